@@ -1,0 +1,245 @@
+//! A parsed document, and the handles through which it is read.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Range;
+
+use manifix_diagnostic::Span;
+
+pub(crate) type NodeId = usize;
+
+/// One document, as the data that kubectl would send. Spans count from the start of the whole text.
+pub struct Document<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) span: Span,
+    pub(crate) nodes: Vec<NodeData<'a>>,
+    /// The items of every list, and the keys and values of every map in turn.
+    pub(crate) children: Vec<NodeId>,
+    pub(crate) overwritten: Vec<[(NodeId, NodeId); 2]>,
+    pub(crate) dropped: Option<Span>,
+}
+
+pub(crate) struct NodeData<'a> {
+    pub(crate) content: Content<'a>,
+    pub(crate) span: Span,
+    pub(crate) style: Style,
+    pub(crate) parent: Option<NodeId>,
+    pub(crate) key: Option<NodeId>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Content<'a> {
+    Str(Cow<'a, str>),
+    OtherScalar(Value<'static>),
+    List(Range<usize>),
+    Map(Range<usize>),
+}
+
+/// How a node is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    Quoted,
+    /// A collection laid out by indentation, or a scalar under `|` or `>`.
+    Block,
+    /// A collection in brackets.
+    Flow,
+    Alias,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value<'a> {
+    Null,
+    Bool(bool),
+    Int(i64),
+    /// Never a whole number that fits `Int`.
+    Float(f64),
+    Str(&'a str),
+    List,
+    Map,
+}
+
+impl<'a> Document<'a> {
+    /// The whole text, of which this document is a part.
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    pub fn span(&self) -> Span {
+        self.span
+    }
+
+    /// `None` for a document that is blank or null.
+    pub fn root(&self) -> Option<Node<'_>> {
+        (!self.nodes.is_empty()).then(|| self.node(0)).filter(|root| !root.is_null())
+    }
+
+    /// Each entry that was silently lost to a later one with the same key, and that later one.
+    pub fn overwritten(&self) -> impl Iterator<Item = (Entry<'_>, Entry<'_>)> {
+        let entry = |(key, value)| Entry { key: self.node(key), value: self.node(value) };
+        self.overwritten.iter().map(move |&[lost, kept]| (entry(lost), entry(kept)))
+    }
+
+    /// The first line of whatever follows the root node, which kubectl ignores.
+    pub fn dropped(&self) -> Option<Span> {
+        self.dropped
+    }
+
+    pub(crate) fn node(&self, id: NodeId) -> Node<'_> {
+        Node { document: self, id }
+    }
+}
+
+/// A value in a document. Aliases and merge keys are already followed.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    document: &'a Document<'a>,
+    id: NodeId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Entry<'a> {
+    pub key: Node<'a>,
+    pub value: Node<'a>,
+}
+
+impl<'a> Entry<'a> {
+    /// The key as it reaches the server: `on` is `true`.
+    pub fn name(self) -> &'a str {
+        self.key.as_str().unwrap_or_default()
+    }
+
+    pub fn span(self) -> Span {
+        self.key.span().cover(self.value.span())
+    }
+}
+
+impl<'a> Node<'a> {
+    fn data(self) -> &'a NodeData<'a> {
+        &self.document.nodes[self.id]
+    }
+
+    pub fn document(self) -> &'a Document<'a> {
+        self.document
+    }
+
+    pub fn value(self) -> Value<'a> {
+        match &self.data().content {
+            Content::Str(text) => Value::Str(text),
+            Content::OtherScalar(value) => *value,
+            Content::List(_) => Value::List,
+            Content::Map(_) => Value::Map,
+        }
+    }
+
+    /// Where it is written, without its anchor or tag.
+    pub fn span(self) -> Span {
+        self.data().span
+    }
+
+    /// The text under its span.
+    pub fn source(self) -> &'a str {
+        self.span().of(self.document.text)
+    }
+
+    pub fn style(self) -> Style {
+        self.data().style
+    }
+
+    /// The collection in which it is written.
+    pub fn parent(self) -> Option<Node<'a>> {
+        self.data().parent.map(|id| self.document.node(id))
+    }
+
+    /// The key under which it is written.
+    pub fn key(self) -> Option<Node<'a>> {
+        self.data().key.map(|id| self.document.node(id))
+    }
+
+    /// The few characters that stand for it in a diagnostic: a short value itself, or else its key or first line.
+    pub fn headline(self) -> Span {
+        let first_line = self.source().lines().next().unwrap_or_default().trim_ascii_end();
+        let is_short = first_line.len() == self.span().len() && !first_line.is_empty() && self.style() != Style::Block;
+        match self.key() {
+            Some(key) if !is_short => key.span(),
+            _ => Span::new(self.span().start, self.span().start + first_line.len()),
+        }
+    }
+
+    pub fn is_null(self) -> bool {
+        self.value() == Value::Null
+    }
+
+    /// Whether it is null, or a string or collection with nothing in it.
+    pub fn is_empty(self) -> bool {
+        match &self.data().content {
+            Content::Str(text) => text.is_empty(),
+            Content::OtherScalar(value) => *value == Value::Null,
+            Content::List(children) | Content::Map(children) => children.is_empty(),
+        }
+    }
+
+    pub fn as_str(self) -> Option<&'a str> {
+        if let Value::Str(text) = self.value() { Some(text) } else { None }
+    }
+
+    pub fn as_int(self) -> Option<i64> {
+        if let Value::Int(number) = self.value() { Some(number) } else { None }
+    }
+
+    pub fn as_bool(self) -> Option<bool> {
+        if let Value::Bool(flag) = self.value() { Some(flag) } else { None }
+    }
+
+    /// Nothing, unless it is a list.
+    pub fn items(self) -> impl DoubleEndedIterator<Item = Node<'a>> + ExactSizeIterator + Clone {
+        let range = if let Content::List(range) = &self.data().content { range.clone() } else { 0..0 };
+        self.document.children[range].iter().map(move |&id| self.document.node(id))
+    }
+
+    /// Nothing, unless it is a map. Each key comes once.
+    pub fn entries(self) -> impl DoubleEndedIterator<Item = Entry<'a>> + ExactSizeIterator + Clone {
+        let range = if let Content::Map(range) = &self.data().content { range.clone() } else { 0..0 };
+        let (pairs, _) = self.document.children[range].as_chunks();
+        pairs.iter().map(move |&[key, value]| Entry { key: self.document.node(key), value: self.document.node(value) })
+    }
+
+    pub fn entry(self, name: &str) -> Option<Entry<'a>> {
+        self.entries().find(|entry| entry.name() == name)
+    }
+
+    /// The value under a key. A null value counts as absent, as it does for the server.
+    pub fn get(self, name: &str) -> Option<Node<'a>> {
+        self.entry(name).map(|entry| entry.value).filter(|value| !value.is_null())
+    }
+
+    /// The value under keys joined by dots, such as `spec.template.spec`.
+    pub fn at(self, path: &str) -> Option<Node<'a>> {
+        path.split('.').try_fold(self, Node::get)
+    }
+
+    pub fn to_json(self) -> serde_json::Value {
+        match self.value() {
+            Value::Null => serde_json::Value::Null,
+            Value::Bool(flag) => flag.into(),
+            Value::Int(number) => number.into(),
+            Value::Float(number) => number.into(),
+            Value::Str(text) => text.into(),
+            Value::List => self.items().map(Node::to_json).collect(),
+            Value::Map => self.entries().map(|entry| (entry.name(), entry.value.to_json())).collect(),
+        }
+    }
+}
+
+/// Identity, not equality of data.
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.document, other.document) && self.id == other.id
+    }
+}
+
+impl fmt::Debug for Node<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{:?} at {:?}", self.value(), self.span().range())
+    }
+}
