@@ -1,0 +1,77 @@
+//! Where the API server's behaviour departs from what its Go types declare. The server decides.
+
+use std::ops::RangeInclusive;
+
+use manifix_schema::Version;
+
+use super::go::Markers;
+
+/// Fields, as `Type.field` or `group/version.Type.field`, and the minor releases in which the fact holds.
+type Facts = &'static [(&'static str, RangeInclusive<u8>)];
+
+const ALWAYS: RangeInclusive<u8> = 0..=u8::MAX;
+
+/// Declared optional, but refused when absent.
+const REQUIRED: Facts = &[("Container.image", ALWAYS)];
+
+/// Declared required, but defaulted or never asked for.
+const OPTIONAL: Facts = &[
+    ("ReplicationControllerSpec.selector", ALWAYS),
+    ("RoleRef.apiGroup", ALWAYS),
+    ("StatefulSetSpec.serviceName", ALWAYS),
+    ("PriorityClass.value", ALWAYS),
+    ("GRPCAction.service", ALWAYS),
+    ("HTTPHeader.value", ALWAYS),
+    ("Sysctl.value", ALWAYS),
+    ("ProjectedVolumeSource.sources", ALWAYS),
+];
+
+/// Decoded on creation, but then reset or never validated.
+const UNVALIDATED: Facts = &[
+    ("ObjectMeta.managedFields", ALWAYS),
+    ("PersistentVolumeSpec.claimRef", ALWAYS),
+    ("StatefulSetSpec.volumeClaimTemplates", 0..=32),
+];
+
+/// String types whose constants are only the well-known values.
+const OPEN_ENUMS: &[&str] = &[
+    "CoordinatedLeaseStrategy",
+    "FinalizerName",
+    "LimitType",
+    "NodeAddressType",
+    "ResourceName",
+    "SecretType",
+    "StorageMedium",
+];
+
+fn holds(facts: Facts, owner: &str, field: &str, version: Version) -> bool {
+    let path = format!("{owner}.{field}");
+    let names_it = |name: &str| path.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
+    facts.iter().any(|(name, releases)| names_it(name) && releases.contains(&version.minor()))
+}
+
+/// `None` where the declaration is right.
+pub(super) fn is_required(owner: &str, field: &str, version: Version) -> Option<bool> {
+    let listed = |facts| holds(facts, owner, field, version);
+    listed(REQUIRED).then_some(true).or(listed(OPTIONAL).then_some(false))
+}
+
+pub(super) fn is_unvalidated(owner: &str, field: &str, version: Version) -> bool {
+    (field == "status" && !owner.ends_with("Condition")) || holds(UNVALIDATED, owner, field, version)
+}
+
+pub(super) fn is_closed_enum(name: &str) -> bool {
+    !OPEN_ENUMS.contains(&name) && !name.ends_with("ConditionType")
+}
+
+/// Whether the type is a kind with an endpoint of its own.
+pub(super) fn is_resource(api_version: &str, name: &str, markers: &Markers) -> bool {
+    let has_client = markers.has("genclient") && !markers.has("genclient:noVerbs");
+    (has_client && !api_version.starts_with("imagepolicy")) || (api_version, name) == ("v1", "Binding")
+}
+
+/// Beta APIs that arrived after 1.23 are off by default. One was let through, so that flow control kept working.
+pub(super) fn is_on_by_default(api_version: &str, first_release: Version) -> bool {
+    let is_old_beta = first_release.minor() <= 23 || api_version == "flowcontrol.apiserver.k8s.io/v1beta3";
+    !api_version.contains("alpha") && (!api_version.contains("beta") || is_old_beta)
+}
