@@ -1,0 +1,71 @@
+use manifix_diagnostic::{Diagnostic, Fix, Label, Span};
+use manifix_schema::{Kind, TypeId};
+use manifix_yaml::{Entry, Node};
+
+/// A fault, in words for people and as data for `repair`.
+#[derive(Debug)]
+pub struct Finding<'a> {
+    pub diagnostic: Diagnostic,
+    pub cause: Cause<'a>,
+}
+
+/// What `repair` needs to know of a fault in order to look for its fixes.
+#[derive(Debug)]
+pub enum Cause<'a> {
+    /// The document does not parse.
+    Syntax,
+    UnknownField {
+        entry: Entry<'a>,
+        parent: TypeId,
+    },
+    /// The server cannot decode the value.
+    WrongType {
+        node: Node<'a>,
+        expected: TypeId,
+    },
+    /// `path` is the keys from `parent` down, joined by dots. Each of `values` would do, the likeliest first.
+    MissingField {
+        parent: Node<'a>,
+        path: String,
+        values: Vec<serde_json::Value>,
+    },
+    /// A string that had to be one of `choices`: an enum value, a kind, the name of a volume.
+    NotAmong {
+        node: Node<'a>,
+        choices: Vec<String>,
+    },
+    /// The object must move to `kind.replacement`.
+    OutdatedVersion {
+        root: Node<'a>,
+        kind: &'a Kind,
+    },
+    DuplicateKey {
+        lost: Entry<'a>,
+        kept: Entry<'a>,
+    },
+    /// A list item that was meant to go on with the item before it.
+    SplitItem {
+        item: Node<'a>,
+    },
+    Other,
+}
+
+impl<'a> Finding<'a> {
+    #[must_use]
+    pub fn because(self, cause: Cause<'a>) -> Self {
+        Self { cause, ..self }
+    }
+
+    #[must_use]
+    pub fn label(mut self, span: Span, message: impl Into<String>) -> Self {
+        self.diagnostic.labels.push(Label { span, message: message.into() });
+        self
+    }
+
+    /// Offers a fix that only rewrites a value in place. One that touches the layout is `repair`'s to make.
+    #[must_use]
+    pub fn fix(mut self, fix: Fix) -> Self {
+        self.diagnostic.fixes.push(fix);
+        self
+    }
+}

@@ -1,0 +1,11 @@
+//! What stops kubectl or the server from decoding an object at all, and what the schema alone can tell.
+
+pub(crate) mod invalid_enum;
+pub(crate) mod kind;
+pub(crate) mod missing_field;
+pub(crate) mod not_checked;
+pub(crate) mod syntax;
+pub(crate) mod unknown_field;
+pub(crate) mod unknown_kind;
+pub(crate) mod unserved_version;
+pub(crate) mod wrong_type;

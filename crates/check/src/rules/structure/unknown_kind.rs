@@ -1,0 +1,49 @@
+use manifix_diagnostic::Severity;
+use manifix_schema::{Kind, Schema};
+use manifix_yaml::Node;
+
+use crate::spelling::slip;
+use crate::wording::{code, list};
+use crate::{Cause, Finding, Rule};
+
+pub(crate) static RULE: Rule = Rule {
+    code: "unknown-kind",
+    severity: Severity::Error,
+    explanation: "No Kubernetes version has this kind in this API version, and no custom resource could add it.",
+    bad: "\
+apiVersion: v1
+kind: configmap
+metadata:
+  name: settings
+",
+    good: "\
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+",
+};
+
+/// `None` if the pair could be a custom resource's.
+pub(crate) fn check<'a>(schema: &Schema, api_version: Node<'a>, kind: Node<'a>) -> Option<Finding<'a>> {
+    let (written_version, name) = (api_version.as_str()?, kind.as_str()?);
+    let group = written_version.split_once('/').map_or("", |(group, _)| group);
+    let namesakes: Vec<&Kind> = schema.served_kinds().filter(|known| known.name == name).collect();
+    // The group of a custom resource has a dot in it, and is not one that Kubernetes itself serves.
+    let is_built_in = !group.contains('.')
+        || schema.kinds.iter().any(|known| known.group() == group)
+        || namesakes.iter().any(|known| slip(group, known.group()).is_some_and(|distance| distance <= 2));
+    if !is_built_in {
+        return None;
+    }
+    if namesakes.is_empty() {
+        let choices = schema.served_kinds().map(|known| known.name.clone()).collect();
+        let finding =
+            RULE.finding(kind.span(), format!("There is no kind {} in {}.", code(name), code(written_version)));
+        return Some(finding.because(Cause::NotAmong { node: kind, choices }));
+    }
+    let choices: Vec<_> = namesakes.iter().map(|known| known.api_version.clone()).collect();
+    let homes = list(choices.iter().map(String::as_str), "or");
+    let message = format!("{} is in {homes}, not in {}.", code(name), code(written_version));
+    Some(RULE.finding(api_version.span(), message).because(Cause::NotAmong { node: api_version, choices }))
+}

@@ -1,0 +1,52 @@
+//! Which scalars the server can decode into which types.
+
+use base64::Engine;
+use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+use manifix_schema::{Format, Type};
+use manifix_yaml::Value;
+use time::OffsetDateTime;
+use time::format_description::well_known::Rfc3339;
+
+/// Whether `value` decodes as `ty`. It does not look inside collections.
+pub fn fits(value: Value, ty: &Type) -> bool {
+    match (ty, value) {
+        (Type::Int32 | Type::IntOrString, Value::Int(number)) => i32::try_from(number).is_ok(),
+        (Type::Quantity, Value::Str(text)) => is_quantity(text.trim()),
+        (Type::Formatted(format), Value::Str(text)) => has_format(text, *format),
+        (Type::Any, _)
+        | (_, Value::Null)
+        | (Type::Boolean, Value::Bool(_))
+        | (Type::Int64, Value::Int(_))
+        | (Type::Number | Type::Quantity, Value::Int(_) | Value::Float(_))
+        | (Type::String | Type::Enum(_) | Type::IntOrString, Value::Str(_))
+        | (Type::List(_), Value::List)
+        | (Type::Map(_) | Type::Object(_) | Type::Resource, Value::Map) => true,
+        _ => false,
+    }
+}
+
+fn is_quantity(text: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let after_whole = text.strip_prefix(['+', '-']).unwrap_or(text).trim_start_matches(is_digit);
+    let suffix = after_whole.strip_prefix('.').map_or(after_whole, |fraction| fraction.trim_start_matches(is_digit));
+    let is_unit = matches!(suffix.strip_suffix('i'), Some("K" | "M" | "G" | "T" | "P" | "E"))
+        || matches!(suffix, "" | "n" | "u" | "m" | "k" | "M" | "G" | "T" | "P" | "E");
+    let is_exponent = suffix.strip_prefix(['e', 'E']).is_some_and(|exponent| exponent.parse::<i64>().is_ok());
+    !text.is_empty() && (is_unit || is_exponent)
+}
+
+fn has_format(text: &str, format: Format) -> bool {
+    let is_time = || text.contains('T') && !text.ends_with('z') && OffsetDateTime::parse(text, &Rfc3339).is_ok();
+    match format {
+        Format::Base64 => {
+            // Go skips line breaks, and does not mind stray bits in the last group.
+            let config = GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true);
+            GeneralPurpose::new(&base64::alphabet::STANDARD, config).decode(text.replace(['\r', '\n'], "")).is_ok()
+        }
+        Format::Time => is_time(),
+        Format::MicroTime => {
+            let fraction = text.split_once('.').map_or("", |(_, rest)| rest);
+            is_time() && fraction.bytes().take_while(u8::is_ascii_digit).count() == 6
+        }
+    }
+}

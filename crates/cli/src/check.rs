@@ -1,0 +1,39 @@
+//! `manifix check`.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use manifix_diagnostic::report::{Problem, locate};
+use serde::Serialize;
+
+use crate::args::{CheckArgs, Format};
+use crate::outcome::{Outcome, Tally};
+use crate::{excerpt, source};
+
+#[derive(Serialize)]
+struct FileReport<'a> {
+    file: &'a str,
+    diagnostics: Vec<Problem>,
+}
+
+pub(crate) fn run(args: &CheckArgs) -> Result<Outcome> {
+    let engine = args.input.engine()?;
+    let mut out = anstream::stdout();
+    let mut tally = Tally::default();
+    for source in source::read_all(&args.input.paths) {
+        let Ok(source) = source.inspect_err(|error| tally.fail(error)) else { continue };
+        let diagnostics = engine.check(&source.text);
+        tally.add(&diagnostics);
+        match args.format {
+            Format::Text => excerpt::print(&mut out, &source.name, &source.text, &diagnostics)?,
+            Format::Json => {
+                let report = FileReport { file: &source.name, diagnostics: locate(&source.text, &diagnostics) };
+                writeln!(io::stdout(), "{}", serde_json::to_string(&report)?)?;
+            }
+        }
+    }
+    if args.format == Format::Text {
+        writeln!(out, "Kubernetes {}: {}.", engine.version(), tally.summary())?;
+    }
+    Ok(tally.outcome)
+}

@@ -1,0 +1,55 @@
+//! Diagnostics as text for a terminal.
+
+use std::io::{self, Write};
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use manifix_diagnostic::{Diagnostic, LineIndex, Severity, Span};
+
+pub(crate) fn print(out: &mut impl Write, file: &str, text: &str, diagnostics: &[Diagnostic]) -> io::Result<()> {
+    if diagnostics.is_empty() {
+        return Ok(());
+    }
+    let index = LineIndex::new(text);
+    let file = printable(file);
+    for diagnostic in diagnostics {
+        // Only the lines concerned are handed over, or a long file with many faults would be read once for each.
+        let shown =
+            whole_lines(text, diagnostic.labels.iter().fold(diagnostic.span, |all, label| all.cover(label.span)));
+        let within = |span: Span| span.start.saturating_sub(shown.start)..span.end.saturating_sub(shown.start);
+        let labels = diagnostic.labels.iter();
+        let snippet = Snippet::source(shown.of(text))
+            .line_start(index.position(shown.start).line)
+            .path(&file)
+            .annotation(AnnotationKind::Primary.span(within(diagnostic.span)))
+            .annotations(labels.map(|label| AnnotationKind::Context.span(within(label.span)).label(&label.message)));
+        let fixes = diagnostic.fixes.iter();
+        let group = level(diagnostic.severity)
+            .primary_title(&diagnostic.message)
+            .id(diagnostic.code)
+            .element(snippet)
+            .elements(
+                fixes.map(|fix| Level::HELP.with_name(if fix.sure { "fix" } else { "maybe" }).message(&fix.title)),
+            );
+        writeln!(out, "{}\n", Renderer::styled().render(&[group]))?;
+    }
+    Ok(())
+}
+
+fn level(severity: Severity) -> Level<'static> {
+    match severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Info => Level::INFO,
+    }
+}
+
+fn whole_lines(text: &str, span: Span) -> Span {
+    let first_line = text.len() - text.trim_start_matches('\u{feff}').len();
+    let start = text[..span.start].rfind('\n').map_or(first_line, |newline| newline + 1);
+    Span::new(start, text[span.end..].find('\n').map_or(text.len(), |newline| span.end + newline + 1))
+}
+
+/// `text` without the control characters with which it could command a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
+}
