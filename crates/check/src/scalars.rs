@@ -7,11 +7,13 @@ use manifix_yaml::Value;
 use time::OffsetDateTime;
 use time::format_description::well_known::Rfc3339;
 
+use crate::quantity::Quantity;
+
 /// Whether `value` decodes as `ty`. It does not look inside collections.
 pub fn fits(value: Value, ty: &Type) -> bool {
     match (ty, value) {
         (Type::Int32 | Type::IntOrString, Value::Int(number)) => i32::try_from(number).is_ok(),
-        (Type::Quantity, Value::Str(text)) => is_quantity(text.trim()),
+        (Type::Quantity, Value::Str(text)) => Quantity::parse(text.trim()).is_some(),
         (Type::Formatted(format), Value::Str(text)) => has_format(text, *format),
         (Type::Any, _)
         | (_, Value::Null)
@@ -23,16 +25,6 @@ pub fn fits(value: Value, ty: &Type) -> bool {
         | (Type::Map(_) | Type::Object(_) | Type::Resource, Value::Map) => true,
         _ => false,
     }
-}
-
-fn is_quantity(text: &str) -> bool {
-    let is_digit = |c: char| c.is_ascii_digit();
-    let after_whole = text.strip_prefix(['+', '-']).unwrap_or(text).trim_start_matches(is_digit);
-    let suffix = after_whole.strip_prefix('.').map_or(after_whole, |fraction| fraction.trim_start_matches(is_digit));
-    let is_unit = matches!(suffix.strip_suffix('i'), Some("K" | "M" | "G" | "T" | "P" | "E"))
-        || matches!(suffix, "" | "n" | "u" | "m" | "k" | "M" | "G" | "T" | "P" | "E");
-    let is_exponent = suffix.strip_prefix(['e', 'E']).is_some_and(|exponent| exponent.parse::<i64>().is_ok());
-    !text.is_empty() && (is_unit || is_exponent)
 }
 
 fn has_format(text: &str, format: Format) -> bool {

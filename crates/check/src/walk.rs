@@ -1,18 +1,21 @@
-//! The structure walk: pairs each node with its type, as the server's strict decoder does.
+//! The structure walk: pairs each node with its type, as the server's strict decoder does, and runs the rules' hooks.
 
 use manifix_schema::{Field, Object, Schema, Type, TypeId};
 use manifix_yaml::Node;
 
+use crate::hooks::{BoundHook, HookTable, Place};
 use crate::rules::structure::{invalid_enum, kind, missing_field, unknown_field, wrong_type};
-use crate::{Finding, fits};
+use crate::{Context, Finding, fits};
 
-pub(crate) fn check<'a>(schema: &'a Schema, root: Node<'a>) -> Vec<Finding<'a>> {
-    let mut walk = Walk { schema, findings: Vec::new() };
+pub(crate) fn check<'a>(schema: &'a Schema, hooks: &'a HookTable, root: Node<'a>) -> Vec<Finding<'a>> {
+    let cx = Context { schema, root, kind: None, rule: &wrong_type::RULE, ancestors: Vec::new(), findings: Vec::new() };
+    let mut walk = Walk { schema, hooks, cx };
     walk.value(root, &Type::Resource, schema.any_kind, Depth::Validated);
+    let mut findings = walk.cx.findings;
     // An aliased node is walked once for each use.
-    walk.findings.sort_by_key(|finding| finding.diagnostic.span);
-    walk.findings.dedup_by(|a, b| a.diagnostic == b.diagnostic);
-    walk.findings
+    findings.sort_by_key(|finding| finding.diagnostic.span);
+    findings.dedup_by(|a, b| a.diagnostic == b.diagnostic);
+    findings
 }
 
 /// How closely the server looks at a part of an object.
@@ -24,7 +27,8 @@ enum Depth {
 
 struct Walk<'a> {
     schema: &'a Schema,
-    findings: Vec<Finding<'a>>,
+    hooks: &'a HookTable,
+    cx: Context<'a>,
 }
 
 impl<'a> Walk<'a> {
@@ -35,7 +39,7 @@ impl<'a> Walk<'a> {
 
     fn value(&mut self, node: Node<'a>, ty: &'a Type, id: TypeId, depth: Depth) {
         if !fits(node.value(), ty) {
-            return self.findings.push(wrong_type::finding(self.schema, node, id));
+            return self.cx.findings.push(wrong_type::finding(self.schema, node, id));
         }
         match ty {
             Type::Resource => self.resource(node),
@@ -43,39 +47,75 @@ impl<'a> Walk<'a> {
             Type::List(item) => node.items().for_each(|child| self.node(child, *item, depth)),
             Type::Map(value) => node.entries().for_each(|entry| self.node(entry.value, *value, depth)),
             Type::Enum(choices) if depth == Depth::Validated => {
-                self.findings.extend(invalid_enum::check(node, choices))
+                self.cx.findings.extend(invalid_enum::check(node, choices))
             }
             _ => {}
         }
     }
 
-    fn is_enum(&self, field: &Field) -> bool {
-        matches!(self.schema[field.ty], Type::Enum(_))
-    }
-
     fn resource(&mut self, node: Node<'a>) {
         let (root, finding) = kind::resolve(self.schema, node);
-        self.findings.extend(finding);
+        self.cx.findings.extend(finding);
+        let outer = (self.cx.root, self.cx.kind, std::mem::take(&mut self.cx.ancestors));
+        (self.cx.root, self.cx.kind) = (node, kind::of(self.schema, node));
         self.node(node, root, Depth::Validated);
+        (self.cx.root, self.cx.kind, self.cx.ancestors) = outer;
     }
 
     fn object(&mut self, node: Node<'a>, object: &'a Object, id: TypeId, depth: Depth) {
+        let hooks = self.hooks.of(id);
+        self.cx.ancestors.push((node, object));
         for entry in node.entries() {
-            match object.field(entry.name()) {
-                Some(_) if entry.value.is_null() => {}
-                // Without a pointer, the server cannot tell an empty enum from an absent one.
-                Some(field) if entry.value.as_str() == Some("") && !field.keeps_empty && self.is_enum(field) => {}
-                Some(field) => {
-                    self.node(entry.value, field.ty, if field.unvalidated { Depth::OnlyDecoded } else { depth })
-                }
+            match object.field_index(entry.name()) {
+                Some(index) => self.field(entry.value, &object.fields[index], index, hooks, depth),
                 None if object.open => {}
-                None => self.findings.push(unknown_field::finding(self.schema, entry, id)),
+                None => self.cx.findings.push(unknown_field::finding(self.schema, entry, id)),
             }
         }
+        self.cx.ancestors.pop();
         if depth == Depth::Validated {
             for field in object.fields.iter().filter(|field| field.required) {
-                self.findings.extend(missing_field::check(self.schema, node, field));
+                self.cx.findings.extend(missing_field::check(self.schema, node, field));
+            }
+            hooks.iter().filter(|hook| hook.place == Place::Object).for_each(|hook| self.run(hook, node));
+        }
+    }
+
+    fn field(&mut self, value: Node<'a>, field: &Field, index: usize, hooks: &[BoundHook], depth: Depth) {
+        let ty = &self.schema[field.ty];
+        // Without a pointer, the server cannot tell an empty string from an absent one.
+        let is_blank = value.as_str() == Some("") && !field.keeps_empty && matches!(ty, Type::String | Type::Enum(_));
+        if value.is_null() || is_blank {
+            return;
+        }
+        let depth = if field.unvalidated { Depth::OnlyDecoded } else { depth };
+        self.node(value, field.ty, depth);
+        if depth != Depth::Validated {
+            return;
+        }
+        for hook in hooks {
+            match (hook.place, ty) {
+                (Place::Field(at), _) if at == index => self.run_if_decoded(hook, value, field.ty),
+                (Place::Members(at), Type::List(item)) if at == index => {
+                    value.items().for_each(|member| self.run_if_decoded(hook, member, *item));
+                }
+                (Place::Members(at), Type::Map(item)) if at == index => {
+                    value.entries().for_each(|entry| self.run_if_decoded(hook, entry.value, *item));
+                }
+                _ => {}
             }
         }
+    }
+
+    fn run_if_decoded(&mut self, hook: &BoundHook, node: Node<'a>, declared: TypeId) {
+        let decodes = |ty: &Type| fits(node.value(), ty);
+        if decodes(&self.schema[self.schema.narrow(declared, decodes)]) {
+            self.run(hook, node);
+        }
+    }
+
+    fn run(&mut self, hook: &BoundHook, node: Node<'a>) {
+        self.cx.rule = hook.rule;
+        (hook.run)(&mut self.cx, node);
     }
 }

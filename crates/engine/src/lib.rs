@@ -4,7 +4,7 @@ mod check;
 mod fix;
 
 pub use fix::{FixOptions, Fixed};
-pub use manifix_check::Rule;
+pub use manifix_check::{Case, Rule, cases};
 pub use manifix_diagnostic::{Diagnostic, Severity};
 pub use manifix_schema::{PackError, Version};
 
@@ -31,5 +31,5 @@ impl Engine {
 
 /// Every rule that a diagnostic can name.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    manifix_check::RULES.iter().copied()
+    manifix_check::rules()
 }

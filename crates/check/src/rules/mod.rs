@@ -1,10 +1,43 @@
 //! A folder to a family, a file to a rule.
 
+/// Registers the rules of a family. Each module has a `RULE`, its `HOOKS` and its `CASES`.
+macro_rules! family {
+    ($($rule:ident),* $(,)?) => {
+        pub(super) static HOOKS: &[(&crate::Rule, &[crate::hooks::Hook])] = &[$((&$rule::RULE, $rule::HOOKS)),*];
+        pub(super) static CASES: &[(&crate::Rule, &[crate::Case])] = &[$((&$rule::RULE, $rule::CASES)),*];
+    };
+}
+
+/// Two lists and not one, so that the linker can leave the cases out.
+macro_rules! families {
+    ($($family:ident),* $(,)?) => {
+        static HOOKS: &[&[(&Rule, &[Hook])]] = &[$($family::HOOKS),*];
+        static CASES: &[&[(&Rule, &[Case])]] = &[$($family::CASES),*];
+    };
+}
+
+mod pod;
 pub(crate) mod structure;
+
+families![pod];
+
+/// What nearly every rule's file needs.
+mod prelude {
+    pub(super) use manifix_diagnostic::Severity;
+    pub(super) use manifix_yaml::{Node, Value};
+
+    pub(super) use crate::cases::{Case, FILE, Frame, POD, bad, good, lacks};
+    pub(super) use crate::constraints::{given, items, text};
+    pub(super) use crate::hooks::{Hook, on};
+    pub(super) use crate::quantity::Quantity;
+    pub(super) use crate::wording::{code, list};
+    pub(super) use crate::{Cause, Context, Rule, formats};
+}
 
 use manifix_diagnostic::{Diagnostic, Severity, Span};
 
-use crate::{Cause, Finding};
+use crate::hooks::Hook;
+use crate::{Case, Cause, Finding};
 
 /// A kind of fault, as the rule reference describes it.
 #[derive(Debug)]
@@ -30,13 +63,15 @@ impl Rule {
     }
 }
 
-pub static RULES: &[&Rule] = &[
-    &structure::syntax::RULE,
-    &structure::unknown_field::RULE,
-    &structure::wrong_type::RULE,
-    &structure::missing_field::RULE,
-    &structure::invalid_enum::RULE,
-    &structure::unknown_kind::RULE,
-    &structure::unserved_version::RULE,
-    &structure::not_checked::RULE,
-];
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    structure::RULES.iter().copied().chain(HOOKS.iter().copied().flatten().map(|&(rule, _)| rule))
+}
+
+/// The further examples of every rule.
+pub fn cases() -> impl Iterator<Item = (&'static Rule, &'static Case)> {
+    CASES.iter().copied().flatten().flat_map(|&(rule, cases)| cases.iter().map(move |case| (rule, case)))
+}
+
+pub(crate) fn hooks() -> impl Iterator<Item = (&'static Rule, &'static Hook)> {
+    HOOKS.iter().copied().flatten().flat_map(|&(rule, hooks)| hooks.iter().map(move |hook| (rule, hook)))
+}

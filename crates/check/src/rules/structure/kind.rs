@@ -1,10 +1,19 @@
 //! Finds an object's type from its `apiVersion` and `kind`, as kubectl does.
 
-use manifix_schema::{Schema, TypeId};
+use manifix_schema::{Kind, Schema, TypeId};
 use manifix_yaml::Node;
 
 use super::{missing_field, not_checked, unknown_kind, unserved_version};
 use crate::Finding;
+use crate::constraints::text;
+
+/// The built-in kind of `object`, if it has one.
+pub(crate) fn of<'a>(schema: &'a Schema, object: Node) -> Option<&'a Kind> {
+    match (text(object, "apiVersion"), text(object, "kind")) {
+        ("", "") => kind_from_list(schema, object),
+        (api_version, name) => schema.kind(api_version, name),
+    }
+}
 
 /// The type to walk `object` with, and what is wrong with the way it names its kind.
 pub(crate) fn resolve<'a>(schema: &'a Schema, object: Node<'a>) -> (TypeId, Option<Finding<'a>>) {
@@ -12,7 +21,9 @@ pub(crate) fn resolve<'a>(schema: &'a Schema, object: Node<'a>) -> (TypeId, Opti
     let header = |name| object.get(name).filter(|node| !node.is_empty());
     let (api_version, kind) = match (header("apiVersion"), header("kind")) {
         (Some(api_version), Some(kind)) => (api_version, kind),
-        (None, None) if let Some(item_kind) = kind_from_list(schema, object) => return (item_kind, None),
+        (None, None) if let Some(root) = kind_from_list(schema, object).and_then(|kind| kind.root) => {
+            return (root, None);
+        }
         (_, None) => return (unknown, Some(missing_field::finding(object, "kind", Vec::new()))),
         (None, Some(kind)) => {
             let namesakes = schema.served_kinds().filter(|known| Some(known.name.as_str()) == kind.as_str());
@@ -32,8 +43,8 @@ pub(crate) fn resolve<'a>(schema: &'a Schema, object: Node<'a>) -> (TypeId, Opti
 }
 
 /// The items of a `PodList` need not say that they are Pods.
-fn kind_from_list(schema: &Schema, item: Node) -> Option<TypeId> {
+fn kind_from_list<'a>(schema: &'a Schema, item: Node) -> Option<&'a Kind> {
     let list = item.parent()?.parent()?;
     let name = list.get("kind")?.as_str()?.strip_suffix("List")?;
-    schema.kind(list.get("apiVersion")?.as_str()?, name)?.root
+    schema.kind(list.get("apiVersion")?.as_str()?, name)
 }

@@ -9,3 +9,15 @@ pub(crate) mod unknown_field;
 pub(crate) mod unknown_kind;
 pub(crate) mod unserved_version;
 pub(crate) mod wrong_type;
+
+/// The walk calls these itself.
+pub(super) static RULES: &[&crate::Rule] = &[
+    &syntax::RULE,
+    &unknown_field::RULE,
+    &wrong_type::RULE,
+    &missing_field::RULE,
+    &invalid_enum::RULE,
+    &unknown_kind::RULE,
+    &unserved_version::RULE,
+    &not_checked::RULE,
+];

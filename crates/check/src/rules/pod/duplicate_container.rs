@@ -1,0 +1,42 @@
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "duplicate-container",
+    severity: Severity::Error,
+    explanation: "Each container of a Pod needs a name of its own. Init containers count too.",
+    bad: "\
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+  - name: web
+    image: nginx:1.27
+  - name: web
+    image: fluent/fluent-bit:3.1
+",
+    good: "\
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+  - name: web
+    image: nginx:1.27
+  - name: logs
+    image: fluent/fluent-bit:3.1
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[on("PodSpec", |cx, pod| {
+    let containers = items(pod, "initContainers").chain(items(pod, "containers"));
+    cx.unique(containers.filter_map(|container| container.get("name")), "container name");
+})];
+
+pub(super) static CASES: &[Case] = &[
+    bad(POD, "initContainers: [{name: c, image: i}]"),
+    good(POD, "initContainers: [{name: setup, image: i}]"),
+    lacks(POD, "initContainers: [{image: i}]"),
+];
