@@ -6,7 +6,7 @@ use std::ffi::CStr;
 use std::mem::MaybeUninit;
 
 use manifix_diagnostic::Span;
-use unsafe_libyaml as sys;
+use unsafe_libyaml as unsafe_sys;
 
 use crate::Style;
 
@@ -30,34 +30,34 @@ pub(crate) struct Failure {
 
 pub(crate) struct Parser<'a> {
     // Boxed, because libyaml keeps a pointer to its own state.
-    raw: *mut sys::yaml_parser_t,
+    raw: *mut unsafe_sys::yaml_parser_t,
     input: &'a str,
 }
 
 impl<'a> Parser<'a> {
     pub(crate) fn new(input: &'a str) -> Self {
-        let raw = Box::into_raw(Box::<sys::yaml_parser_t>::new_uninit()).cast::<sys::yaml_parser_t>();
+        let raw = Box::into_raw(Box::<unsafe_sys::yaml_parser_t>::new_uninit()).cast::<unsafe_sys::yaml_parser_t>();
         // SAFETY: `raw` is allocated for a parser, and `input` outlives it.
         unsafe {
-            assert!(sys::yaml_parser_initialize(raw).ok);
-            sys::yaml_parser_set_encoding(raw, sys::YAML_UTF8_ENCODING);
-            sys::yaml_parser_set_input_string(raw, input.as_ptr(), input.len() as u64);
+            assert!(unsafe_sys::yaml_parser_initialize(raw).ok);
+            unsafe_sys::yaml_parser_set_encoding(raw, unsafe_sys::YAML_UTF8_ENCODING);
+            unsafe_sys::yaml_parser_set_input_string(raw, input.as_ptr(), input.len() as u64);
         }
         Self { raw, input }
     }
 
     pub(crate) fn next(&mut self) -> Result<(Event<'a>, Span), Failure> {
-        let mut raw = MaybeUninit::<sys::yaml_event_t>::uninit();
+        let mut raw = MaybeUninit::<unsafe_sys::yaml_event_t>::uninit();
         // SAFETY: the parser is initialised; the event is read only after success and freed once.
         unsafe {
-            if sys::yaml_parser_parse(self.raw, raw.as_mut_ptr()).fail {
+            if unsafe_sys::yaml_parser_parse(self.raw, raw.as_mut_ptr()).fail {
                 return Err(self.failure());
             }
             let event = raw.assume_init_ref();
             let start = self.offset(event.start_mark.index);
             let span = Span::new(start, self.offset(event.end_mark.index).max(start));
             let converted = self.convert(event, span);
-            sys::yaml_event_delete(raw.as_mut_ptr());
+            unsafe_sys::yaml_event_delete(raw.as_mut_ptr());
             Ok((converted, span))
         }
     }
@@ -68,12 +68,12 @@ impl<'a> Parser<'a> {
 
     /// # Safety
     /// `event` must have come from libyaml and not have been freed.
-    unsafe fn convert(&self, event: &sys::yaml_event_t, span: Span) -> Event<'a> {
+    unsafe fn convert(&self, event: &unsafe_sys::yaml_event_t, span: Span) -> Event<'a> {
         let style = |is_flow| if is_flow { Style::Flow } else { Style::Block };
         // SAFETY: `type_` says which member of the union is live.
         unsafe {
             match event.type_ {
-                sys::YAML_SCALAR_EVENT => {
+                unsafe_sys::YAML_SCALAR_EVENT => {
                     let scalar = event.data.scalar;
                     let bytes = std::slice::from_raw_parts(scalar.value, scalar.length as usize);
                     let source = span.of(self.input);
@@ -83,25 +83,27 @@ impl<'a> Parser<'a> {
                         Cow::Owned(String::from_utf8_lossy(bytes).into_owned())
                     };
                     let style = match scalar.style {
-                        sys::YAML_PLAIN_SCALAR_STYLE => Style::Plain,
-                        sys::YAML_LITERAL_SCALAR_STYLE | sys::YAML_FOLDED_SCALAR_STYLE => Style::Block,
+                        unsafe_sys::YAML_PLAIN_SCALAR_STYLE => Style::Plain,
+                        unsafe_sys::YAML_LITERAL_SCALAR_STYLE | unsafe_sys::YAML_FOLDED_SCALAR_STYLE => Style::Block,
                         _ => Style::Quoted,
                     };
                     Event::Scalar { text, style, anchor: string(scalar.anchor), tag: string(scalar.tag) }
                 }
-                sys::YAML_ALIAS_EVENT => Event::Alias(string(event.data.alias.anchor).unwrap_or_default()),
-                sys::YAML_MAPPING_START_EVENT => {
+                unsafe_sys::YAML_ALIAS_EVENT => Event::Alias(string(event.data.alias.anchor).unwrap_or_default()),
+                unsafe_sys::YAML_MAPPING_START_EVENT => {
                     let start = event.data.mapping_start;
-                    let style = style(start.style == sys::YAML_FLOW_MAPPING_STYLE);
+                    let style = style(start.style == unsafe_sys::YAML_FLOW_MAPPING_STYLE);
                     Event::Open { mapping: true, style, anchor: string(start.anchor) }
                 }
-                sys::YAML_SEQUENCE_START_EVENT => {
+                unsafe_sys::YAML_SEQUENCE_START_EVENT => {
                     let start = event.data.sequence_start;
-                    let style = style(start.style == sys::YAML_FLOW_SEQUENCE_STYLE);
+                    let style = style(start.style == unsafe_sys::YAML_FLOW_SEQUENCE_STYLE);
                     Event::Open { mapping: false, style, anchor: string(start.anchor) }
                 }
-                sys::YAML_MAPPING_END_EVENT | sys::YAML_SEQUENCE_END_EVENT => Event::Close,
-                sys::YAML_DOCUMENT_END_EVENT | sys::YAML_STREAM_END_EVENT | sys::YAML_NO_EVENT => Event::DocumentEnd,
+                unsafe_sys::YAML_MAPPING_END_EVENT | unsafe_sys::YAML_SEQUENCE_END_EVENT => Event::Close,
+                unsafe_sys::YAML_DOCUMENT_END_EVENT | unsafe_sys::YAML_STREAM_END_EVENT | unsafe_sys::YAML_NO_EVENT => {
+                    Event::DocumentEnd
+                }
                 _ => Event::Other,
             }
         }
@@ -111,7 +113,7 @@ impl<'a> Parser<'a> {
         // SAFETY: the parser is initialised, and its messages are static C strings or null.
         unsafe {
             let parser = &*self.raw;
-            let undecodable = parser.error == sys::YAML_READER_ERROR;
+            let undecodable = parser.error == unsafe_sys::YAML_READER_ERROR;
             Failure {
                 problem: string(parser.problem.cast()).unwrap_or_default(),
                 at: self.offset(if undecodable { parser.problem_offset } else { parser.problem_mark.index }),
@@ -126,8 +128,8 @@ impl Drop for Parser<'_> {
     fn drop(&mut self) {
         // SAFETY: `raw` was boxed and initialised in `new`, and is not used again.
         unsafe {
-            sys::yaml_parser_delete(self.raw);
-            drop(Box::from_raw(self.raw.cast::<MaybeUninit<sys::yaml_parser_t>>()));
+            unsafe_sys::yaml_parser_delete(self.raw);
+            drop(Box::from_raw(self.raw.cast::<MaybeUninit<unsafe_sys::yaml_parser_t>>()));
         }
     }
 }
