@@ -1,0 +1,55 @@
+//! The editor component, with the real CodeMirror behind it.
+
+use std::rc::Rc;
+
+use manifix_web::Editor;
+use manifix_web::components::{EditorPane, EditorPaneProps};
+use wasm_bindgen_test::wasm_bindgen_test;
+use yew::Callback;
+
+use crate::support::{BROKEN, Mounted, UNEDITED, mended, recorder, report_on};
+
+async fn pane(editor: &Rc<Editor>, on_edit: Callback<u32>) -> Mounted<EditorPane> {
+    let report = Some(report_on(BROKEN));
+    Mounted::with(EditorPaneProps { editor: editor.clone(), report, on_edit, on_choice: Callback::noop() }).await
+}
+
+#[wasm_bindgen_test]
+async fn underlines_the_fault_after_wide_characters() {
+    let pane = pane(&Rc::new(Editor::new(BROKEN)), Callback::noop()).await;
+    assert!(pane.texts(".cm-lintRange-error").concat().starts_with("path"));
+}
+
+#[wasm_bindgen_test]
+async fn underlines_nothing_by_a_report_on_older_text() {
+    let editor = Rc::new(Editor::new(BROKEN));
+    editor.load(&mended());
+    assert_eq!(pane(&editor, Callback::noop()).await.texts(".cm-lintRange"), [""; 0]);
+}
+
+#[wasm_bindgen_test]
+async fn a_fix_is_one_edit_and_one_undo_step() {
+    let (editor, (on_edit, edits)) = (Rc::new(Editor::new(BROKEN)), recorder());
+    let _pane = pane(&editor, on_edit).await;
+    assert!(editor.apply(UNEDITED, &report_on(BROKEN).problems[0].fixes[0]));
+    assert_eq!(editor.text(), mended());
+    editor.undo();
+    assert_eq!(editor.text(), BROKEN);
+    assert_eq!(*edits.borrow(), [1, 2]);
+}
+
+#[wasm_bindgen_test]
+fn refuses_fixes_made_for_older_text() {
+    let (editor, newer) = (Editor::new(BROKEN), format!("# newer\n{BROKEN}"));
+    editor.load(&newer);
+    assert!(!editor.apply(UNEDITED, &report_on(BROKEN).problems[0].fixes[0]));
+    assert!(!editor.rewrite(UNEDITED, &mended()));
+    assert_eq!(editor.text(), newer);
+}
+
+#[wasm_bindgen_test]
+fn a_rewrite_gives_the_exact_text_where_emoji_share_a_surrogate() {
+    let editor = Editor::new("a: 😀\nb: 名\n");
+    assert!(editor.rewrite(UNEDITED, "  b: 名\na: 😁\n"));
+    assert_eq!(editor.text(), "  b: 名\na: 😁\n");
+}

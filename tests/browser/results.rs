@@ -1,0 +1,49 @@
+//! The list of problems and the summary above it.
+
+use manifix_web::components::{Choice, ProblemList, ProblemListProps, Summary, SummaryProps};
+use wasm_bindgen_test::wasm_bindgen_test;
+use yew::Callback;
+
+use crate::support::{BROKEN, Mounted, UNEDITED, mended, recorder, report_on};
+
+const CUSTOM_RESOURCE: &str = "apiVersion: example.com/v1\nkind: Widget\nmetadata:\n  name: a\n";
+
+async fn list(text: &str, on_choice: Callback<Choice>) -> Mounted<ProblemList> {
+    Mounted::with(ProblemListProps { report: report_on(text), on_choice }).await
+}
+
+async fn headline(text: &str) -> String {
+    Mounted::<Summary>::with(SummaryProps { report: report_on(text) }).await.texts("h2").concat()
+}
+
+#[wasm_bindgen_test]
+async fn a_card_reports_its_place_and_its_fix_with_their_revision() {
+    let (on_choice, choices) = recorder();
+    let list = list(BROKEN, on_choice).await;
+    list.click(".finding");
+    list.click(".fix");
+    let problem = &report_on(BROKEN).problems[0];
+    let expected = [Choice::Show(UNEDITED, problem.range), Choice::Apply(UNEDITED, problem.fixes[0].clone())];
+    assert_eq!(*choices.borrow(), expected);
+}
+
+#[wasm_bindgen_test]
+async fn names_are_code_and_markup_in_them_stays_text() {
+    let list = list(&format!("{}<b>bold</b>: 1\n", mended()), Callback::noop()).await;
+    assert!(list.texts(".message code").contains(&"<b>bold</b>".to_owned()));
+    assert_eq!(list.texts("b"), [""; 0]);
+}
+
+#[wasm_bindgen_test]
+async fn a_long_list_is_cut_short_with_a_count() {
+    let list = list(&[CUSTOM_RESOURCE; 103].join("---\n"), Callback::noop()).await;
+    assert_eq!(list.texts("li").len(), 100);
+    assert_eq!(list.texts(".unlisted"), ["3 more are underlined in the text."]);
+}
+
+#[wasm_bindgen_test]
+async fn the_all_clear_is_only_for_text_that_was_all_checked() {
+    assert_eq!(headline(&mended()).await, "No problems found");
+    assert_eq!(headline(&format!("{}---\n{CUSTOM_RESOURCE}", mended())).await, "1 part not checked");
+    assert_eq!(headline(&format!("{BROKEN}---\n{CUSTOM_RESOURCE}")).await, "1 error, 1 part not checked");
+}

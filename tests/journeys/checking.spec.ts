@@ -1,0 +1,77 @@
+import { expect, test } from "./fixtures";
+import { OPENING, OPENING_MENDED, example } from "./playground";
+
+test.beforeEach(async ({ playground }) => {
+  await playground.open();
+});
+
+test("opens on a fault that is underlined, marked in the gutter and listed", async ({ page, playground }) => {
+  await expect(playground.status).toContainText("1 error");
+  await expect(playground.underlines.first()).toContainText("path");
+  await expect(page.locator(".cm-lint-marker-error")).toBeVisible();
+  await expect(playground.problems).toContainText(["path and type belong inside hostPath"]);
+  await expect(page.locator(".token-key").first()).toHaveText("apiVersion");
+});
+
+test("checks as you type", async ({ page, playground }) => {
+  await playground.paste(OPENING_MENDED);
+  await playground.expectAllClear();
+  await expect(playground.button("Fix all")).toBeDisabled();
+  await page.keyboard.type("nonsense: 1");
+  await expect(playground.problems).toContainText(["nonsense"]);
+  await expect(playground.underlines.first()).toContainText("nonsense");
+});
+
+test("underlines stay aligned after Chinese text and emoji", async ({ playground }) => {
+  await playground.paste(
+    "# 配置 👩‍👩‍👧\napiVersion: v1\nkind: ConfigMap\nmetadata: {annotations: {a: 你好🚀}, nonsense: 1, name: a}\n",
+  );
+  expect((await playground.underlines.allTextContents()).join("")).toBe("nonsense");
+});
+
+test("a paste arrives unaltered", async ({ playground }) => {
+  const text = "  kind: Pod\nspec:  \n\tcontainers: [\n      - name: 'a\n   }\n\n";
+  await playground.paste(text);
+  await playground.expectText(text);
+});
+
+test("a click on a problem selects its place", async ({ page, playground }) => {
+  await playground.problems.getByRole("button", { name: /^Error/ }).click();
+  await expect(playground.editor).toBeFocused();
+  expect(await page.evaluate(() => getSelection()?.toString())).toMatch(/^path/);
+});
+
+test("a kind without a schema gets no all-clear", async ({ playground }) => {
+  await playground.paste("apiVersion: example.com/v1\nkind: Widget\nmetadata:\n  name: a\n");
+  await expect(playground.status).toContainText("1 part not checked");
+  await expect(playground.problems).toContainText(["Not checked"]);
+});
+
+test("an empty editor gets no all-clear", async ({ playground }) => {
+  await playground.editor.clear();
+  await expect(playground.status).toContainText("Nothing to check");
+  await expect(playground.problems).toHaveCount(0);
+});
+
+test("the version picker changes the verdict, and fetches only that version", async ({ page, playground }) => {
+  await playground.paste(example("removed-api"));
+  await expect(playground.status).toContainText("1 error");
+  await playground.versions.selectOption({ label: "1.24" });
+  await expect(playground.status).toContainText(/(No errors|Checked against).* 1\.24/);
+  const fetched = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+  expect(fetched.filter((url) => url.includes("/packs/"))).toEqual([
+    expect.any(String),
+    expect.stringContaining("1.24"),
+  ]);
+});
+
+test("choosing an example can be undone", async ({ playground }) => {
+  const mine = `# mine\n${OPENING}`;
+  await playground.paste(mine);
+  await playground.examples.selectOption({ label: "Nothing wrong" });
+  await playground.expectText(example("clean"));
+  await playground.expectAllClear();
+  await playground.button("Undo").click();
+  await playground.expectText(mine);
+  await expect(playground.examples).toHaveValue("");
+});

@@ -1,0 +1,118 @@
+import { expect, test } from "./fixtures";
+import { OPENING, OPENING_MENDED, example } from "./playground";
+
+test.beforeEach(async ({ playground }) => {
+  await playground.open();
+});
+
+test("Fix all mends every document, as one undo step apart from typing", async ({ page, playground }) => {
+  await playground.paste(`${OPENING}---\n${OPENING}`);
+  await page.keyboard.type("# before");
+  await playground.button("Fix all").click();
+  await playground.expectAllClear();
+  await page.keyboard.type(", after");
+  await playground.expectText(`${OPENING_MENDED}---\n${OPENING_MENDED}# before, after`);
+  await page.keyboard.press("ControlOrMeta+z");
+  await playground.expectText(`${OPENING_MENDED}---\n${OPENING_MENDED}# before`);
+  await page.keyboard.press("ControlOrMeta+z");
+  await playground.expectText(`${OPENING}---\n${OPENING}# before`);
+});
+
+test("Fix all moves a Pod field with its comment, on the oldest version too", async ({ playground }) => {
+  await playground.versions.selectOption({ label: "1.21" });
+  await playground.paste(example("misplaced-field"));
+  await expect(playground.problems).toContainText(["spec.template.spec"]);
+  await playground.button("Fix all").click();
+  await playground.expectAllClear();
+  expect(await playground.editor.innerText()).toMatch(
+    /\n {6}# Keep one replica in each zone\.\n {6}topologySpreadConstraints:/,
+  );
+});
+
+test("Fix all leaves the cursor and the scroll position with their line", async ({ page, playground }) => {
+  await playground.paste(`${OPENING}${"# filler\n".repeat(300)}# here\n---\n${OPENING}`);
+  const here = playground.editor.getByText("# here");
+  await here.click();
+  await page.keyboard.press("End");
+  const before = await here.boundingBox();
+  await playground.button("Fix all").click();
+  await playground.expectAllClear();
+  expect(await here.boundingBox()).toEqual(before);
+  await page.keyboard.type(" still");
+  await expect(here).toHaveText("# here still");
+});
+
+for (const [place, selector] of Object.entries({
+  underline: ".cm-lintRange-error",
+  "gutter mark": ".cm-lint-marker-error",
+})) {
+  test(`the tooltip of the ${place} gives the message and applies the fix`, async ({ page, playground }) => {
+    await page.locator(selector).first().hover();
+    await expect(playground.tooltip).toContainText("belong inside hostPath");
+    await playground.tooltip.getByRole("button", { name: /^Fix/ }).click();
+    await playground.expectText(OPENING_MENDED);
+    await expect(playground.tooltip).toBeHidden();
+    await page.keyboard.press("ControlOrMeta+z");
+    await playground.expectText(OPENING);
+  });
+}
+
+test("a listed fix is not applied once the text has changed", async ({ page, playground }) => {
+  // With the clock stopped, the list stays about the older text.
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(60_000);
+  await playground.editor.press("#");
+  await playground.problems.getByRole("button", { name: /^Fix/ }).click();
+  await page.clock.resume();
+  await playground.settled();
+  await playground.expectText(`#${OPENING}`);
+});
+
+test("the best guess is a diff, to refuse or to accept", async ({ page, playground }) => {
+  const text = example("two-homes");
+  const dialog = page.getByRole("dialog", { name: "Best guess" });
+  await expect(playground.button("Review best guess")).toBeHidden();
+  await playground.paste(text);
+  await expect(playground.button("Fix all")).toBeDisabled();
+
+  for (const refuse of [
+    (): Promise<void> => playground.button("Keep my text").click(),
+    (): Promise<void> => dialog.press("Escape"),
+  ]) {
+    await playground.button("Review best guess").click();
+    await expect(dialog.locator("del")).toContainText(["imagePullPolicy"]);
+    await refuse();
+    await expect(page.locator("dialog")).toHaveCount(0);
+    await playground.expectText(text);
+  }
+
+  await playground.button("Review best guess").click();
+  await playground.button("Accept").click();
+  await playground.expectAllClear();
+  await page.keyboard.press("ControlOrMeta+z");
+  await playground.expectText(text);
+});
+
+test("the keyboard alone gets out of the editor and to Fix all", async ({ page, playground }) => {
+  await playground.editor.focus();
+  for (const key of ["Escape", "Tab"]) await page.keyboard.press(key);
+  await expect(playground.button("Fix all")).toBeFocused();
+  await page.keyboard.press("Enter");
+  await playground.expectText(OPENING_MENDED);
+  await expect(playground.editor).toBeFocused();
+});
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true });
+
+  test("the fault and its fix are in view, and a tap mends or undoes", async ({ page, playground }) => {
+    const fix = playground.problems.getByRole("button", { name: /^Fix/ });
+    await expect(playground.underlines.first()).toBeInViewport();
+    await expect(fix).toBeInViewport();
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    await fix.tap();
+    await playground.expectText(OPENING_MENDED);
+    await playground.button("Undo").tap();
+    await playground.expectText(OPENING);
+  });
+});

@@ -1,0 +1,25 @@
+import { defineConfig } from "@playwright/test";
+
+import webdriver from "./webdriver.json" with { type: "json" };
+
+export default defineConfig({
+  outputDir: "../target/playwright",
+  reporter: "list",
+  forbidOnly: true,
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  use: {
+    // ./dev finds the browser.
+    launchOptions: { executablePath: process.env.CHROMIUM, args: webdriver["goog:chromeOptions"].args },
+    permissions: ["clipboard-read", "clipboard-write"],
+    screenshot: "only-on-failure",
+  },
+  projects: [
+    { name: "journeys", testDir: "journeys" },
+    {
+      name: "screenshot",
+      testMatch: "screenshot.ts",
+      use: { viewport: { width: 1120, height: 660 }, deviceScaleFactor: 1.5 },
+    },
+  ],
+});

@@ -1,0 +1,42 @@
+import { yaml } from "@codemirror/lang-yaml";
+import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import type { Extension } from "@codemirror/state";
+import {
+  Decoration,
+  type EditorView,
+  MatchDecorator,
+  ViewPlugin,
+  type ViewUpdate,
+  highlightSpecialChars,
+  lineNumbers,
+} from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+
+const tokenClasses = HighlightStyle.define([
+  { tag: tags.propertyName, class: "token-key" },
+  { tag: tags.string, class: "token-string" },
+  { tag: tags.comment, class: "token-comment" },
+  { tag: [tags.labelName, tags.typeName, tags.keyword], class: "token-anchor" },
+  { tag: [tags.punctuation, tags.meta], class: "token-punctuation" },
+]);
+
+const tabs = new MatchDecorator({ regexp: /\t/g, decoration: Decoration.mark({ class: "cm-highlightTab" }) });
+
+const visibleTabs = ViewPlugin.define(
+  (view: EditorView) => ({
+    marks: tabs.createDeco(view),
+    update(update: ViewUpdate): void {
+      this.marks = tabs.updateDeco(update, this.marks);
+    },
+  }),
+  { decorations: (plugin) => plugin.marks },
+);
+
+/** How YAML looks, with the blanks that break it made visible. The colours are in web/style/editor.css. */
+export const appearance: Extension = [
+  yaml(),
+  syntaxHighlighting(tokenClasses),
+  lineNumbers(),
+  highlightSpecialChars({ addSpecialChars: /\u00a0/ }),
+  visibleTabs,
+];

@@ -1,0 +1,40 @@
+use yew::prelude::*;
+
+/// Renders a message of the engine, with what stands between backticks as code. It quotes the user's text,
+/// so all of it becomes text nodes.
+pub(super) fn prose(message: &str) -> Html {
+    html! {
+        for (plain, code) in pieces(message) {
+            { plain }
+            if let Some(code) = code { <code>{ code }</code> }
+        }
+    }
+}
+
+/// Runs of plain text, each with the code that follows it. A backtick without a partner stays as it is.
+fn pieces(mut message: &str) -> Vec<(&str, Option<&str>)> {
+    let mut pieces = Vec::new();
+    while let Some((plain, rest)) = message.split_once('`')
+        && let Some((code, rest)) = rest.split_once('`')
+    {
+        pieces.push((plain, Some(code)));
+        message = rest;
+    }
+    pieces.push((message, None));
+    pieces
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn splits_at_pairs_of_backticks() {
+        assert_eq!(pieces("`a` in `名`."), [("", Some("a")), (" in ", Some("名")), (".", None)]);
+    }
+
+    #[test]
+    fn keeps_a_lone_backtick() {
+        assert_eq!(pieces("`a` and ` b"), [("", Some("a")), (" and ` b", None)]);
+    }
+}
