@@ -7,13 +7,14 @@ import {
   undo,
   undoDepth,
 } from "@codemirror/commands";
-import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { diff } from "@codemirror/merge";
 import type { TransactionSpec } from "@codemirror/state";
 import { EditorView, type ViewUpdate, highlightActiveLineGutter, keymap, placeholder } from "@codemirror/view";
 
 import type { Edit, TextRange } from "../../crates/wasm/src/types";
 import { appearance } from "./appearance";
+import { problemTooltips } from "./tooltips";
 
 type Range = Pick<TextRange, "utf16_start" | "utf16_end">;
 type Mark = Range & Pick<Diagnostic, "severity">;
@@ -37,7 +38,7 @@ export class Editor {
       doc: text,
       // No indentOnInput or closeBrackets: what is typed or pasted has to arrive as it is.
       extensions: [
-        lintGutter({ hoverTime: 150 }),
+        problemTooltips,
         appearance,
         highlightActiveLineGutter(),
         history(),

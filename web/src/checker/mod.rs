@@ -4,8 +4,6 @@ mod connection;
 mod failure;
 mod worker;
 
-use std::collections::VecDeque;
-
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use manifix_protocol::Request;
@@ -14,6 +12,9 @@ use yew::{AttrValue, Callback};
 use self::connection::Connection;
 pub(crate) use self::failure::Failure;
 use crate::state::Action;
+
+/// How many waiting requests are weighed against each other at a time.
+const MAX_BATCH: usize = 256;
 
 /// Dropping it ends the worker.
 pub(crate) struct Checker(UnboundedSender<Request>);
@@ -31,7 +32,7 @@ impl Checker {
 }
 
 async fn serve(requests: UnboundedReceiver<Request>, mut connection: Connection, dispatch: Callback<Action>) {
-    let mut batches = requests.ready_chunks(usize::from(u8::MAX));
+    let mut batches = requests.ready_chunks(MAX_BATCH);
     while let Some(batch) = batches.next().await {
         for request in still_wanted(batch) {
             let mut result = connection.ask(&request).await;
@@ -48,11 +49,11 @@ async fn serve(requests: UnboundedReceiver<Request>, mut connection: Connection,
 }
 
 /// Of the requests that piled up while the worker was busy, one of each task for the latest revision.
-fn still_wanted(batch: Vec<Request>) -> VecDeque<Request> {
-    let mut wanted = VecDeque::<Request>::new();
+fn still_wanted(batch: Vec<Request>) -> Vec<Request> {
+    let mut wanted = Vec::<Request>::new();
     for request in batch {
         wanted.retain(|earlier| earlier.revision == request.revision && earlier.task != request.task);
-        wanted.push_back(request);
+        wanted.push(request);
     }
     wanted
 }

@@ -20,12 +20,16 @@ pub(super) fn Picker(PickerProps { label, options, chosen, on_choose }: &PickerP
             select.set_value(&chosen.map(|index| index.to_string()).unwrap_or_default());
         }
     });
-    let onchange =
-        on_choose.filter_reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value().parse().ok());
+    let on_choose = on_choose.clone();
+    let onchange = move |event: Event| {
+        if let Ok(index) = event.target_unchecked_into::<HtmlSelectElement>().value().parse() {
+            on_choose.emit(index);
+        }
+    };
     html! {
         <label class="picker">
             <span>{ *label }</span>
-            <select ref={select} onchange={move |event| { onchange.emit(event); }}>
+            <select ref={select} {onchange}>
                 <option value="" hidden=true disabled=true>{ "Choose…" }</option>
                 for (index, option) in options.iter().enumerate() {
                     <option value={index.to_string()}>{ option }</option>

@@ -40,8 +40,9 @@ pub(super) fn ProblemCard(ProblemCardProps { report, index, on_choice }: &Proble
         }
     };
     let fix = |fix: &Fix| {
+        let onclick = choose(Choice::Apply(report.revision, fix.clone()));
         html! {
-            <button class={classes!("fix", fix.sure.then_some("sure"))} onclick={choose(Choice::Apply(report.revision, fix.clone()))}>
+            <button class={classes!("fix", fix.sure.then_some("sure"))} {onclick}>
                 <span class="kind">{ if fix.sure { "Fix" } else { "Maybe" } }</span>{ " " }
                 <span>{ prose(&fix.title) }</span>
             </button>

@@ -55,7 +55,9 @@ pub(super) fn Results(ResultsProps { state, on_task, on_choice }: &ResultsProps)
                 if report.as_ref().is_some_and(|report| report.has_only_guesses()) {
                     <div class="note">
                         <p>{ "No fix here is certain." }</p>
-                        <button class="button" onclick={on_task.reform(|_| Task::Guess)}>{ "Review best guess" }</button>
+                        <button class="button" onclick={on_task.reform(|_| Task::Guess)}>
+                            { "Review best guess" }
+                        </button>
                     </div>
                 }
                 if let Some(report) = report.filter(|report| !report.problems.is_empty()) {
