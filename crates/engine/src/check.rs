@@ -13,7 +13,7 @@ impl Engine {
         let mut diagnostics = Vec::new();
         for span in split_documents(text) {
             let parsed = Document::parse(text, span);
-            diagnostics.extend(self.checker.check(&parsed).into_iter().map(|finding| finding.diagnostic));
+            diagnostics.extend(manifix_repair::diagnose(&self.checker, text, span, self.checker.check(&parsed)));
         }
         diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
         diagnostics

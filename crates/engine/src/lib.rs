@@ -31,5 +31,5 @@ impl Engine {
 
 /// Every rule that a diagnostic can name.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    manifix_check::rules()
+    manifix_check::rules().chain(manifix_repair::RULES.iter().copied())
 }

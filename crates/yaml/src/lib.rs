@@ -4,6 +4,7 @@ mod builder;
 pub mod emit;
 mod error;
 mod libyaml;
+pub mod outline;
 mod scalar;
 mod split;
 mod tree;

@@ -1,0 +1,172 @@
+//! Picks the cheapest explanation of a document's errors, and says how sure each part of it is.
+//!
+//! An explanation is a layout (which lines nest where) and then the mends of whatever that layout leaves.
+
+use manifix_check::Cause;
+use manifix_diagnostic::{Diagnostic, Edit, Fix, Label, Patch, Span};
+use manifix_yaml::split_documents;
+
+use crate::costs::{self, Cost};
+use crate::judge::{Judge, hides_object};
+use crate::layout::{self, Layout};
+use crate::{framing, mend};
+
+/// How often mends are applied and the result judged again, to price an explanation.
+const SETTLING_ROUNDS: usize = 4;
+const MOST_FIXES: usize = 6;
+
+struct Explanation {
+    /// In the coordinates of the user's text, those of the layout first.
+    diagnostics: Vec<Diagnostic>,
+    layout_faults: usize,
+    cost: Cost,
+    /// What is left once every mend is applied.
+    data: u64,
+    undecodable: usize,
+    parses: bool,
+}
+
+pub(crate) fn document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
+    let mut diagnostics = framing::faults(text);
+    if diagnostics.is_empty() {
+        return single_document(judge, text);
+    }
+    let patch = patch_of(&diagnostics);
+    let framed = patch.apply(text);
+    for span in split_documents(&framed) {
+        let found = single_document(judge, span.of(&framed));
+        diagnostics.extend(found.into_iter().filter_map(|found| trace_back(found.shifted(span.start), &patch)));
+    }
+    diagnostics
+}
+
+fn single_document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
+    let (parses, is_worth_searching) = judge.examine(text, |findings, verdict| {
+        let errors = || findings.iter().filter(|finding| finding.diagnostic.is_error());
+        // Under a kind that is merely misnamed, nothing says that the layout is at fault.
+        let is_misnamed = errors()
+            .any(|f| hides_object(f) && matches!(f.cause, Cause::OutdatedVersion { .. } | Cause::NotAmong { .. }));
+        let is_past_limit = !verdict.parses && errors().all(|finding| !matches!(finding.cause, Cause::Syntax));
+        (verdict.parses, errors().next().is_some() && !is_misnamed && !is_past_limit)
+    });
+    let mut layouts = if is_worth_searching { layout::search(judge.schema(), text, parses) } else { Vec::new() };
+    let unchanged = layouts.iter().position(|layout| layout.faults.is_empty()).map(|at| layouts.remove(at));
+    // Oddities that the search saw are in the text as it stands, too.
+    let oddity = unchanged.map_or_else(|| layouts.first().map_or(0, |layout| layout.cost), |layout| layout.cost);
+
+    let mut explanations = vec![evaluate(judge, text, Layout { faults: Vec::new(), cost: oddity, estimate: 0 })];
+    let mut is_exhaustive = true;
+    for layout in layouts {
+        let best = explanations.iter().map(|explanation| explanation.cost).min().unwrap_or_default();
+        if layout.cost + layout.estimate / 2 >= best + costs::MARGIN {
+            continue;
+        }
+        is_exhaustive = judge.has_budget();
+        if !is_exhaustive && explanations.len() > 1 {
+            break;
+        }
+        let candidate = evaluate(judge, text, layout);
+        // Burying a block under a field that nobody can decode hides its faults, and mends none.
+        if !parses || (candidate.parses && candidate.undecodable <= explanations[0].undecodable) {
+            explanations.push(candidate);
+        }
+    }
+    // Of texts that still do not parse, the best is the one that parses furthest.
+    let reach = |explanation: &Explanation| explanation.diagnostics.last().map_or(0, |last| last.span.start);
+    let as_it_stands = reach(&explanations[0]);
+    for explanation in explanations.iter_mut().filter(|explanation| !explanation.parses) {
+        explanation.cost += if reach(explanation) > as_it_stands { 0 } else { costs::UNPARSEABLE };
+    }
+    explanations.sort_by_key(|explanation| explanation.cost);
+    let winner = explanations.remove(0);
+    explanations.retain(|rival| rival.cost < winner.cost + costs::MARGIN && rival.data != winner.data);
+    weigh(winner, &explanations, is_exhaustive)
+}
+
+fn evaluate(judge: &Judge, text: &str, layout: Layout) -> Explanation {
+    let patch = patch_of(&layout.faults);
+    let mut text = patch.apply(text);
+    let mut round = mend::rank(judge, &text);
+    let layout_faults = layout.faults.len();
+    let mut diagnostics = layout.faults;
+    diagnostics.extend(round.diagnostics.drain(..).filter_map(|diagnostic| trace_back(diagnostic, &patch)));
+
+    let mut cost = layout.cost;
+    for _ in 0..SETTLING_ROUNDS {
+        if round.patch.is_empty() {
+            break;
+        }
+        cost += round.cost;
+        text = round.patch.apply(&text);
+        round = mend::rank(judge, &text);
+    }
+    let verdict = round.verdict;
+    let undecodable = verdict.faults.iter().filter(|fault| fault.is_undecodable).count();
+    Explanation {
+        diagnostics,
+        layout_faults,
+        cost: cost + verdict.cost(),
+        data: verdict.data,
+        undecodable,
+        parses: verdict.parses,
+    }
+}
+
+/// A fix stays sure only if every close rival makes it too. What the rivals do instead is offered beside it.
+fn weigh(winner: Explanation, rivals: &[Explanation], is_exhaustive: bool) -> Vec<Diagnostic> {
+    let mut diagnostics = winner.diagnostics.clone();
+    let makes = |explanation: &Explanation, fix: &Fix| {
+        explanation.diagnostics.iter().any(|other| other.fixes.first().is_some_and(|theirs| theirs.edits == fix.edits))
+    };
+    for (index, diagnostic) in diagnostics.iter_mut().enumerate() {
+        let Some(best) = diagnostic.fixes.first().cloned() else { continue };
+        let is_layout = index < winner.layout_faults;
+        diagnostic.fixes[0].sure &= !is_layout || (is_exhaustive && winner.parses);
+        for rival in rivals.iter().filter(|rival| !makes(rival, &best)) {
+            diagnostic.fixes[0].sure = false;
+            let is_theirs_alone = |other: &&Diagnostic| match other.fixes.first() {
+                Some(fix) => !makes(&winner, fix),
+                None => other.is_error() && !winner.diagnostics.iter().any(|ours| ours.span == other.span),
+            };
+            let distance = |other: &&Diagnostic| other.span.start.abs_diff(diagnostic.span.start);
+            let Some(instead) = rival.diagnostics.iter().filter(is_theirs_alone).min_by_key(distance) else { continue };
+            match instead.fixes.first() {
+                Some(fix) if diagnostic.fixes.iter().all(|ours| ours.title != fix.title) => {
+                    diagnostic.fixes.push(Fix::new(fix.title.clone(), false, fix.edits.clone()));
+                }
+                // The value may simply be wrong, so say what the server would say, and keep the fix as a guess.
+                None if rival.layout_faults == 0 && diagnostic.span.contains(instead.span) => {
+                    let fixes = std::mem::take(&mut diagnostic.fixes);
+                    *diagnostic = instead.clone();
+                    diagnostic.fixes = fixes;
+                }
+                _ => {}
+            }
+        }
+        diagnostic.fixes.truncate(MOST_FIXES);
+    }
+    diagnostics
+}
+
+fn patch_of(faults: &[Diagnostic]) -> Patch {
+    let mut patch = Patch::default();
+    for fix in faults.iter().filter_map(|fault| fault.fixes.first()) {
+        patch.add(&fix.edits);
+    }
+    patch
+}
+
+/// Moves a diagnostic of the patched text to the text before. What the patch itself wrote has no place there, and
+/// comes to light once that patch is applied.
+fn trace_back(mut diagnostic: Diagnostic, patch: &Patch) -> Option<Diagnostic> {
+    let start = patch.origin(Span::empty_at(diagnostic.span.start));
+    diagnostic.span = patch.origin(diagnostic.span).or(start)?;
+    let labels = std::mem::take(&mut diagnostic.labels).into_iter();
+    diagnostic.labels = labels.filter_map(|label| Some(Label { span: patch.origin(label.span)?, ..label })).collect();
+    let trace = |edit: &Edit| Some(Edit::replace(patch.origin(edit.span)?, &edit.text));
+    let fixes = std::mem::take(&mut diagnostic.fixes).into_iter();
+    diagnostic.fixes = fixes
+        .map_while(|fix| Some(Fix::new(fix.title, fix.sure, fix.edits.iter().map(trace).collect::<Option<_>>()?)))
+        .collect();
+    Some(diagnostic)
+}

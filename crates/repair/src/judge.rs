@@ -1,0 +1,172 @@
+//! Holds candidate texts against the real parser and checker, under a budget.
+
+use std::cell::Cell;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use manifix_check::{Cause, Checker, Finding};
+use manifix_diagnostic::{Patch, Severity, Span};
+use manifix_schema::Schema;
+use manifix_yaml::{Document, Node, Value, split_documents};
+
+use crate::costs::{self, Cost};
+
+/// How many bytes the search for one document's fixes may check: this many times its length, or at least `MIN_BUDGET`.
+const BUDGET_FACTOR: usize = 40;
+const MIN_BUDGET: usize = 1 << 20;
+const MAX_BUDGET: usize = 16 << 20;
+
+pub(crate) struct Judge<'a> {
+    checker: &'a Checker,
+    budget: Cell<usize>,
+}
+
+/// What the checker makes of a text.
+pub(crate) struct Verdict {
+    /// One for each finding, in their order.
+    pub(crate) faults: Vec<Fault>,
+    /// Empty parents, duplicate keys and dropped text.
+    pub(crate) oddity: Cost,
+    pub(crate) parses: bool,
+    /// Equal for texts with equal data.
+    pub(crate) data: u64,
+}
+
+pub(crate) struct Fault {
+    code: &'static str,
+    message: String,
+    pub(crate) span: Span,
+    pub(crate) cost: Cost,
+    pub(crate) is_undecodable: bool,
+}
+
+impl<'a> Judge<'a> {
+    pub(crate) fn new(checker: &'a Checker, text: &str) -> Self {
+        Self { checker, budget: Cell::new(text.len().saturating_mul(BUDGET_FACTOR).clamp(MIN_BUDGET, MAX_BUDGET)) }
+    }
+
+    pub(crate) fn schema(&self) -> &'a Schema {
+        self.checker.schema()
+    }
+
+    pub(crate) fn has_budget(&self) -> bool {
+        self.budget.get() > 0
+    }
+
+    /// Charges for one pass over `text`.
+    pub(crate) fn charge(&self, text: &str) {
+        self.budget.set(self.budget.get().saturating_sub(text.len()));
+    }
+
+    /// Checks `text`, and lends the findings to `inspect`.
+    pub(crate) fn examine<T>(&self, text: &str, inspect: impl FnOnce(&[Finding], Verdict) -> T) -> T {
+        self.charge(text);
+        let parsed: Vec<_> = split_documents(text).into_iter().map(|span| Document::parse(text, span)).collect();
+        let findings: Vec<_> = parsed.iter().flat_map(|document| self.checker.check(document)).collect();
+        let faults = findings.iter().map(Fault::of).collect();
+        let mut verdict = Verdict { faults, oddity: 0, parses: parsed.iter().all(Result::is_ok), data: 0 };
+        for document in parsed.iter().flatten() {
+            verdict.oddity += document.overwritten().count() as Cost * costs::DUPLICATE_KEY;
+            verdict.oddity += document.dropped().map_or(0, |_| costs::UNKNOWN_KIND);
+            if let Some(root) = document.root() {
+                verdict.data = verdict.data.rotate_left(1) ^ digest(root, &mut verdict.oddity);
+            }
+        }
+        inspect(&findings, verdict)
+    }
+
+    pub(crate) fn verdict(&self, text: &str) -> Verdict {
+        self.examine(text, |_, verdict| verdict)
+    }
+}
+
+/// Hashes the data whatever the order of its keys, and charges `oddity` for each key or dash with nothing after it.
+fn digest(node: Node, oddity: &mut Cost) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    std::mem::discriminant(&node.value()).hash(&mut hasher);
+    match node.value() {
+        Value::Null => *oddity += if node.span().is_empty() { costs::EMPTY_PARENT } else { 0 },
+        Value::Bool(flag) => flag.hash(&mut hasher),
+        Value::Int(number) => number.hash(&mut hasher),
+        Value::Float(number) => number.to_bits().hash(&mut hasher),
+        Value::Str(text) => text.hash(&mut hasher),
+        Value::List => node.items().for_each(|item| digest(item, oddity).hash(&mut hasher)),
+        Value::Map => (node.entries())
+            .map(|entry| digest(entry.value, oddity).wrapping_mul(digest(entry.key, oddity) | 1))
+            .fold(0, u64::wrapping_add)
+            .hash(&mut hasher),
+    }
+    hasher.finish()
+}
+
+/// Whether the finding leaves the object without a schema, so that nothing else in it was checked.
+pub(crate) fn hides_object(finding: &Finding) -> bool {
+    let is_header = |name: &str| matches!(name, "apiVersion" | "kind");
+    let is_object = |node: Node| {
+        node.parent().and_then(Node::key).map_or(node.key().is_none(), |key| key.as_str() == Some("items"))
+    };
+    match &finding.cause {
+        Cause::OutdatedVersion { .. } => finding.diagnostic.is_error(),
+        Cause::MissingField { parent, path, .. } => is_header(path) && is_object(*parent),
+        Cause::NotAmong { node, .. } => {
+            node.key().and_then(Node::as_str).is_some_and(is_header) && node.parent().is_some_and(is_object)
+        }
+        Cause::WrongType { node, .. } => node.parent().is_none(),
+        _ => false,
+    }
+}
+
+impl Fault {
+    fn of(finding: &Finding) -> Self {
+        let hiding =
+            |node: Node| costs::UNDECODABLE + node.source().matches('\n').count().min(20) as Cost * costs::HIDDEN_LINE;
+        let diagnostic = &finding.diagnostic;
+        let cost = match (&finding.cause, diagnostic.severity) {
+            (Cause::DuplicateKey { .. }, _) | (_, Severity::Info) => 0,
+            (_, Severity::Warning) => costs::WARNING,
+            (Cause::Syntax, _) => costs::UNPARSEABLE,
+            _ if hides_object(finding) => costs::UNKNOWN_KIND,
+            (Cause::UnknownField { entry, .. }, _) => hiding(entry.value),
+            (Cause::WrongType { node, .. }, _) => hiding(*node),
+            _ => costs::INVALID,
+        };
+        let is_undecodable = cost >= costs::UNDECODABLE;
+        Self { code: diagnostic.code, message: diagnostic.message.clone(), span: diagnostic.span, cost, is_undecodable }
+    }
+}
+
+/// What a patch does to the faults of a text.
+pub(crate) struct Effect {
+    /// Indices into the faults from before.
+    pub(crate) resolved: Vec<usize>,
+    pub(crate) gain: i64,
+}
+
+impl Verdict {
+    pub(crate) fn cost(&self) -> Cost {
+        self.oddity + self.faults.iter().map(|fault| fault.cost).sum::<Cost>()
+    }
+
+    /// New faults within `scope` were hidden by the one that `patch` mends, and count for little.
+    pub(crate) fn effect_of(&self, patch: &Patch, scope: Span, after: &Self) -> Effect {
+        let mut resolved: Vec<usize> = (0..self.faults.len()).collect();
+        let mut strike = |fault: &Fault, place: Option<Span>| {
+            let is_same = |&index: &usize| {
+                let before = &self.faults[index];
+                place.is_none_or(|span| span == before.span)
+                    && before.code == fault.code
+                    && before.message == fault.message
+            };
+            resolved.iter().position(is_same).map(|at| resolved.remove(at)).is_some()
+        };
+        // A fault that has not stayed in place may still be an old one, in text that moved.
+        let unplaced: Vec<_> = (after.faults.iter().map(|fault| (fault, patch.origin(fault.span))))
+            .filter(|&(fault, origin)| origin.is_none() || !strike(fault, origin))
+            .collect();
+        let (mut revealed, mut caused) = (0, 0);
+        for (fault, origin) in unplaced.into_iter().filter(|&(fault, _)| !strike(fault, None)) {
+            *if origin.is_none_or(|span| scope.contains(span)) { &mut revealed } else { &mut caused } += fault.cost;
+        }
+        let saved = self.oddity + resolved.iter().map(|&index| self.faults[index].cost).sum::<Cost>();
+        Effect { resolved, gain: i64::from(saved) - i64::from(after.oddity + caused + revealed.min(costs::REVEALED)) }
+    }
+}

@@ -1,0 +1,168 @@
+//! What the schema says of a line in a block: the evidence that ranks one nesting above another.
+
+use manifix_check::{fits, spelling};
+use manifix_schema::{Object, Schema, Type, TypeId};
+use manifix_yaml::{Value, resolve_plain};
+
+use super::choice::Price;
+use super::damage::Reading;
+use super::frame::{Body, Frame};
+use super::sheet::Sheet;
+use crate::costs::{self, Cost};
+
+/// How many of the types that a stray key has elsewhere are tried for its children.
+const STRAY_TYPES: usize = 3;
+
+pub(super) fn as_map(schema: &Schema, ty: TypeId) -> &Type {
+    &schema[schema.narrow(ty, |other| fits(Value::Map, other))]
+}
+
+/// The type of a list's items, if `ty` takes a list.
+pub(super) fn item_type(schema: &Schema, ty: TypeId) -> Option<TypeId> {
+    match schema[schema.narrow(ty, |other| fits(Value::List, other))] {
+        Type::List(item) => Some(item),
+        Type::Any => Some(TypeId::ANY),
+        _ => None,
+    }
+}
+
+/// Whether a block of type `ty` takes the line's key, or its bare value, with nothing left to explain.
+pub(super) fn takes(schema: &Schema, ty: TypeId, reading: &Reading) -> bool {
+    match (reading.key(), as_map(schema, ty)) {
+        (None, _) => misfit(schema, ty, reading) <= costs::QUOTE,
+        (Some(key), Type::Object(object)) => object.field(key).is_some(),
+        (Some(_), Type::Map(value)) => misfit(schema, *value, reading) <= costs::QUOTE,
+        (Some(_), other) => matches!(other, Type::Any | Type::Resource),
+    }
+}
+
+/// What it would take to make the line's value a `ty`.
+pub(super) fn misfit(schema: &Schema, ty: TypeId, reading: &Reading) -> Cost {
+    let Some(value) = reading.value() else { return 0 };
+    let ty = &schema[schema.narrow(ty, |other| fits(value, other))];
+    match (ty, value) {
+        (Type::Enum(choices), Value::Str(text)) if !choices.iter().any(|choice| choice == text) => costs::RESPELL[2],
+        _ if fits(value, ty) => 0,
+        (_, Value::Str(text)) if !text.is_empty() && fits(resolve_plain(text), ty) => costs::QUOTE,
+        (Type::String, Value::Bool(_) | Value::Int(_) | Value::Float(_)) => costs::QUOTE,
+        _ => costs::INVALID,
+    }
+}
+
+/// One way to understand a key.
+pub(super) struct Sense<'a> {
+    /// The key that the block then has.
+    pub(super) key: &'a str,
+    pub(super) ty: TypeId,
+    pub(super) price: Price,
+}
+
+/// A key may be a field, a misspelt field, a field of some other object, or a stranger.
+pub(super) fn senses<'a>(sheet: &'a Sheet, frame: &Frame, key: &'a str, reading: &Reading) -> Vec<Sense<'a>> {
+    let schema = sheet.schema;
+    let sense = |key, ty, price: Price| {
+        let duplicate = if frame.has(key) { costs::DUPLICATE_KEY } else { 0 };
+        Sense { key, ty, price: price + Price::owed(misfit(schema, ty, reading) + duplicate) }
+    };
+    let strays = || {
+        let types = sheet.types_of_field(key).iter().filter(|&&ty| misfit(schema, ty, reading) <= costs::QUOTE);
+        types.take(STRAY_TYPES).map(|&ty| sense(key, ty, Price::owed(costs::MOVE)))
+    };
+    let mut senses = match as_map(schema, frame.ty) {
+        _ if key == "<<" => vec![sense(key, TypeId::ANY, Price::default())],
+        Type::Object(object) => match object.field(key) {
+            Some(field) => vec![sense(key, field.ty, Price::paid(rarity(schema, frame, object, key)))],
+            None if object.open => vec![sense(key, TypeId::ANY, Price::default())],
+            None => {
+                let unseen = object.fields.iter().filter(|field| !frame.has(&field.name));
+                let misspelt = unseen.filter_map(|field| {
+                    Some(sense(&field.name, field.ty, Price::owed(costs::RESPELL[spelling::slip(key, &field.name)?])))
+                });
+                misspelt.chain(strays()).chain([sense(key, TypeId::ANY, Price::owed(costs::UNDECODABLE))]).collect()
+            }
+        },
+        Type::Map(value) => {
+            let own = sense(key, *value, Price::paid(field_in_free_form(schema, frame, reading)));
+            let may_be_stray = reading.value().is_none() && schema.object(*value).is_none();
+            [own].into_iter().chain(may_be_stray.then(strays).into_iter().flatten()).collect()
+        }
+        _ => vec![sense(key, TypeId::ANY, Price::default())],
+    };
+    // Without children, the senses differ only in price.
+    if reading.value().is_some() && senses.len() > 1 {
+        senses.sort_by_key(|sense| sense.price.total());
+        senses.truncate(1);
+    }
+    senses
+}
+
+/// The oddity of a line that free-form `frame` would take, though an object around it lacks just that field.
+pub(super) fn field_in_free_form(schema: &Schema, frame: &Frame, reading: &Reading) -> Cost {
+    let Some(key) = reading.key() else { return 0 };
+    let lacks_it = |around: &Frame| {
+        let Type::Object(object) = as_map(schema, around.ty) else { return false };
+        let is_unusual = rarity(schema, around, object, key) > 0;
+        let suits = |ty| {
+            if reading.value().is_some() {
+                misfit(schema, ty, reading) == 0
+            } else {
+                !fits(Value::Str(""), &schema[ty])
+            }
+        };
+        !around.has(key) && !is_unusual && object.field(key).is_some_and(|field| suits(field.ty))
+    };
+    let is_flat_map = !matches!(as_map(schema, frame.ty), Type::Map(value) if schema.object(*value).is_some());
+    if is_flat_map && frame.outwards().skip(1).any(lacks_it) { costs::FIELD_IN_FREE_FORM } else { 0 }
+}
+
+/// The oddity of a field that few manifests set here, while many set its namesake next door.
+fn rarity(schema: &Schema, frame: &Frame, object: &Object, field: &str) -> Cost {
+    let is_rare = match (object.name(), field) {
+        ("Container", "restartPolicy") => frame.owner.name == "containers",
+        ("PodSpec", "resources") => true,
+        ("ObjectMeta", "name") => !expects(schema, frame, object, field),
+        _ => false,
+    };
+    if is_rare { costs::RARE_FIELD } else { 0 }
+}
+
+/// The oddity of shifting a key into a free-form map when it reads like a field.
+pub(super) fn unlike_a_label(sheet: &Sheet, frame: &Frame, key: &str) -> Cost {
+    let holds_scalars =
+        matches!(as_map(sheet.schema, frame.ty), Type::Map(value) if sheet.schema.object(*value).is_none());
+    match holds_scalars && !sheet.types_of_field(key).is_empty() {
+        true if key.contains(char::is_uppercase) => costs::UNLIKELY_NAME,
+        true => costs::UNLIKELY_NAME / 2,
+        false => 0,
+    }
+}
+
+/// Whether nearly every valid object has this field, though only the server's rules, not the schema, ask for it.
+fn expects(schema: &Schema, frame: &Frame, object: &Object, field: &str) -> bool {
+    let parent = || frame.parent.as_ref().and_then(|parent| schema.object(parent.ty)).map_or("", Object::name);
+    match field {
+        "apiVersion" | "kind" | "metadata" => frame.parent.is_none(),
+        "name" => object.name() == "ObjectMeta" && !parent().ends_with("TemplateSpec"),
+        "type" => object.name() == "JSONSchemaProps" && !frame.has("x-kubernetes-int-or-string"),
+        _ => false,
+    }
+}
+
+/// What a block would be found to lack if it ended here.
+pub(super) fn lacks(schema: &Schema, frame: &Frame) -> Cost {
+    let missing = match (as_map(schema, frame.ty), frame.body) {
+        (Type::Object(object), Body::Empty | Body::Map(_)) if !frame.has("<<") => (object.fields.iter())
+            .filter(|field| (field.required || expects(schema, frame, object, &field.name)) && !frame.has(&field.name))
+            .count(),
+        _ => 0,
+    };
+    // Half price: a field that has strayed may yet be moved here.
+    missing as Cost * costs::INVALID / 2
+        + if matches!(frame.body, Body::Empty | Body::Bar) { costs::EMPTY_PARENT } else { 0 }
+}
+
+/// The oddity of a key that breaks the alphabetical order of a map. Generators sort their keys.
+pub(super) fn out_of_order(frame: &Frame, key: &str) -> Cost {
+    let breaks_order = frame.keys.is_sorted() && frame.keys.last().is_some_and(|&last| key < last);
+    if breaks_order { (frame.keys.len() as Cost).min(costs::OUT_OF_ORDER) } else { 0 }
+}

@@ -1,0 +1,130 @@
+//! A document as the search sees it: lines, their columns, and the ways to read each.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
+use manifix_schema::{Schema, Type, TypeId};
+use manifix_yaml::outline::{self, Form, Line, Shape, is_zero_width};
+
+use super::damage::{self, Reading};
+use crate::style::Style;
+
+/// Longer documents get only the fixes that need no search over lines.
+const MAX_LINES: usize = 30_000;
+
+/// Signed, because a shift may be to the left.
+pub(super) type Column = i32;
+
+pub(super) struct Sheet<'a> {
+    pub(super) schema: &'a Schema,
+    pub(super) text: &'a str,
+    pub(super) lines: Vec<Line<'a>>,
+    pub(super) style: Style,
+    /// Whether all lines start in one column though some key needs children: their columns then say nothing.
+    pub(super) is_flat: bool,
+    pub(super) parses: bool,
+    tab_width: Column,
+    readings: Vec<OnceCell<Vec<Reading<'a>>>>,
+    root: OnceCell<TypeId>,
+    field_types: OnceCell<HashMap<&'a str, Vec<TypeId>>>,
+}
+
+impl<'a> Sheet<'a> {
+    pub(super) fn new(schema: &'a Schema, text: &'a str, parses: bool) -> Option<Self> {
+        let lines: Vec<_> = outline::lines(text).take(MAX_LINES + 1).collect();
+        let data: Vec<_> = lines.iter().filter(|line| line.has_data()).collect();
+        let first = data.first().filter(|_| lines.len() <= MAX_LINES)?;
+        let lacks_children = |[line, next]: &[&Line; 2]| {
+            let shape = Shape::read(line.content);
+            shape.key.is_some() && matches!(shape.form, Form::Absent | Form::Bar) && !next.content.starts_with('-')
+        };
+        let is_flat = data.iter().all(|line| line.indent == first.indent) && data.array_windows().any(lacks_children);
+        let uses_spaces = data.iter().any(|line| line.indent.starts_with(' '));
+        Some(Self {
+            schema,
+            text,
+            style: Style::of(text),
+            is_flat,
+            parses,
+            tab_width: if uses_spaces { 4 } else { 2 },
+            readings: lines.iter().map(|_| OnceCell::new()).collect(),
+            lines,
+            root: OnceCell::new(),
+            field_types: OnceCell::new(),
+        })
+    }
+
+    pub(super) fn step(&self) -> Column {
+        self.style.step as Column
+    }
+
+    pub(super) fn column(&self, line: usize) -> Column {
+        self.column_with_tabs_of(line, self.tab_width)
+    }
+
+    pub(super) fn column_with_tabs_of(&self, line: usize, tab_width: Column) -> Column {
+        self.lines[line].indent.chars().fold(0, |column, c| match c {
+            '\t' => column + tab_width - column % tab_width,
+            '\u{3000}' => column + 2,
+            _ => column + Column::from(!is_zero_width(c)),
+        })
+    }
+
+    /// Whether its indentation has anything but spaces in it.
+    pub(super) fn is_dirty(&self, line: usize) -> bool {
+        self.lines[line].indent.bytes().any(|byte| byte != b' ')
+    }
+
+    pub(super) fn has_tab(&self, line: usize) -> bool {
+        self.lines[line].indent.contains('\t')
+    }
+
+    /// Whether its column is too weak a witness to decide where it belongs.
+    pub(super) fn is_loose(&self, line: usize) -> bool {
+        self.is_flat || self.has_tab(line)
+    }
+
+    pub(super) fn next_data_line(&self, after: usize) -> Option<usize> {
+        (after + 1..self.lines.len()).find(|&line| self.lines[line].has_data())
+    }
+
+    pub(super) fn previous_data_line(&self, before: usize) -> Option<usize> {
+        (0..before).rfind(|&line| self.lines[line].has_data())
+    }
+
+    pub(super) fn readings(&self, line: usize) -> &[Reading<'a>] {
+        self.readings[line].get_or_init(|| damage::readings(self.text, &self.lines[line], self.parses))
+    }
+
+    pub(super) fn root(&self) -> TypeId {
+        *self.root.get_or_init(|| super::root::type_of(self, 0..self.lines.len()))
+    }
+
+    /// The types that a field of this name has anywhere in the document's kind, the shallowest first.
+    pub(super) fn types_of_field(&self, name: &str) -> &[TypeId] {
+        self.field_types.get_or_init(|| field_types(self.schema, self.root())).get(name).map_or(&[], Vec::as_slice)
+    }
+}
+
+fn field_types(schema: &Schema, root: TypeId) -> HashMap<&str, Vec<TypeId>> {
+    let mut by_name = HashMap::<_, Vec<_>>::new();
+    let mut seen = vec![false; schema.types.len()];
+    let mut queue = std::collections::VecDeque::from([root]);
+    while let Some(ty) = queue.pop_front() {
+        if std::mem::replace(&mut seen[ty.index()], true) {
+            continue;
+        }
+        match &schema[ty] {
+            Type::List(inner) | Type::Map(inner) | Type::Either(inner, _) => queue.push_back(*inner),
+            Type::Object(object) => {
+                for field in &object.fields {
+                    let types = by_name.entry(field.name.as_str()).or_default();
+                    types.extend((!types.contains(&field.ty)).then_some(field.ty));
+                    queue.push_back(field.ty);
+                }
+            }
+            _ => {}
+        }
+    }
+    by_name
+}

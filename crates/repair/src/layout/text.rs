@@ -1,0 +1,131 @@
+//! Tries a line as more of the scalar that is open above it.
+
+use manifix_schema::Type;
+use manifix_yaml::outline::{Form, Shape};
+
+use super::choice::{Action, Choice, Price, State, Step};
+use super::fit;
+use super::frame::{Body, Frame, mix};
+use super::sheet::{Column, Sheet};
+use crate::costs::{self, Cost};
+
+pub(super) fn steps<'a>(sheet: &'a Sheet<'a>, state: &State<'a>, line: usize, out: &mut Vec<Step<'a>>) {
+    let (top, run) = (&state.top, state.run);
+    let column = sheet.column(line);
+    let spaces = sheet.lines[line].indent.bytes().take_while(|&byte| byte == b' ').count() as Column;
+    let mut add = |action, shift: Column, body: Body, (cost, opens_fault): (Cost, bool)| {
+        let margin = if let Body::Text { column, .. } = body { column } else { top.owner.column + 1 };
+        // Past the margin, tabs and the like are the text's own.
+        let opens_fault = opens_fault || (shift == 0 && spaces < margin);
+        let choice = Choice { line, reading: None, action, shift, opens_fault, owner: top.owner, depth: top.depth };
+        let is_moved = sheet.is_flat || choice.changes_layout(sheet);
+        let oddity = if is_moved && action == Action::Text { looks_like_structure(sheet, state, line) } else { 0 };
+        let inner_indent = if body == Body::Plain { 0 } else { column + shift - margin };
+        out.push(Step {
+            state: State { top: top.clone().with_body(body), run: run.after(&choice), resume: line + 1 },
+            price: Price::paid(cost + oddity),
+            choice: Some(choice),
+            meaning: mix(1, inner_indent as u64),
+        });
+    };
+    let price = |shift| run.price(sheet, line, shift, top.depth);
+    let deeper = top.owner.column + sheet.step() - column;
+    let mut first_shifts = vec![0, run.shift, deeper];
+    first_shifts.retain(|&shift| column + shift > top.owner.column && (shift == deeper || !sheet.is_flat));
+    first_shifts.sort_unstable();
+    first_shifts.dedup();
+
+    match top.body {
+        Body::Bar => {
+            for shift in first_shifts {
+                let (cost, opens_fault) = price(shift);
+                let odd = if shift == deeper { 0 } else { costs::ODD_INDENT };
+                add(Action::Text, shift, Body::Text { column: column + shift, shift }, (cost + odd, opens_fault));
+            }
+        }
+        Body::Text { column: margin, shift: 0 } if spaces >= margin && run.shift == 0 => {
+            add(Action::Text, 0, top.body, (0, false))
+        }
+        Body::Text { column: margin, shift: own } => {
+            // The lines of a text move as one; a run within it ends where the text's own margin is met again.
+            if column + own >= margin {
+                add(Action::Text, own, top.body, (0, false));
+            }
+            if run.shift != own && column + run.shift >= margin {
+                let cost = if column + own == margin { costs::SPLIT_RUN } else { 0 };
+                add(Action::Text, run.shift, top.body, (cost, false));
+            } else if column + own < margin {
+                add(Action::Text, margin - column, top.body, price(margin - column));
+            }
+            let is_second =
+                sheet.previous_data_line(line).and_then(|last| sheet.previous_data_line(last)) == Some(top.owner.line);
+            if own != 0 && column == margin && is_second {
+                add(Action::Text, 0, Body::Text { column: margin, shift: 0 }, (costs::SPLIT_RUN, false));
+            }
+        }
+        Body::Plain if can_run_on(sheet, line) => {
+            for shift in first_shifts {
+                let (cost, opens_fault) = price(shift);
+                let odd = costs::RUN_ON_SCALAR + if sheet.is_loose(line) { costs::RESHIFT } else { 0 };
+                add(Action::Text, shift, Body::Plain, (cost + odd, opens_fault));
+            }
+        }
+        Body::Empty if may_lack_bar(sheet, state, line) => {
+            let cost = match top.owner.name {
+                name if name.contains('.') => costs::ADD_BAR - costs::UNLIKELY_NAME,
+                name if is_wrapper_name(sheet, name)
+                    || !sheet.types_of_field(name).is_empty() && is_free_form_entry(sheet, top) =>
+                {
+                    costs::ADD_BAR + costs::UNLIKELY_NAME
+                }
+                _ => costs::ADD_BAR,
+            };
+            add(Action::AddBar, run.shift, Body::Text { column: column + run.shift, shift: run.shift }, (cost, true));
+        }
+        _ => {}
+    }
+}
+
+fn may_lack_bar(sheet: &Sheet, State { top, run, .. }: &State, line: usize) -> bool {
+    let is_below_key = !top.owner.is_item && sheet.column(line) + run.shift > top.owner.column && !sheet.is_flat;
+    sheet.schema[top.ty] == Type::String && is_below_key && sheet.lines[line].has_data()
+}
+
+fn is_free_form_entry(sheet: &Sheet, frame: &Frame) -> bool {
+    frame.parent.as_ref().is_some_and(|parent| matches!(sheet.schema[parent.ty], Type::Map(_)))
+}
+
+/// Whether some object, of any kind, keeps a free-form map under this name, as selectors do under `matchLabels`.
+pub(super) fn is_wrapper_name(sheet: &Sheet, name: &str) -> bool {
+    let schema = sheet.schema;
+    let mut fields = schema.type_ids().filter_map(|id| schema.object(id)?.field(name));
+    fields.any(|field| matches!(schema[field.ty], Type::Map(_)))
+}
+
+fn can_run_on(sheet: &Sheet, line: usize) -> bool {
+    let content = sheet.lines[line].content;
+    let data = content.split(" #").next().unwrap_or_default();
+    sheet.lines[line].has_data() && !data.contains(": ") && !data.ends_with(':')
+}
+
+/// The oddity of pulling a line into a scalar when it reads as the next field, file or item.
+fn looks_like_structure(sheet: &Sheet, state: &State, line: usize) -> Cost {
+    if !sheet.lines[line].has_data() {
+        return costs::ONE_MORE;
+    }
+    let content = sheet.lines[line].content;
+    let shape = Shape::read(content);
+    if !sheet.is_loose(line) {
+        // A text that moves with its key is no stranger than it was.
+        let is_own = matches!(state.top.body, Body::Text { shift, .. } if shift == state.run.shift && shift != 0)
+            || state.top.body == Body::Bar;
+        let is_field = shape.key.is_some_and(|key| !sheet.types_of_field(key.of(content)).is_empty());
+        return if is_field && !is_own { costs::FIELD_IN_FREE_FORM } else { 0 };
+    }
+    let in_list = state.top.outwards().any(|frame| frame.owner.is_item);
+    if (shape.key.is_some() && shape.form == Form::Bar) || (!shape.dashes.is_empty() && in_list) {
+        return costs::FIELD_IN_FREE_FORM;
+    }
+    let as_written = sheet.readings(line).first().filter(|reading| reading.damage.is_none());
+    as_written.map_or(0, |reading| fit::field_in_free_form(sheet.schema, &state.top, reading))
+}

@@ -1,0 +1,33 @@
+//! Finds the cheapest explanation of a broken manifest, and the edits that mend it.
+//! The only code that reasons about indentation. It splices text, and never reprints a document.
+
+mod costs;
+mod explain;
+mod fragment;
+mod framing;
+mod judge;
+mod layout;
+mod mend;
+mod rules;
+mod splice;
+mod style;
+
+pub use rules::RULES;
+
+use manifix_check::{Cause, Checker, Finding};
+use manifix_diagnostic::{Diagnostic, Span};
+
+use judge::Judge;
+
+/// Turns the `findings` of the document at `span` into one diagnostic for each cause, with its fixes.
+pub fn diagnose(checker: &Checker, text: &str, span: Span, findings: Vec<Finding>) -> Vec<Diagnostic> {
+    let has_errors = findings.iter().any(|finding| finding.diagnostic.is_error());
+    if !has_errors && findings.iter().all(|finding| matches!(finding.cause, Cause::Other)) {
+        return findings.into_iter().map(|finding| finding.diagnostic).collect();
+    }
+    let document = span.of(text);
+    let judge = Judge::new(checker, document);
+    let diagnostics =
+        if has_errors { explain::document(&judge, document) } else { mend::rank(&judge, document).diagnostics };
+    diagnostics.into_iter().map(|diagnostic| diagnostic.shifted(span.start)).collect()
+}

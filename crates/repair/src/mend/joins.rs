@@ -1,0 +1,33 @@
+//! Things that were written as two and meant as one, or the other way round.
+
+use manifix_check::wording::code;
+use manifix_diagnostic::{Edit, Span};
+use manifix_yaml::{Entry, Node, Style};
+
+use super::{Mend, Workbench};
+use crate::costs;
+use crate::splice::{Side, comments_above};
+
+pub(super) fn duplicate_key(bench: &Workbench, lost: Entry, kept: Entry) -> Option<Mend> {
+    let (splicer, map) = (bench.splicer, kept.key.parent()?);
+    if map.parent().is_none() && matches!(kept.name(), "apiVersion" | "kind") && map.style() == Style::Block {
+        let edit =
+            Edit::insert(comments_above(splicer.text, kept.key.span().start), format!("---{}", splicer.style.newline));
+        return Some(Mend::new("Put `---` before it", vec![edit], costs::PUNCTUATION).revealing(map.span()));
+    }
+    if lost.value.value() != kept.value.value() {
+        return None;
+    }
+    let insertion = splicer.insert(lost.value, &splicer.lift_children(kept)?, Side::Last)?;
+    let edits = splicer.relocation(splicer.remove(&[kept], true)?, insertion);
+    Some(
+        Mend::new(format!("Merge the two {} blocks", code(kept.name())), edits, costs::MOVE + costs::MERGE)
+            .revealing(map.span()),
+    )
+}
+
+pub(super) fn split_item(bench: &Workbench, item: Node) -> Option<Mend> {
+    let before = bench.splicer.text[..item.span().start].trim_end_matches(' ').strip_suffix('-')?;
+    let edit = Edit::replace(Span::new(before.len(), before.len() + 1), " ");
+    Some(Mend::new("Remove the dash", vec![edit], costs::DASH).revealing(item.span()))
+}

@@ -1,0 +1,51 @@
+//! Required fields that are absent: found elsewhere in the text, or written out where the value is plain to see.
+
+use manifix_check::wording::code;
+use manifix_diagnostic::Edit;
+use manifix_yaml::{Node, Value};
+use serde_json::{Value as Json, json};
+
+use super::{Mend, Workbench, relocate, spelling};
+use crate::costs;
+use crate::fragment::Fragment;
+use crate::splice::Side;
+
+pub(super) fn mends(bench: &Workbench, parent: Node, path: &str, values: &[Json]) -> Vec<Mend> {
+    let is_header = matches!(path, "apiVersion" | "kind") && parent.key().is_none();
+    let mut mends = if is_header {
+        spelling::of_missing_key(bench, parent, path)
+    } else {
+        relocate::pull_into(bench, parent, path)
+    };
+    mends.extend(selector(bench, parent).filter(|_| path == "selector"));
+    let keys: Vec<_> = path.split('.').collect();
+    mends.extend(values.iter().filter_map(|value| {
+        let title = format!(
+            "Add {}",
+            code(&format!("{}: {}", keys.last()?, value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
+        );
+        let edits = add(bench, parent, &keys, value)?;
+        Some(Mend::new(title, edits, costs::GUESS).revealing(parent.span()).for_review(!is_header))
+    }));
+    mends
+}
+
+/// Writes `value` at `path` below `parent`, unless something is there already.
+pub(super) fn add(bench: &Workbench, parent: Node, path: &[&str], value: &Json) -> Option<Vec<Edit>> {
+    let (key, parents) = path.split_last()?;
+    if path.iter().try_fold(parent, |map, key| map.entry(key).map(|entry| entry.value)).is_some() {
+        return None;
+    }
+    let side = if parent.key().is_none() && *key != "apiVersion" { Side::Last } else { Side::First };
+    bench.splicer.insert_at(parent, parents, Fragment::entry(key, value, bench.splicer.style), side)
+}
+
+/// A workload selects its template's labels, as the old API versions assumed.
+pub(super) fn selector(bench: &Workbench, spec: Node) -> Option<Mend> {
+    let labels =
+        spec.at("template.metadata.labels").filter(|labels| labels.value() == Value::Map && !labels.is_empty())?;
+    let as_text = |value: Node| Json::from(value.as_str().unwrap_or(value.source()));
+    let labels: Json = labels.entries().map(|entry| (entry.name(), as_text(entry.value))).collect();
+    let edits = add(bench, spec, &["selector"], &json!({ "matchLabels": labels }))?;
+    Some(Mend::new("Add a `selector` with the template's labels", edits, costs::RESHAPE).revealing(spec.span()))
+}

@@ -1,0 +1,66 @@
+//! Near misses: keys, kinds, API versions, enum values and references.
+
+use manifix_check::wording::code;
+use manifix_check::{fits, spelling};
+use manifix_diagnostic::{Diagnostic, Severity};
+use manifix_schema::TypeId;
+use manifix_yaml::{Entry, Node, Value};
+
+use super::{Mend, Workbench};
+use crate::costs;
+
+pub(super) fn of_key<'a>(bench: &'a Workbench, entry: Entry<'a>, parent: TypeId) -> impl Iterator<Item = Mend> + 'a {
+    let schema = bench.schema;
+    let is_absent = move |name: &str| entry.key.parent().is_some_and(|map| map.entry(name).is_none());
+    let fields = schema.object(parent).into_iter().flat_map(|object| &object.fields);
+    fields.filter(move |field| is_absent(&field.name)).filter_map(move |field| {
+        let distance = spelling::slip(entry.name(), &field.name)?;
+        let is_collection = matches!(entry.value.value(), Value::Map | Value::List);
+        let wants_collection = fits(Value::Map, &schema[field.ty]) || fits(Value::List, &schema[field.ty]);
+        let misfit = if is_collection == wants_collection || fits(entry.value.value(), &schema[field.ty]) {
+            0
+        } else {
+            costs::MARGIN
+        };
+        let title = format!("Rename it to {}", code(&field.name));
+        let mend =
+            Mend::new(title, vec![bench.splicer.respelt(entry.key, &field.name)], costs::RESPELL[distance] + misfit);
+        Some(mend.revealing(entry.span()))
+    })
+}
+
+/// `kind` and `apiVersion` belong to an object whose type is not known yet, so no finding calls their misspellings unknown.
+pub(super) fn of_missing_key(bench: &Workbench, parent: Node, name: &str) -> Vec<Mend> {
+    let slips = parent.entries().filter_map(|entry| Some((entry, spelling::slip(entry.name(), name)?)));
+    let mend = |(entry, distance): (Entry, usize)| {
+        let title = format!("Rename {} to {}", code(entry.name()), code(name));
+        let message = format!("{} must be spelt {}.", code(entry.name()), code(name));
+        Mend::new(title, vec![bench.splicer.respelt(entry.key, name)], costs::RESPELL[distance])
+            .revealing(parent.span())
+            .diagnosed(Diagnostic::new(Severity::Error, "unknown-field", entry.key.span(), message))
+    };
+    slips.filter(|(entry, _)| entry.name() != name).map(mend).collect()
+}
+
+pub(super) fn of_value(bench: &Workbench, node: Node, choices: &[String]) -> Vec<Mend> {
+    let Some(written) = node.as_str() else { return Vec::new() };
+    let is_header = matches!(node.key().and_then(Node::as_str), Some("apiVersion" | "kind"));
+    let scope = node.parent().filter(|_| is_header).map_or(node.span(), Node::span);
+    let without_digits = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
+    let bare = written.trim_matches(['“', '”', '‘', '’', ',', ';', '\u{a0}', '\u{200b}']);
+    let mend = |choice: &String| {
+        let cost = match spelling::slip(bare, choice) {
+            Some(distance) => costs::RESPELL[distance],
+            None if choices.len() == 1 => costs::GUESS,
+            None => return None,
+        };
+        // `data1` and `data2` are two names, not one misspelt.
+        let is_sibling = !is_header && without_digits(written) == without_digits(choice);
+        let mend = Mend::new(format!("Change it to {}", code(choice)), vec![bench.splicer.respelt(node, choice)], cost);
+        Some(mend.revealing(scope).for_review(is_sibling))
+    };
+    let mut distinct: Vec<_> = choices.iter().filter(|choice| !choice.is_empty()).collect();
+    distinct.sort();
+    distinct.dedup();
+    distinct.into_iter().filter_map(mend).collect()
+}

@@ -1,0 +1,34 @@
+use manifix_check::Rule;
+use manifix_check::wording::code;
+use manifix_diagnostic::Diagnostic;
+use manifix_diagnostic::Severity;
+use manifix_yaml::Entry;
+
+pub(crate) static RULE: Rule = Rule {
+    code: "former-field",
+    severity: Severity::Error,
+    explanation: "The field is from an older API version. This version keeps the same fact in another place.",
+    bad: "\
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: web
+spec:
+  backend:
+    service: {name: web, port: {number: 80}}
+",
+    good: "\
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: web
+spec:
+  defaultBackend:
+    service: {name: web, port: {number: 80}}
+",
+};
+
+pub(crate) fn describe(entry: Entry, place: &str) -> Diagnostic {
+    let message = format!("{} is from an older API version. This one has {} instead.", code(entry.name()), code(place));
+    RULE.diagnostic(entry.key.span(), message)
+}

@@ -1,0 +1,34 @@
+use manifix_check::Rule;
+use manifix_check::wording::code;
+use manifix_diagnostic::Severity;
+
+use super::Wording;
+
+pub(crate) static RULE: Rule = Rule {
+    code: "missing-bar",
+    severity: Severity::Error,
+    explanation: "The value must be a string, but without a `|` the lines below its key are read as YAML.",
+    bad: "\
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+data:
+  app.yaml:
+    mode: fast
+",
+    good: "\
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+data:
+  app.yaml: |
+    mode: fast
+",
+};
+
+pub(crate) fn wording(key: &str) -> Wording {
+    let message = format!("{} must be a string, but without a `|` these lines are read as YAML.", code(key));
+    Wording::new(&RULE, message, format!("Add `|` after {}", code(key))).labelling_parent("the `|` goes here")
+}

@@ -1,0 +1,38 @@
+//! The causes that only a search can tell, a file to each: its code, its explanation and its wording.
+
+pub(crate) mod bad_punctuation;
+pub(crate) mod bad_separator;
+pub(crate) mod bad_whitespace;
+pub(crate) mod former_field;
+pub(crate) mod lost_indentation;
+pub(crate) mod misplaced_field;
+pub(crate) mod missing_bar;
+pub(crate) mod missing_dash;
+pub(crate) mod missing_parent;
+pub(crate) mod needless_parent;
+pub(crate) mod over_indented;
+mod phrases;
+pub(crate) mod stray_dash;
+pub(crate) mod stray_text;
+pub(crate) mod under_indented;
+
+use manifix_check::Rule;
+
+pub(crate) use phrases::{Lines, Parent, Wording};
+
+pub static RULES: &[&Rule] = &[
+    &under_indented::RULE,
+    &over_indented::RULE,
+    &lost_indentation::RULE,
+    &misplaced_field::RULE,
+    &former_field::RULE,
+    &missing_dash::RULE,
+    &stray_dash::RULE,
+    &missing_parent::RULE,
+    &needless_parent::RULE,
+    &missing_bar::RULE,
+    &bad_whitespace::RULE,
+    &bad_punctuation::RULE,
+    &bad_separator::RULE,
+    &stray_text::RULE,
+];

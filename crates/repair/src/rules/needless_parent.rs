@@ -1,0 +1,40 @@
+use manifix_check::Rule;
+use manifix_check::wording::code;
+use manifix_diagnostic::Severity;
+
+use super::{Parent, Wording};
+
+pub(crate) static RULE: Rule = Rule {
+    code: "needless-parent",
+    severity: Severity::Error,
+    explanation: "There is a level too many: the key's children belong where the key itself is. A Service's \
+        `selector`, unlike a Deployment's, takes its labels without `matchLabels`.",
+    bad: "\
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+  - port: 80
+  selector:
+    matchLabels:
+      app: web
+",
+    good: "\
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+  - port: 80
+  selector:
+    app: web
+",
+};
+
+pub(crate) fn wording(wrapper: &str, parent: Parent) -> Wording {
+    let message = format!("What is under {} belongs directly {}.", code(wrapper), parent.place());
+    Wording::new(&RULE, message, format!("Remove {} and keep what is under it", code(wrapper)))
+}
