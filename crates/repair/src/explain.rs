@@ -135,7 +135,10 @@ fn weigh(winner: Explanation, rivals: &[Explanation], is_exhaustive: bool) -> Ve
                     diagnostic.fixes.push(Fix::new(fix.title.clone(), false, fix.edits.clone()));
                 }
                 // The value may simply be wrong, so say what the server would say, and keep the fix as a guess.
-                None if rival.layout_faults == 0 && diagnostic.span.contains(instead.span) => {
+                None if rival.layout_faults == 0
+                    && rival.undecodable == 0
+                    && diagnostic.span.contains(instead.span) =>
+                {
                     let fixes = std::mem::take(&mut diagnostic.fixes);
                     *diagnostic = instead.clone();
                     diagnostic.fixes = fixes;

@@ -1,6 +1,6 @@
 //! Faults in what surrounds and separates documents. They are mended first, since they decide what a document is.
 
-use manifix_diagnostic::{Diagnostic, Edit, Span};
+use manifix_diagnostic::{Diagnostic, Edit, Label, Span};
 use manifix_yaml::outline::{self, Line, Shape};
 
 use crate::rules::{bad_separator, stray_text};
@@ -17,7 +17,7 @@ pub(crate) fn faults(text: &str) -> Vec<Diagnostic> {
     let newline = Style::of(text).newline;
 
     let mut faults = Vec::new();
-    let mut header = Vec::new();
+    let (mut header, mut wrappers) = (Vec::new(), Vec::new());
     for (index, line) in lines.iter().enumerate() {
         let (content, span) = (line.content, line.content_span());
         let is_outermost = line.indent.len() <= margin;
@@ -28,7 +28,7 @@ pub(crate) fn faults(text: &str) -> Vec<Diagnostic> {
         let is_wrapper =
             is_fence || (index < first && is_preamble(content)) || (index > last && is_terminator(content, text));
         let separator = if is_wrapper && is_outermost {
-            faults.push(stray_text::wording(content).at(span, vec![Edit::delete(Span::new(line.start, line.end))]));
+            wrappers.push(line);
             continue;
         } else if is_dashes(content)
             && (is_before_object || line.indent.is_empty())
@@ -55,6 +55,14 @@ pub(crate) fn faults(text: &str) -> Vec<Diagnostic> {
             }
             header.push(name);
         }
+    }
+    if let Some(first) = wrappers.first() {
+        let edits = wrappers.iter().map(|line| Edit::delete(Span::new(line.start, line.end))).collect();
+        let mut fault = stray_text::wording(first.content, wrappers.len()).at(first.content_span(), edits);
+        fault.labels.extend(
+            wrappers[1..].iter().map(|line| Label { span: line.content_span(), message: "nor is this".into() }),
+        );
+        faults.push(fault);
     }
     faults
 }

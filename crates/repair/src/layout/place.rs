@@ -116,11 +116,15 @@ impl<'a> Placer<'a, '_> {
             return;
         }
         for field in object.fields.iter().filter(|field| !frame.has(&field.name) && !field.unvalidated) {
-            let is_wrapper = object.fields.len() <= WRAPPER_FIELDS || object.name() == "ObjectMeta";
             let (taker, cost) = match (&schema[field.ty], self.has_dash()) {
                 (Type::List(item), true) => (*item, costs::ADD_PARENT),
                 (Type::Object(_), false) => (field.ty, costs::ADD_PARENT),
-                (Type::Map(_), false) if is_wrapper => (field.ty, costs::ADD_PARENT + costs::INTO_FREE_FORM),
+                (Type::Map(_), false) if object.name() == "ObjectMeta" => {
+                    (field.ty, costs::ADD_PARENT + costs::INTO_FREE_FORM)
+                }
+                (Type::Map(_), false) if object.fields.len() <= WRAPPER_FIELDS => {
+                    (field.ty, costs::ADD_PARENT + costs::UNLIKELY_NAME / 2)
+                }
                 _ => continue,
             };
             if !fit::takes(schema, taker, self.reading) {
@@ -287,7 +291,7 @@ impl<'a> Placer<'a, '_> {
         if sheet.is_loose(self.line) {
             draft.price.paid += fit::out_of_order(&frame, key);
         }
-        if draft.choice.opens_fault && draft.choice.shift > 0 && draft.choice.action == Action::Keep {
+        if draft.choice.opens_fault && draft.choice.shift > 0 && draft.choice.action != Action::DropDash {
             draft.price.paid += fit::unlike_a_label(sheet, &frame, key);
         }
         for sense in fit::senses(sheet, &frame, key, reading) {

@@ -23,10 +23,10 @@ metadata:
 ",
 };
 
-pub(crate) fn wording(line: &str) -> Wording {
+pub(crate) fn wording(line: &str, count: usize) -> Wording {
     let message = match line.starts_with(['`', '~']) {
         true => "This line is a Markdown fence, not YAML.",
         false => "This line was copied along with the manifest, and is not YAML.",
     };
-    Wording::new(&RULE, message, "Remove the line")
+    Wording::new(&RULE, message, if count == 1 { "Remove the line" } else { "Remove these lines" })
 }
