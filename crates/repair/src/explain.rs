@@ -121,7 +121,11 @@ fn weigh(winner: Explanation, rivals: &[Explanation], is_exhaustive: bool) -> Ve
     for (index, diagnostic) in diagnostics.iter_mut().enumerate() {
         let Some(best) = diagnostic.fixes.first().cloned() else { continue };
         let is_layout = index < winner.layout_faults;
-        diagnostic.fixes[0].sure &= !is_layout || (is_exhaustive && winner.parses);
+        let is_left_broken = |other: &Diagnostic| {
+            other.fixes.is_empty() && other.is_error() && other.span.start == diagnostic.span.start
+        };
+        let mends_its_line = winner.undecodable == 0 || !winner.diagnostics.iter().any(is_left_broken);
+        diagnostic.fixes[0].sure &= !is_layout || (is_exhaustive && winner.parses && mends_its_line);
         for rival in rivals.iter().filter(|rival| !makes(rival, &best)) {
             diagnostic.fixes[0].sure = false;
             let is_theirs_alone = |other: &&Diagnostic| match other.fixes.first() {
@@ -135,10 +139,7 @@ fn weigh(winner: Explanation, rivals: &[Explanation], is_exhaustive: bool) -> Ve
                     diagnostic.fixes.push(Fix::new(fix.title.clone(), false, fix.edits.clone()));
                 }
                 // The value may simply be wrong, so say what the server would say, and keep the fix as a guess.
-                None if rival.layout_faults == 0
-                    && rival.undecodable == 0
-                    && diagnostic.span.contains(instead.span) =>
-                {
+                None if rival.layout_faults == 0 && diagnostic.span.contains(instead.span) => {
                     let fixes = std::mem::take(&mut diagnostic.fixes);
                     *diagnostic = instead.clone();
                     diagnostic.fixes = fixes;

@@ -11,6 +11,7 @@ mod mend;
 mod rules;
 mod splice;
 mod style;
+mod usage;
 
 pub use rules::RULES;
 

@@ -112,8 +112,16 @@ impl<'a> Beam<'a> {
         if !is_text {
             let is_harmless = is_within_text || (sheet.parses && sheet.lines[line].indent.is_ascii());
             let (owner, depth) = (top.owner, top.depth);
-            let clean =
-                Choice { line, reading: None, action: Action::Clean, shift: 0, opens_fault: false, owner, depth };
+            let clean = Choice {
+                line,
+                reading: None,
+                action: Action::Clean,
+                shift: 0,
+                opens_fault: false,
+                is_at_home: true,
+                owner,
+                depth,
+            };
             let ends_scalar = !is_blank && matches!(top.body, Body::Plain | Body::Text { .. });
             let top = if ends_scalar { top.clone().with_body(Body::Closed) } else { top.clone() };
             out.push(stay(top, Price::default(), (sheet.is_dirty(line) && !is_harmless).then_some(clean)));

@@ -63,6 +63,8 @@ pub(super) struct Choice<'a> {
     pub(super) shift: Column,
     /// Whether it is a fault of its own, not more of the one on the line above.
     pub(super) opens_fault: bool,
+    /// Whether the block has a place for the line, as opposed to merely lining up with it.
+    pub(super) is_at_home: bool,
     /// The block that takes the line, and how deep that is.
     pub(super) owner: Owner<'a>,
     pub(super) depth: usize,

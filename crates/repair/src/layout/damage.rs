@@ -146,7 +146,8 @@ fn dash(line: &str, shape: &Shape) -> Vec<Mended> {
     };
     // `--verbose` has lost its list's dash, not a space.
     let is_flag = |rest: &str| rest.starts_with('-') && !rest.starts_with("--");
-    let mended = mended.filter(|(rest, _)| !is_flag(rest));
+    let mended = mended
+        .filter(|&(rest, damage)| damage == Damage::OddDash || !(is_flag(rest) || rest.starts_with(is_odd_space)));
     mended.map(|(rest, damage)| (format!("- {rest}"), damage, costs::PUNCTUATION)).into_iter().collect()
 }
 

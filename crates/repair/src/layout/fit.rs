@@ -9,6 +9,7 @@ use super::damage::Reading;
 use super::frame::{Body, Frame};
 use super::sheet::Sheet;
 use crate::costs::{self, Cost};
+use crate::usage;
 
 /// How many of the types that a stray key has elsewhere are tried for its children.
 const STRAY_TYPES: usize = 3;
@@ -71,7 +72,7 @@ pub(super) fn senses<'a>(sheet: &'a Sheet, frame: &Frame, key: &'a str, reading:
     let mut senses = match as_map(schema, frame.ty) {
         _ if key == "<<" => vec![sense(key, TypeId::ANY, Price::default())],
         Type::Object(object) => match object.field(key) {
-            Some(field) => vec![sense(key, field.ty, Price::paid(rarity(schema, frame, object, key)))],
+            Some(field) => vec![sense(key, field.ty, Price::paid(rarity(frame, object, key)))],
             None if object.open => vec![sense(key, TypeId::ANY, Price::default())],
             None => {
                 let unseen = object.fields.iter().filter(|field| !frame.has(&field.name));
@@ -101,7 +102,7 @@ pub(super) fn field_in_free_form(schema: &Schema, frame: &Frame, reading: &Readi
     let Some(key) = reading.key() else { return 0 };
     let lacks_it = |around: &Frame| {
         let Type::Object(object) = as_map(schema, around.ty) else { return false };
-        let is_unusual = rarity(schema, around, object, key) > 0;
+        let is_unusual = rarity(around, object, key) > 0;
         let suits = |ty| {
             if reading.value().is_some() {
                 misfit(schema, ty, reading) == 0
@@ -115,15 +116,11 @@ pub(super) fn field_in_free_form(schema: &Schema, frame: &Frame, reading: &Readi
     if is_flat_map && frame.outwards().skip(1).any(lacks_it) { costs::FIELD_IN_FREE_FORM } else { 0 }
 }
 
-/// The oddity of a field that few manifests set here, while many set its namesake next door.
-fn rarity(schema: &Schema, frame: &Frame, object: &Object, field: &str) -> Cost {
-    let is_rare = match (object.name(), field) {
-        ("Container", "restartPolicy") => frame.owner.name == "containers",
-        ("PodSpec", "resources") => true,
-        ("ObjectMeta", "name") => !expects(schema, frame, object, field),
-        _ => false,
-    };
-    if is_rare { costs::RARE_FIELD } else { 0 }
+fn rarity(frame: &Frame, object: &Object, field: &str) -> Cost {
+    // A schema lists what it requires after the properties concerned.
+    let is_early = object.name() == "JSONSchemaProps" && field == "required" && !frame.has("properties");
+    let holder = frame.parent.as_ref().map_or("", |parent| parent.owner.name);
+    usage::rarity(object, holder, field) + if is_early { costs::RARE_FIELD } else { 0 }
 }
 
 /// The oddity of shifting a key into a free-form map when it reads like a field.
@@ -138,11 +135,10 @@ pub(super) fn unlike_a_label(sheet: &Sheet, frame: &Frame, key: &str) -> Cost {
 }
 
 /// Whether nearly every valid object has this field, though only the server's rules, not the schema, ask for it.
-fn expects(schema: &Schema, frame: &Frame, object: &Object, field: &str) -> bool {
-    let parent = || frame.parent.as_ref().and_then(|parent| schema.object(parent.ty)).map_or("", Object::name);
+fn expects(frame: &Frame, object: &Object, field: &str) -> bool {
     match field {
         "apiVersion" | "kind" | "metadata" => frame.parent.is_none(),
-        "name" => object.name() == "ObjectMeta" && !parent().ends_with("TemplateSpec"),
+        "name" => object.name() == "ObjectMeta" && rarity(frame, object, field) == 0,
         "type" => object.name() == "JSONSchemaProps" && !frame.has("x-kubernetes-int-or-string"),
         _ => false,
     }
@@ -152,7 +148,7 @@ fn expects(schema: &Schema, frame: &Frame, object: &Object, field: &str) -> bool
 pub(super) fn lacks(schema: &Schema, frame: &Frame) -> Cost {
     let missing = match (as_map(schema, frame.ty), frame.body) {
         (Type::Object(object), Body::Empty | Body::Map(_)) if !frame.has("<<") => (object.fields.iter())
-            .filter(|field| (field.required || expects(schema, frame, object, &field.name)) && !frame.has(&field.name))
+            .filter(|field| (field.required || expects(frame, object, &field.name)) && !frame.has(&field.name))
             .count(),
         _ => 0,
     };

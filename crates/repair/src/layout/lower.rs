@@ -69,6 +69,8 @@ fn describe(sheet: &Sheet, run: &[Choice]) -> Wording {
         Action::AddParent(name, _) => rules::missing_parent::wording(&lines, name),
         Action::DropParent => rules::needless_parent::wording(keys()[0], parent),
         Action::AddBar => rules::missing_bar::wording(parent.name),
+        _ if !first.is_at_home && first.shift > 0 => rules::under_indented::out_of_line(&lines),
+        _ if !first.is_at_home => rules::over_indented::out_of_line(&lines),
         _ if first.shift > 0 => rules::under_indented::wording(&lines, parent),
         _ => rules::over_indented::wording(&lines, parent),
     }
@@ -89,9 +91,20 @@ fn fault(sheet: &Sheet, run: &[Choice], wording: Wording) -> Diagnostic {
     }
     let label = wording.parent_label.filter(|_| first.depth > 0);
     let mut diagnostic = wording.at(Span::new(start, end), edits);
+    diagnostic.fixes[0].sure = !guesses_at_text(sheet, run);
     let owner = sheet.lines[first.owner.line].content_span();
     diagnostic.labels.extend(label.map(|message| Label { span: owner, message: message.into() }));
     diagnostic
+}
+
+/// The schema says nothing of the indentation inside a text, so where that was lost, it can only be guessed.
+fn guesses_at_text(sheet: &Sheet, run: &[Choice]) -> bool {
+    let is_text = |choice: &Choice| choice.action == Action::Text && !sheet.is_dirty(choice.line);
+    let starts_midway = is_text(&run[0]) && sheet.previous_data_line(run[0].line) != Some(run[0].owner.line);
+    let is_level_with_key =
+        |choice: &Choice| is_text(choice) && sheet.column(choice.line) == sheet.column(choice.owner.line);
+    let mut texts = run.chunk_by(|a, b| is_text(a) && is_text(b));
+    starts_midway || texts.any(|text| text.len() > 1 && text.iter().all(is_level_with_key))
 }
 
 fn spaces(count: Column) -> String {

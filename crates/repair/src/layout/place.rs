@@ -5,7 +5,7 @@ use manifix_yaml::MAX_DEPTH;
 use manifix_yaml::outline::Form;
 
 use super::choice::{Action, Choice, Price, Run, State, Step};
-use super::damage::Reading;
+use super::damage::{Damage, Reading};
 use super::frame::{Body, Frame, Owner, mix};
 use super::sheet::{Column, Sheet};
 use super::{fit, root, text};
@@ -76,12 +76,22 @@ impl<'a> Placer<'a, '_> {
     fn with_dash_added(&mut self, frame: &Frame<'a>, price: Price) {
         let Some(item) = fit::item_type(self.sheet.schema, frame.ty) else { return };
         let is_list = item != TypeId::ANY || matches!(frame.body, Body::List(_));
-        if self.has_dash() || !is_list || !fit::takes(self.sheet.schema, item, self.reading) {
+        let may_be_misspelt = self.reading.key().is_some() && self.sheet.schema.object(item).is_some();
+        if self.has_dash() || !is_list || !(may_be_misspelt || fit::takes(self.sheet.schema, item, self.reading)) {
             return;
         }
+        // A line that starts with something like a dash has its dash already, unless it is a program's flag.
+        let is_flag = matches!(frame.owner.name, "args" | "command")
+            && self.reading.text.starts_with('-')
+            && self.reading.text.is_ascii();
+        let has_damaged_dash =
+            !is_flag && self.sheet.readings(self.line).iter().any(|other| !other.shape.dashes.is_empty());
         for (column, oddity) in self.columns(frame, true, &[self.column - DASH_WIDTH, self.column]) {
             let shift = column + DASH_WIDTH - self.column;
-            let price = price + Price::paid(oddity + self.dash_cost(Action::AddDash));
+            // Level with the dashes above, the line may as well have slid out of the last item.
+            let slid = if shift != 0 && frame.body != Body::Empty { costs::ODD_INDENT * 2 } else { 0 };
+            let unlikely = if has_damaged_dash { costs::UNLIKELY_NAME } else { 0 };
+            let price = price + Price::paid(oddity + slid + unlikely + self.dash_cost(Action::AddDash));
             let draft = self.draft(frame, Action::AddDash, shift, &[0, DASH_WIDTH], price);
             let item = self.open_item(frame.clone(), column, item);
             self.body(item, column + DASH_WIDTH, draft);
@@ -211,7 +221,16 @@ impl<'a> Placer<'a, '_> {
         };
         let opens_fault = opens_run || (action != Action::Keep && action != self.run.action);
         let (line, reading) = (self.line, Some(self.reading));
-        let choice = Choice { line, reading, action, shift, opens_fault, owner: frame.owner, depth: frame.depth };
+        let choice = Choice {
+            line,
+            reading,
+            action,
+            shift,
+            opens_fault,
+            is_at_home: true,
+            owner: frame.owner,
+            depth: frame.depth,
+        };
         Draft { choice, price: price + Price::paid(cost) }
     }
 
@@ -284,6 +303,9 @@ impl<'a> Placer<'a, '_> {
             draft.price.owed += fit::misfit(sheet.schema, frame.ty, reading);
             return self.finish(frame.with_body(value), draft);
         };
+        if reading.damage == Some(Damage::NoColon) && !fit::takes(sheet.schema, frame.ty, reading) {
+            return;
+        }
         let takes_keys = matches!(fit::as_map(sheet.schema, frame.ty), Type::Object(_) | Type::Map(_) | Type::Any);
         if !takes_keys && frame.body == Body::Empty {
             draft.price.owed += costs::UNDECODABLE;
@@ -295,7 +317,8 @@ impl<'a> Placer<'a, '_> {
             draft.price.paid += fit::unlike_a_label(sheet, &frame, key);
         }
         for sense in fit::senses(sheet, &frame, key, reading) {
-            let draft = Draft { price: draft.price + sense.price, ..draft };
+            let choice = Choice { is_at_home: sense.price.owed < costs::MOVE, ..draft.choice };
+            let draft = Draft { price: draft.price + sense.price, choice };
             if draft.price.total() <= self.limit {
                 let owner = Owner { name: key, is_item: false, line: self.line, column };
                 let entry = frame.clone().with_body(Body::Map(column)).with_key(sense.key).open(owner, sense.ty);

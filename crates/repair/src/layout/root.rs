@@ -9,6 +9,11 @@ use super::sheet::Sheet;
 
 pub(super) fn type_of(sheet: &Sheet, lines: Range<usize>) -> TypeId {
     let schema = sheet.schema;
+    // kubectl prints a list with `items` first, and its own `kind` only after theirs.
+    let data = lines.clone().map(|line| &sheet.lines[line]).filter(|line| line.has_data());
+    if data.take(2).any(|line| line.content == "items:") {
+        return schema.list_kind;
+    }
     let Some(name) = header(sheet, lines.clone(), "kind") else { return schema.any_kind };
     let api_version = header(sheet, lines, "apiVersion").unwrap_or_default();
     let named = schema.kind(api_version, name);

@@ -17,7 +17,16 @@ pub(super) fn steps<'a>(sheet: &'a Sheet<'a>, state: &State<'a>, line: usize, ou
         let margin = if let Body::Text { column, .. } = body { column } else { top.owner.column + 1 };
         // Past the margin, tabs and the like are the text's own.
         let opens_fault = opens_fault || (shift == 0 && spaces < margin);
-        let choice = Choice { line, reading: None, action, shift, opens_fault, owner: top.owner, depth: top.depth };
+        let choice = Choice {
+            line,
+            reading: None,
+            action,
+            shift,
+            opens_fault,
+            is_at_home: true,
+            owner: top.owner,
+            depth: top.depth,
+        };
         let is_moved = sheet.is_flat || choice.changes_layout(sheet);
         let oddity = if is_moved && action == Action::Text { looks_like_structure(sheet, state, line) } else { 0 };
         let inner_indent = if body == Body::Plain { 0 } else { column + shift - margin };
@@ -113,19 +122,19 @@ fn looks_like_structure(sheet: &Sheet, state: &State, line: usize) -> Cost {
     if !sheet.lines[line].has_data() {
         return costs::ONE_MORE;
     }
-    let content = sheet.lines[line].content;
-    let shape = Shape::read(content);
-    if !sheet.is_loose(line) {
-        // A text that moves with its key is no stranger than it was.
-        let is_own = matches!(state.top.body, Body::Text { shift, .. } if shift == state.run.shift && shift != 0)
-            || state.top.body == Body::Bar;
-        let is_field = shape.key.is_some_and(|key| !sheet.types_of_field(key.of(content)).is_empty());
-        return if is_field && !is_own { costs::FIELD_IN_FREE_FORM } else { 0 };
+    let (content, top) = (sheet.lines[line].content, &state.top);
+    let key_column = sheet.column(top.owner.line) + Shape::read(sheet.lines[top.owner.line].content).body as Column;
+    let is_text_as_written =
+        sheet.column(line) > key_column && (state.run.shift == 0 || top.owner.column != key_column);
+    if is_text_as_written && top.body != Body::Plain && !sheet.is_loose(line) {
+        return 0;
     }
-    let in_list = state.top.outwards().any(|frame| frame.owner.is_item);
-    if (shape.key.is_some() && shape.form == Form::Bar) || (!shape.dashes.is_empty() && in_list) {
+    let shape = Shape::read(content);
+    let in_list = top.outwards().any(|frame| frame.owner.is_item);
+    let is_field = !sheet.is_flat && shape.key.is_some_and(|key| !sheet.types_of_field(key.of(content)).is_empty());
+    if is_field || (shape.key.is_some() && shape.form == Form::Bar) || (!shape.dashes.is_empty() && in_list) {
         return costs::FIELD_IN_FREE_FORM;
     }
     let as_written = sheet.readings(line).first().filter(|reading| reading.damage.is_none());
-    as_written.map_or(0, |reading| fit::field_in_free_form(sheet.schema, &state.top, reading))
+    as_written.map_or(0, |reading| fit::field_in_free_form(sheet.schema, top, reading))
 }

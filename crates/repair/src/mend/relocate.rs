@@ -10,6 +10,7 @@ use super::{Mend, Workbench};
 use crate::costs::{self, Cost};
 use crate::rules::misplaced_field;
 use crate::splice::Side;
+use crate::usage;
 
 /// How many of the nearest homes are lowered to edits.
 const MOST_HOMES: usize = 12;
@@ -47,7 +48,7 @@ pub(super) fn out_of_free_form(bench: &Workbench, value: Node) -> Vec<Mend> {
     moves(bench, entry, &[], None, homes)
 }
 
-/// For a required field that may be hiding in a free-form map, where it does no harm.
+/// For a required field that may be hiding where it does no harm: in a free-form map, or as a duplicate key.
 pub(super) fn pull_into(bench: &Workbench, parent: Node, name: &str) -> Vec<Mend> {
     let Some((root, ty)) = homes::enclosing_object(bench.schema, parent).filter(|_| bench.judge.has_budget()) else {
         return Vec::new();
@@ -60,7 +61,14 @@ pub(super) fn pull_into(bench: &Workbench, parent: Node, name: &str) -> Vec<Mend
         homes.retain(|home| home.node == parent && home.missing.is_empty());
         moves(bench, entry, &[], None, homes)
     };
-    holders.filter_map(|home| home.node.entry(name)).flat_map(pull).map(|mend| mend.for_review(true)).collect()
+    let duplicates =
+        parent.document().overwritten().flat_map(|(lost, kept)| [lost, kept]).filter(|entry| entry.name() == name);
+    holders
+        .filter_map(|home| home.node.entry(name))
+        .chain(duplicates)
+        .flat_map(pull)
+        .map(|mend| mend.for_review(true))
+        .collect()
 }
 
 fn is_free_form(ty: &Type) -> bool {
@@ -115,7 +123,9 @@ fn moves(bench: &Workbench, entry: Entry, followers: &[Entry], from: Option<Type
         // People write a field just before the block that it was meant for, or somewhere inside that block.
         let is_next_door = from.is_some() && next.is_some_and(|next| lineage(home.node).any(|node| node == next.value));
         let is_around = lineage(map).any(|node| node == home.node);
-        let detour = if is_next_door || is_around { 0 } else { costs::OFF_COURSE };
+        let holder = home.node.parent().and_then(Node::key).and_then(Node::as_str).unwrap_or_default();
+        let rarity = bench.schema.object(home.ty).map_or(0, |object| usage::rarity(object, holder, entry.name()));
+        let detour = rarity + if is_next_door || is_around { 0 } else { costs::OFF_COURSE };
         (
             home.distance(map) as Cost * costs::FARTHER + home.missing.len() as Cost * costs::CREATE_PARENT + detour,
             free_form,

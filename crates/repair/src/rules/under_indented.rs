@@ -46,3 +46,13 @@ pub(crate) fn wording(lines: &Lines, parent: Parent) -> Wording {
     Wording::new(&RULE, format!("{} {}.", lines.belong(), parent.place()), title)
         .labelling_parent(lines.agree("it belongs here", "they belong here"))
 }
+
+/// For lines that the block around them has no place for, even once they are in line.
+pub(crate) fn out_of_line(lines: &Lines) -> Wording {
+    let message = format!(
+        "{} {} indented too little to line up with the lines above.",
+        lines.subject(),
+        lines.agree("is", "are")
+    );
+    Wording::new(&RULE, message, format!("Line {} up", lines.pronoun()))
+}
