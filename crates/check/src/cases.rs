@@ -20,6 +20,7 @@ pub(crate) const FILE: Frame = Frame("", "");
 
 const A_POD: &str = "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: c, image: i}]}}";
 pub(crate) const POD: Frame = Frame(A_POD, "/spec");
+pub(crate) const CONTAINER: Frame = POD.at("/spec/containers/0");
 
 impl Frame {
     /// The same manifest, changed at another place.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::{Bound, RangeBounds};
 
-use manifix_yaml::{Node, Value};
+use manifix_yaml::{Entry, Node, Value};
 
 use crate::formats::Format;
 use crate::rules::structure::{invalid_enum, missing_field};
@@ -28,6 +28,16 @@ pub(crate) fn items<'a>(parent: Node<'a>, path: &str) -> impl Iterator<Item = No
     parent.at(path).into_iter().flat_map(Node::items)
 }
 
+/// Whether the boolean at `path` is there and true.
+pub(crate) fn is_true(parent: Node, path: &str) -> bool {
+    parent.at(path).and_then(Node::as_bool) == Some(true)
+}
+
+/// The entries of the map at `path`, if there is one.
+pub(crate) fn entries<'a>(parent: Node<'a>, path: &str) -> impl Iterator<Item = Entry<'a>> + Clone + use<'a> {
+    parent.at(path).into_iter().flat_map(Node::entries)
+}
+
 /// The number in `25%`.
 pub(crate) fn percent(text: &str) -> Option<i64> {
     let digits = text.strip_suffix('%').filter(|digits| crate::formats::is_digits(digits))?;
@@ -37,7 +47,9 @@ pub(crate) fn percent(text: &str) -> Option<i64> {
 impl<'a> Context<'a> {
     /// A string, be it a value or a key, must have this format. Returns whether nothing was wrong.
     pub(crate) fn format(&mut self, node: impl Into<Option<Node<'a>>>, format: Format) -> bool {
-        let Some((node, written)) = node.into().and_then(|node| Some((node, node.as_str()?))) else { return true };
+        let Some(node) = node.into() else { return true };
+        // A null item of a list reaches the server as the empty string.
+        let Some(written) = node.as_str().or(node.is_null().then_some("")) else { return true };
         let Err(flaw) = format(written) else { return true };
         let is_key = node.key().is_none() && node.parent().is_some_and(|parent| parent.value() == Value::Map);
         if is_key {
@@ -147,6 +159,38 @@ impl<'a> Context<'a> {
             self.refuse(parent, &format!("needs one of {}", list(fields.iter().copied(), "or")));
         }
         first
+    }
+
+    /// The list may have `most` items.
+    pub(crate) fn longest(&mut self, list: impl Into<Option<Node<'a>>>, most: usize) {
+        if let Some(list) = list.into().filter(|list| list.items().len() > most) {
+            self.refuse(list, &format!("may have at most {most} items, but it has {}", list.items().len()));
+        }
+    }
+
+    /// The field whose value is `node` may not be there at all. `reason` goes on from the field's name.
+    pub(crate) fn forbid(&mut self, node: impl Into<Option<Node<'a>>>, reason: &str) {
+        if let Some(node) = node.into() {
+            let mut finding = self.fault(node, reason);
+            finding.diagnostic.span = node.key().unwrap_or(node).headline();
+            self.report(finding);
+        }
+    }
+
+    /// The string must be one of `names`, which are those of each `what` in scope. Returns whether it is.
+    pub(crate) fn refer(&mut self, node: Node<'a>, names: impl Iterator<Item = &'a str> + Clone, what: &str) -> bool {
+        let Some(name) = node.as_str().filter(|name| !name.is_empty()) else { return false };
+        if names.clone().any(|known| known == name) {
+            return true;
+        }
+        let choices: Vec<_> = names.filter(|name| !name.is_empty()).take(64).map(str::to_owned).collect();
+        let known = match list(choices.iter().map(String::as_str), "and") {
+            none if none.is_empty() => "The Pod has none.".to_owned(),
+            some => format!("The Pod has {some}."),
+        };
+        let finding = self.rule.finding(node.headline(), format!("There is no {what} named {}. {known}", code(name)));
+        self.report(finding.because(Cause::NotAmong { node, choices }));
+        false
     }
 
     /// No two of these strings may be equal. Empty ones are left out. `what` is such as "container name".

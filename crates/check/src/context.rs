@@ -7,6 +7,9 @@ use manifix_yaml::Node;
 use crate::wording::{capitalized, subject};
 use crate::{Finding, Rule};
 
+/// Looking back over no more findings keeps a document with thousands of them from taking quadratic time.
+const RECENT: usize = 256;
+
 pub(crate) struct Context<'a> {
     pub(crate) schema: &'a Schema,
     /// The Kubernetes object being checked: the document's root, or an item of a `List`.
@@ -47,9 +50,8 @@ impl<'a> Context<'a> {
         !self.recent_errors().any(|error| span.contains(error))
     }
 
-    /// Looking no further back keeps a document with thousands of errors from taking quadratic time.
     fn recent_errors(&self) -> impl Iterator<Item = Span> {
-        let recent = self.findings.iter().rev().take(256).map(|finding| &finding.diagnostic);
+        let recent = self.findings.iter().rev().take(RECENT).map(|finding| &finding.diagnostic);
         recent.filter(|diagnostic| diagnostic.is_error()).map(|diagnostic| diagnostic.span)
     }
 
@@ -68,11 +70,18 @@ impl<'a> Context<'a> {
         self.report(self.rule.finding(node.headline(), message));
     }
 
-    /// Keeps the finding, unless the same spot already has an error. One object may lack several fields, though.
+    /// Keeps the finding, unless the same spot already has an error. One object may lack several fields, though,
+    /// and a rule may report a missing field again in order to give its values.
     pub(crate) fn report(&mut self, finding: Finding<'a>) {
-        let is_missing_field = matches!(finding.cause, crate::Cause::MissingField { .. });
-        if is_missing_field || !self.recent_errors().any(|error| error == finding.diagnostic.span) {
-            self.findings.push(finding);
+        if !matches!(finding.cause, crate::Cause::MissingField { .. }) {
+            if !self.recent_errors().any(|error| error == finding.diagnostic.span) {
+                self.findings.push(finding);
+            }
+            return;
+        }
+        match self.findings.iter_mut().rev().take(RECENT).find(|known| known.diagnostic == finding.diagnostic) {
+            Some(known) => *known = finding,
+            None => self.findings.push(finding),
         }
     }
 }

@@ -1,6 +1,8 @@
-use manifix_diagnostic::{Diagnostic, Fix, Label, Span};
+use manifix_diagnostic::{Diagnostic, Edit, Fix, Label, Span};
 use manifix_schema::{Kind, TypeId};
-use manifix_yaml::{Entry, Node};
+use manifix_yaml::{Entry, Node, Style, emit};
+
+use crate::wording::code;
 
 /// A fault, in words for people and as data for `repair`.
 #[derive(Debug)]
@@ -51,6 +53,18 @@ pub enum Cause<'a> {
 }
 
 impl<'a> Finding<'a> {
+    /// Offers to write the string `node` as `text`. An alias or a block of lines is left alone.
+    #[must_use]
+    pub(crate) fn rewrite(self, node: Node, text: &str, sure: bool) -> Self {
+        let written = match node.style() {
+            Style::Plain => emit::string(text),
+            Style::Quoted => emit::quoted(text),
+            _ => return self,
+        };
+        let title = format!("Change {} to {}", code(node.as_str().unwrap_or(node.source())), code(text));
+        self.fix(Fix::new(title, sure, vec![Edit::replace(node.span(), written)]))
+    }
+
     #[must_use]
     pub fn because(self, cause: Cause<'a>) -> Self {
         Self { cause, ..self }

@@ -100,6 +100,29 @@ pub(crate) fn data_key(text: &str) -> Verdict {
     at_most(text, 253)
 }
 
+/// The key of an annotation: that of a label, but in any case.
+pub(crate) fn annotation_key(text: &str) -> Verdict {
+    qualified_name(text).or_else(|_| qualified_name(&text.to_lowercase()))
+}
+
+/// The start of a name, which may end in a dash. The server masks the dash together with the character before it.
+pub(crate) fn name_prefix(text: &str, format: Format) -> Verdict {
+    match text.strip_suffix('-').and_then(|stem| Some(&stem[..stem.char_indices().next_back()?.0])) {
+        Some(stem) => format(&format!("{stem}a")),
+        None => format(text),
+    }
+}
+
+pub(crate) fn without_backsteps(path: &str) -> Verdict {
+    demand(path.split('/').all(|step| step != ".."), "must not climb with `..`")
+}
+
+/// A path that stays below the place where it starts.
+pub(crate) fn descending_path(path: &str) -> Verdict {
+    demand(!path.starts_with('/'), "must be a relative path")?;
+    without_backsteps(path)
+}
+
 /// An IANA service name.
 pub(crate) fn port_name(text: &str) -> Verdict {
     at_most(text, 15)?;

@@ -12,25 +12,35 @@ pub(crate) type Run = for<'a> fn(&mut Context<'a>, Node<'a>);
 /// Code to run at some places of the schema, once everything below the place has been checked.
 pub(crate) struct Hook {
     places: &'static str,
+    /// For a gate, the first minor release in which the fields take effect.
+    enabled_in: Option<u8>,
     run: Run,
 }
 
-/// `places` are separated by white space, and each has one of three forms:
+/// `places` are separated by white space, and each has one of four forms:
 ///
+/// - `*`: each Kubernetes object, whatever its kind.
 /// - `Probe`: each object of that Go type. `core/v1.Probe` picks one package.
 /// - `Probe.periodSeconds`: that field's value, if it decodes and the server can tell it from none.
 /// - `PodSpec.containers[]`: each item of that list, or each value of that map.
 ///
 /// Nothing runs below a field that the server does not validate.
 pub(crate) const fn on(places: &'static str, run: Run) -> Hook {
-    Hook { places, run }
+    Hook { places, enabled_in: None, run }
+}
+
+/// Before 1.`minor` the server drops these fields unread, so `run` is the only hook that sees them.
+pub(crate) const fn disabled_before(minor: u8, places: &'static str, run: Run) -> Hook {
+    Hook { places, enabled_in: Some(minor), run }
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Place {
+    Resource,
     Object,
     Field(usize),
     Members(usize),
+    Disabled(usize),
 }
 
 pub(crate) struct BoundHook {
@@ -48,6 +58,11 @@ impl HookTable {
         let mut table: Vec<_> = schema.type_ids().map(|_| Vec::new()).collect();
         for (rule, hook) in crate::rules::hooks() {
             for (id, place) in hook.places.split_whitespace().flat_map(|name| types.resolve(name)) {
+                let place = match (place, hook.enabled_in) {
+                    (Place::Field(index), Some(minor)) if schema.version.minor() < minor => Place::Disabled(index),
+                    (_, Some(_)) => continue,
+                    (_, None) => place,
+                };
                 table[id.index()].push(BoundHook { place, rule, run: hook.run });
             }
         }
@@ -80,7 +95,7 @@ impl<'a> TypesByName<'a> {
             _ => (place, None),
         };
         let name = owner.rsplit('.').next().unwrap_or(owner);
-        self.ids.get(name).into_iter().flatten().filter_map(move |&id| {
+        let named = self.ids.get(name).into_iter().flatten().filter_map(move |&id| {
             let object = self.schema.object(id).filter(|object| owner == name || object.id == owner)?;
             let place = match field {
                 None => Place::Object,
@@ -88,7 +103,8 @@ impl<'a> TypesByName<'a> {
                 Some(field) => Place::Field(object.field_index(field)?),
             };
             Some((id, place))
-        })
+        });
+        named.chain((place == "*").then_some((self.schema.any_kind, Place::Resource)))
     }
 }
 

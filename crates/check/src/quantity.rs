@@ -44,6 +44,12 @@ impl Quantity {
         Some(Self(if text.starts_with('-') { -billionths } else { billionths }))
     }
 
+    /// As it is stored in a list of resources: rounded up to thousandths.
+    pub(crate) fn stored(node: Node) -> Option<Self> {
+        let Self(billionths) = Self::of(node)?;
+        Some(Self(billionths.saturating_add((-billionths).rem_euclid(1_000_000))))
+    }
+
     /// The server looks no closer than thousandths, rounded up.
     pub(crate) fn is_whole(self) -> bool {
         self.0.unsigned_abs().div_ceil(1_000_000).is_multiple_of(1000)

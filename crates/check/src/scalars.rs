@@ -30,15 +30,17 @@ pub fn fits(value: Value, ty: &Type) -> bool {
 fn has_format(text: &str, format: Format) -> bool {
     let is_time = || text.contains('T') && !text.ends_with('z') && OffsetDateTime::parse(text, &Rfc3339).is_ok();
     match format {
-        Format::Base64 => {
-            // Go skips line breaks, and does not mind stray bits in the last group.
-            let config = GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true);
-            GeneralPurpose::new(&base64::alphabet::STANDARD, config).decode(text.replace(['\r', '\n'], "")).is_ok()
-        }
+        Format::Base64 => decode_base64(text).is_some(),
         Format::Time => is_time(),
         Format::MicroTime => {
             let fraction = text.split_once('.').map_or("", |(_, rest)| rest);
             is_time() && fraction.bytes().take_while(u8::is_ascii_digit).count() == 6
         }
     }
+}
+
+/// Go skips line breaks, and does not mind stray bits in the last group.
+pub(crate) fn decode_base64(text: &str) -> Option<Vec<u8>> {
+    let config = GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true);
+    GeneralPurpose::new(&base64::alphabet::STANDARD, config).decode(text.replace(['\r', '\n'], "")).ok()
 }

@@ -16,18 +16,23 @@ macro_rules! families {
     };
 }
 
+mod data;
+mod metadata;
 mod pod;
 pub(crate) mod structure;
+mod versions;
+pub(crate) mod warnings;
+mod workload;
 
-families![pod];
+families![metadata, pod, workload, data, versions, warnings];
 
 /// What nearly every rule's file needs.
 mod prelude {
     pub(super) use manifix_diagnostic::Severity;
     pub(super) use manifix_yaml::{Node, Value};
 
-    pub(super) use crate::cases::{Case, FILE, Frame, POD, bad, good, lacks};
-    pub(super) use crate::constraints::{given, items, text};
+    pub(super) use crate::cases::{CONTAINER, Case, FILE, Frame, POD, bad, good, lacks};
+    pub(super) use crate::constraints::{entries, given, is_true, items, text};
     pub(super) use crate::hooks::{Hook, on};
     pub(super) use crate::quantity::Quantity;
     pub(super) use crate::wording::{code, list};

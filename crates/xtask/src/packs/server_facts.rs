@@ -23,11 +23,22 @@ const OPTIONAL: Facts = &[
     ("GRPCAction.service", ALWAYS),
     ("HTTPHeader.value", ALWAYS),
     ("Sysctl.value", ALWAYS),
+    ("ControllerRevision.revision", ALWAYS),
+    ("HostAlias.ip", ALWAYS),
+    ("ISCSIVolumeSource.lun", ALWAYS),
+    ("PodFailurePolicy.rules", ALWAYS),
+    ("PodFailurePolicyOnPodConditionsPattern.status", ALWAYS),
+    ("PodFailurePolicyRule.onPodConditions", ALWAYS),
+    ("PreferredSchedulingTerm.preference", ALWAYS),
+    ("ScaleIOVolumeSource.secretRef", ALWAYS),
+    ("SleepAction.seconds", ALWAYS),
     ("ProjectedVolumeSource.sources", ALWAYS),
 ];
 
 /// Decoded on creation, but then reset or never validated.
 const UNVALIDATED: Facts = &[
+    ("JobTemplateSpec.metadata", ALWAYS),
+    ("TopologySpreadConstraint.labelSelector", 0..=26),
     ("ObjectMeta.managedFields", ALWAYS),
     ("PersistentVolumeSpec.claimRef", ALWAYS),
     ("StatefulSetSpec.volumeClaimTemplates", 0..=32),
@@ -35,6 +46,7 @@ const UNVALIDATED: Facts = &[
 
 /// String types whose constants are only the well-known values.
 const OPEN_ENUMS: &[&str] = &[
+    "ContainerRestartPolicy",
     "CoordinatedLeaseStrategy",
     "FinalizerName",
     "LimitType",
@@ -57,7 +69,7 @@ pub(super) fn is_required(owner: &str, field: &str, version: Version) -> Option<
 }
 
 pub(super) fn is_unvalidated(owner: &str, field: &str, version: Version) -> bool {
-    (field == "status" && !owner.ends_with("Condition")) || holds(UNVALIDATED, owner, field, version)
+    (field == "status" && !owner.contains("Condition")) || holds(UNVALIDATED, owner, field, version)
 }
 
 pub(super) fn is_closed_enum(name: &str) -> bool {

@@ -1,3 +1,4 @@
+use super::spec::containers;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -31,8 +32,7 @@ spec:
 };
 
 pub(super) static HOOKS: &[Hook] = &[on("PodSpec", |cx, pod| {
-    let containers = items(pod, "initContainers").chain(items(pod, "containers"));
-    cx.unique(containers.filter_map(|container| container.get("name")), "container name");
+    cx.unique(containers(pod).filter_map(|container| container.get("name")), "container name");
 })];
 
 pub(super) static CASES: &[Case] = &[

@@ -1,5 +1,85 @@
 //! The Pod spec, wherever it stands: in a Pod, or in the template of a workload.
 
+mod affinity;
+mod annotation;
+mod container_name;
+mod container_port;
+mod container_role;
+mod dns_config;
+mod downward_api;
 mod duplicate_container;
+mod env_name;
+mod env_source;
+mod gate;
+mod handler;
+mod host_namespace;
+mod host_port;
+mod hostname;
+mod operating_system;
+mod pod_resources;
+mod probe;
+mod projected_credential;
+mod reference;
+mod request_above_limit;
+mod resize_policy;
+mod resource_amount;
+mod resource_claim;
+mod resource_name;
+mod security_context;
+mod security_profile;
+pub(crate) mod spec;
+mod sysctl;
+mod toleration;
+mod topology_spread;
+mod unknown_volume;
+mod volume;
+mod volume_file;
+mod volume_mount;
+mod volume_source;
+mod windows_options;
 
-family![duplicate_container];
+family![
+    affinity,
+    annotation,
+    container_name,
+    container_port,
+    container_role,
+    dns_config,
+    downward_api,
+    duplicate_container,
+    env_name,
+    env_source,
+    gate,
+    handler,
+    host_namespace,
+    host_port,
+    hostname,
+    operating_system,
+    pod_resources,
+    probe,
+    projected_credential,
+    reference,
+    request_above_limit,
+    resize_policy,
+    resource_amount,
+    resource_claim,
+    resource_name,
+    security_context,
+    security_profile,
+    sysctl,
+    toleration,
+    topology_spread,
+    unknown_volume,
+    volume,
+    volume_file,
+    volume_mount,
+    volume_source,
+    windows_options
+];
+
+const VOLUME: crate::cases::Frame = MOUNT.at("/spec/volumes/0");
+const MOUNT: crate::cases::Frame = crate::cases::Frame(
+    "{apiVersion: v1, kind: Pod, metadata: {name: a}, \
+    spec: {containers: [{name: c, image: i, volumeMounts: [{name: v, mountPath: /v}]}], volumes: [{name: v}]}}",
+    "/spec/containers/0/volumeMounts/0",
+);

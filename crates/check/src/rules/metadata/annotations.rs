@@ -1,0 +1,45 @@
+use super::{METADATA, is_validated};
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-annotation",
+    severity: Severity::Error,
+    explanation: "An annotation's key must look like a label's, and an object's annotations may take 256 KiB in all.",
+    bad: "\
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  annotations:
+    last editor: Ada
+",
+    good: "\
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  annotations:
+    last-editor: Ada
+",
+};
+
+const MOST_BYTES: usize = 256 << 10;
+
+pub(super) static HOOKS: &[Hook] = &[on("ObjectMeta.annotations", |cx, annotations| {
+    if !is_validated(cx) {
+        return;
+    }
+    let mut bytes = 0;
+    for annotation in annotations.entries() {
+        cx.format(annotation.key, formats::annotation_key);
+        bytes += annotation.name().len() + annotation.value.as_str().map_or(0, str::len);
+    }
+    if bytes > MOST_BYTES {
+        cx.forbid(annotations, &format!("holds {bytes} bytes, and the limit is {MOST_BYTES}"));
+    }
+})];
+
+pub(super) static CASES: &[Case] = &[
+    good(METADATA, "annotations: {Example.com/Note: any text at all}"),
+    bad(METADATA, "annotations: {example.com/a/b: c}"),
+];

@@ -1,0 +1,33 @@
+//! Names, labels and selectors: what objects of every kind have.
+
+mod annotations;
+mod finalizers;
+mod label_selector;
+pub(crate) mod labels;
+mod name;
+mod namespace;
+mod node_selector;
+mod owner_references;
+mod pod_security_labels;
+mod template_metadata;
+
+family![
+    annotations,
+    finalizers,
+    label_selector,
+    labels,
+    name,
+    namespace,
+    node_selector,
+    owner_references,
+    pod_security_labels,
+    template_metadata
+];
+
+const METADATA: crate::cases::Frame =
+    crate::cases::Frame("{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}", "/metadata");
+
+/// Whether the server looks at the metadata being walked. It does not in a StatefulSet's claim templates.
+fn is_validated(cx: &crate::Context) -> bool {
+    cx.enclosing("PersistentVolumeClaim").is_none_or(|claim| claim == cx.root)
+}

@@ -1,0 +1,120 @@
+use super::METADATA;
+use crate::rules::prelude::*;
+use crate::rules::workload::frames::{CRON_JOB, JOB, STATEFUL_SET};
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-name",
+    severity: Severity::Error,
+    explanation: "The object's name does not have the form that its kind demands. Most kinds take up to 253 \
+        lower-case letters, digits, `-` and `.`. A Namespace, Service or StatefulSet takes 63 and no dots, a Job 63, \
+        a CronJob 52. RBAC names are nearly free.",
+    bad: "\
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: App_Settings
+",
+    good: "\
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: app-settings
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[on("*", |cx, object| {
+    let kind = cx.kind_name();
+    // A review is a question to the server, and is never stored.
+    if kind.ends_with("Review") || !names_its_kind(cx, object) {
+        return;
+    }
+    let (format, prefix) = (format_of(cx), given(object, "metadata.generateName"));
+    if let Some((node, prefix)) = prefix.and_then(|node| Some((node, node.as_str()?)))
+        && let Err(flaw) = formats::name_prefix(prefix, format)
+    {
+        cx.refuse(node, &format!("cannot be {}: it {flaw}", code(prefix)));
+    }
+    match (given(object, "metadata.name"), prefix) {
+        (Some(name), _) => check(cx, name, format),
+        (None, Some(prefix)) => {
+            let kept: String = prefix.as_str().unwrap_or_default().chars().take(58).collect();
+            if let Err(flaw) = format(&format!("{kept}xxxxx")).and_then(|()| fits_kind(cx, &format!("{kept}xxxxx"))) {
+                cx.refuse(prefix, &format!("gets five more characters, and then it {flaw}"));
+            }
+        }
+        (None, None) => _ = cx.require(object, "metadata.name", &[]),
+    }
+})];
+
+/// Whether it is of a built-in or a custom kind, and not some other YAML.
+fn names_its_kind(cx: &Context, object: Node) -> bool {
+    cx.kind.is_some() || ["apiVersion", "kind"].iter().all(|key| given(object, key).is_some_and(|v| cx.is_sound(v)))
+}
+
+fn check<'a>(cx: &mut Context<'a>, node: Node<'a>, format: formats::Format) {
+    let Some(name) = node.as_str() else { return };
+    let Err(flaw) = format(name).and_then(|()| fits_kind(cx, name)) else { return };
+    let kind = text(cx.root, "kind");
+    let finding = RULE.finding(node.headline(), format!("{} cannot name a {}: it {flaw}.", code(name), code(kind)));
+    let tidy = name.trim().to_lowercase().replace(['_', ' '], "-");
+    let tidy = [tidy.clone(), tidy.replace('.', "-")].into_iter().find(|tidy| tidy != name && format(tidy).is_ok());
+    cx.report(match tidy {
+        Some(tidy) => finding.rewrite(node, &tidy, false),
+        None => finding,
+    });
+}
+
+fn format_of(cx: &Context) -> formats::Format {
+    match cx.kind_name() {
+        "Service" if !cx.since(36) => formats::dns_1035_label,
+        "Service" | "Namespace" => formats::dns_label,
+        "StatefulSet" if cx.since(27) => formats::dns_label,
+        "Event" if text(cx.root, "apiVersion") == "v1" => formats::path_segment,
+        "Role"
+        | "ClusterRole"
+        | "RoleBinding"
+        | "ClusterRoleBinding"
+        | "PodDisruptionBudget"
+        | "APIService"
+        | "CertificateSigningRequest"
+        | "ClusterTrustBundle"
+        | "StorageVersion"
+        | "Binding" => formats::path_segment,
+        "LeaseCandidate" => formats::data_key,
+        "IPAddress" => formats::ip,
+        _ => formats::dns_subdomain,
+    }
+}
+
+/// Some names go on into labels, which are shorter.
+fn fits_kind(cx: &Context, name: &str) -> formats::Verdict {
+    match cx.kind_name() {
+        "CronJob" => formats::at_most(name, 52),
+        "Job" if !is_true(cx.root, "spec.manualSelector") => formats::at_most(name, 63),
+        _ => Ok(()),
+    }
+}
+
+const ROLE: Frame = Frame("{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: a}}", "/metadata");
+const SERVICE: Frame =
+    Frame("{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 80}]}}", "/metadata");
+
+pub(super) static CASES: &[Case] = &[
+    good(METADATA, "name: 1.example"),
+    good(METADATA, "name: null, generateName: web-"),
+    bad(METADATA, "name: null, generateName: Web-"),
+    bad(METADATA, "name: null, generateName: web.-"),
+    lacks(METADATA, "name: null"),
+    lacks(METADATA, "name: ''"),
+    lacks(METADATA.at(""), "metadata: null"),
+    bad(METADATA, "name: 7").reported_as("wrong-type"),
+    good(ROLE, "name: 'system:Pod Reader'"),
+    bad(ROLE, "name: a/b"),
+    bad(SERVICE, "name: a.b"),
+    bad(SERVICE, "name: 1st").until(35),
+    good(SERVICE, "name: 1st").since(36),
+    bad(STATEFUL_SET.at("/metadata"), "name: a.b").since(27),
+    good(CRON_JOB.at("/metadata"), "name: a123456789b123456789c123456789d123456789e123456789f1"),
+    bad(CRON_JOB.at("/metadata"), "name: a123456789b123456789c123456789d123456789e123456789f12"),
+    bad(JOB.at("/metadata"), "name: a123456789b123456789c123456789d123456789e123456789f123456789g123"),
+];

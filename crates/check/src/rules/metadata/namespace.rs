@@ -1,0 +1,35 @@
+use super::METADATA;
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-namespace",
+    severity: Severity::Error,
+    explanation: "A namespace's name has up to 63 lower-case letters, digits and `-`.",
+    bad: "\
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  namespace: Team.Shop
+",
+    good: "\
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  namespace: team-shop
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[on("*", |cx, object| {
+    // The server clears the namespace of an object that lives in none.
+    if cx.kind.is_none_or(|kind| kind.namespaced) {
+        cx.format(given(object, "metadata.namespace"), formats::dns_label);
+    }
+})];
+
+pub(super) static CASES: &[Case] = &[
+    good(METADATA, "namespace: ''"),
+    bad(METADATA, "namespace: my_team"),
+    good(METADATA.at(""), "kind: Namespace, metadata: {namespace: my_team}"),
+];

@@ -1,0 +1,83 @@
+use super::label_selector::check_expression;
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-node-selector",
+    severity: Severity::Error,
+    explanation: "A term that selects nodes is malformed. `Gt` and `Lt` take one value, and `matchFields` can only \
+        compare `metadata.name` with one name.",
+    bad: "\
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  affinity:
+    nodeAffinity:
+      requiredDuringSchedulingIgnoredDuringExecution:
+        nodeSelectorTerms:
+        - matchExpressions:
+          - {key: cores, operator: Gt, values: [\"4\", \"8\"]}
+  containers:
+  - name: web
+    image: nginx:1.27
+",
+    good: "\
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  affinity:
+    nodeAffinity:
+      requiredDuringSchedulingIgnoredDuringExecution:
+        nodeSelectorTerms:
+        - matchExpressions:
+          - {key: cores, operator: Gt, values: [\"4\"]}
+  containers:
+  - name: web
+    image: nginx:1.27
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("NodeSelectorTerm.matchExpressions[]", |cx, expression| {
+        check_expression(cx, expression);
+        if matches!(text(expression, "operator"), "Gt" | "Lt") {
+            one_value(cx, expression);
+        }
+        if cx.since(33) && cx.enclosing("PreferredSchedulingTerm").is_none() {
+            items(expression, "values").for_each(|value| _ = cx.format(value, formats::label_value));
+        }
+    }),
+    on("NodeSelectorTerm.matchFields[]", |cx, expression| {
+        cx.among(given(expression, "key"), &["metadata.name"]);
+        cx.among(given(expression, "operator"), &["In", "NotIn"]);
+        if cx.is_sound(expression) {
+            one_value(cx, expression);
+            items(expression, "values").for_each(|name| _ = cx.format(name, formats::dns_subdomain));
+        }
+    }),
+];
+
+fn one_value<'a>(cx: &mut Context<'a>, expression: Node<'a>) {
+    if let Some(values) = cx.require(expression, "values", &[]).filter(|values| values.items().len() > 1) {
+        cx.refuse(values, "takes a single value here");
+    }
+}
+
+const TERM: Frame = Frame(
+    "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: c, image: i}], \
+    affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{}]}}}}}",
+    "/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution/nodeSelectorTerms/0",
+);
+
+pub(super) static CASES: &[Case] = &[
+    good(TERM, "matchFields: [{key: metadata.name, operator: In, values: [node-1]}]"),
+    bad(TERM, "matchFields: [{key: metadata.name, operator: In, values: [a, b]}]"),
+    bad(TERM, "matchFields: [{key: spec.unschedulable, operator: In, values: [a]}]").reported_as("invalid-enum"),
+    bad(TERM, "matchExpressions: [{key: a, operator: Exists, values: [b]}]"),
+    bad(TERM, "matchExpressions: [{key: a, operator: In, values: [b c]}]").since(33),
+    good(TERM, "matchExpressions: [{key: a, operator: In, values: [b c]}]").until(32),
+    lacks(TERM, "matchExpressions: [{key: a, operator: Lt}]"),
+];

@@ -1,0 +1,48 @@
+use super::METADATA;
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-owner",
+    severity: Severity::Error,
+    explanation: "An object may have one controlling owner at most. An owner needs a version, and cannot be an \
+        Event.",
+    bad: "\
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  ownerReferences:
+  - {apiVersion: v1, kind: Pod, name: a, uid: a1, controller: true}
+  - {apiVersion: v1, kind: Pod, name: b, uid: b2, controller: true}
+",
+    good: "\
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  ownerReferences:
+  - {apiVersion: v1, kind: Pod, name: a, uid: a1, controller: true}
+  - {apiVersion: v1, kind: Pod, name: b, uid: b2}
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[on("*", |cx, object| {
+    let owners = items(object, "metadata.ownerReferences");
+    for owner in owners.clone() {
+        cx.format(given(owner, "apiVersion"), |api_version| {
+            let version = api_version.split_once('/').map_or(api_version, |(_, version)| version);
+            formats::demand(!version.is_empty() && !version.contains('/'), "must be a `version` or a `group/version`")
+        });
+        if (text(owner, "apiVersion"), text(owner, "kind")) == ("v1", "Event") {
+            cx.say(owner, "An Event cannot own anything.");
+        }
+    }
+    let controllers = owners.filter_map(|owner| given(owner, "controller")).map(|flag| ((), flag));
+    cx.unique_by(controllers, |()| "Only one owner can be the `controller`.".into());
+})];
+
+pub(super) static CASES: &[Case] = &[
+    bad(METADATA, "ownerReferences: [{apiVersion: apps/, kind: Deployment, name: a, uid: u}]"),
+    bad(METADATA, "ownerReferences: [{apiVersion: v1, kind: Event, name: a, uid: u}]"),
+    lacks(METADATA, "ownerReferences: [{apiVersion: v1, kind: Pod, name: a}]"),
+];

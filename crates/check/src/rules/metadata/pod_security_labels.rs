@@ -1,0 +1,50 @@
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-pod-security-label",
+    severity: Severity::Error,
+    explanation: "Pod Security admission, which is on by default, refuses a Namespace whose \
+        `pod-security.kubernetes.io/` labels it cannot read.",
+    bad: "\
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: shop
+  labels:
+    pod-security.kubernetes.io/enforce-version: \"1.30\"
+",
+    good: "\
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: shop
+  labels:
+    pod-security.kubernetes.io/enforce-version: v1.30
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[on("Namespace.metadata", |cx, metadata| {
+    if !cx.since(23) {
+        return;
+    }
+    for label in entries(metadata, "labels") {
+        match label.name().strip_prefix("pod-security.kubernetes.io/") {
+            Some("enforce" | "audit" | "warn") => cx.among(label.value, &["privileged", "baseline", "restricted"]),
+            Some("enforce-version" | "audit-version" | "warn-version") => _ = cx.format(label.value, version),
+            _ => {}
+        }
+    }
+})];
+
+fn version(text: &str) -> formats::Verdict {
+    let is_minor = |minor: &str| formats::is_digits(minor) && (minor == "0" || !minor.starts_with('0'));
+    let is_valid = text == "latest" || text.strip_prefix("v1.").is_some_and(is_minor);
+    formats::demand(is_valid, "must be `latest` or a version such as `v1.30`")
+}
+
+const LABELS: Frame = Frame("{apiVersion: v1, kind: Namespace, metadata: {name: a, labels: {}}}", "/metadata/labels");
+
+pub(super) static CASES: &[Case] = &[
+    good(LABELS, "pod-security.kubernetes.io/warn: baseline, pod-security.kubernetes.io/warn-version: latest"),
+    bad(LABELS, "pod-security.kubernetes.io/enforce: strict").reported_as("invalid-enum").since(23),
+];

@@ -1,0 +1,45 @@
+use super::spec::is_pod;
+use crate::rules::prelude::*;
+use crate::rules::workload::frames::DEPLOYMENT;
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-container",
+    severity: Severity::Error,
+    explanation: "A container's name has up to 63 lower-case letters, digits and `-`. In a Pod, its image must not \
+        start or end with white space.",
+    bad: "\
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+  - name: web_server
+    image: nginx:1.27
+",
+    good: "\
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+  - name: web-server
+    image: nginx:1.27
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("Container.name", |cx, name| _ = cx.format(name, formats::dns_label)),
+    on("Container.image", |cx, node| {
+        if let Some(image) = node.as_str().filter(|image| is_pod(cx) && image.trim() != *image) {
+            cx.report(cx.fault(node, "must not start or end with white space").rewrite(node, image.trim(), true));
+        }
+    }),
+];
+
+pub(super) static CASES: &[Case] = &[
+    bad(CONTAINER, "name: a.b"),
+    bad(CONTAINER, "image: 'nginx '"),
+    good(DEPLOYMENT.at("/spec/template/spec/containers/0"), "image: 'nginx '"),
+];

@@ -1,0 +1,70 @@
+use super::resource_name::is_extended;
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "request-above-limit",
+    severity: Severity::Error,
+    explanation: "A request must not exceed its limit. For devices and huge pages, which cannot be overcommitted, \
+        the two must be equal.",
+    bad: "\
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+  - name: web
+    image: nginx:1.27
+    resources:
+      requests: {memory: 1Gi}
+      limits: {memory: 1G}
+",
+    good: "\
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+  - name: web
+    image: nginx:1.27
+    resources:
+      requests: {memory: 1Gi}
+      limits: {memory: 1Gi}
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[on("Container.resources PodSpec.resources", |cx, resources| {
+    for request in entries(resources, "requests") {
+        let name = request.name();
+        let is_exact = is_extended(name) || name.starts_with("hugepages-");
+        let Some(limit) = entries(resources, "limits").find(|limit| limit.name() == name) else {
+            if is_exact && cx.is_sound(resources) {
+                cx.say(request.key, format!("{} cannot be overcommitted, so it needs an equal limit.", code(name)));
+            }
+            continue;
+        };
+        let (Some(asked), Some(most)) = (Quantity::stored(request.value), Quantity::stored(limit.value)) else {
+            continue;
+        };
+        if (asked > most || (is_exact && asked != most)) && most >= Quantity::ZERO {
+            let relation = if is_exact { "must equal" } else { "is above" };
+            let (asked, most) = (amount(request.value), amount(limit.value));
+            let message = format!("The request of {asked} for {} {relation} its limit of {most}.", code(name));
+            cx.report(RULE.finding(request.value.headline(), message).label(limit.value.headline(), "the limit"));
+        }
+    }
+})];
+
+fn amount(node: Node) -> String {
+    code(if node.is_null() { "0" } else { node.as_str().unwrap_or(node.source()) })
+}
+
+pub(super) static CASES: &[Case] = &[
+    good(CONTAINER, "resources: {requests: {cpu: 500m}, limits: {cpu: 0.5}}"),
+    good(CONTAINER, "resources: {requests: {cpu: 0.0009}, limits: {cpu: 0.0001}}"),
+    bad(CONTAINER, "resources: {requests: {cpu: 100}, limits: {cpu: 200m}}"),
+    bad(CONTAINER, "resources: {requests: {example.com/a: 1}, limits: {example.com/a: 2}}"),
+    bad(CONTAINER, "resources: {requests: {example.com/a: 1}}"),
+    bad(CONTAINER, "resources: {requests: {cpu: 1}, limits: {cpu: -1}}").reported_as("invalid-resource-amount"),
+];

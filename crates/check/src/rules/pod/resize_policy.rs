@@ -1,0 +1,53 @@
+use super::spec::pod;
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-resize-policy",
+    severity: Severity::Error,
+    explanation: "`resizePolicy` lists `cpu` and `memory` once each, and cannot restart a container of a Pod that \
+        never restarts.",
+    bad: "\
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+  - name: web
+    image: nginx:1.27
+    resizePolicy:
+    - {resourceName: cpu, restartPolicy: NotRequired}
+    - {resourceName: cpu, restartPolicy: NotRequired}
+",
+    good: "\
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+  - name: web
+    image: nginx:1.27
+    resizePolicy:
+    - {resourceName: cpu, restartPolicy: NotRequired}
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("Container.resizePolicy", |cx, policies| {
+        cx.unique(policies.items().filter_map(|policy| policy.get("resourceName")), "resource");
+    }),
+    on("ContainerResizePolicy.resourceName", |cx, name| cx.among(name, &["cpu", "memory"])),
+    on("ContainerResizePolicy.restartPolicy", |cx, policy| {
+        if policy.as_str() == Some("RestartContainer") && text(pod(cx), "restartPolicy") == "Never" {
+            cx.refuse(policy, "must be `NotRequired`, because the Pod's `restartPolicy` is `Never`");
+        }
+    }),
+];
+
+pub(super) static CASES: &[Case] = &[bad(
+    POD,
+    "restartPolicy: Never, containers: [{name: c, image: i, \
+    resizePolicy: [{resourceName: cpu, restartPolicy: RestartContainer}]}]",
+)
+.since(33)];

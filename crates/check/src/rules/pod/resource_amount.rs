@@ -1,0 +1,72 @@
+use manifix_yaml::Entry;
+
+use super::resource_name::is_extended;
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-resource-amount",
+    severity: Severity::Error,
+    explanation: "An amount of a resource must not be negative. Devices come in whole numbers, and huge pages in \
+        whole pages, together with `cpu` or `memory`.",
+    bad: "\
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+  - name: web
+    image: nginx:1.27
+    resources:
+      limits:
+        nvidia.com/gpu: 0.5
+",
+    good: "\
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+  - name: web
+    image: nginx:1.27
+    resources:
+      limits:
+        nvidia.com/gpu: 1
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("Container.resources PodSpec.resources", |cx, resources| {
+        check(cx, entries(resources, "limits").chain(entries(resources, "requests")));
+    }),
+    on("PodSpec.overhead", |cx, overhead| check(cx, overhead.entries())),
+];
+
+fn check<'a>(cx: &mut Context<'a>, amounts: impl Iterator<Item = Entry<'a>> + Clone) {
+    for entry in amounts.clone() {
+        let Some(amount) = Quantity::of(entry.value) else { continue };
+        if amount < Quantity::ZERO {
+            cx.refuse(entry.value, "must not be negative");
+        } else if is_extended(entry.name()) && !amount.is_whole() {
+            cx.refuse(entry.value, "must be a whole number");
+        } else if let Some(size) = entry.name().strip_prefix("hugepages-").filter(|_| cx.since(22)) {
+            let page = Quantity::parse(size).filter(|&page| page > Quantity::ZERO && page.is_whole());
+            if page.is_none_or(|page| amount.0 % page.0 != 0) {
+                cx.refuse(entry.value, &format!("must be a whole number of pages of {}", code(size)));
+            }
+        }
+    }
+    if let Some(pages) = amounts.clone().find(|entry| entry.name().starts_with("hugepages-"))
+        && amounts.clone().all(|entry| !matches!(entry.name(), "cpu" | "memory") && cx.is_sound(entry.key))
+    {
+        cx.say(pages.key, "Huge pages need a request or a limit for `cpu` or `memory` as well.");
+    }
+}
+
+pub(super) static CASES: &[Case] = &[
+    bad(CONTAINER, "resources: {requests: {cpu: -1}}"),
+    good(CONTAINER, "resources: {limits: {hugepages-2Mi: 1Gi, cpu: 1}}"),
+    bad(CONTAINER, "resources: {limits: {hugepages-2Mi: 3Mi, cpu: 1}}").since(22),
+    bad(CONTAINER, "resources: {limits: {hugepages-2Mi: 2Mi}}"),
+];

@@ -1,0 +1,28 @@
+//! The kinds that run Pods: Deployment, StatefulSet, DaemonSet, Job, CronJob and their kin.
+
+mod controller_revision;
+mod count;
+pub(crate) mod frames;
+mod indexed_job;
+mod job_policy;
+mod job_selector;
+mod pod_lifetime;
+mod rollout;
+mod schedule;
+mod selector_mismatch;
+mod stateful_set;
+mod time_zone;
+
+family![
+    controller_revision,
+    count,
+    indexed_job,
+    job_policy,
+    job_selector,
+    pod_lifetime,
+    rollout,
+    schedule,
+    selector_mismatch,
+    stateful_set,
+    time_zone
+];

@@ -1,0 +1,63 @@
+use super::frames::STATEFUL_SET;
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-stateful-set",
+    severity: Severity::Error,
+    explanation: "A StatefulSet's `serviceName` goes into host names, and the name of each claim template names a \
+        volume, so both are DNS labels.",
+    bad: "\
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: web
+spec:
+  serviceName: web.default
+  selector:
+    matchLabels: {app: web}
+  template:
+    metadata:
+      labels: {app: web}
+    spec:
+      containers: [{name: web, image: nginx}]
+",
+    good: "\
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: web
+spec:
+  serviceName: web
+  selector:
+    matchLabels: {app: web}
+  template:
+    metadata:
+      labels: {app: web}
+    spec:
+      containers: [{name: web, image: nginx}]
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("StatefulSetSpec.serviceName", |cx, name| {
+        if cx.since(33) {
+            cx.format(name, formats::dns_label);
+        }
+    }),
+    on("StatefulSetSpec.volumeClaimTemplates[]", |cx, claim| {
+        if cx.since(34) {
+            let name = cx.require(claim, "metadata.name", &[]);
+            cx.format(name, formats::dns_label);
+        }
+    }),
+];
+
+pub(super) static CASES: &[Case] = &[
+    good(STATEFUL_SET, "serviceName: A").until(32),
+    bad(STATEFUL_SET, "serviceName: A").since(33),
+    lacks(
+        STATEFUL_SET,
+        "volumeClaimTemplates: [{spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]",
+    )
+    .since(34),
+];
