@@ -1,0 +1,10 @@
+//! Each kind of repair, beside a case in which it must abstain; and the properties that hold for every fix.
+
+mod harness;
+mod indentation;
+mod paste;
+mod placement;
+mod properties;
+mod shape;
+mod spelling;
+mod versions;

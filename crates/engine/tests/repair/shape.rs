@@ -1,0 +1,67 @@
+use manifix_engine::FixOptions;
+
+use crate::harness::*;
+
+#[test]
+fn a_missing_dash() {
+    let mended = container("ports:\n- containerPort: 80\n  name: http");
+    assert_sure(&container("ports:\n  containerPort: 80\n  name: http"), &mended);
+    assert_sure(&container("ports:\ncontainerPort: 80\nname: http"), &mended);
+}
+
+#[test]
+fn stray_dashes() {
+    assert_sure(&pod("- tty: true"), &container("tty: true"));
+    assert_sure(&pod("nodeSelector:\n  - disk: ssd\n  - zone: east"), &pod("nodeSelector:\n  disk: ssd\n  zone: east"));
+}
+
+#[test]
+fn a_second_container_without_an_image_keeps_its_dash() {
+    assert_abstains(&pod("- name: proxy"));
+}
+
+#[test]
+fn a_scalar_for_a_list() {
+    assert_sure(&container("command: /serve # ours"), &container("command:\n- /serve # ours"));
+    assert_abstains(&container("command: sleep 30"));
+}
+
+#[test]
+fn a_list_for_a_scalar() {
+    assert_sure(&container("workingDir: [/srv]"), &container("workingDir: /srv"));
+    assert_abstains(&container("tty: [true, false]"));
+}
+
+#[test]
+fn a_bare_value_for_an_object() {
+    assert_sure(&pod("imagePullSecrets:\n- registry"), &pod("imagePullSecrets:\n- name: registry"));
+    assert_sure(&container("ports:\n- 80"), &container("ports:\n- containerPort: 80"));
+    assert_abstains(&container("livenessProbe: 5"));
+}
+
+#[test]
+fn key_equals_value() {
+    assert_sure(&pod("nodeSelector:\n  disk=ssd"), &pod("nodeSelector:\n  disk: ssd"));
+    assert_sure(&container("env:\n- DEBUG=on"), &container("env:\n- name: DEBUG\n  value: \"on\""));
+    assert_sure(&container("args:\n- mode=fast\ntty: \"true\""), &container("args:\n- mode=fast\ntty: true"));
+}
+
+#[test]
+fn a_missing_bar() {
+    assert_sure(&config_map("app.yaml: # ours\n  mail:\n    port: 25"), &config_map("app.yaml: | # ours\n  mail:\n    port: 25"));
+}
+
+#[test]
+fn a_needless_wrapper_and_a_missing_one() {
+    assert_sure(&service("selector:\n  matchLabels:\n    app: api"), &service("selector:\n  app: api"));
+    let mended = deployment("", "");
+    assert_sure(&mended.replace("    matchLabels:\n  ", ""), &mended);
+    assert_abstains(&container("resources:\n  cpu: 1"));
+}
+
+#[test]
+fn warnings_are_fixed_only_when_asked() {
+    let doubled = container("env:\n- name: A\ntty: true\nenv:\n- name: B");
+    assert_eq!(ENGINE.fix(&doubled, FixOptions::default().guess(true)).text, doubled);
+    assert_fixed(&doubled, &container("env:\n- name: A\n- name: B\ntty: true"), FixOptions::default().warnings(true));
+}

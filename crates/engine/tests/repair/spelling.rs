@@ -1,0 +1,65 @@
+use crate::harness::*;
+
+#[test]
+fn a_misspelt_key_is_one_fault_even_if_it_is_required() {
+    let broken = pod("- name: db\n  imgae: pg # pinned");
+    assert_says(&broken, "`imgae` is not a field of the Container.", &["Rename it to `image`"]);
+    assert_sure(&broken, &pod("- name: db\n  image: pg # pinned"));
+    assert_abstains(&container("imgae: redis"));
+}
+
+#[test]
+fn kinds_groups_and_their_keys() {
+    let mended = deployment("", "");
+    for (right, wrong) in [("Deployment", "deploymnet"), ("apps/v1", "app/v1"), ("apps/v1", "v1"), ("kind", "Kind"), ("apiVersion", "apiversion")] {
+        assert_sure(&mended.replacen(right, wrong, 1), &mended);
+    }
+    assert_abstains(&object("v1", "Basket", ""));
+}
+
+#[test]
+fn enum_values() {
+    assert_sure(&service("type: 'nodeport'"), &service("type: 'NodePort'"));
+    assert_abstains(&service("type: Public"));
+}
+
+#[test]
+fn references() {
+    let mounting = |name: &str, volume: &str| pod(&format!("  volumeMounts:\n  - {{name: {name}, mountPath: /a}}\nvolumes:\n- name: {volume}"));
+    assert_sure(&mounting("uplods", "uploads"), &mounting("uploads", "uploads"));
+    assert_abstains(&mounting("disk1", "disk2"));
+}
+
+#[test]
+fn quoting_keeps_the_text_as_written() {
+    assert_sure(&config_map("a: 1.10\nb: on\nc: 0644\nd: {x: 1}"), &config_map("a: \"1.10\"\nb: \"on\"\nc: \"0644\"\nd: \"{x: 1}\""));
+    assert_sure(&container("args:\n- --listen=::"), &container("args:\n- \"--listen=::\""));
+}
+
+#[test]
+fn unquoting() {
+    assert_sure(&pod("priority: \"10\"\nhostPID: 'true'"), &pod("priority: 10\nhostPID: true"));
+    assert_abstains(&pod("priority: \"010\""));
+    assert_abstains(&pod("priority: high"));
+}
+
+#[test]
+fn units() {
+    let memory = |amount: &str| container(&format!("resources:\n  limits:\n    memory: {amount}"));
+    assert_sure(&memory("2GiB"), &memory("2Gi"));
+    assert_sure(&memory("512 mi"), &memory("512Mi"));
+    assert_guess(&memory("2GB"), &memory("2Gi"));
+}
+
+#[test]
+fn a_leading_star() {
+    assert_sure(&config_map("when: */5 * * * * # often"), &config_map("when: \"*/5 * * * *\" # often"));
+    assert_sure(&container("args: [*, b]"), &container("args: [\"*\", b]"));
+    assert_sure(&config_map("a: &same x\nb: *same\nc: 1"), &config_map("a: &same x\nb: *same\nc: \"1\""));
+}
+
+#[test]
+fn plain_text_in_a_secret_is_the_authors_call() {
+    let secret = |key: &str| object("v1", "Secret", &format!("{key}:\n  user: the-admin\n  password: not base64"));
+    assert_guess(&secret("data"), &secret("stringData"));
+}
