@@ -29,7 +29,12 @@ fn folder(files: &[(&str, &[u8])]) -> TempDir {
 
 fn manifix(folder: impl AsRef<Path>, args: &str, stdin: &str) -> Run {
     let mut command = Command::new(env!("CARGO_BIN_EXE_manifix"));
-    command.args(args.split(' ')).current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .args(args.split(' '))
+        .current_dir(folder)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     child.stdin.take().unwrap().write_all(stdin.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
@@ -45,21 +50,34 @@ fn json_lines(run: &Run) -> Vec<Value> {
 fn text_output_shows_the_source_and_the_fix() {
     let run = manifix(".", "check -", BROKEN);
     assert_eq!(run.status, 1);
-    for part in ["error[under-indented]: `name` belongs inside `metadata`.", "4 | name: app # 应用", "fix: Indent it under `metadata`", "1 error in 1 file"] {
+    for part in [
+        "error[under-indented]: `name` belongs inside `metadata`.",
+        "4 | name: app # 应用",
+        "fix: Indent it under `metadata`",
+        "1 error in 1 file",
+    ] {
         assert!(run.stdout.contains(part), "no {part} in\n{}", run.stdout);
     }
 }
 
 #[test]
 fn json_has_a_line_for_every_manifest_in_a_folder() {
-    let files = folder(&[("a.yaml", CLEAN.as_bytes()), ("b/c.yml", BROKEN.as_bytes()), ("notes.txt", b"x"), (".git/d.yaml", b"x")]);
+    let files = folder(&[
+        ("a.yaml", CLEAN.as_bytes()),
+        ("b/c.yml", BROKEN.as_bytes()),
+        ("notes.txt", b"x"),
+        (".git/d.yaml", b"x"),
+    ]);
     let lines = json_lines(&manifix(&files, "check --format json .", ""));
     assert_eq!(lines.len(), 2);
     assert_eq!(lines[0], json!({"file": "./a.yaml", "diagnostics": []}));
     let found = &lines[1]["diagnostics"][0];
     let place = ["line", "column", "end_line", "end_column"].map(|key| found[key].as_u64().unwrap());
     assert_eq!((&found["severity"], &found["code"], place), (&json!("error"), &json!("under-indented"), [4, 1, 4, 15]));
-    assert_eq!((&found["fixes"][0]["title"], &found["fixes"][0]["sure"]), (&json!("Indent it under `metadata`"), &json!(true)));
+    assert_eq!(
+        (&found["fixes"][0]["title"], &found["fixes"][0]["sure"]),
+        (&json!("Indent it under `metadata`"), &json!(true))
+    );
 }
 
 #[test]
@@ -76,7 +94,10 @@ fn an_unreadable_file_does_not_stop_the_others() {
     let files = folder(&[("latin.yaml", b"a: caf\xe9"), ("b.yaml", BROKEN.as_bytes())]);
     let run = manifix(&files, "fix gone.yaml latin.yaml b.yaml", "");
     assert_eq!(run.status, 2);
-    assert!(run.stderr.contains("cannot read gone.yaml") && run.stderr.contains("cannot read latin.yaml: it is neither UTF-8"));
+    assert!(
+        run.stderr.contains("cannot read gone.yaml")
+            && run.stderr.contains("cannot read latin.yaml: it is neither UTF-8")
+    );
     assert_eq!(fs::read_to_string(files.path().join("b.yaml")).unwrap(), CLEAN);
 }
 
@@ -90,7 +111,9 @@ fn a_file_past_the_limit_is_refused() {
 
 #[test]
 fn fix_keeps_the_encoding_and_the_line_ends() {
-    let utf16 = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let utf16 = |text: &str| {
+        format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()
+    };
     let files = folder(&[("a.yaml", &utf16(BROKEN))]);
     assert_eq!(manifix(&files, "fix a.yaml", "").status, 0);
     assert_eq!(fs::read(files.path().join("a.yaml")).unwrap(), utf16(CLEAN));

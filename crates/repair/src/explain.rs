@@ -23,6 +23,7 @@ struct Explanation {
     /// What is left once every mend is applied.
     data: u64,
     undecodable: usize,
+    duplicates: usize,
     parses: bool,
 }
 
@@ -77,10 +78,13 @@ fn single_document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
     for explanation in explanations.iter_mut().filter(|explanation| !explanation.parses) {
         explanation.cost += if reach(explanation) > as_it_stands { 0 } else { costs::UNPARSEABLE };
     }
+    let duplicates = explanations[0].duplicates;
     explanations.sort_by_key(|explanation| explanation.cost);
     let winner = explanations.remove(0);
     explanations.retain(|rival| rival.cost < winner.cost + costs::MARGIN && rival.data != winner.data);
-    weigh(winner, &explanations, is_exhaustive)
+    // A key that comes to stand twice in one map silently loses a value.
+    let is_trusted = is_exhaustive && winner.parses && winner.duplicates <= duplicates;
+    weigh(winner, &explanations, is_trusted)
 }
 
 fn evaluate(judge: &Judge, text: &str, layout: Layout) -> Explanation {
@@ -108,12 +112,13 @@ fn evaluate(judge: &Judge, text: &str, layout: Layout) -> Explanation {
         cost: cost + verdict.cost(),
         data: verdict.data,
         undecodable,
+        duplicates: verdict.duplicates,
         parses: verdict.parses,
     }
 }
 
 /// A fix stays sure only if every close rival makes it too. What the rivals do instead is offered beside it.
-fn weigh(winner: Explanation, rivals: &[Explanation], is_exhaustive: bool) -> Vec<Diagnostic> {
+fn weigh(winner: Explanation, rivals: &[Explanation], is_trusted: bool) -> Vec<Diagnostic> {
     let mut diagnostics = winner.diagnostics.clone();
     let makes = |explanation: &Explanation, fix: &Fix| {
         explanation.diagnostics.iter().any(|other| other.fixes.first().is_some_and(|theirs| theirs.edits == fix.edits))
@@ -125,7 +130,7 @@ fn weigh(winner: Explanation, rivals: &[Explanation], is_exhaustive: bool) -> Ve
             other.fixes.is_empty() && other.is_error() && other.span.start == diagnostic.span.start
         };
         let mends_its_line = winner.undecodable == 0 || !winner.diagnostics.iter().any(is_left_broken);
-        diagnostic.fixes[0].sure &= !is_layout || (is_exhaustive && winner.parses && mends_its_line);
+        diagnostic.fixes[0].sure &= !is_layout || (is_trusted && mends_its_line);
         for rival in rivals.iter().filter(|rival| !makes(rival, &best)) {
             diagnostic.fixes[0].sure = false;
             let is_theirs_alone = |other: &&Diagnostic| match other.fixes.first() {

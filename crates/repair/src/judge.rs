@@ -26,6 +26,7 @@ pub(crate) struct Verdict {
     pub(crate) faults: Vec<Fault>,
     /// Empty parents, duplicate keys and dropped text.
     pub(crate) oddity: Cost,
+    pub(crate) duplicates: usize,
     pub(crate) parses: bool,
     /// Equal for texts with equal data.
     pub(crate) data: u64,
@@ -63,14 +64,16 @@ impl<'a> Judge<'a> {
         let parsed: Vec<_> = split_documents(text).into_iter().map(|span| Document::parse(text, span)).collect();
         let findings: Vec<_> = parsed.iter().flat_map(|document| self.checker.check(document)).collect();
         let faults = findings.iter().map(Fault::of).collect();
-        let mut verdict = Verdict { faults, oddity: 0, parses: parsed.iter().all(Result::is_ok), data: 0 };
+        let mut verdict =
+            Verdict { faults, oddity: 0, duplicates: 0, parses: parsed.iter().all(Result::is_ok), data: 0 };
         for document in parsed.iter().flatten() {
-            verdict.oddity += document.overwritten().count() as Cost * costs::DUPLICATE_KEY;
+            verdict.duplicates += document.overwritten().count();
             verdict.oddity += document.dropped().map_or(0, |_| costs::UNKNOWN_KIND);
             if let Some(root) = document.root() {
                 verdict.data = verdict.data.rotate_left(1) ^ digest(root, &mut verdict.oddity);
             }
         }
+        verdict.oddity += verdict.duplicates as Cost * costs::DUPLICATE_KEY;
         inspect(&findings, verdict)
     }
 

@@ -70,7 +70,9 @@ pub(crate) fn assert_abstains(broken: &str) {
 #[track_caller]
 pub(crate) fn assert_says(broken: &str, message: &str, titles: &[&str]) {
     let found = ENGINE.check(broken);
-    let said: Vec<(&str, Vec<&str>)> =
-        found.iter().map(|one| (one.message.as_str(), one.fixes.iter().map(|fix| fix.title.as_str()).collect())).collect();
+    let said: Vec<(&str, Vec<&str>)> = found
+        .iter()
+        .map(|one| (one.message.as_str(), one.fixes.iter().map(|fix| fix.title.as_str()).collect()))
+        .collect();
     assert_eq!(said, [(message, titles.to_vec())]);
 }

@@ -2,9 +2,13 @@ use crate::harness::*;
 
 #[test]
 fn children_level_with_their_key_are_one_fault() {
-    let broken = pod("volumes:\n- hostPath:\n  path: /srv\n  # made on demand\n  type: DirectoryOrCreate\n  name: data");
+    let broken =
+        pod("volumes:\n- hostPath:\n  path: /srv\n  # made on demand\n  type: DirectoryOrCreate\n  name: data");
     assert_says(&broken, "`path` and `type` belong inside `hostPath`.", &["Indent them under `hostPath`"]);
-    assert_sure(&broken, &pod("volumes:\n- hostPath:\n    path: /srv\n    # made on demand\n    type: DirectoryOrCreate\n  name: data"));
+    assert_sure(
+        &broken,
+        &pod("volumes:\n- hostPath:\n    path: /srv\n    # made on demand\n    type: DirectoryOrCreate\n  name: data"),
+    );
     let found = &ENGINE.check(&broken)[0];
     assert!(found.span.of(&broken).starts_with("path: /srv") && found.span.of(&broken).ends_with("DirectoryOrCreate"));
 }
@@ -46,19 +50,28 @@ fn a_text_moves_with_its_key_and_keeps_its_inner_shape() {
 }
 
 #[test]
-fn a_text_level_with_its_key() {
-    assert_sure(&config_map("run.sh: |\nif true; then\n  ls\nfi\nmode: fast"), &config_map("run.sh: |\n  if true; then\n    ls\n  fi\nmode: fast"));
+fn a_text_level_with_its_key_might_go_on_past_the_next_key() {
+    assert_guess(
+        &config_map("run.sh: |\nif true; then\n  ls\nfi\nmode: fast"),
+        &config_map("run.sh: |\n  if true; then\n    ls\n  fi\nmode: fast"),
+    );
 }
 
 #[test]
 fn the_indentation_inside_a_text_is_only_guessed() {
-    assert_guess(&(config_map("app.yaml: |\n  a: 1") + "retry:\n  times: 2\n"), &config_map("app.yaml: |\n  a: 1\n  retry:\n    times: 2"));
+    assert_guess(
+        &(config_map("app.yaml: |\n  a: 1") + "retry:\n  times: 2\n"),
+        &config_map("app.yaml: |\n  a: 1\n  retry:\n    times: 2"),
+    );
 }
 
 #[test]
 fn four_spaces_and_indented_lists_are_kept() {
     let head = "apiVersion: v1\nkind: Pod\nmetadata:\n    name: app\nspec:\n    containers:\n        - name: api\n          image: api:1\n";
-    assert_sure(&format!("{head}          resources:\n          limits: {{cpu: 1}}\n"), &format!("{head}          resources:\n              limits: {{cpu: 1}}\n"));
+    assert_sure(
+        &format!("{head}          resources:\n          limits: {{cpu: 1}}\n"),
+        &format!("{head}          resources:\n              limits: {{cpu: 1}}\n"),
+    );
 }
 
 #[test]
@@ -84,7 +97,11 @@ fn flattened_text_that_fits_two_ways_is_not_sure() {
 
 #[test]
 fn a_missing_name_is_not_surely_the_ports() {
-    assert_abstains(&object("v1", "Pod", "spec:\n  containers:\n  - image: api:1\n    ports:\n    - containerPort: 80\n      name: http"));
+    assert_abstains(&object(
+        "v1",
+        "Pod",
+        "spec:\n  containers:\n  - image: api:1\n    ports:\n    - containerPort: 80\n      name: http",
+    ));
 }
 
 #[test]
@@ -99,6 +116,7 @@ fn faults_behind_a_syntax_error_are_reported_with_it() {
 fn each_document_and_each_item_of_a_list_is_mended_by_its_own_kind() {
     let both = |pod_line: &str, data: &str| format!("{}---\n{}", pod(pod_line), config_map(data));
     assert_sure(&both(" hostPID: true", "a: 1"), &both("hostPID: true", "a: \"1\""));
-    let list = |rest: &str| format!("apiVersion: v1\nkind: List\nitems:\n- {}\n", pod(rest).trim_end().replace('\n', "\n  "));
+    let list =
+        |rest: &str| format!("apiVersion: v1\nkind: List\nitems:\n- {}\n", pod(rest).trim_end().replace('\n', "\n  "));
     assert_sure(&list("  hostPID: true"), &list("hostPID: true"));
 }

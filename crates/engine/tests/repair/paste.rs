@@ -15,7 +15,10 @@ fn invisible_characters_go_only_where_they_break_the_structure() {
 
 #[test]
 fn full_width_punctuation_leaves_chinese_text_alone() {
-    assert_sure(&config_map("title：标题：你好 # 注意：保留\nnote: 甲，乙"), &config_map("title: 标题：你好 # 注意：保留\nnote: 甲，乙"));
+    assert_sure(
+        &config_map("title：标题：你好 # 注意：保留\nnote: 甲，乙"),
+        &config_map("title: 标题：你好 # 注意：保留\nnote: 甲，乙"),
+    );
     assert_sure(&container("args: [\"a\"，\"b\"]"), &container("args: [\"a\",\"b\"]"));
 }
 

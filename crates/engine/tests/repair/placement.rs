@@ -14,7 +14,11 @@ fn a_pod_field_moves_down_with_its_comments() {
 #[test]
 fn neighbours_move_up_together() {
     let broken = deployment("", "replicas: 2\npaused: true");
-    assert_says(&broken, "`replicas` and `paused` are fields of the Deployment, not of the Pod.", &["Move them to `spec`"]);
+    assert_says(
+        &broken,
+        "`replicas` and `paused` are fields of the Deployment, not of the Pod.",
+        &["Move them to `spec`"],
+    );
     assert_sure(&broken, &(deployment("", "") + "  replicas: 2\n  paused: true\n"));
 }
 
@@ -25,14 +29,17 @@ fn a_field_that_splits_a_block_leaves_it_whole() {
 
 #[test]
 fn the_dash_stays_when_an_items_first_field_leaves() {
-    assert_sure(&pod("- hostPID: true\n  # sidecar\n  name: proxy\n  image: proxy:2"), &pod("  # sidecar\n- name: proxy\n  image: proxy:2\nhostPID: true"));
+    assert_sure(
+        &pod("- hostPID: true\n  # sidecar\n  name: proxy\n  image: proxy:2"),
+        &pod("  # sidecar\n- name: proxy\n  image: proxy:2\nhostPID: true"),
+    );
 }
 
 #[test]
 fn a_parent_is_created() {
     assert_sure(
-        &container("securityContext:\n  fsGroup: 7\n  runAsUser: 7"),
-        &pod("  securityContext:\n    runAsUser: 7\nsecurityContext:\n  fsGroup: 7"),
+        &container("securityContext:\n  fsGroup: 7\n  privileged: false"),
+        &pod("  securityContext:\n    privileged: false\nsecurityContext:\n  fsGroup: 7"),
     );
     assert_sure(&pod("securityContext:\n  privileged: true"), &container("securityContext:\n  privileged: true"));
 }
@@ -61,7 +68,11 @@ fn out_of_a_free_form_map() {
 #[test]
 fn several_homes_are_offered_by_name() {
     let broken = deployment("", "tty: true") + "      - name: proxy\n        image: proxy:2\n";
-    assert_says(&broken, "`tty` is a field of the Container, not of the Pod.", &["Move it into container `api`", "Move it into container `proxy`"]);
+    assert_says(
+        &broken,
+        "`tty` is a field of the Container, not of the Pod.",
+        &["Move it into container `api`", "Move it into container `proxy`"],
+    );
     assert_abstains(&broken);
 }
 

@@ -28,7 +28,8 @@ fn a_scalar_for_a_list() {
 
 #[test]
 fn a_list_for_a_scalar() {
-    assert_sure(&container("workingDir: [/srv]"), &container("workingDir: /srv"));
+    assert_guess(&container("workingDir: [/srv]"), &container("workingDir: /srv"));
+    assert_sure(&container("tty:\n- true"), &container("tty: true"));
     assert_abstains(&container("tty: [true, false]"));
 }
 
@@ -48,7 +49,10 @@ fn key_equals_value() {
 
 #[test]
 fn a_missing_bar() {
-    assert_sure(&config_map("app.yaml: # ours\n  mail:\n    port: 25"), &config_map("app.yaml: | # ours\n  mail:\n    port: 25"));
+    assert_sure(
+        &config_map("app.yaml: # ours\n  mail:\n    port: 25"),
+        &config_map("app.yaml: | # ours\n  mail:\n    port: 25"),
+    );
 }
 
 #[test]

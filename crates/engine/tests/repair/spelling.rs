@@ -11,7 +11,13 @@ fn a_misspelt_key_is_one_fault_even_if_it_is_required() {
 #[test]
 fn kinds_groups_and_their_keys() {
     let mended = deployment("", "");
-    for (right, wrong) in [("Deployment", "deploymnet"), ("apps/v1", "app/v1"), ("apps/v1", "v1"), ("kind", "Kind"), ("apiVersion", "apiversion")] {
+    for (right, wrong) in [
+        ("Deployment", "deploymnet"),
+        ("apps/v1", "app/v1"),
+        ("apps/v1", "v1"),
+        ("kind", "Kind"),
+        ("apiVersion", "apiversion"),
+    ] {
         assert_sure(&mended.replacen(right, wrong, 1), &mended);
     }
     assert_abstains(&object("v1", "Basket", ""));
@@ -25,14 +31,19 @@ fn enum_values() {
 
 #[test]
 fn references() {
-    let mounting = |name: &str, volume: &str| pod(&format!("  volumeMounts:\n  - {{name: {name}, mountPath: /a}}\nvolumes:\n- name: {volume}"));
+    let mounting = |name: &str, volume: &str| {
+        pod(&format!("  volumeMounts:\n  - {{name: {name}, mountPath: /a}}\nvolumes:\n- name: {volume}"))
+    };
     assert_sure(&mounting("uplods", "uploads"), &mounting("uploads", "uploads"));
     assert_abstains(&mounting("disk1", "disk2"));
 }
 
 #[test]
 fn quoting_keeps_the_text_as_written() {
-    assert_sure(&config_map("a: 1.10\nb: on\nc: 0644\nd: {x: 1}"), &config_map("a: \"1.10\"\nb: \"on\"\nc: \"0644\"\nd: \"{x: 1}\""));
+    assert_sure(
+        &config_map("a: 1.10\nb: on\nc: 0644\nd: {x: 1}"),
+        &config_map("a: \"1.10\"\nb: \"on\"\nc: \"0644\"\nd: \"{x: 1}\""),
+    );
     assert_sure(&container("args:\n- --listen=::"), &container("args:\n- \"--listen=::\""));
 }
 

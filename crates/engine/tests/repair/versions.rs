@@ -5,7 +5,8 @@ use crate::harness::*;
 #[test]
 fn a_workload_gains_the_selector_that_was_assumed() {
     let mended = deployment("", "");
-    let old = mended.replace("apps/v1", "extensions/v1beta1").replace("  selector:\n    matchLabels:\n      app: api\n", "");
+    let old =
+        mended.replace("apps/v1", "extensions/v1beta1").replace("  selector:\n    matchLabels:\n      app: api\n", "");
     assert_eq!(ENGINE.fix(&old, FixOptions::default()).applied, ["Move it to `apps/v1`"]);
     assert_sure(&old, &mended);
 }
@@ -24,12 +25,18 @@ fn an_autoscalers_metrics_gain_targets() {
         object(version, "HorizontalPodAutoscaler", &format!("{head}{rest}"))
     };
     let cpu = "  metrics:\n  - type: Resource\n    resource:\n      name: cpu\n";
-    let mended = autoscaler("autoscaling/v2", &format!("{cpu}      target:\n        type: Utilization\n        averageUtilization: 70"));
+    let mended = autoscaler(
+        "autoscaling/v2",
+        &format!("{cpu}      target:\n        type: Utilization\n        averageUtilization: 70"),
+    );
     for version in ["autoscaling/v2beta1", "autoscaling/v2"] {
         assert_sure(&autoscaler(version, &format!("{cpu}      targetAverageUtilization: 70")), &mended);
     }
     let object_metric = "  metrics:\n  - type: Object\n    object:\n      target: {apiVersion: v1, kind: Service, name: api}\n      metricName: hits\n      targetValue: 2k";
-    for old in [autoscaler("autoscaling/v2beta1", object_metric), autoscaler("autoscaling/v2", "  targetCPUUtilizationPercentage: 70")] {
+    for old in [
+        autoscaler("autoscaling/v2beta1", object_metric),
+        autoscaler("autoscaling/v2", "  targetCPUUtilizationPercentage: 70"),
+    ] {
         assert_eq!(ENGINE.fix(&old, FixOptions::default()).diagnostics, []);
     }
 }
@@ -41,7 +48,10 @@ fn a_definition_gains_versions_that_hold_its_schema() {
         format!("apiVersion: apiextensions.k8s.io/{version}\n{head}{rest}")
     };
     assert_sure(
-        &definition("v1beta1", "  version: v1\n  validation:\n    openAPIV3Schema:\n      # loose\n      description: A cat\n"),
+        &definition(
+            "v1beta1",
+            "  version: v1\n  validation:\n    openAPIV3Schema:\n      # loose\n      description: A cat\n",
+        ),
         &definition(
             "v1",
             "  versions:\n  - name: v1\n    served: true\n    storage: true\n    schema:\n      openAPIV3Schema:\n        type: object\n        # loose\n        description: A cat\n",
@@ -51,7 +61,9 @@ fn a_definition_gains_versions_that_hold_its_schema() {
 
 #[test]
 fn a_budget_whose_meaning_would_change_needs_review() {
-    let budget = |version: &str, selector: &str| object(version, "PodDisruptionBudget", &format!("spec:\n  minAvailable: 1\n  selector: {selector}"));
+    let budget = |version: &str, selector: &str| {
+        object(version, "PodDisruptionBudget", &format!("spec:\n  minAvailable: 1\n  selector: {selector}"))
+    };
     let labels = "{matchLabels: {app: api}}";
     assert_sure(&budget("policy/v1beta1", labels), &budget("policy/v1", labels));
     assert_guess(&budget("policy/v1beta1", "{}"), &budget("policy/v1", "{}"));

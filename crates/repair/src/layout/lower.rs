@@ -18,7 +18,8 @@ pub(super) fn faults(sheet: &Sheet, choices: &[Choice]) -> Vec<Diagnostic> {
     for choice in choices.iter().filter(|choice| choice.changes_layout(sheet)) {
         let only_shifts = matches!(choice.action, Action::Keep | Action::Text | Action::Clean);
         let follows_on = !choice.opens_fault && sheet.previous_data_line(choice.line) <= last_line;
-        if only_shifts && sheet.is_dirty(choice.line) && (choice.shift == 0 || sheet.has_tab(choice.line)) {
+        let is_dirty = sheet.is_dirty(choice.line) && !keeps_inner_indent(sheet, choice);
+        if only_shifts && is_dirty && (choice.shift == 0 || sheet.has_tab(choice.line)) {
             whitespace.push(*choice);
             continue;
         }
@@ -36,6 +37,12 @@ pub(super) fn faults(sheet: &Sheet, choices: &[Choice]) -> Vec<Diagnostic> {
     }
     faults.extend(choices.iter().filter_map(|choice| damage(sheet, choice)));
     faults
+}
+
+/// Whether only the line's margin moves, the rest of its indentation being its text's own.
+fn keeps_inner_indent(sheet: &Sheet, choice: &Choice) -> bool {
+    let indent = sheet.lines[choice.line].indent;
+    choice.action == Action::Text && !choice.opens_fault && !indent.starts_with('\t') && indent.is_ascii()
 }
 
 fn further_lines(choice: &Choice) -> usize {
@@ -145,8 +152,7 @@ fn line_edits(sheet: &Sheet, choice: &Choice, edits: &mut Vec<Edit>) {
             edits.push(Edit::insert(key_line.content_span().start + key_line.content[..value].trim_end().len(), " |"));
             edits.extend(reindent(sheet, choice.line, column).filter(|_| choice.shift != 0));
         }
-        (Action::Text, _) if !choice.opens_fault && !line.indent.starts_with('\t') && line.indent.is_ascii() => {
-            // Only the margin moves: the rest of the indentation is the text's own.
+        _ if keeps_inner_indent(sheet, choice) => {
             let margin = line.indent.bytes().take_while(|&byte| byte == b' ').count();
             edits.push(Edit::replace(
                 Span::new(line.start, line.start + margin),

@@ -303,7 +303,10 @@ impl<'a> Placer<'a, '_> {
             draft.price.owed += fit::misfit(sheet.schema, frame.ty, reading);
             return self.finish(frame.with_body(value), draft);
         };
-        if reading.damage == Some(Damage::NoColon) && !fit::takes(sheet.schema, frame.ty, reading) {
+        // Any prose reads as a key without its colon, so nothing else about the line may be in doubt.
+        let is_in_doubt =
+            || matches!(draft.choice.action, Action::AddParent(..)) || !fit::takes(sheet.schema, frame.ty, reading);
+        if reading.damage == Some(Damage::NoColon) && is_in_doubt() {
             return;
         }
         let takes_keys = matches!(fit::as_map(sheet.schema, frame.ty), Type::Object(_) | Type::Map(_) | Type::Any);
