@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# Lints and tests.
+
+## test: Run lint, native, wasm and journeys
+command_test() {
+  # Before the slow steps, so that a missing browser is named at once.
+  need_chromedriver
+  local suite
+  for suite in lint native wasm journeys; do "command_$suite"; done
+  step "Everything passed"
+}
+
+## lint: rustfmt, clippy, shellcheck, prettier, eslint and tsc
+command_lint() {
+  need_program shellcheck shellcheck "On Debian: apt-get install shellcheck."
+  need_rust
+  command_bridge
+  step "Linting Rust"
+  cargo fmt --all --check
+  cargo clippy --locked --workspace --all-targets -- --deny warnings
+  cargo clippy --locked --target "$WASM_TARGET" --all-targets -p manifix-wasm -p manifix-web -p manifix-tests -- --deny warnings
+  step "Linting shell and TypeScript"
+  shellcheck dev scripts/*.sh .ci/run
+  prettier --check --log-level warn index.html ./*.js web/{bridge,style/*.css,*.js} tests/*.ts tests/journeys
+  eslint --max-warnings 0
+  tsc
+}
+
+## native [ARGS]: cargo test
+command_native() {
+  need_rust
+  step "Running the native tests"
+  cargo test --locked --workspace "$@"
+}
+
+## wasm [ARGS]: wasm-pack test, on the wasm API and the Yew components, in Chromium
+command_wasm() {
+  need_chromedriver
+  need_wasm_tools
+  command_bridge
+  step "Running the wasm tests in Chromium"
+  WASM_BINDGEN_TEST_TIMEOUT=180 wasm-pack test --headless --chrome --mode no-install tests --test browser "$@"
+}
+
+## journeys [ARGS]: Playwright, against the built site
+command_journeys() {
+  need_chromium
+  build_site
+  step "Running the journeys in Chromium"
+  playwright test --config tests --project journeys "$@"
+}
