@@ -1,0 +1,108 @@
+//! What Kubernetes' own documentation says of each type and field.
+//!
+//! The prose is the Kubernetes Authors', under the Apache License 2.0. The build takes it from the k8s-openapi crate.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+/// The table of every built-in type, for [`Descriptions::from_table`].
+#[cfg(feature = "bundled")]
+pub static BUNDLED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptions.json"));
+
+/// Descriptions by type id, such as `core/v1.Container`, and by a field's name in JSON.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Descriptions {
+    types: BTreeMap<String, Described>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+struct Described {
+    text: Option<String>,
+    fields: BTreeMap<String, String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the table of descriptions is damaged: {0}")]
+pub struct TableError(serde_json::Error);
+
+impl Descriptions {
+    pub fn from_table(table: &[u8]) -> Result<Self, TableError> {
+        serde_json::from_slice(table).map_err(TableError)
+    }
+
+    pub fn of_type(&self, id: &str) -> Option<&str> {
+        self.described(id)?.text.as_deref()
+    }
+
+    pub fn of_field(&self, id: &str, field: &str) -> Option<&str> {
+        self.described(id)?.fields.get(field).map(String::as_str)
+    }
+
+    /// Describes a field or, with `None`, the type itself.
+    pub fn insert(&mut self, id: &str, field: Option<&str>, text: &str) {
+        let described = self.types.entry(id.to_owned()).or_default();
+        match field {
+            Some(field) => described.fields.extend([(field.to_owned(), text.to_owned())]),
+            None => described.text = Some(text.to_owned()),
+        }
+    }
+
+    /// Takes over the types of `other`, so that tables may arrive in any order.
+    pub fn extend(&mut self, other: Self) {
+        self.types.extend(other.types);
+    }
+
+    /// A type of a retired API version borrows from its namesake in the same group.
+    fn described(&self, id: &str) -> Option<&Described> {
+        self.types.get(id).or_else(|| {
+            let wanted = without_version(id)?;
+            let in_group = self.types.range(wanted.0.to_owned()..).take_while(|(id, _)| id.starts_with(wanted.0));
+            in_group.filter(|(id, _)| without_version(id) == Some(wanted)).map(|(_, described)| described).next()
+        })
+    }
+}
+
+fn without_version(id: &str) -> Option<(&str, &str)> {
+    let (group, rest) = id.split_once('/')?;
+    Some((group, rest.split_once('.')?.1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_retired_version_borrows_only_from_its_own_group() {
+        let mut descriptions = Descriptions::default();
+        descriptions.insert("batch/v1.CronJob", None, "Runs on a schedule.");
+        descriptions.insert("batch/v1.CronJob", Some("spec"), "What to run.");
+        assert_eq!(descriptions.of_type("batch/v1beta1.CronJob"), Some("Runs on a schedule."));
+        assert_eq!(descriptions.of_field("batch/v1beta1.CronJob", "spec"), Some("What to run."));
+        assert_eq!(descriptions.of_type("bat/v1.CronJob"), None);
+        assert_eq!(descriptions.of_field("batch/v1.CronJob", "status"), None);
+    }
+
+    #[test]
+    fn a_damaged_table_is_an_error() {
+        assert!(Descriptions::from_table(b"<html>").unwrap_err().to_string().contains("damaged"));
+    }
+
+    #[cfg(feature = "bundled")]
+    #[test]
+    fn the_bundled_table_has_types_and_every_shape_of_field() {
+        let descriptions = Descriptions::from_table(BUNDLED).unwrap();
+        assert!(descriptions.of_type("core/v1.Pod").unwrap().contains("containers"));
+        for (id, field, word) in [
+            ("core/v1.Container", "imagePullPolicy", "IfNotPresent"),
+            ("core/v1.Container", "livenessProbe", "liveness"),
+            ("core/v1.Pod", "apiVersion", "schema"),
+            ("meta/v1.ObjectMeta", "labels", "selectors"),
+            ("scheduling/v1.PriorityClass", "description", "arbitrary"),
+            ("apiextensions/v1.JSONSchemaProps", "x-kubernetes-list-type", "`atomic`"),
+        ] {
+            assert!(descriptions.of_field(id, field).is_some_and(|text| text.contains(word)), "{id} {field}");
+        }
+    }
+}
