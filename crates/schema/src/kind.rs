@@ -21,6 +21,9 @@ pub struct Kind {
     /// The best API version in which this release serves the same kind, if that is another one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replacement: Option<String>,
+    /// Whether a CustomResourceDefinition brought it.
+    #[serde(skip)]
+    pub custom: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

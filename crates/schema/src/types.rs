@@ -18,7 +18,7 @@ impl TypeId {
 }
 
 /// What the server can decode a value into. Null fits every type.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Type {
     Any,
@@ -44,7 +44,7 @@ pub enum Type {
     Resource,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Format {
     Base64,
@@ -52,7 +52,7 @@ pub enum Format {
     MicroTime,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Object {
     /// The Go type's package and name, such as `core/v1.Container`.
     pub id: String,
@@ -80,7 +80,7 @@ impl Object {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Field {
     pub name: String,
     #[serde(rename = "type")]
@@ -97,7 +97,7 @@ pub struct Field {
 }
 
 /// A field that the object has in other releases, but not in this one.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct OtherVersionField {
     pub name: String,
     /// The nearest release that has it.

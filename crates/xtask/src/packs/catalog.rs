@@ -46,6 +46,7 @@ pub(super) fn kinds(release: &Release, all: &[Release], types: &mut Types) -> Re
             deprecated: stage("Deprecated").filter(|&deprecated| deprecated <= version),
             removed: removed.filter(|_| !exists || stage("Removed").is_some()),
             replacement: None,
+            custom: false,
             api_version,
         });
     }
@@ -60,7 +61,7 @@ fn histories(releases: &[Release]) -> BTreeMap<(String, &str), Vec<Declared<'_>>
     let mut histories = BTreeMap::<_, Vec<_>>::new();
     for release in releases {
         for (import_path, package) in &release.packages {
-            let Some(group) = package.constants.get("GroupName").and_then(|values| values.first()) else { continue };
+            let Some(group) = release.constant(import_path, "GroupName") else { continue };
             let api = import_path.rsplit('/').next().unwrap_or_default();
             let api_version = if group.is_empty() { api.to_owned() } else { format!("{group}/{api}") };
             for (name, declaration) in &package.types {

@@ -10,10 +10,16 @@ use gosyn::ast::{self, Declaration, Element, Expression, Statement};
 #[derive(Default)]
 pub(super) struct Package {
     pub(super) types: BTreeMap<String, TypeDeclaration>,
-    /// String constants by the name of their type; `GroupName` has none, and is under its own name.
-    pub(super) constants: BTreeMap<String, Vec<String>>,
+    /// Each constant's type and value, by its name. One that has no type, such as `GroupName`, is its own type.
+    pub(super) constants: BTreeMap<String, (String, Constant)>,
     /// The literals that each `APILifecycle…` method returns, by receiver and method.
     lifecycle: BTreeMap<(String, String), Vec<String>>,
+}
+
+pub(super) enum Constant {
+    Literal(String),
+    /// The import path and name of another constant.
+    Alias(String, String),
 }
 
 pub(super) struct TypeDeclaration {
@@ -95,9 +101,7 @@ impl<'a> SourceFile<'a> {
                     }
                 }
                 Declaration::Const(declaration) => {
-                    for (owner, value) in declaration.specs.iter().filter_map(string_constant) {
-                        package.constants.entry(owner).or_default().push(value);
-                    }
+                    package.constants.extend(declaration.specs.iter().filter_map(|spec| self.constant(spec)));
                 }
                 Declaration::Function(function) => package.lifecycle.extend(self.returned_literals(function)),
                 Declaration::Variable(_) => {}
@@ -149,6 +153,25 @@ impl<'a> SourceFile<'a> {
         })
     }
 
+    /// The name, type and value of `A T = v` or `A = T(v)`.
+    fn constant(&self, spec: &ast::ConstSpec) -> Option<(String, (String, Constant))> {
+        let name = spec.name.first()?;
+        let (owner, value) = match (&spec.typ, spec.values.first()?) {
+            (_, Expression::Call(call)) => match &*call.func {
+                Expression::Ident(ty) => (ty, call.args.first()?),
+                _ => return None,
+            },
+            (Some(Expression::Ident(ty)), value) => (ty, value),
+            (None, value) => (name, value),
+            _ => return None,
+        };
+        let value = match self.go_type(value) {
+            GoType::Named(package, other) => Constant::Alias(package, other),
+            _ => Constant::Literal(literals(value).pop()?),
+        };
+        Some((name.name.clone(), (owner.name.clone(), value)))
+    }
+
     fn returned_literals(&self, function: &ast::FuncDecl) -> Option<((String, String), Vec<String>)> {
         let GoType::Pointer(receiver) = self.go_type(&function.recv.as_ref()?.list.first()?.typ) else { return None };
         let GoType::Named(_, receiver) = *receiver else { return None };
@@ -165,18 +188,4 @@ fn literals(expression: &Expression) -> Vec<String> {
             .collect(),
         _ => Vec::new(),
     }
-}
-
-/// The type and value of `A T = "a"` or `A = T("a")`.
-fn string_constant(spec: &ast::ConstSpec) -> Option<(String, String)> {
-    let (owner, value) = match (&spec.typ, spec.values.first()?) {
-        (Some(Expression::Ident(ty)), value) => (ty, value),
-        (None, Expression::Call(call)) => match &*call.func {
-            Expression::Ident(ty) => (ty, call.args.first()?),
-            _ => return None,
-        },
-        (None, value) => (spec.name.first()?, value),
-        _ => return None,
-    };
-    Some((owner.name.clone(), literals(value).pop()?))
 }

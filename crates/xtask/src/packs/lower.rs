@@ -71,15 +71,13 @@ impl<'a> Types<'a> {
             return Ok(self.intern(ty));
         }
         let declaration = self.release.declaration(package, name).with_context(|| format!("no {package}.{name}"))?;
-        match (&declaration.definition, self.release.packages[package].constants.get(name)) {
-            (GoType::Struct(_), _) => self.object(package, name),
-            (_, Some(values)) if server_facts::is_closed_enum(name) => {
-                let mut values = values.clone();
-                values.sort();
-                values.dedup();
-                Ok(self.intern(Type::Enum(values)))
+        let values = self.release.constants_of(package, name);
+        match &declaration.definition {
+            GoType::Struct(_) => self.object(package, name),
+            _ if !values.is_empty() && server_facts::is_closed_enum(name) => {
+                Ok(self.intern(Type::Enum(values.into_iter().map(str::to_owned).collect())))
             }
-            (definition, _) => self.lower(definition),
+            definition => self.lower(definition),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The Go packages of one Kubernetes release.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use manifix_schema::Version;
 
-use super::go::{Package, TypeDeclaration};
+use super::go::{Constant, Package, TypeDeclaration};
 
 pub(super) const META: &str = "k8s.io/apimachinery/pkg/apis/meta/v1";
 
@@ -47,6 +47,19 @@ impl Release {
 
     pub(super) fn declaration(&self, package: &str, name: &str) -> Option<&TypeDeclaration> {
         self.packages.get(package)?.types.get(name)
+    }
+
+    pub(super) fn constant(&self, package: &str, name: &str) -> Option<&str> {
+        match &self.packages.get(package)?.constants.get(name)?.1 {
+            Constant::Literal(value) => Some(value),
+            Constant::Alias(package, name) => self.constant(package, name),
+        }
+    }
+
+    /// The values of the constants of one type.
+    pub(super) fn constants_of(&self, package: &str, ty: &str) -> BTreeSet<&str> {
+        let of_type = self.packages[package].constants.iter().filter(|(_, (owner, _))| owner == ty);
+        of_type.filter_map(|(name, _)| self.constant(package, name)).collect()
     }
 }
 
