@@ -1,7 +1,10 @@
 //! Development commands. `./dev` installs what they need and calls them.
 
+mod conformance;
 mod packs;
+mod reference;
 
+use std::fs;
 use std::path::Path;
 
 use clap::Parser;
@@ -10,11 +13,17 @@ use clap::Parser;
 enum Command {
     /// Generate the schema pack of every Kubernetes version from its Go types. Needs Go.
     Packs,
+    /// Hold the checker against a real API server. Needs micromamba.
+    Conformance(conformance::Options),
+    /// Generate the rule reference from the rules.
+    Reference,
 }
 
 fn main() -> anyhow::Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     match Command::parse() {
         Command::Packs => packs::generate(&root.join("crates/schema/packs")),
+        Command::Conformance(options) => conformance::run(&options),
+        Command::Reference => Ok(fs::write(root.join("docs/rules.md"), reference::render())?),
     }
 }

@@ -1,0 +1,157 @@
+//! A throwaway control plane: etcd and kube-apiserver on loopback, with no nodes and no controllers.
+
+use std::fs;
+use std::io::Write;
+use std::net::TcpListener;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use manifix_schema::Version;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use ureq::Agent;
+
+use super::binaries;
+use super::daemon::Daemon;
+use super::verdict::Verdict;
+
+/// These plugins judge a manifest by what else is in the cluster, not by its own text.
+const STATEFUL_ADMISSION: &str = "NamespaceLifecycle,ServiceAccount,Priority,RuntimeClass";
+
+const PATIENCE: Duration = Duration::from_secs(180);
+
+pub(super) struct Cluster {
+    /// Before `home`, so that they stop before their files go.
+    daemons: [Daemon; 3],
+    home: TempDir,
+    kubectl: PathBuf,
+    agent: Agent,
+    /// The address of `kubectl proxy`, which spares this crate a TLS library.
+    proxy: String,
+}
+
+impl Cluster {
+    pub(super) fn start(version: Version) -> Result<Self> {
+        let (apiserver, etcd, kubectl) = (binaries::apiserver(version)?, binaries::etcd()?, binaries::kubectl()?);
+        let home = tempfile::tempdir()?;
+        let [port, client_port, peer_port, proxy_port] = free_ports()?;
+        let token = format!("{:032x}", fastrand::u128(..));
+        fs::write(home.path().join("tokens"), format!("{token},admin,admin,system:masters\n"))?;
+        fs::write(home.path().join("kubeconfig"), kubeconfig(port, &token).to_string())?;
+        let key = Command::new("openssl").args(["genrsa", "2048"]).output().context("running `openssl`")?;
+        fs::write(home.path().join("key"), key.stdout)?;
+
+        let (clients, peers) = (format!("http://127.0.0.1:{client_port}"), format!("http://127.0.0.1:{peer_port}"));
+        let etcd_flags = format!(
+            "--data-dir=etcd --listen-client-urls={clients} --advertise-client-urls={clients} \
+             --listen-peer-urls={peers} --initial-advertise-peer-urls={peers} --initial-cluster=default={peers}"
+        );
+        let apiserver_flags = format!(
+            "--etcd-servers={clients} --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --secure-port={port} \
+             --cert-dir=certs --token-auth-file=tokens --authorization-mode=RBAC \
+             --service-account-key-file=key --service-account-signing-key-file=key \
+             --service-account-issuer=https://localhost --service-cluster-ip-range=10.96.0.0/12 \
+             --endpoint-reconciler-type=none --allow-privileged=true --disable-admission-plugins={STATEFUL_ADMISSION}"
+        );
+        let proxy_flags = format!("--kubeconfig=kubeconfig proxy --address=127.0.0.1 --port={proxy_port}");
+        let daemons = [
+            Daemon::spawn(&kubectl, &proxy_flags, home.path())?,
+            Daemon::spawn(&apiserver, &apiserver_flags, home.path())?,
+            Daemon::spawn(&etcd, &etcd_flags, home.path())?,
+        ];
+        let config = Agent::config_builder().proxy(None).max_redirects(0).max_idle_connections_per_host(8);
+        let agent = config.http_status_as_error(false).timeout_global(Some(PATIENCE)).build().into();
+        let mut cluster = Self { daemons, home, kubectl, agent, proxy: format!("http://127.0.0.1:{proxy_port}") };
+        cluster.wait_until_ready()?;
+        Ok(cluster)
+    }
+
+    fn wait_until_ready(&mut self) -> Result<()> {
+        let deadline = Instant::now() + PATIENCE;
+        while self.get_text("/readyz").is_err() || self.get_text("/api/v1/namespaces/default").is_err() {
+            let running = self.daemons.iter_mut().all(Daemon::is_running);
+            let log = || fs::read_to_string(self.home.path().join("log")).unwrap_or_default();
+            ensure!(running && Instant::now() < deadline, "the API server did not start:\n{}", log());
+            sleep(Duration::from_millis(250));
+        }
+        Ok(())
+    }
+
+    fn get_text(&self, path: &str) -> Result<String> {
+        let mut response = self.agent.get(format!("{}{path}", self.proxy)).call()?;
+        ensure!(response.status().is_success(), "{path}: {}", response.status());
+        Ok(response.body_mut().read_to_string()?)
+    }
+
+    pub(super) fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T> {
+        Ok(serde_json::from_str(&self.get_text(path)?)?)
+    }
+
+    /// Sends the request that kubectl would, without the cost of starting it.
+    pub(super) fn post(&self, collection: &str, object: &Value) -> Result<Verdict> {
+        let request = self.agent.post(format!("{}{collection}?dryRun=All&fieldValidation=Strict", self.proxy));
+        let mut response = request.content_type("application/json").send(object.to_string())?;
+        let body = response.body_mut().read_to_string()?;
+        Ok(if response.status().is_success() { Verdict::Accepted } else { Verdict::from_status(&body) })
+    }
+
+    /// The yardstick itself.
+    pub(super) fn dry_run(&self, manifest: &str) -> Result<Verdict> {
+        self.kubectl("create --dry-run=server --validate=strict", manifest)
+    }
+
+    /// Really creates CRDs, and waits until their kinds are served.
+    pub(super) fn install(&self, crds: &str) -> Result<Verdict> {
+        match self.kubectl("create --validate=strict", crds)? {
+            Verdict::Accepted => self.kubectl("wait --for=condition=Established --timeout=60s", crds),
+            refused => Ok(refused),
+        }
+    }
+
+    pub(super) fn uninstall(&self, crds: &str) -> Result<()> {
+        self.kubectl("delete --ignore-not-found --timeout=60s", crds)?;
+        // kubectl would go on trusting what it has discovered.
+        Ok(fs::remove_dir_all(self.home.path().join("cache/discovery"))?)
+    }
+
+    fn kubectl(&self, arguments: &str, manifest: &str) -> Result<Verdict> {
+        let mut input = tempfile::NamedTempFile::new_in(self.home.path())?;
+        input.write_all(manifest.as_bytes())?;
+        let output = Command::new(&self.kubectl)
+            .current_dir(self.home.path())
+            .args(["--kubeconfig=kubeconfig", "--cache-dir=cache"])
+            .args(arguments.split(' '))
+            .arg("--filename=-")
+            .stdin(input.reopen()?)
+            .stdout(Stdio::null())
+            .output()?;
+        let complaints = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.code().is_some(), "kubectl was killed: {complaints}");
+        Ok(if output.status.success() { Verdict::Accepted } else { Verdict::from_kubectl(&complaints) })
+    }
+}
+
+fn kubeconfig(port: u16, token: &str) -> Value {
+    let server = format!("https://127.0.0.1:{port}");
+    json!({
+        "apiVersion": "v1", "kind": "Config", "current-context": "local",
+        // The server has yet to make its certificate.
+        "clusters": [{"name": "local", "cluster": {"server": server, "insecure-skip-tls-verify": true}}],
+        "users": [{"name": "admin", "user": {"token": token}}],
+        "contexts": [{"name": "local", "context": {"cluster": "local", "user": "admin"}}],
+    })
+}
+
+fn free_ports() -> Result<[u16; 4]> {
+    // All are held at once, so that they differ.
+    let listeners = [(); 4].map(|()| TcpListener::bind("127.0.0.1:0"));
+    let mut ports = [0; 4];
+    for (port, listener) in ports.iter_mut().zip(listeners) {
+        *port = listener?.local_addr()?.port();
+    }
+    Ok(ports)
+}

@@ -1,0 +1,85 @@
+//! Holds the checker against a real API server.
+
+mod binaries;
+mod cluster;
+mod compare;
+mod daemon;
+mod differential;
+mod discovery;
+mod install;
+mod manifest;
+mod verdict;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::{Args, Subcommand};
+use manifix_engine::Engine;
+use manifix_schema::{Schema, Version, bundled_pack};
+
+use cluster::Cluster;
+use discovery::Resource;
+
+#[derive(Args)]
+pub(crate) struct Options {
+    /// The server's version: 1.21 to 1.25, or 1.29 to 1.34
+    #[arg(long, global = true, value_name = "VERSION", default_value_t = binaries::NEWEST_SERVER)]
+    k8s: Version,
+    #[command(subcommand)]
+    mode: Option<Mode>,
+}
+
+#[derive(Subcommand)]
+enum Mode {
+    /// Compare verdicts on the examples and cases of these rules, or of all (the default)
+    Rules { codes: Vec<String> },
+    /// Compare verdicts on files
+    Files {
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
+    /// Compare verdicts on manifests that are filled in and mutated from the schema
+    Differential(differential::Options),
+    /// Create the CRDs in these files, dry-run the other documents, and fail on any refusal
+    Install {
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
+}
+
+/// The two judges.
+struct Bench {
+    cluster: Cluster,
+    resources: Vec<Resource>,
+    engine: Engine,
+    schema: Schema,
+}
+
+impl Bench {
+    fn start(version: Version) -> Result<Self> {
+        let (pack, cluster) = (bundled_pack(version), Cluster::start(version)?);
+        let resources = discovery::resources(&cluster)?;
+        Ok(Self { cluster, resources, engine: Engine::new(pack)?, schema: Schema::from_pack(pack)? })
+    }
+}
+
+pub(crate) fn run(&Options { k8s, ref mode }: &Options) -> Result<()> {
+    let disagreements = match mode.as_ref().unwrap_or(&Mode::Rules { codes: Vec::new() }) {
+        Mode::Rules { codes } => {
+            for code in codes {
+                ensure!(manifix_engine::rules().any(|rule| rule.code == code), "there is no rule `{code}`");
+            }
+            let bench = Bench::start(k8s)?;
+            discovery::compare(&bench.schema, &bench.resources) + compare::run(&bench, &compare::of_rules(k8s, codes))?
+        }
+        Mode::Files { files } => {
+            let samples = compare::of_files(files)?;
+            compare::run(&Bench::start(k8s)?, &samples)?
+        }
+        Mode::Differential(options) => differential::run(&Bench::start(k8s)?, options)?,
+        Mode::Install { files } => return install::run(&Cluster::start(k8s)?, files),
+    };
+    ensure!(disagreements == 0, "{disagreements} disagreements with Kubernetes {k8s}");
+    println!("No disagreement with Kubernetes {k8s}.");
+    Ok(())
+}

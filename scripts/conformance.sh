@@ -1,0 +1,25 @@
+# shellcheck shell=bash
+# What is made from, or held against, Kubernetes itself.
+
+xtask() {
+  need_rust
+  cargo run --locked --quiet --package xtask -- "$@"
+}
+
+## conformance [ARGS]: Hold the rules against a real API server; --help lists its modes
+command_conformance() {
+  has micromamba || missing micromamba "It fetches the API server. See https://mamba.readthedocs.io."
+  need_program openssl openssl "On Debian: apt-get install openssl."
+  xtask conformance "$@"
+}
+
+## packs: Generate the schema packs from Kubernetes' Go types
+command_packs() {
+  need_program go go "See https://go.dev/dl."
+  xtask packs
+}
+
+## reference: Generate docs/rules.md from the rules
+command_reference() {
+  xtask reference
+}
