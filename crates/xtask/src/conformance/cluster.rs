@@ -1,12 +1,12 @@
 //! A throwaway control plane: etcd and kube-apiserver on loopback, with no nodes and no controllers.
 
-use std::fs;
 use std::io::Write;
 use std::net::TcpListener;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use manifix_schema::Version;
@@ -116,6 +116,18 @@ impl Cluster {
         self.kubectl("delete --ignore-not-found --timeout=60s", crds)?;
         // kubectl would go on trusting what it has discovered.
         Ok(fs::remove_dir_all(self.home.path().join("cache/discovery"))?)
+    }
+
+    /// Runs a program that finds this cluster, and kubectl, in its environment.
+    pub(super) fn exec(&self, command: &mut Command) -> Result<()> {
+        let inherited = env::var_os("PATH").unwrap_or_default();
+        let folders = self.kubectl.parent().map(PathBuf::from).into_iter().chain(env::split_paths(&inherited));
+        command.env("PATH", env::join_paths(folders)?).env("KUBECONFIG", self.home.path().join("kubeconfig"));
+        command.env("KUBECACHEDIR", self.home.path().join("cache"));
+        let program = command.get_program().display().to_string();
+        let status = command.status().with_context(|| format!("running `{program}`"))?;
+        ensure!(status.success(), "`{program}` failed with {status}");
+        Ok(())
     }
 
     fn kubectl(&self, arguments: &str, manifest: &str) -> Result<Verdict> {

@@ -10,7 +10,9 @@ mod install;
 mod manifest;
 mod verdict;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
@@ -45,6 +47,12 @@ enum Mode {
         #[arg(required = true)]
         files: Vec<PathBuf>,
     },
+    /// Run a program with `KUBECONFIG` naming the cluster, and kubectl on its `PATH`
+    Exec {
+        program: OsString,
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
 }
 
 /// The two judges.
@@ -78,6 +86,7 @@ pub(crate) fn run(&Options { k8s, ref mode }: &Options) -> Result<()> {
         }
         Mode::Differential(options) => differential::run(&Bench::start(k8s)?, options)?,
         Mode::Install { files } => return install::run(&Cluster::start(k8s)?, files),
+        Mode::Exec { program, arguments } => return Cluster::start(k8s)?.exec(Command::new(program).args(arguments)),
     };
     ensure!(disagreements == 0, "{disagreements} disagreements with Kubernetes {k8s}");
     println!("No disagreement with Kubernetes {k8s}.");

@@ -1,4 +1,4 @@
-use super::METADATA;
+use super::{METADATA, is_stored};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -30,7 +30,13 @@ const LENIENT_GROUPS: &[&str] =
 
 pub(super) static HOOKS: &[Hook] = &[
     on("*", |cx, object| {
-        let is_strict = cx.kind.is_some_and(|kind| !LENIENT_GROUPS.contains(&kind.group().trim_end_matches(".k8s.io")));
+        if !is_stored(cx) {
+            return;
+        }
+        let is_strict = cx.kind.is_some_and(|kind| {
+            let is_old_event = kind.name == "Event" && kind.group().is_empty();
+            !(kind.custom || is_old_event || LENIENT_GROUPS.contains(&kind.group().trim_end_matches(".k8s.io")))
+        });
         let finalizers = items(object, "metadata.finalizers");
         for finalizer in finalizers.clone() {
             cx.format(finalizer, if is_strict { with_domain } else { formats::qualified_name });
@@ -54,4 +60,5 @@ pub(super) static CASES: &[Case] = &[
     bad(METADATA, "finalizers: [orphan, foregroundDeletion]"),
     bad(METADATA.at(""), "kind: Namespace, spec: {finalizers: [mine]}"),
     good(METADATA.at(""), "apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {finalizers: [mine]}"),
+    good(METADATA.at(""), "kind: Event, metadata: {finalizers: [mine]}"),
 ];

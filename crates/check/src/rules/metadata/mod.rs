@@ -27,6 +27,11 @@ family![
 const METADATA: crate::cases::Frame =
     crate::cases::Frame("{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}", "/metadata");
 
+/// A review is a question to the server, which never stores it.
+fn is_stored(cx: &crate::Context) -> bool {
+    cx.kind.is_none_or(|kind| kind.custom || !kind.name.ends_with("Review"))
+}
+
 /// Whether the server looks at the metadata being walked. It does not in a StatefulSet's claim templates.
 fn is_validated(cx: &crate::Context) -> bool {
     cx.enclosing("PersistentVolumeClaim").is_none_or(|claim| claim == cx.root)

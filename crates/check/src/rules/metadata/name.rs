@@ -1,4 +1,4 @@
-use super::METADATA;
+use super::{METADATA, is_stored};
 use crate::rules::prelude::*;
 use crate::rules::workload::frames::{CRON_JOB, JOB, STATEFUL_SET};
 
@@ -23,9 +23,7 @@ metadata:
 };
 
 pub(super) static HOOKS: &[Hook] = &[on("*", |cx, object| {
-    let kind = cx.kind_name();
-    // A review is a question to the server, and is never stored.
-    if kind.ends_with("Review") || !names_its_kind(cx, object) {
+    if !is_stored(cx) || !names_its_kind(cx, object) {
         return;
     }
     let (format, prefix) = (format_of(cx), given(object, "metadata.generateName"));
@@ -42,6 +40,8 @@ pub(super) static HOOKS: &[Hook] = &[on("*", |cx, object| {
                 cx.refuse(prefix, &format!("gets five more characters, and then it {flaw}"));
             }
         }
+        // The server makes one up.
+        (None, None) if cx.kind_name() == "LimitRange" => {}
         (None, None) => _ = cx.require(object, "metadata.name", &[]),
     }
 })];
@@ -117,4 +117,5 @@ pub(super) static CASES: &[Case] = &[
     good(CRON_JOB.at("/metadata"), "name: a123456789b123456789c123456789d123456789e123456789f1"),
     bad(CRON_JOB.at("/metadata"), "name: a123456789b123456789c123456789d123456789e123456789f12"),
     bad(JOB.at("/metadata"), "name: a123456789b123456789c123456789d123456789e123456789f123456789g123"),
+    good(METADATA.at(""), "kind: LimitRange, metadata: null"),
 ];

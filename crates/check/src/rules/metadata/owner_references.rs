@@ -1,5 +1,8 @@
-use super::METADATA;
+use std::collections::HashSet;
+
+use super::{METADATA, is_stored};
 use crate::rules::prelude::*;
+use crate::rules::workload::frames::JOB;
 
 pub(super) static RULE: Rule = Rule {
     code: "invalid-owner",
@@ -27,8 +30,14 @@ metadata:
 };
 
 pub(super) static HOOKS: &[Hook] = &[on("*", |cx, object| {
+    if !is_stored(cx) {
+        return;
+    }
     let owners = items(object, "metadata.ownerReferences");
     for owner in owners.clone() {
+        for field in ["apiVersion", "kind", "name", "uid"] {
+            cx.require(owner, field, &[]);
+        }
         cx.format(given(owner, "apiVersion"), |api_version| {
             let version = api_version.split_once('/').map_or(api_version, |(_, version)| version);
             formats::demand(!version.is_empty() && !version.contains('/'), "must be a `version` or a `group/version`")
@@ -37,7 +46,10 @@ pub(super) static HOOKS: &[Hook] = &[on("*", |cx, object| {
             cx.say(owner, "An Event cannot own anything.");
         }
     }
-    let controllers = owners.filter_map(|owner| given(owner, "controller")).map(|flag| ((), flag));
+    // The server drops an exact copy of a reference.
+    let mut seen = HashSet::new();
+    let distinct = owners.filter(|owner| seen.insert(owner.to_json().to_string()));
+    let controllers = distinct.filter_map(|owner| given(owner, "controller")).map(|flag| ((), flag));
     cx.unique_by(controllers, |()| "Only one owner can be the `controller`.".into());
 })];
 
@@ -45,4 +57,6 @@ pub(super) static CASES: &[Case] = &[
     bad(METADATA, "ownerReferences: [{apiVersion: apps/, kind: Deployment, name: a, uid: u}]"),
     bad(METADATA, "ownerReferences: [{apiVersion: v1, kind: Event, name: a, uid: u}]"),
     lacks(METADATA, "ownerReferences: [{apiVersion: v1, kind: Pod, name: a}]"),
+    good(METADATA, "ownerReferences: [&o {apiVersion: v1, kind: Pod, name: a, uid: u, controller: true}, *o]"),
+    good(JOB, "template: {metadata: {ownerReferences: [{name: a}]}}"),
 ];

@@ -45,8 +45,13 @@ pub(super) static HOOKS: &[Hook] = &[
         volumes.items().for_each(|volume| check_claim_name(cx, volumes, volume));
     }),
     on("PodSpec.volumes[] ProjectedVolumeSource.sources[]", |cx, volume| {
-        // Every field but the name is a source.
-        let sources = volume.entries().filter(|entry| entry.value.value() == Value::Map);
+        // Every field but the name is a source, unless its gate is off.
+        let is_dropped = |name| match name {
+            "image" => !cx.since(35),
+            "clusterTrustBundle" | "podCertificate" => !cx.since(37),
+            _ => false,
+        };
+        let sources = volume.entries().filter(|entry| entry.value.value() == Value::Map && !is_dropped(entry.name()));
         if sources.clone().nth(1).is_some() {
             let known: Vec<_> = sources.filter(|entry| cx.is_sound(entry.key)).map(|entry| entry.name()).collect();
             cx.at_most_one(volume, &known);
@@ -77,4 +82,5 @@ pub(super) static CASES: &[Case] = &[
     bad(VOLUME, "projected: {sources: [{secret: {name: a}, configMap: {name: b}}]}"),
     bad(VOLUME, "emptyDir: {}, zzz: {}").reported_as("unknown-field"),
     lacks(VOLUME, "ephemeral: {}"),
+    bad(VOLUME, "emptyDir: {}, image: {reference: i}").reported_as("disabled-field").since(31).until(34),
 ];

@@ -36,40 +36,62 @@ const NEVER: u8 = u8::MAX;
 
 pub(super) static HOOKS: &[Hook] = &[
     gate::<22>(
-        "JobSpec.completionMode JobSpec.suspend PodAffinityTerm.namespaceSelector RollingUpdateDaemonSet.maxSurge",
+        "IngressClassParametersReference.namespace IngressClassParametersReference.scope JobSpec.completionMode \
+         JobSpec.suspend NetworkPolicyPort.endPort PodAffinityTerm.namespaceSelector RollingUpdateDaemonSet.maxSurge \
+         ServiceSpec.allocateLoadBalancerNodePorts ServiceSpec.internalTrafficPolicy ServiceSpec.loadBalancerClass",
     ),
     gate::<23>("PodSpec.ephemeralContainers StatefulSetSpec.minReadySeconds"),
-    gate::<24>("PodSpec.os Probe.grpc"),
-    gate::<25>("CronJobSpec.timeZone Probe.terminationGracePeriodSeconds"),
+    gate::<24>("Endpoint.hints PersistentVolumeClaimSpec.dataSourceRef PodSpec.os Probe.grpc"),
+    gate::<25>("CronJobSpec.timeZone JSONSchemaProps.x-kubernetes-validations Probe.terminationGracePeriodSeconds"),
     gate::<26>(
-        "JobSpec.podFailurePolicy TopologySpreadConstraint.nodeAffinityPolicy TopologySpreadConstraint.nodeTaintsPolicy",
+        "JobSpec.podFailurePolicy TopologySpreadConstraint.nodeAffinityPolicy \
+         TopologySpreadConstraint.nodeTaintsPolicy",
     ),
     gate::<27>(
-        "PodSpec.schedulingGates StatefulSetSpec.ordinals StatefulSetSpec.persistentVolumeClaimRetentionPolicy \
-        TopologySpreadConstraint.matchLabelKeys TopologySpreadConstraint.minDomains",
+        "CSIPersistentVolumeSource.nodeExpandSecretRef PodDisruptionBudgetSpec.unhealthyPodEvictionPolicy \
+         PodSpec.schedulingGates StatefulSetSpec.ordinals StatefulSetSpec.persistentVolumeClaimRetentionPolicy \
+         TopologySpreadConstraint.matchLabelKeys TopologySpreadConstraint.minDomains",
     ),
+    gate::<28>("MutatingWebhook.matchConditions ValidatingWebhook.matchConditions"),
     gate::<29>(
         "Container.restartPolicy JobSpec.backoffLimitPerIndex JobSpec.maxFailedIndexes JobSpec.podReplacementPolicy",
     ),
     gate::<30>("LifecycleHandler.sleep"),
     gate::<31>(
-        "JobSpec.successPolicy PodAffinityTerm.matchLabelKeys PodAffinityTerm.mismatchLabelKeys \
-        VolumeMount.recursiveReadOnly",
+        "CustomResourceDefinitionVersion.selectableFields JobSpec.successPolicy PodAffinityTerm.matchLabelKeys \
+         PodAffinityTerm.mismatchLabelKeys ServiceSpec.trafficDistribution VolumeMount.recursiveReadOnly",
     ),
     gate::<32>("JobSpec.managedBy"),
     gate::<33>(
         "Container.resizePolicy PodSecurityContext.seLinuxChangePolicy PodSecurityContext.supplementalGroupsPolicy \
-        PodSpec.hostUsers SecurityContext.procMount",
+         PodSpec.hostUsers SecurityContext.procMount",
     ),
-    gate::<34>("PodSpec.resourceClaims PodSpec.resources ResourceRequirements.claims"),
-    gate::<35>("Container.restartPolicyRules EnvVarSource.fileKeyRef PodSpec.hostnameOverride Volume.image"),
+    gate::<34>(
+        "EndpointHints.forNodes PersistentVolumeClaimSpec.volumeAttributesClassName \
+         PersistentVolumeSpec.volumeAttributesClassName PodSpec.resourceClaims PodSpec.resources \
+         ResourceRequirements.claims",
+    ),
+    gate::<35>(
+        "CSIDriverSpec.nodeAllocatableUpdatePeriodSeconds Container.restartPolicyRules EnvVarSource.fileKeyRef \
+         HPAScalingRules.tolerance PodSpec.hostnameOverride Volume.image",
+    ),
+    gate::<36>(
+        "Device.allNodes Device.allowMultipleAllocations Device.bindingConditions Device.bindingFailureConditions \
+         Device.bindsToNode Device.consumesCounters Device.nodeName Device.nodeSelector Device.taints \
+         DeviceCapacity.requestPolicy DeviceClassSpec.extendedResourceName DeviceConstraint.distinctAttribute \
+         DeviceSubRequest.capacity DeviceSubRequest.tolerations ExactDeviceRequest.capacity \
+         ExactDeviceRequest.tolerations ResourceSliceSpec.perDeviceNodeSelection ResourceSliceSpec.sharedCounters",
+    ),
     gate::<37>(
         "RollingUpdateStatefulSetStrategy.maxUnavailable VolumeProjection.clusterTrustBundle \
-        VolumeProjection.podCertificate",
+         VolumeProjection.podCertificate",
     ),
     gate::<NEVER>(
-        "EmptyDirVolumeSource.mode GRPCAction.mode HTTPGetAction.protocol JobSpec.scheduling Lifecycle.stopSignal \
-        PodSpec.evictionResponders PodSpec.schedulingGroup PodSpec.workloadRef VolumeMount.bindMountOptions",
+        "ConfigMapVolumeSource.defaultUser DownwardAPIVolumeFile.user DownwardAPIVolumeSource.defaultUser \
+         EmptyDirVolumeSource.mode GRPCAction.mode HTTPGetAction.protocol JobSpec.scheduling KeyToPath.user \
+         LeaseSpec.preferredHolder LeaseSpec.strategy Lifecycle.stopSignal PodSpec.evictionResponders \
+         PodSpec.schedulingGroup PodSpec.workloadRef ProjectedVolumeSource.defaultUser SecretVolumeSource.defaultUser \
+         ServiceAccountTokenProjection.user TypedObjectReference.namespace VolumeMount.bindMountOptions",
     ),
 ];
 

@@ -45,9 +45,10 @@ impl Judgement {
     pub(super) fn disagreement(&self) -> Option<Disagreement> {
         match &self.error {
             Some((code, message)) if self.server == Verdict::Accepted => {
-                // The first quotation is the field's name, and the rest vary with the case.
-                let subject = message.split('`').nth(1).filter(|name| name.chars().all(char::is_alphabetic));
-                Some(Disagreement::FalseAlarm(format!("{code} {} {}", subject.unwrap_or_default(), gist(message))))
+                // Of the quotations, only the names of fields stay the same from case to case.
+                let is_field = |word: &&str| word.len() > 4 && word.chars().all(char::is_alphabetic);
+                let fields: Vec<_> = message.split('`').skip(1).step_by(2).filter(is_field).take(2).collect();
+                Some(Disagreement::FalseAlarm(format!("{code} {fields:?} {:.25}", gist(message))))
             }
             Some(_) => None,
             None => self.unexcused().map(|Complaint { field, message }| {
@@ -94,7 +95,8 @@ impl Judge<'_> {
     pub(super) fn report(self, disagreement: &Disagreement, object: &Value, kinds: &[&str]) -> Result<Option<String>> {
         let object = self.minimised(disagreement, object.clone())?;
         let Judgement { server, error } = self.judge(&object)?;
-        if (self.bench.cluster.dry_run(&object.to_string())? == Verdict::Accepted) == error.is_none() {
+        // It checks some things itself, so it may refuse what the server accepts, but not the other way round.
+        if error.is_some() && self.bench.cluster.dry_run(&object.to_string())? != Verdict::Accepted {
             return Ok(None);
         }
         let headline = match error {
