@@ -6,6 +6,7 @@ use std::ops::{Bound, RangeBounds};
 use manifix_yaml::{Entry, Node, Value};
 
 use crate::formats::Format;
+use crate::quantity::Quantity;
 use crate::rules::structure::{invalid_enum, missing_field};
 use crate::wording::{code, list};
 use crate::{Cause, Context};
@@ -36,6 +37,11 @@ pub(crate) fn is_true(parent: Node, path: &str) -> bool {
 /// The entries of the map at `path`, if there is one.
 pub(crate) fn entries<'a>(parent: Node<'a>, path: &str) -> impl Iterator<Item = Entry<'a>> + Clone + use<'a> {
     parent.at(path).into_iter().flat_map(Node::entries)
+}
+
+/// Whether the list at `path` holds this string.
+pub(crate) fn holds(parent: Node, path: &str, wanted: &str) -> bool {
+    items(parent, path).any(|item| item.as_str() == Some(wanted))
 }
 
 /// The number in `25%`.
@@ -159,6 +165,52 @@ impl<'a> Context<'a> {
             self.refuse(parent, &format!("needs one of {}", list(fields.iter().copied(), "or")));
         }
         first
+    }
+
+    /// `parent` must have the field that its `tag` selects among `variants`, and none of the others.
+    pub(crate) fn tagged(&mut self, parent: Node<'a>, tag: &str, variants: &[(&str, &str)]) {
+        let Some(&(value, own)) = variants.iter().find(|&&(value, _)| value == text(parent, tag)) else { return };
+        let mut others = variants.iter().filter(|&&(_, field)| field != own).filter_map(|(_, field)| parent.get(field));
+        match others.next() {
+            Some(other) => self.forbid(other, &format!("cannot go with `{tag}: {value}`, which takes `{own}`")),
+            None => _ = self.require(parent, own, &[]),
+        }
+    }
+
+    /// The object's name must be `name`, which is made of its `parts`.
+    pub(crate) fn named_after(&mut self, name: &str, parts: &str) {
+        let Some(node) = given(self.root, "metadata.name").or(given(self.root, "metadata.generateName")) else {
+            return;
+        };
+        if node.as_str().is_some_and(|written| written != name) {
+            let message = format!("This {} must be named {}, after {parts}.", self.kind_name(), code(name));
+            // Never sure, since one of the parts may be what is wrong.
+            self.report(self.rule.finding(node.headline(), message).rewrite(node, name, false));
+        }
+    }
+
+    /// A list that holds `*` may hold nothing else.
+    pub(crate) fn lone_wildcard(&mut self, list: impl Into<Option<Node<'a>>>) {
+        let Some(list) = list.into().filter(|list| list.items().len() > 1) else { return };
+        if list.items().any(|item| item.as_str() == Some("*")) {
+            self.refuse(list, "has `*`, so it cannot list anything else");
+        }
+    }
+
+    /// A quantity must be more than zero.
+    pub(crate) fn positive(&mut self, amount: impl Into<Option<Node<'a>>>) {
+        if let Some(amount) =
+            amount.into().filter(|&amount| Quantity::of(amount).is_some_and(|it| it <= Quantity::ZERO))
+        {
+            self.refuse(amount, "must be more than zero");
+        }
+    }
+
+    /// A quantity must be zero or more.
+    pub(crate) fn not_negative(&mut self, amount: Node<'a>) {
+        if Quantity::of(amount).is_some_and(|amount| amount < Quantity::ZERO) {
+            self.refuse(amount, "must not be negative");
+        }
     }
 
     /// The list may have `most` items.

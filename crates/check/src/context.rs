@@ -39,6 +39,11 @@ impl<'a> Context<'a> {
         self.ancestors.last().map_or(self.root, |&(node, _)| node)
     }
 
+    /// The Go type of [`Self::owner`].
+    pub(crate) fn owner_type(&self) -> &'a str {
+        self.ancestors.last().map_or("", |(_, object)| object.name())
+    }
+
     /// The nearest object of this Go type around the node.
     pub(crate) fn enclosing(&self, type_name: &str) -> Option<Node<'a>> {
         self.ancestors.iter().rev().find(|(_, object)| object.name() == type_name).map(|&(node, _)| node)
@@ -48,6 +53,12 @@ impl<'a> Context<'a> {
     pub(crate) fn is_sound(&self, node: Node) -> bool {
         let span = node.span().cover(node.headline());
         !self.recent_errors().any(|error| span.contains(error))
+    }
+
+    /// The error that has been found at just this spot, for a rule that knows more about it.
+    pub(crate) fn error_at(&mut self, span: Span) -> Option<&mut Finding<'a>> {
+        let mut recent = self.findings.iter_mut().rev().take(RECENT);
+        recent.find(|finding| finding.diagnostic.is_error() && finding.diagnostic.span == span)
     }
 
     fn recent_errors(&self) -> impl Iterator<Item = Span> {

@@ -69,6 +69,45 @@ pub(crate) fn dns_subdomain(text: &str) -> Verdict {
     at_most(text, 253)
 }
 
+/// A domain with at least one dot.
+pub(crate) fn domain(text: &str) -> Verdict {
+    dns_subdomain(text)?;
+    demand(text.contains('.'), "must be a domain with at least one dot")
+}
+
+/// The name of a kind: a DNS label, but in any case.
+pub(crate) fn kind_name(text: &str) -> Verdict {
+    dns_1035_label(&text.to_lowercase())
+}
+
+pub(crate) fn csi_driver_name(text: &str) -> Verdict {
+    at_most(text, 63)?;
+    dns_subdomain(&text.to_lowercase())
+}
+
+pub(crate) fn not_blank(text: &str) -> Verdict {
+    demand(!text.trim().is_empty(), "must not be blank")
+}
+
+/// What a failed CEL rule tells the user.
+pub(crate) fn one_line_message(text: &str) -> Verdict {
+    not_blank(text)?;
+    demand(!text.trim().contains(['\n', '\r']), "must be on one line")
+}
+
+/// Whether a device plugin or an operator provides the resource, and not Kubernetes.
+pub(crate) fn is_extended_resource(name: &str) -> bool {
+    name.contains('/') && !name.contains("kubernetes.io/")
+}
+
+/// A resource that a container can ask for.
+pub(crate) fn container_resource(name: &str) -> Verdict {
+    qualified_name(name)?;
+    demand(!name.starts_with("requests.") || !is_extended_resource(name), "must not start with `requests.`")?;
+    let is_known = matches!(name, "cpu" | "memory" | "ephemeral-storage") || name.starts_with("hugepages-");
+    demand(is_known || name.contains('/'), "must be `cpu`, `memory`, `ephemeral-storage` or a name with a domain")
+}
+
 /// The key of a label: `name` or `example.com/name`.
 pub(crate) fn qualified_name(text: &str) -> Verdict {
     let Some((prefix, name)) = text.split_once('/') else { return short_name(text) };

@@ -9,6 +9,8 @@ use crate::{Context, Rule};
 
 pub(crate) type Run = for<'a> fn(&mut Context<'a>, Node<'a>);
 
+pub(crate) const DOCUMENT: &str = "/";
+
 /// Code to run at some places of the schema, once everything below the place has been checked.
 pub(crate) struct Hook {
     places: &'static str,
@@ -17,8 +19,9 @@ pub(crate) struct Hook {
     run: Run,
 }
 
-/// `places` are separated by white space, and each has one of four forms:
+/// `places` are separated by white space, and each has one of five forms:
 ///
+/// - [`DOCUMENT`]: the root of each document, be it an object or a `List`.
 /// - `*`: each Kubernetes object, whatever its kind.
 /// - `Probe`: each object of that Go type. `core/v1.Probe` picks one package.
 /// - `Probe.periodSeconds`: that field's value, if it decodes and the server can tell it from none.
@@ -36,6 +39,7 @@ pub(crate) const fn disabled_before(minor: u8, places: &'static str, run: Run) -
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Place {
+    Document,
     Resource,
     Object,
     Field(usize),
@@ -104,7 +108,12 @@ impl<'a> TypesByName<'a> {
             };
             Some((id, place))
         });
-        named.chain((place == "*").then_some((self.schema.any_kind, Place::Resource)))
+        let of_any_kind = match place {
+            DOCUMENT => Some(Place::Document),
+            "*" => Some(Place::Resource),
+            _ => None,
+        };
+        named.chain(of_any_kind.map(|place| (self.schema.any_kind, place)))
     }
 }
 

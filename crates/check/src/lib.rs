@@ -1,7 +1,5 @@
 //! What the API server would refuse in a manifest. Fetches nothing, and never reasons about indentation.
 
-#![allow(dead_code, unused_imports, reason = "the shared helpers are ahead of the rules that use them")]
-
 mod cases;
 mod constraints;
 mod context;
@@ -17,7 +15,7 @@ pub mod wording;
 
 pub use cases::Case;
 pub use finding::{Cause, Finding};
-pub use rules::{Rule, cases, rules};
+pub use rules::{Rule, Summary, cases, rules};
 pub use scalars::fits;
 
 use manifix_schema::Schema;

@@ -12,6 +12,7 @@ pub(crate) fn check<'a>(schema: &'a Schema, hooks: &'a HookTable, root: Node<'a>
     let cx = Context { schema, root, kind: None, rule: &wrong_type::RULE, ancestors: Vec::new(), findings: Vec::new() };
     let mut walk = Walk { schema, hooks, cx, is_lenient: false };
     walk.value(root, &Type::Resource, schema.any_kind, Depth::Validated);
+    walk.run_all(hooks.of(schema.any_kind), Place::Document, root);
     let mut findings = walk.cx.findings;
     // An aliased node is walked once for each use.
     findings.sort_by_key(|finding| finding.diagnostic.span);

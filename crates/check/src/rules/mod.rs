@@ -16,15 +16,28 @@ macro_rules! families {
     };
 }
 
+mod access;
+mod admission;
+mod capacity;
+mod cluster;
+mod crd;
 mod data;
+mod input;
 mod metadata;
+mod network;
 mod pod;
+mod relations;
+mod storage;
 pub(crate) mod structure;
 mod versions;
 pub(crate) mod warnings;
 mod workload;
 
-families![metadata, pod, workload, data, versions, warnings];
+// `input` comes last, because it replaces what the others have found.
+families![
+    metadata, pod, workload, data, network, storage, access, capacity, cluster, admission, crd, versions, warnings,
+    relations, input
+];
 
 /// What nearly every rule's file needs.
 mod prelude {
@@ -32,8 +45,8 @@ mod prelude {
     pub(super) use manifix_yaml::{Node, Value};
 
     pub(super) use crate::cases::{CONTAINER, Case, FILE, Frame, POD, bad, good, lacks};
-    pub(super) use crate::constraints::{entries, given, is_true, items, text};
-    pub(super) use crate::hooks::{Hook, on};
+    pub(super) use crate::constraints::{entries, given, holds, is_true, items, text};
+    pub(super) use crate::hooks::{DOCUMENT, Hook, on};
     pub(super) use crate::quantity::Quantity;
     pub(super) use crate::wording::{code, list};
     pub(super) use crate::{Cause, Context, Rule, formats};
@@ -43,6 +56,7 @@ use manifix_diagnostic::{Diagnostic, Severity, Span};
 
 use crate::hooks::Hook;
 use crate::{Case, Cause, Finding};
+pub use relations::Summary;
 
 /// A kind of fault, as the rule reference describes it.
 #[derive(Debug)]

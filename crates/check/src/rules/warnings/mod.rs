@@ -1,5 +1,21 @@
 //! What the server accepts but nobody meant.
 
+mod dropped_content;
+mod duplicate_key;
 pub(crate) mod ignored_field;
+mod millibytes;
+mod missing_separator;
+mod node_port_range;
+mod split_item;
+mod typographic_quotes;
 
-family![ignored_field];
+family![
+    dropped_content,
+    duplicate_key,
+    ignored_field,
+    millibytes,
+    missing_separator,
+    node_port_range,
+    split_item,
+    typographic_quotes
+];

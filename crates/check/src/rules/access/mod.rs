@@ -1,0 +1,15 @@
+//! Roles and their bindings.
+
+mod policy_rule;
+mod role_ref;
+mod subject;
+
+family![policy_rule, role_ref, subject];
+
+const GROUP: &str = "rbac.authorization.k8s.io";
+
+const BINDING: crate::cases::Frame = crate::cases::Frame(
+    "{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: a}, \
+    roleRef: {kind: ClusterRole, name: view}, subjects: [{kind: ServiceAccount, name: s}]}",
+    "",
+);

@@ -1,0 +1,51 @@
+use super::{BINDING, GROUP};
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-role-ref",
+    severity: Severity::Error,
+    explanation: "A binding refers to a role in the group `rbac.authorization.k8s.io`, by a name without `/` or `%`. A \
+        ClusterRoleBinding can only refer to a ClusterRole.",
+    bad: "\
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: viewers
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: view
+",
+    good: "\
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: viewers
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: view
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("RoleRef.apiGroup", |cx, group| cx.among(group, &[GROUP])),
+    on("RoleRef.name", |cx, name| _ = cx.format(name, formats::path_segment)),
+    on("RoleRef.kind", |cx, kind| match (cx.kind_name(), kind.as_str()) {
+        ("ClusterRoleBinding", Some("Role")) => {
+            let message = "A ClusterRoleBinding cannot refer to a Role. Bind a ClusterRole, or use a RoleBinding.";
+            cx.report(RULE.finding(kind.headline(), message).rewrite(kind, "ClusterRole", false));
+        }
+        ("ClusterRoleBinding", _) => cx.among(kind, &["ClusterRole"]),
+        _ => cx.among(kind, &["ClusterRole", "Role"]),
+    }),
+];
+
+const ROLE_REF: Frame = BINDING.at("/roleRef");
+
+pub(super) static CASES: &[Case] = &[
+    good(ROLE_REF, "apiGroup: ''"),
+    bad(ROLE_REF, "apiGroup: rbac.authorization.k8s.io/v1").reported_as("invalid-enum"),
+    bad(ROLE_REF, "kind: role").reported_as("invalid-enum"),
+    bad(ROLE_REF, "name: a/b"),
+];

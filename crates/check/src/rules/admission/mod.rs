@@ -1,0 +1,18 @@
+//! Admission webhooks and policies: their shape. Their CEL is not compiled.
+
+mod client_config;
+mod match_rule;
+mod policy;
+mod policy_binding;
+pub(super) mod webhook;
+
+use crate::cases::Frame;
+
+family![client_config, match_rule, policy, policy_binding, webhook];
+
+const WEBHOOK: Frame = Frame(
+    "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: a}, \
+    webhooks: [{name: a.b.example, admissionReviewVersions: [v1], sideEffects: None, \
+    clientConfig: {service: {name: s, namespace: shop}}}]}",
+    "/webhooks/0",
+);

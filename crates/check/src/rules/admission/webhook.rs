@@ -1,0 +1,74 @@
+use super::WEBHOOK;
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-webhook",
+    severity: Severity::Error,
+    explanation: "An admission webhook has a name of its own with at least two dots, waits 1 to 30 seconds, has no \
+        side effects on a dry run, and understands the review version `v1` or `v1beta1`.",
+    bad: "\
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: policy
+webhooks:
+- name: policy
+  admissionReviewVersions: [v1]
+  sideEffects: None
+  clientConfig:
+    url: https://policy.example.com/validate
+",
+    good: "\
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: policy
+webhooks:
+- name: policy.example.com
+  admissionReviewVersions: [v1]
+  sideEffects: None
+  clientConfig:
+    url: https://policy.example.com/validate
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("ValidatingWebhook MutatingWebhook", |cx, webhook| {
+        cx.format(given(webhook, "name"), |name| {
+            formats::dns_subdomain(name)?;
+            formats::demand(name.matches('.').count() >= 2, "needs three parts, as in `policy.example.com`")
+        });
+        cx.range(webhook.get("timeoutSeconds"), 1..=30);
+        cx.require(webhook, "clientConfig", &[]);
+    }),
+    on("ValidatingWebhook.admissionReviewVersions MutatingWebhook.admissionReviewVersions", check_review_versions),
+    on(
+        "admissionregistration/v1.ValidatingWebhook.sideEffects admissionregistration/v1.MutatingWebhook.sideEffects",
+        |cx, effects| {
+            cx.among(effects, &["None", "NoneOnDryRun"]);
+        },
+    ),
+    on(
+        "admissionregistration/v1.ValidatingWebhookConfiguration.webhooks \
+        admissionregistration/v1.MutatingWebhookConfiguration.webhooks",
+        |cx, webhooks| cx.unique(webhooks.items().filter_map(|webhook| webhook.get("name")), "webhook name"),
+    ),
+];
+
+pub(crate) fn check_review_versions<'a>(cx: &mut Context<'a>, versions: Node<'a>) {
+    versions.items().for_each(|version| _ = cx.format(version, formats::dns_1035_label));
+    cx.unique(versions.items(), "version");
+    let is_known = |version: Node| matches!(version.as_str(), Some("v1" | "v1beta1"));
+    if !versions.is_empty() && !versions.items().any(is_known) && cx.is_sound(versions) {
+        cx.refuse(versions, "must include `v1` or `v1beta1`");
+    }
+}
+
+pub(super) static CASES: &[Case] = &[
+    bad(WEBHOOK, "timeoutSeconds: 31"),
+    bad(WEBHOOK, "sideEffects: Unknown").reported_as("invalid-enum"),
+    bad(WEBHOOK, "admissionReviewVersions: [v2]"),
+    good(WEBHOOK, "admissionReviewVersions: [v2, v1]"),
+    bad(WEBHOOK, "admissionReviewVersions: [v1, v1]"),
+    lacks(WEBHOOK, "clientConfig: null"),
+];

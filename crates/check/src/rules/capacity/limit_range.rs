@@ -1,0 +1,123 @@
+use super::quota::is_standard;
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-limit-range",
+    severity: Severity::Error,
+    explanation: "In a LimitRange, `min`, `defaultRequest`, `default` and `max` rise in this order for each resource. \
+        Each `type` comes once, and the type `Pod` has no defaults.",
+    bad: "\
+apiVersion: v1
+kind: LimitRange
+metadata:
+  name: containers
+spec:
+  limits:
+  - type: Container
+    max: {memory: 1Gi}
+    default: {memory: 2Gi}
+",
+    good: "\
+apiVersion: v1
+kind: LimitRange
+metadata:
+  name: containers
+spec:
+  limits:
+  - type: Container
+    max: {memory: 1Gi}
+    default: {memory: 512Mi}
+",
+};
+
+const RISING: [&str; 4] = ["min", "defaultRequest", "default", "max"];
+const RATIO: &str = "maxLimitRequestRatio";
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("LimitRangeSpec.limits", |cx, limits| cx.unique(limits.items().filter_map(|limit| limit.get("type")), "type")),
+    on("LimitRangeItem", |cx, limit| {
+        let limit_type = text(limit, "type");
+        if limit_type.contains('/') {
+            cx.format(limit.get("type"), formats::qualified_name);
+        } else {
+            cx.among(given(limit, "type"), &["Container", "PersistentVolumeClaim", "Pod"]);
+        }
+        let format = if matches!(limit_type, "Pod" | "Container") { formats::container_resource } else { any_resource };
+        for entry in RISING.into_iter().chain([RATIO]).flat_map(|field| entries(limit, field)) {
+            cx.format(entry.key, format);
+        }
+        if limit_type == "Pod" {
+            RISING[1..3]
+                .iter()
+                .for_each(|field| cx.forbid(given(limit, field), "is for containers, not for `type: Pod`"));
+        }
+        if limit_type == "PersistentVolumeClaim" && limit.at("min.storage").is_none() && cx.is_sound(limit) {
+            cx.require(limit, "max.storage", &[]);
+        }
+        check_order(cx, limit);
+        entries(limit, RATIO).for_each(|entry| check_ratio(cx, limit, entry.name()));
+    }),
+];
+
+fn any_resource(name: &str) -> formats::Verdict {
+    formats::qualified_name(name)?;
+    formats::demand(
+        name == "storage" || is_standard(name) || name.contains('/'),
+        "is no resource that Kubernetes knows",
+    )
+}
+
+fn amount<'a>(limit: Node<'a>, field: &str, resource: &str) -> Option<(Node<'a>, Quantity)> {
+    let node = limit.get(field)?.entry(resource)?.value;
+    Some((node, Quantity::stored(node)?))
+}
+
+fn check_order<'a>(cx: &mut Context<'a>, limit: Node<'a>) {
+    for (index, field) in RISING.into_iter().enumerate() {
+        for resource in entries(limit, field).map(|entry| entry.name()) {
+            let Some((node, own)) = amount(limit, field, resource) else { continue };
+            let next = RISING[index + 1..].iter().find_map(|next| Some((next, amount(limit, next, resource)?)));
+            let Some((next, (other, theirs))) = next else { continue };
+            // A container's `default` falls back on its `max`.
+            let is_default_pair =
+                field == "defaultRequest" && (*next == "default" || text(limit, "type") == "Container");
+            let is_exact = formats::is_extended_resource(resource) || resource.starts_with("hugepages-");
+            let demand = match own.cmp(&theirs) {
+                std::cmp::Ordering::Greater => "must not be above",
+                std::cmp::Ordering::Less if is_default_pair && is_exact => "must equal",
+                _ => continue,
+            };
+            let message = format!("The `{field}` of {} {demand} its `{next}`.", code(resource));
+            cx.report(RULE.finding(node.headline(), message).label(other.headline(), format!("its `{next}`")));
+        }
+    }
+}
+
+fn check_ratio<'a>(cx: &mut Context<'a>, limit: Node<'a>, resource: &str) {
+    let Some((node, ratio)) = amount(limit, RATIO, resource) else { return };
+    let [least, most] = ["min", "max"].map(|field| amount(limit, field, resource).map(|(_, it)| it.0 as f64));
+    if ratio < Quantity::ONE {
+        cx.refuse(node, "must be a ratio of at least 1");
+    } else if least.zip(most).is_some_and(|(least, most)| ratio.0 as f64 / Quantity::ONE.0 as f64 > most / least) {
+        cx.refuse(node, "must not be a larger ratio than that of `max` to `min`");
+    }
+}
+
+const LIMIT: Frame = Frame(
+    "{apiVersion: v1, kind: LimitRange, metadata: {name: a}, spec: {limits: [{type: Container}]}}",
+    "/spec/limits/0",
+);
+
+pub(super) static CASES: &[Case] = &[
+    good(LIMIT, "min: {cpu: 100m}, defaultRequest: {cpu: 0.1}, max: {cpu: 1}, maxLimitRequestRatio: {cpu: 10}"),
+    bad(LIMIT, "min: {cpu: 2}, max: {cpu: 1}"),
+    bad(LIMIT, "defaultRequest: {memory: 1Gi}, default: {memory: 1G}"),
+    bad(LIMIT, "defaultRequest: {example.com/gpu: 1}, max: {example.com/gpu: 2}"),
+    bad(LIMIT, "min: {cpu: 1}, max: {cpu: 2}, maxLimitRequestRatio: {cpu: 3}"),
+    bad(LIMIT, "maxLimitRequestRatio: {cpu: 0.5}"),
+    bad(LIMIT, "max: {storage: 1Gi}"),
+    bad(LIMIT, "type: Pod, default: {cpu: 1}"),
+    bad(LIMIT, "type: container").reported_as("invalid-enum"),
+    lacks(LIMIT, "type: PersistentVolumeClaim"),
+    bad(LIMIT.at("/spec"), "limits: [{type: Pod}, {type: Pod}]"),
+];

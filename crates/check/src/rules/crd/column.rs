@@ -1,0 +1,64 @@
+use super::VERSION;
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-printer-column",
+    severity: Severity::Error,
+    explanation: "A printer column has a JSON path that starts with a dot, and one of the types `string`, `integer`, \
+        `number`, `boolean` and `date`.",
+    bad: "\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: baskets.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Basket, plural: baskets}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema: {openAPIV3Schema: {type: object}}
+    additionalPrinterColumns:
+    - {name: Age, type: date, jsonPath: metadata.creationTimestamp}
+",
+    good: "\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: baskets.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Basket, plural: baskets}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema: {openAPIV3Schema: {type: object}}
+    additionalPrinterColumns:
+    - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("CustomResourceColumnDefinition.type", |cx, name| {
+        cx.among(name, &["boolean", "date", "integer", "number", "string"])
+    }),
+    on("CustomResourceColumnDefinition.format", |cx, name| {
+        cx.among(name, &["byte", "date", "date-time", "double", "float", "int32", "int64", "password"]);
+    }),
+    on("CustomResourceColumnDefinition", |cx, column| {
+        let Some(node) = given(column, "jsonPath").or(given(column, "JSONPath")) else { return };
+        if let Some(path) = node.as_str().filter(|path| !path.starts_with('.')) {
+            let meant = format!(".{}", path.trim_matches(['{', '}']).trim_start_matches(['$', '.']));
+            cx.report(cx.fault(node, "must start with a dot").rewrite(node, &meant, true));
+        }
+    }),
+];
+
+pub(super) static CASES: &[Case] = &[
+    bad(VERSION, "additionalPrinterColumns: [{name: A, type: array, jsonPath: .a}]").reported_as("invalid-enum"),
+    bad(VERSION, "additionalPrinterColumns: [{name: A, type: string, jsonPath: '{.a}'}]"),
+];

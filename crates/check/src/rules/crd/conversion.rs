@@ -1,0 +1,62 @@
+use super::CRD;
+use crate::rules::admission::webhook::check_review_versions;
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-conversion",
+    severity: Severity::Error,
+    explanation: "A conversion has a `webhook` if, and only if, its `strategy` is `Webhook`. The webhook understands \
+        the review version `v1` or `v1beta1`.",
+    bad: "\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: baskets.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Basket, plural: baskets}
+  versions:
+  - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
+  conversion:
+    strategy: None
+    webhook:
+      conversionReviewVersions: [v1]
+      clientConfig: {url: \"https://convert.example.com\"}
+",
+    good: "\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: baskets.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Basket, plural: baskets}
+  versions:
+  - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
+  conversion:
+    strategy: Webhook
+    webhook:
+      conversionReviewVersions: [v1]
+      clientConfig: {url: \"https://convert.example.com\"}
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("apiextensions/v1.CustomResourceConversion", |cx, conversion| match text(conversion, "strategy") {
+        "Webhook" => _ = cx.require(conversion, "webhook.clientConfig", &[]),
+        "None" => cx.forbid(given(conversion, "webhook"), "needs `strategy: Webhook`"),
+        _ => {}
+    }),
+    on("WebhookConversion.conversionReviewVersions", check_review_versions),
+];
+
+pub(super) static CASES: &[Case] = &[
+    good(CRD, "conversion: {strategy: None}"),
+    lacks(CRD, "conversion: {strategy: Webhook}"),
+    bad(
+        CRD,
+        "conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v2], clientConfig: {url: 'https://a.example'}}}",
+    ),
+];

@@ -1,0 +1,142 @@
+use super::FIELD;
+use super::structural::require_type;
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-list-type",
+    severity: Severity::Error,
+    explanation: "A list of type `map` holds objects, and its keys are scalar fields that are required or have a \
+        default. A `set` holds scalars or atomic values. Neither has nullable items.",
+    bad: "\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: baskets.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Basket, plural: baskets}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          fruit:
+            type: array
+            x-kubernetes-list-type: map
+            x-kubernetes-list-map-keys: [name]
+            items:
+              type: object
+              properties:
+                name: {type: string}
+",
+    good: "\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: baskets.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Basket, plural: baskets}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          fruit:
+            type: array
+            x-kubernetes-list-type: map
+            x-kubernetes-list-map-keys: [name]
+            items:
+              type: object
+              required: [name]
+              properties:
+                name: {type: string}
+",
+};
+
+const LIST_TYPE: &str = "x-kubernetes-list-type";
+const MAP_TYPE: &str = "x-kubernetes-map-type";
+const KEYS: &str = "x-kubernetes-list-map-keys";
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("JSONSchemaProps.x-kubernetes-map-type", |cx, map_type| {
+        cx.among(map_type, &["atomic", "granular"]);
+        require_type(cx, cx.owner(), "object");
+    }),
+    on("JSONSchemaProps.x-kubernetes-list-map-keys", |cx, keys| {
+        if !keys.is_empty() {
+            let list_type = cx.require(cx.owner(), LIST_TYPE, &["map"]);
+            cx.among(list_type, &["map"]);
+        }
+    }),
+    on("JSONSchemaProps.x-kubernetes-list-type", |cx, list_type| {
+        let schema = cx.owner();
+        cx.among(list_type, &["atomic", "map", "set"]);
+        require_type(cx, schema, "array");
+        let Some(item) = schema.get("items").filter(|item| item.value() == Value::Map) else { return };
+        match list_type.as_str() {
+            Some("set") => check_set(cx, item),
+            Some("map") => check_map(cx, schema, item),
+            _ => return,
+        }
+        cx.forbid(given(item, "nullable"), "cannot be set on the items of a `set` or `map` list");
+    }),
+];
+
+fn check_set<'a>(cx: &mut Context<'a>, item: Node<'a>) {
+    let granularity = match text(item, "type") {
+        "object" => cx.require(item, MAP_TYPE, &["atomic"]),
+        "array" => item.get(LIST_TYPE),
+        _ => None,
+    };
+    cx.among(granularity, &["atomic"]);
+}
+
+fn check_map<'a>(cx: &mut Context<'a>, schema: Node<'a>, item: Node<'a>) {
+    require_type(cx, item, "object");
+    let Some(keys) = cx.require(schema, KEYS, &[]).filter(|_| text(item, "type") == "object") else { return };
+    cx.unique(keys.items(), "key");
+    for (key, name) in keys.items().filter_map(|key| Some((key, key.as_str()?))) {
+        let Some(field) = entries(item, "properties").find(|field| field.name() == name) else {
+            let choices = entries(item, "properties").take(64).map(|field| field.name().to_owned()).collect();
+            let finding = RULE.finding(key.headline(), format!("The items have no field {}.", code(name)));
+            cx.report(finding.because(Cause::NotAmong { node: key, choices }));
+            continue;
+        };
+        let demand = if matches!(text(field.value, "type"), "array" | "object") {
+            "be a scalar"
+        } else if is_true(field.value, "nullable") {
+            "not be nullable"
+        } else if !holds(item, "required", name) && field.value.get("default").is_none() {
+            "be required or have a default"
+        } else {
+            continue;
+        };
+        let message = format!("{} is a key of the list, so it must {demand}.", code(name));
+        cx.report(RULE.finding(key.headline(), message).label(field.key.span(), "the field"));
+    }
+}
+
+pub(super) static CASES: &[Case] = &[
+    bad(FIELD, "x-kubernetes-map-type: merge").reported_as("invalid-enum"),
+    bad(FIELD, "x-kubernetes-list-type: atomic").reported_as("invalid-enum"),
+    lacks(FIELD, "type: array, x-kubernetes-list-type: set, items: {type: object}"),
+    good(FIELD, "type: array, x-kubernetes-list-type: set, items: {type: object, x-kubernetes-map-type: atomic}"),
+    bad(FIELD, "type: array, x-kubernetes-list-type: set, items: {type: string, nullable: true}"),
+    lacks(FIELD, "type: array, x-kubernetes-list-type: map, items: {type: object}"),
+    lacks(FIELD, "type: array, x-kubernetes-list-map-keys: [a], items: {type: object}"),
+    bad(FIELD, "type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a], items: {type: object}"),
+    good(
+        FIELD,
+        "type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a], \
+        items: {type: object, properties: {a: {type: integer, default: 0}}}",
+    ),
+];

@@ -1,0 +1,62 @@
+use super::CRD;
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-crd-name",
+    severity: Severity::Error,
+    explanation: "A CustomResourceDefinition is named `PLURAL.GROUP`. The group is a domain with a dot, and each name \
+        of the resource is a lower-case DNS label. Only the kinds may have capitals.",
+    bad: "\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: basket.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Basket, plural: baskets}
+  versions:
+  - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
+",
+    good: "\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: baskets.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Basket, plural: baskets}
+  versions:
+  - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("CustomResourceDefinitionSpec.group", |cx, group| _ = cx.format(group, formats::domain)),
+    on(
+        "CustomResourceDefinitionNames.plural CustomResourceDefinitionNames.singular \
+        CustomResourceDefinitionNames.shortNames[] CustomResourceDefinitionNames.categories[]",
+        |cx, name| _ = cx.format(name, formats::dns_1035_label),
+    ),
+    on("CustomResourceDefinitionNames.kind", |cx, kind| _ = cx.format(kind, formats::kind_name)),
+    on("CustomResourceDefinitionNames.listKind", |cx, kind| {
+        if cx.format(kind, formats::kind_name) && kind.as_str() == Some(text(cx.owner(), "kind")) {
+            cx.refuse(kind, "must differ from `kind`");
+        }
+    }),
+    on("CustomResourceDefinitionSpec", |cx, spec| {
+        let part = |path| given(spec, path).filter(|&node| cx.is_sound(node))?.as_str();
+        if let (Some(plural), Some(group)) = (part("names.plural"), part("group")) {
+            cx.named_after(&format!("{plural}.{group}"), "its plural and its group");
+        }
+    }),
+];
+
+pub(super) static CASES: &[Case] = &[
+    bad(CRD, "names: {plural: Pets}"),
+    bad(CRD, "names: {kind: My_Pet}"),
+    bad(CRD, "names: {listKind: Pet}"),
+    bad(CRD, "names: {shortNames: [p.t]}"),
+    bad(CRD.at(""), "metadata: {name: pets.example}, spec: {group: example}"),
+];

@@ -1,0 +1,115 @@
+use super::{ROOT, VERSION};
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-root-schema",
+    severity: Severity::Error,
+    explanation: "The root of a custom resource's schema is an object with named fields. Of `metadata` it may only \
+        restrict `name` and `generateName`. With a `status` subresource, the root takes few keywords: not `anyOf` or \
+        `oneOf`, for one.",
+    bad: "\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: baskets.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Basket, plural: baskets}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          metadata:
+            type: object
+            properties:
+              namespace: {type: string, maxLength: 20}
+",
+    good: "\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: baskets.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Basket, plural: baskets}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          metadata:
+            type: object
+            properties:
+              name: {type: string, maxLength: 20}
+",
+};
+
+/// The server could not judge `.status` apart from the rest under these.
+const NOT_WITH_STATUS: &[&str] = &[
+    "allOf",
+    "anyOf",
+    "default",
+    "enum",
+    "maxProperties",
+    "minProperties",
+    "not",
+    "oneOf",
+    "x-kubernetes-embedded-resource",
+    "x-kubernetes-int-or-string",
+    "x-kubernetes-map-type",
+];
+
+pub(super) static HOOKS: &[Hook] = &[on("apiextensions/v1.CustomResourceValidation.openAPIV3Schema", |cx, root| {
+    cx.among(given(root, "type"), &["object"]);
+    cx.forbid(given(root, "nullable").or(root.get("additionalProperties")), "cannot be set at the root of the schema");
+    if cx
+        .enclosing("CustomResourceDefinitionVersion")
+        .is_some_and(|version| version.at("subresources.status").is_some())
+    {
+        for keyword in NOT_WITH_STATUS {
+            cx.forbid(given(root, keyword), "cannot be set at the root when there is a `status` subresource");
+        }
+    }
+    let metadata = root.at("properties.metadata");
+    let names = metadata.into_iter().flat_map(|metadata| entries(metadata, "properties"));
+    for entry in entries(root, "properties").filter(|entry| matches!(entry.name(), "apiVersion" | "kind")).chain(names)
+    {
+        cx.forbid(entry.value.get("default"), "cannot be set for `apiVersion`, `kind` or `metadata`");
+    }
+    if let Some(metadata) = metadata {
+        check_metadata(cx, metadata);
+    }
+})];
+
+fn check_metadata<'a>(cx: &mut Context<'a>, metadata: Node<'a>) {
+    let keywords = metadata.entries().filter(|entry| {
+        !matches!(entry.name(), "type" | "properties" | "example" | "externalDocs")
+            && given(metadata, entry.name()).is_some()
+    });
+    let fields = entries(metadata, "properties").filter(|entry| !matches!(entry.name(), "name" | "generateName"));
+    if let Some(extra) = keywords.chain(fields).next() {
+        cx.forbid(
+            extra.value,
+            "cannot be set here: of `metadata`, a schema may only restrict `name` and `generateName`",
+        );
+    }
+}
+
+pub(super) static CASES: &[Case] = &[
+    bad(ROOT, "type: string").reported_as("invalid-enum"),
+    bad(ROOT, "nullable: true"),
+    bad(ROOT, "properties: null, additionalProperties: {type: string}"),
+    bad(ROOT, "properties: {metadata: {type: object, description: Standard}}"),
+    bad(ROOT, "properties: {kind: {type: string, default: Pet}}"),
+    good(ROOT, "anyOf: [{required: [spec]}]"),
+    bad(VERSION, "subresources: {status: {}}, schema: {openAPIV3Schema: {anyOf: [{required: [spec]}]}}"),
+];

@@ -1,0 +1,91 @@
+use super::{FIELD, is_strict};
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "unsupported-keyword",
+    severity: Severity::Error,
+    explanation: "The schema of a custom resource is a subset of JSON Schema. It has no `$ref`, `definitions`, \
+        `patternProperties`, `dependencies` or `uniqueItems`, one schema for all `items`, and not both `properties` \
+        and `additionalProperties`.",
+    bad: "\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: baskets.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Basket, plural: baskets}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          fruit:
+            type: array
+            items: {type: string}
+            uniqueItems: true
+",
+    good: "\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: baskets.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Basket, plural: baskets}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          fruit:
+            type: array
+            items: {type: string}
+            x-kubernetes-list-type: set
+",
+};
+
+const UNSUPPORTED: &str = "is not supported in the schema of a custom resource";
+
+pub(super) static HOOKS: &[Hook] = &[on("JSONSchemaProps", |cx, schema| {
+    for entry in schema.entries().filter(|entry| !entry.value.is_null()) {
+        let value = entry.value;
+        match entry.name() {
+            "type" if is_strict(cx) && !value.is_empty() => {
+                cx.among(value, &["array", "boolean", "integer", "number", "object", "string"]);
+            }
+            "$ref" => cx.forbid(value, &format!("{UNSUPPORTED}. Write the schema out in its place")),
+            "additionalItems" | "dependencies" => cx.forbid(value, UNSUPPORTED),
+            "id" | "definitions" | "patternProperties" if !value.is_empty() => cx.forbid(value, UNSUPPORTED),
+            "$schema" if !value.is_empty() && is_strict(cx) => cx.forbid(value, UNSUPPORTED),
+            "uniqueItems" if value.as_bool() == Some(true) => {
+                cx.forbid(value, &format!("{UNSUPPORTED}. Use `x-kubernetes-list-type: set`"));
+            }
+            "items" if value.items().len() > 0 => cx.forbid(value, "must be one schema for all items, not a list"),
+            "additionalProperties" if value.as_bool() != Some(true) && given(schema, "properties").is_some() => {
+                cx.forbid(value, "cannot go with `properties`");
+            }
+            "x-kubernetes-preserve-unknown-fields" if value.as_bool() == Some(false) => {
+                cx.refuse(value, "must be `true` or absent");
+            }
+            _ => {}
+        }
+    }
+})];
+
+pub(super) static CASES: &[Case] = &[
+    bad(FIELD, "type: int").reported_as("invalid-enum"),
+    bad(FIELD, "$ref: '#/definitions/a'"),
+    bad(FIELD, "properties: {a: {type: string}}, additionalProperties: false"),
+    good(FIELD, "properties: {a: {type: string}}, additionalProperties: true"),
+    bad(FIELD, "type: array, items: [{type: string}]"),
+    bad(FIELD, "x-kubernetes-preserve-unknown-fields: false"),
+];

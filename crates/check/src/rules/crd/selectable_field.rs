@@ -1,0 +1,73 @@
+use super::{VERSION, field_path};
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-selectable-field",
+    severity: Severity::Error,
+    explanation: "A version has at most eight selectable fields. Each is a string, a boolean or an integer of its \
+        schema, outside `metadata`.",
+    bad: "\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: baskets.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Basket, plural: baskets}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          color: {type: string}
+    selectableFields: [{jsonPath: .spec.color}]
+",
+    good: "\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: baskets.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Basket, plural: baskets}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          color: {type: string}
+    selectableFields: [{jsonPath: .color}]
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[on("CustomResourceDefinitionVersion.selectableFields", |cx, fields| {
+    let Some(schema) = cx.owner().at("schema.openAPIV3Schema").filter(|_| cx.since(31)) else { return };
+    let paths = fields.items().filter_map(|field| given(field, "jsonPath"));
+    cx.longest(fields, 8);
+    cx.unique(paths.clone(), "path");
+    for (node, path) in paths.filter_map(|node| Some((node, node.as_str()?))) {
+        if let Err(flaw) = selectable(schema, path) {
+            cx.refuse(node, &format!("cannot be {}: it {flaw}", code(path)));
+        }
+    }
+})];
+
+fn selectable(schema: Node, path: &str) -> formats::Verdict {
+    formats::demand(!path.contains('['), "must not hold brackets")?;
+    formats::demand(path.split('.').nth(1) != Some("metadata"), "must not lead into `metadata`")?;
+    let is_scalar = matches!(text(field_path::follow(schema, path)?, "type"), "string" | "boolean" | "integer");
+    formats::demand(is_scalar, "must lead to a string, a boolean or an integer")
+}
+
+pub(super) static CASES: &[Case] = &[
+    bad(VERSION, "selectableFields: [{jsonPath: .spec}]").since(31),
+    bad(VERSION, "selectableFields: [{jsonPath: .metadata.name}]").since(31),
+];

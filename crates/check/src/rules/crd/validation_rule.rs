@@ -1,0 +1,81 @@
+use super::{FIELD, field_path};
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-validation-rule",
+    severity: Severity::Error,
+    explanation: "The `message` of a validation rule is one line, and a rule of several lines needs one. Its \
+        `fieldPath` leads to a field below the place of the rule.",
+    bad: "\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: baskets.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Basket, plural: baskets}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          size: {type: integer}
+        x-kubernetes-validations:
+        - rule: self.size > 0
+          fieldPath: .spec.size
+",
+    good: "\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: baskets.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Basket, plural: baskets}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          size: {type: integer}
+        x-kubernetes-validations:
+        - rule: self.size > 0
+          fieldPath: .size
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[on("ValidationRule", |cx, rule| {
+    if !cx.since(25) {
+        return;
+    }
+    cx.format(given(rule, "rule"), formats::not_blank);
+    cx.format(given(rule, "messageExpression"), formats::not_blank);
+    cx.format(given(rule, "message"), formats::one_line_message);
+    if text(rule, "rule").trim().contains(['\n', '\r']) {
+        cx.require(rule, "message", &[]);
+    }
+    if let Some(path) = given(rule, "fieldPath")
+        && let Err(flaw) = field_path::follow(cx.owner(), text(rule, "fieldPath"))
+    {
+        cx.refuse(path, &format!("cannot be {}: it {flaw}", code(text(rule, "fieldPath"))));
+    }
+})];
+
+pub(super) static CASES: &[Case] = &[
+    lacks(FIELD, "x-kubernetes-validations: [{rule: \"true ||\\nfalse\"}]").since(25),
+    bad(FIELD, "x-kubernetes-validations: [{rule: 'true', message: \"a\\nb\"}]").since(25),
+    good(FIELD, "x-kubernetes-validations: [{rule: \"true\\n\", message: \"a\\n\"}]").since(25),
+    good(
+        FIELD,
+        "additionalProperties: {type: string}, x-kubernetes-validations: [{rule: 'true', fieldPath: \"['a.b']\"}]",
+    )
+    .since(28),
+];

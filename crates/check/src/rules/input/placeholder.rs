@@ -1,0 +1,69 @@
+use manifix_diagnostic::Span;
+
+use super::refused_value;
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "placeholder",
+    severity: Severity::Error,
+    explanation: "A placeholder such as `${NAME}` stands where the server cannot take it. kubectl substitutes \
+        nothing: run `envsubst` or the like first. Where any string will do, as in a shell command, a placeholder \
+        is left alone.",
+    bad: "\
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: ${APP}-settings
+  namespace: ${NAMESPACE}
+",
+    good: "\
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: web-settings
+  namespace: shop
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, |cx, root| {
+    let text = root.document().text();
+    let mut spans = Vec::new();
+    cx.findings.retain(|finding| {
+        let found = refused_value(cx.schema, text, finding).and_then(|value| find(text, value));
+        spans.extend(found);
+        found.is_none()
+    });
+    spans.sort_unstable();
+    spans.dedup();
+    let Some((&first, others)) = spans.split_first() else { return };
+    let message = format!("{} has not been replaced, and kubectl substitutes nothing.", code(first.of(text)));
+    let finding =
+        others.iter().fold(RULE.finding(first, message), |finding, &span| finding.label(span, "nor has this"));
+    cx.findings.push(finding);
+})];
+
+/// The first `${name}`, `$(NAME)` or `$NAME` in `span`.
+fn find(text: &str, span: Span) -> Option<Span> {
+    let written = span.of(text);
+    written.match_indices('$').find_map(|(at, _)| {
+        let rest = &written[at + 1..];
+        let name_length = |name: &str| {
+            let length = name.bytes().take_while(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_')).count();
+            (length > 1 && name.starts_with(char::is_uppercase)).then_some(length)
+        };
+        let length = match rest.bytes().next()? {
+            b'{' => rest.find('}')? + 1,
+            b'(' => name_length(&rest[1..]).filter(|length| rest[1 + length..].starts_with(')'))? + 2,
+            // A password may have a dollar sign in its middle.
+            _ => name_length(rest).filter(|_| !written[..at].ends_with(char::is_alphanumeric))?,
+        };
+        Some(Span::new(span.start + at, span.start + at + 1 + length))
+    })
+}
+
+pub(super) static CASES: &[Case] = &[
+    bad(CONTAINER, "name: $APP, imagePullPolicy: '${POLICY:-Always}', ports: [{containerPort: $(PORT)}]"),
+    good(CONTAINER, "image: '${REGISTRY}/web', args: ['echo ${HOME} $USER $(POD)']"),
+    bad(CONTAINER, "command: echo $HOME").reported_as("wrong-type"),
+    bad(CONTAINER, "name: a$BC").reported_as("invalid-container"),
+];

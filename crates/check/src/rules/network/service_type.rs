@@ -1,0 +1,93 @@
+use super::SERVICE;
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "service-type-mismatch",
+    severity: Severity::Error,
+    explanation: "A setting belongs to another type of Service. Without a `type` a Service is a `ClusterIP`, which has \
+        no node ports. A headless Service cannot be a `NodePort` or a `LoadBalancer`, and an `ExternalName` has no \
+        address.",
+    bad: "\
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+  - port: 80
+    nodePort: 30080
+",
+    good: "\
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  type: NodePort
+  ports:
+  - port: 80
+    nodePort: 30080
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[on("ServiceSpec", |cx, spec| {
+    if spec.get("type").is_some_and(|written| !cx.is_sound(written)) {
+        return;
+    }
+    let service_type = given(spec, "type").and_then(Node::as_str).unwrap_or("ClusterIP");
+    let unfit = format!("cannot be set on a Service of type `{service_type}`");
+    match service_type {
+        "ClusterIP" => items(spec, "ports")
+            .filter_map(|port| given(port, "nodePort"))
+            .take(1)
+            .for_each(|port| needs_node_ports(cx, spec, port)),
+        "ExternalName" => {
+            cx.forbid(given(spec, "clusterIP").or(given(spec, "clusterIPs")), &unfit);
+            cx.forbid(given(spec, "ipFamilies"), &unfit);
+            cx.forbid(spec.get("ipFamilyPolicy"), &unfit);
+        }
+        _ => {
+            if let Some(address) = spec.get("clusterIP").filter(|address| address.as_str() == Some("None")) {
+                cx.refuse(address, &format!("cannot be `None` on a Service of type `{service_type}`"));
+            }
+        }
+    }
+    if service_type != "LoadBalancer" {
+        cx.forbid(given(spec, "loadBalancerSourceRanges"), "needs `type: LoadBalancer`");
+        for field in ["allocateLoadBalancerNodePorts", "loadBalancerClass"] {
+            cx.forbid(spec.get(field).filter(|_| cx.since(22)), "needs `type: LoadBalancer`");
+        }
+    }
+    let has_external_ips = service_type == "ClusterIP" && cx.since(29) && given(spec, "externalIPs").is_some();
+    if !matches!(service_type, "NodePort" | "LoadBalancer") && !has_external_ips {
+        cx.forbid(given(spec, "externalTrafficPolicy").filter(|&policy| cx.is_sound(policy)), &unfit);
+    }
+    let is_local = spec.get("externalTrafficPolicy").is_some_and(|policy| policy.as_str() != Some("Cluster"));
+    if service_type != "LoadBalancer" || !is_local {
+        cx.forbid(given(spec, "healthCheckNodePort"), "needs `type: LoadBalancer` and `externalTrafficPolicy: Local`");
+    }
+})];
+
+fn needs_node_ports<'a>(cx: &mut Context<'a>, spec: Node<'a>, port: Node<'a>) {
+    let finding = cx.fault(port, "needs `type: NodePort` or `type: LoadBalancer`");
+    cx.report(match spec.get("type") {
+        Some(written) => finding.label(written.headline(), "the Service's type").rewrite(written, "NodePort", false),
+        None => finding,
+    });
+}
+
+pub(super) static CASES: &[Case] = &[
+    bad(
+        SERVICE,
+        "type: ClusterIP, ports: [{name: a, port: 80, nodePort: 30080}, {name: b, port: 81, nodePort: 30081}]",
+    ),
+    bad(SERVICE, "type: nodeport, ports: [{port: 80, nodePort: 30080}]").reported_as("invalid-enum"),
+    bad(SERVICE, "type: LoadBalancer, clusterIP: None"),
+    bad(SERVICE, "type: ExternalName, externalName: a.example, clusterIP: None"),
+    bad(SERVICE, "externalTrafficPolicy: Local"),
+    good(SERVICE, "externalTrafficPolicy: Local, externalIPs: [192.0.2.1]").since(29),
+    bad(SERVICE, "allocateLoadBalancerNodePorts: false").since(22),
+    bad(SERVICE, "loadBalancerSourceRanges: [10.0.0.0/8]"),
+    bad(SERVICE, "type: LoadBalancer, healthCheckNodePort: 30001"),
+    good(SERVICE, "type: LoadBalancer, externalTrafficPolicy: Local, healthCheckNodePort: 30001"),
+];

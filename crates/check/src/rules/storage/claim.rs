@@ -1,0 +1,93 @@
+use super::check_access_and_class;
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-claim",
+    severity: Severity::Error,
+    explanation: "A PersistentVolumeClaim, or a template of one, needs an access mode and asks for more than zero \
+        `storage`. Its data source is another claim, or an object of a named API group.",
+    bad: "\
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: data
+spec:
+  accessModes: [ReadWriteOnce]
+  resources:
+    requests:
+      storage: 0Gi
+",
+    good: "\
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: data
+spec:
+  accessModes: [ReadWriteOnce]
+  resources:
+    requests:
+      storage: 10Gi
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("PersistentVolumeClaim PersistentVolumeClaimTemplate", |cx, claim| _ = cx.require(claim, "spec", &[])),
+    on("PersistentVolumeClaimSpec", |cx, spec| {
+        check_access_and_class(cx, spec);
+        let size = cx.require(spec, "resources.requests.storage", &[]);
+        cx.positive(size);
+        check_sources(cx, spec);
+    }),
+];
+
+fn check_sources<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    let is_template = cx.kind_name() != "PersistentVolumeClaim";
+    // A reference to another namespace is behind a gate, and is dropped.
+    let reference = spec.get("dataSourceRef").filter(|&it| cx.since(24) && given(it, "namespace").is_none());
+    // In a claim itself, so is a `dataSource` of an unknown kind that stands alone.
+    let source = spec.get("dataSource").filter(|_| is_template || reference.is_some());
+    for source in source.into_iter().chain(reference) {
+        match (given(source, "apiGroup"), given(source, "kind")) {
+            (Some(group), _) if cx.since(29) => _ = cx.format(group, formats::dns_subdomain),
+            (None, Some(kind)) if kind.as_str() != Some("PersistentVolumeClaim") => {
+                let group = (kind.as_str() == Some("VolumeSnapshot")).then_some("snapshot.storage.k8s.io");
+                cx.require(source, "apiGroup", group.as_slice());
+            }
+            _ => {}
+        }
+    }
+    if let (Some(source), Some(reference)) = (source, reference)
+        && ["apiGroup", "kind", "name"]
+            .iter()
+            .any(|field| source.get(field).map(Node::value) != reference.get(field).map(Node::value))
+    {
+        cx.report(
+            cx.fault(source, "must name the same object as `dataSourceRef`")
+                .label(reference.headline(), "the other one"),
+        );
+    }
+}
+
+const CLAIM: Frame = Frame(
+    "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: a}, \
+    spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}",
+    "/spec",
+);
+
+pub(super) static CASES: &[Case] = &[
+    lacks(CLAIM, "accessModes: []"),
+    lacks(CLAIM, "resources: null"),
+    lacks(CLAIM.at(""), "spec: null"),
+    bad(CLAIM, "accessModes: [ReadWriteOncePod, ReadOnlyMany]").since(27),
+    bad(CLAIM, "accessModes: [ReadWriteOncePod]").reported_as("invalid-enum").until(26),
+    good(CLAIM, "storageClassName: ''"),
+    bad(CLAIM, "storageClassName: Fast_SSD"),
+    good(CLAIM, "dataSource: {kind: VolumeSnapshot, name: s}"),
+    lacks(CLAIM, "dataSourceRef: {kind: VolumeSnapshot, name: s}").since(24),
+    bad(
+        CLAIM,
+        "dataSource: {kind: PersistentVolumeClaim, name: b}, dataSourceRef: {kind: PersistentVolumeClaim, name: c}",
+    )
+    .since(24),
+    lacks(POD, "volumes: [{name: v, ephemeral: {volumeClaimTemplate: {spec: {accessModes: [ReadWriteOnce]}}}}]"),
+];

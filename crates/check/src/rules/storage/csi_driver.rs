@@ -1,0 +1,46 @@
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    code: "invalid-csi-driver",
+    severity: Severity::Error,
+    explanation: "A CSIDriver asks for at most one token for each audience, and a token lasts at least ten minutes.",
+    bad: "\
+apiVersion: storage.k8s.io/v1
+kind: CSIDriver
+metadata:
+  name: disks.example.com
+spec:
+  tokenRequests:
+  - audience: vault
+    expirationSeconds: 60
+",
+    good: "\
+apiVersion: storage.k8s.io/v1
+kind: CSIDriver
+metadata:
+  name: disks.example.com
+spec:
+  tokenRequests:
+  - audience: vault
+    expirationSeconds: 600
+",
+};
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("CSIDriverSpec.tokenRequests", |cx, requests| {
+        requests.items().for_each(|request| cx.range(request.get("expirationSeconds"), 600..=1 << 32));
+        let audiences = requests.items().map(|request| (text(request, "audience"), request));
+        cx.unique_by(audiences, |audience| format!("The audience {} is used twice.", code(audience)));
+    }),
+    on("CSIDriverSpec.nodeAllocatableUpdatePeriodSeconds", |cx, period| {
+        if cx.since(35) {
+            cx.range(period, 10..);
+        }
+    }),
+    on("CSIStorageCapacity.storageClassName", |cx, name| _ = cx.format(name, formats::dns_subdomain)),
+    on("CSIStorageCapacity.capacity", |cx, capacity| cx.not_negative(capacity)),
+];
+
+const DRIVER: Frame = Frame("{apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: a}, spec: {}}", "/spec");
+
+pub(super) static CASES: &[Case] = &[bad(DRIVER, "tokenRequests: [{audience: a}, {audience: a}]")];
