@@ -1,0 +1,128 @@
+//! What the assistant answers, as plain data. Every string is plain text, never markup.
+//!
+//! A *path* names a field of a kind, as in `Pod.spec.containers.image`. It starts with the API version and a space
+//! where that is not the kind's preferred one.
+
+use std::fmt;
+
+use manifix_diagnostic::Span;
+use serde::{Deserialize, Serialize};
+
+/// A part of the text: in bytes, until a host maps it to its own units.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Range {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Range {
+    #[must_use]
+    pub fn map(self, convert: impl Fn(usize) -> usize) -> Self {
+        Self { start: convert(self.start), end: convert(self.end) }
+    }
+}
+
+impl From<Span> for Range {
+    fn from(span: Span) -> Self {
+        Self { start: span.start, end: span.end }
+    }
+}
+
+/// A field, or a kind.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Summary {
+    pub name: String,
+    /// Such as `[]Container`, as `kubectl explain` writes it.
+    pub type_name: String,
+    pub description: Option<String>,
+    pub required: bool,
+    /// The only values that it takes, if it is limited to some.
+    pub values: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hover {
+    pub range: Range,
+    pub path: String,
+    pub field: Summary,
+}
+
+/// One step on the way from a document's root to the cursor.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Crumb {
+    /// A kind, a key, or an index such as `[0]`.
+    pub label: String,
+    /// Absent where the schema has no such field.
+    pub path: Option<String>,
+    pub range: Range,
+}
+
+/// Everything that may replace the word at the cursor, best first. The editor narrows it by what has been typed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Completions {
+    pub range: Range,
+    pub items: Vec<Completion>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Completion {
+    pub label: String,
+    pub kind: CompletionKind,
+    pub detail: String,
+    pub description: Option<String>,
+    pub required: bool,
+    /// The text that replaces the range, indented in full.
+    pub insert: String,
+    /// The same with `${1:placeholders}`, and later lines indented relative to the first, as CodeMirror takes it.
+    pub snippet: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CompletionKind {
+    Key,
+    Value,
+    Skeleton,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Explanation {
+    pub api_version: String,
+    pub path: String,
+    pub field: Summary,
+    /// What is said of the field's type, wherever it is used.
+    pub type_description: Option<String>,
+    pub fields: Vec<Summary>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UnknownPath {
+    pub message: String,
+    /// Paths that exist, likeliest first.
+    pub suggestions: Vec<String>,
+}
+
+impl fmt::Display for UnknownPath {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for UnknownPath {}
+
+/// A place in the schema.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hit {
+    pub path: String,
+    pub field: Summary,
+}
+
+/// The place in the text that one complaint of a kubectl error means.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub range: Range,
+    /// The complaint, in kubectl's words.
+    pub message: String,
+    /// False where the text lacks what the complaint names, and this is only the nearest thing to it.
+    pub exact: bool,
+}
