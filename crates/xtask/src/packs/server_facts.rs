@@ -62,7 +62,7 @@ const UNVALIDATED: Facts = &[
     ("TopologySpreadConstraint.labelSelector", 0..=26),
     ("ObjectMeta.managedFields", ALWAYS),
     ("PersistentVolumeSpec.claimRef", ALWAYS),
-    ("StatefulSetSpec.volumeClaimTemplates", 0..=32),
+    ("StatefulSetSpec.volumeClaimTemplates", 0..=33),
 ];
 
 /// String types whose constants are only the well-known values.

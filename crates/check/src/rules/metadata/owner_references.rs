@@ -58,5 +58,5 @@ pub(super) static CASES: &[Case] = &[
     bad(METADATA, "ownerReferences: [{apiVersion: v1, kind: Event, name: a, uid: u}]"),
     lacks(METADATA, "ownerReferences: [{apiVersion: v1, kind: Pod, name: a}]"),
     good(METADATA, "ownerReferences: [&o {apiVersion: v1, kind: Pod, name: a, uid: u, controller: true}, *o]"),
-    good(JOB, "template: {metadata: {ownerReferences: [{name: a}]}}"),
+    good(JOB, "template: {metadata: {ownerReferences: [{name: a}]}}").since(25),
 ];

@@ -1,6 +1,6 @@
 use super::spec::is_pod;
+use crate::Finding;
 use crate::rules::prelude::*;
-use crate::rules::workload::frames::DEPLOYMENT;
 
 pub(super) static RULE: Rule = Rule {
     code: "invalid-container",
@@ -31,15 +31,16 @@ spec:
 
 pub(super) static HOOKS: &[Hook] = &[
     on("Container.name", |cx, name| _ = cx.format(name, formats::dns_label)),
-    on("Container.image", |cx, node| {
-        if let Some(image) = node.as_str().filter(|image| is_pod(cx) && image.trim() != *image) {
-            cx.report(cx.fault(node, "must not start or end with white space").rewrite(node, image.trim(), true));
+    on("Container.image", |cx, image| {
+        if let Some(finding) = padded_image(cx, image).filter(|_| is_pod(cx)) {
+            cx.report(finding);
         }
     }),
 ];
 
-pub(super) static CASES: &[Case] = &[
-    bad(CONTAINER, "name: a.b"),
-    bad(CONTAINER, "image: 'nginx '"),
-    good(DEPLOYMENT.at("/spec/template/spec/containers/0"), "image: 'nginx '"),
-];
+pub(crate) fn padded_image<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Finding<'a>> {
+    let image = node.as_str().filter(|image| image.trim() != *image)?;
+    Some(cx.fault(node, "must not start or end with white space").rewrite(node, image.trim(), true))
+}
+
+pub(super) static CASES: &[Case] = &[bad(CONTAINER, "name: a.b"), bad(CONTAINER, "image: 'nginx '")];

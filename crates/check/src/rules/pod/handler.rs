@@ -38,10 +38,7 @@ const HOOK_ACTIONS: &[&str] = &["exec", "httpGet", "tcpSocket", "sleep"];
 pub(super) static HOOKS: &[Hook] = &[
     on("Probe", |cx, probe| _ = cx.exactly_one(probe, if cx.since(24) { PROBE_ACTIONS } else { &PROBE_ACTIONS[..3] })),
     on("LifecycleHandler core/v1.Handler", |cx, hook| {
-        // Where `sleep` is off, the server drops a hook that has nothing else.
-        if cx.since(30) || hook.get("sleep").is_none() {
-            cx.exactly_one(hook, if cx.since(30) { HOOK_ACTIONS } else { &HOOK_ACTIONS[..3] });
-        }
+        cx.exactly_one(hook, if cx.since(30) { HOOK_ACTIONS } else { &HOOK_ACTIONS[..3] });
     }),
     on("ExecAction", |cx, action| _ = cx.require(action, "command", &[])),
     on("HTTPGetAction.port TCPSocketAction.port GRPCAction.port", |cx, port| cx.port(port)),
@@ -66,4 +63,5 @@ pub(super) static CASES: &[Case] = &[
     bad(CONTAINER, "lifecycle: {preStop: {sleep: {seconds: 31}}}").since(30),
     bad(CONTAINER, "lifecycle: {preStop: {sleep: {seconds: 0}}}").since(30).until(32),
     good(CONTAINER, "lifecycle: {preStop: {sleep: {seconds: 0}}}").since(33),
+    bad(CONTAINER, "lifecycle: {preStop: {sleep: {}}}").since(29).until(29),
 ];

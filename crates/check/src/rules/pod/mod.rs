@@ -2,7 +2,7 @@
 
 mod affinity;
 mod annotation;
-mod container_name;
+pub(super) mod container_name;
 mod container_port;
 mod container_role;
 mod dns_config;

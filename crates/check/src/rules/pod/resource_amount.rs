@@ -1,6 +1,5 @@
 use manifix_yaml::Entry;
 
-use super::resource_name::is_extended;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -48,7 +47,7 @@ fn check<'a>(cx: &mut Context<'a>, amounts: impl Iterator<Item = Entry<'a>> + Cl
         let Some(amount) = Quantity::of(entry.value) else { continue };
         if amount < Quantity::ZERO {
             cx.refuse(entry.value, "must not be negative");
-        } else if is_extended(entry.name()) && !amount.is_whole() {
+        } else if formats::is_extended_resource(entry.name()) && !amount.is_whole() {
             cx.refuse(entry.value, "must be a whole number");
         } else if let Some(size) = entry.name().strip_prefix("hugepages-").filter(|_| cx.since(22)) {
             let page = Quantity::parse(size).filter(|&page| page > Quantity::ZERO && page.is_whole());

@@ -38,8 +38,10 @@ pub(super) static HOOKS: &[Hook] = &[
     on("PodSpec.resourceClaims", |cx, claims| cx.unique(claims.items().filter_map(|claim| claim.get("name")), "claim")),
     on("PodResourceClaim", |cx, claim| {
         cx.format(given(claim, "name"), formats::dns_label);
-        let source = cx.exactly_one(claim, &["resourceClaimName", "resourceClaimTemplateName"]);
-        cx.format(source, formats::dns_subdomain);
+        let sources = ["resourceClaimName", "resourceClaimTemplateName"];
+        if cx.exactly_one(claim, &sources).is_some() {
+            sources.iter().for_each(|source| _ = cx.format(claim.get(source), formats::dns_subdomain));
+        }
     }),
     on("ResourceRequirements.claims", |cx, claims| {
         if cx.enclosing("Container").is_none() {
@@ -71,4 +73,5 @@ pub(super) static CASES: &[Case] = &[
     good(CLAIMING, "claims: [{name: g, request: a}, {name: g, request: b}]").since(34),
     bad(CLAIMING, "claims: [{name: g, request: a}, {name: g}]").since(34),
     bad(POD, "resourceClaims: [{name: g}]").since(34),
+    bad(POD, "resourceClaims: [{name: g, resourceClaimName: g, resourceClaimTemplateName: ''}]").since(34),
 ];

@@ -57,7 +57,10 @@ fn check<'a>(cx: &mut Context<'a>, entry: Entry<'a>, standard: &[&str]) {
     let name = entry.name();
     if name.contains('/') || name.starts_with("hugepages-") {
         cx.format(entry.key, |name| {
-            formats::demand(!name.starts_with("requests.") || !is_extended(name), "must not start with `requests.`")?;
+            formats::demand(
+                !name.starts_with("requests.") || !formats::is_extended_resource(name),
+                "must not start with `requests.`",
+            )?;
             formats::qualified_name(name)
         });
     } else if !standard.contains(&name) {
@@ -70,11 +73,6 @@ fn check<'a>(cx: &mut Context<'a>, entry: Entry<'a>, standard: &[&str]) {
             _ => finding,
         });
     }
-}
-
-/// Whether a device plugin or an operator provides it, and not Kubernetes.
-pub(super) fn is_extended(name: &str) -> bool {
-    name.contains('/') && !name.contains("kubernetes.io/")
 }
 
 pub(super) static CASES: &[Case] = &[

@@ -11,7 +11,7 @@ pub(super) fn pod<'a>(cx: &Context<'a>) -> Node<'a> {
 }
 
 /// Whether it is a Pod's own spec. The server is more lenient with a template, and fills in less of it.
-pub(super) fn is_pod(cx: &Context) -> bool {
+pub(crate) fn is_pod(cx: &Context) -> bool {
     cx.kind_name() == "Pod"
 }
 

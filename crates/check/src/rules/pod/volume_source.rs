@@ -40,11 +40,7 @@ spec:
 };
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("EmptyDirVolumeSource.sizeLimit", |cx, size| {
-        if Quantity::of(size) < Some(Quantity::ZERO) {
-            cx.refuse(size, "must not be negative");
-        }
-    }),
+    on("EmptyDirVolumeSource.sizeLimit", |cx, size| cx.not_negative(size)),
     on("HostPathVolumeSource.path", |cx, path| _ = cx.format(path, formats::without_backsteps)),
     on("GitRepoVolumeSource.directory", |cx, path| _ = cx.format(path, formats::descending_path)),
     on("NFSVolumeSource.path", |cx, path| {
@@ -88,11 +84,7 @@ pub(super) static HOOKS: &[Hook] = &[
             cx.format(name, formats::dns_label);
         }
     }),
-    on("CSIVolumeSource.driver", |cx, driver| {
-        cx.format(driver, |name| {
-            formats::at_most(name, 63).and_then(|()| formats::dns_subdomain(&name.to_lowercase()))
-        });
-    }),
+    on("CSIVolumeSource.driver", |cx, driver| _ = cx.format(driver, formats::csi_driver_name)),
     on("ImageVolumeSource", |cx, source| {
         if is_pod(cx) {
             cx.require(source, "reference", &[]);

@@ -3,12 +3,14 @@
 use crate::cases::Frame;
 
 macro_rules! replicated {
-    ($kind:literal) => {
+    ($kind:literal $(, $more:literal)?) => {
         Frame(
             concat!(
                 "{apiVersion: apps/v1, kind: ",
                 $kind,
-                ", metadata: {name: a}, spec: {selector: {matchLabels: {app: a}}, \
+                ", metadata: {name: a}, spec: {",
+                $($more,)?
+                "selector: {matchLabels: {app: a}}, \
                 template: {metadata: {labels: {app: a}}, spec: {containers: [{name: c, image: i}]}}}}"
             ),
             "/spec",
@@ -17,7 +19,7 @@ macro_rules! replicated {
 }
 
 pub(crate) const DEPLOYMENT: Frame = replicated!("Deployment");
-pub(crate) const STATEFUL_SET: Frame = replicated!("StatefulSet");
+pub(crate) const STATEFUL_SET: Frame = replicated!("StatefulSet", "serviceName: a, ");
 pub(crate) const DAEMON_SET: Frame = replicated!("DaemonSet");
 
 pub(crate) const CONTROLLER: Frame = Frame(

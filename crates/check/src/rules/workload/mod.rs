@@ -2,6 +2,7 @@
 
 mod controller_revision;
 mod count;
+mod doomed_template;
 pub(crate) mod frames;
 mod indexed_job;
 mod job_policy;
@@ -16,6 +17,7 @@ mod time_zone;
 family![
     controller_revision,
     count,
+    doomed_template,
     indexed_job,
     job_policy,
     job_selector,

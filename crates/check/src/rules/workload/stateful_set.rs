@@ -39,6 +39,12 @@ spec:
 };
 
 pub(super) static HOOKS: &[Hook] = &[
+    on("StatefulSetSpec", |cx, spec| {
+        // Before 1.25 kubectl validates by itself, and insists on what the schema calls required.
+        if !cx.since(25) && spec.get("serviceName").is_none() {
+            cx.require(spec, "serviceName", &[text(cx.root, "metadata.name")]);
+        }
+    }),
     on("StatefulSetSpec.serviceName", |cx, name| {
         if cx.since(33) {
             cx.format(name, formats::dns_label);
@@ -60,4 +66,6 @@ pub(super) static CASES: &[Case] = &[
         "volumeClaimTemplates: [{spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]",
     )
     .since(34),
+    lacks(STATEFUL_SET, "serviceName: null").until(24),
+    good(STATEFUL_SET, "serviceName: null").since(25),
 ];
