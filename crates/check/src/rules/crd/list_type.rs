@@ -1,3 +1,5 @@
+use std::collections::{HashMap, HashSet};
+
 use super::FIELD;
 use super::structural::require_type;
 use crate::rules::prelude::*;
@@ -104,24 +106,31 @@ fn check_map<'a>(cx: &mut Context<'a>, schema: Node<'a>, item: Node<'a>) {
     require_type(cx, item, "object");
     let Some(keys) = cx.require(schema, KEYS, &[]).filter(|_| text(item, "type") == "object") else { return };
     cx.unique(keys.items(), "key");
+    let Some(properties) = cx.require(item, "properties", &[]) else { return };
+    let fields: HashMap<_, _> = properties.entries().map(|field| (field.name(), field)).collect();
+    let required: HashSet<_> = items(item, "required").filter_map(Node::as_str).collect();
     for (key, name) in keys.items().filter_map(|key| Some((key, key.as_str()?))) {
-        let Some(field) = entries(item, "properties").find(|field| field.name() == name) else {
-            let choices = entries(item, "properties").take(64).map(|field| field.name().to_owned()).collect();
+        let Some(field) = fields.get(name) else {
+            let choices = properties.entries().take(64).map(|field| field.name().to_owned()).collect();
             let finding = RULE.finding(key.headline(), format!("The items have no field {}.", code(name)));
             cx.report(finding.because(Cause::NotAmong { node: key, choices }));
             continue;
         };
+        let mut cause = Cause::Other;
         let demand = if matches!(text(field.value, "type"), "array" | "object") {
             "be a scalar"
         } else if is_true(field.value, "nullable") {
             "not be nullable"
-        } else if !holds(item, "required", name) && field.value.get("default").is_none() {
+        } else if !required.contains(name) && field.value.get("default").is_none() {
+            if item.get("required").is_none() {
+                cause = Cause::MissingField { parent: item, path: "required".into(), values: Vec::new() };
+            }
             "be required or have a default"
         } else {
             continue;
         };
         let message = format!("{} is a key of the list, so it must {demand}.", code(name));
-        cx.report(RULE.finding(key.headline(), message).label(field.key.span(), "the field"));
+        cx.report(RULE.finding(key.headline(), message).label(field.key.span(), "the field").because(cause));
     }
 }
 
@@ -133,7 +142,11 @@ pub(super) static CASES: &[Case] = &[
     bad(FIELD, "type: array, x-kubernetes-list-type: set, items: {type: string, nullable: true}"),
     lacks(FIELD, "type: array, x-kubernetes-list-type: map, items: {type: object}"),
     lacks(FIELD, "type: array, x-kubernetes-list-map-keys: [a], items: {type: object}"),
-    bad(FIELD, "type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a], items: {type: object}"),
+    bad(
+        FIELD,
+        "type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a], \
+        items: {type: object, properties: {zone: {type: string}}}",
+    ),
     good(
         FIELD,
         "type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a], \

@@ -39,7 +39,7 @@ const CRD: Frame = Frame(
 );
 const VERSION: Frame = CRD.at("/spec/versions/0");
 const ROOT: Frame = CRD.at("/spec/versions/0/schema/openAPIV3Schema");
-const FIELD: Frame = CRD.at("/spec/versions/0/schema/openAPIV3Schema/properties/spec");
+pub(super) const FIELD: Frame = CRD.at("/spec/versions/0/schema/openAPIV3Schema/properties/spec");
 
 /// The beta API, which 1.21 still serves, takes schemas that are not structural.
 fn is_strict(cx: &crate::Context) -> bool {
