@@ -85,6 +85,12 @@ pub(crate) fn csi_driver_name(text: &str) -> Verdict {
     dns_subdomain(&text.to_lowercase())
 }
 
+/// As in C or CEL.
+pub(crate) fn identifier(text: &str) -> Verdict {
+    made_of(text, |c| c.is_ascii_alphanumeric() || c == '_', "letters, digits and `_`")?;
+    demand(!text.starts_with(char::is_numeric), "must not start with a digit")
+}
+
 pub(crate) fn not_blank(text: &str) -> Verdict {
     demand(!text.trim().is_empty(), "must not be blank")
 }
@@ -221,6 +227,10 @@ mod tests {
             (path_segment, &["system:A b"], &["..", "a/b", "a%"]),
             (data_key, &[".env", "a..b"], &[".", "..a", "a/b", ""]),
             (port_name, &["http-2"], &["80", "a--b", "HTTP", "sixteen-letters1"]),
+            (domain, &["a.b"], &["a", "a.B"]),
+            (identifier, &["_a1"], &["1a", "a-b", ""]),
+            (one_line_message, &["a b\n"], &["a\nb", " "]),
+            (container_resource, &["cpu", "hugepages-2Mi", "a.io/b"], &["gpu", "requests.a.io/b"]),
             (http_header_name, &["X-Id"], &["X_Id", ""]),
             (ip, &["010.0.0.1", "::1", "::ffff:1.02.3.4"], &["1.2.3", "1.2.3.4.5", "256.0.0.1", "+1.2.3.4", "::1%a"]),
             (cidr, &["10.0.0.1/8", "fd00::/128"], &["10.0.0.0", "10.0.0.0/33", "10.0.0.0/+8"]),

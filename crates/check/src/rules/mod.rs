@@ -22,6 +22,7 @@ mod capacity;
 mod cluster;
 mod crd;
 mod data;
+mod devices;
 mod input;
 mod metadata;
 mod network;
@@ -35,8 +36,8 @@ mod workload;
 
 // `input` comes last, because it replaces what the others have found.
 families![
-    metadata, pod, workload, data, network, storage, access, capacity, cluster, admission, crd, versions, warnings,
-    relations, input
+    metadata, pod, workload, data, network, storage, devices, access, capacity, cluster, admission, crd, versions,
+    warnings, relations, input
 ];
 
 /// What nearly every rule's file needs.

@@ -1,10 +1,11 @@
-//! Roles and their bindings.
+//! Roles, their bindings, and requests for certificates.
 
 mod policy_rule;
 mod role_ref;
+mod signing_request;
 mod subject;
 
-family![policy_rule, role_ref, subject];
+family![policy_rule, role_ref, signing_request, subject];
 
 const GROUP: &str = "rbac.authorization.k8s.io";
 

@@ -59,13 +59,11 @@ pub(super) static HOOKS: &[Hook] = &[
         "ValidatingWebhook.matchConditions MutatingWebhook.matchConditions \
         ValidatingAdmissionPolicySpec.matchConditions MutatingAdmissionPolicySpec.matchConditions",
         |cx, conditions| {
-            if cx.since(28) {
-                let names = conditions.items().filter_map(|condition| given(condition, "name"));
-                cx.longest(conditions, 64);
-                names.clone().for_each(|name| _ = cx.format(name, formats::qualified_name));
-                cx.unique(names, "condition name");
-                conditions.items().for_each(|it| _ = cx.format(given(it, "expression"), formats::not_blank));
-            }
+            let names = conditions.items().filter_map(|condition| given(condition, "name"));
+            cx.longest(conditions, 64);
+            names.clone().for_each(|name| _ = cx.format(name, formats::qualified_name));
+            cx.unique(names, "condition name");
+            conditions.items().for_each(|it| _ = cx.format(given(it, "expression"), formats::not_blank));
         },
     ),
 ];

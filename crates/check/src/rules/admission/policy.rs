@@ -92,8 +92,7 @@ fn group_and_version(text: &str) -> formats::Verdict {
 }
 
 fn identifier(name: &str) -> formats::Verdict {
-    formats::made_of(name, |c| c.is_ascii_alphanumeric() || c == '_', "letters, digits and `_`")?;
-    formats::demand(!name.starts_with(char::is_numeric), "must not start with a digit")?;
+    formats::identifier(name)?;
     formats::demand(RESERVED.split(' ').all(|word| word != name), "is a reserved word of CEL")
 }
 

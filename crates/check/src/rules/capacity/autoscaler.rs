@@ -35,11 +35,7 @@ pub(super) static HOOKS: &[Hook] = &[
     on("HPAScalingRules.stabilizationWindowSeconds", |cx, window| cx.range(window, 0..=3600)),
     // Only an absent list gets the default.
     on("HPAScalingRules.policies", |cx, _| _ = cx.require(cx.owner(), "policies", &[])),
-    on("HPAScalingRules.tolerance", |cx, tolerance| {
-        if cx.since(35) {
-            cx.not_negative(tolerance);
-        }
-    }),
+    on("HPAScalingRules.tolerance", |cx, tolerance| cx.not_negative(tolerance)),
     on("CrossVersionObjectReference", check_reference),
 ];
 

@@ -1,3 +1,6 @@
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
 use super::quota::is_standard;
 use crate::rules::prelude::*;
 
@@ -54,8 +57,9 @@ pub(super) static HOOKS: &[Hook] = &[
         if limit_type == "PersistentVolumeClaim" && limit.at("min.storage").is_none() && cx.is_sound(limit) {
             cx.require(limit, "max.storage", &[]);
         }
-        check_order(cx, limit);
-        entries(limit, RATIO).for_each(|entry| check_ratio(cx, limit, entry.name()));
+        let rising = RISING.map(|field| amounts(limit, field));
+        check_order(cx, &rising, limit_type);
+        check_ratios(cx, &amounts(limit, RATIO), &rising);
     }),
 ];
 
@@ -67,24 +71,26 @@ fn any_resource(name: &str) -> formats::Verdict {
     )
 }
 
-fn amount<'a>(limit: Node<'a>, field: &str, resource: &str) -> Option<(Node<'a>, Quantity)> {
-    let node = limit.get(field)?.entry(resource)?.value;
-    Some((node, Quantity::stored(node)?))
+/// By the name of the resource.
+type Amounts<'a> = BTreeMap<&'a str, (Node<'a>, Quantity)>;
+
+fn amounts<'a>(limit: Node<'a>, field: &str) -> Amounts<'a> {
+    entries(limit, field).filter_map(|it| Some((it.name(), (it.value, Quantity::stored(it.value)?)))).collect()
 }
 
-fn check_order<'a>(cx: &mut Context<'a>, limit: Node<'a>) {
+fn check_order<'a>(cx: &mut Context<'a>, rising: &[Amounts<'a>; 4], limit_type: &str) {
     for (index, field) in RISING.into_iter().enumerate() {
-        for resource in entries(limit, field).map(|entry| entry.name()) {
-            let Some((node, own)) = amount(limit, field, resource) else { continue };
-            let next = RISING[index + 1..].iter().find_map(|next| Some((next, amount(limit, next, resource)?)));
-            let Some((next, (other, theirs))) = next else { continue };
+        for (&resource, &(node, own)) in &rising[index] {
+            let mut higher = RISING.into_iter().zip(rising).skip(index + 1);
+            let Some((next, &(other, theirs))) = higher.find_map(|(next, all)| Some((next, all.get(resource)?))) else {
+                continue;
+            };
             // A container's `default` falls back on its `max`.
-            let is_default_pair =
-                field == "defaultRequest" && (*next == "default" || text(limit, "type") == "Container");
+            let is_default_pair = field == "defaultRequest" && (next == "default" || limit_type == "Container");
             let is_exact = formats::is_extended_resource(resource) || resource.starts_with("hugepages-");
             let demand = match own.cmp(&theirs) {
-                std::cmp::Ordering::Greater => "must not be above",
-                std::cmp::Ordering::Less if is_default_pair && is_exact => "must equal",
+                Ordering::Greater => "must not be above",
+                Ordering::Less if is_default_pair && is_exact => "must equal",
                 _ => continue,
             };
             let message = format!("The `{field}` of {} {demand} its `{next}`.", code(resource));
@@ -93,13 +99,14 @@ fn check_order<'a>(cx: &mut Context<'a>, limit: Node<'a>) {
     }
 }
 
-fn check_ratio<'a>(cx: &mut Context<'a>, limit: Node<'a>, resource: &str) {
-    let Some((node, ratio)) = amount(limit, RATIO, resource) else { return };
-    let [least, most] = ["min", "max"].map(|field| amount(limit, field, resource).map(|(_, it)| it.0 as f64));
-    if ratio < Quantity::ONE {
-        cx.refuse(node, "must be a ratio of at least 1");
-    } else if least.zip(most).is_some_and(|(least, most)| ratio.0 as f64 / Quantity::ONE.0 as f64 > most / least) {
-        cx.refuse(node, "must not be a larger ratio than that of `max` to `min`");
+fn check_ratios<'a>(cx: &mut Context<'a>, ratios: &Amounts<'a>, [min, .., max]: &[Amounts<'a>; 4]) {
+    for (resource, &(node, ratio)) in ratios {
+        let [least, most] = [min, max].map(|all| all.get(resource).map(|(_, amount)| amount.0 as f64));
+        if ratio < Quantity::ONE {
+            cx.refuse(node, "must be a ratio of at least 1");
+        } else if least.zip(most).is_some_and(|(least, most)| ratio.0 as f64 / Quantity::ONE.0 as f64 > most / least) {
+            cx.refuse(node, "must not be a larger ratio than that of `max` to `min`");
+        }
     }
 }
 

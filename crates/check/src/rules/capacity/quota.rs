@@ -44,6 +44,7 @@ const COUNTS: &[&str] = &[
 ];
 
 pub(super) static HOOKS: &[Hook] = &[on("ResourceQuotaSpec.hard", |cx, amounts| {
+    let unused: Vec<_> = standard().filter(|known| amounts.entry(known).is_none()).collect();
     for entry in amounts.entries() {
         let name = entry.name();
         if name.contains('/') || is_standard(name) {
@@ -52,7 +53,7 @@ pub(super) static HOOKS: &[Hook] = &[on("ResourceQuotaSpec.hard", |cx, amounts| 
             let message =
                 format!("A quota knows no {}. Other objects are counted as in `count/jobs.batch`.", code(name));
             let finding = RULE.finding(entry.key.span(), message);
-            cx.report(match near(name, standard().filter(|known| amounts.entry(known).is_none())).first() {
+            cx.report(match near(name, unused.iter().copied()).first() {
                 Some(&(distance, meant)) => finding.rewrite(entry.key, meant, distance < 2),
                 None => finding,
             });

@@ -49,7 +49,7 @@ spec:
 };
 
 pub(super) static HOOKS: &[Hook] = &[on("CustomResourceDefinitionVersion.selectableFields", |cx, fields| {
-    let Some(schema) = cx.owner().at("schema.openAPIV3Schema").filter(|_| cx.since(31)) else { return };
+    let Some(schema) = cx.owner().at("schema.openAPIV3Schema") else { return };
     let paths = fields.items().filter_map(|field| given(field, "jsonPath"));
     cx.longest(fields, 8);
     cx.unique(paths.clone(), "path");

@@ -53,9 +53,6 @@ spec:
 };
 
 pub(super) static HOOKS: &[Hook] = &[on("ValidationRule", |cx, rule| {
-    if !cx.since(25) {
-        return;
-    }
     cx.format(given(rule, "rule"), formats::not_blank);
     cx.format(given(rule, "messageExpression"), formats::not_blank);
     cx.format(given(rule, "message"), formats::one_line_message);

@@ -45,7 +45,7 @@ pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, |cx, root| {
 /// The first `${name}`, `$(NAME)` or `$NAME` in `span`.
 fn find(text: &str, span: Span) -> Option<Span> {
     let written = span.of(text);
-    written.match_indices('$').find_map(|(at, _)| {
+    written.match_indices('$').take(16).find_map(|(at, _)| {
         let rest = &written[at + 1..];
         let name_length = |name: &str| {
             let length = name.bytes().take_while(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_')).count();

@@ -84,12 +84,10 @@ fn check_address<'a>(cx: &mut Context<'a>, address: Node<'a>) {
 }
 
 fn check_hints<'a>(cx: &mut Context<'a>, hints: Node<'a>, format: formats::Format) {
-    if cx.since(24) {
-        let names = hints.items().filter_map(|hint| given(hint, "name"));
-        cx.longest(hints, 8);
-        names.clone().for_each(|name| _ = cx.format(name, format));
-        cx.unique(names, "hint");
-    }
+    let names = hints.items().filter_map(|hint| given(hint, "name"));
+    cx.longest(hints, 8);
+    names.clone().for_each(|name| _ = cx.format(name, format));
+    cx.unique(names, "hint");
 }
 
 /// From 1.33 it is deprecated, which is a finding of its own.

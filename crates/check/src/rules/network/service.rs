@@ -53,9 +53,7 @@ pub(super) static HOOKS: &[Hook] = &[
     on("ServiceSpec.loadBalancerClass", |cx, class| _ = cx.format(class, formats::qualified_name)),
     on("ServiceSpec.trafficDistribution", |cx, choice| {
         let choices = ["PreferClose", "PreferSameNode", "PreferSameZone"];
-        if cx.since(31) {
-            cx.among(choice, if cx.since(34) { &choices } else { &choices[..1] });
-        }
+        cx.among(choice, if cx.since(34) { &choices } else { &choices[..1] });
     }),
 ];
 

@@ -6,6 +6,9 @@ use manifix_yaml::{Style, emit};
 
 use crate::rules::prelude::*;
 
+/// Labels are compared pair by pair, so an object with more of them is left out.
+const MOST_LABELS: usize = 100;
+
 /// The Services and the workloads of one document. Owns its data.
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
@@ -86,7 +89,8 @@ impl Word {
 }
 
 fn pairs(parent: Node, path: &str) -> Option<Vec<[Word; 2]>> {
-    entries(parent, path).map(|entry| Some([Word::of(entry.key)?, Word::of(entry.value)?])).collect()
+    let labels = Some(entries(parent, path)).filter(|labels| labels.clone().nth(MOST_LABELS).is_none())?;
+    labels.map(|entry| Some([Word::of(entry.key)?, Word::of(entry.value)?])).collect()
 }
 
 impl Service {

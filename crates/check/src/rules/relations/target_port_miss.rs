@@ -86,7 +86,7 @@ fn by_number(
     let [workload] = selected else { return None };
     let [declared] = workload.port_numbers.as_slice() else { return None };
     // A headless Service forwards nothing, and where another one takes the declared port, this one is for a second.
-    let is_spoken_for = || services.iter().filter(|other| other.selects(workload)).count() > 1;
+    let is_spoken_for = || services.iter().filter(|other| other.selects(workload)).nth(1).is_some();
     if service.is_headless
         || service.targets.len() > 1
         || declared.text == target.text

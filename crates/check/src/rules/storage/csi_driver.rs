@@ -32,11 +32,7 @@ pub(super) static HOOKS: &[Hook] = &[
         let audiences = requests.items().map(|request| (text(request, "audience"), request));
         cx.unique_by(audiences, |audience| format!("The audience {} is used twice.", code(audience)));
     }),
-    on("CSIDriverSpec.nodeAllocatableUpdatePeriodSeconds", |cx, period| {
-        if cx.since(35) {
-            cx.range(period, 10..);
-        }
-    }),
+    on("CSIDriverSpec.nodeAllocatableUpdatePeriodSeconds", |cx, period| cx.range(period, 10..)),
     on("CSIStorageCapacity.storageClassName", |cx, name| _ = cx.format(name, formats::dns_subdomain)),
     on("CSIStorageCapacity.capacity", |cx, capacity| cx.not_negative(capacity)),
 ];
