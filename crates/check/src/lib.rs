@@ -3,6 +3,7 @@
 mod cases;
 mod constraints;
 mod context;
+pub mod extension;
 mod finding;
 mod formats;
 mod hooks;
@@ -18,21 +19,31 @@ pub use finding::{Cause, Finding};
 pub use rules::{Rule, Summary, cases, rules};
 pub use scalars::fits;
 
+use std::sync::Arc;
+
 use manifix_schema::Schema;
 use manifix_yaml::{Document, SyntaxError};
 
 use context::Context;
+use extension::Extension;
 use hooks::HookTable;
 
 /// Judges documents as the API server of one Kubernetes version would.
 pub struct Checker {
     schema: Schema,
-    hooks: HookTable,
+    hooks: Arc<HookTable>,
+    extension: Option<Arc<dyn Extension>>,
 }
 
 impl Checker {
     pub fn new(schema: Schema) -> Self {
-        Self { hooks: HookTable::new(&schema), schema }
+        Self { hooks: Arc::new(HookTable::new(&schema)), schema, extension: None }
+    }
+
+    /// A checker for `schema`, which is this one's with custom kinds added. No built-in rule hooks into their types.
+    #[must_use]
+    pub fn extended(&self, schema: Schema, extension: Arc<dyn Extension>) -> Self {
+        Self { schema, hooks: self.hooks.clone(), extension: Some(extension) }
     }
 
     pub fn schema(&self) -> &Schema {
@@ -42,9 +53,7 @@ impl Checker {
     /// The findings of one document, judged by itself.
     pub fn check<'a>(&'a self, parsed: &'a Result<Document<'a>, SyntaxError>) -> Vec<Finding<'a>> {
         match parsed {
-            Ok(document) => {
-                document.root().map(|root| walk::check(&self.schema, &self.hooks, root)).unwrap_or_default()
-            }
+            Ok(document) => document.root().map(|root| walk::check(self, root)).unwrap_or_default(),
             Err(error) => vec![rules::structure::syntax::finding(error)],
         }
     }

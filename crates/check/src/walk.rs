@@ -3,14 +3,16 @@
 use manifix_schema::{Field, Object, Schema, Type, TypeId};
 use manifix_yaml::Node;
 
+use crate::extension::Extension;
 use crate::hooks::{BoundHook, HookTable, Place};
 use crate::rules::structure::{invalid_enum, kind, missing_field, unknown_field, wrong_type};
 use crate::rules::warnings::ignored_field;
-use crate::{Context, Finding, fits};
+use crate::{Checker, Context, Finding, fits};
 
-pub(crate) fn check<'a>(schema: &'a Schema, hooks: &'a HookTable, root: Node<'a>) -> Vec<Finding<'a>> {
+pub(crate) fn check<'a>(checker: &'a Checker, root: Node<'a>) -> Vec<Finding<'a>> {
+    let (schema, hooks, extension) = (&checker.schema, &*checker.hooks, checker.extension.as_deref());
     let cx = Context { schema, root, kind: None, rule: &wrong_type::RULE, ancestors: Vec::new(), findings: Vec::new() };
-    let mut walk = Walk { schema, hooks, cx, is_lenient: false };
+    let mut walk = Walk { schema, hooks, extension, cx, is_lenient: false };
     walk.value(root, &Type::Resource, schema.any_kind, Depth::Validated);
     walk.run_all(hooks.of(schema.any_kind), Place::Document, root);
     let mut findings = walk.cx.findings;
@@ -30,6 +32,7 @@ enum Depth {
 struct Walk<'a> {
     schema: &'a Schema,
     hooks: &'a HookTable,
+    extension: Option<&'a dyn Extension>,
     cx: Context<'a>,
     /// Below a [`Type::Either`], whose decoder skips unknown fields even in strict mode.
     is_lenient: bool,
@@ -64,10 +67,15 @@ impl<'a> Walk<'a> {
         let (root, finding) = kind::resolve(self.schema, node);
         self.cx.findings.extend(finding);
         let outer = (self.cx.root, self.cx.kind, std::mem::take(&mut self.cx.ancestors));
-        (self.cx.root, self.cx.kind) = (node, kind::of(self.schema, node));
+        let kind = kind::of(self.schema, node);
+        (self.cx.root, self.cx.kind) = (node, kind.filter(|kind| !kind.custom));
         self.node(node, root, Depth::Validated);
         if root != self.schema.list_kind {
             self.run_all(self.hooks.of(self.schema.any_kind), Place::Resource, node);
+        }
+        if let (Some(extension), Some(kind)) = (self.extension, kind) {
+            let findings = extension.check(self.schema, node, kind, self.cx.is_sound(node));
+            findings.into_iter().for_each(|finding| self.cx.report(finding));
         }
         (self.cx.root, self.cx.kind, self.cx.ancestors) = outer;
     }

@@ -1,7 +1,10 @@
 use std::path::PathBuf;
 
+use anyhow::{Context, ensure};
 use clap::{Args, Parser, ValueEnum};
-use manifix_engine::{Engine, Version};
+use manifix_engine::{Crds, Engine, Version};
+
+use crate::source;
 
 /// Shows what the Kubernetes API server would refuse in a manifest, and mends it.
 #[derive(Parser)]
@@ -11,6 +14,8 @@ pub(crate) enum Command {
     Check(CheckArgs),
     /// Mend errors in place, keeping comments and style
     Fix(FixArgs),
+    /// Describe a kind or a field, or say where a field may go
+    Explain(ExplainArgs),
 }
 
 #[derive(Args)]
@@ -38,18 +43,46 @@ pub(crate) struct FixArgs {
 }
 
 #[derive(Args)]
+pub(crate) struct ExplainArgs {
+    #[command(flatten)]
+    pub(crate) cluster: Cluster,
+    /// A path such as Pod.spec.volumes, or a bare field name
+    #[arg(value_name = "FIELD")]
+    pub(crate) path: String,
+}
+
+#[derive(Args)]
 pub(crate) struct Input {
-    /// The Kubernetes version to judge by
-    #[arg(long, value_name = "VERSION", default_value_t = Version::NEWEST)]
-    k8s: Version,
+    #[command(flatten)]
+    pub(crate) cluster: Cluster,
     /// Files, folders (searched for .yaml, .yml and .json), or - for standard input
     #[arg(value_name = "PATH", required = true)]
     pub(crate) paths: Vec<PathBuf>,
 }
 
-impl Input {
+#[derive(Args)]
+pub(crate) struct Cluster {
+    /// The Kubernetes version to judge by
+    #[arg(long, value_name = "VERSION", default_value_t = Version::NEWEST)]
+    k8s: Version,
+    /// CRDs, in a file or a folder, by which to check custom resources
+    #[arg(long = "crd", value_name = "PATH")]
+    crds: Vec<PathBuf>,
+}
+
+impl Cluster {
     pub(crate) fn engine(&self) -> anyhow::Result<Engine> {
-        Ok(Engine::new(manifix_schema::bundled_pack(self.k8s))?)
+        let mut engine = Engine::new(manifix_schema::bundled_pack(self.k8s))?;
+        for path in &self.crds {
+            let mut crds = Crds::default();
+            for source in source::read_all(std::slice::from_ref(path)) {
+                let source = source?;
+                crds.read(&source.text).with_context(|| format!("cannot read the CRDs in {}", source.name))?;
+            }
+            ensure!(!crds.is_empty(), "{} holds no CRD of apiextensions.k8s.io/v1", path.display());
+            engine = engine.with_crds(&crds);
+        }
+        Ok(engine)
     }
 }
 
@@ -59,4 +92,6 @@ pub(crate) enum Format {
     Text,
     /// One line of JSON for every file
     Json,
+    /// One SARIF 2.1.0 log, for code scanning
+    Sarif,
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::args::{CheckArgs, Format};
 use crate::outcome::{Outcome, Tally};
-use crate::{excerpt, source};
+use crate::{excerpt, sarif, source};
 
 #[derive(Serialize)]
 struct FileReport<'a> {
@@ -17,9 +17,9 @@ struct FileReport<'a> {
 }
 
 pub(crate) fn run(args: &CheckArgs) -> Result<Outcome> {
-    let engine = args.input.engine()?;
+    let engine = args.input.cluster.engine()?;
     let mut out = anstream::stdout();
-    let mut tally = Tally::default();
+    let (mut tally, mut log) = (Tally::default(), sarif::Log::default());
     for source in source::read_all(&args.input.paths) {
         let Ok(source) = source.inspect_err(|error| tally.fail(error)) else { continue };
         let diagnostics = engine.check(&source.text);
@@ -30,10 +30,13 @@ pub(crate) fn run(args: &CheckArgs) -> Result<Outcome> {
                 let report = FileReport { file: &source.name, diagnostics: locate(&source.text, &diagnostics) };
                 writeln!(io::stdout(), "{}", serde_json::to_string(&report)?)?;
             }
+            Format::Sarif => log.add(&source.name, &locate(&source.text, &diagnostics)),
         }
     }
-    if args.format == Format::Text {
-        writeln!(out, "Kubernetes {}: {}.", engine.version(), tally.summary())?;
+    match args.format {
+        Format::Text => writeln!(out, "Kubernetes {}: {}.", engine.version(), tally.summary())?,
+        Format::Json => {}
+        Format::Sarif => writeln!(io::stdout(), "{:#}", log.finish(tally.outcome != Outcome::CouldNotRun))?,
     }
     Ok(tally.outcome)
 }

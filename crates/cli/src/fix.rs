@@ -12,7 +12,7 @@ use crate::outcome::{Outcome, Tally, counted};
 use crate::source::{self, Source};
 
 pub(crate) fn run(args: &FixArgs) -> Result<Outcome> {
-    let engine = args.input.engine()?;
+    let engine = args.input.cluster.engine()?;
     let options = FixOptions::default().guess(args.guess).warnings(args.warnings);
     let mut log = anstream::stderr();
     let mut tally = Tally::default();

@@ -3,8 +3,10 @@
 mod args;
 mod check;
 mod excerpt;
+mod explain;
 mod fix;
 mod outcome;
+mod sarif;
 mod source;
 
 use std::io;
@@ -19,6 +21,7 @@ fn main() -> ExitCode {
     let finished = match Command::parse() {
         Command::Check(args) => check::run(&args),
         Command::Fix(args) => fix::run(&args),
+        Command::Explain(args) => explain::run(&args),
     };
     let reader_left = |error: &anyhow::Error| {
         error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)

@@ -1,15 +1,24 @@
 //! The one facade that every front end calls. Does no I/O: hosts hand it text, and schema packs as bytes.
 
 mod check;
+#[cfg(feature = "full")]
+mod custom;
 mod fix;
+mod memo;
 
+#[cfg(feature = "full")]
+pub use custom::{Crds, UnreadableCrd};
 pub use fix::{FixOptions, Fixed};
+pub use manifix_assist::{Assistant, answer};
 pub use manifix_check::{Case, Rule, cases};
+pub use manifix_descriptions::Descriptions;
 pub use manifix_diagnostic::{Diagnostic, Severity};
 pub use manifix_schema::{PackError, Version};
 
 use manifix_check::Checker;
 use manifix_schema::Schema;
+
+use memo::Memo;
 
 /// The longest text that is checked.
 pub const MAX_TEXT_BYTES: usize = 32 << 20;
@@ -17,19 +26,65 @@ pub const MAX_TEXT_BYTES: usize = 32 << 20;
 /// Checks and mends manifests for one Kubernetes version.
 pub struct Engine {
     checker: Checker,
+    /// What was found in each document of the text that was checked last.
+    checked: Memo<check::Checked>,
+    #[cfg(feature = "full")]
+    custom: custom::State,
 }
 
 impl Engine {
     pub fn new(pack: &[u8]) -> Result<Self, PackError> {
-        Ok(Self { checker: Checker::new(Schema::from_pack(pack)?) })
+        let engine = Self::judging_by(Checker::new(Schema::from_pack(pack)?));
+        // Even without custom kinds, a CRD is itself checked by the same code.
+        #[cfg(feature = "full")]
+        let engine = engine.with_crds(&Crds::default());
+        Ok(engine)
+    }
+
+    fn judging_by(checker: Checker) -> Self {
+        Self {
+            checker,
+            checked: Memo::default(),
+            #[cfg(feature = "full")]
+            custom: custom::State::default(),
+        }
     }
 
     pub fn version(&self) -> Version {
         self.checker.schema().version
     }
+
+    /// Lends an assistant for hover, completion and explanations, which knows the CRDs in `text` too.
+    /// Without `descriptions`, its answers on built-in kinds have none.
+    pub fn assisting<T>(
+        &self,
+        text: &str,
+        descriptions: Option<&Descriptions>,
+        work: impl FnOnce(Assistant) -> T,
+    ) -> T {
+        self.for_text(text, |engine| {
+            let assistant = Assistant::new(engine.checker.schema(), descriptions);
+            #[cfg(feature = "full")]
+            let assistant = assistant.with_custom(engine.custom.catalog.descriptions());
+            work(assistant)
+        })
+    }
+
+    /// Lends the engine that also knows the CRDs in `text`.
+    #[cfg(not(feature = "full"))]
+    fn for_text<T>(&self, _text: &str, work: impl FnOnce(&Self) -> T) -> T {
+        work(self)
+    }
 }
 
-/// Every rule that a diagnostic can name.
+/// Every rule that a diagnostic on a manifest can name.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    manifix_check::rules().chain(manifix_repair::RULES.iter().copied())
+    let rules = manifix_check::rules().chain(manifix_repair::RULES.iter().copied());
+    #[cfg(feature = "full")]
+    let rules = rules.chain(manifix_custom::RULES.iter().copied());
+    rules
+}
+
+pub fn rule(code: &str) -> Option<&'static Rule> {
+    rules().find(|rule| rule.code == code)
 }

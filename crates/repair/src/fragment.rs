@@ -1,9 +1,7 @@
 //! A piece of YAML on its way into a document, in the forms that a block map and a flow map would need.
 
-use manifix_yaml::emit;
+use manifix_yaml::{Spacing, emit};
 use serde_json::Value as Json;
-
-use crate::style::Style;
 
 #[derive(Clone, Default)]
 pub(crate) struct Fragment {
@@ -15,7 +13,7 @@ pub(crate) struct Fragment {
 
 impl Fragment {
     /// A new entry, in the file's style.
-    pub(crate) fn entry(key: &str, value: &Json, style: Style) -> Self {
+    pub(crate) fn entry(key: &str, value: &Json, style: Spacing) -> Self {
         let lines = match value {
             Json::Object(entries) if !entries.is_empty() => under(key, entry_lines(value, style), style.step),
             Json::Array(items) if !items.is_empty() => {
@@ -34,7 +32,7 @@ impl Fragment {
 
     /// These entries as the value of new parents, the outermost first.
     #[must_use]
-    pub(crate) fn inside(self, parents: &[&str], style: Style) -> Self {
+    pub(crate) fn inside(self, parents: &[&str], style: Spacing) -> Self {
         parents.iter().rev().fold(self, |inner, key| Self {
             lines: under(key, inner.lines, style.step),
             flow: inner.flow.map(|flow| format!("{}: {{{flow}}}", emit::quoted(key))),
@@ -50,7 +48,7 @@ fn scalar(value: &Json) -> String {
     value.as_str().map_or_else(|| value.to_string(), emit::string)
 }
 
-fn entry_lines(value: &Json, style: Style) -> Vec<String> {
+fn entry_lines(value: &Json, style: Spacing) -> Vec<String> {
     match value.as_object().filter(|entries| !entries.is_empty()) {
         Some(entries) => entries.iter().flat_map(|(key, value)| Fragment::entry(key, value, style).lines).collect(),
         None => vec![scalar(value)],

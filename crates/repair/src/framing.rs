@@ -1,11 +1,11 @@
 //! Faults in what surrounds and separates documents. They are mended first, since they decide what a document is.
 
 use manifix_diagnostic::{Diagnostic, Edit, Label, Span};
+use manifix_yaml::Spacing;
 use manifix_yaml::outline::{self, Line, Shape};
 
 use crate::rules::{bad_separator, stray_text};
 use crate::splice::comments_above;
-use crate::style::Style;
 
 pub(crate) fn faults(text: &str) -> Vec<Diagnostic> {
     let lines: Vec<_> = outline::lines(text).filter(Line::has_data).collect();
@@ -14,7 +14,7 @@ pub(crate) fn faults(text: &str) -> Vec<Diagnostic> {
     let first = lines.iter().position(is_yaml).unwrap_or(lines.len());
     let last = lines.iter().rposition(is_yaml).unwrap_or_default();
     let margin = lines.get(first).map_or(0, |line| line.indent.len());
-    let newline = Style::of(text).newline;
+    let newline = Spacing::of(text).newline;
 
     let mut faults = Vec::new();
     let (mut header, mut wrappers) = (Vec::new(), Vec::new());

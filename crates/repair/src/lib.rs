@@ -10,25 +10,21 @@ mod layout;
 mod mend;
 mod rules;
 mod splice;
-mod style;
 mod usage;
 
 pub use rules::RULES;
 
 use manifix_check::{Cause, Checker, Finding};
-use manifix_diagnostic::{Diagnostic, Span};
+use manifix_diagnostic::Diagnostic;
 
 use judge::Judge;
 
-/// Turns the `findings` of the document at `span` into one diagnostic for each cause, with its fixes.
-pub fn diagnose(checker: &Checker, text: &str, span: Span, findings: Vec<Finding>) -> Vec<Diagnostic> {
+/// Turns the `findings` of one `document` into one diagnostic for each cause, with its fixes.
+pub fn diagnose(checker: &Checker, document: &str, findings: Vec<Finding>) -> Vec<Diagnostic> {
     let has_errors = findings.iter().any(|finding| finding.diagnostic.is_error());
     if !has_errors && findings.iter().all(|finding| matches!(finding.cause, Cause::Other)) {
         return findings.into_iter().map(|finding| finding.diagnostic).collect();
     }
-    let document = span.of(text);
     let judge = Judge::new(checker, document);
-    let diagnostics =
-        if has_errors { explain::document(&judge, document) } else { mend::rank(&judge, document).diagnostics };
-    diagnostics.into_iter().map(|diagnostic| diagnostic.shifted(span.start)).collect()
+    if has_errors { explain::document(&judge, document) } else { mend::rank(&judge, document).diagnostics }
 }

@@ -2,10 +2,9 @@
 //! refuses, with `None`, a layout that it cannot handle.
 
 use manifix_diagnostic::{Edit, Span};
-use manifix_yaml::{Entry, Node, Style as Written, Value, emit};
+use manifix_yaml::{Entry, Node, Spacing, Style, Value, emit};
 
 use crate::fragment::Fragment;
-use crate::style::Style;
 
 /// The one edit that turns `old` into `new`, leaving their common ends alone.
 pub(crate) fn difference(old: &str, new: &str) -> Edit {
@@ -53,7 +52,7 @@ pub(crate) enum Side {
 #[derive(Clone, Copy)]
 pub(crate) struct Splicer<'a> {
     pub(crate) text: &'a str,
-    pub(crate) style: Style,
+    pub(crate) style: Spacing,
 }
 
 impl Splicer<'_> {
@@ -95,7 +94,7 @@ impl Splicer<'_> {
         };
         let inline = || format!("{new_key}{}", &self.text[key.span().end..entries[entries.len() - 1].span().end]);
         let column = self.column(key.span().start);
-        if key.parent()?.style() == Written::Flow {
+        if key.parent()?.style() == Style::Flow {
             // Several entries, or several lines, can only go between other braces.
             let is_one_line = entries.len() == 1 && !inline().contains('\n');
             return Some(Fragment { lines: is_one_line.then(inline).into_iter().collect(), flow: Some(inline()) });
@@ -106,13 +105,13 @@ impl Splicer<'_> {
         let value = entries[0].value;
         let fits_braces = !own.contains('#')
             && own.trim_end().lines().count() == 1
-            && (value.style() != Written::Plain || !value.source().contains([',', '[', ']', '{', '}']));
+            && (value.style() != Style::Plain || !value.source().contains([',', '[', ']', '{', '}']));
         Some(Fragment { lines: Self::dedented(&own, column).collect(), flow: fits_braces.then(inline) })
     }
 
     /// A copy of what is under an entry's key, with the comments on and above that key.
     pub(crate) fn lift_children(&self, entry: Entry) -> Option<Fragment> {
-        let is_block = |node: Node| node.style() == Written::Block && matches!(node.value(), Value::Map | Value::List);
+        let is_block = |node: Node| node.style() == Style::Block && matches!(node.value(), Value::Map | Value::List);
         let block =
             self.block(&[entry]).filter(|_| is_block(entry.value) && entry.key.parent().is_some_and(is_block))?;
         let (key, children) = (entry.key.span(), next_line(self.text, entry.key.span().end));
@@ -135,7 +134,7 @@ impl Splicer<'_> {
             .entries()
             .find(|entry| entry.key.span().start > last.key.span().start)
             .map(|entry| entry.key.span().start);
-        if parent.style() == Written::Flow {
+        if parent.style() == Style::Flow {
             let previous = parent.entries().rfind(|entry| entry.key.span().start < start);
             let span = match next {
                 Some(next) => Span::new(start, next),
@@ -167,7 +166,7 @@ impl Splicer<'_> {
     /// Puts other entries in the place of one, and of its comments.
     pub(crate) fn replace(&self, entry: Entry, fragment: &Fragment) -> Option<Edit> {
         let start = entry.key.span().start;
-        if entry.key.parent()?.style() == Written::Flow {
+        if entry.key.parent()?.style() == Style::Flow {
             return Some(Edit::replace(entry.span(), fragment.flow.as_ref()?));
         }
         let block = self.block(&[entry])?;
@@ -181,9 +180,9 @@ impl Splicer<'_> {
     /// Adds entries to a map, or items to a block list. A key with no value counts as an empty map.
     pub(crate) fn insert(&self, target: Node, fragment: &Fragment, side: Side) -> Option<Vec<Edit>> {
         let span = target.span();
-        let block_key = target.key().filter(|_| target.parent().is_some_and(|parent| parent.style() == Written::Block));
+        let block_key = target.key().filter(|_| target.parent().is_some_and(|parent| parent.style() == Style::Block));
         match (target.style(), target.value(), block_key) {
-            (Written::Alias, ..) => None,
+            (Style::Alias, ..) => None,
             (_, Value::Null | Value::Map, Some(key)) if target.is_empty() => {
                 let after_colon = self.text[..span.start].trim_ascii_end().len();
                 let lines = self.lines_at(
@@ -194,7 +193,7 @@ impl Splicer<'_> {
                 let filler = (!span.is_empty()).then(|| Edit::delete(Span::new(after_colon, span.end)));
                 Some(filler.into_iter().chain([lines]).collect())
             }
-            (Written::Block, Value::Map | Value::List, _) => {
+            (Style::Block, Value::Map | Value::List, _) => {
                 let column = self.column(span.start);
                 let at = match side {
                     Side::First if self.starts_line(span.start) => comments_above(self.text, span.start),
@@ -202,7 +201,7 @@ impl Splicer<'_> {
                 };
                 Some(vec![self.lines_at(at, fragment, column)?])
             }
-            (Written::Flow, Value::Map, _) => {
+            (Style::Flow, Value::Map, _) => {
                 let flow = fragment.flow.as_ref()?;
                 let Some(last) = target.entries().next_back() else {
                     return Some(vec![Edit::insert(span.start + 1, flow)]);

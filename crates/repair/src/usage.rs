@@ -9,7 +9,7 @@ use crate::costs::{self, Cost};
 pub(crate) fn rarity(object: &Object, holder: &str, field: &str) -> Cost {
     let is_rare = match (object.name(), field) {
         ("Container", "restartPolicy") => holder == "containers",
-        ("PodSpec", "resources") => true,
+        ("PodSpec", "resources") | ("BackendRef", "filters") => true,
         ("ObjectMeta", "name") => matches!(holder, "template" | "jobTemplate"),
         _ => false,
     };

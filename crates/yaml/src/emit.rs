@@ -106,7 +106,8 @@ mod tests {
     #[test]
     fn any_text_comes_back_the_same() {
         let long = "k".repeat(1100);
-        let pieces = ["\n", " ", "\t", "#", ": ", "-", "---", "y", "1", "_", "'", "\"", "\r", "\u{85}", "<<", "值", &long];
+        let pieces =
+            ["\n", " ", "\t", "#", ": ", "-", "---", "y", "1", "_", "'", "\"", "\r", "\u{85}", "<<", "值", &long];
         let mut random = fastrand::Rng::with_seed(5);
         for _ in 0..3000 {
             let text: String = (0..random.usize(0..5)).map(|_| random.choice(pieces).unwrap()).collect();

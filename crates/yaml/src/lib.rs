@@ -6,11 +6,13 @@ mod error;
 mod libyaml;
 pub mod outline;
 mod scalar;
+mod spacing;
 mod split;
 mod tree;
 
 pub use error::{Problem, SyntaxError};
 pub use scalar::resolve_plain;
+pub use spacing::Spacing;
 pub use split::split_documents;
 pub use tree::{Document, Entry, Node, Style, Value};
 

@@ -14,11 +14,22 @@ use manifix_schema::Schema;
 #[derive(Clone, Copy)]
 pub struct Assistant<'a> {
     schema: &'a Schema,
-    descriptions: Option<&'a Descriptions>,
+    /// Those of built-in kinds, and those of custom ones.
+    descriptions: [Option<&'a Descriptions>; 2],
 }
 
 impl<'a> Assistant<'a> {
     pub fn new(schema: &'a Schema, descriptions: Option<&'a Descriptions>) -> Self {
-        Self { schema, descriptions }
+        Self { schema, descriptions: [descriptions, None] }
+    }
+
+    /// Also knows what CRDs say of their kinds.
+    #[must_use]
+    pub fn with_custom(self, custom: &'a Descriptions) -> Self {
+        Self { descriptions: [self.descriptions[0], Some(custom)], ..self }
+    }
+
+    fn described(self, look_up: impl Fn(&'a Descriptions) -> Option<&'a str>) -> Option<&'a str> {
+        self.descriptions.into_iter().flatten().find_map(look_up)
     }
 }

@@ -26,7 +26,7 @@ impl<'a> Assistant<'a> {
             hits.extend(relevance(&query, &kind.name, hit.field.description.as_deref()).map(|rank| (rank, hit)));
             let routes = Routes::of(self.schema, kind, |object| seen.insert(&object.id));
             for (index, step) in routes.steps.iter().enumerate() {
-                let text = self.descriptions.and_then(|table| table.of_field(&step.owner.id, &step.field.name));
+                let text = self.described(|table| table.of_field(&step.owner.id, &step.field.name));
                 hits.extend(relevance(&query, &step.field.name, text).map(|rank| (rank, routes.hit(self, index))));
             }
         }

@@ -7,7 +7,7 @@ use crate::answer::{Hit, Summary};
 
 impl Assistant<'_> {
     pub(super) fn field_summary(self, owner: &Object, field: &Field) -> Summary {
-        let own = self.descriptions.and_then(|table| table.of_field(&owner.id, &field.name));
+        let own = self.described(|table| table.of_field(&owner.id, &field.name));
         Summary {
             name: field.name.clone(),
             type_name: type_name(self.schema, field.ty),
@@ -32,7 +32,7 @@ impl Assistant<'_> {
     }
 
     pub(super) fn type_description(self, ty: TypeId) -> Option<String> {
-        self.descriptions?.of_type(&inner_object(self.schema, ty)?.id).map(str::to_owned)
+        self.described(|table| table.of_type(&inner_object(self.schema, ty)?.id)).map(str::to_owned)
     }
 }
 

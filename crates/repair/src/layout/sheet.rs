@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use manifix_schema::{Schema, Type, TypeId};
+use manifix_yaml::Spacing;
 use manifix_yaml::outline::{self, Form, Line, Shape, is_zero_width};
 
 use super::damage::{self, Reading};
-use crate::style::Style;
 
 /// Longer documents get only the fixes that need no search over lines.
 const MAX_LINES: usize = 30_000;
@@ -19,7 +19,7 @@ pub(super) struct Sheet<'a> {
     pub(super) schema: &'a Schema,
     pub(super) text: &'a str,
     pub(super) lines: Vec<Line<'a>>,
-    pub(super) style: Style,
+    pub(super) style: Spacing,
     /// Whether all lines start in one column though some key needs children: their columns then say nothing.
     pub(super) is_flat: bool,
     pub(super) parses: bool,
@@ -43,7 +43,7 @@ impl<'a> Sheet<'a> {
         Some(Self {
             schema,
             text,
-            style: Style::of(text),
+            style: Spacing::of(text),
             is_flat,
             parses,
             tab_width: if uses_spaces { 4 } else { 2 },

@@ -9,6 +9,9 @@ use super::frame::{Body, Frame, mix};
 use super::sheet::{Column, Sheet};
 use crate::costs::{self, Cost};
 
+/// How many lines of a text are read to tell what kind of text it is.
+const LOOK_BACK: usize = 40;
+
 pub(super) fn steps<'a>(sheet: &'a Sheet<'a>, state: &State<'a>, line: usize, out: &mut Vec<Step<'a>>) {
     let (top, run) = (&state.top, state.run);
     let column = sheet.column(line);
@@ -134,6 +137,12 @@ fn looks_like_structure(sheet: &Sheet, state: &State, line: usize) -> Cost {
     let is_field = !sheet.is_flat && shape.key.is_some_and(|key| !sheet.types_of_field(key.of(content)).is_empty());
     if is_field || (shape.key.is_some() && shape.form == Form::Bar) || (!shape.dashes.is_empty() && in_list) {
         return costs::FIELD_IN_FREE_FORM;
+    }
+    // The first `key: value` in a script or in prose is more likely the next entry than a part of it.
+    let is_entry = |line: usize| Shape::read(sheet.lines[line].content).key.is_some();
+    let mut above = (top.owner.line + 1..line).rev().take(LOOK_BACK).peekable();
+    if sheet.column(line) == key_column && is_entry(line) && above.peek().is_some() && !above.any(is_entry) {
+        return costs::FIELD_IN_FREE_FORM / 2;
     }
     let as_written = sheet.readings(line).first().filter(|reading| reading.damage.is_none());
     as_written.map_or(0, |reading| fit::field_in_free_form(sheet.schema, top, reading))

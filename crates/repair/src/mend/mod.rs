@@ -13,11 +13,11 @@ mod spelling;
 use manifix_check::{Cause, Finding};
 use manifix_diagnostic::{Diagnostic, Edit, Fix, Patch, Span};
 use manifix_schema::Schema;
+use manifix_yaml::Spacing;
 
 use crate::costs::{self, Cost};
 use crate::judge::{Effect, Judge, Verdict};
 use crate::splice::Splicer;
-use crate::style::Style;
 
 /// How many of a finding's cheapest candidates are judged.
 const MOST_CANDIDATES: usize = 8;
@@ -62,7 +62,7 @@ struct Workbench<'a> {
 
 impl<'a> Workbench<'a> {
     fn new(judge: &'a Judge<'a>, text: &'a str) -> Self {
-        Self { judge, schema: judge.schema(), splicer: Splicer { text, style: Style::of(text) } }
+        Self { judge, schema: judge.schema(), splicer: Splicer { text, style: Spacing::of(text) } }
     }
 }
 

@@ -7,7 +7,7 @@ use super::{missing_field, not_checked, unknown_kind, unserved_version};
 use crate::Finding;
 use crate::constraints::text;
 
-/// The built-in kind of `object`, if it has one.
+/// The kind of `object`, if the schema knows it.
 pub(crate) fn of<'a>(schema: &'a Schema, object: Node) -> Option<&'a Kind> {
     match (text(object, "apiVersion"), text(object, "kind")) {
         ("", "") => kind_from_list(schema, object),

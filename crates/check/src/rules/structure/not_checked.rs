@@ -8,7 +8,8 @@ pub(crate) static RULE: Rule = Rule {
     code: "not-checked",
     severity: Severity::Info,
     explanation: "There is no schema for this kind, so only its syntax and `metadata` were checked. \
-        Whether a cluster accepts it depends on the CustomResourceDefinition installed there.",
+        Put its CustomResourceDefinition in the same text or in another tab, or give it with `--crd`. The same \
+        note marks a CEL rule that manifix cannot evaluate.",
     bad: "\
 apiVersion: shop.example.com/v1
 kind: Basket

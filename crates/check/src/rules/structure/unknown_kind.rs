@@ -9,7 +9,8 @@ use crate::{Cause, Finding, Rule};
 pub(crate) static RULE: Rule = Rule {
     code: "unknown-kind",
     severity: Severity::Error,
-    explanation: "No Kubernetes version has this kind in this API version, and no custom resource could add it.",
+    explanation: "No Kubernetes version has this kind in this API version, and no custom resource could add it. \
+        Or the kind's CRD is given, and has no such version.",
     bad: "\
 apiVersion: v1
 kind: configmap
@@ -30,10 +31,13 @@ pub(crate) fn check<'a>(schema: &Schema, api_version: Node<'a>, kind: Node<'a>) 
     let group = written_version.split_once('/').map_or("", |(group, _)| group);
     let namesakes: Vec<&Kind> = schema.served_kinds().filter(|known| known.name == name).collect();
     // The group of a custom resource has a dot in it, and is not one that Kubernetes itself serves.
-    let is_built_in = !group.contains('.')
-        || schema.kinds.iter().any(|known| known.group() == group)
-        || namesakes.iter().any(|known| slip(group, known.group()).is_some_and(|distance| distance <= 2));
-    if !is_built_in {
+    // A CRD settles its own kind, but says nothing of the other kinds in its group.
+    let settles = |known: &Kind| !known.custom || slip(name, &known.name).is_some_and(|distance| distance <= 1);
+    let is_near = |known: &&Kind| slip(group, known.group()).is_some_and(|distance| distance <= 2);
+    let is_settled = !group.contains('.')
+        || schema.kinds.iter().any(|known| known.group() == group && settles(known))
+        || namesakes.iter().any(is_near);
+    if !is_settled {
         return None;
     }
     if namesakes.is_empty() {

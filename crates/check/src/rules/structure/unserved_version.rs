@@ -9,7 +9,7 @@ pub(crate) static RULE: Rule = Rule {
     code: "unserved-version",
     severity: Severity::Error,
     explanation: "The chosen Kubernetes version does not serve this kind in this API version: it has been removed, \
-        has not arrived yet, or is an alpha or beta API that is off by default.",
+        has not arrived yet, or is an alpha or beta API that is off by default. For a custom kind, its CRD decides.",
     bad: "\
 apiVersion: scheduling.k8s.io/v1alpha1
 kind: PriorityClass
@@ -30,6 +30,7 @@ pub(crate) fn check<'a>(schema: &Schema, root: Node<'a>, kind: &'a Kind) -> Opti
     let version = schema.version;
     let state = match kind.availability {
         Availability::Served => return None,
+        _ if kind.custom => "has `served: false` in its CRD".to_owned(),
         Availability::OffByDefault => format!("is off by default in Kubernetes {version}"),
         Availability::Removed => format!("was removed in Kubernetes {}", kind.removed.unwrap_or(version)),
         Availability::Since(arrival) => format!("is not in Kubernetes {version}; it arrives in {arrival}"),

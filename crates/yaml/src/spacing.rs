@@ -1,18 +1,18 @@
 //! A file's own way of indenting and ending lines, which every edit follows.
 
-use manifix_yaml::outline::{self, Form, Shape};
+use crate::outline::{self, Form, Shape};
 
-#[derive(Clone, Copy)]
-pub(crate) struct Style {
+#[derive(Clone, Copy, Debug)]
+pub struct Spacing {
     /// How much deeper a key is than its parent.
-    pub(crate) step: usize,
+    pub step: usize,
     /// How much deeper a dash is than its list's key.
-    pub(crate) list_step: usize,
-    pub(crate) newline: &'static str,
+    pub list_step: usize,
+    pub newline: &'static str,
 }
 
-impl Style {
-    pub(crate) fn of(text: &str) -> Self {
+impl Spacing {
+    pub fn of(text: &str) -> Self {
         const WIDEST: usize = 8;
         const SAMPLED_LINES: usize = 400;
         let (mut steps, mut list_steps) = ([0; WIDEST + 1], [0; WIDEST + 1]);

@@ -1,0 +1,26 @@
+//! Lets rules that need heavy libraries live in another crate, which a build can then leave out.
+
+use manifix_schema::{Kind, Schema};
+use manifix_yaml::Node;
+
+use crate::rules::structure;
+use crate::{Finding, Rule};
+
+pub trait Extension: Send + Sync {
+    /// Runs on each object of a known kind, after this crate's rules. `is_sound` says that they found no error in it.
+    /// A finding at a spot that already has an error is dropped.
+    fn check<'a>(&self, schema: &'a Schema, object: Node<'a>, kind: &'a Kind, is_sound: bool) -> Vec<Finding<'a>>;
+}
+
+/// One of this crate's rules, for an extension to report under.
+///
+/// # Panics
+///
+/// If there is no such rule.
+pub fn rule(code: &str) -> &'static Rule {
+    crate::rules().find(|rule| rule.code == code).expect("extensions name only rules that exist")
+}
+
+pub fn missing_field<'a>(parent: Node<'a>, name: &str) -> Finding<'a> {
+    structure::missing_field::finding(parent, name, Vec::new())
+}

@@ -1,0 +1,61 @@
+//! `manifix explain`.
+
+use std::io::{self, Write};
+
+use anyhow::{Result, anyhow};
+use manifix_engine::answer::{Explanation, Summary};
+use manifix_engine::{Assistant, Descriptions};
+
+use crate::args::ExplainArgs;
+use crate::excerpt::printable;
+use crate::outcome::Outcome;
+
+const WIDTH: usize = 100;
+
+pub(crate) fn run(args: &ExplainArgs) -> Result<Outcome> {
+    let descriptions = Descriptions::from_table(manifix_descriptions::BUNDLED)?;
+    let text = args.cluster.engine()?.assisting("", Some(&descriptions), |assistant| answer(assistant, &args.path))?;
+    io::stdout().write_all(printable(&text).as_bytes())?;
+    Ok(Outcome::Clean)
+}
+
+/// A bare field name asks where it may go.
+fn answer(assistant: Assistant, path: &str) -> Result<String> {
+    let unknown = match assistant.explain(path) {
+        Ok(explanation) => return Ok(page(&explanation)),
+        Err(unknown) => unknown,
+    };
+    let lines = |paths: Vec<String>| paths.iter().flat_map(|path| ["\n  ", path]).collect::<String>();
+    let homes = if path.contains('.') { Vec::new() } else { assistant.homes(path, None) };
+    if !homes.is_empty() {
+        return Ok(format!("`{path}` may go here:{}\n", lines(homes.into_iter().map(|home| home.path).collect())));
+    }
+    let hint = if unknown.suggestions.is_empty() { "" } else { " Try:" };
+    Err(anyhow!("{}{hint}{}", unknown.message, lines(unknown.suggestions)))
+}
+
+fn page(explanation: &Explanation) -> String {
+    let Explanation { api_version, path, field, type_description, fields } = explanation;
+    let mut page = format!("{path}  {}\napiVersion: {api_version}\n", signature(field));
+    for text in [&field.description, type_description].into_iter().flatten() {
+        page += &format!("\n{}\n", wrapped(text, ""));
+    }
+    if !fields.is_empty() {
+        page += "\nFields:\n";
+    }
+    for field in fields {
+        page += &format!("\n  {}  {}\n", field.name, signature(field));
+        page.extend(field.description.as_ref().map(|text| wrapped(text, "    ") + "\n"));
+    }
+    page
+}
+
+fn signature(field: &Summary) -> String {
+    let required = if field.required { ", required" } else { "" };
+    let values = if field.values.is_empty() { String::new() } else { format!(", one of {}", field.values.join(" | ")) };
+    format!("<{}>{required}{values}", field.type_name)
+}
+
+fn wrapped(text: &str, indent: &str) -> String {
+    textwrap::fill(text.trim_end(), textwrap::Options::new(WIDTH).initial_indent(indent).subsequent_indent(indent))
+}

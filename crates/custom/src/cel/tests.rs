@@ -1,0 +1,86 @@
+use serde_json::json;
+
+use super::*;
+
+/// The problem of `rule` with one fixed value, if any.
+fn problem(rule: Json) -> Option<Violation> {
+    let schema = json!({
+        "type": "object",
+        "properties": {
+            "ratio": {"type": "number"},
+            "wait": {"type": "string", "format": "duration"},
+            "since": {"type": "string", "format": "date-time"},
+            "note": {"type": "string", "nullable": true},
+        },
+        RULES_KEYWORD: [rule],
+    });
+    let value = json!({
+        "name": "值", "namespace": "a", "max-age": 3, "snake_case": 1, "ratio": 2, "wait": "90s", "note": null,
+        "since": "2025-01-31T09:00:00Z", "tls": {"port": 443}, "hosts": [{}, {"name": "b"}],
+    });
+    let mut found = Vec::new();
+    check(&value, Props(&schema), &mut found);
+    found.pop()
+}
+
+fn outcome(rule: &str) -> Option<Problem> {
+    problem(json!({"rule": rule, "message": "no"})).map(|violation| violation.problem)
+}
+
+#[test]
+fn rules_mean_what_they_mean_on_the_server() {
+    for rule in [
+        "size(self.name) == 1 && self.name.size() == 1",
+        "self.__namespace__ == self.namespace && self.max__dash__age == 3 && self.snake_case == 1",
+        "self.ratio / 4.0 == 0.5",
+        "self.wait > duration('1m') && self.since < timestamp('2026-01-01T00:00:00Z')",
+        "!has(self.note)",
+        "self.?absent.orValue(1) == 1 && self.?tls.port.orValue(0) == 443 && !has(self.?absent.port)",
+        "self.hosts.exists(host, host.name == 'b') && !self.hosts.all(host, host.name == 'c')",
+        "self.hosts.all(index, host, index == size(host)) && self.tls.exists(key, port, port == 443)",
+        "type(self.name) == string && type(self.tls.port) == int",
+        r"'a-b'.matches('^[\\w-.]+$') && !'é'.matches('^\\w$')",
+        "self.hosts.filter(host, has(host.name)).map(host, host.name).join(',').replace('b', 'c') == 'c'",
+        "quantity('1Gi').isGreaterThan(quantity('1G')) && isURL('https://example.com')",
+        "self.name == oldSelf.name",
+    ] {
+        assert_eq!(outcome(rule), None, "{rule}");
+    }
+}
+
+#[test]
+fn a_false_or_failing_rule_gives_its_own_message() {
+    let said = |message: &str| Some(Problem::Rule(message.into()));
+    assert_eq!(outcome("self.ratio > 2.0"), said("no."));
+    assert_eq!(outcome("size(self.absent) > 0"), said("no. The rule needs `absent`."));
+    let optional = json!({"rule": "oldSelf.hasValue()", "optionalOldSelf": true});
+    assert_eq!(problem(optional).map(|found| found.problem), said("It must hold that `oldSelf.hasValue()`."));
+
+    let rule = json!({"rule": "false", "messageExpression": "'not ' + self.namespace", "fieldPath": ".tls['a.b']"});
+    let path = vec![Step::Key("tls".into()), Step::Key("a.b".into())];
+    assert_eq!(problem(rule), Some(Violation { path, problem: Problem::Rule("not a.".into()) }));
+}
+
+#[test]
+fn what_cannot_be_evaluated_is_not_checked() {
+    let doubling = format!("['a']{}.size() > 0", ".map(x, x + x)".repeat(60));
+    let (deep, long) = (format!("{}true{}", "(".repeat(500), ")".repeat(500)), format!("{}1 > 0", "1 + ".repeat(5000)));
+    for rule in
+        ["self.name.unheardOf()", "Object{a: 1}.a == 1", "lists.range(9000000000).size() > 0", &doubling, &deep, &long]
+    {
+        assert!(matches!(outcome(rule), Some(Problem::NotChecked(_))), "{rule}");
+        assert!(!matches!(*Program::cached(rule), Err(Flaw::Syntax(_))), "{rule}");
+    }
+}
+
+#[test]
+fn no_rule_panics() {
+    let tokens = r#"self . ? name hosts ( ) [ ] { } , : 1 -1 1.5 1u 'a' "\q" ' b'a' + - / % ! == && in has all map size
+        int duration matches substring 9223372036854775807 null $ 值 `a`"#;
+    let tokens: Vec<_> = tokens.split_whitespace().collect();
+    let mut random = fastrand::Rng::with_seed(3);
+    let rules =
+        (0..1500).map(|_| (0..random.usize(1..7)).map(|_| *random.choice(&tokens).unwrap()).collect::<String>());
+    let refused = rules.filter(|rule| outcome(rule).is_some()).count();
+    assert!(refused > 1400, "{refused}");
+}
