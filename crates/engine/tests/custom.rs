@@ -146,7 +146,7 @@ fn a_crd_in_the_same_text_counts_for_that_text_alone() {
 
 #[test]
 fn a_crd_that_is_too_large_can_lose_its_descriptions_and_nothing_else() {
-    let sentence = "Words <without> end ".repeat(40);
+    let sentence = ["Words <without> end"; 40].join(" ");
     let field = |name| {
         format!(
             "              {name}:\n                description: |-\n                  {sentence}\n                type: string\n"
