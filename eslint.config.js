@@ -2,14 +2,9 @@ import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
 import ts from "typescript-eslint";
 
-export default defineConfig(
-  globalIgnores(["dist", "target", "web/generated"]),
-  js.configs.recommended,
-  { files: ["web/worker-loader.js"], languageOptions: { globals: { reportError: "readonly" } } },
-  {
-    files: ["**/*.ts"],
-    extends: [ts.configs.strictTypeChecked, ts.configs.stylisticTypeChecked],
-    languageOptions: { parserOptions: { projectService: true } },
-    rules: { "@typescript-eslint/explicit-function-return-type": "error" },
-  },
-);
+export default defineConfig(globalIgnores(["dist", "target", "tests/generated"]), js.configs.recommended, {
+  files: ["**/*.ts"],
+  extends: [ts.configs.strictTypeChecked, ts.configs.stylisticTypeChecked],
+  languageOptions: { parserOptions: { projectService: true } },
+  rules: { "@typescript-eslint/explicit-function-return-type": "error" },
+});

@@ -25,13 +25,16 @@ command_build() {
   cargo build --release --locked --package manifix
 }
 
-## bridge: Bundle the TypeScript bridge to CodeMirror (Trunk calls this)
+## bundle: Bundle the scripts of what Trunk has staged (Trunk calls this)
+command_bundle() {
+  need_node_modules
+  node web/bundle.js "$TRUNK_STAGING_DIR"
+}
+
+## bridge: Bundle the TypeScript bridge to CodeMirror for the wasm tests
 command_bridge() {
   need_node_modules
-  local bundle=web/generated/bridge.js
-  esbuild web/bridge/index.ts --bundle --minify --format=esm --target=es2022 --log-level=warning --outfile=$bundle.new
-  # An unchanged bundle keeps its date, or cargo would compile the page again.
-  if cmp -s $bundle.new $bundle; then rm $bundle.new; else mv $bundle.new $bundle; fi
+  esbuild web/bridge/index.ts --bundle --format=esm --target=es2022 --log-level=warning --outfile=tests/generated/bridge.js
 }
 
 ## screenshot: Remake docs/screenshot.png

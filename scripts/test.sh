@@ -14,16 +14,17 @@ command_test() {
 command_lint() {
   need_program shellcheck shellcheck "On Debian: apt-get install shellcheck."
   need_rust
-  command_bridge
+  need_node_modules
   step "Linting Rust"
   cargo fmt --all --check
   cargo clippy --locked --workspace --all-targets -- --deny warnings
   cargo clippy --locked --target "$WASM_TARGET" --all-targets -p manifix-wasm -p manifix-web -p manifix-tests -- --deny warnings
   step "Linting shell and TypeScript"
   shellcheck dev scripts/*.sh .ci/run
-  prettier --check --log-level warn index.html ./*.js web/{bridge,style/*.css,*.js} tests/*.ts tests/journeys
+  prettier --check --log-level warn index.html ./*.js web/{boot,bridge,offline,style/*.css,*.js} tests/*.ts tests/journeys
   eslint --max-warnings 0
   tsc
+  tsc --project web/offline
 }
 
 ## native [ARGS]: cargo test

@@ -42,11 +42,12 @@ fn each_example_shows_what_it_claims() {
     let newest = engine(Version::NEWEST);
     for (example, (title, claim)) in EXAMPLES.iter().zip(CLAIMS) {
         assert_eq!(example.title, title);
-        let found = newest.check(example.text);
+        let text = example.files[0].1;
+        let found = newest.check(text);
         assert_eq!(found.iter().any(Diagnostic::is_error), !matches!(claim, Claim::Clean), "{title}");
         match claim {
             Claim::MendedTo(excerpt) => {
-                let fixed = newest.fix(example.text, FixOptions::default());
+                let fixed = newest.fix(text, FixOptions::default());
                 assert!(fixed.text.contains(excerpt), "{title} became:\n{}", fixed.text);
                 assert_eq!(fixed.diagnostics, [], "{title}");
             }
@@ -56,7 +57,7 @@ fn each_example_shows_what_it_claims() {
                 assert_eq!((found.len(), sure), (1, vec![false; count]), "{title}");
             }
             Claim::AcceptedBy(version) => {
-                let then = engine(version.parse().unwrap()).check(example.text);
+                let then = engine(version.parse().unwrap()).check(text);
                 assert!(!then.iter().any(Diagnostic::is_error), "{title}: {then:?}");
             }
             Claim::Clean => assert_eq!(found, [], "{title}"),

@@ -12,6 +12,8 @@ export default defineConfig({
     // ./dev finds the browser.
     launchOptions: { executablePath: process.env.CHROMIUM, args: webdriver["goog:chromeOptions"].args },
     permissions: ["clipboard-read", "clipboard-write"],
+    // A service worker would hide requests from the journeys. offline.spec.ts allows it.
+    serviceWorkers: "block",
     screenshot: "only-on-failure",
   },
   projects: [

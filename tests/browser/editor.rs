@@ -2,16 +2,19 @@
 
 use std::rc::Rc;
 
+use manifix_protocol::Role;
 use manifix_web::Editor;
-use manifix_web::components::{EditorPane, EditorPaneProps};
+use manifix_web::components::{EditorPane, EditorPaneProps, Event, Setup};
 use wasm_bindgen_test::wasm_bindgen_test;
 use yew::Callback;
 
 use crate::support::{BROKEN, Mounted, UNEDITED, mended, recorder, report_on};
 
-async fn pane(editor: &Rc<Editor>, on_edit: Callback<u32>) -> Mounted<EditorPane> {
+async fn pane(editor: &Rc<Editor>, on_event: Callback<Event>) -> Mounted<EditorPane> {
     let report = Some(report_on(BROKEN));
-    Mounted::with(EditorPaneProps { editor: editor.clone(), report, on_edit, on_choice: Callback::noop() }).await
+    let setup = Setup { role: Role::Manifest, label: "Manifest".into(), read_only: false };
+    Mounted::with(EditorPaneProps { editor: editor.clone(), setup, report, on_event, on_choice: Callback::noop() })
+        .await
 }
 
 #[wasm_bindgen_test]
@@ -29,20 +32,20 @@ async fn underlines_nothing_by_a_report_on_older_text() {
 
 #[wasm_bindgen_test]
 async fn a_fix_is_one_edit_and_one_undo_step() {
-    let (editor, (on_edit, edits)) = (Rc::new(Editor::new(BROKEN)), recorder());
-    let _pane = pane(&editor, on_edit).await;
-    assert!(editor.apply(UNEDITED, &report_on(BROKEN).problems[0].fixes[0]));
+    let (editor, (on_event, events)) = (Rc::new(Editor::new(BROKEN)), recorder());
+    let _pane = pane(&editor, on_event).await;
+    assert!(editor.apply(UNEDITED, &report_on(BROKEN).findings.problems[0].fixes[0]));
     assert_eq!(editor.text(), mended());
     editor.undo();
     assert_eq!(editor.text(), BROKEN);
-    assert_eq!(*edits.borrow(), [1, 2]);
+    assert_eq!(*events.borrow(), [Event::Edited; 2]);
 }
 
 #[wasm_bindgen_test]
 fn refuses_fixes_made_for_older_text() {
     let (editor, newer) = (Editor::new(BROKEN), format!("# newer\n{BROKEN}"));
     editor.load(&newer);
-    assert!(!editor.apply(UNEDITED, &report_on(BROKEN).problems[0].fixes[0]));
+    assert!(!editor.apply(UNEDITED, &report_on(BROKEN).findings.problems[0].fixes[0]));
     assert!(!editor.rewrite(UNEDITED, &mended()));
     assert_eq!(editor.text(), newer);
 }

@@ -17,12 +17,12 @@ async fn headline(text: &str) -> String {
 }
 
 #[wasm_bindgen_test]
-async fn a_card_reports_its_place_and_its_fix_with_their_revision() {
+async fn a_card_reports_its_place_and_its_fix_with_the_count_of_edits() {
     let (on_choice, choices) = recorder();
     let list = list(BROKEN, on_choice).await;
     list.click(".finding");
     list.click(".fix");
-    let problem = &report_on(BROKEN).problems[0];
+    let problem = &report_on(BROKEN).findings.problems[0];
     let expected = [Choice::Show(UNEDITED, problem.range), Choice::Apply(UNEDITED, problem.fixes[0].clone())];
     assert_eq!(*choices.borrow(), expected);
 }
@@ -36,9 +36,9 @@ async fn names_are_code_and_markup_in_them_stays_text() {
 
 #[wasm_bindgen_test]
 async fn a_long_list_is_cut_short_with_a_count() {
-    let list = list(&[CUSTOM_RESOURCE; 103].join("---\n"), Callback::noop()).await;
-    assert_eq!(list.texts("li").len(), 100);
-    assert_eq!(list.texts(".unlisted"), ["3 more are underlined in the text."]);
+    let list = list(&[CUSTOM_RESOURCE; 53].join("---\n"), Callback::noop()).await;
+    assert_eq!(list.texts("li").len(), 50);
+    assert_eq!(list.texts(".unlisted"), ["3 more are not listed."]);
 }
 
 #[wasm_bindgen_test]

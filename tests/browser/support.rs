@@ -2,16 +2,15 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use manifix_diagnostic::report::locate;
 use manifix_engine::Engine;
-use manifix_protocol::Revision;
+use manifix_protocol::{Findings, Role, Setting};
 use manifix_schema::{Version, bundled_pack};
 use manifix_web::Report;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::{AppHandle, BaseComponent, Callback, Renderer};
 
-pub(crate) const UNEDITED: Revision = Revision { edits: 0, version: Version::NEWEST };
+pub(crate) const UNEDITED: u32 = 0;
 
 /// One fault with one sure fix, after characters whose UTF-8 and UTF-16 lengths differ.
 pub(crate) const BROKEN: &str = "\
@@ -35,8 +34,9 @@ pub(crate) fn mended() -> String {
 }
 
 pub(crate) fn report_on(text: &str) -> Rc<Report> {
-    let engine = Engine::new(bundled_pack(UNEDITED.version)).unwrap();
-    Rc::new(Report { revision: UNEDITED, problems: locate(text, &engine.check(text)) })
+    let engine = Engine::new(bundled_pack(Version::NEWEST)).unwrap();
+    let setting = Rc::new(Setting::new(Version::NEWEST, Role::Manifest));
+    Rc::new(Report { edits: UNEDITED, setting, findings: Findings::new(text, engine.check(text)) })
 }
 
 /// A callback, and what it has been called with.

@@ -36,7 +36,7 @@ test("a paste arrives unaltered", async ({ playground }) => {
 });
 
 test("a click on a problem selects its place", async ({ page, playground }) => {
-  await playground.problems.getByRole("button", { name: /^Error/ }).click();
+  await playground.problems.getByRole("button", { name: /belong inside/ }).click();
   await expect(playground.editor).toBeFocused();
   expect(await page.evaluate(() => getSelection()?.toString())).toMatch(/^path/);
 });
@@ -53,25 +53,38 @@ test("an empty editor gets no all-clear", async ({ playground }) => {
   await expect(playground.problems).toHaveCount(0);
 });
 
-test("the version picker changes the verdict, and fetches only that version", async ({ page, playground }) => {
+test("the version picker changes the verdict, and fetches only that version", async ({ playground }) => {
   await playground.paste(example("removed-api"));
   await expect(playground.status).toContainText("1 error");
   await playground.versions.selectOption({ label: "1.24" });
   await expect(playground.status).toContainText(/(No errors|Checked against).* 1\.24/);
-  const fetched = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
-  expect(fetched.filter((url) => url.includes("/packs/"))).toEqual([
-    expect.any(String),
-    expect.stringContaining("1.24"),
-  ]);
+  const packs = (await playground.fetched()).filter((name: string) => name.startsWith("packs/"));
+  expect(packs).toEqual([expect.any(String), "packs/1.24.json"]);
 });
 
-test("choosing an example can be undone", async ({ playground }) => {
+test("what an example replaced can be brought back", async ({ playground }) => {
   const mine = `# mine\n${OPENING}`;
   await playground.paste(mine);
   await playground.examples.selectOption({ label: "Nothing wrong" });
   await playground.expectText(example("clean"));
   await playground.expectAllClear();
-  await playground.button("Undo").click();
+  await playground.button("Bring it back").click();
   await playground.expectText(mine);
   await expect(playground.examples).toHaveValue("");
+});
+
+test("a rule's code opens its explanation, with an example", async ({ playground }) => {
+  await playground.button("under-indented").click();
+  await expect(playground.dialog).toHaveAccessibleName("under-indented");
+  await expect(playground.dialog.getByRole("paragraph").first()).toContainText("indent");
+  await expect(playground.dialog.locator(".cm-changedLine").first()).toBeVisible();
+});
+
+test("a long list is capped with a count, and errors come first", async ({ playground }) => {
+  const unchecked = "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: a}\n---\n";
+  await playground.paste(unchecked.repeat(600) + OPENING);
+  await expect(playground.status).toContainText("1 error, 600 parts not checked");
+  await expect(playground.problems).toHaveCount(50);
+  await expect(playground.problems.first()).toContainText("belong inside");
+  await expect(playground.page.getByText("551 more are not listed")).toBeVisible();
 });

@@ -93,14 +93,17 @@ test("the best guess is a diff, to refuse or to accept", async ({ page, playgrou
   await playground.expectText(text);
 });
 
-test("the keyboard alone gets out of the editor and to Fix all", async ({ page, playground }) => {
-  await playground.editor.focus();
-  for (const key of ["Escape", "Tab"]) await page.keyboard.press(key);
-  await expect(playground.button("Fix all")).toBeFocused();
-  await page.keyboard.press("Enter");
-  await playground.expectText(OPENING_MENDED);
-  await expect(playground.editor).toBeFocused();
-});
+for (const button of ["Preview", "Preview all sure fixes"]) {
+  test(`"${button}" shows a diff, and changes nothing until it is accepted`, async ({ playground }) => {
+    await playground.button(button).click();
+    await expect(playground.dialog.locator(".cm-changedLine")).toContainText(["path:", "type:"]);
+    await playground.button("Keep my text").click();
+    await playground.expectText(OPENING);
+    await playground.button(button).click();
+    await playground.button("Accept").click();
+    await playground.expectText(OPENING_MENDED);
+  });
+}
 
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true });

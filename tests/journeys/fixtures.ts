@@ -11,18 +11,35 @@ export { expect };
 
 const SUB_PATH = "some/sub-path";
 
+export interface Host {
+  url: string;
+  /** The files that it serves. */
+  folder: string;
+  close(): Promise<void>;
+}
+
+/** Serves a copy of dist/ from a sub-path of a loopback port of its own. */
+export async function host(): Promise<Host> {
+  const root = await mkdtemp(join(tmpdir(), "manifix-site-"));
+  const folder = join(root, SUB_PATH);
+  await cp(new URL("../../dist", import.meta.url), folder, { recursive: true });
+  const server = await esbuild.context({});
+  const { port } = await server.serve({ servedir: root, host: "127.0.0.1", port: 0 });
+  const close = async (): Promise<void> => {
+    await server.dispose();
+    await rm(root, { recursive: true });
+  };
+  return { url: `http://127.0.0.1:${String(port)}/${SUB_PATH}/`, folder, close };
+}
+
 /** Every journey runs against dist/ under a sub-path, and fails if the page asks for anything outside it. */
 export const test = base.extend<{ playground: Playground }, { site: string }>({
   site: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use): Promise<void> => {
-      const root = await mkdtemp(join(tmpdir(), "manifix-site-"));
-      await cp(new URL("../../dist", import.meta.url), join(root, SUB_PATH), { recursive: true });
-      const server = await esbuild.context({});
-      const { port } = await server.serve({ servedir: root, host: "127.0.0.1", port: 0 });
-      await use(`http://127.0.0.1:${String(port)}/${SUB_PATH}/`);
-      await server.dispose();
-      await rm(root, { recursive: true });
+      const site = await host();
+      await use(site.url);
+      await site.close();
     },
     { scope: "worker" },
   ],
@@ -32,7 +49,11 @@ export const test = base.extend<{ playground: Playground }, { site: string }>({
     context.on("request", (request) => {
       if (!request.url().startsWith(site) || request.method() !== "GET") strays.push(request.url());
     });
+    const errors: Error[] = [];
+    page.on("pageerror", (error: Error) => errors.push(error));
     await use(new Playground(page, site));
     expect(strays).toEqual([]);
+    // The journeys that kill a worker do it with this word.
+    expect(errors.filter(({ message }) => message !== "abort")).toEqual([]);
   },
 });

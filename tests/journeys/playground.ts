@@ -6,6 +6,12 @@ export function example(name: string): string {
   return readFileSync(new URL(`../../web/examples/${name}.yaml`, import.meta.url), "utf8");
 }
 
+/** A draft or a link as an earlier release wrote it. These files never change. */
+export function stored(name: string): string {
+  return readFileSync(new URL(`../stored/${name}`, import.meta.url), "utf8");
+}
+
+export const SECRET = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: login\nstringData:\n  password: hunter2\n";
 export const OPENING = example("under-indented");
 export const OPENING_MENDED = OPENING.replace(/^ {6}(path|type):/gm, "  $&");
 
@@ -18,36 +24,86 @@ export class Playground {
   readonly problems: Locator;
   readonly examples: Locator;
   readonly versions: Locator;
+  readonly tabs: Locator;
+  readonly notices: Locator;
+  readonly dialog: Locator;
 
   constructor(
-    private readonly page: Page,
+    readonly page: Page,
     private readonly site: string,
+    /** The name of the editor that this is about. */
+    private readonly name = "Manifest",
   ) {
-    this.editor = page.getByRole("textbox", { name: "Manifest" });
-    this.underlines = page.locator(".cm-lintRange-error");
+    const workbench = page.locator(".workbench", { has: page.getByRole("textbox", { name, exact: true }) });
+    this.editor = workbench.getByRole("textbox", { name, exact: true });
+    this.underlines = workbench.locator(".cm-lintRange-error");
     this.tooltip = page.locator(".cm-tooltip-lint");
-    this.status = page.getByRole("status");
-    this.problems = page.getByRole("list", { name: "Problems" }).getByRole("listitem");
+    this.status = workbench.getByRole("status");
+    this.problems = workbench.getByRole("list", { name: "Problems" }).getByRole("listitem");
     this.examples = page.getByRole("combobox", { name: "Example" });
     this.versions = page.getByRole("combobox", { name: "Kubernetes" });
+    this.tabs = page.getByRole("tablist", { name: "Files" }).getByRole("tab");
+    this.notices = page.getByRole("complementary", { name: "Notices" });
+    this.dialog = page.getByRole("dialog");
+  }
+
+  /** The same page, with another editor in mind. */
+  at(name: "Go source" | "Sample" | "Custom resource"): Playground {
+    return new Playground(this.page, this.site, name);
+  }
+
+  /** Another window of the same browser. */
+  async newWindow(): Promise<Playground> {
+    return new Playground(await this.page.context().newPage(), this.site);
+  }
+
+  tab(name: string): Locator {
+    return this.page.getByRole("tab", { name, exact: true });
   }
 
   button(name: string): Locator {
     return this.page.getByRole("button", { name, exact: true });
   }
 
-  async visit(): Promise<void> {
-    await this.page.goto(this.site);
+  async visit(fragment = ""): Promise<void> {
+    await this.page.goto(this.site + fragment);
   }
 
-  async open(): Promise<void> {
-    await this.visit();
+  async open(fragment = ""): Promise<void> {
+    await this.visit(fragment);
     await this.settled();
+  }
+
+  async reload(): Promise<void> {
+    await this.page.reload();
+    await this.settled();
+  }
+
+  async openFiles(files: Record<string, string | Buffer>): Promise<void> {
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.button("Open files").click()]);
+    await chooser.setFiles(
+      Object.entries(files).map(([name, content]) => ({ name, mimeType: "", buffer: Buffer.from(content) })),
+    );
+  }
+
+  async download(button: string): Promise<[name: string, content: Buffer]> {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(button).click()]);
+    return [download.suggestedFilename(), readFileSync(await download.path())];
+  }
+
+  async clipboard(): Promise<string> {
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  /** The names of the files that the page has fetched. */
+  async fetched(): Promise<string[]> {
+    const urls = await this.page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+    return urls.map((url: string) => url.replace(/.*\/assets-\w+\//, ""));
   }
 
   /** Waits until the results are about the present text. */
   async settled(): Promise<void> {
-    await expect(this.page.getByRole("region", { name: "Results" })).toHaveAttribute("aria-busy", "false");
+    await expect(this.page.getByRole("region", { name: `${this.name} results` })).toHaveAttribute("aria-busy", "false");
   }
 
   /** Replaces the text through the real clipboard. */

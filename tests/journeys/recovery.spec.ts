@@ -94,7 +94,7 @@ test("a text that kills every worker gets a message, and other text is checked a
   await context.route("**/worker-loader.js", async (route) => {
     const loader = await (await route.fetch()).text();
     const trap =
-      "addEventListener('message', ({ data }) => { if (data.includes('# mine')) throw new Error('abort'); });";
+      "addEventListener('message', ({ data }) => { if (String(data).includes('# mine')) throw new Error('abort'); });";
     await route.fulfill({ body: loader + trap, contentType: "text/javascript" });
   });
   await playground.open();

@@ -1,4 +1,3 @@
-import { yaml } from "@codemirror/lang-yaml";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import {
@@ -16,13 +15,15 @@ const tokenClasses = HighlightStyle.define([
   { tag: tags.propertyName, class: "token-key" },
   { tag: tags.string, class: "token-string" },
   { tag: tags.comment, class: "token-comment" },
-  { tag: [tags.labelName, tags.typeName, tags.keyword], class: "token-anchor" },
+  { tag: [tags.labelName, tags.typeName, tags.keyword, tags.atom], class: "token-keyword" },
+  { tag: tags.annotation, class: "token-marker" },
   { tag: [tags.punctuation, tags.meta], class: "token-punctuation" },
 ]);
 
 const tabs = new MatchDecorator({ regexp: /\t/g, decoration: Decoration.mark({ class: "cm-highlightTab" }) });
 
-const visibleTabs = ViewPlugin.define(
+/** For YAML, where a tab is a fault. */
+export const visibleTabs = ViewPlugin.define(
   (view: EditorView) => ({
     marks: tabs.createDeco(view),
     update(update: ViewUpdate): void {
@@ -32,11 +33,9 @@ const visibleTabs = ViewPlugin.define(
   { decorations: (plugin) => plugin.marks },
 );
 
-/** How YAML looks, with the blanks that break it made visible. The colours are in web/style/editor.css. */
+/** How code looks, with the blanks that break it made visible. The colours are in web/style/editor.css. */
 export const appearance: Extension = [
-  yaml(),
   syntaxHighlighting(tokenClasses),
   lineNumbers(),
   highlightSpecialChars({ addSpecialChars: /\u00a0/ }),
-  visibleTabs,
 ];

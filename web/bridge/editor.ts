@@ -7,121 +7,192 @@ import {
   undo,
   undoDepth,
 } from "@codemirror/commands";
-import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { setDiagnostics } from "@codemirror/lint";
 import { diff } from "@codemirror/merge";
-import type { TransactionSpec } from "@codemirror/state";
-import { EditorView, type ViewUpdate, highlightActiveLineGutter, keymap, placeholder } from "@codemirror/view";
+import {
+  type ChangeSpec,
+  Compartment,
+  EditorState,
+  type Extension,
+  type StateEffect,
+  StateField,
+  type Transaction,
+  type TransactionSpec,
+} from "@codemirror/state";
+import {
+  type Command,
+  EditorView,
+  type ViewUpdate,
+  highlightActiveLineGutter,
+  keymap,
+  placeholder,
+} from "@codemirror/view";
 
-import type { Edit, TextRange } from "../../crates/wasm/src/types";
+import type { Edit } from "../../crates/wasm/src/types";
 import { appearance } from "./appearance";
-import { problemTooltips } from "./tooltips";
+import { type EditorEvent, type Host, host } from "./host";
+import { type Language, languages } from "./language";
+import { lazy } from "./lazy";
+import { type Mark, problems, toDiagnostic } from "./problems";
 
-type Range = Pick<TextRange, "utf16_start" | "utf16_end">;
-type Mark = Range & Pick<Diagnostic, "severity">;
+interface Setup {
+  language: Language;
+  label: string;
+  placeholder: string;
+  read_only: boolean;
+}
 
 /** Past these limits the diff gets coarser, which costs only the cursor's exact place. */
 const DIFF_LIMITS = { scanLimit: 5000, timeout: 200 };
 
+const editCount = StateField.define<number>({
+  create: () => 0,
+  update: (count: number, change: Transaction) => count + Number(change.docChanged),
+});
+const [hostSlot, setupSlot] = [new Compartment(), new Compartment()];
+
+function telling(event: EditorEvent): Command {
+  return (view: EditorView): boolean => {
+    view.state.facet(host)?.tell(event);
+    return true;
+  };
+}
+
+// No indentOnInput or closeBrackets: what is typed or pasted has to arrive as it is.
+const extensions: Extension = [
+  editCount,
+  hostSlot.of([]),
+  setupSlot.of([]),
+  problems,
+  appearance,
+  highlightActiveLineGutter(),
+  history(),
+  lazy(() => import("./search"), "when focused"),
+  keymap.of([
+    { key: "Mod-Enter", run: telling("FixAll") },
+    { key: "F1", run: telling("Explain") },
+    ...defaultKeymap,
+    ...historyKeymap,
+    indentWithTab,
+  ]),
+  EditorView.updateListener.of((update: ViewUpdate) => {
+    if (update.docChanged) update.state.facet(host)?.tell("Edited");
+    else if (update.selectionSet) update.state.facet(host)?.tell("Moved");
+  }),
+];
+
+function toChanges(fix: Edit[]): (ChangeSpec & { from: number })[] {
+  return fix.map((edit: Edit) => ({ from: edit.utf16_start, to: edit.utf16_end, insert: edit.text }));
+}
+
 /**
- * CodeMirror, which owns the text, the selection and the undo history.
+ * CodeMirror, which owns the text, the selection and the undo history. It keeps them while it is not shown.
  *
  * Methods that take `edits` were computed for the text as it was after that many edits, and do nothing to another.
  */
 export class Editor {
-  readonly #view: EditorView;
-  #edits = 0;
-  #onEdit?: () => void;
-  #onTooltip?: (mark: number, content: Element) => void;
+  #held: EditorView | EditorState;
+  #scroll?: StateEffect<unknown>;
+  #wantsFocus = false;
 
   constructor(text: string) {
-    this.#view = new EditorView({
-      doc: text,
-      // No indentOnInput or closeBrackets: what is typed or pasted has to arrive as it is.
-      extensions: [
-        problemTooltips,
-        appearance,
-        highlightActiveLineGutter(),
-        history(),
-        keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
-        placeholder("Paste a Kubernetes manifest here"),
-        EditorView.contentAttributes.of({ "aria-label": "Manifest", "aria-describedby": "editor-keys" }),
-        EditorView.updateListener.of((update: ViewUpdate) => {
-          if (!update.docChanged) return;
-          this.#edits += 1;
-          this.#onEdit?.();
-        }),
-      ],
-    });
+    this.#held = EditorState.create({ doc: text, extensions });
   }
 
-  /** `onTooltip` is handed an empty element to fill whenever a mark's tooltip opens. */
-  attach(parent: Element, onEdit: () => void, onTooltip: (mark: number, content: Element) => void): void {
-    this.#onEdit = onEdit;
-    this.#onTooltip = onTooltip;
-    parent.append(this.#view.dom);
-    this.#view.requestMeasure();
+  get #view(): EditorView | undefined {
+    return this.#held instanceof EditorView ? this.#held : undefined;
   }
 
-  destroy(): void {
-    this.#view.destroy();
+  get #state(): EditorState {
+    return this.#held instanceof EditorView ? this.#held.state : this.#held;
+  }
+
+  /** Made only now, so that CodeMirror's styles go to the root that `parent` is in. The callbacks are those of Host. */
+  attach(parent: Element, tell: Host["tell"], describe: Host["describe"], assist: Host["assist"]): void {
+    this.detach();
+    this.#dispatch({ effects: hostSlot.reconfigure(host.of({ tell, describe, assist })) });
+    this.#held = new EditorView({ parent, state: this.#state, scrollTo: this.#scroll });
+    if (this.#wantsFocus) this.focus();
+  }
+
+  detach(): void {
+    const view = this.#view;
+    if (!view) return;
+    this.#scroll = view.scrollSnapshot();
+    this.#held = view.state.update({ effects: hostSlot.reconfigure([]) }).state;
+    view.destroy();
+  }
+
+  configure(setup: Setup): void {
+    const description = "Tab indents. Escape, then Tab, leaves the editor. F8 goes to the next problem.";
+    const effects = setupSlot.reconfigure([
+      languages[setup.language],
+      placeholder(setup.placeholder),
+      EditorState.readOnly.of(setup.read_only),
+      EditorView.contentAttributes.of({ "aria-label": setup.label, "aria-description": description, tabindex: "0" }),
+    ]);
+    this.#dispatch({ effects });
   }
 
   text(): string {
-    return this.#view.state.doc.toString();
+    return this.#state.doc.toString();
   }
 
   edits(): number {
-    return this.#edits;
+    return this.#state.field(editCount);
+  }
+
+  cursor(): number {
+    return this.#state.selection.main.head;
   }
 
   canUndo(): boolean {
-    return undoDepth(this.#view.state) > 0;
+    return undoDepth(this.#state) > 0;
   }
 
   undo(): void {
-    undo(this.#view);
+    undo({ state: this.#state, dispatch: this.#apply.bind(this) });
   }
 
-  /** Does nothing on a touch screen, where the keyboard would come up and hide the result. */
+  /** Now or once it is shown. Not on a touch screen, where the keyboard would come up and hide the result. */
   focus(): void {
-    if (!matchMedia("(pointer: coarse)").matches) this.#view.focus();
+    this.#wantsFocus = !this.#view;
+    if (!matchMedia("(pointer: coarse)").matches) this.#view?.focus();
+  }
+
+  /** Has screen readers say `message`. */
+  announce(message: string): void {
+    this.#dispatch({ effects: EditorView.announce.of(message) });
   }
 
   mark(edits: number, marks: Mark[]): void {
-    if (edits !== this.#edits) return;
-    const diagnostics = marks.map((mark: Mark, index: number): Diagnostic => ({
-      from: mark.utf16_start,
-      to: mark.utf16_end,
-      severity: mark.severity,
-      message: "",
-      renderMessage: (): Node => {
-        const content = document.createElement("div");
-        this.#onTooltip?.(index, content);
-        return content;
-      },
-    }));
-    this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
+    if (edits === this.edits()) this.#dispatch(setDiagnostics(this.#state, marks.map(toDiagnostic)));
   }
 
-  select(edits: number, range: Range): void {
-    if (edits !== this.#edits) return;
-    this.#view.dispatch({
-      selection: { anchor: range.utf16_end, head: range.utf16_start },
-      effects: EditorView.scrollIntoView(range.utf16_start, { y: "center" }),
+  select(edits: number, start: number, end: number): void {
+    if (edits !== this.edits()) return;
+    this.#dispatch({
+      selection: { anchor: end, head: start },
+      effects: EditorView.scrollIntoView(start, { y: "center" }),
     });
+  }
+
+  /** The text as a fix would leave it. */
+  preview(edits: number, fix: Edit[]): string | undefined {
+    return edits === this.edits() ? this.#state.changes(toChanges(fix)).apply(this.#state.doc).toString() : undefined;
   }
 
   /** Applies one fix, and brings its first change into view. */
   splice(edits: number, fix: Edit[]): boolean {
-    if (edits !== this.#edits) return false;
-    const changes = fix.map((edit: Edit) => ({ from: edit.utf16_start, to: edit.utf16_end, insert: edit.text }));
+    if (edits !== this.edits()) return false;
+    const changes = toChanges(fix);
     this.#step({ changes, effects: EditorView.scrollIntoView(changes[0]?.from ?? 0, { yMargin: 40 }) });
     return true;
   }
 
   /** Changes only what differs from `text`, so that the cursor and the scroll position stay with their lines. */
   rewrite(edits: number, text: string): boolean {
-    if (edits !== this.#edits) return false;
+    if (edits !== this.edits()) return false;
     const changes = diff(this.text(), text, DIFF_LIMITS);
     this.#step({
       changes: changes.map(({ fromA, toA, fromB, toB }) => ({ from: fromA, to: toA, insert: text.slice(fromB, toB) })),
@@ -131,12 +202,21 @@ export class Editor {
 
   /** Puts another text in place of this one. */
   load(text: string): void {
-    const changes = { from: 0, to: this.#view.state.doc.length, insert: text };
+    const changes = { from: 0, to: this.#state.doc.length, insert: text };
     this.#step({ changes, selection: { anchor: 0 }, scrollIntoView: true });
   }
 
   /** Makes a change that is one undo step, whatever is typed just before or after it. */
   #step(change: TransactionSpec): void {
-    this.#view.dispatch({ ...change, annotations: isolateHistory.of("full") });
+    this.#dispatch({ ...change, annotations: isolateHistory.of("full") });
+  }
+
+  #dispatch(change: TransactionSpec): void {
+    this.#apply(this.#state.update(change));
+  }
+
+  #apply(change: Transaction): void {
+    if (this.#held instanceof EditorView) this.#held.dispatch(change);
+    else this.#held = change.state;
   }
 }

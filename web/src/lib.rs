@@ -1,14 +1,22 @@
 //! The playground's page. Yew holds all state but the text, the selection and the undo history, which are CodeMirror's.
 //! The engine is never linked here: it runs in a worker, behind `manifix_protocol`.
+//!
+//! Only `site` touches the URL, storage or the document. All else may be mounted many times in somebody else's page.
 
 mod checker;
 pub mod components;
 mod editor;
 mod examples;
+mod json;
 mod report;
 mod session;
+mod site;
+pub mod snapshot;
 mod state;
+mod transfer;
 
+pub use checker::Checker;
 pub use editor::Editor;
 pub use examples::{EXAMPLES, Example};
 pub use report::Report;
+pub use site::{Playground, PlaygroundProps};

@@ -1,6 +1,12 @@
-use manifix_web::components::{Playground, PlaygroundProps};
+use manifix_web::{Playground, PlaygroundProps};
+use wasm_bindgen::prelude::*;
 
-fn main() {
-    let root = gloo::utils::document().get_element_by_id("playground").expect("index.html has the element");
-    yew::Renderer::<Playground>::with_root_and_props(root, PlaygroundProps { assets: "./".into() }).render();
+/// `assets` is the URL of the release's folder, with its last slash.
+#[wasm_bindgen(js_name = mountPlayground)]
+pub fn mount_playground(assets: String) {
+    let root = gloo::utils::document().get_element_by_id("manifix").expect("index.html has the element");
+    yew::Renderer::<Playground>::with_root_and_props(root, PlaygroundProps { assets: assets.into() }).render();
 }
+
+/// The script that loads the wasm says what to mount.
+fn main() {}

@@ -1,19 +1,19 @@
-use manifix_diagnostic::Severity;
-use manifix_diagnostic::report::{Fix, Problem};
-use manifix_protocol::Revision;
+use std::rc::Rc;
 
-/// What was found in one revision.
+use manifix_diagnostic::Severity;
+use manifix_diagnostic::report::Fix;
+use manifix_protocol::{Findings, Setting};
+
+/// What was found in one state of the text.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Report {
-    pub revision: Revision,
-    pub problems: Vec<Problem>,
+    /// How many times the text had been edited.
+    pub edits: u32,
+    pub setting: Rc<Setting>,
+    pub findings: Findings,
 }
 
 impl Report {
-    pub(crate) fn count(&self, severity: Severity) -> usize {
-        self.problems.iter().filter(|problem| problem.severity == severity).count()
-    }
-
     pub(crate) fn has_sure_fix(&self) -> bool {
         self.error_fixes().any(|fix| fix.sure)
     }
@@ -23,6 +23,7 @@ impl Report {
     }
 
     fn error_fixes(&self) -> impl Iterator<Item = &Fix> {
-        self.problems.iter().filter(|problem| problem.severity == Severity::Error).flat_map(|problem| &problem.fixes)
+        let errors = self.findings.problems.iter().filter(|problem| problem.severity == Severity::Error);
+        errors.flat_map(|problem| &problem.fixes)
     }
 }

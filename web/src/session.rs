@@ -1,94 +1,177 @@
-//! Ties the editor, the checker and the state together: every side effect of the page is here.
+//! Ties an editor, the checker and the state together: every side effect of a workbench is here.
 
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use manifix_protocol::{Request, Revision, Task};
+use manifix_diagnostic::report::Fix;
+use manifix_protocol::{Answer, Repair, Task};
 use yew::prelude::*;
 
-use crate::checker::Checker;
-use crate::components::Choice;
-use crate::state::{Action, Origin, Proposal, State, Verdict};
-use crate::{EXAMPLES, Editor};
+use crate::checker::{Progress, Subject, Ticket};
+use crate::components::{Choice, WorkbenchProps, counted, severity_name};
+use crate::editor::Event;
+use crate::state::{Action, Overlay, Proposal, State, Verdict};
+use crate::{Editor, Report};
 
 /// The pause in typing after which the text is checked, so that half a word is not underlined at every key.
-const TYPING_PAUSE_MS: u32 = 150;
+pub(crate) const TYPING_PAUSE_MS: u32 = 150;
 
-pub(crate) struct Session {
-    pub(crate) editor: Rc<Editor>,
-    checker: Checker,
-    dispatcher: UseReducerDispatcher<State>,
+/// The ways to mend all errors at once.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mend {
+    Apply,
+    Preview,
+    Guess,
 }
 
-/// Starts a session on the opening example, and keeps its verdict up to date.
+pub(crate) struct Session {
+    /// Those of the latest render.
+    props: RefCell<WorkbenchProps>,
+    state: RefCell<UseReducerHandle<State>>,
+    checking: Cell<Option<Ticket>>,
+    mending: Cell<Option<Ticket>>,
+}
+
+/// Keeps the verdict on the editor's text up to date.
 #[hook]
-pub(crate) fn use_session(assets: AttrValue) -> (Rc<Session>, UseReducerHandle<State>) {
-    let state = use_reducer(State::default);
-    let session = use_memo((), |()| Session::start(assets, state.dispatcher()));
-
-    let typing = state.origin == Origin::User && state.verdict != Verdict::Awaited;
-    let checking = session.clone();
-    use_effect_with((state.revision, state.retries), move |&(revision, _)| {
-        let pause =
-            Timeout::new(if typing { TYPING_PAUSE_MS } else { 0 }, move || checking.request(revision, Task::Check));
-        move || drop(pause)
+pub(crate) fn use_session(props: &WorkbenchProps) -> (Rc<Session>, UseReducerHandle<State>) {
+    let state = use_reducer(|| State { edits: props.editor.edits(), ..State::default() });
+    let session = use_memo((), |()| Session {
+        props: props.clone().into(),
+        state: state.clone().into(),
+        checking: Cell::default(),
+        mending: Cell::default(),
     });
+    session.props.replace(props.clone());
+    session.state.replace(state.clone());
 
-    let accepting = session.clone();
-    use_effect_with(state.proposal.clone(), move |proposal| {
-        if let Some(sure) = proposal.clone().filter(|proposal| !proposal.needs_review) {
-            accepting.accept(sure);
-        }
+    let typing = state.applied.is_none() && state.verdict != Verdict::Awaited;
+    let checking = session.clone();
+    use_effect_with((state.edits, state.retries, props.setting.clone()), move |_| {
+        let session = checking.clone();
+        let pause = Timeout::new(if typing { TYPING_PAUSE_MS } else { 0 }, move || session.check());
+        move || drop((pause, checking.checking.take(), checking.mending.take()))
     });
     (session, state)
 }
 
 impl Session {
-    fn start(assets: AttrValue, dispatcher: UseReducerDispatcher<State>) -> Self {
-        let answers = dispatcher.clone();
-        let checker = Checker::start(assets, Callback::from(move |action| answers.dispatch(action)));
-        Self { editor: Rc::new(Editor::new(EXAMPLES[0].text)), checker, dispatcher }
+    fn editor(&self) -> Rc<Editor> {
+        self.props.borrow().editor.clone()
+    }
+
+    pub(crate) fn subject(&self) -> Subject {
+        let WorkbenchProps { checker, editor, setting, .. } = self.props.borrow().clone();
+        Subject { checker, edits: editor.edits(), editor, setting }
+    }
+
+    fn is_read_only(&self) -> bool {
+        self.props.borrow().read_only
     }
 
     pub(crate) fn dispatch(&self, action: Action) {
-        self.dispatcher.dispatch(action);
+        let dispatcher = self.state.borrow().dispatcher();
+        dispatcher.dispatch(action);
     }
 
-    pub(crate) fn request(&self, revision: Revision, task: Task) {
-        let text = self.editor.text();
-        if text.trim_ascii().is_empty() {
-            self.dispatch(Action::FoundBlank(revision));
+    /// Downloads and failures become the verdict, whatever the task.
+    fn ask(self: &Rc<Self>, task: Task, on_answer: impl Fn(&Self, u32, Answer) + 'static) -> Ticket {
+        let (session, edits) = (Rc::downgrade(self), self.editor().edits());
+        let on_progress = move |progress| {
+            let Some(session) = session.upgrade() else { return };
+            match progress {
+                Progress::Downloading(asset) => session.dispatch(Action::Judged(edits, Verdict::Downloading(asset))),
+                Progress::Failed(failure) => session.dispatch(Action::Judged(edits, Verdict::Failed(failure))),
+                Progress::Answered(answer) => on_answer(&session, edits, answer),
+            }
+        };
+        self.subject().ask(task, on_progress.into())
+    }
+
+    fn check(self: &Rc<Self>) {
+        let setting = self.subject().setting;
+        if self.editor().is_blank() {
+            return self.dispatch(Action::Judged(self.editor().edits(), Verdict::Blank));
+        }
+        self.checking.set(Some(self.ask(Task::Check, move |session, edits, answer| {
+            if let Answer::Checked(findings) = answer {
+                let report = Report { edits, setting: setting.clone(), findings };
+                session.dispatch(Action::Judged(edits, Verdict::Reported(Rc::new(report))));
+            }
+        })));
+    }
+
+    pub(crate) fn mend(self: &Rc<Self>, how: Mend) {
+        let task = Task::Fix { guess: how == Mend::Guess };
+        self.mending.set(Some(self.ask(task, move |session, edits, answer| {
+            if let Answer::Fixed(repair) = answer {
+                session.take_repair(edits, repair, how);
+            }
+        })));
+    }
+
+    fn take_repair(&self, edits: u32, Repair { text, applied, errors_left }: Repair, how: Mend) {
+        let left = if errors_left == 0 { "no errors".to_owned() } else { counted(errors_left, "error", "errors") };
+        let (title, outlook) = match how {
+            Mend::Guess => ("Best guess", format!("It leaves {left}, but only you know whether it is what you meant.")),
+            Mend::Apply | Mend::Preview => ("All sure fixes", format!("They leave {left}.")),
+        };
+        let proposal = Proposal { edits, title, outlook, text, applied: applied.into() };
+        if proposal.applied.is_empty() {
+            self.dispatch(Action::Applied(proposal.applied));
+        } else if how == Mend::Apply && !self.is_read_only() {
+            self.accept(&proposal);
         } else {
-            self.checker.submit(Request { revision, task, text });
+            self.dispatch(Action::Opened(Overlay::Review(Rc::new(proposal))));
+        }
+    }
+
+    pub(crate) fn accept(&self, proposal: &Proposal) {
+        if self.editor().rewrite(proposal.edits, &proposal.text) {
+            self.dispatch(Action::Applied(proposal.applied.clone()));
+            self.editor().focus();
         }
     }
 
     pub(crate) fn choose(&self, choice: Choice) {
         match choice {
-            Choice::Show(revision, range) => self.editor.select(revision, range),
-            Choice::Apply(revision, fix) => {
-                if self.editor.apply(revision, &fix) {
-                    self.dispatch(Action::Attributed(Origin::Fixes([fix.title].into())));
+            Choice::Show(edits, range) => self.editor().select(edits, range.utf16_start, range.utf16_end),
+            Choice::Apply(edits, fix) if !self.is_read_only() => {
+                if self.editor().apply(edits, &fix) {
+                    self.dispatch(Action::Applied([fix.title].into()));
                 }
             }
+            Choice::Apply(edits, fix) | Choice::Preview(edits, fix) => return self.preview(edits, fix),
+            Choice::Rule(code) => return self.dispatch(Action::Opened(Overlay::Rule(code))),
         }
-        self.editor.focus();
+        self.editor().focus();
     }
 
-    pub(crate) fn accept(&self, proposal: Rc<Proposal>) {
-        if self.editor.rewrite(proposal.revision, &proposal.repair.text) {
-            self.dispatch(Action::Attributed(Origin::Fixes(proposal.repair.applied.as_slice().into())));
-            self.editor.focus();
+    fn preview(&self, edits: u32, fix: Fix) {
+        let Some(text) = self.editor().preview(edits, &fix) else { return };
+        let outlook = if fix.sure { "This fix is the clear winner." } else { "Only you know whether this was meant." };
+        let proposal = Proposal { edits, title: "Preview", outlook: outlook.into(), text, applied: [fix.title].into() };
+        self.dispatch(Action::Opened(Overlay::Review(Rc::new(proposal))));
+    }
+
+    pub(crate) fn hear(self: &Rc<Self>, event: Event) {
+        let report = self.state.borrow().report();
+        match (event, report) {
+            (Event::Edited, _) => {
+                self.dispatch(Action::Edited(self.editor().edits()));
+                let on_edit = self.props.borrow().on_edit.clone();
+                on_edit.emit(());
+            }
+            (Event::FixAll, _) => self.mend(Mend::Apply),
+            (Event::QuickFix(index), Some(report)) => self.dispatch(Action::Opened(Overlay::QuickFix(report, index))),
+            (Event::Reached(index), Some(report)) => {
+                if let Some(problem) = report.findings.problems.get(index) {
+                    let message = problem.message.replace('`', "");
+                    self.editor().announce(&format!("{}: {message}", severity_name(problem.severity)));
+                }
+            }
+            _ => {}
         }
-    }
-
-    pub(crate) fn load_example(&self, index: usize) {
-        self.editor.load(EXAMPLES[index].text);
-        self.dispatch(Action::Attributed(Origin::Example(index)));
-    }
-
-    pub(crate) fn undo(&self) {
-        self.editor.undo();
-        self.editor.focus();
     }
 }

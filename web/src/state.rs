@@ -1,75 +1,66 @@
-//! All that the page remembers besides the text, and how events change it.
+//! All that a workbench remembers besides the text, and how events change it.
 
 use std::rc::Rc;
 
-use manifix_protocol::{Answer, Repair, Revision};
-use manifix_schema::Version;
-use yew::Reducible;
+use yew::{AttrValue, Reducible};
 
 use crate::Report;
-use crate::checker::Failure;
+use crate::checker::{Asset, Failure};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct State {
-    pub(crate) revision: Revision,
+    /// How many times the text has changed.
+    pub(crate) edits: u32,
     /// How many times the user asked for another try.
     pub(crate) retries: u32,
     pub(crate) verdict: Verdict,
-    /// Always for the current revision.
-    pub(crate) proposal: Option<Rc<Proposal>>,
-    pub(crate) origin: Origin,
+    /// Whether the text has changed since the verdict.
+    pub(crate) is_outdated: bool,
+    /// The titles of the fixes that made the text as it now stands. With none, the engine found none that held.
+    pub(crate) applied: Option<Rc<[String]>>,
+    /// Always about the current text.
+    pub(crate) dialog: Option<Overlay>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) enum Verdict {
+    #[default]
     Awaited,
+    Downloading(Asset),
     Blank,
     /// Stays up after an edit until the next one replaces it, so that the list does not flicker.
     Reported(Rc<Report>),
     Failed(Failure),
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Overlay {
+    Review(Rc<Proposal>),
+    /// The fixes of one problem of a report, to choose from.
+    QuickFix(Rc<Report>, usize),
+    Rule(AttrValue),
+}
+
 /// A mended text that has yet to reach the editor.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Proposal {
-    pub(crate) revision: Revision,
-    pub(crate) repair: Repair,
-    pub(crate) needs_review: bool,
-}
-
-/// What made the text as it now stands.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Origin {
-    User,
-    /// An index into `EXAMPLES`.
-    Example(usize),
-    /// The fixes' titles. With none, fixes were asked for and the engine found none that held.
-    Fixes(Rc<[String]>),
+    pub(crate) edits: u32,
+    pub(crate) title: &'static str,
+    pub(crate) outlook: String,
+    pub(crate) text: String,
+    pub(crate) applied: Rc<[String]>,
 }
 
 pub(crate) enum Action {
     /// The text changed, for this many times in all.
     Edited(u32),
-    /// Follows `Edited` when the page made the change.
-    Attributed(Origin),
-    VersionChosen(Version),
-    FoundBlank(Revision),
-    Answered(Revision, Answer),
-    Failed(Revision, Failure),
+    /// Follows `Edited` when fixes made the change.
+    Applied(Rc<[String]>),
+    /// About the text after this many edits.
+    Judged(u32, Verdict),
     Retried,
-    ProposalRefused,
-}
-
-impl Default for State {
-    fn default() -> Self {
-        Self {
-            revision: Revision { edits: 0, version: Version::NEWEST },
-            retries: 0,
-            verdict: Verdict::Awaited,
-            proposal: None,
-            origin: Origin::Example(0),
-        }
-    }
+    Opened(Overlay),
+    Closed,
 }
 
 impl State {
@@ -79,50 +70,27 @@ impl State {
             _ => None,
         }
     }
-
-    fn propose(&mut self, repair: Repair, needs_review: bool) {
-        if repair.applied.is_empty() {
-            self.origin = Origin::Fixes(Rc::default());
-        } else {
-            self.proposal = Some(Rc::new(Proposal { revision: self.revision, repair, needs_review }));
-        }
-    }
 }
 
 impl Reducible for State {
     type Action = Action;
 
     fn reduce(mut self: Rc<Self>, action: Action) -> Rc<Self> {
-        if let Action::Answered(revision, _) | Action::Failed(revision, _) | Action::FoundBlank(revision) = action
-            && revision != self.revision
-        {
-            return self;
+        match &action {
+            Action::Judged(edits, _) if *edits != self.edits => return self,
+            Action::Opened(Overlay::Review(proposal)) if proposal.edits != self.edits => return self,
+            _ => {}
         }
         let state = Rc::make_mut(&mut self);
         match action {
             Action::Edited(edits) => {
-                state.revision.edits = edits;
-                state.proposal = None;
-                state.origin = Origin::User;
+                (state.edits, state.is_outdated, state.applied, state.dialog) = (edits, true, None, None);
             }
-            Action::Attributed(origin) => state.origin = origin,
-            Action::VersionChosen(version) => {
-                state.revision.version = version;
-                state.proposal = None;
-                state.verdict = Verdict::Awaited;
-            }
-            Action::FoundBlank(_) => state.verdict = Verdict::Blank,
-            Action::Answered(revision, Answer::Checked(problems)) => {
-                state.verdict = Verdict::Reported(Rc::new(Report { revision, problems }));
-            }
-            Action::Answered(_, Answer::Fixed(repair)) => state.propose(repair, false),
-            Action::Answered(_, Answer::Guessed(repair)) => state.propose(repair, true),
-            Action::Failed(_, failure) => state.verdict = Verdict::Failed(failure),
-            Action::Retried => {
-                state.retries += 1;
-                state.verdict = Verdict::Awaited;
-            }
-            Action::ProposalRefused => state.proposal = None,
+            Action::Applied(titles) => state.applied = Some(titles),
+            Action::Judged(_, verdict) => (state.verdict, state.is_outdated) = (verdict, false),
+            Action::Retried => (state.retries, state.verdict) = (state.retries + 1, Verdict::Awaited),
+            Action::Opened(overlay) => state.dialog = Some(overlay),
+            Action::Closed => state.dialog = None,
         }
         self
     }
@@ -130,55 +98,44 @@ impl Reducible for State {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use manifix_protocol::{Findings, Role, Setting};
+    use manifix_schema::Version;
 
-    const FIRST: Revision = Revision { edits: 0, version: Version::NEWEST };
+    use super::*;
 
     fn after(actions: impl IntoIterator<Item = Action>) -> Rc<State> {
         actions.into_iter().fold(Rc::default(), Reducible::reduce)
     }
 
     fn all_clear() -> Action {
-        Action::Answered(FIRST, Answer::Checked(Vec::new()))
+        let setting = Rc::new(Setting::new(Version::NEWEST, Role::Manifest));
+        Action::Judged(0, Verdict::Reported(Rc::new(Report { edits: 0, setting, findings: Findings::default() })))
     }
 
-    fn repair(applied: &[&str]) -> Repair {
-        Repair { text: "mended".into(), applied: applied.iter().map(|&title| title.into()).collect(), errors_left: 0 }
-    }
-
-    fn another_version() -> Action {
-        Action::VersionChosen("1.21".parse().unwrap())
-    }
-
-    #[test]
-    fn takes_an_answer_for_the_current_revision() {
-        assert_eq!(after([all_clear()]).report().unwrap().revision, FIRST);
+    fn review() -> Action {
+        let proposal = Proposal { edits: 0, title: "", outlook: "".into(), text: "".into(), applied: Rc::default() };
+        Action::Opened(Overlay::Review(Rc::new(proposal)))
     }
 
     #[test]
-    fn drops_what_comes_for_older_text_or_another_version() {
+    fn takes_a_verdict_on_the_current_text_and_keeps_it_through_an_edit() {
+        assert_eq!(after([all_clear(), Action::Edited(1)]).report().unwrap().edits, 0);
+    }
+
+    #[test]
+    fn drops_what_comes_for_older_text() {
         assert_eq!(after([Action::Edited(1), all_clear()]).verdict, Verdict::Awaited);
-        assert_eq!(after([another_version(), all_clear()]).verdict, Verdict::Awaited);
-        assert_eq!(after([Action::Edited(1), Action::Failed(FIRST, Failure::Stuck)]).verdict, Verdict::Awaited);
-        assert_eq!(after([Action::Edited(1), Action::Answered(FIRST, Answer::Fixed(repair(&["a"])))]).proposal, None);
+        assert_eq!(after([Action::Edited(1), review()]).dialog, None);
     }
 
     #[test]
-    fn a_guess_awaits_review_until_the_text_or_the_version_changes() {
-        let guess = || Action::Answered(FIRST, Answer::Guessed(repair(&["a"])));
-        assert!(after([guess()]).proposal.as_ref().unwrap().needs_review);
-        assert_eq!(after([guess(), Action::Edited(1)]).proposal, None);
-        assert_eq!(after([guess(), another_version()]).proposal, None);
-    }
-
-    #[test]
-    fn a_repair_that_changed_nothing_is_reported_and_not_proposed() {
-        let state = after([Action::Answered(FIRST, Answer::Guessed(repair(&[])))]);
-        assert_eq!((&state.proposal, &state.origin), (&None, &Origin::Fixes(Rc::default())));
+    fn a_proposal_awaits_review_until_the_text_changes() {
+        assert!(after([review()]).dialog.is_some());
+        assert_eq!(after([review(), Action::Edited(1)]).dialog, None);
     }
 
     #[test]
     fn a_failure_takes_the_all_clear_away() {
-        assert_eq!(after([all_clear(), Action::Failed(FIRST, Failure::Crashed)]).report(), None);
+        assert_eq!(after([all_clear(), Action::Judged(0, Verdict::Failed(Failure::Crashed))]).report(), None);
     }
 }

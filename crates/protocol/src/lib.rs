@@ -1,56 +1,42 @@
 //! The messages between the page and its worker, so that the page never links the engine.
 //!
-//! The worker says [`Reply::Ready`] once it has started, and from then on gives one reply to each message.
-//! A message is either a schema pack, as a `Uint8Array`, or a [`Request`], as a JSON string. Replies are JSON strings.
+//! The worker says [`Reply::Ready`] once it has started, and from then on gives one reply to each [`Message`].
+//! Both travel as JSON. Page and worker are always of one release, so nothing here has to stay as it is.
 
-use manifix_diagnostic::report::Problem;
+mod answer;
+mod setting;
+
+pub use answer::*;
+pub use setting::{File, Options, Role, Setting, mentions_crd};
+
 use manifix_schema::Version;
 use serde::{Deserialize, Serialize};
 
-/// What an answer is about: one state of the text, under one version of Kubernetes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Revision {
-    /// How many times the text had been edited.
-    pub edits: u32,
-    pub version: Version,
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Message {
+    /// Comes with the bytes of the pack.
+    Pack(Version),
+    /// Holds for the questions that follow. It may be large and seldom changes, so it is not sent with each.
+    Setting(Setting),
+    /// Comes with the text that it is about.
+    Ask(Task),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Request {
-    pub revision: Revision,
-    pub task: Task,
-    pub text: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Task {
     Check,
-    /// Apply the sure fixes for errors.
-    Fix,
-    /// Apply the best of the uncertain fixes too.
-    Guess,
+    /// Apply the sure fixes for errors and, with `guess`, the best of the uncertain ones.
+    Fix {
+        guess: bool,
+    },
+    /// Explain the rule with this code.
+    Rule(String),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
-    /// The worker has started, or has loaded the pack that later requests are judged by.
     Ready,
-    /// The pack was unreadable, or a request came before any pack.
-    NoPack,
-    Answered(Revision, Answer),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Answer {
-    Checked(Vec<Problem>),
-    Fixed(Repair),
-    Guessed(Repair),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Repair {
-    pub text: String,
-    /// The titles of the fixes that led to `text`.
-    pub applied: Vec<String>,
-    pub errors_left: usize,
+    /// The bytes that came with the message were unreadable.
+    Damaged,
+    Answered(Answer),
 }

@@ -1,5 +1,7 @@
 //! The engine as JavaScript sees it. Whatever is exported here has to keep working, so little is.
 
+mod session;
+
 use gloo::utils::format::JsValueSerdeExt;
 use manifix_diagnostic::report::{Problem, locate};
 use serde::{Deserialize, Serialize};

@@ -1,68 +1,98 @@
+use std::rc::Rc;
+
 use futures::future::try_join;
-use js_sys::Uint8Array;
-use manifix_protocol::{Answer, Reply, Request, Revision};
-use manifix_schema::Version;
-use web_sys::AbortSignal;
-use yew::AttrValue;
+use js_sys::JsString;
+use manifix_protocol::{Answer, Message, Reply, Setting};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::RequestCache;
+use yew::Callback;
 
-use super::Failure;
+use super::asset::{Build, DOWNLOAD_PATIENCE_MS};
 use super::worker::Worker;
+use super::{Asset, Failure, Request};
+use crate::json::to_json;
 
-const DOWNLOAD_PATIENCE_MS: u32 = 90_000;
 const WORK_PATIENCE_MS: u32 = 10_000;
-/// A long text earns more time: ten seconds a megabyte.
-const BYTES_PER_EXTRA_MS: usize = 100;
+/// A long message earns more time: ten seconds a megabyte.
+const BYTES_PER_EXTRA_MS: u32 = 100;
 
-/// Gets requests answered, by starting a worker and handing it the right pack where need be.
+/// Gets requests answered, by starting a worker and handing it what it lacks.
 pub(super) struct Connection {
-    assets: AttrValue,
-    /// Taken for each request and put back only if all went well, so that a worker that failed is never used again.
-    idle: Option<(Worker, Version)>,
+    url_of: Callback<String, String>,
+    /// Once something has arrived damaged, caches are passed by.
+    cache: RequestCache,
+    running: Option<Running>,
+}
+
+/// A worker, and what it has been given.
+struct Running {
+    worker: Worker,
+    build: Build,
+    loaded: Vec<Asset>,
+    setting: Option<Rc<Setting>>,
 }
 
 impl Connection {
-    pub(super) fn new(assets: AttrValue) -> Self {
-        Self { assets, idle: None }
+    pub(super) fn new(url_of: Callback<String, String>) -> Self {
+        Self { url_of, cache: RequestCache::Default, running: None }
     }
 
-    pub(super) async fn ask(&mut self, request: &Request) -> Result<(Revision, Answer), Failure> {
-        let version = request.revision.version;
-        let mut worker = self.worker_for(version).await?;
-        let json = serde_json::to_string(request).expect("a request is plain data");
-        let patience_ms = WORK_PATIENCE_MS + (request.text.len() / BYTES_PER_EXTRA_MS) as u32;
-        let Reply::Answered(revision, answer) = worker.exchange(&json.into(), patience_ms).await? else {
-            return Err(Failure::Crashed);
-        };
-        self.idle = Some((worker, version));
-        Ok((revision, answer))
-    }
-
-    async fn worker_for(&mut self, version: Version) -> Result<Worker, Failure> {
-        if let Some((worker, _)) = self.idle.take_if(|(_, loaded)| *loaded == version) {
-            return Ok(worker);
+    pub(super) async fn ask(&mut self, request: &Request, on_download: &dyn Fn(Asset)) -> Result<Answer, Failure> {
+        let result = self.prepare_and_ask(request, on_download).await;
+        match result {
+            Err(Failure::Damaged(_)) => (self.running, self.cache) = (None, RequestCache::Reload),
+            Err(failure) if failure.is_lost_worker() => self.running = None,
+            _ => {}
         }
-        let (mut worker, pack) = match self.idle.take() {
-            Some((worker, _)) => (worker, self.download_pack(version).await?),
-            None => try_join(self.start_worker(), self.download_pack(version)).await?,
-        };
-        match worker.exchange(&Uint8Array::from(pack.as_slice()), WORK_PATIENCE_MS).await? {
-            Reply::Ready => Ok(worker),
-            _ => Err(Failure::PackDamaged(version)),
+        result
+    }
+
+    async fn prepare_and_ask(&mut self, request: &Request, on_download: &dyn Fn(Asset)) -> Result<Answer, Failure> {
+        let (build, version) = (Build::BuiltInKinds, request.setting.version);
+        let pack = Asset::Pack(version);
+        let mut bytes = None;
+        if self.running.as_ref().is_none_or(|running| running.build < build) {
+            on_download(Asset::Worker(build));
+            let (running, pack) = try_join(self.start(build), pack.download(&self.url_of, self.cache)).await?;
+            (self.running, bytes) = (Some(running), Some(pack));
+        }
+        let running = self.running.as_mut().expect("one was just started");
+        if !running.loaded.contains(&pack) {
+            if bytes.is_none() {
+                on_download(pack);
+                bytes = Some(pack.download(&self.url_of, self.cache).await?);
+            }
+            running.send(&Message::Pack(version), &bytes.unwrap_or_default()).await?;
+            running.loaded.push(pack);
+        }
+        if running.setting.as_ref() != Some(&request.setting) {
+            let message = Message::Setting(Setting::clone(&request.setting));
+            let Reply::Ready = running.send(&message, &JsValue::UNDEFINED).await? else {
+                return Err(Failure::Damaged(pack));
+            };
+            running.setting = Some(request.setting.clone());
+        }
+        match running.send(&Message::Ask(request.task.clone()), &request.text).await? {
+            Reply::Answered(answer) => Ok(answer),
+            _ => Err(Failure::Crashed),
         }
     }
 
-    async fn start_worker(&self) -> Result<Worker, Failure> {
-        let mut worker = Worker::spawn(&format!("{}worker-loader.js", self.assets))?;
-        worker.next_reply(DOWNLOAD_PATIENCE_MS).await.map_err(|_| Failure::WorkerUnavailable)?;
-        Ok(worker)
+    async fn start(&self, build: Build) -> Result<Running, Failure> {
+        let asset = Asset::Worker(build);
+        let mut worker =
+            Worker::spawn(&self.url_of.emit("worker-loader.js".into())).ok_or(Failure::Unavailable(asset))?;
+        let wasm = asset.download(&self.url_of, self.cache).await?;
+        let script = self.url_of.emit(format!("{}.js", build.file_stem()));
+        worker.exchange(&script, &wasm, DOWNLOAD_PATIENCE_MS).await.map_err(|_| Failure::Unavailable(asset))?;
+        Ok(Running { worker, build, loaded: Vec::new(), setting: None })
     }
+}
 
-    async fn download_pack(&self, version: Version) -> Result<Vec<u8>, Failure> {
-        let failure = Failure::PackUnavailable(version);
-        let response = gloo::net::http::Request::get(&format!("{}packs/{version}.json", self.assets))
-            .abort_signal(Some(&AbortSignal::timeout_with_u32(DOWNLOAD_PATIENCE_MS)))
-            .send()
-            .await;
-        response.ok().filter(|response| response.ok()).ok_or(failure)?.binary().await.map_err(|_| failure)
+impl Running {
+    async fn send(&mut self, message: &Message, attachment: &JsValue) -> Result<Reply, Failure> {
+        let json = to_json(message);
+        let size = json.len() as u32 + attachment.dyn_ref().map_or(0, JsString::length);
+        self.worker.exchange(&json, attachment, WORK_PATIENCE_MS + size / BYTES_PER_EXTRA_MS).await
     }
 }

@@ -1,13 +1,14 @@
 use std::fmt;
 
-use manifix_schema::Version;
+use super::Asset;
 
 /// Why a request got no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Failure {
-    WorkerUnavailable,
-    PackUnavailable(Version),
-    PackDamaged(Version),
+    Unavailable(Asset),
+    /// The host no longer has it, as happens when a new release replaces this one.
+    Gone(Asset),
+    Damaged(Asset),
     Crashed,
     Stuck,
 }
@@ -22,9 +23,11 @@ impl Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::WorkerUnavailable => write!(f, "The checker could not be downloaded."),
-            Self::PackUnavailable(version) => write!(f, "The schemas of Kubernetes {version} could not be downloaded."),
-            Self::PackDamaged(version) => write!(f, "The schemas of Kubernetes {version} arrived damaged."),
+            Self::Unavailable(asset) => write!(f, "The {asset} could not be downloaded."),
+            Self::Gone(asset) => {
+                write!(f, "The {asset} could not be downloaded. The site may have been updated: reload the page.")
+            }
+            Self::Damaged(asset) => write!(f, "The {asset} arrived damaged."),
             Self::Crashed => write!(f, "The checker crashed on this text."),
             Self::Stuck => write!(f, "The checker took too long over this text and was stopped."),
         }

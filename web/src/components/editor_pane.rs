@@ -4,39 +4,38 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::problem_card::{Choice, ProblemCard};
+use super::{Event, Setup};
 use crate::{Editor, Report};
 
 #[derive(PartialEq, Properties)]
 pub struct EditorPaneProps {
     pub editor: Rc<Editor>,
+    pub setup: Setup,
     pub report: Option<Rc<Report>>,
-    /// Gets the number of edits so far.
-    pub on_edit: Callback<u32>,
+    pub on_event: Callback<Event>,
     pub on_choice: Callback<Choice>,
 }
 
 /// Shows the editor, marks the report's problems in it, and fills the tooltips that CodeMirror opens.
 #[component]
-pub fn EditorPane(EditorPaneProps { editor, report, on_edit, on_choice }: &EditorPaneProps) -> Html {
+pub fn EditorPane(EditorPaneProps { editor, setup, report, on_event, on_choice }: &EditorPaneProps) -> Html {
     let parent = use_node_ref();
     // The elements in tooltips, each with the index of its problem.
     let tooltips = use_mut_ref(Vec::<(usize, Element)>::new);
 
+    use_effect_with((editor.clone(), setup.clone()), |(editor, setup)| editor.configure(setup));
     let (opened, render) = (tooltips.clone(), use_force_update());
-    use_effect_with((parent.clone(), editor.clone(), on_edit.clone()), move |(parent, editor, on_edit)| {
-        // Weak, because the editor holds this closure.
-        let (edited, on_edit) = (Rc::downgrade(editor), on_edit.clone());
-        editor.attach(
-            &parent.cast::<Element>().expect("effects run after rendering"),
-            move || on_edit.emit(edited.upgrade().map_or(0, |editor| editor.edits())),
-            move |index, content| {
-                opened.borrow_mut().push((index, content));
-                render.force_update();
-            },
-        );
+    use_effect_with((parent.clone(), editor.clone(), on_event.clone()), move |(parent, editor, on_event)| {
+        let on_tooltip = Callback::from(move |tooltip| {
+            opened.borrow_mut().push(tooltip);
+            render.force_update();
+        });
+        editor.attach(&parent.cast().expect("effects run after rendering"), on_event.clone(), on_tooltip);
+        let editor = editor.clone();
+        move || editor.detach()
     });
     use_effect_with((editor.clone(), report.clone()), |(editor, report)| match report {
-        Some(report) => editor.mark(report.revision.edits, &report.problems),
+        Some(report) => editor.mark(report.edits, &report.findings.problems),
         None => editor.mark(editor.edits(), &[]),
     });
 

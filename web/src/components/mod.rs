@@ -1,22 +1,29 @@
-//! The Yew components. `Playground` holds the state; the others show their properties and report events.
+//! The Yew components that the site and the embed share. `Workbench` holds the state; the others show their
+//! properties and report events.
 
+mod code_view;
+pub(crate) mod controls;
+pub(crate) mod dialog;
 mod editor_pane;
-mod guess_dialog;
-mod picker;
-mod playground;
+mod overlays;
 mod problem_card;
 mod problem_list;
 mod prose;
 mod results;
+mod status_bar;
 mod summary;
+mod waiting;
+mod workbench;
 
+pub use crate::editor::{Event, Setup};
 pub use editor_pane::{EditorPane, EditorPaneProps};
-pub use playground::{Playground, PlaygroundProps};
 pub use problem_card::Choice;
+pub(crate) use problem_card::severity_name;
 pub use problem_list::{ProblemList, ProblemListProps};
 pub use summary::{Summary, SummaryProps};
+pub use workbench::{Workbench, WorkbenchProps};
 
 /// "1 error", "2 errors".
-fn counted(count: usize, one: &str, many: &str) -> String {
+pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }

@@ -2,17 +2,19 @@ use std::rc::Rc;
 
 use manifix_diagnostic::Severity;
 use manifix_diagnostic::report::{Fix, Label, Range};
-use manifix_protocol::Revision;
 use yew::prelude::*;
 
+use super::controls::{Icon, icon_button};
 use super::prose::prose;
 use crate::Report;
 
-/// What the user picked on a problem's card, with the revision that the problem was found in.
+/// What the user picked on a problem's card, with how often the text had been edited when it was found.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Choice {
-    Show(Revision, Range),
-    Apply(Revision, Fix),
+    Show(u32, Range),
+    Apply(u32, Fix),
+    Preview(u32, Fix),
+    Rule(AttrValue),
 }
 
 #[derive(PartialEq, Properties)]
@@ -25,41 +27,53 @@ pub(super) struct ProblemCardProps {
 /// One problem with its fixes, in the list and in tooltips alike.
 #[component]
 pub(super) fn ProblemCard(ProblemCardProps { report, index, on_choice }: &ProblemCardProps) -> Html {
-    let Some(problem) = report.problems.get(*index) else { return Html::default() };
+    let Some(problem) = report.findings.problems.get(*index) else { return Html::default() };
     let choose = |choice: Choice| on_choice.reform(move |_: MouseEvent| choice.clone());
-    let (class, severity) = match problem.severity {
-        Severity::Error => ("error", "Error"),
-        Severity::Warning => ("warning", "Warning"),
-        Severity::Info => ("info", "Not checked"),
-    };
     let label = |label: &Label| {
         html! {
-            <button class="label" onclick={choose(Choice::Show(report.revision, label.range))}>
+            <button type="button" class="label" onclick={choose(Choice::Show(report.edits, label.range))}>
                 <span class="line">{ format!("Line {}", label.range.line) }</span>{ " " }{ prose(&label.message) }
             </button>
         }
     };
     let fix = |fix: &Fix| {
-        let onclick = choose(Choice::Apply(report.revision, fix.clone()));
+        let onclick = choose(Choice::Apply(report.edits, fix.clone()));
         html! {
-            <button class={classes!("fix", fix.sure.then_some("sure"))} {onclick}>
-                <span class="kind">{ if fix.sure { "Fix" } else { "Maybe" } }</span>{ " " }
-                <span>{ prose(&fix.title) }</span>
-            </button>
+            <div class={classes!("remedy", fix.sure.then_some("sure"))}>
+                <button type="button" class="fix" {onclick}>
+                    <span class="kind">{ if fix.sure { "Fix" } else { "Maybe" } }</span>{ " " }
+                    <span>{ prose(&fix.title) }</span>
+                </button>
+                { icon_button(Icon::PREVIEW, "Preview", Some(choose(Choice::Preview(report.edits, fix.clone())))) }
+            </div>
         }
     };
+    let tone = match problem.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Info => "info",
+    };
+    let explain = choose(Choice::Rule(problem.code.clone().into()));
     html! {
-        <div class={classes!("problem", class)}>
-            <button class="finding" onclick={choose(Choice::Show(report.revision, problem.range))}>
-                <span class="heading">
-                    <span class="severity">{ severity }</span>{ " " }
-                    <span class="line">{ format!("Line {}", problem.range.line) }</span>{ " " }
-                    <span class="rule">{ &problem.code }</span>
-                </span>
-                <span class="message">{ prose(&problem.message) }</span>
+        <div class={classes!("problem", tone)}>
+            <div class="heading">
+                <span class="severity">{ severity_name(problem.severity) }</span>{ " " }
+                <span class="line">{ format!("Line {}", problem.range.line) }</span>{ " " }
+                <button type="button" class="rule" title="Explain this rule" onclick={explain}>{ &problem.code }</button>
+            </div>
+            <button type="button" class="finding message" onclick={choose(Choice::Show(report.edits, problem.range))}>
+                { prose(&problem.message) }
             </button>
             { for problem.labels.iter().map(label) }
             { for problem.fixes.iter().map(fix) }
         </div>
+    }
+}
+
+pub(crate) fn severity_name(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "Error",
+        Severity::Warning => "Warning",
+        Severity::Info => "Not checked",
     }
 }

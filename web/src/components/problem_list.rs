@@ -6,8 +6,8 @@ use super::counted;
 use super::problem_card::{Choice, ProblemCard};
 use crate::Report;
 
-/// Nobody reads further, and thousands of cards would slow typing down. The editor still underlines them all.
-const MAX_LISTED: usize = 100;
+/// Nobody reads further, and more cards would slow typing down.
+const MAX_LISTED: usize = 50;
 
 #[derive(PartialEq, Properties)]
 pub struct ProblemListProps {
@@ -17,8 +17,8 @@ pub struct ProblemListProps {
 
 #[component]
 pub fn ProblemList(ProblemListProps { report, on_choice }: &ProblemListProps) -> Html {
-    let listed = report.problems.len().min(MAX_LISTED);
-    let unlisted = report.problems.len() - listed;
+    let listed = report.findings.problems.len().min(MAX_LISTED);
+    let unlisted = report.findings.total() - listed;
     html! {
         <>
             <ul class="problems" aria-label="Problems">
@@ -27,7 +27,7 @@ pub fn ProblemList(ProblemListProps { report, on_choice }: &ProblemListProps) ->
                 }
             </ul>
             if unlisted > 0 {
-                <p class="unlisted">{ counted(unlisted, "more is", "more are") }{ " underlined in the text." }</p>
+                <p class="unlisted">{ counted(unlisted, "more is", "more are") }{ " not listed." }</p>
             }
         </>
     }

@@ -11,6 +11,11 @@ pub(super) fn prose(message: &str) -> Html {
     }
 }
 
+/// A longer text, with an empty line between its paragraphs.
+pub(super) fn paragraphs(text: &str) -> Html {
+    html! { for paragraph in text.trim().split("\n\n") { <p>{ prose(paragraph) }</p> } }
+}
+
 /// Runs of plain text, each with the code that follows it. A backtick without a partner stays as it is.
 fn pieces(mut message: &str) -> Vec<(&str, Option<&str>)> {
     let mut pieces = Vec::new();

@@ -1,77 +1,79 @@
-use manifix_protocol::Task;
+use std::rc::Rc;
+
 use yew::prelude::*;
 
+use super::controls::{Icon, button, icon_button};
 use super::problem_card::Choice;
 use super::prose::prose;
 use super::summary::headline;
 use super::{ProblemList, Summary, counted};
-use crate::state::{Action, Origin, State, Verdict};
+use crate::session::Mend;
+use crate::state::Verdict;
 
 /// How many titles of applied fixes are spelled out.
 const MAX_TITLES: usize = 8;
 
 #[derive(PartialEq, Properties)]
 pub(super) struct ResultsProps {
-    pub(super) state: UseReducerHandle<State>,
-    pub(super) on_task: Callback<Task>,
+    pub(super) label: AttrValue,
+    pub(super) verdict: Verdict,
+    /// Whether the verdict is on an earlier text or setting.
+    pub(super) is_outdated: bool,
+    pub(super) applied: Option<Rc<[String]>>,
+    pub(super) on_mend: Callback<Mend>,
     pub(super) on_choice: Callback<Choice>,
+    pub(super) on_retry: Callback<MouseEvent>,
 }
 
 /// The pane beside the editor: the verdict, what can be done about it, and the problems.
 #[component]
-pub(super) fn Results(ResultsProps { state, on_task, on_choice }: &ResultsProps) -> Html {
-    let report = state.report();
-    let busy = state.verdict == Verdict::Awaited || report.as_ref().is_some_and(|it| it.revision != state.revision);
-    let verdict = match &state.verdict {
-        Verdict::Awaited => {
-            headline("waiting", "Checking…", &format!("Loading Kubernetes {}.", state.revision.version))
-        }
-        Verdict::Blank => headline("blank", "Nothing to check", "Paste a manifest, or choose an example."),
-        Verdict::Reported(report) => html! { <Summary report={report.clone()} /> },
-        Verdict::Failed(failure) => headline("warning", "Not checked", &failure.to_string()),
+pub(super) fn Results(props: &ResultsProps) -> Html {
+    let ResultsProps { label, verdict, is_outdated, applied, on_mend, on_choice, on_retry } = props;
+    let busy = *is_outdated || matches!(verdict, Verdict::Awaited | Verdict::Downloading(_));
+    let (report, status) = match verdict {
+        Verdict::Awaited => (None, headline("spinner", "Checking…", "Nothing leaves your browser.")),
+        Verdict::Downloading(asset) => (None, headline("spinner", "Checking…", &format!("Loading the {asset}."))),
+        Verdict::Blank => (None, headline("blank", "Nothing to check", "Type or paste something to begin.")),
+        Verdict::Reported(report) => (Some(report), html! { <Summary {report} /> }),
+        Verdict::Failed(failure) => (None, headline("warning", "Not checked", &failure.to_string())),
     };
-    let retry = {
-        let state = state.dispatcher();
-        move |_| state.dispatch(Action::Retried)
-    };
+    let mend = |how: Mend| on_mend.reform(move |_| how);
+    let can_fix = report.is_some_and(|report| report.has_sure_fix());
     html! {
-        <section class="results" aria-label="Results" aria-busy={busy.to_string()}>
+        <section class="results" aria-label={label} aria-busy={busy.to_string()}>
             <header>
-                <div role="status">{ verdict }</div>
+                <div role="status">{ status }</div>
                 <button
                     class="button primary"
                     title="Apply every sure fix for an error"
-                    disabled={!report.as_ref().is_some_and(|report| report.has_sure_fix())}
-                    onclick={on_task.reform(|_| Task::Fix)}
+                    disabled={!can_fix}
+                    onclick={mend(Mend::Apply)}
                 >{ "Fix all" }</button>
+                { icon_button(Icon::PREVIEW, "Preview all sure fixes", can_fix.then(|| mend(Mend::Preview))) }
             </header>
             <div class="findings">
-                if matches!(state.verdict, Verdict::Failed(_)) {
-                    <div class="note">
-                        <p>{ "Your text is as you left it." }</p>
-                        <button class="button" onclick={retry}>{ "Try again" }</button>
-                    </div>
+                if matches!(verdict, Verdict::Failed(_)) {
+                    { note("Your text is as you left it.", button("Try again", on_retry.clone())) }
                 }
-                if report.as_ref().is_some_and(|report| report.has_only_guesses()) {
-                    <div class="note">
-                        <p>{ "No fix here is certain." }</p>
-                        <button class="button" onclick={on_task.reform(|_| Task::Guess)}>
-                            { "Review best guess" }
-                        </button>
-                    </div>
+                if report.is_some_and(|report| report.has_only_guesses()) {
+                    { note("No fix here is certain.", button("Review best guess", mend(Mend::Guess))) }
                 }
-                if let Some(report) = report.filter(|report| !report.problems.is_empty()) {
+                if let Some(report) = report.filter(|report| report.findings.total() > 0) {
                     <ProblemList {report} {on_choice} />
                 }
                 <div aria-live="polite">
-                    if let Origin::Fixes(titles) = &state.origin { { applied(titles) } }
+                    if let Some(titles) = applied { { applied_fixes(titles) } }
                 </div>
             </div>
         </section>
     }
 }
 
-fn applied(titles: &[String]) -> Html {
+fn note(text: &'static str, action: Html) -> Html {
+    html! { <div class="note"><p>{ text }</p>{ action }</div> }
+}
+
+fn applied_fixes(titles: &[String]) -> Html {
     html! {
         <div class="applied">
             if titles.is_empty() {

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use manifix_diagnostic::Severity;
+use manifix_protocol::Findings;
 use yew::prelude::*;
 
 use super::counted;
@@ -14,8 +14,7 @@ pub struct SummaryProps {
 /// The verdict in two lines. It gives the all-clear only if nothing went unchecked.
 #[component]
 pub fn Summary(SummaryProps { report }: &SummaryProps) -> Html {
-    let [errors, warnings, unchecked] =
-        [Severity::Error, Severity::Warning, Severity::Info].map(|severity| report.count(severity));
+    let Findings { errors, warnings, unchecked, .. } = report.findings;
     let counts = [
         (errors, "error", "errors"),
         (warnings, "warning", "warnings"),
@@ -23,7 +22,7 @@ pub fn Summary(SummaryProps { report }: &SummaryProps) -> Html {
     ];
     let counts: Vec<_> =
         counts.iter().filter(|(count, ..)| *count > 0).map(|&(count, one, many)| counted(count, one, many)).collect();
-    let (counts, version) = (counts.join(", "), report.revision.version);
+    let (counts, version) = (counts.join(", "), report.setting.version);
     if errors > 0 {
         headline("error", &counts, &format!("Kubernetes {version} would refuse this."))
     } else if unchecked > 0 {

@@ -3,9 +3,8 @@
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
-// Only a wasm build embeds the bundle, so that a native `cargo test` needs no Node.js.
-#[cfg_attr(target_arch = "wasm32", wasm_bindgen(module = "/generated/bridge.js"))]
-#[cfg_attr(not(target_arch = "wasm32"), wasm_bindgen)]
+// The wasm tests are served this path from tests/. For the site, web/bundle.js resolves it.
+#[wasm_bindgen(raw_module = "/generated/bridge.js")]
 extern "C" {
     #[derive(PartialEq)]
     pub(super) type Editor;
@@ -13,13 +12,17 @@ extern "C" {
     #[wasm_bindgen(constructor)]
     pub(super) fn new(text: &str) -> Editor;
     #[wasm_bindgen(method)]
-    pub(super) fn attach(this: &Editor, parent: &Element, on_edit: JsValue, on_tooltip: JsValue);
+    pub(super) fn attach(this: &Editor, parent: &Element, tell: JsValue, describe: JsValue, assist: JsValue);
     #[wasm_bindgen(method)]
-    pub(super) fn destroy(this: &Editor);
+    pub(super) fn detach(this: &Editor);
     #[wasm_bindgen(method)]
-    pub(super) fn text(this: &Editor) -> String;
+    pub(super) fn configure(this: &Editor, setup: JsValue);
+    #[wasm_bindgen(method)]
+    pub(super) fn text(this: &Editor) -> js_sys::JsString;
     #[wasm_bindgen(method)]
     pub(super) fn edits(this: &Editor) -> u32;
+    #[wasm_bindgen(method)]
+    pub(super) fn cursor(this: &Editor) -> usize;
     #[wasm_bindgen(method, js_name = canUndo)]
     pub(super) fn can_undo(this: &Editor) -> bool;
     #[wasm_bindgen(method)]
@@ -27,9 +30,13 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub(super) fn focus(this: &Editor);
     #[wasm_bindgen(method)]
+    pub(super) fn announce(this: &Editor, message: &str);
+    #[wasm_bindgen(method)]
     pub(super) fn mark(this: &Editor, edits: u32, marks: JsValue);
     #[wasm_bindgen(method)]
-    pub(super) fn select(this: &Editor, edits: u32, range: JsValue);
+    pub(super) fn select(this: &Editor, edits: u32, start: usize, end: usize);
+    #[wasm_bindgen(method)]
+    pub(super) fn preview(this: &Editor, edits: u32, fix: JsValue) -> Option<String>;
     #[wasm_bindgen(method)]
     pub(super) fn splice(this: &Editor, edits: u32, fix: JsValue) -> bool;
     #[wasm_bindgen(method)]
@@ -37,10 +44,12 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub(super) fn load(this: &Editor, text: &str);
 
-    pub(super) type DiffView;
+    pub(crate) type Viewer;
 
     #[wasm_bindgen(constructor)]
-    pub(super) fn new(parent: &Element, before: &str, after: &str) -> DiffView;
+    pub(crate) fn new(parent: &Element, label: &str, language: JsValue, text: &str, original: Option<&str>) -> Viewer;
     #[wasm_bindgen(method)]
-    pub(super) fn destroy(this: &DiffView);
+    pub(crate) fn show(this: &Viewer, text: &str);
+    #[wasm_bindgen(method)]
+    pub(crate) fn destroy(this: &Viewer);
 }

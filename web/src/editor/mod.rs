@@ -2,17 +2,55 @@
 
 mod bindings;
 
-use gloo::utils::format::JsValueSerdeExt;
+use js_sys::JsString;
 use manifix_diagnostic::Severity;
-use manifix_diagnostic::report::{Fix, Problem, Range};
-use manifix_protocol::Revision;
-use serde::Serialize;
+use manifix_diagnostic::report::{Fix, Problem};
+use manifix_protocol::Role;
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
+use yew::{AttrValue, Callback};
 
-/// The text being edited. A method that takes a [`Revision`] does nothing if the text has changed since.
+pub(crate) use self::bindings::Viewer;
+use crate::json::{from_js, to_js};
+
+/// A text with its selection and undo history, shown or not.
+///
+/// A method that takes `edits` does nothing if the text has been edited more often than that.
 #[derive(PartialEq)]
 pub struct Editor(bindings::Editor);
+
+/// What the user did in the editor. An index is that of a marked problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub enum Event {
+    Edited,
+    Moved,
+    FixAll,
+    Explain,
+    QuickFix(usize),
+    Reached(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setup {
+    pub role: Role,
+    /// What screen readers call the editor.
+    pub label: AttrValue,
+    pub read_only: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Language {
+    Yaml,
+    Go,
+}
+
+impl Language {
+    pub(crate) fn of(role: Role) -> Self {
+        if role == Role::Go { Self::Go } else { Self::Yaml }
+    }
+}
 
 impl Editor {
     pub fn new(text: &str) -> Self {
@@ -20,7 +58,20 @@ impl Editor {
     }
 
     pub fn text(&self) -> String {
+        self.0.text().into()
+    }
+
+    pub(crate) fn js_text(&self) -> JsString {
         self.0.text()
+    }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        self.0.text().trim().length() == 0
+    }
+
+    /// How many times the text has changed.
+    pub fn edits(&self) -> u32 {
+        self.0.edits()
     }
 
     /// Puts another text in place of this one, as one undo step.
@@ -29,13 +80,13 @@ impl Editor {
     }
 
     /// Applies `fix` as one undo step, and tells whether it did.
-    pub fn apply(&self, revision: Revision, fix: &Fix) -> bool {
-        self.0.splice(revision.edits, to_js(&fix.edits))
+    pub fn apply(&self, edits: u32, fix: &Fix) -> bool {
+        self.0.splice(edits, to_js(&fix.edits))
     }
 
     /// Turns the text into its mended form as one undo step, and tells whether it did.
-    pub fn rewrite(&self, revision: Revision, mended: &str) -> bool {
-        self.0.rewrite(revision.edits, mended)
+    pub fn rewrite(&self, edits: u32, mended: &str) -> bool {
+        self.0.rewrite(edits, mended)
     }
 
     pub fn undo(&self) {
@@ -46,16 +97,23 @@ impl Editor {
         self.0.can_undo()
     }
 
-    pub(crate) fn edits(&self) -> u32 {
-        self.0.edits()
+    /// The text as `fix` would leave it.
+    pub(crate) fn preview(&self, edits: u32, fix: &Fix) -> Option<String> {
+        self.0.preview(edits, to_js(&fix.edits))
     }
 
     pub(crate) fn focus(&self) {
         self.0.focus();
     }
 
-    pub(crate) fn select(&self, revision: Revision, range: Range) {
-        self.0.select(revision.edits, to_js(&range));
+    /// Has screen readers say `message`.
+    pub(crate) fn announce(&self, message: &str) {
+        self.0.announce(message);
+    }
+
+    /// Takes UTF-16 offsets.
+    pub(crate) fn select(&self, edits: u32, start: usize, end: usize) {
+        self.0.select(edits, start, end);
     }
 
     /// Underlines `problems`, in place of those before.
@@ -74,40 +132,29 @@ impl Editor {
         self.0.mark(edits, to_js(&problems.iter().map(mark).collect::<Vec<_>>()));
     }
 
+    pub(crate) fn configure(&self, &Setup { role, ref label, read_only }: &Setup) {
+        #[derive(Serialize)]
+        struct Configuration<'a> {
+            language: Language,
+            label: &'a str,
+            placeholder: &'a str,
+            read_only: bool,
+        }
+        let placeholder = match role {
+            Role::Manifest => "Paste a Kubernetes manifest here",
+            Role::Go | Role::Sample => "Paste Go types here, or a sample resource",
+        };
+        self.0.configure(to_js(&Configuration { language: Language::of(role), label, placeholder, read_only }));
+    }
+
     /// Shows the editor in `parent`. `on_tooltip` gets the index of a marked problem and an element to describe it in.
-    pub(crate) fn attach(
-        &self,
-        parent: &Element,
-        on_edit: impl Fn() + 'static,
-        on_tooltip: impl Fn(usize, Element) + 'static,
-    ) {
-        let on_edit = Closure::<dyn Fn()>::new(on_edit).into_js_value();
-        let on_tooltip = Closure::<dyn Fn(usize, Element)>::new(on_tooltip).into_js_value();
-        self.0.attach(parent, on_edit, on_tooltip);
+    pub(crate) fn attach(&self, parent: &Element, on_event: Callback<Event>, on_tooltip: Callback<(usize, Element)>) {
+        let tell = Closure::<dyn Fn(JsValue)>::new(move |event| on_event.emit(from_js(&event)));
+        let describe = Closure::<dyn Fn(usize, Element)>::new(move |index, content| on_tooltip.emit((index, content)));
+        self.0.attach(parent, tell.into_js_value(), describe.into_js_value(), JsValue::UNDEFINED);
     }
-}
 
-impl Drop for Editor {
-    fn drop(&mut self) {
-        self.0.destroy();
+    pub(crate) fn detach(&self) {
+        self.0.detach();
     }
-}
-
-/// Shows how two texts differ, for as long as it lives.
-pub(crate) struct DiffView(bindings::DiffView);
-
-impl DiffView {
-    pub(crate) fn new(parent: &Element, before: &str, after: &str) -> Self {
-        Self(bindings::DiffView::new(parent, before, after))
-    }
-}
-
-impl Drop for DiffView {
-    fn drop(&mut self) {
-        self.0.destroy();
-    }
-}
-
-fn to_js(value: &impl Serialize) -> JsValue {
-    JsValue::from_serde(value).expect("plain data is valid JSON")
 }

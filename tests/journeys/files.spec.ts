@@ -1,0 +1,128 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+
+import type { Page } from "@playwright/test";
+
+import { expect, test } from "./fixtures";
+import { OPENING, OPENING_MENDED, example } from "./playground";
+
+const CLEAN = example("clean");
+
+function utf32le(text: string): Buffer {
+  return Buffer.from(Uint32Array.from(text, (character: string) => character.codePointAt(0) ?? 0).buffer);
+}
+
+/** Drops files or folders on the editor, as the system's file manager would. */
+async function drop(page: Page, paths: string[]): Promise<void> {
+  const browser = await page.context().newCDPSession(page);
+  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+    const data = { items: [], files: paths, dragOperationsMask: 1 };
+    await browser.send("Input.dispatchDragEvent", { type, x: 200, y: 250, data });
+  }
+}
+
+test.beforeEach(async ({ playground }) => {
+  await playground.open();
+});
+
+test("each tab has its own text, verdict and undo history", async ({ playground }) => {
+  await playground.button("Fix all").click();
+  await playground.expectAllClear();
+  await playground.button("New tab").click();
+  await expect(playground.editor).toBeFocused();
+  await expect(playground.status).toContainText("Nothing to check");
+  await expect(playground.button("Undo")).toBeDisabled();
+  await playground.paste(example("tabs"));
+  await expect(playground.status).toContainText("1 error");
+
+  await playground.tabs.first().click();
+  await playground.expectText(OPENING_MENDED);
+  await playground.expectAllClear();
+  await playground.button("Undo").click();
+  await playground.expectText(OPENING);
+});
+
+test("tabs are renamed, walked and closed by keyboard, and a closed one comes back", async ({ page, playground }) => {
+  await playground.openFiles({ "a.yaml": OPENING, "b.yaml": CLEAN });
+  await expect(playground.tabs).toHaveText(["a.yaml", "b.yaml"]);
+  await playground.button("Rename").click();
+  await page.keyboard.type("b.yaml\n");
+  await expect(playground.tabs).toHaveText(["b-2.yaml", "b.yaml"]);
+
+  await playground.tabs.first().press("ArrowRight");
+  await expect(playground.tab("b.yaml")).toBeFocused();
+  await page.keyboard.press("Delete");
+  await expect(playground.tabs).toHaveText(["b-2.yaml"]);
+  await playground.button("Bring it back").click();
+  await playground.expectText(CLEAN);
+});
+
+test("a file reads the same in every form of Unicode", async ({ playground }) => {
+  const utf16 = (text: string): Buffer => Buffer.from(text, "utf16le");
+  const forms = {
+    "mark.yaml": `\ufeff${CLEAN}`,
+    "crlf.yaml": CLEAN.replaceAll("\n", "\r\n"),
+    "cr.yaml": CLEAN.replaceAll("\n", "\r"),
+    "powershell.yaml": utf16(`\ufeff${CLEAN.replaceAll("\n", "\r\n")}`),
+    "big-endian.yaml": utf16(`\ufeff${CLEAN}`).swap16(),
+    "unmarked.yaml": utf16(CLEAN),
+    "utf-32.yaml": utf32le(`\ufeff${CLEAN}`),
+  };
+  await playground.openFiles(forms);
+  for (const name of Object.keys(forms)) {
+    await playground.tab(name).click();
+    await playground.expectText(CLEAN);
+    await playground.expectAllClear();
+  }
+  await expect(playground.notices).toHaveText("");
+});
+
+for (const [locale, encoding, bytes, text] of [
+  ["fr-FR", "windows-1252", [0xe9, 0x80], "é€"],
+  ["zh-CN", "gb18030", [0xc4, 0xe3, 0xba, 0xc3], "你好"],
+] as const) {
+  test.describe(`in ${locale}`, () => {
+    test.use({ locale });
+    test("a file in the old local encoding opens, with a word about it", async ({ playground }) => {
+      await playground.openFiles({ "old.yaml": Buffer.from([...Buffer.from("# "), ...bytes]) });
+      await playground.expectText(`# ${text}`);
+      await expect(playground.notices).toContainText(new RegExp(`old.yaml is not UTF-8.*${encoding}`));
+    });
+  });
+}
+
+test("what is not text or is too large is named, and the rest opens", async ({ playground }) => {
+  await playground.openFiles({
+    "chart.tgz": Buffer.from([0x1f, 0x8b, 8, 0, 0, 0, 0xff]),
+    "huge.yaml": Buffer.alloc((32 << 20) + 1, "#"),
+    "good.yaml": CLEAN,
+  });
+  await expect(playground.notices).toContainText(/chart.tgz is not a text file.*huge.yaml is larger than .* 32 MiB/);
+  await expect(playground.tabs).toHaveText(["good.yaml"]);
+});
+
+test("dropped files and folders become tabs, beside the user's text", async ({ page, playground }, info) => {
+  const files = ["one.yaml", "app/base/pod.yml", "app/notes.txt", "app/.git/hidden.yaml"];
+  for (const file of files) {
+    mkdirSync(dirname(info.outputPath(file)), { recursive: true });
+    writeFileSync(info.outputPath(file), CLEAN);
+  }
+  await playground.paste(OPENING_MENDED);
+  await drop(page, [info.outputPath("one.yaml"), info.outputPath("app")]);
+  await expect(playground.tabs).toHaveText(["manifest.yaml", "one.yaml", "app/base/pod.yml"]);
+  await playground.expectText(CLEAN);
+  await playground.tabs.first().click();
+  await playground.expectText(OPENING_MENDED);
+});
+
+test("a mended file is copied, and downloads with its name and line ends", async ({ playground }) => {
+  await playground.openFiles({ "pod.yml": OPENING.replaceAll("\n", "\r\n") });
+  await expect(playground.tabs).toHaveText(["pod.yml"]);
+  await playground.button("Fix all").click();
+  await playground.expectAllClear();
+  await playground.button("Copy").click();
+  await expect(playground.page.getByText("Copied")).toBeVisible();
+  expect(await playground.clipboard()).toBe(OPENING_MENDED);
+  const [name, content] = await playground.download("Download");
+  expect([name, content.toString()]).toEqual(["pod.yml", OPENING_MENDED.replaceAll("\n", "\r\n")]);
+});

@@ -1,0 +1,86 @@
+import { type Decoded, decode } from "./decode";
+
+/** See `Opened` in web/src/site/files.rs. */
+type Opened = { name: string } & (Decoded | { fault: "TooLarge" | "NotText" | "Unreadable" });
+
+interface Limits {
+  bytes: number;
+  files: number;
+}
+
+const WANTED_IN_FOLDERS = /(?<!_test)\.(ya?ml|json|go)$/i;
+const SKIPPED_IN_FOLDERS = /^(\.|vendor$|node_modules$|zz_generated)/;
+
+async function read(name: string, file: File | Promise<File>, limits: Limits): Promise<Opened> {
+  try {
+    if ((await file).size > limits.bytes) return { name, fault: "TooLarge" };
+    return { name, ...(decode(new Uint8Array(await (await file).arrayBuffer())) ?? { fault: "NotText" }) };
+  } catch {
+    return { name, fault: "Unreadable" };
+  }
+}
+
+export function chooseFiles(limits: Limits, onOpen: (files: Opened[]) => void): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  input.addEventListener("change", () => {
+    const files = [...(input.files ?? [])].slice(0, limits.files);
+    void Promise.all(files.map((file: File) => read(file.name, file, limits))).then(onOpen);
+  });
+  input.click();
+}
+
+/** Files keep their path inside the dropped folder, because Go files belong to a package by it. */
+async function* walk(folder: FileSystemDirectoryEntry, limits: Limits): AsyncGenerator<Opened> {
+  const reader = folder.createReader();
+  const entries: FileSystemEntry[] = [];
+  for (let before = -1; before < entries.length;) {
+    before = entries.length;
+    entries.push(...(await new Promise<FileSystemEntry[]>(reader.readEntries.bind(reader)).catch(() => [])));
+  }
+  for (const entry of entries.sort((one, other) => one.name.localeCompare(other.name))) {
+    if (SKIPPED_IN_FOLDERS.test(entry.name)) continue;
+    if (entry.isDirectory) yield* walk(entry as FileSystemDirectoryEntry, limits);
+    else if (WANTED_IN_FOLDERS.test(entry.name)) {
+      const file = new Promise<File>((entry as FileSystemFileEntry).file.bind(entry));
+      yield await read(entry.fullPath.slice(1), file, limits);
+    }
+  }
+}
+
+async function readDropped(transfer: DataTransfer, limits: Limits): Promise<Opened[]> {
+  // All at once, because the browser empties the transfer when the event ends.
+  const dropped = [...transfer.items].map((item) => [item.webkitGetAsEntry(), item.getAsFile()] as const);
+  const opened: Opened[] = [];
+  for (const [entry, file] of dropped) {
+    const alone = file && !entry?.isDirectory ? [await read(file.name, file, limits)] : [];
+    for await (const found of entry?.isDirectory ? walk(entry as FileSystemDirectoryEntry, limits) : alone) {
+      if (opened.push(found) >= limits.files) return opened;
+    }
+  }
+  return opened;
+}
+
+/** Takes files that are dropped anywhere on the page, before CodeMirror can put them into the text. */
+export function onFilesDropped(limits: Limits, onOpen: (files: Opened[]) => void): void {
+  const handle = (event: DragEvent): void => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    document.body.classList.toggle("dropping", event.type === "dragover");
+    if (event.type === "drop") void readDropped(event.dataTransfer, limits).then(onOpen);
+  };
+  for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, handle, { capture: true });
+}
+
+export function save(name: string, content: string | Uint8Array<ArrayBuffer>): void {
+  // With no type, a browser would add `.txt` to the name.
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(URL.revokeObjectURL.bind(URL), 60_000, href);
+}
+
+/** Saves `FOLDER.zip`, which unpacks into `FOLDER/`. */
+export async function saveZip(folder: string, files: { name: string; text: string }[]): Promise<void> {
+  const { zip } = await import("./zip");
+  save(`${folder}.zip`, zip(files.map(({ name, text }) => [`${folder}/${name}`, text])));
+}

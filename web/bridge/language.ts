@@ -1,0 +1,13 @@
+import { yaml } from "@codemirror/lang-yaml";
+import type { Extension } from "@codemirror/state";
+
+import { visibleTabs } from "./appearance";
+import { lazy } from "./lazy";
+
+export type Language = "yaml" | "go" | "plain";
+
+export const languages: Record<Language, Extension> = {
+  yaml: [yaml(), visibleTabs],
+  go: lazy(() => import("./go"), "when shown"),
+  plain: [],
+};

@@ -1,0 +1,86 @@
+import { type Diagnostic, forEachDiagnostic, lintGutter, linter, setDiagnosticsEffect } from "@codemirror/lint";
+import type { EditorState, Extension, Transaction } from "@codemirror/state";
+import { type Command, EditorView, type Tooltip, activateHover, hoverTooltip, keymap } from "@codemirror/view";
+
+import type { TextRange } from "../../crates/wasm/src/types";
+import { host } from "./host";
+
+export type Mark = Pick<TextRange, "utf16_start" | "utf16_end"> & Pick<Diagnostic, "severity">;
+
+interface Marked extends Diagnostic {
+  /** Its place among the marks that the page gave. */
+  index: number;
+}
+
+export function toDiagnostic(mark: Mark, index: number): Marked {
+  const renderMessage = (view: EditorView): Node => {
+    const content = document.createElement("div");
+    view.state.facet(host)?.describe(index, content);
+    return content;
+  };
+  return { from: mark.utf16_start, to: mark.utf16_end, severity: mark.severity, message: "", index, renderMessage };
+}
+
+/** The problems that touch a stretch of the text, where edits have since moved them. */
+export function problemsIn(state: EditorState, start = 0, end = state.doc.length): Marked[] {
+  const found: Marked[] = [];
+  forEachDiagnostic(state, (diagnostic: Diagnostic, from: number, to: number) => {
+    if (from <= end && to >= start) found.push({ ...(diagnostic as Marked), from, to });
+  });
+  return found.sort((one, other) => one.from - other.from);
+}
+
+function tooltipBelow(view: EditorView, position: number): Tooltip | null {
+  const [line, problems] = [view.state.doc.lineAt(position), problemsIn(view.state, position, position)];
+  if (problems.length === 0) return null;
+  const dom = Object.assign(document.createElement("div"), { className: "cm-tooltip-lint" });
+  dom.append(...problems.flatMap((problem) => problem.renderMessage?.(view) ?? []));
+  return {
+    pos: Math.max(line.from, ...problems.map(({ from }) => from)),
+    end: Math.min(line.to, ...problems.map(({ to }) => to)),
+    create: () => ({ dom, offset: { x: 0, y: 3 } }),
+  };
+}
+
+function isOutdatedBy(change: Transaction): boolean {
+  return change.docChanged || change.effects.some((effect) => effect.is(setDiagnosticsEffect));
+}
+
+const tooltip = hoverTooltip(tooltipBelow, { hideOn: isOutdatedBy });
+
+function goToProblem(direction: "next" | "previous"): Command {
+  return (view: EditorView): boolean => {
+    const [problems, cursor] = [problemsIn(view.state), view.state.selection.main.head];
+    const problem =
+      direction === "next"
+        ? (problems.find(({ from }) => from > cursor) ?? problems[0])
+        : (problems.findLast(({ from }) => from < cursor) ?? problems.at(-1));
+    if (!problem) return true;
+    const scroll = EditorView.scrollIntoView(problem.from, { yMargin: 120 });
+    view.dispatch({ selection: { anchor: problem.from }, effects: scroll });
+    activateHover(view, problem.from, 1, { tooltip, until: (change) => !!change.selection || isOutdatedBy(change) });
+    view.state.facet(host)?.tell({ Reached: problem.index });
+    return true;
+  };
+}
+
+/** Takes the problem under the cursor, or else the first on its line, or else the next one. */
+function quickFix({ state }: EditorView): boolean {
+  const cursor = state.selection.main.head;
+  const problem =
+    problemsIn(state, cursor, cursor)[0] ?? problemsIn(state, state.doc.lineAt(cursor).from)[0] ?? problemsIn(state)[0];
+  if (problem) state.facet(host)?.tell({ QuickFix: problem.index });
+  return true;
+}
+
+/** Gutter marks, keys and tooltips. Tooltips open below, because the key above is often what they speak of. */
+export const problems: Extension = [
+  lintGutter({ hoverTime: 150 }),
+  // @ts-expect-error -- Only null turns off the stock tooltip, which opens above; an empty list leaves an empty box.
+  linter(null, { tooltipFilter: () => null }),
+  tooltip,
+  keymap.of([
+    { key: "F8", run: goToProblem("next"), shift: goToProblem("previous") },
+    { key: "Mod-.", run: quickFix },
+  ]),
+];

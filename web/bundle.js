@@ -1,0 +1,78 @@
+// Turns what Trunk has staged into a release: bundles the scripts, and moves every file but the entry points into a
+// folder that is named after their content.
+import { createHash } from "node:crypto";
+import { mkdirSync, readFileSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { argv } from "node:process";
+
+import { build } from "esbuild";
+
+const staged = (...path) => join(resolve(argv[2]), ...path);
+const common = { bundle: true, minify: true, format: "esm", target: "es2022", logLevel: "warning" };
+
+/** Resolves the two imports that cross between TypeScript and what wasm-bindgen has written. */
+const crossings = {
+  name: "crossings",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^trunk:/ }, ({ path }) => ({ path: staged(path.slice("trunk:".length)) }));
+    bundler.onResolve({ filter: /^\/generated\/bridge\.js$/ }, () => ({ path: resolve("web/bridge/index.ts") }));
+  },
+};
+
+/** Returns the scripts that the site loads at once. */
+async function bundleScripts(outdir) {
+  const entryPoints = ["web/boot/site.ts"];
+  const { metafile } = await build({
+    ...common,
+    entryPoints,
+    outdir,
+    entryNames: "[name]",
+    splitting: true,
+    metafile: true,
+    plugins: [crossings],
+    // wasm-bindgen lists a module once for each function that is imported from it directly.
+    logOverride: { "duplicate-object-key": "silent" },
+  });
+  const workers = readdirSync(staged()).filter((name) => /^worker.*\.js$/.test(name));
+  const workerScripts = ["web/boot/worker-loader.ts", ...workers.map((name) => staged(name))];
+  await build({ ...common, entryPoints: workerScripts, outdir, entryNames: "[name]" });
+  for (const name of ["page.js", ...workers]) rmSync(staged(name));
+
+  const site = Object.values(metafile.outputs).find(({ entryPoint }) => entryPoint === entryPoints[0]);
+  const shared = site.imports.filter(({ kind }) => kind === "import-statement");
+  return ["site.js", ...shared.map(({ path }) => path.split("/").at(-1))];
+}
+
+function hashOf(folder, html) {
+  const hash = createHash("sha256").update(html);
+  for (const name of readdirSync(folder, { recursive: true }).sort()) {
+    if (statSync(join(folder, name)).isFile()) hash.update(name).update(readFileSync(join(folder, name)));
+  }
+  return hash.digest("hex").slice(0, 12);
+}
+
+const assets = staged("assets");
+mkdirSync(assets, { recursive: true });
+const scripts = await bundleScripts(assets);
+for (const name of readdirSync(staged())) {
+  if (name !== "assets" && name !== "index.html") renameSync(staged(name), join(assets, name));
+}
+
+const preloads = scripts.map((name) => `<link rel="modulepreload" href="assets/${name}">`).join("");
+const html = readFileSync(staged("index.html"), "utf8").replace("</head>", `${preloads}</head>`);
+const folder = `assets-${hashOf(assets, html)}`;
+renameSync(assets, staged(folder));
+writeFileSync(staged("index.html"), html.replaceAll('"assets/', `"${folder}/`));
+
+const newestPack = readdirSync(staged(folder, "packs")).sort().at(-1);
+const essentials = [
+  ...scripts,
+  ...["logo.svg", "page_bg.wasm", "worker-loader.js", "worker.js", "worker_bg.wasm", `packs/${newestPack}`],
+];
+await build({
+  ...common,
+  format: "iife",
+  entryPoints: ["web/offline/service-worker.ts"],
+  outdir: staged(),
+  define: { RELEASE: JSON.stringify({ folder, essentials }) },
+});

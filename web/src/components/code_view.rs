@@ -1,0 +1,29 @@
+use web_sys::Element;
+use yew::prelude::*;
+
+use crate::editor::{Language, Viewer};
+use crate::json::to_js;
+
+#[derive(PartialEq, Properties)]
+pub(super) struct CodeViewProps {
+    pub(super) label: AttrValue,
+    pub(super) language: Language,
+    pub(super) text: AttrValue,
+    /// With it, the view is a diff.
+    #[prop_or_default]
+    pub(super) original: Option<AttrValue>,
+}
+
+/// A highlighted text to read.
+#[component]
+pub(super) fn CodeView(CodeViewProps { label, language, text, original }: &CodeViewProps) -> Html {
+    let (parent, viewer) = (use_node_ref(), use_mut_ref(|| None::<Viewer>));
+    let (node, made, first_text) = (parent.clone(), viewer.clone(), text.clone());
+    use_effect_with((label.clone(), *language, original.clone()), move |(label, language, original)| {
+        let make = |parent: Element| Viewer::new(&parent, label, to_js(language), &first_text, original.as_deref());
+        made.replace(node.cast().map(make));
+        move || made.take().iter().for_each(Viewer::destroy)
+    });
+    use_effect_with(text.clone(), move |text| viewer.borrow().iter().for_each(|viewer| viewer.show(text)));
+    html! { <div ref={parent} class={if original.is_some() { "diff" } else { "editor" }}></div> }
+}

@@ -1,0 +1,74 @@
+use std::rc::Rc;
+
+use manifix_protocol::Setting;
+use yew::prelude::*;
+
+use super::overlays::overlay;
+use super::results::Results;
+use super::status_bar::status_bar;
+use super::{EditorPane, Setup};
+use crate::session::{Session, use_session};
+use crate::state::Action;
+use crate::{Checker, Editor};
+
+#[derive(Clone, PartialEq, Properties)]
+pub struct WorkbenchProps {
+    /// For another editor, mount another workbench: give it a `key`.
+    pub editor: Rc<Editor>,
+    pub checker: Checker,
+    pub setting: Rc<Setting>,
+    /// What screen readers call the editor.
+    #[prop_or(AttrValue::Static("Manifest"))]
+    pub label: AttrValue,
+    /// Fixes are then shown as diffs, and not applied.
+    #[prop_or_default]
+    pub read_only: bool,
+    #[prop_or_default]
+    pub on_edit: Callback<()>,
+}
+
+/// One editor, checked as it is typed in, with its problems and their fixes.
+#[component]
+pub fn Workbench(props: &WorkbenchProps) -> Html {
+    let (session, state) = use_session(props);
+    let on_event = use_handler(&session, Session::hear);
+    let on_choice = use_handler(&session, |session, choice| session.choose(choice));
+    let on_mend = use_handler(&session, Session::mend);
+    let on_retry = use_handler(&session, |session, _: MouseEvent| session.dispatch(Action::Retried));
+
+    let setup = Setup { role: props.setting.role, label: props.label.clone(), read_only: props.read_only };
+    let is_outdated = state.is_outdated || state.report().is_some_and(|report| report.setting != props.setting);
+    html! {
+        <div class="workbench">
+            <div class="sheet">
+                <EditorPane editor={&props.editor} {setup} report={state.report()} {on_event} on_choice={&on_choice} />
+                { status_bar() }
+            </div>
+            <Results
+                label={format!("{} results", props.label)}
+                verdict={state.verdict.clone()}
+                applied={state.applied.clone()}
+                {is_outdated}
+                {on_mend}
+                {on_choice}
+                {on_retry}
+            />
+            if let Some(dialog) = &state.dialog { { overlay(dialog, props, &session) } }
+        </div>
+    }
+}
+
+/// A callback that stays the same from one render to the next, so that children are left alone.
+#[hook]
+fn use_handler<Input>(session: &Rc<Session>, handle: fn(&Rc<Session>, Input)) -> Callback<Input>
+where
+    Input: 'static,
+{
+    // Weak, because the session holds the editor, which holds callbacks.
+    let session = Rc::downgrade(session);
+    use_callback((), move |input, ()| {
+        if let Some(session) = session.upgrade() {
+            handle(&session, input);
+        }
+    })
+}

@@ -1,0 +1,18 @@
+//! Plain data on its way to and from the bridge, which speaks the same types.
+
+use gloo::utils::format::JsValueSerdeExt;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::JsValue;
+
+pub(crate) fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("plain data is valid JSON")
+}
+
+pub(crate) fn to_js(value: &impl Serialize) -> JsValue {
+    JsValue::from_serde(value).expect("plain data is valid JSON")
+}
+
+pub(crate) fn from_js<T: DeserializeOwned>(value: &JsValue) -> T {
+    value.into_serde().expect("the bridge sends what its types say")
+}

@@ -1,0 +1,154 @@
+use std::rc::Rc;
+
+use manifix_protocol::{File, Role, mentions_crd};
+use yew::AttrValue;
+
+use crate::snapshot::{Document, MAX_TABS, Mode, Tabs, is_go};
+use crate::{EXAMPLES, Editor};
+
+/// The tabs of one mode. There is always at least one, and no two share a name.
+#[derive(Clone)]
+pub(super) struct Desk {
+    mode: Mode,
+    tabs: Vec<Tab>,
+    active: usize,
+    /// The index of the example that the tabs were made from.
+    example: Option<usize>,
+}
+
+#[derive(Clone)]
+pub(super) struct Tab {
+    pub(super) name: AttrValue,
+    pub(super) editor: Rc<Editor>,
+    crlf: bool,
+}
+
+impl Tab {
+    /// The text with the line ends that it came with.
+    pub(super) fn content(&self) -> String {
+        if self.crlf { self.editor.text().replace('\n', "\r\n") } else { self.editor.text() }
+    }
+}
+
+impl Desk {
+    /// With no files, it shows the mode's first example.
+    pub(super) fn new(mode: Mode, Tabs { files, active }: Tabs) -> Self {
+        if files.is_empty()
+            && let Some(first) = EXAMPLES.iter().position(|example| example.mode == mode)
+        {
+            return Self::of_example(first);
+        }
+        let texts = || files.iter().map(|file| file.text.as_str());
+        let example = EXAMPLES.iter().position(|example| example.files.iter().map(|file| file.1).eq(texts()));
+        let mut desk = Self { mode, tabs: Vec::new(), active: 0, example: None };
+        files.into_iter().for_each(|file| desk.add(file));
+        if desk.tabs.is_empty() {
+            desk.add_blank();
+        }
+        Self { active: active.min(desk.tabs.len() - 1), example, ..desk }
+    }
+
+    pub(super) fn of_example(index: usize) -> Self {
+        let files = EXAMPLES[index].files.iter().map(|(name, text)| Document::new(name, text)).collect();
+        Self::new(EXAMPLES[index].mode, Tabs { files, active: 0 })
+    }
+
+    pub(super) fn to_stored(&self) -> Tabs {
+        let document = |tab: &Tab| Document { name: tab.name.to_string(), text: tab.editor.text(), crlf: tab.crlf };
+        Tabs { files: self.tabs.iter().map(document).collect(), active: self.active }
+    }
+
+    pub(super) fn tabs(&self) -> &[Tab] {
+        &self.tabs
+    }
+
+    pub(super) fn active_index(&self) -> usize {
+        self.active
+    }
+
+    pub(super) fn active(&self) -> &Tab {
+        &self.tabs[self.active]
+    }
+
+    /// The example that it shows, for as long as that is untouched.
+    pub(super) fn example(&self) -> Option<usize> {
+        self.example.filter(|_| self.tabs.iter().all(|tab| tab.editor.edits() == 0))
+    }
+
+    /// Whether anything would be lost with it.
+    pub(super) fn holds_work(&self) -> bool {
+        self.example().is_none() && !self.tabs.iter().all(|tab| tab.editor.is_blank())
+    }
+
+    pub(super) fn role(&self, tab: &Tab) -> Role {
+        match self.mode {
+            Mode::Manifest => Role::Manifest,
+            Mode::Crd if is_go(&tab.name) => Role::Go,
+            Mode::Crd => Role::Sample,
+        }
+    }
+
+    /// The other tabs that have a say in the verdict on the active one.
+    pub(super) fn others(&self) -> Vec<File> {
+        let role = self.role(self.active());
+        let alike = self.tabs.iter().enumerate().filter(|&(index, tab)| index != self.active && self.role(tab) == role);
+        let files = alike.map(|(_, tab)| File { name: tab.name.to_string(), text: tab.editor.text() });
+        files.filter(|file| role != Role::Manifest || mentions_crd(&file.text)).collect()
+    }
+
+    pub(super) fn activate(&mut self, index: usize) {
+        self.active = index.min(self.tabs.len() - 1);
+    }
+
+    pub(super) fn has_room(&self) -> bool {
+        self.tabs.len() < MAX_TABS
+    }
+
+    fn add(&mut self, Document { name, text, crlf }: Document) {
+        let name = self.free_name(&name);
+        self.tabs.push(Tab { name, editor: Rc::new(Editor::new(&text)), crlf });
+        (self.active, self.example) = (self.tabs.len() - 1, None);
+    }
+
+    pub(super) fn add_blank(&mut self) {
+        self.add(Document::new(if self.mode == Mode::Crd { "types.go" } else { "manifest.yaml" }, ""));
+    }
+
+    /// Adds tabs and shows the first of them. They replace an untouched example. Returns how many found no room.
+    pub(super) fn open(&mut self, documents: Vec<Document>) -> usize {
+        if documents.is_empty() {
+            return 0;
+        }
+        if !self.holds_work() {
+            self.tabs.clear();
+        }
+        let (first, wanted) = (self.tabs.len(), documents.len());
+        documents.into_iter().take(MAX_TABS - first).for_each(|document| self.add(document));
+        self.activate(first);
+        wanted - (self.tabs.len() - first)
+    }
+
+    /// Returns the tab, unless it was blank.
+    pub(super) fn close(&mut self, index: usize) -> Option<Tab> {
+        let closed = self.tabs.remove(index);
+        self.example = None;
+        if self.tabs.is_empty() {
+            self.add_blank();
+        }
+        self.activate(self.active - usize::from(index < self.active));
+        (!closed.editor.is_blank()).then_some(closed)
+    }
+
+    pub(super) fn rename(&mut self, name: &str) {
+        if self.active().name != name {
+            self.tabs[self.active].name = self.free_name(name);
+        }
+    }
+
+    fn free_name(&self, wanted: &str) -> AttrValue {
+        let wanted = Some(wanted.trim()).filter(|name| !name.is_empty()).unwrap_or("untitled");
+        let (stem, ending) = wanted.split_at(wanted.rfind('.').unwrap_or(wanted.len()));
+        let mut names = [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}-{number}{ending}")));
+        names.find(|name| self.tabs.iter().all(|tab| tab.name != *name)).unwrap_or_default().into()
+    }
+}

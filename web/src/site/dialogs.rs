@@ -1,0 +1,94 @@
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::Playground;
+use super::playground::{Change, Message};
+use super::share::ShareDialog;
+use crate::components::dialog::Dialog;
+
+/// `Mod` is Ctrl, or Command on a Mac.
+const KEYS: &[(&str, &str)] = &[
+    ("Mod+.", "Quick fix for the problem at the cursor"),
+    ("Mod+Enter", "Fix all"),
+    ("F8", "Next problem"),
+    ("Shift+F8", "Previous problem"),
+    ("Mod+F", "Find and replace"),
+    ("Mod+Z", "Undo; each fix is one step"),
+    ("Tab", "Indent; after Esc, leave the editor"),
+    ("Delete", "On a tab, close it"),
+];
+
+#[derive(Clone, Copy)]
+pub enum SiteDialog {
+    Share,
+    Rename,
+    Help,
+}
+
+impl Playground {
+    pub(super) fn dialog(&self, dialog: SiteDialog) -> Html {
+        let on_close = self.send.reform(|_| Message::Show(None));
+        match dialog {
+            SiteDialog::Share => html! { <ShareDialog snapshot={self.workspace.visible()} {on_close} /> },
+            SiteDialog::Rename => {
+                let name = self.workspace.desk().active().name.clone();
+                html! { <RenameDialog {name} on_rename={self.changing(Change::Rename)} {on_close} /> }
+            }
+            SiteDialog::Help => help(on_close),
+        }
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct RenameDialogProps {
+    name: AttrValue,
+    on_rename: Callback<String>,
+    on_close: Callback<Option<usize>>,
+}
+
+#[component]
+fn RenameDialog(RenameDialogProps { name, on_rename, on_close }: &RenameDialogProps) -> Html {
+    let input = use_node_ref();
+    use_effect_with((input.clone(), name.clone()), |(input, name)| {
+        if let Some(input) = input.cast::<HtmlInputElement>() {
+            input.set_value(name);
+            input.select();
+        }
+    });
+    let (typed, on_rename) = (input.clone(), on_rename.clone());
+    let on_close = on_close.reform(move |answer: Option<usize>| {
+        if let Some(input) = answer.and(typed.cast::<HtmlInputElement>()) {
+            on_rename.emit(input.value());
+        }
+        answer
+    });
+    html! {
+        <Dialog title="Rename" dismiss="Cancel" answers={vec!["Save"]} focus="input" {on_close}>
+            <label class="field">
+                <span>{ "File name" }</span>
+                <input ref={input} required=true maxlength="200" spellcheck="false" autocapitalize="off" />
+            </label>
+            <p class="muted">{ "Go files make a package by their folder, as in api/v1/types.go." }</p>
+        </Dialog>
+    }
+}
+
+fn help(on_close: Callback<Option<usize>>) -> Html {
+    let is_mac = gloo::utils::window().navigator().user_agent().is_ok_and(|agent| agent.contains("Mac"));
+    html! {
+        <Dialog title="About manifix" {on_close}>
+            <p>
+                { "Paste, open or drop a Kubernetes manifest to see what the API server would refuse, and mend it in " }
+                { "one click. A CRD in any tab makes its kind known. Or paste Go types, and get their CRD." }
+            </p>
+            <p>{ "Nothing leaves your browser. A share link carries its text in itself." }</p>
+            <h3>{ "Keys" }</h3>
+            <dl class="key-list">
+                for (keys, effect) in KEYS {
+                    <dt><kbd>{ keys.replace("Mod", if is_mac { "⌘" } else { "Ctrl" }) }</kbd></dt>
+                    <dd>{ *effect }</dd>
+                }
+            </dl>
+        </Dialog>
+    }
+}

@@ -1,0 +1,98 @@
+//! Files that the user opens or drops, and what they hold.
+
+use manifix_protocol::Role;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+use yew::Callback;
+
+use crate::json::{from_js, to_js};
+use crate::snapshot::{Document, MAX_TABS};
+
+/// One file more than fits, so that the user can be told that some were left out.
+const LIMITS: Limits = Limits { bytes: 32 << 20, files: MAX_TABS + 1 };
+
+#[wasm_bindgen(raw_module = "/generated/bridge.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = chooseFiles)]
+    fn choose_files(limits: JsValue, on_open: JsValue);
+    #[wasm_bindgen(js_name = onFilesDropped)]
+    fn on_files_dropped(limits: JsValue, on_open: JsValue);
+}
+
+#[derive(Serialize)]
+struct Limits {
+    bytes: usize,
+    files: usize,
+}
+
+#[derive(Deserialize)]
+pub struct Opened {
+    name: String,
+    text: Option<String>,
+    /// The encoding, if it was a guess.
+    guessed: Option<String>,
+    fault: Option<Fault>,
+}
+
+#[derive(Deserialize)]
+enum Fault {
+    TooLarge,
+    NotText,
+    Unreadable,
+}
+
+impl Opened {
+    pub(super) fn document(&self) -> Option<Document> {
+        Some(Document::new(&self.name, self.text.as_ref()?))
+    }
+
+    /// What the user should know of how it was read.
+    pub(super) fn remark(&self) -> Option<String> {
+        let remark = match (&self.fault, &self.guessed) {
+            (Some(Fault::TooLarge), _) => format!("is larger than the limit of {} MiB.", LIMITS.bytes >> 20),
+            (Some(Fault::NotText), _) => "is not a text file.".to_owned(),
+            (Some(Fault::Unreadable), _) => "could not be read.".to_owned(),
+            (None, Some(encoding)) => {
+                format!("is not UTF-8, which Kubernetes needs. It was read as {encoding}, and downloads as UTF-8.")
+            }
+            (None, None) => return None,
+        };
+        Some(format!("{} {remark}", self.name))
+    }
+}
+
+pub(super) fn choose(on_open: Callback<Vec<Opened>>) {
+    choose_files(to_js(&LIMITS), receiver(on_open));
+}
+
+pub(super) fn take_drops(on_open: Callback<Vec<Opened>>) {
+    on_files_dropped(to_js(&LIMITS), receiver(on_open));
+}
+
+fn receiver(on_open: Callback<Vec<Opened>>) -> JsValue {
+    Closure::<dyn Fn(JsValue)>::new(move |files| on_open.emit(from_js(&files))).into_js_value()
+}
+
+/// `Role::Go` or `Role::Sample`, if the text clearly looks like Go or like YAML.
+pub(super) fn role_by_looks(text: &str) -> Option<Role> {
+    let has_line = |starts: &[&str]| text.lines().any(|line| starts.iter().any(|start| line.starts_with(start)));
+    let is_go = has_line(&["package ", "type ", "func ", "import (", "// +", "//+"]);
+    match (is_go, has_line(&["apiVersion:", "kind:", "spec:"])) {
+        (true, false) => Some(Role::Go),
+        (false, true) => Some(Role::Sample),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tells_go_from_yaml_only_where_that_is_clear() {
+        assert_eq!(role_by_looks("type FooSpec struct {\n}"), Some(Role::Go));
+        assert_eq!(role_by_looks("kind: Foo\ntype: Opaque\n"), Some(Role::Sample));
+        assert_eq!(role_by_looks("package a\nconst b = `\nkind: Pod\n`"), None);
+        assert_eq!(role_by_looks(""), None);
+    }
+}

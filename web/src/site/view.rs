@@ -1,0 +1,105 @@
+//! How the page is laid out.
+
+use std::rc::Rc;
+
+use manifix_protocol::Role;
+use yew::prelude::*;
+
+use super::dialogs::SiteDialog;
+use super::playground::{Change, Message};
+use super::{Playground, files};
+use crate::components::Workbench;
+use crate::components::controls::{CopyButton, Icon, TabList, button, icon_button};
+use crate::transfer::save;
+
+impl Playground {
+    pub(super) fn changing<Input: 'static>(&self, change: impl Fn(Input) -> Change + 'static) -> Callback<Input> {
+        self.send.reform(move |input| Message::Change(change(input)))
+    }
+
+    pub(super) fn page(&self) -> Html {
+        if !self.is_ready {
+            return Html::default();
+        }
+        let editor = &self.workspace.desk().active().editor;
+        let label = match self.setting.role {
+            Role::Manifest => "Manifest",
+            Role::Go => "Go source",
+            Role::Sample => "Sample",
+        };
+        let workbench = html! {
+            <Workbench
+                key={Rc::as_ptr(editor) as usize}
+                {editor}
+                {label}
+                checker={self.checker.clone()}
+                setting={&self.setting}
+                on_edit={&self.on_edit}
+            />
+        };
+        html! {
+            <>
+                { self.masthead() }
+                <main class="split">
+                    <div class="pane">{ self.file_bar() }{ workbench }</div>
+                </main>
+                <aside class="remarks" aria-label="Notices">
+                    <div aria-live="polite">{ self.remarks() }</div>
+                    if let Some(notice) = &self.notice { { notice.view(&self.send) } }
+                </aside>
+                if let Some(dialog) = self.dialog { { self.dialog(dialog) } }
+            </>
+        }
+    }
+
+    fn file_bar(&self) -> Html {
+        let desk = self.workspace.desk();
+        let on_open = self.changing(Change::Open);
+        let (copied, saved, undone) = (desk.active().clone(), desk.active().clone(), desk.active().editor.clone());
+        let download = move |_| save(saved.name.rsplit('/').next().unwrap_or_default(), &saved.content());
+        let undo = undone.can_undo().then(|| {
+            Callback::from(move |_| {
+                undone.undo();
+                undone.focus();
+            })
+        });
+        let rename = self.send.reform(|_| Message::Show(Some(SiteDialog::Rename)));
+        html! {
+            <div class="bar">
+                <TabList
+                    label="Files"
+                    class="tabs"
+                    tabs={desk.tabs().iter().map(|tab| tab.name.clone()).collect::<Vec<_>>()}
+                    chosen={desk.active_index()}
+                    on_choose={self.changing(Change::Tab)}
+                    on_close={self.changing(Change::CloseTab)}
+                />
+                { icon_button(Icon::ADD, "New tab", desk.has_room().then(|| self.changing(|_| Change::NewTab))) }
+                <div class="tools">
+                    { icon_button(Icon::UNDO, "Undo", undo) }
+                    { icon_button(Icon::OPEN, "Open files", Some((move |_| files::choose(on_open.clone())).into())) }
+                    { icon_button(Icon::RENAME, "Rename", Some(rename)) }
+                    <CopyButton label="Copy" text={Callback::from(move |()| copied.editor.text())} />
+                    { icon_button(Icon::DOWNLOAD, "Download", Some(download.into())) }
+                </div>
+            </div>
+        }
+    }
+
+    fn remarks(&self) -> Html {
+        html! {
+            <>
+                if let Some(cause) = self.remarks.not_saved { <p class="remark warning">{ cause.to_string() }</p> }
+                if self.remarks.holds_secret {
+                    <p class="remark info">{ "Secrets are kept out of your draft, so they will be gone after a reload." }</p>
+                }
+                if self.remarks.go_among_manifests {
+                    <p class="remark info">
+                        { "This looks like Go." }
+                        { button("Build a CRD from it", self.changing(|_| Change::OpenAsGo)) }
+                    </p>
+                }
+            </>
+        }
+    }
+}
