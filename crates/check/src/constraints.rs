@@ -179,10 +179,12 @@ impl<'a> Context<'a> {
 
     /// The object's name must be `name`, which is made of its `parts`.
     pub(crate) fn named_after(&mut self, name: &str, parts: &str) {
-        let Some(node) = given(self.root, "metadata.name").or(given(self.root, "metadata.generateName")) else {
-            return;
-        };
-        if node.as_str().is_some_and(|written| written != name) {
+        self.forbid(
+            given(self.root, "metadata.generateName"),
+            &format!("cannot be set, since the name is made of {parts}"),
+        );
+        if let Some(node) = given(self.root, "metadata.name").filter(|node| node.as_str().is_some_and(|it| it != name))
+        {
             let message = format!("This {} must be named {}, after {parts}.", self.kind_name(), code(name));
             // Never sure, since one of the parts may be what is wrong.
             self.report(self.rule.finding(node.headline(), message).rewrite(node, name, false));

@@ -11,6 +11,7 @@ const GROUP: &str = "rbac.authorization.k8s.io";
 
 const BINDING: crate::cases::Frame = crate::cases::Frame(
     "{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: a}, \
-    roleRef: {kind: ClusterRole, name: view}, subjects: [{kind: ServiceAccount, name: s}]}",
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}, \
+    subjects: [{kind: ServiceAccount, name: s}]}",
     "",
 );

@@ -30,6 +30,12 @@ roleRef:
 
 pub(super) static HOOKS: &[Hook] = &[
     on("RoleRef.apiGroup", |cx, group| cx.among(group, &[GROUP])),
+    // Before 1.25 it is kubectl that validates, and it wants the key even though the server has a default.
+    on("RoleRef", |cx, reference| {
+        if !cx.since(25) && reference.get("apiGroup").is_none() {
+            cx.require(reference, "apiGroup", &[GROUP]);
+        }
+    }),
     on("RoleRef.name", |cx, name| _ = cx.format(name, formats::path_segment)),
     on("RoleRef.kind", |cx, kind| match (cx.kind_name(), kind.as_str()) {
         ("ClusterRoleBinding", Some("Role")) => {
@@ -44,6 +50,8 @@ pub(super) static HOOKS: &[Hook] = &[
 const ROLE_REF: Frame = BINDING.at("/roleRef");
 
 pub(super) static CASES: &[Case] = &[
+    lacks(ROLE_REF, "apiGroup: null").until(24),
+    good(ROLE_REF, "apiGroup: null").since(25),
     good(ROLE_REF, "apiGroup: ''"),
     bad(ROLE_REF, "apiGroup: rbac.authorization.k8s.io/v1").reported_as("invalid-enum"),
     bad(ROLE_REF, "kind: role").reported_as("invalid-enum"),

@@ -1,4 +1,5 @@
 use super::VERSION;
+use super::examples::with_versions;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -6,40 +7,26 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     explanation: "A printer column has a JSON path that starts with a dot, and one of the types `string`, `integer`, \
         `number`, `boolean` and `date`.",
-    bad: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
+    bad: with_versions!(
+        "
   - name: v1
     served: true
     storage: true
     schema: {openAPIV3Schema: {type: object}}
     additionalPrinterColumns:
     - {name: Age, type: date, jsonPath: metadata.creationTimestamp}
-",
-    good: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
+"
+    ),
+    good: with_versions!(
+        "
   - name: v1
     served: true
     storage: true
     schema: {openAPIV3Schema: {type: object}}
     additionalPrinterColumns:
     - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
-",
+"
+    ),
 };
 
 pub(super) static HOOKS: &[Hook] = &[

@@ -1,4 +1,5 @@
 use super::CRD;
+use super::examples::with_versions;
 use crate::rules::admission::webhook::check_review_versions;
 use crate::rules::prelude::*;
 
@@ -7,40 +8,26 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     explanation: "A conversion has a `webhook` if, and only if, its `strategy` is `Webhook`. The webhook understands \
         the review version `v1` or `v1beta1`.",
-    bad: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
+    bad: with_versions!(
+        "
   - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
   conversion:
     strategy: None
     webhook:
       conversionReviewVersions: [v1]
       clientConfig: {url: \"https://convert.example.com\"}
-",
-    good: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
+"
+    ),
+    good: with_versions!(
+        "
   - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
   conversion:
     strategy: Webhook
     webhook:
       conversionReviewVersions: [v1]
       clientConfig: {url: \"https://convert.example.com\"}
-",
+"
+    ),
 };
 
 pub(super) static HOOKS: &[Hook] = &[

@@ -1,3 +1,4 @@
+use super::examples::with_properties;
 use super::structural::each_field;
 use super::{FIELD, ROOT};
 use crate::rules::prelude::*;
@@ -8,52 +9,24 @@ pub(super) static RULE: Rule = Rule {
     explanation: "Below `allOf`, `anyOf`, `oneOf` and `not`, a schema may only restrict values. Types, descriptions, \
         defaults and the `x-kubernetes-` keywords stand outside. The one exception is an `anyOf` of exactly `type: \
         integer` and `type: string`.",
-    bad: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema:
-        type: object
-        properties:
+    bad: with_properties!(
+        "
           size:
             type: string
             oneOf:
             - {type: string, enum: [small, large]}
             - {pattern: \"^[0-9]+$\"}
-",
-    good: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema:
-        type: object
-        properties:
+"
+    ),
+    good: with_properties!(
+        "
           size:
             type: string
             oneOf:
             - {enum: [small, large]}
             - {pattern: \"^[0-9]+$\"}
-",
+"
+    ),
 };
 
 pub(super) static HOOKS: &[Hook] = &[on("apiextensions/v1.CustomResourceValidation.openAPIV3Schema", |cx, root| {

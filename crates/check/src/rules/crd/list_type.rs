@@ -1,6 +1,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::FIELD;
+use super::examples::with_properties;
 use super::structural::require_type;
 use crate::rules::prelude::*;
 
@@ -9,23 +10,8 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     explanation: "A list of type `map` holds objects, and its keys are scalar fields that are required or have a \
         default. A `set` holds scalars or atomic values. Neither has nullable items.",
-    bad: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema:
-        type: object
-        properties:
+    bad: with_properties!(
+        "
           fruit:
             type: array
             x-kubernetes-list-type: map
@@ -34,24 +20,10 @@ spec:
               type: object
               properties:
                 name: {type: string}
-",
-    good: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema:
-        type: object
-        properties:
+"
+    ),
+    good: with_properties!(
+        "
           fruit:
             type: array
             x-kubernetes-list-type: map
@@ -61,7 +33,8 @@ spec:
               required: [name]
               properties:
                 name: {type: string}
-",
+"
+    ),
 };
 
 const LIST_TYPE: &str = "x-kubernetes-list-type";

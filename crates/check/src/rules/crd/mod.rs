@@ -3,6 +3,7 @@
 mod approval;
 mod column;
 mod conversion;
+pub(super) mod examples;
 mod field_path;
 mod junctor;
 mod list_type;

@@ -1,4 +1,5 @@
 use super::CRD;
+use super::examples::with_versions;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -18,18 +19,11 @@ spec:
   versions:
   - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
 ",
-    good: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
+    good: with_versions!(
+        "
   - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
-",
+"
+    ),
 };
 
 pub(super) static HOOKS: &[Hook] = &[
@@ -56,6 +50,7 @@ pub(super) static HOOKS: &[Hook] = &[
 pub(super) static CASES: &[Case] = &[
     bad(CRD, "names: {plural: Pets}"),
     bad(CRD, "names: {kind: My_Pet}"),
+    bad(CRD.at("/metadata"), "generateName: pets-"),
     bad(CRD, "names: {listKind: Pet}"),
     bad(CRD, "names: {shortNames: [p.t]}"),
     bad(CRD.at(""), "metadata: {name: pets.example}, spec: {group: example}"),

@@ -1,3 +1,4 @@
+use super::examples::with_properties;
 use super::{ROOT, VERSION};
 use crate::rules::prelude::*;
 
@@ -7,50 +8,22 @@ pub(super) static RULE: Rule = Rule {
     explanation: "The root of a custom resource's schema is an object with named fields. Of `metadata` it may only \
         restrict `name` and `generateName`. With a `status` subresource, the root takes few keywords: not `anyOf` or \
         `oneOf`, for one.",
-    bad: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema:
-        type: object
-        properties:
+    bad: with_properties!(
+        "
           metadata:
             type: object
             properties:
               namespace: {type: string, maxLength: 20}
-",
-    good: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema:
-        type: object
-        properties:
+"
+    ),
+    good: with_properties!(
+        "
           metadata:
             type: object
             properties:
               name: {type: string, maxLength: 20}
-",
+"
+    ),
 };
 
 /// The server could not judge `.status` apart from the rest under these.

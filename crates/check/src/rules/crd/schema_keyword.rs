@@ -1,3 +1,4 @@
+use super::examples::with_properties;
 use super::{FIELD, is_strict};
 use crate::rules::prelude::*;
 
@@ -7,50 +8,22 @@ pub(super) static RULE: Rule = Rule {
     explanation: "The schema of a custom resource is a subset of JSON Schema. It has no `$ref`, `definitions`, \
         `patternProperties`, `dependencies` or `uniqueItems`, one schema for all `items`, and not both `properties` \
         and `additionalProperties`.",
-    bad: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema:
-        type: object
-        properties:
+    bad: with_properties!(
+        "
           fruit:
             type: array
             items: {type: string}
             uniqueItems: true
-",
-    good: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema:
-        type: object
-        properties:
+"
+    ),
+    good: with_properties!(
+        "
           fruit:
             type: array
             items: {type: string}
             x-kubernetes-list-type: set
-",
+"
+    ),
 };
 
 const UNSUPPORTED: &str = "is not supported in the schema of a custom resource";

@@ -1,3 +1,4 @@
+use super::examples::with_properties;
 use super::{VERSION, field_path};
 use crate::rules::prelude::*;
 
@@ -6,46 +7,18 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     explanation: "A version has at most eight selectable fields. Each is a string, a boolean or an integer of its \
         schema, outside `metadata`.",
-    bad: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema:
-        type: object
-        properties:
+    bad: with_properties!(
+        "
           color: {type: string}
     selectableFields: [{jsonPath: .spec.color}]
-",
-    good: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema:
-        type: object
-        properties:
+"
+    ),
+    good: with_properties!(
+        "
           color: {type: string}
     selectableFields: [{jsonPath: .color}]
-",
+"
+    ),
 };
 
 pub(super) static HOOKS: &[Hook] = &[on("CustomResourceDefinitionVersion.selectableFields", |cx, fields| {

@@ -1,3 +1,4 @@
+use super::examples::with_properties;
 use super::{FIELD, is_strict};
 use crate::rules::prelude::*;
 
@@ -7,49 +8,21 @@ pub(super) static RULE: Rule = Rule {
     explanation: "A schema must be structural: every field has a `type`, and every array has `items`. A field without \
         a type says `x-kubernetes-int-or-string` or `x-kubernetes-preserve-unknown-fields`. An embedded resource is an \
         object that lists or preserves its fields.",
-    bad: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema:
-        type: object
-        properties:
+    bad: with_properties!(
+        "
           template:
             type: object
             x-kubernetes-embedded-resource: true
-",
-    good: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema:
-        type: object
-        properties:
+"
+    ),
+    good: with_properties!(
+        "
           template:
             type: object
             x-kubernetes-embedded-resource: true
             x-kubernetes-preserve-unknown-fields: true
-",
+"
+    ),
 };
 
 const EMBEDDED: &str = "x-kubernetes-embedded-resource";

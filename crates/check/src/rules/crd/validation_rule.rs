@@ -1,3 +1,4 @@
+use super::examples::with_properties;
 use super::{FIELD, field_path};
 use crate::rules::prelude::*;
 
@@ -6,50 +7,22 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     explanation: "The `message` of a validation rule is one line, and a rule of several lines needs one. Its \
         `fieldPath` leads to a field below the place of the rule.",
-    bad: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema:
-        type: object
-        properties:
+    bad: with_properties!(
+        "
           size: {type: integer}
         x-kubernetes-validations:
         - rule: self.size > 0
           fieldPath: .spec.size
-",
-    good: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema:
-        type: object
-        properties:
+"
+    ),
+    good: with_properties!(
+        "
           size: {type: integer}
         x-kubernetes-validations:
         - rule: self.size > 0
           fieldPath: .size
-",
+"
+    ),
 };
 
 pub(super) static HOOKS: &[Hook] = &[on("ValidationRule", |cx, rule| {
@@ -59,6 +32,9 @@ pub(super) static HOOKS: &[Hook] = &[on("ValidationRule", |cx, rule| {
     if text(rule, "rule").trim().contains(['\n', '\r']) {
         cx.require(rule, "message", &[]);
     }
+    if cx.since(30) && !text(rule, "rule").contains("oldSelf") {
+        cx.forbid(rule.get("optionalOldSelf"), "needs a rule that uses `oldSelf`");
+    }
     if let Some(path) = given(rule, "fieldPath")
         && let Err(flaw) = field_path::follow(cx.owner(), text(rule, "fieldPath"))
     {
@@ -67,6 +43,7 @@ pub(super) static HOOKS: &[Hook] = &[on("ValidationRule", |cx, rule| {
 })];
 
 pub(super) static CASES: &[Case] = &[
+    bad(FIELD, "x-kubernetes-validations: [{rule: 'true', optionalOldSelf: true}]").since(30),
     lacks(FIELD, "x-kubernetes-validations: [{rule: \"true ||\\nfalse\"}]").since(25),
     bad(FIELD, "x-kubernetes-validations: [{rule: 'true', message: \"a\\nb\"}]").since(25),
     good(FIELD, "x-kubernetes-validations: [{rule: \"true\\n\", message: \"a\\n\"}]").since(25),

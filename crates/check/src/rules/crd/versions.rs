@@ -1,3 +1,4 @@
+use super::examples::with_versions;
 use super::{CRD, VERSION, is_strict};
 use crate::rules::prelude::*;
 
@@ -6,32 +7,18 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     explanation: "The versions of a CustomResourceDefinition have distinct names and a schema each, and exactly one is \
         the `storage` version. The paths of a `scale` subresource lead into `.spec` and `.status`.",
-    bad: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
+    bad: with_versions!(
+        "
   - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
   - {name: v2, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
-",
-    good: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
+"
+    ),
+    good: with_versions!(
+        "
   - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
   - {name: v2, served: true, storage: false, schema: {openAPIV3Schema: {type: object}}}
-",
+"
+    ),
 };
 
 pub(super) static HOOKS: &[Hook] = &[

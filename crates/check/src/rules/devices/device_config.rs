@@ -36,10 +36,9 @@ pub(super) static HOOKS: &[Hook] = &[
     on("DeviceClaim.constraints DeviceClaim.config DeviceClassSpec.config", |cx, all| cx.longest(all, 32)),
     on("DeviceConstraint.requests DeviceClaimConfiguration.requests", check_references),
     on("DeviceConstraint", |cx, constraint| {
-        if constraint.get("distinctAttribute").is_none() {
-            let name = cx.require(constraint, "matchAttribute", &[]);
-            cx.format(name, attribute);
-        }
+        let is_distinct = constraint.get("matchAttribute").is_none() && constraint.get("distinctAttribute").is_some();
+        let name = cx.require(constraint, if is_distinct { "distinctAttribute" } else { "matchAttribute" }, &[]);
+        cx.format(name, attribute);
     }),
     on("DeviceClaimConfiguration DeviceClassConfiguration", |cx, config| _ = cx.require(config, "opaque", &[])),
     on("OpaqueDeviceConfiguration.driver", |cx, driver| _ = cx.format(driver, formats::csi_driver_name)),

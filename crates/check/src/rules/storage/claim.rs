@@ -42,11 +42,14 @@ pub(super) static HOOKS: &[Hook] = &[
 
 fn check_sources<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
     let is_template = cx.kind_name() != "PersistentVolumeClaim";
-    // A reference to another namespace is behind a gate, and is dropped.
-    let reference = spec.get("dataSourceRef").filter(|&it| cx.since(24) && given(it, "namespace").is_none());
-    // In a claim itself, so is a `dataSource` of an unknown kind that stands alone.
-    let source = spec.get("dataSource").filter(|_| is_template || reference.is_some());
+    // A claim itself drops a reference to another namespace, and a lone `dataSource` of a kind that it does not know.
+    let is_local = |reference: Node| given(reference, "namespace").is_none();
+    let reference = spec.get("dataSourceRef").filter(|&it| cx.since(24) && (is_template || is_local(it)));
+    let source = spec.get("dataSource").filter(|&it| is_template || reference.is_some() || is_claim_or_snapshot(it));
     for source in source.into_iter().chain(reference) {
+        cx.require(source, "kind", &[]);
+        cx.require(source, "name", &[]);
+        cx.format(given(source, "namespace"), formats::dns_label);
         match (given(source, "apiGroup"), given(source, "kind")) {
             (Some(group), _) if cx.since(29) => _ = cx.format(group, formats::dns_subdomain),
             (None, Some(kind)) if kind.as_str() != Some("PersistentVolumeClaim") => {
@@ -57,7 +60,7 @@ fn check_sources<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
         }
     }
     if let (Some(source), Some(reference)) = (source, reference)
-        && ["apiGroup", "kind", "name"]
+        && ["apiGroup", "kind", "name", "namespace"]
             .iter()
             .any(|field| source.get(field).map(Node::value) != reference.get(field).map(Node::value))
     {
@@ -66,6 +69,11 @@ fn check_sources<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
                 .label(reference.headline(), "the other one"),
         );
     }
+}
+
+fn is_claim_or_snapshot(source: Node) -> bool {
+    let kind = (text(source, "apiGroup"), text(source, "kind"));
+    matches!(kind, ("", "PersistentVolumeClaim") | ("snapshot.storage.k8s.io", "VolumeSnapshot"))
 }
 
 const CLAIM: Frame = Frame(
@@ -82,6 +90,7 @@ pub(super) static CASES: &[Case] = &[
     bad(CLAIM, "accessModes: [ReadWriteOncePod]").reported_as("invalid-enum").until(26),
     good(CLAIM, "storageClassName: ''"),
     bad(CLAIM, "storageClassName: Fast_SSD"),
+    lacks(CLAIM, "dataSource: {kind: PersistentVolumeClaim}"),
     good(CLAIM, "dataSource: {kind: VolumeSnapshot, name: s}"),
     lacks(CLAIM, "dataSourceRef: {kind: VolumeSnapshot, name: s}").since(24),
     bad(

@@ -27,6 +27,9 @@ spec:
 ",
 };
 
+/// The server forgets to refuse a `flexVolume` beside a source that it has looked at before.
+const BEFORE_FLEX: &str =
+    "awsElasticBlockStore cephfs cinder fc flocker gcePersistentDisk glusterfs hostPath iscsi nfs quobyte rbd";
 const NOT_SOURCES: &[&str] = &["capacity", "claimRef", "nodeAffinity"];
 
 pub(super) static HOOKS: &[Hook] = &[
@@ -72,7 +75,10 @@ pub(super) static HOOKS: &[Hook] = &[
 
 fn check_source<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
     let maps = spec.entries().filter(|entry| entry.value.value() == Value::Map && !NOT_SOURCES.contains(&entry.name()));
-    let sources: Vec<_> = maps.filter(|entry| cx.is_sound(entry.key)).map(|entry| entry.name()).collect();
+    let mut sources: Vec<_> = maps.filter(|entry| cx.is_sound(entry.key)).map(|entry| entry.name()).collect();
+    if sources.iter().any(|source| BEFORE_FLEX.split_whitespace().any(|earlier| earlier == *source)) {
+        sources.retain(|&source| source != "flexVolume");
+    }
     if cx.at_most_one(spec, &sources).is_none() && spec.entries().all(|entry| cx.is_sound(entry.key)) {
         cx.refuse(spec, "needs a source, such as `csi`, `nfs`, `local` or `hostPath`");
     }
@@ -93,6 +99,7 @@ pub(super) static CASES: &[Case] = &[
     bad(VOLUME, "capacity: {cpu: 1}"),
     bad(VOLUME, "nfs: {server: s, path: /a}"),
     lacks(VOLUME, "hostPath: null, local: {path: /a}"),
+    good(VOLUME, "flexVolume: {driver: d}"),
     lacks(VOLUME, "nodeAffinity: {}"),
     bad(VOLUME, "hostPath: {path: /}, persistentVolumeReclaimPolicy: Recycle"),
     bad(VOLUME, "volumeAttributesClassName: fast").since(34),

@@ -42,6 +42,7 @@ pub(super) static HOOKS: &[Hook] = &[
             cx.refuse(parameters, "needs at least one entry");
         }
     }),
+    on("TopologySelectorTerm", |cx, term| _ = cx.require(term, "matchLabelExpressions", &[])),
     on("TopologySelectorTerm.matchLabelExpressions", |cx, expressions| {
         for expression in expressions.items() {
             cx.format(given(expression, "key"), formats::qualified_name);
@@ -65,6 +66,7 @@ const CLASS: Frame =
 pub(super) static CASES: &[Case] = &[
     good(CLASS, "provisioner: Example.com/NFS"),
     bad(CLASS, "reclaimPolicy: Recycle").reported_as("invalid-enum"),
+    lacks(CLASS, "allowedTopologies: [{}]"),
     bad(CLASS, "parameters: {'': a}"),
     bad(CLASS, "allowedTopologies: [{matchLabelExpressions: [{key: zone, values: [a, a]}]}]"),
     bad(

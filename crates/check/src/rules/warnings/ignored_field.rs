@@ -3,6 +3,7 @@ use manifix_yaml::Entry;
 
 use crate::Finding;
 use crate::rules::crd::FIELD;
+use crate::rules::crd::examples::with_properties;
 use crate::rules::prelude::*;
 use crate::rules::structure::unknown_field;
 use crate::spelling::slip;
@@ -12,48 +13,20 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Warning,
     explanation: "Below `items` or `additionalProperties` in a CustomResourceDefinition's schema, the server drops \
         an unknown field silently, even under strict validation.",
-    bad: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema:
-        type: object
-        properties:
+    bad: with_properties!(
+        "
           fruit:
             type: array
             items: {type: string, maxlength: 20}
-",
-    good: "\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: baskets.example.com
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Basket, plural: baskets}
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema:
-        type: object
-        properties:
+"
+    ),
+    good: with_properties!(
+        "
           fruit:
             type: array
             items: {type: string, maxLength: 20}
-",
+"
+    ),
 };
 
 /// Where the slip leaves the schema without a keyword that it needs, the slip is the error.
