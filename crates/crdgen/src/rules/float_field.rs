@@ -1,0 +1,24 @@
+use manifix_check::Rule;
+use manifix_diagnostic::{Diagnostic, Severity, Span};
+
+pub(crate) static RULE: Rule = Rule {
+    code: "float-field",
+    severity: Severity::Error,
+    explanation: "controller-gen refuses floats, as not all clients keep their exact value. Use `resource.Quantity` or \
+        a string, or allow them with its option `allowDangerousTypes`.",
+    bad: r#"type WidgetSpec struct {
+	Ratio float64 `json:"ratio"`
+}
+"#,
+    good: r#"type WidgetSpec struct {
+	Ratio resource.Quantity `json:"ratio"`
+}
+"#,
+};
+
+pub(crate) fn diagnostic(span: Span) -> Diagnostic {
+    RULE.diagnostic(
+        span,
+        "controller-gen refuses floats unless it is told to allow them. Use `resource.Quantity` or a string.",
+    )
+}

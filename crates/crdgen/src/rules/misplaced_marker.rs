@@ -1,0 +1,94 @@
+use manifix_check::Rule;
+use manifix_check::wording::code;
+use manifix_diagnostic::{Diagnostic, Edit, Fix, Severity};
+use manifix_go::marker::{Marker, Place};
+use manifix_go::{File, TypeDecl};
+
+use super::lines::{add_above, line_start, remove};
+use crate::markers::{Definition, Target};
+
+pub(crate) static RULE: Rule = Rule {
+    code: "misplaced-marker",
+    severity: Severity::Warning,
+    explanation: "controller-gen ignores this marker where it is. A marker counts in the doc comment of a type or a \
+        field and in the nearest comment block above that; each is defined only for packages, types or \
+        fields; and those that describe the CRD count only on the kind itself.",
+    bad: r#"type WidgetSpec struct {
+	Size int32 `json:"size"` // +optional
+}
+"#,
+    good: r#"type WidgetSpec struct {
+	// +optional
+	Size int32 `json:"size"`
+}
+"#,
+};
+
+/// For a marker that applies to nothing where it stands.
+pub(super) fn diagnostic(file: &File, marker: &Marker, definition: &Definition) -> Diagnostic {
+    let is_for = |target| definition.targets.contains(&target);
+    let homes = definition.targets.iter().map(|target| match target {
+        Target::Package => "the package",
+        Target::Type => "a type",
+        Target::Field => "a field",
+    });
+    let homes = homes.collect::<Vec<_>>().join(" or ");
+    let types = file.types().filter(|_| is_for(Target::Type)).map(|decl| decl.start);
+    let fields = file.types().flat_map(|decl| decl.fields()).filter(|_| is_for(Target::Field));
+    let mut starts = types.chain(fields.map(|field| file.field_span(field).start));
+    let (fault, home) = match marker.place {
+        Place::LineEnd => {
+            let line = line_start(file.text(), marker.span.start)..marker.span.start;
+            ("at the end of a line".into(), starts.find(|start| line.contains(start)))
+        }
+        _ if starts.any(|start| start == marker.next_token) => {
+            ("with more than one blank line or block of comments below it".into(), Some(marker.next_token))
+        }
+        Place::Type | Place::AboveType => (format!("on a type; it is for {homes}"), None),
+        Place::Field => (format!("on a field; it is for {homes}"), None),
+        _ => (format!("here; it belongs above {homes}"), None),
+    };
+    let mut diagnostic = RULE.diagnostic(marker.span, format!("controller-gen ignores this marker {fault}."));
+    let title = if marker.place == Place::LineEnd { "Move it to the line above" } else { "Move it down" };
+    diagnostic.fixes.extend(home.and_then(|home| relocate(file, marker, home, title.into())));
+    if marker.place == Place::Type && definition.targets == [Target::Package] {
+        diagnostic.fixes.extend(detach(file, marker));
+    }
+    diagnostic
+}
+
+/// For a marker about the CRD on a type that is not a kind. `kinds` are those of the file.
+pub(super) fn not_on_kind(file: &File, marker: &Marker, decl: TypeDecl, kinds: &[TypeDecl]) -> Diagnostic {
+    let message = format!("controller-gen ignores this marker, as {} is not a kind.", code(decl.name()));
+    let mut diagnostic = RULE.diagnostic(marker.span, message);
+    let is_its_part =
+        |kind: &&TypeDecl| matches!(decl.name().strip_prefix(kind.name()), Some("Spec" | "Status" | "List"));
+    let lacks_it =
+        |kind: &&TypeDecl| !file.markers_before(kind.start).iter().any(|it| it.names()[0] == marker.names()[0]);
+    let kind = kinds.iter().find(is_its_part).filter(lacks_it);
+    diagnostic
+        .fixes
+        .extend(kind.and_then(|it| relocate(file, marker, it.start, format!("Move it to {}", code(it.name())))));
+    diagnostic
+}
+
+fn relocate(file: &File, marker: &Marker, home: usize, title: String) -> Option<Fix> {
+    let text = file.text();
+    Some(Fix::new(title, true, vec![add_above(text, home, &[marker.comment.of(text)])?, remove(text, marker.comment)]))
+}
+
+/// Makes a package's marker a block of its own above the type's doc comment.
+fn detach(file: &File, marker: &Marker) -> Option<Fix> {
+    let text = file.text();
+    // A new block would push those that are there out of the type's reach.
+    let is_free = file.markers_before(marker.next_token).iter().all(|other| other.place != Place::AboveType);
+    let doc = file.doc_span(marker.next_token).filter(|_| is_free)?;
+    let added = add_above(text, doc.start, &[marker.comment.of(text), ""])?;
+    let removed = remove(text, marker.comment);
+    let edits = if removed.span.start == added.span.start {
+        vec![Edit::replace(removed.span, added.text)]
+    } else {
+        vec![added, removed]
+    };
+    Some(Fix::new("Set it apart from the type".into(), true, edits))
+}

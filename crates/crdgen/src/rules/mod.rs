@@ -1,0 +1,83 @@
+//! The faults of Go types, a file to each: its code, its explanation, its wording and its fixes.
+
+pub(crate) mod bad_marker;
+pub(crate) mod float_field;
+pub(crate) mod go_syntax;
+mod lines;
+pub(crate) mod marker_mismatch;
+mod misplaced_marker;
+pub(crate) mod missing_json_tag;
+mod misspelt_marker;
+pub(crate) mod recursive_type;
+pub(crate) mod storage_version;
+pub(crate) mod type_too_large;
+pub(crate) mod unknown_import;
+pub(crate) mod unknown_type;
+pub(crate) mod unsupported_type;
+
+use std::collections::HashSet;
+
+use manifix_check::Rule;
+use manifix_go::TypeDecl;
+
+use crate::Generated;
+use crate::fields::JsonTag;
+use crate::index::{Declared, Index, Source};
+use crate::kinds::{Kind, is_kind};
+use crate::markers::{self, Effect, Target};
+
+/// Their examples are Go, as it might be pasted.
+pub static RULES: &[&Rule] = &[
+    &go_syntax::RULE,
+    &unknown_type::RULE,
+    &unknown_import::RULE,
+    &unsupported_type::RULE,
+    &float_field::RULE,
+    &missing_json_tag::RULE,
+    &recursive_type::RULE,
+    &type_too_large::RULE,
+    &bad_marker::RULE,
+    &marker_mismatch::RULE,
+    &misspelt_marker::RULE,
+    &misplaced_marker::RULE,
+    &storage_version::RULE,
+];
+
+/// Judges each marker by itself: its name, its place and its arguments.
+pub(crate) fn check_markers(index: &Index, kinds: &[Kind], out: &mut Generated) {
+    let roots = kinds.iter().flat_map(|kind| &kind.versions).map(|version| index.types[version.root.declared()]);
+    let roots: HashSet<_> = roots.map(|declared| (declared.source.index, declared.decl.start)).collect();
+    for package in index.packages.iter().filter(|package| !package.is_vendored) {
+        let fields = package.files.iter().flat_map(|source| source.file.types()).flat_map(|decl| decl.fields());
+        let is_api = package.setting("groupName").is_some() || fields.filter_map(JsonTag::of).next().is_some();
+        for &source in &package.files {
+            let is_root = |decl: &TypeDecl| {
+                roots.contains(&(source.index, decl.start)) || is_kind(index, Declared { source, decl: *decl })
+            };
+            let (kinds, others): (Vec<_>, Vec<_>) = source.file.types().partition(is_root);
+            check_file(source, is_api, &kinds, &others, out);
+        }
+    }
+}
+
+fn check_file(source: Source, is_api: bool, kinds: &[TypeDecl], others: &[TypeDecl], out: &mut Generated) {
+    let file = source.file;
+    let found = file.markers().iter().filter_map(|marker| {
+        let Some((definition, _)) = markers::define(marker) else { return misspelt_marker::check(marker) };
+        match (markers::target(marker, definition), &definition.effect) {
+            (_, Effect::Elsewhere) => None,
+            (None, _) => is_api.then(|| misplaced_marker::diagnostic(file, marker, definition)),
+            (Some(Target::Type), Effect::OfKind)
+                if let Some(decl) = others.iter().find(|it| it.start == marker.next_token) =>
+            {
+                // One defined from an imported kind is a kind too, once that package is there.
+                (!decl.fields().is_empty()).then(|| misplaced_marker::not_on_kind(file, marker, *decl, kinds))
+            }
+            (Some(_), _) => bad_marker::check(marker, definition),
+        }
+    });
+    let fields = file.types().flat_map(|decl| decl.fields()).map(|field| file.field_span(field).start);
+    let docs = file.types().map(|decl| decl.start).chain(fields).filter_map(|start| file.doc_span(start));
+    let found = found.chain(docs.flat_map(|doc| misspelt_marker::check_doc(file, doc)));
+    out.diagnostics.extend(found.map(|diagnostic| (source.index, diagnostic)));
+}
