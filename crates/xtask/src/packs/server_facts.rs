@@ -21,6 +21,7 @@ const OPTIONAL: Facts = &[
     ("Counter.value", ALWAYS),
     ("DeviceCapacity.value", ALWAYS),
     ("EndpointSlice.endpoints", ALWAYS),
+    ("ForZone.name", ALWAYS),
     ("GRPCAction.service", ALWAYS),
     ("HTTPHeader.value", ALWAYS),
     ("HostAlias.ip", ALWAYS),
@@ -61,6 +62,7 @@ const UNVALIDATED: Facts = &[
     ("TokenReview.metadata", ALWAYS),
     ("TopologySpreadConstraint.labelSelector", 0..=26),
     ("ObjectMeta.managedFields", ALWAYS),
+    ("PersistentVolumeClaimSpec.dataSource", ALWAYS),
     ("PersistentVolumeSpec.claimRef", ALWAYS),
     ("StatefulSetSpec.volumeClaimTemplates", 0..=33),
 ];

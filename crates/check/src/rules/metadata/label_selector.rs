@@ -1,4 +1,5 @@
 use crate::rules::prelude::*;
+use crate::rules::workload::frames::{DAEMON_SET, DEPLOYMENT};
 
 pub(super) static RULE: Rule = Rule {
     code: "invalid-selector",
@@ -31,8 +32,9 @@ spec:
 
 pub(super) static HOOKS: &[Hook] = &[on("LabelSelectorRequirement", |cx, expression| {
     check_expression(cx, expression);
-    // Workloads have always compiled their selectors, which looks at the values.
-    if cx.since(27) || (cx.enclosing("PodSpec").is_none() && cx.root.at("spec.template").is_some()) {
+    // These have always insisted that their selectors compile, which looks at the values.
+    let is_compiled = matches!(cx.kind_name(), "Deployment" | "ReplicaSet" | "StatefulSet");
+    if cx.since(27) || (is_compiled && cx.enclosing("PodSpec").is_none()) {
         items(expression, "values").for_each(|value| _ = cx.format(value, formats::label_value));
     }
 })];
@@ -59,4 +61,6 @@ pub(super) static CASES: &[Case] = &[
     bad(SELECTOR, "matchExpressions: [{key: a b, operator: Exists}]"),
     bad(SELECTOR, "matchExpressions: [{key: a, operator: In, values: [b c]}]").since(27),
     good(SELECTOR, "matchExpressions: [{key: a, operator: DoesNotExist, values: []}]"),
+    bad(DEPLOYMENT, "selector: {matchExpressions: [{key: a, operator: NotIn, values: [b c]}]}"),
+    good(DAEMON_SET, "selector: {matchExpressions: [{key: a, operator: NotIn, values: [b c]}]}").until(26),
 ];

@@ -81,7 +81,6 @@ fn format_of(cx: &Context) -> formats::Format {
         | "StorageVersion"
         | "Binding" => formats::path_segment,
         "LeaseCandidate" => formats::data_key,
-        "CSIDriver" => formats::csi_driver_name,
         "IPAddress" => formats::ip,
         _ => formats::dns_subdomain,
     }
@@ -119,7 +118,7 @@ pub(super) static CASES: &[Case] = &[
     bad(CRON_JOB.at("/metadata"), "name: a123456789b123456789c123456789d123456789e123456789f12"),
     bad(JOB.at("/metadata"), "name: a123456789b123456789c123456789d123456789e123456789f123456789g123"),
     good(METADATA.at(""), "kind: LimitRange, metadata: null"),
-    good(
+    bad(
         METADATA.at(""),
         "apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: Disk.example.com}, spec: {}",
     ),

@@ -39,7 +39,7 @@ pub(super) static HOOKS: &[Hook] = &[
     on("Container.resources PodSpec.resources", |cx, resources| {
         check(cx, entries(resources, "limits").chain(entries(resources, "requests")));
     }),
-    on("PodSpec.overhead", |cx, overhead| check(cx, overhead.entries())),
+    on("PodSpec.overhead Overhead.podFixed", |cx, overhead| check(cx, overhead.entries())),
 ];
 
 fn check<'a>(cx: &mut Context<'a>, amounts: impl Iterator<Item = Entry<'a>> + Clone) {
@@ -49,7 +49,7 @@ fn check<'a>(cx: &mut Context<'a>, amounts: impl Iterator<Item = Entry<'a>> + Cl
             cx.refuse(entry.value, "must not be negative");
         } else if formats::is_extended_resource(entry.name()) && !amount.is_whole() {
             cx.refuse(entry.value, "must be a whole number");
-        } else if let Some(size) = entry.name().strip_prefix("hugepages-").filter(|_| cx.since(22)) {
+        } else if let Some(size) = entry.name().strip_prefix("hugepages-") {
             let page = Quantity::parse(size).filter(|&page| page > Quantity::ZERO && page.is_whole());
             if page.is_none_or(|page| amount.0 % page.0 != 0) {
                 cx.refuse(entry.value, &format!("must be a whole number of pages of {}", code(size)));
@@ -66,6 +66,10 @@ fn check<'a>(cx: &mut Context<'a>, amounts: impl Iterator<Item = Entry<'a>> + Cl
 pub(super) static CASES: &[Case] = &[
     bad(CONTAINER, "resources: {requests: {cpu: -1}}"),
     good(CONTAINER, "resources: {limits: {hugepages-2Mi: 1Gi, cpu: 1}}"),
-    bad(CONTAINER, "resources: {limits: {hugepages-2Mi: 3Mi, cpu: 1}}").since(22),
+    bad(CONTAINER, "resources: {limits: {hugepages-2Mi: 3Mi, cpu: 1}}"),
     bad(CONTAINER, "resources: {limits: {hugepages-2Mi: 2Mi}}"),
+    bad(
+        POD.at(""),
+        "apiVersion: node.k8s.io/v1, kind: RuntimeClass, spec: null, handler: h, overhead: {podFixed: {example.com/a: 1.5}}",
+    ),
 ];

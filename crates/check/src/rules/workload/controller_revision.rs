@@ -23,7 +23,8 @@ data: {spec: {}}
 };
 
 pub(super) static HOOKS: &[Hook] = &[on("ControllerRevision", |cx, revision| match revision.get("data") {
-    Some(data) if data.value() != Value::Map && cx.since(34) => cx.refuse(data, "must be a map"),
+    // Before 1.25 it is kubectl that refuses it.
+    Some(data) if data.value() != Value::Map && (cx.since(34) || !cx.since(25)) => cx.refuse(data, "must be a map"),
     Some(_) => {}
     None => _ = cx.require(revision, "data", &[]),
 })];

@@ -52,6 +52,9 @@ pub(super) static HOOKS: &[Hook] = &[on("CronJobSpec.schedule", |cx, node| {
     if has_zone && (cx.since(29) || (cx.since(25) && cx.owner().get("timeZone").is_some())) {
         return cx.refuse(node, "cannot name a time zone. Use the field `timeZone`");
     }
+    if node.as_str().is_some_and(|schedule| schedule.starts_with("CRON_TZ=")) && !cx.since(22) {
+        return cx.refuse(node, "cannot start with `CRON_TZ=` before Kubernetes 1.22");
+    }
     cx.format(node, schedule);
 })];
 
@@ -119,4 +122,5 @@ pub(super) static CASES: &[Case] = &[
     bad(CRON_JOB, "schedule: '0 0 L * *'"),
     bad(CRON_JOB, "schedule: 'CRON_TZ=UTC 0 0 * * *'").since(29),
     good(CRON_JOB, "schedule: 'CRON_TZ=UTC 0 0 * * *'").since(22).until(28),
+    bad(CRON_JOB, "schedule: 'CRON_TZ=UTC 0 0 * * *'").until(21),
 ];

@@ -16,8 +16,7 @@ const EXCUSES: &[&str] = &[
     "failed to lookup namespace",
     // The admission plugin that is switched off here would have filled it in.
     "must not be specified when serviceAccountName is not set",
-    "not configured on this cluster",
-    "not configured for dual-stack",
+    "not configured",
     // CEL is not compiled.
     "compilation failed",
     "must evaluate to",
