@@ -25,10 +25,7 @@ handler: runsc
 pub(super) static HOOKS: &[Hook] = &[
     on("RuntimeClass.handler", |cx, handler| _ = cx.format(handler, formats::dns_label)),
     on("Overhead.podFixed", |cx, amounts| {
-        for entry in amounts.entries() {
-            cx.format(entry.key, formats::container_resource);
-            cx.not_negative(entry.value);
-        }
+        amounts.entries().for_each(|entry| _ = cx.format(entry.key, formats::container_resource));
     }),
     on("Scheduling.nodeSelector", labels::check),
     on("Scheduling.tolerations", |cx, tolerations| {
@@ -42,7 +39,7 @@ const CLASS: Frame = Frame("{apiVersion: node.k8s.io/v1, kind: RuntimeClass, met
 
 pub(super) static CASES: &[Case] = &[
     bad(CLASS, "overhead: {podFixed: {ram: 1Gi}}"),
-    bad(CLASS, "overhead: {podFixed: {cpu: -1}}"),
+    bad(CLASS, "overhead: {podFixed: {cpu: -1}}").reported_as("invalid-resource-amount"),
     bad(CLASS, "scheduling: {nodeSelector: {a b: c}}"),
     bad(CLASS, "scheduling: {tolerations: [{key: a}, {key: a}]}"),
 ];

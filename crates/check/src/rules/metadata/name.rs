@@ -41,7 +41,7 @@ pub(super) static HOOKS: &[Hook] = &[on("*", |cx, object| {
             }
         }
         // The server makes one up.
-        (None, None) if cx.kind_name() == "LimitRange" => {}
+        (None, None) if built_in_kind(cx) == "LimitRange" => {}
         (None, None) => _ = cx.require(object, "metadata.name", &[]),
     }
 })];
@@ -64,8 +64,13 @@ fn check<'a>(cx: &mut Context<'a>, node: Node<'a>, format: formats::Format) {
     });
 }
 
+/// A custom kind may share a built-in kind's name, but not its rules.
+fn built_in_kind<'a>(cx: &Context<'a>) -> &'a str {
+    cx.kind.filter(|kind| !kind.custom).map_or("", |kind| &kind.name)
+}
+
 fn format_of(cx: &Context) -> formats::Format {
-    match cx.kind_name() {
+    match built_in_kind(cx) {
         "Service" if !cx.since(36) => formats::dns_1035_label,
         "Service" | "Namespace" => formats::dns_label,
         "StatefulSet" if cx.since(27) => formats::dns_label,
@@ -88,7 +93,7 @@ fn format_of(cx: &Context) -> formats::Format {
 
 /// Some names go on into labels, which are shorter.
 fn fits_kind(cx: &Context, name: &str) -> formats::Verdict {
-    match cx.kind_name() {
+    match built_in_kind(cx) {
         "CronJob" => formats::at_most(name, 52),
         "Job" if !is_true(cx.root, "spec.manualSelector") => formats::at_most(name, 63),
         _ => Ok(()),
