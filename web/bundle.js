@@ -7,6 +7,8 @@ import { argv } from "node:process";
 
 import { build } from "esbuild";
 
+import { RUNTIME, bundleEmbed, styleText } from "./embed/bundle.js";
+
 const staged = (...path) => join(resolve(argv[2]), ...path);
 const common = { bundle: true, minify: true, format: "esm", target: "es2022", logLevel: "warning" };
 
@@ -21,7 +23,7 @@ const crossings = {
 
 /** Returns the scripts that the site loads at once. */
 async function bundleScripts(outdir) {
-  const entryPoints = ["web/boot/site.ts"];
+  const entryPoints = ["web/boot/site.ts", RUNTIME];
   const { metafile } = await build({
     ...common,
     entryPoints,
@@ -29,7 +31,7 @@ async function bundleScripts(outdir) {
     entryNames: "[name]",
     splitting: true,
     metafile: true,
-    plugins: [crossings],
+    plugins: [crossings, styleText],
     // wasm-bindgen lists a module once for each function that is imported from it directly.
     logOverride: { "duplicate-object-key": "silent" },
   });
@@ -63,6 +65,7 @@ const html = readFileSync(staged("index.html"), "utf8").replace("</head>", `${pr
 const folder = `assets-${hashOf(assets, html)}`;
 renameSync(assets, staged(folder));
 writeFileSync(staged("index.html"), html.replaceAll('"assets/', `"${folder}/`));
+await bundleEmbed(staged(), folder, common);
 
 const newestPack = readdirSync(staged(folder, "packs")).sort().at(-1);
 const essentials = [

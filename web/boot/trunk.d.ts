@@ -2,4 +2,16 @@
 declare module "trunk:page.js" {
   export default function start(options: { module_or_path: string }): Promise<unknown>;
   export function mountPlayground(assets: string): void;
+  export function readShareLink(fragment: string): Promise<string>;
+  export class SharedChecker {
+    constructor(locate: (name: string) => string);
+    free(): void;
+  }
+  export class Embed {
+    constructor(checker: SharedChecker, root: Element, original: string, text: string, onEdit: () => void);
+    text(): string;
+    restart(text: string): void;
+    configure(options: string): void;
+    close(): void;
+  }
 }

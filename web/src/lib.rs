@@ -6,6 +6,7 @@
 mod checker;
 pub mod components;
 mod editor;
+pub mod embed;
 mod examples;
 mod json;
 mod report;

@@ -1,0 +1,46 @@
+// The script of dist/embed.html: one playground, as the fragment of the URL describes it.
+import { importRuntime, locate } from "release:files";
+
+import "./index.js";
+
+/** See `Shared` in web/src/embed/link.rs. */
+interface Shared {
+  text: string;
+  k8s: string | null;
+  mode: string;
+  crds: string[];
+}
+
+async function described(fragment: URLSearchParams): Promise<Shared> {
+  const share = fragment.get("share");
+  if (share === null) return { text: fragment.get("text") ?? "", k8s: null, mode: "", crds: fragment.getAll("crd") };
+  const runtime = await importRuntime();
+  await runtime.load(locate);
+  return JSON.parse(await runtime.readShareLink(`#share=${share}`)) as Shared;
+}
+
+async function show(): Promise<void> {
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  const { text, k8s, mode, crds } = await described(fragment);
+  const playground = document.createElement("manifix-playground");
+  // Not `crds` and `site`: a link must not make this page fetch or lead elsewhere.
+  for (const [name, fallback] of Object.entries({ k8s, mode, theme: null, readonly: null })) {
+    const value = fragment.get(name) ?? fallback;
+    if (value !== null) playground.setAttribute(name, value);
+  }
+  const holders = crds.map((textContent: string, index: number) =>
+    Object.assign(document.createElement("pre"), { id: `crd-${String(index + 1)}`, hidden: true, textContent }),
+  );
+  playground.setAttribute("crds", holders.map(({ id }) => `#${id}`).join(" "));
+  playground.append(Object.assign(document.createElement("pre"), { textContent: text }));
+  document.body.replaceChildren(playground, ...holders);
+}
+
+function refresh(): void {
+  show().catch((error: unknown) => {
+    document.body.textContent = `This example cannot be shown: ${String(error)}.`;
+  });
+}
+
+refresh();
+addEventListener("hashchange", refresh);

@@ -1,0 +1,76 @@
+// The heavy part of the embed: the page's wasm, CodeMirror and the styles.
+import start, { Embed, SharedChecker } from "trunk:page.js";
+
+import type { Crds } from "./crds.js";
+import css from "./embed.css";
+
+export { readShareLink } from "trunk:page.js";
+
+export interface Options {
+  k8s: string | null;
+  theme: string | null;
+  mode: string | null;
+  readonly: boolean;
+  site: string | undefined;
+  crds: Crds;
+}
+
+/** A playground that is showing. */
+export interface Live {
+  text(): string;
+  /** Puts `text` in place of the text and of what Reset goes back to, and tells nobody. */
+  restart(text: string): void;
+  configure(options: Options): void;
+  close(): void;
+}
+
+type Open = (root: ShadowRoot, original: string, text: string, onEdit: () => void) => Live;
+
+// Adopted, because a strict Content-Security-Policy refuses a `style` element.
+const styles = new CSSStyleSheet();
+styles.replaceSync(css);
+
+let loading: Promise<Open> | undefined;
+
+/** Loads the wasm once for the whole page, or again if that has failed. */
+export function load(locate: (name: string) => string): Promise<Open> {
+  return (loading ??= start({ module_or_path: locate("page_bg.wasm") }).then(
+    () => open.bind(undefined, new SharedChecker(locate)),
+    (error: unknown) => {
+      loading = undefined;
+      throw error;
+    },
+  ));
+}
+
+function open(checker: SharedChecker, root: ShadowRoot, original: string, text: string, onEdit: () => void): Live {
+  const container = Object.assign(document.createElement("div"), { id: "manifix" });
+  if (!root.adoptedStyleSheets.includes(styles)) root.adoptedStyleSheets = [...root.adoptedStyleSheets, styles];
+  root.replaceChildren(container);
+  let isQuiet = false;
+  // Later, so that a listener may change the playground without finding it in mid-update.
+  const embed = new Embed(checker, container, original, text, () => {
+    if (!isQuiet) queueMicrotask(onEdit);
+  });
+  return {
+    text: () => embed.text(),
+    restart(text: string): void {
+      isQuiet = true;
+      embed.restart(text);
+      isQuiet = false;
+    },
+    configure({ theme, site, ...rest }: Options): void {
+      container.dataset.theme = theme ?? "";
+      embed.configure(JSON.stringify({ ...rest, site: site && webAddress(site) }));
+    },
+    close(): void {
+      embed.close();
+    },
+  };
+}
+
+/** It becomes the target of a link, so it may be nothing but a page. */
+function webAddress(site: string): string | undefined {
+  const url = URL.parse(site, document.baseURI);
+  return url && /^https?:$/.test(url.protocol) ? url.href.split("#")[0] : undefined;
+}

@@ -1,0 +1,80 @@
+//! The playground inside `<manifix-playground>`, as web/embed/runtime.ts drives it.
+
+mod link;
+mod options;
+mod view;
+
+use std::rc::Rc;
+
+use js_sys::Function;
+use wasm_bindgen::prelude::*;
+use web_sys::Element;
+use yew::{AppHandle, Callback, Renderer};
+
+pub use self::link::read_share_link;
+use self::view::{Embedded, EmbeddedProps};
+use crate::{Checker, Editor};
+
+/// The one worker of a page.
+#[wasm_bindgen]
+pub struct SharedChecker(Checker);
+
+#[wasm_bindgen]
+impl SharedChecker {
+    /// `locate` gives the URL of a file of the release.
+    #[wasm_bindgen(constructor)]
+    pub fn new(locate: Function) -> Self {
+        Self(Checker::start(Callback::from(move |name: String| {
+            locate.call1(&JsValue::NULL, &name.into()).ok().and_then(|url| url.as_string()).unwrap_or_default()
+        })))
+    }
+}
+
+#[wasm_bindgen]
+pub struct Embed {
+    app: AppHandle<Embedded>,
+    props: EmbeddedProps,
+}
+
+#[wasm_bindgen]
+impl Embed {
+    /// Shows nothing until it is configured. Reset goes back to `original`.
+    #[wasm_bindgen(constructor)]
+    pub fn new(checker: &SharedChecker, root: Element, original: &str, text: &str, on_edit: Function) -> Self {
+        let props = EmbeddedProps {
+            checker: checker.0.clone(),
+            editor: Rc::new(Editor::new(text)),
+            original: as_edited(original),
+            options: None,
+            on_edit: Callback::from(move |()| drop(on_edit.call0(&JsValue::NULL))),
+        };
+        Self { app: Renderer::with_root_and_props(root, props.clone()).render(), props }
+    }
+
+    pub fn text(&self) -> String {
+        self.props.editor.text()
+    }
+
+    pub fn restart(&mut self, text: &str) {
+        self.props.original = as_edited(text);
+        // A framework that binds the value hands every edit back, and the cursor has to stay.
+        if self.props.original != self.text() {
+            self.props.editor.load(text);
+        }
+        self.app.update(self.props.clone());
+    }
+
+    pub fn configure(&mut self, options: &str) {
+        self.props.options = Some(Rc::new(serde_json::from_str(options).expect("runtime.ts writes the options")));
+        self.app.update(self.props.clone());
+    }
+
+    pub fn close(self) {
+        self.app.destroy();
+    }
+}
+
+/// With the editor's line ends.
+fn as_edited(text: &str) -> yew::AttrValue {
+    text.replace("\r\n", "\n").into()
+}
