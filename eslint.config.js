@@ -2,9 +2,13 @@ import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
 import ts from "typescript-eslint";
 
-export default defineConfig(globalIgnores(["dist", "target", "tests/generated"]), js.configs.recommended, {
-  files: ["**/*.ts"],
-  extends: [ts.configs.strictTypeChecked, ts.configs.stylisticTypeChecked],
-  languageOptions: { parserOptions: { projectService: true } },
-  rules: { "@typescript-eslint/explicit-function-return-type": "error" },
-});
+export default defineConfig(
+  globalIgnores(["dist", "target", "tests/generated", "tests/packaging/app"]),
+  js.configs.recommended,
+  {
+    files: ["**/*.ts"],
+    extends: [ts.configs.strictTypeChecked, ts.configs.stylisticTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: { "@typescript-eslint/explicit-function-return-type": "error" },
+  },
+);

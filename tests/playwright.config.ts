@@ -18,6 +18,7 @@ export default defineConfig({
   },
   projects: [
     { name: "journeys", testDir: "journeys" },
+    { name: "packaging", testDir: "packaging", testMatch: "*.spec.ts" },
     {
       name: "screenshot",
       testMatch: "screenshot.ts",

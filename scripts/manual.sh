@@ -1,0 +1,41 @@
+# shellcheck shell=bash
+# Builds the manual: the README and docs/, as an mdBook whose examples are playgrounds.
+
+readonly MDBOOK_VERSION=0.5.2
+
+need_mdbook() {
+  if has micromamba; then
+    need_program mdbook "mdbook=$MDBOOK_VERSION" ""
+  else
+    need_rust
+    need_crate mdbook mdbook $MDBOOK_VERSION --locked
+  fi
+}
+
+# The pages in the order in which the README links to them, then any that it leaves out.
+manual_pages() {
+  { grep -oE '(docs/[a-z-]+|ARCHITECTURE)\.md' README.md | tac | awk '!seen[$0]++' | tac; ls docs/*.md; } | awk '!seen[$0]++'
+}
+
+# Into dist/, beside the embed that it uses.
+build_manual() {
+  need_mdbook
+  step "Building the manual into dist/manual/"
+  local book=target/manual page
+  rm -rf $book
+  mkdir -p $book/src/docs
+  cp -R docs/book/. $book
+  # In the layout of the repository, so that links hold in both.
+  cp ./*.md LICENSE $book/src
+  cp docs/*.* $book/src/docs
+  for page in README.md $(manual_pages); do
+    printf -- '- [%s](%s)\n' "$(sed -n '/^# /{s///p;q;}' "$page")" "$page"
+  done >$book/src/SUMMARY.md
+  mdbook build $book --dest-dir "$PWD/dist/manual"
+}
+
+## manual: Build the site into dist/, and the manual into dist/manual/
+command_manual() {
+  build_site
+  build_manual
+}

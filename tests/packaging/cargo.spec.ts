@@ -1,0 +1,17 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { pathToFileURL } from "node:url";
+
+import { BROKEN, expect, inRepository, test } from "../journeys/embed-fixtures";
+
+test("cargo install --git gives a command with its schemas and descriptions", () => {
+  test.setTimeout(0);
+  const root = test.info().outputPath("root");
+  // Of the last commit. Unoptimised and in a lasting folder, so that later runs are quick.
+  const options = ["--debug", "--locked", "--root", root, "--target-dir", inRepository("target/install")];
+  execFileSync("cargo", ["install", "--git", pathToFileURL(inRepository("")).href, "manifix", ...options]);
+
+  const run = (...args: string[]): string =>
+    spawnSync(`${root}/bin/manifix`, args, { cwd: root, input: BROKEN, encoding: "utf8" }).stdout;
+  expect(run("fix", "--k8s", "1.25", "-")).toContain("image: nginx");
+  expect(run("explain", "Pod.spec.containers.image")).toContain("Container image name");
+});
