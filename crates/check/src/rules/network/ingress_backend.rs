@@ -38,7 +38,16 @@ pub(super) static HOOKS: &[Hook] = &[
     on("IngressServiceBackend.name IngressBackend.serviceName", |cx, name| {
         cx.format(name, if cx.since(36) { formats::dns_label } else { formats::dns_1035_label });
     }),
-    on("IngressBackend.servicePort", |cx, port| cx.port(port)),
+    on("networking/v1beta1.IngressBackend extensions/v1beta1.IngressBackend", |cx, backend| {
+        let port = given(backend, "servicePort");
+        if backend.get("resource").is_some() {
+            cx.forbid(given(backend, "serviceName").or(port), "cannot be used together with `resource`");
+        } else {
+            cx.require(backend, "serviceName", &[]);
+            let port = cx.require(backend, "servicePort", &[]);
+            cx.port(port);
+        }
+    }),
     on("ServiceBackendPort", |cx, port| match (given(port, "name"), given(port, "number")) {
         (Some(_), Some(_)) => _ = cx.at_most_one(port, &["name", "number"]),
         (Some(name), None) => _ = cx.format(name, formats::port_name),
@@ -69,3 +78,31 @@ pub(super) static CASES: &[Case] = &[
     good(BACKEND, "service: {port: {number: 0, name: http}}"),
     bad(BACKEND, "service: {port: {number: null, name: '80'}}"),
 ];
+
+#[cfg(test)]
+mod tests {
+    use manifix_diagnostic::Span;
+    use manifix_schema::{Schema, Version, bundled_pack};
+    use manifix_yaml::Document;
+
+    use crate::Checker;
+
+    /// Not among the cases, because a deprecated version is a finding of its own.
+    #[test]
+    fn a_beta_backend_is_a_name_and_a_port_or_else_a_resource() {
+        let checker = Checker::new(Schema::from_pack(bundled_pack(Version::v1(21))).unwrap());
+        for (backend, expected) in [
+            ("serviceName: s, servicePort: http", None),
+            ("serviceName: s", Some("missing-field")),
+            ("serviceName: s, servicePort: 0", Some(super::RULE.code)),
+            ("resource: {kind: K, name: r}, servicePort: 0", None),
+            ("resource: {kind: K, name: r}, servicePort: 80", Some(super::RULE.code)),
+        ] {
+            let header = "apiVersion: extensions/v1beta1\nkind: Ingress\nmetadata: {name: a}";
+            let text = format!("{header}\nspec: {{backend: {{{backend}}}}}");
+            let parsed = Document::parse(&text, Span::new(0, text.len()));
+            let found = checker.check(&parsed).into_iter().map(|finding| finding.diagnostic);
+            assert!(found.filter(|it| it.is_error()).map(|it| it.code).eq(expected), "{backend}");
+        }
+    }
+}
