@@ -54,14 +54,16 @@ impl Checker {
 
 /// The first action that YAML would read as syntax, if it is Helm's or stands on the line of the error.
 fn in_broken_text(text: &str, span: Span, error: usize) -> Option<Span> {
-    let mut bar_indent = None;
+    let (mut bar_indent, mut follows_text) = (None, false);
     let mut bare_actions = outline::lines(span.of(text)).filter(Line::has_data).filter_map(|line| {
         if bar_indent.is_some_and(|indent| line.indent.len() > indent) {
             return None;
         }
         let shape = Shape::read(line.content);
         bar_indent = (shape.form == Form::Bar).then_some(line.indent.len());
-        let is_at_fault = (line.start..line.end).contains(&(error - span.start));
+        // A line that has slipped out of a block of text may be a template for some other program.
+        follows_text |= bar_indent.is_some();
+        let is_at_fault = !follows_text && (line.start..line.end).contains(&(error - span.start));
         let found = action(line.content).filter(|_| shape.form != Form::Quoted || is_at_fault)?;
         Some((found.shifted(span.start + line.content_span().start), is_at_fault))
     });
@@ -87,6 +89,8 @@ pub(super) static CASES: &[Case] = &[
     bad(FILE, "{{- if .Values.enabled }}\napiVersion: v1\nkind: Secret\n{{- end }}\n"),
     bad(FILE, "apiVersion: v1\nkind: Service\nmetadata: {name: a}\nspec:\n  ports:\n  - port: {{ port }}\n"),
     bad(CONTAINER, "name: '{{ .Chart.Name }}', ports: [{containerPort: '{{ .Values.port }}'}]"),
+    bad(FILE, "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a: |\n    Hello,\n  dear {{ .Name }}\n")
+        .reported_as("under-indented"),
     good(CONTAINER, "args: ['{{ .Values.a }}']"),
     bad(
         FILE,
