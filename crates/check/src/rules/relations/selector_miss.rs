@@ -101,6 +101,6 @@ pub(super) static CASES: &[Case] = &[
     good(FILE, pair!("{app: shop}", "{name: p, labels: {app: store}}")),
     good(FILE, pair!("{app: shop-a}", "{name: p, labels: {app: shop-b}}")),
     good(FILE, pair!("{app: shop2}", "{name: p, labels: {app: shop}}")),
-    good(FILE, pair!("{app: shop}", "{name: web, namespace: other, labels: {app: store}}")),
+    good(FILE, pair!("{app: shop}", "{name: web, namespace: kube-public, labels: {app: store}}")),
     good(FILE, pair!("{app: shop, role: leader}", "{name: web, labels: {app: shop}}")),
 ];
