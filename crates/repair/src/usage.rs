@@ -9,9 +9,16 @@ use crate::costs::{self, Cost};
 pub(crate) fn rarity(object: &Object, holder: &str, field: &str) -> Cost {
     let is_rare = match (object.name(), field) {
         ("Container", "restartPolicy") => holder == "containers",
+        ("Container", "ports" | "livenessProbe" | "readinessProbe" | "startupProbe") => holder == "initContainers",
         ("PodSpec", "resources") | ("BackendRef", "filters") => true,
         ("ObjectMeta", "name") => matches!(holder, "template" | "jobTemplate"),
         _ => false,
     };
     if is_rare { costs::RARE_FIELD } else { 0 }
+}
+
+/// The oddity of `key` in the free-form map `map`. Tools read annotations, under their own domain; the rest are labels.
+pub(crate) fn unlike_its_neighbours(map: &str, key: &str) -> Cost {
+    let is_for_a_tool = key.contains('/') && !key.starts_with("app.kubernetes.io/");
+    if map == if is_for_a_tool { "labels" } else { "annotations" } { costs::ONE_MORE } else { 0 }
 }

@@ -120,3 +120,18 @@ fn each_document_and_each_item_of_a_list_is_mended_by_its_own_kind() {
         |rest: &str| format!("apiVersion: v1\nkind: List\nitems:\n- {}\n", pod(rest).trim_end().replace('\n', "\n  "));
     assert_sure(&list("  hostPID: true"), &list("hostPID: true"));
 }
+
+#[test]
+fn a_whole_text_of_yaml_comes_back_with_its_own_nesting() {
+    let text = "admin:\n  logs:\n  - name: file\n    path: /tmp/log\n  port: 9901\nlisteners:\n- name: web";
+    let nested = text.replace('\n', "\n  ");
+    let options = manifix_engine::FixOptions::default().guess(true);
+    assert_fixed(&config_map(&format!("envoy.yaml: |\n{text}")), &config_map(&format!("envoy.yaml: |\n  {nested}")), options);
+}
+
+#[test]
+fn a_flattened_text_may_parse_as_the_last_kind_that_it_names() {
+    let body = "roleRef:\n  kind: Role\n  name: reader\nsubjects:\n- kind: User\n  name: ada";
+    let binding = object("rbac.authorization.k8s.io/v1", "RoleBinding", body);
+    assert_sure(&binding.replace("\n  ", "\n"), &binding);
+}

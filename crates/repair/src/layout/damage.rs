@@ -64,6 +64,8 @@ impl Reading<'_> {
     }
 }
 
+const QUOTES: [char; 6] = ['“', '”', '‘', '’', '"', '\''];
+
 /// Another text for a line, what was wrong with the first, and what it costs to assume so.
 type Mended = (String, Damage, Cost);
 
@@ -201,10 +203,14 @@ fn mended_values(written: &str, runs_on: bool) -> Vec<Mended> {
                 Some(inner) => vec![(format!("'{}'", inner.replace('\'', "''")), Damage::BadEscape, costs::QUOTE)],
                 None if inner.contains(quote) => vec![as_text(costs::QUOTE_STRUCTURE)],
                 None => {
-                    let inner = inner.strip_suffix(['”', '“', '’', '‘', '"', '\'']).unwrap_or(inner);
+                    let inner = inner.strip_suffix(QUOTES).unwrap_or(inner);
                     vec![(format!("{quote}{inner}{quote}"), Damage::Unclosed, costs::PUNCTUATION)]
                 }
             }
+        }
+        Some('“' | '”' | '‘' | '’') if written.chars().count() > 1 && written.ends_with(QUOTES) => {
+            let inner = written.strip_prefix(QUOTES).and_then(|rest| rest.strip_suffix(QUOTES)).unwrap_or_default();
+            vec![(emit::quoted(inner), Damage::OddPunctuation, costs::PUNCTUATION)]
         }
         Some('[' | '{') => [mended_brackets(written), as_text(costs::QUOTE_STRUCTURE + costs::MARGIN)].into(),
         _ => vec![as_text(if written.contains(": ") || written.starts_with('-') {

@@ -29,9 +29,9 @@ pub(crate) struct Layout {
     pub(crate) estimate: Cost,
 }
 
-/// The likeliest layouts of `text`, cheapest first.
-pub(crate) fn search(schema: &Schema, text: &str, parses: bool) -> Vec<Layout> {
-    let Some(sheet) = Sheet::new(schema, text, parses) else { return Vec::new() };
+/// The likeliest layouts of `text`, cheapest first. `errors` are the offsets of its errors, in order.
+pub(crate) fn search(schema: &Schema, text: &str, parses: bool, errors: &[usize]) -> Vec<Layout> {
+    let Some(sheet) = Sheet::new(schema, text, parses, errors) else { return Vec::new() };
     let layout = |(cost, choices): (choice::Price, Vec<choice::Choice>)| Layout {
         faults: lower::faults(&sheet, &choices),
         cost: cost.paid,

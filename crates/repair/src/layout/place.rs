@@ -10,6 +10,7 @@ use super::frame::{Body, Frame, Owner, mix};
 use super::sheet::{Column, Sheet};
 use super::{fit, root, text};
 use crate::costs::{self, Cost};
+use crate::usage;
 
 /// A dash and its space.
 pub(super) const DASH_WIDTH: Column = 2;
@@ -130,7 +131,7 @@ impl<'a> Placer<'a, '_> {
                 (Type::List(item), true) => (*item, costs::ADD_PARENT),
                 (Type::Object(_), false) => (field.ty, costs::ADD_PARENT),
                 (Type::Map(_), false) if object.name() == "ObjectMeta" => {
-                    (field.ty, costs::ADD_PARENT + costs::INTO_FREE_FORM)
+                    (field.ty, costs::ADD_PARENT + costs::INTO_FREE_FORM + usage::unlike_its_neighbours(&field.name, key))
                 }
                 (Type::Map(_), false) if object.fields.len() <= WRAPPER_FIELDS => {
                     (field.ty, costs::ADD_PARENT + costs::UNLIKELY_NAME / 2)

@@ -12,6 +12,9 @@ use super::damage::{self, Reading};
 /// Longer documents get only the fixes that need no search over lines.
 const MAX_LINES: usize = 30_000;
 
+/// In a text that parses, a damaged line causes an error within this many lines. Elsewhere `a=b` is meant.
+const NEAR_LINES: usize = 12;
+
 /// Signed, because a shift may be to the left.
 pub(super) type Column = i32;
 
@@ -23,6 +26,7 @@ pub(super) struct Sheet<'a> {
     /// Whether all lines start in one column though some key needs children: their columns then say nothing.
     pub(super) is_flat: bool,
     pub(super) parses: bool,
+    errors: &'a [usize],
     tab_width: Column,
     readings: Vec<OnceCell<Vec<Reading<'a>>>>,
     root: OnceCell<TypeId>,
@@ -30,7 +34,7 @@ pub(super) struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    pub(super) fn new(schema: &'a Schema, text: &'a str, parses: bool) -> Option<Self> {
+    pub(super) fn new(schema: &'a Schema, text: &'a str, parses: bool, errors: &'a [usize]) -> Option<Self> {
         let lines: Vec<_> = outline::lines(text).take(MAX_LINES + 1).collect();
         let data: Vec<_> = lines.iter().filter(|line| line.has_data()).collect();
         let first = data.first().filter(|_| lines.len() <= MAX_LINES)?;
@@ -46,6 +50,7 @@ impl<'a> Sheet<'a> {
             style: Spacing::of(text),
             is_flat,
             parses,
+            errors,
             tab_width: if uses_spaces { 4 } else { 2 },
             readings: lines.iter().map(|_| OnceCell::new()).collect(),
             lines,
@@ -93,7 +98,19 @@ impl<'a> Sheet<'a> {
     }
 
     pub(super) fn readings(&self, line: usize) -> &[Reading<'a>] {
-        self.readings[line].get_or_init(|| damage::readings(self.text, &self.lines[line], self.parses))
+        self.readings[line].get_or_init(|| {
+            let mut readings = damage::readings(self.text, &self.lines[line], self.parses);
+            if self.parses && !self.is_near_error(line) && !self.is_dirty(line) {
+                readings.truncate(1);
+            }
+            readings
+        })
+    }
+
+    fn is_near_error(&self, line: usize) -> bool {
+        let start = self.lines[line.saturating_sub(NEAR_LINES)].content_span().start;
+        let end = self.lines.get(line + NEAR_LINES).map_or(usize::MAX, |line| line.content_span().start);
+        self.errors.get(self.errors.partition_point(|&error| error < start)).is_some_and(|&error| error < end)
     }
 
     pub(super) fn root(&self) -> TypeId {

@@ -127,15 +127,13 @@ fn looks_like_structure(sheet: &Sheet, state: &State, line: usize) -> Cost {
     }
     let (content, top) = (sheet.lines[line].content, &state.top);
     let key_column = sheet.column(top.owner.line) + Shape::read(sheet.lines[top.owner.line].content).body as Column;
-    let is_text_as_written =
-        sheet.column(line) > key_column && (state.run.shift == 0 || top.owner.column != key_column);
-    if is_text_as_written && top.body != Body::Plain && !sheet.is_loose(line) {
+    if sheet.column(line) > key_column && top.body != Body::Plain && !sheet.is_loose(line) {
         return 0;
     }
     let shape = Shape::read(content);
-    let in_list = top.outwards().any(|frame| frame.owner.is_item);
+    let may_be_item = top.body == Body::Plain || top.outwards().any(|frame| frame.owner.is_item);
     let is_field = !sheet.is_flat && shape.key.is_some_and(|key| !sheet.types_of_field(key.of(content)).is_empty());
-    if is_field || (shape.key.is_some() && shape.form == Form::Bar) || (!shape.dashes.is_empty() && in_list) {
+    if is_field || (shape.key.is_some() && shape.form == Form::Bar) || (!shape.dashes.is_empty() && may_be_item) {
         return costs::FIELD_IN_FREE_FORM;
     }
     // The first `key: value` in a script or in prose is more likely the next entry than a part of it.

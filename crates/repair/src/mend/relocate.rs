@@ -19,7 +19,7 @@ pub(super) fn stray_field(bench: &Workbench, entry: Entry, parent: TypeId) -> Ve
     let Some((map, object)) = entry.key.parent().zip(bench.schema.object(parent)) else { return Vec::new() };
     let is_below = |home: &Home| lineage(home.node).any(|node| node == map);
     let mut homes = homes_of(bench, entry, true);
-    homes.retain(|home| bench.schema.object(home.ty).is_some() || is_below(home));
+    homes.retain(|home| bench.schema.object(home.ty).is_some() || is_below(home) || home.node.is_null());
     // Neighbours that strayed together move together.
     let is_stray = |other: &Entry| {
         object.field(other.name()).is_none()
@@ -44,7 +44,8 @@ pub(super) fn out_of_free_form(bench: &Workbench, value: Node) -> Vec<Mend> {
     }
     let is_scalar = !matches!(value.value(), Value::Map | Value::List);
     let mut homes = homes_of(bench, entry, false);
-    homes.retain(|home| !is_scalar || (home.missing.is_empty() && lineage(map).any(|node| node == home.node)));
+    let is_likely = |home: &Home| home.node.is_null() || lineage(map).any(|node| node == home.node);
+    homes.retain(|home| !is_scalar || (home.missing.is_empty() && is_likely(home)));
     moves(bench, entry, &[], None, homes)
 }
 
@@ -124,7 +125,8 @@ fn moves(bench: &Workbench, entry: Entry, followers: &[Entry], from: Option<Type
         let is_next_door = from.is_some() && next.is_some_and(|next| lineage(home.node).any(|node| node == next.value));
         let is_around = lineage(map).any(|node| node == home.node);
         let holder = home.node.parent().and_then(Node::key).and_then(Node::as_str).unwrap_or_default();
-        let rarity = bench.schema.object(home.ty).map_or(0, |object| usage::rarity(object, holder, entry.name()));
+        let rarity = bench.schema.object(home.ty).map_or(0, |object| usage::rarity(object, holder, entry.name()))
+            + usage::unlike_its_neighbours(home.node.key().and_then(Node::as_str).unwrap_or_default(), entry.name());
         let detour = rarity + if is_next_door || is_around { 0 } else { costs::OFF_COURSE };
         (
             home.distance(map) as Cost * costs::FARTHER + home.missing.len() as Cost * costs::CREATE_PARENT + detour,

@@ -39,6 +39,9 @@ pub(super) fn mends(bench: &Workbench, node: Node, expected: TypeId) -> Vec<Mend
                             .for_review(bare.len() > 1 && bare.starts_with('0') && !is_mode),
                     ]
                 }
+                value if matches!(ty, Type::Formatted(_)) && fits(value, ty) => {
+                    vec![rewrite(&format!("Change it to {}", code(bare)), emit::quoted(bare), costs::QUOTE)]
+                }
                 _ if *ty == Type::Quantity => quantities(bench, node, bare),
                 _ => Vec::new(),
             }
