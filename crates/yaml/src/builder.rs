@@ -11,7 +11,7 @@ use crate::libyaml::{Event, Parser};
 use crate::scalar::{resolve_plain, resolve_tagged};
 use crate::split::is_bad_separator;
 use crate::tree::{Content, NodeData, NodeId};
-use crate::{Document, MAX_ALIASED_NODES, MAX_DEPTH, Problem, Style, SyntaxError, Value};
+use crate::{Document, MAX_ALIASED_BYTES, MAX_ALIASED_NODES, MAX_DEPTH, Problem, Style, SyntaxError, Value};
 
 impl<'a> Document<'a> {
     /// Parses one of the spans that [`crate::split_documents`] found in `text`.
@@ -22,20 +22,26 @@ impl<'a> Document<'a> {
         }
         let document =
             Self { text, span, nodes: Vec::new(), children: Vec::new(), overwritten: Vec::new(), dropped: None };
-        let builder =
-            Builder { document, open: Vec::new(), pending: Vec::new(), anchors: HashMap::new(), aliased_nodes: 0 };
+        let builder = Builder {
+            document,
+            open: Vec::new(),
+            pending: Vec::new(),
+            anchors: HashMap::new(),
+            aliased: Extent::default(),
+        };
         builder.build()
     }
 }
 
 /// How much a node stands for once its aliases are followed.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Extent {
     nodes: usize,
+    bytes: usize,
     depth: usize,
 }
 
-const LEAF: Extent = Extent { nodes: 1, depth: 0 };
+const LEAF: Extent = Extent { nodes: 1, bytes: 0, depth: 0 };
 
 struct OpenCollection {
     id: NodeId,
@@ -51,7 +57,8 @@ struct Builder<'a> {
     open: Vec<OpenCollection>,
     pending: Vec<NodeId>,
     anchors: HashMap<String, (NodeId, Extent)>,
-    aliased_nodes: usize,
+    /// What all aliases so far stand for.
+    aliased: Extent,
 }
 
 impl<'a> Builder<'a> {
@@ -78,7 +85,7 @@ impl<'a> Builder<'a> {
                     };
                     let content = scalar_content(value, style, tag.as_deref()).map_err(|problem| problem.at(span))?;
                     let id = self.add_node(content, span, style);
-                    self.finish_node(id, LEAF, anchor);
+                    self.finish_node(id, Extent { bytes: span.len(), ..LEAF }, anchor);
                 }
                 Event::Alias(name) => self.alias(name, span)?,
                 Event::Open { mapping, style, anchor } => self.open_collection(mapping, style, anchor, span)?,
@@ -106,6 +113,7 @@ impl<'a> Builder<'a> {
         }
         if let Some(parent) = self.open.last_mut() {
             parent.extent.nodes += extent.nodes;
+            parent.extent.bytes += extent.bytes;
             parent.extent.depth = parent.extent.depth.max(extent.depth + 1);
             self.pending.push(id);
         }
@@ -115,8 +123,12 @@ impl<'a> Builder<'a> {
         let Some(&(target, extent)) = self.anchors.get(&name) else {
             return Err(Problem::UnknownAlias(name).at(span));
         };
-        self.aliased_nodes += extent.nodes;
-        if self.aliased_nodes > MAX_ALIASED_NODES {
+        self.aliased.nodes += extent.nodes;
+        self.aliased.bytes += extent.bytes;
+        // kubectl refuses a document of some size in which less than a hundredth is written out.
+        let written = self.document.nodes.len() + 2;
+        let is_excessive = self.aliased.nodes > (99 * written).max(1000);
+        if is_excessive || self.aliased.nodes > MAX_ALIASED_NODES || self.aliased.bytes > MAX_ALIASED_BYTES {
             return Err(Problem::TooManyAliases.at(span));
         }
         if self.open.len() + extent.depth > MAX_DEPTH {

@@ -3,7 +3,7 @@
 use manifix_diagnostic::Span;
 
 use crate::libyaml::Failure;
-use crate::{MAX_ALIASED_NODES, MAX_DEPTH};
+use crate::{MAX_ALIASED_BYTES, MAX_ALIASED_NODES, MAX_DEPTH};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SyntaxError {
@@ -52,7 +52,11 @@ pub enum Problem {
     NotFinite,
     #[error("This is nested more than {MAX_DEPTH} levels deep, which is past the limit.")]
     TooDeep,
-    #[error("The aliases of this document stand for more than {MAX_ALIASED_NODES} values, which is past the limit.")]
+    #[error(
+        "The aliases of this document stand for too much. The limit is 99 times what is written out, \
+         {MAX_ALIASED_NODES} values, and {} MiB of text.",
+        MAX_ALIASED_BYTES >> 20
+    )]
     TooManyAliases,
     #[error("This is not valid YAML: the parser {0}.")]
     Other(String),

@@ -19,8 +19,9 @@ pub use tree::{Document, Entry, Node, Style, Value};
 /// How deep collections may nest. Walks are recursive, and wasm's stack is small.
 pub const MAX_DEPTH: usize = 200;
 
-/// How many nodes the aliases of one document may stand for.
+/// How many nodes, and how much text, the aliases of one document may stand for.
 pub const MAX_ALIASED_NODES: usize = 400_000;
+pub const MAX_ALIASED_BYTES: usize = 32 << 20;
 
 #[cfg(test)]
 mod tests;

@@ -122,7 +122,9 @@ fn syntax_errors_point_at_the_fault() {
 fn limits_refuse_deep_nesting_and_alias_bombs() {
     assert_error(&"[".repeat(100_000), Problem::TooDeep, "[");
     let levels = (1..10).map(|n| format!("k{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9)));
-    assert_error(&format!("k0: &a0 x\n{}", levels.collect::<String>()), Problem::TooManyAliases, "*a5");
+    assert_error(&format!("k0: &a0 x\n{}", levels.collect::<String>()), Problem::TooManyAliases, "*a3");
+    let copies = format!("a: &a {}\nb: [{}]\n", "x".repeat(1 << 20), "*a, ".repeat(33));
+    assert_error(&copies, Problem::TooManyAliases, "*a");
 }
 
 #[test]

@@ -20,7 +20,7 @@ macro_rules! wide_crd {
               c: &c {type: object, properties: {p: *b, q: *b, r: *b, s: *b}}
               d: &d {type: object, properties: {p: *c, q: *c, r: *c, s: *c}}
               e: &e {type: object, properties: {p: *d, q: *d, r: *d, s: *d}}
-              f: {type: object, properties: {p: *e, q: *e, r: *e, s: *e}}
+              f: {type: object, properties: {p: *e, q: *e}}
 "
         )
     };
@@ -36,6 +36,8 @@ pub(super) static RULE: Rule = Rule {
         "                description: >-
                   The topic to read. Its name is looked up in the broker's list of topics when
                   the queue starts, and again whenever the broker says that the list has changed.
+                  A topic that is not in the list yet is created with the broker's own defaults,
+                  unless the broker forbids that, in which case the queue waits for it.
 "
     ),
     good: wide_crd!("                description: The topic to read.\n"),
@@ -53,7 +55,7 @@ pub fn applied_size(object: &Json) -> usize {
     others + COPY_KEY.len() + copy
 }
 
-/// Go writes a few more characters than serde does as `\uXXXX`.
+/// Go writes a few more characters than serde does as `\u`.
 fn json_size(data: &Json) -> usize {
     let json = data.to_string();
     json.len() + json.matches(['<', '>', '&', '\u{2028}', '\u{2029}']).map(|found| 6 - found.len()).sum::<usize>()
