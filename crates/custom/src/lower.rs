@@ -23,6 +23,7 @@ struct Place {
     /// What messages call its object, such as `Till`.
     name: String,
     is_resource: bool,
+    is_item: bool,
     in_open_list: bool,
     /// In a `status` that the server drops, where only unknown fields are refused.
     is_dropped: bool,
@@ -31,14 +32,14 @@ struct Place {
 impl Lowering<'_> {
     pub(crate) fn kind(&mut self, api_version: &str, kind: &str, props: Props, drops_status: bool) -> TypeId {
         let (path, name) = (format!("{api_version}/{kind}"), kind.to_owned());
-        let place = Place { path, name, is_resource: true, in_open_list: false, is_dropped: false };
+        let place = Place { path, name, is_resource: true, is_item: false, in_open_list: false, is_dropped: false };
         let object = self.object(props, &place, drops_status);
         self.add(object)
     }
 
     fn lower(&mut self, props: Props, place: &Place) -> TypeId {
         let place = &Place { is_resource: props.is_embedded(), ..place.clone() };
-        let member = |in_open_list| Place { name: singular(&place.name), in_open_list, ..place.clone() };
+        let member = |in_open_list| Place { name: singular(&place.name), is_item: true, in_open_list, ..place.clone() };
         let ty = match props.text("type") {
             "array" => {
                 let item = props.items().map(|item| self.lower(item, &member(place.in_open_list || props.is_open())));
@@ -71,13 +72,12 @@ impl Lowering<'_> {
         self.describe(&id, None, props);
         let common = self.schema.object(self.schema.any_kind).filter(|_| place.is_resource);
         let mut fields: Vec<_> = common.iter().flat_map(|object| object.fields.clone()).collect();
-        // The server checks less in the `metadata` of an embedded object, which need not even have a name.
-        fields.iter_mut().for_each(|field| field.unvalidated = props.is_embedded());
         for (name, field) in props.properties().filter(|(name, _)| !(place.is_resource && HEADER.contains(name))) {
             let owner = if place.is_resource && matches!(name, "spec" | "status") { &place.name } else { "" };
             let below = Place {
                 path: format!("{}/{name}", place.path),
                 name: format!("{owner}{}", capitalized(&name.replace(|c: char| !c.is_alphanumeric(), ""))),
+                is_item: false,
                 in_open_list: false,
                 is_dropped: place.is_dropped || (drops_status && name == "status"),
                 ..*place
@@ -86,7 +86,8 @@ impl Lowering<'_> {
             fields.push(Field {
                 name: name.to_owned(),
                 ty: self.lower(field, &below),
-                required: props.requires(name) && field.default().is_none() && !field.flag("nullable"),
+                // Where a null may be valid, the walk cannot tell what is missing, and leaves it to the validator.
+                required: props.requires(name) && !takes_null(field) && !(place.is_item && takes_null(props)),
                 keeps_empty: true,
                 unvalidated: below.is_dropped,
             });
@@ -109,6 +110,10 @@ impl Lowering<'_> {
         self.schema.types.push(ty);
         TypeId::at(self.schema.types.len() - 1)
     }
+}
+
+fn takes_null(props: Props) -> bool {
+    props.flag("nullable") || props.default().is_some()
 }
 
 /// Good enough for a message: `Policies`, `Matches` and `Rules`, but `Status`.

@@ -68,9 +68,22 @@ impl Walk<'_> {
                 None => walk.report(Problem::UnknownField),
             });
         }
-        for name in ["apiVersion", "kind"].into_iter().filter(|_| props.is_embedded()) {
-            if entries.get(name).is_none_or(|value| value == "") {
-                self.report(Problem::MissingField(name.to_owned()));
+        if props.is_embedded() {
+            self.header(entries, "apiVersion", "must be a version, or a group and a version", |text| {
+                text.matches('/').count() < 2
+            });
+            self.header(entries, "kind", "must be a letter and then letters, digits and `-`", |text| {
+                text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+            });
+        }
+    }
+
+    fn header(&mut self, entries: &Map<String, Json>, name: &str, predicate: &str, holds: fn(&str) -> bool) {
+        match entries.get(name).and_then(Json::as_str) {
+            None | Some("") => self.report(Problem::MissingField(name.to_owned())),
+            Some(text) if holds(text) => {}
+            Some(_) => {
+                self.below(Step::Key(name.to_owned()), |walk| walk.report(Problem::Constraint(predicate.into())))
             }
         }
     }

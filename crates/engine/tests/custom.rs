@@ -31,6 +31,7 @@ spec:
               port: {x-kubernetes-int-or-string: true, anyOf: [{type: integer}, {type: string}]}
               extra: {type: object, x-kubernetes-preserve-unknown-fields: true, properties: {known: {type: object}}}
               template: {type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true}
+              spares: {type: array, items: {type: object, nullable: true, required: [name], properties: {name: {type: string}}}}
               source:
                 type: object
                 properties: {git: {type: string, format: uri}, image: {type: string}}
@@ -74,6 +75,7 @@ fn takes_what_the_server_takes() {
         "spec: {extra: {anything: {at: all}}}",
         "spec: {template: {apiVersion: v1, kind: Pod, spec: {}}}",
         "spec: {tills: [{name: a}, {name: a, floor: 1}]}",
+        "spec: {spares: [null]}",
         "status: {size: many}",
     ] {
         assert_eq!(said(&engine, &resource(rest)), [""; 0], "{rest}");
@@ -93,6 +95,11 @@ fn refuses_what_the_server_refuses_and_says_so_once() {
         ("spec: {size: [1, 2]}", "wrong-type: `size` must be a whole number, but it is a list."),
         ("spec: {extra: {known: {zzz: 1}}}", "unknown-field: `zzz` is not a field of the Known."),
         ("spec: {template: {apiVersion: v1}}", "missing-field: `template` needs `kind`."),
+        (
+            "spec: {template: {apiVersion: v1, kind: My Pod}}",
+            "schema-constraint: `kind` must be a letter and then letters, digits and `-`.",
+        ),
+        ("spec: {spares: [{}]}", "missing-field: This item of `spares` needs `name`."),
         ("spec: {source: {}}", "schema-constraint: `source` needs `git` or `image`."),
         (
             "spec: {source: {git: 'a:b', image: b}}",

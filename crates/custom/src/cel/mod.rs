@@ -16,6 +16,9 @@ use crate::violation::{Problem, Step, Violation};
 
 pub(crate) const RULES_KEYWORD: &str = "x-kubernetes-validations";
 
+/// When one of these fails, the fault is the value's, and the server refuses it too.
+const CONVERSIONS: [&str; 9] = ["cidr", "double", "duration", "int", "ip", "quantity", "timestamp", "uint", "url"];
+
 /// A rule runs only on a value in which nothing else is wrong, or one fault would be reported many times.
 pub(crate) fn check(value: &Json, props: Props, found: &mut Vec<Violation>) {
     library::refuel();
@@ -74,6 +77,9 @@ fn run(rule: Props, this: &Value) -> Option<Problem> {
         Err(ExecutionError::IndexOutOfBounds(_)) => " The rule reads past the end of a list.".into(),
         Err(ExecutionError::DivisionByZero(_) | ExecutionError::RemainderByZero(_)) => {
             " The rule divides by zero.".into()
+        }
+        Err(ExecutionError::FunctionError { function, .. }) if CONVERSIONS.contains(&function.as_str()) => {
+            format!(" The rule's {} cannot read the value.", code(&format!("{function}()")))
         }
         Err(ExecutionError::UndeclaredReference(name)) => {
             return not_checked(&format!("uses {}, which manifix lacks", code(&name)));

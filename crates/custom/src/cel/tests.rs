@@ -53,6 +53,7 @@ fn a_false_or_failing_rule_gives_its_own_message() {
     let said = |message: &str| Some(Problem::Rule(message.into()));
     assert_eq!(outcome("self.ratio > 2.0"), said("no."));
     assert_eq!(outcome("size(self.absent) > 0"), said("no. The rule needs `absent`."));
+    assert_eq!(outcome("int(self.name) > 0"), said("no. The rule's `int()` cannot read the value."));
     let optional = json!({"rule": "oldSelf.hasValue()", "optionalOldSelf": true});
     assert_eq!(problem(optional).map(|found| found.problem), said("It must hold that `oldSelf.hasValue()`."));
 

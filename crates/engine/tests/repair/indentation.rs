@@ -126,7 +126,11 @@ fn a_whole_text_of_yaml_comes_back_with_its_own_nesting() {
     let text = "admin:\n  logs:\n  - name: file\n    path: /tmp/log\n  port: 9901\nlisteners:\n- name: web";
     let nested = text.replace('\n', "\n  ");
     let options = manifix_engine::FixOptions::default().guess(true);
-    assert_fixed(&config_map(&format!("envoy.yaml: |\n{text}")), &config_map(&format!("envoy.yaml: |\n  {nested}")), options);
+    assert_fixed(
+        &config_map(&format!("envoy.yaml: |\n{text}")),
+        &config_map(&format!("envoy.yaml: |\n  {nested}")),
+        options,
+    );
 }
 
 #[test]
