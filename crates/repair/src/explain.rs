@@ -45,13 +45,15 @@ fn single_document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
     let (parses, is_worth_searching, errors) = judge.examine(text, |findings, verdict| {
         let errors = || findings.iter().filter(|finding| finding.diagnostic.is_error());
         // Under a kind that is merely misnamed, nothing says that the layout is at fault. A second `kind` does.
-        let is_misnamed = verdict.duplicates == 0 && errors()
-            .any(|f| hides_object(f) && matches!(f.cause, Cause::OutdatedVersion { .. } | Cause::NotAmong { .. }));
+        let is_misnamed = verdict.duplicates == 0
+            && errors()
+                .any(|f| hides_object(f) && matches!(f.cause, Cause::OutdatedVersion { .. } | Cause::NotAmong { .. }));
         let is_past_limit = !verdict.parses && errors().all(|finding| !matches!(finding.cause, Cause::Syntax));
         let places: Vec<_> = errors().map(|finding| finding.diagnostic.span.start).collect();
         (verdict.parses, !places.is_empty() && !is_misnamed && !is_past_limit, places)
     });
-    let mut layouts = if is_worth_searching { layout::search(judge.schema(), text, parses, &errors) } else { Vec::new() };
+    let mut layouts =
+        if is_worth_searching { layout::search(judge.schema(), text, parses, &errors) } else { Vec::new() };
     let unchanged = layouts.iter().position(|layout| layout.faults.is_empty()).map(|at| layouts.remove(at));
     // Oddities that the search saw are in the text as it stands, too.
     let oddity = unchanged.map_or_else(|| layouts.first().map_or(0, |layout| layout.cost), |layout| layout.cost);

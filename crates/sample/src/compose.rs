@@ -75,7 +75,8 @@ struct Composer<'a> {
 impl Composer<'_> {
     /// The paths of the faults, deepest first. An inner fault hides the outer rules, so it has to go first.
     fn faults(&self, object: &Json) -> Vec<Vec<Step>> {
-        let mut paths: Vec<_> = (self.judge)(object).into_iter().filter(Violation::is_refusal).map(|fault| fault.path).collect();
+        let mut paths: Vec<_> =
+            (self.judge)(object).into_iter().filter(Violation::is_refusal).map(|fault| fault.path).collect();
         paths.sort_by_key(|path| std::cmp::Reverse(path.len()));
         paths
     }
@@ -106,9 +107,15 @@ impl Composer<'_> {
             pending.extend(children(value, props, &path));
             let quoted = self.quoted_in_rules(object, &path);
             Some(match value {
-                Json::Object(_) => absent(value, props, &path).map(|(below, name, field)| (below, least(field, name, 0))).collect(),
+                Json::Object(_) => {
+                    absent(value, props, &path).map(|(below, name, field)| (below, least(field, name, 0))).collect()
+                }
                 Json::Array(_) => vec![(path, json!([]))],
-                _ => scalars::candidates(props, "").into_iter().chain(quoted).map(|other| (path.clone(), other)).collect(),
+                _ => scalars::candidates(props, "")
+                    .into_iter()
+                    .chain(quoted)
+                    .map(|other| (path.clone(), other))
+                    .collect(),
             })
         });
         places.flatten()
@@ -132,11 +139,13 @@ impl Composer<'_> {
             for (below, name, field) in options {
                 // An object with nothing in it would show nothing.
                 let value = least(field, name, 0);
-                let stays_empty = value == json!({}) && (below.len() >= DEEPEST_OPTIONAL - 2 || field.properties().count() > WIDEST_FILLED);
+                let stays_empty = value == json!({})
+                    && (below.len() >= DEEPEST_OPTIONAL - 2 || field.properties().count() > WIDEST_FILLED);
                 if room == 0 || stays_empty || self.at(&object, &below).is_some() {
                     continue;
                 }
-                let grown = self.settled(with(&object, &below, value), if allowed == 0 { TRIES_FOR_AN_OPTION } else { 0 });
+                let grown =
+                    self.settled(with(&object, &below, value), if allowed == 0 { TRIES_FOR_AN_OPTION } else { 0 });
                 if self.faults(&grown).len() <= allowed {
                     (object, room) = (grown, room - 1);
                 }
@@ -169,8 +178,9 @@ fn children(value: &Json, props: Props, path: &[Step]) -> Vec<Vec<Step>> {
 
 fn absent<'p>(value: &Json, props: Props<'p>, path: &[Step]) -> impl Iterator<Item = (Vec<Step>, &'p str, Props<'p>)> {
     let is_resource = path.is_empty() || props.is_embedded();
-    let fields = props.properties().filter(move |(name, _)| value.get(name).is_none() && is_authored(name, is_resource));
-    fields.map(|(name, field)| ([path, &[Step::Key(name.to_owned())]].concat(), name, field))
+    let fields =
+        props.properties().filter(move |(name, _)| value.get(name).is_none() && is_authored(name, is_resource));
+    fields.map(move |(name, field)| ([path, &[Step::Key(name.to_owned())]].concat(), name, field))
 }
 
 fn with(object: &Json, path: &[Step], value: Json) -> Json {

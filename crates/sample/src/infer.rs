@@ -27,7 +27,8 @@ pub enum InferError {
 pub fn infer(samples: &[Json], group: Option<&str>) -> Result<Vec<Json>, (usize, InferError)> {
     let mut kinds = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
     for (index, sample) in samples.iter().enumerate() {
-        let header = |name: &str| sample[name].as_str().filter(|text| !text.is_empty()).ok_or((index, InferError::NoKind));
+        let header =
+            |name: &str| sample[name].as_str().filter(|text| !text.is_empty()).ok_or((index, InferError::NoKind));
         let (api_version, kind) = (header("apiVersion")?, header("kind")?);
         let (own_group, version) = api_version.split_once('/').unwrap_or(("", api_version));
         let group = Some(group.unwrap_or(own_group)).filter(|group| group.contains('.'));
@@ -42,7 +43,10 @@ fn definition(group: &str, kind: &str, versions: &BTreeMap<&str, Vec<&Json>>) ->
     let stored = versions.keys().max_by_key(|name| (!name.contains("alpha"), !name.contains("beta"), name.len()));
     let version = |(name, samples): (&&str, &Vec<&Json>)| {
         let mut fields = properties(samples);
-        fields.extend([("apiVersion", "string"), ("kind", "string"), ("metadata", "object")].map(|(name, ty)| (name.into(), json!({"type": ty}))));
+        fields.extend(
+            [("apiVersion", "string"), ("kind", "string"), ("metadata", "object")]
+                .map(|(name, ty)| (name.into(), json!({"type": ty}))),
+        );
         let has_status = fields.get("status").is_some_and(|status| status["type"] == "object");
         let mut version = json!({
             "name": name,
@@ -80,7 +84,8 @@ fn properties(maps: &[&Json]) -> Map<String, Json> {
 fn schema(name: &str, values: &[&Json]) -> Json {
     let values: Vec<_> = values.iter().copied().filter(|value| !value.is_null()).collect();
     let all = |test: fn(&Json) -> bool| values.iter().all(|value| test(value));
-    let is_time = |value: &Json| value.as_str().is_some_and(|text| fits(Value::Str(text), &Type::Formatted(Format::Time)));
+    let is_time =
+        |value: &Json| value.as_str().is_some_and(|text| fits(Value::Str(text), &Type::Formatted(Format::Time)));
     match values.first() {
         Some(_) if all(Json::is_object) => object(name, &values),
         Some(_) if all(Json::is_array) => {

@@ -44,10 +44,15 @@ fn numbers(props: Props, name: &str) -> Vec<Json> {
     let limit = |keyword: &str| props.0[keyword].as_f64();
     let usual = if name.to_lowercase().ends_with("port") { 8080.0 } else { 1.0 };
     let step = limit("multipleOf").unwrap_or(1.0);
-    let from_minimum = limit("minimum").into_iter().flat_map(|least| (0..3).map(move |at| ((least / step).ceil() + f64::from(at)) * step));
+    let from_minimum = limit("minimum")
+        .into_iter()
+        .flat_map(|least| (0..3).map(move |at| ((least / step).ceil() + f64::from(at)) * step));
     let middle = limit("minimum").zip(limit("maximum")).map(|(least, most)| least.midpoint(most));
-    let from_maximum = limit("maximum").into_iter().flat_map(|most| (0..2).map(move |at| ((most / step).floor() - f64::from(at)) * step));
-    let all = [usual, step, 2.0 * step, 3.0 * step, 0.0].into_iter().chain(from_minimum).chain(middle).chain(from_maximum);
+    let from_maximum = limit("maximum")
+        .into_iter()
+        .flat_map(|most| (0..2).map(move |at| ((most / step).floor() - f64::from(at)) * step));
+    let all =
+        [usual, step, 2.0 * step, 3.0 * step, 0.0].into_iter().chain(from_minimum).chain(middle).chain(from_maximum);
     all.map(|number| if number.fract() == 0.0 { (number as i64).into() } else { number.into() }).collect()
 }
 
@@ -75,7 +80,9 @@ fn strings(props: Props) -> Vec<Json> {
     let shortest = props.0["minLength"].as_u64().map_or(1, |length| length.clamp(1, LONGEST as u64) as u32);
     let pattern = props.0["pattern"].as_str().and_then(|go| pattern::translate(go).ok());
     let tree = regex_syntax::parse(pattern.as_deref().unwrap_or("[a-z]+")).unwrap_or_else(|_| Hir::empty());
-    let spelt = [shortest, 0, 2, 3, shortest - 1, shortest / 2].into_iter().flat_map(|repeats| (0..3).map(move |choice| (repeats, choice)));
+    let spelt = [shortest, 0, 2, 3, shortest - 1, shortest / 2]
+        .into_iter()
+        .flat_map(|repeats| (0..3).map(move |choice| (repeats, choice)));
     let spelt = spelt.map(|(repeats, choice)| {
         let mut text = String::new();
         spell(&tree, repeats, choice, &mut text);

@@ -32,15 +32,22 @@ fn entries(map: &Json, props: Props, indent: usize) -> Vec<String> {
         }
         let head = format!("{:indent$}{}:", "", emit::string(name));
         match value {
-            Json::Object(inner) if !inner.is_empty() => lines.extend([head].into_iter().chain(entries(value, field, indent + 2))),
-            Json::Array(inner) if !inner.is_empty() => lines.extend([head].into_iter().chain(items(inner, field, indent))),
+            Json::Object(inner) if !inner.is_empty() => {
+                lines.extend([head].into_iter().chain(entries(value, field, indent + 2)))
+            }
+            Json::Array(inner) if !inner.is_empty() => {
+                lines.extend([head].into_iter().chain(items(inner, field, indent)))
+            }
             _ => {
                 lines.push(format!("{head} {}", scalar(value)));
                 lines.extend(entries(value, field, indent + 2));
             }
         }
     }
-    let absent = props.properties().map(|(name, _)| name).filter(|name| map.get(name).is_none() && is_authored(name, is_resource));
+    let absent = props
+        .properties()
+        .map(|(name, _)| name)
+        .filter(|name| map.get(name).is_none() && is_authored(name, is_resource));
     let absent: Vec<_> = absent.collect();
     if !absent.is_empty() {
         lines.extend(comment(&format!("Other fields: {}.", absent.join(", ")), indent));

@@ -130,9 +130,10 @@ impl<'a> Placer<'a, '_> {
             let (taker, cost) = match (&schema[field.ty], self.has_dash()) {
                 (Type::List(item), true) => (*item, costs::ADD_PARENT),
                 (Type::Object(_), false) => (field.ty, costs::ADD_PARENT),
-                (Type::Map(_), false) if object.name() == "ObjectMeta" => {
-                    (field.ty, costs::ADD_PARENT + costs::INTO_FREE_FORM + usage::unlike_its_neighbours(&field.name, key))
-                }
+                (Type::Map(_), false) if object.name() == "ObjectMeta" => (
+                    field.ty,
+                    costs::ADD_PARENT + costs::INTO_FREE_FORM + usage::unlike_its_neighbours(&field.name, key),
+                ),
                 (Type::Map(_), false) if object.fields.len() <= WRAPPER_FIELDS => {
                     (field.ty, costs::ADD_PARENT + costs::UNLIKELY_NAME / 2)
                 }

@@ -58,7 +58,9 @@ pub(crate) fn describe(
         (Some(owner), Some(other)) if owner != other => {
             format!("{subject} {fields} of the {owner}, not of the {other}.")
         }
-        (Some(owner), None) if !map.is_empty() => format!("{subject} {fields} of the {owner}, not an entry of {}.", code(map)),
+        (Some(owner), None) if !map.is_empty() => {
+            format!("{subject} {fields} of the {owner}, not an entry of {}.", code(map))
+        }
         _ => format!(
             "{} in another part of the {}.",
             lines.belong(),
