@@ -20,8 +20,7 @@ impl Verdict {
     /// Reads the body of a response that is not a success.
     pub(super) fn from_status(body: &str) -> Self {
         let status: Value = serde_json::from_str(body).unwrap_or_default();
-        // Validation runs before storage, so a name clash means that the object itself passed.
-        if status["reason"] == "AlreadyExists" {
+        if is_after_validation(body) {
             return Self::Accepted;
         }
         let complaint = |cause: &Value| Complaint {
@@ -36,7 +35,7 @@ impl Verdict {
 
     /// Reads the standard error of a kubectl that failed.
     pub(super) fn from_kubectl(output: &str) -> Self {
-        let is_complaint = |line: &&str| !line.starts_with("Warning:") && !line.contains("(AlreadyExists)");
+        let is_complaint = |line: &&str| !line.starts_with("Warning:") && !is_after_validation(line);
         let complaint = |line: &str| Complaint { field: String::new(), message: line.to_owned() };
         let complaints: Vec<_> = output.lines().filter(is_complaint).map(complaint).collect();
         if complaints.is_empty() { Self::Accepted } else { Self::Refused(complaints) }
@@ -58,12 +57,18 @@ impl Verdict {
     }
 }
 
+/// A name clash, or a Pod's namespace that does not exist, is only noticed once the object itself has passed.
+fn is_after_validation(complaint: &str) -> bool {
+    ["\"AlreadyExists\"", "(AlreadyExists)", "failed to lookup namespace"].iter().any(|sign| complaint.contains(sign))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_name_clash_is_not_a_refusal() {
+    fn the_state_of_the_cluster_is_not_a_refusal() {
+        assert_eq!(Verdict::from_kubectl("Internal error occurred: failed to lookup namespace a"), Verdict::Accepted);
         assert_eq!(Verdict::from_status(r#"{"reason": "AlreadyExists"}"#), Verdict::Accepted);
         assert_eq!(Verdict::from_kubectl("Warning: old\nError from server (AlreadyExists): x"), Verdict::Accepted);
     }

@@ -13,7 +13,6 @@ const EXCUSES: &[&str] = &[
     // The state and settings of the cluster.
     "failed to allocate IP",
     "already allocated",
-    "failed to lookup namespace",
     // The admission plugin that is switched off here would have filled it in.
     "must not be specified when serviceAccountName is not set",
     "not configured",
