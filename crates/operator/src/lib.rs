@@ -1,0 +1,28 @@
+//! For those who write operators: roles from markers, lints on controller code, and a project to start from.
+//! Does no I/O.
+
+mod analysis;
+mod lines;
+mod lints;
+mod rbac;
+mod scaffold;
+
+pub use lints::{RULES, lint};
+pub use manifix_go::SourceFile;
+pub use rbac::{DEFAULT_ROLE_NAME, Rbac, rbac};
+pub use scaffold::{Project, ScaffoldError, ownable_kinds, scaffold};
+
+use manifix_diagnostic::Diagnostic;
+use manifix_go::Parts;
+
+/// Diagnostics of the parts of some files, as those of the files, from first to last.
+fn in_order(parts: &Parts, found: impl IntoIterator<Item = (usize, Diagnostic)>) -> Vec<(usize, Diagnostic)> {
+    let mut found: Vec<_> = found.into_iter().map(|it| parts.trace(it)).collect();
+    found.sort_by_key(|(file, diagnostic)| (*file, diagnostic.span));
+    found
+}
+
+/// The CRD generator's diagnostic for a file that does not parse.
+fn syntax_error(error: &manifix_go::SyntaxError) -> Diagnostic {
+    Diagnostic::new(manifix_diagnostic::Severity::Error, "go-syntax", error.span, error.message.clone())
+}

@@ -1,0 +1,7 @@
+mod controllers;
+mod harness;
+mod permissions;
+mod roles;
+mod rules;
+mod scaffold;
+mod types;
