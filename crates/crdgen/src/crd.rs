@@ -52,6 +52,7 @@ pub(crate) fn build(translator: &mut Translator, kind: &Kind) -> Option<Crd> {
     crd["metadata"]["name"] = format!("{plural}.{group}").into();
     crd["metadata"]["annotations"][GENERATOR.0] = GENERATOR.1.into();
     crd["spec"]["versions"] = versions.into();
+    crd.sort_all_objects();
     // The name is the user's text, and callers may write a file by it.
     let stem = format!("{group}_{plural}").replace(|c: char| !c.is_alphanumeric() && !"._-".contains(c), "_");
     Some(Crd { file_name: stem + ".yaml", value: crd, origins: declarations.iter().map(|it| it.origin()).collect() })

@@ -1,7 +1,10 @@
 //! Puts each named type in the place of the references to it.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
+use crate::Origin;
 use crate::resolve::TypeId;
 use crate::rules::recursive_type;
 use crate::schema::{DOCUMENTATION, PRESERVE_UNKNOWN, Schema};
@@ -23,7 +26,7 @@ pub(crate) enum Limit {
 impl Translator<'_, '_> {
     pub(crate) fn expand(&mut self, mut root: Schema) -> Result<Schema, Limit> {
         let most = (self.expanded + MAX_SCHEMA_BYTES).min(8 * MAX_SCHEMA_BYTES);
-        Expansion { translator: self, open: Vec::new(), most }.visit(&mut root, 0)?;
+        Expansion { translator: self, open: Vec::new(), cycles: HashSet::new(), most }.visit(&mut root, 0)?;
         Ok(root)
     }
 }
@@ -32,6 +35,8 @@ struct Expansion<'t, 'a, 'o> {
     translator: &'t mut Translator<'a, 'o>,
     /// The types that are being expanded.
     open: Vec<TypeId>,
+    /// The references that have been found to close a cycle.
+    cycles: HashSet<Origin>,
     most: usize,
 }
 
@@ -50,7 +55,8 @@ impl Expansion<'_, '_, '_> {
         };
         if self.open.contains(&id) {
             // controller-gen leaves just the field's markers here, which may be enough for the cluster.
-            if let Some(origin) = schema.origin.filter(|_| !schema.has("type") && !schema.has(PRESERVE_UNKNOWN)) {
+            let is_enough = schema.has("type") || schema.has(PRESERVE_UNKNOWN);
+            if let Some(origin) = schema.origin.filter(|&origin| !is_enough && self.cycles.insert(origin)) {
                 let diagnostic = recursive_type::diagnostic(self.translator.index, origin);
                 self.translator.out.report(origin.file, diagnostic);
             }

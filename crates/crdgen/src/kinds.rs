@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use manifix_go::ast::{Declaration, Element, Expression};
+use manifix_go::is_version;
 
 use crate::fields::JsonTag;
 use crate::fragment::{self, Root};
@@ -79,10 +80,6 @@ pub(crate) fn is_kind(index: &Index, Declared { source, decl }: Declared) -> boo
     let is_external = index.packages[source.package].name.is_none_or(is_version)
         || decl.fields().iter().any(|field| JsonTag::of(field).is_some());
     embeds("meta/v1.TypeMeta") && embeds("meta/v1.ObjectMeta") && is_external
-}
-
-fn is_version(name: &str) -> bool {
-    name.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 fn marked_group<'p>(package: &'p Package) -> Option<&'p str> {

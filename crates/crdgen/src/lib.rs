@@ -76,7 +76,7 @@ pub struct Crd {
 }
 
 /// The name of a declared type: a kind's own or, if the kind is assumed, that of its spec.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Origin {
     pub file: usize,

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::Generated;
 use crate::rules::marker_mismatch;
-use crate::schema::{DOCUMENTATION, MAP_TYPE, PRESERVE_UNKNOWN, Schema, VALIDATIONS};
+use crate::schema::{DOCUMENTATION, LIST_TYPE, MAP_TYPE, PRESERVE_UNKNOWN, Schema, VALIDATIONS};
 
 pub(crate) fn flatten(schema: &mut Schema, out: &mut Generated) {
     for part in std::mem::take(&mut schema.all_of) {
@@ -27,7 +27,10 @@ fn merge(into: &mut Schema, from: Schema, out: &mut Generated) {
     into.required.extend(from.required);
     for (name, property) in from.properties {
         match into.properties.entry(name) {
-            Entry::Occupied(mut present) => merge(present.get_mut(), property, out),
+            Entry::Occupied(mut present) => {
+                present.get_mut().origin = into.origin;
+                merge(present.get_mut(), property, out);
+            }
             Entry::Vacant(free) => drop(free.insert(property)),
         }
     }
@@ -56,11 +59,10 @@ fn merge(into: &mut Schema, from: Schema, out: &mut Generated) {
                 }
                 present
             }
-            ("enum", present, _) | (_, present @ Value::Bool(true), Value::Bool(true)) if keyword != "default" => {
-                present
-            }
+            ("enum", present, _) => present,
+            (_, Value::Bool(true), Value::Bool(true)) => true.into(),
             (MAP_TYPE | PRESERVE_UNKNOWN, _, value) => value,
-            ("format" | "pattern", present, value) if present == value => present,
+            ("format" | "pattern" | "default" | LIST_TYPE, present, value) if present == value => present,
             (VALIDATIONS, Value::Array(present), Value::Array(rules)) => rules.into_iter().chain(present).collect(),
             (_, present, value) => {
                 earlier.keywords.insert(keyword.clone(), present);

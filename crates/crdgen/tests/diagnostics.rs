@@ -112,6 +112,7 @@ fn markers_must_fit_the_type_that_controller_gen_sees() {
     ] {
         assert_eq!(codes(&marked(marker, go_type)), ["marker-mismatch"], "{marker} {go_type}");
     }
+    assert_eq!(codes(&spec("Name int `json:\"name\"`\ncorev1.EnvVar `json:\",inline\"`")), ["marker-mismatch"]);
     assert_eq!(codes(&marked("+kubebuilder:validation:MinLength=1", "Missing")), ["unknown-type"]);
 }
 

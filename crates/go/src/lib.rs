@@ -18,7 +18,7 @@ pub use gosyn::{ast, token};
 pub use header::Import;
 pub use literal::{tag_value, unquote};
 pub use nesting::{MAX_CHAIN, MAX_NESTING};
-pub use package::{Package, Program};
+pub use package::{Package, Program, is_version};
 pub use parts::Parts;
 
 use manifix_diagnostic::Span;

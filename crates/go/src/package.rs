@@ -76,20 +76,20 @@ impl<'a> Program<'a> {
         let likeness = |package: &Package| {
             let shared = package.folder.iter().rev().zip(path.iter().rev()).take_while(|(a, b)| a == b).count();
             let root = &package.folder[..package.folder.len() - shared];
-            let is_plausible = if path.len() == 1 || !path[0].contains('.') && shared == path.len() {
-                // `time` and `net/http` are the standard library's, whatever our folders are called.
-                false
-            } else if shared == path.len() {
-                true
-            } else if path[0] == "k8s.io" && matches!(path[1], "api" | "apimachinery" | "apiextensions-apiserver") {
+            let is_same_module = home.starts_with(root);
+            let last = path[path.len() - 1];
+            let is_plausible = match (path.as_slice(), shared) {
+                // `time` is the standard library's, whatever our folders are called.
+                ([_], _) => false,
                 // An operator's own `apis/apps/v1` is not `k8s.io/api/apps/v1`.
-                false
-            } else {
+                (["k8s.io", "api" | "apimachinery" | "apiextensions-apiserver", ..], _) => shared == path.len(),
+                // Pasted files have no folders, and that of a module's root may be called anything.
+                (_, 0) => is_same_module && package.name == Some(last),
                 // Half of all packages are called `v1`, so that alone says little.
-                let is_telling = shared > 1 || root.is_empty() || !is_version(path[path.len() - 1]);
-                shared > 0 && is_telling && home.starts_with(root)
+                (_, 1) => root.is_empty() || is_same_module && !is_version(last),
+                _ => true,
             };
-            is_plausible.then_some(shared)
+            is_plausible.then_some((shared, is_same_module))
         };
         let importable = self.packages.iter().enumerate().filter(|(index, package)| {
             *index != importer && !package.name.is_some_and(|name| name == "main" || name.ends_with("_test"))
@@ -98,6 +98,7 @@ impl<'a> Program<'a> {
     }
 }
 
-fn is_version(name: &str) -> bool {
+/// Whether a package is called after an API version, such as `v1beta1`.
+pub fn is_version(name: &str) -> bool {
     name.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }

@@ -225,7 +225,11 @@ fn imports_resolve_by_the_end_of_their_path() {
     let program = Program::parse(&sources);
     let brief: Vec<_> = program.packages().iter().map(|it| (it.files.as_slice(), it.is_incomplete)).collect();
     assert_eq!(brief, [(&[0, 1][..], false), (&[2], true), (&[4], false), (&[5], false)]);
-    assert_eq!(program.resolve(1, "example.com/operator/api/v1"), Some(0));
+    for own in ["example.com/operator/api/v1", "op/api/v1"] {
+        assert_eq!(program.resolve(1, own), Some(0), "{own}");
+    }
+    let tabs = [SourceFile::new("a.go", "package meta"), SourceFile::new("b.go", "package v1")];
+    assert_eq!(Program::parse(&tabs).resolve(1, "example.com/apis/meta"), Some(0));
     for foreign in ["example.com/other/meta/v1", "k8s.io/api/apps/v1", "time"] {
         assert_eq!(program.resolve(1, foreign), None, "{foreign}");
     }

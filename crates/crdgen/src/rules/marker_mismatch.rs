@@ -51,5 +51,8 @@ pub(crate) fn required_choice(setting: &Setting, field: &str) -> Diagnostic {
 
 pub(crate) fn clash(span: Span, first: &Value, second: &Value) -> Diagnostic {
     let [first, second] = [first, second].map(|name| code(name.as_str().unwrap_or_default()));
-    RULE.diagnostic(span, format!("This would have to be of type {first} and of type {second} at once."))
+    RULE.diagnostic(
+        span,
+        format!("This, or a field that it inlines, would have to be of type {first} and of type {second} at once."),
+    )
 }

@@ -4,6 +4,7 @@ use manifix_diagnostic::{Diagnostic, Edit, Fix, Severity};
 use manifix_go::marker::{Marker, Place};
 use manifix_go::{File, TypeDecl};
 
+use super::Starts;
 use super::lines::{add_above, line_start, remove};
 use crate::markers::{Definition, Target};
 
@@ -25,24 +26,22 @@ pub(crate) static RULE: Rule = Rule {
 };
 
 /// For a marker that applies to nothing where it stands.
-pub(super) fn diagnostic(file: &File, marker: &Marker, definition: &Definition) -> Diagnostic {
-    let is_for = |target| definition.targets.contains(&target);
+pub(super) fn diagnostic(file: &File, starts: &Starts, marker: &Marker, definition: &Definition) -> Diagnostic {
     let homes = definition.targets.iter().map(|target| match target {
         Target::Package => "the package",
         Target::Type => "a type",
         Target::Field => "a field",
     });
     let homes = homes.collect::<Vec<_>>().join(" or ");
-    let types = file.types().filter(|_| is_for(Target::Type)).map(|decl| decl.start);
-    let fields = file.types().flat_map(|decl| decl.fields()).filter(|_| is_for(Target::Field));
-    let mut starts = types.chain(fields.map(|field| file.field_span(field).start));
+    let fitting =
+        |range| starts.range(range).find(|(_, target)| definition.targets.contains(target)).map(|(&at, _)| at);
     let (fault, home) = match marker.place {
         Place::LineEnd => {
             let line = line_start(file.text(), marker.span.start)..marker.span.start;
-            ("at the end of a line".into(), starts.find(|start| line.contains(start)))
+            ("at the end of a line".into(), fitting(line))
         }
-        _ if starts.any(|start| start == marker.next_token) => {
-            ("with more than one blank line or block of comments below it".into(), Some(marker.next_token))
+        _ if fitting(marker.next_token..marker.next_token + 1).is_some() => {
+            ("so far above what it is for".into(), Some(marker.next_token))
         }
         Place::Type | Place::AboveType => (format!("on a type; it is for {homes}"), None),
         Place::Field => (format!("on a field; it is for {homes}"), None),

@@ -54,8 +54,10 @@ pub(super) fn check(marker: &Marker) -> Option<Diagnostic> {
     let message = format!("controller-gen does not know this marker, and ignores it. Did you mean {}?", code(&mended));
     let mut diagnostic = RULE.diagnostic(marker.span, message);
     let is_clear = guesses.iter().all(|other| other.name == best.name || other.distance > best.distance);
+    // The cluster refuses any CRD with `uniqueItems`, so that slip is what keeps it working.
+    let is_sure = is_clear && best.distance <= 2 && !best.name.ends_with("UniqueItems");
     let edits = vec![Edit::replace(marker.span, &mended)];
-    diagnostic.fixes.push(Fix::new(format!("Change to {}", code(best.name)), is_clear && best.distance <= 2, edits));
+    diagnostic.fixes.push(Fix::new(format!("Change to {}", code(&mended)), is_sure, edits));
     Some(diagnostic)
 }
 

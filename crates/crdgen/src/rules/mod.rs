@@ -15,7 +15,7 @@ pub(crate) mod unknown_import;
 pub(crate) mod unknown_type;
 pub(crate) mod unsupported_type;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use manifix_check::Rule;
 use manifix_go::TypeDecl;
@@ -43,6 +43,9 @@ pub static RULES: &[&Rule] = &[
     &storage_version::RULE,
 ];
 
+/// Where the types and the fields of a file start.
+type Starts = BTreeMap<usize, Target>;
+
 /// Judges each marker by itself: its name, its place and its arguments.
 pub(crate) fn check_markers(index: &Index, kinds: &[Kind], out: &mut Generated) {
     let roots = kinds.iter().flat_map(|kind| &kind.versions).map(|version| index.types[version.root.declared()]);
@@ -62,11 +65,13 @@ pub(crate) fn check_markers(index: &Index, kinds: &[Kind], out: &mut Generated) 
 
 fn check_file(source: Source, is_api: bool, kinds: &[TypeDecl], others: &[TypeDecl], out: &mut Generated) {
     let file = source.file;
+    let fields = file.types().flat_map(|decl| decl.fields()).map(|field| (file.field_span(field).start, Target::Field));
+    let starts: Starts = file.types().map(|decl| (decl.start, Target::Type)).chain(fields).collect();
     let found = file.markers().iter().filter_map(|marker| {
         let Some((definition, _)) = markers::define(marker) else { return misspelt_marker::check(marker) };
         match (markers::target(marker, definition), &definition.effect) {
             (_, Effect::Elsewhere) => None,
-            (None, _) => is_api.then(|| misplaced_marker::diagnostic(file, marker, definition)),
+            (None, _) => is_api.then(|| misplaced_marker::diagnostic(file, &starts, marker, definition)),
             (Some(Target::Type), Effect::OfKind)
                 if let Some(decl) = others.iter().find(|it| it.start == marker.next_token) =>
             {
@@ -76,8 +81,7 @@ fn check_file(source: Source, is_api: bool, kinds: &[TypeDecl], others: &[TypeDe
             (Some(_), _) => bad_marker::check(marker, definition),
         }
     });
-    let fields = file.types().flat_map(|decl| decl.fields()).map(|field| file.field_span(field).start);
-    let docs = file.types().map(|decl| decl.start).chain(fields).filter_map(|start| file.doc_span(start));
+    let docs = starts.keys().filter_map(|&start| file.doc_span(start));
     let found = found.chain(docs.flat_map(|doc| misspelt_marker::check_doc(file, doc)));
     out.diagnostics.extend(found.map(|diagnostic| (source.index, diagnostic)));
 }
