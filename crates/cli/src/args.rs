@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use clap::{Args, Parser, ValueEnum};
-use manifix_engine::{Crds, Engine, Version};
+use manifix_engine::{CrdOptions, Crds, DEFAULT_ROLE_NAME, Engine, Version};
 
 use crate::source;
 
@@ -16,6 +16,14 @@ pub(crate) enum Command {
     Fix(FixArgs),
     /// Describe a kind or a field, or say where a field may go
     Explain(ExplainArgs),
+    /// Print the CRDs of Go types, as controller-gen would, or infer them from sample resources
+    Crd(CrdArgs),
+    /// Print a commented resource for each CRD in a file
+    Sample(SampleArgs),
+    /// Print the roles that +kubebuilder:rbac markers ask for
+    Rbac(RbacArgs),
+    /// Write an operator's project in kubebuilder's layout
+    Scaffold(ScaffoldArgs),
 }
 
 #[derive(Args)]
@@ -52,10 +60,83 @@ pub(crate) struct ExplainArgs {
 }
 
 #[derive(Args)]
+pub(crate) struct CrdArgs {
+    /// Cut descriptions to this many bytes; 0 drops them
+    #[arg(long, value_name = "N")]
+    max_desc_len: Option<usize>,
+    /// Keep names, labels and annotations in nested metadata
+    #[arg(long)]
+    embedded_object_meta: bool,
+    /// Take floats, as controller-gen's allowDangerousTypes does
+    #[arg(long)]
+    allow_floats: bool,
+    /// The API group, where the Go source names none, or in place of the samples' own
+    #[arg(long)]
+    group: Option<String>,
+    /// The API version, where the Go source names none
+    #[arg(long)]
+    version: Option<String>,
+    /// The kind, where the Go source declares none
+    #[arg(long)]
+    kind: Option<String>,
+    /// Go files or sample resources, folders of them, or - for standard input
+    #[arg(value_name = "PATH", required = true)]
+    pub(crate) paths: Vec<PathBuf>,
+}
+
+impl CrdArgs {
+    pub(crate) fn options(&self) -> CrdOptions {
+        let mut options = CrdOptions::default();
+        (options.max_desc_len, options.embedded_object_meta) = (self.max_desc_len, self.embedded_object_meta);
+        options.allow_floats = self.allow_floats;
+        (options.group, options.version, options.kind) = (self.group.clone(), self.version.clone(), self.kind.clone());
+        options
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct SampleArgs {
+    /// A file of CRDs, or - for standard input
+    #[arg(value_name = "CRD_FILE")]
+    pub(crate) path: PathBuf,
+}
+
+#[derive(Args)]
+pub(crate) struct RbacArgs {
+    /// The name of each role whose markers give none
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_ROLE_NAME)]
+    pub(crate) role_name: String,
+    /// Go files, folders of them, or - for standard input
+    #[arg(value_name = "PATH", required = true)]
+    pub(crate) paths: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub(crate) struct ScaffoldArgs {
+    /// The API group, such as shop.example.com
+    #[arg(long)]
+    pub(crate) group: String,
+    /// The API version. Of several, the first is stored and is the hub of conversions
+    #[arg(long = "version", value_name = "VERSION", required = true, value_delimiter = ',')]
+    pub(crate) versions: Vec<String>,
+    #[arg(long)]
+    pub(crate) kind: String,
+    /// Your Go types, whole or just the spec: one file for all versions, or one for each
+    #[arg(long, value_name = "FILE")]
+    pub(crate) types: Vec<PathBuf>,
+    /// A kind that the controller creates and owns, such as Deployment
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    pub(crate) owns: Vec<String>,
+    /// A new or empty folder
+    #[arg(value_name = "DIR")]
+    pub(crate) folder: PathBuf,
+}
+
+#[derive(Args)]
 pub(crate) struct Input {
     #[command(flatten)]
     pub(crate) cluster: Cluster,
-    /// Files, folders (searched for .yaml, .yml and .json), or - for standard input
+    /// Files, folders (searched for .yaml, .yml, .json and .go), or - for standard input
     #[arg(value_name = "PATH", required = true)]
     pub(crate) paths: Vec<PathBuf>,
 }
@@ -75,9 +156,9 @@ impl Cluster {
         let mut engine = Engine::new(manifix_schema::bundled_pack(self.k8s))?;
         for path in &self.crds {
             let mut crds = Crds::default();
-            for source in source::read_all(std::slice::from_ref(path)) {
-                let source = source?;
-                crds.read(&source.text).with_context(|| format!("cannot read the CRDs in {}", source.name))?;
+            for source in source::read_all(std::slice::from_ref(path), source::MANIFESTS) {
+                let file = source?.file;
+                crds.read(&file.text).with_context(|| format!("cannot read the CRDs in {}", file.path))?;
             }
             ensure!(!crds.is_empty(), "{} holds no CRD of apiextensions.k8s.io/v1", path.display());
             engine = engine.with_crds(&crds);

@@ -4,11 +4,13 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use manifix_diagnostic::report::{Problem, locate};
+use manifix_engine::CrdOptions;
 use serde::Serialize;
 
 use crate::args::{CheckArgs, Format};
 use crate::outcome::{Outcome, Tally};
-use crate::{excerpt, sarif, source};
+use crate::source::Source;
+use crate::{batch, excerpt, sarif};
 
 #[derive(Serialize)]
 struct FileReport<'a> {
@@ -20,19 +22,20 @@ pub(crate) fn run(args: &CheckArgs) -> Result<Outcome> {
     let engine = args.input.cluster.engine()?;
     let mut out = anstream::stdout();
     let (mut tally, mut log) = (Tally::default(), sarif::Log::default());
-    for source in source::read_all(&args.input.paths) {
-        let Ok(source) = source.inspect_err(|error| tally.fail(error)) else { continue };
-        let diagnostics = engine.check(&source.text);
+    let check_go = |files: &[_]| engine.check_go(files, &CrdOptions::default());
+    batch::judge(&args.input, |text| engine.check(text), check_go, |judged| {
+        let Ok((Source { file, .. }, diagnostics)) = judged.inspect_err(|error| tally.fail(error)) else { return Ok(()) };
         tally.add(&diagnostics);
         match args.format {
-            Format::Text => excerpt::print(&mut out, &source.name, &source.text, &diagnostics)?,
+            Format::Text => excerpt::print(&mut out, &file.path, &file.text, &diagnostics)?,
             Format::Json => {
-                let report = FileReport { file: &source.name, diagnostics: locate(&source.text, &diagnostics) };
+                let report = FileReport { file: &file.path, diagnostics: locate(&file.text, &diagnostics) };
                 writeln!(io::stdout(), "{}", serde_json::to_string(&report)?)?;
             }
-            Format::Sarif => log.add(&source.name, &locate(&source.text, &diagnostics)),
+            Format::Sarif => log.add(&file.path, &locate(&file.text, &diagnostics)),
         }
-    }
+        Ok(())
+    })?;
     match args.format {
         Format::Text => writeln!(out, "Kubernetes {}: {}.", engine.version(), tally.summary())?,
         Format::Json => {}

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::{Result, anyhow};
 use manifix_engine::answer::{Explanation, Summary};
-use manifix_engine::{Assistant, Descriptions};
+use manifix_engine::Assistant;
 
 use crate::args::ExplainArgs;
 use crate::excerpt::printable;
@@ -13,7 +13,7 @@ use crate::outcome::Outcome;
 const WIDTH: usize = 100;
 
 pub(crate) fn run(args: &ExplainArgs) -> Result<Outcome> {
-    let descriptions = Descriptions::from_table(manifix_descriptions::BUNDLED)?;
+    let descriptions = crate::generate::descriptions()?;
     let text = args.cluster.engine()?.assisting("", Some(&descriptions), |assistant| answer(assistant, &args.path))?;
     io::stdout().write_all(printable(&text).as_bytes())?;
     Ok(Outcome::Clean)

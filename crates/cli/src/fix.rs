@@ -3,13 +3,14 @@
 use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Context, Result};
-use manifix_engine::FixOptions;
+use manifix_engine::{CrdOptions, FixOptions};
 use similar::TextDiff;
 
 use crate::args::FixArgs;
+use crate::batch;
 use crate::excerpt::{self, printable};
 use crate::outcome::{Outcome, Tally, counted};
-use crate::source::{self, Source};
+use crate::source::Source;
 
 pub(crate) fn run(args: &FixArgs) -> Result<Outcome> {
     let engine = args.input.cluster.engine()?;
@@ -17,24 +18,24 @@ pub(crate) fn run(args: &FixArgs) -> Result<Outcome> {
     let mut log = anstream::stderr();
     let mut tally = Tally::default();
     let mut applied = 0;
-    for source in source::read_all(&args.input.paths) {
-        let Ok(source) = source.inspect_err(|error| tally.fail(error)) else { continue };
-        let fixed = engine.fix(&source.text, options);
+    let fix_go = |files: &[_]| engine.fix_go(files, &CrdOptions::default(), options, |_| true);
+    batch::judge(&args.input, |text| engine.fix(text, options), fix_go, |judged| {
+        let Ok((source, fixed)) = judged.inspect_err(|error| tally.fail(error)) else { return Ok(()) };
         if args.diff {
             print_diff(&source, &fixed.text)?;
-        } else if fixed.text != source.text || source.path.is_none() {
-            let written = source.write(&fixed.text).with_context(|| format!("cannot write {}", source.name));
+        } else if fixed.text != source.file.text || source.path.is_none() {
+            let written = source.write(&fixed.text).with_context(|| format!("cannot write {}", source.file.path));
             if written.inspect_err(|error| tally.fail(error)).is_err() {
-                continue;
+                return Ok(());
             }
         }
         for title in &fixed.applied {
-            writeln!(log, "{}: {title}", printable(&source.name))?;
+            writeln!(log, "{}: {title}", printable(&source.file.path))?;
         }
         applied += fixed.applied.len();
         tally.add(&fixed.diagnostics);
-        excerpt::print(&mut log, &source.name, &fixed.text, &fixed.diagnostics)?;
-    }
+        Ok(excerpt::print(&mut log, &source.file.path, &fixed.text, &fixed.diagnostics)?)
+    })?;
     let verb = if args.diff { "would apply" } else { "applied" };
     let fixes = counted(applied, "fix", "fixes");
     writeln!(log, "Kubernetes {}: {verb} {fixes}, leaving {}.", engine.version(), tally.summary())?;
@@ -42,8 +43,8 @@ pub(crate) fn run(args: &FixArgs) -> Result<Outcome> {
 }
 
 fn print_diff(source: &Source, mended: &str) -> io::Result<()> {
-    let diff = TextDiff::from_lines(source.text.as_str(), mended);
-    let patch = diff.unified_diff().header(&source.name, &source.name).to_string();
+    let diff = TextDiff::from_lines(source.file.text.as_str(), mended);
+    let patch = diff.unified_diff().header(&source.file.path, &source.file.path).to_string();
     let mut out = io::stdout();
     // A pipe gets the exact bytes, so that `patch` can apply them.
     let shown = if out.is_terminal() { printable(&patch.replace("\r\n", "\n")) } else { patch };

@@ -7,40 +7,49 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use manifix_engine::MAX_TEXT_BYTES;
+use manifix_engine::{MAX_TEXT_BYTES, SourceFile};
 use walkdir::{DirEntry, WalkDir};
 
 pub(crate) struct Source {
     /// `None` for standard input.
     pub(crate) path: Option<PathBuf>,
-    pub(crate) name: String,
-    /// With its byte order mark, if it has one.
-    pub(crate) text: String,
+    /// Its name as given, and its text, with the byte order mark if it has one.
+    pub(crate) file: SourceFile,
     encoding: &'static Encoding,
 }
 
+/// The endings of the files that are taken from a folder.
+pub(crate) const MANIFESTS: &[&str] = &["yaml", "yml", "json"];
+pub(crate) const GO: &[&str] = &["go"];
+pub(crate) const MANIFESTS_AND_GO: &[&str] = &["yaml", "yml", "json", "go"];
+
 /// Reads each file under `paths` in turn. One that cannot be read does not stop the others.
-pub(crate) fn read_all(paths: &[PathBuf]) -> impl Iterator<Item = Result<Source>> {
-    let files = paths.iter().flat_map(|path| if path.is_dir() { manifests_in(path) } else { vec![Ok(path.clone())] });
-    files.map(|file| {
-        file.and_then(|path| Source::read(&path).with_context(|| format!("cannot read {}", path.display())))
-    })
+pub(crate) fn read_all(paths: &[PathBuf], endings: &[&str]) -> impl Iterator<Item = Result<Source>> {
+    let files = paths.iter().flat_map(|path| if path.is_dir() { files_in(path, endings) } else { vec![Ok(path.clone())] });
+    files.map(|file| Source::read(&file?))
 }
 
-fn manifests_in(folder: &Path) -> Vec<Result<PathBuf>> {
-    let is_hidden = |entry: &DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
-    let is_manifest = |path: &Path| {
-        let ending = path.extension().unwrap_or_default();
-        ["yaml", "yml", "json"].iter().any(|known| ending.eq_ignore_ascii_case(known)) && !path.is_dir()
+fn files_in(folder: &Path, endings: &[&str]) -> Vec<Result<PathBuf>> {
+    let is_skipped = |entry: &DirEntry| {
+        let name = entry.file_name();
+        entry.depth() > 0 && (name.as_encoded_bytes().starts_with(b".") || name == "vendor" || name == "node_modules")
     };
-    (WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry)))
+    let is_wanted = |path: &Path| {
+        let ending = path.extension().unwrap_or_default();
+        endings.iter().any(|known| ending.eq_ignore_ascii_case(known)) && !path.is_dir()
+    };
+    (WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| !is_skipped(entry)))
         .map(|entry| Ok(entry?.into_path()))
-        .filter(|found| found.as_deref().map_or(true, is_manifest))
+        .filter(|found| found.as_deref().map_or(true, is_wanted))
         .collect()
 }
 
 impl Source {
-    fn read(path: &Path) -> Result<Self> {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        Self::decode(path).with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    fn decode(path: &Path) -> Result<Self> {
         let is_stdin = path == Path::new("-");
         let reader: Box<dyn Read> = if is_stdin { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
         let mut bytes = Vec::new();
@@ -50,12 +59,9 @@ impl Source {
         let encoding = Encoding::for_bom(&bytes).map_or(UTF_8, |(encoding, _)| encoding);
         let text =
             encoding.decode_without_bom_handling_and_without_replacement(&bytes).filter(|text| !text.contains('\0'));
-        Ok(Self {
-            path: (!is_stdin).then(|| path.to_owned()),
-            name: path.display().to_string(),
-            text: text.context("it is neither UTF-8 text nor UTF-16 with a byte order mark; save it as UTF-8")?.into(),
-            encoding,
-        })
+        let text = text.context("it is neither UTF-8 text nor UTF-16 with a byte order mark; save it as UTF-8")?;
+        let file = SourceFile::new(path.display().to_string(), text);
+        Ok(Self { path: (!is_stdin).then(|| path.to_owned()), file, encoding })
     }
 
     /// Replaces the file whole or not at all, in the encoding that it had. Standard input goes to standard output.
@@ -75,4 +81,8 @@ impl Source {
         file.write_all(&bytes)?;
         Ok(file.commit()?)
     }
+}
+
+pub(crate) fn files(sources: &[Source]) -> Vec<SourceFile> {
+    sources.iter().map(|source| source.file.clone()).collect()
 }

@@ -1,8 +1,8 @@
 use manifix_check::Summary;
-use manifix_diagnostic::{Diagnostic, Severity, Span};
+use manifix_diagnostic::{Diagnostic, Span};
 use manifix_yaml::{Document, split_documents};
 
-use crate::{Engine, MAX_TEXT_BYTES};
+use crate::{Engine, too_large};
 
 /// What one document shows by itself, with spans from its own start.
 pub(crate) struct Checked {
@@ -14,9 +14,8 @@ pub(crate) struct Checked {
 impl Engine {
     /// Everything that is wrong with `text`, in the order of the text, each with its fixes.
     pub fn check(&self, text: &str) -> Vec<Diagnostic> {
-        if text.len() > MAX_TEXT_BYTES {
-            let message = format!("This text is longer than the limit of {} MiB.", MAX_TEXT_BYTES >> 20);
-            return vec![Diagnostic::new(Severity::Error, "too-large", Span::default(), message)];
+        if let Some(refusal) = too_large(text) {
+            return vec![refusal];
         }
         self.for_text(text, |engine| engine.check_documents(text))
     }

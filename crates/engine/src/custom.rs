@@ -96,6 +96,12 @@ fn candidates(text: &str) -> impl Iterator<Item = Span> {
 }
 
 fn definitions<'a>(document: &'a Document) -> impl Iterator<Item = Node<'a>> {
-    let listed = document.root().and_then(|list| list.get("items")).into_iter().flat_map(Node::items);
-    document.root().into_iter().chain(listed).filter(|&object| is_definition(object))
+    objects(document).filter(|&object| is_definition(object))
+}
+
+/// The document's root or, if that is a `List`, its items.
+pub(crate) fn objects<'a>(document: &'a Document) -> impl Iterator<Item = Node<'a>> {
+    let is_list = |root: &Node| root.get("kind").and_then(Node::as_str).is_some_and(|kind| kind.ends_with("List"));
+    let items = document.root().filter(is_list).and_then(|list| list.get("items"));
+    items.into_iter().flat_map(Node::items).chain(document.root().filter(|_| items.is_none()))
 }

@@ -51,21 +51,36 @@ pub struct Fixed {
 
 impl Engine {
     pub fn fix(&self, text: &str, options: FixOptions) -> Fixed {
-        let mut fixed = Fixed { text: text.to_owned(), applied: Vec::new(), diagnostics: self.check(text) };
-        let hasher = RandomState::new();
-        let mut seen = HashSet::from([hasher.hash_one(text)]);
-        for _ in 0..MAX_ROUNDS {
-            let mut patch = Patch::default();
-            let taken = options.next_round(&fixed.diagnostics).into_iter().filter(|fix| patch.add(&fix.edits));
-            let titles: Vec<_> = taken.map(|fix| fix.title.clone()).collect();
-            let text = patch.apply(&fixed.text);
-            if !seen.insert(hasher.hash_one(&text)) {
-                break;
-            }
-            fixed.applied.extend(titles);
-            fixed.diagnostics = self.check(&text);
-            fixed.text = text;
-        }
-        fixed
+        to_fixed_point([text].into_iter(), options, |_| true, |texts| vec![self.check(&texts[0])]).remove(0)
     }
+}
+
+/// `check` judges the texts together. Only those for which `is_wanted` holds are changed.
+pub(crate) fn to_fixed_point<'a>(
+    texts: impl Iterator<Item = &'a str>,
+    options: FixOptions,
+    is_wanted: impl Fn(usize) -> bool,
+    check: impl Fn(&[String]) -> Vec<Vec<Diagnostic>>,
+) -> Vec<Fixed> {
+    let mut texts: Vec<_> = texts.map(str::to_owned).collect();
+    let (mut found, mut applied) = (check(&texts), vec![Vec::new(); texts.len()]);
+    let hasher = RandomState::new();
+    let mut seen = HashSet::from([hasher.hash_one(&texts)]);
+    for _ in 0..MAX_ROUNDS {
+        let round = |(index, text): (usize, &String)| {
+            let mut patch = Patch::default();
+            let fixes = options.next_round(&found[index]).into_iter();
+            let taken = fixes.filter(|fix| is_wanted(index) && patch.add(&fix.edits));
+            let titles: Vec<_> = taken.map(|fix| fix.title.clone()).collect();
+            (patch.apply(text), titles)
+        };
+        let (patched, titles): (Vec<_>, Vec<_>) = texts.iter().enumerate().map(round).unzip();
+        if !seen.insert(hasher.hash_one(&patched)) {
+            break;
+        }
+        applied.iter_mut().zip(titles).for_each(|(applied, titles)| applied.extend(titles));
+        (found, texts) = (check(&patched), patched);
+    }
+    let results = texts.into_iter().zip(applied).zip(found);
+    results.map(|((text, applied), diagnostics)| Fixed { text, applied, diagnostics }).collect()
 }

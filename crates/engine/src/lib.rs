@@ -4,24 +4,41 @@ mod check;
 #[cfg(feature = "full")]
 mod custom;
 mod fix;
+#[cfg(feature = "full")]
+mod generate;
+#[cfg(feature = "full")]
+mod go;
 mod memo;
 
-#[cfg(feature = "full")]
-pub use custom::{Crds, UnreadableCrd};
 pub use fix::{FixOptions, Fixed};
 pub use manifix_assist::{Assistant, answer};
 pub use manifix_check::{Case, Rule, cases};
 pub use manifix_descriptions::Descriptions;
 pub use manifix_diagnostic::{Diagnostic, Severity};
 pub use manifix_schema::{PackError, Version};
+#[cfg(feature = "full")]
+pub use {
+    custom::{Crds, UnreadableCrd},
+    generate::{Generated, GeneratedDocument, generate_crds, generate_roles},
+    go::{go_rules, is_go},
+    manifix_crdgen::{Assumption, Options as CrdOptions, SourceFile},
+    manifix_custom::APPLY_LIMIT,
+    manifix_operator::{DEFAULT_ROLE_NAME, Project, ScaffoldError, ownable_kinds, scaffold},
+};
 
 use manifix_check::Checker;
+use manifix_diagnostic::Span;
 use manifix_schema::Schema;
 
 use memo::Memo;
 
 /// The longest text that is checked.
 pub const MAX_TEXT_BYTES: usize = 32 << 20;
+
+fn too_large(text: &str) -> Option<Diagnostic> {
+    let message = || format!("This text is longer than the limit of {} MiB.", MAX_TEXT_BYTES >> 20);
+    (text.len() > MAX_TEXT_BYTES).then(|| Diagnostic::new(Severity::Error, "too-large", Span::default(), message()))
+}
 
 /// Checks and mends manifests for one Kubernetes version.
 pub struct Engine {
@@ -85,6 +102,10 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
     rules
 }
 
+/// A rule on manifests, or else on Go.
 pub fn rule(code: &str) -> Option<&'static Rule> {
-    rules().find(|rule| rule.code == code)
+    let all = rules();
+    #[cfg(feature = "full")]
+    let all = all.chain(go_rules());
+    all.into_iter().find(|rule| rule.code == code)
 }

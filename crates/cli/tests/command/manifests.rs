@@ -1,50 +1,13 @@
-//! `manifix check` and `manifix fix`, run as a user runs them.
+//! `manifix check`, `fix` and `explain` on manifests.
 
 use std::fs;
-use std::io::Write;
-use std::path::Path;
-use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
+
+use crate::{folder, json_lines, manifix};
 
 const CLEAN: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: app # 应用\n";
 const BROKEN: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata:\nname: app # 应用\n";
-
-struct Run {
-    status: i32,
-    stdout: String,
-    stderr: String,
-}
-
-fn folder(files: &[(&str, &[u8])]) -> TempDir {
-    let folder = TempDir::new().unwrap();
-    for (name, bytes) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, bytes).unwrap();
-    }
-    folder
-}
-
-fn manifix(folder: impl AsRef<Path>, args: &str, stdin: &str) -> Run {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_manifix"));
-    command
-        .args(args.split(' '))
-        .current_dir(folder)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    child.stdin.take().unwrap().write_all(stdin.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
-}
-
-fn json_lines(run: &Run) -> Vec<Value> {
-    run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
 
 #[test]
 fn text_output_shows_the_source_and_the_fix() {
@@ -164,4 +127,28 @@ fn a_manifest_cannot_command_the_terminal() {
     let output = command.args(["check", "."]).current_dir(&files).env("CLICOLOR_FORCE", "1").output().unwrap();
     let shown = String::from_utf8(output.stdout).unwrap();
     assert!(shown.contains("error") && !shown.contains("\u{1b}[2J") && !shown.contains(" \u{1b}[31m\n"), "{shown:?}");
+}
+
+#[test]
+fn sarif_places_each_result_and_describes_its_rule() {
+    let folder = folder(&[("my apps/a.yaml", BROKEN.as_bytes()), ("b.yaml", CLEAN.as_bytes())]);
+    let run = manifix(&folder, "check --format sarif .", "");
+    let log: Value = serde_json::from_str(&run.stdout).unwrap();
+    let (result, rule) = (&log["runs"][0]["results"][0], &log["runs"][0]["tool"]["driver"]["rules"][0]);
+    assert_eq!((run.status, &log["version"], &result["level"]), (1, &json!("2.1.0"), &json!("error")));
+    assert_eq!((&result["ruleId"], &rule["id"]), (&json!("under-indented"), &json!("under-indented")));
+    let region = json!({"startLine": 4, "startColumn": 1, "endLine": 4, "endColumn": 10});
+    let place = json!({"artifactLocation": {"uri": "my%20apps/a.yaml"}, "region": region});
+    assert_eq!(result["locations"][0]["physicalLocation"], place);
+    assert_eq!(result["fixes"][0]["artifactChanges"][0]["replacements"][0]["insertedContent"]["text"], "  ");
+}
+
+#[test]
+fn explain_describes_a_field_or_says_where_it_may_go() {
+    let explain = |path: &str| manifix(".", &format!("explain {path}"), "");
+    let field = explain("Pod.spec.topologySpreadConstraints");
+    assert!(field.stdout.contains("\n  maxSkew  <integer>") && field.stdout.contains("topology domains"), "{}", field.stdout);
+    assert!(explain("topologySpreadConstraints").stdout.contains("Deployment.spec.template.spec.topologySpreadConstraints\n"));
+    let slip = explain("Pod.spec.volums");
+    assert!(slip.status == 2 && slip.stderr.contains("Pod.spec.volumes"), "{}", slip.stderr);
 }

@@ -1,0 +1,43 @@
+//! `manifix scaffold`.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use manifix_engine::{Project, ScaffoldError, SourceFile, scaffold};
+
+use crate::args::ScaffoldArgs;
+use crate::excerpt::{self, printable};
+use crate::generate::descriptions;
+use crate::outcome::Outcome;
+use crate::source::Source;
+
+pub(crate) fn run(args: &ScaffoldArgs) -> Result<Outcome> {
+    let folder = &args.folder;
+    let is_free = !folder.exists() || fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
+    ensure!(is_free, "{} is not an empty folder", folder.display());
+    let types = args.types.iter().map(|path| Ok(Source::read(path)?.file)).collect::<Result<Vec<_>>>()?;
+
+    let mut project = Project::default();
+    (project.group, project.kind) = (args.group.clone(), args.kind.clone());
+    (project.versions, project.owns) = (args.versions.clone(), args.owns.clone());
+    project.types = types.iter().map(|file| file.text.clone()).collect();
+    let files = match scaffold(&project, Some(&descriptions()?)) {
+        Err(ScaffoldError::Types { index, diagnostic }) if index < types.len() => {
+            excerpt::print(&mut anstream::stderr(), &types[index].path, &types[index].text, &[*diagnostic])?;
+            return Ok(Outcome::Errors);
+        }
+        files => files?,
+    };
+    for file in &files {
+        write(folder, file).with_context(|| format!("cannot write {}", folder.join(&file.path).display()))?;
+    }
+    eprintln!("Wrote {} files to {}. Its README.md says how to go on.", files.len(), printable(&folder.to_string_lossy()));
+    Ok(Outcome::Clean)
+}
+
+fn write(folder: &Path, file: &SourceFile) -> std::io::Result<()> {
+    let path = folder.join(&file.path);
+    fs::create_dir_all(path.parent().unwrap_or(folder))?;
+    fs::write(path, &file.text)
+}

@@ -1,0 +1,55 @@
+//! `manifix crd` and `sample`, and `--crd`, which takes what they print.
+
+use crate::{folder, manifix};
+
+const SPEC: &str = "type QueueSpec struct {
+\t// How many messages are handled at once.
+\t// +kubebuilder:validation:Minimum=2
+\tWorkers int32 `json:\"workers\"`
+}
+";
+const QUEUE: &str = "apiVersion: shop.example.com/v1\nkind: Queue\nmetadata:\n  name: a\nspec:\n  workers: 1\n";
+
+#[test]
+fn a_pasted_spec_gives_a_crd_that_checks_explains_and_samples_its_kind() {
+    let crd = manifix(".", "crd --group shop.example.com --version v1 -", SPEC);
+    assert!(crd.status == 0 && crd.stderr.contains("assumed: The kind is `Queue`"), "{}", crd.stderr);
+    let folder = folder(&[("crds/queue.yaml", crd.stdout.as_bytes())]);
+
+    let refused = manifix(&folder, "check --crd crds -", QUEUE);
+    assert!(refused.status == 1 && refused.stdout.contains("`workers` must be at least 2."), "{}", refused.stdout);
+    let explained = manifix(&folder, "explain --crd crds queue.spec", "");
+    assert!(explained.stdout.contains("workers  <integer>, required\n    How many messages"), "{}", explained.stdout);
+    let sample = manifix(&folder, "sample crds/queue.yaml", "");
+    assert!(sample.stdout.ends_with("  # How many messages are handled at once.\n  # Required.\n  workers: 2\n"));
+    assert_eq!(manifix(&folder, "check --crd crds -", &sample.stdout).status, 0);
+}
+
+#[test]
+fn samples_give_a_crd_that_takes_them() {
+    let crd = manifix(".", "crd -", QUEUE);
+    let checked = manifix(".", "check -", &format!("{}---\n{QUEUE}", crd.stdout));
+    assert_eq!(checked.stdout, "Kubernetes 1.37: no errors in 1 file.\n");
+}
+
+#[test]
+fn a_generator_prints_nothing_once_there_is_an_error() {
+    for (args, input, status, complaint) in [
+        ("crd -", SPEC.replace("int32", "float64").as_str(), 1, "float"),
+        ("crd -", "a: [", 1, "error[syntax]"),
+        ("crd -", "", 2, "found no kind"),
+        ("sample -", "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n", 2, "found no CRD"),
+    ] {
+        let run = manifix(".", args, input);
+        assert!((run.status, run.stdout.as_str()) == (status, "") && run.stderr.contains(complaint), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_crd_file_that_holds_none_or_does_not_parse_stops_the_run() {
+    let folder = folder(&[("none.yaml", QUEUE.as_bytes()), ("broken.yaml", b"kind: CustomResourceDefinition\n a: b\n")]);
+    for (file, complaint) in [("none.yaml", "holds no CRD"), ("broken.yaml", "line 2"), ("absent.yaml", "cannot read")] {
+        let run = manifix(&folder, &format!("check --crd {file} none.yaml"), "");
+        assert!(run.status == 2 && run.stderr.contains(complaint), "{}", run.stderr);
+    }
+}

@@ -1,0 +1,148 @@
+//! The generators: Go types or samples to CRDs, a CRD to a sample, and RBAC markers to roles.
+
+use manifix_crdgen::{Assumption, Options, SourceFile};
+use manifix_custom::{APPLY_LIMIT, applied_size, is_definition};
+use manifix_diagnostic::{Diagnostic, Severity, Span};
+use manifix_yaml::{Document, Node, emit, split_documents};
+use serde_json::Value as Json;
+
+use crate::go::{by_file, is_go};
+use crate::{Descriptions, Engine, too_large};
+
+/// What a generator made of some files.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Generated {
+    /// Where there are errors, they are the best that could be made.
+    pub documents: Vec<GeneratedDocument>,
+    /// What the files leave out, and what was taken for it.
+    pub assumptions: Vec<Assumption>,
+    /// For each of the files.
+    pub diagnostics: Vec<Vec<Diagnostic>>,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GeneratedDocument {
+    pub file_name: String,
+    /// YAML.
+    pub text: String,
+    /// Of a CRD, the bytes that count against [`APPLY_LIMIT`].
+    pub applied_size: Option<usize>,
+}
+
+impl Generated {
+    /// All documents as one text, each after a `---` line.
+    pub fn text(&self) -> String {
+        self.documents.iter().flat_map(|document| ["---\n", &document.text]).collect()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().flatten().any(Diagnostic::is_error)
+    }
+
+    fn for_files(files: &[SourceFile]) -> Self {
+        Self { diagnostics: files.iter().map(|file| Vec::from_iter(too_large(&file.text))).collect(), ..Self::default() }
+    }
+
+    /// Returns the warning for a CRD that is too large, placed at `span`.
+    fn add_crd(&mut self, crd: &Json, span: Span) -> Option<Diagnostic> {
+        let (spec, size) = (&crd["spec"], applied_size(crd));
+        let [group, plural] = [&spec["group"], &spec["names"]["plural"]].map(|name| name.as_str().unwrap_or_default());
+        let (file_name, text) = (format!("{group}_{plural}.yaml"), emit::document(crd));
+        self.documents.push(GeneratedDocument { file_name, text, applied_size: Some(size) });
+        let message = format!(
+            "The CRD of this kind takes {size} bytes as `kubectl apply` would store it, and the limit is {APPLY_LIMIT}. \
+             Set the description length to 0, or use `kubectl apply --server-side`."
+        );
+        (size > APPLY_LIMIT).then(|| Diagnostic::new(Severity::Warning, "crd-too-large", span, message))
+    }
+}
+
+/// From Go types or, if none of the files is Go, from the sample resources in them.
+/// Without `descriptions`, imported Go types have none.
+pub fn generate_crds(files: &[SourceFile], options: &Options, descriptions: Option<&Descriptions>) -> Generated {
+    let mut out = Generated::for_files(files);
+    if out.has_errors() {
+        return out;
+    }
+    if !files.iter().any(is_go) {
+        return from_samples(files, options);
+    }
+    let generated = manifix_crdgen::generate(files, options, descriptions);
+    let warnings = generated.crds.iter().filter_map(|crd| {
+        let origin = crd.origins.first()?;
+        Some((origin.file, out.add_crd(&crd.value, origin.span)?))
+    });
+    let diagnostics = by_file(files, warnings.chain(generated.diagnostics));
+    Generated { assumptions: generated.assumptions, diagnostics, ..out }
+}
+
+fn from_samples(files: &[SourceFile], options: &Options) -> Generated {
+    let mut out = Generated::for_files(files);
+    let (mut samples, mut places) = (Vec::new(), Vec::new());
+    for (index, file) in files.iter().enumerate() {
+        let syntax_errors = each_object(&file.text, |object| {
+            samples.push(object.to_json());
+            places.push((index, object.get("apiVersion").unwrap_or(object).headline()));
+        });
+        out.diagnostics[index] = syntax_errors;
+    }
+    match manifix_sample::infer(&samples, options.group.as_deref()) {
+        Ok(crds) => {
+            for crd in crds {
+                let (file, span) = places[0];
+                let warning = out.add_crd(&crd, span);
+                out.diagnostics[file].extend(warning);
+            }
+        }
+        Err((sample, error)) => {
+            let (file, span) = places[sample];
+            out.diagnostics[file].push(Diagnostic::new(Severity::Error, "unknown-kind", span, error.to_string()));
+        }
+    }
+    out
+}
+
+/// The roles that the `+kubebuilder:rbac` markers in `files` ask for.
+pub fn generate_roles(files: &[SourceFile], role_name: &str) -> Generated {
+    let out = Generated::for_files(files);
+    if out.has_errors() {
+        return out;
+    }
+    let rbac = manifix_operator::rbac(files, role_name);
+    let document = |role| GeneratedDocument { file_name: "role.yaml".into(), text: emit::document(role), applied_size: None };
+    Generated { documents: rbac.roles.iter().map(document).collect(), diagnostics: by_file(files, rbac.diagnostics), ..out }
+}
+
+impl Engine {
+    /// A commented resource for each CRD in `file`. A constraint that one does not meet is a note on its CRD.
+    pub fn generate_samples(&self, file: &SourceFile) -> Generated {
+        let mut out = Generated { diagnostics: vec![self.check(&file.text)], ..Generated::default() };
+        out.diagnostics[0].retain(Diagnostic::is_error);
+        if out.has_errors() {
+            return out;
+        }
+        each_object(&file.text, |crd| {
+            let Some(sample) = is_definition(crd).then(|| manifix_sample::sample(&crd.to_json())).flatten() else { return };
+            let span = crd.at("metadata.name").unwrap_or(crd).headline();
+            let note = |unmet| Diagnostic::new(Severity::Info, "not-checked", span, format!("The sample may be refused. {unmet}"));
+            out.diagnostics[0].extend(sample.unmet.iter().map(note));
+            let file_name = format!("{}.yaml", crd.at("spec.names.plural").and_then(Node::as_str).unwrap_or("sample"));
+            out.documents.push(GeneratedDocument { file_name, text: sample.text, applied_size: None });
+        });
+        out
+    }
+}
+
+/// Visits each document of `text`, or the items of one that is a `List`. Returns the syntax errors.
+fn each_object(text: &str, mut visit: impl FnMut(Node)) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
+    for span in split_documents(text) {
+        match Document::parse(text, span) {
+            Ok(document) => crate::custom::objects(&document).for_each(&mut visit),
+            Err(error) => errors.push(Diagnostic::new(Severity::Error, "syntax", error.span, error.problem.to_string())),
+        }
+    }
+    errors
+}
