@@ -1,0 +1,19 @@
+/** The milliseconds that `work` takes on each of `inputs`, shortest first. */
+export async function times<T>(inputs: T[], work: (input: T) => unknown): Promise<number[]> {
+  const taken = [];
+  for (const input of inputs) {
+    const start = performance.now();
+    await work(input);
+    taken.push(performance.now() - start);
+  }
+  return taken.sort((a: number, b: number) => a - b);
+}
+
+export const percentile = (sorted: number[], share: number): number => sorted[Math.floor(sorted.length * share)] ?? NaN;
+
+/** The median over `runs` inputs, after as many others to warm up. */
+export async function median<T>(runs: number, input: (run: number) => T, work: (input: T) => unknown): Promise<number> {
+  const inputs = Array.from({ length: 2 * runs }, (_: unknown, run: number) => input(run));
+  await times(inputs.slice(0, runs), work);
+  return percentile(await times(inputs.slice(runs), work), 0.5);
+}

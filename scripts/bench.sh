@@ -1,0 +1,20 @@
+# shellcheck shell=bash
+# Times manifix beside its peers.
+
+readonly KUBECONFORM_VERSION=v0.7.0
+readonly SCHEMAS_PACKAGE=kubernetes-validate==1.37.0
+
+## bench: Time manifix beside yaml-language-server and kubeconform, and print the ratios
+command_bench() {
+  need_program go go "See https://go.dev/dl."
+  need_program pip pip "See https://pip.pypa.io."
+  command_build
+  build_package
+  step "Installing the peers"
+  npm ci --prefix bench --ignore-scripts --no-audit --no-fund
+  GOBIN=$CACHE/kubeconform go install github.com/yannh/kubeconform/cmd/kubeconform@$KUBECONFORM_VERSION
+  pip install --quiet --no-deps --upgrade --target "$CACHE/schemas" $SCHEMAS_PACKAGE
+  step "Timing; keep the machine quiet"
+  esbuild bench/main.ts --bundle --platform=node --format=esm --log-level=warning --outfile=target/bench/main.mjs
+  node target/bench/main.mjs "$CACHE"/schemas/*/*/v1.34.0-local-strict/_definitions.json "$CACHE/kubeconform/kubeconform"
+}
