@@ -18,16 +18,19 @@ command_serve() {
   exec trunk serve --dist target/serve "$@"
 }
 
-## build: Build the site into dist/ and the command into target/release/manifix
+## build: Build the site and its manual into dist/, and the command into target/release/manifix
 command_build() {
   build_site
+  build_manual
   step "Building target/release/manifix"
   cargo build --release --locked --package manifix
 }
 
-## bundle: Bundle the scripts of what Trunk has staged (Trunk calls this)
+## bundle: Make a release of what Trunk has staged (Trunk calls this)
 command_bundle() {
   need_node_modules
+  need_rust
+  cargo run --locked --quiet --package manifix-descriptions --features bundled >"$TRUNK_STAGING_DIR/descriptions.json"
   node web/bundle.js "$TRUNK_STAGING_DIR"
 }
 
@@ -42,4 +45,11 @@ command_screenshot() {
   need_chromium
   build_site
   playwright test --config tests --project screenshot
+}
+
+## bench-page: Time typing and CRD generation in Chromium
+command_bench-page() {
+  need_chromium
+  build_site
+  playwright test --config tests --project benchmark --workers 1
 }

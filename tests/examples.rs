@@ -1,9 +1,10 @@
 //! Holds each example of the page's menu to what its title says.
 
 use manifix_diagnostic::Diagnostic;
-use manifix_engine::{Engine, FixOptions};
+use manifix_engine::{Crds, Engine, FixOptions};
 use manifix_schema::{Version, bundled_pack};
-use manifix_web::EXAMPLES;
+use manifix_web::snapshot::Mode;
+use manifix_web::{EXAMPLES, Example};
 
 enum Claim {
     /// It has errors, and "Fix all" clears them with a text that holds this.
@@ -12,10 +13,12 @@ enum Claim {
     Choices(usize),
     /// It has an error that it does not have on this version.
     AcceptedBy(&'static str),
+    /// With the CRD of its second tab, it has an error that says this.
+    RefusedByCrd(&'static str),
     Clean,
 }
 
-const CLAIMS: [(&str, Claim); EXAMPLES.len()] = [
+const CLAIMS: [(&str, Claim); 10] = [
     (
         "Two lines under-indented",
         Claim::MendedTo("      hostPath:\n        path: /var/log  # on the node\n        type: Directory\n"),
@@ -33,16 +36,24 @@ const CLAIMS: [(&str, Claim); EXAMPLES.len()] = [
     ("A misspelt key", Claim::MendedTo("\n  backoffLimit: 2\n")),
     ("A number for a string", Claim::MendedTo("value: \"587\"\n")),
     ("A removed API version", Claim::AcceptedBy("1.24")),
+    ("A custom resource and its CRD", Claim::RefusedByCrd("may not exceed")),
     ("Nothing wrong", Claim::Clean),
 ];
 
+/// As many as there are claims.
+fn examples<const COUNT: usize>(mode: Mode) -> [&'static Example; COUNT] {
+    let all: Vec<_> = EXAMPLES.iter().filter(|example| example.mode == mode).collect();
+    all.try_into().ok().expect("each example has a claim")
+}
+
 #[test]
-fn each_example_shows_what_it_claims() {
+fn each_manifest_shows_what_it_claims() {
     let engine = |version| Engine::new(bundled_pack(version)).unwrap();
-    let newest = engine(Version::NEWEST);
-    for (example, (title, claim)) in EXAMPLES.iter().zip(CLAIMS) {
+    for (example, (title, claim)) in examples::<{ CLAIMS.len() }>(Mode::Manifest).into_iter().zip(CLAIMS) {
         assert_eq!(example.title, title);
-        let text = example.files[0].1;
+        let (text, mut crds) = (example.files[0].1, Crds::default());
+        example.files[1..].iter().for_each(|(_, crd)| crds.read(crd).unwrap());
+        let newest = engine(Version::NEWEST).with_crds(&crds);
         let found = newest.check(text);
         assert_eq!(found.iter().any(Diagnostic::is_error), !matches!(claim, Claim::Clean), "{title}");
         match claim {
@@ -60,6 +71,7 @@ fn each_example_shows_what_it_claims() {
                 let then = engine(version.parse().unwrap()).check(text);
                 assert!(!then.iter().any(Diagnostic::is_error), "{title}: {then:?}");
             }
+            Claim::RefusedByCrd(words) => assert!(found[0].message.contains(words), "{title}: {found:?}"),
             Claim::Clean => assert_eq!(found, [], "{title}"),
         }
     }

@@ -27,6 +27,21 @@ for (const colorScheme of ["light", "dark"] as const) {
         await expectAccessible(page);
         await page.keyboard.press("Escape");
       }
+      for (const panel of ["Explain", "kubectl error"]) {
+        await playground.tab(panel).click();
+        await expect(page.locator(".panel .waiting")).toHaveCount(0);
+        await expectAccessible(page);
+      }
+    });
+
+    test("axe-core finds nothing serious in the CRD mode", async ({ page, playground }) => {
+      await playground.open();
+      await playground.examples.selectOption({ label: "From a Spec struct alone" });
+      for (const output of ["CRD", "Try a resource", "Project"]) {
+        await playground.tab(output).click();
+        await expect(page.locator(".generated .cm-editor")).toBeVisible();
+        await expectAccessible(page);
+      }
     });
   });
 }

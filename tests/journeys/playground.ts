@@ -91,6 +91,17 @@ export class Playground {
     return [download.suggestedFilename(), readFileSync(await download.path())];
   }
 
+  /** Completion is downloaded when the editor is first entered. */
+  async typeWithCompletion(text: string): Promise<void> {
+    await expect(this.editor).toHaveAttribute("aria-autocomplete", "list");
+    await this.page.keyboard.type(text);
+  }
+
+  /** CodeMirror takes no key for a moment after the list has opened. */
+  async acceptCompletion(): Promise<void> {
+    await this.page.getByRole("listbox", { name: "Completions" }).getByRole("option", { selected: true }).click();
+  }
+
   async clipboard(): Promise<string> {
     return this.page.evaluate(() => navigator.clipboard.readText());
   }

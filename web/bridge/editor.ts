@@ -31,6 +31,7 @@ import {
 import type { Edit } from "../../crates/wasm/src/types";
 import { appearance } from "./appearance";
 import { type EditorEvent, type Host, host } from "./host";
+import { hover } from "./hover";
 import { type Language, languages } from "./language";
 import { lazy } from "./lazy";
 import { type Mark, problems, toDiagnostic } from "./problems";
@@ -40,6 +41,8 @@ interface Setup {
   label: string;
   placeholder: string;
   read_only: boolean;
+  /** Whether it has hover and completion. */
+  assisted: boolean;
 }
 
 /** Past these limits the diff gets coarser, which costs only the cursor's exact place. */
@@ -80,6 +83,8 @@ const extensions: Extension = [
     else if (update.selectionSet) update.state.facet(host)?.tell("Moved");
   }),
 ];
+
+const assistance: Extension = [hover, lazy(() => import("./completion"), "when focused")];
 
 function toChanges(fix: Edit[]): (ChangeSpec & { from: number })[] {
   return fix.map((edit: Edit) => ({ from: edit.utf16_start, to: edit.utf16_end, insert: edit.text }));
@@ -127,6 +132,7 @@ export class Editor {
     const description = "Tab indents. Escape, then Tab, leaves the editor. F8 goes to the next problem.";
     const effects = setupSlot.reconfigure([
       languages[setup.language],
+      setup.assisted ? assistance : [],
       placeholder(setup.placeholder),
       EditorState.readOnly.of(setup.read_only),
       EditorView.contentAttributes.of({ "aria-label": setup.label, "aria-description": description, tabindex: "0" }),

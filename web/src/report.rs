@@ -14,16 +14,16 @@ pub struct Report {
 }
 
 impl Report {
-    pub(crate) fn has_sure_fix(&self) -> bool {
-        self.error_fixes().any(|fix| fix.sure)
+    pub(crate) fn has_sure_fix(&self, severity: Severity) -> bool {
+        self.fixes(severity).any(|fix| fix.sure)
     }
 
     pub(crate) fn has_only_guesses(&self) -> bool {
-        self.error_fixes().next().is_some() && !self.has_sure_fix()
+        self.fixes(Severity::Error).next().is_some() && !self.has_sure_fix(Severity::Error)
     }
 
-    fn error_fixes(&self) -> impl Iterator<Item = &Fix> {
-        let errors = self.findings.problems.iter().filter(|problem| problem.severity == Severity::Error);
-        errors.flat_map(|problem| &problem.fixes)
+    fn fixes(&self, severity: Severity) -> impl Iterator<Item = &Fix> {
+        let problems = self.findings.problems.iter().filter(move |problem| problem.severity == severity);
+        problems.flat_map(|problem| &problem.fixes)
     }
 }

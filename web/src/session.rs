@@ -5,24 +5,26 @@ use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
 use manifix_diagnostic::report::Fix;
-use manifix_protocol::{Answer, Repair, Task};
+use manifix_protocol::{Answer, Reach, Repair, Task};
 use yew::prelude::*;
 
 use crate::checker::{Progress, Subject, Ticket};
 use crate::components::{Choice, WorkbenchProps, counted, severity_name};
-use crate::editor::Event;
+use crate::editor::{Event, HelpRequest};
 use crate::state::{Action, Overlay, Proposal, State, Verdict};
 use crate::{Editor, Report};
 
 /// The pause in typing after which the text is checked, so that half a word is not underlined at every key.
 pub(crate) const TYPING_PAUSE_MS: u32 = 150;
 
-/// The ways to mend all errors at once.
+/// The ways to apply many fixes at once.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mend {
     Apply,
     Preview,
     Guess,
+    /// Preview the sure fixes of warnings too.
+    Warnings,
 }
 
 pub(crate) struct Session {
@@ -31,6 +33,7 @@ pub(crate) struct Session {
     state: RefCell<UseReducerHandle<State>>,
     checking: Cell<Option<Ticket>>,
     mending: Cell<Option<Ticket>>,
+    helping: Cell<Option<(Ticket, Callback<Option<String>>)>>,
 }
 
 /// Keeps the verdict on the editor's text up to date.
@@ -42,6 +45,7 @@ pub(crate) fn use_session(props: &WorkbenchProps) -> (Rc<Session>, UseReducerHan
         state: state.clone().into(),
         checking: Cell::default(),
         mending: Cell::default(),
+        helping: Cell::default(),
     });
     session.props.replace(props.clone());
     session.state.replace(state.clone());
@@ -75,12 +79,14 @@ impl Session {
         dispatcher.dispatch(action);
     }
 
-    /// Downloads and failures become the verdict, whatever the task.
+    /// A failure becomes the verdict, whatever the task.
     fn ask(self: &Rc<Self>, task: Task, on_answer: impl Fn(&Self, u32, Answer) + 'static) -> Ticket {
         let (session, edits) = (Rc::downgrade(self), self.editor().edits());
+        let is_check = task == Task::Check;
         let on_progress = move |progress| {
             let Some(session) = session.upgrade() else { return };
             match progress {
+                Progress::Downloading(_) if !is_check => {}
                 Progress::Downloading(asset) => session.dispatch(Action::Judged(edits, Verdict::Downloading(asset))),
                 Progress::Failed(failure) => session.dispatch(Action::Judged(edits, Verdict::Failed(failure))),
                 Progress::Answered(answer) => on_answer(&session, edits, answer),
@@ -103,7 +109,7 @@ impl Session {
     }
 
     pub(crate) fn mend(self: &Rc<Self>, how: Mend) {
-        let task = Task::Fix { guess: how == Mend::Guess };
+        let task = Task::Fix(Reach { guess: how == Mend::Guess, warnings: how == Mend::Warnings });
         self.mending.set(Some(self.ask(task, move |session, edits, answer| {
             if let Answer::Fixed(repair) = answer {
                 session.take_repair(edits, repair, how);
@@ -115,7 +121,7 @@ impl Session {
         let left = if errors_left == 0 { "no errors".to_owned() } else { counted(errors_left, "error", "errors") };
         let (title, outlook) = match how {
             Mend::Guess => ("Best guess", format!("It leaves {left}, but only you know whether it is what you meant.")),
-            Mend::Apply | Mend::Preview => ("All sure fixes", format!("They leave {left}.")),
+            Mend::Apply | Mend::Preview | Mend::Warnings => ("All sure fixes", format!("They leave {left}.")),
         };
         let proposal = Proposal { edits, title, outlook, text, applied: applied.into() };
         if proposal.applied.is_empty() {
@@ -155,9 +161,26 @@ impl Session {
         self.dispatch(Action::Opened(Overlay::Review(Rc::new(proposal))));
     }
 
+    /// Takes the place of the request before, which is told that nothing will come.
+    pub(crate) fn help(&self, HelpRequest { help, reply }: HelpRequest) {
+        let on_progress = reply.filter_reform(|progress| match progress {
+            Progress::Downloading(_) => None,
+            Progress::Answered(Answer::ForEditor(json)) => Some(Some(json)),
+            Progress::Answered(_) | Progress::Failed(_) => Some(None),
+        });
+        let ticket = self.subject().ask(Task::Assist(help), Callback::from(move |it| _ = on_progress.emit(it)));
+        if let Some((_, displaced)) = self.helping.replace(Some((ticket, reply))) {
+            displaced.emit(None);
+        }
+    }
+
     pub(crate) fn hear(self: &Rc<Self>, event: Event) {
         let report = self.state.borrow().report();
+        if matches!(event, Event::Edited | Event::Moved | Event::Explain) {
+            self.dispatch(Action::Moved(self.editor().cursor()));
+        }
         match (event, report) {
+            (Event::Explain, _) => self.dispatch(Action::Explained(None)),
             (Event::Edited, _) => {
                 self.dispatch(Action::Edited(self.editor().edits()));
                 let on_edit = self.props.borrow().on_edit.clone();

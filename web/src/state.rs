@@ -20,6 +20,19 @@ pub(crate) struct State {
     pub(crate) applied: Option<Rc<[String]>>,
     /// Always about the current text.
     pub(crate) dialog: Option<Overlay>,
+    pub(crate) panel: Panel,
+    /// `None` until the user has been in the editor.
+    pub(crate) cursor: Option<usize>,
+    /// The path that the user browsed to. Without one, the explain panel follows the cursor.
+    pub(crate) explained: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Panel {
+    #[default]
+    Problems,
+    Explain,
+    Kubectl,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -61,6 +74,9 @@ pub(crate) enum Action {
     Retried,
     Opened(Overlay),
     Closed,
+    Moved(usize),
+    PanelChosen(Panel),
+    Explained(Option<String>),
 }
 
 impl State {
@@ -91,6 +107,9 @@ impl Reducible for State {
             Action::Retried => (state.retries, state.verdict) = (state.retries + 1, Verdict::Awaited),
             Action::Opened(overlay) => state.dialog = Some(overlay),
             Action::Closed => state.dialog = None,
+            Action::Moved(cursor) => (state.cursor, state.explained) = (Some(cursor), None),
+            Action::PanelChosen(panel) => state.panel = panel,
+            Action::Explained(path) => (state.panel, state.explained) = (Panel::Explain, path),
         }
         self
     }

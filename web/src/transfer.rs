@@ -1,10 +1,20 @@
 //! Ways for a text to leave the page: the clipboard and downloads.
 
+use manifix_protocol::File;
 use wasm_bindgen::prelude::*;
+
+use crate::json::to_js;
 
 #[wasm_bindgen(raw_module = "/generated/bridge.js")]
 extern "C" {
     pub(crate) fn save(name: &str, text: &str);
+    #[wasm_bindgen(js_name = saveZip)]
+    fn save_zip_js(folder: &str, files: JsValue) -> js_sys::Promise;
+}
+
+/// Tells whether it worked: the code that writes a zip is downloaded first.
+pub(crate) async fn save_zip(folder: &str, files: &[File]) -> bool {
+    save_zip_js(folder, to_js(&files)).await.is_ok()
 }
 
 /// Tells whether the browser allowed it.

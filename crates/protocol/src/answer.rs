@@ -2,6 +2,9 @@ use manifix_diagnostic::report::{Problem, locate};
 use manifix_diagnostic::{Diagnostic, Severity};
 use serde::{Deserialize, Serialize};
 
+use crate::File;
+use crate::assist::{Explanation, Hit, Place};
+
 /// More would slow the page down, and nobody gets to them before the next check.
 const MAX_PROBLEMS: usize = 500;
 
@@ -12,6 +15,18 @@ pub enum Answer {
     Checked(Findings),
     Fixed(Repair),
     Rule(RuleText),
+    /// Why it cannot be done, with names between backticks.
+    Refused(String),
+    /// JSON that only the editor's TypeScript reads: a hover, or completions.
+    ForEditor(String),
+    /// Each step to the cursor: its label and, if the schema has it, its path.
+    Trail(Vec<(String, Option<String>)>),
+    Places(Vec<Place>),
+    Explained(Explanation),
+    Hits(Vec<Hit>),
+    Generated(Output),
+    Sample(String),
+    Scaffold(Scaffold),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,6 +66,51 @@ pub struct RuleText {
     pub explanation: String,
     pub bad: String,
     pub good: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Output {
+    pub crd: Option<Crd>,
+    pub assumptions: Assumed,
+    /// Empty without markers.
+    pub rbac: String,
+    /// The names of the files that have errors.
+    pub faulty: Vec<String>,
+}
+
+/// One CRD or several, as one file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Crd {
+    pub file: File,
+    /// The name of the largest, if there are several.
+    pub largest: Option<String>,
+    /// Its size as `kubectl apply` would store it.
+    pub bytes: usize,
+    pub limit: usize,
+}
+
+/// What was taken for the things that the source leaves out.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Assumed {
+    /// Those that an option changes.
+    pub choices: Vec<(Part, String)>,
+    /// The others, as sentences.
+    pub remarks: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Part {
+    Group,
+    Version,
+    Kind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Scaffold {
+    pub name: String,
+    pub files: Vec<File>,
+    /// The kinds that an operator can be made to own.
+    pub ownable: Vec<String>,
 }
 
 #[cfg(test)]

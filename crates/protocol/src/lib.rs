@@ -5,9 +5,12 @@
 
 mod answer;
 mod setting;
+mod task;
 
 pub use answer::*;
-pub use setting::{File, Options, Role, Setting, mentions_crd};
+pub use manifix_assist::answer as assist;
+pub use setting::{CRD_KIND, File, Options, Role, Setting};
+pub use task::{Help, Reach, Task, kind_of};
 
 use manifix_schema::Version;
 use serde::{Deserialize, Serialize};
@@ -16,21 +19,12 @@ use serde::{Deserialize, Serialize};
 pub enum Message {
     /// Comes with the bytes of the pack.
     Pack(Version),
+    /// Comes with the table of descriptions.
+    Descriptions,
     /// Holds for the questions that follow. It may be large and seldom changes, so it is not sent with each.
     Setting(Setting),
     /// Comes with the text that it is about.
     Ask(Task),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Task {
-    Check,
-    /// Apply the sure fixes for errors and, with `guess`, the best of the uncertain ones.
-    Fix {
-        guess: bool,
-    },
-    /// Explain the rule with this code.
-    Rule(String),
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -45,9 +45,11 @@ pub struct Options {
     pub kind: Option<String>,
     pub max_desc_len: Option<usize>,
     pub embedded_object_meta: bool,
+    pub allow_floats: bool,
+    pub ignore_unexported_fields: bool,
+    /// The kinds that the scaffolded operator creates.
+    pub owns: Vec<String>,
 }
 
-/// Whether `text` may hold a CRD, as far as can be told without parsing it.
-pub fn mentions_crd(text: &str) -> bool {
-    text.contains("CustomResourceDefinition")
-}
+/// A text without this word holds no CRD.
+pub const CRD_KIND: &str = "CustomResourceDefinition";

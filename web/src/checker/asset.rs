@@ -14,17 +14,21 @@ pub(super) const DOWNLOAD_PATIENCE_MS: u32 = 90_000;
 pub(crate) enum Asset {
     Worker(Build),
     Pack(Version),
+    Descriptions,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Build {
     BuiltInKinds,
+    /// With custom resources and the Go tools too.
+    Full,
 }
 
 impl Build {
     pub(super) fn file_stem(self) -> &'static str {
         match self {
             Self::BuiltInKinds => "worker",
+            Self::Full => "worker-full",
         }
     }
 }
@@ -39,6 +43,7 @@ impl Asset {
         let name = match self {
             Self::Worker(build) => format!("{}_bg.wasm", build.file_stem()),
             Self::Pack(version) => format!("packs/{version}.json"),
+            Self::Descriptions => "descriptions.json".to_owned(),
         };
         let options = RequestInit::new();
         options.set_cache(cache);
@@ -59,6 +64,8 @@ impl fmt::Display for Asset {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Worker(Build::BuiltInKinds) => write!(f, "checker"),
+            Self::Worker(Build::Full) => write!(f, "tools for CRDs and Go"),
+            Self::Descriptions => write!(f, "descriptions of fields"),
             Self::Pack(version) => write!(f, "schemas of Kubernetes {version}"),
         }
     }

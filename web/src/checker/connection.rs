@@ -2,7 +2,7 @@ use std::rc::Rc;
 
 use futures::future::try_join;
 use js_sys::JsString;
-use manifix_protocol::{Answer, Message, Reply, Setting};
+use manifix_protocol::{Answer, Message, Reply, Setting, Task};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::RequestCache;
 use yew::Callback;
@@ -48,28 +48,30 @@ impl Connection {
     }
 
     async fn prepare_and_ask(&mut self, request: &Request, on_download: &dyn Fn(Asset)) -> Result<Answer, Failure> {
-        let (build, version) = (Build::BuiltInKinds, request.setting.version);
-        let pack = Asset::Pack(version);
-        let mut bytes = None;
+        let (build, version) = (request.build(), request.setting.version);
+        let (pack, download) = (Asset::Pack(version), |asset: Asset| asset.download(&self.url_of, self.cache));
         if self.running.as_ref().is_none_or(|running| running.build < build) {
             on_download(Asset::Worker(build));
-            let (running, pack) = try_join(self.start(build), pack.download(&self.url_of, self.cache)).await?;
-            (self.running, bytes) = (Some(running), Some(pack));
+            let (mut running, bytes) = try_join(self.start(build), download(pack)).await?;
+            running.load(pack, &Message::Pack(version), &bytes).await?;
+            self.running = Some(running);
         }
         let running = self.running.as_mut().expect("one was just started");
         if !running.loaded.contains(&pack) {
-            if bytes.is_none() {
-                on_download(pack);
-                bytes = Some(pack.download(&self.url_of, self.cache).await?);
+            on_download(pack);
+            running.load(pack, &Message::Pack(version), &download(pack).await?).await?;
+        }
+        if request.wants_descriptions() && !running.loaded.contains(&Asset::Descriptions) {
+            on_download(Asset::Descriptions);
+            match download(Asset::Descriptions).await {
+                Ok(table) => running.load(Asset::Descriptions, &Message::Descriptions, &table).await?,
+                // Help is still help without them, but a CRD would come out wrong.
+                Err(_) if matches!(request.task, Task::Assist(_)) => {}
+                Err(failure) => return Err(failure),
             }
-            running.send(&Message::Pack(version), &bytes.unwrap_or_default()).await?;
-            running.loaded.push(pack);
         }
         if running.setting.as_ref() != Some(&request.setting) {
-            let message = Message::Setting(Setting::clone(&request.setting));
-            let Reply::Ready = running.send(&message, &JsValue::UNDEFINED).await? else {
-                return Err(Failure::Damaged(pack));
-            };
+            running.send(&Message::Setting(Setting::clone(&request.setting)), &JsValue::UNDEFINED).await?;
             running.setting = Some(request.setting.clone());
         }
         match running.send(&Message::Ask(request.task.clone()), &request.text).await? {
@@ -90,6 +92,12 @@ impl Connection {
 }
 
 impl Running {
+    async fn load(&mut self, asset: Asset, message: &Message, bytes: &JsValue) -> Result<(), Failure> {
+        let Reply::Ready = self.send(message, bytes).await? else { return Err(Failure::Damaged(asset)) };
+        self.loaded.push(asset);
+        Ok(())
+    }
+
     async fn send(&mut self, message: &Message, attachment: &JsValue) -> Result<Reply, Failure> {
         let json = to_json(message);
         let size = json.len() as u32 + attachment.dyn_ref().map_or(0, JsString::length);

@@ -6,15 +6,18 @@ mod failure;
 mod hook;
 mod worker;
 
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use js_sys::JsString;
-use manifix_protocol::{Answer, Setting, Task};
+use manifix_protocol::{Answer, CRD_KIND, Role, Setting, Task};
 use yew::Callback;
 
 pub(crate) use self::asset::Asset;
+use self::asset::Build;
 use self::connection::Connection;
 pub(crate) use self::failure::Failure;
 pub(crate) use self::hook::{Inquiry, use_answer};
@@ -22,7 +25,19 @@ use crate::Editor;
 
 /// One worker, for any number of editors. It starts with the first request and ends with the last clone.
 #[derive(Clone)]
-pub struct Checker(Rc<UnboundedSender<Weak<Job>>>);
+pub struct Checker {
+    queue: Rc<Queue>,
+    /// Rings once for each job.
+    bell: UnboundedSender<()>,
+}
+
+#[derive(Default)]
+struct Queue {
+    /// The first is being served.
+    jobs: RefCell<VecDeque<Weak<Job>>>,
+    /// It holds up every job, so each is told of it.
+    downloading: Cell<Option<Asset>>,
+}
 
 /// One state of an editor's text, and who answers questions about it.
 #[derive(Clone, PartialEq)]
@@ -38,6 +53,21 @@ struct Request {
     task: Task,
     /// It goes from CodeMirror to the worker without passing through the page's own memory.
     text: JsString,
+}
+
+impl Request {
+    fn build(&self) -> Build {
+        let is_plain = self.setting.role == Role::Manifest && self.setting.others.is_empty();
+        if is_plain && !self.text.includes(CRD_KIND, 0) { Build::BuiltInKinds } else { Build::Full }
+    }
+
+    /// Those of imported types go into a CRD, and so count towards its size.
+    fn wants_descriptions(&self) -> bool {
+        match &self.task {
+            Task::Assist(help) => help.shows_descriptions(),
+            _ => self.setting.role == Role::Go,
+        }
+    }
 }
 
 pub(crate) enum Progress {
@@ -60,9 +90,9 @@ struct Job {
 impl Checker {
     /// `url_of` gives the absolute URL of a file of the release, such as `packs/1.34.json`.
     pub fn start(url_of: Callback<String, String>) -> Self {
-        let (sender, jobs) = unbounded();
-        yew::platform::spawn_local(serve(jobs, Connection::new(url_of)));
-        Self(Rc::new(sender))
+        let (queue, (bell, rings)) = (Rc::<Queue>::default(), unbounded());
+        yew::platform::spawn_local(serve(queue.clone(), rings, Connection::new(url_of)));
+        Self { queue, bell }
     }
 }
 
@@ -70,31 +100,41 @@ impl Subject {
     pub(crate) fn ask(&self, task: Task, on_progress: Callback<Progress>) -> Ticket {
         let request = Request { setting: self.setting.clone(), task, text: self.editor.js_text() };
         let job = Rc::new(Job { request: Rc::new(request), on_progress });
-        self.checker.0.unbounded_send(Rc::downgrade(&job)).expect("`serve` runs for as long as the sender lives");
+        let Checker { queue, bell } = &self.checker;
+        queue.jobs.borrow_mut().push_back(Rc::downgrade(&job));
+        bell.unbounded_send(()).expect("`serve` runs for as long as a sender lives");
+        if let Some(asset) = queue.downloading.get() {
+            job.on_progress.emit(Progress::Downloading(asset));
+        }
         Ticket { _job: job }
     }
 }
 
 impl PartialEq for Checker {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
+        Rc::ptr_eq(&self.queue, &other.queue)
     }
 }
 
-async fn serve(mut jobs: UnboundedReceiver<Weak<Job>>, mut connection: Connection) {
-    while let Some(job) = jobs.next().await {
-        let Some(request) = job.upgrade().map(|job| job.request.clone()) else { continue };
-        let report = |progress| {
-            if let Some(job) = job.upgrade() {
-                job.on_progress.emit(progress);
+async fn serve(queue: Rc<Queue>, mut rings: UnboundedReceiver<()>, mut connection: Connection) {
+    let on_download = |asset| {
+        queue.downloading.set(Some(asset));
+        let waiting: Vec<_> = queue.jobs.borrow().iter().filter_map(Weak::upgrade).collect();
+        waiting.iter().for_each(|job| job.on_progress.emit(Progress::Downloading(asset)));
+    };
+    while rings.next().await.is_some() {
+        let job = queue.jobs.borrow()[0].clone();
+        if let Some(request) = job.upgrade().map(|job| job.request.clone()) {
+            let mut result = connection.ask(&request, &on_download).await;
+            // The fault may have been the worker's and not the text's, so a new one gets a second try.
+            if result.as_ref().is_err_and(|failure| failure.is_lost_worker()) && job.strong_count() > 0 {
+                result = connection.ask(&request, &on_download).await;
             }
-        };
-        let on_download = |asset| report(Progress::Downloading(asset));
-        let mut result = connection.ask(&request, &on_download).await;
-        // The fault may have been the worker's and not the text's, so a new one gets a second try.
-        if result.as_ref().is_err_and(|failure| failure.is_lost_worker()) && job.strong_count() > 0 {
-            result = connection.ask(&request, &on_download).await;
+            queue.downloading.set(None);
+            if let Some(job) = job.upgrade() {
+                job.on_progress.emit(result.map_or_else(Progress::Failed, Progress::Answered));
+            }
         }
-        report(result.map_or_else(Progress::Failed, Progress::Answered));
+        queue.jobs.borrow_mut().pop_front();
     }
 }

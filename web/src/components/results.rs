@@ -1,5 +1,6 @@
 use std::rc::Rc;
 
+use manifix_diagnostic::Severity;
 use yew::prelude::*;
 
 use super::controls::{Icon, button, icon_button};
@@ -20,6 +21,10 @@ pub(super) struct ResultsProps {
     /// Whether the verdict is on an earlier text or setting.
     pub(super) is_outdated: bool,
     pub(super) applied: Option<Rc<[String]>>,
+    /// The tabs that choose among panels, if there are any.
+    pub(super) tabs: Html,
+    /// Shown in place of the problems.
+    pub(super) panel: Option<Html>,
     pub(super) on_mend: Callback<Mend>,
     pub(super) on_choice: Callback<Choice>,
     pub(super) on_retry: Callback<MouseEvent>,
@@ -28,7 +33,7 @@ pub(super) struct ResultsProps {
 /// The pane beside the editor: the verdict, what can be done about it, and the problems.
 #[component]
 pub(super) fn Results(props: &ResultsProps) -> Html {
-    let ResultsProps { label, verdict, is_outdated, applied, on_mend, on_choice, on_retry } = props;
+    let ResultsProps { label, verdict, is_outdated, applied, tabs, panel, on_mend, on_choice, on_retry } = props;
     let busy = *is_outdated || matches!(verdict, Verdict::Awaited | Verdict::Downloading(_));
     let (report, status) = match verdict {
         Verdict::Awaited => (None, headline("spinner", "Checking…", "Nothing leaves your browser.")),
@@ -38,7 +43,7 @@ pub(super) fn Results(props: &ResultsProps) -> Html {
         Verdict::Failed(failure) => (None, headline("warning", "Not checked", &failure.to_string())),
     };
     let mend = |how: Mend| on_mend.reform(move |_| how);
-    let can_fix = report.is_some_and(|report| report.has_sure_fix());
+    let can_fix = report.is_some_and(|report| report.has_sure_fix(Severity::Error));
     html! {
         <section class="results" aria-label={label} aria-busy={busy.to_string()}>
             <header>
@@ -51,7 +56,9 @@ pub(super) fn Results(props: &ResultsProps) -> Html {
                 >{ "Fix all" }</button>
                 { icon_button(Icon::PREVIEW, "Preview all sure fixes", can_fix.then(|| mend(Mend::Preview))) }
             </header>
-            <div class="findings">
+            { tabs.clone() }
+            if let Some(panel) = panel { <div class="findings panel">{ panel.clone() }</div> }
+            <div class="findings" hidden={panel.is_some()}>
                 if matches!(verdict, Verdict::Failed(_)) {
                     { note("Your text is as you left it.", button("Try again", on_retry.clone())) }
                 }
@@ -60,6 +67,9 @@ pub(super) fn Results(props: &ResultsProps) -> Html {
                 }
                 if let Some(report) = report.filter(|report| report.findings.total() > 0) {
                     <ProblemList {report} {on_choice} />
+                }
+                if report.is_some_and(|report| report.has_sure_fix(Severity::Warning)) {
+                    { note("Fix all leaves warnings alone.", button("Review their fixes", mend(Mend::Warnings))) }
                 }
                 <div aria-live="polite">
                     if let Some(titles) = applied { { applied_fixes(titles) } }

@@ -1,15 +1,23 @@
 use std::rc::Rc;
 
-use manifix_protocol::Setting;
+use manifix_protocol::{Answer, Help, Role, Setting, Task};
 use yew::prelude::*;
 
+use super::controls::TabList;
 use super::overlays::overlay;
+use super::panels::{Explain, Kubectl};
 use super::results::Results;
 use super::status_bar::status_bar;
 use super::{EditorPane, Setup};
+use crate::checker::use_answer;
 use crate::session::{Session, use_session};
-use crate::state::Action;
+use crate::state::{Action, Panel};
 use crate::{Checker, Editor};
+
+/// A held arrow key moves the cursor faster than this.
+const CURSOR_PAUSE_MS: u32 = 80;
+const PANELS: [(Panel, &str); 3] =
+    [(Panel::Problems, "Problems"), (Panel::Explain, "Explain"), (Panel::Kubectl, "kubectl error")];
 
 #[derive(Clone, PartialEq, Properties)]
 pub struct WorkbenchProps {
@@ -35,20 +43,59 @@ pub fn Workbench(props: &WorkbenchProps) -> Html {
     let on_choice = use_handler(&session, |session, choice| session.choose(choice));
     let on_mend = use_handler(&session, Session::mend);
     let on_retry = use_handler(&session, |session, _: MouseEvent| session.dispatch(Action::Retried));
+    let on_help = use_handler(&session, |session, request| session.help(request));
+    let on_explain = use_handler(&session, |session, path| session.dispatch(Action::Explained(path)));
+    let on_panel =
+        use_handler(&session, |session, index: usize| session.dispatch(Action::PanelChosen(PANELS[index].0)));
 
+    let (subject, is_manifest) = (session.subject(), props.setting.role == Role::Manifest);
+    let to_cursor = state.cursor.filter(|_| is_manifest).map(|cursor| Task::Assist(Help::Trail(cursor)));
+    let inquiry = use_answer(&subject, to_cursor, CURSOR_PAUSE_MS);
+    let trail = match inquiry.answer.as_deref() {
+        Some(Answer::Trail(trail)) => trail.as_slice(),
+        _ => &[],
+    };
+    let panel = match state.panel {
+        Panel::Explain if is_manifest => {
+            let path = state.explained.clone().or_else(|| trail.iter().rev().find_map(|(_, path)| path.clone()));
+            Some(html! { <Explain {subject} {path} on_explain={&on_explain} /> })
+        }
+        Panel::Kubectl => Some(html! { <Kubectl {subject} /> }),
+        _ => None,
+    };
+    let tabs = html! {
+        if is_manifest {
+            <TabList
+                label="Panels"
+                class="tabs"
+                tabs={PANELS.map(|(_, title)| AttrValue::Static(title)).to_vec()}
+                chosen={state.panel as usize}
+                on_choose={on_panel}
+            />
+        }
+    };
     let setup = Setup { role: props.setting.role, label: props.label.clone(), read_only: props.read_only };
     let is_outdated = state.is_outdated || state.report().is_some_and(|report| report.setting != props.setting);
     html! {
         <div class="workbench">
             <div class="sheet">
-                <EditorPane editor={&props.editor} {setup} report={state.report()} {on_event} on_choice={&on_choice} />
-                { status_bar() }
+                <EditorPane
+                    editor={&props.editor}
+                    {setup}
+                    report={state.report()}
+                    {on_event}
+                    {on_help}
+                    on_choice={&on_choice}
+                />
+                { status_bar(trail, &on_explain) }
             </div>
             <Results
                 label={format!("{} results", props.label)}
                 verdict={state.verdict.clone()}
                 applied={state.applied.clone()}
                 {is_outdated}
+                {tabs}
+                {panel}
                 {on_mend}
                 {on_choice}
                 {on_retry}

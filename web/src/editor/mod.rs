@@ -2,10 +2,10 @@
 
 mod bindings;
 
-use js_sys::JsString;
+use js_sys::{Function, JsString};
 use manifix_diagnostic::Severity;
 use manifix_diagnostic::report::{Fix, Problem};
-use manifix_protocol::Role;
+use manifix_protocol::{Help, Role};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
@@ -31,6 +31,12 @@ pub enum Event {
     Reached(usize),
 }
 
+/// The editor wants a hover or completions, as JSON. It waits for the reply, even for an empty one.
+pub struct HelpRequest {
+    pub help: Help,
+    pub reply: Callback<Option<String>>,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setup {
     pub role: Role,
@@ -44,9 +50,18 @@ pub struct Setup {
 pub(crate) enum Language {
     Yaml,
     Go,
+    Plain,
 }
 
 impl Language {
+    pub(crate) fn of_file(name: &str) -> Self {
+        match name.rsplit('.').next() {
+            Some("go") => Self::Go,
+            Some("yaml") => Self::Yaml,
+            _ => Self::Plain,
+        }
+    }
+
     pub(crate) fn of(role: Role) -> Self {
         if role == Role::Go { Self::Go } else { Self::Yaml }
     }
@@ -91,6 +106,11 @@ impl Editor {
 
     pub fn undo(&self) {
         self.0.undo();
+    }
+
+    /// As an offset in UTF-16.
+    pub(crate) fn cursor(&self) -> usize {
+        self.0.cursor()
     }
 
     pub(crate) fn can_undo(&self) -> bool {
@@ -139,19 +159,31 @@ impl Editor {
             label: &'a str,
             placeholder: &'a str,
             read_only: bool,
+            assisted: bool,
         }
         let placeholder = match role {
             Role::Manifest => "Paste a Kubernetes manifest here",
             Role::Go | Role::Sample => "Paste Go types here, or a sample resource",
         };
-        self.0.configure(to_js(&Configuration { language: Language::of(role), label, placeholder, read_only }));
+        let (language, assisted) = (Language::of(role), role == Role::Manifest);
+        self.0.configure(to_js(&Configuration { language, label, placeholder, read_only, assisted }));
     }
 
     /// Shows the editor in `parent`. `on_tooltip` gets the index of a marked problem and an element to describe it in.
-    pub(crate) fn attach(&self, parent: &Element, on_event: Callback<Event>, on_tooltip: Callback<(usize, Element)>) {
+    pub(crate) fn attach(
+        &self,
+        parent: &Element,
+        on_event: Callback<Event>,
+        on_tooltip: Callback<(usize, Element)>,
+        on_help: Callback<HelpRequest>,
+    ) {
+        let assist = Closure::<dyn Fn(JsValue, Function)>::new(move |help, reply: Function| {
+            let reply = Callback::from(move |json: Option<String>| drop(reply.call1(&JsValue::NULL, &json.into())));
+            on_help.emit(HelpRequest { help: from_js(&help), reply });
+        });
         let tell = Closure::<dyn Fn(JsValue)>::new(move |event| on_event.emit(from_js(&event)));
         let describe = Closure::<dyn Fn(usize, Element)>::new(move |index, content| on_tooltip.emit((index, content)));
-        self.0.attach(parent, tell.into_js_value(), describe.into_js_value(), JsValue::UNDEFINED);
+        self.0.attach(parent, tell.into_js_value(), describe.into_js_value(), assist.into_js_value());
     }
 
     pub(crate) fn detach(&self) {

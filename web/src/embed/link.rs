@@ -2,7 +2,7 @@
 
 use js_sys::Promise;
 use js_sys::futures::future_to_promise;
-use manifix_protocol::{Role, Setting, mentions_crd};
+use manifix_protocol::{CRD_KIND, Role, Setting};
 use manifix_schema::Version;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -43,6 +43,6 @@ async fn shared(fragment: &str) -> Result<Shared, Unreadable> {
     let Tabs { files, active } = if mode == Mode::Crd { sources } else { manifests };
     let mut texts: Vec<_> = files.into_iter().map(|file| file.text).collect();
     let text = if active < texts.len() { texts.remove(active) } else { String::new() };
-    texts.retain(|text| mentions_crd(text));
+    texts.retain(|text| text.contains(CRD_KIND));
     Ok(Shared { text, k8s, mode, crds: texts })
 }

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use manifix_protocol::{File, Role, mentions_crd};
+use manifix_protocol::{CRD_KIND, File, Role};
 use yew::AttrValue;
 
 use crate::snapshot::{Document, MAX_TABS, Mode, Tabs, is_go};
@@ -92,8 +92,8 @@ impl Desk {
     pub(super) fn others(&self) -> Vec<File> {
         let role = self.role(self.active());
         let alike = self.tabs.iter().enumerate().filter(|&(index, tab)| index != self.active && self.role(tab) == role);
-        let files = alike.map(|(_, tab)| File { name: tab.name.to_string(), text: tab.editor.text() });
-        files.filter(|file| role != Role::Manifest || mentions_crd(&file.text)).collect()
+        let relevant = alike.filter(|(_, tab)| role != Role::Manifest || tab.editor.js_text().includes(CRD_KIND, 0));
+        relevant.map(|(_, tab)| File { name: tab.name.to_string(), text: tab.editor.text() }).collect()
     }
 
     pub(super) fn activate(&mut self, index: usize) {

@@ -12,6 +12,8 @@ const KEYS: &[(&str, &str)] = &[
     ("Mod+Enter", "Fix all"),
     ("F8", "Next problem"),
     ("Shift+F8", "Previous problem"),
+    ("Ctrl+Space", "Complete a key or a value"),
+    ("F1", "Explain the field at the cursor"),
     ("Mod+F", "Find and replace"),
     ("Mod+Z", "Undo; each fix is one step"),
     ("Tab", "Indent; after Esc, leave the editor"),

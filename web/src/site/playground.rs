@@ -5,7 +5,7 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, history, window};
-use manifix_protocol::{Role, Setting};
+use manifix_protocol::{Options, Role, Setting};
 use manifix_schema::Version;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
@@ -69,6 +69,7 @@ pub enum Message {
 pub enum Change {
     Mode(Mode),
     Version(Version),
+    Options(Options),
     Tab(usize),
     NewTab,
     CloseTab(usize),
@@ -165,6 +166,7 @@ impl Playground {
         match change {
             Change::Mode(mode) => self.workspace.mode = mode,
             Change::Version(version) => self.workspace.k8s = Some(version),
+            Change::Options(options) => self.workspace.options = options,
             Change::Tab(index) => desk.activate(index),
             Change::NewTab => {
                 desk.add_blank();

@@ -8,8 +8,8 @@ use yew::prelude::*;
 use super::dialogs::SiteDialog;
 use super::playground::{Change, Message};
 use super::{Playground, files};
-use crate::components::Workbench;
 use crate::components::controls::{CopyButton, Icon, TabList, button, icon_button};
+use crate::components::{Generated, Workbench};
 use crate::transfer::save;
 
 impl Playground {
@@ -42,6 +42,17 @@ impl Playground {
                 { self.masthead() }
                 <main class="split">
                     <div class="pane">{ self.file_bar() }{ workbench }</div>
+                    if self.setting.role != Role::Manifest {
+                        <Generated
+                            {editor}
+                            edits={editor.edits()}
+                            checker={self.checker.clone()}
+                            setting={&self.setting}
+                            resource={&self.workspace.resource}
+                            on_options={self.changing(Change::Options)}
+                            on_edit={&self.on_edit}
+                        />
+                    }
                 </main>
                 <aside class="remarks" aria-label="Notices">
                     <div aria-live="polite">{ self.remarks() }</div>

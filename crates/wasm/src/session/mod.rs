@@ -1,0 +1,106 @@
+//! The worker's end of `manifix_protocol`.
+
+mod assist;
+#[cfg(feature = "full")]
+mod generate;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use manifix_engine::{Descriptions, Engine, FixOptions, Fixed, Version};
+use manifix_protocol::{Answer, Findings, Message, Repair, Reply, Role, RuleText, Setting, Task};
+use wasm_bindgen::prelude::*;
+
+/// For the playground's worker. Not part of the JavaScript API.
+#[wasm_bindgen(skip_typescript)]
+#[derive(Default)]
+pub struct WorkerSession {
+    engines: BTreeMap<Version, Rc<Engine>>,
+    descriptions: Option<Descriptions>,
+    /// The last setting, and the engine that knows its CRDs.
+    current: Option<(Setting, Rc<Engine>)>,
+}
+
+/// A text, and all that an answer about it draws on.
+#[derive(Clone, Copy)]
+struct Question<'a> {
+    text: &'a str,
+    setting: &'a Setting,
+    engine: &'a Engine,
+    descriptions: Option<&'a Descriptions>,
+}
+
+#[wasm_bindgen]
+impl WorkerSession {
+    #[wasm_bindgen(constructor, skip_typescript)]
+    pub fn new() -> Self {
+        console_error_panic_hook::set_once();
+        Self::default()
+    }
+
+    /// Takes a `Message` and gives its `Reply`, both as JSON.
+    #[wasm_bindgen(skip_typescript)]
+    pub fn handle(&mut self, message: &str, attachment: &[u8]) -> String {
+        let reply = self.reply(serde_json::from_str(message).expect("the page speaks the protocol"), attachment);
+        serde_json::to_string(&reply.unwrap_or(Reply::Damaged)).expect("a reply is plain data")
+    }
+}
+
+impl WorkerSession {
+    /// `None` if the attachment is damaged.
+    fn reply(&mut self, message: Message, attachment: &[u8]) -> Option<Reply> {
+        match message {
+            Message::Pack(version) => drop(self.engines.insert(version, Rc::new(Engine::new(attachment).ok()?))),
+            Message::Descriptions => self.descriptions = Some(Descriptions::from_table(attachment).ok()?),
+            Message::Setting(setting) => {
+                let engine = self.engines[&setting.version].clone();
+                #[cfg(feature = "full")]
+                let engine = with_crds(engine, &setting);
+                self.current = Some((setting, engine));
+            }
+            Message::Ask(task) => {
+                let (setting, engine) = self.current.as_ref().expect("a setting comes first");
+                let (text, descriptions) = (str::from_utf8(attachment).ok()?, self.descriptions.as_ref());
+                return Some(Reply::Answered(Question { text, setting, engine, descriptions }.answer(task)));
+            }
+        }
+        Some(Reply::Ready)
+    }
+}
+
+#[cfg(feature = "full")]
+fn with_crds(engine: Rc<Engine>, setting: &Setting) -> Rc<Engine> {
+    let mut crds = manifix_engine::Crds::default();
+    for other in setting.others.iter().filter(|_| setting.role == Role::Manifest) {
+        // A CRD that does not parse is reported in its own tab.
+        crds.read(&other.text).ok();
+    }
+    if crds.is_empty() { engine } else { Rc::new(engine.with_crds(&crds)) }
+}
+
+impl Question<'_> {
+    fn answer(self, task: Task) -> Answer {
+        match (task, self.setting.role) {
+            (Task::Rule(code), _) => manifix_engine::rule(&code).map_or(Answer::Nothing, |rule| {
+                let (bad, good) = (rule.bad.into(), rule.good.into());
+                Answer::Rule(RuleText { explanation: rule.explanation.into(), bad, good })
+            }),
+            (Task::Check, Role::Manifest) => Answer::Checked(Findings::new(self.text, self.engine.check(self.text))),
+            (Task::Fix(reach), Role::Manifest) => repair(self.engine.fix(self.text, fix_options(reach))),
+            (Task::Assist(help), Role::Manifest) => self.assist(help),
+            #[cfg(feature = "full")]
+            (task, _) => self.generate(task),
+            #[cfg(not(feature = "full"))]
+            _ => Answer::Nothing,
+        }
+    }
+}
+
+fn fix_options(reach: manifix_protocol::Reach) -> FixOptions {
+    FixOptions::default().guess(reach.guess).warnings(reach.warnings)
+}
+
+fn repair(fixed: Fixed) -> Answer {
+    let errors_left = fixed.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
+    Answer::Fixed(Repair { text: fixed.text, applied: fixed.applied, errors_left })
+}

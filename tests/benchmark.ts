@@ -1,0 +1,78 @@
+// Times the built site in Chromium. It prints figures and fails on none, because they depend on the machine.
+import { expect, test } from "./journeys/fixtures";
+import { OPENING, OPENING_MENDED } from "./journeys/playground";
+
+const ROUNDS = 21;
+
+function report(what: string, times: number[]): void {
+  const sorted = times.toSorted((one, other) => one - other);
+  const [median, longest] = [sorted[sorted.length >> 1], sorted.at(-1)].map((time) => time?.toFixed(0) ?? "0");
+  console.log(`${what}: median ${String(median)} ms, longest ${String(longest)} ms, of ${String(times.length)}`);
+}
+
+/** Forty structs of twelve described and constrained fields, all within reach of the kind. */
+function typesFile(): string {
+  const range = (count: number): string[] => Array.from({ length: count }, (_, index) => String(index));
+  const field = (n: string): string =>
+    `\t// Field${n} is one of the settings.\n\t// +kubebuilder:validation:MaxLength=6${n}\n\t// +optional\n\tField${n} string \`json:"field${n},omitempty"\`\n`;
+  const parts = range(40).map((n) => `type Part${n} struct {\n${range(12).map(field).join("")}}\n`);
+  const uses = range(40).map((n) => `\tPart${n} Part${n} \`json:"part${n}"\`\n`);
+  return `${parts.join("")}type BigSpec struct {\n${uses.join("")}\tEnv []corev1.EnvVar \`json:"env"\`\n}\n// `;
+}
+
+test("a types file of 2,000 lines", async ({ page, playground }) => {
+  await page.addInitScript(`
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message) {
+      const task = /^{"Ask":"(\\w+)"}$/.exec(message[0])?.[1];
+      if (task) performance.mark(task.toLowerCase());
+      post.call(this, message);
+    };
+    new MutationObserver(([{ target }]) => {
+      if (target.matches(".generated[aria-busy=false]")) performance.mark("shown");
+    }).observe(document, { subtree: true, attributeFilter: ["aria-busy"] });
+  `);
+  await playground.open();
+  await playground.tab("Build a CRD").click();
+  const source = playground.at("Go source");
+  await source.paste(typesFile());
+  await expect(page.locator(".generated")).toContainText("bigs.");
+
+  const times: Record<"generate" | "check", number[]> = { generate: [], check: [] };
+  for (let round = 0; round < ROUNDS; round += 1) {
+    await page.evaluate("performance.clearMarks()");
+    await page.keyboard.type("x");
+    await page.waitForFunction("performance.getEntriesByName('shown').length > 0");
+    for (const start of ["generate", "check"] as const) {
+      times[start].push(
+        await page.evaluate((start: string) => performance.measure("", start, "shown").duration, start),
+      );
+    }
+    await source.settled();
+  }
+  const lines = String(typesFile().split("\n").length);
+  report(`${lines} lines of Go, from the request to the new CRD in the page`, times.generate);
+  report("The same with the check and the lints, which go first", times.check);
+});
+
+for (const [what, document] of Object.entries({ "no errors": OPENING_MENDED, "an error in each document": OPENING })) {
+  test(`typing in 10,000 lines with ${what}`, async ({ page, playground }) => {
+    await playground.open();
+    const documents = Array.from({ length: 503 }, (_, n) => document.replace("log-reader", `pod-${String(n)}`));
+    await playground.paste(`${documents.join("---\n")}# `);
+    await page.evaluate(`
+      window.longTasks = [];
+      new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((task) => task.duration)))
+        .observe({ type: "longtask" });
+    `);
+    for (let round = 0; round < ROUNDS; round += 1) {
+      await page.keyboard.type("word ", { delay: 60 });
+      // Long enough for the check, the breadcrumb and the draft. Polling for them would itself take the main thread.
+      await page.waitForTimeout(700);
+    }
+    report(
+      `Main-thread tasks over 50 ms in ${String(ROUNDS * 5)} keystrokes, with ${what}`,
+      await page.evaluate("longTasks"),
+    );
+  });
+}

@@ -1,0 +1,46 @@
+//! Inputs that change the generator's options.
+
+use manifix_protocol::Options;
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+#[derive(Clone, Copy)]
+pub(super) struct Form<'a> {
+    pub(super) options: &'a Options,
+    pub(super) on_options: &'a Callback<Options>,
+}
+
+impl Form<'_> {
+    pub(super) fn changing<Input: 'static>(self, change: impl Fn(&mut Options, Input) + 'static) -> Callback<Input> {
+        let options = self.options.clone();
+        self.on_options.reform(move |input| {
+            let mut options = options.clone();
+            change(&mut options, input);
+            options
+        })
+    }
+}
+
+/// Left empty, it shows what applies then, and reports `None`.
+pub(super) fn text_field(
+    label: &'static str,
+    typed: Option<String>,
+    otherwise: &str,
+    on_input: Callback<Option<String>>,
+) -> Html {
+    let oninput = on_input.reform(|event: InputEvent| {
+        Some(event.target_unchecked_into::<HtmlInputElement>().value().trim().to_owned()).filter(|it| !it.is_empty())
+    });
+    let (value, placeholder) = (typed.unwrap_or_default(), otherwise.to_owned());
+    html! {
+        <label class="field">
+            <span>{ label }</span>
+            <input {value} {placeholder} spellcheck="false" autocapitalize="off" {oninput} />
+        </label>
+    }
+}
+
+pub(super) fn checkbox(label: &str, checked: bool, on_toggle: Callback<bool>) -> Html {
+    let onchange = on_toggle.reform(move |_| !checked);
+    html! { <label class="check"><input type="checkbox" {checked} {onchange} />{ label }</label> }
+}

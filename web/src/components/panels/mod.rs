@@ -1,0 +1,7 @@
+//! What may take the place of the list of problems.
+
+mod explain;
+mod kubectl;
+
+pub(super) use explain::Explain;
+pub(super) use kubectl::Kubectl;
