@@ -1,38 +1,11 @@
-// Loads the wasm and the schemas, each when it is first needed.
-import { locate, names } from "release:files";
-import type * as Build from "trunk:worker.js";
+// Finds the engine for a call's options.
+import { names } from "release:files";
+import type { Engine } from "trunk:worker.js";
 
+import * as downloads from "./downloads.js";
 import type { CheckOptions } from "./index.js";
 
 const VERSIONS = names.flatMap((name: string) => /^packs\/(.*)\.json$/.exec(name)?.[1] ?? []).sort();
-
-async function read(name: string): Promise<Uint8Array<ArrayBuffer>> {
-  const url = new URL(locate(name));
-  // Not an import, which a bundler for the browser would try to follow.
-  if (url.protocol === "file:") return process.getBuiltinModule("node:fs/promises").readFile(url);
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url.href} could not be downloaded: status ${String(response.status)}`);
-  return new Uint8Array(await response.arrayBuffer());
-}
-
-/** Remembers what `load` gives for each key, unless it fails. */
-function remembered<T>(load: (key: string) => Promise<T>): (key: string) => Promise<T> {
-  const loaded = new Map<string, Promise<T>>();
-  return async (key: string): Promise<T> => {
-    const pending = loaded.get(key) ?? load(key);
-    loaded.set(key, pending);
-    pending.catch(() => loaded.delete(key));
-    return pending;
-  };
-}
-
-const loadPack = remembered(async (version: string) => read(`packs/${version}.json`));
-
-export const loadBuild = remembered(async (name: string): Promise<typeof Build> => {
-  const [build, wasm] = await Promise.all([import("trunk:worker.js"), read(`${name}_bg.wasm`)]);
-  await build.default({ module_or_path: wasm });
-  return build;
-});
 
 /** Takes `1.34`, and also `v1.34.3` as `kubectl version` prints it. */
 function versionOf(k8s: unknown = VERSIONS.at(-1)): string {
@@ -43,25 +16,30 @@ function versionOf(k8s: unknown = VERSIONS.at(-1)): string {
   throw new RangeError(`Kubernetes \`${k8s}\` is not supported; choose one from ${range}`);
 }
 
-export function expectText(value: unknown, name: string): void {
-  if (typeof value !== "string") throw new TypeError(`${name} must be a string`);
+function isText(value: unknown): boolean {
+  return typeof value === "string";
 }
 
 /** Making an engine costs more than a check, and its memory is freed only on request, so just the last one is kept. */
-let kept: { inputs: unknown[]; engine: Build.Engine } | undefined;
+let kept: { inputs: unknown[]; engine: Engine } | undefined;
 
-/** The engine is handed over by a function, to be used at once: a call with other options frees it. */
-export async function engineFor(text: string, { k8s, crds = [] }: CheckOptions): Promise<() => Build.Engine> {
-  expectText(text, "text");
-  for (const crd of crds) expectText(crd, "each of crds");
-  const [build, pack] = await Promise.all([loadBuild("worker"), loadPack(versionOf(k8s))]);
-  const inputs = [build, pack, ...crds];
-  return () => {
-    if (kept?.inputs.length !== inputs.length || kept.inputs.some((input, index) => input !== inputs[index])) {
-      const engine = new build.Engine(pack);
-      kept?.engine.free();
-      kept = { inputs, engine };
-    }
-    return kept.engine;
-  };
+/** Lends the engine to `work` alone, because a call with other options frees it. */
+export async function withEngine<T>(text: string, options: CheckOptions, work: (engine: Engine) => T): Promise<T> {
+  const { k8s, crds = [] } = options;
+  if (!isText(text)) throw new TypeError("text must be a string");
+  if (!Array.isArray(crds) || !crds.every(isText)) throw new TypeError("crds must be an array of strings");
+  const version = versionOf(k8s);
+  const isCustom = crds.length > 0 || text.includes("CustomResourceDefinition");
+  const [build, pack] = await Promise.all([
+    isCustom ? downloads.fullBuild() : downloads.smallBuild(),
+    downloads.pack(version),
+  ]);
+  const inputs: unknown[] = [build, pack, ...(crds as string[])];
+  if (kept?.inputs.length !== inputs.length || kept.inputs.some((input, index) => input !== inputs[index])) {
+    kept?.engine.free();
+    kept = { inputs: [], engine: new build.Engine(pack) };
+    if (crds.length > 0) kept.engine.addCrds(crds);
+    kept.inputs = inputs;
+  }
+  return work(kept.engine);
 }

@@ -1,6 +1,14 @@
 // The package's API, for browsers and Node.
-import type { CheckResult, FixOptions, FixResult } from "../crates/wasm/src/types.js";
-import { engineFor } from "./engines.js";
+import type {
+  CheckResult,
+  FixOptions,
+  FixResult,
+  GenerateOptions,
+  GenerateResult,
+  SourceFile,
+} from "../crates/wasm/src/types.js";
+import { generator } from "./downloads.js";
+import { withEngine } from "./engines.js";
 
 export type * from "../crates/wasm/src/types.js";
 
@@ -13,11 +21,21 @@ export interface CheckOptions {
 
 /** Finds what the API server would refuse in `text`. */
 export async function check(text: string, options: CheckOptions = {}): Promise<CheckResult> {
-  return (await engineFor(text, options))().check(text);
+  return withEngine(text, options, (engine) => engine.check(text));
 }
 
 /** Applies the sure fixes for the errors in `text`, and more if `options` say so. */
 export async function fix(text: string, options: CheckOptions & FixOptions = {}): Promise<FixResult> {
   const { guess, warnings } = options;
-  return (await engineFor(text, options))().fix(text, { guess, warnings });
+  return withEngine(text, options, (engine) => engine.fix(text, { guess, warnings }));
+}
+
+/** Makes the CRDs of Go types as controller-gen would, or infers them from sample resources. */
+export async function generateCrd(
+  source: string | readonly SourceFile[],
+  options: GenerateOptions = {},
+): Promise<GenerateResult> {
+  const files = typeof source === "string" ? [{ name: "", text: source }] : source;
+  if (!Array.isArray(files)) throw new TypeError("source must be a string, or an array of files");
+  return (await generator()).generateCrd(files, options);
 }

@@ -25,7 +25,7 @@ const engines = {
   },
 };
 for (const [name, entry, wanted] of [
-  ["index.js", "npm/index.ts", /^worker.*\.wasm$|^packs\//],
+  ["index.js", "npm/index.ts", /^worker.*\.wasm$|\.json$/],
   ["element.js", "web/embed/index.ts", undefined],
 ]) {
   const plugins = [engines, releaseFiles(root, "assets", { isSite: false, wanted })];

@@ -96,6 +96,33 @@ test("many share one worker, and nothing loads before one is in view", async ({ 
   expect(page.workers()).toHaveLength(1);
 });
 
+test("each has its own CRDs, from a URL or from another playground", async ({ page, visit }) => {
+  const crd = (type: string): string => `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: widgets.shop.example}
+spec:
+  group: shop.example
+  scope: Namespaced
+  names: {kind: Widget, plural: widgets}
+  versions:
+  - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {size: {type: ${type}}}}}}
+`;
+  const widget = "apiVersion: shop.example/v1\nkind: Widget\nmetadata: {name: a}\nsize: 1\n";
+  const widgets = ['crds="crd.yaml"', 'crds="#live"', ""].map((attributes: string) => playground(widget, attributes));
+  await visit(widgets.join("") + playground(crd("string"), 'id="live"'), { files: { "crd.yaml": crd("integer") } });
+  for (const [index, status] of ["No problems found", "1 error", "not checked", "No problems found"].entries()) {
+    await Embed.on(page, index).expectStatus(status);
+  }
+  await Embed.on(page, 3).editor.fill(crd("number"));
+  await Embed.on(page, 1).expectStatus("No problems found");
+  await expect.poll(() => page.workers().length).toBe(1);
+});
+
+test("in the mode for CRDs, Go types give theirs", async ({ page, visit }) => {
+  await visit(playground('type WidgetSpec struct {\n\tSize int32 `json:"size"`\n}\n', 'mode="crd"'));
+  await expect(Embed.on(page).element.getByText("plural: widgets")).toBeVisible();
+});
+
 test("leaves the host's styles, address, storage and hotkeys alone, and takes none of its styles", async ({
   page,
   visit,

@@ -37,6 +37,7 @@ test("the types hold for a strict project", () => {
 async function expectAppToWork(page: Page, url: string): Promise<void> {
   await page.goto(url);
   await expect(page.locator("output")).toHaveText("error on line 8; image: nginx");
+  await expect(page).toHaveTitle("Widget");
   await Embed.on(page).expectToMend();
 }
 

@@ -71,6 +71,6 @@ function open(checker: SharedChecker, root: ShadowRoot, original: string, text: 
 
 /** It becomes the target of a link, so it may be nothing but a page. */
 function webAddress(site: string): string | undefined {
-  const url = URL.parse(site, document.baseURI);
+  const url = URL.canParse(site, document.baseURI) && new URL(site, document.baseURI);
   return url && /^https?:$/.test(url.protocol) ? url.href.split("#")[0] : undefined;
 }

@@ -1,11 +1,16 @@
 //! The engine as JavaScript sees it. Whatever is exported here has to keep working, so little is.
 
+#[cfg(feature = "full")]
+mod generator;
 mod session;
 
 use gloo::utils::format::JsValueSerdeExt;
 use manifix_diagnostic::report::{Problem, locate};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
+
+#[cfg(feature = "full")]
+pub use generator::Generator;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = include_str!("types.d.ts");
@@ -39,6 +44,24 @@ impl Engine {
         let fixed = self.0.fix(text, manifix_engine::FixOptions::default().guess(guess).warnings(warnings));
         let diagnostics = locate(&fixed.text, &fixed.diagnostics);
         Ok(JsValue::from_serde(&FixResult { text: fixed.text, applied: fixed.applied, diagnostics })?)
+    }
+}
+
+#[cfg(feature = "full")]
+#[wasm_bindgen]
+impl Engine {
+    /// Learns the kinds of the CRDs in `texts`. Throws, and learns none, if there is none or one does not parse.
+    #[wasm_bindgen(js_name = addCrds)]
+    pub fn add_crds(&mut self, texts: Vec<String>) -> Result<(), JsError> {
+        let mut crds = manifix_engine::Crds::default();
+        for (index, text) in texts.iter().enumerate() {
+            crds.read(text).map_err(|error| JsError::new(&format!("crds[{index}], {error}")))?;
+        }
+        if crds.is_empty() {
+            return Err(JsError::new("crds holds no CustomResourceDefinition of apiextensions.k8s.io/v1"));
+        }
+        self.0 = self.0.with_crds(&crds);
+        Ok(())
     }
 }
 

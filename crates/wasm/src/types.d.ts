@@ -55,3 +55,30 @@ export interface FixResult {
   /** What is left, placed in the new text. */
   diagnostics: Diagnostic[];
 }
+
+export interface SourceFile {
+  /** Its path. Go files of one folder make a package. */
+  name: string;
+  text: string;
+}
+
+export interface GenerateOptions {
+  /** This and the next two stand in for what the source leaves out. */
+  group?: string;
+  version?: string;
+  kind?: string;
+  /** Cuts descriptions to this many bytes. 0 drops them. */
+  maxDescLen?: number;
+  /** Spells out the fields of each embedded `ObjectMeta`. */
+  embeddedObjectMeta?: boolean;
+  /** Takes `float32` and `float64` fields, which controller-gen calls dangerous. */
+  allowFloats?: boolean;
+}
+
+export interface GenerateResult {
+  /** The CRDs as YAML. Where there are errors, they are the best that could be made. */
+  text: string;
+  /** What the source leaves out, and what was taken for it. */
+  assumptions: string[];
+  diagnostics: (Diagnostic & { file: string })[];
+}

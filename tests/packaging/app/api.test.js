@@ -1,7 +1,7 @@
-import { deepEqual, equal, rejects } from "node:assert/strict";
+import { deepEqual, equal, match, rejects } from "node:assert/strict";
 import { test } from "node:test";
 
-import { check, fix } from "manifix";
+import { check, fix, generateCrd } from "manifix";
 
 const CRON_JOB = "apiVersion: batch/v1beta1\nkind: CronJob\nmetadata: {name: a}\n";
 const codes = ({ diagnostics }) => diagnostics.map(({ code }) => code);
@@ -21,8 +21,24 @@ test("a fix keeps comments and line ends", async () => {
   deepEqual(codes(fixed), []);
 });
 
+test("a generated CRD judges resources, in the call that is given it and in no other", async () => {
+  const source = 'type WidgetSpec struct {\n\t// +kubebuilder:validation:Minimum=1\n\tSize int32 `json:"size"`\n}\n';
+  const generated = await generateCrd(source, { group: "shop.example", version: "v1" });
+  match(generated.text, /name: widgets\.shop\.example/);
+  const widget = "apiVersion: shop.example/v1\nkind: Widget\nmetadata: {name: a}\nspec: {size: 0}\n";
+  deepEqual(codes(await check(widget, { crds: [generated.text] })), ["schema-constraint"]);
+  deepEqual(codes(await check(widget)), ["not-checked"]);
+});
+
+test("a fault in Go names its file", async () => {
+  const { diagnostics } = await generateCrd([{ name: "api/v1/types.go", text: "package v1\ntype {" }]);
+  deepEqual([diagnostics[0].file, diagnostics[0].severity], ["api/v1/types.go", "error"]);
+});
+
 test("bad arguments are named", async () => {
   await rejects(check("", { k8s: "1.2" }), /choose one from 1\.21 to/);
   await rejects(check("", { k8s: 1.3 }), /k8s must be a string/);
+  await rejects(check("", { crds: ["kind: CustomResourceDefinition\n\tx"] }), /crds\[0\], line 2/);
+  await rejects(generateCrd(7), /source must be/);
   await rejects(fix(undefined), /text must be a string/);
 });
