@@ -6,8 +6,16 @@ xtask() {
   cargo run --locked --quiet --package xtask -- "$@"
 }
 
-## conformance [ARGS]: Hold the rules against a real API server; --help lists its modes
+## conformance [ARGS]: Hold manifix against a real API server, controller-gen and Go; --help lists its parts
 command_conformance() {
+  against_server "$@"
+  # With a part named, or a version, only the server is asked.
+  (($# > 0)) && return
+  command_controller-gen
+  command_operator
+}
+
+against_server() {
   has micromamba || missing micromamba "It fetches the API server. See https://mamba.readthedocs.io."
   need_program openssl openssl "On Debian: apt-get install openssl."
   xtask conformance "$@"

@@ -26,18 +26,27 @@ command_crd-facts() {
   (cd $module && GOFLAGS=-mod=mod ./facts "$OLDPWD/crates/crdgen/facts" "$flect")
 }
 
+need_controller_gen() {
+  local tools=$CACHE/controller-gen-${CONTROLLER_TOOLS#*@}
+  need_program go go "See https://go.dev/dl."
+  PATH=$tools:$PATH
+  [[ -x $tools/controller-gen ]] && return
+  step "Compiling controller-gen into $tools"
+  GOBIN=$tools go install "${CONTROLLER_TOOLS/@//cmd/controller-gen@}"
+}
+
 # Renews each fixture's expected.yaml with the real controller-gen.
 run_controller_gen() {
-  local module=target/controller-gen tools=$CACHE/controller-gen-${CONTROLLER_TOOLS#*@} fixture options
+  local module=target/controller-gen fixture options
+  need_controller_gen
   go_module $module $GO_FIXTURES
-  [[ -x $tools/controller-gen ]] || GOBIN=$tools go install "${CONTROLLER_TOOLS/@//cmd/controller-gen@}"
   GOFLAGS=-mod=mod go -C $module list -deps ./... >/dev/null
   go -C $module mod vendor
   # The expected output is committed, and the prose of imported types is not ours to commit.
   find $module/vendor/k8s.io -name '*.go' -exec perl -pi -e 's{^(\s*//)(?!\s*\+|go:).*}{$1}' {} +
   for fixture in "$GO_FIXTURES"/*; do
     options=$(cat "$fixture/options" 2>/dev/null || true)
-    (cd $module && "$tools/controller-gen" "crd${options:+:$options}" "paths=./${fixture##*/}/..." output:stdout) \
+    (cd $module && controller-gen "crd${options:+:$options}" "paths=./${fixture##*/}/..." output:stdout) \
       >$module/expected.yaml
     mv $module/expected.yaml "$fixture/expected.yaml"
   done
@@ -51,5 +60,5 @@ command_controller-gen() {
   need_rust
   cargo test --locked --quiet --package manifix-crdgen --test fixtures
   step "Installing the CRDs"
-  command_conformance install "$GO_FIXTURES"/*/expected.yaml
+  against_server install "$GO_FIXTURES"/*/expected.yaml
 }

@@ -6,7 +6,6 @@ readonly OPERATORS=target/operator
 
 ## operator: Hold RBAC and the scaffold against controller-gen, Go and a real API server
 command_operator() {
-  need_program go go "See https://go.dev/dl."
   need_controller_gen
   need_rust
   cargo build --locked --quiet --package manifix
@@ -14,7 +13,7 @@ command_operator() {
   rm -rf $OPERATORS
   compare_roles
   scaffold_projects
-  command_conformance exec -- ./dev operators-in-cluster
+  against_server exec -- ./dev operators-in-cluster
   step "The roles and the scaffolded projects hold"
 }
 

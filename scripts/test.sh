@@ -1,12 +1,12 @@
 # shellcheck shell=bash
 # Lints and tests.
 
-## test: Run lint, native, wasm and journeys
+## test: Run lint, native, wasm, journeys and packaging
 command_test() {
   # Before the slow steps, so that a missing browser is named at once.
   need_chromedriver
   local suite
-  for suite in lint native wasm journeys; do "command_$suite"; done
+  for suite in lint native wasm journeys packaging; do "command_$suite"; done
   step "Everything passed"
 }
 
@@ -17,11 +17,12 @@ command_lint() {
   need_node_modules
   step "Linting Rust"
   cargo fmt --all --check
-  cargo clippy --locked --workspace --all-targets -- --deny warnings
+  cargo clippy --locked --workspace --all-targets --all-features -- --deny warnings
   cargo clippy --locked --target "$WASM_TARGET" --all-targets -p manifix-wasm -p manifix-web -p manifix-tests -- --deny warnings
   step "Linting shell and TypeScript"
   shellcheck dev scripts/*.sh .ci/run
-  prettier --check --log-level warn index.html ./*.js web/{boot,bridge,offline,style/*.css,*.js} tests/*.ts tests/journeys
+  prettier --check --log-level warn index.html ./*.js bench/*.ts npm web/{boot,bridge,embed,offline,style/*.css,*.js} \
+    tests/{*.ts,journeys,packaging}
   eslint --max-warnings 0
   tsc
   tsc --project web/offline

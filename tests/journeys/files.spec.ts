@@ -8,10 +8,6 @@ import { OPENING, OPENING_MENDED, example } from "./playground";
 
 const CLEAN = example("clean");
 
-function utf32le(text: string): Buffer {
-  return Buffer.from(Uint32Array.from(text, (character: string) => character.codePointAt(0) ?? 0).buffer);
-}
-
 /** Drops files or folders on the editor, as the system's file manager would. */
 async function drop(page: Page, paths: string[]): Promise<void> {
   const browser = await page.context().newCDPSession(page);
@@ -57,7 +53,7 @@ test("tabs are renamed, walked and closed by keyboard, and a closed one comes ba
   await playground.expectText(CLEAN);
 });
 
-test("a file reads the same in every form of Unicode", async ({ playground }) => {
+test("a file reads the same however it was saved", async ({ playground }) => {
   const utf16 = (text: string): Buffer => Buffer.from(text, "utf16le");
   const forms = {
     "mark.yaml": `\ufeff${CLEAN}`,
@@ -65,8 +61,6 @@ test("a file reads the same in every form of Unicode", async ({ playground }) =>
     "cr.yaml": CLEAN.replaceAll("\n", "\r"),
     "powershell.yaml": utf16(`\ufeff${CLEAN.replaceAll("\n", "\r\n")}`),
     "big-endian.yaml": utf16(`\ufeff${CLEAN}`).swap16(),
-    "unmarked.yaml": utf16(CLEAN),
-    "utf-32.yaml": utf32le(`\ufeff${CLEAN}`),
   };
   await playground.openFiles(forms);
   for (const name of Object.keys(forms)) {
@@ -77,27 +71,15 @@ test("a file reads the same in every form of Unicode", async ({ playground }) =>
   await expect(playground.notices).toHaveText("");
 });
 
-for (const [locale, encoding, bytes, text] of [
-  ["fr-FR", "windows-1252", [0xe9, 0x80], "é€"],
-  ["zh-CN", "gb18030", [0xc4, 0xe3, 0xba, 0xc3], "你好"],
-] as const) {
-  test.describe(`in ${locale}`, () => {
-    test.use({ locale });
-    test("a file in the old local encoding opens, with a word about it", async ({ playground }) => {
-      await playground.openFiles({ "old.yaml": Buffer.from([...Buffer.from("# "), ...bytes]) });
-      await playground.expectText(`# ${text}`);
-      await expect(playground.notices).toContainText(new RegExp(`old.yaml is not UTF-8.*${encoding}`));
-    });
-  });
-}
-
 test("what is not text or is too large is named, and the rest opens", async ({ playground }) => {
   await playground.openFiles({
     "chart.tgz": Buffer.from([0x1f, 0x8b, 8, 0, 0, 0, 0xff]),
+    "latin.yaml": Buffer.from("# café", "latin1"),
+    "unmarked.yaml": Buffer.from(CLEAN, "utf16le"),
     "huge.yaml": Buffer.alloc((32 << 20) + 1, "#"),
     "good.yaml": CLEAN,
   });
-  await expect(playground.notices).toContainText(/chart.tgz is not a text file.*huge.yaml is larger than .* 32 MiB/);
+  await expect(playground.notices).toContainText(/chart.tgz is neither UTF-8.*latin.yaml is neither.*unmarked.yaml is neither.*huge.yaml is larger than .* 32 MiB/);
   await expect(playground.tabs).toHaveText(["good.yaml"]);
 });
 

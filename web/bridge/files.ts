@@ -1,7 +1,5 @@
-import { type Decoded, decode } from "./decode";
-
 /** See `Opened` in web/src/site/files.rs. */
-type Opened = { name: string } & (Decoded | { fault: "TooLarge" | "NotText" | "Unreadable" });
+type Opened = { name: string } & ({ text: string } | { fault: "TooLarge" | "NotText" | "Unreadable" });
 
 interface Limits {
   bytes: number;
@@ -11,10 +9,23 @@ interface Limits {
 const WANTED_IN_FOLDERS = /(?<!_test)\.(ya?ml|json|go)$/i;
 const SKIPPED_IN_FOLDERS = /^(\.|vendor$|node_modules$|zz_generated)/;
 
+/** Unlike `File.text`, a `FileReader` follows a byte order mark. */
+function decode(file: File): Promise<string> {
+  return new Promise((resolve: (text: string) => void, reject: () => void) => {
+    const reader = Object.assign(new FileReader(), { onerror: reject });
+    reader.onload = (): void => {
+      resolve(reader.result as string);
+    };
+    reader.readAsText(file);
+  });
+}
+
 async function read(name: string, file: File | Promise<File>, limits: Limits): Promise<Opened> {
   try {
     if ((await file).size > limits.bytes) return { name, fault: "TooLarge" };
-    return { name, ...(decode(new Uint8Array(await (await file).arrayBuffer())) ?? { fault: "NotText" }) };
+    const text = await decode(await file);
+    // Undecodable bytes and UTF-16 without its mark leave these behind.
+    return /[\0\ufffd]/.test(text) ? { name, fault: "NotText" } : { name, text };
   } catch {
     return { name, fault: "Unreadable" };
   }

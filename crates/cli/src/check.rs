@@ -23,19 +23,26 @@ pub(crate) fn run(args: &CheckArgs) -> Result<Outcome> {
     let mut out = anstream::stdout();
     let (mut tally, mut log) = (Tally::default(), sarif::Log::default());
     let check_go = |files: &[_]| engine.check_go(files, &CrdOptions::default());
-    batch::judge(&args.input, |text| engine.check(text), check_go, |judged| {
-        let Ok((Source { file, .. }, diagnostics)) = judged.inspect_err(|error| tally.fail(error)) else { return Ok(()) };
-        tally.add(&diagnostics);
-        match args.format {
-            Format::Text => excerpt::print(&mut out, &file.path, &file.text, &diagnostics)?,
-            Format::Json => {
-                let report = FileReport { file: &file.path, diagnostics: locate(&file.text, &diagnostics) };
-                writeln!(io::stdout(), "{}", serde_json::to_string(&report)?)?;
+    batch::judge(
+        &args.input,
+        |text| engine.check(text),
+        check_go,
+        |judged| {
+            let Ok((Source { file, .. }, diagnostics)) = judged.inspect_err(|error| tally.fail(error)) else {
+                return Ok(());
+            };
+            tally.add(&diagnostics);
+            match args.format {
+                Format::Text => excerpt::print(&mut out, &file.path, &file.text, &diagnostics)?,
+                Format::Json => {
+                    let report = FileReport { file: &file.path, diagnostics: locate(&file.text, &diagnostics) };
+                    writeln!(io::stdout(), "{}", serde_json::to_string(&report)?)?;
+                }
+                Format::Sarif => log.add(&file.path, &locate(&file.text, &diagnostics)),
             }
-            Format::Sarif => log.add(&file.path, &locate(&file.text, &diagnostics)),
-        }
-        Ok(())
-    })?;
+            Ok(())
+        },
+    )?;
     match args.format {
         Format::Text => writeln!(out, "Kubernetes {}: {}.", engine.version(), tally.summary())?,
         Format::Json => {}

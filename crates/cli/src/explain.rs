@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use anyhow::{Result, anyhow};
-use manifix_engine::answer::{Explanation, Summary};
 use manifix_engine::Assistant;
+use manifix_engine::answer::{Explanation, Summary};
 
 use crate::args::ExplainArgs;
 use crate::excerpt::printable;

@@ -19,23 +19,28 @@ pub(crate) fn run(args: &FixArgs) -> Result<Outcome> {
     let mut tally = Tally::default();
     let mut applied = 0;
     let fix_go = |files: &[_]| engine.fix_go(files, &CrdOptions::default(), options, |_| true);
-    batch::judge(&args.input, |text| engine.fix(text, options), fix_go, |judged| {
-        let Ok((source, fixed)) = judged.inspect_err(|error| tally.fail(error)) else { return Ok(()) };
-        if args.diff {
-            print_diff(&source, &fixed.text)?;
-        } else if fixed.text != source.file.text || source.path.is_none() {
-            let written = source.write(&fixed.text).with_context(|| format!("cannot write {}", source.file.path));
-            if written.inspect_err(|error| tally.fail(error)).is_err() {
-                return Ok(());
+    batch::judge(
+        &args.input,
+        |text| engine.fix(text, options),
+        fix_go,
+        |judged| {
+            let Ok((source, fixed)) = judged.inspect_err(|error| tally.fail(error)) else { return Ok(()) };
+            if args.diff {
+                print_diff(&source, &fixed.text)?;
+            } else if fixed.text != source.file.text || source.path.is_none() {
+                let written = source.write(&fixed.text).with_context(|| format!("cannot write {}", source.file.path));
+                if written.inspect_err(|error| tally.fail(error)).is_err() {
+                    return Ok(());
+                }
             }
-        }
-        for title in &fixed.applied {
-            writeln!(log, "{}: {title}", printable(&source.file.path))?;
-        }
-        applied += fixed.applied.len();
-        tally.add(&fixed.diagnostics);
-        Ok(excerpt::print(&mut log, &source.file.path, &fixed.text, &fixed.diagnostics)?)
-    })?;
+            for title in &fixed.applied {
+                writeln!(log, "{}: {title}", printable(&source.file.path))?;
+            }
+            applied += fixed.applied.len();
+            tally.add(&fixed.diagnostics);
+            Ok(excerpt::print(&mut log, &source.file.path, &fixed.text, &fixed.diagnostics)?)
+        },
+    )?;
     let verb = if args.diff { "would apply" } else { "applied" };
     let fixes = counted(applied, "fix", "fixes");
     writeln!(log, "Kubernetes {}: {verb} {fixes}, leaving {}.", engine.version(), tally.summary())?;

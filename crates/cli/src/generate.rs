@@ -18,7 +18,11 @@ pub(crate) fn crds(args: &CrdArgs) -> Result<Outcome> {
         files.retain(is_go);
     }
     let generated = generate_crds(&files, &args.options(), Some(&descriptions()?));
-    print(&files, &generated, "found no kind: no struct that embeds `TypeMeta` and `ObjectMeta`, and no sample resource")
+    print(
+        &files,
+        &generated,
+        "found no kind: no struct that embeds `TypeMeta` and `ObjectMeta`, and no sample resource",
+    )
 }
 
 pub(crate) fn samples(args: &SampleArgs) -> Result<Outcome> {
@@ -29,7 +33,11 @@ pub(crate) fn samples(args: &SampleArgs) -> Result<Outcome> {
 
 pub(crate) fn roles(args: &RbacArgs) -> Result<Outcome> {
     let files = read(&args.paths, source::GO)?;
-    print(&files, &generate_roles(&files, &args.role_name), "found no +kubebuilder:rbac marker that controller-gen would read")
+    print(
+        &files,
+        &generate_roles(&files, &args.role_name),
+        "found no +kubebuilder:rbac marker that controller-gen would read",
+    )
 }
 
 pub(crate) fn descriptions() -> Result<Descriptions> {

@@ -32,7 +32,11 @@ pub(crate) fn run(args: &ScaffoldArgs) -> Result<Outcome> {
     for file in &files {
         write(folder, file).with_context(|| format!("cannot write {}", folder.join(&file.path).display()))?;
     }
-    eprintln!("Wrote {} files to {}. Its README.md says how to go on.", files.len(), printable(&folder.to_string_lossy()));
+    eprintln!(
+        "Wrote {} files to {}. Its README.md says how to go on.",
+        files.len(),
+        printable(&folder.to_string_lossy())
+    );
     Ok(Outcome::Clean)
 }
 

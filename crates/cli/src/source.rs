@@ -25,7 +25,8 @@ pub(crate) const MANIFESTS_AND_GO: &[&str] = &["yaml", "yml", "json", "go"];
 
 /// Reads each file under `paths` in turn. One that cannot be read does not stop the others.
 pub(crate) fn read_all(paths: &[PathBuf], endings: &[&str]) -> impl Iterator<Item = Result<Source>> {
-    let files = paths.iter().flat_map(|path| if path.is_dir() { files_in(path, endings) } else { vec![Ok(path.clone())] });
+    let files =
+        paths.iter().flat_map(|path| if path.is_dir() { files_in(path, endings) } else { vec![Ok(path.clone())] });
     files.map(|file| Source::read(&file?))
 }
 

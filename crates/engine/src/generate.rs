@@ -42,7 +42,10 @@ impl Generated {
     }
 
     fn for_files(files: &[SourceFile]) -> Self {
-        Self { diagnostics: files.iter().map(|file| Vec::from_iter(too_large(&file.text))).collect(), ..Self::default() }
+        Self {
+            diagnostics: files.iter().map(|file| Vec::from_iter(too_large(&file.text))).collect(),
+            ..Self::default()
+        }
     }
 
     /// Returns the warning for a CRD that is too large, placed at `span`.
@@ -111,8 +114,13 @@ pub fn generate_roles(files: &[SourceFile], role_name: &str) -> Generated {
         return out;
     }
     let rbac = manifix_operator::rbac(files, role_name);
-    let document = |role| GeneratedDocument { file_name: "role.yaml".into(), text: emit::document(role), applied_size: None };
-    Generated { documents: rbac.roles.iter().map(document).collect(), diagnostics: by_file(files, rbac.diagnostics), ..out }
+    let document =
+        |role| GeneratedDocument { file_name: "role.yaml".into(), text: emit::document(role), applied_size: None };
+    Generated {
+        documents: rbac.roles.iter().map(document).collect(),
+        diagnostics: by_file(files, rbac.diagnostics),
+        ..out
+    }
 }
 
 impl Engine {
@@ -124,9 +132,13 @@ impl Engine {
             return out;
         }
         each_object(&file.text, |crd| {
-            let Some(sample) = is_definition(crd).then(|| manifix_sample::sample(&crd.to_json())).flatten() else { return };
+            let Some(sample) = is_definition(crd).then(|| manifix_sample::sample(&crd.to_json())).flatten() else {
+                return;
+            };
             let span = crd.at("metadata.name").unwrap_or(crd).headline();
-            let note = |unmet| Diagnostic::new(Severity::Info, "not-checked", span, format!("The sample may be refused. {unmet}"));
+            let note = |unmet| {
+                Diagnostic::new(Severity::Info, "not-checked", span, format!("The sample may be refused. {unmet}"))
+            };
             out.diagnostics[0].extend(sample.unmet.iter().map(note));
             let file_name = format!("{}.yaml", crd.at("spec.names.plural").and_then(Node::as_str).unwrap_or("sample"));
             out.documents.push(GeneratedDocument { file_name, text: sample.text, applied_size: None });
@@ -141,7 +153,9 @@ fn each_object(text: &str, mut visit: impl FnMut(Node)) -> Vec<Diagnostic> {
     for span in split_documents(text) {
         match Document::parse(text, span) {
             Ok(document) => crate::custom::objects(&document).for_each(&mut visit),
-            Err(error) => errors.push(Diagnostic::new(Severity::Error, "syntax", error.span, error.problem.to_string())),
+            Err(error) => {
+                errors.push(Diagnostic::new(Severity::Error, "syntax", error.span, error.problem.to_string()))
+            }
         }
     }
     errors

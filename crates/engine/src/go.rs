@@ -15,7 +15,9 @@ pub fn is_go(file: &SourceFile) -> bool {
             let lines = file.text.trim_start_matches('\u{feff}').lines();
             // A ConfigMap may hold Go, but only after some YAML.
             let is_yaml = |line: &&str| ["apiVersion:", "kind:", "data:"].iter().any(|key| line.starts_with(key));
-            let is_go = |line: &str| starts.iter().any(|start| line.trim_start().starts_with(start)) || line.contains("`json:\"");
+            let is_go = |line: &str| {
+                starts.iter().any(|start| line.trim_start().starts_with(start)) || line.contains("`json:\"")
+            };
             lines.take_while(|line| !is_yaml(line)).any(is_go)
         }
     }
@@ -36,8 +38,22 @@ impl Engine {
         by_file(files, manifix_crdgen::check(files, options).into_iter().chain(lints))
     }
 
+    /// The part of [`Self::check_go`] that [`generate_crds`](crate::generate_crds) does not report.
+    pub fn lint_go(&self, files: &[SourceFile]) -> Vec<Vec<Diagnostic>> {
+        if files.iter().any(|file| too_large(&file.text).is_some()) {
+            return by_file(files, []);
+        }
+        by_file(files, manifix_operator::lint(files, self.checker.schema()))
+    }
+
     /// Applies fixes to the files for which `is_wanted` holds, until none is left.
-    pub fn fix_go(&self, files: &[SourceFile], options: &Options, fixes: FixOptions, is_wanted: impl Fn(usize) -> bool) -> Vec<Fixed> {
+    pub fn fix_go(
+        &self,
+        files: &[SourceFile],
+        options: &Options,
+        fixes: FixOptions,
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> Vec<Fixed> {
         let texts = files.iter().map(|file| file.text.as_str());
         fix::to_fixed_point(texts, fixes, is_wanted, |texts| {
             let files: Vec<_> = files.iter().zip(texts).map(|(file, text)| SourceFile::new(&file.path, text)).collect();
@@ -46,7 +62,10 @@ impl Engine {
     }
 }
 
-pub(crate) fn by_file(files: &[SourceFile], found: impl IntoIterator<Item = (usize, Diagnostic)>) -> Vec<Vec<Diagnostic>> {
+pub(crate) fn by_file(
+    files: &[SourceFile],
+    found: impl IntoIterator<Item = (usize, Diagnostic)>,
+) -> Vec<Vec<Diagnostic>> {
     let mut lists = vec![Vec::new(); files.len()];
     found.into_iter().for_each(|(file, diagnostic)| lists[file].push(diagnostic));
     lists.iter_mut().for_each(|list| list.sort_by_key(|diagnostic| diagnostic.span.start));

@@ -113,7 +113,8 @@ fn object(name: &str, maps: &[&Json]) -> Json {
         return json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
     }
     let is_flat = entries().all(|(_, value)| !value.is_object() && !value.is_array());
-    if !(is_flat && FREE_FORM.contains(&name)) && !entries().any(|(key, _)| key.contains(['.', '/'])) {
+    let is_free_form = (is_flat && FREE_FORM.contains(&name)) || entries().any(|(key, _)| key.contains(['.', '/']));
+    if !is_free_form {
         return json!({"type": "object", "properties": properties(maps)});
     }
     let values: Vec<_> = entries().map(|(_, value)| value).collect();

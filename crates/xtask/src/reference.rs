@@ -11,8 +11,8 @@ Every diagnostic names one of these rules by its code, which is stable.
 
 | Severity | Meaning |
 |---|---|
-| error | The cluster refuses the manifest |
-| warning | The cluster accepts it, but it is probably not what was meant |
+| error | The cluster refuses the manifest, or controller-gen the Go source |
+| warning | It is accepted, but it is probably not what was meant |
 | info | It could not be checked |
 
 The examples are written for Kubernetes 1.34. [Verdicts](verdicts.md) says how they are held against a real server.
@@ -20,10 +20,14 @@ The examples are written for Kubernetes 1.34. [Verdicts](verdicts.md) says how t
 
 pub(crate) fn render() -> String {
     let mut rules: Vec<_> = manifix_engine::rules().map(|rule| (rule, "yaml")).collect();
-    rules.sort_by_key(|(rule, _)| rule.code);
-    let index: String = rules.iter().map(|(rule, _)| row(rule)).collect();
+    rules.extend(manifix_engine::go_rules().map(|rule| (rule, "go")));
+    rules.sort_by_key(|&(rule, language)| (language == "go", rule.code));
+    let index = |wanted: &str| -> String {
+        let rows = rules.iter().filter(|(_, language)| *language == wanted).map(|(rule, _)| row(rule, wanted));
+        ["| Code | Severity | Summary |\n|---|---|---|\n".to_owned()].into_iter().chain(rows).collect()
+    };
     let sections: String = rules.iter().map(|(rule, language)| section(rule, language)).collect();
-    format!("{INTRODUCTION}\n| Code | Severity | Summary |\n|---|---|---|\n{index}{sections}")
+    format!("{INTRODUCTION}\n## On manifests\n\n{}\n## On Go\n\n{}{sections}", index("yaml"), index("go"))
 }
 
 fn severity(rule: &Rule) -> &'static str {
@@ -34,16 +38,23 @@ fn severity(rule: &Rule) -> &'static str {
     }
 }
 
-fn row(rule: &Rule) -> String {
+/// A code that has a rule on manifests and one on Go needs two headings.
+fn heading(rule: &Rule, language: &str) -> String {
+    let is_shared = language == "go" && manifix_engine::rules().any(|other| other.code == rule.code);
+    format!("{}{}", rule.code, if is_shared { " in Go" } else { "" })
+}
+
+fn row(rule: &Rule, language: &str) -> String {
+    let anchor = heading(rule, language).to_lowercase().replace(' ', "-");
     let prose = rule.explanation.split_whitespace().collect::<Vec<_>>().join(" ");
     let summary = prose.split_inclusive(". ").next().unwrap_or_default().trim_end().replace('|', "\\|");
-    format!("| [`{0}`](#{0}) | {1} | {summary} |\n", rule.code, severity(rule))
+    format!("| [`{}`](#{anchor}) | {} | {summary} |\n", rule.code, severity(rule))
 }
 
 fn section(rule: &Rule, language: &str) -> String {
     let (bad, good) = (fenced(rule.bad, language), fenced(rule.good, language));
-    let (code, explanation) = (rule.code, rule.explanation.trim());
-    format!("\n## {code}\n\nSeverity: {}\n\n{explanation}\n\nBad:\n\n{bad}\nGood:\n\n{good}", severity(rule))
+    let (heading, explanation) = (heading(rule, language), rule.explanation.trim());
+    format!("\n## {heading}\n\nSeverity: {}\n\n{explanation}\n\nBad:\n\n{bad}\nGood:\n\n{good}", severity(rule))
 }
 
 /// An example may hold a fence of its own.

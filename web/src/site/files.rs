@@ -29,8 +29,6 @@ struct Limits {
 pub struct Opened {
     name: String,
     text: Option<String>,
-    /// The encoding, if it was a guess.
-    guessed: Option<String>,
     fault: Option<Fault>,
 }
 
@@ -46,16 +44,12 @@ impl Opened {
         Some(Document::new(&self.name, self.text.as_ref()?))
     }
 
-    /// What the user should know of how it was read.
+    /// Why it was not opened.
     pub(super) fn remark(&self) -> Option<String> {
-        let remark = match (&self.fault, &self.guessed) {
-            (Some(Fault::TooLarge), _) => format!("is larger than the limit of {} MiB.", LIMITS.bytes >> 20),
-            (Some(Fault::NotText), _) => "is not a text file.".to_owned(),
-            (Some(Fault::Unreadable), _) => "could not be read.".to_owned(),
-            (None, Some(encoding)) => {
-                format!("is not UTF-8, which Kubernetes needs. It was read as {encoding}, and downloads as UTF-8.")
-            }
-            (None, None) => return None,
+        let remark = match self.fault.as_ref()? {
+            Fault::TooLarge => format!("is larger than the limit of {} MiB.", LIMITS.bytes >> 20),
+            Fault::NotText => "is neither UTF-8 text nor UTF-16 with a byte order mark. Save it as UTF-8.".to_owned(),
+            Fault::Unreadable => "could not be read.".to_owned(),
         };
         Some(format!("{} {remark}", self.name))
     }

@@ -47,8 +47,10 @@ fn a_generator_prints_nothing_once_there_is_an_error() {
 
 #[test]
 fn a_crd_file_that_holds_none_or_does_not_parse_stops_the_run() {
-    let folder = folder(&[("none.yaml", QUEUE.as_bytes()), ("broken.yaml", b"kind: CustomResourceDefinition\n a: b\n")]);
-    for (file, complaint) in [("none.yaml", "holds no CRD"), ("broken.yaml", "line 2"), ("absent.yaml", "cannot read")] {
+    let folder =
+        folder(&[("none.yaml", QUEUE.as_bytes()), ("broken.yaml", b"kind: CustomResourceDefinition\n a: b\n")]);
+    for (file, complaint) in [("none.yaml", "holds no CRD"), ("broken.yaml", "line 2"), ("absent.yaml", "cannot read")]
+    {
         let run = manifix(&folder, &format!("check --crd {file} none.yaml"), "");
         assert!(run.status == 2 && run.stderr.contains(complaint), "{}", run.stderr);
     }

@@ -4,7 +4,8 @@ use std::fs;
 
 use crate::{folder, json_lines, manifix};
 
-const MARKER: &str = "package controller\n\n// +kubebuilder:rbac:groups=core,resources=service,verbs=get\n\nfunc f() {}\n";
+const MARKER: &str =
+    "package controller\n\n// +kubebuilder:rbac:groups=core,resources=service,verbs=get\n\nfunc f() {}\n";
 
 #[test]
 fn go_files_are_checked_and_mended_beside_manifests() {

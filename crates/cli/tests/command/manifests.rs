@@ -1,6 +1,7 @@
 //! `manifix check`, `fix` and `explain` on manifests.
 
 use std::fs;
+use std::process::Command;
 
 use serde_json::{Value, json};
 
@@ -147,8 +148,16 @@ fn sarif_places_each_result_and_describes_its_rule() {
 fn explain_describes_a_field_or_says_where_it_may_go() {
     let explain = |path: &str| manifix(".", &format!("explain {path}"), "");
     let field = explain("Pod.spec.topologySpreadConstraints");
-    assert!(field.stdout.contains("\n  maxSkew  <integer>") && field.stdout.contains("topology domains"), "{}", field.stdout);
-    assert!(explain("topologySpreadConstraints").stdout.contains("Deployment.spec.template.spec.topologySpreadConstraints\n"));
+    assert!(
+        field.stdout.contains("\n  maxSkew  <integer>") && field.stdout.contains("topology domains"),
+        "{}",
+        field.stdout
+    );
+    assert!(
+        explain("topologySpreadConstraints")
+            .stdout
+            .contains("Deployment.spec.template.spec.topologySpreadConstraints\n")
+    );
     let slip = explain("Pod.spec.volums");
     assert!(slip.status == 2 && slip.stderr.contains("Pod.spec.volumes"), "{}", slip.stderr);
 }

@@ -1,11 +1,106 @@
 //! Questions about Go files and samples.
 
-use manifix_protocol::{Answer, Task};
+use manifix_engine::{
+    APPLY_LIMIT, Assumption, CrdOptions, DEFAULT_ROLE_NAME, Diagnostic, Generated, Project, ScaffoldError, SourceFile,
+    generate_crds, generate_roles, ownable_kinds, scaffold,
+};
+use manifix_protocol::{Answer, Assumed, Crd, File, Findings, Output, Part, Role, Scaffold, Task};
 
-use super::Question;
+use super::{Question, fix_options, repair};
+
+/// The place of the question's own text among the files.
+const OWN: usize = 0;
 
 impl Question<'_> {
-    pub(super) fn generate(self, _: Task) -> Answer {
-        Answer::Nothing
+    pub(super) fn generate(self, task: Task) -> Answer {
+        let (files, options) = (self.files(), self.options());
+        let is_go = self.setting.role == Role::Go;
+        let crds = || generate_crds(&files, &options, self.descriptions);
+        match task {
+            Task::Check => {
+                let mut found = crds().diagnostics.swap_remove(OWN);
+                if is_go {
+                    found.extend(self.engine.lint_go(&files).swap_remove(OWN));
+                    found.sort_by_key(|diagnostic| diagnostic.span.start);
+                }
+                Answer::Checked(Findings::new(self.text, found))
+            }
+            Task::Fix(reach) if is_go => {
+                repair(self.engine.fix_go(&files, &options, fix_options(reach), |file| file == OWN).swap_remove(OWN))
+            }
+            Task::Fix(reach) => repair(self.engine.fix(self.text, fix_options(reach))),
+            Task::Generate => {
+                let rbac = if is_go { generate_roles(&files, DEFAULT_ROLE_NAME).text() } else { String::new() };
+                Answer::Generated(output(&files, &crds(), rbac))
+            }
+            Task::Sample => {
+                let sample = |crd: &manifix_engine::GeneratedDocument| {
+                    self.engine.generate_samples(&SourceFile::new(&crd.file_name, &crd.text)).documents.pop()
+                };
+                crds().documents.first().and_then(sample).map_or(Answer::Nothing, |it| Answer::Sample(it.text))
+            }
+            Task::Scaffold => {
+                self.project(&files, &options).map_or_else(|why| Answer::Refused(why.to_string()), Answer::Scaffold)
+            }
+            Task::Rule(_) | Task::Assist(_) => Answer::Nothing,
+        }
     }
+
+    fn files(self) -> Vec<SourceFile> {
+        let others = self.setting.others.iter().map(|file| SourceFile::new(&file.name, &file.text));
+        [SourceFile::new(&self.setting.name, self.text)].into_iter().chain(others).collect()
+    }
+
+    fn options(self) -> CrdOptions {
+        let (given, mut options) = (self.setting.options.clone(), CrdOptions::default());
+        (options.group, options.version, options.kind) = (given.group, given.version, given.kind);
+        (options.max_desc_len, options.embedded_object_meta) = (given.max_desc_len, given.embedded_object_meta);
+        (options.allow_floats, options.ignore_unexported_fields) = (given.allow_floats, given.ignore_unexported_fields);
+        options
+    }
+
+    fn project(self, files: &[SourceFile], options: &CrdOptions) -> Result<Scaffold, ScaffoldError> {
+        let mut project = Project::of(files, options)?;
+        project.owns.clone_from(&self.setting.options.owns);
+        let files = scaffold(&project, self.descriptions)?.into_iter();
+        Ok(Scaffold {
+            name: format!("{}-operator", project.kind.to_lowercase()),
+            files: files.map(|file| File { name: file.path, text: file.text }).collect(),
+            ownable: ownable_kinds().map(str::to_owned).collect(),
+        })
+    }
+}
+
+fn output(files: &[SourceFile], crds: &Generated, rbac: String) -> Output {
+    let faulty = files.iter().zip(&crds.diagnostics).filter(|(_, found)| found.iter().any(Diagnostic::is_error));
+    let faulty = faulty.map(|(file, _)| file.path.clone()).collect();
+    Output { crd: as_one_file(crds), assumptions: assumed(&crds.assumptions), rbac, faulty }
+}
+
+fn as_one_file(crds: &Generated) -> Option<Crd> {
+    let largest = crds.documents.iter().max_by_key(|crd| crd.applied_size)?;
+    let (name, largest_name) = match crds.documents.len() {
+        1 => (largest.file_name.clone(), None),
+        _ => ("crds.yaml".to_owned(), Some(largest.file_name.clone())),
+    };
+    let file = File { name, text: crds.text() };
+    Some(Crd { file, largest: largest_name, bytes: largest.applied_size?, limit: APPLY_LIMIT })
+}
+
+fn assumed(assumptions: &[Assumption]) -> Assumed {
+    let mut assumed = Assumed::default();
+    for assumption in assumptions {
+        let choice = match assumption {
+            Assumption::Group { group } => Some((Part::Group, group.clone())),
+            Assumption::Version { version } => Some((Part::Version, version.clone())),
+            Assumption::Kind { kind, .. } => Some((Part::Kind, kind.clone())),
+            _ => None,
+        };
+        // An option changes only the first of its sort.
+        match choice.filter(|(part, _)| assumed.choices.iter().all(|(taken, _)| taken != part)) {
+            Some(choice) => assumed.choices.push(choice),
+            None => assumed.remarks.push(assumption.to_string()),
+        }
+    }
+    assumed
 }

@@ -7,7 +7,7 @@ mod generate;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use manifix_engine::{Descriptions, Engine, FixOptions, Fixed, Version};
+use manifix_engine::{Descriptions, Engine, FixOptions, Fixed, Rule, Version};
 use manifix_protocol::{Answer, Findings, Message, Repair, Reply, Role, RuleText, Setting, Task};
 use wasm_bindgen::prelude::*;
 
@@ -81,7 +81,7 @@ fn with_crds(engine: Rc<Engine>, setting: &Setting) -> Rc<Engine> {
 impl Question<'_> {
     fn answer(self, task: Task) -> Answer {
         match (task, self.setting.role) {
-            (Task::Rule(code), _) => manifix_engine::rule(&code).map_or(Answer::Nothing, |rule| {
+            (Task::Rule(code), role) => rule(&code, role).map_or(Answer::Nothing, |rule| {
                 let (bad, good) = (rule.bad.into(), rule.good.into());
                 Answer::Rule(RuleText { explanation: rule.explanation.into(), bad, good })
             }),
@@ -93,6 +93,15 @@ impl Question<'_> {
             #[cfg(not(feature = "full"))]
             _ => Answer::Nothing,
         }
+    }
+}
+
+/// A code may have a rule on manifests and another on Go.
+fn rule(code: &str, role: Role) -> Option<&'static Rule> {
+    match role {
+        #[cfg(feature = "full")]
+        Role::Go => manifix_engine::go_rules().find(|rule| rule.code == code).or_else(|| manifix_engine::rule(code)),
+        _ => manifix_engine::rule(code),
     }
 }
 
