@@ -108,7 +108,7 @@ const lineCount = (text: string): number => text.split("\n").length - 1;
 /** Whole documents up to about `lines` lines. No two texts with different `editions` share a document. */
 export function bundle(lines: number, edition = 0): string {
   const documents: string[] = [];
-  for (let written = 0; written < lines; ) {
+  for (let written = 0; written < lines;) {
     const at = documents.length;
     const kind = [deployment, service, ingress, cronJob][at % 4] ?? deployment;
     const document = kind(`branch${String(at >> 2)}-e${String(edition)}`);

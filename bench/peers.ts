@@ -55,7 +55,8 @@ export function languageServer(definitions: Record<string, Schema>): (text: stri
     yamlSettings: { kubernetesCRDStoreEnabled: true },
   });
   // It takes only this address for Kubernetes' schema, and never downloads it here.
-  const uri = "https://raw.githubusercontent.com/yannh/kubernetes-json-schema/master/v1.34.1-standalone-strict/all.json";
+  const uri =
+    "https://raw.githubusercontent.com/yannh/kubernetes-json-schema/master/v1.34.1-standalone-strict/all.json";
   service.configure({ validate: true, customTags: [], schemas: [{ uri, fileMatch: ["*.yaml"] }] });
   let version = 0;
   return async (text: string): Promise<number> =>

@@ -79,7 +79,9 @@ test("what is not text or is too large is named, and the rest opens", async ({ p
     "huge.yaml": Buffer.alloc((32 << 20) + 1, "#"),
     "good.yaml": CLEAN,
   });
-  await expect(playground.notices).toContainText(/chart.tgz is neither UTF-8.*latin.yaml is neither.*unmarked.yaml is neither.*huge.yaml is larger than .* 32 MiB/);
+  await expect(playground.notices).toContainText(
+    /chart.tgz is neither UTF-8.*latin.yaml is neither.*unmarked.yaml is neither.*huge.yaml is larger than .* 32 MiB/,
+  );
   await expect(playground.tabs).toHaveText(["good.yaml"]);
 });
 
