@@ -119,6 +119,7 @@ pub(crate) struct ScaffoldArgs {
     /// The API version. Of several, the first is stored and is the hub of conversions
     #[arg(long = "version", value_name = "VERSION", required = true, value_delimiter = ',')]
     pub(crate) versions: Vec<String>,
+    /// The kind, such as Cart
     #[arg(long)]
     pub(crate) kind: String,
     /// Your Go types, whole or just the spec: one file for all versions, or one for each

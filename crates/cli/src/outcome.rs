@@ -34,6 +34,7 @@ pub(crate) struct Tally {
     errors: usize,
     warnings: usize,
     unchecked: usize,
+    failures: usize,
 }
 
 impl Tally {
@@ -53,6 +54,7 @@ impl Tally {
 
     pub(crate) fn fail(&mut self, error: &anyhow::Error) {
         self.outcome = Outcome::failure(error);
+        self.failures += 1;
     }
 
     /// Such as "2 errors, 1 warning in 3 files".
@@ -61,7 +63,8 @@ impl Tally {
             vec![if self.errors == 0 { "no errors".into() } else { counted(self.errors, "error", "errors") }];
         parts.extend((self.warnings > 0).then(|| counted(self.warnings, "warning", "warnings")));
         parts.extend((self.unchecked > 0).then(|| format!("{} not checked", self.unchecked)));
-        format!("{} in {}", parts.join(", "), counted(self.files, "file", "files"))
+        let failed = if self.failures == 0 { String::new() } else { format!("; {} failed", self.failures) };
+        format!("{} in {}{failed}", parts.join(", "), counted(self.files, "file", "files"))
     }
 }
 

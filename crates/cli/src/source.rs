@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use atomic_write_file::AtomicWriteFile;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use manifix_engine::{MAX_TEXT_BYTES, SourceFile};
@@ -39,10 +39,14 @@ fn files_in(folder: &Path, endings: &[&str]) -> Vec<Result<PathBuf>> {
         let ending = path.extension().unwrap_or_default();
         endings.iter().any(|known| ending.eq_ignore_ascii_case(known)) && !path.is_dir()
     };
-    (WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| !is_skipped(entry)))
-        .map(|entry| Ok(entry?.into_path()))
-        .filter(|found| found.as_deref().map_or(true, is_wanted))
-        .collect()
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| !is_skipped(entry));
+    let mut files: Vec<Result<_>> = entries.map(|entry| Ok(entry?.into_path())).collect();
+    files.retain(|found| found.as_deref().map_or(true, is_wanted));
+    // A mistyped folder must not pass for a clean one.
+    if files.is_empty() {
+        files.push(Err(anyhow!("{} holds no file that ends in .{}", folder.display(), endings.join(", ."))));
+    }
+    files
 }
 
 impl Source {

@@ -15,7 +15,9 @@ const FREE_FORM: [&str; 7] = ["annotations", "data", "labels", "limits", "matchL
 pub enum InferError {
     #[error("A sample needs an `apiVersion` such as `shop.example.com/v1`, and a `kind`.")]
     NoKind,
-    #[error("The group of a custom resource has a dot in it, as in `shop.example.com/v1`.")]
+    #[error(
+        "A custom resource needs a group of its own, with a dot in it and outside `k8s.io`: `shop.example.com/v1`."
+    )]
     BuiltInGroup,
 }
 
@@ -31,11 +33,15 @@ pub fn infer(samples: &[Json], group: Option<&str>) -> Result<Vec<Json>, (usize,
             |name: &str| sample[name].as_str().filter(|text| !text.is_empty()).ok_or((index, InferError::NoKind));
         let (api_version, kind) = (header("apiVersion")?, header("kind")?);
         let (own_group, version) = api_version.split_once('/').unwrap_or(("", api_version));
-        let group = Some(group.unwrap_or(own_group)).filter(|group| group.contains('.'));
+        let group = Some(group.unwrap_or(own_group)).filter(|group| is_free(group));
         let versions = kinds.entry((group.ok_or((index, InferError::BuiltInGroup))?, kind)).or_default();
         versions.entry(version).or_default().push(sample);
     }
     Ok(kinds.into_iter().map(|((group, kind), versions)| definition(group, kind, &versions)).collect())
+}
+
+fn is_free(group: &str) -> bool {
+    group.contains('.') && ![".k8s.io", ".kubernetes.io"].iter().any(|reserved| format!(".{group}").ends_with(reserved))
 }
 
 fn definition(group: &str, kind: &str, versions: &BTreeMap<&str, Vec<&Json>>) -> Json {

@@ -112,6 +112,7 @@ ratio: {type: number}
 fn inference_needs_a_custom_kind() {
     let pod = [json!({"apiVersion": "v1", "kind": "Pod"})];
     assert_eq!(infer(&pod, None), Err((0, InferError::BuiltInGroup)));
+    assert_eq!(infer(&pod, Some("networking.k8s.io")), Err((0, InferError::BuiltInGroup)));
     assert_eq!(infer(&pod, Some("example.com")).unwrap()[0]["metadata"]["name"], "pods.example.com");
     assert_eq!(infer(&[json!({"size": 1})], None), Err((0, InferError::NoKind)));
 }

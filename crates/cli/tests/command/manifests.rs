@@ -138,7 +138,7 @@ fn sarif_places_each_result_and_describes_its_rule() {
     let (result, rule) = (&log["runs"][0]["results"][0], &log["runs"][0]["tool"]["driver"]["rules"][0]);
     assert_eq!((run.status, &log["version"], &result["level"]), (1, &json!("2.1.0"), &json!("error")));
     assert_eq!((&result["ruleId"], &rule["id"]), (&json!("under-indented"), &json!("under-indented")));
-    let region = json!({"startLine": 4, "startColumn": 1, "endLine": 4, "endColumn": 10});
+    let region = json!({"startLine": 4, "startColumn": 1, "endLine": 4, "endColumn": 15});
     let place = json!({"artifactLocation": {"uri": "my%20apps/a.yaml"}, "region": region});
     assert_eq!(result["locations"][0]["physicalLocation"], place);
     assert_eq!(result["fixes"][0]["artifactChanges"][0]["replacements"][0]["insertedContent"]["text"], "  ");
@@ -160,4 +160,14 @@ fn explain_describes_a_field_or_says_where_it_may_go() {
     );
     let slip = explain("Pod.spec.volums");
     assert!(slip.status == 2 && slip.stderr.contains("Pod.spec.volumes"), "{}", slip.stderr);
+}
+
+#[test]
+fn a_folder_without_manifests_does_not_pass_for_clean() {
+    let run = manifix(folder(&[("notes.txt", b"")]), "check .", "");
+    assert!(
+        run.status == 2 && run.stderr.contains("holds no file") && run.stdout.contains("1 failed"),
+        "{}",
+        run.stdout
+    );
 }

@@ -26,5 +26,8 @@ metadata:
 
 pub(crate) fn finding<'a>(kind: Node, api_version: &str) -> Finding<'a> {
     let name = code(kind.as_str().unwrap_or_default());
-    RULE.finding(kind.span(), format!("Not checked: there is no schema for {name} in {}.", code(api_version)))
+    RULE.finding(
+        kind.span(),
+        format!("Not checked: there is no schema for {name} in {}. A valid CRD would give one.", code(api_version)),
+    )
 }

@@ -1,0 +1,22 @@
+# shellcheck shell=bash
+# Fuzzes the code that reads or edits users' text.
+
+## fuzz TARGET [SECONDS]: Run cargo fuzz on go, link, outline or repair, for a minute unless told
+command_fuzz() {
+  local target=${1:?Name a target: go, link, outline or repair.}
+  local corpus=target/fuzz/$target language=yaml
+  need_rust
+  need_crate cargo-fuzz cargo-fuzz 0.13.1 --debug
+  mkdir -p "$corpus"
+  [[ $target == go ]] && language=go
+  if [[ $target == link ]]; then
+    cp tests/stored/*.json "$corpus"
+  else
+    # The rules' examples are the seeds.
+    awk -v fence="\`\`\`$language" -v folder="$corpus" '$0 == fence { file = folder "/" NR; next }
+      /^```$/ { close(file); file = "" } file { print >file }' docs/rules.md
+  fi
+  # Without a sanitizer it builds on stable Rust, and all the code under test is safe.
+  cargo fuzz run --sanitizer none --codegen-units 16 --target-dir target/fuzz/build "$target" "$corpus" -- \
+    -max_total_time="${2:-60}" -max_len=2000 -timeout=10 -artifact_prefix=target/fuzz/ "${@:3}"
+}
