@@ -76,3 +76,29 @@ for (const [what, document] of Object.entries({ "no errors": OPENING_MENDED, "an
     );
   });
 }
+
+test("memory over 1,000 edits", async ({ context, page, playground }) => {
+  await page.addInitScript(`
+    const instantiate = WebAssembly.instantiateStreaming;
+    WebAssembly.instantiateStreaming = async (...args) => (window.wasm = await instantiate(...args));
+  `);
+  await playground.open();
+  const browser = await context.newCDPSession(page);
+  await playground.paste(`${OPENING}# `);
+  for (let edit = 1; edit <= 1000; edit += 1) {
+    await page.keyboard.press(edit % 20 < 10 ? "x" : "Backspace");
+    // Long enough for each edit to be checked.
+    await page.waitForTimeout(200);
+    if (edit % 250 !== 0) continue;
+    await browser.send("HeapProfiler.collectGarbage");
+    const sizes = [
+      (await browser.send("Runtime.getHeapUsage")).usedSize,
+      await page.evaluate("wasm.instance.exports.memory.buffer.byteLength"),
+      await page
+        .workers()[0]
+        ?.evaluate("import('./worker.js').then(async (it) => (await it.default()).memory.buffer.byteLength)"),
+    ];
+    const megabytes = sizes.map((bytes: unknown) => (Number(bytes) / 1e6).toFixed(1)).join(", ");
+    console.log(`After ${String(edit)} edits, MB of the page's heap, its wasm and the worker's wasm: ${megabytes}`);
+  }
+});

@@ -19,7 +19,7 @@ export default defineConfig({
   projects: [
     { name: "journeys", testDir: "journeys" },
     { name: "packaging", testDir: "packaging", testMatch: "*.spec.ts" },
-    { name: "benchmark", testMatch: "benchmark.ts", timeout: 300_000 },
+    { name: "benchmark", testMatch: "benchmark.ts", timeout: 600_000 },
     {
       name: "screenshot",
       testMatch: "screenshot.ts",

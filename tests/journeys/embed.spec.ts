@@ -113,7 +113,9 @@ spec:
   for (const [index, status] of ["No problems found", "1 error", "not checked", "No problems found"].entries()) {
     await Embed.on(page, index).expectStatus(status);
   }
-  await Embed.on(page, 3).editor.fill(crd("number"));
+  await page.evaluate((text: string) => navigator.clipboard.writeText(text), crd("number"));
+  await Embed.on(page, 3).editor.press("ControlOrMeta+a");
+  await Embed.on(page, 3).editor.press("ControlOrMeta+v");
   await Embed.on(page, 1).expectStatus("No problems found");
   await expect.poll(() => page.workers().length).toBe(1);
 });

@@ -25,9 +25,9 @@ pub struct WorkbenchProps {
     pub editor: Rc<Editor>,
     pub checker: Checker,
     pub setting: Rc<Setting>,
-    /// What screen readers call the editor.
-    #[prop_or(AttrValue::Static("Manifest"))]
-    pub label: AttrValue,
+    /// What screen readers call the editor, if not by its role.
+    #[prop_or_default]
+    pub label: Option<AttrValue>,
     /// Fixes are then shown as diffs, and not applied.
     #[prop_or_default]
     pub read_only: bool,
@@ -74,7 +74,12 @@ pub fn Workbench(props: &WorkbenchProps) -> Html {
             />
         }
     };
-    let setup = Setup { role: props.setting.role, label: props.label.clone(), read_only: props.read_only };
+    let label = props.label.clone().unwrap_or(AttrValue::Static(match props.setting.role {
+        Role::Manifest => "Manifest",
+        Role::Go => "Go source",
+        Role::Sample => "Sample",
+    }));
+    let setup = Setup { role: props.setting.role, label: label.clone(), read_only: props.read_only };
     let is_outdated = state.is_outdated || state.report().is_some_and(|report| report.setting != props.setting);
     html! {
         <div class="workbench">
@@ -90,7 +95,7 @@ pub fn Workbench(props: &WorkbenchProps) -> Html {
                 { status_bar(trail, &on_explain) }
             </div>
             <Results
-                label={format!("{} results", props.label)}
+                label={format!("{label} results")}
                 verdict={state.verdict.clone()}
                 applied={state.applied.clone()}
                 {is_outdated}

@@ -18,7 +18,9 @@ pub(super) fn snapshot(text: &str, setting: &Setting) -> Snapshot {
     let blank = Snapshot { k8s: Some(setting.version), ..Snapshot::default() };
     match setting.role {
         Role::Manifest => Snapshot { manifests: tabs, ..blank },
-        Role::Go | Role::Sample => Snapshot { mode: Mode::Crd, sources: tabs, ..blank },
+        Role::Go | Role::Sample => {
+            Snapshot { mode: Mode::Crd, sources: tabs, options: setting.options.clone(), ..blank }
+        }
     }
 }
 

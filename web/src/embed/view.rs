@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::link::snapshot;
 use super::options::Options;
-use crate::components::Workbench;
+use crate::components::{Generated, Workbench};
 use crate::session::TYPING_PAUSE_MS;
 use crate::{Checker, Editor};
 
@@ -24,9 +24,13 @@ pub(super) struct EmbeddedProps {
 #[component]
 pub(super) fn Embedded(EmbeddedProps { checker, editor, original, options, on_edit }: &EmbeddedProps) -> Html {
     let render = use_force_update();
-    let setting = use_memo((options.clone(), original.clone()), |(options, original)| {
-        options.as_ref().map(|options| Rc::new(options.setting(original)))
-    });
+    let (generating, resource) = (use_state(manifix_protocol::Options::default), use_memo((), |()| Editor::new("")));
+    let setting =
+        use_memo((options.clone(), original.clone(), (*generating).clone()), |(options, original, generating)| {
+            options
+                .as_ref()
+                .map(|options| Rc::new(Setting { options: generating.clone(), ..options.setting(original) }))
+        });
     let (Some(options), Some(setting)) = (options, &*setting) else { return Html::default() };
     let on_edit = on_edit.reform(move |()| render.force_update());
     let (reset, text) = (editor.clone(), original.clone());
@@ -34,15 +38,20 @@ pub(super) fn Embedded(EmbeddedProps { checker, editor, original, options, on_ed
         reset.load(&text);
         reset.focus();
     };
-    let label = match setting.role {
-        Role::Manifest => "Manifest",
-        Role::Go => "Go source",
-        Role::Sample => "Sample",
-    };
     html! {
         <div class="embed">
             { for options.troubles().map(|trouble| html! { <p class="trouble">{ trouble }</p> }) }
-            <Workbench {editor} checker={checker.clone()} {setting} {label} read_only={options.readonly} {on_edit} />
+            <Workbench {editor} checker={checker.clone()} {setting} read_only={options.readonly} {on_edit} />
+            if setting.role != Role::Manifest {
+                <Generated
+                    {editor}
+                    edits={editor.edits()}
+                    checker={checker.clone()}
+                    {setting}
+                    {resource}
+                    on_options={move |options| generating.set(options)}
+                />
+            }
             <div class="actions">
                 <span>{ "manifix" }</span>
                 if !options.readonly {

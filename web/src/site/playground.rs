@@ -8,6 +8,7 @@ use gloo::utils::{document, history, window};
 use manifix_protocol::{Options, Role, Setting};
 use manifix_schema::Version;
 use wasm_bindgen::JsValue;
+use web_sys::EventTarget;
 use yew::prelude::*;
 
 use super::dialogs::SiteDialog;
@@ -43,7 +44,7 @@ pub struct Playground {
     drafts: Drafts,
     /// Runs while there is a change that is not in the draft.
     unsaved: Option<Timeout>,
-    _listeners: [EventListener; 3],
+    _listeners: [EventListener; 4],
 }
 
 /// What was noticed when the draft was last saved.
@@ -95,11 +96,16 @@ impl Component for Playground {
             link.send_future(async move { Message::Arrived(Snapshot::from_fragment(&fragment).await) });
         };
         read_url();
-        let (on_hide, on_leave) = (send.clone(), send.clone());
+        let save_on = |target: &EventTarget, event: &'static str| {
+            let send = send.clone();
+            EventListener::new(target, event, move |_| send.emit(Message::Save))
+        };
         let _listeners = [
             EventListener::new(&window(), "hashchange", move |_| read_url()),
-            EventListener::new(&document(), "visibilitychange", move |_| on_hide.emit(Message::Save)),
-            EventListener::new(&window(), "pagehide", move |_| on_leave.emit(Message::Save)),
+            save_on(&document(), "visibilitychange"),
+            save_on(&window(), "pagehide"),
+            // On a reload, the new page may read the draft before the old one is hidden.
+            save_on(&window(), "beforeunload"),
         ];
 
         let assets = context.props().assets.clone();

@@ -22,16 +22,10 @@ impl Playground {
             return Html::default();
         }
         let editor = &self.workspace.desk().active().editor;
-        let label = match self.setting.role {
-            Role::Manifest => "Manifest",
-            Role::Go => "Go source",
-            Role::Sample => "Sample",
-        };
         let workbench = html! {
             <Workbench
                 key={Rc::as_ptr(editor) as usize}
                 {editor}
-                {label}
                 checker={self.checker.clone()}
                 setting={&self.setting}
                 on_edit={&self.on_edit}
