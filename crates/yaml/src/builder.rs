@@ -1,37 +1,15 @@
-//! Builds a document from libyaml's events, following aliases and merge keys as go-yaml does.
+//! Builds a document from a parser's events, following aliases and merge keys as go-yaml does.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use manifix_diagnostic::Span;
-use serde::de::IgnoredAny;
+use manifix_diagnostic::{Order, Span};
 
 use crate::error::rest_of_line;
-use crate::libyaml::{Event, Parser};
+use crate::libyaml::Event;
 use crate::scalar::{resolve_plain, resolve_tagged};
-use crate::split::is_bad_separator;
 use crate::tree::{Content, NodeData, NodeId};
 use crate::{Document, MAX_ALIASED_BYTES, MAX_ALIASED_NODES, MAX_DEPTH, Problem, Style, SyntaxError, Value};
-
-impl<'a> Document<'a> {
-    /// Parses one of the spans that [`crate::split_documents`] found in `text`.
-    pub fn parse(text: &'a str, span: Span) -> Result<Self, SyntaxError> {
-        let source = span.of(text);
-        if source.starts_with("---") && source.lines().next().is_some_and(is_bad_separator) {
-            return Err(Problem::BadSeparator.at(rest_of_line(text, span.start)));
-        }
-        let document =
-            Self { text, span, nodes: Vec::new(), children: Vec::new(), overwritten: Vec::new(), dropped: None };
-        let builder = Builder {
-            document,
-            open: Vec::new(),
-            pending: Vec::new(),
-            anchors: HashMap::new(),
-            aliased: Extent::default(),
-        };
-        builder.build()
-    }
-}
 
 /// How much a node stands for once its aliases are followed.
 #[derive(Clone, Copy, Default)]
@@ -52,8 +30,8 @@ struct OpenCollection {
     extent: Extent,
 }
 
-struct Builder<'a> {
-    document: Document<'a>,
+pub(crate) struct Builder<'a> {
+    pub(crate) document: Document<'a>,
     open: Vec<OpenCollection>,
     pending: Vec<NodeId>,
     anchors: HashMap<String, (NodeId, Extent)>,
@@ -62,40 +40,26 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn build(mut self) -> Result<Document<'a>, SyntaxError> {
-        let (text, offset) = (self.document.text, self.document.span.start);
-        let source = self.document.span.of(text);
-        let masked = mask_surrogates(source);
-        let mut parser = Parser::new(masked.as_deref().unwrap_or(source));
-        loop {
-            let (event, span) = parser.next().map_err(|failure| {
-                let error = SyntaxError::from_libyaml(failure, source);
-                error.problem.at(error.span.shifted(offset))
-            })?;
-            let span = span.shifted(offset);
-            match event {
-                Event::Scalar { text: read, style, anchor, tag } => {
-                    let span = if anchor.is_some() || tag.is_some() { without_properties(text, span) } else { span };
-                    let value = match read {
-                        _ if masked.is_some() && style == Style::Quoted => {
-                            Cow::Owned(serde_json::from_str(span.of(text)).unwrap_or_else(|_| read.into_owned()))
-                        }
-                        Cow::Borrowed(_) => Cow::Borrowed(span.of(text)),
-                        Cow::Owned(value) => Cow::Owned(value),
-                    };
-                    let content = scalar_content(value, style, tag.as_deref()).map_err(|problem| problem.at(span))?;
-                    let id = self.add_node(content, span, style);
-                    self.finish_node(id, Extent { bytes: span.len(), ..LEAF }, anchor);
-                }
-                Event::Alias(name) => self.alias(name, span)?,
-                Event::Open { mapping, style, anchor } => self.open_collection(mapping, style, anchor, span)?,
-                Event::Close => self.close_collection(span)?,
-                Event::DocumentEnd => {
-                    self.document.dropped = first_content(&text[..self.document.span.end], span.end);
-                    return Ok(self.document);
-                }
-                Event::Other => {}
+    pub(crate) fn new(text: &'a str, span: Span) -> Self {
+        // A manifest has a node for every dozen bytes or so.
+        let room = (span.len() / 10).min(4096);
+        let (nodes, children) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        let document = Document { text, span, nodes, children, overwritten: Vec::new(), dropped: None };
+        Self { document, open: Vec::new(), pending: Vec::new(), anchors: HashMap::new(), aliased: Extent::default() }
+    }
+
+    pub(crate) fn take(&mut self, event: Event<'a>, span: Span) -> Result<(), SyntaxError> {
+        match event {
+            Event::Scalar { text, style, anchor, tag } => {
+                let content = scalar_content(text, style, tag.as_deref()).map_err(|problem| problem.at(span))?;
+                let id = self.add_node(content, span, style);
+                self.finish_node(id, Extent { bytes: span.len(), ..LEAF }, anchor);
+                Ok(())
             }
+            Event::Alias(name) => self.alias(name, span),
+            Event::Open { mapping, style, anchor } => self.open_collection(mapping, style, anchor, span),
+            Event::Close => self.close_collection(span),
+            Event::DocumentEnd | Event::Other => Ok(()),
         }
     }
 
@@ -149,18 +113,24 @@ impl<'a> Builder<'a> {
         if self.open.len() >= MAX_DEPTH {
             return Err(Problem::TooDeep.at(span));
         }
-        let id = self.add_node(Content::List(0..0), without_properties(self.document.text, span), style);
+        let id = self.add_node(Content::List(0..0), span, style);
         self.open.push(OpenCollection { id, mapping, anchor, first_child: self.pending.len(), extent: LEAF });
         Ok(())
     }
 
     fn close_collection(&mut self, closer: Span) -> Result<(), SyntaxError> {
         let Some(open) = self.open.pop() else { return Ok(()) };
-        let written = self.pending.split_off(open.first_child);
-        let children = if open.mapping { self.settle_entries(&written)?.into_flattened() } else { written.clone() };
+        let written = &self.pending[open.first_child..];
         let last_child = written.last().map_or(closer, |&id| self.document.nodes[id].span);
-        let range = self.document.children.len()..self.document.children.len() + children.len();
-        self.document.children.extend(children);
+        let first = self.document.children.len();
+        if open.mapping && !self.has_few_distinct_keys(written) {
+            let entries = self.settle_entries(written.to_vec())?;
+            self.document.children.extend_from_slice(entries.as_flattened());
+        } else {
+            self.document.children.extend_from_slice(written);
+        }
+        self.pending.truncate(open.first_child);
+        let range = first..self.document.children.len();
 
         let node = &mut self.document.nodes[open.id];
         node.content = if open.mapping { Content::Map(range) } else { Content::List(range) };
@@ -169,8 +139,18 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
+    /// Most maps need no settling.
+    fn has_few_distinct_keys(&self, written: &[NodeId]) -> bool {
+        let mut names = [""; 16];
+        written.len() <= 2 * names.len()
+            && (0..written.len() / 2).all(|nth| {
+                names[nth] = self.document.node(written[2 * nth]).as_str().unwrap_or("<<");
+                names[nth] != "<<" && !names[..nth].contains(&names[nth])
+            })
+    }
+
     /// Applies merges and duplicates in the order written: the last value of a key wins, even a merged one.
-    fn settle_entries(&mut self, written: &[NodeId]) -> Result<Vec<[NodeId; 2]>, SyntaxError> {
+    fn settle_entries(&mut self, written: Vec<NodeId>) -> Result<Vec<[NodeId; 2]>, SyntaxError> {
         // Each entry, and whether it was merged in.
         let mut entries = Vec::with_capacity(written.len() / 2);
         for &[key, value] in written.as_chunks().0 {
@@ -185,7 +165,7 @@ impl<'a> Builder<'a> {
         let document = &self.document;
         let name = |index: usize| document.node(entries[index].0[0]).as_str();
         let mut by_name: Vec<usize> = (0..entries.len()).collect();
-        by_name.sort_by_key(|&index| name(index));
+        by_name.order_by(|&index| name(index));
         let duplicates: Vec<_> = by_name.array_windows().filter(|&&[a, b]| name(a) == name(b)).copied().collect();
 
         let mut kept: Vec<_> = entries.iter().map(|&(entry, _)| Some(entry)).collect();
@@ -242,33 +222,4 @@ fn scalar_content<'a>(text: Cow<'a, str>, style: Style, tag: Option<&str>) -> Re
         Value::Float(_) => return Err(Problem::NotFinite),
         Value::Str(_) | Value::List | Value::Map => return Ok(Content::Str(text)),
     }))
-}
-
-/// libyaml refuses the surrogate pairs with which JSON escapes emoji, but kubectl gives JSON to a JSON parser.
-/// The masked text has the same length, so spans hold, and its strings are then decoded from the original.
-fn mask_surrogates(source: &str) -> Option<String> {
-    let affected = source.trim_ascii_start().starts_with('{') && (source.contains("\\ud") || source.contains("\\uD"));
-    (affected && serde_json::from_str::<IgnoredAny>(source).is_ok())
-        .then(|| source.replace("\\ud", "\\u0").replace("\\uD", "\\u0"))
-}
-
-fn without_properties(text: &str, span: Span) -> Span {
-    let mut rest = span.of(text);
-    while rest.starts_with(['&', '!', '#']) {
-        let end = if rest.starts_with('#') { rest.find('\n') } else { rest.find(|c: char| c.is_ascii_whitespace()) };
-        rest = rest[end.unwrap_or(rest.len())..].trim_ascii_start();
-    }
-    Span::new(span.end - rest.len(), span.end)
-}
-
-fn first_content(text: &str, from: usize) -> Option<Span> {
-    let mut offset = from;
-    for line in text[from..].split_inclusive('\n') {
-        let content = line.trim_ascii_start();
-        if !content.is_empty() && !content.starts_with('#') && content.trim_ascii_end() != "..." {
-            return Some(rest_of_line(text, offset + line.len() - content.len()));
-        }
-        offset += line.len();
-    }
-    None
 }

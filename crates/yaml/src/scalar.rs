@@ -4,6 +4,10 @@ use crate::Value;
 
 /// The value of `text` when it is written without quotes.
 pub fn resolve_plain(text: &str) -> Value<'_> {
+    // Most scalars are words that are longer than any of the special ones.
+    if text.len() > 5 && text.as_bytes()[0].is_ascii_alphabetic() {
+        return Value::Str(text);
+    }
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,
         "y" | "Y" | "yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON" => Value::Bool(true),

@@ -9,13 +9,12 @@ const BYTE_ORDER_MARK: char = '\u{feff}';
 pub fn split_documents(text: &str) -> Vec<Span> {
     let mut documents = Vec::new();
     let mut start = split_json(text, &mut documents);
-    let mut offset = start;
-    for line in text[start..].split_inclusive('\n') {
-        if line.starts_with("---") {
-            documents.push(Span::new(start, offset));
-            start = if is_bad_separator(line) { offset } else { offset + line.len() };
-        }
-        offset += line.len();
+    let first = start;
+    let later_lines = text[first..].match_indices("\n---").map(|(found, _)| first + found + 1);
+    for offset in text[first..].starts_with("---").then_some(first).into_iter().chain(later_lines) {
+        let line = text[offset..].split_inclusive('\n').next().unwrap_or_default();
+        documents.push(Span::new(start, offset));
+        start = if is_bad_separator(line) { offset } else { offset + line.len() };
     }
     documents.push(Span::new(start, text.len()));
     documents.retain(|span| !span.of(text).trim_ascii().is_empty());
