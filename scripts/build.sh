@@ -47,7 +47,7 @@ command_screenshot() {
   playwright test --config tests --project screenshot
 }
 
-## bench-page: Time typing and CRD generation in Chromium
+## bench-page: Time typing and CRD generation in Chromium, and watch its memory
 command_bench-page() {
   need_chromium
   build_site

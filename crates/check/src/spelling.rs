@@ -1,8 +1,10 @@
 //! Whether one name is a slip for another.
 
+use manifix_diagnostic::Order;
+
 /// How far `written` is from `meant`, if near enough to be a slip: 0 for case and separators alone, then 1 to 3.
 pub fn slip(written: &str, meant: &str) -> Option<usize> {
-    if written.len() > 3 * meant.len() + 4 {
+    if written.len() > 3 * meant.len() + 4 || are_strangers(written, meant) {
         return None;
     }
     let (written, meant) = (normalized(written), normalized(meant));
@@ -27,9 +29,17 @@ pub fn slip(written: &str, meant: &str) -> Option<usize> {
 /// The `choices` for which `written` may be a slip, nearest first.
 pub fn near<'a>(written: &str, choices: impl IntoIterator<Item = &'a str>) -> Vec<(usize, &'a str)> {
     let mut found: Vec<_> = choices.into_iter().filter_map(|choice| Some((slip(written, choice)?, choice))).collect();
-    found.sort_unstable();
+    found.order_by(|&it| it);
     found.dedup();
     found
+}
+
+/// A quick answer for most pairs: neither holds the other, and three edits cannot make their letters the same.
+fn are_strangers(one: &str, other: &str) -> bool {
+    let letters =
+        |name: &str| name.bytes().filter(u8::is_ascii_alphabetic).fold(0u32, |set, byte| set | 1 << (byte & 31));
+    let (one, other) = (letters(one), letters(other));
+    (one & !other).count_ones().min((other & !one).count_ones()) > 0 && (one ^ other).count_ones() > 6
 }
 
 fn normalized(name: &str) -> String {

@@ -1,5 +1,6 @@
 //! The structure walk: pairs each node with its type, as the server's strict decoder does, and runs the rules' hooks.
 
+use manifix_diagnostic::Order;
 use manifix_schema::{Field, Object, Schema, Type, TypeId};
 use manifix_yaml::Node;
 
@@ -17,7 +18,7 @@ pub(crate) fn check<'a>(checker: &'a Checker, root: Node<'a>) -> Vec<Finding<'a>
     walk.run_all(hooks.of(schema.any_kind), Place::Document, root);
     let mut findings = walk.cx.findings;
     // An aliased node is walked once for each use.
-    findings.sort_by_key(|finding| finding.diagnostic.span);
+    findings.order_by(|finding| finding.diagnostic.span);
     findings.dedup_by(|a, b| a.diagnostic == b.diagnostic);
     findings
 }

@@ -2,11 +2,13 @@
 
 mod edit;
 mod line_index;
+mod order;
 pub mod report;
 mod span;
 
 pub use edit::{Edit, Patch};
 pub use line_index::{LineIndex, Position};
+pub use order::Order;
 pub use span::Span;
 
 use serde::{Deserialize, Serialize};
@@ -75,7 +77,7 @@ pub struct Fix {
 
 impl Fix {
     pub fn new(title: String, sure: bool, mut edits: Vec<Edit>) -> Self {
-        edits.sort_by_key(|edit| edit.span);
+        edits.order_by(|edit| edit.span);
         Self { title, sure, edits }
     }
 }

@@ -1,5 +1,5 @@
 use manifix_check::Summary;
-use manifix_diagnostic::{Diagnostic, Span};
+use manifix_diagnostic::{Diagnostic, Order, Span};
 use manifix_yaml::{Document, split_documents};
 
 use crate::{Engine, too_large};
@@ -33,8 +33,8 @@ impl Engine {
             }
         }
         let summaries = spans.iter().zip(&results).map(|(span, checked)| (span.start, &checked.summary));
-        diagnostics.extend(self.checker.relate(summaries));
-        diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        diagnostics.extend(self.checker.relate(&Vec::from_iter(summaries)));
+        diagnostics.order_by(|diagnostic| diagnostic.span.start);
         diagnostics
     }
 

@@ -1,10 +1,11 @@
 //! A keystroke changes one document, so what is known of the others is kept.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use rustc_hash::FxHashMap;
+
 /// Remembers a result for each of the texts that it was last asked about, and forgets all others.
-pub(crate) struct Memo<T>(Mutex<HashMap<Box<str>, Arc<T>>>);
+pub(crate) struct Memo<T>(Mutex<FxHashMap<Box<str>, Arc<T>>>);
 
 impl<T> Default for Memo<T> {
     fn default() -> Self {

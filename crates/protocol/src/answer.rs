@@ -1,5 +1,5 @@
 use manifix_diagnostic::report::{Problem, locate};
-use manifix_diagnostic::{Diagnostic, Severity};
+use manifix_diagnostic::{Diagnostic, Order, Severity};
 use serde::{Deserialize, Serialize};
 
 use crate::File;
@@ -42,7 +42,7 @@ impl Findings {
     pub fn new(text: &str, mut diagnostics: Vec<Diagnostic>) -> Self {
         let [errors, warnings, unchecked] = [Severity::Error, Severity::Warning, Severity::Info]
             .map(|severity| diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count());
-        diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
+        diagnostics.order_by(|diagnostic| diagnostic.severity);
         diagnostics.truncate(MAX_PROBLEMS);
         Self { problems: locate(text, &diagnostics), errors, warnings, unchecked }
     }

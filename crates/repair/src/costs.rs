@@ -4,6 +4,10 @@ pub(crate) type Cost = u32;
 
 /// A fix is sure when every explanation that ends in other data costs at least this much more.
 pub(crate) const MARGIN: Cost = 8;
+/// How far behind the leader a path of the search may fall.
+pub(crate) const SPREAD: Cost = 46;
+// A path that is dropped for being too far behind could not have made the winner unsure.
+const _: () = assert!(SPREAD > SHIFT + MARGIN);
 
 // Faults that are left.
 

@@ -3,7 +3,7 @@
 //! An explanation is a layout (which lines nest where) and then the mends of whatever that layout leaves.
 
 use manifix_check::Cause;
-use manifix_diagnostic::{Diagnostic, Edit, Fix, Label, Patch, Span};
+use manifix_diagnostic::{Diagnostic, Edit, Fix, Label, Order, Patch, Span};
 use manifix_yaml::split_documents;
 
 use crate::costs::{self, Cost};
@@ -82,7 +82,7 @@ fn single_document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
         explanation.cost += if reach(explanation) > as_it_stands { 0 } else { costs::UNPARSEABLE };
     }
     let duplicates = explanations[0].duplicates;
-    explanations.sort_by_key(|explanation| explanation.cost);
+    explanations.order_by(|explanation| explanation.cost);
     let winner = explanations.remove(0);
     explanations.retain(|rival| rival.cost < winner.cost + costs::MARGIN && rival.data != winner.data);
     // A key that comes to stand twice in one map silently loses a value.

@@ -12,6 +12,11 @@ use wasm_bindgen::prelude::*;
 #[cfg(feature = "full")]
 pub use generator::Generator;
 
+/// Smaller and faster than the default one.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = include_str!("types.d.ts");
 

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use manifix_diagnostic::Order;
 use manifix_schema::{Availability, Kind, Schema};
 
 /// The kinds that most manifests are made of, commonest first.
@@ -51,7 +52,7 @@ const SHORT_NAMES: [(&str, &str); 24] = [
 /// The kinds that have a schema: common ones first, and of one name the API version to prefer.
 pub(super) fn ranked(schema: &Schema) -> Vec<&Kind> {
     let mut kinds: Vec<_> = schema.kinds.iter().filter(|kind| kind.root.is_some()).collect();
-    kinds.sort_by_cached_key(|&kind| {
+    kinds.order_by(|&kind| {
         (COMMON.iter().position(|&name| name == kind.name).unwrap_or(COMMON.len()), &kind.name, demerits(kind))
     });
     kinds

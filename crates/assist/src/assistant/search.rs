@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use manifix_check::spelling::slip;
+use manifix_diagnostic::Order;
 use manifix_schema::{Field, Kind, Object, Schema};
 
 use super::explain::split_api_version;
@@ -30,7 +31,7 @@ impl<'a> Assistant<'a> {
                 hits.extend(relevance(&query, &step.field.name, text).map(|rank| (rank, routes.hit(self, index))));
             }
         }
-        hits.sort_by_key(|(rank, hit)| (*rank, is_status(hit)));
+        hits.order_by(|(rank, hit)| (*rank, is_status(hit)));
         hits.into_iter().take(MOST_HITS).map(|(_, hit)| hit).collect()
     }
 
@@ -53,7 +54,7 @@ impl<'a> Assistant<'a> {
         if hits.iter().any(|hit| hit.field.name == name) {
             hits.retain(|hit| hit.field.name == name);
         }
-        hits.sort_by_key(is_status);
+        hits.order_by(is_status);
         hits
     }
 }

@@ -1,13 +1,13 @@
 //! The beam: carries the cheapest states from line to line, each with the few cheapest paths that reach it.
 
+use manifix_diagnostic::Order;
+
 use super::choice::{Action, Choice, Price, Run, State, Step};
 use super::frame::{Body, Frame, mix};
 use super::sheet::Sheet;
-use super::{fit, place, text};
-use crate::costs::{self, Cost};
+use super::{fit, place, suspects, text};
+use crate::costs::{Cost, ODD_INDENT, SPREAD};
 
-/// How far behind the leader a path may fall.
-const SPREAD: Cost = 46;
 /// The states that a whole search may expand, shared out among the lines.
 const STEP_BUDGET: usize = 40_000;
 const NARROWEST: usize = 6;
@@ -27,7 +27,6 @@ struct Path {
 
 struct Beam<'a> {
     sheet: &'a Sheet<'a>,
-    width: usize,
     /// Cheapest first, and so are each state's paths.
     states: Vec<(State<'a>, Vec<Path>)>,
     history: Vec<(Choice<'a>, Option<usize>)>,
@@ -35,33 +34,54 @@ struct Beam<'a> {
 
 /// The cheapest ways through the whole sheet, each as the choices that change a line.
 pub(super) fn search<'a>(sheet: &'a Sheet<'a>) -> Vec<(Price, Vec<Choice<'a>>)> {
-    let start = State { top: Frame::root(sheet.root()), run: Run::NONE, resume: 0 };
     let width =
         (STEP_BUDGET / sheet.lines.len()).clamp(NARROWEST, if sheet.is_flat { WIDEST_WHEN_FLAT } else { WIDEST });
-    let mut beam = Beam { sheet, width, states: vec![(start, vec![Path::default()])], history: Vec::new() };
-    for line in 0..sheet.lines.len() {
-        if !sheet.lines[line].content.is_empty() || sheet.is_dirty(line) {
-            beam.advance(line);
-        }
+    let suspects = if sheet.is_flat { vec![true; sheet.lines.len()] } else { scout(sheet) };
+    let mut beam = Beam::new(sheet);
+    for (line, is_suspect) in suspects.into_iter().enumerate() {
+        beam.advance(line, if is_suspect { width } else { NARROWEST }, is_suspect);
     }
     beam.finish()
 }
 
+/// Follows just the cheapest state, to see where the text gives trouble. The checker knows of other places.
+fn scout<'a>(sheet: &'a Sheet<'a>) -> Vec<bool> {
+    let mut beam = Beam::new(sheet);
+    let troubles = (0..sheet.lines.len()).filter(|&line| {
+        let before = beam.cheapest();
+        beam.advance(line, 1, true);
+        beam.cheapest() > before + ODD_INDENT
+    });
+    suspects::around(sheet, troubles.chain(sheet.error_lines()))
+}
+
 impl<'a> Beam<'a> {
-    fn advance(&mut self, line: usize) {
+    fn new(sheet: &'a Sheet<'a>) -> Self {
+        let start = State { top: Frame::root(sheet.root()), run: Run::NONE, resume: 0 };
+        Self { sheet, states: vec![(start, vec![Path::default()])], history: Vec::new() }
+    }
+
+    fn cheapest(&self) -> Cost {
+        self.states.first().map_or(0, |(_, paths)| paths[0].price.total())
+    }
+
+    fn advance(&mut self, line: usize, width: usize, is_suspect: bool) {
+        if self.sheet.lines[line].content.is_empty() && !self.sheet.is_dirty(line) {
+            return;
+        }
         let (mut found, mut steps) = (Vec::new(), Vec::new());
         let mut best = Cost::MAX - SPREAD;
         for (from, (state, paths)) in self.states.iter().enumerate() {
             let so_far = paths[0].price.total();
             let Some(limit) = (best + SPREAD).checked_sub(so_far) else { break };
-            self.expand(state, line, limit, &mut steps);
+            self.expand(state, line, limit, is_suspect, &mut steps);
             for step in steps.drain(..) {
                 best = best.min(so_far + step.price.total());
                 found.push((so_far + step.price.total(), from, step));
             }
         }
         found.retain(|(total, ..)| *total <= best + SPREAD);
-        found.sort_by_key(|(total, ..)| *total);
+        found.order_by(|(total, ..)| *total);
 
         let mut next: Vec<(State, Vec<Path>)> = Vec::new();
         let mut signatures = Vec::new();
@@ -69,7 +89,7 @@ impl<'a> Beam<'a> {
             let signature = state.signature();
             let slot = match signatures.iter().position(|&known| known == signature) {
                 Some(slot) => slot,
-                None if next.len() == self.width => continue,
+                None if next.len() == width => continue,
                 None => {
                     signatures.push(signature);
                     next.push((state, Vec::new()));
@@ -90,7 +110,7 @@ impl<'a> Beam<'a> {
         self.states = next;
     }
 
-    fn expand(&self, state: &State<'a>, line: usize, limit: Cost, out: &mut Vec<Step<'a>>) {
+    fn expand(&self, state: &State<'a>, line: usize, limit: Cost, is_suspect: bool, out: &mut Vec<Step<'a>>) {
         let sheet = self.sheet;
         let stay = |top: Frame<'a>, price, choice| Step { state: State { top, ..*state }, price, choice, meaning: 0 };
         if state.resume > line {
@@ -101,7 +121,7 @@ impl<'a> Beam<'a> {
             text::steps(sheet, state, line, out);
         }
         if sheet.lines[line].has_data() {
-            place::steps(sheet, state, line, limit, out);
+            place::steps(sheet, state, line, limit, is_suspect, out);
             // No reading fits. Going on lets the faults of other lines be found all the same.
             out.push(stay(state.top.clone(), Price::owed(2 * SPREAD), None));
             return;
@@ -157,6 +177,3 @@ fn admit(paths: &mut Vec<Path>, path: Path, most: usize) -> bool {
     paths.truncate(most);
     true
 }
-
-// A path that is dropped for being too far behind could not have made the winner unsure.
-const _: () = assert!(SPREAD > costs::SHIFT + costs::MARGIN);

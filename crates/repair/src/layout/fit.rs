@@ -1,6 +1,7 @@
 //! What the schema says of a line in a block: the evidence that ranks one nesting above another.
 
-use manifix_check::{fits, spelling};
+use manifix_check::fits;
+use manifix_diagnostic::Order;
 use manifix_schema::{Object, Schema, Type, TypeId};
 use manifix_yaml::{Value, resolve_plain};
 
@@ -59,7 +60,7 @@ pub(super) struct Sense<'a> {
 }
 
 /// A key may be a field, a misspelt field, a field of some other object, or a stranger.
-pub(super) fn senses<'a>(sheet: &'a Sheet, frame: &Frame, key: &'a str, reading: &Reading) -> Vec<Sense<'a>> {
+pub(super) fn senses<'a>(sheet: &'a Sheet<'a>, frame: &Frame, key: &'a str, reading: &Reading) -> Vec<Sense<'a>> {
     let schema = sheet.schema;
     let sense = |key, ty, price: Price| {
         let duplicate = if frame.has(key) { costs::DUPLICATE_KEY } else { 0 };
@@ -75,10 +76,10 @@ pub(super) fn senses<'a>(sheet: &'a Sheet, frame: &Frame, key: &'a str, reading:
             Some(field) => vec![sense(key, field.ty, Price::paid(rarity(frame, object, key)))],
             None if object.open => vec![sense(key, TypeId::ANY, Price::default())],
             None => {
-                let unseen = object.fields.iter().filter(|field| !frame.has(&field.name));
-                let misspelt = unseen.filter_map(|field| {
-                    Some(sense(&field.name, field.ty, Price::owed(costs::RESPELL[spelling::slip(key, &field.name)?])))
-                });
+                let slips = sheet.slips(object, key);
+                let unseen = slips.iter().filter(|(field, _)| !frame.has(&field.name));
+                let misspelt =
+                    unseen.map(|(field, slip)| sense(&field.name, field.ty, Price::owed(costs::RESPELL[*slip])));
                 misspelt.chain(strays()).chain([sense(key, TypeId::ANY, Price::owed(costs::UNDECODABLE))]).collect()
             }
         },
@@ -91,7 +92,7 @@ pub(super) fn senses<'a>(sheet: &'a Sheet, frame: &Frame, key: &'a str, reading:
     };
     // Without children, the senses differ only in price.
     if reading.value().is_some() && senses.len() > 1 {
-        senses.sort_by_key(|sense| sense.price.total());
+        senses.order_by(|sense| sense.price.total());
         senses.truncate(1);
     }
     senses
@@ -146,10 +147,16 @@ fn expects(frame: &Frame, object: &Object, field: &str) -> bool {
 
 /// What a block would be found to lack if it ended here.
 pub(super) fn lacks(schema: &Schema, frame: &Frame) -> Cost {
+    // Only a few objects expect more than they require, and this runs for each open block of each state.
+    let may_expect =
+        |object: &Object| frame.parent.is_none() || object.id.ends_with("Meta") || object.id.ends_with("Props");
     let missing = match (as_map(schema, frame.ty), frame.body) {
-        (Type::Object(object), Body::Empty | Body::Map(_)) if !frame.has("<<") => (object.fields.iter())
-            .filter(|field| (field.required || expects(frame, object, &field.name)) && !frame.has(&field.name))
-            .count(),
+        (Type::Object(object), Body::Empty | Body::Map(_)) => {
+            let may_expect = may_expect(object);
+            let wanted =
+                object.fields.iter().filter(|it| it.required || (may_expect && expects(frame, object, &it.name)));
+            wanted.filter(|field| !frame.has(&field.name) && !frame.has("<<")).count()
+        }
         _ => 0,
     };
     // Half price: a field that has strayed may yet be moved here.
@@ -159,6 +166,6 @@ pub(super) fn lacks(schema: &Schema, frame: &Frame) -> Cost {
 
 /// The oddity of a key that breaks the alphabetical order of a map. Generators sort their keys.
 pub(super) fn out_of_order(frame: &Frame, key: &str) -> Cost {
-    let breaks_order = frame.keys.is_sorted() && frame.keys.last().is_some_and(|&last| key < last);
-    if breaks_order { (frame.keys.len() as Cost).min(costs::OUT_OF_ORDER) } else { 0 }
+    let broken = frame.last_key().filter(|last| last.is_in_order && key < last.name);
+    broken.map_or(0, |last| (last.count as Cost).min(costs::OUT_OF_ORDER))
 }

@@ -6,8 +6,8 @@ use manifix_schema::TypeId;
 
 use super::sheet::Column;
 
-/// Beyond this many keys a map forgets its first ones, so that a huge map costs no more than a small one.
-const REMEMBERED_KEYS: usize = 64;
+/// At this many keys a map forgets them, so that a huge map costs no more than a small one.
+const REMEMBERED_KEYS: usize = 128;
 
 /// The key or dash that opened a block.
 #[derive(Clone, Copy)]
@@ -44,9 +44,18 @@ pub(super) struct Frame<'a> {
     pub(super) ty: TypeId,
     pub(super) body: Body,
     pub(super) depth: usize,
-    pub(super) keys: Vec<&'a str>,
+    last_key: Option<Rc<Key<'a>>>,
     /// Equal for frames in which the rest of the document would fare alike.
     pub(super) signature: u64,
+}
+
+/// A key of a map, and those before it.
+pub(super) struct Key<'a> {
+    pub(super) name: &'a str,
+    before: Option<Rc<Key<'a>>>,
+    pub(super) count: usize,
+    /// Whether the keys up to this one are in alphabetical order.
+    pub(super) is_in_order: bool,
 }
 
 pub(super) fn mix(hash: u64, value: u64) -> u64 {
@@ -56,7 +65,7 @@ pub(super) fn mix(hash: u64, value: u64) -> u64 {
 impl<'a> Frame<'a> {
     pub(super) fn root(ty: TypeId) -> Self {
         let owner = Owner { name: "", is_item: false, line: 0, column: -1 };
-        Self { parent: None, owner, ty, body: Body::Empty, depth: 0, keys: Vec::new(), signature: 1 }
+        Self { parent: None, owner, ty, body: Body::Empty, depth: 0, last_key: None, signature: 1 }
     }
 
     pub(super) fn open(self, owner: Owner<'a>, ty: TypeId) -> Self {
@@ -66,7 +75,7 @@ impl<'a> Frame<'a> {
             ty,
             body: Body::Empty,
             depth: self.depth + 1,
-            keys: Vec::new(),
+            last_key: None,
             signature,
             parent: Some(self.into()),
         }
@@ -89,16 +98,24 @@ impl<'a> Frame<'a> {
     }
 
     pub(super) fn with_key(mut self, key: &'a str) -> Self {
-        if self.keys.len() == REMEMBERED_KEYS {
-            self.keys.remove(0);
-        }
-        self.keys.push(key);
+        let before = self.last_key.take().filter(|last| last.count < REMEMBERED_KEYS);
+        let (count, is_in_order) =
+            before.as_ref().map_or((1, true), |last| (last.count + 1, last.is_in_order && last.name <= key));
+        self.last_key = Some(Rc::new(Key { name: key, before, count, is_in_order }));
         self.signature = key.bytes().fold(self.signature, |hash, byte| mix(hash, byte.into()));
         self
     }
 
     pub(super) fn has(&self, key: &str) -> bool {
-        self.keys.contains(&key)
+        let mut next = self.last_key();
+        while let Some(known) = next.filter(|known| known.name != key) {
+            next = known.before.as_deref();
+        }
+        next.is_some()
+    }
+
+    pub(super) fn last_key(&self) -> Option<&Key<'a>> {
+        self.last_key.as_deref()
     }
 
     /// This frame, then the ones around it.

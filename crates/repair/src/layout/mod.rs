@@ -10,6 +10,7 @@ mod lower;
 mod place;
 mod root;
 mod sheet;
+mod suspects;
 mod text;
 
 use manifix_diagnostic::Diagnostic;

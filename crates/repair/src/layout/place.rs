@@ -1,5 +1,6 @@
 //! Tries a line as an entry or item of each block that is open above it.
 
+use manifix_diagnostic::Order;
 use manifix_schema::{Type, TypeId};
 use manifix_yaml::MAX_DEPTH;
 use manifix_yaml::outline::Form;
@@ -18,22 +19,31 @@ pub(super) const DASH_WIDTH: Column = 2;
 /// An object with more fields than this is more than a wrapper of its free-form maps.
 const WRAPPER_FIELDS: usize = 8;
 
-/// Adds each step that costs no more than `limit`.
-pub(super) fn steps<'a>(sheet: &'a Sheet<'a>, state: &State<'a>, line: usize, limit: Cost, out: &mut Vec<Step<'a>>) {
-    for (index, reading) in sheet.readings(line).iter().enumerate() {
+/// Adds each step that costs no more than `limit`. Only a line that `is_suspect` may start a fault.
+pub(super) fn steps<'a>(
+    sheet: &'a Sheet<'a>,
+    state: &State<'a>,
+    line: usize,
+    limit: Cost,
+    is_suspect: bool,
+    out: &mut Vec<Step<'a>>,
+) {
+    for (index, reading) in sheet.readings(line).iter().enumerate().filter(|&(index, _)| is_suspect || index == 0) {
         let column = sheet.column(line);
         let mut placer = Placer { sheet, run: state.run, line, column, reading, reading_index: index, limit, out };
         let mut price = Price::paid(reading.cost);
         for frame in state.top.outwards() {
-            if price.total() > limit {
+            if price.total() > placer.limit {
                 break;
             }
             if matches!(frame.body, Body::Empty | Body::Map(_) | Body::List(_)) && frame.depth < MAX_DEPTH {
-                placer.as_written(frame, price);
-                placer.with_dash_added(frame, price);
-                placer.with_dash_dropped(frame, price);
-                placer.with_parent_added(frame, price);
-                placer.as_needless_parent(frame, price);
+                placer.as_written(frame, price, is_suspect);
+                if is_suspect || state.run.action != Action::Keep {
+                    placer.with_dash_added(frame, price);
+                    placer.with_dash_dropped(frame, price);
+                    placer.with_parent_added(frame, price);
+                    placer.as_needless_parent(frame, price);
+                }
             }
             price = price + Price { paid: placer.passed_over(frame), owed: fit::lacks(sheet.schema, frame) };
         }
@@ -63,14 +73,16 @@ impl<'a> Placer<'a, '_> {
         !self.reading.shape.dashes.is_empty()
     }
 
-    fn as_written(&mut self, frame: &Frame<'a>, price: Price) {
+    fn as_written(&mut self, frame: &Frame<'a>, price: Price, is_suspect: bool) {
         let is_bare_value = !self.has_dash() && self.reading.key().is_none();
         if is_bare_value && frame.body != Body::Empty {
             return;
         }
         for (column, oddity) in self.columns(frame, self.has_dash(), &[self.column]) {
             let draft = self.draft(frame, Action::Keep, column - self.column, &[], price + Price::paid(oddity));
-            self.dashes(frame.clone(), 0, draft);
+            if draft.price.total() <= self.limit && (is_suspect || !draft.choice.opens_fault) {
+                self.dashes(frame.clone(), 0, draft);
+            }
         }
     }
 
@@ -200,7 +212,7 @@ impl<'a> Placer<'a, '_> {
             });
             let is_suspect = seen[0] + self.run.shift != usual;
             columns.extend(seen.iter().flat_map(|&at| [at, at + self.run.shift]).chain(below.filter(|_| is_suspect)));
-            columns.sort_unstable();
+            columns.order_by(|&it| it);
             columns.dedup();
         }
         let oddity = |column| if column == usual { 0 } else { costs::ODD_INDENT };
@@ -337,6 +349,7 @@ impl<'a> Placer<'a, '_> {
         let meaning =
             [top.depth as u64, choice.depth as u64, self.reading_index as u64, parent].into_iter().fold(2, mix);
         let state = State { top, run: self.run.after(&choice), resume: self.line + 1 + self.reading.further_lines() };
+        self.limit = self.limit.min(price.total() + costs::SPREAD);
         self.out.push(Step { state, price, choice: Some(choice), meaning });
     }
 }

@@ -1,11 +1,13 @@
 //! A document as the search sees it: lines, their columns, and the ways to read each.
 
-use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
-use manifix_schema::{Schema, Type, TypeId};
+use manifix_check::spelling;
+use manifix_schema::{Field, Object, Schema, Type, TypeId};
 use manifix_yaml::Spacing;
 use manifix_yaml::outline::{self, Form, Line, Shape, is_zero_width};
+use rustc_hash::FxHashMap as HashMap;
 
 use super::damage::{self, Reading};
 
@@ -27,11 +29,16 @@ pub(super) struct Sheet<'a> {
     pub(super) is_flat: bool,
     pub(super) parses: bool,
     errors: &'a [usize],
-    tab_width: Column,
+    /// For each line, its column and whether it has a tab.
+    starts: Vec<(Column, bool)>,
     readings: Vec<OnceCell<Vec<Reading<'a>>>>,
     root: OnceCell<TypeId>,
     field_types: OnceCell<HashMap<&'a str, Vec<TypeId>>>,
+    slips: RefCell<HashMap<(*const Object, &'a str), Slips<'a>>>,
 }
+
+/// Fields, each with the distance of a key from its name.
+type Slips<'a> = Rc<[(&'a Field, usize)]>;
 
 impl<'a> Sheet<'a> {
     pub(super) fn new(schema: &'a Schema, text: &'a str, parses: bool, errors: &'a [usize]) -> Option<Self> {
@@ -43,7 +50,7 @@ impl<'a> Sheet<'a> {
             shape.key.is_some() && matches!(shape.form, Form::Absent | Form::Bar) && !next.content.starts_with('-')
         };
         let is_flat = data.iter().all(|line| line.indent == first.indent) && data.array_windows().any(lacks_children);
-        let uses_spaces = data.iter().any(|line| line.indent.starts_with(' '));
+        let tab_width = if data.iter().any(|line| line.indent.starts_with(' ')) { 4 } else { 2 };
         Some(Self {
             schema,
             text,
@@ -51,11 +58,12 @@ impl<'a> Sheet<'a> {
             is_flat,
             parses,
             errors,
-            tab_width: if uses_spaces { 4 } else { 2 },
+            starts: lines.iter().map(|line| (width(line.indent, tab_width), line.indent.contains('\t'))).collect(),
             readings: lines.iter().map(|_| OnceCell::new()).collect(),
             lines,
             root: OnceCell::new(),
             field_types: OnceCell::new(),
+            slips: RefCell::default(),
         })
     }
 
@@ -64,15 +72,11 @@ impl<'a> Sheet<'a> {
     }
 
     pub(super) fn column(&self, line: usize) -> Column {
-        self.column_with_tabs_of(line, self.tab_width)
+        self.starts[line].0
     }
 
     pub(super) fn column_with_tabs_of(&self, line: usize, tab_width: Column) -> Column {
-        self.lines[line].indent.chars().fold(0, |column, c| match c {
-            '\t' => column + tab_width - column % tab_width,
-            '\u{3000}' => column + 2,
-            _ => column + Column::from(!is_zero_width(c)),
-        })
+        width(self.lines[line].indent, tab_width)
     }
 
     /// Whether its indentation has anything but spaces in it.
@@ -81,7 +85,7 @@ impl<'a> Sheet<'a> {
     }
 
     pub(super) fn has_tab(&self, line: usize) -> bool {
-        self.lines[line].indent.contains('\t')
+        self.starts[line].1
     }
 
     /// Whether its column is too weak a witness to decide where it belongs.
@@ -107,6 +111,10 @@ impl<'a> Sheet<'a> {
         })
     }
 
+    pub(super) fn error_lines(&self) -> impl Iterator<Item = usize> {
+        self.errors.iter().map(|&error| self.lines.partition_point(|line| line.start <= error).saturating_sub(1))
+    }
+
     fn is_near_error(&self, line: usize) -> bool {
         let start = self.lines[line.saturating_sub(NEAR_LINES)].content_span().start;
         let end = self.lines.get(line + NEAR_LINES).map_or(usize::MAX, |line| line.content_span().start);
@@ -117,14 +125,29 @@ impl<'a> Sheet<'a> {
         *self.root.get_or_init(|| super::root::type_of(self, 0..self.lines.len()))
     }
 
+    /// The fields of `object` for which `key` may be a slip. Many states ask the same.
+    pub(super) fn slips(&self, object: &'a Object, key: &'a str) -> Slips<'a> {
+        let find =
+            || object.fields.iter().filter_map(|field| Some((field, spelling::slip(key, &field.name)?))).collect();
+        self.slips.borrow_mut().entry((object, key)).or_insert_with(find).clone()
+    }
+
     /// The types that a field of this name has anywhere in the document's kind, the shallowest first.
     pub(super) fn types_of_field(&self, name: &str) -> &[TypeId] {
         self.field_types.get_or_init(|| field_types(self.schema, self.root())).get(name).map_or(&[], Vec::as_slice)
     }
 }
 
+fn width(indent: &str, tab_width: Column) -> Column {
+    indent.chars().fold(0, |column, c| match c {
+        '\t' => column + tab_width - column % tab_width,
+        '\u{3000}' => column + 2,
+        _ => column + Column::from(!is_zero_width(c)),
+    })
+}
+
 fn field_types(schema: &Schema, root: TypeId) -> HashMap<&str, Vec<TypeId>> {
-    let mut by_name = HashMap::<_, Vec<_>>::new();
+    let mut by_name = HashMap::<_, Vec<_>>::default();
     let mut seen = vec![false; schema.types.len()];
     let mut queue = std::collections::VecDeque::from([root]);
     while let Some(ty) = queue.pop_front() {

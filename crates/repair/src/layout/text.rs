@@ -1,5 +1,6 @@
 //! Tries a line as more of the scalar that is open above it.
 
+use manifix_diagnostic::Order;
 use manifix_schema::Type;
 use manifix_yaml::outline::{Form, Shape};
 
@@ -44,7 +45,7 @@ pub(super) fn steps<'a>(sheet: &'a Sheet<'a>, state: &State<'a>, line: usize, ou
     let deeper = top.owner.column + sheet.step() - column;
     let mut first_shifts = vec![0, run.shift, deeper];
     first_shifts.retain(|&shift| column + shift > top.owner.column && (shift == deeper || !sheet.is_flat));
-    first_shifts.sort_unstable();
+    first_shifts.order_by(|&it| it);
     first_shifts.dedup();
 
     match top.body {

@@ -11,7 +11,7 @@ mod shape;
 mod spelling;
 
 use manifix_check::{Cause, Finding};
-use manifix_diagnostic::{Diagnostic, Edit, Fix, Patch, Span};
+use manifix_diagnostic::{Diagnostic, Edit, Fix, Order, Patch, Span};
 use manifix_schema::Schema;
 use manifix_yaml::Spacing;
 
@@ -84,9 +84,7 @@ pub(crate) fn rank(judge: &Judge, text: &str) -> Round {
         let bench = Workbench::new(judge, text);
         // A field is often missing only because it is misspelt or astray, so such findings go first.
         let mut order: Vec<_> = (0..findings.len()).collect();
-        order.sort_by_key(|&index| {
-            !matches!(findings[index].cause, Cause::UnknownField { .. } | Cause::WrongType { .. })
-        });
+        order.order_by(|&index| !matches!(findings[index].cause, Cause::UnknownField { .. } | Cause::WrongType { .. }));
         let mut reported: Vec<_> = findings.iter().map(|finding| Some(finding.diagnostic.clone())).collect();
         let mut has_mend = vec![false; findings.len()];
         for index in order {
@@ -136,7 +134,7 @@ fn propose(bench: &Workbench, finding: &Finding) -> Vec<Mend> {
 /// The mends of the `index`th finding that gain anything, best first.
 fn rank_mends(bench: &Workbench, finding: &Finding, index: usize, before: &Verdict) -> Vec<(Mend, Effect)> {
     let mut mends = propose(bench, finding);
-    mends.sort_by_key(|mend| mend.cost);
+    mends.order_by(|mend| mend.cost);
     mends.truncate(MOST_CANDIDATES);
     // A warning is cheap to leave standing, but whoever asks for its fix wants it gone.
     let wanted = if finding.diagnostic.is_error() { 0 } else { costs::INVALID };
@@ -155,7 +153,7 @@ fn rank_mends(bench: &Workbench, finding: &Finding, index: usize, before: &Verdi
         (effect.gain > 0 && effect.resolved.contains(&index)).then_some((mend, effect))
     });
     let mut ranked: Vec<_> = judged.collect();
-    ranked.sort_by_key(|(_, effect)| -effect.gain);
+    ranked.order_by(|(_, effect)| -effect.gain);
     ranked
 }
 

@@ -1,7 +1,7 @@
 //! Moves an entry, with its comments, to where the schema wants it.
 
 use manifix_check::{fits, spelling};
-use manifix_diagnostic::{Edit, Span};
+use manifix_diagnostic::{Edit, Order, Span};
 use manifix_schema::{Type, TypeId};
 use manifix_yaml::{Entry, Node, Value, resolve_plain};
 
@@ -134,7 +134,7 @@ fn moves(bench: &Workbench, entry: Entry, followers: &[Entry], from: Option<Type
         )
     };
     let mut homes: Vec<_> = homes.into_iter().map(|home| (reach(&home), home)).collect();
-    homes.sort_by_key(|((way, free_form), _)| way + free_form);
+    homes.order_by(|((way, free_form), _)| way + free_form);
     homes.truncate(MOST_HOMES);
     let nearest = homes.iter().map(|((way, free_form), _)| way + free_form).min().unwrap_or(0);
 

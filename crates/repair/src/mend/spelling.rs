@@ -2,7 +2,7 @@
 
 use manifix_check::wording::code;
 use manifix_check::{fits, spelling};
-use manifix_diagnostic::{Diagnostic, Severity};
+use manifix_diagnostic::{Diagnostic, Order, Severity};
 use manifix_schema::TypeId;
 use manifix_yaml::{Entry, Node, Value};
 
@@ -60,7 +60,7 @@ pub(super) fn of_value(bench: &Workbench, node: Node, choices: &[String]) -> Vec
         Some(mend.revealing(scope).for_review(is_sibling))
     };
     let mut distinct: Vec<_> = choices.iter().filter(|choice| !choice.is_empty()).collect();
-    distinct.sort();
+    distinct.order_by(|&it| it);
     distinct.dedup();
     distinct.into_iter().filter_map(mend).collect()
 }

@@ -1,5 +1,6 @@
 //! Completions where a key may go.
 
+use manifix_diagnostic::Order;
 use manifix_schema::{Field, Object, Type, TypeId};
 
 use super::outline::Outline;
@@ -89,6 +90,6 @@ fn has_key(map: Spot, typed: Option<Spot>, key: &str) -> bool {
 /// Required ones first, and last those that the server fills in.
 fn absent_fields(object: &Object, has: impl Fn(&str) -> bool) -> Vec<&Field> {
     let mut fields: Vec<_> = object.fields.iter().filter(|field| !has(&field.name)).collect();
-    fields.sort_by_key(|field| (!field.required, field.unvalidated, field.name != "name"));
+    fields.order_by(|field| (!field.required, field.unvalidated, field.name != "name"));
     fields
 }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use manifix_diagnostic::Order;
 use manifix_schema::{Kind, Schema, Type, TypeId};
 use manifix_yaml::{Document, Node, Value, emit, split_documents};
 
@@ -46,7 +47,7 @@ fn required(schema: &Schema, ty: TypeId, depth: usize) -> Outline {
     match &schema[ty] {
         Type::Object(object) if depth > 0 => {
             let mut fields: Vec<_> = object.fields.iter().filter(|field| field.required).collect();
-            fields.sort_by_key(|field| field.name != "name");
+            fields.order_by(|field| field.name != "name");
             Outline::Map(
                 fields.iter().map(|field| (field.name.clone(), required(schema, field.ty, depth - 1))).collect(),
             )

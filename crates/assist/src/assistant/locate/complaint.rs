@@ -1,5 +1,6 @@
 //! Reads the complaints out of what kubectl prints.
 
+use manifix_diagnostic::Order;
 use manifix_schema::{Format, Type};
 
 /// How the server's validation names what is wrong with a field.
@@ -144,7 +145,7 @@ fn starts(line: &str, marker: &str) -> Vec<usize> {
 
 /// The text from each start to the next.
 fn clauses(line: &str, mut starts: Vec<usize>) -> impl Iterator<Item = &str> {
-    starts.sort_unstable();
+    starts.order_by(|&it| it);
     starts.push(line.len());
     (1..starts.len()).map(move |next| line[starts[next - 1]..starts[next]].trim_end_matches([',', ' ']))
 }

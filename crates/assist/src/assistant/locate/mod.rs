@@ -4,7 +4,7 @@ mod complaint;
 mod path;
 mod syntax;
 
-use manifix_diagnostic::Span;
+use manifix_diagnostic::{Order, Span};
 use manifix_yaml::{Value, split_documents};
 
 use self::complaint::{Complaint, Target};
@@ -64,7 +64,7 @@ impl Assistant<'_> {
                 let doubt = |rest: &str| rest.matches('.').count();
                 let path = path::as_written(path);
                 let mut ends = path::follow(self.schema, object, &path);
-                ends.sort_by_key(|end| (end.rest.is_empty() && !end.spot.scalar().is_empty(), end.rest.len()));
+                ends.order_by(|end| (end.rest.is_empty() && !end.spot.scalar().is_empty(), end.rest.len()));
                 ends.iter().take(1).map(|end| candidate(name(end.spot), doubt(end.rest))).collect()
             }
             Target::Value { path, quoted } => {

@@ -1,5 +1,6 @@
 //! The place that `yaml: line N` means.
 
+use manifix_diagnostic::Order;
 use manifix_yaml::{Document, outline, split_documents};
 
 use super::Candidate;
@@ -18,6 +19,6 @@ pub(super) fn candidates(text: &str, line: Option<usize>) -> Vec<Candidate> {
         }
     };
     let mut candidates: Vec<_> = split_documents(text).into_iter().filter_map(candidate).collect();
-    candidates.sort_by_key(|&(distance, _)| distance);
+    candidates.order_by(|&(distance, _)| distance);
     candidates.into_iter().map(|(_, candidate)| candidate).collect()
 }

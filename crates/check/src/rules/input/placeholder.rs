@@ -1,4 +1,4 @@
-use manifix_diagnostic::Span;
+use manifix_diagnostic::{Order, Span};
 
 use super::refused_value;
 use crate::rules::prelude::*;
@@ -33,7 +33,7 @@ pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, |cx, root| {
         spans.extend(found);
         found.is_none()
     });
-    spans.sort_unstable();
+    spans.order_by(|&it| it);
     spans.dedup();
     let Some((&first, others)) = spans.split_first() else { return };
     let message = format!("{} has not been replaced, and kubectl substitutes nothing.", code(first.of(text)));

@@ -25,19 +25,31 @@ impl Checker {
 
     /// The warnings about how the documents of one file fit together.
     /// Each summary comes with the offset in the file of the text from which its document was parsed.
-    pub fn relate<'s>(&self, summaries: impl IntoIterator<Item = (usize, &'s Summary)>) -> Vec<Diagnostic> {
-        let mut file = Summary::default();
-        summaries.into_iter().for_each(|(offset, summary)| file.append(summary, offset));
-        if file.services.len().saturating_mul(file.workloads.len()) > MOST_PAIRS {
+    pub fn relate(&self, summaries: &[(usize, &Summary)]) -> Vec<Diagnostic> {
+        // This runs on every keystroke. Most files have nothing to report, and then no span needs moving.
+        if compare(&mut summaries.iter().map(|&(_, summary)| summary)).is_empty() {
             return Vec::new();
         }
-        let findings = file.services.iter().flat_map(|service| {
-            let neighbors = file.workloads.iter().filter(|workload| workload.namespace == service.namespace);
-            match neighbors.clone().filter(|workload| service.selects(workload)).collect::<Vec<_>>().as_slice() {
-                [] => selector_miss::check(service, neighbors).into_iter().collect(),
-                selected => target_port_miss::check(service, selected, &file.services),
-            }
-        });
-        findings.map(|finding| finding.diagnostic).collect()
+        let moved: Vec<_> = summaries.iter().map(|&(offset, summary)| summary.shifted(offset)).collect();
+        compare(&mut moved.iter())
     }
+}
+
+fn compare(summaries: &mut dyn Iterator<Item = &Summary>) -> Vec<Diagnostic> {
+    let (mut services, mut workloads) = (Vec::new(), Vec::new());
+    for summary in summaries {
+        services.extend(&summary.services);
+        workloads.extend(&summary.workloads);
+    }
+    if services.len().saturating_mul(workloads.len()) > MOST_PAIRS {
+        return Vec::new();
+    }
+    let findings = services.iter().flat_map(|service| {
+        let neighbors = workloads.iter().copied().filter(|workload| workload.namespace == service.namespace);
+        match neighbors.clone().filter(|workload| service.selects(workload)).collect::<Vec<_>>().as_slice() {
+            [] => selector_miss::check(service, neighbors).into_iter().collect(),
+            selected => target_port_miss::check(service, selected, &services),
+        }
+    });
+    findings.map(|finding| finding.diagnostic).collect()
 }

@@ -59,15 +59,14 @@ impl Summary {
         }
     }
 
-    pub(super) fn append(&mut self, other: &Self, offset: usize) {
-        let Self { mut services, mut workloads } = other.clone();
+    pub(super) fn shifted(&self, offset: usize) -> Self {
+        let Self { mut services, mut workloads } = self.clone();
         let of_services = services.iter_mut().flat_map(|it| it.selector.iter_mut().flatten().chain(&mut it.targets));
         let of_workloads = workloads
             .iter_mut()
             .flat_map(|it| it.labels.iter_mut().flatten().chain(&mut it.port_numbers).chain(&mut it.port_names));
         of_services.chain(of_workloads).for_each(|word| word.span = word.span.shifted(offset));
-        self.services.append(&mut services);
-        self.workloads.append(&mut workloads);
+        Self { services, workloads }
     }
 }
 

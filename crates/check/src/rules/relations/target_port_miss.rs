@@ -50,7 +50,7 @@ spec:
 pub(super) static HOOKS: &[Hook] = &[];
 
 /// `selected` is not empty.
-pub(super) fn check(service: &Service, selected: &[&Workload], services: &[Service]) -> Vec<Finding<'static>> {
+pub(super) fn check(service: &Service, selected: &[&Workload], services: &[&Service]) -> Vec<Finding<'static>> {
     let check_target = |target: &Word| match target.text.parse() {
         Ok(number) => by_number(service, target, number, selected, services),
         Err(_) => by_name(target, selected),
@@ -81,7 +81,7 @@ fn by_number(
     target: &Word,
     number: u16,
     selected: &[&Workload],
-    services: &[Service],
+    services: &[&Service],
 ) -> Option<Finding<'static>> {
     let [workload] = selected else { return None };
     let [declared] = workload.port_numbers.as_slice() else { return None };
