@@ -1,3 +1,4 @@
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use crate::Span;
@@ -27,6 +28,8 @@ impl Edit {
 #[derive(Clone, Debug, Default)]
 pub struct Patch {
     edits: BTreeMap<Span, String>,
+    /// For each edit, what it writes in the patched text, and where the text that it replaces ends.
+    written: OnceCell<Vec<(Span, usize)>>,
 }
 
 impl Patch {
@@ -42,6 +45,7 @@ impl Patch {
         if edits.iter().any(|edit| self.collides(edit.span)) {
             return false;
         }
+        self.written.take();
         for edit in edits {
             self.edits.entry(edit.span).or_default().push_str(&edit.text);
         }
@@ -82,18 +86,18 @@ impl Patch {
     }
 
     fn origin_of_byte(&self, offset: usize) -> Option<usize> {
-        let (mut old, mut new) = (0, 0);
-        for (span, replacement) in &self.edits {
-            let written_from = new + (span.start - old);
-            if offset < written_from {
-                break;
-            }
-            (old, new) = (span.end, written_from + replacement.len());
-            if offset < new {
-                return None;
-            }
+        let written = self.written.get_or_init(|| {
+            let (mut old, mut new) = (0, 0);
+            Vec::from_iter(self.edits.iter().map(|(span, replacement)| {
+                let start = new + (span.start - old);
+                (old, new) = (span.end, start + replacement.len());
+                (Span::new(start, new), old)
+            }))
+        });
+        match written[..written.partition_point(|(span, _)| span.start <= offset)].last() {
+            Some((span, old_end)) => Some(old_end + offset.checked_sub(span.end)?),
+            None => Some(offset),
         }
-        Some(old + (offset - new))
     }
 }
 

@@ -23,6 +23,7 @@ struct Explanation {
     /// What is left once every mend is applied.
     data: u64,
     undecodable: usize,
+    undecodable_lines: usize,
     duplicates: usize,
     parses: bool,
 }
@@ -71,7 +72,9 @@ fn single_document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
         }
         let candidate = evaluate(judge, text, layout);
         // Burying a block under a field that nobody can decode hides its faults, and mends none.
-        if !parses || (candidate.parses && candidate.undecodable <= explanations[0].undecodable) {
+        let leaves_no_more = candidate.undecodable <= explanations[0].undecodable
+            && candidate.undecodable_lines <= explanations[0].undecodable_lines;
+        if !parses || (candidate.parses && leaves_no_more) {
             explanations.push(candidate);
         }
     }
@@ -108,13 +111,14 @@ fn evaluate(judge: &Judge, text: &str, layout: Layout) -> Explanation {
         round = mend::rank(judge, &text);
     }
     let verdict = round.verdict;
-    let undecodable = verdict.faults.iter().filter(|fault| fault.is_undecodable).count();
+    let undecodable = verdict.faults.iter().filter(|fault| fault.undecodable_lines > 0).count();
     Explanation {
         diagnostics,
         layout_faults,
         cost: cost + verdict.cost(),
         data: verdict.data,
         undecodable,
+        undecodable_lines: verdict.faults.iter().map(|fault| fault.undecodable_lines).sum(),
         duplicates: verdict.duplicates,
         parses: verdict.parses,
     }

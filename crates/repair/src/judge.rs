@@ -1,12 +1,13 @@
 //! Holds candidate texts against the real parser and checker, under a budget.
 
 use std::cell::Cell;
+use std::collections::VecDeque;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use manifix_check::{Cause, Checker, Finding};
 use manifix_diagnostic::{Patch, Severity, Span};
 use manifix_schema::Schema;
-use manifix_yaml::{Document, Node, Value, split_documents};
+use manifix_yaml::{Document, Entry, Node, Value, split_documents};
 
 use crate::costs::{self, Cost};
 
@@ -37,7 +38,8 @@ pub(crate) struct Fault {
     message: String,
     pub(crate) span: Span,
     pub(crate) cost: Cost,
-    pub(crate) is_undecodable: bool,
+    /// How many lines the server cannot decode because of it.
+    pub(crate) undecodable_lines: usize,
 }
 
 impl<'a> Judge<'a> {
@@ -120,20 +122,31 @@ pub(crate) fn hides_object(finding: &Finding) -> bool {
 
 impl Fault {
     fn of(finding: &Finding) -> Self {
-        let hiding =
-            |node: Node| costs::UNDECODABLE + node.source().matches('\n').count().min(20) as Cost * costs::HIDDEN_LINE;
+        let hidden_lines = match &finding.cause {
+            Cause::UnknownField { entry: Entry { value: node, .. }, .. } | Cause::WrongType { node, .. } => {
+                node.source().matches('\n').count()
+            }
+            _ => 0,
+        };
         let diagnostic = &finding.diagnostic;
         let cost = match (&finding.cause, diagnostic.severity) {
             (Cause::DuplicateKey { .. }, _) | (_, Severity::Info) => 0,
             (_, Severity::Warning) => costs::WARNING,
             (Cause::Syntax, _) => costs::UNPARSEABLE,
             _ if hides_object(finding) => costs::UNKNOWN_KIND,
-            (Cause::UnknownField { entry, .. }, _) => hiding(entry.value),
-            (Cause::WrongType { node, .. }, _) => hiding(*node),
+            (Cause::UnknownField { .. } | Cause::WrongType { .. }, _) => {
+                costs::UNDECODABLE + hidden_lines.min(20) as Cost * costs::HIDDEN_LINE
+            }
             _ => costs::INVALID,
         };
-        let is_undecodable = cost >= costs::UNDECODABLE;
-        Self { code: diagnostic.code, message: diagnostic.message.clone(), span: diagnostic.span, cost, is_undecodable }
+        let undecodable_lines = if cost >= costs::UNDECODABLE { 1 + hidden_lines } else { 0 };
+        Self {
+            code: diagnostic.code,
+            message: diagnostic.message.clone(),
+            span: diagnostic.span,
+            cost,
+            undecodable_lines,
+        }
     }
 }
 
@@ -151,7 +164,7 @@ impl Verdict {
 
     /// New faults within `scope` were hidden by the one that `patch` mends, and count for little.
     pub(crate) fn effect_of(&self, patch: &Patch, scope: Span, after: &Self) -> Effect {
-        let mut resolved: Vec<usize> = (0..self.faults.len()).collect();
+        let mut resolved: VecDeque<usize> = (0..self.faults.len()).collect();
         let mut strike = |fault: &Fault, place: Option<Span>| {
             let is_same = |&index: &usize| {
                 let before = &self.faults[index];
@@ -170,6 +183,9 @@ impl Verdict {
             *if origin.is_none_or(|span| scope.contains(span)) { &mut revealed } else { &mut caused } += fault.cost;
         }
         let saved = self.oddity + resolved.iter().map(|&index| self.faults[index].cost).sum::<Cost>();
-        Effect { resolved, gain: i64::from(saved) - i64::from(after.oddity + caused + revealed.min(costs::REVEALED)) }
+        Effect {
+            resolved: resolved.into(),
+            gain: i64::from(saved) - i64::from(after.oddity + caused + revealed.min(costs::REVEALED)),
+        }
     }
 }

@@ -90,3 +90,10 @@ fn json_is_mended_as_json() {
     assert_sure(&json(r#""hostPID": true, "#, ""), &json("", r#", "hostPID": true"#));
     assert_sure(&json(r#""Tty": true, "#, ""), &json(r#""tty": true, "#, ""));
 }
+
+#[test]
+fn strangers_are_named_however_many_there_are() {
+    let broken = container("links: db\ndepends_on: db\nexpose: web\nnetworks: front\ncpus: two\nuser: root");
+    assert_eq!(Vec::from_iter(ENGINE.check(&broken).iter().map(|found| found.code)), ["unknown-field"; 6]);
+    assert_abstains(&broken);
+}

@@ -48,6 +48,11 @@ pub(super) fn steps<'a>(
             price = price + Price { paid: placer.passed_over(frame), owed: fit::lacks(sheet.schema, frame) };
         }
     }
+    // Or a sound block would be made a stray, to let the strangers in it reach a map that takes anything.
+    let is_sound = |choice: Choice| choice.is_at_home && choice.action == Action::Keep && choice.shift == 0;
+    if out.iter().any(|step| step.choice.is_some_and(is_sound)) {
+        out.retain(|step| step.choice.is_none_or(|choice| choice.is_at_home || !choice.opens_fault));
+    }
 }
 
 struct Placer<'a, 'o> {

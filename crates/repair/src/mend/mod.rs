@@ -108,6 +108,8 @@ pub(crate) fn rank(judge: &Judge, text: &str) -> Round {
 
 fn propose(bench: &Workbench, finding: &Finding) -> Vec<Mend> {
     match &finding.cause {
+        // These are offered only once they have been judged.
+        Cause::UnknownField { .. } | Cause::NotAmong { .. } if !bench.judge.has_budget() => Vec::new(),
         Cause::UnknownField { entry, parent } => match former::mend(bench, *entry, *parent) {
             Some(mend) => vec![mend],
             None => {

@@ -20,6 +20,9 @@ pub(super) fn stray_field(bench: &Workbench, entry: Entry, parent: TypeId) -> Ve
     let is_below = |home: &Home| lineage(home.node).any(|node| node == map);
     let mut homes = homes_of(bench, entry, true);
     homes.retain(|home| bench.schema.object(home.ty).is_some() || is_below(home) || home.node.is_null());
+    if homes.is_empty() {
+        return Vec::new();
+    }
     // Neighbours that strayed together move together.
     let is_stray = |other: &Entry| {
         object.field(other.name()).is_none()

@@ -1,3 +1,5 @@
+use manifix_diagnostic::Order;
+
 use super::MOUNT;
 use super::spec::{claim_templates, containers};
 use crate::rules::prelude::*;
@@ -44,18 +46,21 @@ pub(super) static HOOKS: &[Hook] = &[on("PodSpec", |cx, pod| {
     let declared = items(pod, "volumes").map(|volume| volume.get("name")).chain(claims);
     let lists = [pod.get("volumes"), cx.enclosing("StatefulSetSpec").and_then(|set| set.get("volumeClaimTemplates"))];
     // A volume whose name is absent or at fault may well be the one that is meant.
-    let is_in_doubt = |cx: &Context| {
-        lists.iter().flatten().any(|list| list.value() != Value::List)
-            || declared.clone().any(|name| name.is_none_or(|name| name.is_empty() || !cx.is_sound(name)))
-    };
-    let names = declared.clone().flatten().filter_map(Node::as_str);
+    if lists.iter().flatten().any(|list| list.value() != Value::List)
+        || declared.clone().any(|name| name.is_none_or(|name| name.is_empty() || !cx.is_sound(name)))
+    {
+        return;
+    }
+    let names: Vec<_> = declared.flatten().filter_map(Node::as_str).collect();
+    let mut sorted = names.clone();
+    sorted.order_by(|&name| name);
     for container in containers(pod) {
         let uses = items(container, "volumeMounts").chain(items(container, "volumeDevices"));
         let files = items(container, "env").filter(|_| cx.since(35));
         let files: Vec<_> = files.filter_map(|variable| variable.at("valueFrom.fileKeyRef.volumeName")).collect();
         for name in uses.filter_map(|mount| mount.get("name")).chain(files) {
-            if names.clone().all(|known| Some(known) != name.as_str()) && !is_in_doubt(cx) {
-                cx.refer(name, names.clone(), "volume");
+            if name.as_str().is_some_and(|name| sorted.binary_search(&name).is_err()) {
+                cx.refer(name, names.iter().copied().take(64), "volume");
             }
         }
     }
