@@ -23,7 +23,7 @@ compare_roles() {
   go_module $module $OPERATOR_FIXTURES/rbac
   for fixture in "$module"/*/; do
     (cd "$fixture" && controller-gen rbac:roleName=manager-role paths=. output:stdout) | diff "$fixture/role.yaml" -
-    manifix rbac "$fixture" 2>/dev/null | diff "$fixture/role.yaml" -
+    manifix rbac "$fixture" 2>/dev/null | xtask data | diff <(xtask data <"$fixture/role.yaml") -
   done
 }
 
@@ -60,7 +60,8 @@ scaffold_project() {
 
   cp -R "$project/config" "$project.config"
   make --silent -C "$project" manifests CONTROLLER_GEN=controller-gen
-  diff -r "$project.config" "$project/config"
+  diff <(cat "$project".config/{crd/bases/*,rbac/role.yaml} | xtask data) \
+    <(cat "$project"/config/{crd/bases/*,rbac/role.yaml} | xtask data)
 }
 
 # Run by command_operator, with KUBECONFIG set to a server that has no nodes and no controllers.

@@ -14,7 +14,7 @@ pub fn is_go(file: &SourceFile) -> bool {
             let starts = ["package ", "import (", "func ", "type ", "//"];
             let lines = file.text.trim_start_matches('\u{feff}').lines();
             // A ConfigMap may hold Go, but only after some YAML.
-            let is_yaml = |line: &&str| ["apiVersion:", "kind:", "data:"].iter().any(|key| line.starts_with(key));
+            let is_yaml = |line: &&str| ["apiVersion:", "kind:", "data:", "{"].iter().any(|key| line.starts_with(key));
             let is_go = |line: &str| {
                 starts.iter().any(|start| line.trim_start().starts_with(start)) || line.contains("`json:\"")
             };

@@ -51,12 +51,16 @@ pub(crate) const ADD_BAR: Cost = 22;
 pub(crate) const PUNCTUATION: Cost = 8;
 pub(crate) const EQUALS_FOR_COLON: Cost = 12;
 pub(crate) const ADD_COLON: Cost = 16;
+/// Dropping the `[]` or `{}` that a template left above the entries that were added.
+pub(crate) const EMPTY_BRACKETS: Cost = 14;
 pub(crate) const QUOTE: Cost = 8;
 /// Quoting what reads as a map or a list.
 pub(crate) const QUOTE_STRUCTURE: Cost = 16;
 pub(crate) const RESHAPE: Cost = 16;
 /// By `spelling::slip`'s distance.
 pub(crate) const RESPELL: [Cost; 4] = [8, 10, 14, 25];
+/// Renaming a key to a field with which it shares only a word.
+pub(crate) const KINDRED_NAME: Cost = 28;
 /// Writing a value that nothing in the text points to. Never cheap enough to be sure.
 pub(crate) const GUESS: Cost = 22;
 
@@ -73,6 +77,8 @@ pub(crate) const MERGE: Cost = 6;
 pub(crate) const INTO_FREE_FORM: Cost = 11;
 /// A field that an older API version had in this very place.
 pub(crate) const FORMER_FIELD: Cost = 6;
+/// Another API version, for the sake of a field that it has.
+pub(crate) const OTHER_VERSION: Cost = 34;
 
 // Oddities: what valid manifests seldom do.
 

@@ -14,6 +14,8 @@ use crate::{framing, mend};
 /// How often mends are applied and the result judged again, to price an explanation.
 const SETTLING_ROUNDS: usize = 4;
 const MOST_FIXES: usize = 6;
+/// Rivals are compared fault by fault. With more faults, no layout that has a rival is sure.
+const MOST_WEIGHED: usize = 100;
 
 struct Explanation {
     /// In the coordinates of the user's text, those of the layout first.
@@ -43,6 +45,8 @@ pub(crate) fn document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
 }
 
 fn single_document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
+    // Its lines and columns mean nothing.
+    let is_json = text.trim_start().starts_with('{');
     let (parses, is_worth_searching, errors) = judge.examine(text, |findings, verdict| {
         let errors = || findings.iter().filter(|finding| finding.diagnostic.is_error());
         // Under a kind that is merely misnamed, nothing says that the layout is at fault. A second `kind` does.
@@ -51,7 +55,7 @@ fn single_document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
                 .any(|f| hides_object(f) && matches!(f.cause, Cause::OutdatedVersion { .. } | Cause::NotAmong { .. }));
         let is_past_limit = !verdict.parses && errors().all(|finding| !matches!(finding.cause, Cause::Syntax));
         let places: Vec<_> = errors().map(|finding| finding.diagnostic.span.start).collect();
-        (verdict.parses, !places.is_empty() && !is_misnamed && !is_past_limit, places)
+        (verdict.parses, !places.is_empty() && !is_misnamed && !is_past_limit && !is_json, places)
     });
     let mut layouts =
         if is_worth_searching { layout::search(judge.schema(), text, parses, &errors) } else { Vec::new() };
@@ -90,6 +94,9 @@ fn single_document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
     explanations.retain(|rival| rival.cost < winner.cost + costs::MARGIN && rival.data != winner.data);
     // A key that comes to stand twice in one map silently loses a value.
     let is_trusted = is_exhaustive && winner.parses && winner.duplicates <= duplicates;
+    if winner.diagnostics.len() > MOST_WEIGHED && !explanations.is_empty() {
+        return weigh(winner, &[], false);
+    }
     weigh(winner, &explanations, is_trusted)
 }
 

@@ -3,6 +3,9 @@
 use manifix_yaml::{Spacing, emit};
 use serde_json::Value as Json;
 
+/// Among the parents of a fragment, the dash of a new list item.
+pub(crate) const NEW_ITEM: &str = "-";
+
 #[derive(Clone, Default)]
 pub(crate) struct Fragment {
     /// Indented from the fragment's own margin, without line ends.
@@ -33,9 +36,12 @@ impl Fragment {
     /// These entries as the value of new parents, the outermost first.
     #[must_use]
     pub(crate) fn inside(self, parents: &[&str], style: Spacing) -> Self {
-        parents.iter().rev().fold(self, |inner, key| Self {
-            lines: under(key, inner.lines, style.step),
-            flow: inner.flow.map(|flow| format!("{}: {{{flow}}}", emit::quoted(key))),
+        parents.iter().enumerate().rev().fold(self, |Self { lines, flow }, (index, &key)| {
+            if key == NEW_ITEM {
+                return Self { lines: as_item(lines).collect(), flow: None };
+            }
+            let step = if parents.get(index + 1) == Some(&NEW_ITEM) { style.list_step } else { style.step };
+            Self { lines: under(key, lines, step), flow: flow.map(|flow| format!("{}: {{{flow}}}", emit::quoted(key))) }
         })
     }
 

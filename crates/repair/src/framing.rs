@@ -4,31 +4,55 @@ use manifix_diagnostic::{Diagnostic, Edit, Label, Span};
 use manifix_yaml::Spacing;
 use manifix_yaml::outline::{self, Line, Shape};
 
-use crate::rules::{bad_separator, stray_text};
+use crate::rules::{bad_separator, bad_whitespace, lost_indentation, stray_text};
 use crate::splice::comments_above;
+use crate::{margin, run_together};
 
 pub(crate) fn faults(text: &str) -> Vec<Diagnostic> {
+    let returns: Vec<_> = bare_returns(text).map(|at| Edit::replace(Span::new(at, at + 1), "\n")).collect();
+    if let Some(first) = returns.first() {
+        return vec![bad_whitespace::bare_return().at(first.span, returns)];
+    }
+    if let Some(marks) = margin::marks(text) {
+        return vec![stray_text::margin().at(marks[0].span, marks)];
+    }
     let lines: Vec<_> = outline::lines(text).filter(Line::has_data).collect();
-    let is_yaml =
-        |line: &Line| key(line).is_some() || line.content.starts_with(['{', '}']) || line.content.starts_with("- ");
+    let is_yaml = |line: &Line| {
+        key(line).is_some()
+            || line.content.starts_with('"')
+            || line.content.starts_with(['{', '}'])
+            || line.content.starts_with("- ")
+    };
     let first = lines.iter().position(is_yaml).unwrap_or(lines.len());
     let last = lines.iter().rposition(is_yaml).unwrap_or_default();
     let margin = lines.get(first).map_or(0, |line| line.indent.len());
+    let preamble = &text[..lines.get(first).map_or(0, |line| line.start)];
     let newline = Spacing::of(text).newline;
 
+    if let [line] = lines.as_slice()
+        && let Some(edits) = run_together::breaks(line, newline)
+    {
+        return vec![lost_indentation::with_line_breaks().at(line.content_span(), edits)];
+    }
+
     let mut faults = Vec::new();
-    let (mut header, mut wrappers) = (Vec::new(), Vec::new());
+    let (mut header, mut wrappers, mut prose) = (Vec::new(), Vec::new(), Vec::new());
+    let prose_from =
+        (last + 1..lines.len()).find(|&index| starts_epilogue(&lines[index], margin)).unwrap_or(usize::MAX);
     for (index, line) in lines.iter().enumerate() {
         let (content, span) = (line.content, line.content_span());
         let is_outermost = line.indent.len() <= margin;
         let opens_object =
             |line: &Line| matches!(key(line), Some("apiVersion" | "kind")) && line.indent.len() <= margin;
         let is_before_object = lines.get(index + 1).is_some_and(opens_object);
-        let is_fence = content.starts_with("```") || content.starts_with("~~~");
-        let is_wrapper =
-            is_fence || (index < first && is_preamble(content)) || (index > last && is_terminator(content, text));
+        let is_wrapper = is_fence(content)
+            || (index < first && is_preamble(content))
+            || (index > last && is_terminator(content, preamble));
         let separator = if is_wrapper && is_outermost {
             wrappers.push(line);
+            continue;
+        } else if index >= prose_from || (index < first && first < lines.len() && is_caption(content)) {
+            prose.push(span);
             continue;
         } else if is_dashes(content)
             && (is_before_object || line.indent.is_empty())
@@ -64,7 +88,19 @@ pub(crate) fn faults(text: &str) -> Vec<Diagnostic> {
         );
         faults.push(fault);
     }
+    if let Some(&first) = prose.first() {
+        faults.push(stray_text::prose().at(first, prose.iter().map(|line| Edit::insert(line.start, "# ")).collect()));
+    }
     faults
+}
+
+fn bare_returns(text: &str) -> impl Iterator<Item = usize> {
+    text.match_indices('\r').map(|(at, _)| at).filter(|&at| !text[at + 1..].starts_with('\n'))
+}
+
+/// Whether YAML ends a line where an editor, and so the code that splices lines, does not.
+pub(crate) fn has_hidden_breaks(text: &str) -> bool {
+    bare_returns(text).next().is_some() || (!text.is_ascii() && text.contains(['\u{85}', '\u{2028}', '\u{2029}']))
 }
 
 const HEADER: [&str; 3] = ["apiVersion", "kind", "metadata"];
@@ -86,6 +122,22 @@ fn starts_header(lines: &[Line], margin: usize) -> bool {
     HEADER.iter().all(|name| keys.contains(name))
 }
 
+fn is_fence(content: &str) -> bool {
+    content.starts_with("```") || content.starts_with("~~~")
+}
+
+/// A file's name or a sentence, as opposed to a damaged first entry.
+fn is_caption(content: &str) -> bool {
+    let is_entry =
+        HEADER.iter().any(|name| content.to_lowercase().contains(&name.to_lowercase())) || content.contains(['/', '=']);
+    content.ends_with(".yaml") || content.ends_with(".yml") || (content.split(' ').count() > 2 && !is_entry)
+}
+
+/// After a closing fence or a shell's prompt, nothing is the manifest's.
+fn starts_epilogue(line: &Line, margin: usize) -> bool {
+    line.indent.len() <= margin && (is_fence(line.content) || line.content.starts_with("$ kubectl "))
+}
+
 fn is_dashes(content: &str) -> bool {
     content != "-" && content.chars().all(|c| matches!(c, '-' | '–' | '—' | '－' | '−' | '_'))
 }
@@ -98,8 +150,9 @@ fn is_preamble(content: &str) -> bool {
         || ["yaml", "yml", "copy", "copy code"].iter().any(|caption| content.eq_ignore_ascii_case(caption))
 }
 
-fn is_terminator(content: &str, text: &str) -> bool {
-    let opens_it =
-        |(at, _): (usize, &str)| text[at + 2..].trim_start_matches(['-', ' ', '\'', '"', '\\']).starts_with(content);
-    content == "EOF" || text.match_indices("<<").any(opens_it)
+fn is_terminator(content: &str, preamble: &str) -> bool {
+    let opens_it = |(at, _): (usize, &str)| {
+        preamble[at + 2..].trim_start_matches(['-', ' ', '\'', '"', '\\']).starts_with(content)
+    };
+    matches!(content, "EOF" | "~") || preamble.match_indices("<<").any(opens_it)
 }

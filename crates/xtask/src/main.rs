@@ -1,6 +1,7 @@
 //! Development commands. `./dev` installs what they need and calls them.
 
 mod conformance;
+mod data;
 mod packs;
 mod reference;
 
@@ -17,6 +18,8 @@ enum Command {
     Conformance(conformance::Options),
     /// Generate the rule reference from the rules.
     Reference,
+    /// Print the YAML of standard input as JSON without descriptions, for comparing.
+    Data,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -24,6 +27,7 @@ fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Packs => packs::generate(&root.join("crates/schema/packs")),
         Command::Conformance(options) => conformance::run(&options),
+        Command::Data => data::run(),
         Command::Reference => Ok(fs::write(root.join("docs/rules.md"), reference::render())?),
     }
 }

@@ -93,7 +93,14 @@ fn json_is_mended_as_json() {
 
 #[test]
 fn strangers_are_named_however_many_there_are() {
-    let broken = container("links: db\ndepends_on: db\nexpose: web\nnetworks: front\ncpus: two\nuser: root");
+    let broken = container("links: db\ndepends_on: db\nexpose: web\nnetworks: front\ncpus: two\ncap_add: all");
     assert_eq!(Vec::from_iter(ENGINE.check(&broken).iter().map(|found| found.code)), ["unknown-field"; 6]);
     assert_abstains(&broken);
+}
+
+#[test]
+fn a_field_moves_to_where_a_rule_misses_it() {
+    let claim =
+        |rest: &str| object("v1", "PersistentVolumeClaim", &format!("spec:\n  accessModes: [ReadWriteOnce]\n{rest}"));
+    assert_sure(&claim("  storage: 1Gi"), &claim("  resources:\n    requests:\n      storage: 1Gi"));
 }

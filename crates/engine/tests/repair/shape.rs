@@ -69,3 +69,24 @@ fn warnings_are_fixed_only_when_asked() {
     assert_eq!(ENGINE.fix(&doubled, FixOptions::default().guess(true)).text, doubled);
     assert_fixed(&doubled, &container("env:\n- name: A\n- name: B\ntty: true"), FixOptions::default().warnings(true));
 }
+
+#[test]
+fn variables_written_as_a_map_become_names_and_values() {
+    let mended = container("env:\n- name: PORT\n  value: \"80\"");
+    assert_sure(&container("env:\n- PORT: 80"), &mended);
+    assert_sure(&container("env:\n  A: b # why"), &container("env:\n  - name: A\n    value: b # why"));
+    assert_abstains(&container("env:\n  A: [c]\n  B: d\n  C: e"));
+}
+
+#[test]
+fn a_list_is_made_for_the_fields_of_its_item() {
+    assert_sure(&container("containerPort: 80"), &container("ports:\n- containerPort: 80"));
+    let probe = |exec: &str| container(&format!("livenessProbe:\n  exec:\n{exec}"));
+    assert_sure(&probe("  - cat"), &probe("    command:\n    - cat"));
+    assert_guess(&container("command: npm start"), &container("command:\n- npm\n- start"));
+}
+
+#[test]
+fn empty_brackets_above_items_go() {
+    assert_sure(&container("args: [] # none\n- serve"), &container("args: # none\n- serve"));
+}

@@ -74,3 +74,31 @@ fn plain_text_in_a_secret_is_the_authors_call() {
     let secret = |key: &str| object("v1", "Secret", &format!("{key}:\n  user: the-admin\n  password: not base64"));
     assert_guess(&secret("data"), &secret("stringData"));
 }
+
+#[test]
+fn a_key_that_shares_a_word_with_a_field_is_sure_only_if_that_is_required() {
+    assert_sure(&container("ports:\n- port: 80"), &container("ports:\n- containerPort: 80"));
+    assert_guess(&container("environment:\n- name: A"), &container("env:\n- name: A"));
+}
+
+#[test]
+fn a_key_is_renamed_to_suit_what_is_under_it() {
+    let variable =
+        |key: &str| container(&format!("env:\n- name: A\n  {key}:\n    secretKeyRef:\n      name: a\n      key: b"));
+    assert_sure(&variable("value"), &variable("valueFrom"));
+}
+
+#[test]
+fn a_unit_or_a_remark_is_taken_off_a_number() {
+    assert_sure(&pod("activeDeadlineSeconds: 10s"), &pod("activeDeadlineSeconds: 10"));
+    assert_sure(&pod("activeDeadlineSeconds: 10 // short"), &pod("activeDeadlineSeconds: 10 # short"));
+    assert_abstains(&pod("activeDeadlineSeconds: 10m"));
+}
+
+#[test]
+fn a_missing_kind_is_told_by_the_fields() {
+    let (kind, rest) = ("kind: Service\n", service(""));
+    let without = rest.replace(kind, "");
+    assert_sure(&without, &(without.clone() + kind));
+    assert_abstains("apiVersion: v1\nmetadata:\n  name: a\n");
+}

@@ -73,3 +73,11 @@ fn a_budget_whose_meaning_would_change_needs_review() {
 fn a_kind_with_no_successor_stays() {
     assert_abstains(&object("policy/v1beta1", "PodSecurityPolicy", ""));
 }
+
+#[test]
+fn a_field_of_another_served_version_suggests_that_version() {
+    let spec =
+        "spec:\n  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}\n  maxReplicas: 3\n  behavior: {}";
+    let scaler = |version| object(version, "HorizontalPodAutoscaler", spec);
+    assert_guess(&scaler("autoscaling/v1"), &scaler("autoscaling/v2"));
+}

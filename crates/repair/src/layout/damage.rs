@@ -21,6 +21,7 @@ pub(crate) enum Damage {
     OddPunctuation,
     NeedsQuotes,
     BadEscape,
+    EmptyBrackets,
 }
 
 #[derive(Clone)]
@@ -97,7 +98,10 @@ pub(super) fn readings<'a>(document: &'a str, line: &Line<'a>, parses: bool) -> 
             }
         }
     }
-    found.retain(|reading| reading.shape.form != Form::Broken);
+    // Where the text parses, empty brackets have nothing under them.
+    found.retain(|reading| {
+        reading.shape.form != Form::Broken && !(parses && reading.damage == Some(Damage::EmptyBrackets))
+    });
     found
 }
 
@@ -184,6 +188,10 @@ fn value(line: &str, shape: &Shape) -> Vec<Mended> {
         let variants = mended_values(written, runs_on);
         mended.extend(variants.into_iter().map(|(value, damage, cost)| (replaced(span.start, &value), damage, cost)));
     }
+    if shape.key.is_some() && matches!(written, "[]" | "{}") {
+        let bare = format!("{}{}", line[..span.start].trim_end(), &line[span.end..]);
+        mended.push((bare, Damage::EmptyBrackets, costs::EMPTY_BRACKETS));
+    }
     if shape.key.is_some() && !shape.dashes.is_empty() && !runs_on {
         let whole = emit::quoted(line[shape.body..span.end].trim_end());
         let gap = if span.is_empty() && span.end < line.len() { " " } else { "" };
@@ -237,6 +245,10 @@ fn mended_brackets(written: &str) -> Mended {
         let text = item.trim();
         let whole = match text.chars().next() {
             Some(quote @ ('"' | '\'')) if text.matches(quote).count() == 1 => format!("{text}{quote}"),
+            Some('"') if text.ends_with('"') && text.matches('"').count() > 2 && !text.contains(['\\', ',']) => {
+                damage = Damage::NeedsQuotes;
+                emit::quoted(&text[1..text.len() - 1])
+            }
             Some('*' | '@' | '%') => {
                 damage = Damage::NeedsQuotes;
                 emit::quoted(text)

@@ -50,7 +50,8 @@ pub(super) fn steps<'a>(
     }
     // Or a sound block would be made a stray, to let the strangers in it reach a map that takes anything.
     let is_sound = |choice: Choice| choice.is_at_home && choice.action == Action::Keep && choice.shift == 0;
-    if out.iter().any(|step| step.choice.is_some_and(is_sound)) {
+    let is_typed = state.top.outwards().all(|frame| frame.ty != TypeId::ANY);
+    if is_typed && out.iter().any(|step| step.price.owed == 0 && step.choice.is_some_and(is_sound)) {
         out.retain(|step| step.choice.is_none_or(|choice| choice.is_at_home || !choice.opens_fault));
     }
 }
@@ -183,13 +184,12 @@ impl<'a> Placer<'a, '_> {
             return;
         };
         let is_likely = match fit::as_map(sheet.schema, frame.ty) {
-            Type::Object(object) if !object.open && object.field(key).is_none() => true,
+            Type::Object(object) if !object.open && object.field(key).is_none() => sheet.types_of_field(key).is_empty(),
             Type::Map(value) if matches!(sheet.schema[*value], Type::String | Type::Quantity) => {
-                text::is_wrapper_name(sheet, key)
+                key == "matchLabels" || (text::is_wrapper_name(sheet, key) && sheet.types_of_field(key).is_empty())
             }
             _ => return,
         };
-        let is_likely = is_likely && sheet.types_of_field(key).is_empty();
         let cost = costs::DROP_PARENT + if is_likely { 0 } else { costs::UNLIKELY_NAME };
         let shift = column - sheet.column(child);
         let draft = self.draft(frame, Action::DropParent, shift, &[shift], price + Price::paid(cost));

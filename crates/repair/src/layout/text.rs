@@ -91,6 +91,9 @@ pub(super) fn steps<'a>(sheet: &'a Sheet<'a>, state: &State<'a>, line: usize, ou
                 {
                     costs::ADD_BAR + costs::UNLIKELY_NAME
                 }
+                _ if !is_free_form_entry(sheet, top) && starts_with_field(sheet, line) => {
+                    costs::ADD_BAR + 2 * costs::FIELD_IN_FREE_FORM
+                }
                 _ => costs::ADD_BAR,
             };
             add(Action::AddBar, run.shift, Body::Text { column: column + run.shift, shift: run.shift }, (cost, true));
@@ -102,6 +105,11 @@ pub(super) fn steps<'a>(sheet: &'a Sheet<'a>, state: &State<'a>, line: usize, ou
 fn may_lack_bar(sheet: &Sheet, State { top, run, .. }: &State, line: usize) -> bool {
     let is_below_key = !top.owner.is_item && sheet.column(line) + run.shift > top.owner.column && !sheet.is_flat;
     sheet.schema[top.ty] == Type::String && is_below_key && sheet.lines[line].has_data()
+}
+
+fn starts_with_field(sheet: &Sheet, line: usize) -> bool {
+    let key = sheet.readings(line).first().and_then(|reading| reading.key());
+    key.is_some_and(|key| key.contains(char::is_uppercase) && !sheet.types_of_field(key).is_empty())
 }
 
 fn is_free_form_entry(sheet: &Sheet, frame: &Frame) -> bool {
@@ -118,7 +126,8 @@ pub(super) fn is_wrapper_name(sheet: &Sheet, name: &str) -> bool {
 fn can_run_on(sheet: &Sheet, line: usize) -> bool {
     let content = sheet.lines[line].content;
     let data = content.split(" #").next().unwrap_or_default();
-    sheet.lines[line].has_data() && !data.contains(": ") && !data.ends_with(':')
+    // Dots stand for lines that were left out.
+    sheet.lines[line].has_data() && !matches!(data, "..." | "…") && !data.contains(": ") && !data.ends_with(':')
 }
 
 /// The oddity of pulling a line into a scalar when it reads as the next field, file or item.

@@ -4,6 +4,8 @@ use manifix_check::wording::{code, type_name};
 use manifix_schema::{Object, Schema, Type, TypeId};
 use manifix_yaml::{Node, Value};
 
+use crate::fragment::NEW_ITEM;
+
 /// How many parents a move may create.
 const MOST_CREATED: usize = 3;
 
@@ -112,7 +114,7 @@ impl Home<'_> {
                 }
             }
         }
-        path.extend(self.missing.iter().map(|key| format!(".{key}")));
+        path.extend(self.missing.iter().map(|&key| if key == NEW_ITEM { "[0]".into() } else { format!(".{key}") }));
         let path = path.strip_prefix('.').map(code);
         let item = self.item.map(|(item, ty)| item_name(item, type_name(schema, ty)));
         match (path, item) {

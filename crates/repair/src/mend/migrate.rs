@@ -4,9 +4,9 @@ use manifix_check::Cause;
 use manifix_check::wording::code;
 use manifix_diagnostic::{Patch, Span};
 use manifix_schema::Kind;
-use manifix_yaml::{Document, Node};
+use manifix_yaml::{Document, Entry, Node};
 
-use super::{Mend, Workbench, former};
+use super::{Mend, Workbench, former, homes};
 use crate::costs;
 use crate::judge::Judge;
 use crate::splice::difference;
@@ -31,6 +31,23 @@ pub(super) fn mend(bench: &Workbench, root: Node, kind: &Kind) -> Option<Mend> {
     let mend =
         Mend::new(format!("Move it to {}", code(replacement)), vec![difference(original, &text)], costs::FORMER_FIELD);
     Some(mend.revealing(root.span()).for_review(changes_meaning))
+}
+
+/// For a field that another served version of the kind may have, as `metrics` in `autoscaling/v1`.
+pub(super) fn to_version_with(bench: &Workbench, entry: Entry) -> Vec<Mend> {
+    let mends = homes::enclosing_object(bench.schema, entry.key).and_then(|(root, _)| {
+        let version = root.get("apiVersion")?;
+        let own = bench.schema.kind(version.as_str()?, root.get("kind")?.as_str()?)?;
+        let is_other =
+            |it: &&Kind| it.name == own.name && it.group() == own.group() && it.api_version != own.api_version;
+        let mend = |other: &Kind| {
+            let title = format!("Change `apiVersion` to {}, which has this field", code(&other.api_version));
+            Mend::new(title, vec![bench.splicer.respelt(version, &other.api_version)], costs::OTHER_VERSION)
+                .for_review(true)
+        };
+        Some(bench.schema.served_kinds().filter(is_other).map(mend).collect())
+    });
+    mends.unwrap_or_default()
 }
 
 /// One round of edits to the object that starts at `start`, in the document at `span`.

@@ -2,6 +2,7 @@
 
 use manifix_check::wording::code;
 use manifix_diagnostic::Edit;
+use manifix_schema::TypeId;
 use manifix_yaml::{Node, Value};
 use serde_json::{Value as Json, json};
 
@@ -19,7 +20,8 @@ pub(super) fn mends(bench: &Workbench, parent: Node, path: &str, values: &[Json]
     };
     mends.extend(selector(bench, parent).filter(|_| path == "selector"));
     let keys: Vec<_> = path.split('.').collect();
-    mends.extend(values.iter().filter_map(|value| {
+    let kinds = if is_header && path == "kind" && mends.is_empty() { fitting_kinds(bench, parent) } else { Vec::new() };
+    mends.extend(values.iter().chain(&kinds).filter_map(|value| {
         let title = format!(
             "Add {}",
             code(&format!("{}: {}", keys.last()?, value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
@@ -28,6 +30,21 @@ pub(super) fn mends(bench: &Workbench, parent: Node, path: &str, values: &[Json]
         Some(Mend::new(title, edits, costs::GUESS).revealing(parent.span()).for_review(!is_header))
     }));
     mends
+}
+
+/// The kinds of the object's API version that have all its keys, and those of its `spec`.
+fn fitting_kinds(bench: &Workbench, object: Node) -> Vec<Json> {
+    let schema = bench.schema;
+    let field_type = |ty: TypeId, name: &str| Some(schema.object(ty)?.field(name)?.ty);
+    let takes = |ty: TypeId, map: Node| map.entries().all(|entry| field_type(ty, entry.name()).is_some());
+    let fits = |root: TypeId| {
+        takes(root, object) && object.get("spec").zip(field_type(root, "spec")).is_none_or(|(spec, ty)| takes(ty, spec))
+    };
+    let version = object.get("apiVersion").and_then(Node::as_str);
+    let kinds =
+        schema.served_kinds().filter(|kind| Some(kind.api_version.as_str()) == version && kind.root.is_some_and(fits));
+    // With only a header, every kind fits.
+    kinds.filter(|_| object.entries().len() > 2).map(|kind| kind.name.as_str().into()).collect()
 }
 
 /// Writes `value` at `path` below `parent`, unless something is there already.

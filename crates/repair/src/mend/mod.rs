@@ -5,6 +5,7 @@ mod homes;
 mod joins;
 mod migrate;
 mod missing;
+mod pairs;
 mod relocate;
 mod scalar;
 mod shape;
@@ -16,6 +17,7 @@ use manifix_schema::Schema;
 use manifix_yaml::Spacing;
 
 use crate::costs::{self, Cost};
+use crate::framing;
 use crate::judge::{Effect, Judge, Verdict};
 use crate::splice::Splicer;
 
@@ -78,7 +80,8 @@ pub(crate) struct Round {
 pub(crate) fn rank(judge: &Judge, text: &str) -> Round {
     judge.examine(text, |findings, verdict| {
         let mut round = Round { diagnostics: Vec::new(), patch: Patch::default(), cost: 0, verdict };
-        if findings.is_empty() {
+        if findings.is_empty() || framing::has_hidden_breaks(text) {
+            round.diagnostics = findings.iter().map(|finding| finding.diagnostic.clone()).collect();
             return round;
         }
         let bench = Workbench::new(judge, text);
@@ -89,7 +92,7 @@ pub(crate) fn rank(judge: &Judge, text: &str) -> Round {
         let mut has_mend = vec![false; findings.len()];
         for index in order {
             let Some(diagnostic) = reported[index].take() else { continue };
-            let ranked = rank_mends(&bench, &findings[index], index, &round.verdict);
+            let ranked = rank_mends(&bench, findings, index, &round.verdict);
             if let Some((best, effect)) = ranked.first() {
                 has_mend[index] = true;
                 for &other in effect.resolved.iter().filter(|&&other| !has_mend[other]) {
@@ -106,19 +109,28 @@ pub(crate) fn rank(judge: &Judge, text: &str) -> Round {
     })
 }
 
-fn propose(bench: &Workbench, finding: &Finding) -> Vec<Mend> {
+fn propose(bench: &Workbench, finding: &Finding, others: &[Finding]) -> Vec<Mend> {
     match &finding.cause {
         // These are offered only once they have been judged.
         Cause::UnknownField { .. } | Cause::NotAmong { .. } if !bench.judge.has_budget() => Vec::new(),
         Cause::UnknownField { entry, parent } => match former::mend(bench, *entry, *parent) {
             Some(mend) => vec![mend],
             None => {
-                spelling::of_key(bench, *entry, *parent).chain(relocate::stray_field(bench, *entry, *parent)).collect()
+                let mut mends = relocate::stray_field(bench, *entry, *parent);
+                let cheapest_move = mends.iter().map(|mend| mend.cost).min();
+                mends.extend(spelling::of_key(bench, *entry, *parent));
+                mends.extend(spelling::by_shared_word(bench, *entry, *parent, cheapest_move));
+                mends.extend(pairs::of_item(bench, *entry, *parent));
+                mends.extend(others.iter().filter_map(|other| relocate::to_gap(bench, *entry, &other.cause)));
+                mends.extend(migrate::to_version_with(bench, *entry));
+                mends
             }
         },
         Cause::WrongType { node, expected } => {
             let mut mends = scalar::mends(bench, *node, *expected);
             mends.extend(shape::mends(bench, *node, *expected));
+            mends.extend(pairs::of_map(bench, *node, *expected));
+            mends.extend(spelling::of_key_above(bench, *node));
             let moves = relocate::out_of_free_form(bench, *node);
             // That the key is a field nearby speaks against keeping it where it is.
             mends.iter_mut().for_each(|mend| mend.cost += if moves.is_empty() { 0 } else { costs::SHIFT });
@@ -134,8 +146,9 @@ fn propose(bench: &Workbench, finding: &Finding) -> Vec<Mend> {
 }
 
 /// The mends of the `index`th finding that gain anything, best first.
-fn rank_mends(bench: &Workbench, finding: &Finding, index: usize, before: &Verdict) -> Vec<(Mend, Effect)> {
-    let mut mends = propose(bench, finding);
+fn rank_mends(bench: &Workbench, findings: &[Finding], index: usize, before: &Verdict) -> Vec<(Mend, Effect)> {
+    let finding = &findings[index];
+    let mut mends = propose(bench, finding, findings);
     mends.order_by(|mend| mend.cost);
     mends.truncate(MOST_CANDIDATES);
     // A warning is cheap to leave standing, but whoever asks for its fix wants it gone.

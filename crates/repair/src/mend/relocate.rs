@@ -1,6 +1,7 @@
 //! Moves an entry, with its comments, to where the schema wants it.
 
-use manifix_check::{fits, spelling};
+use manifix_check::wording::code;
+use manifix_check::{Cause, fits, spelling};
 use manifix_diagnostic::{Edit, Order, Span};
 use manifix_schema::{Type, TypeId};
 use manifix_yaml::{Entry, Node, Value, resolve_plain};
@@ -8,6 +9,7 @@ use manifix_yaml::{Entry, Node, Value, resolve_plain};
 use super::homes::{self, Home, lineage};
 use super::{Mend, Workbench};
 use crate::costs::{self, Cost};
+use crate::fragment::NEW_ITEM;
 use crate::rules::misplaced_field;
 use crate::splice::Side;
 use crate::usage;
@@ -20,6 +22,15 @@ pub(super) fn stray_field(bench: &Workbench, entry: Entry, parent: TypeId) -> Ve
     let is_below = |home: &Home| lineage(home.node).any(|node| node == map);
     let mut homes = homes_of(bench, entry, true);
     homes.retain(|home| bench.schema.object(home.ty).is_some() || is_below(home) || home.node.is_null());
+    // Nearly every kind of item has a name, so that key is no sign of one.
+    for field in object.fields.iter().filter(|field| entry.name() != "name" && map.get(&field.name).is_none()) {
+        if let Type::List(ty) = bench.schema[field.ty]
+            && bench.schema.object(ty).is_some()
+            && takes(bench, &bench.schema[ty], entry)
+        {
+            homes.push(Home { node: map, missing: vec![&field.name, NEW_ITEM], ty, item: None });
+        }
+    }
     if homes.is_empty() {
         return Vec::new();
     }
@@ -33,6 +44,15 @@ pub(super) fn stray_field(bench: &Workbench, entry: Entry, parent: TypeId) -> Ve
     };
     let followers: Vec<_> = map.entries().skip_while(|other| *other != entry).skip(1).take_while(is_stray).collect();
     moves(bench, entry, &followers, Some(parent), homes)
+}
+
+/// For an entry that a rule misses further down, as `storage` is missed under `resources.requests`.
+pub(super) fn to_gap(bench: &Workbench, entry: Entry, gap: &Cause) -> Option<Mend> {
+    let Cause::MissingField { parent, path, .. } = gap else { return None };
+    let parents = path.strip_suffix(entry.name())?.strip_suffix('.').filter(|_| Some(*parent) == entry.key.parent())?;
+    let home = Home { node: *parent, missing: parents.split('.').collect(), ty: TypeId::ANY, item: None };
+    let title = format!("Move it to {}", code(parents));
+    Some(Mend::new(title, edits(bench, &[entry], &home)?, costs::MOVE).revealing(entry.span()))
 }
 
 /// For a value that a free-form map cannot hold, under a key that an object around it would take.

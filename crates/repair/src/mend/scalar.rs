@@ -25,8 +25,17 @@ pub(super) fn mends(bench: &Workbench, node: Node, expected: TypeId) -> Vec<Mend
                 if source.contains('"') { format!("'{}'", source.replace('\'', "''")) } else { emit::quoted(source) };
             vec![rewrite("Put it in quotes", quoted, costs::QUOTE_STRUCTURE)]
         }
+        (_, Value::Str(text))
+            if node.style() == Style::Plain
+                && let Some((value, remark)) = text.split_once('#').or(text.split_once(" //"))
+                && fits(resolve_plain(value.trim_end()), ty) =>
+        {
+            vec![rewrite("Make the rest a comment", format!("{} #{remark}", value.trim_end()), costs::PUNCTUATION)]
+        }
         (_, Value::Str(text)) => {
             let bare = text.trim_matches(|c: char| c.is_whitespace() || "“”‘’\"',;\u{200b}".contains(c));
+            let counts_seconds = node.key().and_then(Node::as_str).is_some_and(|key| key.ends_with("Seconds"));
+            let bare = bare.strip_suffix('s').filter(|_| counts_seconds).unwrap_or(bare);
             match resolve_plain(bare) {
                 value @ (Value::Bool(_) | Value::Int(_) | Value::Float(_)) if fits(value, ty) => {
                     let title =

@@ -4,7 +4,7 @@ use manifix_check::fits;
 use manifix_check::wording::code;
 use manifix_diagnostic::{Edit, Span};
 use manifix_schema::{Field, Object, Type, TypeId};
-use manifix_yaml::{Node, Style, Value, emit};
+use manifix_yaml::{Entry, Node, Style, Value, emit};
 
 use super::{Mend, Workbench};
 use crate::costs;
@@ -12,14 +12,33 @@ use crate::costs;
 pub(super) fn mends(bench: &Workbench, node: Node, expected: TypeId) -> Vec<Mend> {
     let is_inline = node.style() != Style::Alias && node.style() != Style::Block && !node.source().contains('\n');
     let mends = match (&bench.schema[expected], node.value()) {
-        (ty, Value::List) => only_item(bench, node, ty).into_iter().collect(),
+        (ty, Value::List) => only_item(bench, node, ty).into_iter().chain(under_only_list(bench, node, ty)).collect(),
         _ if !is_inline => Vec::new(),
-        (Type::List(_), _) => vec![into_list(bench, node)],
+        (ty, Value::Str(text)) if starts_block(ty, text) && node.key().is_some() && !is_in_flow(node) => {
+            let style = bench.splicer.style;
+            let step = if text.starts_with('-') { style.list_step } else { style.step };
+            vec![Mend::new(
+                "Start it on a line of its own",
+                vec![as_block(bench, node, step, &[text.into()])],
+                costs::QUOTE,
+            )]
+        }
+        (Type::List(_), _) => split_up(bench, node).into_iter().chain([into_list(bench, node)]).collect(),
         (Type::Object(object), _) => into_object(bench, node, object),
         (Type::Map(_), Value::Str(text)) => into_map(bench, node, text).into_iter().collect(),
         _ => Vec::new(),
     };
     mends.into_iter().map(|mend| mend.revealing(node.span())).collect()
+}
+
+/// Whether `text` reads as the first line of a block of this type, which has lost the line break before it.
+fn starts_block(ty: &Type, text: &str) -> bool {
+    match ty {
+        Type::List(_) => text.starts_with("- "),
+        Type::Object(object) => text.split_once(": ").is_some_and(|(key, _)| object.field(key).is_some()),
+        Type::Map(_) => text.split_once(": ").is_some_and(|(key, _)| !key.contains(' ')),
+        _ => false,
+    }
 }
 
 fn is_in_flow(node: Node) -> bool {
@@ -48,6 +67,35 @@ fn into_list(bench: &Workbench, node: Node) -> Mend {
     // `sleep 30` as one item would be the name of a program, and `get, list` the name of a verb.
     let may_be_several = node.as_str().is_some_and(|text| text.trim().contains([' ', ',']));
     Mend::new("Make it the one item of a list", vec![edit], costs::RESHAPE).for_review(may_be_several)
+}
+
+/// `get, list` is two verbs, and `npm start` a program and its argument.
+fn split_up(bench: &Workbench, node: Node) -> Option<Mend> {
+    let text =
+        node.as_str().filter(|text| !text.contains(['"', '\'', '&', '|', ';', '>', '=']) && !is_in_flow(node))?;
+    let words: Vec<_> = match node.key()?.as_str()? {
+        "command" => text.split_whitespace().collect(),
+        "args" => return None,
+        _ => text.split(',').map(str::trim).collect(),
+    };
+    let lines: Vec<_> = words.iter().map(|word| format!("- {}", emit::string(word))).collect();
+    let edit = as_block(bench, node, bench.splicer.style.list_step, &lines);
+    let mend = Mend::new("Split it into the items of a list", vec![edit], costs::RESHAPE - costs::ONE_MORE);
+    (words.len() > 1).then(|| mend.for_review(true))
+}
+
+/// Words right under `exec` belong to its one list, `command`.
+fn under_only_list(bench: &Workbench, list: Node, expected: &Type) -> Option<Mend> {
+    let Type::Object(Object { fields, .. }) = expected else { return None };
+    let [field] = fields.as_slice() else { return None };
+    let entry = Entry { key: list.key().filter(|_| list.items().all(|item| item.as_str().is_some()))?, value: list };
+    let wrapped = bench.splicer.lift(&[entry], Some(&field.name))?.inside(&[entry.name()], bench.splicer.style);
+    let mend = Mend::new(
+        format!("Put it under {}", code(&field.name)),
+        vec![bench.splicer.replace(entry, &wrapped)?],
+        costs::ADD_PARENT,
+    );
+    matches!(bench.schema[field.ty], Type::List(_)).then_some(mend)
 }
 
 fn with_entries(bench: &Workbench, node: Node, entries: &[(&str, String)]) -> Edit {

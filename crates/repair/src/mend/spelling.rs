@@ -3,11 +3,11 @@
 use manifix_check::wording::code;
 use manifix_check::{fits, spelling};
 use manifix_diagnostic::{Diagnostic, Order, Severity};
-use manifix_schema::TypeId;
+use manifix_schema::{Field, Type, TypeId};
 use manifix_yaml::{Entry, Node, Value};
 
-use super::{Mend, Workbench};
-use crate::costs;
+use super::{Mend, Workbench, homes};
+use crate::costs::{self, Cost};
 
 pub(super) fn of_key<'a>(bench: &'a Workbench, entry: Entry<'a>, parent: TypeId) -> impl Iterator<Item = Mend> + 'a {
     let schema = bench.schema;
@@ -27,6 +27,56 @@ pub(super) fn of_key<'a>(bench: &'a Workbench, entry: Entry<'a>, parent: TypeId)
             Mend::new(title, vec![bench.splicer.respelt(entry.key, &field.name)], costs::RESPELL[distance] + misfit);
         Some(mend.revealing(entry.span()))
     })
+}
+
+/// `port` for `containerPort`, or `environment` for `env`. It counts for little if the key has a home elsewhere.
+pub(super) fn by_shared_word(
+    bench: &Workbench,
+    entry: Entry,
+    parent: TypeId,
+    cheapest_move: Option<Cost>,
+) -> Vec<Mend> {
+    let (Some(object), Some(map), key) = (bench.schema.object(parent), entry.key.parent(), entry.name()) else {
+        return Vec::new();
+    };
+    let last_word = |name: &str| name[name.rfind(char::is_uppercase).unwrap_or(0)..].to_lowercase();
+    let is_kin = |name: &str| last_word(name) == last_word(key) || (name.len() >= 3 && key.starts_with(name));
+    let fields = object.fields.iter().filter(|field| {
+        is_kin(&field.name)
+            && spelling::slip(key, &field.name).is_none()
+            && map.entry(&field.name).is_none()
+            && fits(entry.value.value(), &bench.schema[field.ty])
+    });
+    let mend = |field: &Field| {
+        let has_home = cheapest_move.is_some_and(|cost| !field.required || cost < costs::MOVE + costs::FARTHER);
+        let cost = match (has_home, field.required) {
+            (true, _) => costs::KINDRED_NAME + costs::INVALID,
+            (false, true) => costs::KINDRED_NAME - costs::UNLIKELY_NAME,
+            (false, false) => costs::KINDRED_NAME,
+        };
+        Mend::new(
+            format!("Rename it to {}", code(&field.name)),
+            vec![bench.splicer.respelt(entry.key, &field.name)],
+            cost,
+        )
+        .revealing(entry.span())
+        .for_review(has_home || !field.required)
+    };
+    fields.map(mend).collect()
+}
+
+/// A map under `value` may be meant for `valueFrom`.
+pub(super) fn of_key_above(bench: &Workbench, value: Node) -> Vec<Mend> {
+    let place = value.key().zip(value.parent()).filter(|_| value.value() == Value::Map && bench.judge.has_budget());
+    let Some(((key, map), (root, ty))) = place.zip(homes::enclosing_object(bench.schema, value)) else {
+        return Vec::new();
+    };
+    bench.judge.charge(bench.splicer.text);
+    let entry = Entry { key, value };
+    let has_key = |ty: &Type| matches!(ty, Type::Object(object) if object.field(entry.name()).is_some());
+    let own =
+        homes::find(bench.schema, root, ty, &has_key).into_iter().find(|it| it.node == map && it.missing.is_empty());
+    own.into_iter().flat_map(|home| of_key(bench, entry, home.ty)).collect()
 }
 
 /// `kind` and `apiVersion` belong to an object whose type is not known yet, so no finding calls their misspellings unknown.

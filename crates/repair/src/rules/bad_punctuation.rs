@@ -41,6 +41,9 @@ pub(crate) fn wording(damage: Damage, key: Option<&str>) -> Wording {
         Damage::NeedsQuotes => {
             ("YAML reads part of this value as syntax unless it is quoted.".into(), "Put it in quotes")
         }
+        Damage::EmptyBrackets => {
+            (format!("The brackets say that {key} is empty, but lines follow under it."), "Remove the brackets")
+        }
         Damage::BadEscape => (
             "Between double quotes, a backslash starts an escape, and YAML does not know this one.".into(),
             "Use single quotes",

@@ -39,3 +39,8 @@ pub(crate) fn indentation(culprit: char, lines: usize) -> Wording {
 pub(super) fn within_line() -> Wording {
     Wording::new(&RULE, "This line has an invisible character that YAML does not take for a space.", "Clean the line")
 }
+
+pub(crate) fn bare_return() -> Wording {
+    let message = "This line ends in a bare carriage return, which most tools do not take for a line's end.";
+    Wording::new(&RULE, message, "End the lines with line feeds")
+}

@@ -33,3 +33,7 @@ spec:
 pub(crate) fn wording() -> Wording {
     Wording::new(&RULE, "This document has lost its indentation.", "Rebuild the indentation from the schema")
 }
+
+pub(crate) fn with_line_breaks() -> Wording {
+    Wording::new(&RULE, "This document has lost its line breaks.", "Put the line breaks back")
+}
