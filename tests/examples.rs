@@ -1,7 +1,7 @@
 //! Holds each example of the page's menu to what its title says.
 
 use manifix_diagnostic::Diagnostic;
-use manifix_engine::{Crds, Engine, FixOptions};
+use manifix_engine::{CrdOptions, Crds, Descriptions, Engine, FixOptions, SourceFile, generate_crds};
 use manifix_schema::{Version, bundled_pack};
 use manifix_web::snapshot::Mode;
 use manifix_web::{EXAMPLES, Example};
@@ -74,5 +74,34 @@ fn each_manifest_shows_what_it_claims() {
             Claim::RefusedByCrd(words) => assert!(found[0].message.contains(words), "{title}: {found:?}"),
             Claim::Clean => assert_eq!(found, [], "{title}"),
         }
+    }
+}
+
+#[test]
+fn each_source_has_just_the_mistake_that_it_names() {
+    let claims = [
+        "",
+        "",
+        "",
+        "crd-too-large",
+        "misspelt-marker",
+        "rbac-unknown-resource",
+        "rbac-missing",
+        "rbac-marker-ignored",
+        "owner-not-controller",
+        "conversion-missing",
+        "status-without-subresource",
+        "default-defeats-zero",
+        "unmarshal-non-pointer",
+        "error-swallowed",
+    ];
+    let engine = Engine::new(bundled_pack(Version::NEWEST)).unwrap();
+    let descriptions = Descriptions::from_table(manifix_descriptions::BUNDLED).unwrap();
+    for (example, claim) in examples::<14>(Mode::Crd).into_iter().zip(claims) {
+        let files: Vec<_> = example.files.iter().map(|&(name, text)| SourceFile::new(name, text)).collect();
+        let generated = generate_crds(&files, &CrdOptions::default(), Some(&descriptions));
+        let found = generated.diagnostics[0].iter().cloned().chain(engine.lint_go(&files).remove(0));
+        assert_eq!(found.map(|it| it.code).collect::<String>(), claim, "{}", example.title);
+        assert!(!claim.is_empty() || generated.documents.len() == 1, "{}", example.title);
     }
 }

@@ -130,6 +130,8 @@ fn ignored_markers_are_moved() {
         assert_fix("misplaced-marker", &before, &after);
     }
     assert_eq!(codes(&format!("// +kubebuilder:default=1\n{plain}")), ["misplaced-marker"]);
+    let versioned = |name: &str| codes(&format!("// +groupName=a.io\npackage v1\n\n// +versionName={name}\n{plain}"));
+    assert_eq!((versioned("v1"), versioned("v2")), (vec![], vec!["misplaced-marker"]));
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn go_files_are_checked_and_mended_beside_manifests() {
 #[test]
 fn a_scaffold_checks_clean_and_never_overwrites() {
     let folder = folder(&[]);
-    let scaffold = "scaffold --group shop.example.com --version v1 --kind Queue --owns Deployment queue";
+    let scaffold = "scaffold --group shop.example.com --version v1 --kind Cargo --owns Deployment queue";
     assert_eq!(manifix(&folder, scaffold, "").status, 0);
     let checked = manifix(&folder, "check --crd queue/config/crd/bases queue", "");
     assert!(checked.status == 0 && !checked.stdout.contains("warning"), "{}", checked.stdout);

@@ -18,7 +18,8 @@ pub(crate) mod unsupported_type;
 use std::collections::{BTreeMap, HashSet};
 
 use manifix_check::Rule;
-use manifix_go::TypeDecl;
+use manifix_go::marker::Marker;
+use manifix_go::{File, TypeDecl};
 
 use crate::Generated;
 use crate::fields::JsonTag;
@@ -63,6 +64,11 @@ pub(crate) fn check_markers(index: &Index, kinds: &[Kind], out: &mut Generated) 
     }
 }
 
+fn repeats_package_name(file: &File, marker: &Marker) -> bool {
+    let version = marker.span.of(file.text()).split_once("versionName=");
+    version.is_some_and(|(_, version)| file.package_name() == Some(version.trim()))
+}
+
 fn check_file(source: Source, is_api: bool, kinds: &[TypeDecl], others: &[TypeDecl], out: &mut Generated) {
     let file = source.file;
     let fields = file.types().flat_map(|decl| decl.fields()).map(|field| (file.field_span(field).start, Target::Field));
@@ -71,6 +77,8 @@ fn check_file(source: Source, is_api: bool, kinds: &[TypeDecl], others: &[TypeDe
         let Some((definition, _)) = markers::define(marker) else { return misspelt_marker::check(marker) };
         match (markers::target(marker, definition), &definition.effect) {
             (_, Effect::Elsewhere) => None,
+            // kubebuilder's tutorial has it on a type, where it is ignored to no effect.
+            (None, _) if repeats_package_name(file, marker) => None,
             (None, _) => is_api.then(|| misplaced_marker::diagnostic(file, &starts, marker, definition)),
             (Some(Target::Type), Effect::OfKind)
                 if let Some(decl) = others.iter().find(|it| it.start == marker.next_token) =>

@@ -107,19 +107,24 @@ impl<'a> Code<'a> {
             Home::Called(_) if self.is_granted_as_custom(name.name) => return None,
             Home::Called(alias) => without_version(alias),
         };
-        let kinds = self.schema.kinds.iter().filter(|kind| kind.name == name.name);
+        let kinds = self.built_in_kinds().filter(|kind| kind.name == name.name);
         // A bare `v1` fits every group. Of those that have the kind, `extensions` is long gone.
         kinds.filter(|kind| go_package(kind.group()).starts_with(package)).min_by_key(|it| it.group() == "extensions")
     }
 
     /// The resource that client-go reaches by `appsv1` and `deployments`.
     pub(super) fn built_in_plural(&self, package: &str, resource: &str) -> Option<Resource<'a>> {
-        let in_package = self.schema.kinds.iter().filter(|kind| go_package(kind.group()) == without_version(package));
+        let in_package = self.built_in_kinds().filter(|kind| go_package(kind.group()) == without_version(package));
         in_package.map(resource_of).find(|it| it.plural == resource)
     }
 
+    /// Not those that a given CRD adds, whose plurals may be irregular and whose groups may have more.
+    pub(crate) fn built_in_kinds(&self) -> impl Iterator<Item = &'a manifix_schema::Kind> + Clone + use<'a> {
+        self.schema.kinds.iter().filter(|kind| !kind.custom)
+    }
+
     pub(crate) fn is_built_in_group(&self, group: &str) -> bool {
-        self.schema.kinds.iter().any(|kind| kind.group() == group)
+        self.built_in_kinds().any(|kind| kind.group() == group)
     }
 
     fn is_granted_as_custom(&self, kind: &str) -> bool {

@@ -111,7 +111,7 @@ pub(super) struct Speller<'a> {
 impl<'a> Speller<'a> {
     pub(super) fn new(code: &'a Code) -> Self {
         let mut built_in: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-        let kinds = code.schema.kinds.iter().map(|kind| (kind.group(), regular_plural(&kind.name)));
+        let kinds = code.built_in_kinds().map(|kind| (kind.group(), regular_plural(&kind.name)));
         for (group, resource) in kinds.chain(KINDLESS.iter().map(|&(group, resource)| (group, resource.into()))) {
             built_in.entry(group).or_default().insert(resource);
         }
