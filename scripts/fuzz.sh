@@ -16,7 +16,8 @@ command_fuzz() {
     awk -v fence="\`\`\`$language" -v folder="$corpus" '$0 == fence { file = folder "/" NR; next }
       /^```$/ { close(file); file = "" } file { print >file }' docs/rules.md
   fi
-  # Without a sanitizer it builds on stable Rust, and all the code under test is safe.
-  cargo fuzz run --sanitizer none --codegen-units 16 --target-dir target/fuzz/build "$target" "$corpus" -- \
+  # Without a sanitizer it builds on stable Rust, and the code under test is safe. Linking it whole would take ages.
+  CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_STRIP=false \
+    cargo fuzz run --sanitizer none --codegen-units 16 --target-dir target/fuzz/build "$target" "$corpus" -- \
     -max_total_time="${2:-60}" -max_len=2000 -timeout=10 -artifact_prefix=target/fuzz/ "${@:3}"
 }

@@ -5,13 +5,20 @@ use std::io::{self, Write};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use manifix_diagnostic::{Diagnostic, LineIndex, Severity, Span};
 
+/// For one file. Nobody reads more in a terminal, and the other formats have them all.
+const MOST_SHOWN: usize = 100;
+
 pub(crate) fn print(out: &mut impl Write, file: &str, text: &str, diagnostics: &[Diagnostic]) -> io::Result<()> {
     if diagnostics.is_empty() {
         return Ok(());
     }
     let index = LineIndex::new(text);
     let file = printable(file);
-    for diagnostic in diagnostics {
+    let mut listed: Vec<_> = diagnostics.iter().collect();
+    if listed.len() > MOST_SHOWN {
+        listed.sort_by_key(|diagnostic| diagnostic.severity);
+    }
+    for diagnostic in listed.into_iter().take(MOST_SHOWN) {
         // Only the lines concerned are handed over, or a long file with many faults would be read once for each.
         let shown =
             whole_lines(text, diagnostic.labels.iter().fold(diagnostic.span, |all, label| all.cover(label.span)));
@@ -31,6 +38,9 @@ pub(crate) fn print(out: &mut impl Write, file: &str, text: &str, diagnostics: &
                 fixes.map(|fix| Level::HELP.with_name(if fix.sure { "fix" } else { "maybe" }).message(&fix.title)),
             );
         writeln!(out, "{}\n", Renderer::styled().render(&[group]))?;
+    }
+    if diagnostics.len() > MOST_SHOWN {
+        writeln!(out, "{file}: {} more are not shown.\n", diagnostics.len() - MOST_SHOWN)?;
     }
     Ok(())
 }

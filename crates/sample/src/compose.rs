@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json, json};
 use crate::scalars;
 
 /// How many optional fields are shown in use, and down to which level. The others are only named, in comments.
-const MOST_OPTIONAL: usize = 40;
+pub(crate) const MOST_OPTIONAL: usize = 40;
 const DEEPEST_OPTIONAL: usize = 5;
 /// An object with more fields, such as a Pod's `spec`, would crowd out all else.
 const WIDEST_FILLED: usize = 12;
@@ -20,7 +20,7 @@ const MOST_ITEMS: usize = 256;
 
 type Judge<'a> = &'a dyn Fn(&Json) -> Vec<Violation>;
 
-pub(crate) fn resource(header: Json, schema: Props, judge: Judge) -> Json {
+pub(crate) fn resource(header: Json, schema: Props, judge: Judge, optional_fields: usize) -> Json {
     let mut object = Some(least(schema, "", 0)).filter(Json::is_object).unwrap_or_default();
     if let Some(spec) = schema.property("spec") {
         object = with(&object, &[Step::Key("spec".into())], least(spec, "spec", 0));
@@ -29,7 +29,7 @@ pub(crate) fn resource(header: Json, schema: Props, judge: Judge) -> Json {
         object = with(&object, &[Step::Key(key.clone())], value.clone());
     }
     let composer = Composer { schema, judge };
-    composer.with_options(composer.settled(object, TRIES))
+    composer.with_options(composer.settled(object, TRIES), optional_fields)
 }
 
 /// The `nth` of the smallest values that have what `props` requires. Lists get one item, to show its form.
@@ -47,7 +47,8 @@ fn least_within(props: Props, name: &str, nth: usize, most_items: usize) -> Json
         }
         ("object", _, Some(value)) => {
             let size = size("minProperties", "maxProperties");
-            let key = |at| if at == 0 { "example".to_owned() } else { format!("example-{}", at + 1) };
+            let first = if matches!(name, "limits" | "requests") { "cpu" } else { "example" };
+            let key = |at| if at == 0 { first.to_owned() } else { format!("example-{}", at + 1) };
             (0..size).map(|at| (key(at), least_within(value, "", nth, most_items / size))).collect()
         }
         ("object", ..) => {
@@ -129,9 +130,9 @@ impl Composer<'_> {
     }
 
     /// Adds optional fields level by level, each only if it brings no new fault.
-    fn with_options(&self, mut object: Json) -> Json {
+    fn with_options(&self, mut object: Json, mut room: usize) -> Json {
         let allowed = self.faults(&object).len();
-        let (mut pending, mut room) = (VecDeque::from([Vec::new()]), MOST_OPTIONAL);
+        let mut pending = VecDeque::from([Vec::new()]);
         while let Some(path) = pending.pop_front().filter(|path| path.len() < DEEPEST_OPTIONAL) {
             let Some((value, props)) = self.at(&object, &path) else { continue };
             let is_filled = path.len() <= 1 || props.properties().count() <= WIDEST_FILLED;

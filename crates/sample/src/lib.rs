@@ -22,6 +22,15 @@ pub struct Sample {
 
 /// A resource of `crd`'s kind, in the stored version if that is served. `None` if no version is.
 pub fn sample(crd: &Json) -> Option<Sample> {
+    make(crd, compose::MOST_OPTIONAL)
+}
+
+/// The same with only what the CRD demands, for a controller that acts on it: made-up values may mean nothing.
+pub fn bare_sample(crd: &Json) -> Option<Sample> {
+    make(crd, 0)
+}
+
+fn make(crd: &Json, optional_fields: usize) -> Option<Sample> {
     let spec = Props(&crd["spec"]);
     let served = spec.list("versions").iter().filter(|version| version["served"] == true);
     let version = served.max_by_key(|version| version["storage"] == true)?;
@@ -33,7 +42,7 @@ pub fn sample(crd: &Json) -> Option<Sample> {
     });
     let validator = Validator::new(schema, Version::NEWEST);
     let judge = |object: &Json| validator.resource(object.clone(), &version["subresources"]);
-    let object = compose::resource(header, schema, &judge);
+    let object = compose::resource(header, schema, &judge, optional_fields);
     let unmet: Vec<_> = judge(&object).iter().map(|violation| violation.sentence("")).collect();
     Some(Sample { text: write::commented(&object, schema, &unmet), unmet })
 }

@@ -17,6 +17,8 @@ pub(crate) fn candidates(props: Props, name: &str) -> Vec<Json> {
         "boolean" => vec![true.into(), false.into()],
         "integer" | "number" => numbers(props, name),
         _ if props.is_int_or_string() => [numbers(props, name), strings(props)].concat(),
+        _ if name == "image" => [vec!["nginx:1.27".into()], strings(props)].concat(),
+        _ if name == "schedule" => [vec!["0 3 * * *".into()], strings(props)].concat(),
         _ => strings(props),
     };
     let mut all: Vec<Json> = Vec::new();

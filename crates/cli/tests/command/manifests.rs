@@ -171,3 +171,12 @@ fn a_folder_without_manifests_does_not_pass_for_clean() {
         run.stdout
     );
 }
+
+#[test]
+fn a_long_list_is_cut_short_with_a_count() {
+    let shown = manifix(folder(&[]), "check -", &"a\n---\n".repeat(130)).stdout;
+    assert_eq!(
+        (shown.matches("error[").count(), shown.contains("30 more"), shown.contains("130 errors")),
+        (100, true, true)
+    );
+}

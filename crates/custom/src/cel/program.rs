@@ -51,8 +51,14 @@ impl Program {
 
     fn compile(source: &str) -> Result<Self, Flaw> {
         const TOO_LONG: Flaw = Flaw::Unsupported("is too long or too deeply nested");
-        if source.matches(|c| "+-*/%.[<>=?".contains(c)).count() > MOST_OPERATORS {
+        let operators = source.split(|c: char| !c.is_alphanumeric()).filter(|&word| word == "in").count()
+            + source.matches(|c| "+-*/%.[<>=?".contains(c)).count();
+        if operators > MOST_OPERATORS {
             return Err(TOO_LONG);
+        }
+        // The parser reads `!!a` as `!a`.
+        if source.contains("!!") {
+            return Err(Flaw::Unsupported("has a double negation"));
         }
         let parser = Parser::new().enable_optional_syntax(true).max_recursion_depth(MOST_BRACKETS_DEEP);
         let mut tree = parser.parse(source).map_err(|failure| {

@@ -66,9 +66,18 @@ fn a_false_or_failing_rule_gives_its_own_message() {
 fn what_cannot_be_evaluated_is_not_checked() {
     let doubling = format!("['a']{}.size() > 0", ".map(x, x + x)".repeat(60));
     let (deep, long) = (format!("{}true{}", "(".repeat(500), ")".repeat(500)), format!("{}1 > 0", "1 + ".repeat(5000)));
-    for rule in
-        ["self.name.unheardOf()", "Object{a: 1}.a == 1", "lists.range(9000000000).size() > 0", &doubling, &deep, &long]
-    {
+    let (chain, choices) = (format!("{}[true]", "true in ".repeat(3000)), format!("{}true", "true?true:".repeat(390)));
+    for rule in [
+        &chain,
+        &choices,
+        "!!true",
+        "self.name.unheardOf()",
+        "Object{a: 1}.a == 1",
+        "lists.range(9000000000).size() > 0",
+        &doubling,
+        &deep,
+        &long,
+    ] {
         assert!(matches!(outcome(rule), Some(Problem::NotChecked(_))), "{rule}");
         assert!(!matches!(*Program::cached(rule), Err(Flaw::Syntax(_))), "{rule}");
     }

@@ -46,7 +46,7 @@ pub(super) fn check<'a>(crd: Node, data: &Json) -> Option<Finding<'a>> {
         let [ours, theirs] = [version, stored].map(|version| code(Props(version).text("name")));
         let message = format!(
             "{ours} differs from the stored version {theirs} at {}, and the CRD sets no `conversion`, so data is lost \
-             between them.",
+             between them unless a Kustomize patch adds one.",
             code(path.trim_start_matches('.'))
         );
         Some(super::finding(&RULE, node.get("name")?.headline(), message))

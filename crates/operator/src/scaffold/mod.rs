@@ -147,7 +147,7 @@ fn sample(crd: &serde_json::Value, version: &str) -> String {
     if let Some(versions) = crd["spec"]["versions"].as_array_mut() {
         versions.retain(|it| it["name"] == version);
     }
-    manifix_sample::sample(&crd).map(|sample| sample.text).unwrap_or_default()
+    manifix_sample::bare_sample(&crd).map(|sample| sample.text).unwrap_or_default()
 }
 
 /// As controller-gen writes one.

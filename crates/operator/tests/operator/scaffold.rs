@@ -152,3 +152,10 @@ fn a_project_is_read_from_pasted_files() {
     assert!(file(&cache, "api/v2/cache_types.go").contains("Tuning"));
     assert!(Project::of(&[SourceFile::new("", controller)], &Default::default()).is_err());
 }
+
+#[test]
+fn the_sample_holds_only_what_is_required_with_values_that_a_child_can_take() {
+    let sample = file(&project("NetWork", &["v1"], &[NETWORK], &[]), "config/samples/app_v1_network.yaml");
+    let sample: serde_json::Value = serde_yaml::from_str(&sample).unwrap();
+    assert_eq!((&sample["spec"]["image"], &sample["spec"]["resources"]), (&"nginx:1.27".into(), &().into()));
+}
