@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
 use manifix_engine::{Diagnostic, Severity, Version};
@@ -9,6 +10,8 @@ use rayon::prelude::*;
 
 use super::verdict::Verdict;
 use super::{Bench, manifest};
+
+const CACHE_DELAY: Duration = Duration::from_secs(3);
 
 pub(super) struct Sample {
     title: String,
@@ -70,7 +73,13 @@ pub(super) fn run(bench: &Bench, samples: &[Sample]) -> Result<usize> {
         let installed = if crds.is_empty() { Verdict::Accepted } else { bench.cluster.install(crds)? };
         let judge = |(sample, text): &(&'_ Sample, String)| {
             let opinion = Opinion::of(bench.engine.check(&sample.text));
-            let verdict = if installed == Verdict::Accepted { ask(bench, text, &opinion)? } else { installed.clone() };
+            let mut verdict =
+                if installed == Verdict::Accepted { ask(bench, text, &opinion)? } else { installed.clone() };
+            // The server's caches follow a new CRD a moment after it is established.
+            if !crds.is_empty() && installed == Verdict::Accepted && !opinion.agrees_with(&verdict) {
+                std::thread::sleep(CACHE_DELAY);
+                verdict = ask(bench, text, &opinion)?;
+            }
             Ok((sample.title.clone(), opinion, verdict))
         };
         outcomes.extend(group.par_iter().map(judge).collect::<Result<Vec<_>>>()?);
