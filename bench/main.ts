@@ -55,13 +55,15 @@ async function inNode(): Promise<void> {
   row("Fixes for one fault in 150 lines, 95th percentile / check of 990 lines", slow, medium, "ms", "≤ 10");
 }
 
+/** Node itself takes longer to start a process than manifix runs, so a shell starts them, in batches. */
 async function asCommand(): Promise<void> {
   const flags = kubeconformArguments(definitions, `${FOLDER}/schemas`);
+  const loop = ["-ec", 'for _ in 0 1 2 3 4 5 6 7 8 9; do "$@"; done', "sh"];
   for (const lines of [SMALL, MEDIUM, LARGE]) {
     const file = saved(String(lines), bundle(lines));
-    const run = (program: string, args: string[]): Promise<number> =>
-      median(15, () => [...args, file], execFileSync.bind(null, program));
-    const [peer, own] = [await run(kubeconform, flags), await run("target/release/manifix", ["check"])];
+    const run = async (...command: string[]): Promise<number> =>
+      (await median(3, () => [...loop, ...command, file], execFileSync.bind(null, "sh"))) / 10;
+    const [peer, own] = [await run(kubeconform, ...flags), await run("target/release/manifix", "check")];
     row(`Whole process, ${lines.toLocaleString("en")} lines: kubeconform / manifix`, peer, own, "ms", "≥ 10");
   }
 }

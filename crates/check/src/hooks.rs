@@ -1,9 +1,8 @@
 //! How a rule says where in an object it wants to run.
 
-use std::collections::HashMap;
-
 use manifix_schema::{Schema, TypeId};
 use manifix_yaml::Node;
+use rustc_hash::FxHashMap;
 
 use crate::{Context, Rule};
 
@@ -61,7 +60,7 @@ impl HookTable {
         let types = TypesByName::new(schema);
         let mut table: Vec<_> = schema.type_ids().map(|_| Vec::new()).collect();
         for (rule, hook) in crate::rules::hooks() {
-            for (id, place) in hook.places.split_whitespace().flat_map(|name| types.resolve(name)) {
+            for (id, place) in hook.places.split_ascii_whitespace().flat_map(|name| types.resolve(name)) {
                 let place = match (place, hook.enabled_in) {
                     (Place::Field(index), Some(minor)) if schema.version.minor() < minor => Place::Disabled(index),
                     (_, Some(_)) => continue,
@@ -80,12 +79,12 @@ impl HookTable {
 
 struct TypesByName<'a> {
     schema: &'a Schema,
-    ids: HashMap<&'a str, Vec<TypeId>>,
+    ids: FxHashMap<&'a str, Vec<TypeId>>,
 }
 
 impl<'a> TypesByName<'a> {
     fn new(schema: &'a Schema) -> Self {
-        let mut ids = HashMap::<_, Vec<_>>::new();
+        let mut ids = FxHashMap::<_, Vec<_>>::default();
         for (id, object) in schema.type_ids().filter_map(|id| Some((id, schema.object(id)?))) {
             ids.entry(object.name()).or_default().push(id);
         }

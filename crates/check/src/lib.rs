@@ -40,6 +40,12 @@ impl Checker {
         Self { hooks: Arc::new(HookTable::new(&schema)), schema, extension: None }
     }
 
+    /// Hands `extension` each object after the built-in rules.
+    #[must_use]
+    pub fn with_extension(self, extension: Arc<dyn Extension>) -> Self {
+        Self { extension: Some(extension), ..self }
+    }
+
     /// A checker for `schema`, which is this one's with custom kinds added. No built-in rule hooks into their types.
     #[must_use]
     pub fn extended(&self, schema: Schema, extension: Arc<dyn Extension>) -> Self {

@@ -1,6 +1,7 @@
 //! `manifix check`.
 
 use std::io::{self, Write};
+use std::mem::ManuallyDrop;
 
 use anyhow::Result;
 use manifix_diagnostic::report::{Problem, locate};
@@ -19,7 +20,8 @@ struct FileReport<'a> {
 }
 
 pub(crate) fn run(args: &CheckArgs) -> Result<Outcome> {
-    let engine = args.input.cluster.engine()?;
+    // Freeing it would take as long as checking a small file.
+    let engine = ManuallyDrop::new(args.input.cluster.engine()?);
     let mut out = anstream::stdout();
     let (mut tally, mut log) = (Tally::default(), sarif::Log::default());
     let check_go = |files: &[_]| engine.check_go(files, &CrdOptions::default());

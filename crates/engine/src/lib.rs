@@ -51,11 +51,11 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(pack: &[u8]) -> Result<Self, PackError> {
-        let engine = Self::judging_by(Checker::new(Schema::from_pack(pack)?));
+        let checker = Checker::new(Schema::from_pack(pack)?);
         // Even without custom kinds, a CRD is itself checked by the same code.
         #[cfg(feature = "full")]
-        let engine = engine.with_crds(&Crds::default());
-        Ok(engine)
+        let checker = checker.with_extension(std::sync::Arc::new(manifix_custom::Catalog::default()));
+        Ok(Self::judging_by(checker))
     }
 
     fn judging_by(checker: Checker) -> Self {

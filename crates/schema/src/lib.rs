@@ -36,7 +36,8 @@ pub struct PackError(serde_json::Error);
 
 impl Schema {
     pub fn from_pack(pack: &[u8]) -> Result<Self, PackError> {
-        serde_json::from_slice(pack).map_err(PackError)
+        // Quicker than `from_slice`, which validates each string by itself.
+        str::from_utf8(pack).map_err(serde::de::Error::custom).and_then(serde_json::from_str).map_err(PackError)
     }
 
     pub fn kind(&self, api_version: &str, name: &str) -> Option<&Kind> {

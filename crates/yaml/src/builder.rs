@@ -41,8 +41,9 @@ pub(crate) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub(crate) fn new(text: &'a str, span: Span) -> Self {
-        // A manifest has a node for every dozen bytes or so.
-        let room = (span.len() / 10).min(4096);
+        // A manifest has a node for every ten bytes or so, and fewer than three on a line. Growing would copy them.
+        let lines = || span.of(text).bytes().filter(|&byte| byte == b'\n').count();
+        let room = if span.len() < 1 << 16 { span.len() / 10 } else { (3 * lines()).min(span.len() / 6) };
         let (nodes, children) = (Vec::with_capacity(room), Vec::with_capacity(room));
         let document = Document { text, span, nodes, children, overwritten: Vec::new(), dropped: None };
         Self { document, open: Vec::new(), pending: Vec::new(), anchors: HashMap::new(), aliased: Extent::default() }

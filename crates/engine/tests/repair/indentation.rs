@@ -139,3 +139,8 @@ fn a_flattened_text_may_parse_as_the_last_kind_that_it_names() {
     let binding = object("rbac.authorization.k8s.io/v1", "RoleBinding", body);
     assert_sure(&binding.replace("\n  ", "\n"), &binding);
 }
+
+#[test]
+fn half_a_key_is_not_pulled_into_the_value_above() {
+    assert_abstains(&pod("restartP"));
+}

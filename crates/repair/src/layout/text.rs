@@ -77,7 +77,11 @@ pub(super) fn steps<'a>(sheet: &'a Sheet<'a>, state: &State<'a>, line: usize, ou
             }
         }
         Body::Plain if can_run_on(sheet, line) => {
-            for shift in first_shifts {
+            // Only words are wrapped. After a name or a path, a stray line is something else, such as half a key.
+            let above = sheet.lines[top.owner.line].content;
+            let value = Shape::read(above).value.of(above);
+            let is_wrapped = value.is_empty() || value.contains(' ');
+            for shift in first_shifts.into_iter().filter(|&shift| is_wrapped || shift == 0 || shift == run.shift) {
                 let (cost, opens_fault) = price(shift);
                 let odd = costs::RUN_ON_SCALAR + if sheet.is_loose(line) { costs::RESHIFT } else { 0 };
                 add(Action::Text, shift, Body::Plain, (cost + odd, opens_fault));
