@@ -49,5 +49,5 @@ command_journeys() {
   need_chromium
   build_site
   step "Running the journeys in Chromium"
-  playwright test --config tests --project journeys "$@"
+  playwright test --config tests --project=journeys "$@"
 }

@@ -44,7 +44,7 @@ pub struct Playground {
     drafts: Drafts,
     /// Runs while there is a change that is not in the draft.
     unsaved: Option<Timeout>,
-    _listeners: [EventListener; 4],
+    _listeners: [EventListener; 3],
 }
 
 /// What was noticed when the draft was last saved.
@@ -104,8 +104,6 @@ impl Component for Playground {
             EventListener::new(&window(), "hashchange", move |_| read_url()),
             save_on(&document(), "visibilitychange"),
             save_on(&window(), "pagehide"),
-            // On a reload, the new page may read the draft before the old one is hidden.
-            save_on(&window(), "beforeunload"),
         ];
 
         let assets = context.props().assets.clone();

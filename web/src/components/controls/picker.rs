@@ -46,7 +46,8 @@ pub(crate) fn Picker(PickerProps { label, groups, chosen, on_choose }: &PickerPr
     html! {
         <label class="picker">
             <span>{ *label }</span>
-            <select ref={select} {onchange}>
+            // Or a reload may restore an older choice, as if the user had made it.
+            <select ref={select} autocomplete="off" {onchange}>
                 <option value="" hidden=true disabled=true>{ "Choose…" }</option>
                 { groups }
             </select>

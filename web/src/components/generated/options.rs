@@ -35,12 +35,12 @@ pub(super) fn text_field(
     html! {
         <label class="field">
             <span>{ label }</span>
-            <input {value} {placeholder} spellcheck="false" autocapitalize="off" {oninput} />
+            <input {value} {placeholder} autocomplete="off" spellcheck="false" autocapitalize="off" {oninput} />
         </label>
     }
 }
 
 pub(super) fn checkbox(label: &str, checked: bool, on_toggle: Callback<bool>) -> Html {
     let onchange = on_toggle.reform(move |_| !checked);
-    html! { <label class="check"><input type="checkbox" {checked} {onchange} />{ label }</label> }
+    html! { <label class="check"><input type="checkbox" autocomplete="off" {checked} {onchange} />{ label }</label> }
 }
