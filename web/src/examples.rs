@@ -52,7 +52,7 @@ pub const EXAMPLES: &[Example] = &[
     mistake("Owns that never fires", tabs!["controller.go": "go/owner-not-controller.go"]),
     mistake(
         "Two versions, no conversion",
-        tabs!["v2/types.go": "go/conversion-v2.go", "v1/types.go": "go/conversion-v1.go"],
+        tabs!["v1/types.go": "go/conversion-v1.go", "v2/types.go": "go/conversion-v2.go"],
     ),
     mistake("Status without its subresource", tabs!["types.go": "go/status-without-subresource.go"]),
     mistake("A default that defeats zero", tabs!["types.go": "go/default-defeats-zero.go"]),
