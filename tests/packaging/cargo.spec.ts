@@ -6,9 +6,17 @@ import { BROKEN, expect, inRepository, test } from "../journeys/embed-fixtures";
 test("cargo install --git gives a command with its schemas and descriptions", () => {
   test.setTimeout(0);
   const root = test.info().outputPath("root");
-  // Of the last commit. Unoptimised and in a lasting folder, so that later runs are quick.
+  // A repository of its own, so that it holds the working tree, however that was checked out.
+  const repository = test.info().outputPath("manifix.git");
+  const settings = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
+  const git = (...args: string[]): Buffer =>
+    execFileSync("git", [...settings, `--git-dir=${repository}`, "--work-tree=.", ...args], { cwd: inRepository("") });
+  execFileSync("git", ["init", "--quiet", "--bare", repository]);
+  git("add", "--all");
+  git("commit", "--quiet", "--message=All");
+  // Unoptimised and in a lasting folder, so that later runs are quick.
   const options = ["--debug", "--locked", "--root", root, "--target-dir", inRepository("target/install")];
-  execFileSync("cargo", ["install", "--git", pathToFileURL(inRepository("")).href, "manifix", ...options]);
+  execFileSync("cargo", ["install", "--git", pathToFileURL(repository).href, "manifix", ...options]);
 
   const run = (...args: string[]): string =>
     spawnSync(`${root}/bin/manifix`, args, { cwd: root, input: BROKEN, encoding: "utf8" }).stdout;

@@ -164,7 +164,8 @@ fn explain_describes_a_field_or_says_where_it_may_go() {
 
 #[test]
 fn a_folder_without_manifests_does_not_pass_for_clean() {
-    let run = manifix(&folder(&[("notes.txt", b"")]), "check .", "");
+    let folder = folder(&[("notes.txt", b"")]);
+    let run = manifix(folder.path(), "check .", "");
     assert!(
         run.status == 2 && run.stderr.contains("holds no file") && run.stdout.contains("1 failed"),
         "{}",
@@ -174,7 +175,7 @@ fn a_folder_without_manifests_does_not_pass_for_clean() {
 
 #[test]
 fn a_long_list_is_cut_short_with_a_count() {
-    let shown = manifix(&folder(&[]), "check -", &"a\n---\n".repeat(130)).stdout;
+    let shown = manifix(".", "check -", &"a\n---\n".repeat(130)).stdout;
     assert_eq!(
         (shown.matches("error[").count(), shown.contains("30 more"), shown.contains("130 errors")),
         (100, true, true)
