@@ -6,8 +6,9 @@ declare module "trunk:worker.js" {
     constructor(pack: Uint8Array);
     check(text: string): import("./index").CheckResult;
     fix(text: string, options: import("./index").FixOptions): import("./index").FixResult;
-    /** Only in the full build. */
+    /** This and the next are only in the full build. */
     addCrds(texts: readonly string[]): void;
+    generateSample(text: string): import("./index").SampleResult;
     free(): void;
   }
 }

@@ -20,6 +20,10 @@ function isText(value: unknown): boolean {
   return typeof value === "string";
 }
 
+export function mayHoldCrd(text: string): boolean {
+  return text.includes("CustomResourceDefinition");
+}
+
 /** Making an engine costs more than a check, and its memory is freed only on request, so just the last one is kept. */
 let kept: { inputs: unknown[]; engine: Engine } | undefined;
 
@@ -29,7 +33,7 @@ export async function withEngine<T>(text: string, options: CheckOptions, work: (
   if (!isText(text)) throw new TypeError("text must be a string");
   if (!Array.isArray(crds) || !crds.every(isText)) throw new TypeError("crds must be an array of strings");
   const version = versionOf(k8s);
-  const isCustom = crds.length > 0 || text.includes("CustomResourceDefinition");
+  const isCustom = crds.length > 0 || mayHoldCrd(text);
   const [build, pack] = await Promise.all([
     isCustom ? downloads.fullBuild() : downloads.smallBuild(),
     downloads.pack(version),

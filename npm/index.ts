@@ -5,10 +5,11 @@ import type {
   FixResult,
   GenerateOptions,
   GenerateResult,
+  SampleResult,
   SourceFile,
 } from "../crates/wasm/src/types.js";
 import { generator } from "./downloads.js";
-import { withEngine } from "./engines.js";
+import { mayHoldCrd, withEngine } from "./engines.js";
 
 export type * from "../crates/wasm/src/types.js";
 
@@ -38,4 +39,11 @@ export async function generateCrd(
   const files = typeof source === "string" ? [{ name: "", text: source }] : source;
   if (!Array.isArray(files)) throw new TypeError("source must be a string, or an array of files");
   return (await generator()).generateCrd(files, options);
+}
+
+/** Makes a commented resource for each CRD in `text`. */
+export async function generateSample(text: string): Promise<SampleResult> {
+  return withEngine(text, {}, (engine) =>
+    mayHoldCrd(text) ? engine.generateSample(text) : { text: "", diagnostics: [] },
+  );
 }

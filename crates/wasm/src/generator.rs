@@ -1,4 +1,4 @@
-//! `generateCrd`, which only the full build has.
+//! `generateCrd` and `generateSample`, which only the full build has.
 
 use gloo::utils::format::JsValueSerdeExt;
 use manifix_diagnostic::report::{Problem, locate};
@@ -6,6 +6,8 @@ use manifix_engine::{CrdOptions, Descriptions, SourceFile, generate_crds};
 use manifix_protocol::File;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
+
+use crate::Engine;
 
 /// Makes CRDs from Go types, or from sample resources.
 #[wasm_bindgen]
@@ -38,6 +40,23 @@ impl Generator {
             diagnostics: diagnostics.collect(),
         })?)
     }
+}
+
+#[wasm_bindgen]
+impl Engine {
+    /// A commented resource for each CRD in `text`.
+    #[wasm_bindgen(js_name = generateSample, unchecked_return_type = "SampleResult")]
+    pub fn generate_sample(&self, text: &str) -> Result<JsValue, JsError> {
+        let generated = self.0.generate_samples(&SourceFile::new("", text));
+        let diagnostics = locate(text, &generated.diagnostics[0]);
+        Ok(JsValue::from_serde(&SampleResult { text: generated.text(), diagnostics })?)
+    }
+}
+
+#[derive(Serialize)]
+struct SampleResult {
+    text: String,
+    diagnostics: Vec<Problem>,
 }
 
 #[derive(Serialize)]

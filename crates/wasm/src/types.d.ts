@@ -82,3 +82,10 @@ export interface GenerateResult {
   assumptions: string[];
   diagnostics: (Diagnostic & { file: string })[];
 }
+
+export interface SampleResult {
+  /** A commented resource for each CRD, as YAML. Empty if there is no CRD, or one has errors. */
+  text: string;
+  /** The errors of the CRDs, and a note for each constraint that a sample does not meet. */
+  diagnostics: Diagnostic[];
+}

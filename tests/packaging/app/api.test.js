@@ -1,7 +1,7 @@
 import { deepEqual, equal, match, rejects } from "node:assert/strict";
 import { test } from "node:test";
 
-import { check, fix, generateCrd } from "manifix";
+import { check, fix, generateCrd, generateSample } from "manifix";
 
 const CRON_JOB = "apiVersion: batch/v1beta1\nkind: CronJob\nmetadata: {name: a}\n";
 const codes = ({ diagnostics }) => diagnostics.map(({ code }) => code);
@@ -28,6 +28,16 @@ test("a generated CRD judges resources, in the call that is given it and in no o
   const widget = "apiVersion: shop.example/v1\nkind: Widget\nmetadata: {name: a}\nspec: {size: 0}\n";
   deepEqual(codes(await check(widget, { crds: [generated.text] })), ["schema-constraint"]);
   deepEqual(codes(await check(widget)), ["not-checked"]);
+});
+
+test("a sample passes its CRD", async () => {
+  const crd = await generateCrd(
+    'type CartSpec struct {\n\t// +kubebuilder:validation:Minimum=7\n\tSize int `json:"size"`\n}',
+  );
+  const { text } = await generateSample(crd.text);
+  match(text, /size: 7/);
+  deepEqual(codes(await check(text, { crds: [crd.text] })), []);
+  equal((await generateSample(CRON_JOB)).text, "");
 });
 
 test("a fault in Go names its file", async () => {
