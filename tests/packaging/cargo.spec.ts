@@ -14,8 +14,8 @@ test("cargo install --git gives a command with its schemas and descriptions", ()
   execFileSync("git", ["init", "--quiet", "--bare", repository]);
   git("add", "--all");
   git("commit", "--quiet", "--message=All");
-  // Unoptimised and in a lasting folder, so that later runs are quick.
-  const options = ["--debug", "--locked", "--root", root, "--target-dir", inRepository("target/install")];
+  // Unoptimised, to be quick. In a lasting build folder, cargo would take an earlier tree's crates for this one's.
+  const options = ["--debug", "--locked", "--root", root];
   execFileSync("cargo", ["install", "--git", pathToFileURL(repository).href, "manifix", ...options]);
 
   const run = (...args: string[]): string =>
