@@ -67,7 +67,7 @@ impl<'a> Reader<'a> {
                 let length = if c == 'x' { 2 } else { 1 };
                 let braced = self.rest.find('}').filter(|_| self.rest.starts_with('{'));
                 let argument = self.take(braced.map_or(length, |end| end + 1));
-                self.out += &format!(r"\{c}{argument}").replace(r"\p{^", r"\P{");
+                self.out += &format!(r"\{c}{argument}").replace(r"\p{^", r"\P{").replace(r"\P{^", r"\p{");
             }
             'Q' => {
                 let quoted;
@@ -149,6 +149,7 @@ mod tests {
             (r"^{{.*}}x{,2}$", "{{a}}x{,2}", "{{a}}xx"),
             (r"^\Qa.b\E\<\/\101$", "a.b</A", "axb</A"),
             (r"^[[:alpha:]\x60\p{Greek}+--]+$", "a`α,", "1"),
+            (r"^\p{^Greek}\P{^Greek}$", "aα", "αa"),
         ] {
             let regex = regex::Regex::new(&translate(go).unwrap()).unwrap();
             assert_eq!((regex.is_match(taken), regex.is_match(refused)), (true, false), "{go}");

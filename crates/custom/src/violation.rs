@@ -1,5 +1,7 @@
 //! What is wrong with a value, before it is placed in anybody's text.
 
+use manifix_check::wording::code;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {
     Key(String),
@@ -49,10 +51,10 @@ impl Violation {
                 Step::Index(index) => format!("[{index}]"),
             };
         }
-        let subject = if path.is_empty() { "The object".into() } else { manifix_check::wording::code(&path) };
+        let subject = if path.is_empty() { "The object".into() } else { code(&path) };
         match &self.problem {
             Problem::UnknownField => format!("{subject} is not in the schema."),
-            Problem::MissingField(name) => format!("{subject} needs {}.", manifix_check::wording::code(name)),
+            Problem::MissingField(name) => format!("{subject} needs {}.", code(name)),
             Problem::Constraint(predicate) => format!("{subject} {predicate}."),
             Problem::Duplicate { .. } => format!("{subject} repeats an earlier item."),
             Problem::Rule(message) => format!("{subject} breaks a rule: {message}"),

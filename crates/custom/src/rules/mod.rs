@@ -1,4 +1,4 @@
-//! A file to a rule: the first three are about custom resources, the others about CRDs.
+//! A file to a rule. [`place`] reports those on custom resources, and [`definition`] runs those on CRDs.
 
 /// A CRD for the examples, with these lines under the `spec` of its schema.
 macro_rules! crd {
