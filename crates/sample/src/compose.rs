@@ -33,7 +33,7 @@ pub(crate) fn resource(header: Json, schema: Props, judge: Judge, optional_field
 }
 
 /// The `nth` of the smallest values that have what `props` requires. Lists get one item, to show its form.
-pub(crate) fn least(props: Props, name: &str, nth: usize) -> Json {
+fn least(props: Props, name: &str, nth: usize) -> Json {
     least_within(props, name, nth, MOST_ITEMS)
 }
 
@@ -147,7 +147,8 @@ impl Composer<'_> {
                 }
                 let grown =
                     self.settled(with(&object, &below, value), if allowed == 0 { TRIES_FOR_AN_OPTION } else { 0 });
-                if self.faults(&grown).len() <= allowed {
+                // Settling may have emptied the very list that the field is in.
+                if self.faults(&grown).len() <= allowed && self.at(&grown, &below).is_some() {
                     (object, room) = (grown, room - 1);
                 }
             }
@@ -177,10 +178,18 @@ fn children(value: &Json, props: Props, path: &[Step]) -> Vec<Vec<Step>> {
     keys.cloned().map(Step::Key).chain(indices.map(Step::Index)).map(|step| [path, &[step]].concat()).collect()
 }
 
+/// The fields that `value` could still be given. A CRD may list properties for a list or a string too, to no effect.
+pub(crate) fn absent_fields<'p>(
+    value: &Json,
+    props: Props<'p>,
+    is_resource: bool,
+) -> impl Iterator<Item = (&'p str, Props<'p>)> {
+    let lacks = move |name: &str| value.as_object().is_some_and(|fields| !fields.contains_key(name));
+    props.properties().filter(move |(name, _)| lacks(name) && is_authored(name, is_resource))
+}
+
 fn absent<'p>(value: &Json, props: Props<'p>, path: &[Step]) -> impl Iterator<Item = (Vec<Step>, &'p str, Props<'p>)> {
-    let is_resource = path.is_empty() || props.is_embedded();
-    let fields =
-        props.properties().filter(move |(name, _)| value.get(name).is_none() && is_authored(name, is_resource));
+    let fields = absent_fields(value, props, path.is_empty() || props.is_embedded());
     fields.map(move |(name, field)| ([path, &[Step::Key(name.to_owned())]].concat(), name, field))
 }
 

@@ -4,7 +4,7 @@ use manifix_custom::{Props, first_sentence};
 use manifix_yaml::emit;
 use serde_json::Value as Json;
 
-use crate::compose::is_authored;
+use crate::compose::{absent_fields, is_authored};
 
 const WIDTH: usize = 100;
 
@@ -44,11 +44,7 @@ fn entries(map: &Json, props: Props, indent: usize) -> Vec<String> {
             }
         }
     }
-    let absent = props
-        .properties()
-        .map(|(name, _)| name)
-        .filter(|name| map.get(name).is_none() && is_authored(name, is_resource));
-    let absent: Vec<_> = absent.collect();
+    let absent: Vec<_> = absent_fields(map, props, is_resource).map(|(name, _)| name).collect();
     if !absent.is_empty() {
         lines.extend(comment(&format!("Other fields: {}.", absent.join(", ")), indent));
     }
