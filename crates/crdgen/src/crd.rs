@@ -53,9 +53,15 @@ pub(crate) fn build(translator: &mut Translator, kind: &Kind) -> Option<Crd> {
     crd["metadata"]["annotations"][GENERATOR.0] = GENERATOR.1.into();
     crd["spec"]["versions"] = versions.into();
     crd.sort_all_objects();
-    // The name is the user's text, and callers may write a file by it.
-    let stem = format!("{group}_{plural}").replace(|c: char| !c.is_alphanumeric() && !"._-".contains(c), "_");
-    Some(Crd { file_name: stem + ".yaml", value: crd, origins: declarations.iter().map(|it| it.origin()).collect() })
+    Some(Crd { file_name: file_name(&crd), value: crd, origins: declarations.iter().map(|it| it.origin()).collect() })
+}
+
+/// As controller-gen names the file of a CRD, such as `example.com_widgets.yaml`.
+pub fn file_name(crd: &Value) -> String {
+    let spec = &crd["spec"];
+    let [group, plural] = [&spec["group"], &spec["names"]["plural"]].map(|name| name.as_str().unwrap_or_default());
+    // The names are the user's text, and callers may write a file by them.
+    format!("{group}_{plural}.yaml").replace(|c: char| !c.is_alphanumeric() && !"._-".contains(c), "_")
 }
 
 fn schema(translator: &mut Translator, version: &Version) -> Schema {

@@ -11,9 +11,9 @@ use crate::schema::{DOCUMENTATION, PRESERVE_UNKNOWN, Schema};
 use crate::translate::Translator;
 
 /// How deep a kind may nest. Each field, list, map and named type on the way counts as one.
-pub const MAX_DEPTH: usize = 100;
+pub(crate) const MAX_DEPTH: usize = 100;
 /// About how large one version of a kind may grow. All kinds together may come to eight times as much.
-pub const MAX_SCHEMA_BYTES: usize = 16 << 20;
+pub(crate) const MAX_SCHEMA_BYTES: usize = 16 << 20;
 
 /// What a schema weighs apart from its keywords' values.
 const NODE_BYTES: usize = 100;

@@ -21,7 +21,7 @@ mod translate;
 mod truncate;
 
 pub use assumption::Assumption;
-pub use expand::{MAX_DEPTH, MAX_SCHEMA_BYTES};
+pub use crd::file_name;
 pub use imported::conventional_import;
 pub use manifix_go::SourceFile;
 pub use plural::plural;

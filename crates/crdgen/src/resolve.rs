@@ -2,9 +2,10 @@
 
 use manifix_go::ast::Expression;
 
+use crate::expand::MAX_DEPTH;
 use crate::imported::{self, Imported, conventional_import};
 use crate::index::{Index, Source, identifier, pointee};
-use crate::{Assumption, MAX_DEPTH, Purpose};
+use crate::{Assumption, Purpose};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum TypeId {

@@ -16,6 +16,6 @@ mod violation;
 pub use catalog::{Catalog, is_definition};
 pub use props::{Props, first_sentence};
 pub use rules::RULES;
-pub use rules::crd_too_large::{APPLY_LIMIT, applied_size};
+pub use rules::crd_too_large::{APPLY_LIMIT, applied_size, size_warning};
 pub use validator::Validator;
 pub use violation::{Problem, Step, Violation};

@@ -1,13 +1,13 @@
 //! The generators: Go types or samples to CRDs, a CRD to a sample, and RBAC markers to roles.
 
 use manifix_crdgen::{Assumption, Options, SourceFile};
-use manifix_custom::{APPLY_LIMIT, applied_size, is_definition};
+use manifix_custom::{applied_size, is_definition, size_warning};
 use manifix_diagnostic::{Diagnostic, Severity, Span};
 use manifix_yaml::{Document, Node, emit, split_documents};
 use serde_json::Value as Json;
 
-use crate::go::{by_file, is_go};
-use crate::{Descriptions, Engine, too_large};
+use crate::go::{by_file, is_go, refusals};
+use crate::{Descriptions, Engine};
 
 /// What a generator made of some files.
 #[derive(Clone, Debug, Default)]
@@ -27,7 +27,7 @@ pub struct GeneratedDocument {
     pub file_name: String,
     /// YAML.
     pub text: String,
-    /// Of a CRD, the bytes that count against [`APPLY_LIMIT`].
+    /// Of a CRD, the bytes that count against [`APPLY_LIMIT`](crate::APPLY_LIMIT).
     pub applied_size: Option<usize>,
 }
 
@@ -41,61 +41,55 @@ impl Generated {
         self.diagnostics.iter().flatten().any(Diagnostic::is_error)
     }
 
-    fn for_files(files: &[SourceFile]) -> Self {
-        Self {
-            diagnostics: files.iter().map(|file| Vec::from_iter(too_large(&file.text))).collect(),
-            ..Self::default()
-        }
+    fn refused(files: &[SourceFile]) -> Option<Self> {
+        Some(Self { diagnostics: refusals(files)?, ..Self::default() })
     }
 
     /// Returns the warning for a CRD that is too large, placed at `span`.
-    fn add_crd(&mut self, crd: &Json, span: Span) -> Option<Diagnostic> {
-        let (spec, size) = (&crd["spec"], applied_size(crd));
-        let [group, plural] = [&spec["group"], &spec["names"]["plural"]].map(|name| name.as_str().unwrap_or_default());
-        let (file_name, text) = (format!("{group}_{plural}.yaml"), emit::document(crd));
-        self.documents.push(GeneratedDocument { file_name, text, applied_size: Some(size) });
-        let message = format!(
-            "The CRD of this kind takes {size} bytes as `kubectl apply` would store it, and the limit is {APPLY_LIMIT}. \
-             Set the description length to 0, or use `kubectl apply --server-side`."
-        );
-        (size > APPLY_LIMIT).then(|| Diagnostic::new(Severity::Warning, "crd-too-large", span, message))
+    fn add_crd(&mut self, crd: &Json, span: Span, remedy: &str) -> Option<Diagnostic> {
+        let (file_name, size) = (manifix_crdgen::file_name(crd), applied_size(crd));
+        self.documents.push(GeneratedDocument { file_name, text: emit::document(crd), applied_size: Some(size) });
+        size_warning(size, span, remedy)
     }
 }
 
 /// From Go types or, if none of the files is Go, from the sample resources in them.
 /// Without `descriptions`, imported Go types have none.
 pub fn generate_crds(files: &[SourceFile], options: &Options, descriptions: Option<&Descriptions>) -> Generated {
-    let mut out = Generated::for_files(files);
-    if out.has_errors() {
-        return out;
+    match Generated::refused(files) {
+        Some(refused) => refused,
+        None if files.iter().any(is_go) => from_go(files, options, descriptions),
+        None => from_samples(files, options),
     }
-    if !files.iter().any(is_go) {
-        return from_samples(files, options);
-    }
+}
+
+fn from_go(files: &[SourceFile], options: &Options, descriptions: Option<&Descriptions>) -> Generated {
     let generated = manifix_crdgen::generate(files, options, descriptions);
+    let mut out = Generated::default();
     let warnings = generated.crds.iter().filter_map(|crd| {
         let origin = crd.origins.first()?;
-        Some((origin.file, out.add_crd(&crd.value, origin.span)?))
+        Some((origin.file, out.add_crd(&crd.value, origin.span, "Set the description length to 0")?))
     });
     let diagnostics = by_file(files, warnings.chain(generated.diagnostics));
     Generated { assumptions: generated.assumptions, diagnostics, ..out }
 }
 
 fn from_samples(files: &[SourceFile], options: &Options) -> Generated {
-    let mut out = Generated::for_files(files);
+    let mut out = Generated::default();
     let (mut samples, mut places) = (Vec::new(), Vec::new());
     for (index, file) in files.iter().enumerate() {
         let syntax_errors = each_object(&file.text, |object| {
             samples.push(object.to_json());
             places.push((index, object.get("apiVersion").unwrap_or(object).headline()));
         });
-        out.diagnostics[index] = syntax_errors;
+        out.diagnostics.push(syntax_errors);
     }
     match manifix_sample::infer(&samples, options.group.as_deref()) {
         Ok(crds) => {
             for crd in crds {
-                let (file, span) = places[0];
-                let warning = out.add_crd(&crd, span);
+                let first = samples.iter().position(|sample| sample["kind"] == crd["spec"]["names"]["kind"]);
+                let (file, span) = places[first.unwrap_or_default()];
+                let warning = out.add_crd(&crd, span, "Give the samples fewer fields");
                 out.diagnostics[file].extend(warning);
             }
         }
@@ -109,9 +103,8 @@ fn from_samples(files: &[SourceFile], options: &Options) -> Generated {
 
 /// The roles that the `+kubebuilder:rbac` markers in `files` ask for.
 pub fn generate_roles(files: &[SourceFile], role_name: &str) -> Generated {
-    let out = Generated::for_files(files);
-    if out.has_errors() {
-        return out;
+    if let Some(refused) = Generated::refused(files) {
+        return refused;
     }
     let rbac = manifix_operator::rbac(files, role_name);
     let document =
@@ -119,7 +112,7 @@ pub fn generate_roles(files: &[SourceFile], role_name: &str) -> Generated {
     Generated {
         documents: rbac.roles.iter().map(document).collect(),
         diagnostics: by_file(files, rbac.diagnostics),
-        ..out
+        assumptions: Vec::new(),
     }
 }
 

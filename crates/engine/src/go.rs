@@ -31,8 +31,8 @@ pub fn go_rules() -> impl Iterator<Item = &'static Rule> {
 impl Engine {
     /// For each file, what is wrong with its API types, its markers and its controller code.
     pub fn check_go(&self, files: &[SourceFile], options: &Options) -> Vec<Vec<Diagnostic>> {
-        if files.iter().any(|file| too_large(&file.text).is_some()) {
-            return files.iter().map(|file| Vec::from_iter(too_large(&file.text))).collect();
+        if let Some(refusals) = refusals(files) {
+            return refusals;
         }
         let lints = manifix_operator::lint(files, self.checker.schema());
         by_file(files, manifix_crdgen::check(files, options).into_iter().chain(lints))
@@ -40,7 +40,7 @@ impl Engine {
 
     /// The part of [`Self::check_go`] that [`generate_crds`](crate::generate_crds) does not report.
     pub fn lint_go(&self, files: &[SourceFile]) -> Vec<Vec<Diagnostic>> {
-        if files.iter().any(|file| too_large(&file.text).is_some()) {
+        if refusals(files).is_some() {
             return by_file(files, []);
         }
         by_file(files, manifix_operator::lint(files, self.checker.schema()))
@@ -60,6 +60,12 @@ impl Engine {
             self.check_go(&files, options)
         })
     }
+}
+
+/// The diagnostics of each file, if any is too long. Files are judged together, so none is read then.
+pub(crate) fn refusals(files: &[SourceFile]) -> Option<Vec<Vec<Diagnostic>>> {
+    let lists: Vec<_> = files.iter().map(|file| Vec::from_iter(too_large(&file.text))).collect();
+    lists.iter().any(|list| !list.is_empty()).then_some(lists)
 }
 
 pub(crate) fn by_file(

@@ -1,6 +1,6 @@
-//! Custom resources: how a CRD reaches the engine, and what the server does besides JSON Schema.
+//! Custom resources: how a CRD reaches the engine, what the server does besides JSON Schema, and generated CRDs.
 
-use manifix_engine::{Crds, Engine, FixOptions, Version};
+use manifix_engine::{CrdOptions, Crds, Engine, FixOptions, SourceFile, Version, generate_crds};
 use manifix_schema::bundled_pack;
 
 const CRD: &str = r#"apiVersion: apiextensions.k8s.io/v1
@@ -119,6 +119,27 @@ fn refuses_what_the_server_refuses_and_says_so_once() {
 }
 
 #[test]
+fn a_pattern_that_is_too_large_leaves_only_its_own_values_unchecked() {
+    let huge = r"pattern: '^[\pL\pN]{1,1000}$'";
+    let fields = format!(
+        "              title: {{type: string, maxLength: 3, {huge}}}
+              owner: {{type: object, properties: {{id: {{type: string}}}}, not: {{properties: {{id: {{{huge}}}}}}}}}\n"
+    );
+    let mut crds = Crds::default();
+    crds.read(&format!("{CRD}{fields}")).unwrap();
+    let engine = bare().with_crds(&crds);
+    let unchecked = "not-checked: Not checked: the CRD's pattern is too large to compile.";
+    for (rest, expected) in [
+        ("spec: {title: abc}", unchecked),
+        ("spec: {owner: {id: a}}", unchecked),
+        ("spec: {title: abcd}", "schema-constraint: `title` must have at most 3 characters."),
+        ("spec: {tills: [{name: é}]}", r"schema-constraint: `name` must match the pattern `^[\w-.]+$`."),
+    ] {
+        assert_eq!(said(&engine, &resource(rest)), [expected], "{rest}");
+    }
+}
+
+#[test]
 fn a_crd_settles_its_own_kind_and_no_other() {
     let engine = engine();
     let code =
@@ -177,4 +198,15 @@ fn a_crd_that_is_too_large_can_lose_its_descriptions_and_nothing_else() {
         fixed.text,
         format!("{CRD}{}", bare_fields.replace("type:", "description: \"Short.\"\n                type:"))
     );
+}
+
+#[test]
+fn an_inferred_crd_has_a_plain_file_name_and_its_warning_is_on_its_own_sample() {
+    let fields: String = (0..10_000).map(|at| format!("field{at}: 1\n")).collect();
+    let files = ["kind: A/B".to_owned(), format!("kind: Wide\n{fields}")]
+        .map(|rest| SourceFile::new("a.yaml", format!("apiVersion: a.io/v1\n{rest}")));
+    let generated = generate_crds(&files, &CrdOptions::default(), None);
+    let names: Vec<_> = generated.documents.iter().map(|crd| &crd.file_name).collect();
+    assert_eq!(names, ["a.io_a_bs.yaml", "a.io_wides.yaml"]);
+    assert_eq!((generated.diagnostics[0].len(), generated.diagnostics[1][0].code), (0, "crd-too-large"));
 }

@@ -31,7 +31,7 @@ impl<'a> TypeDecl<'a> {
         &self.spec.name.name
     }
 
-    /// None unless it is a struct.
+    /// Empty unless it is a struct.
     pub fn fields(&self) -> &'a [ast::Field] {
         match &self.spec.typ {
             Expression::TypeStruct(body) => &body.fields,

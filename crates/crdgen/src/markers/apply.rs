@@ -25,7 +25,7 @@ pub(crate) fn constants(index: &Index, Declared { source, decl }: Declared) -> V
     values
 }
 
-/// Returns what is wrong with those that cannot be applied.
+/// Returns what is wrong with the settings that cannot be applied.
 pub(crate) fn apply(settings: &[Setting], constants: Constants, schema: &mut Schema) -> Vec<Diagnostic> {
     let mut ordered: Vec<_> = settings.iter().collect();
     ordered.sort_by_cached_key(|it| {

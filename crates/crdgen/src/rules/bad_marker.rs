@@ -1,9 +1,9 @@
 use manifix_check::Rule;
 use manifix_check::spelling::near;
-use manifix_check::wording::code;
 use manifix_diagnostic::{Diagnostic, Edit, Fix, Severity, Span};
 use manifix_go::marker::{Arguments, Kind, Marker};
 
+use super::change_to;
 use crate::markers::{self, Definition};
 
 pub(crate) static RULE: Rule = Rule {
@@ -38,8 +38,7 @@ pub(super) fn check(marker: &Marker, definition: &Definition) -> Option<Diagnost
             if let [(distance, name), ..] = near(written, parameters.iter().map(|it| it.name))[..]
                 && name != written
             {
-                let edits = vec![Edit::replace(error.span, name)];
-                diagnostic.fixes.push(Fix::new(format!("Change to {}", code(name)), distance < 3, edits));
+                diagnostic.fixes.push(change_to(name, error.span, distance < 3));
             }
         }
         Arguments::Single(Kind::String | Kind::Any)

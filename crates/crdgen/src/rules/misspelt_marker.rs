@@ -6,6 +6,7 @@ use manifix_diagnostic::{Diagnostic, Edit, Fix, Severity, Span};
 use manifix_go::File;
 use manifix_go::marker::{Arguments, Marker};
 
+use super::change_to;
 use crate::markers::{self, Effect};
 
 pub(crate) static RULE: Rule = Rule {
@@ -40,11 +41,11 @@ struct Guess {
 /// For a marker that has no definition.
 pub(super) fn check(marker: &Marker) -> Option<Diagnostic> {
     let text = &marker.text[1..];
-    let first_word = text.trim_start().split([':', '=', ' ']).next()?.to_lowercase();
-    let is_ours = first_word.len() < 20 && strsim::osa_distance(&first_word, "kubebuilder") <= 2;
     if OTHER_TOOLS.iter().any(|prefix| marker.text.starts_with(prefix)) {
         return None;
     }
+    let first_word = text.trim_start().split([':', '=', ' ']).next()?.to_lowercase();
+    let is_ours = first_word.len() < 20 && strsim::osa_distance(&first_word, "kubebuilder") <= 2;
     let guesses = guesses(text, is_ours);
     let Some(best) = guesses.first() else {
         let message = format!("controller-gen has no marker {}, and ignores it.", code(marker.names()[0]));
@@ -56,8 +57,7 @@ pub(super) fn check(marker: &Marker) -> Option<Diagnostic> {
     let is_clear = guesses.iter().all(|other| other.name == best.name || other.distance > best.distance);
     // The cluster refuses any CRD with `uniqueItems`, so that slip is what keeps it working.
     let is_sure = is_clear && best.distance <= 2 && !best.name.ends_with("UniqueItems");
-    let edits = vec![Edit::replace(marker.span, &mended)];
-    diagnostic.fixes.push(Fix::new(format!("Change to {}", code(&mended)), is_sure, edits));
+    diagnostic.fixes.push(change_to(&mended, marker.span, is_sure));
     Some(diagnostic)
 }
 

@@ -18,6 +18,8 @@ pub(crate) mod unsupported_type;
 use std::collections::{BTreeMap, HashSet};
 
 use manifix_check::Rule;
+use manifix_check::wording::code;
+use manifix_diagnostic::{Edit, Fix, Span};
 use manifix_go::marker::Marker;
 use manifix_go::{File, TypeDecl};
 
@@ -44,6 +46,10 @@ pub static RULES: &[&Rule] = &[
     &storage_version::RULE,
 ];
 
+fn change_to(text: &str, span: Span, is_sure: bool) -> Fix {
+    Fix::new(format!("Change to {}", code(text)), is_sure, vec![Edit::replace(span, text)])
+}
+
 /// Where the types and the fields of a file start.
 type Starts = BTreeMap<usize, Target>;
 
@@ -65,8 +71,7 @@ pub(crate) fn check_markers(index: &Index, kinds: &[Kind], out: &mut Generated) 
 }
 
 fn repeats_package_name(file: &File, marker: &Marker) -> bool {
-    let version = marker.span.of(file.text()).split_once("versionName=");
-    version.is_some_and(|(_, version)| file.package_name() == Some(version.trim()))
+    marker.is("versionName") && file.package_name() == Some(marker.value().trim())
 }
 
 fn check_file(source: Source, is_api: bool, kinds: &[TypeDecl], others: &[TypeDecl], out: &mut Generated) {

@@ -1,9 +1,10 @@
 use manifix_check::Rule;
 use manifix_check::spelling::near;
 use manifix_check::wording::code;
-use manifix_diagnostic::{Diagnostic, Edit, Fix, Severity, Span};
+use manifix_diagnostic::{Diagnostic, Severity, Span};
 use manifix_go::File;
 
+use super::change_to;
 use crate::imported::{self, conventional_import};
 use crate::index::Package;
 use crate::resolve::PREDECLARED;
@@ -36,7 +37,7 @@ pub(crate) fn undeclared(file: &File, span: Span, package: &Package) -> Diagnost
     let is_sure = choices.len() == 1 && !written.starts_with(char::is_uppercase);
     choices.extend(declared);
     diagnostic.fixes =
-        choices.iter().take(3).map(|(_, name)| change(span, name, is_sure && choices.len() == 1)).collect();
+        choices.iter().take(3).map(|(_, name)| change_to(name, span, is_sure && choices.len() == 1)).collect();
     diagnostic
 }
 
@@ -46,8 +47,10 @@ pub(crate) fn not_imported(file: &File, span: Span, alias: &str) -> Diagnostic {
     let mut diagnostic = RULE.diagnostic(span, message);
     let names = file.imports().iter().map(|import| import.name()).chain(["corev1", "metav1", "appsv1"]);
     let choices = near(alias, names).into_iter().filter(|(distance, name)| *distance < 3 && *name != alias);
-    diagnostic.fixes =
-        choices.take(3).map(|(_, name)| change(Span::new(span.start, span.start + alias.len()), name, false)).collect();
+    diagnostic.fixes = choices
+        .take(3)
+        .map(|(_, name)| change_to(name, Span::new(span.start, span.start + alias.len()), false))
+        .collect();
     diagnostic
 }
 
@@ -60,10 +63,6 @@ pub(crate) fn misspelt_import(file: &File, span: Span, path: &str) -> Option<Dia
     let message = format!("{} has no type {}. Did you mean {}?", code(path), code(written), code(best));
     let mut diagnostic = RULE.diagnostic(span, message);
     let name = Span::new(span.end - written.len(), span.end);
-    diagnostic.fixes = choices.iter().take(3).map(|(_, choice)| change(name, choice, choices.len() == 1)).collect();
+    diagnostic.fixes = choices.iter().take(3).map(|(_, choice)| change_to(choice, name, choices.len() == 1)).collect();
     Some(diagnostic)
-}
-
-fn change(span: Span, name: &str, is_sure: bool) -> Fix {
-    Fix::new(format!("Change to {}", code(name)), is_sure, vec![Edit::replace(span, name)])
 }

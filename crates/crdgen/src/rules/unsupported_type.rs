@@ -1,8 +1,10 @@
 use manifix_check::Rule;
 use manifix_check::wording::code;
-use manifix_diagnostic::{Diagnostic, Edit, Fix, Severity};
+use manifix_diagnostic::{Diagnostic, Severity};
 use manifix_go::File;
 use manifix_go::ast::Expression;
+
+use super::change_to;
 
 pub(crate) static RULE: Rule = Rule {
     code: "unsupported-type",
@@ -36,11 +38,7 @@ pub(crate) fn diagnostic(file: &File, expression: &Expression) -> Diagnostic {
     };
     let mut diagnostic = RULE.diagnostic(span, message);
     if written == "time.Time" {
-        diagnostic.fixes.push(Fix::new(
-            "Change to `metav1.Time`".into(),
-            false,
-            vec![Edit::replace(span, "metav1.Time")],
-        ));
+        diagnostic.fixes.push(change_to("metav1.Time", span, false));
     }
     diagnostic
 }

@@ -1,5 +1,5 @@
-use manifix_check::{Finding, Rule};
-use manifix_diagnostic::{Edit, Fix, Severity, Span};
+use manifix_check::{Cause, Finding, Rule};
+use manifix_diagnostic::{Diagnostic, Edit, Fix, Severity, Span};
 use manifix_yaml::{Entry, Node, Style, emit};
 use serde_json::{Value as Json, json};
 
@@ -61,13 +61,21 @@ fn json_size(data: &Json) -> usize {
     json.len() + json.matches(['<', '>', '&', '\u{2028}', '\u{2029}']).map(|found| 6 - found.len()).sum::<usize>()
 }
 
+/// For a CRD of this [`applied_size`], if that is past the limit. `remedy` says how its author can make it smaller.
+pub fn size_warning(size: usize, span: Span, remedy: &str) -> Option<Diagnostic> {
+    (size > APPLY_LIMIT).then(|| {
+        let message = format!(
+            "This CRD takes {size} bytes as `kubectl apply` would store it, and the limit is {APPLY_LIMIT}. {remedy}, or \
+             use `kubectl apply --server-side`."
+        );
+        RULE.diagnostic(span, message)
+    })
+}
+
 pub(super) fn check<'a>(crd: Node, data: &Json) -> Option<Finding<'a>> {
-    let size = Some(applied_size(data)).filter(|&size| size > APPLY_LIMIT)?;
-    let message = format!(
-        "This CRD takes {size} bytes as `kubectl apply` would store it, and the limit is {APPLY_LIMIT}. Shorten or drop \
-         its descriptions, or use `kubectl apply --server-side`."
-    );
-    let mut finding = super::finding(&RULE, crd.at("metadata.name").unwrap_or(crd).headline(), message);
+    let (size, span) = (applied_size(data), crd.at("metadata.name").unwrap_or(crd).headline());
+    let diagnostic = size_warning(size, span, "Shorten or drop its descriptions")?;
+    let mut finding = Finding { diagnostic, cause: Cause::Other };
     let descriptions = descriptions(crd);
     let remedies: [(_, fn(Entry) -> _); 2] =
         [("Shorten each description to its first sentence", shorten), ("Drop the descriptions", drop_whole)];
