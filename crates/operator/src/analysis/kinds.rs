@@ -119,7 +119,7 @@ impl<'a> Code<'a> {
     }
 
     /// Not those that a given CRD adds, whose plurals may be irregular and whose groups may have more.
-    pub(crate) fn built_in_kinds(&self) -> impl Iterator<Item = &'a manifix_schema::Kind> + Clone + use<'a> {
+    pub(crate) fn built_in_kinds(&self) -> impl Iterator<Item = &'a BuiltInKind> + Clone + use<'a> {
         self.schema.kinds.iter().filter(|kind| !kind.custom)
     }
 

@@ -24,7 +24,7 @@ impl<'a> Code<'a> {
         let mut seen = HashSet::new();
         let mut pending = vec![(Type::Named(a), Type::Named(b))];
         while let Some((a, b)) = pending.pop() {
-            if a.name().zip(b.name()).is_some_and(|names| !seen.insert(names)) {
+            if !seen.insert((a.clone(), b.clone())) {
                 continue;
             }
             match (self.layer(a), self.layer(b)) {

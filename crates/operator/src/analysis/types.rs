@@ -11,7 +11,7 @@ use super::{Body, Code};
 /// How many steps one question may take, so that no chain of variables exhausts the stack or the user.
 const PATIENCE: u8 = 24;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Type<'a> {
     Named(Name<'a>),
     Pointer(Box<Type<'a>>),

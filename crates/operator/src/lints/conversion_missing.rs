@@ -1,5 +1,7 @@
 use std::collections::BTreeMap;
 
+use manifix_go::is_version;
+
 use super::prelude::*;
 use crate::analysis::CustomKind;
 
@@ -93,10 +95,6 @@ pub(super) fn check(code: &Code) -> Vec<Finding> {
         by_kind.entry((&kind.group, kind.name.name)).or_default().push(kind);
     }
     by_kind.values().filter(|versions| need_conversion(code, versions)).flat_map(|it| judge(code, it)).collect()
-}
-
-fn is_version(package: &str) -> bool {
-    package.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 fn is_stored(kind: &CustomKind) -> bool {

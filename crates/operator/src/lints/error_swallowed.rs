@@ -69,6 +69,12 @@ impl<'a, 'b> Check<'a, 'b> {
         let (variable, error) = tested(body, &branch.cond)?;
         let value = variable.latest?;
         let request = as_call(value).filter(|call| code.is_client_call(body, call))?;
+        // client-go returns the object too, and the error last.
+        let mut assignments = body.assignments.iter();
+        let assignment = assignments.find(|it| matches!(it.right.as_slice(), [only] if std::ptr::eq(only, value)));
+        if assignment.and_then(|it| it.left.last()).is_some_and(|last| !is_named(last, error)) {
+            return None;
+        }
         let is_same = |it: &Variable| it.id == variable.id && it.latest.is_some_and(|it| std::ptr::eq(it, value));
         let reads = body.reads.iter().filter(|(_, it)| is_same(it)).map(|(&position, _)| file.token_span(position));
         Some(Self { file, body, branch, request, error, reads: reads.collect() })

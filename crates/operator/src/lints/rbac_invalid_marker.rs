@@ -2,6 +2,7 @@ use manifix_check::spelling::near;
 use manifix_go::marker::Marker;
 
 use super::prelude::*;
+use super::rbac_unknown_resource::is_typo;
 use crate::rbac::{Grant, PARAMETERS, RbacMarker};
 
 const PREFIX: &str = "+kubebuilder:rbac:";
@@ -37,28 +38,48 @@ pub(crate) fn findings(markers: &[RbacMarker]) -> Vec<Finding> {
     let finding = |it: &RbacMarker| {
         let error = it.grant.as_ref().err()?;
         let diagnostic = RULE.diagnostic(error.span, &error.message);
-        let Some(text) = mended(it.marker) else { return Some((it.file, diagnostic)) };
-        Some((it.file, diagnostic.fix("Mend the marker's arguments", true, [Edit::replace(it.marker.span, text)])))
+        let Some((text, sure)) = mended(it.marker) else { return Some((it.file, diagnostic)) };
+        Some((it.file, diagnostic.fix("Mend the marker's arguments", sure, [Edit::replace(it.marker.span, text)])))
     };
     markers.iter().filter(|it| it.is_read()).filter_map(finding).collect()
 }
 
-/// With the separators put right and the names respelt, if it can then be read.
-fn mended(marker: &Marker) -> Option<String> {
-    let arguments = marker.text.strip_prefix(PREFIX)?;
+/// With the separators put right and the names respelt, if it can then be read; and whether that is sure.
+fn mended(marker: &Marker) -> Option<(String, bool)> {
     let mut text = String::from(PREFIX);
-    for (index, piece) in arguments.split([',', ';']).map(str::trim).enumerate() {
-        match piece.split_once('=') {
-            Some((name, value)) => {
-                let name = name.strip_prefix("api").unwrap_or(name);
-                let (_, name) = *near(name, PARAMETERS.iter().map(|it| it.name)).first()?;
-                text.extend([if index == 0 { "" } else { "," }, name, "=", value]);
-            }
-            None => text.extend([";", piece]),
+    let (mut names, mut sure) = (Vec::new(), true);
+    for piece in pieces(marker.text.strip_prefix(PREFIX)?) {
+        let Some((written, value)) = piece.split_once('=') else {
+            text.extend([";", piece]);
+            continue;
+        };
+        let written = written.strip_prefix("api").unwrap_or(written);
+        let (_, name) = *near(written, PARAMETERS.iter().map(|it| it.name)).first()?;
+        // The second of two arguments with one name would undo the first.
+        if names.contains(&name) {
+            return None;
         }
+        // `names` is near `namespace`, and more likely means `resourceNames`.
+        sure &= is_typo(written, name);
+        text.extend([if names.is_empty() { "" } else { "," }, name, "=", value]);
+        names.push(name);
     }
     let mut retried = *marker;
     retried.text = &text;
     Grant::read(&retried)?.ok()?;
-    Some(text)
+    Some((text, sure))
+}
+
+/// Cuts at each comma and semicolon that is not between quotes or braces.
+fn pieces(arguments: &str) -> Vec<&str> {
+    let mut closer = None;
+    let is_separator = |c| {
+        closer = match (closer, c) {
+            (None, '"' | '`') => Some(c),
+            (None, '{') => Some('}'),
+            _ => closer.filter(|&it| it != c),
+        };
+        closer.is_none() && matches!(c, ',' | ';')
+    };
+    arguments.split(is_separator).map(str::trim).collect()
 }

@@ -7,7 +7,7 @@ use super::prelude::*;
 use super::rbac_marker_ignored::free_standing;
 use super::rbac_unknown_resource::Speller;
 use crate::analysis::Request;
-use crate::rbac::{Grant, RbacMarker, Word, written};
+use crate::rbac::{Grant, RbacMarker, VERBS, Word, written};
 
 pub(super) static RULE: Rule = Rule {
     code: "rbac-missing",
@@ -33,8 +33,6 @@ func (r *AppReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.R
 }
 "#,
 };
-
-const VERB_ORDER: [&str; 8] = ["get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"];
 
 /// A marker, and what it allows once its spelling and place are mended: those are other rules' findings.
 type Meant<'a> = (&'a RbacMarker<'a>, Grant);
@@ -78,7 +76,7 @@ fn judge(code: &Code, grants: &[Meant], requests: &[&Request]) -> Option<Finding
     let is_denied = |verb: &&str| !covering.iter().any(|(_, grant)| grant.allows(verb));
     let first = requests.iter().find(|request| request.verbs.iter().any(is_denied))?;
     let is_needed = |verb: &&str| requests.iter().any(|request| request.verbs.contains(verb));
-    let verbs: Vec<_> = VERB_ORDER.into_iter().filter(is_needed).filter(is_denied).collect();
+    let verbs: Vec<_> = VERBS.into_iter().filter(is_needed).filter(is_denied).collect();
 
     let naming = in_group().find(|(_, grant)| grant.covers(&resource.plural));
     let is_guess = resource.group.is_none() && resource.declared.is_none() && naming.is_none();
@@ -98,12 +96,17 @@ fn judge(code: &Code, grants: &[Meant], requests: &[&Request]) -> Option<Finding
     }
     let file = code.bodies[first.body].file;
     let edit = extension(file, &covering, &verbs).or_else(|| {
-        let marker =
-            format!("// +kubebuilder:rbac:groups={},resources={target},verbs={}", written(group?), verbs.join(";"));
+        let group = written(group.filter(|group| is_bare(group) && is_bare(&target))?);
+        let marker = format!("// +kubebuilder:rbac:groups={group},resources={target},verbs={}", verbs.join(";"));
         addition(code.file(file), code.markers.iter().rfind(|it| it.file == file && it.is_read()), first.span, &marker)
     });
     let title = format!("Allow {} on {}", list(verbs, "and"), quoted(&target));
     Some((file, RULE.diagnostic(first.span, message).fix(title, true, edit)))
+}
+
+/// Whether a name that comes from the user's strings can go into a marker as it is.
+fn is_bare(name: &str) -> bool {
+    name.bytes().all(|c| c.is_ascii_alphanumeric() || matches!(c, b'.' | b'-' | b'/'))
 }
 
 /// Whether a marker's resource may be that of a kind whose declaration, which can choose any plural, is not shown.

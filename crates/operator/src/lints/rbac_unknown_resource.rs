@@ -5,7 +5,7 @@ use manifix_crdgen::plural;
 
 use super::prelude::*;
 use crate::analysis::regular_plural;
-use crate::rbac::{Grant, Word, written};
+use crate::rbac::{Grant, VERBS, Word, written};
 
 pub(super) static RULE: Rule = Rule {
     code: "rbac-unknown-resource",
@@ -31,7 +31,6 @@ func (r *AppReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.R
 "#,
 };
 
-const VERBS: &[&str] = &["get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"];
 /// Those that the server checks for a few resources, beside the usual ones.
 const SPECIAL_VERBS: &[&str] = &["use", "bind", "escalate", "impersonate", "approve", "sign", "attest", "proxy"];
 const SUBRESOURCES: &[&str] = &[
@@ -83,10 +82,10 @@ pub(super) fn check(code: &Code) -> Vec<Finding> {
         for Slip { span, message, meant } in speller.mend(&mut grant.clone()) {
             let diagnostic = RULE.diagnostic(span.unwrap_or(marker.marker.span), message);
             let title = format!("Write {}", quoted(meant.as_deref().unwrap_or_default()));
-            found.push((
-                marker.file,
-                diagnostic.fix(title, true, span.zip(meant).map(|(at, it)| Edit::replace(at, it))),
-            ));
+            // Between braces, semicolons do not separate.
+            let meant = meant.filter(|it| !(it.contains(';') && marker.marker.text.contains('{')));
+            let edit = span.zip(meant).map(|(at, it)| Edit::replace(at, it));
+            found.push((marker.file, diagnostic.fix(title, true, edit)));
         }
     }
     found
@@ -98,6 +97,9 @@ pub(super) struct Slip {
     /// As it is written in a marker.
     meant: Option<String>,
 }
+
+/// Of a wrong word, the fault and what was meant, if that is clear.
+type Verdict = Option<(String, Option<String>)>;
 
 pub(super) struct Speller<'a> {
     /// The resources of each built-in group.
@@ -126,8 +128,9 @@ impl<'a> Speller<'a> {
 
     /// Puts right each word whose meaning is clear, and lists all that were wrong.
     pub(super) fn mend(&self, grant: &mut Grant) -> Vec<Slip> {
-        let mut slips = Vec::new();
-        let mut judge = |word: &mut Word, verdict: Option<(String, Option<String>)>| {
+        let lists = [(&mut grant.groups, "group"), (&mut grant.resources, "resource"), (&mut grant.verbs, "verb")];
+        let mut slips: Vec<_> = lists.into_iter().flat_map(|(words, noun)| separate(words, noun)).collect();
+        let mut judge = |word: &mut Word, verdict: Verdict| {
             let Some((fault, meant)) = verdict else { return };
             let advice = meant.as_deref().map(|it| format!(" Write {}.", quoted(it))).unwrap_or_default();
             let message = format!("{fault}, so this allows nothing.{advice}");
@@ -166,7 +169,7 @@ impl<'a> Speller<'a> {
         live.into_iter().filter(|group| resources.iter().all(|resource| has(group, resource))).collect()
     }
 
-    fn group(&self, group: &str, resources: &[Word], is_alone: bool) -> Option<(String, Option<String>)> {
+    fn group(&self, group: &str, resources: &[Word], is_alone: bool) -> Verdict {
         let bases: Vec<_> = resources.iter().map(|word| base(&word.text)).collect();
         let homes = self.homes(&bases);
         let unknown =
@@ -191,7 +194,7 @@ impl<'a> Speller<'a> {
         unknown(preferred.or(custom).or(homes.first().copied()).or(spelt))
     }
 
-    fn resource(&self, text: &str, groups: &[&str]) -> Option<(String, Option<String>)> {
+    fn resource(&self, text: &str, groups: &[&str]) -> Verdict {
         let (name, subresource) = text.split_at(base(text).len());
         let subresource = subresource.strip_prefix('/');
         let respelt = subresource
@@ -228,7 +231,28 @@ impl<'a> Speller<'a> {
     }
 }
 
-fn verb(text: &str, is_closed: bool) -> Option<(String, Option<String>)> {
+/// Makes several words of each one that is a list in quotes.
+fn separate(words: &mut Vec<Word>, noun: &str) -> Vec<Slip> {
+    let mut slips = Vec::new();
+    for word in std::mem::take(words) {
+        if !word.text.contains([';', ',']) {
+            words.push(word);
+            continue;
+        }
+        let items = word.text.split_terminator([';', ',']).map(str::trim);
+        let meant = Vec::from_iter(items.clone().map(written)).join(";");
+        let message = format!(
+            "Quotes make one {noun} of {}, so this allows nothing. Write {}.",
+            quoted(&word.text),
+            quoted(&meant)
+        );
+        slips.push(Slip { span: word.span, message, meant: Some(meant) });
+        words.extend(items.map(|item| Word { text: item.into(), span: None }));
+    }
+    slips
+}
+
+fn verb(text: &str, is_closed: bool) -> Verdict {
     let known = || VERBS.iter().chain(SPECIAL_VERBS).copied();
     // Such as `impersonate:user-info`.
     if text == "*" || text.contains(':') || known().any(|verb| verb == text) {
@@ -241,9 +265,6 @@ fn verb(text: &str, is_closed: bool) -> Option<(String, Option<String>)> {
         "apply" => Some("patch"),
         "remove" => Some("delete"),
         "deleteallof" => Some("deletecollection"),
-        _ if text.contains([';', ',']) => {
-            return Some((format!("Quotes make one verb of {}", quoted(text)), Some(text.replace(',', ";"))));
-        }
         _ => typo_of(text, known()),
     };
     (is_closed || meant.is_some()).then(|| (format!("There is no verb {}", quoted(text)), meant.map(String::from)))
@@ -259,7 +280,7 @@ fn group_name(group: &str) -> String {
 }
 
 /// Stricter than `slip`, to which `pods` is near `podtemplates`.
-fn is_typo(written: &str, meant: &str) -> bool {
+pub(super) fn is_typo(written: &str, meant: &str) -> bool {
     slip(written, meant).is_some_and(|distance| distance <= 2)
 }
 

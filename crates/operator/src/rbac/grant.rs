@@ -15,6 +15,9 @@ pub(crate) const PARAMETERS: &[Parameter] = &[
     Parameter::optional("roleName", Kind::String),
 ];
 
+/// The verbs of requests, in the order in which markers usually list them.
+pub(crate) const VERBS: [&str; 8] = ["get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"];
+
 #[derive(Clone, Debug)]
 pub(crate) struct Grant {
     pub(crate) groups: Vec<Word>,

@@ -8,7 +8,7 @@ use manifix_go::marker::Marker;
 use manifix_go::{File, Parts, Program, SourceFile, SyntaxError};
 use serde_json::Value;
 
-pub(crate) use grant::{Grant, PARAMETERS, Word, written};
+pub(crate) use grant::{Grant, PARAMETERS, VERBS, Word, written};
 
 use crate::lints::{rbac_invalid_marker, rbac_marker_ignored};
 

@@ -119,6 +119,14 @@ fn a_handled_error_is_not_swallowed() {
 }
 
 #[test]
+fn the_object_beside_an_error_is_no_error() {
+    let create = "pod, err := r.kube.CoreV1().Pods(ns).Create(ctx, it, options)";
+    let testing = |name| reconcile(&format!("{create}\nif {name} != nil {{ return ctrl.Result{{}}, nil }}"));
+    assert_finds(&testing("err"), &[("error-swallowed", "nil")]);
+    assert_silent(&testing("pod"));
+}
+
+#[test]
 fn not_found_is_not_the_only_error() {
     let start = "err := r.Client.Get(ctx, key, it)\nif err != nil && errors.IsNotFound(err) { r.Create(ctx, it) }";
     assert_finds(&reconcile(start), &[("error-swallowed", "err != nil && errors.IsNotFound(err)")]);

@@ -24,6 +24,8 @@ fn misspellings_are_mended() {
         ("groups=apps,resources=deployments,verbs=get;lsit", "lsit", "list"),
         ("groups=apps,resources=deployments,verbs=Get", "Get", "get"),
         ("groups=apps,resources=deployments,verbs=\"get,list\"", "\"get,list\"", "get;list"),
+        ("groups=\"core;apps\",resources=pods,verbs=get", "\"core;apps\"", "core;apps"),
+        ("groups=core,resources=\"pods, services\",verbs=get", "\"pods, services\"", "pods;services"),
         ("groups=example.com,resources=apps/finalizer,verbs=update", "finalizer", "finalizers"),
     ] {
         assert_eq!(diagnostics(&marker(arguments))[0].code, "rbac-unknown-resource");
@@ -38,6 +40,7 @@ fn a_fault_with_no_clear_meaning_has_no_fix() {
         "groups=apps,resources=deployments;services,verbs=get",
         "groups=apps,resources=deployments,verbs=write",
         "groups=,resources=pods,verbs=get",
+        "groups=apps,resources=deployments,verbs={\"get,list\"}",
     ] {
         let found = diagnostics(&marker(arguments));
         assert!(matches!(found.as_slice(), [only] if only.fixes.is_empty()), "{arguments}: {found:?}");
@@ -141,6 +144,19 @@ fn wildcards_and_other_plurals_allow() {
 }
 
 #[test]
+fn a_quoted_list_is_one_fault() {
+    let text = marker("groups=core,resources=pods,verbs=\"get,delete\"") + &reconcile("r.Delete(ctx, &corev1.Pod{})");
+    assert_finds(&text, &[("rbac-unknown-resource", "\"get,delete\"")]);
+}
+
+#[test]
+fn a_name_that_would_break_out_of_a_marker_gets_no_fix() {
+    let body = reconcile("r.SubResource(\"a\\nfunc\").Update(ctx, &corev1.Pod{})");
+    let found = diagnostics(&(marker("urls=/metrics,verbs=get") + &body));
+    assert!(matches!(found.as_slice(), [only] if only.fixes.is_empty()), "{found:?}");
+}
+
+#[test]
 fn without_any_marker_it_says_that_it_cannot_tell() {
     let found = diagnostics(&reconcile("r.Get(ctx, key, &corev1.Pod{})\nr.Delete(ctx, &corev1.Secret{})"));
     assert_eq!(Vec::from_iter(found.iter().map(|it| it.code)), ["not-checked"]);
@@ -184,4 +200,12 @@ fn unreadable_arguments_are_mended() {
     assert_fix(&marker("group=apps,resource=deployments,verbs=get"), "group=apps,resource=", "groups=apps,resources=");
     assert_fix(&marker("apiGroups=apps;resources=deployments,verbs=get"), "apiGroups=apps;", "groups=apps,");
     assert_eq!(diagnostics(&marker("groups=apps,resources=deployments"))[0].fixes, []);
+}
+
+#[test]
+fn mending_the_arguments_keeps_their_meaning() {
+    assert_fix(&marker("group=apps,resources=deployments,resourceNames=\"a,b\",verbs={get,list}"), "group=", "groups=");
+    let fixes = |rest| diagnostics(&marker(&format!("groups=apps,resources=deployments,{rest}"))).remove(0).fixes;
+    assert_eq!(fixes("resource=daemonsets,verbs=get"), []);
+    assert!(!fixes("names=web,verbs=get")[0].sure);
 }

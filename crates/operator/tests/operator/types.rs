@@ -58,3 +58,9 @@ fn versions_that_agree_or_are_not_served_need_none() {
     assert_silent(&(v1.clone() + &elsewhere));
     assert_finds(&(v1 + &version("v2", "", "int32 `json:\"replicas\"`", &[])), &[("conversion-missing", "App")]);
 }
+
+#[test]
+fn cycles_that_are_out_of_step_end() {
+    let nested = |name, size| version(name, "", &format!("{size} `json:\"size\"`"), &[]) + "type Grid [][]Grid\n";
+    assert_silent(&(nested("v1", "Grid") + &nested("v2", "[]Grid")));
+}
