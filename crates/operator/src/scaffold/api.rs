@@ -19,17 +19,9 @@ use crate::lines;
 const ROOT: &str = "// +kubebuilder:object:root=true";
 const STORED: &str = "// +kubebuilder:storageversion";
 
-/// The starts of comments that would overrule the project's names or role, keep the file out of the build, or run a program.
-const OVERRULING: &[&str] = &[
-    "+groupName",
-    "+versionName",
-    "+kubebuilder:rbac",
-    "+kubebuilder:skip",
-    "+kubebuilder:object:generate",
-    "+build",
-    "go:",
-    "line ",
-];
+/// The starts of markers that would overrule the project's names or role, or keep the file out of the build.
+const OVERRULING: &[&str] =
+    &["+groupName", "+versionName", "+kubebuilder:rbac", "+kubebuilder:skip", "+kubebuilder:object:generate", "+build"];
 
 pub(super) struct Api<'a> {
     project: &'a Project,
@@ -37,18 +29,21 @@ pub(super) struct Api<'a> {
     /// Which of the project's types these are, and which part of that text.
     index: usize,
     section: Span,
+    /// The text of that part.
+    given: &'a str,
 }
 
 impl<'a> Api<'a> {
     pub(super) fn new(project: &'a Project, nth: usize) -> Self {
         let (version, index) = (&project.versions[nth], if project.types.len() > 1 { nth } else { 0 });
-        Self { project, version, index, section: section(project.types.get(index).map_or("", String::as_str), version) }
+        let text = project.types.get(index).map_or("", String::as_str);
+        let section = section(text, version);
+        Self { project, version, index, section, given: section.of(text) }
     }
 
     pub(super) fn types_file(&self) -> Result<String, ScaffoldError> {
-        let given = self.section.of(self.project.types.get(self.index).map_or("", String::as_str));
-        let given = SourceFile::new("", given);
-        let whole = SourceFile::new("", [given.text.as_str(), "\n", &self.lacking(&self.parse(&given)?)?].concat());
+        let given = SourceFile::new("", self.given);
+        let whole = SourceFile::new("", [self.given, "\n", &self.lacking(&self.parse(&given)?)?].concat());
         self.check(&whole.text)?;
         let marked = SourceFile::new("", self.marked(&self.parse(&whole)?));
         Ok(self.tidied(&self.parse(&marked)?))
@@ -140,13 +135,17 @@ impl<'a> Api<'a> {
         let Layout { heading, body, code } = Layout::of(file, |it, written| self.keeps(file, it, written));
         let package = ["".into(), format!("package {}", self.version), "".into()];
         let mut lines: Vec<_> = [heading, package.into(), imports(file, &code), body].concat();
-        lines.retain(|line| {
-            let comment = line.strip_prefix("//").map(str::trim_start);
-            !comment.is_some_and(|comment| OVERRULING.iter().any(|start| comment.starts_with(start)))
-        });
+        lines.retain(|line| !line.strip_prefix("//").is_some_and(overrules));
         lines.dedup_by(|below, above| below.is_empty() && above.is_empty());
         format!("{}\n", lines.join("\n").trim())
     }
+}
+
+/// Whether the text after a comment's slashes is such a marker, or one of Go's directives, which can run a program.
+/// With a space before it, a directive is prose.
+fn overrules(comment: &str) -> bool {
+    ["go:", "line "].iter().any(|start| comment.starts_with(start))
+        || OVERRULING.iter().any(|start| comment.trim_start().starts_with(start))
 }
 
 /// The import declaration for the packages that `code` names.

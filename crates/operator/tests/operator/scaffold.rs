@@ -106,6 +106,14 @@ fn the_types_cannot_overrule_the_project_or_reach_the_templates() {
 }
 
 #[test]
+fn prose_that_starts_like_a_directive_stays() {
+    let types = "// AppSpec holds one\n// line of text.\ntype AppSpec struct{}";
+    assert!(
+        file(&project("App", &["v1"], &[types], &[]), "api/v1/app_types.go").contains(types.trim_end_matches("{}"))
+    );
+}
+
+#[test]
 fn bad_names_are_refused() {
     for group in ["", "apps", "App.example.com", "a..b", "-a.b", "a.b\n", "a.b\"", "x.k8s.io", &"a.".repeat(100)] {
         let mut app = project("App", &["v1"], &[], &[]);
