@@ -87,9 +87,12 @@ pub(crate) struct CrdArgs {
 impl CrdArgs {
     pub(crate) fn options(&self) -> CrdOptions {
         let mut options = CrdOptions::default();
-        (options.max_desc_len, options.embedded_object_meta) = (self.max_desc_len, self.embedded_object_meta);
+        options.max_desc_len = self.max_desc_len;
+        options.embedded_object_meta = self.embedded_object_meta;
         options.allow_floats = self.allow_floats;
-        (options.group, options.version, options.kind) = (self.group.clone(), self.version.clone(), self.kind.clone());
+        options.group = self.group.clone();
+        options.version = self.version.clone();
+        options.kind = self.kind.clone();
         options
     }
 }

@@ -27,6 +27,6 @@ pub(crate) fn judge<T>(
     if go_sources.is_empty() {
         return Ok(());
     }
-    let results = go(&source::files(&go_sources));
-    go_sources.into_iter().zip(results).map(Ok).try_for_each(report)
+    let files: Vec<_> = go_sources.iter().map(|source| source.file.clone()).collect();
+    go_sources.into_iter().zip(go(&files)).map(Ok).try_for_each(report)
 }

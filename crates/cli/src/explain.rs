@@ -1,5 +1,6 @@
 //! `manifix explain`.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use anyhow::{Result, anyhow};
@@ -22,16 +23,28 @@ pub(crate) fn run(args: &ExplainArgs) -> Result<Outcome> {
 /// A bare field name asks where it may go.
 fn answer(assistant: Assistant, path: &str) -> Result<String> {
     let unknown = match assistant.explain(path) {
-        Ok(explanation) => return Ok(page(&explanation)),
+        Ok(explanation) => {
+            note_if_respelt(path, &explanation.path);
+            return Ok(page(&explanation));
+        }
         Err(unknown) => unknown,
     };
     let lines = |paths: Vec<String>| paths.iter().flat_map(|path| ["\n  ", path]).collect::<String>();
     let homes = if path.contains('.') { Vec::new() } else { assistant.homes(path, None) };
     if !homes.is_empty() {
+        let names: BTreeSet<_> = homes.iter().map(|home| &home.field.name).collect();
+        names.into_iter().for_each(|name| note_if_respelt(path, name));
         return Ok(format!("`{path}` may go here:{}\n", lines(homes.into_iter().map(|home| home.path).collect())));
     }
     let hint = if unknown.suggestions.is_empty() { "" } else { " Try:" };
     Err(anyhow!("{}{hint}{}", unknown.message, lines(unknown.suggestions)))
+}
+
+/// The assistant forgives case, plurals and short names, which a manifest may not have. An API version may go before.
+fn note_if_respelt(asked: &str, taken: &str) {
+    if !asked.ends_with(taken) {
+        eprintln!("{}", printable(&format!("Took `{asked}` to mean `{taken}`.")));
+    }
 }
 
 fn page(explanation: &Explanation) -> String {

@@ -1,3 +1,5 @@
+//! How a run ends: its exit status, and the counts of its last line.
+
 use std::process::ExitCode;
 
 use manifix_engine::{Diagnostic, Severity};

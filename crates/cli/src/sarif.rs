@@ -30,8 +30,10 @@ impl Log {
             json!({"description": message(&fix.title), "artifactChanges": [change], "properties": {"sure": fix.sure}})
         };
         for problem in problems {
-            let labels = problem.labels.iter().enumerate();
-            let related = labels.map(|(id, label)| json!({"id": id, "physicalLocation": place(label.range), "message": message(&label.message)}));
+            let related = problem.labels.iter().enumerate().map(|(id, label)| {
+                let text = message(&label.message);
+                json!({"id": id, "physicalLocation": place(label.range), "message": text})
+            });
             self.codes.insert(problem.code.clone());
             self.results.push(json!({
                 "ruleId": problem.code,
@@ -74,7 +76,12 @@ fn message(text: &str) -> Json {
 }
 
 fn region(range: Range) -> Json {
-    json!({"startLine": range.line, "startColumn": range.column, "endLine": range.end_line, "endColumn": range.end_column})
+    json!({
+        "startLine": range.line,
+        "startColumn": range.column,
+        "endLine": range.end_line,
+        "endColumn": range.end_column,
+    })
 }
 
 fn level(severity: Severity) -> &'static str {

@@ -19,8 +19,10 @@ pub(crate) fn run(args: &ScaffoldArgs) -> Result<Outcome> {
     let types = args.types.iter().map(|path| Ok(Source::read(path)?.file)).collect::<Result<Vec<_>>>()?;
 
     let mut project = Project::default();
-    (project.group, project.kind) = (args.group.clone(), args.kind.clone());
-    (project.versions, project.owns) = (args.versions.clone(), args.owns.clone());
+    project.group = args.group.clone();
+    project.versions = args.versions.clone();
+    project.kind = args.kind.clone();
+    project.owns = args.owns.clone();
     project.types = types.iter().map(|file| file.text.clone()).collect();
     let files = match scaffold(&project, Some(&descriptions()?)) {
         Err(ScaffoldError::Types { index, diagnostic }) if index < types.len() => {

@@ -87,7 +87,3 @@ impl Source {
         Ok(file.commit()?)
     }
 }
-
-pub(crate) fn files(sources: &[Source]) -> Vec<SourceFile> {
-    sources.iter().map(|source| source.file.clone()).collect()
-}

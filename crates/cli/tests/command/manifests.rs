@@ -163,6 +163,19 @@ fn explain_describes_a_field_or_says_where_it_may_go() {
 }
 
 #[test]
+fn explain_says_which_name_it_took() {
+    for (asked, note) in [
+        ("pod.spec.container", "Took `pod.spec.container` to mean `Pod.spec.containers`.\n"),
+        ("toleration", "Took `toleration` to mean `tolerations`.\n"),
+        ("apps/v1/Deployment.spec", ""),
+        ("tolerations", ""),
+    ] {
+        let run = manifix(".", &format!("explain {asked}"), "");
+        assert_eq!((run.status, run.stderr.as_str()), (0, note));
+    }
+}
+
+#[test]
 fn a_folder_without_manifests_does_not_pass_for_clean() {
     let folder = folder(&[("notes.txt", b"")]);
     let run = manifix(folder.path(), "check .", "");
