@@ -35,7 +35,7 @@ pub(super) static HOOKS: &[Hook] = &[
         }
         let is_strict = cx.kind.is_some_and(|kind| {
             let is_old_event = kind.name == "Event" && kind.group().is_empty();
-            !(kind.custom || is_old_event || LENIENT_GROUPS.contains(&kind.group().trim_end_matches(".k8s.io")))
+            !(is_old_event || LENIENT_GROUPS.contains(&kind.group().trim_end_matches(".k8s.io")))
         });
         let finalizers = items(object, "metadata.finalizers");
         for finalizer in finalizers.clone() {
@@ -60,5 +60,5 @@ pub(super) static CASES: &[Case] = &[
     bad(METADATA, "finalizers: [orphan, foregroundDeletion]"),
     bad(METADATA.at(""), "kind: Namespace, spec: {finalizers: [mine]}"),
     good(METADATA.at(""), "apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {finalizers: [mine]}"),
-    good(METADATA.at(""), "kind: Event, metadata: {finalizers: [mine]}"),
+    bad(METADATA.at(""), "kind: Event, metadata: {finalizers: [mine]}").reported_as("not-checked"),
 ];

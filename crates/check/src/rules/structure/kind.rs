@@ -15,14 +15,14 @@ pub(crate) fn of<'a>(schema: &'a Schema, object: Node) -> Option<&'a Kind> {
     }
 }
 
-/// The type to walk `object` with, and what is wrong with the way it names its kind.
+/// The type to walk `object` with, and what is wrong with its kind or cannot be checked in it.
 pub(crate) fn resolve<'a>(schema: &'a Schema, object: Node<'a>) -> (TypeId, Option<Finding<'a>>) {
     let unknown = schema.any_kind;
     let header = |name| object.get(name).filter(|node| !node.is_empty());
     let (api_version, kind) = match (header("apiVersion"), header("kind")) {
         (Some(api_version), Some(kind)) => (api_version, kind),
-        (None, None) if let Some(root) = kind_from_list(schema, object).and_then(|kind| kind.root) => {
-            return (root, None);
+        (None, None) if let Some(known @ &Kind { root: Some(root), .. }) = kind_from_list(schema, object) => {
+            return (root, not_checked::without_rules(known, object.headline()));
         }
         (_, None) => return (unknown, Some(missing_field::finding(object, "kind", Vec::new()))),
         (None, Some(kind)) => {
@@ -33,11 +33,14 @@ pub(crate) fn resolve<'a>(schema: &'a Schema, object: Node<'a>) -> (TypeId, Opti
     };
     let (Some(version_text), Some(name)) = (api_version.as_str(), kind.as_str()) else { return (unknown, None) };
     match schema.kind(version_text, name) {
-        Some(known) => (known.root.unwrap_or(unknown), unserved_version::check(schema, object, known)),
+        Some(known) => {
+            let finding = unserved_version::check(schema, object, known);
+            (known.root.unwrap_or(unknown), finding.or_else(|| not_checked::without_rules(known, kind.span())))
+        }
         None if name.ends_with("List") && object.entry("items").is_some() => (schema.list_kind, None),
         None => {
             let finding = unknown_kind::check(schema, api_version, kind);
-            (unknown, Some(finding.unwrap_or_else(|| not_checked::finding(kind, version_text))))
+            (unknown, Some(finding.unwrap_or_else(|| not_checked::without_schema(kind, version_text))))
         }
     }
 }

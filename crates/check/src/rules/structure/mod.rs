@@ -3,11 +3,11 @@
 pub(crate) mod invalid_enum;
 pub(crate) mod kind;
 pub(crate) mod missing_field;
-pub(crate) mod not_checked;
+mod not_checked;
 pub(crate) mod syntax;
 pub(crate) mod unknown_field;
-pub(crate) mod unknown_kind;
-pub(crate) mod unserved_version;
+mod unknown_kind;
+mod unserved_version;
 pub(crate) mod wrong_type;
 
 /// The walk calls these itself.

@@ -1,15 +1,17 @@
-use manifix_diagnostic::Severity;
+use manifix_diagnostic::{Severity, Span};
+use manifix_schema::Kind;
 use manifix_yaml::Node;
 
 use crate::wording::code;
 use crate::{Finding, Rule};
 
-pub(crate) static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     code: "not-checked",
     severity: Severity::Info,
     explanation: "There is no schema for this kind, so only its syntax and `metadata` were checked. \
         Put its CustomResourceDefinition in the same text or in another tab, or give it with `--crd`. The same \
-        note marks a CEL rule that manifix cannot evaluate.",
+        note marks a CEL rule that manifix cannot evaluate, and a built-in kind such as Event, of which only the \
+        structure and `metadata` are checked.",
     bad: "\
 apiVersion: shop.example.com/v1
 kind: Basket
@@ -24,10 +26,69 @@ metadata:
 ",
 };
 
-pub(crate) fn finding<'a>(kind: Node, api_version: &str) -> Finding<'a> {
+/// The built-in kinds whose content the rules cover. A kind that a new version brings is thus not called valid.
+/// Of a ServiceAccount the server validates only the metadata.
+const COVERED: &str = "APIService CSIDriver CSIStorageCapacity CertificateSigningRequest ClusterRole \
+    ClusterRoleBinding ConfigMap ControllerRevision CronJob CustomResourceDefinition DaemonSet Deployment DeviceClass \
+    EndpointSlice Endpoints FlowSchema HorizontalPodAutoscaler Ingress IngressClass Job Lease LimitRange \
+    MutatingAdmissionPolicy MutatingAdmissionPolicyBinding MutatingWebhookConfiguration Namespace NetworkPolicy Node \
+    PersistentVolume PersistentVolumeClaim Pod PodDisruptionBudget PodTemplate PriorityClass \
+    PriorityLevelConfiguration ReplicaSet ReplicationController ResourceClaim ResourceClaimTemplate ResourceQuota \
+    Role RoleBinding RuntimeClass Secret Service ServiceAccount ServiceCIDR StatefulSet StorageClass \
+    ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration VolumeAttributesClass";
+
+/// The note for a built-in kind of which the server checks more than manifix does.
+pub(super) fn without_rules<'a>(kind: &Kind, span: Span) -> Option<Finding<'a>> {
+    if kind.custom || COVERED.split(' ').any(|name| name == kind.name) {
+        return None;
+    }
+    let name = code(&kind.name);
+    Some(
+        RULE.finding(span, format!("Not checked: the server's rules for {name}, beyond its structure and `metadata`.")),
+    )
+}
+
+pub(super) fn without_schema<'a>(kind: Node, api_version: &str) -> Finding<'a> {
     let name = code(kind.as_str().unwrap_or_default());
     RULE.finding(
         kind.span(),
         format!("Not checked: there is no schema for {name} in {}. A valid CRD would give one.", code(api_version)),
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use manifix_schema::{Schema, Version, bundled_pack};
+    use manifix_yaml::Document;
+
+    use super::*;
+    use crate::Checker;
+
+    fn newest() -> Schema {
+        Schema::from_pack(bundled_pack(Version::NEWEST)).unwrap()
+    }
+
+    #[test]
+    fn a_kind_without_rules_is_never_called_valid() {
+        let checker = Checker::new(newest());
+        for (manifest, expected) in [
+            ("{apiVersion: v1, kind: Event, metadata: {name: a}}", &["not-checked"][..]),
+            ("{apiVersion: v1, kind: Event, metadata: {name: a}, count: x}", &["not-checked", "wrong-type"]),
+            ("{apiVersion: v1, kind: EventList, items: [{metadata: {name: a}}]}", &["not-checked"]),
+            ("{apiVersion: events.k8s.io/v1beta1, kind: Event, metadata: {name: a}}", &["unserved-version"]),
+            ("{apiVersion: v1, kind: ServiceAccount, metadata: {name: a}}", &[]),
+        ] {
+            let parsed = Document::parse(manifest, Span::new(0, manifest.len()));
+            let codes: Vec<_> = checker.check(&parsed).iter().map(|finding| finding.diagnostic.code).collect();
+            assert_eq!(codes, expected, "{manifest}");
+        }
+    }
+
+    #[test]
+    fn every_covered_kind_exists() {
+        let schema = newest();
+        for name in COVERED.split(' ') {
+            assert!(schema.served_kinds().any(|kind| kind.name == name), "{name}");
+        }
+    }
 }

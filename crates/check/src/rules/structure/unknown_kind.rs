@@ -6,7 +6,7 @@ use crate::spelling::slip;
 use crate::wording::{code, list};
 use crate::{Cause, Finding, Rule};
 
-pub(crate) static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     code: "unknown-kind",
     severity: Severity::Error,
     explanation: "No Kubernetes version has this kind in this API version, and no custom resource could add it. \
@@ -26,7 +26,7 @@ metadata:
 };
 
 /// `None` if the pair could be a custom resource's.
-pub(crate) fn check<'a>(schema: &Schema, api_version: Node<'a>, kind: Node<'a>) -> Option<Finding<'a>> {
+pub(super) fn check<'a>(schema: &Schema, api_version: Node<'a>, kind: Node<'a>) -> Option<Finding<'a>> {
     let (written_version, name) = (api_version.as_str()?, kind.as_str()?);
     let group = written_version.split_once('/').map_or("", |(group, _)| group);
     let namesakes: Vec<&Kind> = schema.served_kinds().filter(|known| known.name == name).collect();

@@ -5,7 +5,7 @@ use manifix_yaml::Node;
 use crate::wording::code;
 use crate::{Cause, Finding, Rule};
 
-pub(crate) static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     code: "unserved-version",
     severity: Severity::Error,
     explanation: "The chosen Kubernetes version does not serve this kind in this API version: it has been removed, \
@@ -26,7 +26,7 @@ value: 1000
 ",
 };
 
-pub(crate) fn check<'a>(schema: &Schema, root: Node<'a>, kind: &'a Kind) -> Option<Finding<'a>> {
+pub(super) fn check<'a>(schema: &Schema, root: Node<'a>, kind: &'a Kind) -> Option<Finding<'a>> {
     let version = schema.version;
     let state = match kind.availability {
         Availability::Served => return None,
