@@ -59,10 +59,8 @@ pub(super) static HOOKS: &[Hook] = &[
         "ValidatingWebhook.matchConditions MutatingWebhook.matchConditions \
         ValidatingAdmissionPolicySpec.matchConditions MutatingAdmissionPolicySpec.matchConditions",
         |cx, conditions| {
-            let names = conditions.items().filter_map(|condition| given(condition, "name"));
             cx.longest(conditions, 64);
-            names.clone().for_each(|name| _ = cx.format(name, formats::qualified_name));
-            cx.unique(names, "condition name");
+            cx.named_items(conditions, "name", formats::qualified_name, "condition name");
             conditions.items().for_each(|it| _ = cx.format(given(it, "expression"), formats::not_blank));
         },
     ),

@@ -35,7 +35,8 @@ spec:
 ",
 };
 
-const RESERVED: &str = "as break const continue else false for function if import in let loop namespace null package return true var void while";
+const RESERVED: &str = "as break const continue else false for function if import in let loop namespace null package \
+    return true var void while";
 
 pub(super) static HOOKS: &[Hook] = &[
     on("ValidatingAdmissionPolicy MutatingAdmissionPolicy", |cx, policy| {
@@ -76,10 +77,8 @@ pub(super) static HOOKS: &[Hook] = &[
     on("Validation.message", |cx, message| _ = cx.format(message, formats::one_line_message)),
     on("Validation.reason", |cx, reason| cx.among(reason, &["Forbidden", "Invalid", "RequestEntityTooLarge"])),
     on("ValidatingAdmissionPolicySpec.auditAnnotations", |cx, annotations| {
-        let keys = annotations.items().filter_map(|annotation| given(annotation, "key"));
         cx.longest(annotations, 20);
-        keys.clone().for_each(|key| _ = cx.format(key, formats::label_value));
-        cx.unique(keys, "key");
+        cx.named_items(annotations, "key", formats::label_value, "key");
     }),
 ];
 

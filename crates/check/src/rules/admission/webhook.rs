@@ -51,7 +51,7 @@ pub(super) static HOOKS: &[Hook] = &[
     on(
         "admissionregistration/v1.ValidatingWebhookConfiguration.webhooks \
         admissionregistration/v1.MutatingWebhookConfiguration.webhooks",
-        |cx, webhooks| cx.unique(webhooks.items().filter_map(|webhook| webhook.get("name")), "webhook name"),
+        |cx, webhooks| cx.unique_in(webhooks, "name", "webhook name"),
     ),
 ];
 

@@ -2,6 +2,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use super::quota::is_standard;
+use crate::rules::pod::spec::cannot_be_overcommitted;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -37,7 +38,7 @@ const RISING: [&str; 4] = ["min", "defaultRequest", "default", "max"];
 const RATIO: &str = "maxLimitRequestRatio";
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("LimitRangeSpec.limits", |cx, limits| cx.unique(limits.items().filter_map(|limit| limit.get("type")), "type")),
+    on("LimitRangeSpec.limits", |cx, limits| cx.unique_in(limits, "type", "type")),
     on("LimitRangeItem", |cx, limit| {
         let limit_type = text(limit, "type");
         if limit_type.contains('/') {
@@ -50,9 +51,9 @@ pub(super) static HOOKS: &[Hook] = &[
             cx.format(entry.key, format);
         }
         if limit_type == "Pod" {
-            RISING[1..3]
-                .iter()
-                .for_each(|field| cx.forbid(given(limit, field), "is for containers, not for `type: Pod`"));
+            for field in ["defaultRequest", "default"] {
+                cx.forbid(given(limit, field), "is for containers, not for `type: Pod`");
+            }
         }
         if limit_type == "PersistentVolumeClaim" && limit.at("min.storage").is_none() && cx.is_sound(limit) {
             cx.require(limit, "max.storage", &[]);
@@ -87,10 +88,9 @@ fn check_order<'a>(cx: &mut Context<'a>, rising: &[Amounts<'a>; 4], limit_type: 
             };
             // A container's `default` falls back on its `max`.
             let is_default_pair = field == "defaultRequest" && (next == "default" || limit_type == "Container");
-            let is_exact = formats::is_extended_resource(resource) || resource.starts_with("hugepages-");
             let demand = match own.cmp(&theirs) {
                 Ordering::Greater => "must not be above",
-                Ordering::Less if is_default_pair && is_exact => "must equal",
+                Ordering::Less if is_default_pair && cannot_be_overcommitted(resource) => "must equal",
                 _ => continue,
             };
             let message = format!("The `{field}` of {} {demand} its `{next}`.", code(resource));

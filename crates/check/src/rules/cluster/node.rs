@@ -3,7 +3,8 @@ use crate::rules::prelude::*;
 pub(super) static RULE: Rule = Rule {
     code: "invalid-node",
     severity: Severity::Error,
-    explanation: "A Node's taints are written like labels, and no two share a key and an effect.",
+    explanation: "A Node's taints are written like labels, and no two share a key and an effect. Its `podCIDRs` are \
+        ranges of addresses.",
     bad: "\
 apiVersion: v1
 kind: Node

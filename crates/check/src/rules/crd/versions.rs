@@ -23,7 +23,7 @@ pub(super) static RULE: Rule = Rule {
 
 pub(super) static HOOKS: &[Hook] = &[
     on("CustomResourceDefinitionSpec.versions", |cx, versions| {
-        cx.unique(versions.items().filter_map(|version| version.get("name")), "version name");
+        cx.unique_in(versions, "name", "version name");
         let mut flags = versions.items().filter_map(|version| version.get("storage"));
         let stored = flags.clone().filter(|flag| flag.as_bool() == Some(true));
         cx.unique_by(stored.map(|flag| ((), flag)), |()| "Only one version can be the `storage` version.".into());

@@ -3,6 +3,8 @@
 mod entries;
 mod secret_type;
 
+use crate::cases::Frame;
+
 family![entries, secret_type];
 
-const SECRET: crate::cases::Frame = crate::cases::Frame("{apiVersion: v1, kind: Secret, metadata: {name: a}}", "");
+const SECRET: Frame = Frame("{apiVersion: v1, kind: Secret, metadata: {name: a}}", "");

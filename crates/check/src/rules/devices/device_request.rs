@@ -53,10 +53,8 @@ pub(super) static HOOKS: &[Hook] = &[
 ];
 
 fn check_names<'a>(cx: &mut Context<'a>, requests: Node<'a>, most: usize) {
-    let names = requests.items().filter_map(|request| given(request, "name"));
     cx.longest(requests, most);
-    names.clone().for_each(|name| _ = cx.format(name, formats::dns_label));
-    cx.unique(names, "request name");
+    cx.named_items(requests, "name", formats::dns_label, "request name");
 }
 
 const REQUEST: Frame = CLAIM.at("/spec/devices/requests/0");

@@ -2,14 +2,18 @@
 
 mod annotations;
 mod finalizers;
+mod item_names;
 mod label_selector;
-pub(crate) mod labels;
+pub(super) mod labels;
 mod name;
 mod namespace;
 mod node_selector;
 mod owner_references;
 mod pod_security_labels;
 mod template_metadata;
+
+use crate::Context;
+use crate::cases::Frame;
 
 family![
     annotations,
@@ -24,15 +28,14 @@ family![
     template_metadata
 ];
 
-const METADATA: crate::cases::Frame =
-    crate::cases::Frame("{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}", "/metadata");
+const METADATA: Frame = Frame("{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}", "/metadata");
 
 /// A review is a question to the server, which never stores it.
-fn is_stored(cx: &crate::Context) -> bool {
-    cx.kind.is_none_or(|kind| kind.custom || !kind.name.ends_with("Review"))
+fn is_stored(cx: &Context) -> bool {
+    !cx.kind_name().ends_with("Review")
 }
 
 /// Whether the server looks at the metadata being walked. It does not in a StatefulSet's claim templates.
-fn is_validated(cx: &crate::Context) -> bool {
+fn is_validated(cx: &Context) -> bool {
     cx.enclosing("PersistentVolumeClaim").is_none_or(|claim| claim == cx.root)
 }

@@ -1,4 +1,5 @@
 use super::{METADATA, is_stored};
+use crate::rules::network;
 use crate::rules::prelude::*;
 use crate::rules::workload::frames::{CRON_JOB, JOB, STATEFUL_SET};
 
@@ -36,12 +37,13 @@ pub(super) static HOOKS: &[Hook] = &[on("*", |cx, object| {
         (Some(name), _) => check(cx, name, format),
         (None, Some(prefix)) => {
             let kept: String = prefix.as_str().unwrap_or_default().chars().take(58).collect();
-            if let Err(flaw) = format(&format!("{kept}xxxxx")).and_then(|()| fits_kind(cx, &format!("{kept}xxxxx"))) {
+            let generated = kept + "xxxxx";
+            if let Err(flaw) = format(&generated).and_then(|()| fits_kind(cx, &generated)) {
                 cx.refuse(prefix, &format!("gets five more characters, and then it {flaw}"));
             }
         }
         // The server makes one up.
-        (None, None) if built_in_kind(cx) == "LimitRange" => {}
+        (None, None) if cx.kind_name() == "LimitRange" => {}
         (None, None) => _ = cx.require(object, "metadata.name", &[]),
     }
 })];
@@ -64,13 +66,8 @@ fn check<'a>(cx: &mut Context<'a>, node: Node<'a>, format: formats::Format) {
     });
 }
 
-/// A custom kind may share a built-in kind's name, but not its rules.
-fn built_in_kind<'a>(cx: &Context<'a>) -> &'a str {
-    cx.kind.filter(|kind| !kind.custom).map_or("", |kind| &kind.name)
-}
-
 fn format_of(cx: &Context) -> formats::Format {
-    match built_in_kind(cx) {
+    match cx.kind_name() {
         "Service" if !cx.since(36) => formats::dns_1035_label,
         "Service" | "Namespace" => formats::dns_label,
         "StatefulSet" if cx.since(27) => formats::dns_label,
@@ -93,7 +90,7 @@ fn format_of(cx: &Context) -> formats::Format {
 
 /// Some names go on into labels, which are shorter.
 fn fits_kind(cx: &Context, name: &str) -> formats::Verdict {
-    match built_in_kind(cx) {
+    match cx.kind_name() {
         "CronJob" => formats::at_most(name, 52),
         "Job" if !is_true(cx.root, "spec.manualSelector") => formats::at_most(name, 63),
         _ => Ok(()),
@@ -101,8 +98,7 @@ fn fits_kind(cx: &Context, name: &str) -> formats::Verdict {
 }
 
 const ROLE: Frame = Frame("{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: a}}", "/metadata");
-const SERVICE: Frame =
-    Frame("{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 80}]}}", "/metadata");
+const SERVICE: Frame = network::SERVICE.at("/metadata");
 
 pub(super) static CASES: &[Case] = &[
     good(METADATA, "name: 1.example"),

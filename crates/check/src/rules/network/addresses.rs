@@ -9,7 +9,7 @@ use crate::formats::{self, Format, Verdict, demand, parse_cidr, parse_ip};
 
 impl<'a> Context<'a> {
     /// A string must be an IP address. Returns it, if it is.
-    pub(crate) fn ip(&mut self, node: Node<'a>) -> Option<IpAddr> {
+    pub(super) fn ip(&mut self, node: Node<'a>) -> Option<IpAddr> {
         let format = if self.since(36) { strict_ip } else { formats::ip };
         self.format(node, format).then(|| parse_ip(node.as_str()?))?
     }

@@ -59,10 +59,10 @@ pub(super) static HOOKS: &[Hook] = &[on("ServiceSpec", |cx, spec| {
 fn check_addresses<'a>(
     cx: &mut Context<'a>,
     addresses: impl Iterator<Item = Node<'a>>,
-    mut families: impl Iterator<Item = Node<'a>>,
+    families: impl Iterator<Item = Node<'a>>,
 ) {
     let parsed: Vec<_> = addresses.filter_map(|node| Some((family(cx.ip(node)?), node))).collect();
-    for (&(own, address), wanted) in parsed.iter().zip(&mut families) {
+    for (&(own, address), wanted) in parsed.iter().zip(families) {
         if wanted.as_str() != Some(own) && cx.is_sound(wanted) {
             cx.report(
                 cx.fault(address, &format!("is an {own} address")).label(wanted.headline(), "but its family is this"),

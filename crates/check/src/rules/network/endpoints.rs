@@ -84,10 +84,8 @@ fn check_address<'a>(cx: &mut Context<'a>, address: Node<'a>) {
 }
 
 fn check_hints<'a>(cx: &mut Context<'a>, hints: Node<'a>, format: formats::Format) {
-    let names = hints.items().filter_map(|hint| given(hint, "name"));
     cx.longest(hints, 8);
-    names.clone().for_each(|name| _ = cx.format(name, format));
-    cx.unique(names, "hint");
+    cx.named_items(hints, "name", format, "hint");
 }
 
 /// From 1.33 it is deprecated, which is a finding of its own.

@@ -1,6 +1,6 @@
 //! Services, their endpoints, Ingresses and NetworkPolicies.
 
-pub(crate) mod addresses;
+mod addresses;
 mod cluster_ip;
 mod endpoints;
 mod ingress;

@@ -45,7 +45,7 @@ pub(super) static HOOKS: &[Hook] = &[
     }),
     on("ServiceSpec.ports", |cx, ports| {
         require_names(cx, ports);
-        cx.unique(ports.items().filter_map(|port| port.get("name")), "port name");
+        cx.unique_in(ports, "name", "port name");
         for field in ["port", "nodePort"] {
             let keyed = ports.items().filter_map(|port| {
                 let number = given(port, field)?;

@@ -35,7 +35,7 @@ pub(super) static HOOKS: &[Hook] = &[on("ServiceSpec", |cx, spec| {
         return;
     }
     let service_type = given(spec, "type").and_then(Node::as_str).unwrap_or("ClusterIP");
-    let unfit = format!("cannot be set on a Service of type `{service_type}`");
+    let unfit = format!("cannot be set on a Service of type {}", code(service_type));
     match service_type {
         "ClusterIP" => items(spec, "ports")
             .filter_map(|port| given(port, "nodePort"))
@@ -48,7 +48,7 @@ pub(super) static HOOKS: &[Hook] = &[on("ServiceSpec", |cx, spec| {
         }
         _ => {
             if let Some(address) = spec.get("clusterIP").filter(|address| address.as_str() == Some("None")) {
-                cx.refuse(address, &format!("cannot be `None` on a Service of type `{service_type}`"));
+                cx.refuse(address, &format!("cannot be `None` on a Service of type {}", code(service_type)));
             }
         }
     }
@@ -91,3 +91,22 @@ pub(super) static CASES: &[Case] = &[
     bad(SERVICE, "type: LoadBalancer, healthCheckNodePort: 30001"),
     good(SERVICE, "type: LoadBalancer, externalTrafficPolicy: Local, healthCheckNodePort: 30001"),
 ];
+
+#[cfg(test)]
+mod tests {
+    use manifix_diagnostic::Span;
+    use manifix_schema::{Schema, Version, bundled_pack};
+    use manifix_yaml::Document;
+
+    use crate::Checker;
+
+    /// After so many errors, the one on `type` is too far back for the rule to see.
+    #[test]
+    fn an_invalid_type_is_escaped_in_messages() {
+        let checker = Checker::new(Schema::from_pack(bundled_pack(Version::NEWEST)).unwrap());
+        let spec = format!(r#"type: "\e[2J", clusterIP: None, externalIPs: [{}]"#, "1, ".repeat(300));
+        let text = format!("{{apiVersion: v1, kind: Service, metadata: {{name: a}}, spec: {{{spec}}}}}");
+        let parsed = Document::parse(&text, Span::new(0, text.len()));
+        assert!(checker.check(&parsed).iter().all(|finding| !finding.diagnostic.message.contains('\u{1b}')));
+    }
+}

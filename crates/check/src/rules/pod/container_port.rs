@@ -37,7 +37,7 @@ pub(super) static HOOKS: &[Hook] = &[
     on("ContainerPort.containerPort", |cx, port| cx.port(port)),
     on("ContainerPort.hostPort", |cx, port| cx.range(port, 0..=65535)),
     on("ContainerPort.name", |cx, name| _ = cx.format(name, formats::port_name)),
-    on("Container.ports", |cx, ports| cx.unique(ports.items().filter_map(|port| port.get("name")), "port name")),
+    on("Container.ports", |cx, ports| cx.unique_in(ports, "name", "port name")),
 ];
 
 pub(super) static CASES: &[Case] = &[

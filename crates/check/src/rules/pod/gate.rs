@@ -37,7 +37,7 @@ pub(super) static HOOKS: &[Hook] = &[
         _ = cx.format(name, formats::qualified_name)
     }),
     on("PodSpec.schedulingGates", |cx, gates| {
-        cx.unique(gates.items().filter_map(|gate| gate.get("name")), "gate");
+        cx.unique_in(gates, "name", "gate");
         if is_pod(cx) && !gates.is_empty() {
             cx.forbid(given(cx.owner(), "nodeName"), "cannot be set while the Pod has `schedulingGates`");
         }

@@ -27,7 +27,7 @@ mod resource_claim;
 mod resource_name;
 mod security_context;
 mod security_profile;
-pub(crate) mod spec;
+pub(super) mod spec;
 mod sysctl;
 mod toleration;
 mod topology_spread;
@@ -37,6 +37,8 @@ mod volume_file;
 mod volume_mount;
 mod volume_source;
 mod windows_options;
+
+use crate::cases::Frame;
 
 family![
     affinity,
@@ -77,8 +79,8 @@ family![
     windows_options
 ];
 
-const VOLUME: crate::cases::Frame = MOUNT.at("/spec/volumes/0");
-const MOUNT: crate::cases::Frame = crate::cases::Frame(
+const VOLUME: Frame = MOUNT.at("/spec/volumes/0");
+const MOUNT: Frame = Frame(
     "{apiVersion: v1, kind: Pod, metadata: {name: a}, \
     spec: {containers: [{name: c, image: i, volumeMounts: [{name: v, mountPath: /v}]}], volumes: [{name: v}]}}",
     "/spec/containers/0/volumeMounts/0",

@@ -1,3 +1,4 @@
+use super::spec::cannot_be_overcommitted;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -36,7 +37,7 @@ spec:
 pub(super) static HOOKS: &[Hook] = &[on("Container.resources PodSpec.resources", |cx, resources| {
     for request in entries(resources, "requests") {
         let name = request.name();
-        let is_exact = formats::is_extended_resource(name) || name.starts_with("hugepages-");
+        let is_exact = cannot_be_overcommitted(name);
         let Some(limit) = entries(resources, "limits").find(|limit| limit.name() == name) else {
             if is_exact && cx.is_sound(resources) {
                 cx.say(request.key, format!("{} cannot be overcommitted, so it needs an equal limit.", code(name)));

@@ -34,9 +34,7 @@ spec:
 };
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("Container.resizePolicy", |cx, policies| {
-        cx.unique(policies.items().filter_map(|policy| policy.get("resourceName")), "resource");
-    }),
+    on("Container.resizePolicy", |cx, policies| cx.unique_in(policies, "resourceName", "resource")),
     on("ContainerResizePolicy.resourceName", |cx, name| cx.among(name, &["cpu", "memory"])),
     on("ContainerResizePolicy.restartPolicy", |cx, policy| {
         if policy.as_str() == Some("RestartContainer") && text(pod(cx), "restartPolicy") == "Never" {

@@ -1,5 +1,6 @@
 use manifix_yaml::Entry;
 
+use super::spec::limits_and_requests;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -36,9 +37,7 @@ spec:
 };
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("Container.resources PodSpec.resources", |cx, resources| {
-        check(cx, entries(resources, "limits").chain(entries(resources, "requests")));
-    }),
+    on("Container.resources PodSpec.resources", |cx, resources| check(cx, limits_and_requests(resources))),
     on("PodSpec.overhead Overhead.podFixed", |cx, overhead| check(cx, overhead.entries())),
 ];
 

@@ -35,7 +35,7 @@ spec:
 };
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("PodSpec.resourceClaims", |cx, claims| cx.unique(claims.items().filter_map(|claim| claim.get("name")), "claim")),
+    on("PodSpec.resourceClaims", |cx, claims| cx.unique_in(claims, "name", "claim")),
     on("PodResourceClaim", |cx, claim| {
         cx.format(given(claim, "name"), formats::dns_label);
         let sources = ["resourceClaimName", "resourceClaimTemplateName"];

@@ -1,5 +1,6 @@
 use manifix_yaml::Entry;
 
+use super::spec::limits_and_requests;
 use crate::rules::prelude::*;
 use crate::spelling::near;
 
@@ -40,11 +41,11 @@ const STANDARD: &[&str] = &["cpu", "memory", "ephemeral-storage"];
 
 pub(super) static HOOKS: &[Hook] = &[
     on("Container.resources", |cx, resources| {
-        entries(resources, "limits").chain(entries(resources, "requests")).for_each(|entry| check(cx, entry, STANDARD));
+        limits_and_requests(resources).for_each(|entry| check(cx, entry, STANDARD));
     }),
     on("PodSpec.overhead", |cx, overhead| overhead.entries().for_each(|entry| check(cx, entry, STANDARD))),
     on("PodSpec.resources", |cx, resources| {
-        for entry in entries(resources, "limits").chain(entries(resources, "requests")) {
+        for entry in limits_and_requests(resources) {
             if entry.name().contains('/') {
                 cx.say(entry.key, format!("{} can be asked for by a container, but not by a Pod.", code(entry.name())));
             }
@@ -56,13 +57,7 @@ pub(super) static HOOKS: &[Hook] = &[
 fn check<'a>(cx: &mut Context<'a>, entry: Entry<'a>, standard: &[&str]) {
     let name = entry.name();
     if name.contains('/') || name.starts_with("hugepages-") {
-        cx.format(entry.key, |name| {
-            formats::demand(
-                !name.starts_with("requests.") || !formats::is_extended_resource(name),
-                "must not start with `requests.`",
-            )?;
-            formats::qualified_name(name)
-        });
+        cx.format(entry.key, formats::container_resource);
     } else if !standard.contains(&name) {
         let known = list(standard.iter().copied(), "or");
         let message = format!("{} is no resource here. Use {known}, or a name with a domain.", code(name));

@@ -1,9 +1,10 @@
 //! Ways to look around a Pod spec.
 
-use manifix_yaml::Node;
+use manifix_yaml::{Entry, Node};
 
 use crate::Context;
-use crate::constraints::{items, text};
+use crate::constraints::{entries, items, text};
+use crate::formats::is_extended_resource;
 
 /// The spec around the node being checked.
 pub(super) fn pod<'a>(cx: &Context<'a>) -> Node<'a> {
@@ -26,6 +27,15 @@ pub(crate) fn names<'a>(named: impl Iterator<Item = Node<'a>> + Clone) -> impl I
 
 pub(super) fn is_sidecar(container: Node) -> bool {
     text(container, "restartPolicy") == "Always"
+}
+
+pub(super) fn limits_and_requests(resources: Node<'_>) -> impl Iterator<Item = Entry<'_>> + Clone {
+    entries(resources, "limits").chain(entries(resources, "requests"))
+}
+
+/// Whether a request for the resource must equal its limit.
+pub(crate) fn cannot_be_overcommitted(resource: &str) -> bool {
+    is_extended_resource(resource) || resource.starts_with("hugepages-")
 }
 
 /// The claim templates that a StatefulSet adds to its Pods as volumes.

@@ -36,9 +36,7 @@ spec:
 };
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("PodSecurityContext.sysctls", |cx, all| {
-        cx.unique(all.items().filter_map(|sysctl| sysctl.get("name")), "sysctl")
-    }),
+    on("PodSecurityContext.sysctls", |cx, all| cx.unique_in(all, "name", "sysctl")),
     on("Sysctl.name", |cx, node| {
         cx.format(node, kernel_name);
         let name = node.as_str().unwrap_or_default().replace('/', ".");

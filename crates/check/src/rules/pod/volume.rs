@@ -41,7 +41,7 @@ spec:
 pub(super) static HOOKS: &[Hook] = &[
     on("Volume.name", |cx, name| _ = cx.format(name, formats::dns_label)),
     on("PodSpec.volumes", |cx, volumes| {
-        cx.unique(volumes.items().filter_map(|volume| volume.get("name")), "volume name");
+        cx.unique_in(volumes, "name", "volume name");
         volumes.items().for_each(|volume| check_claim_name(cx, volumes, volume));
     }),
     on("PodSpec.volumes[] ProjectedVolumeSource.sources[]", |cx, volume| {

@@ -1,4 +1,4 @@
-//! Faults between the objects of one file. They are judged on summaries, which a host can keep while it forgets the trees.
+//! Faults between the objects of one file. They are judged on summaries, which a host can keep without the trees.
 
 mod selector_miss;
 mod summary;

@@ -44,6 +44,7 @@ spec:
 ",
 };
 
+/// It needs two documents, so [`crate::Checker::relate`] takes the place of a hook.
 pub(super) static HOOKS: &[Hook] = &[];
 
 /// For a Service that selects none of `workloads`.

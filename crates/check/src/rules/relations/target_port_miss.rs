@@ -47,6 +47,7 @@ spec:
 ",
 };
 
+/// It needs two documents, so [`crate::Checker::relate`] takes the place of a hook.
 pub(super) static HOOKS: &[Hook] = &[];
 
 /// `selected` is not empty.

@@ -3,7 +3,8 @@ use crate::rules::prelude::*;
 pub(super) static RULE: Rule = Rule {
     code: "invalid-csi-driver",
     severity: Severity::Error,
-    explanation: "A CSIDriver asks for at most one token for each audience, and a token lasts at least ten minutes.",
+    explanation: "A CSIDriver asks for at most one token for each audience, and a token lasts at least ten minutes. \
+        A CSIStorageCapacity names a valid class, and its `capacity` is not negative.",
     bad: "\
 apiVersion: storage.k8s.io/v1
 kind: CSIDriver

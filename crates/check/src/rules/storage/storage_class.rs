@@ -48,7 +48,7 @@ pub(super) static HOOKS: &[Hook] = &[
             cx.format(given(expression, "key"), formats::qualified_name);
             cx.unique(items(expression, "values"), "value");
         }
-        cx.unique(expressions.items().filter_map(|expression| expression.get("key")), "key");
+        cx.unique_in(expressions, "key", "key");
     }),
     on("StorageClass.allowedTopologies", |cx, terms| {
         cx.unique_by(terms.items().map(|term| (meaning(term), term)), |_| "This topology is listed twice.".into());

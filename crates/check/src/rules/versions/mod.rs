@@ -1,6 +1,6 @@
 //! What the chosen version still takes but should not be given, or knows but does not act on.
 
 mod deprecated_version;
-pub(crate) mod disabled_field;
+pub(super) mod disabled_field;
 
 family![deprecated_version, disabled_field];

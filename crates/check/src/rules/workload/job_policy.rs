@@ -107,7 +107,7 @@ fn count_indexes(text: &str, completions: i64) -> Option<i64> {
         if first <= previous || last >= completions || (interval.contains('-') && first >= last) {
             return None;
         }
-        (count, previous) = (count + last - first + 1, last);
+        (count, previous) = (count + (last - first + 1), last);
     }
     Some(count)
 }
@@ -121,5 +121,12 @@ pub(super) static CASES: &[Case] = &[
     good(JOB, "completionMode: Indexed, completions: 5, successPolicy: {rules: [{succeededIndexes: '0,2-4', succeededCount: 4}]}").since(31),
     bad(JOB, "completionMode: Indexed, completions: 5, successPolicy: {rules: [{succeededIndexes: '0,2', succeededCount: 3}]}").since(31),
     bad(JOB, "completionMode: Indexed, completions: 5, successPolicy: {rules: [{succeededIndexes: 2-5}]}").since(31),
+    bad(
+        JOB,
+        "completionMode: Indexed, completions: 9000000000000000000, \
+        successPolicy: {rules: [{succeededIndexes: '0-7000000000000000000,8000000000000000000'}]}",
+    )
+    .reported_as("wrong-type")
+    .since(31),
     bad(JOB, "managedBy: queue").since(32),
 ];

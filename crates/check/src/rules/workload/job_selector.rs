@@ -1,7 +1,7 @@
 use manifix_yaml::Entry;
 
 use super::frames::{CRON_JOB, JOB};
-use super::selector_mismatch::holds;
+use super::selector_mismatch::is_met;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -82,7 +82,7 @@ fn suits_generated(cx: &Context, expression: Node) -> bool {
         "controller-uid" => Some("not known in advance"),
         _ => None,
     };
-    holds(expression, label)
+    is_met(expression, label)
 }
 
 pub(super) static CASES: &[Case] = &[

@@ -3,7 +3,7 @@
 mod controller_revision;
 mod count;
 mod doomed_template;
-pub(crate) mod frames;
+pub(super) mod frames;
 mod indexed_job;
 mod job_policy;
 mod job_selector;

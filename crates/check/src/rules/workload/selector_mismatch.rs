@@ -87,12 +87,10 @@ fn check<'a>(cx: &mut Context<'a>, spec: Node<'a>, selector: Node<'a>, wanted: O
     let Some(template) = spec.get("template").filter(|template| template.value() == Value::Map) else { return };
     let labels = template.at("metadata.labels");
     let label = |key: &str| labels.and_then(|labels| labels.entry(key));
-    let value = |entry: Entry<'a>| entry.value.as_str().unwrap_or_default();
     let unmet =
         wanted.into_iter().flat_map(Node::entries).find(|&one| label(one.name()).map(value) != Some(value(one)));
-    let expressions = items(selector, "matchExpressions");
-    let refuted =
-        expressions.into_iter().find(|&expression| !holds(expression, label(text(expression, "key")).map(value)));
+    let refuted = items(selector, "matchExpressions")
+        .find(|&expression| !is_met(expression, label(text(expression, "key")).map(value)));
     let is_decoded = template.get("metadata").is_none_or(|metadata| metadata.value() == Value::Map);
     if (unmet.is_none() && refuted.is_none())
         || !is_decoded
@@ -122,8 +120,13 @@ fn check<'a>(cx: &mut Context<'a>, spec: Node<'a>, selector: Node<'a>, wanted: O
     cx.report(finding);
 }
 
-pub(super) fn holds(expression: Node, label: Option<&str>) -> bool {
-    let is_listed = label.is_some() && items(expression, "values").any(|value| value.as_str() == label);
+fn value(label: Entry<'_>) -> &str {
+    label.value.as_str().unwrap_or_default()
+}
+
+/// Whether a selector's expression is met by this value of the label that it names.
+pub(super) fn is_met(expression: Node, label: Option<&str>) -> bool {
+    let is_listed = label.is_some_and(|label| holds(expression, "values", label));
     match text(expression, "operator") {
         "In" => is_listed,
         "NotIn" => !is_listed,
@@ -133,7 +136,6 @@ pub(super) fn holds(expression: Node, label: Option<&str>) -> bool {
 }
 
 fn other_value<'a>(cx: &Context<'a>, wanted: Entry<'a>, found: Entry<'a>) -> Finding<'a> {
-    let value = |entry: Entry<'a>| entry.value.as_str().unwrap_or_default();
     let (key, asked, has) = (code(wanted.name()), code(value(wanted)), code(value(found)));
     let message = format!("The selector asks for {key} to be {asked}, but the Pod template has {has}.");
     // The object's own name and labels tell which end has strayed.
