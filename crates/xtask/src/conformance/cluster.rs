@@ -43,6 +43,7 @@ impl Cluster {
         fs::write(home.path().join("tokens"), format!("{token},admin,admin,system:masters\n"))?;
         fs::write(home.path().join("kubeconfig"), kubeconfig(port, &token).to_string())?;
         let key = Command::new("openssl").args(["genrsa", "2048"]).output().context("running `openssl`")?;
+        ensure!(key.status.success(), "`openssl` made no key: {}", String::from_utf8_lossy(&key.stderr));
         fs::write(home.path().join("key"), key.stdout)?;
 
         let (clients, peers) = (format!("http://127.0.0.1:{client_port}"), format!("http://127.0.0.1:{peer_port}"));

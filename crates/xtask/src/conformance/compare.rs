@@ -59,14 +59,23 @@ impl Opinion {
     }
 }
 
+/// A sample's title, and what each judge says of it.
+type Outcome = (String, Opinion, Verdict);
+
 /// Prints and counts the samples on which the checker and the server differ.
 pub(super) fn run(bench: &Bench, samples: &[Sample]) -> Result<usize> {
+    Ok(report(&judge_all(bench, samples)?))
+}
+
+fn judge_all(bench: &Bench, samples: &[Sample]) -> Result<Vec<Outcome>> {
     // Samples may define one kind in different ways, so each set of CRDs has the cluster to itself.
     let mut by_crds = BTreeMap::<_, Vec<_>>::new();
     for sample in samples {
         let (crds, rest) = manifest::crds_and_rest(&sample.text);
-        let (crds, text) = if crds.is_empty() || rest.is_empty() { Default::default() } else { (crds, Some(rest)) };
-        by_crds.entry(crds).or_default().push((sample, text.unwrap_or_else(|| sample.text.clone())));
+        // A sample of nothing but CRDs is dry-run, like any other object.
+        let (crds, text) =
+            if crds.is_empty() || rest.is_empty() { (String::new(), sample.text.clone()) } else { (crds, rest) };
+        by_crds.entry(crds).or_default().push((sample, text));
     }
     let mut outcomes = Vec::new();
     for (crds, group) in &by_crds {
@@ -87,7 +96,10 @@ pub(super) fn run(bench: &Bench, samples: &[Sample]) -> Result<usize> {
             bench.cluster.uninstall(crds)?;
         }
     }
+    Ok(outcomes)
+}
 
+fn report(outcomes: &[Outcome]) -> usize {
     let disagreements: Vec<_> = outcomes.iter().filter(|(_, opinion, verdict)| !opinion.agrees_with(verdict)).collect();
     for (title, opinion, verdict) in &disagreements {
         match opinion {
@@ -98,7 +110,7 @@ pub(super) fn run(bench: &Bench, samples: &[Sample]) -> Result<usize> {
     let refused = outcomes.iter().filter(|(.., verdict)| *verdict != Verdict::Accepted).count();
     let unchecked = outcomes.iter().filter(|(_, opinion, _)| matches!(opinion, Opinion::NotChecked)).count();
     println!("{} manifests: the server refused {refused}, and {unchecked} were not checked in full.", outcomes.len());
-    Ok(disagreements.len())
+    disagreements.len()
 }
 
 /// kubectl is slow to start, and passes JSON on as it is. So for JSON it is only asked to settle a disagreement.
