@@ -87,6 +87,11 @@ impl Children {
         if children.has("RoleBinding") && !children.has("Role") {
             return refuse("owned kind", "RoleBinding", "needs a `Role` to bind. Own that too");
         }
+        let can_scale = children.workload().is_some_and(|it| matches!(it.kind, "Deployment" | "StatefulSet"));
+        if children.has("HorizontalPodAutoscaler") && !can_scale {
+            let fault = "needs a `Deployment` or a `StatefulSet` to scale. Own one of those too";
+            return refuse("owned kind", "HorizontalPodAutoscaler", fault);
+        }
         Ok(children)
     }
 

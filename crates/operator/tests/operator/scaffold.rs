@@ -167,3 +167,14 @@ fn the_sample_holds_only_what_is_required_with_values_that_a_child_can_take() {
     let sample: serde_json::Value = serde_yaml::from_str(&sample).unwrap();
     assert_eq!((&sample["spec"]["image"], &sample["spec"]["resources"]), (&"nginx:1.27".into(), &().into()));
 }
+
+#[test]
+fn an_autoscaler_targets_only_what_can_scale() {
+    for workload in ["DaemonSet", "Pod", "Job", "CronJob"] {
+        let owning = |other| project("App", &["v1"], &[], &["HorizontalPodAutoscaler", workload, other]);
+        assert!(refusal(&owning("Service")).contains("needs a `Deployment` or a `StatefulSet`"), "{workload}");
+        assert!(
+            file(&owning("StatefulSet"), "internal/controller/children.go").contains(r#""apps/v1", "StatefulSet""#)
+        );
+    }
+}
