@@ -117,7 +117,7 @@ fn run(files: &[SourceFile], options: &Options, descriptions: Option<&Descriptio
     let program = Program::parse(parts.files());
     let index = Index::new(&program, purpose);
     let mut out = Generated::default();
-    out.diagnostics.extend(program.errors().map(|(file, error)| (file, rules::go_syntax::diagnostic(error))));
+    out.diagnostics.extend(program.errors().map(|(file, error)| (file, error.diagnostic())));
 
     let kinds = kinds::find(&index, options, &mut out);
     rules::check_markers(&index, &kinds, &mut out);

@@ -1,10 +1,11 @@
 //! What the name of a type stands for.
 
 use manifix_go::ast::Expression;
+use manifix_go::pointee;
 
 use crate::expand::MAX_DEPTH;
 use crate::imported::{self, Imported, conventional_import};
-use crate::index::{Index, Source, identifier, pointee};
+use crate::index::{Index, Source, identifier};
 use crate::{Assumption, Purpose};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

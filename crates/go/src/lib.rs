@@ -2,9 +2,11 @@
 //! own text. Knows nothing of Kubernetes schemas.
 
 mod comments;
+mod constraint;
 mod file;
 mod header;
 mod lexer;
+pub mod lines;
 mod literal;
 pub mod marker;
 mod nesting;
@@ -12,6 +14,7 @@ mod package;
 mod parts;
 mod spans;
 mod syntax;
+mod types;
 
 pub use file::{File, TypeDecl};
 pub use gosyn::{ast, token};
@@ -20,8 +23,9 @@ pub use literal::{tag_value, unquote};
 pub use nesting::{MAX_CHAIN, MAX_NESTING};
 pub use package::{Package, Program, is_version};
 pub use parts::Parts;
+pub use types::{pointee, receiver_type};
 
-use manifix_diagnostic::Span;
+use manifix_diagnostic::{Diagnostic, Severity, Span};
 
 /// A Go file, or a pasted part of one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -62,8 +66,15 @@ pub struct SyntaxError {
 }
 
 impl SyntaxError {
+    pub const CODE: &str = "go-syntax";
+
     fn new(span: Span, message: impl Into<String>) -> Self {
         Self { span, message: message.into() }
+    }
+
+    /// For a file that does not parse. A marker's faults have rules of their own.
+    pub fn diagnostic(&self) -> Diagnostic {
+        Diagnostic::new(Severity::Error, Self::CODE, self.span, self.message.clone())
     }
 }
 

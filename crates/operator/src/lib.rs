@@ -2,7 +2,6 @@
 //! Does no I/O.
 
 mod analysis;
-mod lines;
 mod lints;
 mod rbac;
 mod scaffold;
@@ -20,9 +19,4 @@ fn in_order(parts: &Parts, found: impl IntoIterator<Item = (usize, Diagnostic)>)
     let mut found: Vec<_> = found.into_iter().map(|it| parts.trace(it)).collect();
     found.sort_by_key(|(file, diagnostic)| (*file, diagnostic.span));
     found
-}
-
-/// The CRD generator's diagnostic for a file that does not parse.
-fn syntax_error(error: &manifix_go::SyntaxError) -> Diagnostic {
-    Diagnostic::new(manifix_diagnostic::Severity::Error, "go-syntax", error.span, error.message.clone())
 }

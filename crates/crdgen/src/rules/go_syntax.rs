@@ -1,9 +1,9 @@
 use manifix_check::Rule;
-use manifix_diagnostic::{Diagnostic, Severity};
+use manifix_diagnostic::Severity;
 use manifix_go::SyntaxError;
 
-pub(crate) static RULE: Rule = Rule {
-    code: "go-syntax",
+pub(super) static RULE: Rule = Rule {
+    code: SyntaxError::CODE,
     severity: Severity::Error,
     explanation: "The text is not Go. A paste may leave out the package clause and the imports, and may have lines of \
         dots where code was left out.",
@@ -16,7 +16,3 @@ pub(crate) static RULE: Rule = Rule {
 }
 "#,
 };
-
-pub(crate) fn diagnostic(error: &SyntaxError) -> Diagnostic {
-    RULE.diagnostic(error.span, &error.message)
-}

@@ -2,10 +2,9 @@ use manifix_check::Rule;
 use manifix_check::wording::code;
 use manifix_diagnostic::{Diagnostic, Edit, Fix, Severity};
 use manifix_go::marker::{Marker, Place};
-use manifix_go::{File, TypeDecl};
+use manifix_go::{File, TypeDecl, lines};
 
 use super::Starts;
-use super::lines::{add_above, line_start, remove};
 use crate::markers::{Definition, Target};
 
 pub(crate) static RULE: Rule = Rule {
@@ -37,7 +36,7 @@ pub(super) fn diagnostic(file: &File, starts: &Starts, marker: &Marker, definiti
         |range| starts.range(range).find(|(_, target)| definition.targets.contains(target)).map(|(&at, _)| at);
     let (fault, home) = match marker.place {
         Place::LineEnd => {
-            let line = line_start(file.text(), marker.span.start)..marker.span.start;
+            let line = lines::start(file.text(), marker.span.start)..marker.span.start;
             ("at the end of a line".into(), fitting(line))
         }
         _ if fitting(marker.next_token..marker.next_token + 1).is_some() => {
@@ -73,7 +72,8 @@ pub(super) fn not_on_kind(file: &File, marker: &Marker, decl: TypeDecl, kinds: &
 
 fn relocate(file: &File, marker: &Marker, home: usize, title: String) -> Option<Fix> {
     let text = file.text();
-    Some(Fix::new(title, true, vec![add_above(text, home, &[marker.comment.of(text)])?, remove(text, marker.comment)]))
+    let added = lines::attach(text, home, &[marker.comment.of(text)])?;
+    Some(Fix::new(title, true, vec![added, lines::remove(text, marker.comment)]))
 }
 
 /// Makes a package's marker a block of its own above the type's doc comment.
@@ -82,8 +82,8 @@ fn detach(file: &File, marker: &Marker) -> Option<Fix> {
     // A new block would push those that are there out of the type's reach.
     let is_free = file.markers_before(marker.next_token).iter().all(|other| other.place != Place::AboveType);
     let doc = file.doc_span(marker.next_token).filter(|_| is_free)?;
-    let added = add_above(text, doc.start, &[marker.comment.of(text), ""])?;
-    let removed = remove(text, marker.comment);
+    let added = lines::attach(text, doc.start, &[marker.comment.of(text), ""])?;
+    let removed = lines::remove(text, marker.comment);
     let edits = if removed.span.start == added.span.start {
         vec![Edit::replace(removed.span, added.text)]
     } else {

@@ -2,8 +2,7 @@
 
 pub(crate) mod bad_marker;
 pub(crate) mod float_field;
-pub(crate) mod go_syntax;
-mod lines;
+mod go_syntax;
 pub(crate) mod marker_mismatch;
 mod misplaced_marker;
 pub(crate) mod missing_json_tag;

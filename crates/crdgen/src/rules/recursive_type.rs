@@ -1,8 +1,8 @@
 use manifix_check::Rule;
 use manifix_check::wording::code;
 use manifix_diagnostic::{Diagnostic, Fix, Severity};
+use manifix_go::lines;
 
-use super::lines::add_above;
 use crate::Origin;
 use crate::index::Index;
 
@@ -31,7 +31,7 @@ pub(crate) fn diagnostic(index: &Index, Origin { file, span }: Origin) -> Diagno
     let edit = file.and_then(|file| {
         let mut fields = file.types().flat_map(|decl| decl.fields()).map(|field| file.field_span(field));
         let markers = ["// +kubebuilder:validation:Schemaless", "// +kubebuilder:pruning:PreserveUnknownFields"];
-        add_above(file.text(), fields.find(|field| field.contains(span))?.start, &markers)
+        lines::attach(file.text(), fields.find(|field| field.contains(span))?.start, &markers)
     });
     diagnostic.fixes.extend(edit.map(|edit| Fix::new("Keep this field unchecked".into(), false, vec![edit])));
     diagnostic

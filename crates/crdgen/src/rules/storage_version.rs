@@ -1,9 +1,9 @@
 use manifix_check::Rule;
 use manifix_check::wording::code;
 use manifix_diagnostic::{Diagnostic, Fix, Severity};
+use manifix_go::lines;
 use serde_json::Value;
 
-use super::lines::add_above;
 use crate::index::Declared;
 
 pub(crate) static RULE: Rule = Rule {
@@ -54,7 +54,7 @@ pub(crate) fn check(kind: &str, versions: &[Value], declarations: &[Declared]) -
         0 => {
             let (file, mut diagnostic) =
                 at(last, format!("{kind} has {} versions, and none is marked as the one to store.", versions.len()));
-            let edit = add_above(last.source.file.text(), last.decl.start, &["// +kubebuilder:storageversion"]);
+            let edit = lines::attach(last.source.file.text(), last.decl.start, &["// +kubebuilder:storageversion"]);
             diagnostic.fixes.extend(edit.map(|edit| Fix::new("Store this version".into(), false, vec![edit])));
             vec![(file, diagnostic)]
         }

@@ -9,7 +9,7 @@ mod types;
 
 use std::collections::{HashMap, HashSet};
 
-use manifix_go::{File, Program, TypeDecl, ast};
+use manifix_go::{File, Program, TypeDecl, ast, receiver_type};
 use manifix_schema::Schema;
 
 pub(crate) use body::{Body, Variable};
@@ -52,7 +52,7 @@ impl<'a> Code<'a> {
             functions: HashMap::new(),
             callers: HashMap::new(),
         };
-        for (index, file) in rbac::compiled(program) {
+        for (index, file) in compiled(program) {
             code.add_file(index, file);
         }
         code.kinds = kinds::declared(&code);
@@ -78,7 +78,7 @@ impl<'a> Code<'a> {
         }
         self.types.extend(file.types().map(|declared| (Name { home, name: declared.name() }, (index, declared))));
         for function in file.functions() {
-            self.functions.insert((home, syntax::receiver_type(function), &function.name.name), self.bodies.len());
+            self.functions.insert((home, receiver_type(function), &function.name.name), self.bodies.len());
             self.bodies.push(Body::walk(index, function));
         }
     }
@@ -129,4 +129,9 @@ impl<'a> Code<'a> {
         }
         reached
     }
+}
+
+/// The files that may go into the operator: not its tests, nor the scripts that `//go:build ignore` keeps out.
+pub(crate) fn compiled<'a>(program: &'a Program<'a>) -> impl Iterator<Item = (usize, &'a File<'a>)> {
+    program.files().filter(|(_, file)| !file.source().is_test() && file.build_constraint() != Some("ignore"))
 }

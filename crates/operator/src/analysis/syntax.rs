@@ -1,8 +1,8 @@
 //! Small questions about Go's syntax tree.
 
-use manifix_go::TypeDecl;
 use manifix_go::ast::{self, Element, Expression};
 use manifix_go::token::Operator;
+use manifix_go::{TypeDecl, pointee};
 
 /// `f` for both `f` and `x.f`.
 pub(crate) fn last_name(expression: &Expression) -> Option<&ast::Ident> {
@@ -46,20 +46,6 @@ pub(crate) fn keyed<'a>(literal: &'a ast::LiteralValue, field: &str) -> Option<&
         (Some(Element::Expr(key)), Element::Expr(value)) if is_named(key, field) => Some(value),
         _ => None,
     })
-}
-
-/// The `T` of a method of `T` or `*T`.
-pub(crate) fn receiver_type(function: &ast::FuncDecl) -> Option<&str> {
-    Some(&last_name(pointee(&function.recv.as_ref()?.list.first()?.typ))?.name)
-}
-
-/// `T` for both `T` and `*T`.
-pub(crate) fn pointee(written: &Expression) -> &Expression {
-    match written {
-        Expression::TypePointer(it) => &it.typ,
-        Expression::Star(it) => &it.right,
-        _ => written,
-    }
 }
 
 /// The names by which a field is selected: its own, or if it is embedded that of its type.

@@ -2,7 +2,7 @@ use manifix_go::marker::{Marker, Place};
 use manifix_go::tag_value;
 
 use super::prelude::*;
-use crate::rbac::compiled;
+use crate::analysis::compiled;
 
 pub(super) static RULE: Rule = Rule {
     code: "default-defeats-zero",

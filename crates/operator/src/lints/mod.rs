@@ -43,11 +43,11 @@ mod prelude {
     pub(super) use manifix_check::wording::{code as quoted, list};
     pub(super) use manifix_diagnostic::{Edit, Severity, Span};
     pub(super) use manifix_go::ast::{self, Expression};
+    pub(super) use manifix_go::lines;
 
     pub(super) use super::{Finding, Fixable};
     pub(super) use crate::analysis::syntax::{as_call, as_literal, callee, is_named, last_name};
     pub(super) use crate::analysis::{Body, Code, Type};
-    pub(super) use crate::lines;
 }
 
 use manifix_check::Rule;

@@ -49,7 +49,9 @@ pub(super) fn check(code: &Code) -> Vec<Finding> {
 
     let packages = code.operator_packages();
     let file_of = |request: &Request| code.bodies[request.body].file;
-    let requests = code.requests.iter().filter(|request| packages.contains(&code.package(file_of(request))));
+    // The role is for the build that controller-gen sees, and a marker added to another file would not count.
+    let is_under_role = |file| packages.contains(&code.package(file)) && code.file(file).is_loaded();
+    let requests = code.requests.iter().filter(|request| is_under_role(file_of(request)));
     if grants.is_empty() {
         let message = "Permissions are not checked, because this code has no `+kubebuilder:rbac` marker.";
         return requests.take(1).map(|request| (file_of(request), not_checked(request.span, message))).collect();

@@ -5,7 +5,7 @@ mod roles;
 
 use manifix_diagnostic::Diagnostic;
 use manifix_go::marker::Marker;
-use manifix_go::{File, Parts, Program, SourceFile, SyntaxError};
+use manifix_go::{Parts, Program, SourceFile, SyntaxError};
 use serde_json::Value;
 
 pub(crate) use grant::{Grant, PARAMETERS, VERBS, Word, written};
@@ -32,7 +32,7 @@ pub fn rbac(files: &[SourceFile], role_name: &str) -> Rbac {
     let read = markers.iter().filter(|it| it.is_read()).filter_map(|it| it.grant.as_ref().ok());
 
     let unread = program.errors().filter(|(index, _)| !parts.files()[*index].is_test());
-    let mut found: Vec<_> = unread.map(|(index, error)| (index, crate::syntax_error(error))).collect();
+    let mut found: Vec<_> = unread.map(|(index, error)| (index, error.diagnostic())).collect();
     found.extend(rbac_invalid_marker::findings(&markers));
     found.extend(rbac_marker_ignored::findings(&program, &markers));
     Rbac { roles: roles::roles(read, role_name), diagnostics: crate::in_order(&parts, found) }
@@ -52,11 +52,7 @@ impl RbacMarker<'_> {
 }
 
 pub(crate) fn markers<'a>(program: &'a Program<'a>) -> Vec<RbacMarker<'a>> {
-    let all = compiled(program).flat_map(|(file, parsed)| parsed.markers().iter().map(move |marker| (file, marker)));
+    let loaded = program.files().filter(|(_, file)| file.is_loaded());
+    let all = loaded.flat_map(|(file, parsed)| parsed.markers().iter().map(move |marker| (file, marker)));
     all.filter_map(|(file, marker)| Some(RbacMarker { file, marker, grant: Grant::read(marker)? })).collect()
-}
-
-/// The files that go into the operator: not its tests, nor the scripts that `//go:build ignore` keeps out.
-pub(crate) fn compiled<'a>(program: &'a Program<'a>) -> impl Iterator<Item = (usize, &'a File<'a>)> {
-    program.files().filter(|(_, file)| !file.source().is_test() && file.build_constraint() != Some("ignore"))
 }

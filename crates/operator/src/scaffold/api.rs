@@ -6,15 +6,14 @@ use manifix_check::wording::code;
 use manifix_crdgen::conventional_import;
 use manifix_diagnostic::{Diagnostic, Patch, Span};
 use manifix_go::ast::Declaration;
-use manifix_go::{File, Parts, SourceFile};
+use manifix_go::{File, Parts, SourceFile, lines, receiver_type};
 use minijinja::context;
 
 use super::layout::{Layout, import_lines};
 use super::names::TAKEN;
 use super::templates::render;
 use super::{Project, ScaffoldError};
-use crate::analysis::syntax::{is_kind, is_root, receiver_type};
-use crate::lines;
+use crate::analysis::syntax::{is_kind, is_root};
 
 const ROOT: &str = "// +kubebuilder:object:root=true";
 const STORED: &str = "// +kubebuilder:storageversion";
@@ -50,7 +49,7 @@ impl<'a> Api<'a> {
     }
 
     fn parse<'s>(&self, source: &'s SourceFile) -> Result<File<'s>, ScaffoldError> {
-        File::parse(source).map_err(|error| self.fault(crate::syntax_error(&error)))
+        File::parse(source).map_err(|error| self.fault(error.diagnostic()))
     }
 
     fn fault(&self, mut diagnostic: Diagnostic) -> ScaffoldError {

@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 
 use manifix_go::ast::Expression;
-use manifix_go::{File, TypeDecl};
+use manifix_go::{File, TypeDecl, receiver_type};
 use serde::Serialize;
 
 use super::layout::{import_lines, spelling};
-use crate::analysis::syntax::{field_names, is_root, receiver_type};
+use crate::analysis::syntax::{field_names, is_root};
 
 /// How many type names one field is followed through. Only a cycle, which Go refuses too, has more.
 const LONGEST_CHAIN: usize = 32;

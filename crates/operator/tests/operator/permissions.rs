@@ -209,3 +209,15 @@ fn mending_the_arguments_keeps_their_meaning() {
     assert_eq!(fixes("resource=daemonsets,verbs=get"), []);
     assert!(!fixes("names=web,verbs=get")[0].sure);
 }
+
+#[test]
+fn a_file_that_controller_gen_skips_neither_grants_nor_needs() {
+    let codes = |usual: &str, tagged: &str| {
+        let tagged = SourceFile::new("e2e.go", format!("//go:build e2e\n\npackage a\n\n{tagged}"));
+        let usual = SourceFile::new("a.go", marker("groups=core,resources=pods,verbs=get") + usual);
+        Vec::from_iter(lint(&[usual, tagged], &SCHEMA).into_iter().map(|(_, it)| it.code))
+    };
+    let request = reconcile("r.Delete(ctx, &corev1.Secret{})");
+    assert_eq!(codes(&request, &marker("groups=core,resources=secrets,verbs=delete")), ["rbac-missing"]);
+    assert!(codes("", &request).is_empty());
+}
