@@ -79,6 +79,14 @@ fn a_sample_meets_limits_patterns_and_rules() {
 }
 
 #[test]
+fn a_list_in_a_list_reads_back_the_same() {
+    let item = r#"{type: object, required: ["\x7f"], properties: {"\x7f": {type: string, default: "a\x85b"}}}"#;
+    let lists = format!("{{type: array, items: {{type: array, items: {item}}}}}");
+    let crd = crd(&format!("{{type: object, required: [x], properties: {{x: {lists}}}}}"));
+    assert_eq!(read(&sample(&crd).unwrap().text)["spec"]["x"], json!([[{"\u{7f}": "a\u{85}b"}]]));
+}
+
+#[test]
 fn a_sample_says_what_it_could_not_meet() {
     let crd = crd("{type: object, required: [x], properties: {x: {type: integer, minimum: 2, maximum: 1}}}");
     let sample = sample(&crd).unwrap();

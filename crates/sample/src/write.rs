@@ -63,9 +63,20 @@ fn items(list: &[Json], props: Props, indent: usize) -> Vec<String> {
     list.iter().flat_map(item).collect()
 }
 
-/// On one line. JSON is YAML too, which serves for the odd list in a list.
+/// On one line, which serves for the odd list in a list too.
 fn scalar(value: &Json) -> String {
-    value.as_str().map_or_else(|| value.to_string(), emit::string)
+    value.as_str().map_or_else(|| flow(value), emit::string)
+}
+
+/// JSON, with the further escapes that YAML needs.
+fn flow(value: &Json) -> String {
+    let entry = |(key, value): (&String, _)| format!("{}:{}", emit::quoted(key), flow(value));
+    match value {
+        Json::String(text) => emit::quoted(text),
+        Json::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(flow)).join(",")),
+        Json::Object(entries) => format!("{{{}}}", Vec::from_iter(entries.iter().map(entry)).join(",")),
+        other => other.to_string(),
+    }
 }
 
 fn summary(props: Props<'_>) -> &str {
