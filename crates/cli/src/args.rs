@@ -1,10 +1,7 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
 use clap::{Args, Parser, ValueEnum};
-use manifix_engine::{CrdOptions, Crds, DEFAULT_ROLE_NAME, Engine, Version};
-
-use crate::source;
+use manifix_engine::{CrdOptions, DEFAULT_ROLE_NAME, Version};
 
 /// Shows what the Kubernetes API server would refuse in a manifest, and mends it.
 #[derive(Parser)]
@@ -149,26 +146,10 @@ pub(crate) struct Input {
 pub(crate) struct Cluster {
     /// The Kubernetes version to judge by
     #[arg(long, value_name = "VERSION", default_value_t = Version::NEWEST)]
-    k8s: Version,
+    pub(crate) k8s: Version,
     /// CRDs, in a file or a folder, by which to check custom resources
     #[arg(long = "crd", value_name = "PATH")]
-    crds: Vec<PathBuf>,
-}
-
-impl Cluster {
-    pub(crate) fn engine(&self) -> anyhow::Result<Engine> {
-        let mut engine = Engine::new(manifix_schema::bundled_pack(self.k8s))?;
-        for path in &self.crds {
-            let mut crds = Crds::default();
-            for source in source::read_all(std::slice::from_ref(path), source::MANIFESTS) {
-                let file = source?.file;
-                crds.read(&file.text).with_context(|| format!("cannot read the CRDs in {}", file.path))?;
-            }
-            ensure!(!crds.is_empty(), "{} holds no CRD of apiextensions.k8s.io/v1", path.display());
-            engine = engine.with_crds(&crds);
-        }
-        Ok(engine)
-    }
+    pub(crate) crds: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

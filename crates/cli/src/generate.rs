@@ -3,21 +3,27 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use manifix_engine::{Descriptions, Engine, Generated, SourceFile, Version, generate_crds, generate_roles, is_go};
+use anyhow::{Result, bail, ensure};
+use manifix_engine::{
+    CrdOptions, Descriptions, Diagnostic, Generated, SourceFile, Version, generate_crds, generate_roles, is_go,
+};
+use serde_json::json;
 
 use crate::args::{CrdArgs, RbacArgs, SampleArgs};
+use crate::cluster::built_in;
 use crate::excerpt::{self, printable};
 use crate::outcome::Outcome;
 use crate::source::{self, Source};
 
 pub(crate) fn crds(args: &CrdArgs) -> Result<Outcome> {
+    let options = args.options();
+    check_names(&options)?;
     let mut files = read(&args.paths, source::MANIFESTS_AND_GO)?;
     // An operator's folder holds its manifests too.
     if files.iter().any(is_go) {
         files.retain(is_go);
     }
-    let generated = generate_crds(&files, &args.options(), Some(&descriptions()?));
+    let generated = generate_crds(&files, &options, Some(&descriptions()?));
     print(
         &files,
         &generated,
@@ -25,9 +31,42 @@ pub(crate) fn crds(args: &CrdArgs) -> Result<Outcome> {
     )
 }
 
+/// Each name is put in an otherwise sound CRD, so that the server's own rules judge it.
+fn check_names(options: &CrdOptions) -> Result<()> {
+    for (flag, name, place) in [
+        ("--group", &options.group, "/spec/group"),
+        ("--version", &options.version, "/spec/versions/0/name"),
+        ("--kind", &options.kind, "/spec/names/kind"),
+    ] {
+        let Some(name) = name.as_deref().filter(|name| !name.is_empty()) else { continue };
+        let schema = json!({"openAPIV3Schema": {"type": "object"}});
+        let mut crd = json!({
+            "apiVersion": "apiextensions.k8s.io/v1",
+            "kind": "CustomResourceDefinition",
+            "metadata": {"name": "apps.example.com"},
+            "spec": {
+                "group": "example.com",
+                "names": {"kind": "App", "plural": "apps"},
+                "scope": "Namespaced",
+                "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema}],
+            },
+        });
+        crd.pointer_mut(place).into_iter().for_each(|slot| *slot = name.into());
+        let text = manifix_yaml::emit::document(&crd);
+        // Another group no longer fits `metadata.name`, and a reserved one may have its approval from a marker.
+        let is_about_it = |found: &&Diagnostic| {
+            found.is_error() && found.code != "unapproved-group" && found.span.of(&text) != "apps.example.com"
+        };
+        if let Some(error) = built_in(Version::NEWEST)?.check(&text).iter().find(is_about_it) {
+            bail!("the server would refuse this {flag}. {}", error.message);
+        }
+    }
+    Ok(())
+}
+
 pub(crate) fn samples(args: &SampleArgs) -> Result<Outcome> {
     let file = Source::read(&args.path)?.file;
-    let generated = Engine::new(manifix_schema::bundled_pack(Version::NEWEST))?.generate_samples(&file);
+    let generated = built_in(Version::NEWEST)?.generate_samples(&file);
     print(&[file], &generated, "found no CRD of apiextensions.k8s.io/v1 with a served version")
 }
 

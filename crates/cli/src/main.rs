@@ -3,6 +3,7 @@
 mod args;
 mod batch;
 mod check;
+mod cluster;
 mod excerpt;
 mod explain;
 mod fix;

@@ -1,6 +1,6 @@
 //! `manifix crd` and `sample`, and `--crd`, which takes what they print.
 
-use crate::{folder, manifix};
+use crate::{Run, folder, manifix};
 
 const SPEC: &str = "type QueueSpec struct {
 \t// How many messages are handled at once.
@@ -53,5 +53,48 @@ fn a_crd_file_that_holds_none_or_does_not_parse_stops_the_run() {
     {
         let run = manifix(&folder, &format!("check --crd {file} none.yaml"), "");
         assert!(run.status == 2 && run.stderr.contains(complaint), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_name_that_the_server_would_refuse_makes_no_crd() {
+    for (flag, name) in [("--group", "a/b"), ("--group", "shop"), ("--version", "V1"), ("--kind", "My_Queue")] {
+        let run = manifix(".", &format!("crd {flag} {name} -"), "");
+        let is_named = run.stderr.contains(flag) && run.stderr.contains(&format!("`{name}`"));
+        assert!(run.status == 2 && is_named, "{}", run.stderr);
+    }
+    assert_eq!(manifix(".", "crd --group gateway.networking.k8s.io --kind Relay -", SPEC).status, 0);
+}
+
+fn check_queue_by(crds: &str, flags: &str) -> Run {
+    let folder = folder(&[("crds.yaml", crds.as_bytes()), ("queue.yaml", QUEUE.as_bytes())]);
+    manifix(&folder, &format!("check --crd crds.yaml {flags}queue.yaml"), "")
+}
+
+#[test]
+fn a_broken_crd_is_blamed_in_place_of_its_resources() {
+    let crd = manifix(".", "crd -", QUEUE).stdout;
+    for (broken, complaint) in [
+        (crd.replacen("properties:", "propertes:", 1).as_str(), "`propertes` is not a field"),
+        (crd.split("  versions:").next().unwrap(), "needs `versions`"),
+        (&crd.replace("k8s.io/v1", "k8s.io/v1beta1"), "not of apiextensions.k8s.io/v1"),
+    ] {
+        let run = check_queue_by(broken, "");
+        assert!((run.status, run.stdout.as_str()) == (2, "") && run.stderr.contains(complaint), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn faults_that_leave_the_kind_well_defined_do_not_stop_the_run() {
+    let crd = manifix(".", "crd -", QUEUE).stdout;
+    let patch = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec: {conversion: {}}\n";
+    let rule = "type: integer\n                x-kubernetes-validations: [{rule: self > 0}]";
+    for (crds, flags) in [
+        (format!("{crd}---\n{patch}---\napiVersion: v1\nkind: Pod\n"), ""),
+        (crd.replace("name: queues.", "name: Queues."), ""),
+        (crd.replace("type: integer", rule), "--k8s 1.21 "),
+    ] {
+        let run = check_queue_by(&crds, flags);
+        assert_eq!((run.status, run.stderr.as_str()), (0, ""), "{crds}");
     }
 }
