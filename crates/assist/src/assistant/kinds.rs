@@ -49,9 +49,9 @@ const SHORT_NAMES: [(&str, &str); 24] = [
     ("svc", "Service"),
 ];
 
-/// The kinds that have a schema: common ones first, and of one name the API version to prefer.
+/// The kinds that are served and have a schema: common ones first, and of one name the API version to prefer.
 pub(super) fn ranked(schema: &Schema) -> Vec<&Kind> {
-    let mut kinds: Vec<_> = schema.kinds.iter().filter(|kind| kind.root.is_some()).collect();
+    let mut kinds: Vec<_> = schema.served_kinds().filter(|kind| kind.root.is_some()).collect();
     kinds.order_by(|&kind| {
         (COMMON.iter().position(|&name| name == kind.name).unwrap_or(COMMON.len()), &kind.name, demerits(kind))
     });
@@ -61,7 +61,6 @@ pub(super) fn ranked(schema: &Schema) -> Vec<&Kind> {
 /// Each served kind once.
 pub(super) fn served(schema: &Schema) -> Vec<&Kind> {
     let mut kinds = ranked(schema);
-    kinds.retain(|kind| kind.availability == Availability::Served);
     kinds.dedup_by_key(|&mut kind| (&kind.name, kind.group()));
     kinds
 }

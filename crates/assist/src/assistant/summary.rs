@@ -49,7 +49,7 @@ pub(super) fn inner_object(schema: &Schema, ty: TypeId) -> Option<&Object> {
     schema.object(element(schema, ty))
 }
 
-pub(super) fn type_name(schema: &Schema, ty: TypeId) -> String {
+fn type_name(schema: &Schema, ty: TypeId) -> String {
     match &schema[ty] {
         Type::Boolean => "boolean",
         Type::Int32 | Type::Int64 => "integer",

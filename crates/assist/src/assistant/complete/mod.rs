@@ -3,14 +3,13 @@
 mod keys;
 mod outline;
 mod skeleton;
-mod spacing;
 mod values;
 
 use manifix_diagnostic::Span;
 use manifix_schema::Type;
+use manifix_yaml::{Spacing, emit};
 
 use self::outline::{Outline, Pen};
-use self::spacing::Spacing;
 use super::Assistant;
 use super::sketch::{Label, Sketch, Spot};
 use crate::answer::{Completion, CompletionKind, Completions, Summary};
@@ -31,7 +30,7 @@ impl Assistant<'_> {
         }
         let line = before[..word.start].rsplit('\n').next().unwrap_or_default().trim_start_matches('\u{feff}');
         let pen = Pen {
-            spacing: Spacing::of(self.schema, text),
+            spacing: Spacing::of(text),
             margin: line.len() - line.trim_start_matches(' ').len(),
             column: line.len(),
         };
@@ -83,7 +82,7 @@ impl Site<'_> {
 
     /// `text` as it must be written in place of the word.
     fn literal(self, text: &str) -> String {
-        if self.is_quoted { text.to_owned() } else { manifix_yaml::emit::string(text) }
+        if self.is_quoted { text.to_owned() } else { emit::string(text) }
     }
 }
 

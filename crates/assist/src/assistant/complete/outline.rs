@@ -1,8 +1,6 @@
 //! A piece of YAML that is yet to be laid out.
 
-use manifix_yaml::emit;
-
-use super::spacing::Spacing;
+use manifix_yaml::{Spacing, emit};
 
 #[derive(Clone)]
 pub(super) enum Outline {

@@ -1,6 +1,6 @@
 //! Completions where a value may go.
 
-use manifix_schema::{Availability, Kind, Type, TypeId};
+use manifix_schema::{Kind, Type, TypeId};
 
 use super::outline::Outline;
 use super::{Site, plain_summary};
@@ -47,7 +47,6 @@ impl<'a> Site<'a> {
 
     fn served_matching(self, matches: impl Fn(&Kind) -> bool) -> Vec<&'a Kind> {
         let mut kinds = kinds::ranked(self.assistant.schema);
-        kinds.retain(|kind| kind.availability == Availability::Served);
         if kinds.iter().any(|kind| matches(kind)) {
             kinds.retain(|kind| matches(kind));
         }
