@@ -63,10 +63,6 @@ impl Patch {
         self.edits.is_empty()
     }
 
-    pub fn edits(&self) -> Vec<Edit> {
-        self.edits.iter().map(|(span, text)| Edit::replace(*span, text)).collect()
-    }
-
     pub fn apply(&self, text: &str) -> String {
         let mut result = String::with_capacity(text.len());
         let mut copied = 0;

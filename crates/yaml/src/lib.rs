@@ -22,8 +22,8 @@ pub use tree::{Document, Entry, Node, Style, Value};
 pub const MAX_DEPTH: usize = 200;
 
 /// How many nodes, and how much text, the aliases of one document may stand for.
-pub const MAX_ALIASED_NODES: usize = 400_000;
-pub const MAX_ALIASED_BYTES: usize = 32 << 20;
+const MAX_ALIASED_NODES: usize = 400_000;
+const MAX_ALIASED_BYTES: usize = 32 << 20;
 
 #[cfg(test)]
 mod tests;
