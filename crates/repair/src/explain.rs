@@ -2,12 +2,12 @@
 //!
 //! An explanation is a layout (which lines nest where) and then the mends of whatever that layout leaves.
 
-use manifix_check::Cause;
+use manifix_check::{Cause, Finding};
 use manifix_diagnostic::{Diagnostic, Edit, Fix, Label, Order, Patch, Span};
 use manifix_yaml::split_documents;
 
 use crate::costs::{self, Cost};
-use crate::judge::{Judge, hides_object};
+use crate::judge::{Judge, Verdict, hides_object};
 use crate::layout::{self, Layout};
 use crate::{framing, mend};
 
@@ -22,7 +22,7 @@ struct Explanation {
     diagnostics: Vec<Diagnostic>,
     layout_faults: usize,
     cost: Cost,
-    /// What is left once every mend is applied.
+    // The rest is of the text that is left once every mend is applied.
     data: u64,
     undecodable: usize,
     undecodable_lines: usize,
@@ -45,20 +45,41 @@ pub(crate) fn document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
 }
 
 fn single_document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
+    let (parses, errors) =
+        judge.examine(text, |findings, verdict| (verdict.parses, symptoms(text, findings, &verdict)));
+    let layouts = if errors.is_empty() { Vec::new() } else { layout::search(judge.schema(), text, parses, &errors) };
+    let (mut explanations, is_exhaustive) = contenders(judge, text, parses, layouts);
+    let duplicates = explanations[0].duplicates;
+    explanations.order_by(|explanation| explanation.cost);
+    let winner = explanations.remove(0);
+    explanations.retain(|rival| rival.cost < winner.cost + costs::MARGIN && rival.data != winner.data);
+    // A key that comes to stand twice in one map silently loses a value.
+    let is_trusted = is_exhaustive && winner.parses && winner.duplicates <= duplicates;
+    if winner.diagnostics.len() > MOST_WEIGHED && !explanations.is_empty() {
+        return weigh(winner, &[], false);
+    }
+    weigh(winner, &explanations, is_trusted)
+}
+
+/// The offsets of the errors, or none if another layout cannot be the cure.
+fn symptoms(text: &str, findings: &[Finding], verdict: &Verdict) -> Vec<usize> {
+    let errors = || findings.iter().filter(|finding| finding.diagnostic.is_error());
     // Its lines and columns mean nothing.
     let is_json = text.trim_start().starts_with('{');
-    let (parses, is_worth_searching, errors) = judge.examine(text, |findings, verdict| {
-        let errors = || findings.iter().filter(|finding| finding.diagnostic.is_error());
-        // Under a kind that is merely misnamed, nothing says that the layout is at fault. A second `kind` does.
-        let is_misnamed = verdict.duplicates == 0
-            && errors()
-                .any(|f| hides_object(f) && matches!(f.cause, Cause::OutdatedVersion { .. } | Cause::NotAmong { .. }));
-        let is_past_limit = !verdict.parses && errors().all(|finding| !matches!(finding.cause, Cause::Syntax));
-        let places: Vec<_> = errors().map(|finding| finding.diagnostic.span.start).collect();
-        (verdict.parses, !places.is_empty() && !is_misnamed && !is_past_limit && !is_json, places)
-    });
-    let mut layouts =
-        if is_worth_searching { layout::search(judge.schema(), text, parses, &errors) } else { Vec::new() };
+    // Under a kind that is merely misnamed, nothing says that the layout is at fault. A second `kind` does.
+    let misnames = |finding: &Finding| {
+        hides_object(finding) && matches!(finding.cause, Cause::OutdatedVersion { .. } | Cause::NotAmong { .. })
+    };
+    let is_misnamed = verdict.duplicates == 0 && errors().any(misnames);
+    let is_past_limit = !verdict.parses && errors().all(|finding| !matches!(finding.cause, Cause::Syntax));
+    if is_json || is_misnamed || is_past_limit {
+        return Vec::new();
+    }
+    errors().map(|finding| finding.diagnostic.span.start).collect()
+}
+
+/// Prices the text as it stands, then each layout that might come near the best. Also says whether the budget lasted.
+fn contenders(judge: &Judge, text: &str, parses: bool, mut layouts: Vec<Layout>) -> (Vec<Explanation>, bool) {
     let unchanged = layouts.iter().position(|layout| layout.faults.is_empty()).map(|at| layouts.remove(at));
     // Oddities that the search saw are in the text as it stands, too.
     let oddity = unchanged.map_or_else(|| layouts.first().map_or(0, |layout| layout.cost), |layout| layout.cost);
@@ -88,16 +109,7 @@ fn single_document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
     for explanation in explanations.iter_mut().filter(|explanation| !explanation.parses) {
         explanation.cost += if reach(explanation) > as_it_stands { 0 } else { costs::UNPARSEABLE };
     }
-    let duplicates = explanations[0].duplicates;
-    explanations.order_by(|explanation| explanation.cost);
-    let winner = explanations.remove(0);
-    explanations.retain(|rival| rival.cost < winner.cost + costs::MARGIN && rival.data != winner.data);
-    // A key that comes to stand twice in one map silently loses a value.
-    let is_trusted = is_exhaustive && winner.parses && winner.duplicates <= duplicates;
-    if winner.diagnostics.len() > MOST_WEIGHED && !explanations.is_empty() {
-        return weigh(winner, &[], false);
-    }
-    weigh(winner, &explanations, is_trusted)
+    (explanations, is_exhaustive)
 }
 
 fn evaluate(judge: &Judge, text: &str, layout: Layout) -> Explanation {

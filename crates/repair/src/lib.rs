@@ -7,10 +7,8 @@ mod fragment;
 mod framing;
 mod judge;
 mod layout;
-mod margin;
 mod mend;
 mod rules;
-mod run_together;
 mod splice;
 mod usage;
 

@@ -29,7 +29,7 @@ fn margin(line: &str) -> usize {
 }
 
 /// Where the comments start that stand right above `offset`'s line and level with it; that line, if there are none.
-pub(crate) fn comments_above(text: &str, offset: usize) -> usize {
+fn comments_above(text: &str, offset: usize) -> usize {
     let mut start = line_start(text, offset);
     let column = margin(&text[start..]);
     while start > 0 {
@@ -41,6 +41,11 @@ pub(crate) fn comments_above(text: &str, offset: usize) -> usize {
     }
     // Comments that reach up to the top are about the whole document.
     line_start(text, offset)
+}
+
+/// Whether the entry is written in `map`, and not brought in from elsewhere by `<<`.
+pub(crate) fn is_written_in(entry: Entry, map: Node) -> bool {
+    entry.key.parent() == Some(map)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,7 +60,11 @@ pub(crate) struct Splicer<'a> {
     pub(crate) style: Spacing,
 }
 
-impl Splicer<'_> {
+impl<'a> Splicer<'a> {
+    pub(crate) fn new(text: &'a str) -> Self {
+        Self { text, style: Spacing::of(text) }
+    }
+
     pub(crate) fn column(&self, offset: usize) -> usize {
         offset - line_start(self.text, offset)
     }
@@ -130,6 +139,11 @@ impl Splicer<'_> {
         let (first, last) = (entries.first()?, entries.last()?);
         let parent = first.key.parent()?;
         let start = first.key.span().start;
+        // A cut that reaches to a neighbour could take a `<<` along, which is not among the entries.
+        let needs_neighbour = parent.style() == Style::Flow || !self.starts_line(start);
+        if needs_neighbour && !parent.entries().all(|entry| is_written_in(entry, parent)) {
+            return None;
+        }
         let next = parent
             .entries()
             .find(|entry| entry.key.span().start > last.key.span().start)
@@ -203,7 +217,7 @@ impl Splicer<'_> {
             }
             (Style::Flow, Value::Map, _) => {
                 let flow = fragment.flow.as_ref()?;
-                let Some(last) = target.entries().next_back() else {
+                let Some(last) = target.entries().rfind(|&entry| is_written_in(entry, target)) else {
                     return Some(vec![Edit::insert(span.start + 1, flow)]);
                 };
                 let key = last.key.span().start;
@@ -245,6 +259,11 @@ impl Splicer<'_> {
         }
         insertion.push(removal);
         insertion
+    }
+
+    /// Starts a new document at `offset`'s line, which takes its comments along.
+    pub(crate) fn separator_above(&self, offset: usize) -> Edit {
+        Edit::insert(comments_above(self.text, offset), format!("---{}", self.style.newline))
     }
 
     /// Rewrites a string or a key, keeping its kind of quotes.

@@ -1,3 +1,5 @@
+use manifix_engine::FixOptions;
+
 use crate::harness::*;
 
 #[test]
@@ -103,4 +105,18 @@ fn a_field_moves_to_where_a_rule_misses_it() {
     let claim =
         |rest: &str| object("v1", "PersistentVolumeClaim", &format!("spec:\n  accessModes: [ReadWriteOnce]\n{rest}"));
     assert_sure(&claim("  storage: 1Gi"), &claim("  resources:\n    requests:\n      storage: 1Gi"));
+}
+
+#[test]
+fn what_a_merge_key_brings_in_does_not_move_with_its_neighbour() {
+    let anchored = |own: &str, pod: &str| {
+        deployment(own, pod).replace("  name: app\n", "  name: app\n  annotations: &shared\n    paused: \"true\"\n")
+    };
+    let fixed = ENGINE.fix(&anchored("", "replicas: 2\n<<: *shared"), FixOptions::default());
+    assert!(fixed.text.contains("\n  replicas: 2\n") && fixed.text.contains("\n      <<: *shared\n"), "{}", fixed.text);
+}
+
+#[test]
+fn a_merge_key_is_not_cut_out_with_its_neighbour() {
+    assert_abstains(&pod("- &base {name: a, image: a, tty: true}\n- {hostPID: true, <<: *base, image: b, name: b}"));
 }

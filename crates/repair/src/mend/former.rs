@@ -35,15 +35,8 @@ pub(super) fn mend(bench: &Workbench, entry: Entry, parent: TypeId) -> Option<Me
     let (place, edits) = match (owner, entry.name()) {
         ("HorizontalPodAutoscalerSpec", "targetCPUUtilizationPercentage") => {
             let target = json!({"type": "Utilization", "averageUtilization": entry.value.to_json()});
-            (
-                "metrics",
-                replace(
-                    bench,
-                    entry,
-                    "metrics",
-                    &json!([{"type": "Resource", "resource": {"name": "cpu", "target": target}}]),
-                )?,
-            )
+            let metrics = json!([{"type": "Resource", "resource": {"name": "cpu", "target": target}}]);
+            ("metrics", replace(bench, entry, "metrics", &metrics)?)
         }
         ("MetricTarget", "kind") => ("describedObject", vec![bench.splicer.respelt(map.key()?, "describedObject")]),
         ("CustomResourceDefinitionSpec", "version") => ("versions", crd_version(bench, entry, map)?),

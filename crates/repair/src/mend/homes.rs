@@ -4,6 +4,7 @@ use manifix_check::wording::{code, type_name};
 use manifix_schema::{Object, Schema, Type, TypeId};
 use manifix_yaml::{Node, Value};
 
+use super::Workbench;
 use crate::fragment::NEW_ITEM;
 
 /// How many parents a move may create.
@@ -31,6 +32,15 @@ pub(super) fn enclosing_object<'a>(schema: &Schema, node: Node<'a>) -> Option<(N
 /// The node, then its ancestors.
 pub(super) fn lineage(node: Node) -> impl Iterator<Item = Node> {
     std::iter::successors(Some(node), |node| node.parent())
+}
+
+/// What [`find`] finds in the object around `node`, at the price of one pass. Nothing, once the budget is spent.
+pub(super) fn around<'a>(bench: &Workbench<'a>, node: Node<'a>, wanted: &dyn Fn(&Type) -> bool) -> Vec<Home<'a>> {
+    let Some((root, ty)) = enclosing_object(bench.schema, node).filter(|_| bench.judge.has_budget()) else {
+        return Vec::new();
+    };
+    bench.judge.charge(bench.splicer.text);
+    find(bench.schema, root, ty, wanted)
 }
 
 /// Every map of the object that `wanted` accepts, and every such map that a few new parents would give it.
@@ -130,7 +140,9 @@ impl Home<'_> {
 fn item_name(item: Node, type_name: &str) -> String {
     let name = code(item.get("name").map_or("", |name| name.as_str().unwrap_or(name.source())));
     match item.parent().and_then(Node::key).and_then(Node::as_str) {
-        Some(list) if type_name.matches(char::is_uppercase).count() > 1 => format!("{} item {name}", code(list)),
-        _ => format!("{} {name}", type_name.to_lowercase()),
+        Some(list) if type_name.bytes().filter(u8::is_ascii_uppercase).count() > 1 => {
+            format!("{} item {name}", code(list))
+        }
+        _ => format!("{} {name}", type_name.to_ascii_lowercase()),
     }
 }

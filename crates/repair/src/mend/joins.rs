@@ -6,13 +6,12 @@ use manifix_yaml::{Entry, Node, Style};
 
 use super::{Mend, Workbench};
 use crate::costs;
-use crate::splice::{Side, comments_above};
+use crate::splice::Side;
 
 pub(super) fn duplicate_key(bench: &Workbench, lost: Entry, kept: Entry) -> Option<Mend> {
     let (splicer, map) = (bench.splicer, kept.key.parent()?);
     if map.parent().is_none() && matches!(kept.name(), "apiVersion" | "kind") && map.style() == Style::Block {
-        let edit =
-            Edit::insert(comments_above(splicer.text, kept.key.span().start), format!("---{}", splicer.style.newline));
+        let edit = splicer.separator_above(kept.key.span().start);
         return Some(Mend::new("Put `---` before it", vec![edit], costs::PUNCTUATION).revealing(map.span()));
     }
     if lost.value.value() != kept.value.value() {

@@ -14,7 +14,6 @@ mod spelling;
 use manifix_check::{Cause, Finding};
 use manifix_diagnostic::{Diagnostic, Edit, Fix, Order, Patch, Span};
 use manifix_schema::Schema;
-use manifix_yaml::Spacing;
 
 use crate::costs::{self, Cost};
 use crate::framing;
@@ -64,7 +63,7 @@ struct Workbench<'a> {
 
 impl<'a> Workbench<'a> {
     fn new(judge: &'a Judge<'a>, text: &'a str) -> Self {
-        Self { judge, schema: judge.schema(), splicer: Splicer { text, style: Spacing::of(text) } }
+        Self { judge, schema: judge.schema(), splicer: Splicer::new(text) }
     }
 }
 

@@ -1,11 +1,15 @@
 //! `PORT: 80`, as Compose and CI files have it, where Kubernetes wants items with a `name` and a `value`.
 
 use manifix_diagnostic::{Edit, Span};
-use manifix_schema::{Type, TypeId};
+use manifix_schema::{Object, Type, TypeId};
 use manifix_yaml::{Entry, Node, Style, Value};
 
 use super::{Mend, Workbench};
 use crate::costs;
+
+pub(super) fn is_pair(object: &Object) -> bool {
+    object.field("name").is_some() && object.field("value").is_some()
+}
 
 /// For an item with just that entry.
 pub(super) fn of_item(bench: &Workbench, entry: Entry, item: TypeId) -> Option<Mend> {
@@ -31,9 +35,8 @@ fn split(bench: &Workbench, Entry { key, value }: Entry, item: TypeId, dash: &st
         && between.of(bench.splicer.text).trim() == ":"
         && !matches!(value.value(), Value::Null | Value::Map | Value::List)
         && !value.source().contains('\n');
-    let is_pair = object.field("name").is_some() && object.field("value").is_some();
     let indent = " ".repeat(bench.splicer.column(key.span().start) + dash.len());
     let second = format!("{}{indent}value: ", bench.splicer.style.newline);
-    (is_pair && is_users_own && is_simple)
+    (is_pair(object) && is_users_own && is_simple)
         .then(|| [Edit::insert(key.span().start, format!("{dash}name: ")), Edit::replace(between, second)])
 }

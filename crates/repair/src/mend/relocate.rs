@@ -11,7 +11,7 @@ use super::{Mend, Workbench};
 use crate::costs::{self, Cost};
 use crate::fragment::NEW_ITEM;
 use crate::rules::misplaced_field;
-use crate::splice::Side;
+use crate::splice::{Side, is_written_in};
 use crate::usage;
 
 /// How many of the nearest homes are lowered to edits.
@@ -36,7 +36,8 @@ pub(super) fn stray_field(bench: &Workbench, entry: Entry, parent: TypeId) -> Ve
     }
     // Neighbours that strayed together move together.
     let is_stray = |other: &Entry| {
-        object.field(other.name()).is_none()
+        is_written_in(*other, map)
+            && object.field(other.name()).is_none()
             && object
                 .fields
                 .iter()
@@ -74,12 +75,8 @@ pub(super) fn out_of_free_form(bench: &Workbench, value: Node) -> Vec<Mend> {
 
 /// For a required field that may be hiding where it does no harm: in a free-form map, or as a duplicate key.
 pub(super) fn pull_into(bench: &Workbench, parent: Node, name: &str) -> Vec<Mend> {
-    let Some((root, ty)) = homes::enclosing_object(bench.schema, parent).filter(|_| bench.judge.has_budget()) else {
-        return Vec::new();
-    };
-    bench.judge.charge(bench.splicer.text);
     let is_inside = |home: &Home| home.missing.is_empty() && lineage(home.node).any(|node| node == parent);
-    let holders = homes::find(bench.schema, root, ty, &is_free_form).into_iter().filter(is_inside);
+    let holders = homes::around(bench, parent, &is_free_form).into_iter().filter(is_inside);
     let pull = |entry: Entry| {
         let mut homes = homes_of(bench, entry, false);
         homes.retain(|home| home.node == parent && home.missing.is_empty());
@@ -125,11 +122,8 @@ fn takes(bench: &Workbench, ty: &Type, entry: Entry) -> bool {
 }
 
 fn homes_of<'a>(bench: &Workbench<'a>, entry: Entry<'a>, free_form_too: bool) -> Vec<Home<'a>> {
-    let object = homes::enclosing_object(bench.schema, entry.key).filter(|_| bench.judge.has_budget());
-    let Some((root, ty)) = object else { return Vec::new() };
-    bench.judge.charge(bench.splicer.text);
     let wanted = |ty: &Type| (free_form_too || !is_free_form(ty)) && takes(bench, ty, entry);
-    let mut homes = homes::find(bench.schema, root, ty, &wanted);
+    let mut homes = homes::around(bench, entry.key, &wanted);
     homes.retain(|home| {
         !lineage(home.node).any(|node| node == entry.value)
             && (Some(home.node) != entry.key.parent() || !home.missing.is_empty())

@@ -32,29 +32,27 @@ pub(super) fn mends(bench: &Workbench, node: Node, expected: TypeId) -> Vec<Mend
         {
             vec![rewrite("Make the rest a comment", format!("{} #{remark}", value.trim_end()), costs::PUNCTUATION)]
         }
-        (_, Value::Str(text)) => {
-            let bare = text.trim_matches(|c: char| c.is_whitespace() || "“”‘’\"',;\u{200b}".contains(c));
-            let counts_seconds = node.key().and_then(Node::as_str).is_some_and(|key| key.ends_with("Seconds"));
-            let bare = bare.strip_suffix('s').filter(|_| counts_seconds).unwrap_or(bare);
-            match resolve_plain(bare) {
-                value @ (Value::Bool(_) | Value::Int(_) | Value::Float(_)) if fits(value, ty) => {
-                    let title =
-                        if bare == text { "Remove the quotes".into() } else { format!("Change it to {}", code(bare)) };
-                    // Without quotes, a leading zero makes a number octal, which only a file mode means to be.
-                    let is_mode =
-                        node.key().and_then(Node::as_str).is_some_and(|key| key.to_lowercase().ends_with("mode"));
-                    vec![
-                        rewrite(&title, bare.to_owned(), costs::QUOTE)
-                            .for_review(bare.len() > 1 && bare.starts_with('0') && !is_mode),
-                    ]
-                }
-                value if matches!(ty, Type::Formatted(_)) && fits(value, ty) => {
-                    vec![rewrite(&format!("Change it to {}", code(bare)), emit::quoted(bare), costs::QUOTE)]
-                }
-                _ if *ty == Type::Quantity => quantities(bench, node, bare),
-                _ => Vec::new(),
-            }
+        (_, Value::Str(text)) => unwrapped(bench, node, text, ty),
+        _ => Vec::new(),
+    }
+}
+
+/// A string that is a `ty` once its quotes, stray punctuation or unit are taken off.
+fn unwrapped(bench: &Workbench, node: Node, text: &str, ty: &Type) -> Vec<Mend> {
+    let rewrite = |title: String, text: String| Mend::new(title, vec![Edit::replace(node.span(), text)], costs::QUOTE);
+    let key = node.key().and_then(Node::as_str).unwrap_or_default();
+    let bare = text.trim_matches(|c: char| c.is_whitespace() || "“”‘’\"',;\u{200b}".contains(c));
+    let bare = bare.strip_suffix('s').filter(|_| key.ends_with("Seconds")).unwrap_or(bare);
+    let change = format!("Change it to {}", code(bare));
+    match resolve_plain(bare) {
+        value @ (Value::Bool(_) | Value::Int(_) | Value::Float(_)) if fits(value, ty) => {
+            let title = if bare == text { "Remove the quotes".into() } else { change };
+            // Without quotes, a leading zero makes a number octal, which only a file mode means to be.
+            let is_octal = bare.len() > 1 && bare.starts_with('0');
+            vec![rewrite(title, bare.to_owned()).for_review(is_octal && !key.to_ascii_lowercase().ends_with("mode"))]
         }
+        value if matches!(ty, Type::Formatted(_)) && fits(value, ty) => vec![rewrite(change, emit::quoted(bare))],
+        _ if *ty == Type::Quantity => quantities(bench, node, bare),
         _ => Vec::new(),
     }
 }

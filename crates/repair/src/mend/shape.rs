@@ -6,7 +6,7 @@ use manifix_diagnostic::{Edit, Span};
 use manifix_schema::{Field, Object, Type, TypeId};
 use manifix_yaml::{Entry, Node, Style, Value, emit};
 
-use super::{Mend, Workbench};
+use super::{Mend, Workbench, pairs};
 use crate::costs;
 
 pub(super) fn mends(bench: &Workbench, node: Node, expected: TypeId) -> Vec<Mend> {
@@ -109,8 +109,8 @@ fn with_entries(bench: &Workbench, node: Node, entries: &[(&str, String)]) -> Ed
 
 /// A bare value is the object's name, or the one field that the object cannot do without.
 fn into_object(bench: &Workbench, node: Node, object: &Object) -> Vec<Mend> {
-    let is_pair = object.field("name").is_some() && object.field("value").is_some();
-    if let Some((name, value)) = node.as_str().and_then(|text| text.split_once('=')).filter(|_| is_pair) {
+    if let Some((name, value)) = node.as_str().and_then(|text| text.split_once('=')).filter(|_| pairs::is_pair(object))
+    {
         let edit = with_entries(bench, node, &[("name", emit::string(name)), ("value", emit::string(value))]);
         return vec![Mend::new("Split it into `name` and `value`", vec![edit], costs::RESHAPE)];
     }
@@ -144,10 +144,11 @@ fn into_map(bench: &Workbench, node: Node, text: &str) -> Option<Mend> {
 }
 
 fn only_item(bench: &Workbench, list: Node, expected: &Type) -> Option<Mend> {
-    let item = list
-        .items()
-        .next()
-        .filter(|item| list.items().len() == 1 && fits(item.value(), expected) && !item.is_null())?;
+    // An alias's items are written at its anchor.
+    let item = list.items().next().filter(|_| list.items().len() == 1 && list.style() != Style::Alias)?;
+    if !fits(item.value(), expected) || item.is_null() {
+        return None;
+    }
     let around = [Span::new(list.span().start, item.span().start), Span::new(item.span().end, list.span().end)];
     if item.style() == Style::Block || around.iter().any(|span| span.of(bench.splicer.text).contains(['#', '&'])) {
         return None;

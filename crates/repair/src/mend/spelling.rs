@@ -22,11 +22,13 @@ pub(super) fn of_key<'a>(bench: &'a Workbench, entry: Entry<'a>, parent: TypeId)
         } else {
             costs::MARGIN
         };
-        let title = format!("Rename it to {}", code(&field.name));
-        let mend =
-            Mend::new(title, vec![bench.splicer.respelt(entry.key, &field.name)], costs::RESPELL[distance] + misfit);
-        Some(mend.revealing(entry.span()))
+        Some(rename(bench, entry, field, costs::RESPELL[distance] + misfit))
     })
+}
+
+fn rename(bench: &Workbench, entry: Entry, field: &Field, cost: Cost) -> Mend {
+    let title = format!("Rename it to {}", code(&field.name));
+    Mend::new(title, vec![bench.splicer.respelt(entry.key, &field.name)], cost).revealing(entry.span())
 }
 
 /// `port` for `containerPort`, or `environment` for `env`. It counts for little if the key has a home elsewhere.
@@ -39,7 +41,7 @@ pub(super) fn by_shared_word(
     let (Some(object), Some(map), key) = (bench.schema.object(parent), entry.key.parent(), entry.name()) else {
         return Vec::new();
     };
-    let last_word = |name: &str| name[name.rfind(char::is_uppercase).unwrap_or(0)..].to_lowercase();
+    let last_word = |name: &str| name[name.rfind(char::is_uppercase).unwrap_or(0)..].to_ascii_lowercase();
     let is_kin = |name: &str| last_word(name) == last_word(key) || (name.len() >= 3 && key.starts_with(name));
     let fields = object.fields.iter().filter(|field| {
         is_kin(&field.name)
@@ -54,28 +56,19 @@ pub(super) fn by_shared_word(
             (false, true) => costs::KINDRED_NAME - costs::UNLIKELY_NAME,
             (false, false) => costs::KINDRED_NAME,
         };
-        Mend::new(
-            format!("Rename it to {}", code(&field.name)),
-            vec![bench.splicer.respelt(entry.key, &field.name)],
-            cost,
-        )
-        .revealing(entry.span())
-        .for_review(has_home || !field.required)
+        rename(bench, entry, field, cost).for_review(has_home || !field.required)
     };
     fields.map(mend).collect()
 }
 
 /// A map under `value` may be meant for `valueFrom`.
 pub(super) fn of_key_above(bench: &Workbench, value: Node) -> Vec<Mend> {
-    let place = value.key().zip(value.parent()).filter(|_| value.value() == Value::Map && bench.judge.has_budget());
-    let Some(((key, map), (root, ty))) = place.zip(homes::enclosing_object(bench.schema, value)) else {
+    let Some((key, map)) = value.key().zip(value.parent()).filter(|_| value.value() == Value::Map) else {
         return Vec::new();
     };
-    bench.judge.charge(bench.splicer.text);
     let entry = Entry { key, value };
     let has_key = |ty: &Type| matches!(ty, Type::Object(object) if object.field(entry.name()).is_some());
-    let own =
-        homes::find(bench.schema, root, ty, &has_key).into_iter().find(|it| it.node == map && it.missing.is_empty());
+    let own = homes::around(bench, value, &has_key).into_iter().find(|it| it.node == map && it.missing.is_empty());
     own.into_iter().flat_map(|home| of_key(bench, entry, home.ty)).collect()
 }
 

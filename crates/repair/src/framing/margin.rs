@@ -4,7 +4,7 @@ use manifix_diagnostic::{Edit, Span};
 use manifix_yaml::outline::{self, Line};
 
 /// Edits that take it away, if every line has it.
-pub(crate) fn marks(text: &str) -> Option<Vec<Edit>> {
+pub(super) fn marks(text: &str) -> Option<Vec<Edit>> {
     let lines = || outline::lines(text).filter(|line| !line.content.is_empty());
     lines().nth(2)?;
     let lengths: [fn(&str) -> Option<usize>; 3] =

@@ -4,7 +4,7 @@ use manifix_diagnostic::{Edit, Span};
 use manifix_yaml::outline::Line;
 
 /// Edits that break the line before each key and dash, if it holds a whole object. Its nesting is found afterwards.
-pub(crate) fn breaks(line: &Line, newline: &str) -> Option<Vec<Edit>> {
+pub(super) fn breaks(line: &Line, newline: &str) -> Option<Vec<Edit>> {
     if line.content.starts_with("apiVersion: ") && line.content.contains("\\nkind: ") {
         let escape =
             |(at, _): (usize, _)| Edit::replace(Span::new(at, at + 2).shifted(line.content_span().start), newline);
