@@ -22,3 +22,13 @@ pub(crate) fn unlike_its_neighbours(map: &str, key: &str) -> Cost {
     let is_for_a_tool = key.contains('/') && !key.starts_with("app.kubernetes.io/");
     if map == if is_for_a_tool { "labels" } else { "annotations" } { costs::ONE_MORE } else { 0 }
 }
+
+/// Whether people put `key` around the entries of a plain map, because the same entries need it elsewhere.
+pub(crate) fn is_wrapper_by_habit(key: &str) -> bool {
+    key == "matchLabels"
+}
+
+/// Whether the items of `list` often start with a dash of their own.
+pub(crate) fn holds_flags(list: &str) -> bool {
+    matches!(list, "args" | "command")
+}

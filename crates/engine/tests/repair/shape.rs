@@ -16,6 +16,12 @@ fn stray_dashes() {
 }
 
 #[test]
+fn a_stray_dash_before_a_no_break_space() {
+    let named = |line: &str| pod("").replace("  name: app", line);
+    assert_sure(&named("- \u{a0}name: app"), &named("   name: app"));
+}
+
+#[test]
 fn a_second_container_without_an_image_keeps_its_dash() {
     assert_abstains(&pod("- name: proxy"));
 }
@@ -31,6 +37,7 @@ fn a_list_for_a_scalar() {
     assert_guess(&container("workingDir: [/srv]"), &container("workingDir: /srv"));
     assert_sure(&container("tty:\n- true"), &container("tty: true"));
     assert_abstains(&container("tty: [true, false]"));
+    assert_abstains(&container("args: &one [/srv]\nworkingDir: *one"));
 }
 
 #[test]

@@ -128,20 +128,10 @@ impl<'a> Beam<'a> {
         }
         let top = &state.top;
         let is_text = out.iter().any(|step| step.choice.is_some_and(|choice| choice.shift == 0 && !choice.opens_fault));
-        let is_within_text = matches!(top.body, Body::Text { column, .. } if is_blank && sheet.lines[line].indent.starts_with(&" ".repeat(column as usize)));
+        let is_within_text = is_blank && matches!(top.body, Body::Text { column, .. } if sheet.spaces(line) >= column);
         if !is_text {
             let is_harmless = is_within_text || (sheet.parses && sheet.lines[line].indent.is_ascii());
-            let (owner, depth) = (top.owner, top.depth);
-            let clean = Choice {
-                line,
-                reading: None,
-                action: Action::Clean,
-                shift: 0,
-                opens_fault: false,
-                is_at_home: true,
-                owner,
-                depth,
-            };
+            let clean = Choice::new(top, line, Action::Clean);
             let ends_scalar = !is_blank && matches!(top.body, Body::Plain | Body::Text { .. });
             let top = if ends_scalar { top.clone().with_body(Body::Closed) } else { top.clone() };
             out.push(stay(top, Price::default(), (sheet.is_dirty(line) && !is_harmless).then_some(clean)));

@@ -70,7 +70,13 @@ pub(super) struct Choice<'a> {
     pub(super) depth: usize,
 }
 
-impl Choice<'_> {
+impl<'a> Choice<'a> {
+    /// `frame` takes the line in the column that it has.
+    pub(super) fn new(frame: &Frame<'a>, line: usize, action: Action<'a>) -> Self {
+        let (owner, depth) = (frame.owner, frame.depth);
+        Self { line, reading: None, action, shift: 0, opens_fault: false, is_at_home: true, owner, depth }
+    }
+
     /// Whether it changes the line's indentation or place, damage within the line aside.
     pub(super) fn changes_layout(&self, sheet: &Sheet) -> bool {
         match self.action {
@@ -116,16 +122,8 @@ impl<'a> Run<'a> {
             (0, false)
         } else if sheet.has_tab(line) {
             let is_usual = [2, 4, 8].iter().any(|&width| sheet.column_with_tabs_of(line, width) == column + shift);
-            (
-                if is_usual {
-                    0
-                } else if shift == self.shift {
-                    costs::ONE_MORE
-                } else {
-                    costs::ODD_TAB
-                },
-                false,
-            )
+            let odd = if shift == self.shift { costs::ONE_MORE } else { costs::ODD_TAB };
+            (if is_usual { 0 } else { odd }, false)
         } else if shift == 0 {
             (if self.shift != 0 && depth > self.depth { costs::SPLIT_RUN } else { 0 }, false)
         } else if shift == self.shift {

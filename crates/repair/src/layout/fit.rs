@@ -129,10 +129,15 @@ pub(super) fn unlike_a_label(sheet: &Sheet, frame: &Frame, key: &str) -> Cost {
     let holds_scalars =
         matches!(as_map(sheet.schema, frame.ty), Type::Map(value) if sheet.schema.object(*value).is_none());
     match holds_scalars && !sheet.types_of_field(key).is_empty() {
-        true if key.contains(char::is_uppercase) => costs::UNLIKELY_NAME,
+        true if has_capital(key) => costs::UNLIKELY_NAME,
         true => costs::UNLIKELY_NAME / 2,
         false => 0,
     }
+}
+
+/// A field's name with a capital in it is no everyday word.
+pub(super) fn has_capital(name: &str) -> bool {
+    name.bytes().any(|byte| byte.is_ascii_uppercase())
 }
 
 /// Whether nearly every valid object has this field, though only the server's rules, not the schema, ask for it.

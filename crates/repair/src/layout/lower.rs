@@ -1,10 +1,10 @@
 //! Turns a path's choices into faults, each with the edits that undo it.
 
 use manifix_diagnostic::{Diagnostic, Edit, Label, Span};
+use manifix_yaml::outline::Shape;
 
 use super::choice::{Action, Choice};
-use super::place::DASH_WIDTH;
-use super::sheet::{Column, Sheet};
+use super::sheet::{Column, DASH_WIDTH, Sheet};
 use crate::rules::{self, Lines, Parent, Wording};
 use crate::splice::difference;
 
@@ -130,8 +130,10 @@ fn line_edits(sheet: &Sheet, choice: &Choice, edits: &mut Vec<Edit>) {
     match (choice.action, choice.reading) {
         (Action::AddDash, _) => edits.push(Edit::replace(indent, spaces(column - DASH_WIDTH) + "- ")),
         (Action::DropDash, Some(reading)) => {
-            let dash = Span::new(indent.start, indent.end + reading.shape.body.min(line.content.len()));
-            edits.push(Edit::replace(dash, spaces(column + reading.shape.body as Column)));
+            // Blanks after the dash that the reading has rewritten are left to the edit for its damage.
+            let before_key = reading.text.bytes().take(reading.shape.body);
+            let width = before_key.zip(line.content.bytes()).take_while(|(read, written)| read == written).count();
+            edits.push(Edit::replace(Span::new(indent.start, indent.end + width), spaces(column + width as Column)));
         }
         (Action::AddParent(name, parent_column), _) => {
             let text = format!("{}{name}:{}{}", spaces(parent_column), sheet.style.newline, spaces(column));
@@ -148,16 +150,13 @@ fn line_edits(sheet: &Sheet, choice: &Choice, edits: &mut Vec<Edit>) {
         }
         (Action::AddBar, _) => {
             let key_line = &sheet.lines[choice.owner.line];
-            let value = manifix_yaml::outline::Shape::read(key_line.content).value.start;
+            let value = Shape::read(key_line.content).value.start;
             edits.push(Edit::insert(key_line.content_span().start + key_line.content[..value].trim_end().len(), " |"));
             edits.extend(reindent(sheet, choice.line, column).filter(|_| choice.shift != 0));
         }
         _ if keeps_inner_indent(sheet, choice) => {
-            let margin = line.indent.bytes().take_while(|&byte| byte == b' ').count();
-            edits.push(Edit::replace(
-                Span::new(line.start, line.start + margin),
-                spaces(margin as Column + choice.shift),
-            ));
+            let margin = sheet.spaces(choice.line);
+            edits.push(Edit::replace(Span::new(0, margin as usize).shifted(line.start), spaces(margin + choice.shift)));
         }
         _ => edits.extend(reindent(sheet, choice.line, column)),
     }

@@ -1,13 +1,13 @@
 //! A document as the search sees it: lines, their columns, and the ways to read each.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
 use manifix_check::spelling;
 use manifix_schema::{Field, Object, Schema, Type, TypeId};
 use manifix_yaml::Spacing;
 use manifix_yaml::outline::{self, Form, Line, Shape, is_zero_width};
-use rustc_hash::FxHashMap as HashMap;
 
 use super::damage::{self, Reading};
 
@@ -19,6 +19,9 @@ const NEAR_LINES: usize = 12;
 
 /// Signed, because a shift may be to the left.
 pub(super) type Column = i32;
+
+/// A dash and its space.
+pub(super) const DASH_WIDTH: Column = 2;
 
 pub(super) struct Sheet<'a> {
     pub(super) schema: &'a Schema,
@@ -77,6 +80,11 @@ impl<'a> Sheet<'a> {
 
     pub(super) fn column_with_tabs_of(&self, line: usize, tab_width: Column) -> Column {
         width(self.lines[line].indent, tab_width)
+    }
+
+    /// The spaces that it starts with, which are all that YAML takes for its indentation.
+    pub(super) fn spaces(&self, line: usize) -> Column {
+        self.lines[line].indent.bytes().take_while(|&byte| byte == b' ').count() as Column
     }
 
     /// Whether its indentation has anything but spaces in it.
@@ -147,9 +155,9 @@ fn width(indent: &str, tab_width: Column) -> Column {
 }
 
 fn field_types(schema: &Schema, root: TypeId) -> HashMap<&str, Vec<TypeId>> {
-    let mut by_name = HashMap::<_, Vec<_>>::default();
+    let mut by_name = HashMap::<_, Vec<_>>::new();
     let mut seen = vec![false; schema.types.len()];
-    let mut queue = std::collections::VecDeque::from([root]);
+    let mut queue = VecDeque::from([root]);
     while let Some(ty) = queue.pop_front() {
         if std::mem::replace(&mut seen[ty.index()], true) {
             continue;

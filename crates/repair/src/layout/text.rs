@@ -5,7 +5,7 @@ use manifix_schema::Type;
 use manifix_yaml::outline::{Form, Shape};
 
 use super::choice::{Action, Choice, Price, State, Step};
-use super::fit;
+use super::fit::{self, has_capital};
 use super::frame::{Body, Frame, mix};
 use super::sheet::{Column, Sheet};
 use crate::costs::{self, Cost};
@@ -15,22 +15,12 @@ const LOOK_BACK: usize = 40;
 
 pub(super) fn steps<'a>(sheet: &'a Sheet<'a>, state: &State<'a>, line: usize, out: &mut Vec<Step<'a>>) {
     let (top, run) = (&state.top, state.run);
-    let column = sheet.column(line);
-    let spaces = sheet.lines[line].indent.bytes().take_while(|&byte| byte == b' ').count() as Column;
+    let (column, spaces) = (sheet.column(line), sheet.spaces(line));
     let mut add = |action, shift: Column, body: Body, (cost, opens_fault): (Cost, bool)| {
         let margin = if let Body::Text { column, .. } = body { column } else { top.owner.column + 1 };
         // Past the margin, tabs and the like are the text's own.
         let opens_fault = opens_fault || (shift == 0 && spaces < margin);
-        let choice = Choice {
-            line,
-            reading: None,
-            action,
-            shift,
-            opens_fault,
-            is_at_home: true,
-            owner: top.owner,
-            depth: top.depth,
-        };
+        let choice = Choice { shift, opens_fault, ..Choice::new(top, line, action) };
         let is_moved = sheet.is_flat || choice.changes_layout(sheet);
         let oddity = if is_moved && action == Action::Text { looks_like_structure(sheet, state, line) } else { 0 };
         let inner_indent = if body == Body::Plain { 0 } else { column + shift - margin };
@@ -113,7 +103,7 @@ fn may_lack_bar(sheet: &Sheet, State { top, run, .. }: &State, line: usize) -> b
 
 fn starts_with_field(sheet: &Sheet, line: usize) -> bool {
     let key = sheet.readings(line).first().and_then(|reading| reading.key());
-    key.is_some_and(|key| key.contains(char::is_uppercase) && !sheet.types_of_field(key).is_empty())
+    key.is_some_and(|key| has_capital(key) && !sheet.types_of_field(key).is_empty())
 }
 
 fn is_free_form_entry(sheet: &Sheet, frame: &Frame) -> bool {
