@@ -1,6 +1,5 @@
 //! The demands that many rules make. Each is silent about a value that is absent or of the wrong type.
 
-use std::collections::HashMap;
 use std::ops::{Bound, RangeBounds};
 
 use manifix_yaml::{Entry, Node, Value};
@@ -245,32 +244,5 @@ impl<'a> Context<'a> {
         let finding = self.rule.finding(node.headline(), format!("There is no {what} named {}. {known}", code(name)));
         self.report(finding.because(Cause::NotAmong { node, choices }));
         false
-    }
-
-    /// No two of these strings may be equal. Empty ones are left out. `what` is such as "container name".
-    pub(crate) fn unique(&mut self, nodes: impl Iterator<Item = Node<'a>>, what: &str) {
-        let named = nodes.filter_map(|node| Some((node.as_str().filter(|name| !name.is_empty())?, node)));
-        self.unique_by(named, |name| format!("The {what} {} is used twice.", code(name)));
-    }
-
-    /// No two of these keys may be equal. The later node of a pair gets the `message`.
-    pub(crate) fn unique_by<K: Eq + std::hash::Hash>(
-        &mut self,
-        keyed: impl Iterator<Item = (K, Node<'a>)>,
-        message: impl Fn(&K) -> String,
-    ) {
-        let mut keyed = keyed.peekable();
-        let Some(first) = keyed.next().filter(|_| keyed.peek().is_some()) else { return };
-        let mut seen = HashMap::from([first]);
-        for (key, node) in keyed {
-            match seen.get(&key) {
-                Some(first) => self.repeated(node, *first, message(&key)),
-                None => _ = seen.insert(key, node),
-            }
-        }
-    }
-
-    fn repeated(&mut self, node: Node<'a>, first: Node<'a>, message: String) {
-        self.report(self.rule.finding(node.headline(), message).label(first.headline(), "first used here"));
     }
 }

@@ -5,7 +5,7 @@ use manifix_schema::{Kind, Object, Schema};
 use manifix_yaml::Node;
 
 use crate::wording::{capitalized, subject};
-use crate::{Finding, Rule};
+use crate::{Finding, Stamp};
 
 /// Looking back over no more findings keeps a document with thousands of them from taking quadratic time.
 const RECENT: usize = 256;
@@ -14,10 +14,10 @@ pub(crate) struct Context<'a> {
     pub(crate) schema: &'a Schema,
     /// The Kubernetes object being checked: the document's root, or an item of a `List`.
     pub(crate) root: Node<'a>,
-    /// `None` for a kind without a schema.
+    /// `None` for a custom kind, and for one without a schema.
     pub(crate) kind: Option<&'a Kind>,
     /// The rule whose hook is running.
-    pub(crate) rule: &'static Rule,
+    pub(crate) rule: Stamp,
     /// The objects around the node, outermost first. `Node::parent` would lead astray below an alias.
     pub(crate) ancestors: Vec<(Node<'a>, &'a Object)>,
     pub(crate) findings: Vec<Finding<'a>>,
@@ -29,7 +29,7 @@ impl<'a> Context<'a> {
         self.schema.version.minor() >= minor
     }
 
-    /// Such as `Deployment`. Empty for a kind without a schema.
+    /// Such as `Deployment`. Empty unless the kind is built in.
     pub(crate) fn kind_name(&self) -> &'a str {
         self.kind.map_or("", |kind| &kind.name)
     }

@@ -4,7 +4,7 @@ use manifix_schema::{Schema, TypeId};
 use manifix_yaml::Node;
 use rustc_hash::FxHashMap;
 
-use crate::{Context, Rule};
+use crate::{Context, Stamp};
 
 pub(crate) type Run = for<'a> fn(&mut Context<'a>, Node<'a>);
 
@@ -18,7 +18,7 @@ pub(crate) struct Hook {
     run: Run,
 }
 
-/// `places` are separated by white space, and each has one of five forms:
+/// `places` are separated by white space, and each has one of these forms:
 ///
 /// - [`DOCUMENT`]: the root of each document, be it an object or a `List`.
 /// - `*`: each Kubernetes object, whatever its kind.
@@ -48,7 +48,7 @@ pub(crate) enum Place {
 
 pub(crate) struct BoundHook {
     pub(crate) place: Place,
-    pub(crate) rule: &'static Rule,
+    pub(crate) rule: Stamp,
     pub(crate) run: Run,
 }
 

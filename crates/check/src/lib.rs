@@ -8,15 +8,18 @@ mod finding;
 mod formats;
 mod hooks;
 mod quantity;
+mod rule;
 mod rules;
 mod scalars;
 pub mod spelling;
+mod unique;
 mod walk;
 pub mod wording;
 
 pub use cases::Case;
 pub use finding::{Cause, Finding};
-pub use rules::{Rule, Summary, cases, rules};
+pub use rule::Rule;
+pub use rules::{Summary, cases, rules};
 pub use scalars::fits;
 
 use std::sync::Arc;
@@ -27,6 +30,7 @@ use manifix_yaml::{Document, SyntaxError};
 use context::Context;
 use extension::Extension;
 use hooks::HookTable;
+use rule::Stamp;
 
 /// Judges documents as the API server of one Kubernetes version would.
 pub struct Checker {

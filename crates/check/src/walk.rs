@@ -12,7 +12,8 @@ use crate::{Checker, Context, Finding, fits};
 
 pub(crate) fn check<'a>(checker: &'a Checker, root: Node<'a>) -> Vec<Finding<'a>> {
     let (schema, hooks, extension) = (&checker.schema, &*checker.hooks, checker.extension.as_deref());
-    let cx = Context { schema, root, kind: None, rule: &wrong_type::RULE, ancestors: Vec::new(), findings: Vec::new() };
+    let rule = wrong_type::RULE.stamp();
+    let cx = Context { schema, root, kind: None, rule, ancestors: Vec::new(), findings: Vec::new() };
     let mut walk = Walk { schema, hooks, extension, cx, is_lenient: false };
     walk.value(root, &Type::Resource, schema.any_kind, Depth::Validated);
     walk.run_all(hooks.of(schema.any_kind), Place::Document, root);

@@ -151,6 +151,15 @@ fn a_crd_settles_its_own_kind_and_no_other() {
 }
 
 #[test]
+fn only_a_namespaced_kind_needs_a_valid_namespace() {
+    let codes = |scope| {
+        let text = format!("{}---\n{}", CRD.replace("Namespaced", scope), resource("  namespace: my_team"));
+        bare().check(&text).iter().map(|found| found.code).collect::<Vec<_>>()
+    };
+    assert_eq!((codes("Namespaced"), codes("Cluster")), (vec!["invalid-namespace"], vec![]));
+}
+
+#[test]
 fn repairs_reach_custom_kinds() {
     let mended = resource("spec:\n  mode: Fast # why not\n  port: \"0.5\"\n  tills:\n  - name: a\n    floor: 2");
     let flat: String = mended.lines().map(|line| format!("{}\n", line.trim_start())).collect();

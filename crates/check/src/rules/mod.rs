@@ -3,15 +3,15 @@
 /// Registers the rules of a family. Each module has a `RULE`, its `HOOKS` and its `CASES`.
 macro_rules! family {
     ($($rule:ident),* $(,)?) => {
-        pub(super) static HOOKS: &[(&crate::Rule, &[crate::hooks::Hook])] = &[$((&$rule::RULE, $rule::HOOKS)),*];
+        pub(super) static HOOKS: &[(crate::Stamp, &[crate::hooks::Hook])] = &[$(($rule::RULE.stamp(), $rule::HOOKS)),*];
         pub(super) static CASES: &[(&crate::Rule, &[crate::Case])] = &[$((&$rule::RULE, $rule::CASES)),*];
     };
 }
 
-/// Two lists and not one, so that the linker can leave the cases out.
+/// Two lists and not one, so that the linker can leave the prose and the cases out of a program that only checks.
 macro_rules! families {
     ($($family:ident),* $(,)?) => {
-        static HOOKS: &[&[(&Rule, &[Hook])]] = &[$($family::HOOKS),*];
+        static HOOKS: &[&[(Stamp, &[Hook])]] = &[$($family::HOOKS),*];
         static CASES: &[&[(&Rule, &[Case])]] = &[$($family::CASES),*];
     };
 }
@@ -53,38 +53,12 @@ mod prelude {
     pub(super) use crate::{Cause, Context, Rule, formats};
 }
 
-use manifix_diagnostic::{Diagnostic, Severity, Span};
-
 use crate::hooks::Hook;
-use crate::{Case, Cause, Finding};
+use crate::{Case, Rule, Stamp};
 pub use relations::Summary;
 
-/// A kind of fault, as the rule reference describes it.
-#[derive(Debug)]
-pub struct Rule {
-    /// Stable: programs match on it.
-    pub code: &'static str,
-    pub severity: Severity,
-    /// Markdown. The first sentence stands alone as a summary.
-    pub explanation: &'static str,
-    /// A manifest that breaks this rule and no other.
-    pub bad: &'static str,
-    /// The same manifest, mended.
-    pub good: &'static str,
-}
-
-impl Rule {
-    pub fn diagnostic(&self, span: Span, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(self.severity, self.code, span, message.into())
-    }
-
-    pub(crate) fn finding<'a>(&self, span: Span, message: impl Into<String>) -> Finding<'a> {
-        Finding { diagnostic: self.diagnostic(span, message), cause: Cause::Other }
-    }
-}
-
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    structure::RULES.iter().copied().chain(HOOKS.iter().copied().flatten().map(|&(rule, _)| rule))
+    structure::RULES.iter().copied().chain(CASES.iter().copied().flatten().map(|&(rule, _)| rule))
 }
 
 /// The further examples of every rule.
@@ -92,6 +66,6 @@ pub fn cases() -> impl Iterator<Item = (&'static Rule, &'static Case)> {
     CASES.iter().copied().flatten().flat_map(|&(rule, cases)| cases.iter().map(move |case| (rule, case)))
 }
 
-pub(crate) fn hooks() -> impl Iterator<Item = (&'static Rule, &'static Hook)> {
+pub(crate) fn hooks() -> impl Iterator<Item = (Stamp, &'static Hook)> {
     HOOKS.iter().copied().flatten().flat_map(|&(rule, hooks)| hooks.iter().map(move |hook| (rule, hook)))
 }

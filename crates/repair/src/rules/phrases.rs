@@ -6,26 +6,27 @@ use manifix_diagnostic::{Diagnostic, Edit, Fix, Span};
 
 /// A fault in words, still to be given its place and its edits.
 pub(crate) struct Wording {
-    rule: &'static Rule,
-    message: String,
+    fault: Diagnostic,
     title: String,
     /// What to say at the key or dash that the lines belong under.
     pub(crate) parent_label: Option<&'static str>,
 }
 
 impl Wording {
-    pub(super) fn new(rule: &'static Rule, message: impl Into<String>, title: impl Into<String>) -> Self {
-        Self { rule, message: message.into(), title: title.into(), parent_label: None }
+    /// Inlined, or the rule's prose would be linked into the first download.
+    #[inline(always)]
+    pub(super) fn new(rule: &Rule, message: impl Into<String>, title: impl Into<String>) -> Self {
+        Self { fault: rule.diagnostic(Span::default(), message), title: title.into(), parent_label: None }
     }
 
     pub(super) fn labelling_parent(self, label: &'static str) -> Self {
         Self { parent_label: Some(label), ..self }
     }
 
-    pub(crate) fn at(self, span: Span, edits: Vec<Edit>) -> Diagnostic {
-        let mut diagnostic = self.rule.diagnostic(span, self.message);
-        diagnostic.fixes.push(Fix::new(self.title, true, edits));
-        diagnostic
+    pub(crate) fn at(mut self, span: Span, edits: Vec<Edit>) -> Diagnostic {
+        self.fault.span = span;
+        self.fault.fixes.push(Fix::new(self.title, true, edits));
+        self.fault
     }
 }
 

@@ -2,7 +2,6 @@
 
 mod annotations;
 mod finalizers;
-mod item_names;
 mod label_selector;
 pub(super) mod labels;
 mod name;

@@ -1,5 +1,6 @@
 use super::METADATA;
 use crate::rules::prelude::*;
+use crate::rules::structure::kind;
 
 pub(super) static RULE: Rule = Rule {
     code: "invalid-namespace",
@@ -23,7 +24,7 @@ metadata:
 
 pub(super) static HOOKS: &[Hook] = &[on("*", |cx, object| {
     // The server clears the namespace of an object that lives in none.
-    if cx.kind.is_none_or(|kind| kind.namespaced) {
+    if kind::of(cx.schema, object).is_none_or(|kind| kind.namespaced) {
         cx.format(given(object, "metadata.namespace"), formats::dns_label);
     }
 })];

@@ -50,7 +50,7 @@ pub(super) struct Workload {
 impl Summary {
     pub(super) fn add(&mut self, schema: &Schema, object: Node) {
         let kind = schema.kind(text(object, "apiVersion"), text(object, "kind"));
-        match kind.map(|kind| kind.name.as_str()) {
+        match kind.map(|kind| if kind.custom { "" } else { kind.name.as_str() }) {
             Some("Service") => self.services.extend(Service::of(object)),
             Some("Pod") => self.workloads.extend(Workload::of(object, object)),
             Some(_) => self.workloads.extend(object.at("spec.template").and_then(|pod| Workload::of(object, pod))),
