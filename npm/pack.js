@@ -12,7 +12,7 @@ const assets = join(
   "dist",
   readdirSync("dist").find((name) => name.startsWith("assets-")),
 );
-cpSync(assets, join(root, "assets"), { recursive: true, filter: (path) => !/\/(site\.js|logo\.svg)$/.test(path) });
+cpSync(assets, join(root, "assets"), { recursive: true, filter: (path) => !/\/(site\.js|page_bg\.wasm|logo\.svg)$/.test(path) });
 
 /** The engine's own scripts stay files, so that only the one that is needed is loaded. */
 const engines = {
@@ -25,7 +25,7 @@ const engines = {
   },
 };
 for (const [name, entry, wanted] of [
-  ["index.js", "npm/index.ts", /^worker.*\.wasm$|\.json$/],
+  ["index.js", "npm/index.ts", /^(worker.*\.wasm|descriptions\.json|packs\/.*)$/],
   ["element.js", "web/embed/index.ts", undefined],
 ]) {
   const plugins = [engines, releaseFiles(root, "assets", { isSite: false, wanted })];

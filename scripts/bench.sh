@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Times manifix beside its peers.
+# Takes the measurements.
 
 readonly KUBECONFORM_VERSION=v0.7.0
 readonly SCHEMAS_PACKAGE=kubernetes-validate==1.37.0
@@ -17,4 +17,11 @@ command_bench() {
   step "Timing; keep the machine quiet"
   esbuild bench/main.ts --bundle --platform=node --format=esm --log-level=warning --outfile=target/bench/main.mjs
   node target/bench/main.mjs "$CACHE"/schemas/*/*/v1.34.0-local-strict/_definitions.json "$CACHE/kubeconform/kubeconform"
+}
+
+## bench-page: Time typing and CRD generation in Chromium, and watch its memory
+command_bench-page() {
+  need_chromium
+  build_site
+  playwright test --config tests --project benchmark --workers 1
 }

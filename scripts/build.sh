@@ -1,11 +1,20 @@
 # shellcheck shell=bash
 # Builds and serves the site and the command.
 
+# The standard library, rebuilt for size and without panic messages, takes a tenth off the wasm. These flags are
+# unstable, which a pinned toolchain makes harmless; plain `trunk build` does without them.
+readonly FOR_SIZE=(
+  RUSTC_BOOTSTRAP=1
+  "CARGO_UNSTABLE_BUILD_STD=std,panic_abort"
+  CARGO_UNSTABLE_BUILD_STD_FEATURES=optimize_for_size
+  "CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=-Zunstable-options -Cpanic=immediate-abort"
+)
+
 build_site() {
   need_node_modules
   need_wasm_tools
   step "Building the site into dist/"
-  trunk build
+  env "${FOR_SIZE[@]}" trunk build
 }
 
 ## serve [--port N]: Build the site, serve it on loopback, and rebuild it on changes
@@ -15,7 +24,7 @@ command_serve() {
   step "Building the site; its address follows when it is ready"
   # Not into dist/, which must never hold the script that reloads the page.
   mkdir -p target/serve
-  exec trunk serve --dist target/serve "$@"
+  exec env "${FOR_SIZE[@]}" trunk serve --dist target/serve "$@"
 }
 
 ## build: Build the site and its manual into dist/, and the command into target/release/manifix
@@ -30,26 +39,7 @@ command_build() {
 command_bundle() {
   need_node_modules
   need_rust
+  unset "${FOR_SIZE[@]%%=*}"
   cargo run --locked --quiet --package manifix-descriptions --features bundled >"$TRUNK_STAGING_DIR/descriptions.json"
   node web/bundle.js "$TRUNK_STAGING_DIR"
-}
-
-## bridge: Bundle the TypeScript bridge to CodeMirror for the wasm tests
-command_bridge() {
-  need_node_modules
-  esbuild web/bridge/index.ts --bundle --format=esm --target=es2022 --log-level=warning --outfile=tests/generated/bridge.js
-}
-
-## screenshot: Remake docs/screenshot.png
-command_screenshot() {
-  need_chromium
-  build_site
-  playwright test --config tests --project screenshot
-}
-
-## bench-page: Time typing and CRD generation in Chromium, and watch its memory
-command_bench-page() {
-  need_chromium
-  build_site
-  playwright test --config tests --project benchmark --workers 1
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Builds the manual: the README and docs/, as an mdBook whose examples are playgrounds.
+# Builds the manual: the README and docs/, as an mdBook whose examples are playgrounds, and its picture.
 
 readonly MDBOOK_VERSION=0.5.2
 
@@ -38,4 +38,11 @@ build_manual() {
 command_manual() {
   build_site
   build_manual
+}
+
+## screenshot: Remake docs/screenshot.png
+command_screenshot() {
+  need_chromium
+  build_site
+  playwright test --config tests --project screenshot
 }

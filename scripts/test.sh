@@ -51,3 +51,9 @@ command_journeys() {
   step "Running the journeys in Chromium"
   playwright test --config tests --project=journeys "$@"
 }
+
+## bridge: Bundle the TypeScript bridge to CodeMirror for the wasm tests
+command_bridge() {
+  need_node_modules
+  esbuild web/bridge/index.ts --bundle --format=esm --target=es2022 --log-level=warning --outfile=tests/generated/bridge.js
+}

@@ -40,14 +40,14 @@ need_crate() {
 
 has_conda_toolchain() {
   local part
-  for part in bin/{cargo,trunk,wasm-pack,wasm-opt} "lib/rustlib/$WASM_TARGET" conda-meta/rust-"$RUST_VERSION"-*; do
+  for part in bin/{cargo,trunk,wasm-pack,wasm-opt} lib/rustlib/{src,"$WASM_TARGET"} conda-meta/rust-"$RUST_VERSION"-*; do
     compgen -G "$CACHE/toolchain/$part" >/dev/null || return 1
   done
 }
 
 need_rust() {
   if ! has_conda_toolchain && has micromamba; then
-    conda_install "$CACHE/toolchain" "rust=$RUST_VERSION" "rust-std-$WASM_TARGET=$RUST_VERSION" trunk wasm-pack binaryen
+    conda_install "$CACHE/toolchain" {rust,rust-src,"rust-std-$WASM_TARGET"}="$RUST_VERSION" trunk wasm-pack binaryen
   fi
   if has_conda_toolchain; then
     PATH=$CACHE/toolchain/bin:$PATH
@@ -56,9 +56,9 @@ need_rust() {
   has rustup || missing "rustup or micromamba" "See https://rustup.rs."
   has cc || missing "A C compiler" "On Debian: apt-get install build-essential."
   export RUSTUP_TOOLCHAIN=$RUST_VERSION
-  [[ $(RUSTUP_AUTO_INSTALL=0 rustup target list --installed 2>/dev/null) == *$WASM_TARGET* ]] && return
+  [[ $(RUSTUP_AUTO_INSTALL=0 rustup component list --installed 2>/dev/null) == *rust-src*$WASM_TARGET* ]] && return
   step "Installing Rust $RUST_VERSION with rustup"
-  rustup toolchain install "$RUST_VERSION" --no-self-update --profile minimal -c clippy -c rustfmt -t "$WASM_TARGET"
+  rustup toolchain install "$RUST_VERSION" --no-self-update --profile minimal -c clippy,rustfmt,rust-src -t "$WASM_TARGET"
 }
 
 need_wasm_tools() {

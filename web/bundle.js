@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { argv } from "node:process";
+import { pathToFileURL } from "node:url";
 
 import { build } from "esbuild";
 
@@ -38,11 +39,18 @@ async function bundleScripts(outdir) {
   const workers = readdirSync(staged()).filter((name) => /^worker.*\.js$/.test(name));
   const workerScripts = ["web/boot/worker-loader.ts", ...workers.map((name) => staged(name))];
   await build({ ...common, entryPoints: workerScripts, outdir, entryNames: "[name]" });
-  for (const name of ["page.js", ...workers]) rmSync(staged(name));
+  for (const name of ["page.js", "element.js", ...workers]) rmSync(staged(name));
 
   const site = Object.values(metafile.outputs).find(({ entryPoint }) => entryPoint === entryPoints[0]);
   const shared = site.imports.filter(({ kind }) => kind === "import-statement");
   return ["site.js", ...shared.map(({ path }) => path.split("/").at(-1))];
+}
+
+/** The rules' prose is left out of the small engine, and is in the full one. */
+async function ruleTexts() {
+  const engine = await import(pathToFileURL(staged("worker-full.js")));
+  engine.initSync({ module: readFileSync(staged("worker-full_bg.wasm")) });
+  return engine.ruleTexts();
 }
 
 function hashOf(folder, html) {
@@ -55,6 +63,7 @@ function hashOf(folder, html) {
 
 const assets = staged("assets");
 mkdirSync(assets, { recursive: true });
+writeFileSync(join(assets, "rules.json"), await ruleTexts());
 const scripts = await bundleScripts(assets);
 for (const name of readdirSync(staged())) {
   if (name !== "assets" && name !== "index.html") renameSync(staged(name), join(assets, name));

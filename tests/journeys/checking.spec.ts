@@ -73,8 +73,13 @@ test("what an example replaced can be brought back", async ({ playground }) => {
   await expect(playground.examples).toHaveValue("");
 });
 
-test("a rule's code opens its explanation, with an example", async ({ playground }) => {
+test("a rule's code opens its explanation, which is downloaded only then", async ({ context, playground }) => {
+  await context.route("**/rules.json", (route) => route.abort());
   await playground.button("under-indented").click();
+  await expect(playground.dialog).toContainText("explanations of rules could not be downloaded");
+  await context.unroute("**/rules.json");
+  await playground.button("Try again").click();
+  await expect(playground.dialog.getByRole("heading", { name: "An example" })).toBeVisible();
   await expect(playground.dialog).toHaveAccessibleName("under-indented");
   await expect(playground.dialog.getByRole("paragraph").first()).toContainText("indent");
   await expect(playground.dialog.locator(".cm-changedLine").first()).toBeVisible();

@@ -184,7 +184,7 @@ test("names what is wrong with its attributes, and shows markup as text", async 
 });
 
 test("stays a code block if it cannot load", async ({ page, visit }) => {
-  await page.route("**/page_bg.wasm", async (route) => route.abort());
+  await page.route("**/element_bg.wasm", async (route) => route.abort());
   await visit(playground(BROKEN));
   await expect(page.getByText("could not be loaded")).toBeVisible();
   await expect(page.locator("pre")).toBeVisible();

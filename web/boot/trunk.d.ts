@@ -1,7 +1,12 @@
-/** What wasm-bindgen makes of web/src/main.rs. web/bundle.js resolves the name. */
+// What wasm-bindgen makes of web/src/bin/. web/bundle.js resolves the names.
+
 declare module "trunk:page.js" {
   export default function start(options: { module_or_path: string }): Promise<unknown>;
   export function mountPlayground(assets: string): void;
+}
+
+declare module "trunk:element.js" {
+  export default function start(options: { module_or_path: string }): Promise<unknown>;
   export function readShareLink(fragment: string): Promise<string>;
   export class SharedChecker {
     constructor(locate: (name: string) => string);

@@ -23,7 +23,7 @@ export const styleText = {
  * Writes the module `release:files` for a script that lies beside `folder`, within `root`. Each file is named in
  * full, which is what makes a host's bundler copy it.
  */
-export function releaseFiles(root, folder, { isSite, wanted = /^(worker|packs\/)|\.(wasm|json)$/ }) {
+export function releaseFiles(root, folder, { isSite, wanted = /^(worker|element_bg)|\.json$/ }) {
   const names = readdirSync(join(root, folder), { recursive: true }).filter((name) => wanted.test(name));
   // Vite would make a data: URL of a small file, and that cannot be a worker's script.
   const suffix = (name) => (!isSite && name.endsWith(".js") ? "?no-inline" : "");

@@ -1,10 +1,10 @@
-// The heavy part of the embed: the page's wasm, CodeMirror and the styles.
-import start, { Embed, SharedChecker } from "trunk:page.js";
+// The heavy part of the embed: its wasm, CodeMirror and the styles.
+import start, { Embed, SharedChecker } from "trunk:element.js";
 
 import type { Crds } from "./crds.js";
 import css from "./embed.css";
 
-export { readShareLink } from "trunk:page.js";
+export { readShareLink } from "trunk:element.js";
 
 export interface Options {
   k8s: string | null;
@@ -34,7 +34,7 @@ let loading: Promise<Open> | undefined;
 
 /** Loads the wasm once for the whole page, or again if that has failed. */
 export function load(locate: (name: string) => string): Promise<Open> {
-  return (loading ??= start({ module_or_path: locate("page_bg.wasm") }).then(
+  return (loading ??= start({ module_or_path: locate("element_bg.wasm") }).then(
     () => open.bind(undefined, new SharedChecker(locate)),
     (error: unknown) => {
       loading = undefined;

@@ -6,9 +6,11 @@
 mod checker;
 pub mod components;
 mod editor;
+#[cfg(feature = "embed")]
 pub mod embed;
 mod examples;
 mod json;
+mod looks;
 mod report;
 mod session;
 mod site;

@@ -62,6 +62,9 @@ pub struct Repair {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RuleText {
+    pub code: String,
+    /// A code may have a rule on manifests and another on Go.
+    pub is_on_go: bool,
     /// Paragraphs, with names between backticks.
     pub explanation: String,
     pub bad: String,

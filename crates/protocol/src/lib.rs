@@ -12,15 +12,16 @@ pub use manifix_assist::answer as assist;
 pub use setting::{CRD_KIND, File, Options, Role, Setting};
 pub use task::{Help, Reach, Task, kind_of};
 
-use manifix_schema::Version;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Message {
-    /// Comes with the bytes of the pack.
-    Pack(Version),
+    /// Comes with the bytes of a pack.
+    Pack,
     /// Comes with the table of descriptions.
     Descriptions,
+    /// Comes with every [`RuleText`], as a list in JSON.
+    Rules,
     /// Holds for the questions that follow. It may be large and seldom changes, so it is not sent with each.
     Setting(Setting),
     /// Comes with the text that it is about.

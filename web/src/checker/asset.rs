@@ -15,6 +15,7 @@ pub(crate) enum Asset {
     Worker(Build),
     Pack(Version),
     Descriptions,
+    Rules,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,6 +45,7 @@ impl Asset {
             Self::Worker(build) => format!("{}_bg.wasm", build.file_stem()),
             Self::Pack(version) => format!("packs/{version}.json"),
             Self::Descriptions => "descriptions.json".to_owned(),
+            Self::Rules => "rules.json".to_owned(),
         };
         let options = RequestInit::new();
         options.set_cache(cache);
@@ -66,6 +68,7 @@ impl fmt::Display for Asset {
             Self::Worker(Build::BuiltInKinds) => write!(f, "checker"),
             Self::Worker(Build::Full) => write!(f, "tools for CRDs and Go"),
             Self::Descriptions => write!(f, "descriptions of fields"),
+            Self::Rules => write!(f, "explanations of rules"),
             Self::Pack(version) => write!(f, "schemas of Kubernetes {version}"),
         }
     }

@@ -48,25 +48,24 @@ impl Connection {
     }
 
     async fn prepare_and_ask(&mut self, request: &Request, on_download: &dyn Fn(Asset)) -> Result<Answer, Failure> {
-        let (build, version) = (request.build(), request.setting.version);
-        let (pack, download) = (Asset::Pack(version), |asset: Asset| asset.download(&self.url_of, self.cache));
+        let (build, pack) = (request.build(), Asset::Pack(request.setting.version));
+        let download = |asset: Asset| asset.download(&self.url_of, self.cache);
         if self.running.as_ref().is_none_or(|running| running.build < build) {
             on_download(Asset::Worker(build));
             let (mut running, bytes) = try_join(self.start(build), download(pack)).await?;
-            running.load(pack, &Message::Pack(version), &bytes).await?;
+            running.load(pack, &Message::Pack, &bytes).await?;
             self.running = Some(running);
         }
         let running = self.running.as_mut().expect("one was just started");
-        if !running.loaded.contains(&pack) {
-            on_download(pack);
-            running.load(pack, &Message::Pack(version), &download(pack).await?).await?;
-        }
-        if request.wants_descriptions() && !running.loaded.contains(&Asset::Descriptions) {
-            on_download(Asset::Descriptions);
-            match download(Asset::Descriptions).await {
-                Ok(table) => running.load(Asset::Descriptions, &Message::Descriptions, &table).await?,
+        for (asset, message) in [(pack, Message::Pack)].into_iter().chain(request.reference()) {
+            if running.loaded.contains(&asset) {
+                continue;
+            }
+            on_download(asset);
+            match download(asset).await {
+                Ok(bytes) => running.load(asset, &message, &bytes).await?,
                 // Help is still help without them, but a CRD would come out wrong.
-                Err(_) if matches!(request.task, Task::Assist(_)) => {}
+                Err(_) if asset == Asset::Descriptions && matches!(request.task, Task::Assist(_)) => {}
                 Err(failure) => return Err(failure),
             }
         }

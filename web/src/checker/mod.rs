@@ -13,7 +13,7 @@ use std::rc::{Rc, Weak};
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use js_sys::JsString;
-use manifix_protocol::{Answer, CRD_KIND, Role, Setting, Task};
+use manifix_protocol::{Answer, CRD_KIND, Message, Role, Setting, Task};
 use yew::Callback;
 
 pub(crate) use self::asset::Asset;
@@ -61,12 +61,15 @@ impl Request {
         if is_plain && !self.text.includes(CRD_KIND, 0) { Build::BuiltInKinds } else { Build::Full }
     }
 
-    /// Those of imported types go into a CRD, and so count towards its size.
-    fn wants_descriptions(&self) -> bool {
-        match &self.task {
+    /// What the worker needs for it besides a pack, and the message that hands that over.
+    fn reference(&self) -> Option<(Asset, Message)> {
+        let wants_descriptions = match &self.task {
+            Task::Rule(_) => return Some((Asset::Rules, Message::Rules)),
             Task::Assist(help) => help.shows_descriptions(),
+            // Those of imported types go into a CRD, and so count towards its size.
             _ => self.setting.role == Role::Go,
-        }
+        };
+        wants_descriptions.then_some((Asset::Descriptions, Message::Descriptions))
     }
 }
 

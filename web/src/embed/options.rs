@@ -4,6 +4,8 @@ use manifix_protocol::{File, Role, Setting};
 use manifix_schema::Version;
 use serde::Deserialize;
 
+use crate::looks::role_by_looks;
+
 /// See `Options` in web/embed/runtime.ts.
 #[derive(PartialEq, Deserialize)]
 pub(super) struct Options {
@@ -24,10 +26,7 @@ impl Options {
     pub(super) fn setting(&self, original: &str) -> Setting {
         let version = self.k8s.as_ref().and_then(|k8s| k8s.parse().ok()).unwrap_or(Version::NEWEST);
         match self.mode.as_deref() {
-            Some("crd") if original.lines().any(|line| line.starts_with("kind:")) => {
-                Setting::new(version, Role::Sample)
-            }
-            Some("crd") => Setting::new(version, Role::Go),
+            Some("crd") => Setting::new(version, role_by_looks(original).unwrap_or(Role::Go)),
             _ => Setting { others: self.crds.files.clone(), ..Setting::new(version, Role::Manifest) },
         }
     }

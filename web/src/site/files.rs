@@ -1,6 +1,5 @@
-//! Files that the user opens or drops, and what they hold.
+//! Files that the user opens or drops.
 
-use manifix_protocol::Role;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use yew::Callback;
@@ -65,28 +64,4 @@ pub(super) fn take_drops(on_open: Callback<Vec<Opened>>) {
 
 fn receiver(on_open: Callback<Vec<Opened>>) -> JsValue {
     Closure::<dyn Fn(JsValue)>::new(move |files| on_open.emit(from_js(&files))).into_js_value()
-}
-
-/// `Role::Go` or `Role::Sample`, if the text clearly looks like Go or like YAML.
-pub(super) fn role_by_looks(text: &str) -> Option<Role> {
-    let has_line = |starts: &[&str]| text.lines().any(|line| starts.iter().any(|start| line.starts_with(start)));
-    let is_go = has_line(&["package ", "type ", "func ", "import (", "// +", "//+"]);
-    match (is_go, has_line(&["apiVersion:", "kind:", "spec:"])) {
-        (true, false) => Some(Role::Go),
-        (false, true) => Some(Role::Sample),
-        _ => None,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn tells_go_from_yaml_only_where_that_is_clear() {
-        assert_eq!(role_by_looks("type FooSpec struct {\n}"), Some(Role::Go));
-        assert_eq!(role_by_looks("kind: Foo\ntype: Opaque\n"), Some(Role::Sample));
-        assert_eq!(role_by_looks("package a\nconst b = `\nkind: Pod\n`"), None);
-        assert_eq!(role_by_looks(""), None);
-    }
 }

@@ -13,11 +13,12 @@ use yew::prelude::*;
 
 use super::dialogs::SiteDialog;
 use super::drafts::{Drafts, EarlierDraft, NotSaved};
-use super::files::{self, Opened, role_by_looks};
+use super::files::{self, Opened};
 use super::notice::Notice;
 use super::theme;
 use super::workspace::Workspace;
 use crate::Checker;
+use crate::looks::role_by_looks;
 use crate::snapshot::{Document, MAX_TABS, Mode, Snapshot, Unreadable};
 
 const SAVE_PAUSE_MS: u32 = 400;

@@ -14,7 +14,7 @@ impl Question<'_> {
     pub(super) fn assist(self, help: Help) -> Answer {
         let text = self.text;
         let to_utf16 = |index: &LineIndex, range: Range| range.map(|offset| index.position(offset).utf16);
-        self.engine.assisting(text, self.descriptions, |assistant| match help {
+        self.engine.assisting(text, self.session.descriptions.as_ref(), |assistant| match help {
             Help::Hover(at) => {
                 let hover = assistant.hover(text, byte_offset(text, at));
                 for_editor(hover.map(|it| Hover { range: to_utf16(&LineIndex::new(text), it.range), ..it }))

@@ -1,5 +1,8 @@
 //! Questions about Go files and samples.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use manifix_engine::{
     APPLY_LIMIT, Assumption, CrdOptions, DEFAULT_ROLE_NAME, Diagnostic, Generated, Project, ScaffoldError, SourceFile,
     generate_crds, generate_roles, ownable_kinds, scaffold,
@@ -11,14 +14,17 @@ use super::{Question, fix_options, repair};
 /// The place of the question's own text among the files.
 const OWN: usize = 0;
 
+/// A text and its CRDs under the current setting. Each edit asks for them twice: for its problems, and to show them.
+pub(super) type LastCrds = Cell<Option<(String, Rc<Generated>)>>;
+
 impl Question<'_> {
     pub(super) fn generate(self, task: Task) -> Answer {
         let (files, options) = (self.files(), self.options());
         let is_go = self.setting.role == Role::Go;
-        let crds = || generate_crds(&files, &options, self.descriptions);
+        let crds = || self.crds(&files, &options);
         match task {
             Task::Check => {
-                let mut found = crds().diagnostics.swap_remove(OWN);
+                let mut found = crds().diagnostics[OWN].clone();
                 if is_go {
                     found.extend(self.engine.lint_go(&files).swap_remove(OWN));
                     found.sort_by_key(|diagnostic| diagnostic.span.start);
@@ -46,6 +52,14 @@ impl Question<'_> {
         }
     }
 
+    fn crds(self, files: &[SourceFile], options: &CrdOptions) -> Rc<Generated> {
+        let generate = || Rc::new(generate_crds(files, options, self.session.descriptions.as_ref()));
+        let last = self.session.generated.take().filter(|(text, _)| text == self.text);
+        let (text, crds) = last.unwrap_or_else(|| (self.text.to_owned(), generate()));
+        self.session.generated.set(Some((text, crds.clone())));
+        crds
+    }
+
     fn files(self) -> Vec<SourceFile> {
         let others = self.setting.others.iter().map(|file| SourceFile::new(&file.name, &file.text));
         [SourceFile::new(&self.setting.name, self.text)].into_iter().chain(others).collect()
@@ -62,7 +76,7 @@ impl Question<'_> {
     fn project(self, files: &[SourceFile], options: &CrdOptions) -> Result<Scaffold, ScaffoldError> {
         let mut project = Project::of(files, options)?;
         project.owns.clone_from(&self.setting.options.owns);
-        let files = scaffold(&project, self.descriptions)?.into_iter();
+        let files = scaffold(&project, self.session.descriptions.as_ref())?.into_iter();
         Ok(Scaffold {
             name: format!("{}-operator", project.kind.to_lowercase()),
             files: files.map(|file| File { name: file.path, text: file.text }).collect(),

@@ -3,11 +3,11 @@
 mod assist;
 #[cfg(feature = "full")]
 mod generate;
+mod rules;
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use manifix_engine::{Descriptions, Engine, FixOptions, Fixed, Rule, Version};
+use manifix_engine::{Descriptions, Engine, FixOptions, Fixed};
 use manifix_protocol::{Answer, Findings, Message, Repair, Reply, Role, RuleText, Setting, Task};
 use wasm_bindgen::prelude::*;
 
@@ -15,10 +15,14 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen(skip_typescript)]
 #[derive(Default)]
 pub struct WorkerSession {
-    engines: BTreeMap<Version, Rc<Engine>>,
+    /// One for each pack.
+    engines: Vec<Rc<Engine>>,
     descriptions: Option<Descriptions>,
+    rules: Vec<RuleText>,
     /// The last setting, and the engine that knows its CRDs.
     current: Option<(Setting, Rc<Engine>)>,
+    #[cfg(feature = "full")]
+    generated: generate::LastCrds,
 }
 
 /// A text, and all that an answer about it draws on.
@@ -27,14 +31,13 @@ struct Question<'a> {
     text: &'a str,
     setting: &'a Setting,
     engine: &'a Engine,
-    descriptions: Option<&'a Descriptions>,
+    session: &'a WorkerSession,
 }
 
 #[wasm_bindgen]
 impl WorkerSession {
     #[wasm_bindgen(constructor, skip_typescript)]
     pub fn new() -> Self {
-        console_error_panic_hook::set_once();
         Self::default()
     }
 
@@ -50,18 +53,22 @@ impl WorkerSession {
     /// `None` if the attachment is damaged.
     fn reply(&mut self, message: Message, attachment: &[u8]) -> Option<Reply> {
         match message {
-            Message::Pack(version) => drop(self.engines.insert(version, Rc::new(Engine::new(attachment).ok()?))),
+            Message::Pack => self.engines.push(Rc::new(Engine::new(attachment).ok()?)),
             Message::Descriptions => self.descriptions = Some(Descriptions::from_table(attachment).ok()?),
+            Message::Rules => self.rules = serde_json::from_str(str::from_utf8(attachment).ok()?).ok()?,
             Message::Setting(setting) => {
-                let engine = self.engines[&setting.version].clone();
+                let engine = self.engines.iter().find(|it| it.version() == setting.version).expect("its pack came");
+                let engine = engine.clone();
                 #[cfg(feature = "full")]
                 let engine = with_crds(engine, &setting);
+                #[cfg(feature = "full")]
+                self.generated.take();
                 self.current = Some((setting, engine));
             }
             Message::Ask(task) => {
                 let (setting, engine) = self.current.as_ref().expect("a setting comes first");
-                let (text, descriptions) = (str::from_utf8(attachment).ok()?, self.descriptions.as_ref());
-                return Some(Reply::Answered(Question { text, setting, engine, descriptions }.answer(task)));
+                let text = str::from_utf8(attachment).ok()?;
+                return Some(Reply::Answered(Question { text, setting, engine, session: self }.answer(task)));
             }
         }
         Some(Reply::Ready)
@@ -81,10 +88,7 @@ fn with_crds(engine: Rc<Engine>, setting: &Setting) -> Rc<Engine> {
 impl Question<'_> {
     fn answer(self, task: Task) -> Answer {
         match (task, self.setting.role) {
-            (Task::Rule(code), role) => rule(&code, role).map_or(Answer::Nothing, |rule| {
-                let (bad, good) = (rule.bad.into(), rule.good.into());
-                Answer::Rule(RuleText { explanation: rule.explanation.into(), bad, good })
-            }),
+            (Task::Rule(code), _) => self.rule(&code),
             (Task::Check, Role::Manifest) => Answer::Checked(Findings::new(self.text, self.engine.check(self.text))),
             (Task::Fix(reach), Role::Manifest) => repair(self.engine.fix(self.text, fix_options(reach))),
             (Task::Assist(help), Role::Manifest) => self.assist(help),
@@ -93,15 +97,6 @@ impl Question<'_> {
             #[cfg(not(feature = "full"))]
             _ => Answer::Nothing,
         }
-    }
-}
-
-/// A code may have a rule on manifests and another on Go.
-fn rule(code: &str, role: Role) -> Option<&'static Rule> {
-    match role {
-        #[cfg(feature = "full")]
-        Role::Go => manifix_engine::go_rules().find(|rule| rule.code == code).or_else(|| manifix_engine::rule(code)),
-        _ => manifix_engine::rule(code),
     }
 }
 
