@@ -20,6 +20,11 @@ pub enum Cause<'a> {
         entry: Entry<'a>,
         parent: TypeId,
     },
+    /// Another release has the field just here, so it may well stand where it was meant to.
+    FieldOfOtherRelease {
+        entry: Entry<'a>,
+        parent: TypeId,
+    },
     /// The server cannot decode the value.
     WrongType {
         node: Node<'a>,

@@ -4,6 +4,7 @@
 
 use manifix_check::{Cause, Finding};
 use manifix_diagnostic::{Diagnostic, Edit, Fix, Label, Order, Patch, Span};
+use manifix_schema::Schema;
 use manifix_yaml::split_documents;
 
 use crate::costs::{self, Cost};
@@ -46,7 +47,7 @@ pub(crate) fn document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
 
 fn single_document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
     let (parses, errors) =
-        judge.examine(text, |findings, verdict| (verdict.parses, symptoms(text, findings, &verdict)));
+        judge.examine(text, |findings, verdict| (verdict.parses, symptoms(judge.schema(), text, findings, &verdict)));
     let layouts = if errors.is_empty() { Vec::new() } else { layout::search(judge.schema(), text, parses, &errors) };
     let (mut explanations, is_exhaustive) = contenders(judge, text, parses, layouts);
     let duplicates = explanations[0].duplicates;
@@ -62,7 +63,7 @@ fn single_document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
 }
 
 /// The offsets of the errors, or none if another layout cannot be the cure.
-fn symptoms(text: &str, findings: &[Finding], verdict: &Verdict) -> Vec<usize> {
+fn symptoms(schema: &Schema, text: &str, findings: &[Finding], verdict: &Verdict) -> Vec<usize> {
     let errors = || findings.iter().filter(|finding| finding.diagnostic.is_error());
     // Its lines and columns mean nothing.
     let is_json = text.trim_start().starts_with('{');
@@ -75,7 +76,14 @@ fn symptoms(text: &str, findings: &[Finding], verdict: &Verdict) -> Vec<usize> {
     if is_json || is_misnamed || is_past_limit {
         return Vec::new();
     }
-    errors().map(|finding| finding.diagnostic.span.start).collect()
+    // No layout gives a home to a field that this release has nowhere. One could only bury it.
+    let is_homeless = |finding: &&Finding| match finding.cause {
+        Cause::FieldOfOtherRelease { entry, .. } => {
+            schema.type_ids().filter_map(|id| schema.object(id)).all(|object| object.field(entry.name()).is_none())
+        }
+        _ => false,
+    };
+    errors().filter(|finding| !is_homeless(finding)).map(|finding| finding.diagnostic.span.start).collect()
 }
 
 /// Prices the text as it stands, then each layout that might come near the best. Also says whether the budget lasted.

@@ -78,6 +78,11 @@ impl Object {
     pub fn field(&self, name: &str) -> Option<&Field> {
         self.field_index(name).map(|index| &self.fields[index])
     }
+
+    /// The nearest release in which it has a field that it lacks in this one.
+    pub fn release_with(&self, name: &str) -> Option<Version> {
+        self.other_versions.iter().find(|field| field.name == name).map(|field| field.nearest)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -59,8 +59,8 @@ impl<'a> Assistant<'a> {
         let beside = |&(_, name): &(usize, &str)| format!("{path}.{name}");
         let elsewhere = self.homes_in(word, &[kind]).into_iter().map(|hit| hit.path);
         let mut message = format!("{} has no field {}", code(path), code(word));
-        if let Some(other) = owner.and_then(|owner| owner.other_versions.iter().find(|other| other.name == word)) {
-            message += &format!(" in Kubernetes {}; {} has it", self.schema.version, other.nearest);
+        if let Some(nearest) = owner.and_then(|owner| owner.release_with(word)) {
+            message += &format!(" in Kubernetes {}; {} has it", self.schema.version, nearest);
         }
         let suggestions = distinct(close.iter().map(beside).chain(elsewhere).chain(far.iter().map(beside)));
         UnknownPath { message: message + ".", suggestions }

@@ -1,4 +1,4 @@
-use manifix_engine::FixOptions;
+use manifix_engine::{Engine, FixOptions, Version};
 
 use crate::harness::*;
 
@@ -80,4 +80,27 @@ fn a_field_of_another_served_version_suggests_that_version() {
         "spec:\n  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}\n  maxReplicas: 3\n  behavior: {}";
     let scaler = |version| object(version, "HorizontalPodAutoscaler", spec);
     assert_guess(&scaler("autoscaling/v1"), &scaler("autoscaling/v2"));
+}
+
+/// The code and the fixes of each diagnostic, in an older release.
+fn said_in(minor: u8, text: &str) -> Vec<(&'static str, Vec<(String, bool)>)> {
+    let found = Engine::new(manifix_schema::bundled_pack(Version::v1(minor))).unwrap().check(text).into_iter();
+    found.map(|it| (it.code, it.fixes.into_iter().map(|fix| (fix.title, fix.sure)).collect())).collect()
+}
+
+#[test]
+fn a_field_that_is_too_new_is_not_buried_in_the_text_above() {
+    let schema = "        type: object\n        description: |-\n          A pet.\n        x-kubernetes-validations:\n        - rule: 'true'";
+    let spec = "spec:\n  group: example.com\n  scope: Cluster\n  names: {kind: Pet, plural: pets}\n  versions:\n  - name: v1\n    served: true\n    storage: true\n    schema:\n      openAPIV3Schema:\n";
+    let crd = object("apiextensions.k8s.io/v1", "CustomResourceDefinition", &format!("{spec}{schema}"))
+        .replace("name: app", "name: pets.example.com");
+    assert_eq!(said_in(21, &crd), [("unknown-field", vec![])]);
+    let with_a_slip = said_in(21, &crd.replace("scope:", "scpe:"));
+    assert_eq!(with_a_slip[1..], [("unknown-field", vec![])]);
+}
+
+#[test]
+fn a_field_that_is_too_new_here_may_be_meant_for_elsewhere() {
+    let text = deployment("", "resources:\n  limits: {cpu: 1}");
+    assert_eq!(said_in(30, &text), [("unknown-field", vec![("Move it into container `api`".to_owned(), false)])]);
 }

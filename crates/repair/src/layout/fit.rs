@@ -74,7 +74,9 @@ pub(super) fn senses<'a>(sheet: &'a Sheet<'a>, frame: &Frame, key: &'a str, read
         _ if key == "<<" => vec![sense(key, TypeId::ANY, Price::default())],
         Type::Object(object) => match object.field(key) {
             Some(field) => vec![sense(key, field.ty, Price::paid(rarity(frame, object, key)))],
-            None if object.open => vec![sense(key, TypeId::ANY, Price::default())],
+            None if object.open || (object.release_with(key).is_some() && sheet.types_of_field(key).is_empty()) => {
+                vec![sense(key, TypeId::ANY, Price::default())]
+            }
             None => {
                 let slips = sheet.slips(object, key);
                 let unseen = slips.iter().filter(|(field, _)| !frame.has(&field.name));

@@ -125,6 +125,11 @@ fn propose(bench: &Workbench, finding: &Finding, others: &[Finding]) -> Vec<Mend
                 mends
             }
         },
+        // The author may as well have meant that other release, so the finding stands and a move is a guess.
+        Cause::FieldOfOtherRelease { entry, parent } => {
+            let moves = relocate::stray_field(bench, *entry, *parent).into_iter();
+            moves.map(|mend| Mend { diagnosis: None, needs_review: true, ..mend }).collect()
+        }
         Cause::WrongType { node, expected } => {
             let mut mends = scalar::mends(bench, *node, *expected);
             mends.extend(shape::mends(bench, *node, *expected));

@@ -28,12 +28,11 @@ metadata:
 
 pub(crate) fn finding<'a>(schema: &Schema, entry: Entry<'a>, parent: TypeId) -> Finding<'a> {
     let (name, owner, version) = (code(entry.name()), type_name(schema, parent), schema.version);
-    let elsewhere =
-        schema.object(parent).and_then(|object| object.other_versions.iter().find(|f| f.name == entry.name()));
-    let Some(nearest) = elsewhere.map(|field| field.nearest) else {
+    let Some(nearest) = schema.object(parent).and_then(|object| object.release_with(entry.name())) else {
         let finding = RULE.finding(entry.key.span(), format!("{name} is not a field of the {owner}."));
         return finding.because(Cause::UnknownField { entry, parent });
     };
     let history = if nearest > version { "It arrives in" } else { "The last version that has it is" };
     RULE.finding(entry.key.span(), format!("The {owner} has no {name} in Kubernetes {version}. {history} {nearest}."))
+        .because(Cause::FieldOfOtherRelease { entry, parent })
 }
