@@ -1,6 +1,6 @@
 //! The engine that `--k8s` and `--crd` ask for.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use manifix_engine::{Crds, Diagnostic, Engine, SourceFile, Version};
 use manifix_yaml::{Document, Node, split_documents};
 
@@ -31,7 +31,7 @@ impl Cluster {
     }
 }
 
-/// A broken CRD stops the run, because its faults would show as those of its resources, and `fix` would act on them.
+/// Names the faults of a broken CRD, which would else show only as those of its resources.
 fn vet(engine: &Engine, file: &SourceFile) -> Result<()> {
     let documents = split_documents(&file.text).into_iter().filter_map(|span| Document::parse(&file.text, span).ok());
     let documents: Vec<_> = documents.collect();
@@ -49,7 +49,8 @@ fn vet(engine: &Engine, file: &SourceFile) -> Result<()> {
         return Ok(());
     }
     excerpt::print(&mut anstream::stderr(), &file.path, &file.text, &errors)?;
-    bail!("cannot judge by {}: the server would refuse a CRD in it", file.path)
+    eprintln!("{}: the server would refuse this CRD, so verdicts by it may be wrong.", printable(&file.path));
+    Ok(())
 }
 
 /// The CRDs of a document or of its `items`, in any API version. One that names no kind is a patch for Kustomize.

@@ -72,7 +72,7 @@ fn check_queue_by(crds: &str, flags: &str) -> Run {
 }
 
 #[test]
-fn a_broken_crd_is_blamed_in_place_of_its_resources() {
+fn a_broken_crd_is_named_as_the_cause() {
     let crd = manifix(".", "crd -", QUEUE).stdout;
     for (broken, complaint) in [
         (crd.replacen("properties:", "propertes:", 1).as_str(), "`propertes` is not a field"),
@@ -80,12 +80,12 @@ fn a_broken_crd_is_blamed_in_place_of_its_resources() {
         (&crd.replace("k8s.io/v1", "k8s.io/v1beta1"), "not of apiextensions.k8s.io/v1"),
     ] {
         let run = check_queue_by(broken, "");
-        assert!((run.status, run.stdout.as_str()) == (2, "") && run.stderr.contains(complaint), "{}", run.stderr);
+        assert!(run.stderr.contains(complaint), "{}", run.stderr);
     }
 }
 
 #[test]
-fn faults_that_leave_the_kind_well_defined_do_not_stop_the_run() {
+fn faults_that_leave_the_kind_well_defined_are_passed_over() {
     let crd = manifix(".", "crd -", QUEUE).stdout;
     let patch = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec: {conversion: {}}\n";
     let rule = "type: integer\n                x-kubernetes-validations: [{rule: self > 0}]";
