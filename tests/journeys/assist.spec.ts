@@ -1,5 +1,5 @@
 import { expect, test } from "./fixtures";
-import { OPENING, OPENING_MENDED, example } from "./playground";
+import { OPENING, OPENING_MENDED, example, pasteInto } from "./playground";
 
 const POD =
   "# 你好 🚀\napiVersion: v1\nkind: Pod\nmetadata:\n  name: a\nspec:\n  containers:\n  - name: a\n    image: a\n";
@@ -66,8 +66,7 @@ for (const [form, error] of Object.entries({
   test(`a pasted kubectl error of the ${form} form selects its place`, async ({ page, playground }) => {
     await playground.paste(`# 日志 🚀\n${OPENING}`);
     await playground.tab("kubectl error").click();
-    await page.evaluate((error: string) => navigator.clipboard.writeText(error), error);
-    await page.getByRole("textbox", { name: /error from kubectl/ }).press("ControlOrMeta+v");
+    await pasteInto(page.getByRole("textbox", { name: /error from kubectl/ }), error);
     await expect(playground.editor).toBeFocused();
     expect(await page.evaluate(() => getSelection()?.toString())).toBe("type");
   });

@@ -1,5 +1,5 @@
 import { expect, test } from "./fixtures";
-import { OPENING, SECRET, stored } from "./playground";
+import { OPENING, SECRET } from "./playground";
 
 test("tabs, version and the last keystroke survive a reload", async ({ page, playground }) => {
   await playground.open();
@@ -91,11 +91,8 @@ test("a blocked store is reported, and the page works", async ({ page, playgroun
   await expect(playground.notices).toContainText("storage is blocked");
 });
 
-test("a draft of the first release opens", async ({ page, playground }) => {
-  await page.addInitScript((draft: string) => {
-    localStorage.setItem("manifix.draft.1798258800000.1", draft);
-  }, stored("state-1.json"));
-  await playground.open();
+test("a draft of the first release opens", async ({ playground }) => {
+  await playground.openWithDraft("state-1.json");
   await expect(playground.editor).toContainText("name: frozen");
 });
 

@@ -9,6 +9,7 @@ import { type Locator, type Page, test as base, expect } from "@playwright/test"
 
 export { expect };
 
+const SUB_PATH = "/some/sub-path/";
 const TYPES: Record<string, string> = {
   ".html": "text/html; charset=utf-8",
   ".js": "text/javascript",
@@ -23,11 +24,11 @@ export interface Server {
 }
 
 /** Serves a folder below a sub-path of a loopback origin of its own, with CORS as on GitHub Pages. */
-export async function serve(folder: string, subPath = "/some/sub-path/"): Promise<Server> {
+export async function serve(folder: string): Promise<Server> {
   const server = createServer(({ url = "" }, response) => {
     const path = new URL(url, "http://127.0.0.1").pathname.replace(/\/$/, "/index.html");
-    const file = path.startsWith(subPath)
-      ? readFile(join(folder, path.slice(subPath.length)))
+    const file = path.startsWith(SUB_PATH)
+      ? readFile(join(folder, path.slice(SUB_PATH.length)))
       : Promise.reject(new Error());
     const headers = { "content-type": TYPES[extname(path)] ?? "text/plain", "access-control-allow-origin": "*" };
     file.then(
@@ -36,7 +37,7 @@ export async function serve(folder: string, subPath = "/some/sub-path/"): Promis
     );
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  const url = `http://127.0.0.1:${String((server.address() as AddressInfo).port)}${subPath}`;
+  const url = `http://127.0.0.1:${String((server.address() as AddressInfo).port)}${SUB_PATH}`;
   return { url, close: () => void server.close() };
 }
 

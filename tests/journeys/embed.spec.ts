@@ -1,10 +1,9 @@
 import { readFileSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 
-import AxeBuilder from "@axe-core/playwright";
-
+import { expectAccessible } from "./axe";
 import { BROKEN, Embed, MENDED, test as base, expect, inRepository, serve } from "./embed-fixtures";
-import { Playground } from "./playground";
+import { Playground, pasteInto } from "./playground";
 
 /** The policy that docs/embedding.md gives. */
 const POLICY = /^Content-Security-Policy: ([^`]+)/m.exec(readFileSync(inRepository("docs/embedding.md"), "utf8"))?.[1];
@@ -113,9 +112,7 @@ spec:
   for (const [index, status] of ["No problems found", "1 error", "not checked", "No problems found"].entries()) {
     await Embed.on(page, index).expectStatus(status);
   }
-  await page.evaluate((text: string) => navigator.clipboard.writeText(text), crd("number"));
-  await Embed.on(page, 3).editor.press("ControlOrMeta+a");
-  await Embed.on(page, 3).editor.press("ControlOrMeta+v");
+  await pasteInto(Embed.on(page, 3).editor, crd("number"));
   await Embed.on(page, 1).expectStatus("No problems found");
   await expect.poll(() => page.workers().length).toBe(1);
 });
@@ -159,8 +156,7 @@ test("is as light or dark as the page unless told, and has no serious fault for 
     await Embed.on(page, index).expectStatus("1 error");
     await expect(page.locator(".embed").nth(index)).toHaveCSS("background-color", colour);
   }
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+  await expectAccessible(page);
 });
 
 test("a read-only one shows its fixes and stays as it is", async ({ page, visit }) => {

@@ -4,7 +4,7 @@ import type { Locator } from "@playwright/test";
 import { strFromU8, unzipSync } from "fflate";
 
 import { expect, test } from "./fixtures";
-import { type Playground, example, stored } from "./playground";
+import { type Playground, example, pasteInto } from "./playground";
 
 function goExample(name: string): string {
   return readFileSync(new URL(`../../web/examples/go/${name}.go`, import.meta.url), "utf8");
@@ -93,11 +93,9 @@ test("Go files in several tabs are one package", async ({ playground }) => {
   expect(await output(playground)).toContain("maxLength: 31");
 });
 
-test("a sample pasted in place of Go gives a CRD", async ({ page, playground }) => {
+test("a sample pasted in place of Go gives a CRD", async ({ playground }) => {
   const source = await openWith(playground, "From Go types");
-  await page.evaluate((text: string) => navigator.clipboard.writeText(text), example("sample"));
-  await source.editor.press("ControlOrMeta+a");
-  await source.editor.press("ControlOrMeta+v");
+  await pasteInto(source.editor, example("sample"));
   await expect(playground.tabs).toHaveText(["sample.yaml"]);
   await playground.at("Sample").expectAllClear();
   expect(await output(playground)).toMatch(/name: backups\.shop\.example\.com.*encrypt:\s+type: boolean/s);
@@ -110,11 +108,8 @@ test("Go pasted among the manifests is offered the other mode", async ({ playgro
   expect(await output(playground)).toContain("kind: Website");
 });
 
-test("a draft of the first release keeps its Go, its options and its resource", async ({ page, playground }) => {
-  await page.addInitScript((draft: string) => {
-    localStorage.setItem("manifix.draft.1798258800000.1", draft);
-  }, stored("state-1.json"));
-  await playground.open();
+test("a draft of the first release keeps its Go, its options and its resource", async ({ playground }) => {
+  await playground.openWithDraft("state-1.json");
   await playground.tab("Build a CRD").click();
   expect(await output(playground)).not.toContain("How many fit");
   await playground.tab("Try a resource").click();

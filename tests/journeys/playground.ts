@@ -15,6 +15,13 @@ export const SECRET = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: login\ns
 export const OPENING = example("under-indented");
 export const OPENING_MENDED = OPENING.replace(/^ {6}(path|type):/gm, "  $&");
 
+/** Replaces the text of `field` through the real clipboard. */
+export async function pasteInto(field: Locator, text: string): Promise<void> {
+  await field.page().evaluate((text: string) => navigator.clipboard.writeText(text), text);
+  await field.press("ControlOrMeta+a");
+  await field.press("ControlOrMeta+v");
+}
+
 /** The page, as a user finds things on it. */
 export class Playground {
   readonly editor: Locator;
@@ -74,6 +81,14 @@ export class Playground {
     await this.settled();
   }
 
+  /** Opens the page with a file of tests/stored/ as its only draft. */
+  async openWithDraft(name: string): Promise<void> {
+    await this.page.addInitScript((draft: string) => {
+      localStorage.setItem("manifix.draft.1798258800000.1", draft);
+    }, stored(name));
+    await this.open();
+  }
+
   async reload(): Promise<void> {
     await this.page.reload();
     await this.settled();
@@ -117,11 +132,8 @@ export class Playground {
     await expect(this.page.getByRole("region", { name: `${this.name} results` })).toHaveAttribute("aria-busy", "false");
   }
 
-  /** Replaces the text through the real clipboard. */
   async paste(text: string): Promise<void> {
-    await this.page.evaluate((text: string) => navigator.clipboard.writeText(text), text);
-    await this.editor.press("ControlOrMeta+a");
-    await this.editor.press("ControlOrMeta+v");
+    await pasteInto(this.editor, text);
     await this.settled();
   }
 
