@@ -18,7 +18,7 @@ enum Claim {
     Clean,
 }
 
-const CLAIMS: [(&str, Claim); 10] = [
+const MANIFESTS: [(&str, Claim); 10] = [
     (
         "Two lines under-indented",
         Claim::MendedTo("      hostPath:\n        path: /var/log  # on the node\n        type: Directory\n"),
@@ -40,23 +40,43 @@ const CLAIMS: [(&str, Claim); 10] = [
     ("Nothing wrong", Claim::Clean),
 ];
 
-/// As many as there are claims.
-fn examples<const COUNT: usize>(mode: Mode) -> [&'static Example; COUNT] {
-    let all: Vec<_> = EXAMPLES.iter().filter(|example| example.mode == mode).collect();
-    all.try_into().ok().expect("each example has a claim")
+/// The code of the one mistake in each, if it has any.
+const SOURCES: [(&str, Option<&str>); 14] = [
+    ("From Go types", None),
+    ("From a Spec struct alone", None),
+    ("From a sample", None),
+    ("A CRD too large to apply", Some("crd-too-large")),
+    ("A misspelt marker", Some("misspelt-marker")),
+    ("A misspelt resource in RBAC", Some("rbac-unknown-resource")),
+    ("Get without list and watch", Some("rbac-missing")),
+    ("A marker where it is ignored", Some("rbac-marker-ignored")),
+    ("Owns that never fires", Some("owner-not-controller")),
+    ("Two versions, no conversion", Some("conversion-missing")),
+    ("Status without its subresource", Some("status-without-subresource")),
+    ("A default that defeats zero", Some("default-defeats-zero")),
+    ("Unmarshal without a pointer", Some("unmarshal-non-pointer")),
+    ("An error returned as nil", Some("error-swallowed")),
+];
+
+/// Each example of `mode` with its claim. Fails unless the claims have the menu's titles, in its order.
+fn examples<'a, T>(mode: Mode, claims: &'a [(&str, T)]) -> impl Iterator<Item = (&'static Example, &'a T)> {
+    let all = EXAMPLES.iter().filter(move |example| example.mode == mode);
+    let titles: Vec<_> = all.clone().map(|example| example.title).collect();
+    assert_eq!(titles, claims.iter().map(|&(title, _)| title).collect::<Vec<_>>());
+    all.zip(claims.iter().map(|(_, claim)| claim))
 }
 
 #[test]
 fn each_manifest_shows_what_it_claims() {
     let engine = |version| Engine::new(bundled_pack(version)).unwrap();
-    for (example, (title, claim)) in examples::<{ CLAIMS.len() }>(Mode::Manifest).into_iter().zip(CLAIMS) {
-        assert_eq!(example.title, title);
+    for (example, claim) in examples(Mode::Manifest, &MANIFESTS) {
+        let title = example.title;
         let (text, mut crds) = (example.files[0].1, Crds::default());
         example.files[1..].iter().for_each(|(_, crd)| crds.read(crd).unwrap());
         let newest = engine(Version::NEWEST).with_crds(&crds);
         let found = newest.check(text);
         assert_eq!(found.iter().any(Diagnostic::is_error), !matches!(claim, Claim::Clean), "{title}");
-        match claim {
+        match *claim {
             Claim::MendedTo(excerpt) => {
                 let fixed = newest.fix(text, FixOptions::default());
                 assert!(fixed.text.contains(excerpt), "{title} became:\n{}", fixed.text);
@@ -79,29 +99,13 @@ fn each_manifest_shows_what_it_claims() {
 
 #[test]
 fn each_source_has_just_the_mistake_that_it_names() {
-    let claims = [
-        "",
-        "",
-        "",
-        "crd-too-large",
-        "misspelt-marker",
-        "rbac-unknown-resource",
-        "rbac-missing",
-        "rbac-marker-ignored",
-        "owner-not-controller",
-        "conversion-missing",
-        "status-without-subresource",
-        "default-defeats-zero",
-        "unmarshal-non-pointer",
-        "error-swallowed",
-    ];
     let engine = Engine::new(bundled_pack(Version::NEWEST)).unwrap();
     let descriptions = Descriptions::from_table(manifix_descriptions::BUNDLED).unwrap();
-    for (example, claim) in examples::<14>(Mode::Crd).into_iter().zip(claims) {
+    for (example, &mistake) in examples(Mode::Crd, &SOURCES) {
         let files: Vec<_> = example.files.iter().map(|&(name, text)| SourceFile::new(name, text)).collect();
         let generated = generate_crds(&files, &CrdOptions::default(), Some(&descriptions));
         let found = generated.diagnostics[0].iter().cloned().chain(engine.lint_go(&files).remove(0));
-        assert_eq!(found.map(|it| it.code).collect::<String>(), claim, "{}", example.title);
-        assert!(!claim.is_empty() || generated.documents.len() == 1, "{}", example.title);
+        assert_eq!(found.map(|it| it.code).collect::<Vec<_>>(), mistake.as_slice(), "{}", example.title);
+        assert!(mistake.is_some() || generated.documents.len() == 1, "{}", example.title);
     }
 }
