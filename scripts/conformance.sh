@@ -23,7 +23,7 @@ against_server() {
 
 ## packs: Generate the schema packs from Kubernetes' Go types
 command_packs() {
-  need_program go go "See https://go.dev/dl."
+  need_go
   xtask packs
 }
 

@@ -7,7 +7,7 @@ readonly GO_FIXTURES=crates/crdgen/tests/fixtures
 
 # go_module FOLDER SOURCES: a fresh Go module with a copy of SOURCES in it, on the pinned versions.
 go_module() {
-  need_program go go "See https://go.dev/dl."
+  need_go
   rm -rf "$1"
   mkdir -p "$1"
   cp -R "$2/." "$1"
@@ -28,7 +28,7 @@ command_crd-facts() {
 
 need_controller_gen() {
   local tools=$CACHE/controller-gen-${CONTROLLER_TOOLS#*@}
-  need_program go go "See https://go.dev/dl."
+  need_go
   PATH=$tools:$PATH
   [[ -x $tools/controller-gen ]] && return
   step "Compiling controller-gen into $tools"

@@ -12,7 +12,7 @@ need_mdbook() {
   fi
 }
 
-# The pages in the order in which the README links to them, then any that it leaves out.
+# The pages in the order of the README's table, which has its last link to each, then any that it leaves out.
 manual_pages() {
   { grep -oE '(docs/[a-z-]+|ARCHITECTURE)\.md' README.md | tac | awk '!seen[$0]++' | tac; ls docs/*.md; } | awk '!seen[$0]++'
 }

@@ -82,6 +82,8 @@ need_node_modules() {
   cp package-lock.json node_modules/.installed-lock
 }
 
+need_go() { need_program go go "See https://go.dev/dl."; }
+
 need_chromium() {
   CHROMIUM=${CHROMIUM:-$(type -P chromium chromium-browser google-chrome | head -n 1 || true)}
   [[ $CHROMIUM ]] || missing Chromium "On Debian: apt-get install chromium chromium-driver. Or set CHROMIUM to its path."

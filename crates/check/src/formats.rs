@@ -36,8 +36,8 @@ fn is_dns_char(c: char) -> bool {
     matches!(c, 'a'..='z' | '0'..='9' | '-')
 }
 
-fn is_name_char(c: char) -> bool {
-    c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.')
+fn name_characters(text: &str) -> Verdict {
+    made_of(text, |c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.'), "letters, digits, `-`, `_` and `.`")
 }
 
 fn has_plain_ends(text: &str) -> bool {
@@ -123,7 +123,7 @@ pub(crate) fn qualified_name(text: &str) -> Verdict {
 }
 
 fn short_name(text: &str) -> Verdict {
-    made_of(text, is_name_char, "letters, digits, `-`, `_` and `.`")?;
+    name_characters(text)?;
     plain_ends(text)?;
     at_most(text, 63)
 }
@@ -140,7 +140,7 @@ pub(crate) fn path_segment(text: &str) -> Verdict {
 
 /// A key of a ConfigMap or a Secret, which may become a file's name.
 pub(crate) fn data_key(text: &str) -> Verdict {
-    made_of(text, is_name_char, "letters, digits, `-`, `_` and `.`")?;
+    name_characters(text)?;
     demand(text != "." && !text.starts_with(".."), "must not be `.` or start with `..`")?;
     at_most(text, 253)
 }

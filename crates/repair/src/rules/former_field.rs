@@ -1,7 +1,6 @@
 use manifix_check::Rule;
 use manifix_check::wording::code;
-use manifix_diagnostic::Diagnostic;
-use manifix_diagnostic::Severity;
+use manifix_diagnostic::{Diagnostic, Severity};
 use manifix_yaml::Entry;
 
 pub(crate) static RULE: Rule = Rule {
