@@ -12,7 +12,10 @@ const assets = join(
   "dist",
   readdirSync("dist").find((name) => name.startsWith("assets-")),
 );
-cpSync(assets, join(root, "assets"), { recursive: true, filter: (path) => !/\/(site\.js|page_bg\.wasm|logo\.svg)$/.test(path) });
+cpSync(assets, join(root, "assets"), {
+  recursive: true,
+  filter: (path) => !/\/(site\.js|page_bg\.wasm|logo\.svg)$/.test(path),
+});
 
 /** The engine's own scripts stay files, so that only the one that is needed is loaded. */
 const engines = {

@@ -6,7 +6,7 @@ readonly SCHEMAS_PACKAGE=kubernetes-validate==1.37.0
 
 ## bench: Time manifix beside yaml-language-server and kubeconform, and print the ratios
 command_bench() {
-  need_program go go "See https://go.dev/dl."
+  need_go
   need_program pip pip "See https://pip.pypa.io."
   command_build
   build_package
