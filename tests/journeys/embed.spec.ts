@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 
 import { expectAccessible } from "./axe";
-import { BROKEN, Embed, MENDED, test as base, expect, inRepository, serve } from "./embed-fixtures";
+import { BROKEN, Embed, MENDED, test as base, expect } from "./embed-fixtures";
+import { inRepository, serve } from "./server";
 import { Playground, pasteInto } from "./playground";
 
 /** The policy that docs/embedding.md gives. */

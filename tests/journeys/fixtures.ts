@@ -3,13 +3,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 import { test as base, expect } from "@playwright/test";
-import * as esbuild from "esbuild";
 
 import { Playground } from "./playground";
+import { inRepository, serve } from "./server";
 
 export { expect };
-
-const SUB_PATH = "some/sub-path";
 
 export interface Host {
   url: string;
@@ -18,18 +16,16 @@ export interface Host {
   close(): Promise<void>;
 }
 
-/** Serves a copy of dist/ from a sub-path of a loopback port of its own. */
+/** Serves a copy of dist/, which a journey may change. */
 export async function host(): Promise<Host> {
-  const root = await mkdtemp(join(tmpdir(), "manifix-site-"));
-  const folder = join(root, SUB_PATH);
-  await cp(new URL("../../dist", import.meta.url), folder, { recursive: true });
-  const server = await esbuild.context({});
-  const { port } = await server.serve({ servedir: root, host: "127.0.0.1", port: 0 });
+  const folder = await mkdtemp(join(tmpdir(), "manifix-site-"));
+  await cp(inRepository("dist"), folder, { recursive: true });
+  const server = await serve(folder);
   const close = async (): Promise<void> => {
-    await server.dispose();
-    await rm(root, { recursive: true });
+    server.close();
+    await rm(folder, { recursive: true });
   };
-  return { url: `http://127.0.0.1:${String(port)}/${SUB_PATH}/`, folder, close };
+  return { url: server.url, folder, close };
 }
 
 /** Every journey runs against dist/ under a sub-path, and fails if the page asks for anything outside it. */

@@ -1,7 +1,8 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { pathToFileURL } from "node:url";
 
-import { BROKEN, expect, inRepository, test } from "../journeys/embed-fixtures";
+import { BROKEN, expect, test } from "../journeys/embed-fixtures";
+import { inRepository } from "../journeys/server";
 
 test("cargo install --git gives a command with its schemas and descriptions", () => {
   test.setTimeout(0);

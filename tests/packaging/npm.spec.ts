@@ -6,7 +6,8 @@ import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { build, createServer } from "vite";
 
-import { Embed, expect, inRepository, serve, test } from "../journeys/embed-fixtures";
+import { Embed, expect, test } from "../journeys/embed-fixtures";
+import { inRepository, serve } from "../journeys/server";
 
 /** A copy of tests/packaging/app outside the checkout, with the tarball installed. */
 let app: string;

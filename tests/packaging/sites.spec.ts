@@ -2,7 +2,8 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-import { BROKEN, Embed, expect, inRepository, serve, test } from "../journeys/embed-fixtures";
+import { BROKEN, Embed, expect, test } from "../journeys/embed-fixtures";
+import { inRepository, serve } from "../journeys/server";
 
 test("each rule's example is live in the manual, an mdBook", async ({ page, site }) => {
   const address = `${site}manual/docs/rules.html#under-indented`;
