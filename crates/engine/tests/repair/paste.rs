@@ -97,3 +97,11 @@ fn broken_json_gets_no_layout() {
         [("syntax", 0)]
     );
 }
+
+#[test]
+fn a_comment_as_javascript_writes_it_becomes_one_of_yaml() {
+    let json = "// first\n{\n  \"apiVersion\": \"v1\",\n  // why\n  \"kind\": \"Namespace\",\n  \"metadata\": {\"name\": \"a\"}\n}\n";
+    assert_sure(json, &json.replace("//", "# //"));
+    let script = config_map("run.js: |\n  // kept\n  go()");
+    assert_sure(&format!("// a/b\n{script}"), &format!("# // a/b\n{script}"));
+}

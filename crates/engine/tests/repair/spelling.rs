@@ -102,3 +102,11 @@ fn a_missing_kind_is_told_by_the_fields() {
     assert_sure(&without, &(without.clone() + kind));
     assert_abstains("apiVersion: v1\nmetadata:\n  name: a\n");
 }
+
+#[test]
+fn a_line_is_not_deleted_for_being_short() {
+    let claim = "spec:\n  resources: {requests: {storage: 1Gi}}\n  accessModes:\n  - ReadWriteOnce\n    - ro";
+    let fixed =
+        ENGINE.fix(&object("v1", "PersistentVolumeClaim", claim), manifix_engine::FixOptions::default().guess(true));
+    assert!(fixed.text.contains("- ro"), "{}", fixed.text);
+}

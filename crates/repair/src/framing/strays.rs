@@ -21,13 +21,17 @@ pub(super) fn roles(text: &str, lines: &[Line], margin: usize) -> Vec<Role> {
     let last = lines.iter().rposition(is_yaml).unwrap_or_default();
     let preamble = &text[..lines.get(first).map_or(0, |line| line.start)];
     let epilogue = (last + 1..lines.len()).find(|&index| starts_epilogue(&lines[index], margin)).unwrap_or(lines.len());
+    let is_json = lines.get(first).is_some_and(|line| line.content.starts_with('{'));
     let role = |(index, line): (usize, &Line)| {
         let is_wrapper = is_fence(line.content)
             || (index < first && is_preamble(line.content))
             || (index > last && is_terminator(line.content, preamble));
+        // Within YAML, such a line may be part of a script.
+        let is_comment = line.content.starts_with("//") && (index < first || is_json);
         if is_wrapper && line.indent.len() <= margin {
             Role::Wrapper
-        } else if index >= epilogue || (index < first && first < lines.len() && is_caption(line.content)) {
+        } else if is_comment || index >= epilogue || (index < first && first < lines.len() && is_caption(line.content))
+        {
             Role::Prose
         } else {
             Role::Manifest

@@ -4,7 +4,7 @@ use manifix_check::wording::code;
 use manifix_check::{fits, spelling};
 use manifix_diagnostic::{Diagnostic, Order, Severity};
 use manifix_schema::{Field, Type, TypeId};
-use manifix_yaml::{Entry, Node, Value};
+use manifix_yaml::{Entry, Node, Style, Value};
 
 use super::{Mend, Workbench, homes};
 use crate::costs::{self, Cost};
@@ -86,7 +86,9 @@ pub(super) fn of_missing_key(bench: &Workbench, parent: Node, name: &str) -> Vec
 }
 
 pub(super) fn of_value(bench: &Workbench, node: Node, choices: &[String]) -> Vec<Mend> {
-    let Some(written) = node.as_str() else { return Vec::new() };
+    // A value that runs on has taken in the next line, which respelling it would delete.
+    let runs_on = node.style() == Style::Plain && node.source().contains('\n');
+    let Some(written) = node.as_str().filter(|_| !runs_on) else { return Vec::new() };
     let is_header = matches!(node.key().and_then(Node::as_str), Some("apiVersion" | "kind"));
     let scope = node.parent().filter(|_| is_header).map_or(node.span(), Node::span);
     let without_digits = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
