@@ -16,11 +16,14 @@ use crate::pattern;
 const FUEL: usize = 5_000_000;
 /// The longest text that `replace` or `join` may put in many times over.
 const LONGEST_FILLER: usize = 64;
+/// In a precision such as `%.2f`. One of five digits makes the formatter panic.
+const MOST_PRECISION_DIGITS: usize = 3;
 const MOST_CACHED_PATTERNS: usize = 256;
 
-/// No rule can name these two; [`super::Program`] puts in the calls.
+/// No rule can name these three; [`super::Program`] puts in the calls.
 pub(super) const SPEND: &str = "@spend";
 pub(super) const FILLER: &str = "@filler";
+pub(super) const TEMPLATE: &str = "@template";
 
 const TYPE_NAMES: [&str; 9] = ["bool", "bytes", "double", "int", "list", "map", "null_type", "string", "uint"];
 
@@ -47,6 +50,11 @@ fn library() -> Context<'static> {
     library.add_function(SPEND, |value: Value| spend(weight(&value)).map(|()| value));
     library.add_function(FILLER, |value: Value| {
         spend(if weight(&value) * 8 > LONGEST_FILLER + 8 { FUEL } else { 0 }).map(|()| value)
+    });
+    library.add_function(TEMPLATE, |template: Arc<String>| {
+        let digits = |rest: &str| rest.bytes().take_while(u8::is_ascii_digit).count();
+        let is_too_precise = template.split("%.").skip(1).any(|rest| digits(rest) > MOST_PRECISION_DIGITS);
+        spend(if is_too_precise { FUEL } else { 0 }).map(|()| template)
     });
     library.add_function("lists.range", |count: i64| -> ResolveResult {
         spend(usize::try_from(count).unwrap_or(FUEL))?;

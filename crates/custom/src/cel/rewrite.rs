@@ -6,7 +6,7 @@ use kube_cel::cel::IdedExpr;
 use kube_cel::cel::common::ast::{CallExpr, EntryExpr, Expr, LiteralValue, operators};
 
 use super::Flaw;
-use super::library::{FILLER, SPEND};
+use super::library::{FILLER, SPEND, TEMPLATE};
 
 /// Adds to `fields` each path that the rule reads from `self`.
 pub(super) fn rewrite(node: &mut IdedExpr, fields: &mut Vec<Vec<String>>) -> Result<(), Flaw> {
@@ -39,7 +39,11 @@ pub(super) fn rewrite(node: &mut IdedExpr, fields: &mut Vec<Vec<String>>) -> Res
                 wrap(FILLER, filler);
                 wrap(SPEND, node);
             }
-            (operators::ADD | "format", _) => wrap(SPEND, node),
+            ("format", args) => {
+                called.target.as_deref_mut().or(args.first_mut()).into_iter().for_each(|it| wrap(TEMPLATE, it));
+                wrap(SPEND, node);
+            }
+            (operators::ADD, _) => wrap(SPEND, node),
             _ => {}
         },
         Expr::Comprehension(each) => match &mut each.loop_step.expr {

@@ -42,6 +42,7 @@ fn rules_mean_what_they_mean_on_the_server() {
         r"'a-b'.matches('^[\\w-.]+$') && !'é'.matches('^\\w$')",
         "self.hosts.filter(host, has(host.name)).map(host, host.name).join(',').replace('b', 'c') == 'c'",
         "quantity('1Gi').isGreaterThan(quantity('1G')) && isURL('https://example.com')",
+        "'%.2f'.format([self.ratio]) == '2.00'",
         "self.name == oldSelf.name",
     ] {
         assert_eq!(outcome(rule), None, "{rule}");
@@ -71,6 +72,7 @@ fn what_cannot_be_evaluated_is_not_checked() {
         &chain,
         &choices,
         "!!true",
+        "('%.' + '65536f').format([1.0]) == ''",
         "self.name.unheardOf()",
         "Object{a: 1}.a == 1",
         "lists.range(9000000000).size() > 0",

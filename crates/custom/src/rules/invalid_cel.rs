@@ -42,7 +42,8 @@ pub(super) fn check<'a>(
     let expressions = rules.flat_map(|rule| [rule.get("rule"), rule.get("messageExpression")]).flatten();
     let fault = |node: Node| {
         let message = match &*Program::cached(node.as_str().filter(|source| !source.trim().is_empty())?) {
-            Err(Flaw::Syntax(flaw)) => format!("This is not valid CEL: {flaw}."),
+            // The parser goes on to list every token that it would have taken.
+            Err(Flaw::Syntax(flaw)) => format!("This is not valid CEL: {}.", flaw.split(" expecting {").next()?),
             Ok(program) if is_sound => {
                 let field = program.undefined_field(Props(json), is_root)?;
                 let nearest = near(field, Props(json).properties().map(|(name, _)| name));
