@@ -140,3 +140,10 @@ test("the project is browsed, given a kind to own, and downloaded as a zip", asy
   expect(files.get("cache-operator/go.mod")).toContain("controller-runtime");
   expect(files.get("cache-operator/api/v1/cache_types.go")).toContain("Maximum=9");
 });
+
+test("a marker that gives a CRD which the server would refuse is underlined", async ({ playground }) => {
+  const source = await openWith(playground, "From Go types");
+  await source.paste(goExample("kind").replace("default=Oldest", "default=Nope"));
+  await expect(source.problems).toContainText(["invalid-default"]);
+  await expect(source.underlines).toHaveText(["Nope"]);
+});

@@ -120,6 +120,7 @@ fn run(files: &[SourceFile], options: &Options, descriptions: Option<&Descriptio
     out.diagnostics.extend(program.errors().map(|(file, error)| (file, error.diagnostic())));
 
     let kinds = kinds::find(&index, options, &mut out);
+    rules::duplicate_type::check(&index, &mut out);
     rules::check_markers(&index, &kinds, &mut out);
     let mut translator = Translator::new(&index, options, descriptions, &mut out);
     let mut crds: Vec<_> = kinds.iter().filter_map(|kind| crd::build(&mut translator, kind)).collect();

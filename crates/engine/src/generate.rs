@@ -29,6 +29,14 @@ pub struct GeneratedDocument {
     pub text: String,
     /// Of a CRD, the bytes that count against [`APPLY_LIMIT`](crate::APPLY_LIMIT).
     pub applied_size: Option<usize>,
+    /// Of a CRD, the file and the place that stand for it.
+    pub(crate) origin: Option<(usize, Span)>,
+}
+
+impl GeneratedDocument {
+    fn new(file_name: String, text: String) -> Self {
+        Self { file_name, text, applied_size: None, origin: None }
+    }
 }
 
 impl Generated {
@@ -45,10 +53,11 @@ impl Generated {
         Some(Self { diagnostics: refusals(files)?, ..Self::default() })
     }
 
-    /// Returns the warning for a CRD that is too large, placed at `span`.
-    fn add_crd(&mut self, crd: &Json, span: Span, remedy: &str) -> Option<Diagnostic> {
+    /// Returns the warning for a CRD that is too large.
+    fn add_crd(&mut self, crd: &Json, (file, span): (usize, Span), remedy: &str) -> Option<Diagnostic> {
         let (file_name, size) = (manifix_crdgen::file_name(crd), applied_size(crd));
-        self.documents.push(GeneratedDocument { file_name, text: emit::document(crd), applied_size: Some(size) });
+        let document = GeneratedDocument::new(file_name, emit::document(crd));
+        self.documents.push(GeneratedDocument { applied_size: Some(size), origin: Some((file, span)), ..document });
         size_warning(size, span, remedy)
     }
 }
@@ -68,7 +77,7 @@ fn from_go(files: &[SourceFile], options: &Options, descriptions: Option<&Descri
     let mut out = Generated::default();
     let warnings = generated.crds.iter().filter_map(|crd| {
         let origin = crd.origins.first()?;
-        Some((origin.file, out.add_crd(&crd.value, origin.span, "Set the description length to 0")?))
+        Some((origin.file, out.add_crd(&crd.value, (origin.file, origin.span), "Set the description length to 0")?))
     });
     let diagnostics = by_file(files, warnings.chain(generated.diagnostics));
     Generated { assumptions: generated.assumptions, diagnostics, ..out }
@@ -89,7 +98,7 @@ fn from_samples(files: &[SourceFile], options: &Options) -> Generated {
             for crd in crds {
                 let first = samples.iter().position(|sample| sample["kind"] == crd["spec"]["names"]["kind"]);
                 let (file, span) = places[first.unwrap_or_default()];
-                let warning = out.add_crd(&crd, span, "Give the samples fewer fields");
+                let warning = out.add_crd(&crd, (file, span), "Give the samples fewer fields");
                 out.diagnostics[file].extend(warning);
             }
         }
@@ -107,8 +116,7 @@ pub fn generate_roles(files: &[SourceFile], role_name: &str) -> Generated {
         return refused;
     }
     let rbac = manifix_operator::rbac(files, role_name);
-    let document =
-        |role| GeneratedDocument { file_name: "role.yaml".into(), text: emit::document(role), applied_size: None };
+    let document = |role| GeneratedDocument::new("role.yaml".into(), emit::document(role));
     Generated {
         documents: rbac.roles.iter().map(document).collect(),
         diagnostics: by_file(files, rbac.diagnostics),
@@ -134,7 +142,7 @@ impl Engine {
             };
             out.diagnostics[0].extend(sample.unmet.iter().map(note));
             let file_name = format!("{}.yaml", crd.at("spec.names.plural").and_then(Node::as_str).unwrap_or("sample"));
-            out.documents.push(GeneratedDocument { file_name, text: sample.text, applied_size: None });
+            out.documents.push(GeneratedDocument::new(file_name, sample.text));
         });
         out
     }

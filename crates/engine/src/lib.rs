@@ -9,6 +9,8 @@ mod generate;
 #[cfg(feature = "full")]
 mod go;
 mod memo;
+#[cfg(feature = "full")]
+mod vet;
 
 pub use fix::{FixOptions, Fixed};
 pub use manifix_assist::{Assistant, answer};

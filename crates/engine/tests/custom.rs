@@ -219,3 +219,19 @@ fn an_inferred_crd_has_a_plain_file_name_and_its_warning_is_on_its_own_sample() 
     assert_eq!(names, ["a.io_a_bs.yaml", "a.io_wides.yaml"]);
     assert_eq!((generated.diagnostics[0].len(), generated.diagnostics[1][0].code), (0, "crd-too-large"));
 }
+
+#[test]
+fn what_the_server_would_refuse_in_a_generated_crd_is_shown_on_its_marker() {
+    let vetted = |markers: &str, group: &str| {
+        let text = format!("type PetSpec struct {{\n\t// {markers}\n\tName string `json:\"name\"`\n}}\n");
+        let (files, mut options) = ([SourceFile::new("types.go", &text)], CrdOptions::default());
+        options.group = Some(group.into());
+        let found = bare().vet_crds(&files, &generate_crds(&files, &options, None)).remove(0);
+        found.iter().map(|it| format!("{} at {}", it.code, it.span.of(&text))).collect::<Vec<_>>()
+    };
+    let default = "+kubebuilder:validation:Enum=Rex;Tom\n\t// +kubebuilder:default=";
+    assert_eq!(vetted(&format!("{default}Rex"), "pets.k8s.io"), [""; 0]);
+    assert_eq!(vetted(&format!("{default}Bob"), "a.example"), ["invalid-default at Bob"]);
+    assert_eq!(vetted("+kubebuilder:validation:XValidation:rule=\"self >\"", "a.example"), ["invalid-cel at self >"]);
+    assert_eq!(vetted("+optional", "pets"), ["invalid-crd-name at PetSpec"]);
+}

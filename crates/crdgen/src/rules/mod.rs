@@ -1,6 +1,7 @@
 //! The faults of Go types, a file to each: its code, its explanation, its wording and its fixes.
 
 pub(crate) mod bad_marker;
+pub(crate) mod duplicate_type;
 pub(crate) mod float_field;
 mod go_syntax;
 pub(crate) mod marker_mismatch;
@@ -31,6 +32,7 @@ use crate::markers::{self, Effect, Target};
 /// Their examples are Go, as it might be pasted.
 pub static RULES: &[&Rule] = &[
     &go_syntax::RULE,
+    &duplicate_type::RULE,
     &unknown_type::RULE,
     &unknown_import::RULE,
     &unsupported_type::RULE,

@@ -25,10 +25,11 @@ impl Question<'_> {
         match task {
             Task::Check => {
                 let mut found = crds().diagnostics[OWN].clone();
+                found.extend(self.engine.vet_crds(&files, &crds()).swap_remove(OWN));
                 if is_go {
                     found.extend(self.engine.lint_go(&files).swap_remove(OWN));
-                    found.sort_by_key(|diagnostic| diagnostic.span.start);
                 }
+                found.sort_by_key(|diagnostic| diagnostic.span.start);
                 Answer::Checked(Findings::new(self.text, found))
             }
             Task::Fix(reach) if is_go => {

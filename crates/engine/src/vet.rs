@@ -1,0 +1,42 @@
+//! What the server would refuse in generated CRDs. Like controller-gen, the generator passes on what a marker says.
+
+use manifix_crdgen::SourceFile;
+use manifix_diagnostic::{Diagnostic, LineIndex, Span};
+use manifix_yaml::{Document, split_documents};
+
+use crate::go::by_file;
+use crate::{Engine, Generated};
+
+impl Engine {
+    /// For each of the `files` that `crds` were made from, the errors in them that it is the cause of.
+    pub fn vet_crds(&self, files: &[SourceFile], crds: &Generated) -> Vec<Vec<Diagnostic>> {
+        // A fault in the source leaves holes, which would be reported once more.
+        let text = if crds.has_errors() { String::new() } else { crds.text() };
+        let lines = LineIndex::new(&text);
+        let mut found = Vec::new();
+        for (span, origin) in split_documents(&text).into_iter().zip(crds.documents.iter().filter_map(|it| it.origin)) {
+            let parsed = Document::parse(&text, span);
+            let findings = self.checker.check(&parsed).into_iter().map(|finding| finding.diagnostic);
+            // Projects patch the approval in afterwards.
+            for error in findings.filter(|error| error.is_error() && error.code != "unapproved-group") {
+                let (file, span) = in_one_marker(files, error.span.of(&text).trim_matches('"')).unwrap_or(origin);
+                let message =
+                    format!("In line {} of the CRD: {}", lines.position(error.span.start).line, error.message);
+                found.push((file, Diagnostic::new(error.severity, error.code, span, message)));
+            }
+        }
+        by_file(files, found)
+    }
+}
+
+/// Where `value` stands, if it is in just one marker.
+fn in_one_marker(files: &[SourceFile], value: &str) -> Option<(usize, Span)> {
+    let mut places = files.iter().enumerate().flat_map(|(file, SourceFile { text, .. })| {
+        let is_argument = move |&(at, _): &(usize, _)| {
+            let before = text[..at].rsplit('\n').next().unwrap_or_default().trim_start();
+            before.starts_with("//") && before[2..].trim_start().starts_with('+') && before.contains('=')
+        };
+        text.match_indices(value).filter(is_argument).map(move |(at, _)| (file, Span::new(at, at + value.len())))
+    });
+    places.next().filter(|_| places.next().is_none())
+}
