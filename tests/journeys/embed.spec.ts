@@ -174,7 +174,7 @@ test("names what is wrong with its attributes, and shows markup as text", async 
   await visit(playground(`${MENDED}${markup}: 1\n`, `k8s="${markup}" crds="#absent gone.yaml" site="javascript:0"`));
   const embed = Embed.on(page);
   await embed.expectStatus("1 error");
-  for (const trouble of [`\`${markup}\` is not supported`, "`#absent` could not", "`gone.yaml` could not"]) {
+  for (const trouble of [`${markup} is not supported`, "#absent could not", "gone.yaml could not"]) {
     await expect(embed.element.getByText(trouble)).toBeVisible();
   }
   await expect(embed.element.locator("img[src], a")).toHaveCount(0);

@@ -110,6 +110,7 @@ impl Session {
 
     pub(crate) fn mend(self: &Rc<Self>, how: Mend) {
         let task = Task::Fix(Reach { guess: how == Mend::Guess, warnings: how == Mend::Warnings });
+        self.dispatch(Action::MendAsked);
         self.mending.set(Some(self.ask(task, move |session, edits, answer| {
             if let Answer::Fixed(repair) = answer {
                 session.take_repair(edits, repair, how);

@@ -16,6 +16,8 @@ pub(crate) struct State {
     pub(crate) verdict: Verdict,
     /// Whether the text has changed since the verdict.
     pub(crate) is_outdated: bool,
+    /// Whether many fixes are being worked out.
+    pub(crate) is_mending: bool,
     /// The titles of the fixes that made the text as it now stands. With none, the engine found none that held.
     pub(crate) applied: Option<Rc<[String]>>,
     /// Always about the current text.
@@ -72,6 +74,7 @@ pub(crate) enum Action {
     /// About the text after this many edits.
     Judged(u32, Verdict),
     Retried,
+    MendAsked,
     Opened(Overlay),
     Closed,
     Moved(usize),
@@ -98,6 +101,9 @@ impl Reducible for State {
             _ => {}
         }
         let state = Rc::make_mut(&mut self);
+        // Each of these is the outcome of a mend, or withdraws it.
+        state.is_mending &=
+            !matches!(action, Action::Edited(_) | Action::Applied(_) | Action::Judged(..) | Action::Opened(_));
         match action {
             Action::Edited(edits) => {
                 (state.edits, state.is_outdated, state.applied, state.dialog) = (edits, true, None, None);
@@ -105,6 +111,7 @@ impl Reducible for State {
             Action::Applied(titles) => state.applied = Some(titles),
             Action::Judged(_, verdict) => (state.verdict, state.is_outdated) = (verdict, false),
             Action::Retried => (state.retries, state.verdict) = (state.retries + 1, Verdict::Awaited),
+            Action::MendAsked => state.is_mending = true,
             Action::Opened(overlay) => state.dialog = Some(overlay),
             Action::Closed => state.dialog = None,
             Action::Moved(cursor) => (state.cursor, state.explained) = (Some(cursor), None),
@@ -151,6 +158,14 @@ mod tests {
     fn a_proposal_awaits_review_until_the_text_changes() {
         assert!(after([review()]).dialog.is_some());
         assert_eq!(after([review(), Action::Edited(1)]).dialog, None);
+    }
+
+    #[test]
+    fn a_mend_is_under_way_until_its_outcome_or_an_edit() {
+        assert!(after([Action::MendAsked, Action::Moved(3)]).is_mending);
+        for end in [review(), Action::Edited(1), Action::Applied(Rc::default())] {
+            assert!(!after([Action::MendAsked, end]).is_mending);
+        }
     }
 
     #[test]

@@ -10,7 +10,7 @@ mod overlays;
 mod panels;
 mod problem_card;
 mod problem_list;
-mod prose;
+pub(crate) mod prose;
 mod results;
 mod status_bar;
 mod summary;

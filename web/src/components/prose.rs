@@ -2,7 +2,7 @@ use yew::prelude::*;
 
 /// Renders a message of the engine, with what stands between backticks as code. It quotes the user's text,
 /// so all of it becomes text nodes.
-pub(super) fn prose(message: &str) -> Html {
+pub(crate) fn prose(message: &str) -> Html {
     html! {
         for (plain, code) in pieces(message) {
             { plain }

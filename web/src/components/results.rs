@@ -18,8 +18,8 @@ const MAX_TITLES: usize = 8;
 pub(super) struct ResultsProps {
     pub(super) label: AttrValue,
     pub(super) verdict: Verdict,
-    /// Whether the verdict is on an earlier text or setting.
-    pub(super) is_outdated: bool,
+    /// Whether the verdict is on an earlier text or setting, or fixes are being worked out.
+    pub(super) is_busy: bool,
     pub(super) applied: Option<Rc<[String]>>,
     /// The tabs that choose among panels, if there are any.
     pub(super) tabs: Html,
@@ -33,8 +33,8 @@ pub(super) struct ResultsProps {
 /// The pane beside the editor: the verdict, what can be done about it, and the problems.
 #[component]
 pub(super) fn Results(props: &ResultsProps) -> Html {
-    let ResultsProps { label, verdict, is_outdated, applied, tabs, panel, on_mend, on_choice, on_retry } = props;
-    let busy = *is_outdated || matches!(verdict, Verdict::Awaited | Verdict::Downloading(_));
+    let ResultsProps { label, verdict, is_busy, applied, tabs, panel, on_mend, on_choice, on_retry } = props;
+    let busy = *is_busy || matches!(verdict, Verdict::Awaited | Verdict::Downloading(_));
     let (report, status) = match verdict {
         Verdict::Awaited => (None, headline("spinner", "Checking…", "Nothing leaves your browser.")),
         Verdict::Downloading(asset) => (None, headline("spinner", "Checking…", &format!("Loading the {asset}."))),

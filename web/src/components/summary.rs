@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use manifix_protocol::Findings;
+use manifix_protocol::{Findings, Role};
 use yew::prelude::*;
 
 use super::counted;
@@ -23,7 +23,9 @@ pub fn Summary(SummaryProps { report }: &SummaryProps) -> Html {
     let counts: Vec<_> =
         counts.iter().filter(|(count, ..)| *count > 0).map(|&(count, one, many)| counted(count, one, many)).collect();
     let (counts, version) = (counts.join(", "), report.setting.version);
-    if errors > 0 {
+    if errors > 0 && report.setting.role != Role::Manifest {
+        headline("error", &counts, "The output is not ready to use.")
+    } else if errors > 0 {
         headline("error", &counts, &format!("Kubernetes {version} would refuse this."))
     } else if unchecked > 0 {
         headline("info", &counts, &format!("No errors in what could be checked for Kubernetes {version}."))

@@ -80,7 +80,8 @@ pub fn Workbench(props: &WorkbenchProps) -> Html {
         Role::Sample => "Sample",
     }));
     let setup = Setup { role: props.setting.role, label: label.clone(), read_only: props.read_only };
-    let is_outdated = state.is_outdated || state.report().is_some_and(|report| report.setting != props.setting);
+    let is_busy =
+        state.is_outdated || state.is_mending || state.report().is_some_and(|report| report.setting != props.setting);
     html! {
         <div class="workbench">
             <div class="sheet">
@@ -98,7 +99,7 @@ pub fn Workbench(props: &WorkbenchProps) -> Html {
                 label={format!("{label} results")}
                 verdict={state.verdict.clone()}
                 applied={state.applied.clone()}
-                {is_outdated}
+                {is_busy}
                 {tabs}
                 {panel}
                 {on_mend}

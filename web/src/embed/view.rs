@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use super::link::snapshot;
 use super::options::Options;
+use crate::components::prose::prose;
 use crate::components::{Generated, Workbench};
 use crate::session::TYPING_PAUSE_MS;
 use crate::{Checker, Editor};
@@ -40,7 +41,7 @@ pub(super) fn Embedded(EmbeddedProps { checker, editor, original, options, on_ed
     };
     html! {
         <div class="embed">
-            { for options.troubles().map(|trouble| html! { <p class="trouble">{ trouble }</p> }) }
+            { for options.troubles().map(|trouble| html! { <p class="trouble">{ prose(&trouble) }</p> }) }
             <Workbench {editor} checker={checker.clone()} {setting} read_only={options.readonly} {on_edit} />
             if setting.role != Role::Manifest {
                 <Generated

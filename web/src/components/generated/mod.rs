@@ -84,7 +84,7 @@ pub fn Generated(props: &GeneratedProps) -> Html {
         }
         (Some(_), View::Rbac, _) => Html::default(),
         (Some(output), _, None) if !output.faulty.is_empty() => {
-            empty("No CRD yet. It follows once the errors are mended.")
+            empty(&format!("No CRD yet. It follows once the errors in {} are mended.", output.faulty.join(", ")))
         }
         (Some(_), _, None) => empty(
             "No CRD yet. Paste the Go types of a kind (its `Spec` struct alone will do), or a sample resource in YAML.",
