@@ -3,14 +3,16 @@
 /// Registers the rules of a family. Each module has a `RULE`, its `HOOKS` and its `CASES`.
 macro_rules! family {
     ($($rule:ident),* $(,)?) => {
+        pub(super) static RULES: &[&crate::Rule] = &[$(&$rule::RULE),*];
         pub(super) static HOOKS: &[(crate::Stamp, &[crate::hooks::Hook])] = &[$(($rule::RULE.stamp(), $rule::HOOKS)),*];
         pub(super) static CASES: &[(&crate::Rule, &[crate::Case])] = &[$((&$rule::RULE, $rule::CASES)),*];
     };
 }
 
-/// Two lists and not one, so that the linker can leave the prose and the cases out of a program that only checks.
+/// Three lists and not one, so that the linker can leave out the prose and the cases where nothing reads them.
 macro_rules! families {
     ($($family:ident),* $(,)?) => {
+        static RULES: &[&[&Rule]] = &[structure::RULES, $($family::RULES),*];
         static HOOKS: &[&[(Stamp, &[Hook])]] = &[$($family::HOOKS),*];
         static CASES: &[&[(&Rule, &[Case])]] = &[$($family::CASES),*];
     };
@@ -58,7 +60,7 @@ use crate::{Case, Rule, Stamp};
 pub use relations::Summary;
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    structure::RULES.iter().copied().chain(CASES.iter().copied().flatten().map(|&(rule, _)| rule))
+    RULES.iter().copied().flatten().copied()
 }
 
 /// The further examples of every rule.
