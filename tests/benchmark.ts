@@ -24,8 +24,7 @@ test("a types file of 2,000 lines", async ({ page, playground }) => {
   await page.addInitScript(`
     const post = Worker.prototype.postMessage;
     Worker.prototype.postMessage = function (message) {
-      const task = /^{"Ask":"(\\w+)"}$/.exec(message[0])?.[1];
-      if (task) performance.mark(task.toLowerCase());
+      if (message[0] === '{"Ask":"Check"}') performance.mark("check");
       post.call(this, message);
     };
     new MutationObserver(([{ target }]) => {
@@ -38,21 +37,16 @@ test("a types file of 2,000 lines", async ({ page, playground }) => {
   await source.paste(typesFile());
   await expect(page.locator(".generated")).toContainText("bigs.");
 
-  const times: Record<"generate" | "check", number[]> = { generate: [], check: [] };
+  const times: number[] = [];
   for (let round = 0; round < ROUNDS; round += 1) {
     await page.evaluate("performance.clearMarks()");
     await page.keyboard.type("x");
     await page.waitForFunction("performance.getEntriesByName('shown').length > 0");
-    for (const start of ["generate", "check"] as const) {
-      times[start].push(
-        await page.evaluate((start: string) => performance.measure("", start, "shown").duration, start),
-      );
-    }
+    times.push(await page.evaluate(() => performance.measure("", "check", "shown").duration));
     await source.settled();
   }
   const lines = String(typesFile().split("\n").length);
-  report(`${lines} lines of Go, from the request to the new CRD in the page`, times.generate);
-  report("The same with the check and the lints, which go first", times.check);
+  report(`${lines} lines of Go, from the request for its check to the new CRD in the page`, times);
 });
 
 for (const [what, document] of Object.entries({ "no errors": OPENING_MENDED, "an error in each document": OPENING })) {
@@ -77,7 +71,7 @@ for (const [what, document] of Object.entries({ "no errors": OPENING_MENDED, "an
   });
 }
 
-test("memory over 1,000 edits", async ({ context, page, playground }) => {
+test("memory over 2,000 edits", async ({ context, page, playground }) => {
   await page.addInitScript(`
     const instantiate = WebAssembly.instantiateStreaming;
     WebAssembly.instantiateStreaming = async (...args) => (window.wasm = await instantiate(...args));
@@ -85,7 +79,7 @@ test("memory over 1,000 edits", async ({ context, page, playground }) => {
   await playground.open();
   const browser = await context.newCDPSession(page);
   await playground.paste(`${OPENING}# `);
-  for (let edit = 1; edit <= 1000; edit += 1) {
+  for (let edit = 1; edit <= 2000; edit += 1) {
     await page.keyboard.press(edit % 20 < 10 ? "x" : "Backspace");
     // Long enough for each edit to be checked.
     await page.waitForTimeout(200);
