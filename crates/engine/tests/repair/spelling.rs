@@ -110,3 +110,11 @@ fn a_line_is_not_deleted_for_being_short() {
         ENGINE.fix(&object("v1", "PersistentVolumeClaim", claim), manifix_engine::FixOptions::default().guess(true));
     assert!(fixed.text.contains("- ro"), "{}", fixed.text);
 }
+
+#[test]
+fn dropping_a_word_of_a_value_is_never_sure() {
+    assert_guess(&service("type: ClusterIP None"), &service("type: ClusterIP"));
+    assert_sure(&service("type: Cluster IP"), &service("type: ClusterIP"));
+    let joined = config_map("a: b").replace("\nmetadata:", " metadata:");
+    assert!(ENGINE.fix(&joined, manifix_engine::FixOptions::default()).text.contains("metadata:"));
+}

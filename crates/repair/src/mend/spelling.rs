@@ -101,8 +101,11 @@ pub(super) fn of_value(bench: &Workbench, node: Node, choices: &[String]) -> Vec
         };
         // `data1` and `data2` are two names, not one misspelt.
         let is_sibling = !is_header && without_digits(written) == without_digits(choice);
+        // `ConfigMap metadata:` is two lines run together, and only the author may drop a word.
+        let mut words = written.split_whitespace();
+        let drops_word = words.clone().nth(1).is_some() && words.any(|word| word.eq_ignore_ascii_case(choice));
         let mend = Mend::new(format!("Change it to {}", code(choice)), vec![bench.splicer.respelt(node, choice)], cost);
-        Some(mend.revealing(scope).for_review(is_sibling))
+        Some(mend.revealing(scope).for_review(is_sibling || drops_word))
     };
     let mut distinct: Vec<_> = choices.iter().filter(|choice| !choice.is_empty()).collect();
     distinct.order_by(|&it| it);
