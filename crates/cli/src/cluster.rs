@@ -40,15 +40,15 @@ fn vet(engine: &Engine, file: &SourceFile) -> Result<()> {
     if !others.is_empty() {
         eprintln!("{}: CRDs that are not of {CRD_VERSION} are passed over.", printable(&file.path));
     }
-    if errors(engine, &file.text, &crds).is_empty() {
-        return Ok(());
-    }
+    let mut found = errors(engine, &file.text, &crds);
     // A CRD that is only too new for `--k8s` still describes its kind.
-    let errors = errors(&built_in(Version::NEWEST)?, &file.text, &crds);
-    if errors.is_empty() {
+    if !found.is_empty() && engine.version() != Version::NEWEST {
+        found = errors(&built_in(Version::NEWEST)?, &file.text, &crds);
+    }
+    if found.is_empty() {
         return Ok(());
     }
-    excerpt::print(&mut anstream::stderr(), &file.path, &file.text, &errors)?;
+    excerpt::print(&mut anstream::stderr(), &file.path, &file.text, &found)?;
     eprintln!("{}: the server would refuse this CRD, so verdicts by it may be wrong.", printable(&file.path));
     Ok(())
 }

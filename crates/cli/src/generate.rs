@@ -33,12 +33,20 @@ pub(crate) fn crds(args: &CrdArgs) -> Result<Outcome> {
 
 /// Each name is put in an otherwise sound CRD, so that the server's own rules judge it.
 fn check_names(options: &CrdOptions) -> Result<()> {
-    for (flag, name, place) in [
+    let names = [
         ("--group", &options.group, "/spec/group"),
         ("--version", &options.version, "/spec/versions/0/name"),
         ("--kind", &options.kind, "/spec/names/kind"),
-    ] {
-        let Some(name) = name.as_deref().filter(|name| !name.is_empty()) else { continue };
+    ];
+    let mut given = names
+        .into_iter()
+        .filter_map(|(flag, name, place)| Some((flag, name.as_deref().filter(|name| !name.is_empty())?, place)))
+        .peekable();
+    if given.peek().is_none() {
+        return Ok(());
+    }
+    let engine = built_in(Version::NEWEST)?;
+    for (flag, name, place) in given {
         let schema = json!({"openAPIV3Schema": {"type": "object"}});
         let mut crd = json!({
             "apiVersion": "apiextensions.k8s.io/v1",
@@ -57,7 +65,7 @@ fn check_names(options: &CrdOptions) -> Result<()> {
         let is_about_it = |found: &&Diagnostic| {
             found.is_error() && found.code != "unapproved-group" && found.span.of(&text) != "apps.example.com"
         };
-        if let Some(error) = built_in(Version::NEWEST)?.check(&text).iter().find(is_about_it) {
+        if let Some(error) = engine.check(&text).iter().find(is_about_it) {
             bail!("the server would refuse this {flag}. {}", error.message);
         }
     }

@@ -74,13 +74,13 @@ fn check_queue_by(crds: &str, flags: &str) -> Run {
 #[test]
 fn a_broken_crd_is_named_as_the_cause() {
     let crd = manifix(".", "crd -", QUEUE).stdout;
-    for (broken, complaint) in [
-        (crd.replacen("properties:", "propertes:", 1).as_str(), "`propertes` is not a field"),
-        (crd.split("  versions:").next().unwrap(), "needs `versions`"),
-        (&crd.replace("k8s.io/v1", "k8s.io/v1beta1"), "not of apiextensions.k8s.io/v1"),
+    for (broken, status, complaint) in [
+        (crd.replacen("properties:", "propertes:", 1).as_str(), 1, "`propertes` is not a field"),
+        (crd.split("  versions:").next().unwrap(), 0, "needs `versions`"),
+        (&crd.replace("k8s.io/v1", "k8s.io/v1beta1"), 2, "not of apiextensions.k8s.io/v1"),
     ] {
         let run = check_queue_by(broken, "");
-        assert!(run.stderr.contains(complaint), "{}", run.stderr);
+        assert!(run.status == status && run.stderr.contains(complaint), "{}: {}", run.status, run.stderr);
     }
 }
 
