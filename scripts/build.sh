@@ -2,7 +2,7 @@
 # Builds and serves the site and the command.
 
 # The standard library, rebuilt for size and without panic messages, takes a tenth off the wasm. These flags are
-# unstable, which a pinned toolchain makes harmless; plain `trunk build` does without them.
+# unstable, which a pinned toolchain makes harmless. `./dev serve` does without them.
 readonly FOR_SIZE=(
   RUSTC_BOOTSTRAP=1
   "CARGO_UNSTABLE_BUILD_STD=std,panic_abort"
@@ -10,21 +10,28 @@ readonly FOR_SIZE=(
   "CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=-Zunstable-options -Cpanic=immediate-abort"
 )
 
-build_site() {
+# Trunk runs cargo offline, so every crate has to be on the machine before it starts.
+need_trunk() {
   need_node_modules
   need_wasm_tools
+  cargo fetch --locked
+}
+
+build_site() {
+  need_trunk
+  # The rebuilt standard library depends on crates of its own.
+  env "${FOR_SIZE[@]}" cargo fetch --locked --target "$WASM_TARGET"
   step "Building the site into dist/"
   env "${FOR_SIZE[@]}" trunk build
 }
 
 ## serve [--port N]: Build the site, serve it on loopback, and rebuild it on changes
 command_serve() {
-  need_node_modules
-  need_wasm_tools
+  need_trunk
   step "Building the site; its address follows when it is ready"
   # Not into dist/, which must never hold the script that reloads the page.
   mkdir -p target/serve
-  exec env "${FOR_SIZE[@]}" trunk serve --dist target/serve "$@"
+  exec trunk serve --release=false --cargo-profile serve --dist target/serve "$@"
 }
 
 ## build: Build the site and its manual into dist/, and the command into target/release/manifix

@@ -35,7 +35,8 @@ need_crate() {
   PATH=$root/bin:$PATH
   [[ -x $root/bin/$1 ]] && return
   step "Compiling $2 $3 into $root (once; this takes a few minutes)"
-  cargo install "$2" --version "$3" --root "$root" "${@:4}"
+  # These tools run for seconds, so optimising them fully would cost more than it saves.
+  CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_LTO=off cargo install "$2" --version "$3" --root "$root" "${@:4}"
 }
 
 has_conda_toolchain() {
