@@ -161,8 +161,11 @@ type Fields<'a> = BTreeMap<&'a str, &'a GoField>;
 /// A struct's fields by their JSON names, with those of inlined structs.
 fn json_fields<'a>(release: &'a Release, package: &str, name: &str) -> Fields<'a> {
     let mut fields = Fields::new();
-    let Some(GoType::Struct(declared)) = release.declaration(package, name).map(|found| &found.definition) else {
-        return fields;
+    let declared = match release.declaration(package, name).map(|found| &found.definition) {
+        Some(GoType::Struct(declared)) => declared,
+        // A beta version may take a struct over from the stable one, under an alias.
+        Some(GoType::Named(package, name)) => return json_fields(release, package, name),
+        _ => return fields,
     };
     for field in declared {
         let inlined = if let GoType::Pointer(target) = &field.ty { target } else { &field.ty };
