@@ -2,12 +2,12 @@
 - id: manifix
   name: manifix check
   description: Reports what the Kubernetes API server would refuse in a manifest.
-  entry: manifix check
+  entry: manifix check --skip-others
   language: system
   types: [yaml]
 - id: manifix-fix
   name: manifix fix
   description: Applies the sure fixes to Kubernetes manifests.
-  entry: manifix fix
+  entry: manifix fix --skip-others
   language: system
   types: [yaml]

@@ -42,9 +42,9 @@ export async function fullBuild(): Promise<FullBuild> {
   return once("worker-full_bg.wasm", async (wasm) => start(import("trunk:worker-full.js"), wasm));
 }
 
-export async function generator(): Promise<InstanceType<FullBuild["Generator"]>> {
+export async function generator(version: string): Promise<InstanceType<FullBuild["Generator"]>> {
   return once("descriptions.json", async (bytes) => {
-    const [build, descriptions] = await Promise.all([fullBuild(), bytes]);
-    return new build.Generator(descriptions);
+    const [build, descriptions, schemas] = await Promise.all([fullBuild(), bytes, pack(version)]);
+    return new build.Generator(descriptions, schemas);
   });
 }

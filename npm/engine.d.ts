@@ -16,7 +16,7 @@ declare module "trunk:worker.js" {
 declare module "trunk:worker-full.js" {
   export { Engine, default } from "trunk:worker.js";
   export class Generator {
-    constructor(descriptions: Uint8Array);
+    constructor(descriptions: Uint8Array, pack: Uint8Array);
     generateCrd(
       files: readonly import("./index").SourceFile[],
       options: import("./index").GenerateOptions,

@@ -8,7 +8,7 @@ import type { CheckOptions } from "./index.js";
 const VERSIONS = names.flatMap((name: string) => /^packs\/(.*)\.json$/.exec(name)?.[1] ?? []).sort();
 
 /** Takes `1.34`, and also `v1.34.3` as `kubectl version` prints it. */
-function versionOf(k8s: unknown = VERSIONS.at(-1)): string {
+export function versionOf(k8s: unknown = VERSIONS.at(-1)): string {
   if (typeof k8s !== "string") throw new TypeError('k8s must be a string, such as "1.30"');
   const version = /^v?(1\.\d+)(\.|$)/.exec(k8s)?.[1] ?? "";
   if (VERSIONS.includes(version)) return version;

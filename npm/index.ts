@@ -9,7 +9,7 @@ import type {
   SourceFile,
 } from "../crates/wasm/src/types.js";
 import { generator } from "./downloads.js";
-import { mayHoldCrd, withEngine } from "./engines.js";
+import { mayHoldCrd, versionOf, withEngine } from "./engines.js";
 
 export type * from "../crates/wasm/src/types.js";
 
@@ -38,7 +38,7 @@ export async function generateCrd(
 ): Promise<GenerateResult> {
   const files = typeof source === "string" ? [{ name: "", text: source }] : source;
   if (!Array.isArray(files)) throw new TypeError("source must be a string, or an array of files");
-  return (await generator()).generateCrd(files, options);
+  return (await generator(versionOf())).generateCrd(files, options);
 }
 
 /** Makes a commented resource for each CRD in `text`. */

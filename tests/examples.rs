@@ -1,7 +1,7 @@
 //! Holds each example of the page's menu to what its title says.
 
 use manifix_diagnostic::Diagnostic;
-use manifix_engine::{CrdOptions, Crds, Descriptions, Engine, FixOptions, SourceFile, generate_crds};
+use manifix_engine::{CrdOptions, Crds, Descriptions, Engine, FixOptions, SourceFile};
 use manifix_schema::{Version, bundled_pack};
 use manifix_web::snapshot::Mode;
 use manifix_web::{EXAMPLES, Example};
@@ -103,7 +103,7 @@ fn each_source_has_just_the_mistake_that_it_names() {
     let descriptions = Descriptions::from_table(manifix_descriptions::BUNDLED).unwrap();
     for (example, &mistake) in examples(Mode::Crd, &SOURCES) {
         let files: Vec<_> = example.files.iter().map(|&(name, text)| SourceFile::new(name, text)).collect();
-        let generated = generate_crds(&files, &CrdOptions::default(), Some(&descriptions));
+        let generated = engine.generate_crds(&files, &CrdOptions::default(), Some(&descriptions));
         let found = generated.diagnostics[0].iter().cloned().chain(engine.lint_go(&files).remove(0));
         assert_eq!(found.map(|it| it.code).collect::<Vec<_>>(), mistake.as_slice(), "{}", example.title);
         assert!(mistake.is_some() || generated.documents.len() == 1, "{}", example.title);

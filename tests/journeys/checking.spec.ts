@@ -53,6 +53,12 @@ test("an empty editor gets no all-clear", async ({ playground }) => {
   await expect(playground.problems).toHaveCount(0);
 });
 
+test("text that is all comments gets no all-clear", async ({ playground }) => {
+  await playground.paste("# Source: shop/templates/a.yaml\n---\n# nothing was rendered\n");
+  await expect(playground.status).toContainText("Nothing to check");
+  await expect(playground.problems).toHaveCount(0);
+});
+
 test("the version picker changes the verdict, and fetches only that version", async ({ playground }) => {
   await playground.paste(example("removed-api"));
   await expect(playground.status).toContainText("1 error");

@@ -29,6 +29,16 @@ test("Fix all moves a Pod field with its comment, on the oldest version too", as
   );
 });
 
+test("a fix that the gate refuses is a Maybe that says why", async ({ playground }) => {
+  await playground.paste(
+    "apiVersion: v1\nkind: Service\nmetadata: {name: a}\nspec:\n  ports:\n  - {port: 22, protocol: SFTP}\n",
+  );
+  await expect(playground.problems.getByRole("button", { name: /^Maybe/ })).toContainText(
+    "changes text that you wrote",
+  );
+  await expect(playground.button("Fix all")).toBeDisabled();
+});
+
 test("Fix all leaves the cursor and the scroll position with their line", async ({ page, playground }) => {
   await playground.paste(`${OPENING}${"# filler\n".repeat(300)}# here\n---\n${OPENING}`);
   const here = playground.editor.getByText("# here");

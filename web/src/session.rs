@@ -101,10 +101,13 @@ impl Session {
             return self.dispatch(Action::Judged(self.editor().edits(), Verdict::Blank));
         }
         self.checking.set(Some(self.ask(Task::Check, move |session, edits, answer| {
-            if let Answer::Checked(findings) = answer {
-                let report = Report { edits, setting: setting.clone(), findings };
-                session.dispatch(Action::Judged(edits, Verdict::Reported(Rc::new(report))));
-            }
+            let verdict = match answer {
+                Answer::Checked(findings) => {
+                    Verdict::Reported(Rc::new(Report { edits, setting: setting.clone(), findings }))
+                }
+                _ => Verdict::Blank,
+            };
+            session.dispatch(Action::Judged(edits, verdict));
         })));
     }
 
@@ -157,8 +160,12 @@ impl Session {
 
     fn preview(&self, edits: u32, fix: Fix) {
         let Some(text) = self.editor().preview(edits, &fix) else { return };
-        let outlook = if fix.sure { "This fix is the clear winner." } else { "Only you know whether this was meant." };
-        let proposal = Proposal { edits, title: "Preview", outlook: outlook.into(), text, applied: [fix.title].into() };
+        let outlook = match &fix.caution {
+            _ if fix.sure => "This fix is safe to apply.".to_owned(),
+            Some(caution) => format!("{caution} Only you know whether this was meant."),
+            None => "Only you know whether this was meant.".to_owned(),
+        };
+        let proposal = Proposal { edits, title: "Preview", outlook, text, applied: [fix.title].into() };
         self.dispatch(Action::Opened(Overlay::Review(Rc::new(proposal))));
     }
 

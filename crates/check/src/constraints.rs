@@ -8,7 +8,7 @@ use crate::formats::Format;
 use crate::quantity::Quantity;
 use crate::rules::structure::{invalid_enum, missing_field};
 use crate::wording::{code, list};
-use crate::{Cause, Context};
+use crate::{Cause, Context, Finding};
 
 /// The value of a field that is no pointer in Go, where `""`, `0`, `false` and `[]` count as absent.
 pub(crate) fn given<'a>(parent: Node<'a>, path: &str) -> Option<Node<'a>> {
@@ -57,11 +57,12 @@ impl<'a> Context<'a> {
         let Some(written) = node.as_str().or(node.is_null().then_some("")) else { return true };
         let Err(flaw) = format(written) else { return true };
         let is_key = node.key().is_none() && node.parent().is_some_and(|parent| parent.value() == Value::Map);
-        if is_key {
-            self.say(node, format!("{} cannot be a key here: it {flaw}.", code(written)));
+        let finding = if is_key {
+            self.rule.finding(node.headline(), format!("{} cannot be a key here: it {flaw}.", code(written)))
         } else {
-            self.refuse(node, &format!("cannot be {}: it {flaw}", code(written)));
-        }
+            self.fault(node, &format!("cannot be {}: it {flaw}", code(written)))
+        };
+        self.report(finding.tidy(node, format));
         false
     }
 
@@ -221,13 +222,25 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// The field whose value is `node` may not be there at all. `reason` goes on from the field's name.
+    /// The field whose value is `node` may not be as it is. `reason` goes on from the field's name.
     pub(crate) fn forbid(&mut self, node: impl Into<Option<Node<'a>>>, reason: &str) {
         if let Some(node) = node.into() {
-            let mut finding = self.fault(node, reason);
-            finding.diagnostic.span = node.key().unwrap_or(node).headline();
-            self.report(finding);
+            self.report(self.fault_of_field(node, reason));
         }
+    }
+
+    /// As [`Self::forbid`], for a field that has to go.
+    pub(crate) fn exclude(&mut self, node: impl Into<Option<Node<'a>>>, reason: &str) {
+        if let Some(value) = node.into() {
+            let cause = value.key().map_or(Cause::Other, |key| Cause::Excluded { entry: Entry { key, value } });
+            self.report(self.fault_of_field(value, reason).because(cause));
+        }
+    }
+
+    fn fault_of_field(&self, value: Node, reason: &str) -> Finding<'a> {
+        let mut finding = self.fault(value, reason);
+        finding.diagnostic.span = value.key().unwrap_or(value).headline();
+        finding
     }
 
     /// The string must be one of `names`, which are those of each `what` in scope. Returns whether it is.

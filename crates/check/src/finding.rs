@@ -2,6 +2,7 @@ use manifix_diagnostic::{Diagnostic, Edit, Fix, Label, Span};
 use manifix_schema::{Kind, TypeId};
 use manifix_yaml::{Entry, Node, Style, emit};
 
+use crate::formats::Format;
 use crate::wording::code;
 
 /// A fault, in words for people and as data for `repair`.
@@ -50,6 +51,10 @@ pub enum Cause<'a> {
         lost: Entry<'a>,
         kept: Entry<'a>,
     },
+    /// A field that cannot stay beside its neighbours, whatever its value.
+    Excluded {
+        entry: Entry<'a>,
+    },
     /// A list item that was meant to go on with the item before it.
     SplitItem {
         item: Node<'a>,
@@ -68,6 +73,20 @@ impl<'a> Finding<'a> {
         };
         let title = format!("Change {} to {}", code(node.as_str().unwrap_or(node.source())), code(text));
         self.fix(Fix::new(title, sure, vec![Edit::replace(node.span(), written)]))
+    }
+
+    /// Offers the nearest string that has the `format`. Others may refer to the old one, so that is never sure.
+    #[must_use]
+    pub(crate) fn tidy(self, node: Node, format: Format) -> Self {
+        let written = node.as_str().unwrap_or_default();
+        let unquoted = written.trim_matches(|c: char| c.is_whitespace() || "\"'“”‘’,;".contains(c));
+        let closed_up = unquoted.replace(" -", "-").replace("- ", "-").replace(" .", ".").replace(". ", ".");
+        let as_name = closed_up.to_lowercase().replace(['_', ' '], "-");
+        let candidates = [unquoted, &closed_up, &closed_up.replace(' ', "-"), &as_name, &as_name.replace('.', "-")];
+        match candidates.into_iter().find(|&tidy| tidy != written && !tidy.is_empty() && format(tidy).is_ok()) {
+            Some(tidy) => self.rewrite(node, tidy, false),
+            None => self,
+        }
     }
 
     #[must_use]

@@ -1,25 +1,29 @@
 //! What the API server would refuse in a manifest. Fetches nothing, and never reasons about indentation.
 
 mod cases;
+mod classify;
 mod constraints;
 mod context;
 pub mod extension;
 mod finding;
 mod formats;
 mod hooks;
+pub mod migration;
 mod quantity;
 mod rule;
 mod rules;
 mod scalars;
+pub mod slots;
 pub mod spelling;
 mod unique;
 mod walk;
 pub mod wording;
 
 pub use cases::Case;
+pub use classify::{Classified, Content, is_encrypted, patch_paths};
 pub use finding::{Cause, Finding};
 pub use rule::Rule;
-pub use rules::{Summary, cases, rules};
+pub use rules::{Summary, cases, is_placeholder, no_object, rules};
 pub use scalars::fits;
 
 use std::sync::Arc;

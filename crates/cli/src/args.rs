@@ -137,6 +137,9 @@ pub(crate) struct ScaffoldArgs {
 pub(crate) struct Input {
     #[command(flatten)]
     pub(crate) cluster: Cluster,
+    /// Skip named files that are not manifests, as those in a folder are
+    #[arg(long)]
+    pub(crate) skip_others: bool,
     /// Files, folders (searched for .yaml, .yml, .json and .go), or - for standard input
     #[arg(value_name = "PATH", required = true)]
     pub(crate) paths: Vec<PathBuf>,

@@ -5,8 +5,7 @@ use manifix_engine::{Crds, Diagnostic, Engine, SourceFile, Version};
 use manifix_yaml::{Document, Node, split_documents};
 
 use crate::args::Cluster;
-use crate::excerpt::{self, printable};
-use crate::source;
+use crate::{excerpt, source, terminal};
 
 const CRD_VERSION: &str = "apiextensions.k8s.io/v1";
 
@@ -38,7 +37,7 @@ fn vet(engine: &Engine, file: &SourceFile) -> Result<()> {
     let (crds, others): (Vec<_>, Vec<_>) =
         documents.iter().flat_map(definitions).partition(|&crd| header(crd, "apiVersion") == CRD_VERSION);
     if !others.is_empty() {
-        eprintln!("{}: CRDs that are not of {CRD_VERSION} are passed over.", printable(&file.path));
+        terminal::note(&format!("{}: CRDs that are not of {CRD_VERSION} are passed over.", file.path))?;
     }
     let mut found = errors(engine, &file.text, &crds);
     // A CRD that is only too new for `--k8s` still describes its kind.
@@ -49,7 +48,7 @@ fn vet(engine: &Engine, file: &SourceFile) -> Result<()> {
         return Ok(());
     }
     excerpt::print(&mut anstream::stderr(), &file.path, &file.text, &found)?;
-    eprintln!("{}: the server would refuse this CRD, so verdicts by it may be wrong.", printable(&file.path));
+    terminal::note(&format!("{}: the server would refuse this CRD, so verdicts by it may be wrong.", file.path))?;
     Ok(())
 }
 

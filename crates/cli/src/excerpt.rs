@@ -2,8 +2,10 @@
 
 use std::io::{self, Write};
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use manifix_diagnostic::{Diagnostic, LineIndex, Severity, Span};
+use annotate_snippets::{AnnotationKind, Level, Message, Renderer, Snippet};
+use manifix_diagnostic::{Diagnostic, Fix, LineIndex, Severity, Span};
+
+use crate::terminal::printable;
 
 /// For one file. Nobody reads more in a terminal, and the other formats have them all.
 const MOST_SHOWN: usize = 100;
@@ -29,20 +31,27 @@ pub(crate) fn print(out: &mut impl Write, file: &str, text: &str, diagnostics: &
             .path(&file)
             .annotation(AnnotationKind::Primary.span(within(diagnostic.span)))
             .annotations(labels.map(|label| AnnotationKind::Context.span(within(label.span)).label(&label.message)));
-        let fixes = diagnostic.fixes.iter();
         let group = level(diagnostic.severity)
             .primary_title(&diagnostic.message)
             .id(diagnostic.code)
             .element(snippet)
-            .elements(
-                fixes.map(|fix| Level::HELP.with_name(if fix.sure { "fix" } else { "maybe" }).message(&fix.title)),
-            );
-        writeln!(out, "{}\n", Renderer::styled().render(&[group]))?;
+            .elements(diagnostic.fixes.iter().map(offer));
+        // The renderer replaces the control characters of ASCII in the source, and adds its own for colour.
+        let rendered = Renderer::styled().render(&[group]);
+        writeln!(out, "{}\n", rendered.replace(|c: char| c.is_control() && !c.is_ascii(), "\u{fffd}"))?;
     }
     if diagnostics.len() > MOST_SHOWN {
         writeln!(out, "{file}: {} more are not shown.\n", diagnostics.len() - MOST_SHOWN)?;
     }
     Ok(())
+}
+
+fn offer(fix: &Fix) -> Message<'_> {
+    let text = match fix.caution {
+        Some(caution) => format!("{}\n{caution}", fix.title),
+        None => fix.title.clone(),
+    };
+    Level::HELP.with_name(if fix.sure { "fix" } else { "maybe" }).message(printable(&text))
 }
 
 fn level(severity: Severity) -> Level<'static> {
@@ -57,9 +66,4 @@ fn whole_lines(text: &str, span: Span) -> Span {
     let first_line = text.len() - text.trim_start_matches('\u{feff}').len();
     let start = text[..span.start].rfind('\n').map_or(first_line, |newline| newline + 1);
     Span::new(start, text[span.end..].find('\n').map_or(text.len(), |newline| span.end + newline + 1))
-}
-
-/// `text` without the control characters with which it could command a terminal.
-pub(crate) fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
 }

@@ -8,8 +8,8 @@ use manifix_engine::Assistant;
 use manifix_engine::answer::{Explanation, Summary};
 
 use crate::args::ExplainArgs;
-use crate::excerpt::printable;
 use crate::outcome::Outcome;
+use crate::terminal::{self, printable};
 
 const WIDTH: usize = 100;
 
@@ -24,7 +24,7 @@ pub(crate) fn run(args: &ExplainArgs) -> Result<Outcome> {
 fn answer(assistant: Assistant, path: &str) -> Result<String> {
     let unknown = match assistant.explain(path) {
         Ok(explanation) => {
-            note_if_respelt(path, &explanation.path);
+            note_if_respelt(path, &explanation.path)?;
             return Ok(page(&explanation));
         }
         Err(unknown) => unknown,
@@ -33,7 +33,7 @@ fn answer(assistant: Assistant, path: &str) -> Result<String> {
     let homes = if path.contains('.') { Vec::new() } else { assistant.homes(path, None) };
     if !homes.is_empty() {
         let names: BTreeSet<_> = homes.iter().map(|home| &home.field.name).collect();
-        names.into_iter().for_each(|name| note_if_respelt(path, name));
+        names.into_iter().try_for_each(|name| note_if_respelt(path, name))?;
         return Ok(format!("`{path}` may go here:{}\n", lines(homes.into_iter().map(|home| home.path).collect())));
     }
     let hint = if unknown.suggestions.is_empty() { "" } else { " Try:" };
@@ -41,10 +41,11 @@ fn answer(assistant: Assistant, path: &str) -> Result<String> {
 }
 
 /// The assistant forgives case, plurals and short names, which a manifest may not have. An API version may go before.
-fn note_if_respelt(asked: &str, taken: &str) {
-    if !asked.ends_with(taken) {
-        eprintln!("{}", printable(&format!("Took `{asked}` to mean `{taken}`.")));
+fn note_if_respelt(asked: &str, taken: &str) -> io::Result<()> {
+    if asked.ends_with(taken) {
+        return Ok(());
     }
+    terminal::note(&format!("Took `{asked}` to mean `{taken}`."))
 }
 
 fn page(explanation: &Explanation) -> String {

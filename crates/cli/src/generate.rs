@@ -1,29 +1,29 @@
 //! `manifix crd`, `sample` and `rbac`. Standard output gets the YAML, and nothing if there is an error.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use manifix_engine::{
-    CrdOptions, Descriptions, Diagnostic, Generated, SourceFile, Version, generate_crds, generate_roles, is_go,
+    CrdOptions, Descriptions, Diagnostic, Engine, Generated, SourceFile, Version, generate_roles, is_go,
 };
 use serde_json::json;
 
 use crate::args::{CrdArgs, RbacArgs, SampleArgs};
 use crate::cluster::built_in;
-use crate::excerpt::{self, printable};
 use crate::outcome::Outcome;
 use crate::source::{self, Source};
+use crate::{excerpt, terminal};
 
 pub(crate) fn crds(args: &CrdArgs) -> Result<Outcome> {
     let options = args.options();
-    check_names(&options)?;
+    let engine = built_in(Version::NEWEST)?;
+    check_names(&engine, &options)?;
     let mut files = read(&args.paths, source::MANIFESTS_AND_GO)?;
     // An operator's folder holds its manifests too.
     if files.iter().any(is_go) {
         files.retain(is_go);
     }
-    let generated = generate_crds(&files, &options, Some(&descriptions()?));
+    let generated = engine.generate_crds(&files, &options, Some(&descriptions()?));
     print(
         &files,
         &generated,
@@ -32,20 +32,15 @@ pub(crate) fn crds(args: &CrdArgs) -> Result<Outcome> {
 }
 
 /// Each name is put in an otherwise sound CRD, so that the server's own rules judge it.
-fn check_names(options: &CrdOptions) -> Result<()> {
+fn check_names(engine: &Engine, options: &CrdOptions) -> Result<()> {
     let names = [
         ("--group", &options.group, "/spec/group"),
         ("--version", &options.version, "/spec/versions/0/name"),
         ("--kind", &options.kind, "/spec/names/kind"),
     ];
-    let mut given = names
+    let given = names
         .into_iter()
-        .filter_map(|(flag, name, place)| Some((flag, name.as_deref().filter(|name| !name.is_empty())?, place)))
-        .peekable();
-    if given.peek().is_none() {
-        return Ok(());
-    }
-    let engine = built_in(Version::NEWEST)?;
+        .filter_map(|(flag, name, place)| Some((flag, name.as_deref().filter(|name| !name.is_empty())?, place)));
     for (flag, name, place) in given {
         let schema = json!({"openAPIV3Schema": {"type": "object"}});
         let mut crd = json!({
@@ -106,8 +101,8 @@ fn print(files: &[SourceFile], generated: &Generated, if_nothing: &str) -> Resul
     }
     ensure!(!generated.documents.is_empty(), "{if_nothing}");
     for assumption in &generated.assumptions {
-        writeln!(log, "assumed: {}", printable(&assumption.to_string()))?;
+        terminal::note(&format!("assumed: {assumption}"))?;
     }
-    io::stdout().write_all(generated.text().as_bytes())?;
+    terminal::print_data(&generated.text())?;
     Ok(Outcome::Clean)
 }

@@ -2,9 +2,9 @@
 
 use std::process::ExitCode;
 
-use manifix_engine::{Diagnostic, Severity};
+use manifix_engine::{Content, Diagnostic, Severity};
 
-use crate::excerpt::printable;
+use crate::terminal;
 
 /// The worst one of a run is its exit status.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,7 +17,8 @@ pub(crate) enum Outcome {
 
 impl Outcome {
     pub(crate) fn failure(error: &anyhow::Error) -> Self {
-        eprintln!("manifix: {}", printable(&format!("{error:#}")));
+        // If even this cannot be written, the status is all that is left to say it with.
+        terminal::note(&format!("manifix: {error:#}")).ok();
         Self::CouldNotRun
     }
 }
@@ -37,6 +38,7 @@ pub(crate) struct Tally {
     warnings: usize,
     unchecked: usize,
     failures: usize,
+    skipped: Vec<Content>,
 }
 
 impl Tally {
@@ -54,6 +56,10 @@ impl Tally {
         }
     }
 
+    pub(crate) fn skip(&mut self, content: Content) {
+        self.skipped.push(content);
+    }
+
     pub(crate) fn fail(&mut self, error: &anyhow::Error) {
         self.outcome = Outcome::failure(error);
         self.failures += 1;
@@ -66,7 +72,25 @@ impl Tally {
         parts.extend((self.warnings > 0).then(|| counted(self.warnings, "warning", "warnings")));
         parts.extend((self.unchecked > 0).then(|| format!("{} not checked", self.unchecked)));
         let failed = if self.failures == 0 { String::new() } else { format!("; {} failed", self.failures) };
-        format!("{} in {}{failed}", parts.join(", "), counted(self.files, "file", "files"))
+        format!("{} in {}{}{failed}", parts.join(", "), counted(self.files, "file", "files"), self.skipped_files())
+    }
+
+    /// Such as "; skipped 3 files (2 of other tools, 1 template)".
+    fn skipped_files(&self) -> String {
+        if self.skipped.is_empty() {
+            return String::new();
+        }
+        let mut parts = Vec::new();
+        for (content, one, many) in [
+            (Content::OtherTool, "of another tool", "of other tools"),
+            (Content::Template, "template", "templates"),
+            (Content::Patch, "patch", "patches"),
+            (Content::Nothing, "with no object", "with no object"),
+        ] {
+            let count = self.skipped.iter().filter(|&&skipped| skipped == content).count();
+            parts.extend((count > 0).then(|| counted(count, one, many)));
+        }
+        format!("; skipped {} ({})", counted(self.skipped.len(), "file", "files"), parts.join(", "))
     }
 }
 

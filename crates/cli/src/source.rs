@@ -1,14 +1,15 @@
 //! Finds, reads and writes back the files named on the command line.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use atomic_write_file::AtomicWriteFile;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use manifix_engine::{MAX_TEXT_BYTES, SourceFile};
 use walkdir::{DirEntry, WalkDir};
+
+use crate::{replace, terminal};
 
 pub(crate) struct Source {
     /// `None` for standard input.
@@ -36,8 +37,10 @@ fn files_in(folder: &Path, endings: &[&str]) -> Vec<Result<PathBuf>> {
         entry.depth() > 0 && (name.as_encoded_bytes().starts_with(b".") || name == "vendor" || name == "node_modules")
     };
     let is_wanted = |path: &Path| {
+        // Reading a FIFO or a device may never end. A broken link is kept, to be reported.
+        let is_special = path.metadata().is_ok_and(|metadata| !metadata.is_file());
         let ending = path.extension().unwrap_or_default();
-        endings.iter().any(|known| ending.eq_ignore_ascii_case(known)) && !path.is_dir()
+        endings.iter().any(|known| ending.eq_ignore_ascii_case(known)) && !is_special
     };
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| !is_skipped(entry));
     let mut files: Vec<Result<_>> = entries.map(|entry| Ok(entry?.into_path())).collect();
@@ -69,21 +72,20 @@ impl Source {
         Ok(Self { path: (!is_stdin).then(|| path.to_owned()), file, encoding })
     }
 
-    /// Replaces the file whole or not at all, in the encoding that it had. Standard input goes to standard output.
+    /// Replaces the file, in the encoding that it had. Standard input goes to standard output.
     pub(crate) fn write(&self, text: &str) -> Result<()> {
-        let bytes: Vec<u8> = match self.encoding {
+        match &self.path {
+            Some(path) => replace::contents(path, &self.encode(&self.file.text), &self.encode(text)),
+            None if self.encoding == UTF_8 => Ok(terminal::print_data(text)?),
+            None => Ok(io::stdout().write_all(&self.encode(text))?),
+        }
+    }
+
+    fn encode(&self, text: &str) -> Vec<u8> {
+        match self.encoding {
             encoding if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             encoding if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             _ => text.into(),
-        };
-        let Some(path) = &self.path else { return Ok(io::stdout().write_all(&bytes)?) };
-        // Through any symbolic link, which a rename would otherwise replace.
-        let target = fs::canonicalize(path)?;
-        let metadata = fs::metadata(&target)?;
-        ensure!(metadata.is_file(), "it is not a regular file");
-        ensure!(!metadata.permissions().readonly(), "it is read-only");
-        let mut file = AtomicWriteFile::open(target)?;
-        file.write_all(&bytes)?;
-        Ok(file.commit()?)
+        }
     }
 }

@@ -28,8 +28,8 @@ impl Edit {
 #[derive(Clone, Debug, Default)]
 pub struct Patch {
     edits: BTreeMap<Span, String>,
-    /// For each edit, what it writes in the patched text, and where the text that it replaces ends.
-    written: OnceCell<Vec<(Span, usize)>>,
+    /// For each edit, what it writes in the patched text, and what it replaces in the original.
+    written: OnceCell<Vec<(Span, Span)>>,
 }
 
 impl Patch {
@@ -81,19 +81,33 @@ impl Patch {
         Some(Span::new(start, end))
     }
 
+    /// Where an offset of the patched text was before or, if the patch wrote it, where that edit starts.
+    pub fn nearest_origin(&self, offset: usize) -> usize {
+        match self.last_edit_before(offset) {
+            Some((written, replaced)) if offset < written.end => replaced.start,
+            Some((written, replaced)) => replaced.end + (offset - written.end),
+            None => offset,
+        }
+    }
+
     fn origin_of_byte(&self, offset: usize) -> Option<usize> {
+        match self.last_edit_before(offset) {
+            Some((written, replaced)) => Some(replaced.end + offset.checked_sub(written.end)?),
+            None => Some(offset),
+        }
+    }
+
+    /// The last edit whose text starts at or before `offset` in the patched text.
+    fn last_edit_before(&self, offset: usize) -> Option<(Span, Span)> {
         let written = self.written.get_or_init(|| {
             let (mut old, mut new) = (0, 0);
             Vec::from_iter(self.edits.iter().map(|(span, replacement)| {
                 let start = new + (span.start - old);
                 (old, new) = (span.end, start + replacement.len());
-                (Span::new(start, new), old)
+                (Span::new(start, new), *span)
             }))
         });
-        match written[..written.partition_point(|(span, _)| span.start <= offset)].last() {
-            Some((span, old_end)) => Some(old_end + offset.checked_sub(span.end)?),
-            None => Some(offset),
-        }
+        written[..written.partition_point(|(span, _)| span.start <= offset)].last().copied()
     }
 }
 
@@ -124,5 +138,6 @@ mod tests {
         assert_eq!(patch.origin(Span::new(2, 4)), Some(Span::new(0, 2)));
         assert_eq!(patch.origin(Span::new(4, 6)), Some(Span::new(4, 6)));
         assert_eq!(patch.origin(Span::new(1, 3)), None);
+        assert_eq!([1, 3, 5].map(|offset| patch.nearest_origin(offset)), [0, 1, 5]);
     }
 }

@@ -69,8 +69,10 @@ pub struct Label {
 #[non_exhaustive]
 pub struct Fix {
     pub title: String,
-    /// Whether it is the clear winner, and so may be applied without review.
+    /// Whether it may be applied without review.
     pub sure: bool,
+    /// What to look out for in a fix that is the clear winner, and yet is not sure.
+    pub caution: Option<&'static str>,
     /// Sorted and disjoint.
     pub edits: Vec<Edit>,
 }
@@ -78,6 +80,6 @@ pub struct Fix {
 impl Fix {
     pub fn new(title: String, sure: bool, mut edits: Vec<Edit>) -> Self {
         edits.order_by(|edit| edit.span);
-        Self { title, sure, edits }
+        Self { title, sure, caution: None, edits }
     }
 }

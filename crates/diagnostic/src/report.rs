@@ -41,6 +41,8 @@ pub struct Label {
 pub struct Fix {
     pub title: String,
     pub sure: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub caution: Option<String>,
     pub edits: Vec<Edit>,
 }
 
@@ -73,6 +75,7 @@ pub fn locate(text: &str, diagnostics: &[Diagnostic]) -> Vec<Problem> {
     let fix = |fix: &crate::Fix| Fix {
         title: fix.title.clone(),
         sure: fix.sure,
+        caution: fix.caution.map(str::to_owned),
         edits: fix.edits.iter().map(|edit| Edit { text: edit.text.clone(), range: range(edit.span) }).collect(),
     };
     let problem = |diagnostic: &Diagnostic| Problem {

@@ -62,13 +62,27 @@ impl Generated {
     }
 }
 
-/// From Go types or, if none of the files is Go, from the sample resources in them.
-/// Without `descriptions`, imported Go types have none.
-pub fn generate_crds(files: &[SourceFile], options: &Options, descriptions: Option<&Descriptions>) -> Generated {
-    match Generated::refused(files) {
-        Some(refused) => refused,
-        None if files.iter().any(is_go) => from_go(files, options, descriptions),
-        None => from_samples(files, options),
+impl Engine {
+    /// From Go types or, if none of the files is Go, from the sample resources in them. What the server would refuse
+    /// in the result is an error. Without `descriptions`, imported Go types have none.
+    pub fn generate_crds(
+        &self,
+        files: &[SourceFile],
+        options: &Options,
+        descriptions: Option<&Descriptions>,
+    ) -> Generated {
+        if let Some(refused) = Generated::refused(files) {
+            return refused;
+        }
+        let mut generated =
+            if files.iter().any(is_go) { from_go(files, options, descriptions) } else { from_samples(files, options) };
+        // A fault in the source leaves holes, which would be reported once more.
+        if !generated.has_errors() {
+            for (file, error) in self.refusals_of_crds(files, &generated) {
+                generated.diagnostics[file].push(error);
+            }
+        }
+        generated
     }
 }
 
@@ -128,7 +142,7 @@ impl Engine {
     /// A commented resource for each CRD in `file`. A constraint that one does not meet is a note on its CRD.
     pub fn generate_samples(&self, file: &SourceFile) -> Generated {
         let mut out = Generated { diagnostics: vec![self.check(&file.text)], ..Generated::default() };
-        out.diagnostics[0].retain(Diagnostic::is_error);
+        out.diagnostics[0].retain(|found| found.is_error() && found.code != "no-object");
         if out.has_errors() {
             return out;
         }

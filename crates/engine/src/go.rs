@@ -3,7 +3,7 @@
 use manifix_crdgen::{Options, SourceFile};
 use manifix_diagnostic::Diagnostic;
 
-use crate::{Engine, FixOptions, Fixed, Rule, fix, too_large};
+use crate::{Checked, Engine, FixOptions, Fixed, Rule, fix, too_large};
 
 /// By its name or, for a paste or a pipe, by what its lines start with.
 pub fn is_go(file: &SourceFile) -> bool {
@@ -38,7 +38,7 @@ impl Engine {
         by_file(files, manifix_crdgen::check(files, options).into_iter().chain(lints))
     }
 
-    /// The part of [`Self::check_go`] that [`generate_crds`](crate::generate_crds) does not report.
+    /// The part of [`Self::check_go`] that [`Self::generate_crds`] does not report.
     pub fn lint_go(&self, files: &[SourceFile]) -> Vec<Vec<Diagnostic>> {
         if refusals(files).is_some() {
             return by_file(files, []);
@@ -54,10 +54,10 @@ impl Engine {
         fixes: FixOptions,
         is_wanted: impl Fn(usize) -> bool,
     ) -> Vec<Fixed> {
-        let texts = files.iter().map(|file| file.text.as_str());
-        fix::to_fixed_point(texts, fixes, is_wanted, |texts| {
+        let texts: Vec<_> = files.iter().map(|file| file.text.as_str()).collect();
+        fix::to_fixed_point(&texts, fixes, is_wanted, |texts| {
             let files: Vec<_> = files.iter().zip(texts).map(|(file, text)| SourceFile::new(&file.path, text)).collect();
-            self.check_go(&files, options)
+            self.check_go(&files, options).into_iter().map(Checked::manifest).collect()
         })
     }
 }

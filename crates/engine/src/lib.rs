@@ -12,16 +12,17 @@ mod memo;
 #[cfg(feature = "full")]
 mod vet;
 
-pub use fix::{FixOptions, Fixed};
+pub use check::Checked;
+pub use fix::{Applied, FixOptions, Fixed, Stop};
 pub use manifix_assist::{Assistant, answer};
-pub use manifix_check::{Case, Rule, cases};
+pub use manifix_check::{Case, Content, Rule, cases, patch_paths};
 pub use manifix_descriptions::Descriptions;
 pub use manifix_diagnostic::{Diagnostic, Severity};
 pub use manifix_schema::{PackError, Version};
 #[cfg(feature = "full")]
 pub use {
     custom::{Crds, UnreadableCrd},
-    generate::{Generated, GeneratedDocument, generate_crds, generate_roles},
+    generate::{Generated, GeneratedDocument, generate_roles},
     go::{go_rules, is_go},
     manifix_crdgen::{Assumption, Options as CrdOptions, SourceFile},
     manifix_custom::APPLY_LIMIT,
@@ -46,7 +47,7 @@ fn too_large(text: &str) -> Option<Diagnostic> {
 pub struct Engine {
     checker: Checker,
     /// What was found in each document of the text that was checked last.
-    checked: Memo<check::Checked>,
+    checked: Memo<check::CheckedDocument>,
     #[cfg(feature = "full")]
     custom: custom::State,
 }

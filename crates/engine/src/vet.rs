@@ -4,14 +4,12 @@ use manifix_crdgen::SourceFile;
 use manifix_diagnostic::{Diagnostic, LineIndex, Span};
 use manifix_yaml::{Document, split_documents};
 
-use crate::go::by_file;
 use crate::{Engine, Generated};
 
 impl Engine {
-    /// For each of the `files` that `crds` were made from, the errors in them that it is the cause of.
-    pub fn vet_crds(&self, files: &[SourceFile], crds: &Generated) -> Vec<Vec<Diagnostic>> {
-        // A fault in the source leaves holes, which would be reported once more.
-        let text = if crds.has_errors() { String::new() } else { crds.text() };
+    /// Each error in `crds`, placed in the one of `files` that is its cause.
+    pub(crate) fn refusals_of_crds(&self, files: &[SourceFile], crds: &Generated) -> Vec<(usize, Diagnostic)> {
+        let text = crds.text();
         let lines = LineIndex::new(&text);
         let mut found = Vec::new();
         for (span, origin) in split_documents(&text).into_iter().zip(crds.documents.iter().filter_map(|it| it.origin)) {
@@ -25,7 +23,7 @@ impl Engine {
                 found.push((file, Diagnostic::new(error.severity, error.code, span, message)));
             }
         }
-        by_file(files, found)
+        found
     }
 }
 

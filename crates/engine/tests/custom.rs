@@ -1,6 +1,6 @@
 //! Custom resources: how a CRD reaches the engine, what the server does besides JSON Schema, and generated CRDs.
 
-use manifix_engine::{CrdOptions, Crds, Engine, FixOptions, SourceFile, Version, generate_crds};
+use manifix_engine::{CrdOptions, Crds, Engine, FixOptions, SourceFile, Version};
 use manifix_schema::bundled_pack;
 
 const CRD: &str = r#"apiVersion: apiextensions.k8s.io/v1
@@ -163,10 +163,14 @@ fn only_a_namespaced_kind_needs_a_valid_namespace() {
 fn repairs_reach_custom_kinds() {
     let mended = resource("spec:\n  mode: Fast # why not\n  port: \"0.5\"\n  tills:\n  - name: a\n    floor: 2");
     let flat: String = mended.lines().map(|line| format!("{}\n", line.trim_start())).collect();
-    let slips = [("Fast", "fast"), ("\"0.5\"", "0.5"), ("    floor", "  floor"), ("tills", "tils"), ("/v1", "/v0")];
+    let slips = [("Fast", "fast"), ("\"0.5\"", "0.5"), ("    floor", "  floor"), ("tills", "tils")];
     for broken in slips.map(|(right, wrong)| mended.replace(right, wrong)).into_iter().chain([flat]) {
         assert_eq!(engine().fix(&broken, FixOptions::default()).text, mended, "{broken}");
     }
+    // Only the CRD's author knows how its versions differ.
+    let old = mended.replace("/v1", "/v0");
+    assert_eq!(engine().fix(&old, FixOptions::default()).text, old);
+    assert_eq!(engine().fix(&old, FixOptions::default().guess(true)).text, mended);
 }
 
 #[test]
@@ -214,10 +218,11 @@ fn an_inferred_crd_has_a_plain_file_name_and_its_warning_is_on_its_own_sample() 
     let fields: String = (0..10_000).map(|at| format!("field{at}: 1\n")).collect();
     let files = ["kind: A/B".to_owned(), format!("kind: Wide\n{fields}")]
         .map(|rest| SourceFile::new("a.yaml", format!("apiVersion: a.io/v1\n{rest}")));
-    let generated = generate_crds(&files, &CrdOptions::default(), None);
+    let generated = bare().generate_crds(&files, &CrdOptions::default(), None);
     let names: Vec<_> = generated.documents.iter().map(|crd| &crd.file_name).collect();
     assert_eq!(names, ["a.io_a_bs.yaml", "a.io_wides.yaml"]);
-    assert_eq!((generated.diagnostics[0].len(), generated.diagnostics[1][0].code), (0, "crd-too-large"));
+    let is_too_large = |file: usize| generated.diagnostics[file].iter().any(|found| found.code == "crd-too-large");
+    assert_eq!([0, 1].map(is_too_large), [false, true]);
 }
 
 #[test]
@@ -226,7 +231,7 @@ fn what_the_server_would_refuse_in_a_generated_crd_is_shown_on_its_marker() {
         let text = format!("type PetSpec struct {{\n\t// {markers}\n\tName string `json:\"name\"`\n}}\n");
         let (files, mut options) = ([SourceFile::new("types.go", &text)], CrdOptions::default());
         options.group = Some(group.into());
-        let found = bare().vet_crds(&files, &generate_crds(&files, &options, None)).remove(0);
+        let found = bare().generate_crds(&files, &options, None).diagnostics.remove(0);
         found.iter().map(|it| format!("{} at {}", it.code, it.span.of(&text))).collect::<Vec<_>>()
     };
     let default = "+kubebuilder:validation:Enum=Rex;Tom\n\t// +kubebuilder:default=";

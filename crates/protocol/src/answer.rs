@@ -10,7 +10,7 @@ const MAX_PROBLEMS: usize = 500;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Answer {
-    /// There is no such rule, or nothing to say of that place.
+    /// There is no such rule, no object to check, or nothing to say of that place.
     Nothing,
     Checked(Findings),
     Fixed(Repair),

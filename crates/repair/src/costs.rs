@@ -63,6 +63,8 @@ pub(crate) const RESPELL: [Cost; 4] = [8, 10, 14, 25];
 pub(crate) const KINDRED_NAME: Cost = 28;
 /// Writing a value that nothing in the text points to. Never cheap enough to be sure.
 pub(crate) const GUESS: Cost = 22;
+/// Removing a field that cannot stay beside its neighbours. It is a last resort, so it gains next to nothing.
+pub(crate) const REMOVE: Cost = INVALID - 2;
 
 // Moves.
 

@@ -18,12 +18,16 @@ const MOST_FIXES: usize = 6;
 /// Rivals are compared fault by fault. With more faults, no layout that has a rival is sure.
 const MOST_WEIGHED: usize = 100;
 
+/// A label may be named like a field, so a layout may turn this many fields into something else.
+const MAX_FIELDS_LOST: usize = 2;
+
 struct Explanation {
     /// In the coordinates of the user's text, those of the layout first.
     diagnostics: Vec<Diagnostic>,
     layout_faults: usize,
     cost: Cost,
     // The rest is of the text that is left once every mend is applied.
+    text: String,
     data: u64,
     undecodable: usize,
     undecodable_lines: usize,
@@ -32,7 +36,7 @@ struct Explanation {
 }
 
 pub(crate) fn document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
-    let mut diagnostics = framing::faults(text);
+    let mut diagnostics = framing::faults(judge.schema(), text);
     if diagnostics.is_empty() {
         return single_document(judge, text);
     }
@@ -78,9 +82,7 @@ fn symptoms(schema: &Schema, text: &str, findings: &[Finding], verdict: &Verdict
     }
     // No layout gives a home to a field that this release has nowhere. One could only bury it.
     let is_homeless = |finding: &&Finding| match finding.cause {
-        Cause::FieldOfOtherRelease { entry, .. } => {
-            schema.type_ids().filter_map(|id| schema.object(id)).all(|object| object.field(entry.name()).is_none())
-        }
+        Cause::FieldOfOtherRelease { entry, .. } => !schema.has_field(entry.name()),
         _ => false,
     };
     errors().filter(|finding| !is_homeless(finding)).map(|finding| finding.diagnostic.span.start).collect()
@@ -93,6 +95,7 @@ fn contenders(judge: &Judge, text: &str, parses: bool, mut layouts: Vec<Layout>)
     let oddity = unchanged.map_or_else(|| layouts.first().map_or(0, |layout| layout.cost), |layout| layout.cost);
 
     let mut explanations = vec![evaluate(judge, text, Layout { faults: Vec::new(), cost: oddity, estimate: 0 })];
+    let known_fields = if parses && !layouts.is_empty() { judge.known_fields(text) } else { 0 };
     let mut is_exhaustive = true;
     for layout in layouts {
         let best = explanations.iter().map(|explanation| explanation.cost).min().unwrap_or_default();
@@ -107,7 +110,9 @@ fn contenders(judge: &Judge, text: &str, parses: bool, mut layouts: Vec<Layout>)
         // Burying a block under a field that nobody can decode hides its faults, and mends none.
         let leaves_no_more = candidate.undecodable <= explanations[0].undecodable
             && candidate.undecodable_lines <= explanations[0].undecodable_lines;
-        if !parses || (candidate.parses && leaves_no_more) {
+        // Nor does burying it where anything goes, however many faults that silences.
+        let buries_fields = || judge.known_fields(&candidate.text) + MAX_FIELDS_LOST < known_fields;
+        if !parses || (candidate.parses && leaves_no_more && !buries_fields()) {
             explanations.push(candidate);
         }
     }
@@ -143,6 +148,7 @@ fn evaluate(judge: &Judge, text: &str, layout: Layout) -> Explanation {
         diagnostics,
         layout_faults,
         cost: cost + verdict.cost(),
+        text,
         data: verdict.data,
         undecodable,
         undecodable_lines: verdict.faults.iter().map(|fault| fault.undecodable_lines).sum(),

@@ -1,5 +1,6 @@
 //! A piece of YAML on its way into a document, in the forms that a block map and a flow map would need.
 
+use manifix_yaml::outline::{self, Form, Shape};
 use manifix_yaml::{Spacing, emit};
 use serde_json::Value as Json;
 
@@ -43,6 +44,11 @@ impl Fragment {
             let step = if parents.get(index + 1) == Some(&NEW_ITEM) { style.list_step } else { style.step };
             Self { lines: under(key, lines, step), flow: flow.map(|flow| format!("{}: {{{flow}}}", emit::quoted(key))) }
         })
+    }
+
+    pub(crate) fn may_end_in_block_text(&self) -> bool {
+        let text = self.lines.join("\n");
+        outline::structural_lines(&text).last().is_some_and(|line| Shape::read(line.content).form == Form::Bar)
     }
 
     pub(crate) fn indented(&self, columns: usize) -> impl Iterator<Item = String> {

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::collections::VecDeque;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use manifix_check::slots::{self, Slot};
 use manifix_check::{Cause, Checker, Finding};
 use manifix_diagnostic::{Patch, Severity, Span};
 use manifix_schema::Schema;
@@ -79,6 +80,17 @@ impl<'a> Judge<'a> {
         inspect(&findings, verdict)
     }
 
+    /// How many keys of `text` stand where the schema expects them.
+    pub(crate) fn known_fields(&self, text: &str) -> usize {
+        let mut count = 0;
+        for span in split_documents(text) {
+            if let Some(root) = Document::parse(text, span).as_ref().ok().and_then(Document::root) {
+                slots::each_key(self.schema(), root, &mut |_, slot| count += usize::from(slot == Slot::Field));
+            }
+        }
+        count
+    }
+
     pub(crate) fn verdict(&self, text: &str) -> Verdict {
         self.examine(text, |_, verdict| verdict)
     }
@@ -123,9 +135,9 @@ pub(crate) fn hides_object(finding: &Finding) -> bool {
 impl Fault {
     fn of(finding: &Finding) -> Self {
         let hidden_lines = match &finding.cause {
-            Cause::UnknownField { entry: Entry { value: node, .. }, .. } | Cause::WrongType { node, .. } => {
-                node.source().matches('\n').count()
-            }
+            Cause::UnknownField { entry: Entry { value: node, .. }, .. }
+            | Cause::FieldOfOtherRelease { entry: Entry { value: node, .. }, .. }
+            | Cause::WrongType { node, .. } => node.source().matches('\n').count(),
             _ => 0,
         };
         let diagnostic = &finding.diagnostic;
@@ -139,7 +151,9 @@ impl Fault {
             }
             _ => costs::INVALID,
         };
-        let undecodable_lines = if cost >= costs::UNDECODABLE { 1 + hidden_lines } else { 0 };
+        // A field of another release is cheap to leave where it is, but nothing under it is checked either.
+        let is_undecodable = cost >= costs::UNDECODABLE || matches!(finding.cause, Cause::FieldOfOtherRelease { .. });
+        let undecodable_lines = if is_undecodable { 1 + hidden_lines } else { 0 };
         Self {
             code: diagnostic.code,
             message: diagnostic.message.clone(),

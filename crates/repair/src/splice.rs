@@ -2,6 +2,7 @@
 //! refuses, with `None`, a layout that it cannot handle.
 
 use manifix_diagnostic::{Edit, Span};
+use manifix_yaml::outline::Shape;
 use manifix_yaml::{Entry, Node, Spacing, Style, Value, emit};
 
 use crate::fragment::Fragment;
@@ -43,6 +44,26 @@ fn comments_above(text: &str, offset: usize) -> usize {
     line_start(text, offset)
 }
 
+/// How many lines that look blank are part of the block scalar with which `node` ends: those that `|+` keeps, and
+/// those that have spaces past the margin.
+fn blank_lines_at_end(mut node: Node) -> usize {
+    let is_block = |node: &Node| node.style() == Style::Block;
+    while let Some(last) = node.items().last().or(node.entries().last().map(|it| it.value)).filter(|_| is_block(&node))
+    {
+        node = last;
+    }
+    let Some(text) = node.as_str().filter(|_| is_block(&node)) else { return 0 };
+    let tail = &text[text.trim_ascii_end().len()..];
+    // The first is the rest of the last line that has text.
+    tail.lines().count().saturating_sub(usize::from(tail.len() < text.len()))
+}
+
+/// The comment on a line, which is given without its indentation.
+pub(crate) fn comment_of(content: &str) -> Option<&str> {
+    let rest = content[Shape::read(content).value.end..].trim_start();
+    rest.starts_with('#').then_some(rest)
+}
+
 /// Whether the entry is written in `map`, and not brought in from elsewhere by `<<`.
 pub(crate) fn is_written_in(entry: Entry, map: Node) -> bool {
     entry.key.parent() == Some(map)
@@ -73,9 +94,12 @@ impl<'a> Splicer<'a> {
         self.text[line_start(self.text, offset)..offset].trim_ascii().is_empty()
     }
 
-    /// Past the last line of `span`, and past the comments after it that are deeper than `column`.
-    fn block_end(&self, span: Span, column: usize) -> usize {
-        let mut end = next_line(self.text, self.text[..span.end].trim_ascii_end().len());
+    /// Past the last line of `node`, and past the comments after it that are deeper than `column`.
+    fn block_end(&self, node: Node, column: usize) -> usize {
+        let mut end = next_line(self.text, self.text[..node.span().end].trim_ascii_end().len());
+        for _ in 0..blank_lines_at_end(node) {
+            end = next_line(self.text, end);
+        }
         while margin(&self.text[end..]) > column && self.text[end..].trim_start_matches(' ').starts_with('#') {
             end = next_line(self.text, end);
         }
@@ -87,7 +111,7 @@ impl<'a> Splicer<'a> {
         let (first, last) = (entries.first()?.key.span().start, entries.last()?);
         let start =
             if self.starts_line(first) { comments_above(self.text, first) } else { line_start(self.text, first) };
-        Some(Span::new(start, self.block_end(last.span(), self.column(first))))
+        Some(Span::new(start, self.block_end(last.value, self.column(first))))
     }
 
     fn dedented(text: &str, column: usize) -> impl Iterator<Item = String> {
@@ -191,6 +215,14 @@ impl<'a> Splicer<'a> {
         Some(Edit::replace(Span::new(block.start, block.start + block.of(self.text).trim_end().len()), lines))
     }
 
+    /// As [`Self::replace`], but the comments of `entry`, whose value is a short scalar, stay above what is new.
+    pub(crate) fn rewrite(&self, entry: Entry, mut fragment: Fragment) -> Option<Edit> {
+        let old = self.lift(&[entry], None)?;
+        let comments = old.lines.iter().filter_map(|line| comment_of(line.trim_start()));
+        fragment.lines.splice(0..0, comments.map(str::to_owned));
+        self.replace(entry, &fragment)
+    }
+
     /// Adds entries to a map, or items to a block list. A key with no value counts as an empty map.
     pub(crate) fn insert(&self, target: Node, fragment: &Fragment, side: Side) -> Option<Vec<Edit>> {
         let span = target.span();
@@ -211,7 +243,7 @@ impl<'a> Splicer<'a> {
                 let column = self.column(span.start);
                 let at = match side {
                     Side::First if self.starts_line(span.start) => comments_above(self.text, span.start),
-                    _ => self.block_end(span, column),
+                    _ => self.block_end(target, column),
                 };
                 Some(vec![self.lines_at(at, fragment, column)?])
             }
@@ -240,7 +272,12 @@ impl<'a> Splicer<'a> {
         }
     }
 
-    fn lines_at(&self, offset: usize, fragment: &Fragment, column: usize) -> Option<Edit> {
+    fn lines_at(&self, mut offset: usize, fragment: &Fragment, column: usize) -> Option<Edit> {
+        // Blank lines after a block of text might become part of it.
+        if fragment.may_end_in_block_text() {
+            let is_blank = |line: &&str| line.ends_with('\n') && line.trim_ascii().is_empty();
+            offset += self.text[offset..].split_inclusive('\n').take_while(is_blank).map(str::len).sum::<usize>();
+        }
         let newline = self.style.newline;
         let lines = fragment.indented(column).collect::<Vec<_>>().join(newline);
         let ends_open = offset == self.text.len() && !self.text.ends_with('\n');

@@ -57,6 +57,11 @@ impl Schema {
         if let Type::Object(object) = &self[id] { Some(object) } else { None }
     }
 
+    /// Whether any type of any kind has a field of this name.
+    pub fn has_field(&self, name: &str) -> bool {
+        self.type_ids().filter_map(|id| self.object(id)).any(|object| object.field(name).is_some())
+    }
+
     /// The alternative of an [`Type::Either`] that `fits`; any other type as it is.
     pub fn narrow(&self, id: TypeId, fits: impl Fn(&Type) -> bool) -> TypeId {
         match self[id] {

@@ -2,7 +2,7 @@
 
 use gloo::utils::format::JsValueSerdeExt;
 use manifix_diagnostic::report::{Problem, locate};
-use manifix_engine::{CrdOptions, Descriptions, SourceFile, generate_crds};
+use manifix_engine::{CrdOptions, Descriptions, SourceFile};
 use manifix_protocol::File;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -11,14 +11,18 @@ use crate::Engine;
 
 /// Makes CRDs from Go types, or from sample resources.
 #[wasm_bindgen]
-pub struct Generator(Descriptions);
+pub struct Generator {
+    descriptions: Descriptions,
+    engine: manifix_engine::Engine,
+}
 
 #[wasm_bindgen]
 impl Generator {
-    /// Takes the bytes of the table of descriptions, and throws if they are not one.
+    /// Takes the bytes of the table of descriptions, and of the schema pack to hold the CRDs against.
+    /// Throws if they are not that.
     #[wasm_bindgen(constructor)]
-    pub fn new(descriptions: &[u8]) -> Result<Generator, JsError> {
-        Ok(Self(Descriptions::from_table(descriptions)?))
+    pub fn new(descriptions: &[u8], pack: &[u8]) -> Result<Generator, JsError> {
+        Ok(Self { descriptions: Descriptions::from_table(descriptions)?, engine: manifix_engine::Engine::new(pack)? })
     }
 
     #[wasm_bindgen(js_name = generateCrd, unchecked_return_type = "GenerateResult")]
@@ -30,7 +34,7 @@ impl Generator {
         let files = files.into_serde::<Vec<File>>()?.into_iter();
         let files: Vec<_> = files.map(|file| SourceFile::new(file.name, file.text)).collect();
         let options: CrdOptions = options.into_serde::<Option<_>>()?.unwrap_or_default();
-        let generated = generate_crds(&files, &options, Some(&self.0));
+        let generated = self.engine.generate_crds(&files, &options, Some(&self.descriptions));
         let diagnostics = files.iter().zip(&generated.diagnostics).flat_map(|(file, diagnostics)| {
             locate(&file.text, diagnostics).into_iter().map(|problem| InFile { file: &file.path, problem })
         });

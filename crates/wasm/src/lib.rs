@@ -48,7 +48,7 @@ impl Engine {
         let FixOptions { guess, warnings } = options.into_serde::<Option<_>>()?.unwrap_or_default();
         let fixed = self.0.fix(text, manifix_engine::FixOptions::default().guess(guess).warnings(warnings));
         let diagnostics = locate(&fixed.text, &fixed.diagnostics);
-        Ok(JsValue::from_serde(&FixResult { text: fixed.text, applied: fixed.applied, diagnostics })?)
+        Ok(JsValue::from_serde(&FixResult { applied: fixed.titles(), text: fixed.text, diagnostics })?)
     }
 }
 

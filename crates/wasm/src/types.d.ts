@@ -29,6 +29,8 @@ export interface Fix {
   title: string;
   /** Whether it may be applied without review. */
   sure: boolean;
+  /** Why the best fix is not sure, where that is known. */
+  caution?: string;
   /** Sorted and disjoint, all placed in the text as it was before the fix. */
   edits: Edit[];
 }

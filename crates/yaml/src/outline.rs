@@ -40,6 +40,21 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     })
 }
 
+/// The lines that hold data, without those that are the text of a block scalar.
+pub fn structural_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let mut block_key_column = None;
+    let mut structural = Vec::new();
+    for line in lines(text).filter(Line::has_data) {
+        if block_key_column.is_some_and(|column| line.indent.len() > column) {
+            continue;
+        }
+        let shape = Shape::read(line.content);
+        block_key_column = (shape.form == Form::Bar).then(|| line.indent.len() + shape.owner_column());
+        structural.push(line);
+    }
+    structural.into_iter()
+}
+
 /// How a line's value is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -84,8 +99,16 @@ impl Shape {
             at = skip_properties(line, skip_blanks(line, after_colon));
             name
         });
-        let (end, form) = value(text, line, at);
+        let (end, form) = value_at(text, line, at);
         Self { dashes, body, key, value: Span::new(at, end), form }
+    }
+
+    /// Where the key or dash stands that the value belongs to. A block scalar is indented from there.
+    pub fn owner_column(&self) -> usize {
+        match self.dashes.last() {
+            Some(&dash) if self.key.is_none() => dash,
+            _ => self.body,
+        }
     }
 }
 
@@ -135,7 +158,12 @@ fn key(line: &str, at: usize) -> Option<(Span, usize)> {
     }
 }
 
-fn value(text: &str, line: &str, at: usize) -> (usize, Form) {
+/// The length and the form of the value that `text` starts with.
+pub fn value(text: &str) -> (usize, Form) {
+    value_at(text, text.lines().next().unwrap_or_default(), 0)
+}
+
+fn value_at(text: &str, line: &str, at: usize) -> (usize, Form) {
     let end = before_comment(line, at);
     let written = &line[at..end];
     let closed = |closer: Option<usize>, form| {
@@ -159,7 +187,8 @@ fn value(text: &str, line: &str, at: usize) -> (usize, Form) {
     (end, form)
 }
 
-fn quoted_end(text: &str, open: usize) -> Option<usize> {
+/// The offset past the quote that closes the one at `open`.
+pub fn quoted_end(text: &str, open: usize) -> Option<usize> {
     let bytes = text.as_bytes();
     let mut at = open + 1;
     loop {

@@ -40,6 +40,15 @@ test("a sample passes its CRD", async () => {
   equal((await generateSample(CRON_JOB)).text, "");
 });
 
+test("a CRD that the server would refuse is an error", async () => {
+  const source = 'type CartSpec struct {\n\t// +kubebuilder:default=many\n\tSize int `json:"size"`\n}';
+  deepEqual(codes(await generateCrd(source)), ["invalid-default"]);
+});
+
+test("a text without an object is an error", async () => {
+  deepEqual(codes(await check("# nothing was rendered\n")), ["no-object"]);
+});
+
 test("a fault in Go names its file", async () => {
   const { diagnostics } = await generateCrd([{ name: "api/v1/types.go", text: "package v1\ntype {" }]);
   deepEqual([diagnostics[0].file, diagnostics[0].severity], ["api/v1/types.go", "error"]);

@@ -42,7 +42,10 @@ pub(super) fn ProblemCard(ProblemCardProps { report, index, on_choice }: &Proble
             <div class={classes!("remedy", fix.sure.then_some("sure"))}>
                 <button type="button" class="fix" {onclick}>
                     <span class="kind">{ if fix.sure { "Fix" } else { "Maybe" } }</span>{ " " }
-                    <span>{ prose(&fix.title) }</span>
+                    <span>
+                        { prose(&fix.title) }
+                        if let Some(caution) = &fix.caution { { " " }<small class="caution">{ caution }</small> }
+                    </span>
                 </button>
                 { icon_button(Icon::PREVIEW, "Preview", Some(choose(Choice::Preview(report.edits, fix.clone())))) }
             </div>

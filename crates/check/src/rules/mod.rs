@@ -25,7 +25,7 @@ mod cluster;
 mod crd;
 mod data;
 mod devices;
-mod input;
+pub(crate) mod input;
 mod metadata;
 mod network;
 mod pod;
@@ -57,6 +57,7 @@ mod prelude {
 
 use crate::hooks::Hook;
 use crate::{Case, Rule, Stamp};
+pub use input::{no_object::diagnostic as no_object, placeholder::is_placeholder};
 pub use relations::Summary;
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

@@ -36,6 +36,7 @@ fn samples_give_a_crd_that_takes_them() {
 fn a_generator_prints_nothing_once_there_is_an_error() {
     for (args, input, status, complaint) in [
         ("crd -", SPEC.replace("int32", "float64").as_str(), 1, "float"),
+        ("crd -", SPEC.replace("validation:Minimum=2", "default=many").as_str(), 1, "error[invalid-default]"),
         ("crd -", "a: [", 1, "error[syntax]"),
         ("crd -", "", 2, "found no kind"),
         ("sample -", "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n", 2, "found no CRD"),

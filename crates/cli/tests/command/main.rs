@@ -1,8 +1,11 @@
 //! The command, run as a user runs it.
 
+mod folders;
 mod generators;
 mod go;
 mod manifests;
+#[cfg(unix)]
+mod writing;
 
 use std::fs;
 use std::io::Write;

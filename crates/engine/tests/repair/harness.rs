@@ -2,6 +2,7 @@ use std::sync::LazyLock;
 
 use manifix_engine::{Diagnostic, Engine, FixOptions, Version};
 use manifix_schema::bundled_pack;
+use manifix_yaml::{Document, split_documents};
 
 pub(crate) static ENGINE: LazyLock<Engine> = LazyLock::new(|| Engine::new(bundled_pack(Version::v1(34))).unwrap());
 
@@ -54,7 +55,7 @@ pub(crate) fn assert_guess(broken: &str, mended: &str) {
 #[track_caller]
 pub(crate) fn assert_fixed(broken: &str, mended: &str, options: FixOptions) {
     let fixed = ENGINE.fix(broken, options);
-    assert!(fixed.text == mended, "expected\n{mended}\nbut got\n{}\nfrom {:#?}", fixed.text, ENGINE.check(broken));
+    assert!(fixed.text == mended, "expected\n{mended}\nbut got\n{}\nfrom {:?}", fixed.text, offers(broken));
     assert_eq!(fixed.diagnostics, []);
 }
 
@@ -75,4 +76,22 @@ pub(crate) fn assert_says(broken: &str, message: &str, titles: &[&str]) {
         .map(|one| (one.message.as_str(), one.fixes.iter().map(|fix| fix.title.as_str()).collect()))
         .collect();
     assert_eq!(said, [(message, titles.to_vec())]);
+}
+
+/// The title of each fix on offer, and the gate's caution if it has one.
+pub(crate) fn offers(text: &str) -> Vec<(String, Option<&'static str>)> {
+    ENGINE.check(text).into_iter().flat_map(|found| found.fixes).map(|fix| (fix.title, fix.caution)).collect()
+}
+
+/// Not even guessing changes it.
+#[track_caller]
+pub(crate) fn assert_untouched(text: &str) {
+    let fixed = ENGINE.fix(text, FixOptions::default().guess(true).warnings(true));
+    assert!(fixed.text == text, "changed to\n{}", fixed.text);
+}
+
+/// The data of each document, or `None` if one does not parse.
+pub(crate) fn data(text: &str) -> Option<Vec<serde_json::Value>> {
+    let read = |span| Some(Document::parse(text, span).ok()?.root()?.to_json());
+    split_documents(text).into_iter().map(read).collect()
 }

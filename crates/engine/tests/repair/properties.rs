@@ -3,9 +3,8 @@
 use fastrand::Rng;
 use manifix_diagnostic::Patch;
 use manifix_engine::FixOptions;
-use manifix_yaml::{Document, split_documents};
 
-use crate::harness::ENGINE;
+use crate::harness::{ENGINE, data};
 
 const SAMPLE: &str = include_str!("sample.yaml");
 const SEEDS: u64 = 150;
@@ -35,10 +34,6 @@ fn comments(text: &str) -> Vec<&str> {
     let mut comments: Vec<_> = text.lines().filter_map(|line| Some(line.split_once("# ")?.1)).collect();
     comments.sort_unstable();
     comments
-}
-
-fn data(text: &str) -> Vec<Option<serde_json::Value>> {
-    split_documents(text).into_iter().map(|span| Some(Document::parse(text, span).ok()?.root()?.to_json())).collect()
 }
 
 fn guessing() -> FixOptions {

@@ -49,14 +49,14 @@ fn a_bare_value_for_an_object() {
 
 #[test]
 fn key_equals_value() {
-    assert_sure(&pod("nodeSelector:\n  disk=ssd"), &pod("nodeSelector:\n  disk: ssd"));
-    assert_sure(&container("env:\n- DEBUG=on"), &container("env:\n- name: DEBUG\n  value: \"on\""));
+    assert_guess(&pod("nodeSelector:\n  disk=ssd"), &pod("nodeSelector:\n  disk: ssd"));
+    assert_guess(&container("env:\n- DEBUG=on"), &container("env:\n- name: DEBUG\n  value: \"on\""));
     assert_sure(&container("args:\n- mode=fast\ntty: \"true\""), &container("args:\n- mode=fast\ntty: true"));
 }
 
 #[test]
 fn a_missing_bar() {
-    assert_sure(
+    assert_guess(
         &config_map("app.yaml: # ours\n  mail:\n    port: 25"),
         &config_map("app.yaml: | # ours\n  mail:\n    port: 25"),
     );
@@ -80,8 +80,8 @@ fn warnings_are_fixed_only_when_asked() {
 #[test]
 fn variables_written_as_a_map_become_names_and_values() {
     let mended = container("env:\n- name: PORT\n  value: \"80\"");
-    assert_sure(&container("env:\n- PORT: 80"), &mended);
-    assert_sure(&container("env:\n  A: b # why"), &container("env:\n  - name: A\n    value: b # why"));
+    assert_guess(&container("env:\n- PORT: 80"), &mended);
+    assert_guess(&container("env:\n  A: b # why"), &container("env:\n  - name: A\n    value: b # why"));
     assert_abstains(&container("env:\n  A: [c]\n  B: d\n  C: e"));
 }
 
@@ -96,4 +96,41 @@ fn a_list_is_made_for_the_fields_of_its_item() {
 #[test]
 fn empty_brackets_above_items_go() {
     assert_sure(&container("args: [] # none\n- serve"), &container("args: # none\n- serve"));
+}
+
+#[test]
+fn a_field_that_cannot_stay_may_be_removed_without_its_comments() {
+    let strategy = |rest: &str| deployment(&format!("strategy:\n  type: Recreate\n{rest}"), "");
+    assert_guess(&strategy("  rollingUpdate: # gentle\n    maxSurge: 1"), &strategy("  # gentle"));
+}
+
+#[test]
+fn a_name_in_a_list_becomes_a_reference() {
+    let volume = |reference: &str| {
+        pod(&format!("volumes:\n- name: a\n  flexVolume:\n    driver: a/b\n    secretRef:\n{reference}"))
+    };
+    assert_sure(&volume("    - login"), &volume("      name: login"));
+}
+
+#[test]
+fn each_item_of_a_long_list_is_mended_and_none_is_buried() {
+    let list = |port: &str| {
+        let item = format!("- {}\n", service("").replace("80", port).trim_end().replace('\n', "\n  "));
+        format!("apiVersion: v1\nkind: List\nitems:\n{}", item.repeat(12))
+    };
+    assert_sure(&list("\"80\""), &list("80"));
+}
+
+#[test]
+fn a_subject_may_take_the_namespace_of_its_account() {
+    let account = object("v1", "ServiceAccount", "").replace("  name: app\n", "  name: app\n  namespace: shop\n");
+    let body = "roleRef: {kind: ClusterRole, name: view}\nsubjects:\n- kind: ServiceAccount\n  name: app # ours";
+    let both = format!("{account}---\n{}", object("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", body));
+    assert_guess(&both, &format!("{both}  namespace: shop\n"));
+}
+
+#[test]
+fn an_item_whose_first_key_comes_again_has_lost_a_dash() {
+    let mended = container("env:\n- name: A\n  value: a\n- name: B\n  value: b");
+    assert_fixed(&mended.replace("- name: B", "  name: B"), &mended, FixOptions::default().warnings(true));
 }

@@ -34,16 +34,14 @@ fn references() {
     let mounting = |name: &str, volume: &str| {
         pod(&format!("  volumeMounts:\n  - {{name: {name}, mountPath: /a}}\nvolumes:\n- name: {volume}"))
     };
-    assert_sure(&mounting("uplods", "uploads"), &mounting("uploads", "uploads"));
+    assert_guess(&mounting("uplods", "uploads"), &mounting("uploads", "uploads"));
     assert_abstains(&mounting("disk1", "disk2"));
 }
 
 #[test]
 fn quoting_keeps_the_text_as_written() {
-    assert_sure(
-        &config_map("a: 1.10\nb: on\nc: 0644\nd: {x: 1}"),
-        &config_map("a: \"1.10\"\nb: \"on\"\nc: \"0644\"\nd: \"{x: 1}\""),
-    );
+    assert_sure(&config_map("a: 1.10\nb: on\nc: 0644"), &config_map("a: \"1.10\"\nb: \"on\"\nc: \"0644\""));
+    assert_guess(&config_map("d: {x: 1}"), &config_map("d: \"{x: 1}\""));
     assert_sure(&container("args:\n- --listen=::"), &container("args:\n- \"--listen=::\""));
 }
 
@@ -73,11 +71,13 @@ fn a_leading_star() {
 fn plain_text_in_a_secret_is_the_authors_call() {
     let secret = |key: &str| object("v1", "Secret", &format!("{key}:\n  user: the-admin\n  password: not base64"));
     assert_guess(&secret("data"), &secret("stringData"));
+    let file = |key: &str| object("v1", "Secret", &format!("{key}:\n  app.conf: |\n    a = 1\n    b = 2"));
+    assert_guess(&file("data"), &file("stringData"));
 }
 
 #[test]
-fn a_key_that_shares_a_word_with_a_field_is_sure_only_if_that_is_required() {
-    assert_sure(&container("ports:\n- port: 80"), &container("ports:\n- containerPort: 80"));
+fn a_key_that_shares_a_word_with_a_field_is_a_guess() {
+    assert_guess(&container("ports:\n- port: 80"), &container("ports:\n- containerPort: 80"));
     assert_guess(&container("environment:\n- name: A"), &container("env:\n- name: A"));
 }
 
@@ -85,13 +85,13 @@ fn a_key_that_shares_a_word_with_a_field_is_sure_only_if_that_is_required() {
 fn a_key_is_renamed_to_suit_what_is_under_it() {
     let variable =
         |key: &str| container(&format!("env:\n- name: A\n  {key}:\n    secretKeyRef:\n      name: a\n      key: b"));
-    assert_sure(&variable("value"), &variable("valueFrom"));
+    assert_guess(&variable("value"), &variable("valueFrom"));
 }
 
 #[test]
 fn a_unit_or_a_remark_is_taken_off_a_number() {
-    assert_sure(&pod("activeDeadlineSeconds: 10s"), &pod("activeDeadlineSeconds: 10"));
-    assert_sure(&pod("activeDeadlineSeconds: 10 // short"), &pod("activeDeadlineSeconds: 10 # short"));
+    assert_guess(&pod("activeDeadlineSeconds: 10s"), &pod("activeDeadlineSeconds: 10"));
+    assert_guess(&pod("activeDeadlineSeconds: 10 // short"), &pod("activeDeadlineSeconds: 10 # short"));
     assert_abstains(&pod("activeDeadlineSeconds: 10m"));
 }
 
@@ -99,7 +99,7 @@ fn a_unit_or_a_remark_is_taken_off_a_number() {
 fn a_missing_kind_is_told_by_the_fields() {
     let (kind, rest) = ("kind: Service\n", service(""));
     let without = rest.replace(kind, "");
-    assert_sure(&without, &(without.clone() + kind));
+    assert_guess(&without, &(without.clone() + kind));
     assert_abstains("apiVersion: v1\nmetadata:\n  name: a\n");
 }
 
@@ -117,4 +117,23 @@ fn dropping_a_word_of_a_value_is_never_sure() {
     assert_sure(&service("type: Cluster IP"), &service("type: ClusterIP"));
     let joined = config_map("a: b").replace("\nmetadata:", " metadata:");
     assert!(ENGINE.fix(&joined, manifix_engine::FixOptions::default()).text.contains("metadata:"));
+}
+
+#[test]
+fn a_stray_character_in_a_key_or_a_name_is_a_guess() {
+    assert_guess(&config_map("MODE\": fast"), &config_map("MODE: fast"));
+    let within = |namespace: &str| {
+        config_map("a: b").replace("  name: app\n", &format!("  name: app\n  namespace: {namespace}\n"))
+    };
+    assert_guess(&within("My-Shop"), &within("my-shop"));
+}
+
+#[test]
+fn a_key_may_be_both_misspelt_and_astray() {
+    assert_guess(&deployment("HostPID: true", ""), &deployment("", "hostPID: true"));
+}
+
+#[test]
+fn a_negated_field_is_not_offered_its_opposite() {
+    assert_eq!(offers(&container("securityContext:\n  unprivileged: true")), []);
 }

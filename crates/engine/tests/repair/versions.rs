@@ -1,14 +1,80 @@
 use manifix_engine::{Engine, FixOptions, Version};
+use serde_json::json;
 
 use crate::harness::*;
 
 #[test]
-fn a_workload_gains_the_selector_that_was_assumed() {
-    let mended = deployment("", "");
-    let old =
-        mended.replace("apps/v1", "extensions/v1beta1").replace("  selector:\n    matchLabels:\n      app: api\n", "");
-    assert_eq!(ENGINE.fix(&old, FixOptions::default()).applied, ["Move it to `apps/v1`"]);
-    assert_sure(&old, &mended);
+fn a_workload_that_takes_no_old_default_just_gains_its_selector() {
+    let mended = deployment("revisionHistoryLimit: 3", "").replace("  name: app\n", "  name: app\n  labels: {a: b}\n");
+    let selector = "  selector:\n    matchLabels:\n      app: api\n";
+    let old = mended.replace("apps/v1", "apps/v1beta1").replace(selector, "");
+    let fixed = ENGINE.fix(&old, FixOptions::default());
+    assert_eq!(fixed.titles(), ["Move it to `apps/v1`"]);
+    assert_eq!(data(&fixed.text), data(&mended));
+}
+
+#[test]
+fn a_workload_may_keep_its_old_defaults_or_take_the_new_ones() {
+    let old = deployment("", "").replace("apps/v1\nkind: Deployment", "extensions/v1beta1\nkind: DaemonSet");
+    let titles: Vec<_> = offers(&old).into_iter().map(|(title, _)| title).collect();
+    assert_eq!(titles[0], "Move it to `apps/v1`, and write out its old defaults");
+    assert!(titles[1].contains("where `updateStrategy` goes from `OnDelete` to `RollingUpdate`"), "{titles:?}");
+    assert_abstains(&old);
+
+    let guessed = |old: &str| data(&ENGINE.fix(old, FixOptions::default().guess(true)).text).unwrap().remove(0);
+    assert_eq!(guessed(&old)["spec"]["updateStrategy"], json!({"type": "OnDelete"}));
+    let deployment = guessed(&deployment("", "").replace("apps/v1", "extensions/v1beta1"));
+    assert_eq!(deployment["metadata"]["labels"], json!({"app": "api"}));
+    assert_eq!(deployment["spec"]["strategy"], json!({"rollingUpdate": {"maxSurge": 1, "maxUnavailable": 1}}));
+    assert_eq!(["progressDeadlineSeconds", "revisionHistoryLimit"].map(|key| &deployment["spec"][key]), [i32::MAX; 2]);
+}
+
+#[test]
+fn a_webhook_keeps_failing_open() {
+    let webhook = |rest: &str| {
+        let body = format!("webhooks:\n- name: a.example.com\n  clientConfig: {{url: 'https://a.example'}}\n{rest}");
+        object("admissionregistration.k8s.io/v1beta1", "MutatingWebhookConfiguration", &body)
+    };
+    let fixed = ENGINE.fix(&webhook("  sideEffects: None\n  timeoutSeconds: 5"), FixOptions::default());
+    let written = &data(&fixed.text).unwrap()[0]["webhooks"][0];
+    let settings = ["failurePolicy", "matchPolicy", "timeoutSeconds"].map(|key| written[key].clone());
+    assert_eq!(settings, [json!("Ignore"), json!("Exact"), json!(5)]);
+    // The old default, `Unknown`, is not allowed any more.
+    assert_abstains(&webhook(""));
+}
+
+#[test]
+fn a_definition_keeps_unknown_fields_at_every_level_unless_it_pruned_them() {
+    let keeps = |setting: &str| {
+        let schema = "{type: object, properties: {metadata: {type: object}, spec: {type: object, properties: \
+            {list: {type: array, items: {type: object}}}}}}";
+        let spec = format!(
+            "spec:\n  group: example.com\n  names: {{plural: cats, kind: Cat}}\n  version: v1\n{setting}  \
+            validation:\n    openAPIV3Schema: {schema}"
+        );
+        let old = object("apiextensions.k8s.io/v1beta1", "CustomResourceDefinition", &spec);
+        let fixed = ENGINE.fix(&old.replace("name: app", "name: cats.example.com"), FixOptions::default());
+        assert_eq!(fixed.diagnostics, []);
+        fixed.text.matches("x-kubernetes-preserve-unknown-fields").count()
+    };
+    assert_eq!((keeps(""), keeps("  preserveUnknownFields: false\n")), (3, 0));
+}
+
+#[test]
+fn a_priority_levels_shares_are_renamed() {
+    let level = |version: &str, shares: &str| {
+        let spec = format!("spec:\n  type: Limited\n  limited:\n    {shares}\n    limitResponse: {{type: Reject}}");
+        object(&format!("flowcontrol.apiserver.k8s.io/{version}"), "PriorityLevelConfiguration", &spec)
+    };
+    assert_sure(&level("v1beta2", "assuredConcurrencyShares: 5"), &level("v1", "nominalConcurrencyShares: 5"));
+    assert_abstains(&level("v1beta3", "nominalConcurrencyShares: 0"));
+}
+
+#[test]
+fn a_version_whose_defaults_were_never_compared_is_a_guess() {
+    let class = |version: &str| object(&format!("scheduling.k8s.io/{version}"), "PriorityClass", "value: 1");
+    assert_sure(&class("v1beta1"), &class("v1"));
+    assert_guess(&class("v1alpha1"), &class("v1"));
 }
 
 #[test]
@@ -54,7 +120,7 @@ fn a_definition_gains_versions_that_hold_its_schema() {
         ),
         &definition(
             "v1",
-            "  versions:\n  - name: v1\n    served: true\n    storage: true\n    schema:\n      openAPIV3Schema:\n        type: object\n        # loose\n        description: A cat\n",
+            "  versions:\n  - name: v1\n    served: true\n    storage: true\n    schema:\n      openAPIV3Schema:\n        x-kubernetes-preserve-unknown-fields: true\n        type: object\n        # loose\n        description: A cat\n",
         ),
     );
 }
@@ -66,7 +132,10 @@ fn a_budget_whose_meaning_would_change_needs_review() {
     };
     let labels = "{matchLabels: {app: api}}";
     assert_sure(&budget("policy/v1beta1", labels), &budget("policy/v1", labels));
-    assert_guess(&budget("policy/v1beta1", "{}"), &budget("policy/v1", "{}"));
+    for empty in ["{}", "{matchLabels: {}}", "{matchExpressions: []}"] {
+        assert_guess(&budget("policy/v1beta1", empty), &budget("policy/v1", empty));
+        assert!(offers(&budget("policy/v1beta1", empty))[0].0.ends_with("picks every Pod, not none"));
+    }
 }
 
 #[test]

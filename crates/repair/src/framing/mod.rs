@@ -1,11 +1,13 @@
 //! Faults in what surrounds and separates documents. They are mended first, since they decide what a document is.
 
+mod line_breaks;
 mod margin;
 mod run_together;
 mod separators;
 mod strays;
 
 use manifix_diagnostic::{Diagnostic, Edit, Span};
+use manifix_schema::Schema;
 use manifix_yaml::outline::{self, Line, Shape};
 
 use crate::rules::{bad_whitespace, lost_indentation, stray_text};
@@ -13,7 +15,7 @@ use crate::splice::Splicer;
 
 const HEADER: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
-pub(crate) fn faults(text: &str) -> Vec<Diagnostic> {
+pub(crate) fn faults(schema: &Schema, text: &str) -> Vec<Diagnostic> {
     let lines: Vec<_> = outline::lines(text).filter(Line::has_data).collect();
     let splicer = Splicer::new(text);
     if let Some(fault) = of_whole_text(splicer, &lines) {
@@ -23,6 +25,9 @@ pub(crate) fn faults(text: &str) -> Vec<Diagnostic> {
     let roles = strays::roles(text, &lines, margin);
     let mut faults = separators::faults(splicer, &lines, &roles, margin);
     faults.extend(strays::faults(&lines, &roles));
+    if faults.is_empty() {
+        faults = line_breaks::faults(schema, splicer);
+    }
     faults
 }
 

@@ -44,7 +44,9 @@ fn malformed(line: &Line, is_before_object: bool, newline: &str) -> Option<Edit>
     {
         Some(Edit::replace(Span::new(span.start + 3, span.end - rest.len()), newline))
     } else {
-        (content.ends_with("---") && is_before_object).then(|| Edit::insert(span.end - 3, newline))
+        // A longer run of dashes ends a certificate or a key.
+        let ends_in_separator = content.ends_with("---") && !content.ends_with("----");
+        (ends_in_separator && is_before_object).then(|| Edit::insert(span.end - 3, newline))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Lines that were copied along with a manifest.
 
 use manifix_diagnostic::{Diagnostic, Edit, Label, Span};
-use manifix_yaml::outline::Line;
+use manifix_yaml::outline::{Form, Line, Shape};
 
 use super::{HEADER, is_yaml};
 use crate::rules::stray_text;
@@ -20,7 +20,15 @@ pub(super) fn roles(text: &str, lines: &[Line], margin: usize) -> Vec<Role> {
     let first = lines.iter().position(is_yaml).unwrap_or(lines.len());
     let last = lines.iter().rposition(is_yaml).unwrap_or_default();
     let preamble = &text[..lines.get(first).map_or(0, |line| line.start)];
-    let epilogue = (last + 1..lines.len()).find(|&index| starts_epilogue(&lines[index], margin)).unwrap_or(lines.len());
+    // A fence or an `EOF` may have slipped out of a block of text, which then goes on below it.
+    let last_indented = lines.iter().rposition(|line| line.indent.len() > margin).unwrap_or_default();
+    let first_block = lines.iter().position(|line| Shape::read(line.content).form == Form::Bar).unwrap_or(lines.len());
+    let is_inside_block = |index: usize| {
+        let is_followed_by_text = lines.get(index + 1).is_some_and(|next| next.indent.len() > margin);
+        first_block < index && index < last_indented && is_followed_by_text
+    };
+    let ends_manifest = |&index: &usize| starts_epilogue(&lines[index], margin) && !is_inside_block(index);
+    let epilogue = (last + 1..lines.len()).find(ends_manifest).unwrap_or(lines.len());
     let is_json = lines.get(first).is_some_and(|line| line.content.starts_with('{'));
     let role = |(index, line): (usize, &Line)| {
         let is_wrapper = is_fence(line.content)
@@ -28,10 +36,12 @@ pub(super) fn roles(text: &str, lines: &[Line], margin: usize) -> Vec<Role> {
             || (index > last && is_terminator(line.content, preamble));
         // Within YAML, such a line may be part of a script.
         let is_comment = line.content.starts_with("//") && (index < first || is_json);
-        if is_wrapper && line.indent.len() <= margin {
+        // Any other command is somebody's work, and may hold what is written down nowhere else.
+        let is_command = index < first && command_of(line.content).starts_with("kubectl ");
+        let is_heading = index < first && first < lines.len() && is_caption(line.content);
+        if is_wrapper && line.indent.len() <= margin && !is_inside_block(index) {
             Role::Wrapper
-        } else if is_comment || index >= epilogue || (index < first && first < lines.len() && is_caption(line.content))
-        {
+        } else if is_command || is_comment || is_heading || index >= epilogue {
             Role::Prose
         } else {
             Role::Manifest
@@ -79,10 +89,17 @@ fn starts_epilogue(line: &Line, margin: usize) -> bool {
 
 /// The command that a manifest was fed to, or the caption of the code block that it was copied from.
 fn is_preamble(content: &str) -> bool {
-    let command = content.rsplit_once(['$', '#']).map_or(content, |(_, after_prompt)| after_prompt).trim_start();
+    let command = command_of(content);
     content.contains("<<")
-        || ["cat ", "kubectl ", "vi ", "vim "].iter().any(|name| command.starts_with(name))
+        || ["cat ", "vi ", "vim "].iter().any(|name| command.starts_with(name))
         || ["yaml", "yml", "copy", "copy code"].iter().any(|caption| content.eq_ignore_ascii_case(caption))
+}
+
+fn command_of(content: &str) -> &str {
+    if content.starts_with("kubectl ") {
+        return content;
+    }
+    content.rsplit_once(['$', '#']).map_or(content, |(_, after_prompt)| after_prompt).trim_start()
 }
 
 fn is_terminator(content: &str, preamble: &str) -> bool {

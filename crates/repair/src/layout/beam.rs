@@ -128,7 +128,8 @@ impl<'a> Beam<'a> {
         }
         let top = &state.top;
         let is_text = out.iter().any(|step| step.choice.is_some_and(|choice| choice.shift == 0 && !choice.opens_fault));
-        let is_within_text = is_blank && matches!(top.body, Body::Text { column, .. } if sheet.spaces(line) >= column);
+        let is_within_text =
+            is_blank && matches!(top.body, Body::Text { column, shift } if sheet.spaces(line) + shift >= column);
         if !is_text {
             let is_harmless = is_within_text || (sheet.parses && sheet.lines[line].indent.is_ascii());
             let clean = Choice::new(top, line, Action::Clean);

@@ -116,14 +116,21 @@ impl<'a> Run<'a> {
 
     /// What it costs to shift `line`, which is `depth` deep, and whether that is a new fault.
     pub(super) fn price(&self, sheet: &Sheet, line: usize, shift: Column, depth: usize) -> (Cost, bool) {
+        if sheet.is_flat || !sheet.has_tab(line) {
+            return self.price_in_spaces(sheet, line, shift, depth);
+        }
+        let column = sheet.column(line);
+        let is_usual = [2, 4, 8].iter().any(|&width| sheet.column_with_tabs_of(line, width) == column + shift);
+        let odd = if shift == self.shift { costs::ONE_MORE } else { costs::ODD_TAB };
+        (if is_usual { 0 } else { odd }, false)
+    }
+
+    /// As [`Self::price`], for a line whose column no tab leaves in doubt.
+    pub(super) fn price_in_spaces(&self, sheet: &Sheet, line: usize, shift: Column, depth: usize) -> (Cost, bool) {
         let column = sheet.column(line);
         let level_with_last = || sheet.previous_data_line(line).is_some_and(|last| sheet.column(last) == column);
         if sheet.is_flat {
             (0, false)
-        } else if sheet.has_tab(line) {
-            let is_usual = [2, 4, 8].iter().any(|&width| sheet.column_with_tabs_of(line, width) == column + shift);
-            let odd = if shift == self.shift { costs::ONE_MORE } else { costs::ODD_TAB };
-            (if is_usual { 0 } else { odd }, false)
         } else if shift == 0 {
             (if self.shift != 0 && depth > self.depth { costs::SPLIT_RUN } else { 0 }, false)
         } else if shift == self.shift {

@@ -18,6 +18,7 @@ pub(crate) enum Damage {
     EqualsForColon,
     NoColon,
     Unclosed,
+    DoubledQuote,
     OddPunctuation,
     NeedsQuotes,
     BadEscape,
@@ -154,7 +155,10 @@ fn dash(line: &str, shape: &Shape) -> Vec<Mended> {
     let is_flag = |rest: &str| rest.starts_with('-') && !rest.starts_with("--");
     let mended = mended
         .filter(|&(rest, damage)| damage == Damage::OddDash || !(is_flag(rest) || rest.starts_with(is_odd_space)));
-    mended.map(|(rest, damage)| (format!("- {rest}"), damage, costs::PUNCTUATION)).into_iter().collect()
+    // A dash and one letter, as in `-v`, is more often a flag than an item.
+    let cost =
+        |rest: &str| if rest.len() == 1 { costs::PUNCTUATION + costs::UNLIKELY_NAME } else { costs::PUNCTUATION };
+    mended.map(|(rest, damage)| (format!("- {rest}"), damage, cost(rest))).into_iter().collect()
 }
 
 fn colon(line: &str, shape: &Shape) -> Vec<Mended> {
@@ -206,7 +210,12 @@ fn mended_values(written: &str, runs_on: bool) -> Vec<Mended> {
     let mut variants = match written.chars().next() {
         Some(quote @ ('"' | '\'')) => {
             let inner = &written[1..];
+            let bare = written.trim_matches(quote);
             match inner.strip_suffix(quote) {
+                Some(inner) if inner != bare && !bare.contains(quote) => {
+                    vec![(format!("{quote}{bare}{quote}"), Damage::DoubledQuote, costs::PUNCTUATION)]
+                }
+                Some(inner) if closes_first_word(inner, quote) => vec![as_text(costs::QUOTE)],
                 Some(inner) if inner.contains(quote) => vec![(emit::quoted(inner), Damage::NeedsQuotes, costs::QUOTE)],
                 Some(inner) => vec![(format!("'{}'", inner.replace('\'', "''")), Damage::BadEscape, costs::QUOTE)],
                 None if inner.contains(quote) => vec![as_text(costs::QUOTE_STRUCTURE)],
@@ -231,13 +240,21 @@ fn mended_values(written: &str, runs_on: bool) -> Vec<Mended> {
     variants
 }
 
+/// Whether the first `quote` in `inner` ends a word, as in `"$A" > "$B"`. The outer quotes are then no pair.
+fn closes_first_word(inner: &str, quote: char) -> bool {
+    inner.split_once(quote).is_some_and(|(word, rest)| !word.ends_with([' ', '=', ':']) && rest.starts_with(' '))
+}
+
 /// Rewrites `[a, "b]` item by item, so that each is whole and the bracket is closed.
 fn mended_brackets(written: &str) -> Mended {
     let closer = if written.starts_with('[') { ']' } else { '}' };
     let straightened = written.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace('，', ",").replace('】', "]");
     let inner = straightened[1..].strip_suffix([']', '}', ')']).unwrap_or(&straightened[1..]);
     let mut damage = if straightened == written { Damage::Unclosed } else { Damage::OddPunctuation };
+    // Two quoted words side by side lack a comma, unless they stand inside a longer quoted one.
     let separated = inner.replace("\" \"", "\", \"");
+    let are_whole = separated.split("\", \"").all(|item| item.trim().trim_matches('"').matches('"').count() == 0);
+    let separated = if are_whole { separated } else { inner.to_owned() };
     if separated != inner {
         damage = Damage::OddPunctuation;
     }

@@ -42,7 +42,17 @@ pub(super) fn faults(sheet: &Sheet, choices: &[Choice]) -> Vec<Diagnostic> {
 /// Whether only the line's margin moves, the rest of its indentation being its text's own.
 fn keeps_inner_indent(sheet: &Sheet, choice: &Choice) -> bool {
     let indent = sheet.lines[choice.line].indent;
-    choice.action == Action::Text && !choice.opens_fault && !indent.starts_with('\t') && indent.is_ascii()
+    let goes_on_in_spaces = !choice.opens_fault && !indent.starts_with('\t') && indent.is_ascii();
+    let has_own = choice.shift != 0 && sheet.has_own_inner_indent(choice.line, choice.owner.line);
+    choice.action == Action::Text && (goes_on_in_spaces || has_own)
+}
+
+/// In a Makefile the tab before a command is the text's own, and what the line lacks is the margin of its rule.
+fn margin_of_recipe(sheet: &Sheet, choice: &Choice) -> Option<Column> {
+    let name = choice.owner.name.to_ascii_lowercase();
+    let is_makefile = name.contains("makefile") || name.ends_with(".mk");
+    let first_line = sheet.next_data_line(choice.owner.line).filter(|&first| !sheet.is_dirty(first))?;
+    (is_makefile && sheet.lines[choice.line].indent.starts_with('\t')).then(|| sheet.column(first_line))
 }
 
 fn further_lines(choice: &Choice) -> usize {
@@ -95,6 +105,7 @@ fn fault(sheet: &Sheet, run: &[Choice], wording: Wording) -> Diagnostic {
         let above = index.checked_sub(1).map(|above| &run[above]);
         comment_edits(sheet, above, choice, &mut edits);
         line_edits(sheet, choice, &mut edits);
+        blank_line_edits(sheet, choice, &mut edits);
     }
     let label = wording.parent_label.filter(|_| first.depth > 0);
     let mut diagnostic = wording.at(Span::new(start, end), edits);
@@ -154,6 +165,9 @@ fn line_edits(sheet: &Sheet, choice: &Choice, edits: &mut Vec<Edit>) {
             edits.push(Edit::insert(key_line.content_span().start + key_line.content[..value].trim_end().len(), " |"));
             edits.extend(reindent(sheet, choice.line, column).filter(|_| choice.shift != 0));
         }
+        (Action::Text, _) if let Some(margin) = margin_of_recipe(sheet, choice) => {
+            edits.push(Edit::insert(line.start, spaces(margin)));
+        }
         _ if keeps_inner_indent(sheet, choice) => {
             let margin = sheet.spaces(choice.line);
             edits.push(Edit::replace(Span::new(0, margin as usize).shifted(line.start), spaces(margin + choice.shift)));
@@ -163,6 +177,21 @@ fn line_edits(sheet: &Sheet, choice: &Choice, edits: &mut Vec<Edit>) {
     let further = choice.line + 1..=choice.line + further_lines(choice);
     let shift = if sheet.is_flat { column + sheet.step() } else { choice.shift };
     edits.extend(further.filter_map(|line| reindent(sheet, line, sheet.column(line) + shift)));
+}
+
+/// In a block of text, the spaces of a blank line count from the margin, so they move with it.
+fn blank_line_edits(sheet: &Sheet, choice: &Choice, edits: &mut Vec<Edit>) {
+    if choice.action != Action::Text || choice.shift == 0 {
+        return;
+    }
+    let is_blank = |line: &usize| sheet.lines[*line].content.is_empty();
+    let below = (choice.line + 1..sheet.lines.len()).take_while(is_blank);
+    let is_first = (choice.owner.line + 1..choice.line).all(|line| is_blank(&line));
+    let above = (choice.owner.line + 1..choice.line).filter(|_| is_first);
+    for line in above.chain(below).filter(|&line| sheet.spaces(line) > 0) {
+        let margin = Span::new(0, sheet.spaces(line) as usize).shifted(sheet.lines[line].start);
+        edits.push(Edit::replace(margin, spaces(sheet.spaces(line) + choice.shift)));
+    }
 }
 
 /// Comments move with the line that they stand above, or with the run that they are inside.

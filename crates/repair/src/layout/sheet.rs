@@ -92,6 +92,17 @@ impl<'a> Sheet<'a> {
         self.lines[line].indent.bytes().any(|byte| byte != b' ')
     }
 
+    /// The column of the key or dash that the line's value belongs to, as it is written.
+    pub(super) fn owner_column(&self, line: usize) -> Column {
+        self.column(line) + Shape::read(self.lines[line].content).owner_column() as Column
+    }
+
+    /// Whether its spaces alone put it inside the block of text that starts on `key_line`. Any tabs and other blanks
+    /// after them are then part of the text.
+    pub(super) fn has_own_inner_indent(&self, line: usize, key_line: usize) -> bool {
+        self.is_dirty(line) && !self.is_dirty(key_line) && self.spaces(line) > self.owner_column(key_line)
+    }
+
     pub(super) fn has_tab(&self, line: usize) -> bool {
         self.starts[line].1
     }

@@ -15,7 +15,10 @@ const LOOK_BACK: usize = 40;
 
 pub(super) fn steps<'a>(sheet: &'a Sheet<'a>, state: &State<'a>, line: usize, out: &mut Vec<Step<'a>>) {
     let (top, run) = (&state.top, state.run);
-    let (column, spaces) = (sheet.column(line), sheet.spaces(line));
+    let spaces = sheet.spaces(line);
+    let is_block = matches!(top.body, Body::Bar | Body::Text { .. });
+    let has_own_inner_indent = is_block && sheet.has_own_inner_indent(line, top.owner.line);
+    let column = if has_own_inner_indent { spaces } else { sheet.column(line) };
     let mut add = |action, shift: Column, body: Body, (cost, opens_fault): (Cost, bool)| {
         let margin = if let Body::Text { column, .. } = body { column } else { top.owner.column + 1 };
         // Past the margin, tabs and the like are the text's own.
@@ -31,7 +34,10 @@ pub(super) fn steps<'a>(sheet: &'a Sheet<'a>, state: &State<'a>, line: usize, ou
             meaning: mix(1, inner_indent as u64),
         });
     };
-    let price = |shift| run.price(sheet, line, shift, top.depth);
+    let price = |shift| match has_own_inner_indent {
+        true => run.price_in_spaces(sheet, line, shift, top.depth),
+        false => run.price(sheet, line, shift, top.depth),
+    };
     let deeper = top.owner.column + sheet.step() - column;
     let mut first_shifts = vec![0, run.shift, deeper];
     first_shifts.retain(|&shift| column + shift > top.owner.column && (shift == deeper || !sheet.is_flat));
@@ -39,6 +45,19 @@ pub(super) fn steps<'a>(sheet: &'a Sheet<'a>, state: &State<'a>, line: usize, ou
     first_shifts.dedup();
 
     match top.body {
+        // Another key with a block of its own, level with this one's, is the next entry.
+        Body::Bar | Body::Text { .. } if opens_sibling_block(sheet, top, line) => {}
+        // With `|2` the margin is measured from the key, so the text can only move with it.
+        Body::Bar if let Some(depth) = stated_depth(sheet, top.owner.line) => {
+            let margin = top.owner.column + depth;
+            let with_key = top.owner.column - sheet.owner_column(top.owner.line);
+            let shift = if column + with_key >= margin { with_key } else { margin - column };
+            add(Action::Text, shift, Body::Text { column: margin, shift }, price(shift));
+            let has_only_key_slipped = shift != 0 && run.depth + 1 == top.depth;
+            if has_only_key_slipped && column >= margin {
+                add(Action::Text, 0, Body::Text { column: margin, shift: 0 }, price(0));
+            }
+        }
         Body::Bar => {
             for shift in first_shifts {
                 let (cost, opens_fault) = price(shift);
@@ -55,7 +74,11 @@ pub(super) fn steps<'a>(sheet: &'a Sheet<'a>, state: &State<'a>, line: usize, ou
                 add(Action::Text, own, top.body, (0, false));
             }
             if run.shift != own && column + run.shift >= margin {
-                let cost = if column + own == margin { costs::SPLIT_RUN } else { 0 };
+                let cost = match column + own == margin {
+                    true if may_nest_under_line_above(sheet, line) => costs::SPLIT_RUN,
+                    true => costs::SHIFT + costs::SPLIT_RUN,
+                    false => 0,
+                };
                 add(Action::Text, run.shift, top.body, (cost, false));
             } else if column + own < margin {
                 add(Action::Text, margin - column, top.body, price(margin - column));
@@ -94,6 +117,30 @@ pub(super) fn steps<'a>(sheet: &'a Sheet<'a>, state: &State<'a>, line: usize, ou
         }
         _ => {}
     }
+}
+
+/// Whether the line above opens a block, in the text's own language, or is inside one.
+fn may_nest_under_line_above(sheet: &Sheet, line: usize) -> bool {
+    sheet.previous_data_line(line).is_some_and(|above| {
+        let content = sheet.lines[above].content;
+        let opens_block = content.ends_with([':', '{', '[', '(', '\\', '>']) || content.starts_with("- ");
+        opens_block
+            || [" then", " do", "else"].iter().any(|word| content.ends_with(word))
+            || sheet.column(above) >= sheet.column(line)
+    })
+}
+
+fn stated_depth(sheet: &Sheet, line: usize) -> Option<Column> {
+    let content = sheet.lines[line].content;
+    Shape::read(content).value.of(content).chars().find_map(|c| c.to_digit(10)).map(|depth| depth as Column)
+}
+
+fn opens_sibling_block(sheet: &Sheet, top: &Frame, line: usize) -> bool {
+    if sheet.is_loose(line) || sheet.column(line) != sheet.owner_column(top.owner.line) {
+        return false;
+    }
+    let shape = Shape::read(sheet.lines[line].content);
+    shape.key.is_some() && shape.dashes.is_empty() && shape.form == Form::Bar
 }
 
 fn may_lack_bar(sheet: &Sheet, State { top, run, .. }: &State, line: usize) -> bool {

@@ -6,7 +6,7 @@ use manifix_schema::TypeId;
 use manifix_yaml::{Entry, Node};
 use serde_json::json;
 
-use super::{Mend, Workbench, missing};
+use super::{Mend, Workbench, missing, remove};
 use crate::costs;
 use crate::fragment::Fragment;
 use crate::rules::former_field;
@@ -27,12 +27,16 @@ const MOVED: &[(&str, &str, &str, Option<&str>)] = &[
     ("CustomResourceColumnDefinition", "JSONPath", "jsonPath", None),
     ("CustomResourceConversion", "webhookClientConfig", "webhook.clientConfig", None),
     ("CustomResourceConversion", "conversionReviewVersions", "webhook.conversionReviewVersions", None),
+    ("LimitedPriorityLevelConfiguration", "assuredConcurrencyShares", "nominalConcurrencyShares", None),
     ("Endpoint", "topology", "deprecatedTopology", None),
 ];
 
 pub(super) fn mend(bench: &Workbench, entry: Entry, parent: TypeId) -> Option<Mend> {
     let (owner, map) = (bench.schema.object(parent)?.name(), entry.key.parent()?);
     let (place, edits) = match (owner, entry.name()) {
+        ("HorizontalPodAutoscalerSpec", "targetCPUUtilizationPercentage") if map.entry("metrics").is_some() => {
+            return remove::field(bench, entry);
+        }
         ("HorizontalPodAutoscalerSpec", "targetCPUUtilizationPercentage") => {
             let target = json!({"type": "Utilization", "averageUtilization": entry.value.to_json()});
             let metrics = json!([{"type": "Resource", "resource": {"name": "cpu", "target": target}}]);
@@ -85,15 +89,10 @@ fn move_within(bench: &Workbench, entry: Entry, map: Node, path: &str, target_ty
     Some(splicer.relocation(splicer.remove(&[entry], true)?, splicer.insert_at(map, parents, fragment, Side::Last)?))
 }
 
-/// Puts a new entry in the place of a one-line one, below that one's comments.
+/// Puts a new entry in the place of an old one, unless the map has that key already.
 fn replace(bench: &Workbench, entry: Entry, key: &str, value: &serde_json::Value) -> Option<Vec<Edit>> {
-    let splicer = bench.splicer;
-    let mut fragment = Fragment::entry(key, value, splicer.style);
-    let old =
-        splicer.lift(&[entry], None).filter(|_| entry.key.parent().is_some_and(|map| map.entry(key).is_none()))?;
-    let comments = old.lines.iter().filter_map(|line| line.find('#').map(|at| line[at..].to_owned()));
-    fragment.lines.splice(0..0, comments);
-    Some(vec![splicer.replace(entry, &fragment)?])
+    entry.key.parent().filter(|map| map.entry(key).is_none())?;
+    Some(vec![bench.splicer.rewrite(entry, Fragment::entry(key, value, bench.splicer.style))?])
 }
 
 fn crd_version(bench: &Workbench, entry: Entry, spec: Node) -> Option<Vec<Edit>> {
@@ -118,7 +117,7 @@ fn into_versions(bench: &Workbench, entry: Entry, spec: Node, key: &str) -> Opti
 }
 
 /// Spells out what the removed version of `kind` took for granted and its successor requires.
-pub(super) fn defaults(bench: &Workbench, root: Node, kind: &str) -> Vec<Vec<Edit>> {
+pub(super) fn newly_required(bench: &Workbench, root: Node, kind: &str) -> Vec<Vec<Edit>> {
     let add = |parent: Node, key: &str, value| missing::add(bench, parent, &[key], &value);
     let items = |path: &str| root.at(path).into_iter().flat_map(Node::items);
     let edits = match (kind, root.get("spec")) {

@@ -2,7 +2,7 @@
 
 use manifix_check::wording::code;
 use manifix_diagnostic::{Edit, Span};
-use manifix_yaml::{Entry, Node, Style};
+use manifix_yaml::{Entry, Node, Style, Value};
 
 use super::{Mend, Workbench};
 use crate::costs;
@@ -14,6 +14,9 @@ pub(super) fn duplicate_key(bench: &Workbench, lost: Entry, kept: Entry) -> Opti
         let edit = splicer.separator_above(kept.key.span().start);
         return Some(Mend::new("Put `---` before it", vec![edit], costs::PUNCTUATION).revealing(map.span()));
     }
+    if let Some(mend) = forgotten_dash(bench, lost, kept) {
+        return Some(mend);
+    }
     if lost.value.value() != kept.value.value() {
         return None;
     }
@@ -23,6 +26,18 @@ pub(super) fn duplicate_key(bench: &Workbench, lost: Entry, kept: Entry) -> Opti
         Mend::new(format!("Merge the two {} blocks", code(kept.name())), edits, costs::MOVE + costs::MERGE)
             .revealing(map.span()),
     )
+}
+
+/// When the key that starts an item comes again, the next item starts there.
+fn forgotten_dash(bench: &Workbench, lost: Entry, kept: Entry) -> Option<Mend> {
+    let item =
+        kept.key.parent().filter(|map| map.style() == Style::Block && map.span().start == lost.key.span().start)?;
+    let list = item.parent().filter(|parent| parent.value() == Value::List)?;
+    let splicer = bench.splicer;
+    let dash = kept.key.span().start - splicer.column(kept.key.span().start) + splicer.column(list.span().start);
+    let edit = Edit::replace(Span::new(dash, dash + 1), "-");
+    let mend = Mend::new("Start a new item here", vec![edit], costs::DASH).revealing(item.span());
+    splicer.text.get(dash..dash + 2).filter(|&blank| blank == "  ").map(|_| mend)
 }
 
 pub(super) fn split_item(bench: &Workbench, item: Node) -> Option<Mend> {

@@ -1,12 +1,12 @@
 //! Moves an object to the API version that is served, and restructures it to suit, as one fix.
 
-use manifix_check::Cause;
 use manifix_check::wording::code;
+use manifix_check::{Cause, migration};
 use manifix_diagnostic::{Patch, Span};
 use manifix_schema::Kind;
 use manifix_yaml::{Document, Entry, Node};
 
-use super::{Mend, Workbench, former, homes};
+use super::{Mend, Workbench, former, homes, missing};
 use crate::costs;
 use crate::judge::Judge;
 use crate::splice::difference;
@@ -14,23 +14,38 @@ use crate::splice::difference;
 /// Restructurings of one map wait for each other, a round each.
 const MAX_ROUNDS: usize = 12;
 
-pub(super) fn mend(bench: &Workbench, root: Node, kind: &Kind) -> Option<Mend> {
-    let (original, replacement) = (bench.splicer.text, kind.replacement.as_ref()?);
-    let mut text = Patch::of(&[bench.splicer.respelt(root.get("apiVersion")?, replacement)]).apply(original);
-    let document = root.document().span();
-    for _ in 0..MAX_ROUNDS {
-        let span = Span::new(document.start, document.end + text.len() - original.len());
-        let patch = restructure(bench.judge, &text, span, root.span().start, &kind.name);
-        if patch.is_empty() {
-            break;
+/// The workloads of these versions were removed in 1.16. No supported cluster has run them, so their author may as
+/// well want today's defaults as those of the day.
+const LONG_GONE: [&str; 2] = ["extensions/v1beta1", "apps/v1beta1"];
+
+/// First the move that writes out each default that has changed, then the one that takes the new defaults.
+pub(super) fn mends(bench: &Workbench, root: Node, kind: &Kind) -> Vec<Mend> {
+    let Some((replacement, version)) = kind.replacement.as_ref().zip(root.get("apiVersion")) else { return Vec::new() };
+    let migration = Migration { judge: bench.judge, original: bench.splicer.text, root, kind };
+    let renamed = Patch::of(&[bench.splicer.respelt(version, replacement)]).apply(bench.splicer.text);
+    let moved = migration.settle(renamed, Migration::restructure);
+    let spelt_out = migration.settle(moved.clone(), Migration::write_defaults);
+
+    let mend = |text: &str, cost| {
+        let changes = migration.changes(text);
+        let mut title = format!("Move it to {}", code(replacement));
+        if text != moved {
+            title += ", and write out its old defaults";
         }
-        text = patch.apply(&text);
+        if !changes.is_empty() {
+            title += &format!(", where {}", changes.join("; "));
+        }
+        let mend = Mend::new(title, vec![difference(migration.original, text)], cost);
+        mend.revealing(root.span()).for_review(!changes.is_empty())
+    };
+    if spelt_out == moved {
+        return vec![mend(&moved, costs::FORMER_FIELD)];
     }
-    // An empty selector picked no pod in the old version, and picks every pod in the new one.
-    let changes_meaning = kind.name == "PodDisruptionBudget" && root.at("spec.selector").is_some_and(Node::is_empty);
-    let mend =
-        Mend::new(format!("Move it to {}", code(replacement)), vec![difference(original, &text)], costs::FORMER_FIELD);
-    Some(mend.revealing(root.span()).for_review(changes_meaning))
+    let mut mends = vec![mend(&spelt_out, costs::FORMER_FIELD)];
+    if LONG_GONE.contains(&kind.api_version.as_str()) {
+        mends.push(mend(&moved, costs::FORMER_FIELD + costs::ONE_MORE));
+    }
+    mends
 }
 
 /// For a field that another served version of the kind may have, as `metrics` in `autoscaling/v1`.
@@ -50,27 +65,79 @@ pub(super) fn to_version_with(bench: &Workbench, entry: Entry) -> Vec<Mend> {
     mends.unwrap_or_default()
 }
 
-/// One round of edits to the object that starts at `start`, in the document at `span`.
-fn restructure(judge: &Judge, text: &str, span: Span, start: usize, kind: &str) -> Patch {
-    let mut patch = Patch::default();
-    let Ok(document) = Document::parse(text, span) else { return patch };
-    let listed = document.root().and_then(|list| list.get("items")).into_iter().flat_map(Node::items);
-    let Some(root) = listed.chain(document.root()).find(|object| object.span().start == start) else { return patch };
-    let bench = Workbench::new(judge, text);
-    judge.examine(text, |findings, _| {
-        for finding in findings {
-            if let Cause::UnknownField { entry, parent } = finding.cause
-                && root.span().contains(entry.span())
-                && let Some(mend) = former::mend(&bench, entry, parent)
-            {
-                patch.add(&mend.edits);
+/// One object on its way to another version. Each step works on the whole text as the last one left it.
+struct Migration<'a> {
+    judge: &'a Judge<'a>,
+    original: &'a str,
+    root: Node<'a>,
+    kind: &'a Kind,
+}
+
+impl Migration<'_> {
+    /// Takes `step` until it has no more edits.
+    fn settle(&self, mut text: String, step: fn(&Self, &str, Node) -> Patch) -> String {
+        for _ in 0..MAX_ROUNDS {
+            let patch = self.with_object(&text, |object| step(self, &text, object)).unwrap_or_default();
+            if patch.is_empty() {
+                break;
+            }
+            text = patch.apply(&text);
+        }
+        text
+    }
+
+    /// Lends the object as it stands in `text`.
+    fn with_object<T>(&self, text: &str, work: impl FnOnce(Node) -> T) -> Option<T> {
+        let span = self.root.document().span();
+        let document =
+            Document::parse(text, Span::new(span.start, span.end + text.len() - self.original.len())).ok()?;
+        let listed = document.root().and_then(|list| list.get("items")).into_iter().flat_map(Node::items);
+        listed.chain(document.root()).find(|object| object.span().start == self.root.span().start).map(work)
+    }
+
+    /// Moves the fields that the new version has elsewhere, and then adds those that it requires.
+    fn restructure(&self, text: &str, object: Node) -> Patch {
+        let mut patch = Patch::default();
+        let bench = Workbench::new(self.judge, text);
+        self.judge.examine(text, |findings, _| {
+            for finding in findings {
+                if let Cause::UnknownField { entry, parent } | Cause::FieldOfOtherRelease { entry, parent } =
+                    finding.cause
+                    && object.span().contains(entry.span())
+                    && let Some(mend) = former::mend(&bench, entry, parent)
+                {
+                    patch.add(&mend.edits);
+                }
+            }
+        });
+        if patch.is_empty() {
+            for edits in former::newly_required(&bench, object, &self.kind.name) {
+                patch.add(&edits);
             }
         }
-    });
-    if patch.is_empty() {
-        for edits in former::defaults(&bench, root, kind) {
-            patch.add(&edits);
-        }
+        patch
     }
-    patch
+
+    fn write_defaults(&self, text: &str, object: Node) -> Patch {
+        let mut patch = Patch::default();
+        let bench = Workbench::new(self.judge, text);
+        for default in migration::changed_defaults(&self.kind.api_version, object) {
+            patch.add(&missing::add(&bench, default.holder, default.path, &default.old).unwrap_or_default());
+        }
+        patch
+    }
+
+    /// How the object in `text` behaves differently from the original, as clauses.
+    fn changes(&self, text: &str) -> Vec<&'static str> {
+        let old_version = &self.kind.api_version;
+        let mut changes = Vec::from_iter(migration::unavoidable_change(old_version, self.root));
+        self.with_object(text, |object| {
+            for default in migration::changed_defaults(old_version, object) {
+                if !changes.contains(&default.change) {
+                    changes.push(default.change);
+                }
+            }
+        });
+        changes
+    }
 }

@@ -1,15 +1,17 @@
 //! Required fields that are absent: found elsewhere in the text, or written out where the value is plain to see.
 
+use manifix_check::migration;
 use manifix_check::wording::code;
-use manifix_diagnostic::Edit;
+use manifix_diagnostic::{Edit, Span};
 use manifix_schema::TypeId;
-use manifix_yaml::{Node, Value};
+use manifix_yaml::Node;
 use serde_json::{Value as Json, json};
 
 use super::{Mend, Workbench, relocate, spelling};
 use crate::costs;
 use crate::fragment::Fragment;
-use crate::splice::Side;
+use crate::rules::line_break;
+use crate::splice::{Side, comment_of};
 
 pub(super) fn mends(bench: &Workbench, parent: Node, path: &str, values: &[Json]) -> Vec<Mend> {
     let is_header = matches!(path, "apiVersion" | "kind") && parent.key().is_none();
@@ -18,6 +20,7 @@ pub(super) fn mends(bench: &Workbench, parent: Node, path: &str, values: &[Json]
     } else {
         relocate::pull_into(bench, parent, path)
     };
+    mends.extend(out_of_comment(bench, parent, path));
     mends.extend(selector(bench, parent).filter(|_| path == "selector"));
     let keys: Vec<_> = path.split('.').collect();
     let kinds = if is_header && path == "kind" && mends.is_empty() { fitting_kinds(bench, parent) } else { Vec::new() };
@@ -30,6 +33,25 @@ pub(super) fn mends(bench: &Workbench, parent: Node, path: &str, values: &[Json]
         Some(Mend::new(title, edits, costs::GUESS).revealing(parent.span()).for_review(!is_header))
     }));
     mends
+}
+
+/// In `# Ours.apiVersion: v1`, the comment has lost its line break and taken the next line in.
+fn out_of_comment(bench: &Workbench, parent: Node, key: &str) -> Option<Mend> {
+    let splicer = bench.splicer;
+    let comments = splicer.text[..parent.span().start].trim_end();
+    let line_start = comments.rfind('\n').map_or(0, |newline| newline + 1);
+    let comment = comment_of(comments[line_start..].trim_start())?;
+    let key_start = comment.rfind(&format!("{key}: "))?;
+    let remark = comment[..key_start].trim_end();
+    // With nothing before it, the entry was commented out on purpose.
+    if remark.trim_start_matches('#').is_empty() {
+        return None;
+    }
+    let gap = Span::new(remark.len(), key_start).shifted(comments.len() - comment.len());
+    let line_break = format!("{}{}", splicer.style.newline, " ".repeat(splicer.column(parent.span().start)));
+    let diagnosis = line_break::lost_after_comment(key, Span::new(gap.end, comments.len()));
+    let mend = Mend::new(line_break::PUT_BACK, vec![Edit::replace(gap, line_break)], costs::PUNCTUATION);
+    Some(mend.revealing(parent.span()).diagnosed(diagnosis))
 }
 
 /// The kinds of the object's API version that have all its keys, and those of its `spec`.
@@ -59,10 +81,7 @@ pub(super) fn add(bench: &Workbench, parent: Node, path: &[&str], value: &Json) 
 
 /// A workload selects its template's labels, as the old API versions assumed.
 pub(super) fn selector(bench: &Workbench, spec: Node) -> Option<Mend> {
-    let labels =
-        spec.at("template.metadata.labels").filter(|labels| labels.value() == Value::Map && !labels.is_empty())?;
-    let as_text = |value: Node| Json::from(value.as_str().unwrap_or(value.source()));
-    let labels: Json = labels.entries().map(|entry| (entry.name(), as_text(entry.value))).collect();
+    let labels = migration::template_labels(Some(spec))?;
     let edits = add(bench, spec, &["selector"], &json!({ "matchLabels": labels }))?;
     Some(Mend::new("Add a `selector` with the template's labels", edits, costs::RESHAPE).revealing(spec.span()))
 }

@@ -1,12 +1,14 @@
 //! Mends for the findings of a text that parses: each candidate is applied, judged again, and ranked by what it gains.
 
 mod former;
+mod go_value;
 mod homes;
 mod joins;
 mod migrate;
 mod missing;
 mod pairs;
 mod relocate;
+mod remove;
 mod scalar;
 mod shape;
 mod spelling;
@@ -119,9 +121,13 @@ fn propose(bench: &Workbench, finding: &Finding, others: &[Finding]) -> Vec<Mend
                 let cheapest_move = mends.iter().map(|mend| mend.cost).min();
                 mends.extend(spelling::of_key(bench, *entry, *parent));
                 mends.extend(spelling::by_shared_word(bench, *entry, *parent, cheapest_move));
+                mends.extend(spelling::as_comment(*entry));
                 mends.extend(pairs::of_item(bench, *entry, *parent));
                 mends.extend(others.iter().filter_map(|other| relocate::to_gap(bench, *entry, &other.cause)));
                 mends.extend(migrate::to_version_with(bench, *entry));
+                if mends.is_empty() {
+                    mends.extend(spelling::of_stray_key(bench, *entry));
+                }
                 mends
             }
         },
@@ -130,6 +136,7 @@ fn propose(bench: &Workbench, finding: &Finding, others: &[Finding]) -> Vec<Mend
             let moves = relocate::stray_field(bench, *entry, *parent).into_iter();
             moves.map(|mend| Mend { diagnosis: None, needs_review: true, ..mend }).collect()
         }
+        Cause::WrongType { node, .. } if let Some(mend) = go_value::mend(bench, *node) => vec![mend],
         Cause::WrongType { node, expected } => {
             let mut mends = scalar::mends(bench, *node, *expected);
             mends.extend(shape::mends(bench, *node, *expected));
@@ -142,8 +149,12 @@ fn propose(bench: &Workbench, finding: &Finding, others: &[Finding]) -> Vec<Mend
         }
         Cause::MissingField { parent, path, values } => missing::mends(bench, *parent, path, values),
         Cause::NotAmong { node, choices } => spelling::of_value(bench, *node, choices),
-        Cause::OutdatedVersion { root, kind } => migrate::mend(bench, *root, kind).into_iter().collect(),
-        Cause::DuplicateKey { lost, kept } => joins::duplicate_key(bench, *lost, *kept).into_iter().collect(),
+        Cause::OutdatedVersion { root, kind } => migrate::mends(bench, *root, kind),
+        Cause::Excluded { entry } => remove::field(bench, *entry).into_iter().collect(),
+        Cause::DuplicateKey { lost, kept } => joins::duplicate_key(bench, *lost, *kept)
+            .or_else(|| remove::overwritten(bench, *lost))
+            .into_iter()
+            .collect(),
         Cause::SplitItem { item } => joins::split_item(bench, *item).into_iter().collect(),
         Cause::Syntax | Cause::Other => Vec::new(),
     }

@@ -5,13 +5,16 @@ use manifix_check::wording::code;
 use manifix_diagnostic::{Edit, Span};
 use manifix_schema::{Field, Object, Type, TypeId};
 use manifix_yaml::{Entry, Node, Style, Value, emit};
+use serde_json::json;
 
 use super::{Mend, Workbench, pairs};
 use crate::costs;
+use crate::fragment::Fragment;
 
 pub(super) fn mends(bench: &Workbench, node: Node, expected: TypeId) -> Vec<Mend> {
     let is_inline = node.style() != Style::Alias && node.style() != Style::Block && !node.source().contains('\n');
     let mends = match (&bench.schema[expected], node.value()) {
+        (Type::Object(object), Value::List) if let Some(mend) = only_item_as_name(bench, node, object) => vec![mend],
         (ty, Value::List) => only_item(bench, node, ty).into_iter().chain(under_only_list(bench, node, ty)).collect(),
         _ if !is_inline => Vec::new(),
         (ty, Value::Str(text)) if starts_block(ty, text) && node.key().is_some() && !is_in_flow(node) => {
@@ -141,6 +144,17 @@ fn into_map(bench: &Workbench, node: Node, text: &str) -> Option<Mend> {
         pairs.map(|pair| pair.map(|(key, value)| (key, emit::string(value)))).collect::<Option<_>>()?;
     let edit = with_entries(bench, node, &entries);
     (!entries.is_empty()).then(|| Mend::new("Write it as `key: value`", vec![edit], costs::EQUALS_FOR_COLON))
+}
+
+/// A reference such as `secretRef` holds nothing but a name, which may have been listed instead.
+fn only_item_as_name(bench: &Workbench, list: Node, object: &Object) -> Option<Mend> {
+    let [field] = object.fields.as_slice() else { return None };
+    let item = list.items().next().filter(|item| list.items().len() == 1 && item.as_str().is_some())?;
+    let entry =
+        Entry { key: list.key().filter(|_| field.name == "name" && list.style() != Style::Alias)?, value: list };
+    let fragment = Fragment::entry(entry.name(), &json!({ "name": item.to_json() }), bench.splicer.style);
+    let edit = bench.splicer.rewrite(entry, fragment)?;
+    Some(Mend::new("Make it the value of `name`", vec![edit], costs::DASH + costs::RESHAPE))
 }
 
 fn only_item(bench: &Workbench, list: Node, expected: &Type) -> Option<Mend> {

@@ -2,7 +2,7 @@
 
 use manifix_check::wording::code;
 use manifix_check::{fits, spelling};
-use manifix_diagnostic::{Diagnostic, Order, Severity};
+use manifix_diagnostic::{Diagnostic, Edit, Order, Severity, Span};
 use manifix_schema::{Field, Type, TypeId};
 use manifix_yaml::{Entry, Node, Style, Value};
 
@@ -14,7 +14,7 @@ pub(super) fn of_key<'a>(bench: &'a Workbench, entry: Entry<'a>, parent: TypeId)
     let is_absent = move |name: &str| entry.key.parent().is_some_and(|map| map.entry(name).is_none());
     let fields = schema.object(parent).into_iter().flat_map(|object| &object.fields);
     fields.filter(move |field| is_absent(&field.name)).filter_map(move |field| {
-        let distance = spelling::slip(entry.name(), &field.name)?;
+        let distance = spelling::slip(entry.name(), &field.name).filter(|_| !negates(entry.name(), &field.name))?;
         let is_collection = matches!(entry.value.value(), Value::Map | Value::List);
         let wants_collection = fits(Value::Map, &schema[field.ty]) || fits(Value::List, &schema[field.ty]);
         let misfit = if is_collection == wants_collection || fits(entry.value.value(), &schema[field.ty]) {
@@ -24,6 +24,22 @@ pub(super) fn of_key<'a>(bench: &'a Workbench, entry: Entry<'a>, parent: TypeId)
         };
         Some(rename(bench, entry, field, costs::RESPELL[distance] + misfit))
     })
+}
+
+/// `unprivileged: true` does not mean `privileged: true`.
+fn negates(written: &str, field: &str) -> bool {
+    let written = written.to_ascii_lowercase();
+    let prefix = written.strip_suffix(&field.to_ascii_lowercase()).unwrap_or_default();
+    matches!(prefix.trim_end_matches(['-', '_']), "un" | "dis" | "no" | "non" | "not" | "disable" | "skip")
+}
+
+/// `// args: []` was commented out as in another language.
+pub(super) fn as_comment(entry: Entry) -> Option<Mend> {
+    let start = entry.key.span().start;
+    let is_one_line = entry.key.parent()?.style() == Style::Block && !entry.value.source().contains('\n');
+    let edit = Edit::replace(Span::new(start, start + "//".len()), "#");
+    let mend = Mend::new("Make it a comment", vec![edit], costs::PUNCTUATION).for_review(true);
+    (entry.key.source().starts_with("//") && is_one_line).then_some(mend)
 }
 
 fn rename(bench: &Workbench, entry: Entry, field: &Field, cost: Cost) -> Mend {
@@ -45,6 +61,7 @@ pub(super) fn by_shared_word(
     let is_kin = |name: &str| last_word(name) == last_word(key) || (name.len() >= 3 && key.starts_with(name));
     let fields = object.fields.iter().filter(|field| {
         is_kin(&field.name)
+            && !negates(key, &field.name)
             && spelling::slip(key, &field.name).is_none()
             && map.entry(&field.name).is_none()
             && fits(entry.value.value(), &bench.schema[field.ty])
@@ -59,6 +76,16 @@ pub(super) fn by_shared_word(
         rename(bench, entry, field, cost).for_review(has_home || !field.required)
     };
     fields.map(mend).collect()
+}
+
+/// A key in the wrong case and in the wrong place. Once it is spelt right, it can be moved.
+pub(super) fn of_stray_key(bench: &Workbench, entry: Entry) -> Option<Mend> {
+    let is_its_field = |field: &&Field| field.name != entry.name() && field.name.eq_ignore_ascii_case(entry.name());
+    let has_field = |ty: &Type| matches!(ty, Type::Object(object) if object.fields.iter().any(|it| is_its_field(&it)));
+    let home = homes::around(bench, entry.key, &has_field).into_iter().next()?;
+    let field = bench.schema.object(home.ty)?.fields.iter().find(is_its_field)?;
+    let is_free = entry.key.parent()?.entry(&field.name).is_none();
+    is_free.then(|| rename(bench, entry, field, costs::MOVE).for_review(true))
 }
 
 /// A map under `value` may be meant for `valueFrom`.

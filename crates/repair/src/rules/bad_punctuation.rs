@@ -35,6 +35,7 @@ pub(crate) fn wording(damage: Damage, key: Option<&str>) -> Wording {
         Damage::EqualsForColon => (format!("YAML has a colon after {key}, not `=`."), "Use a colon"),
         Damage::NoColon => (format!("A colon is missing after {key}."), "Add the colon"),
         Damage::Unclosed => ("A quote or bracket on this line is not closed by its like.".into(), "Close it"),
+        Damage::DoubledQuote => ("This value has a quote too many.".into(), "Remove the extra quote"),
         Damage::OddPunctuation => {
             ("Between brackets, items take plain quotes and plain commas.".into(), "Mend the punctuation")
         }

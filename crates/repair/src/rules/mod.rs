@@ -4,6 +4,7 @@ pub(crate) mod bad_punctuation;
 pub(crate) mod bad_separator;
 pub(crate) mod bad_whitespace;
 pub(crate) mod former_field;
+pub(crate) mod line_break;
 pub(crate) mod lost_indentation;
 pub(crate) mod misplaced_field;
 pub(crate) mod missing_bar;
@@ -34,5 +35,6 @@ pub static RULES: &[&Rule] = &[
     &bad_whitespace::RULE,
     &bad_punctuation::RULE,
     &bad_separator::RULE,
+    &line_break::RULE,
     &stray_text::RULE,
 ];

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use manifix_engine::{
     APPLY_LIMIT, Assumption, CrdOptions, DEFAULT_ROLE_NAME, Diagnostic, Generated, Project, ScaffoldError, SourceFile,
-    generate_crds, generate_roles, ownable_kinds, scaffold,
+    generate_roles, ownable_kinds, scaffold,
 };
 use manifix_protocol::{Answer, Assumed, Crd, File, Findings, Output, Part, Role, Scaffold, Task};
 
@@ -25,7 +25,6 @@ impl Question<'_> {
         match task {
             Task::Check => {
                 let mut found = crds().diagnostics[OWN].clone();
-                found.extend(self.engine.vet_crds(&files, &crds()).swap_remove(OWN));
                 if is_go {
                     found.extend(self.engine.lint_go(&files).swap_remove(OWN));
                 }
@@ -54,7 +53,7 @@ impl Question<'_> {
     }
 
     fn crds(self, files: &[SourceFile], options: &CrdOptions) -> Rc<Generated> {
-        let generate = || Rc::new(generate_crds(files, options, self.session.descriptions.as_ref()));
+        let generate = || Rc::new(self.engine.generate_crds(files, options, self.session.descriptions.as_ref()));
         let last = self.session.generated.take().filter(|(text, _)| text == self.text);
         let (text, crds) = last.unwrap_or_else(|| (self.text.to_owned(), generate()));
         self.session.generated.set(Some((text, crds.clone())));

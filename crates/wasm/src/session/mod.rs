@@ -7,7 +7,7 @@ mod rules;
 
 use std::rc::Rc;
 
-use manifix_engine::{Descriptions, Engine, FixOptions, Fixed};
+use manifix_engine::{Content, Descriptions, Engine, FixOptions, Fixed};
 use manifix_protocol::{Answer, Findings, Message, Repair, Reply, Role, RuleText, Setting, Task};
 use wasm_bindgen::prelude::*;
 
@@ -89,13 +89,21 @@ impl Question<'_> {
     fn answer(self, task: Task) -> Answer {
         match (task, self.setting.role) {
             (Task::Rule(code), _) => self.rule(&code),
-            (Task::Check, Role::Manifest) => Answer::Checked(Findings::new(self.text, self.engine.check(self.text))),
+            (Task::Check, Role::Manifest) => self.check(),
             (Task::Fix(reach), Role::Manifest) => repair(self.engine.fix(self.text, fix_options(reach))),
             (Task::Assist(help), Role::Manifest) => self.assist(help),
             #[cfg(feature = "full")]
             (task, _) => self.generate(task),
             #[cfg(not(feature = "full"))]
             _ => Answer::Nothing,
+        }
+    }
+
+    /// Nobody has made a mistake by not having typed an object yet.
+    fn check(self) -> Answer {
+        match self.engine.check_file(self.text, None) {
+            checked if checked.content == Content::Nothing => Answer::Nothing,
+            checked => Answer::Checked(Findings::new(self.text, checked.diagnostics)),
         }
     }
 }
@@ -106,5 +114,5 @@ fn fix_options(reach: manifix_protocol::Reach) -> FixOptions {
 
 fn repair(fixed: Fixed) -> Answer {
     let errors_left = fixed.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
-    Answer::Fixed(Repair { text: fixed.text, applied: fixed.applied, errors_left })
+    Answer::Fixed(Repair { applied: fixed.titles(), text: fixed.text, errors_left })
 }

@@ -42,7 +42,7 @@ pub(super) static HOOKS: &[Hook] = &[
         match text(expression, "operator") {
             "In" | "NotIn" if has_values => _ = cx.require(expression, "values", &[]),
             operator if has_values || operator == "Exists" => {
-                cx.forbid(given(expression, "values"), &format!("cannot go with the operator `{operator}`"));
+                cx.exclude(given(expression, "values"), &format!("cannot go with the operator `{operator}`"));
             }
             _ => cx.among(expression.get("operator"), &["Exists"]),
         }

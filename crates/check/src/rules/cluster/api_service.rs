@@ -43,7 +43,7 @@ pub(super) static HOOKS: &[Hook] = &[
         let (bundle, skip) = (given(spec, "caBundle"), given(spec, "insecureSkipTLSVerify"));
         match spec.get("service") {
             None => cx.forbid(bundle.or(skip), "needs a `service`"),
-            Some(_) => cx.forbid(bundle.and(skip), "cannot go with a `caBundle`"),
+            Some(_) => cx.exclude(bundle.and(skip), "cannot go with a `caBundle`"),
         }
     }),
     on("APIServiceSpec.service", |cx, service| {

@@ -35,7 +35,7 @@ pub(super) static HOOKS: &[Hook] = &[
     on("PriorityLevelConfigurationSpec", |cx, spec| match (text(cx.root, "metadata.name"), text(spec, "type")) {
         ("exempt", _) => {
             cx.among(given(spec, "type"), &["Exempt"]);
-            cx.forbid(spec.get("limited"), "cannot be set on the level `exempt`");
+            cx.exclude(spec.get("limited"), "cannot be set on the level `exempt`");
         }
         (_, "Exempt") => cx.among(spec.get("type"), &["Limited"]),
         _ => cx.tagged(spec, "type", &[("Exempt", "exempt"), ("Limited", "limited")]),

@@ -62,7 +62,7 @@ pub(super) static HOOKS: &[Hook] = &[
             Some("map") => check_map(cx, schema, item),
             _ => return,
         }
-        cx.forbid(given(item, "nullable"), "cannot be set on the items of a `set` or `map` list");
+        cx.exclude(given(item, "nullable"), "cannot be set on the items of a `set` or `map` list");
     }),
 ];
 

@@ -43,20 +43,20 @@ const NOT_WITH_STATUS: &[&str] = &[
 
 pub(super) static HOOKS: &[Hook] = &[on("apiextensions/v1.CustomResourceValidation.openAPIV3Schema", |cx, root| {
     cx.among(given(root, "type"), &["object"]);
-    cx.forbid(given(root, "nullable").or(root.get("additionalProperties")), "cannot be set at the root of the schema");
+    cx.exclude(given(root, "nullable").or(root.get("additionalProperties")), "cannot be set at the root of the schema");
     if cx
         .enclosing("CustomResourceDefinitionVersion")
         .is_some_and(|version| version.at("subresources.status").is_some())
     {
         for keyword in NOT_WITH_STATUS {
-            cx.forbid(given(root, keyword), "cannot be set at the root when there is a `status` subresource");
+            cx.exclude(given(root, keyword), "cannot be set at the root when there is a `status` subresource");
         }
     }
     let metadata = root.at("properties.metadata");
     let names = metadata.into_iter().flat_map(|metadata| entries(metadata, "properties"));
     for entry in entries(root, "properties").filter(|entry| matches!(entry.name(), "apiVersion" | "kind")).chain(names)
     {
-        cx.forbid(entry.value.get("default"), "cannot be set for `apiVersion`, `kind` or `metadata`");
+        cx.exclude(entry.value.get("default"), "cannot be set for `apiVersion`, `kind` or `metadata`");
     }
     if let Some(metadata) = metadata {
         check_metadata(cx, metadata);

@@ -44,7 +44,7 @@ pub(super) static HOOKS: &[Hook] = &[on("JSONSchemaProps", |cx, schema| {
             }
             "items" if value.items().len() > 0 => cx.forbid(value, "must be one schema for all items, not a list"),
             "additionalProperties" if value.as_bool() != Some(true) && given(schema, "properties").is_some() => {
-                cx.forbid(value, "cannot go with `properties`");
+                cx.exclude(value, "cannot go with `properties`");
             }
             "x-kubernetes-preserve-unknown-fields" if value.as_bool() == Some(false) => {
                 cx.refuse(value, "must be `true` or absent");

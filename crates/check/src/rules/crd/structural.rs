@@ -47,10 +47,10 @@ pub(super) fn each_field<'a>(schema: Node<'a>, visit: &mut dyn FnMut(Node<'a>)) 
 
 fn check<'a>(cx: &mut Context<'a>, schema: Node<'a>) {
     if is_true(schema, INT_OR_STRING) {
-        cx.forbid(given(schema, PRESERVE).or(given(schema, EMBEDDED)), &format!("cannot go with `{INT_OR_STRING}`"));
+        cx.exclude(given(schema, PRESERVE).or(given(schema, EMBEDDED)), &format!("cannot go with `{INT_OR_STRING}`"));
     } else if let Some(flag) = given(schema, EMBEDDED) {
         require_type(cx, schema, "object");
-        cx.forbid(schema.get("additionalProperties"), "cannot be set on an embedded resource");
+        cx.exclude(schema.get("additionalProperties"), "cannot be set on an embedded resource");
         if !is_true(schema, PRESERVE) && given(schema, "properties").is_none() {
             cx.forbid(flag, &format!("needs `properties`, or `{PRESERVE}: true`"));
         }

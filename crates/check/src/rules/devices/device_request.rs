@@ -42,7 +42,7 @@ pub(super) static HOOKS: &[Hook] = &[
     on("ExactDeviceRequest DeviceSubRequest", |cx, request| {
         cx.format(given(request, "deviceClassName"), formats::dns_subdomain);
         match text(request, "allocationMode") {
-            "All" => cx.forbid(given(request, "count"), "cannot go with `allocationMode: All`"),
+            "All" => cx.exclude(given(request, "count"), "cannot go with `allocationMode: All`"),
             _ => cx.range(given(request, "count"), 1..),
         }
     }),

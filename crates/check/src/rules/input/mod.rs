@@ -1,8 +1,13 @@
-//! Text that is not a manifest yet, because another tool has to go over it first. Each gets one note.
+//! Text that is not a manifest yet, because a tool or a person has to go over it first. Each gets one diagnostic.
 
+mod encrypted;
+mod go_value;
 mod kustomization;
-mod placeholder;
-mod template;
+pub(crate) mod merge_conflict;
+pub(crate) mod no_object;
+pub(crate) mod placeholder;
+pub(crate) mod template;
+pub(crate) mod web_page;
 
 use manifix_diagnostic::Span;
 use manifix_schema::{Schema, Type};
@@ -10,7 +15,10 @@ use manifix_yaml::outline::Shape;
 
 use crate::{Cause, Finding};
 
-family![placeholder, template, kustomization];
+family![encrypted, go_value, placeholder, template, kustomization, merge_conflict, web_page, no_object];
+
+/// How each value starts that SOPS has encrypted.
+pub(crate) const SOPS_VALUE: &str = "ENC[AES256_GCM,";
 
 /// Where the string stands that `finding` refuses, if other text in its place could be right.
 fn refused_value(schema: &Schema, text: &str, finding: &Finding) -> Option<Span> {

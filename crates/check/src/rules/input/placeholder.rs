@@ -29,7 +29,12 @@ pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, |cx, root| {
     let text = root.document().text();
     let mut spans = Vec::new();
     cx.findings.retain(|finding| {
-        let found = refused_value(cx.schema, text, finding).and_then(|value| find(text, value));
+        let value = match finding.cause {
+            // It may stand for a whole list or map.
+            Cause::WrongType { node, .. } if node.as_str().is_some_and(is_placeholder) => Some(node.span()),
+            _ => refused_value(cx.schema, text, finding),
+        };
+        let found = value.and_then(|value| find(text, value));
         spans.extend(found);
         found.is_none()
     });
@@ -42,7 +47,13 @@ pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, |cx, root| {
     cx.findings.push(finding);
 })];
 
-/// The first `${name}`, `$(NAME)` or `$NAME` in `span`.
+/// Whether `value` is one placeholder and nothing else.
+pub fn is_placeholder(value: &str) -> bool {
+    let whole = Span::new(0, value.len());
+    find(value, whole) == Some(whole)
+}
+
+/// The first `${name}`, `$(name)` or `$NAME` in `span`.
 fn find(text: &str, span: Span) -> Option<Span> {
     let written = span.of(text);
     written.match_indices('$').take(16).find_map(|(at, _)| {
@@ -53,7 +64,8 @@ fn find(text: &str, span: Span) -> Option<Span> {
         };
         let length = match rest.bytes().next()? {
             b'{' => rest.find('}')? + 1,
-            b'(' => name_length(&rest[1..]).filter(|length| rest[1 + length..].starts_with(')'))? + 2,
+            // Kustomize's variables may be in lower case. With a space it is a shell's command.
+            b'(' => rest.find([')', ' ']).filter(|&end| end > 1 && rest[end..].starts_with(')'))? + 1,
             // A password may have a dollar sign in its middle.
             _ => name_length(rest).filter(|_| !written[..at].ends_with(char::is_alphanumeric))?,
         };
@@ -64,6 +76,8 @@ fn find(text: &str, span: Span) -> Option<Span> {
 pub(super) static CASES: &[Case] = &[
     bad(CONTAINER, "name: $APP, imagePullPolicy: '${POLICY:-Always}', ports: [{containerPort: $(PORT)}]"),
     good(CONTAINER, "image: '${REGISTRY}/web', args: ['echo ${HOME} $USER $(POD)']"),
+    bad(CONTAINER, "args: '${ARGS}'"),
+    bad(CONTAINER, "name: $(app-name)"),
     bad(CONTAINER, "command: echo $HOME").reported_as("wrong-type"),
     bad(CONTAINER, "name: a$BC").reported_as("invalid-container"),
 ];

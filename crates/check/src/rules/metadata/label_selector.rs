@@ -45,7 +45,7 @@ pub(super) fn check_expression<'a>(cx: &mut Context<'a>, expression: Node<'a>) {
     match text(expression, "operator") {
         "In" | "NotIn" => _ = cx.require(expression, "values", &[]),
         operator @ ("Exists" | "DoesNotExist") => {
-            cx.forbid(given(expression, "values"), &format!("cannot go with the operator `{operator}`"));
+            cx.exclude(given(expression, "values"), &format!("cannot go with the operator `{operator}`"));
         }
         _ => {}
     }

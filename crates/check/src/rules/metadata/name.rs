@@ -58,12 +58,7 @@ fn check<'a>(cx: &mut Context<'a>, node: Node<'a>, format: formats::Format) {
     let Err(flaw) = format(name).and_then(|()| fits_kind(cx, name)) else { return };
     let kind = text(cx.root, "kind");
     let finding = RULE.finding(node.headline(), format!("{} cannot name a {}: it {flaw}.", code(name), code(kind)));
-    let tidy = name.trim().to_lowercase().replace(['_', ' '], "-");
-    let tidy = [tidy.clone(), tidy.replace('.', "-")].into_iter().find(|tidy| tidy != name && format(tidy).is_ok());
-    cx.report(match tidy {
-        Some(tidy) => finding.rewrite(node, &tidy, false),
-        None => finding,
-    });
+    cx.report(finding.tidy(node, format));
 }
 
 fn format_of(cx: &Context) -> formats::Format {

@@ -45,7 +45,7 @@ spec:
 pub(super) static HOOKS: &[Hook] =
     &[on("PersistentVolumeClaimTemplate.metadata ResourceClaimTemplateSpec.metadata", |cx, metadata| {
         for entry in metadata.entries().filter(|entry| !matches!(entry.name(), "labels" | "annotations")) {
-            cx.forbid(given(metadata, entry.name()), "cannot be set in the template of a claim");
+            cx.exclude(given(metadata, entry.name()), "cannot be set in the template of a claim");
         }
     })];
 

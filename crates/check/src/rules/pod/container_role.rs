@@ -48,7 +48,7 @@ pub(super) static HOOKS: &[Hook] = &[
         let remedy = if cx.since(29) { ", unless that is a sidecar with `restartPolicy: Always`" } else { "" };
         for field in ["lifecycle", "livenessProbe", "readinessProbe", "startupProbe"] {
             if let Some(value) = container.get(field) {
-                cx.forbid(value, &format!("cannot be set in an init container{remedy}"));
+                cx.exclude(value, &format!("cannot be set in an init container{remedy}"));
             }
         }
     }),
@@ -65,7 +65,7 @@ pub(super) static HOOKS: &[Hook] = &[
     }),
     on("PodSpec.ephemeralContainers", |cx, containers| {
         if !containers.is_empty() {
-            cx.forbid(containers, "can only be added to a running Pod, with `kubectl debug`");
+            cx.exclude(containers, "can only be added to a running Pod, with `kubectl debug`");
         }
     }),
 ];

@@ -39,7 +39,7 @@ pub(super) static HOOKS: &[Hook] = &[
     on("PodSpec.schedulingGates", |cx, gates| {
         cx.unique_in(gates, "name", "gate");
         if is_pod(cx) && !gates.is_empty() {
-            cx.forbid(given(cx.owner(), "nodeName"), "cannot be set while the Pod has `schedulingGates`");
+            cx.exclude(given(cx.owner(), "nodeName"), "cannot be set while the Pod has `schedulingGates`");
         }
     }),
 ];

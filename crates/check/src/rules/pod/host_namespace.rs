@@ -33,7 +33,7 @@ spec:
 pub(super) static HOOKS: &[Hook] = &[
     on("PodSpec.shareProcessNamespace", |cx, shared| {
         if shared.as_bool() == Some(true) && is_true(cx.owner(), "hostPID") {
-            cx.forbid(shared, "cannot be used together with `hostPID`");
+            cx.exclude(shared, "cannot be used together with `hostPID`");
         }
     }),
     on("PodSpec.hostUsers", |cx, host_users| {
@@ -44,7 +44,7 @@ pub(super) static HOOKS: &[Hook] = &[
         let devices = containers(pod).map(|container| given(container, "volumeDevices")).filter(|_| cx.since(34));
         let shared = ["hostNetwork", "hostPID", "hostIPC"].map(|field| given(pod, field));
         for field in shared.into_iter().chain(devices).collect::<Vec<_>>() {
-            cx.forbid(field, "cannot be used together with `hostUsers: false`");
+            cx.exclude(field, "cannot be used together with `hostUsers: false`");
         }
     }),
 ];

@@ -39,7 +39,7 @@ pub(super) static HOOKS: &[Hook] = &[
     on("PodSpec.hostnameOverride", |cx, name| {
         cx.format(name, |name| formats::at_most(name, 64).and_then(|()| formats::dns_subdomain(name)));
         if let Some(rival) = ["hostNetwork", "setHostnameAsFQDN"].iter().find(|field| is_true(cx.owner(), field)) {
-            cx.forbid(name, &format!("cannot be used together with `{rival}`"));
+            cx.exclude(name, &format!("cannot be used together with `{rival}`"));
         }
     }),
     on("HostAlias", |cx, alias| {

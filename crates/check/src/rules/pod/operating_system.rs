@@ -55,7 +55,7 @@ pub(super) static HOOKS: &[Hook] = &[
 
 fn not_on<'a>(cx: &mut Context<'a>, field: Node<'a>, system: &str) {
     if cx.since(24) && text(pod(cx), "os.name") == system {
-        cx.forbid(field, &format!("cannot be set in a Pod whose `os` is `{system}`"));
+        cx.exclude(field, &format!("cannot be set in a Pod whose `os` is `{system}`"));
     }
 }
 

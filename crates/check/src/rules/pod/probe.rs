@@ -45,7 +45,7 @@ pub(super) static HOOKS: &[Hook] = &[
     }),
     on("Probe.terminationGracePeriodSeconds", |cx, seconds| {
         if cx.enclosing("Container").and_then(|container| container.get("readinessProbe")) == Some(cx.owner()) {
-            cx.forbid(seconds, "cannot be set in a readiness probe, which never ends a container");
+            cx.exclude(seconds, "cannot be set in a readiness probe, which never ends a container");
         } else {
             cx.range(seconds, 1..);
         }

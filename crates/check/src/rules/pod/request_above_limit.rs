@@ -1,4 +1,7 @@
 use super::spec::cannot_be_overcommitted;
+use manifix_diagnostic::{Edit, Fix};
+use manifix_yaml::Style;
+
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -51,10 +54,27 @@ pub(super) static HOOKS: &[Hook] = &[on("Container.resources PodSpec.resources",
             let relation = if is_exact { "must equal" } else { "is above" };
             let (asked, most) = (amount(request.value), amount(limit.value));
             let message = format!("The request of {asked} for {} {relation} its limit of {most}.", code(name));
-            cx.report(RULE.finding(request.value.headline(), message).label(limit.value.headline(), "the limit"));
+            let mut finding =
+                RULE.finding(request.value.headline(), message).label(limit.value.headline(), "the limit");
+            finding.diagnostic.fixes = remedies(request.value, limit.value, is_exact);
+            cx.report(finding);
         }
     }
 })];
+
+/// Only the author knows which of the two amounts is wrong.
+fn remedies(request: Node, limit: Node, is_exact: bool) -> Vec<Fix> {
+    let is_written_out = |node: &Node| matches!(node.style(), Style::Plain | Style::Quoted) && !node.is_null();
+    if ![request, limit].iter().all(is_written_out) {
+        return Vec::new();
+    }
+    let to_request = Edit::replace(limit.span(), request.source());
+    let to_limit = Edit::replace(request.span(), limit.source());
+    let swap = Fix::new("Swap the two".into(), false, vec![to_request.clone(), to_limit.clone()]);
+    let change_limit = Fix::new(format!("Make the limit {}", amount(request)), false, vec![to_request]);
+    let change_request = Fix::new(format!("Make the request {}", amount(limit)), false, vec![to_limit]);
+    if is_exact { vec![change_limit, change_request] } else { vec![swap, change_limit, change_request] }
+}
 
 fn amount(node: Node) -> String {
     code(if node.is_null() { "0" } else { node.as_str().unwrap_or(node.source()) })

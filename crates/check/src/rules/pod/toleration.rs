@@ -40,7 +40,7 @@ pub(super) static HOOKS: &[Hook] = &[on("Toleration", |cx, toleration| {
     cx.format(key, formats::qualified_name);
     cx.among(operator, &["Equal", "Exists"]);
     match (text(toleration, "operator"), key) {
-        ("Exists", _) => cx.forbid(given(toleration, "value"), "cannot go with the operator `Exists`"),
+        ("Exists", _) => cx.exclude(given(toleration, "value"), "cannot go with the operator `Exists`"),
         ("" | "Equal", None) if cx.is_sound(toleration) => {
             cx.refuse(toleration, "needs a `key`, or `operator: Exists` to match every key")
         }

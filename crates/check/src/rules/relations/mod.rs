@@ -1,10 +1,11 @@
 //! Faults between the objects of one file. They are judged on summaries, which a host can keep without the trees.
 
 mod selector_miss;
+mod subject_namespace;
 mod summary;
 mod target_port_miss;
 
-use manifix_diagnostic::Diagnostic;
+use manifix_diagnostic::{Diagnostic, Order};
 use manifix_yaml::Document;
 
 use crate::Checker;
@@ -23,15 +24,16 @@ impl Checker {
         summary
     }
 
-    /// The warnings about how the documents of one file fit together.
+    /// Adds to `diagnostics` what the documents of one file show together, and leaves them in the order of the text.
     /// Each summary comes with the offset in the file of the text from which its document was parsed.
-    pub fn relate(&self, summaries: &[(usize, &Summary)]) -> Vec<Diagnostic> {
+    pub fn relate(&self, summaries: &[(usize, &Summary)], diagnostics: &mut Vec<Diagnostic>) {
         // This runs on every keystroke. Most files have nothing to report, and then no span needs moving.
-        if compare(&mut summaries.iter().map(|&(_, summary)| summary)).is_empty() {
-            return Vec::new();
+        if !compare(&mut summaries.iter().map(|&(_, summary)| summary)).is_empty() {
+            let moved: Vec<_> = summaries.iter().map(|&(offset, summary)| summary.shifted(offset)).collect();
+            diagnostics.extend(compare(&mut moved.iter()));
         }
-        let moved: Vec<_> = summaries.iter().map(|&(offset, summary)| summary.shifted(offset)).collect();
-        compare(&mut moved.iter())
+        diagnostics.order_by(|diagnostic| diagnostic.span.start);
+        subject_namespace::offer_fixes(summaries, diagnostics);
     }
 }
 

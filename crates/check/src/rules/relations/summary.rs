@@ -4,16 +4,20 @@ use manifix_diagnostic::{Edit, Fix, Span};
 use manifix_schema::Schema;
 use manifix_yaml::{Style, emit};
 
+use super::subject_namespace::Subject;
 use crate::rules::prelude::*;
 
 /// Labels are compared pair by pair, so an object with more of them is left out.
 const MOST_LABELS: usize = 100;
 
-/// The Services and the workloads of one document. Owns its data.
+/// The objects of one document that others refer to, or that refer to others. Owns its data.
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
     pub(super) services: Vec<Service>,
     pub(super) workloads: Vec<Workload>,
+    /// The name and the namespace of each ServiceAccount that gives both.
+    pub(super) accounts: Vec<(String, String)>,
+    pub(super) subjects: Vec<Subject>,
 }
 
 /// A string or a number, and where it is written.
@@ -52,6 +56,12 @@ impl Summary {
         let kind = schema.kind(text(object, "apiVersion"), text(object, "kind"));
         match kind.map(|kind| if kind.custom { "" } else { kind.name.as_str() }) {
             Some("Service") => self.services.extend(Service::of(object)),
+            Some("ServiceAccount") if given(object, "metadata.namespace").is_some() => {
+                self.accounts.push((text(object, "metadata.name").into(), text(object, "metadata.namespace").into()));
+            }
+            Some("ClusterRoleBinding") => {
+                self.subjects.extend(items(object, "subjects").filter_map(Subject::without_namespace));
+            }
             Some("Pod") => self.workloads.extend(Workload::of(object, object)),
             Some(_) => self.workloads.extend(object.at("spec.template").and_then(|pod| Workload::of(object, pod))),
             None if text(object, "kind") == "List" => items(object, "items").for_each(|item| self.add(schema, item)),
@@ -59,14 +69,15 @@ impl Summary {
         }
     }
 
+    /// Its Services and workloads, for a text that has `offset` more bytes in front.
     pub(super) fn shifted(&self, offset: usize) -> Self {
-        let Self { mut services, mut workloads } = self.clone();
+        let (mut services, mut workloads) = (self.services.clone(), self.workloads.clone());
         let of_services = services.iter_mut().flat_map(|it| it.selector.iter_mut().flatten().chain(&mut it.targets));
         let of_workloads = workloads
             .iter_mut()
             .flat_map(|it| it.labels.iter_mut().flatten().chain(&mut it.port_numbers).chain(&mut it.port_names));
         of_services.chain(of_workloads).for_each(|word| word.span = word.span.shifted(offset));
-        Self { services, workloads }
+        Self { services, workloads, ..Self::default() }
     }
 }
 

@@ -42,7 +42,7 @@ pub(super) static HOOKS: &[Hook] = &[
     on("DeploymentSpec ReplicaSetSpec StatefulSetSpec DaemonSetSpec ReplicationControllerSpec", |cx, spec| {
         let Some(pod) = spec.at("template.spec") else { return };
         only(cx, given(pod, "restartPolicy"), &["Always"], "because only a Job's Pods may end");
-        cx.forbid(pod.get("activeDeadlineSeconds"), "cannot be set, because only a Job's Pods may end");
+        cx.exclude(pod.get("activeDeadlineSeconds"), "cannot be set, because only a Job's Pods may end");
     }),
     on("JobSpec", |cx, job| {
         let Some(pod) = job.at("template.spec") else { return };

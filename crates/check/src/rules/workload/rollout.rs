@@ -47,7 +47,7 @@ spec:
 pub(super) static HOOKS: &[Hook] = &[
     on("DeploymentStrategy.rollingUpdate", |cx, update| {
         if text(cx.owner(), "type") == "Recreate" {
-            return cx.forbid(update, "cannot go with the strategy `Recreate`");
+            return cx.exclude(update, "cannot go with the strategy `Recreate`");
         }
         let unavailable = cx.int_or_percent(update.get("maxUnavailable"), true);
         if (unavailable, cx.int_or_percent(update.get("maxSurge"), false)) == (Some(0), Some(0)) {
@@ -68,7 +68,7 @@ pub(super) static HOOKS: &[Hook] = &[
     }),
     on("StatefulSetUpdateStrategy.rollingUpdate", |cx, update| {
         if text(cx.owner(), "type") == "OnDelete" {
-            cx.forbid(update, "cannot go with the strategy `OnDelete`");
+            cx.exclude(update, "cannot go with the strategy `OnDelete`");
         }
     }),
     on("RollingUpdateStatefulSetStrategy.maxUnavailable", |cx, count| {

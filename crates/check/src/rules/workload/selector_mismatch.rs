@@ -150,8 +150,16 @@ fn absent_key<'a>(wanted: Entry<'a>, labels: Node<'a>) -> Finding<'a> {
     let message = format!("The selector asks for the label {}, which the Pod template lacks.", code(wanted.name()));
     let is_slip =
         |label: &Entry| slip(label.name(), wanted.name()).is_some() && label.value.as_str() == wanted.value.as_str();
+    // The same value under another key: one of the two was renamed without the other.
+    let is_unasked_twin = |label: &Entry| {
+        value(*label) == value(wanted) && wanted.key.parent().is_some_and(|asked| asked.entry(label.name()).is_none())
+    };
     let finding = match labels.entries().find(is_slip) {
         Some(near) => RULE.finding(near.key.span(), message).rewrite(near.key, wanted.name(), false),
+        None if let Some(twin) = labels.entries().find(is_unasked_twin) => {
+            let finding = RULE.finding(wanted.key.span(), message).label(twin.span(), "the template has this");
+            return finding.rewrite(wanted.key, twin.name(), false).rewrite(twin.key, wanted.name(), false);
+        }
         // A path is joined by dots, so it cannot hold this key.
         None if wanted.name().contains('.') => RULE.finding(labels.headline(), message),
         None => {

@@ -1,0 +1,34 @@
+//! Writes to standard output and error. A failed write is an error, and no user's text can command a terminal.
+
+use std::io::{self, IsTerminal, Write};
+
+/// `text` without the control characters with which it could command a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
+}
+
+/// One line on standard error.
+pub(crate) fn note(line: &str) -> io::Result<()> {
+    writeln!(io::stderr(), "{}", printable(line))
+}
+
+/// Text for a file or another program, which gets it byte for byte unless a terminal shows it.
+pub(crate) fn print_data(text: &str) -> io::Result<()> {
+    let mut out = io::stdout();
+    if out.is_terminal() {
+        return out.write_all(printable(&text.replace("\r\n", "\n")).as_bytes());
+    }
+    out.write_all(text.as_bytes())
+}
+
+/// One JSON value. JSON may hold the control characters from U+007F on as they are, so these are escaped here.
+pub(crate) fn print_json(json: &str) -> io::Result<()> {
+    let mut escaped = String::with_capacity(json.len());
+    for c in json.chars() {
+        match c {
+            '\u{7f}'..='\u{9f}' => escaped += &format!("\\u{:04x}", u32::from(c)),
+            _ => escaped.push(c),
+        }
+    }
+    writeln!(io::stdout(), "{escaped}")
+}

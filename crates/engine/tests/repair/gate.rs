@@ -1,0 +1,160 @@
+//! Each condition of the gate, with fixes that rank first and are not sure all the same.
+
+use manifix_engine::{FixOptions, Stop};
+
+use crate::harness::*;
+
+/// Plain "Fix all" leaves each text alone, because the gate has said something with `caution` in it.
+#[track_caller]
+fn assert_refused(caution: &str, texts: &[String]) {
+    for text in texts {
+        assert_abstains(text);
+        let offers = offers(text);
+        assert!(offers.iter().any(|(_, said)| said.is_some_and(|said| said.contains(caution))), "{text}{offers:?}");
+    }
+}
+
+#[test]
+fn the_document_names_a_known_kind_of_its_own() {
+    assert_refused(
+        "does not name a kind",
+        &[
+            object("shop.example.com/v1", "Basket", "spec:\n\tsize: 1"),
+            "kind: Deployment\nmetadata:\n\tname: a\n".into(),
+            format!("- {}", config_map("a: b").replace('\n', "\n  ")),
+        ],
+    );
+    // A typo of a kind counts only if the body fits that kind.
+    assert_abstains(&object("v1", "Secrets", "entries:\n- a\nstore: b\nowner: c"));
+}
+
+#[test]
+fn an_incomplete_object_may_be_a_patch() {
+    let patch = object("apps/v1", "Deployment", "spec:\n  strategy:\n    type: recreate");
+    let with_typo = object(
+        "apps/v1",
+        "Deployment",
+        "spec:\n  template:\n    spec:\n      containers:\n      - name: a\n        ttY: true",
+    );
+    let header = object("admissionregistration.k8s.io/v1beta1", "MutatingWebhookConfiguration", "");
+    assert_refused("may be a patch", &[patch, with_typo, header]);
+}
+
+#[test]
+fn a_placeholder_keeps_its_shape() {
+    assert_untouched(&container("args: ${ARGS}"));
+    assert_abstains(&container("args:\n- {{inputs.name}}"));
+    assert_sure(&container("workingdir: ${DIR}"), &container("workingDir: ${DIR}"));
+}
+
+#[test]
+fn no_value_changes_by_more_than_its_case_or_its_quotes() {
+    assert_refused(
+        "text that you wrote",
+        &[
+            container("imagePullPolicy: Newer"),
+            container("ports:\n- containerPort: 1\n  protocol: UDT"),
+            container("resources:\n  limits:\n    cpu: 250mi"),
+            container("workingDir: \"C:\\new\\dir\""),
+            container("workingDir: *home"),
+            config_map("a: b\nsome words\nc: d"),
+            format!("```\n{}```\n", config_map("a: b")),
+        ],
+    );
+}
+
+#[test]
+fn a_key_changes_by_one_typo_at_most() {
+    let budget = |key: &str| object("policy/v1", "PodDisruptionBudget", &format!("spec:\n  {key}: 1"));
+    assert_refused(
+        "by more than a typo",
+        &[container("_args: [a]"), container("xtty: true"), container("args2: [a]"), container("ports:\n- port: 80")],
+    );
+    assert_abstains(&budget("minUnavailable"));
+    assert_sure(&budget("max_unavailabel"), &budget("maxUnavailable"));
+    assert_guess(&container("// args: [a]"), &container("# args: [a]"));
+}
+
+#[test]
+fn an_unknown_parent_is_not_dropped() {
+    assert_abstains(&container("switchedOff:\n  tty: true"));
+}
+
+#[test]
+fn an_edit_does_not_spread_through_an_alias() {
+    let two = |first: &str| pod(&format!("{first}\n- name: b\n  image: b\n  securityContext: *same"));
+    assert_refused("aliases", &[two("  securityContext: &same\n    runAsUser: 1\n  runAsGroup: 0")]);
+    assert_sure(&two("  securityContext: &same {}\n  ttY: true"), &two("  securityContext: &same {}\n  tty: true"));
+}
+
+#[test]
+fn an_unknown_field_is_not_hidden_in_a_map_that_takes_anything() {
+    assert_refused("takes any key", &[config_map("a: b") + "owner: me\n"]);
+    assert_abstains(&pod("nodeSelector:\n  disk: ssd\nstrategy: spread"));
+    // A map that is waiting for entries, and a name that no field could have, are evidence enough.
+    assert_sure(&pod("nodeSelector:\ndisk: ssd"), &pod("nodeSelector:\n  disk: ssd"));
+    assert_sure(&(config_map("a: b") + "app.conf: c\n"), &config_map("a: b\napp.conf: c"));
+}
+
+#[test]
+fn nothing_becomes_an_item_that_would_mean_more_as_one() {
+    let policy = |rules: &str| {
+        object("networking.k8s.io/v1", "NetworkPolicy", &format!("spec:\n  podSelector: {{}}\n  {rules}"))
+    };
+    let ports_out_of_line = "ingress:\n  - from:\n    - podSelector: {}\n      - ports:\n        - port: 80";
+    assert_refused(
+        "list item",
+        &[policy("ingress: {}"), policy("egress: { }"), policy(ports_out_of_line), container("args: \"\"")],
+    );
+}
+
+#[test]
+fn a_field_is_not_handed_to_an_owner_that_merely_has_one_of_its_name() {
+    assert_refused(
+        "meant for where it stands",
+        &[
+            container("envFrom:\n- secretRef:\n    name: a\n    namespace: other"),
+            container("livenessProbe:\n  exec:\n    command: [check]\n    args: [--all]"),
+            service("selector:\n  labels:\n    app: web"),
+            config_map("a: b\nimmutable: true"),
+        ],
+    );
+}
+
+#[test]
+fn what_reads_in_two_ways_is_left_to_its_author() {
+    assert_abstains(&container("env:\n- NAME: prod"));
+    assert_abstains(&container("args:\n- --port: 80"));
+    assert_abstains(&container("resources:\n  limits:\n    memory: 1 5Gi"));
+    assert_abstains(&pod("volumes:\n- name: a\n  secret: {secretName: a, defaultMode: \"400\"}"));
+    assert_abstains(&pod("priority: @priority@"));
+    assert_abstains(&container("env:\n- name: A\n  values: [a]"));
+    for file in ["app.yaml: |", "app.yaml:", "app.yaml: |\n  host: db"] {
+        assert_abstains(&config_map(&format!("{file}\nretries: 3")));
+    }
+}
+
+#[test]
+fn a_refused_fix_does_not_hold_up_its_neighbours() {
+    let fixed = ENGINE.fix(&container("tty: \"true\"\nimagePullPolicy: Newer\nstdni: true"), FixOptions::default());
+    assert_eq!(fixed.text, container("tty: true\nimagePullPolicy: Newer\nstdin: true"));
+    assert_eq!(fixed.stop, Some(Stop::NeedsReview));
+}
+
+#[test]
+fn each_fix_is_logged_at_its_place_in_the_first_text() {
+    // The second fault shows only once the first fix has put a line above it.
+    let broken = container("runAsUser: 1\nPorts:\n- containerPort: \"80\"");
+    let fixed = ENGINE.fix(&broken, FixOptions::default());
+    let lines: Vec<_> = fixed.applied.iter().map(|it| broken[..it.offset].matches('\n').count() + 1).collect();
+    assert_eq!((lines, fixed.stop), (vec![9, 10, 11], None));
+}
+
+#[test]
+fn more_faults_than_one_round_has_time_for_are_all_mended_in_one_run() {
+    let variables = |key: &str| {
+        let items = (0..400).map(|index| format!("- name: V{index}\n  {key}: a\n"));
+        container(&format!("env:\n{}", items.collect::<String>()))
+    };
+    assert_sure(&variables("vlaue"), &variables("value"));
+}

@@ -1,0 +1,39 @@
+use manifix_check::Rule;
+use manifix_check::wording::code;
+use manifix_diagnostic::{Diagnostic, Severity, Span};
+
+use super::Wording;
+
+pub(crate) static RULE: Rule = Rule {
+    code: "bad-line-break",
+    severity: Severity::Error,
+    explanation: "A line break was lost, so that two entries share a line or one is part of a comment. Or a long \
+        base64 value was wrapped over several lines, as the `base64` command does unless it is given `-w0`.",
+    bad: "\
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings namespace: shop
+",
+    good: "\
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  namespace: shop
+",
+};
+
+pub(crate) const PUT_BACK: &str = "Put the line break back";
+
+pub(crate) fn lost() -> Wording {
+    Wording::new(&RULE, "This line holds two entries, or a value that needs quotes.", PUT_BACK)
+}
+
+pub(crate) fn lost_after_comment(key: &str, span: Span) -> Diagnostic {
+    RULE.diagnostic(span, format!("{} is missing, because it has become part of this comment.", code(key)))
+}
+
+pub(crate) fn wrapped_base64() -> Wording {
+    Wording::new(&RULE, "This base64 value is wrapped over several lines, and must be on one.", "Join the lines")
+}
