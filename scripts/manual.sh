@@ -14,7 +14,7 @@ need_mdbook() {
 
 # The pages in the order of the README's table, which has its last link to each, then any that it leaves out.
 manual_pages() {
-  { grep -oE '(docs/[a-z-]+|ARCHITECTURE)\.md' README.md | tac | awk '!seen[$0]++' | tac; ls docs/*.md; } | awk '!seen[$0]++'
+  { grep -oE '(docs/[a-z-]+|ARCHITECTURE|CHANGELOG)\.md' README.md | tac | awk '!seen[$0]++' | tac; ls docs/*.md; } | awk '!seen[$0]++'
 }
 
 # Into dist/, beside the embed that it uses.
