@@ -3,6 +3,7 @@
 use manifix_schema::Type;
 
 use super::sketch::{Label, Sketch, Spot};
+use super::summary::inner_object;
 use super::{Assistant, kinds};
 use crate::answer::{Crumb, Hover};
 
@@ -37,6 +38,24 @@ impl Assistant<'_> {
         let mut crumbs: Vec<_> = sketch.enclosing(offset).lineage().filter_map(crumb).collect();
         crumbs.reverse();
         crumbs
+    }
+
+    /// The path to explain for `offset`. It ends at the first key that the schema does not have there.
+    pub fn path_at(self, text: &str, offset: usize) -> Option<String> {
+        let sketch = Sketch::around(self.schema, text, offset)?;
+        let mut unknown_keys = Vec::new();
+        for spot in sketch.enclosing(offset).lineage() {
+            let Some(path) = self.path_of(spot) else {
+                unknown_keys.extend(spot.key());
+                continue;
+            };
+            let has_fields = spot.ty().is_some_and(|ty| inner_object(self.schema, ty).is_some());
+            return Some(match unknown_keys.last().filter(|key| has_fields && !key.contains(['.', '/', ' '])) {
+                Some(key) => format!("{path}.{key}"),
+                None => path,
+            });
+        }
+        None
     }
 
     fn path_of(self, spot: Spot) -> Option<String> {

@@ -3,7 +3,9 @@
 use manifix_check::spelling::near;
 use manifix_check::wording::code;
 use manifix_schema::{Kind, Object, TypeId};
+use manifix_yaml::split_documents;
 
+use super::sketch::{Sketch, Spot};
 use super::summary::inner_object;
 use super::{Assistant, kinds};
 use crate::answer::{Explanation, Hit, UnknownPath};
@@ -38,6 +40,23 @@ impl<'a> Assistant<'a> {
             path: here.path,
             field: here.field,
         })
+    }
+
+    /// Puts a kind before a path that has none, such as `spec.volumes`. Of the kinds that have the path, it takes
+    /// `preferred`, or else one in `text`, or else the commonest.
+    pub fn whole_path(self, path: &str, text: &str, preferred: Option<&str>) -> String {
+        if self.explain(path).is_ok() {
+            return path.to_owned();
+        }
+        let sketches: Vec<_> = split_documents(text).into_iter().map(|it| Sketch::new(self.schema, text, it)).collect();
+        let written = sketches.iter().flat_map(Sketch::spots).filter_map(Spot::kind);
+        let kinds = written.chain(kinds::served(self.schema)).map(|kind| kinds::path(self.schema, kind));
+        let kinds: Vec<_> = preferred.map(str::to_owned).into_iter().chain(kinds).collect();
+        let fields = path.trim().trim_start_matches(['$', '.']);
+        let first_field = fields.split(['.', '[']).next().unwrap_or_default();
+        let having = |fields: &str| kinds.iter().find(|kind| self.explain(&format!("{kind}.{fields}")).is_ok());
+        // One that no kind has is refused as a path of the likeliest, which says where its field may go.
+        having(fields).or_else(|| having(first_field)).map_or(path.to_owned(), |kind| format!("{kind}.{fields}"))
     }
 
     fn kind_called(self, api_version: &str, word: &str) -> Result<&'a Kind, UnknownPath> {

@@ -59,3 +59,27 @@ fn homes_are_every_path_to_a_field() {
     // The schema of a schema holds itself.
     assert_eq!(assistant().homes("maxLength", Some("crd")).len(), 1);
 }
+
+#[test]
+fn a_path_without_a_kind_gets_the_likeliest() {
+    let job = "apiVersion: batch/v1\nkind: Job\n";
+    let explained =
+        |path, text, preferred| assistant().explain(&assistant().whole_path(path, text, preferred)).map(|it| it.path);
+    assert_eq!(explained("spec.volumes", "", None).unwrap(), "Pod.spec.volumes");
+    assert_eq!(
+        explained(".spec.template.spec.containers[0].image", job, None).unwrap(),
+        "Job.spec.template.spec.containers.image"
+    );
+    assert_eq!(explained("spec.template", job, Some("DaemonSet")).unwrap(), "DaemonSet.spec.template");
+    assert_eq!(explained("Service.spec", job, None).unwrap(), "Service.spec");
+    assert!(explained("spec.volumse", job, None).unwrap_err().message.contains("`Job.spec` has no field"));
+}
+
+#[test]
+fn a_misplaced_field_is_explained_by_where_it_may_go() {
+    let text = "apiVersion: batch/v1\nkind: Job\nspec:\n  volumes:\n  - name: a\n";
+    for word in ["volumes", "name"] {
+        let path = assistant().path_at(text, text.find(word).unwrap() + 1).unwrap();
+        assert_eq!(assistant().explain(&path).unwrap_err().suggestions, ["Job.spec.template.spec.volumes"]);
+    }
+}

@@ -78,7 +78,7 @@ fn no_text_and_no_offset_makes_it_panic() {
         let ranges = (assistant.hover(&text, offset).map(|hover| hover.range).into_iter())
             .chain(assistant.complete(&text, offset).map(|completions| completions.range))
             .chain(assistant.breadcrumb(&text, offset).into_iter().map(|crumb| crumb.range))
-            .chain(assistant.locate(&text, errors).into_iter().map(|place| place.range))
+            .chain(assistant.locate(&text, errors, &[]).into_iter().map(|place| place.range))
             .collect::<Vec<_>>();
         assert!(ranges.iter().all(|range| text.get(range.start..range.end).is_some()), "{text:?} at {offset}");
     }

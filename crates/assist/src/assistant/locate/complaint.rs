@@ -39,6 +39,8 @@ pub(super) enum Target<'a> {
         path: &'a str,
         found: &'a str,
     },
+    /// A value of the wrong type, of which the error gives the exact path.
+    Misfit(&'a str),
     /// A value of this type that does not parse, of which the error says nothing more.
     Malformed(Type),
     ApiVersion(&'a str),
@@ -52,11 +54,13 @@ pub(super) fn read(error: &str) -> Vec<Complaint<'_>> {
     let (mut complaints, mut subject) = (Vec::new(), ("", ""));
     for line in error.lines().map(str::trim) {
         // The causes of one object may follow it, a line each.
-        subject = subject_of(line).unwrap_or(if line.starts_with('*') { subject } else { ("", "") });
+        subject = subject_of(line).unwrap_or(if line.starts_with(['*', '.']) { subject } else { ("", "") });
         let (kind, name) = subject;
         let about = |(target, message)| Complaint { kind, name, target, message };
         if line.contains("ValidationError(") {
             complaints.extend(clauses(line, starts(line, "ValidationError(")).filter_map(client_side));
+        } else if let Some(applied) = server_side_apply(line) {
+            complaints.push(about(applied));
         } else if let Some(target) = whole_line(line) {
             complaints.push(about((target, line)));
         } else {
@@ -72,6 +76,11 @@ fn subject_of(line: &str) -> Option<(&str, &str)> {
         // Both `The Deployment "x"` and `Deployment.apps "x"`.
         let (before, name) = before.rsplit_once(" \"")?;
         return Some((last_word(before).split('.').next()?, name));
+    }
+    if let Some((_, rest)) = line.split_once("typed patch object (") {
+        // `(default/web; apps/v1, Kind=Deployment)`.
+        let name = rest.split_once(';').and_then(|(place, _)| place.rsplit('/').next());
+        return Some((rest.split_once("Kind=")?.1.split(')').next()?, name.unwrap_or_default()));
     }
     if let Some(kind) = quoted_after(line, "no matches for kind ") {
         return Some((kind, quoted_after(line, "for name: ").unwrap_or_default()));
@@ -115,8 +124,21 @@ fn client_side(clause: &str) -> Option<Complaint<'_>> {
     let field = |marker| quoted_after(fault, marker).map(|name| format!("{path}.{name}"));
     let target = (field("unknown field ").map(Target::Key))
         .or_else(|| field("missing required field ").map(Target::Missing))
-        .unwrap_or(Target::Value { path, quoted: None });
+        .unwrap_or(Target::Misfit(path));
     Some(Complaint { kind, name: "", target, message })
+}
+
+/// `.spec.containers[name="web"].x: field not declared in schema`, and its like.
+fn server_side_apply(line: &str) -> Option<(Target<'_>, &str)> {
+    let clause = &line[if line.starts_with('.') { 0 } else { line.find(": .")? + 2 }..];
+    let (path, fault) = clause.split_once(": ")?;
+    let target = match fault {
+        _ if fault.starts_with("field not declared in schema") => Target::Key(path.to_owned()),
+        _ if fault.starts_with("expected ") => Target::Misfit(path),
+        _ if fault.starts_with("duplicate entries") || fault.starts_with("element ") => Target::Key(path.to_owned()),
+        _ => return None,
+    };
+    Some((target, clause))
 }
 
 /// `unknown field "spec.x[0].y"`.

@@ -3,6 +3,7 @@
 mod complaint;
 mod path;
 mod syntax;
+mod wrapping;
 
 use manifix_diagnostic::{Order, Span};
 use manifix_yaml::{Value, split_documents};
@@ -22,23 +23,32 @@ struct Candidate {
 }
 
 impl Assistant<'_> {
-    /// A place for each complaint in `error` that is about something in `text`, up to a hundred.
-    pub fn locate(self, text: &str, error: &str) -> Vec<Place> {
-        // Helm, Argo CD and log files quote the error once more.
-        let error = error.replace("\\\"", "\"").replace("\\u00a0", "\u{a0}");
+    /// A place for each complaint in `error` that is about something in `text`, up to a hundred. An error seldom
+    /// names its object, so of two places that fit it takes the one with one of the checker's `faults`.
+    pub fn locate(self, text: &str, error: &str, faults: &[Span]) -> Vec<Place> {
         let sketches: Vec<_> = split_documents(text).into_iter().map(|it| Sketch::new(self.schema, text, it)).collect();
         let objects: Vec<_> = sketches.iter().flat_map(Sketch::spots).filter(|spot| spot.is_resource()).collect();
+        let readings = wrapping::readings(error).into_iter().map(|error| self.places(text, &objects, &error, faults));
+        // The first of the readings that explain the most.
+        let worth = |places: &Vec<Place>| (places.iter().filter(|place| place.exact).count(), places.len());
+        readings.rev().max_by_key(worth).unwrap_or_default()
+    }
+
+    fn places(self, text: &str, objects: &[Spot], error: &str, faults: &[Span]) -> Vec<Place> {
+        // Helm, Argo CD and log files quote the error once more.
+        let error = error.replace("\\\"", "\"").replace("\\u00a0", "\u{a0}");
         let mut places = Vec::<Place>::new();
         for complaint in complaint::read(&error).iter().take(MOST_COMPLAINTS) {
             let mut candidates = match complaint.target {
                 Target::Syntax { line } => syntax::candidates(text, line),
-                _ => subjects(&objects, complaint).flat_map(|it| self.candidates(it, &complaint.target)).collect(),
+                _ => subjects(objects, complaint).flat_map(|it| self.candidates(it, &complaint.target)).collect(),
             };
             // The same words twice are about two objects.
             let is_taken =
                 |span: Span| places.iter().any(|it| it.range == span.into() && it.message == complaint.message);
             candidates.retain(|candidate| !is_taken(candidate.span));
-            if let Some(Candidate { span, doubt }) = candidates.into_iter().min_by_key(|candidate| candidate.doubt) {
+            let best = candidates.into_iter().min_by_key(|it| (it.doubt, lines_to_fault(text, it.span, faults)));
+            if let Some(Candidate { span, doubt }) = best {
                 places.push(Place { range: span.into(), message: complaint.message.to_owned(), exact: doubt == 0 });
             }
         }
@@ -59,13 +69,19 @@ impl Assistant<'_> {
                 named.map(|spot| candidate(spot.head(), usize::from(spot.column() != Some(column)))).collect()
             }
             Target::Key(path) => follow(path).map(|end| candidate(name(end.spot), end.rest.len())).collect(),
+            Target::Misfit(path) => {
+                let doubt = |end: &path::Reached| usize::from(!misfits(&end.spot)) + 2 * end.rest.len();
+                follow(path).map(|end| candidate(headline(end.spot), doubt(&end))).collect()
+            }
             Target::Missing(path) => {
                 // It is where it should be if only the field is absent, or is there but empty.
-                let doubt = |rest: &str| rest.matches('.').count();
+                let is_filled = |spot: Spot| !matches!(spot.scalar(), "" | "0") || spot.children().next().is_some();
+                let is_there = |end: &path::Reached| end.rest.is_empty() && is_filled(end.spot);
+                let doubt = |end: &path::Reached| usize::from(is_there(end)) + end.rest.matches(['.', ' ']).count();
                 let path = path::as_written(path);
                 let mut ends = path::follow(self.schema, object, &path);
-                ends.order_by(|end| (end.rest.is_empty() && !end.spot.scalar().is_empty(), end.rest.len()));
-                ends.iter().take(1).map(|end| candidate(name(end.spot), doubt(end.rest))).collect()
+                ends.order_by(|end| (is_there(end), end.rest.len()));
+                ends.iter().take(1).map(|end| candidate(name(end.spot), doubt(end))).collect()
             }
             Target::Value { path, quoted } => {
                 let path = path::as_written(path);
@@ -91,6 +107,14 @@ impl Assistant<'_> {
             Target::Syntax { .. } => Vec::new(),
         }
     }
+}
+
+/// How far below `span` the next of `faults` is, unless it is too far to be the same fault. `faults` are in order.
+fn lines_to_fault(text: &str, span: Span, faults: &[Span]) -> usize {
+    const NEAR_BYTES: usize = 300;
+    let next = faults.get(faults.partition_point(|fault| fault.start < span.start));
+    let between = next.map(|fault| &text[span.start..fault.start]).filter(|between| between.len() < NEAR_BYTES);
+    between.map_or(usize::MAX, |between| between.matches('\n').count())
 }
 
 /// The objects of the complaint's kind and, unless none has it, of its name.

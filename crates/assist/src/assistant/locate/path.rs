@@ -42,6 +42,7 @@ pub(super) fn follow<'a, 'p>(schema: &Schema, start: Spot<'a>, path: &'p str) ->
 fn after<'p>(child: Spot, path: &'p str) -> Option<&'p str> {
     let bracketed = path.strip_prefix('[').and_then(|path| path.split_once(']'));
     match (child.label(), bracketed) {
+        (Label::Item(_), Some((inside, rest))) if inside.contains('=') => has_keys(child, inside).then_some(rest),
         (Label::Item(index), Some((inside, rest))) => (inside.parse() == Ok(index)).then_some(rest),
         (_, Some((inside, rest))) => (child.key()? == inside).then_some(rest),
         (_, None) => {
@@ -49,6 +50,14 @@ fn after<'p>(child: Spot, path: &'p str) -> Option<&'p str> {
             path.strip_prefix(key).filter(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
         }
     }
+}
+
+/// Server-side apply names an item by its keys, as in `containerPort=80,protocol="TCP"`. One may be a default.
+fn has_keys(item: Spot, keys: &str) -> bool {
+    let pairs = keys.split(',').filter_map(|pair| pair.split_once('='));
+    let mut written =
+        pairs.filter_map(|(key, value)| Some((item.get(key)?.scalar(), value.trim_matches('"')))).peekable();
+    written.peek().is_some() && written.all(|(own, wanted)| own == wanted)
 }
 
 /// The server validates its own form of an object, in which a few fields are elsewhere than in the manifest.
