@@ -9,6 +9,7 @@ mod generate;
 #[cfg(feature = "full")]
 mod go;
 mod memo;
+mod secrets;
 #[cfg(feature = "full")]
 mod vet;
 
@@ -19,6 +20,7 @@ pub use manifix_check::{Case, Content, Rule, cases, patch_paths};
 pub use manifix_descriptions::Descriptions;
 pub use manifix_diagnostic::{Diagnostic, Severity};
 pub use manifix_schema::{PackError, Version};
+pub use secrets::go_without_secrets;
 #[cfg(feature = "full")]
 pub use {
     custom::{Crds, UnreadableCrd},
@@ -48,6 +50,8 @@ pub struct Engine {
     checker: Checker,
     /// What was found in each document of the text that was checked last.
     checked: Memo<check::CheckedDocument>,
+    /// Which objects are Secrets, in the text that was searched for them last.
+    holdings: Memo<secrets::Holding>,
     #[cfg(feature = "full")]
     custom: custom::State,
 }
@@ -65,6 +69,7 @@ impl Engine {
         Self {
             checker,
             checked: Memo::default(),
+            holdings: Memo::default(),
             #[cfg(feature = "full")]
             custom: custom::State::default(),
         }

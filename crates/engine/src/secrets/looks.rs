@@ -1,0 +1,150 @@
+//! Tells a Secret by its words, with slips of the pen allowed for.
+
+use manifix_check::spelling::slip;
+use manifix_diagnostic::Span;
+use manifix_schema::Schema;
+use manifix_yaml::Node;
+
+/// What an object shows of itself.
+#[derive(Default)]
+pub(super) struct Looks<'a> {
+    /// Whether its group has a dot, as that of no Secret has.
+    is_custom: bool,
+    /// Each that it gives itself.
+    kinds: Vec<&'a str>,
+    /// Whether it has `apiVersion` or `kind`.
+    has_header: bool,
+    has_field: bool,
+    has_data: bool,
+    has_string_data: bool,
+    /// Whether it has a field that no Secret has.
+    has_foreign_field: bool,
+    /// Whether a Secret is spelled out somewhere in it, where no tree tells its bounds.
+    encloses_secret: bool,
+}
+
+impl<'a> Looks<'a> {
+    pub(super) fn of_tree(root: Node<'a>, schema: &Schema) -> Self {
+        let mut looks = Self::default();
+        for entry in root.entries() {
+            let key = entry.name().trim_matches(|c: char| !c.is_ascii_alphanumeric());
+            looks.note(key, entry.value.as_str().unwrap_or_default());
+        }
+        looks.search_unless_named(root.source(), schema);
+        looks
+    }
+
+    pub(super) fn of_text(text: &'a str, schema: &Schema) -> Self {
+        let mut looks = Self::default();
+        for (_, line) in super::parts::top_lines(text) {
+            let (key, value) = key_and_value(line);
+            looks.note(key, value);
+        }
+        let objects = keys(text).filter(|(_, key)| *key == "metadata").count();
+        let has_secret = names_secret_kind(text).is_some() && keys(text).any(|(_, key)| is_data_key(key));
+        let is_list = looks.kinds.iter().any(|kind| kind.ends_with("List"));
+        looks.encloses_secret = has_secret && (objects > 1 || is_list || looks.kinds.is_empty());
+        looks.search_unless_named(text, schema);
+        looks
+    }
+
+    fn note(&mut self, key: &'a str, value: &'a str) {
+        if is_kind_key(key) {
+            self.kinds.extend(words(value).next());
+        } else if is_near(key, "apiVersion") {
+            self.is_custom = value.split_once('/').is_some_and(|(group, _)| group.contains('.'));
+        } else if is_near(key, "stringData") {
+            self.has_string_data = true;
+        } else if is_near(key, "data") {
+            self.has_data = true;
+        } else {
+            self.has_foreign_field |= !["metadata", "type", "immutable"].contains(&key);
+        }
+        self.has_field = true;
+        self.has_header |= is_near(key, "apiVersion") || is_kind_key(key);
+    }
+
+    /// Without a real kind at the top, the indentation cannot be trusted either, so any depth counts.
+    fn search_unless_named(&mut self, text: &'a str, schema: &Schema) {
+        let is_custom = self.is_custom;
+        let is_real = |kind: &&str| {
+            is_custom || is_near(kind, "List") || schema.kinds.iter().any(|known| is_near(kind, &known.name))
+        };
+        self.kinds.retain(|kind| is_real(kind) || names_secret(kind));
+        if self.lacks_kind() {
+            let after_kind = words(text).zip(words(text).skip(1)).find(|(word, _)| is_kind_key(word));
+            self.kinds.extend(after_kind.map(|(_, kind)| kind).filter(is_real));
+            self.has_data |= self.kinds.is_empty() && words(text).any(is_data_key);
+        }
+    }
+
+    /// A Helm values file is not one, though it may have a `data` of its own.
+    fn is_object(&self) -> bool {
+        self.has_header || (self.has_field && !self.has_foreign_field)
+    }
+
+    pub(super) fn lacks_kind(&self) -> bool {
+        self.kinds.is_empty() && self.is_object()
+    }
+
+    pub(super) fn is_secret(&self) -> bool {
+        let is_custom = self.is_custom;
+        let is_named = self.kinds.iter().any(|kind| names_secret(kind));
+        let is_other_holder = |kind: &&str| is_near(kind, "ConfigMap") || is_near(kind, "ControllerRevision");
+        let owns_data = (is_custom && !self.kinds.is_empty()) || self.kinds.iter().any(is_other_holder);
+        let has_stray_data = self.has_data && self.is_object() && !owns_data;
+        (is_named && (!is_custom || self.has_data)) || self.has_string_data || has_stray_data || self.encloses_secret
+    }
+}
+
+/// Where a Secret is spelled out in a string, a comment or Go: from its first field to the end of `text`.
+pub(super) fn secret_lines(text: &str) -> Option<Span> {
+    let has_fields = text.contains("metadata") && keys(text).any(|(_, key)| key == "metadata");
+    if !has_fields || !keys(text).any(|(_, key)| is_data_key(key)) {
+        return None;
+    }
+    names_secret_kind(text)?;
+    let (start, _) =
+        keys(text).find(|(_, key)| ["apiVersion", "kind", "metadata", "data", "stringData"].contains(key))?;
+    Some(Span::new(start, text.len()))
+}
+
+fn names_secret_kind(text: &str) -> Option<&str> {
+    let mut pairs = words(text).zip(words(text).skip(1));
+    pairs.find(|(key, value)| is_kind_key(key) && names_secret(value)).map(|(_, value)| value)
+}
+
+pub(super) fn is_kind_key(word: &str) -> bool {
+    is_near(word, "kind")
+}
+
+pub(super) fn is_data_key(word: &str) -> bool {
+    is_near(word, "data") || is_near(word, "stringData")
+}
+
+pub(super) fn names_secret(kind: &str) -> bool {
+    is_near(kind, "Secret") || kind.eq_ignore_ascii_case("SecretList")
+}
+
+fn is_near(written: &str, meant: &str) -> bool {
+    written.len().abs_diff(meant.len()) <= 2 && slip(written, meant).is_some_and(|distance| distance <= 2)
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// Each word that stands before a colon, with its offset. Quotes of any sort may come between.
+fn keys(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.match_indices([':', '：']).map(|(colon, _)| {
+        let end = text[..colon].trim_end_matches(|c: char| !c.is_ascii_alphanumeric() && !":：\n".contains(c)).len();
+        let start = text[..end].trim_end_matches(|c: char| c.is_ascii_alphanumeric()).len();
+        (start, &text[start..end])
+    })
+}
+
+/// The first word of a line and the rest, whatever is or is not between them.
+pub(super) fn key_and_value(line: &str) -> (&str, &str) {
+    let line = line.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
+    line.split_at(line.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(line.len()))
+}
