@@ -21,7 +21,7 @@ build_site() {
   need_trunk
   # The rebuilt standard library depends on crates of its own.
   env "${FOR_SIZE[@]}" cargo fetch --locked --target "$WASM_TARGET"
-  step "Building the site into dist/"
+  step "Building the site and its manual into dist/"
   env "${FOR_SIZE[@]}" trunk build
 }
 
@@ -37,7 +37,6 @@ command_serve() {
 ## build: Build the site and its manual into dist/, and the command into target/release/manifix
 command_build() {
   build_site
-  build_manual
   step "Building target/release/manifix"
   cargo build --release --locked --package manifix
 }
@@ -49,4 +48,5 @@ command_bundle() {
   unset "${FOR_SIZE[@]%%=*}"
   cargo run --locked --quiet --package manifix-descriptions --features bundled >"$TRUNK_STAGING_DIR/descriptions.json"
   node web/bundle.js "$TRUNK_STAGING_DIR"
+  build_manual "$TRUNK_STAGING_DIR"
 }

@@ -17,10 +17,9 @@ manual_pages() {
   { grep -oE '(docs/[a-z-]+|ARCHITECTURE|CHANGELOG)\.md' README.md | tac | awk '!seen[$0]++' | tac; ls docs/*.md; } | awk '!seen[$0]++'
 }
 
-# Into dist/, beside the embed that it uses.
+# Into the folder of a site, which links to it and has the embed that it uses.
 build_manual() {
   need_mdbook
-  step "Building the manual into dist/manual/"
   local book=target/manual page
   rm -rf $book
   mkdir -p $book/src/docs
@@ -31,13 +30,12 @@ build_manual() {
   for page in README.md $(manual_pages); do
     printf -- '- [%s](%s)\n' "$(sed -n '/^# /{s///p;q;}' "$page")" "$page"
   done >$book/src/SUMMARY.md
-  mdbook build $book --dest-dir "$PWD/dist/manual"
+  mdbook build $book --dest-dir "$1/manual"
 }
 
 ## manual: Build the site into dist/, and the manual into dist/manual/
 command_manual() {
   build_site
-  build_manual
 }
 
 ## screenshot: Remake docs/screenshot.png

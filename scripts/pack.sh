@@ -23,7 +23,6 @@ command_packaging() {
   need_chromium
   need_program mkdocs mkdocs-material "Try: pipx install --include-deps mkdocs-material."
   command_pack
-  build_manual
   step "Trying what we publish"
   playwright test --config tests --project=packaging "$@"
 }

@@ -77,3 +77,72 @@ test("help works on without the descriptions", async ({ context, page, playgroun
   await playground.editor.getByText("mountPath").hover();
   await expect(page.locator(".field-card")).toHaveText("mountPath string, required");
 });
+
+test("a stalled download of descriptions holds up neither Fix all nor completion", async ({
+  context,
+  page,
+  playground,
+}) => {
+  await context.route("**/descriptions.json", () => undefined);
+  await Promise.all([page.waitForRequest("**/descriptions.json"), playground.editor.getByText("mountPath").hover()]);
+  await playground.button("Fix all").click();
+  await playground.expectAllClear();
+  await playground.paste(`${POD}    `);
+  await page.keyboard.press("Control+Space");
+  await expect(page.getByRole("listbox", { name: "Completions" })).toContainText("args");
+});
+
+test("the name of a skeleton is carried to its labels and its selector", async ({ page, playground }) => {
+  await playground.editor.clear();
+  await playground.typeWithCompletion("Deploym");
+  await expect(page.getByRole("listbox", { name: "Completions" })).toContainText("Deployment");
+  await playground.acceptCompletion();
+  await page.keyboard.type("shop");
+  await expect(playground.editor).toContainText(/name: shop.*matchLabels: +app: shop.*labels: +app: shop/);
+  await expect(playground.editor).not.toContainText("my-app");
+});
+
+test("Enter indents under a key, and keeps the indent after a value", async ({ page, playground }) => {
+  for (const [before, indent] of [
+    ["metadata:", "  "],
+    ["a:\n  - b: # note", "      "],
+    ["a:\n  b: |", "    "],
+    ["a:\n  b: c", "  "],
+    ["# note:", ""],
+  ] as const) {
+    await playground.paste(before);
+    await page.keyboard.type("\n#");
+    await playground.expectText(`${before}\n${indent}#`);
+  }
+});
+
+test("Explain takes a path without a kind", async ({ page, playground }) => {
+  await playground.tab("Explain").click();
+  await page.getByRole("searchbox").fill("spec.volumes");
+  await expect(page.getByRole("list", { name: "Fields" })).toContainText("hostPath");
+  await page.getByRole("searchbox").fill("spec.template.spec.containers[0].image");
+  await expect(page.getByRole("heading", { name: "image string" })).toBeVisible();
+});
+
+test("F1 on a misplaced field says where it may go", async ({ page, playground }) => {
+  await playground.paste("apiVersion: apps/v1\nkind: Deployment\nspec:\n  volumes: []");
+  await page.keyboard.press("F1");
+  await expect(page.getByRole("button", { name: /^Deployment.spec.template.spec.volumes/ })).toBeVisible();
+});
+
+test("a wrapped kubectl error finds the faulty one of two objects, and stays in its panel", async ({
+  page,
+  playground,
+}) => {
+  const error = `error: error validating "STDIN": error validating data: ValidationError(Pod.spec.pri
+ority): invalid type for io.k8s.api.core.v1.PodSpec.priority: got "string", expected "integer"`;
+  const field = page.getByRole("textbox", { name: /error from kubectl/ });
+  await playground.paste(`${POD}  priority: 1\n---\n${POD}  priority: two\n`);
+  await playground.tab("kubectl error").click();
+  await pasteInto(field, error);
+  await expect(playground.editor).toBeFocused();
+  expect(await page.evaluate(() => getSelection()?.toString())).toBe("two");
+  await playground.tab("Problems").click();
+  await playground.tab("kubectl error").click();
+  await expect(field).toHaveValue(error);
+});

@@ -180,11 +180,31 @@ test("names what is wrong with its attributes, and shows markup as text", async 
   await expect(embed.element.locator("img[src], a")).toHaveCount(0);
 });
 
-test("stays a code block if it cannot load", async ({ page, visit }) => {
-  await page.route("**/element_bg.wasm", async (route) => route.abort());
-  await visit(playground(BROKEN));
-  await expect(page.getByText("could not be loaded")).toBeVisible();
-  await expect(page.locator("pre")).toBeVisible();
+for (const file of ["runtime.js", "element_bg.wasm"]) {
+  test(`stays a code block while ${file} cannot be loaded, and offers another try`, async ({ page, visit }) => {
+    await page.route(`**/${file}`, async (route) => route.abort());
+    await visit(playground(BROKEN));
+    await expect(page.getByText("could not be loaded")).toBeVisible();
+    await expect(page.locator("pre")).toBeVisible();
+    await page.unrouteAll();
+    await Embed.on(page).button("Try again").click();
+    await Embed.on(page).expectToMend();
+  });
+}
+
+test("a line's number and Fix all lead to a fault that is out of view", async ({ page, visit }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  const embed = Embed.on(page);
+  for (const [button, line] of [
+    ["Line 68", "imgae"],
+    ["Fix all", "image"],
+  ] as const) {
+    await visit(playground("# filler\n".repeat(60) + BROKEN));
+    await embed.button(button).click();
+    await expect(embed.editor.getByText(line)).toBeInViewport();
+  }
+  await embed.expectStatus("No problems found");
+  await expect(embed.element.getByRole("heading", { name: "Applied 1 fix" })).toBeInViewport({ ratio: 1 });
 });
 
 test("opens the reader's text in the playground, whose link also fills a frame", async ({ page, site, visit }) => {

@@ -110,3 +110,38 @@ test("a mended file is copied, and downloads with its name and line ends", async
   const [name, content] = await playground.download("Download");
   expect([name, content.toString()]).toEqual(["pod.yml", OPENING_MENDED.replaceAll("\n", "\r\n")]);
 });
+
+test("a download differs from the file only by the fix, also after a reload", async ({ playground }) => {
+  const forms: Record<string, (text: string) => Buffer> = {
+    "mixed.yaml": (text) => Buffer.from(text.replace("\n", "\r\n").replace(/\n$/, "\r\n")),
+    "mostly-crlf.yaml": (text) => Buffer.from(text.replaceAll("\n", "\r\n").replace(/\r\n$/, "\n")),
+    "mark.yaml": (text) => Buffer.from(`\ufeff${text}`),
+    "powershell.yaml": (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le"),
+    "big-endian.yaml": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
+  };
+  await playground.openFiles(Object.fromEntries(Object.entries(forms).map(([name, form]) => [name, form(OPENING)])));
+  await expect(playground.tabs).toHaveCount(5);
+  await playground.reload();
+  for (const [name, form] of Object.entries(forms)) {
+    await playground.tab(name).click();
+    await playground.button("Fix all").click();
+    await playground.expectAllClear();
+    expect(await playground.download("Download")).toEqual([name, form(OPENING_MENDED)]);
+  }
+});
+
+test("YAML that is opened with Go is said to be in the other mode", async ({ playground }) => {
+  await playground.openFiles({ "types.go": "type ASpec struct{}\n", "a.yaml": CLEAN, "b.yaml": CLEAN });
+  await expect(playground.notices).toContainText("2 YAML or JSON files are under “Check manifests”");
+});
+
+test("every tab with a problem shows it, until it is mended", async ({ playground }) => {
+  await playground.openFiles({ "a.yaml": CLEAN, "b.yaml": OPENING });
+  await expect(playground.tab("b.yaml")).toHaveAccessibleDescription("Has errors");
+  await expect(playground.tab("a.yaml")).toHaveAccessibleDescription("");
+  await playground.tab("b.yaml").click();
+  await playground.button("Fix all").click();
+  await playground.expectAllClear();
+  await playground.tab("a.yaml").click();
+  await expect(playground.tab("b.yaml")).toHaveAccessibleDescription("");
+});

@@ -129,3 +129,43 @@ test.describe("on a phone", () => {
     await playground.expectText(OPENING);
   });
 });
+
+const TWO_SLIPS =
+  "apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\nspec:\n  containers:\n  - name: a\n    imgae: a\n    tyt: true\n";
+
+test("a double click on Fix applies one fix", async ({ page, playground }) => {
+  await playground.paste(TWO_SLIPS);
+  const fix = playground.problems
+    .first()
+    .getByRole("button", { name: /^(Fix|Maybe)/ })
+    .first();
+  await fix.click();
+  await expect(playground.problems).toHaveCount(1);
+  // The second click of a double click, after the next problem has taken the place of the first.
+  await fix.hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await playground.settled();
+  await playground.expectText(TWO_SLIPS.replace("imgae", "image"));
+});
+
+test("a fix that is chosen just after a keystroke is applied", async ({ page, playground }) => {
+  await playground.paste(OPENING);
+  await page.keyboard.type("#");
+  await page.keyboard.press("ControlOrMeta+.");
+  await playground.dialog.getByRole("button", { name: /^Fix/ }).click();
+  await playground.expectText(`${OPENING_MENDED}#`);
+
+  await playground.paste(OPENING);
+  await page.keyboard.type("#");
+  await playground.problems.getByRole("button", { name: /^Fix/ }).dispatchEvent("click");
+  await playground.expectText(`${OPENING_MENDED}#`);
+});
+
+test("the preview shows a move as a move", async ({ playground }) => {
+  await playground.paste(example("misplaced-field"));
+  await playground.button("Preview all sure fixes").click();
+  await expect(playground.dialog).toContainText(/moves from here to line \d+/);
+  await expect(playground.dialog.locator(".cm-deletedLine")).toHaveCount(0);
+  await expect(playground.dialog.locator(".cm-changedLine", { hasText: /replicas|selector/ })).toHaveCount(0);
+});

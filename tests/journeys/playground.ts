@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { deflateSync } from "node:zlib";
 
 import { type Locator, type Page, expect } from "@playwright/test";
 
@@ -15,6 +16,17 @@ export const SECRET = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: login\ns
 export const OPENING = example("under-indented");
 export const OPENING_MENDED = OPENING.replace(/^ {6}(path|type):/gm, "  $&");
 
+/** The fragment of a share link. */
+export function fragmentOf(json: string | Buffer): string {
+  return `#share=${deflateSync(json).toString("base64url")}`;
+}
+
+export function linkTo(text: string, k8s?: string): string {
+  return fragmentOf(
+    JSON.stringify({ version: 1, state: { k8s, manifests: { files: [{ name: "theirs.yaml", text }] } } }),
+  );
+}
+
 /** Replaces the text of `field` through the real clipboard. */
 export async function pasteInto(field: Locator, text: string): Promise<void> {
   await field.page().evaluate((text: string) => navigator.clipboard.writeText(text), text);
@@ -30,6 +42,7 @@ export class Playground {
   readonly status: Locator;
   readonly problems: Locator;
   readonly examples: Locator;
+  readonly earlierDrafts: Locator;
   readonly versions: Locator;
   readonly tabs: Locator;
   readonly notices: Locator;
@@ -48,9 +61,10 @@ export class Playground {
     this.status = workbench.getByRole("status");
     this.problems = workbench.getByRole("list", { name: "Problems" }).getByRole("listitem");
     this.examples = page.getByRole("combobox", { name: "Example" });
+    this.earlierDrafts = this.examples.locator("optgroup[label='Your earlier drafts'] option");
     this.versions = page.getByRole("combobox", { name: "Kubernetes" });
     this.tabs = page.getByRole("tablist", { name: "Files" }).getByRole("tab");
-    this.notices = page.getByRole("complementary", { name: "Notices" });
+    this.notices = page.getByRole("complementary", { name: "Notices", includeHidden: true });
     this.dialog = page.getByRole("dialog");
   }
 
@@ -62,6 +76,10 @@ export class Playground {
   /** Another window of the same browser. */
   async newWindow(): Promise<Playground> {
     return new Playground(await this.page.context().newPage(), this.site);
+  }
+
+  in(page: Page): Playground {
+    return new Playground(page, this.site);
   }
 
   tab(name: string): Locator {
@@ -83,13 +101,43 @@ export class Playground {
 
   /** Opens the page with a file of tests/stored/ as its only draft. */
   async openWithDraft(name: string): Promise<void> {
-    await this.page.addInitScript((draft: string) => {
+    await this.page.goto(`${this.site}embed.js`);
+    await this.page.evaluate((draft: string) => {
       localStorage.setItem("manifix.draft.1798258800000.1", draft);
     }, stored(name));
     await this.open();
   }
 
+  /** Waits until the draft has all that was typed. */
+  async saved(): Promise<void> {
+    await expect(this.notices).toHaveAttribute("data-saved", "true");
+  }
+
+  /** All that the site has in the browser's storage. */
+  async storage(): Promise<string> {
+    const state = await this.page.context().storageState({ indexedDB: true });
+    return JSON.stringify(state) + (await this.page.evaluate(() => JSON.stringify(sessionStorage)));
+  }
+
+  /** The texts of the earlier drafts, newest first. */
+  async readEarlierDrafts(count: number): Promise<string[]> {
+    const texts: string[] = [];
+    for (let index = 0; index < count; index++) {
+      const reader = await this.newWindow();
+      await reader.open();
+      await reader.button("Reset").click();
+      await reader.saved();
+      await expect(reader.earlierDrafts).toHaveCount(count);
+      await reader.examples.selectOption(await reader.earlierDrafts.nth(index).getAttribute("value"));
+      await expect(reader.earlierDrafts).toHaveCount(count - 1);
+      texts.push(await reader.editor.innerText());
+      await reader.page.close();
+    }
+    return texts;
+  }
+
   async reload(): Promise<void> {
+    await this.saved();
     await this.page.reload();
     await this.settled();
   }
@@ -119,6 +167,14 @@ export class Playground {
 
   async clipboard(): Promise<string> {
     return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  /** The fragment of the link that the open dialog has copied. It closes the dialog. */
+  async copiedFragment(): Promise<string> {
+    const link = await this.dialog.getByRole("textbox", { name: /on your clipboard/ }).inputValue();
+    expect(await this.clipboard()).toBe(link);
+    await this.button("Close").click();
+    return new URL(link).hash;
   }
 
   /** The names of the files that the page has fetched. */

@@ -1,21 +1,7 @@
-import { deflateSync, inflateSync } from "node:zlib";
-
 import { expect, test } from "./fixtures";
-import { OPENING, type Playground, SECRET, example, stored } from "./playground";
+import { OPENING, example, fragmentOf, linkTo, stored } from "./playground";
 
 const FROZEN = stored("link-1.txt").trim();
-
-function fragmentOf(json: string | Buffer): string {
-  return `#share=${deflateSync(json).toString("base64url")}`;
-}
-
-/** The fragment of the link that the open dialog has copied. */
-async function copiedFragment(playground: Playground): Promise<string> {
-  const link = await playground.dialog.getByRole("textbox", { name: /on your clipboard/ }).inputValue();
-  expect(await playground.clipboard()).toBe(link);
-  await playground.button("Close").click();
-  return new URL(link).hash;
-}
 
 test("a link carries the tabs and the version to another window", async ({ playground }) => {
   await playground.open();
@@ -23,7 +9,7 @@ test("a link carries the tabs and the version to another window", async ({ playg
   await playground.tab("b.yaml").click();
   await playground.versions.selectOption({ label: "1.25" });
   await playground.button("Share").click();
-  const fragment = await copiedFragment(playground);
+  const fragment = await playground.copiedFragment();
   await playground.button("Reset").click();
   await playground.reload();
 
@@ -59,6 +45,7 @@ test("an edited link becomes the draft, and the draft before it stays within rea
 test("a link that cannot be opened says why, and the draft stays", async ({ page, playground }) => {
   await playground.open();
   await playground.paste("# mine");
+  await playground.saved();
   for (const [fragment, why] of [
     [FROZEN.slice(0, -4), "damaged or was cut short"],
     ["#share=%%%", "damaged"],
@@ -73,15 +60,41 @@ test("a link that cannot be opened says why, and the draft stays", async ({ page
   }
 });
 
-test("a Secret gets into a link only if the user says so", async ({ playground }) => {
+test("looking through links makes no draft, and Back returns to the reader's own", async ({ page, playground }) => {
   await playground.open();
-  await playground.paste(`${OPENING}---\n${SECRET}`);
-  for (const answer of ["Leave it out", "Include it"]) {
-    await playground.button("Share").click();
-    await expect(playground.dialog).toHaveAccessibleName("This holds a Secret");
-    await playground.button(answer).click();
-    const payload = (await copiedFragment(playground)).replace("#share=", "");
-    const shared = inflateSync(Buffer.from(payload, "base64url")).toString();
-    expect([shared.includes("log-reader"), shared.includes("hunter2")]).toEqual([true, answer === "Include it"]);
+  await playground.paste("# mine");
+  for (let number = 1; number <= 9; number++) {
+    await playground.visit(linkTo(`# link ${String(number)}`));
+    await playground.expectText(`# link ${String(number)}`);
+    await expect(playground.notices).toContainText("The link has replaced your text.");
+    await playground.versions.selectOption({ label: "1.30" });
+    await playground.saved();
   }
+  expect(await playground.storage()).not.toContain("# link");
+  await page.evaluate("history.go(-9)");
+  await playground.expectText("# mine");
+  expect(await playground.readEarlierDrafts(1)).toEqual(["# mine"]);
+});
+
+test("the text that a link replaced comes back, also after the link was edited", async ({ page, playground }) => {
+  await playground.open();
+  await playground.paste("# mine");
+  await playground.visit(linkTo("# theirs"));
+  await playground.button("Bring it back").click();
+  await playground.reload();
+  await playground.expectText("# mine");
+
+  await playground.visit(linkTo("# theirs"));
+  await playground.expectText("# theirs");
+  await playground.paste("# theirs, changed");
+  await playground.saved();
+  await page.goBack();
+  await playground.expectText("# mine");
+  await playground.saved();
+  expect(await playground.readEarlierDrafts(2)).toEqual(["# mine", "# theirs, changed"]);
+});
+
+test("a link for an unknown version says what it is checked against", async ({ playground }) => {
+  await playground.open(linkTo(OPENING, "1.99"));
+  await expect(playground.notices).toContainText(/for Kubernetes 1\.99.*checked against 1\.\d\d/);
 });

@@ -6,8 +6,8 @@ import {
   autocompletion,
   snippetCompletion,
 } from "@codemirror/autocomplete";
-import { type Extension, Prec } from "@codemirror/state";
-import { keymap } from "@codemirror/view";
+import { EditorState, type Extension, Prec } from "@codemirror/state";
+import { drawSelection, keymap } from "@codemirror/view";
 
 import { fieldCard } from "./field-card";
 import { type Stretch, ask } from "./host";
@@ -52,5 +52,8 @@ async function complete(context: CompletionContext): Promise<CompletionResult | 
 
 export const extension: Extension = [
   autocompletion({ override: [complete], icons: false }),
+  // A name in a skeleton is typed in all its places at once, and a browser draws only one cursor.
+  EditorState.allowMultipleSelections.of(true),
+  drawSelection(),
   Prec.highest(keymap.of([{ key: "Tab", run: acceptCompletion }])),
 ];

@@ -30,10 +30,12 @@ import {
 
 import type { Edit } from "../../crates/wasm/src/types";
 import { appearance } from "./appearance";
+import { DIFF_LIMITS } from "./changes";
 import { type EditorEvent, type Host, host } from "./host";
 import { hover } from "./hover";
 import { type Language, languages } from "./language";
 import { lazy } from "./lazy";
+import { lineEnds, readLineEnds, withLineEnds } from "./line-ends";
 import { type Mark, problems, toDiagnostic } from "./problems";
 
 interface Setup {
@@ -44,9 +46,6 @@ interface Setup {
   /** Whether it has hover and completion. */
   assisted: boolean;
 }
-
-/** Past these limits the diff gets coarser, which costs only the cursor's exact place. */
-const DIFF_LIMITS = { scanLimit: 5000, timeout: 200 };
 
 const editCount = StateField.define<number>({
   create: () => 0,
@@ -73,6 +72,7 @@ const extensions: Extension = [
   lazy(() => import("./search"), "when focused"),
   keymap.of([
     { key: "Mod-Enter", run: telling("FixAll") },
+    { key: "Mod-.", run: telling("QuickFix") },
     { key: "F1", run: telling("Explain") },
     ...defaultKeymap,
     ...historyKeymap,
@@ -101,7 +101,8 @@ export class Editor {
   #wantsFocus = false;
 
   constructor(text: string) {
-    this.#held = EditorState.create({ doc: text, extensions });
+    const ends = lineEnds.init((state: EditorState) => readLineEnds(text, state));
+    this.#held = EditorState.create({ doc: text, extensions: [extensions, ends] });
   }
 
   get #view(): EditorView | undefined {
@@ -144,12 +145,26 @@ export class Editor {
     return this.#state.doc.toString();
   }
 
+  /** The text with the line ends that it came with. */
+  content(): string {
+    return withLineEnds(this.#state);
+  }
+
+  length(): number {
+    return this.#state.doc.length;
+  }
+
   edits(): number {
     return this.#state.field(editCount);
   }
 
   cursor(): number {
     return this.#state.selection.main.head;
+  }
+
+  /** Where the cursor's line starts. */
+  lineStart(): number {
+    return this.#state.doc.lineAt(this.cursor()).from;
   }
 
   canUndo(): boolean {
@@ -196,14 +211,29 @@ export class Editor {
     return true;
   }
 
-  /** Changes only what differs from `text`, so that the cursor and the scroll position stay with their lines. */
+  /**
+   * Changes only what differs from `text`, so that the cursor and the scroll position stay with their lines. If no
+   * change is in view, it brings the first one there.
+   */
   rewrite(edits: number, text: string): boolean {
     if (edits !== this.edits()) return false;
-    const changes = diff(this.text(), text, DIFF_LIMITS);
-    this.#step({
-      changes: changes.map(({ fromA, toA, fromB, toB }) => ({ from: fromA, to: toA, insert: text.slice(fromB, toB) })),
-    });
+    const found = diff(this.text(), text, DIFF_LIMITS);
+    const changes = found.map(({ fromA, toA, fromB, toB }) => ({
+      from: fromA,
+      to: toA,
+      insert: text.slice(fromB, toB),
+    }));
+    const unseen = changes.some(({ from }) => this.#isInView(from)) ? undefined : changes[0];
+    this.#step({ changes });
+    if (unseen) this.select(this.edits(), unseen.from, unseen.from);
     return true;
+  }
+
+  #isInView(position: number): boolean {
+    if (!this.#view) return true;
+    const [line, box] = [this.#view.lineBlockAt(position), this.#view.scrollDOM.getBoundingClientRect()];
+    const top = this.#view.documentTop + line.top;
+    return top >= Math.max(box.top, 0) && top + line.height <= Math.min(box.bottom, innerHeight);
   }
 
   /** Puts another text in place of this one. */

@@ -1,5 +1,10 @@
 /** See `Opened` in web/src/site/files.rs. */
-type Opened = { name: string } & ({ text: string } | { fault: "TooLarge" | "NotText" | "Unreadable" });
+type Opened = { name: string } & ({ text: string; mark?: Mark } | { fault: "TooLarge" | "NotText" | "Unreadable" });
+
+/** The encoding whose byte order mark a file starts with. */
+type Mark = "utf-8" | "utf-16le" | "utf-16be";
+
+const MARKS: Record<string, Mark | undefined> = { "239,187": "utf-8", "255,254": "utf-16le", "254,255": "utf-16be" };
 
 interface Limits {
   bytes: number;
@@ -24,8 +29,9 @@ async function read(name: string, file: File | Promise<File>, limits: Limits): P
   try {
     if ((await file).size > limits.bytes) return { name, fault: "TooLarge" };
     const text = await decode(await file);
+    const mark = MARKS[new Uint8Array(await (await file).slice(0, 2).arrayBuffer()).join()];
     // Undecodable bytes and UTF-16 without its mark leave these behind.
-    return /[\0\ufffd]/.test(text) ? { name, fault: "NotText" } : { name, text };
+    return /[\0\ufffd]/.test(text) ? { name, fault: "NotText" } : { name, text, mark };
   } catch {
     return { name, fault: "Unreadable" };
   }
@@ -83,7 +89,20 @@ export function onFilesDropped(limits: Limits, onOpen: (files: Opened[]) => void
   for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, handle, { capture: true });
 }
 
-export function save(name: string, content: string | Uint8Array<ArrayBuffer>): void {
+function encode(text: string, mark: Mark): string | DataView<ArrayBuffer> {
+  const marked = `\ufeff${text}`;
+  if (mark === "utf-8") return marked;
+  const bytes = new DataView(new ArrayBuffer(2 * marked.length));
+  for (let unit = 0; unit < marked.length; unit++)
+    bytes.setUint16(2 * unit, marked.charCodeAt(unit), mark === "utf-16le");
+  return bytes;
+}
+
+export function save(name: string, text: string, mark?: Mark | null): void {
+  download(name, mark ? encode(text, mark) : text);
+}
+
+function download(name: string, content: BlobPart): void {
   // With no type, a browser would add `.txt` to the name.
   const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
@@ -93,5 +112,5 @@ export function save(name: string, content: string | Uint8Array<ArrayBuffer>): v
 /** Saves `FOLDER.zip`, which unpacks into `FOLDER/`. */
 export async function saveZip(folder: string, files: { name: string; text: string }[]): Promise<void> {
   const { zip } = await import("./zip");
-  save(`${folder}.zip`, zip(files.map(({ name, text }) => [`${folder}/${name}`, text])));
+  download(`${folder}.zip`, zip(files.map(({ name, text }) => [`${folder}/${name}`, text])));
 }

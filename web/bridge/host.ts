@@ -1,7 +1,7 @@
 import { type EditorState, Facet } from "@codemirror/state";
 
 /** See `Event` in web/src/editor/mod.rs. */
-export type EditorEvent = "Edited" | "Moved" | "FixAll" | "Explain" | { QuickFix: number } | { Reached: number };
+export type EditorEvent = "Edited" | "Moved" | "FixAll" | "Explain" | "QuickFix" | { Reached: number };
 
 /** See crates/protocol/src/task.rs. */
 type Help = { Hover: number } | { Complete: { at: number; explicit: boolean } };

@@ -2,12 +2,13 @@ import { yaml } from "@codemirror/lang-yaml";
 import type { Extension } from "@codemirror/state";
 
 import { visibleTabs } from "./appearance";
+import { indentUnderKey } from "./indent";
 import { lazy } from "./lazy";
 
 export type Language = "yaml" | "go" | "plain";
 
 export const languages: Record<Language, Extension> = {
-  yaml: [yaml(), visibleTabs],
+  yaml: [yaml(), visibleTabs, indentUnderKey],
   go: lazy(() => import("./go"), "when shown"),
   plain: [],
 };

@@ -64,23 +64,11 @@ function goToProblem(direction: "next" | "previous"): Command {
   };
 }
 
-/** Takes the problem under the cursor, or else the first on its line, or else the next one. */
-function quickFix({ state }: EditorView): boolean {
-  const cursor = state.selection.main.head;
-  const problem =
-    problemsIn(state, cursor, cursor)[0] ?? problemsIn(state, state.doc.lineAt(cursor).from)[0] ?? problemsIn(state)[0];
-  if (problem) state.facet(host)?.tell({ QuickFix: problem.index });
-  return true;
-}
-
 /** Gutter marks, keys and tooltips. Tooltips open below, because the key above is often what they speak of. */
 export const problems: Extension = [
   lintGutter({ hoverTime: 150 }),
   // @ts-expect-error -- Only null turns off the stock tooltip, which opens above; an empty list leaves an empty box.
   linter(null, { tooltipFilter: () => null }),
   tooltip,
-  keymap.of([
-    { key: "F8", run: goToProblem("next"), shift: goToProblem("previous") },
-    { key: "Mod-.", run: quickFix },
-  ]),
+  keymap.of([{ key: "F8", run: goToProblem("next"), shift: goToProblem("previous") }]),
 ];

@@ -1,8 +1,10 @@
-import { unifiedMergeView } from "@codemirror/merge";
+import { selectAll } from "@codemirror/commands";
 import { EditorState } from "@codemirror/state";
-import { EditorView } from "@codemirror/view";
+import { EditorView, keymap } from "@codemirror/view";
 
 import { appearance } from "./appearance";
+import { changes } from "./changes";
+import { diffView } from "./diff-view";
 import { type Language, languages } from "./language";
 import { lazy } from "./lazy";
 
@@ -13,18 +15,19 @@ export class Viewer {
   readonly #view: EditorView;
 
   constructor(parent: Element, label: string, language: Language, text: string, original?: string) {
+    const { doc, extension } =
+      original === undefined ? { doc: text, extension: search } : diffView(changes(original, text));
     this.#view = new EditorView({
       parent,
-      doc: text,
+      doc,
       extensions: [
         appearance,
         languages[language],
+        // Still editable to the browser, which otherwise selects the page and copies only the lines that are drawn.
         EditorState.readOnly.of(true),
-        EditorView.editable.of(false),
-        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-        original === undefined
-          ? search
-          : unifiedMergeView({ original, mergeControls: false, collapseUnchanged: { margin: 4, minSize: 6 } }),
+        EditorView.contentAttributes.of({ "aria-label": label, inputmode: "none", tabindex: "0" }),
+        keymap.of([{ key: "Mod-a", run: selectAll }]),
+        extension,
       ],
     });
   }

@@ -87,7 +87,9 @@ export class ManifixPlayground extends HTMLElement {
     if (turn !== this.#turn) return;
     if (!open) {
       const note = document.createElement("small");
-      note.textContent = "The playground for this example could not be loaded.";
+      const retry = Object.assign(document.createElement("button"), { type: "button", textContent: "Try again" });
+      retry.addEventListener("click", () => void this.#show());
+      note.append("The playground for this example could not be loaded. ", retry);
       this.#root.replaceChildren(document.createElement("slot"), note);
       return;
     }

@@ -11,7 +11,7 @@ use yew::prelude::*;
 use crate::checker::{Progress, Subject, Ticket};
 use crate::components::{Choice, WorkbenchProps, counted, severity_name};
 use crate::editor::{Event, HelpRequest};
-use crate::state::{Action, Overlay, Proposal, State, Verdict};
+use crate::state::{Action, Cursor, Overlay, Proposal, State, Verdict};
 use crate::{Editor, Report};
 
 /// The pause in typing after which the text is checked, so that half a word is not underlined at every key.
@@ -33,6 +33,8 @@ pub(crate) struct Session {
     state: RefCell<UseReducerHandle<State>>,
     checking: Cell<Option<Ticket>>,
     mending: Cell<Option<Ticket>>,
+    /// A choice that was made on the card of an earlier text, and waits for the verdict on this one.
+    deferred: Cell<Option<(u32, Choice)>>,
     helping: Cell<Option<(Ticket, Callback<Option<String>>)>>,
 }
 
@@ -45,6 +47,7 @@ pub(crate) fn use_session(props: &WorkbenchProps) -> (Rc<Session>, UseReducerHan
         state: state.clone().into(),
         checking: Cell::default(),
         mending: Cell::default(),
+        deferred: Cell::default(),
         helping: Cell::default(),
     });
     session.props.replace(props.clone());
@@ -107,7 +110,12 @@ impl Session {
                 }
                 _ => Verdict::Blank,
             };
-            session.dispatch(Action::Judged(edits, verdict));
+            session.dispatch(Action::Judged(edits, verdict.clone()));
+            if let (Verdict::Reported(report), Some((asked_at, choice))) = (verdict, session.deferred.take())
+                && let Some(choice) = choice.renewed(&report).filter(|_| asked_at == edits)
+            {
+                session.choose(choice);
+            }
         })));
     }
 
@@ -145,7 +153,13 @@ impl Session {
     }
 
     pub(crate) fn choose(&self, choice: Choice) {
+        let current = self.editor().edits();
         match choice {
+            Choice::Apply(edits, ref fix) | Choice::Preview(edits, ref fix) if edits != current => {
+                // The card of a fix that was just applied stays for a moment, and must not stand for its like.
+                let is_spent = self.state.borrow().applied.as_ref().is_some_and(|titles| titles.contains(&fix.title));
+                self.deferred.set((!is_spent).then_some((current, choice)));
+            }
             Choice::Show(edits, range) => self.editor().select(edits, range.utf16_start, range.utf16_end),
             Choice::Apply(edits, fix) if !self.is_read_only() => {
                 if self.editor().apply(edits, &fix) {
@@ -195,7 +209,10 @@ impl Session {
                 on_edit.emit(());
             }
             (Event::FixAll, _) => self.mend(Mend::Apply),
-            (Event::QuickFix(index), Some(report)) => self.dispatch(Action::Opened(Overlay::QuickFix(report, index))),
+            (Event::QuickFix, _) => {
+                let editor = self.editor();
+                self.dispatch(Action::QuickFixAsked(Cursor { at: editor.cursor(), line_start: editor.line_start() }));
+            }
             (Event::Reached(index), Some(report)) => {
                 if let Some(problem) = report.findings.problems.get(index) {
                     let message = problem.message.replace('`', "");

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use manifix_diagnostic::report::{Problem, Range};
 use yew::{AttrValue, Reducible};
 
 use crate::Report;
@@ -22,11 +23,32 @@ pub(crate) struct State {
     pub(crate) applied: Option<Rc<[String]>>,
     /// Always about the current text.
     pub(crate) dialog: Option<Overlay>,
+    /// A quick fix that waits for the verdict on the current text.
+    pub(crate) quick_fix: Option<Cursor>,
     pub(crate) panel: Panel,
+    /// What was pasted into the kubectl panel.
+    pub(crate) kubectl_error: AttrValue,
     /// `None` until the user has been in the editor.
     pub(crate) cursor: Option<usize>,
     /// The path that the user browsed to. Without one, the explain panel follows the cursor.
     pub(crate) explained: Option<String>,
+}
+
+/// As offsets in UTF-16.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Cursor {
+    pub(crate) at: usize,
+    pub(crate) line_start: usize,
+}
+
+impl Cursor {
+    /// The problem under it, or else the first on its line, or else the next one, or else the first.
+    fn problem(self, problems: &[Problem]) -> Option<usize> {
+        let rank = |Range { utf16_start, utf16_end, .. }: Range| {
+            (!(utf16_start..=utf16_end).contains(&self.at), utf16_end < self.line_start, utf16_start)
+        };
+        (0..problems.len()).min_by_key(|&index| rank(problems[index].range))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -75,10 +97,12 @@ pub(crate) enum Action {
     Judged(u32, Verdict),
     Retried,
     MendAsked,
+    QuickFixAsked(Cursor),
     Opened(Overlay),
     Closed,
     Moved(usize),
     PanelChosen(Panel),
+    ErrorPasted(AttrValue),
     Explained(Option<String>),
 }
 
@@ -107,16 +131,24 @@ impl Reducible for State {
         match action {
             Action::Edited(edits) => {
                 (state.edits, state.is_outdated, state.applied, state.dialog) = (edits, true, None, None);
+                state.quick_fix = None;
             }
             Action::Applied(titles) => state.applied = Some(titles),
             Action::Judged(_, verdict) => (state.verdict, state.is_outdated) = (verdict, false),
             Action::Retried => (state.retries, state.verdict) = (state.retries + 1, Verdict::Awaited),
             Action::MendAsked => state.is_mending = true,
+            Action::QuickFixAsked(cursor) => state.quick_fix = Some(cursor),
             Action::Opened(overlay) => state.dialog = Some(overlay),
             Action::Closed => state.dialog = None,
             Action::Moved(cursor) => (state.cursor, state.explained) = (Some(cursor), None),
             Action::PanelChosen(panel) => state.panel = panel,
+            Action::ErrorPasted(error) => state.kubectl_error = error,
             Action::Explained(path) => (state.panel, state.explained) = (Panel::Explain, path),
+        }
+        if let Some(report) = state.report().filter(|_| !state.is_outdated)
+            && let Some(index) = state.quick_fix.take().and_then(|cursor| cursor.problem(&report.findings.problems))
+        {
+            state.dialog = Some(Overlay::QuickFix(report, index));
         }
         self
     }

@@ -8,6 +8,9 @@ use crate::json::to_js;
 #[wasm_bindgen(raw_module = "/generated/bridge.js")]
 extern "C" {
     pub(crate) fn save(name: &str, text: &str);
+    /// `mark` is a `snapshot::Mark`, or null.
+    #[wasm_bindgen(js_name = save)]
+    pub(crate) fn save_marked(name: &str, text: &str, mark: JsValue);
     #[wasm_bindgen(js_name = saveZip)]
     fn save_zip_js(folder: &str, files: JsValue) -> js_sys::Promise;
 }

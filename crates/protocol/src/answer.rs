@@ -15,6 +15,8 @@ pub enum Answer {
     Checked(Findings),
     Fixed(Repair),
     Rule(RuleText),
+    /// What is left of a text that held a Secret.
+    Screened(String),
     /// Why it cannot be done, with names between backticks.
     Refused(String),
     /// JSON that only the editor's TypeScript reads: a hover, or completions.
@@ -24,6 +26,8 @@ pub enum Answer {
     Places(Vec<Place>),
     Explained(Explanation),
     Hits(Vec<Hit>),
+    /// A field that cannot be where it is written, and the places where it may go.
+    Misplaced(String, Vec<Hit>),
     Generated(Output),
     Sample(String),
     Scaffold(Scaffold),
@@ -36,6 +40,8 @@ pub struct Findings {
     pub errors: usize,
     pub warnings: usize,
     pub unchecked: usize,
+    /// The other files that were read with this one and have problems, each with its gravest.
+    pub elsewhere: Vec<(String, Severity)>,
 }
 
 impl Findings {
@@ -44,7 +50,11 @@ impl Findings {
             .map(|severity| diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count());
         diagnostics.order_by(|diagnostic| diagnostic.severity);
         diagnostics.truncate(MAX_PROBLEMS);
-        Self { problems: locate(text, &diagnostics), errors, warnings, unchecked }
+        Self { problems: locate(text, &diagnostics), errors, warnings, unchecked, elsewhere: Vec::new() }
+    }
+
+    pub fn gravest(&self) -> Option<Severity> {
+        self.problems.first().map(|problem| problem.severity)
     }
 
     pub fn total(&self) -> usize {

@@ -7,6 +7,10 @@ pub enum Task {
     /// Explain the rule with this code.
     Rule(String),
     Assist(Help),
+    /// The text without its Secrets and private keys. The setting has no say in it.
+    Screen {
+        is_go: bool,
+    },
     /// The CRDs and roles of Go files, or the CRDs of samples.
     Generate,
     /// A custom resource for the first of those CRDs.
@@ -36,7 +40,10 @@ pub enum Help {
     Locate(String),
     /// Explain the field with this path.
     Explain(String),
-    /// Places in the kind of the path `near` come first. An empty query lists the kinds.
+    /// Explain the field at this place, or else say where it may go.
+    ExplainAt(usize),
+    /// Places in the kind of the path `near` come first, and a path without a kind starts there.
+    /// An empty query lists the kinds.
     Search {
         query: String,
         near: Option<String>,

@@ -4,9 +4,7 @@
 use manifix_web::snapshot::Snapshot;
 
 libfuzzer_sys::fuzz_target!(|json: &str| {
-    if let Ok(mut snapshot) = Snapshot::from_json(json) {
+    if let Ok(snapshot) = Snapshot::from_json(json) {
         assert_eq!(Snapshot::from_json(&snapshot.to_json()).as_ref(), Ok(&snapshot));
-        snapshot.remove_secrets();
-        assert!(!snapshot.remove_secrets());
     }
 });

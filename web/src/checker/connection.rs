@@ -2,7 +2,7 @@ use std::rc::Rc;
 
 use futures::future::try_join;
 use js_sys::JsString;
-use manifix_protocol::{Answer, Message, Reply, Setting, Task};
+use manifix_protocol::{Answer, Message, Reply, Setting};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::RequestCache;
 use yew::Callback;
@@ -57,21 +57,21 @@ impl Connection {
             self.running = Some(running);
         }
         let running = self.running.as_mut().expect("one was just started");
-        for (asset, message) in [(pack, Message::Pack)].into_iter().chain(request.reference()) {
-            if running.loaded.contains(&asset) {
-                continue;
+        // Any pack tells a Secret, so a draft is saved even while another version cannot be downloaded.
+        if !request.is_screening() {
+            if !running.loaded.contains(&pack) {
+                on_download(pack);
+                running.load(pack, &Message::Pack, &download(pack).await?).await?;
             }
-            on_download(asset);
-            match download(asset).await {
-                Ok(bytes) => running.load(asset, &message, &bytes).await?,
-                // Help is still help without them, but a CRD would come out wrong.
-                Err(_) if asset == Asset::Descriptions && matches!(request.task, Task::Assist(_)) => {}
-                Err(failure) => return Err(failure),
+            if let Some(((asset, message), bytes)) = request.reference().zip(request.downloaded.get())
+                && !running.loaded.contains(&asset)
+            {
+                running.load(asset, &message, bytes).await?;
             }
-        }
-        if running.setting.as_ref() != Some(&request.setting) {
-            running.send(&Message::Setting(Setting::clone(&request.setting)), &JsValue::UNDEFINED).await?;
-            running.setting = Some(request.setting.clone());
+            if running.setting.as_ref() != Some(&request.setting) {
+                running.send(&Message::Setting(Setting::clone(&request.setting)), &JsValue::UNDEFINED).await?;
+                running.setting = Some(request.setting.clone());
+            }
         }
         match running.send(&Message::Ask(request.task.clone()), &request.text).await? {
             Reply::Answered(answer) => Ok(answer),

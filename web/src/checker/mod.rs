@@ -4,24 +4,34 @@ mod asset;
 mod connection;
 mod failure;
 mod hook;
+mod references;
 mod worker;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
-use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
+use futures::future::{Either, pending, select};
+use futures::{FutureExt, StreamExt};
+use gloo::timers::future::TimeoutFuture;
 use js_sys::JsString;
-use manifix_protocol::{Answer, CRD_KIND, Message, Role, Setting, Task};
+use manifix_protocol::{Answer, CRD_KIND, Help, Message, Role, Setting, Task};
+use manifix_schema::Version;
+use wasm_bindgen::JsValue;
 use yew::Callback;
+use yew::platform::spawn_local;
 
 pub(crate) use self::asset::Asset;
 use self::asset::Build;
 use self::connection::Connection;
 pub(crate) use self::failure::Failure;
 pub(crate) use self::hook::{Inquiry, use_answer};
+use self::references::References;
 use crate::Editor;
+
+/// How long completions wait for the descriptions of fields before they come without.
+const COMPLETION_PATIENCE_MS: u32 = 1_500;
 
 /// One worker, for any number of editors. It starts with the first request and ends with the last clone.
 #[derive(Clone)]
@@ -31,12 +41,12 @@ pub struct Checker {
     bell: UnboundedSender<()>,
 }
 
-#[derive(Default)]
 struct Queue {
     /// The first is being served.
     jobs: RefCell<VecDeque<Weak<Job>>>,
     /// It holds up every job, so each is told of it.
     downloading: Cell<Option<Asset>>,
+    references: References,
 }
 
 /// One state of an editor's text, and who answers questions about it.
@@ -53,12 +63,22 @@ struct Request {
     task: Task,
     /// It goes from CodeMirror to the worker without passing through the page's own memory.
     text: JsString,
+    /// The bytes of its [`Request::reference`], once they have arrived.
+    downloaded: OnceCell<JsValue>,
 }
 
 impl Request {
     fn build(&self) -> Build {
         let is_plain = self.setting.role == Role::Manifest && self.setting.others.is_empty();
-        if is_plain && !self.text.includes(CRD_KIND, 0) { Build::BuiltInKinds } else { Build::Full }
+        if self.is_screening() || (is_plain && !self.text.includes(CRD_KIND, 0)) {
+            Build::BuiltInKinds
+        } else {
+            Build::Full
+        }
+    }
+
+    fn is_screening(&self) -> bool {
+        matches!(self.task, Task::Screen { .. })
     }
 
     /// What the worker needs for it besides a pack, and the message that hands that over.
@@ -93,23 +113,90 @@ struct Job {
 impl Checker {
     /// `url_of` gives the absolute URL of a file of the release, such as `packs/1.34.json`.
     pub fn start(url_of: Callback<String, String>) -> Self {
-        let (queue, (bell, rings)) = (Rc::<Queue>::default(), unbounded());
-        yew::platform::spawn_local(serve(queue.clone(), rings, Connection::new(url_of)));
+        let (references, (bell, rings)) = (References::new(url_of.clone()), unbounded());
+        let queue = Rc::new(Queue { jobs: RefCell::default(), downloading: Cell::default(), references });
+        spawn_local(serve(queue.clone(), rings, Connection::new(url_of)));
         Self { queue, bell }
+    }
+
+    /// What is left of `text` without its Secrets and private keys, or `None` if it has none.
+    pub(crate) async fn without_secrets(&self, text: &str, is_go: bool) -> Result<Option<String>, Failure> {
+        let setting = Rc::new(Setting::new(Version::NEWEST, Role::Manifest));
+        match self.answer(setting, Task::Screen { is_go }, text.into()).await? {
+            Answer::Screened(kept) => Ok(Some(kept)),
+            Answer::Nothing => Ok(None),
+            _ => Err(Failure::Crashed),
+        }
+    }
+
+    async fn answer(&self, setting: Rc<Setting>, task: Task, text: JsString) -> Result<Answer, Failure> {
+        let (sender, mut progress) = unbounded();
+        let _ticket = self.ask(setting, task, text, Callback::from(move |step| drop(sender.unbounded_send(step))));
+        loop {
+            match progress.next().await {
+                Some(Progress::Downloading(_)) => {}
+                Some(Progress::Answered(answer)) => return Ok(answer),
+                Some(Progress::Failed(failure)) => return Err(failure),
+                None => return Err(Failure::Crashed),
+            }
+        }
+    }
+
+    fn ask(&self, setting: Rc<Setting>, task: Task, text: JsString, on_progress: Callback<Progress>) -> Ticket {
+        let request = Rc::new(Request { setting, task, text, downloaded: OnceCell::new() });
+        let job = Rc::new(Job { request, on_progress });
+        match job.request.reference() {
+            Some((asset, _)) => self.enqueue_with(asset, &job),
+            None => self.enqueue(&job),
+        }
+        Ticket { _job: job }
+    }
+
+    /// Has `job` wait for `asset` outside the queue.
+    fn enqueue_with(&self, asset: Asset, job: &Rc<Job>) {
+        let download = self.queue.references.download(asset);
+        if download.peek().is_none() {
+            job.on_progress.emit(Progress::Downloading(asset));
+        }
+        let is_hurried = matches!(job.request.task, Task::Assist(Help::Complete { .. }));
+        let (checker, job) = (self.clone(), Rc::downgrade(job));
+        spawn_local(async move {
+            let patience = if is_hurried {
+                TimeoutFuture::new(COMPLETION_PATIENCE_MS).left_future()
+            } else {
+                pending().right_future()
+            };
+            let result = match select(download, patience).await {
+                Either::Left((result, _)) => result,
+                Either::Right(_) => Err(Failure::Unavailable(asset)),
+            };
+            let Some(job) = job.upgrade() else { return };
+            match result {
+                Ok(bytes) => drop(job.request.downloaded.set(bytes)),
+                // Help is still help without descriptions, but a CRD would come out wrong.
+                Err(_) if matches!(job.request.task, Task::Assist(_)) => {}
+                Err(failure) => return job.on_progress.emit(Progress::Failed(failure)),
+            }
+            checker.enqueue(&job);
+        });
+    }
+
+    fn enqueue(&self, job: &Rc<Job>) {
+        self.queue.jobs.borrow_mut().push_back(Rc::downgrade(job));
+        self.bell.unbounded_send(()).expect("`serve` runs for as long as a sender lives");
+        if let Some(asset) = self.queue.downloading.get() {
+            job.on_progress.emit(Progress::Downloading(asset));
+        }
     }
 }
 
 impl Subject {
     pub(crate) fn ask(&self, task: Task, on_progress: Callback<Progress>) -> Ticket {
-        let request = Request { setting: self.setting.clone(), task, text: self.editor.js_text() };
-        let job = Rc::new(Job { request: Rc::new(request), on_progress });
-        let Checker { queue, bell } = &self.checker;
-        queue.jobs.borrow_mut().push_back(Rc::downgrade(&job));
-        bell.unbounded_send(()).expect("`serve` runs for as long as a sender lives");
-        if let Some(asset) = queue.downloading.get() {
-            job.on_progress.emit(Progress::Downloading(asset));
-        }
-        Ticket { _job: job }
+        self.checker.ask(self.setting.clone(), task, self.editor.js_text(), on_progress)
+    }
+
+    pub(crate) async fn answer(&self, task: Task) -> Result<Answer, Failure> {
+        self.checker.answer(self.setting.clone(), task, self.editor.js_text()).await
     }
 }
 
@@ -132,6 +219,9 @@ async fn serve(queue: Rc<Queue>, mut rings: UnboundedReceiver<()>, mut connectio
             // The fault may have been the worker's and not the text's, so a new one gets a second try.
             if result.as_ref().is_err_and(|failure| failure.is_lost_worker()) && job.strong_count() > 0 {
                 result = connection.ask(&request, &on_download).await;
+            }
+            if let Err(Failure::Damaged(asset)) = result {
+                queue.references.distrust(asset);
             }
             queue.downloading.set(None);
             if let Some(job) = job.upgrade() {

@@ -17,6 +17,21 @@ pub enum Choice {
     Rule(AttrValue),
 }
 
+impl Choice {
+    /// The same fix in a later report, if that has just one such.
+    pub(crate) fn renewed(&self, report: &Report) -> Option<Self> {
+        let (Self::Apply(_, chosen) | Self::Preview(_, chosen)) = self else { return None };
+        let fixes = report.findings.problems.iter().flat_map(|problem| &problem.fixes);
+        let mut alike = fixes.filter(|fix| fix.title == chosen.title && fix.sure >= chosen.sure);
+        let fix = alike.next().filter(|_| alike.next().is_none())?.clone();
+        Some(if matches!(self, Self::Apply(..)) {
+            Self::Apply(report.edits, fix)
+        } else {
+            Self::Preview(report.edits, fix)
+        })
+    }
+}
+
 #[derive(PartialEq, Properties)]
 pub(super) struct ProblemCardProps {
     pub(super) report: Rc<Report>,
@@ -28,7 +43,16 @@ pub(super) struct ProblemCardProps {
 #[component]
 pub(super) fn ProblemCard(ProblemCardProps { report, index, on_choice }: &ProblemCardProps) -> Html {
     let Some(problem) = report.findings.problems.get(*index) else { return Html::default() };
-    let choose = |choice: Choice| on_choice.reform(move |_: MouseEvent| choice.clone());
+    let choose = |choice: Choice| {
+        let on_choice = on_choice.clone();
+        Callback::from(move |event: MouseEvent| {
+            // By the second click of a double click, another problem may have moved under the pointer.
+            if event.detail() <= 1 {
+                on_choice.emit(choice.clone());
+            }
+        })
+    };
+    let show = || choose(Choice::Show(report.edits, problem.range));
     let label = |label: &Label| {
         html! {
             <button type="button" class="label" onclick={choose(Choice::Show(report.edits, label.range))}>
@@ -61,10 +85,11 @@ pub(super) fn ProblemCard(ProblemCardProps { report, index, on_choice }: &Proble
         <div class={classes!("problem", tone)}>
             <div class="heading">
                 <span class="severity">{ severity_name(problem.severity) }</span>{ " " }
-                <span class="line">{ format!("Line {}", problem.range.line) }</span>{ " " }
+                // Not a stop for Tab: the message does the same.
+                <button type="button" class="line" tabindex="-1" onclick={show()}>{ format!("Line {}", problem.range.line) }</button>{ " " }
                 <button type="button" class="rule" title="Explain this rule" onclick={explain}>{ &problem.code }</button>
             </div>
-            <button type="button" class="finding message" onclick={choose(Choice::Show(report.edits, problem.range))}>
+            <button type="button" class="finding message" onclick={show()}>
                 { prose(&problem.message) }
             </button>
             { for problem.labels.iter().map(label) }

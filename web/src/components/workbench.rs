@@ -12,7 +12,7 @@ use super::{EditorPane, Setup};
 use crate::checker::use_answer;
 use crate::session::{Session, use_session};
 use crate::state::{Action, Panel};
-use crate::{Checker, Editor};
+use crate::{Checker, Editor, Report};
 
 /// A held arrow key moves the cursor faster than this.
 const CURSOR_PAUSE_MS: u32 = 80;
@@ -33,6 +33,9 @@ pub struct WorkbenchProps {
     pub read_only: bool,
     #[prop_or_default]
     pub on_edit: Callback<()>,
+    /// Gets `None` while there is no verdict.
+    #[prop_or_default]
+    pub on_report: Callback<Option<Rc<Report>>>,
 }
 
 /// One editor, checked as it is typed in, with its problems and their fixes.
@@ -45,6 +48,9 @@ pub fn Workbench(props: &WorkbenchProps) -> Html {
     let on_retry = use_handler(&session, |session, _: MouseEvent| session.dispatch(Action::Retried));
     let on_help = use_handler(&session, |session, request| session.help(request));
     let on_explain = use_handler(&session, |session, path| session.dispatch(Action::Explained(path)));
+    let on_error = use_handler(&session, |session, error| session.dispatch(Action::ErrorPasted(error)));
+    let on_report = props.on_report.clone();
+    use_effect_with(state.report(), move |report| on_report.emit(report.clone()));
     let on_panel =
         use_handler(&session, |session, index: usize| session.dispatch(Action::PanelChosen(PANELS[index].0)));
 
@@ -58,9 +64,10 @@ pub fn Workbench(props: &WorkbenchProps) -> Html {
     let panel = match state.panel {
         Panel::Explain if is_manifest => {
             let path = state.explained.clone().or_else(|| trail.iter().rev().find_map(|(_, path)| path.clone()));
-            Some(html! { <Explain {subject} {path} on_explain={&on_explain} /> })
+            let cursor = state.cursor.filter(|_| state.explained.is_none());
+            Some(html! { <Explain {subject} {path} {cursor} on_explain={&on_explain} /> })
         }
-        Panel::Kubectl => Some(html! { <Kubectl {subject} /> }),
+        Panel::Kubectl => Some(html! { <Kubectl {subject} error={&state.kubectl_error} {on_error} /> }),
         _ => None,
     };
     let tabs = html! {

@@ -20,6 +20,12 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub(super) fn text(this: &Editor) -> js_sys::JsString;
     #[wasm_bindgen(method)]
+    pub(super) fn content(this: &Editor) -> String;
+    #[wasm_bindgen(method)]
+    pub(super) fn length(this: &Editor) -> usize;
+    #[wasm_bindgen(method, js_name = lineStart)]
+    pub(super) fn line_start(this: &Editor) -> usize;
+    #[wasm_bindgen(method)]
     pub(super) fn edits(this: &Editor) -> u32;
     #[wasm_bindgen(method)]
     pub(super) fn cursor(this: &Editor) -> usize;

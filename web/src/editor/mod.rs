@@ -27,7 +27,7 @@ pub enum Event {
     Moved,
     FixAll,
     Explain,
-    QuickFix(usize),
+    QuickFix,
     Reached(usize),
 }
 
@@ -76,6 +76,16 @@ impl Editor {
         self.0.text().into()
     }
 
+    /// The text with the line ends that it came with.
+    pub(crate) fn content(&self) -> String {
+        self.0.content()
+    }
+
+    /// In UTF-16.
+    pub(crate) fn length(&self) -> usize {
+        self.0.length()
+    }
+
     pub(crate) fn js_text(&self) -> JsString {
         self.0.text()
     }
@@ -111,6 +121,11 @@ impl Editor {
     /// As an offset in UTF-16.
     pub(crate) fn cursor(&self) -> usize {
         self.0.cursor()
+    }
+
+    /// Where the cursor's line starts.
+    pub(crate) fn line_start(&self) -> usize {
+        self.0.line_start()
     }
 
     pub(crate) fn can_undo(&self) -> bool {

@@ -3,7 +3,7 @@ use std::rc::Rc;
 use manifix_protocol::{CRD_KIND, File, Role};
 use yew::AttrValue;
 
-use crate::snapshot::{Document, MAX_TABS, Mode, Tabs, is_go};
+use crate::snapshot::{Document, MAX_TABS, Mark, Mode, Tabs, is_go};
 use crate::{EXAMPLES, Editor};
 
 /// The tabs of one mode. There is always at least one, and no two share a name.
@@ -16,17 +16,16 @@ pub(super) struct Desk {
     example: Option<usize>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Tab {
     pub(super) name: AttrValue,
     pub(super) editor: Rc<Editor>,
-    crlf: bool,
+    pub(super) mark: Option<Mark>,
 }
 
 impl Tab {
-    /// The text with the line ends that it came with.
-    pub(super) fn content(&self) -> String {
-        if self.crlf { self.editor.text().replace('\n', "\r\n") } else { self.editor.text() }
+    pub(super) fn to_file(&self) -> File {
+        File { name: self.name.to_string(), text: self.editor.text() }
     }
 }
 
@@ -54,7 +53,7 @@ impl Desk {
     }
 
     pub(super) fn to_stored(&self) -> Tabs {
-        let document = |tab: &Tab| Document { name: tab.name.to_string(), text: tab.editor.text(), crlf: tab.crlf };
+        let document = |tab: &Tab| Document { mark: tab.mark, ..Document::new(&tab.name, &tab.editor.content()) };
         Tabs { files: self.tabs.iter().map(document).collect(), active: self.active }
     }
 
@@ -93,7 +92,7 @@ impl Desk {
         let role = self.role(self.active());
         let alike = self.tabs.iter().enumerate().filter(|&(index, tab)| index != self.active && self.role(tab) == role);
         let relevant = alike.filter(|(_, tab)| role != Role::Manifest || tab.editor.js_text().includes(CRD_KIND, 0));
-        relevant.map(|(_, tab)| File { name: tab.name.to_string(), text: tab.editor.text() }).collect()
+        relevant.map(|(_, tab)| tab.to_file()).collect()
     }
 
     pub(super) fn activate(&mut self, index: usize) {
@@ -104,9 +103,9 @@ impl Desk {
         self.tabs.len() < MAX_TABS
     }
 
-    fn add(&mut self, Document { name, text, crlf }: Document) {
-        let name = self.free_name(&name);
-        self.tabs.push(Tab { name, editor: Rc::new(Editor::new(&text)), crlf });
+    fn add(&mut self, document: Document) {
+        let (name, editor) = (self.free_name(&document.name), Rc::new(Editor::new(&document.content())));
+        self.tabs.push(Tab { name, editor, mark: document.mark });
         (self.active, self.example) = (self.tabs.len() - 1, None);
     }
 

@@ -2,8 +2,10 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::Playground;
+use super::drafts::Entry;
 use super::playground::{Change, Message};
 use super::share::ShareDialog;
+use crate::components::controls::button;
 use crate::components::dialog::Dialog;
 
 /// `Mod` is Ctrl, or Command on a Mac.
@@ -24,6 +26,7 @@ const KEYS: &[(&str, &str)] = &[
 pub enum SiteDialog {
     Share,
     Rename,
+    Drafts,
     Help,
 }
 
@@ -31,12 +34,33 @@ impl Playground {
     pub(super) fn dialog(&self, dialog: SiteDialog) -> Html {
         let on_close = self.send.reform(|_| Message::Show(None));
         match dialog {
-            SiteDialog::Share => html! { <ShareDialog snapshot={self.workspace.visible()} {on_close} /> },
+            SiteDialog::Share => {
+                html! { <ShareDialog snapshot={self.workspace.visible()} checker={self.checker.clone()} {on_close} /> }
+            }
             SiteDialog::Rename => {
                 let name = self.workspace.desk().active().name.clone();
                 html! { <RenameDialog {name} on_rename={self.changing(Change::Rename)} {on_close} /> }
             }
+            SiteDialog::Drafts => self.drafts_dialog(on_close),
             SiteDialog::Help => help(on_close),
+        }
+    }
+
+    fn drafts_dialog(&self, on_close: Callback<Option<usize>>) -> Html {
+        let row = |draft: &Entry| {
+            let id = draft.id.clone();
+            let delete = self.send.reform(move |event: MouseEvent| match event.detail() {
+                // The second click of a double click lands on the next draft.
+                0 | 1 => Message::DeleteDraft(id.clone()),
+                _ => Message::Focused,
+            });
+            html! { <li key={draft.id.as_str()} class="note"><p>{ draft.label() }</p>{ button("Delete", delete) }</li> }
+        };
+        html! {
+            <Dialog title="Your earlier drafts" {on_close}>
+                <p class="muted">{ "They stay in this browser until you delete them, which cannot be undone." }</p>
+                <ul class="draft-list">{ for self.drafts.earlier().map(row) }</ul>
+            </Dialog>
         }
     }
 }
@@ -84,6 +108,7 @@ fn help(on_close: Callback<Option<usize>>) -> Html {
                 { "one click. A CRD in any tab makes its kind known. Or paste Go types, and get their CRD." }
             </p>
             <p>{ "Nothing leaves your browser. A share link carries its text in itself." }</p>
+            <p>{ "The " }<a href="manual/" target="_blank">{ "manual" }</a>{ " has the rest." }</p>
             <h3>{ "Keys" }</h3>
             <dl class="key-list">
                 for (keys, effect) in KEYS {

@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 use yew::Callback;
 
 use crate::json::{from_js, to_js};
-use crate::snapshot::{Document, MAX_TABS};
+use crate::snapshot::{Document, MAX_TABS, Mark};
 
 /// One file more than fits, so that the user can be told that some were left out.
 const LIMITS: Limits = Limits { bytes: 32 << 20, files: MAX_TABS + 1 };
@@ -28,6 +28,7 @@ struct Limits {
 pub struct Opened {
     name: String,
     text: Option<String>,
+    mark: Option<Mark>,
     fault: Option<Fault>,
 }
 
@@ -40,7 +41,7 @@ enum Fault {
 
 impl Opened {
     pub(super) fn document(&self) -> Option<Document> {
-        Some(Document::new(&self.name, self.text.as_ref()?))
+        Some(Document { mark: self.mark, ..Document::new(&self.name, self.text.as_ref()?) })
     }
 
     /// Why it was not opened.

@@ -38,6 +38,7 @@ impl Playground {
                     { button("Reset", self.changing(|_| Change::Reset)) }
                     { button("Share", show(SiteDialog::Share)) }
                     { icon_button(Icon::THEME, "Switch between light and dark", Some((|_| super::theme::toggle()).into())) }
+                    <a class="tool" href="manual/" target="_blank" aria-label="Manual" title="Manual">{ Icon::BOOK.view() }</a>
                     { icon_button(Icon::HELP, "Help", Some(show(SiteDialog::Help))) }
                 </div>
             </header>
@@ -48,11 +49,12 @@ impl Playground {
         let sections = EXAMPLES.chunk_by(|one, next| one.heading == next.heading);
         let mut groups: Vec<_> =
             sections.map(|all| Group(all[0].heading, all.iter().map(|it| it.title.to_owned()).collect())).collect();
-        groups.push(Group("Your earlier drafts", self.earlier.iter().map(|draft| draft.title.clone()).collect()));
-        let keys: Vec<_> = self.earlier.iter().map(|draft| draft.key.clone()).collect();
-        let on_choose = self.changing(move |index: usize| match index.checked_sub(EXAMPLES.len()) {
-            Some(draft) => Change::EarlierDraft(keys[draft].clone()),
-            None => Change::Example(index),
+        let (ids, labels): (Vec<_>, _) = self.drafts.earlier().map(|draft| (draft.id.clone(), draft.label())).unzip();
+        groups.push(Group("Your earlier drafts", labels));
+        groups.push(Group("", ids.first().map(|_| "Delete drafts…".to_owned()).into_iter().collect()));
+        let on_choose = self.send.reform(move |index: usize| match index.checked_sub(EXAMPLES.len()) {
+            Some(draft) => ids.get(draft).cloned().map_or(Message::Show(Some(SiteDialog::Drafts)), Message::OpenDraft),
+            None => Message::Change(Change::Example(index)),
         });
         html! { <Picker label="Example" {groups} chosen={self.workspace.desk().example()} {on_choose} /> }
     }

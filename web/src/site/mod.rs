@@ -3,10 +3,13 @@
 mod desk;
 mod dialogs;
 mod drafts;
+mod file_tabs;
 mod files;
 mod masthead;
 mod notice;
 mod playground;
+mod saving;
+mod secrets;
 mod share;
 mod theme;
 mod view;

@@ -1,7 +1,7 @@
 use yew::prelude::*;
 
 use super::playground::Message;
-use super::workspace::Workspace;
+use super::saving::Shelved;
 use crate::components::controls::{Icon, button, icon_button};
 
 /// Something that just happened. It stays until it is dismissed or the tabs change.
@@ -9,7 +9,7 @@ pub(super) struct Notice {
     lines: Vec<String>,
     is_warning: bool,
     /// The state before, if the user may want it back.
-    pub(super) before: Option<Workspace>,
+    pub(super) before: Option<Shelved>,
 }
 
 impl Notice {
@@ -24,8 +24,13 @@ impl Notice {
         (!lines.is_empty()).then_some(Self { lines, is_warning: true, before: None })
     }
 
-    pub(super) fn undoable(line: String, before: Workspace) -> Self {
+    pub(super) fn undoable(line: String, before: Shelved) -> Self {
         Self { lines: vec![line], is_warning: false, before: Some(before) }
+    }
+
+    pub(super) fn and(mut self, line: Option<String>) -> Self {
+        self.lines.extend(line);
+        self
     }
 
     pub(super) fn view(&self, send: &Callback<Message>) -> Html {

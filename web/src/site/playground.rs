@@ -1,27 +1,27 @@
 //! The site's state, and how each thing that the user does changes it.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
-use gloo::events::EventListener;
+use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
-use gloo::utils::{document, history, window};
-use manifix_protocol::{Options, Role, Setting};
+use gloo::utils::{document, window};
+use manifix_protocol::{Options, Setting};
 use manifix_schema::Version;
-use wasm_bindgen::JsValue;
-use web_sys::EventTarget;
+use wasm_bindgen::JsCast;
+use web_sys::{EventTarget, PageTransitionEvent};
 use yew::prelude::*;
 
 use super::dialogs::SiteDialog;
-use super::drafts::{Drafts, EarlierDraft, NotSaved};
+use super::drafts::{self, Drafts, Found, News, NotSaved, Standing};
 use super::files::{self, Opened};
 use super::notice::Notice;
+use super::saving::Shelved;
 use super::theme;
 use super::workspace::Workspace;
-use crate::Checker;
-use crate::looks::role_by_looks;
-use crate::snapshot::{Document, MAX_TABS, Mode, Snapshot, Unreadable};
-
-const SAVE_PAUSE_MS: u32 = 400;
+use crate::components::counted;
+use crate::snapshot::{Document, MAX_TABS, Mode, Snapshot, Unreadable, is_go};
+use crate::{Checker, Report};
 
 #[derive(PartialEq, Properties)]
 pub struct PlaygroundProps {
@@ -34,18 +34,25 @@ pub struct Playground {
     /// Of the active tab. Made anew only when something other than that tab's text changes.
     pub(super) setting: Rc<Setting>,
     pub(super) checker: Checker,
-    /// Until the URL has been read, it is not known what to show.
+    /// The latest verdict on the active tab.
+    pub(super) report: Option<Rc<Report>>,
+    /// Until the draft and the URL have been read, it is not known what to show.
     pub(super) is_ready: bool,
+    pub(super) is_reading_link: bool,
     pub(super) notice: Option<Notice>,
     pub(super) dialog: Option<SiteDialog>,
     pub(super) remarks: Remarks,
-    pub(super) earlier: Vec<EarlierDraft>,
     pub(super) send: Callback<Message>,
     pub(super) on_edit: Callback<()>,
-    drafts: Drafts,
-    /// Runs while there is a change that is not in the draft.
-    unsaved: Option<Timeout>,
-    _listeners: [EventListener; 3],
+    pub(super) on_report: Callback<Option<Rc<Report>>>,
+    pub(super) drafts: Drafts,
+    /// Runs while there is a change that has not been handed to `drafts`.
+    pub(super) unsaved: Option<Timeout>,
+    /// What the browser's Back button brings back.
+    pub(super) before_link: Option<Shelved>,
+    /// Whether the browser is to ask before it closes the page.
+    would_lose_work: Rc<Cell<bool>>,
+    _listeners: [EventListener; 6],
 }
 
 /// What was noticed when the draft was last saved.
@@ -60,8 +67,18 @@ pub enum Message {
     Change(Change),
     Edited,
     Save,
+    Drafts(News),
+    Reported(Option<Rc<Report>>),
+    /// The draft to start from has been read.
+    Resumed(Option<Found>),
+    /// The URL's fragment may have changed.
+    Navigated,
     /// The URL's fragment has been read. It may not be that of a share link.
     Arrived(Option<Result<Snapshot, Unreadable>>),
+    /// The user has come back from another window.
+    Focused,
+    OpenDraft(String),
+    DeleteDraft(String),
     BringBack,
     Dismiss,
     Show(Option<SiteDialog>),
@@ -80,7 +97,8 @@ pub enum Change {
     /// The active manifest is Go, and is to be opened as that.
     OpenAsGo,
     Example(usize),
-    EarlierDraft(String),
+    /// `None` if another window has deleted it.
+    EarlierDraft(Option<Box<Found>>),
     Reset,
 }
 
@@ -89,73 +107,99 @@ impl Component for Playground {
     type Properties = PlaygroundProps;
 
     fn create(context: &Context<Self>) -> Self {
-        let (link, send) = (context.link().clone(), context.link().callback(|message| message));
+        let send = context.link().callback(|message| message);
         theme::restore();
-        files::take_drops(link.callback(|files| Message::Change(Change::Open(files))));
-        let read_url = move || {
-            let fragment = window().location().hash().unwrap_or_default();
-            link.send_future(async move { Message::Arrived(Snapshot::from_fragment(&fragment).await) });
-        };
-        read_url();
-        let save_on = |target: &EventTarget, event: &'static str| {
+        files::take_drops(send.reform(|files| Message::Change(Change::Open(files))));
+        context.link().send_future(async { Message::Resumed(drafts::resume().await) });
+
+        let send_on = |target: &EventTarget, event: &'static str, message: fn() -> Message| {
             let send = send.clone();
-            EventListener::new(target, event, move |_| send.emit(Message::Save))
+            EventListener::new(target, event, move |_| send.emit(message()))
         };
+        let would_lose_work = Rc::new(Cell::new(false));
+        let is_at_stake = would_lose_work.clone();
+        let cancellable = EventListenerOptions::enable_prevent_default();
         let _listeners = [
-            EventListener::new(&window(), "hashchange", move |_| read_url()),
-            save_on(&document(), "visibilitychange"),
-            save_on(&window(), "pagehide"),
+            send_on(&window(), "popstate", || Message::Navigated),
+            send_on(&window(), "focus", || Message::Focused),
+            send_on(&document(), "visibilitychange", || Message::Save),
+            EventListener::new(&window(), "pagehide", |_| drafts::hand_over(true)),
+            EventListener::new(&window(), "pageshow", |event| {
+                // The first one may come before the draft is resumed.
+                if event.unchecked_ref::<PageTransitionEvent>().persisted() {
+                    drafts::hand_over(false);
+                }
+            }),
+            EventListener::new_with_options(&window(), "beforeunload", cancellable, move |event| {
+                if is_at_stake.get() {
+                    event.prevent_default();
+                }
+            }),
         ];
 
         let assets = context.props().assets.clone();
-        let mut drafts = Drafts::default();
-        let draft = drafts.resume().unwrap_or_else(|| Ok(Snapshot::default()));
-        let notice = draft.as_ref().err().and_then(|why| cannot_open("Your draft", *why));
-        let workspace = Workspace::new(draft.unwrap_or_default());
+        let checker = Checker::start(Callback::from(move |name| format!("{assets}{name}")));
+        let workspace = Workspace::new(Snapshot::default());
         Self {
             setting: Rc::new(workspace.setting()),
             workspace,
-            checker: Checker::start(Callback::from(move |name| format!("{assets}{name}"))),
+            drafts: Drafts::new(checker.clone(), send.reform(Message::Drafts)),
+            checker,
+            report: None,
             is_ready: false,
-            notice,
+            is_reading_link: false,
+            notice: None,
             dialog: None,
             remarks: Remarks::default(),
-            earlier: drafts.earlier(),
             on_edit: send.reform(|()| Message::Edited),
+            on_report: send.reform(Message::Reported),
             send,
-            drafts,
             unsaved: None,
+            before_link: None,
+            would_lose_work,
             _listeners,
         }
     }
 
-    fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         match message {
             Message::Edited => self.save_soon(),
             Message::Save => self.save(),
+            Message::Drafts(news) => self.hear(news),
+            Message::Reported(report) => self.report = report,
             Message::Change(change) => {
                 self.notice = self.change(change);
                 self.settle();
                 self.save_soon();
             }
-            Message::Arrived(link) => {
-                self.is_ready = true;
-                match link {
-                    Some(Ok(snapshot)) => self.open_link(snapshot),
-                    Some(Err(why)) => self.notice = cannot_open("This link", why),
-                    None => {}
-                }
+            Message::Resumed(draft) => {
+                self.notice = draft.and_then(|draft| self.open_draft(draft));
+                self.drafts.refresh();
+                self.send.emit(Message::Navigated);
             }
+            Message::Navigated => {
+                self.is_reading_link = true;
+                let fragment = window().location().hash().unwrap_or_default();
+                context.link().send_future(async move { Message::Arrived(Snapshot::from_fragment(&fragment).await) });
+            }
+            Message::Arrived(link) => {
+                self.arrive(link);
+                (self.is_ready, self.is_reading_link) = (true, false);
+            }
+            Message::Focused => self.drafts.refresh(),
+            Message::OpenDraft(id) => context
+                .link()
+                .send_future(async { Message::Change(Change::EarlierDraft(drafts::find(id).await.map(Box::new))) }),
+            Message::DeleteDraft(id) => self.drafts.remove(id),
             Message::BringBack => {
-                if let Some(before) = self.notice.take().and_then(|notice| notice.before) {
-                    self.workspace = before;
-                    self.settle();
-                    self.save_soon();
-                }
+                let before = self.notice.take().and_then(|notice| notice.before);
+                self.notice = before.and_then(|before| self.bring_back(before));
+                self.before_link = None;
             }
             Message::Dismiss => self.notice = None,
             Message::Show(dialog) => self.dialog = dialog,
         }
+        self.would_lose_work.set(!self.is_saved() && self.workspace.holds_work());
         true
     }
 
@@ -166,7 +210,7 @@ impl Component for Playground {
 
 impl Playground {
     fn change(&mut self, change: Change) -> Option<Notice> {
-        let before = self.workspace.clone();
+        let before = self.shelve();
         let desk = self.workspace.desk_mut();
         match change {
             Change::Mode(mode) => self.workspace.mode = mode,
@@ -188,84 +232,45 @@ impl Playground {
                 self.workspace.open(vec![Document::new("types.go", &text)]);
             }
             Change::Example(index) => {
-                self.save();
                 if self.workspace.show_example(index) {
-                    self.leave_draft_behind();
+                    self.drafts.turn_to(Standing::Opened(Rc::new(self.workspace.snapshot()), None));
                     return Some(Notice::undoable("The example has replaced your text.".into(), before));
                 }
             }
-            Change::EarlierDraft(key) => {
-                self.save();
-                let Some(Ok(snapshot)) = self.drafts.take_up(&key) else {
-                    self.earlier = self.drafts.earlier();
-                    return Notice::warning(vec!["Another window has since changed that draft.".into()]);
-                };
-                (self.workspace, self.earlier) = (Workspace::new(snapshot), self.drafts.earlier());
+            Change::EarlierDraft(Some(draft)) => return self.open_draft(*draft),
+            Change::EarlierDraft(None) => {
+                self.drafts.refresh();
+                return Notice::warning(vec!["Another window has since deleted that draft.".into()]);
             }
             Change::Reset => {
                 self.workspace = Workspace::new(Snapshot::default());
-                return before.holds_work().then(|| Notice::undoable("Your draft was cleared.".into(), before));
+                let line = match self.drafts.standing() {
+                    Standing::Own(_) => "Your draft was cleared.",
+                    Standing::Opened(..) => "The page was reset. What it showed is among your earlier drafts.",
+                    Standing::Link(_) => "The page was reset.",
+                };
+                return before.workspace.holds_work().then(|| Notice::undoable(line.into(), before));
             }
         }
         None
     }
 
     fn open(&mut self, opened: &[Opened]) -> Option<Notice> {
-        let left_out = self.workspace.open(opened.iter().filter_map(Opened::document).collect());
+        let documents: Vec<_> = opened.iter().filter_map(Opened::document).collect();
+        let manifests = documents.iter().filter(|document| !is_go(&document.name)).count();
+        let is_mixed = manifests > 0 && manifests < documents.len();
+        let left_out = self.workspace.open(documents);
+
         let overflow = (left_out > 0).then(|| format!("Some files were left out: there is room for {MAX_TABS} tabs."));
         let nothing = opened.is_empty().then(|| "There was no YAML, JSON or Go file to open.".to_owned());
-        Notice::warning(overflow.into_iter().chain(nothing).chain(opened.iter().filter_map(Opened::remark)).collect())
+        let others = counted(manifests, "YAML or JSON file is", "YAML or JSON files are");
+        let hidden = is_mixed.then(|| format!("The Go files are shown here. {others} under “Check manifests”."));
+        let remarks = opened.iter().filter_map(Opened::remark);
+        Notice::warning([overflow, nothing, hidden].into_iter().flatten().chain(remarks).collect())
     }
 
-    /// The link becomes a draft only once it is changed, and a new one: the draft before it stays.
-    fn open_link(&mut self, snapshot: Snapshot) {
-        self.save();
-        self.leave_draft_behind();
-        (self.workspace, self.notice, self.dialog) = (Workspace::new(snapshot), None, None);
-        self.settle();
-    }
-
-    fn leave_draft_behind(&mut self) {
-        self.drafts.branch();
-        self.earlier = self.drafts.earlier();
-    }
-
-    fn settle(&mut self) {
+    pub(super) fn settle(&mut self) {
         self.setting = Rc::new(self.workspace.setting());
         self.remarks.go_among_manifests = false;
     }
-
-    fn save_soon(&mut self) {
-        let send = self.send.clone();
-        self.unsaved = Some(Timeout::new(SAVE_PAUSE_MS, move || send.emit(Message::Save)));
-    }
-
-    fn save(&mut self) {
-        if self.unsaved.take().is_none() {
-            return;
-        }
-        self.follow_language();
-        let mut snapshot = self.workspace.snapshot();
-        self.remarks.holds_secret = snapshot.remove_secrets();
-        self.remarks.not_saved = self.drafts.save(&snapshot).err();
-        // A reload must now give the draft, and not the link that it began as.
-        if window().location().hash().is_ok_and(|fragment| !fragment.is_empty()) {
-            history().replace_state_with_url(&JsValue::NULL, "", Some(&super::share::site_url())).ok();
-        }
-    }
-
-    /// People paste Go into a YAML tab, and YAML into a Go tab.
-    fn follow_language(&mut self) {
-        let desk = self.workspace.desk_mut();
-        let (role, looks) = (desk.role(desk.active()), role_by_looks(&desk.active().editor.text()));
-        self.remarks.go_among_manifests = role == Role::Manifest && looks == Some(Role::Go);
-        if role != Role::Manifest && looks.is_some_and(|looks| looks != role) {
-            desk.rename(if role == Role::Go { "sample.yaml" } else { "types.go" });
-            self.settle();
-        }
-    }
-}
-
-fn cannot_open(what: &str, why: Unreadable) -> Option<Notice> {
-    Notice::warning(vec![format!("{what} cannot be opened: {why}.")])
 }

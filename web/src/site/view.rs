@@ -6,11 +6,13 @@ use manifix_protocol::Role;
 use yew::prelude::*;
 
 use super::dialogs::SiteDialog;
+use super::file_tabs::FileTabs;
 use super::playground::{Change, Message};
 use super::{Playground, files};
-use crate::components::controls::{CopyButton, Icon, TabList, button, icon_button};
+use crate::components::controls::{CopyButton, Icon, button, icon_button};
 use crate::components::{Generated, Workbench};
-use crate::transfer::save;
+use crate::json::to_js;
+use crate::transfer::save_marked;
 
 impl Playground {
     pub(super) fn changing<Input: 'static>(&self, change: impl Fn(Input) -> Change + 'static) -> Callback<Input> {
@@ -29,6 +31,7 @@ impl Playground {
                 checker={self.checker.clone()}
                 setting={&self.setting}
                 on_edit={&self.on_edit}
+                on_report={&self.on_report}
             />
         };
         html! {
@@ -48,7 +51,7 @@ impl Playground {
                         />
                     }
                 </main>
-                <aside class="remarks" aria-label="Notices">
+                <aside class="remarks" aria-label="Notices" data-saved={self.is_saved().to_string()}>
                     <div aria-live="polite">{ self.remarks() }</div>
                     if let Some(notice) = &self.notice { { notice.view(&self.send) } }
                 </aside>
@@ -61,7 +64,9 @@ impl Playground {
         let desk = self.workspace.desk();
         let on_open = self.changing(Change::Open);
         let (copied, saved, undone) = (desk.active().clone(), desk.active().clone(), desk.active().editor.clone());
-        let download = move |_| save(saved.name.rsplit('/').next().unwrap_or_default(), &saved.content());
+        let download = move |_| {
+            save_marked(saved.name.rsplit('/').next().unwrap_or_default(), &saved.editor.content(), to_js(&saved.mark));
+        };
         let undo = undone.can_undo().then(|| {
             Callback::from(move |_| {
                 undone.undo();
@@ -71,11 +76,12 @@ impl Playground {
         let rename = self.send.reform(|_| Message::Show(Some(SiteDialog::Rename)));
         html! {
             <div class="bar">
-                <TabList
-                    label="Files"
-                    class="tabs"
-                    tabs={desk.tabs().iter().map(|tab| tab.name.clone()).collect::<Vec<_>>()}
-                    chosen={desk.active_index()}
+                <FileTabs
+                    tabs={desk.tabs().to_vec()}
+                    active={desk.active_index()}
+                    checker={self.checker.clone()}
+                    setting={&self.setting}
+                    report={self.report.clone()}
                     on_choose={self.changing(Change::Tab)}
                     on_close={self.changing(Change::CloseTab)}
                 />
@@ -96,7 +102,7 @@ impl Playground {
             <>
                 if let Some(cause) = self.remarks.not_saved { <p class="remark warning">{ cause.to_string() }</p> }
                 if self.remarks.holds_secret {
-                    <p class="remark info">{ "Secrets are kept out of your draft, so they will be gone after a reload." }</p>
+                    <p class="remark info">{ "Secrets are kept out of your draft, and so are private keys. They will be gone after a reload." }</p>
                 }
                 if self.remarks.go_among_manifests {
                     <p class="remark info">

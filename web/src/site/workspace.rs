@@ -64,7 +64,23 @@ impl Workspace {
     }
 
     pub(super) fn holds_work(&self) -> bool {
-        self.manifests.holds_work() || self.sources.holds_work()
+        self.manifests.holds_work() || self.sources.holds_work() || !self.resource.is_blank()
+    }
+
+    /// Whether the user has typed in an editor that `other` does not have.
+    pub(super) fn has_edits_beyond(&self, other: &Self) -> bool {
+        let mut edited = self.editors().filter(|editor| editor.edits() > 0 && !editor.is_blank());
+        edited.any(|editor| other.editors().all(|shared| shared != editor))
+    }
+
+    /// Of all its texts, in UTF-16.
+    pub(super) fn length(&self) -> usize {
+        self.editors().map(|editor| editor.length()).sum()
+    }
+
+    fn editors(&self) -> impl Iterator<Item = &Rc<Editor>> {
+        let tabs = self.manifests.tabs().iter().chain(self.sources.tabs());
+        tabs.map(|tab| &tab.editor).chain([&self.resource])
     }
 
     /// What the active tab is judged by.

@@ -3,7 +3,6 @@
 //! This format is for ever. Add a field with a default; anything else needs a new `VERSION` and a reader for the old.
 
 mod link;
-mod secrets;
 
 use std::fmt;
 
@@ -52,14 +51,32 @@ pub struct Tabs {
 pub struct Document {
     pub name: String,
     pub text: String,
-    /// Whether the file was opened with CRLF line ends, and so is saved with them.
+    /// Whether each LF in `text` stands for CRLF. Without it, `text` has its line ends as they are.
     #[serde(default)]
     pub crlf: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mark: Option<Mark>,
+}
+
+/// The byte order mark that a file came with, and so the encoding that it is saved in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mark {
+    #[serde(rename = "utf-8")]
+    Utf8,
+    #[serde(rename = "utf-16le")]
+    Utf16Little,
+    #[serde(rename = "utf-16be")]
+    Utf16Big,
 }
 
 impl Document {
     pub fn new(name: &str, text: &str) -> Self {
-        Self { name: name.to_owned(), text: text.to_owned(), crlf: text.contains("\r\n") }
+        Self { name: name.to_owned(), text: text.to_owned(), crlf: false, mark: None }
+    }
+
+    /// The text with the line ends that it came with.
+    pub(crate) fn content(&self) -> String {
+        if self.crlf { self.text.replace("\r\n", "\n").replace('\n', "\r\n") } else { self.text.clone() }
     }
 }
 
@@ -104,11 +121,16 @@ impl Snapshot {
         fits.then_some(state).ok_or(Unreadable::TooLarge)
     }
 
-    /// Puts a comment in place of each Secret, and tells whether there was one.
-    pub fn remove_secrets(&mut self) -> bool {
-        let files = self.manifests.files.iter_mut().chain(&mut self.sources.files);
-        let texts = files.filter(|file| !is_go(&file.name)).map(|file| &mut file.text).chain([&mut self.resource]);
-        texts.fold(false, |found, text| secrets::remove(text) | found)
+    /// The name of the tab that it shows.
+    pub(crate) fn title(&self) -> &str {
+        let tabs = if self.mode == Mode::Crd { &self.sources } else { &self.manifests };
+        tabs.files.get(tabs.active).map_or("untitled", |file| &file.name)
+    }
+
+    /// Whether the two differ only in how they are looked at: the mode, the tab and the version of Kubernetes.
+    pub(crate) fn has_work_of(&self, other: &Self) -> bool {
+        let has_files = self.manifests.files == other.manifests.files && self.sources.files == other.sources.files;
+        has_files && self.options == other.options && self.resource == other.resource
     }
 }
 

@@ -2,7 +2,7 @@
 
 use manifix_diagnostic::LineIndex;
 use manifix_engine::Assistant;
-use manifix_protocol::assist::{Completions, Hover, Place, Range};
+use manifix_protocol::assist::{Completions, Hit, Hover, Place, Range};
 use manifix_protocol::{Answer, Help, kind_of};
 use serde::Serialize;
 
@@ -29,12 +29,17 @@ impl Question<'_> {
             }
             Help::Locate(error) => {
                 let index = LineIndex::new(text);
-                let places = assistant.locate(text, &error).into_iter().take(MAX_HITS);
+                let found = self.engine.check(text);
+                let faults: Vec<_> = found.iter().filter(|it| it.is_error()).map(|it| it.span).collect();
+                let places = assistant.locate(text, &error, &faults).into_iter().take(MAX_HITS);
                 Answer::Places(places.map(|it| Place { range: to_utf16(&index, it.range), ..it }).collect())
             }
             Help::Explain(path) => explain(assistant, &path),
+            Help::ExplainAt(at) => explain_at(assistant, text, byte_offset(text, at)),
             Help::Search { query, .. } if query.is_empty() => Answer::Hits(assistant.kinds()),
-            Help::Search { query, .. } if query.contains('.') => explain(assistant, &query),
+            Help::Search { query, near } if query.contains(['.', '[']) => {
+                explain(assistant, &assistant.whole_path(&query, text, near.as_deref().map(kind_of)))
+            }
             Help::Search { query, near } => {
                 let mut hits = near.map(|path| assistant.homes(&query, Some(kind_of(&path)))).unwrap_or_default();
                 let elsewhere: Vec<_> =
@@ -48,7 +53,16 @@ impl Question<'_> {
 }
 
 fn explain(assistant: Assistant, path: &str) -> Answer {
-    assistant.explain(path).map_or_else(|unknown| Answer::Refused(unknown.message), Answer::Explained)
+    let hit = |path: &String| assistant.explain(path).ok().map(|it| Hit { path: it.path, field: it.field });
+    match assistant.explain(path) {
+        Ok(explanation) => Answer::Explained(explanation),
+        Err(unknown) if unknown.suggestions.is_empty() => Answer::Refused(unknown.message),
+        Err(unknown) => Answer::Misplaced(unknown.message, unknown.suggestions.iter().filter_map(hit).collect()),
+    }
+}
+
+fn explain_at(assistant: Assistant, text: &str, offset: usize) -> Answer {
+    assistant.path_at(text, offset).map_or_else(|| Answer::Hits(assistant.kinds()), |path| explain(assistant, &path))
 }
 
 fn for_editor(answer: impl Serialize) -> Answer {

@@ -48,7 +48,7 @@ impl Question<'_> {
             Task::Scaffold => {
                 self.project(&files, &options).map_or_else(|why| Answer::Refused(why.to_string()), Answer::Scaffold)
             }
-            Task::Rule(_) | Task::Assist(_) => Answer::Nothing,
+            Task::Rule(_) | Task::Assist(_) | Task::Screen { .. } => Answer::Nothing,
         }
     }
 

@@ -65,6 +65,12 @@ impl WorkerSession {
                 self.generated.take();
                 self.current = Some((setting, engine));
             }
+            Message::Ask(Task::Screen { is_go }) => {
+                let (engine, text) =
+                    (self.engines.first().expect("a pack comes first"), str::from_utf8(attachment).ok()?);
+                let kept = if is_go { manifix_engine::go_without_secrets(text) } else { engine.without_secrets(text) };
+                return Some(Reply::Answered(kept.map_or(Answer::Nothing, Answer::Screened)));
+            }
             Message::Ask(task) => {
                 let (setting, engine) = self.current.as_ref().expect("a setting comes first");
                 let text = str::from_utf8(attachment).ok()?;

@@ -6,6 +6,8 @@ pub(crate) struct Icon(&'static str);
 
 impl Icon {
     pub(crate) const ADD: Self = Self("M10 4v12M4 10h12");
+    pub(crate) const BOOK: Self =
+        Self("M10 5.5C8 4 5.5 4 3 4.5v11C5.5 15 8 15 10 16.5c2-1.5 4.5-1.5 7-1v-11C14.5 4 12 4 10 5.5v11");
     pub(crate) const CLOSE: Self = Self("m6 6 8 8m0-8-8 8");
     pub(crate) const COPY: Self = Self("M7.5 7.5h9v9h-9zM12.5 7.5v-4h-9v9h4");
     pub(crate) const DONE: Self = Self("m4 10.5 4 4 8-9");

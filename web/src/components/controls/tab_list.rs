@@ -9,6 +9,9 @@ pub(crate) struct TabListProps {
     pub(crate) label: &'static str,
     pub(crate) class: &'static str,
     pub(crate) tabs: Vec<AttrValue>,
+    /// For each tab that has a mark, its tone and what it means.
+    #[prop_or_default]
+    pub(crate) marks: Vec<Option<(&'static str, &'static str)>>,
     pub(crate) chosen: usize,
     pub(crate) on_choose: Callback<usize>,
     #[prop_or_default]
@@ -17,7 +20,7 @@ pub(crate) struct TabListProps {
 
 /// One stop for the Tab key; the arrows, Home, End and Delete do the rest.
 #[component]
-pub(crate) fn TabList(TabListProps { label, class, tabs, chosen, on_choose, on_close }: &TabListProps) -> Html {
+pub(crate) fn TabList(TabListProps { label, class, tabs, marks, chosen, on_choose, on_close }: &TabListProps) -> Html {
     let (list, by_keyboard) = (use_node_ref(), use_mut_ref(|| false));
     let (shown, follows_keys) = (list.clone(), by_keyboard.clone());
     use_effect_with((*chosen, tabs.len()), move |&(chosen, _)| {
@@ -56,9 +59,12 @@ pub(crate) fn TabList(TabListProps { label, class, tabs, chosen, on_choose, on_c
             // A tab may not hold a button. Without a pointer, Delete does this.
             html! { <span class="closer" title="Close" aria-hidden="true" {onclick}>{ Icon::CLOSE.view() }</span> }
         });
+        let (tone, meaning) = marks.get(index).copied().flatten().unzip();
         html! {
             <button
                 role="tab"
+                class={tone.map(|tone| classes!("marked", tone))}
+                title={meaning}
                 aria-selected={(index == *chosen).to_string()}
                 aria-keyshortcuts={closer.is_some().then_some("Delete")}
                 tabindex={if index == *chosen { "0" } else { "-1" }}

@@ -14,21 +14,28 @@ pub(crate) struct ExplainProps {
     pub(crate) subject: Subject,
     /// What to explain while nothing is searched for.
     pub(crate) path: Option<String>,
+    /// Set while the panel follows the cursor, which may be on a field that has no path.
+    pub(crate) cursor: Option<usize>,
     pub(crate) on_explain: Callback<Option<String>>,
 }
 
 /// Browses and searches the schema.
 #[component]
-pub(crate) fn Explain(ExplainProps { subject, path, on_explain }: &ExplainProps) -> Html {
+pub(crate) fn Explain(ExplainProps { subject, path, cursor, on_explain }: &ExplainProps) -> Html {
     let query = use_state(String::new);
     let set_query = query.setter();
     use_effect_with(path.clone(), move |_| set_query.set(String::new()));
 
-    let help = match (query.trim(), path) {
-        ("", Some(path)) => Help::Explain(path.clone()),
-        (query, _) => Help::Search { query: query.to_owned(), near: path.clone() },
+    let help = match (query.trim(), cursor, path) {
+        ("", Some(cursor), _) => Help::ExplainAt(*cursor),
+        ("", None, Some(path)) => Help::Explain(path.clone()),
+        (query, ..) => Help::Search { query: query.to_owned(), near: path.clone() },
     };
-    let inquiry = use_answer(subject, Some(Task::Assist(help)), if query.is_empty() { 0 } else { TYPING_PAUSE_MS });
+    let inquiry = use_answer(
+        subject,
+        Some(Task::Assist(help)),
+        if query.is_empty() && cursor.is_none() { 0 } else { TYPING_PAUSE_MS },
+    );
 
     let (set_query, on_explain) = (query.setter(), on_explain.clone());
     let on_search = Callback::from(move |query| set_query.set(query));
@@ -42,9 +49,13 @@ pub(crate) fn Explain(ExplainProps { subject, path, on_explain }: &ExplainProps)
         Some(Answer::Hits(hits)) if hits.is_empty() => {
             html! { <p class="muted">{ "No field or kind has that name." }</p> }
         }
-        Some(Answer::Hits(hits)) => {
-            html! { <ul class="fields">for Hit { path, field } in hits { { row(path, path.clone(), field, &go) } }</ul> }
-        }
+        Some(Answer::Hits(hits)) => places(hits, &go),
+        Some(Answer::Misplaced(why, hits)) => html! {
+            <>
+                <p>{ prose(why) }{ " These exist:" }</p>
+                { places(hits, &go) }
+            </>
+        },
         Some(Answer::Refused(why)) => html! { <p class="muted">{ prose(why) }</p> },
         _ => waiting(&inquiry),
     };
@@ -86,6 +97,10 @@ fn explained(explanation: &Explanation, go: &Callback<String>, on_search: &Callb
             </ul>
         </>
     }
+}
+
+fn places(hits: &[Hit], go: &Callback<String>) -> Html {
+    html! { <ul class="fields">for Hit { path, field } in hits { { row(path, path.clone(), field, go) } }</ul> }
 }
 
 fn row(label: &str, path: String, field: &Summary, go: &Callback<String>) -> Html {

@@ -10,13 +10,15 @@ use crate::session::TYPING_PAUSE_MS;
 #[derive(PartialEq, Properties)]
 pub(crate) struct KubectlProps {
     pub(crate) subject: Subject,
+    pub(crate) error: AttrValue,
+    pub(crate) on_error: Callback<AttrValue>,
 }
 
 /// Takes an error from kubectl, and jumps to the place that it means.
 #[component]
-pub(crate) fn Kubectl(KubectlProps { subject }: &KubectlProps) -> Html {
-    let (error, jump_is_due) = (use_state(String::new), use_mut_ref(|| false));
-    let task = (!error.trim().is_empty()).then(|| Task::Assist(Help::Locate((*error).clone())));
+pub(crate) fn Kubectl(KubectlProps { subject, error, on_error }: &KubectlProps) -> Html {
+    let jump_is_due = use_mut_ref(|| false);
+    let task = (!error.trim().is_empty()).then(|| Task::Assist(Help::Locate(error.to_string())));
     let inquiry = use_answer(subject, task, TYPING_PAUSE_MS);
     let places = match inquiry.answer.as_deref() {
         Some(Answer::Places(places)) => Some(places),
@@ -39,12 +41,12 @@ pub(crate) fn Kubectl(KubectlProps { subject }: &KubectlProps) -> Html {
         }
     });
 
-    let set_error = error.setter();
+    let on_error = on_error.clone();
     let oninput = move |event: InputEvent| {
         let typed = event.target_unchecked_into::<HtmlTextAreaElement>().value();
         // A phone's keyboard pastes by inserting text.
         jump_is_due.replace(event.input_type() == "insertFromPaste" || event.data().is_some_and(|it| it.len() > 20));
-        set_error.set(typed);
+        on_error.emit(typed.into());
     };
     let place = |place: &Place| {
         let shown = place.clone();
@@ -67,7 +69,7 @@ pub(crate) fn Kubectl(KubectlProps { subject }: &KubectlProps) -> Html {
         <>
             <label class="field">
                 <span>{ "Paste an error from kubectl, to jump to the place that it means" }</span>
-                <textarea rows="5" spellcheck="false" {oninput} />
+                <textarea rows="5" spellcheck="false" value={error} {oninput} />
             </label>
             <div aria-live="polite">{ content }</div>
         </>

@@ -1,122 +1,184 @@
 //! Keeps the work across reloads.
 //!
-//! A window's draft is in its session storage, which no other window can touch. A copy goes to local storage, under
-//! a key that begins with the time, and the window's copy before it is removed. A new window starts from the newest
-//! copy. So two windows never write to one key, and each leaves a draft behind.
+//! A window writes only to a draft that it has made. It makes one when the user first changes what it shows, be that
+//! an example, a link or another window's draft. So no window can lose the work of another, and looking leaves nothing
+//! behind. A draft goes only when the user clears or deletes it.
+
+mod bookmark;
+mod keeper;
+mod store;
 
 use std::fmt;
+use std::rc::Rc;
 
-use gloo::utils::window;
+use futures::channel::mpsc::{UnboundedSender, unbounded};
 use js_sys::{Date, Math};
-use wasm_bindgen::JsValue;
-use web_sys::Storage;
+use yew::Callback;
 
-use crate::snapshot::{Mode, Snapshot, Unreadable};
+use self::bookmark::Bookmark;
+pub(super) use self::bookmark::hand_over;
+use self::keeper::{Order, Place};
+pub(super) use self::store::Entry;
+use crate::Checker;
+use crate::snapshot::{Snapshot, Unreadable};
 
-const OWN_DRAFT: &str = "manifix.draft";
-const OWN_KEY: &str = "manifix.draft-key";
-const COPY_PREFIX: &str = "manifix.draft.";
-const MAX_COPIES: usize = 8;
+/// Of the one draft without work. It carries the mode and the version to the next new window, and is never listed.
+const START_ID: &str = "start";
 
-#[derive(Default)]
 pub(super) struct Drafts {
-    /// Of the copy that the next one replaces.
-    key: Option<String>,
+    standing: Standing,
+    /// Newest first.
+    entries: Vec<Entry>,
+    orders: UnboundedSender<Order>,
+    /// How many saves were asked for, and the last of them that was done.
+    asked: u32,
+    done: u32,
 }
 
-/// A draft of another window, or from before a link or an example replaced it.
-pub(super) struct EarlierDraft {
-    pub(super) key: String,
-    pub(super) title: String,
+/// Whose work the window shows.
+#[derive(Clone)]
+pub(super) enum Standing {
+    /// It is written to the draft with this id.
+    Own(String),
+    /// It is as it was opened, from the draft with this id if from any.
+    Opened(Rc<Snapshot>, Option<String>),
+    /// The same, from the link in the address bar.
+    Link(Rc<Snapshot>),
+}
+
+/// A stored draft, read.
+pub struct Found {
+    pub(super) snapshot: Result<Snapshot, Unreadable>,
+    pub(super) id: Option<String>,
+    pub(super) is_own: bool,
+}
+
+pub enum News {
+    /// The number of a save, and whether a Secret was left out of it.
+    Saved(u32, Result<bool, NotSaved>),
+    Listed(Vec<Entry>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum NotSaved {
+pub enum NotSaved {
     Blocked,
     Full,
+    Unseen,
 }
 
 impl fmt::Display for NotSaved {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let cause = if *self == Self::Full { "is full" } else { "is blocked" };
-        write!(f, "Your draft is not saved, because the browser's storage {cause}. Download what you want to keep.")
+        let cause = match self {
+            Self::Blocked => "the browser's storage is blocked",
+            Self::Full => "the browser's storage is full",
+            Self::Unseen => "the checker could not search it for Secrets",
+        };
+        write!(f, "Your draft is not saved, because {cause}. Download what you want to keep.")
     }
+}
+
+/// What this window showed before a reload, or else the newest draft of any.
+pub(super) async fn resume() -> Option<Found> {
+    let unlisted = |json: &str| Found { snapshot: Snapshot::from_json(json), id: None, is_own: false };
+    let (bookmark, migrated) = (Bookmark::read(), store::migrate().await);
+    let found = match bookmark {
+        Some(Bookmark::Shown(json)) => return Some(unlisted(&json)),
+        Some(Bookmark::Draft { id, is_own }) => find(id).await.map(|found| Found { is_own, ..found }),
+        Some(Bookmark::Nothing) if migrated.is_none() => return None,
+        _ => None,
+    };
+    let found = match (found, store::list().await.into_iter().next()) {
+        (None, Some(newest)) => find(newest.id).await,
+        (found, _) => found,
+    };
+    let found = found.or_else(|| migrated.as_deref().map(unlisted));
+    match &found {
+        Some(Found { snapshot: Ok(_), is_own: true, .. }) => {}
+        Some(Found { snapshot: Ok(snapshot), .. }) => Bookmark::Shown(snapshot.to_json()).write(),
+        _ => Bookmark::Nothing.write(),
+    }
+    found
+}
+
+pub(super) async fn find(id: String) -> Option<Found> {
+    Some(Found { snapshot: Snapshot::from_json(&store::read(&id).await?), id: Some(id), is_own: false })
 }
 
 impl Drafts {
-    /// This window's draft, or else the newest of any.
-    pub(super) fn resume(&mut self) -> Option<Result<Snapshot, Unreadable>> {
-        let own = |name| store(window().session_storage()).ok()?.get_item(name).ok()?;
-        match own(OWN_DRAFT) {
-            Some(json) => Some(self.adopt(own(OWN_KEY), &json)),
-            None => self.take_up(copy_keys().first()?),
+    pub(super) fn new(checker: Checker, on_news: Callback<News>) -> Self {
+        let (orders, received) = unbounded();
+        yew::platform::spawn_local(keeper::keep(checker, received, on_news));
+        Self { standing: Standing::Opened(Rc::default(), None), entries: Vec::new(), orders, asked: 0, done: 0 }
+    }
+
+    pub(super) fn standing(&self) -> &Standing {
+        &self.standing
+    }
+
+    /// The draft that was written to until now stays, as an earlier one.
+    pub(super) fn turn_to(&mut self, standing: Standing) {
+        self.standing = standing;
+        self.refresh();
+    }
+
+    pub(super) fn save(&mut self, snapshot: Snapshot, holds_work: bool) {
+        let place = match &self.standing {
+            Standing::Link(opened) if opened.has_work_of(&snapshot) => return,
+            _ if !holds_work => {
+                self.clear();
+                Place::Start
+            }
+            Standing::Opened(opened, _) if opened.has_work_of(&snapshot) => Place::Window,
+            Standing::Own(id) => Place::Draft(id.clone()),
+            Standing::Opened(..) | Standing::Link(_) => {
+                let id = format!("{}.{}", Date::now() as u64, (Math::random() * 1e9) as u32);
+                self.standing = Standing::Own(id.clone());
+                Place::Draft(id)
+            }
+        };
+        self.asked += 1;
+        self.order(Order::Save(self.asked, place, Box::new(snapshot)));
+    }
+
+    /// Removes the window's own draft, if it has one.
+    fn clear(&mut self) {
+        if let Standing::Own(id) = std::mem::replace(&mut self.standing, Standing::Opened(Rc::default(), None)) {
+            self.remove(id);
         }
     }
 
-    pub(super) fn take_up(&mut self, key: &str) -> Option<Result<Snapshot, Unreadable>> {
-        Some(self.adopt(Some(key.to_owned()), &copy(key)?))
+    pub(super) fn remove(&mut self, id: String) {
+        self.entries.retain(|entry| entry.id != id);
+        self.order(Order::Remove(id));
     }
 
-    /// A copy that cannot be read is not replaced, because another release may be able to.
-    fn adopt(&mut self, key: Option<String>, json: &str) -> Result<Snapshot, Unreadable> {
-        Snapshot::from_json(json).inspect(|_| self.key = key)
+    /// Other windows may have made drafts.
+    pub(super) fn refresh(&self) {
+        self.order(Order::List);
     }
 
-    /// Leaves the last copy behind as an earlier draft.
-    pub(super) fn branch(&mut self) {
-        self.key = None;
-    }
-
-    /// `snapshot` must hold no Secrets.
-    pub(super) fn save(&mut self, snapshot: &Snapshot) -> Result<(), NotSaved> {
-        let json = snapshot.to_json();
-        let put = |store: &Storage, key, value| store.set_item(key, value).map_err(|_| NotSaved::Full);
-        let session = store(window().session_storage())?;
-        put(&session, OWN_DRAFT, &json)?;
-
-        let local = store(window().local_storage())?;
-        let key = format!("{COPY_PREFIX}{:013}.{}", Date::now() as u64, (Math::random() * 1e9) as u32);
-        put(&local, &key, &json)?;
-        if let Some(replaced) = self.key.replace(key.clone()) {
-            local.remove_item(&replaced).ok();
+    pub(super) fn hear(&mut self, news: News) {
+        match news {
+            News::Saved(number, Ok(_)) => self.done = number,
+            News::Saved(_, Err(_)) => {}
+            News::Listed(entries) => self.entries = entries,
         }
-        for oldest in copy_keys().iter().filter(|other| **other != key).skip(MAX_COPIES - 1) {
-            local.remove_item(oldest).ok();
-        }
-        put(&session, OWN_KEY, &key)
     }
 
-    /// Newest first.
-    pub(super) fn earlier(&self) -> Vec<EarlierDraft> {
-        let others = copy_keys().into_iter().filter(|key| self.key.as_ref() != Some(key));
-        others.filter_map(|key| Some(EarlierDraft { title: title(&key)?, key })).collect()
+    pub(super) fn is_saved(&self) -> bool {
+        self.done == self.asked
     }
-}
 
-fn store(store: Result<Option<Storage>, JsValue>) -> Result<Storage, NotSaved> {
-    store.ok().flatten().ok_or(NotSaved::Blocked)
-}
-
-fn copy(key: &str) -> Option<String> {
-    store(window().local_storage()).ok()?.get_item(key).ok()?
-}
-
-/// Newest first.
-fn copy_keys() -> Vec<String> {
-    let Ok(local) = store(window().local_storage()) else { return Vec::new() };
-    let keys = (0..local.length().unwrap_or(0)).filter_map(|index| local.key(index).ok()?);
-    let mut sorted = Vec::new();
-    for key in keys.filter(|key| key.starts_with(COPY_PREFIX)) {
-        sorted.insert(sorted.partition_point(|newer| *newer > key), key);
+    /// All but the one that is shown, newest first.
+    pub(super) fn earlier(&self) -> impl Iterator<Item = &Entry> {
+        let shown = match &self.standing {
+            Standing::Own(id) | Standing::Opened(_, Some(id)) => id.as_str(),
+            Standing::Opened(_, None) | Standing::Link(_) => "",
+        };
+        self.entries.iter().filter(move |entry| entry.id != shown && entry.id != START_ID)
     }
-    sorted
-}
 
-/// The tab that it showed, and when.
-fn title(key: &str) -> Option<String> {
-    let saved_at: u64 = key.strip_prefix(COPY_PREFIX)?.split('.').next()?.parse().ok()?;
-    let time = Date::new(&JsValue::from_f64(saved_at as f64)).to_locale_string("default", &JsValue::UNDEFINED);
-    let snapshot = Snapshot::from_json(&copy(key)?).ok()?;
-    let tabs = if snapshot.mode == Mode::Crd { snapshot.sources } else { snapshot.manifests };
-    Some(format!("{}, {}", tabs.files.get(tabs.active)?.name, String::from(time)))
+    fn order(&self, order: Order) {
+        self.orders.unbounded_send(order).expect("the keeper runs for as long as a sender lives");
+    }
 }
