@@ -5,7 +5,7 @@ use manifix_schema::{Kind, Object, Schema};
 use manifix_yaml::Node;
 
 use crate::wording::{capitalized, subject};
-use crate::{Finding, Stamp};
+use crate::{Cause, Finding, Stamp};
 
 /// Looking back over no more findings keeps a document with thousands of them from taking quadratic time.
 const RECENT: usize = 256;
@@ -81,10 +81,10 @@ impl<'a> Context<'a> {
         self.report(self.rule.finding(node.headline(), message));
     }
 
-    /// Keeps the finding, unless the same spot already has an error. One object may lack several fields, though,
-    /// and a rule may report a missing field again in order to give its values.
+    /// Keeps the finding, unless the same spot already has an error. One object may lack several fields or break
+    /// several CEL rules, though, and a rule may report a missing field again in order to give its values.
     pub(crate) fn report(&mut self, finding: Finding<'a>) {
-        if !matches!(finding.cause, crate::Cause::MissingField { .. }) {
+        if !matches!(finding.cause, Cause::MissingField { .. } | Cause::ValidationRule) {
             if !self.recent_errors().any(|error| error == finding.diagnostic.span) {
                 self.findings.push(finding);
             }

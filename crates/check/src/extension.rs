@@ -8,7 +8,7 @@ use crate::{Finding, Rule};
 
 pub trait Extension: Send + Sync {
     /// Runs on each object of a known kind, after this crate's rules. `is_sound` says that they found no error in it.
-    /// A finding at a spot that already has an error is dropped.
+    /// A finding at a spot that already has an error is dropped, unless it is a missing field or a broken CEL rule.
     fn check<'a>(&self, schema: &'a Schema, object: Node<'a>, kind: &'a Kind, is_sound: bool) -> Vec<Finding<'a>>;
 }
 

@@ -55,6 +55,8 @@ pub enum Cause<'a> {
     Excluded {
         entry: Entry<'a>,
     },
+    /// A value breaks a CEL rule of its CRD. It may break several, and they run only once it is otherwise sound.
+    ValidationRule,
     /// A list item that was meant to go on with the item before it.
     SplitItem {
         item: Node<'a>,

@@ -22,6 +22,8 @@ pub(crate) const UNKNOWN_KIND: Cost = 120;
 pub(crate) const INVALID: Cost = 26;
 /// The most that a fix is charged for the faults that it brings to light in what it moved or renamed.
 pub(crate) const REVEALED: Cost = 14;
+/// What a fix is charged for the CEL rules that it lets run and fail. They say little about where a field belongs.
+pub(crate) const REVEALED_RULES: Cost = 4;
 pub(crate) const DUPLICATE_KEY: Cost = 30;
 pub(crate) const EMPTY_PARENT: Cost = 12;
 pub(crate) const WARNING: Cost = 5;

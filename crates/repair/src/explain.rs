@@ -50,10 +50,11 @@ pub(crate) fn document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
 }
 
 fn single_document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
-    let (parses, errors) =
-        judge.examine(text, |findings, verdict| (verdict.parses, symptoms(judge.schema(), text, findings, &verdict)));
+    let (errors, before) =
+        judge.examine(text, |findings, verdict| (symptoms(judge.schema(), text, findings, &verdict), verdict));
+    let parses = before.parses;
     let layouts = if errors.is_empty() { Vec::new() } else { layout::search(judge.schema(), text, parses, &errors) };
-    let (mut explanations, is_exhaustive) = contenders(judge, text, parses, layouts);
+    let (mut explanations, is_exhaustive) = contenders(judge, text, &before, layouts);
     let duplicates = explanations[0].duplicates;
     explanations.order_by(|explanation| explanation.cost);
     let winner = explanations.remove(0);
@@ -89,12 +90,14 @@ fn symptoms(schema: &Schema, text: &str, findings: &[Finding], verdict: &Verdict
 }
 
 /// Prices the text as it stands, then each layout that might come near the best. Also says whether the budget lasted.
-fn contenders(judge: &Judge, text: &str, parses: bool, mut layouts: Vec<Layout>) -> (Vec<Explanation>, bool) {
+fn contenders(judge: &Judge, text: &str, before: &Verdict, mut layouts: Vec<Layout>) -> (Vec<Explanation>, bool) {
+    let parses = before.parses;
     let unchanged = layouts.iter().position(|layout| layout.faults.is_empty()).map(|at| layouts.remove(at));
     // Oddities that the search saw are in the text as it stands, too.
     let oddity = unchanged.map_or_else(|| layouts.first().map_or(0, |layout| layout.cost), |layout| layout.cost);
 
-    let mut explanations = vec![evaluate(judge, text, Layout { faults: Vec::new(), cost: oddity, estimate: 0 })];
+    let mut explanations =
+        vec![evaluate(judge, text, before, Layout { faults: Vec::new(), cost: oddity, estimate: 0 })];
     let known_fields = if parses && !layouts.is_empty() { judge.known_fields(text) } else { 0 };
     let mut is_exhaustive = true;
     for layout in layouts {
@@ -106,7 +109,7 @@ fn contenders(judge: &Judge, text: &str, parses: bool, mut layouts: Vec<Layout>)
         if !is_exhaustive && explanations.len() > 1 {
             break;
         }
-        let candidate = evaluate(judge, text, layout);
+        let candidate = evaluate(judge, text, before, layout);
         // Burying a block under a field that nobody can decode hides its faults, and mends none.
         let leaves_no_more = candidate.undecodable <= explanations[0].undecodable
             && candidate.undecodable_lines <= explanations[0].undecodable_lines;
@@ -125,7 +128,7 @@ fn contenders(judge: &Judge, text: &str, parses: bool, mut layouts: Vec<Layout>)
     (explanations, is_exhaustive)
 }
 
-fn evaluate(judge: &Judge, text: &str, layout: Layout) -> Explanation {
+fn evaluate(judge: &Judge, text: &str, before: &Verdict, layout: Layout) -> Explanation {
     let patch = patch_of(&layout.faults);
     let mut text = patch.apply(text);
     let mut round = mend::rank(judge, &text);
@@ -147,7 +150,7 @@ fn evaluate(judge: &Judge, text: &str, layout: Layout) -> Explanation {
     Explanation {
         diagnostics,
         layout_faults,
-        cost: cost + verdict.cost(),
+        cost: cost + verdict.cost(before.hides_rules()),
         text,
         data: verdict.data,
         undecodable,

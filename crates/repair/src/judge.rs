@@ -41,6 +41,8 @@ pub(crate) struct Fault {
     pub(crate) cost: Cost,
     /// How many lines the server cannot decode because of it.
     pub(crate) undecodable_lines: usize,
+    /// Whether it is a broken CEL rule, which any other fault in the value hides.
+    is_validation_rule: bool,
 }
 
 impl<'a> Judge<'a> {
@@ -160,6 +162,7 @@ impl Fault {
             span: diagnostic.span,
             cost,
             undecodable_lines,
+            is_validation_rule: matches!(finding.cause, Cause::ValidationRule),
         }
     }
 }
@@ -172,11 +175,22 @@ pub(crate) struct Effect {
 }
 
 impl Verdict {
-    pub(crate) fn cost(&self) -> Cost {
-        self.oddity + self.faults.iter().map(|fault| fault.cost).sum::<Cost>()
+    /// `were_rules_hidden` says that CEL rules could not all run on the user's text. Those that fail now then count
+    /// for little, or the search would prefer an explanation that keeps them from running.
+    pub(crate) fn cost(&self, were_rules_hidden: bool) -> Cost {
+        let (rules, others): (Vec<_>, Vec<_>) = self.faults.iter().partition(|fault| fault.is_validation_rule);
+        let total = |faults: Vec<&Fault>| faults.iter().map(|fault| fault.cost).sum::<Cost>();
+        let most_for_rules = if were_rules_hidden { costs::REVEALED_RULES } else { Cost::MAX };
+        self.oddity + total(others) + total(rules).min(most_for_rules)
     }
 
-    /// New faults within `scope` were hidden by the one that `patch` mends, and count for little.
+    /// Whether it has a fault that keeps the CEL rules around it from running.
+    pub(crate) fn hides_rules(&self) -> bool {
+        self.faults.iter().any(|fault| fault.undecodable_lines > 0)
+    }
+
+    /// New faults within `scope` were hidden by the one that `patch` mends, and count for little. So do broken CEL
+    /// rules anywhere, because a rule is reported on the object that has it and not on the field that breaks it.
     pub(crate) fn effect_of(&self, patch: &Patch, scope: Span, after: &Self) -> Effect {
         let mut resolved: VecDeque<usize> = (0..self.faults.len()).collect();
         let mut strike = |fault: &Fault, place: Option<Span>| {
@@ -192,10 +206,17 @@ impl Verdict {
         let unplaced: Vec<_> = (after.faults.iter().map(|fault| (fault, patch.origin(fault.span))))
             .filter(|&(fault, origin)| origin.is_none() || !strike(fault, origin))
             .collect();
-        let (mut revealed, mut caused) = (0, 0);
+        let (mut revealed, mut caused, mut broken_rules) = (0, 0, 0);
         for (fault, origin) in unplaced.into_iter().filter(|&(fault, _)| !strike(fault, None)) {
-            *if origin.is_none_or(|span| scope.contains(span)) { &mut revealed } else { &mut caused } += fault.cost;
+            if fault.is_validation_rule {
+                broken_rules = costs::REVEALED_RULES;
+            } else if origin.is_none_or(|span| scope.contains(span)) {
+                revealed += fault.cost;
+            } else {
+                caused += fault.cost;
+            }
         }
+        revealed += broken_rules;
         let saved = self.oddity + resolved.iter().map(|&index| self.faults[index].cost).sum::<Cost>();
         Effect {
             resolved: resolved.into(),

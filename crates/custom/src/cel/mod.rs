@@ -19,7 +19,8 @@ pub(crate) const RULES_KEYWORD: &str = "x-kubernetes-validations";
 /// When one of these fails, the fault is the value's, and the server refuses it too.
 const CONVERSIONS: [&str; 9] = ["cidr", "double", "duration", "int", "ip", "quantity", "timestamp", "uint", "url"];
 
-/// A rule runs only on a value in which nothing else is wrong, or one fault would be reported many times.
+/// A rule runs only on a value that fits its schema, or one fault would be reported many times. A rule that fails does
+/// not stop the others.
 pub(crate) fn check(value: &Json, props: Props, found: &mut Vec<Violation>) {
     library::refuel();
     visit(value, props, &mut Vec::new(), found);
@@ -44,7 +45,8 @@ fn visit(value: &Json, props: Props, path: &mut Vec<Step>, found: &mut Vec<Viola
         _ => {}
     }
     let rules = props.list(RULES_KEYWORD);
-    if rules.is_empty() || found.iter().any(|known| known.is_refusal() && known.path.starts_with(path)) {
+    let breaks_schema = |known: &Violation| known.is_refusal() && !matches!(known.problem, Problem::Rule(_));
+    if rules.is_empty() || found.iter().any(|known| breaks_schema(known) && known.path.starts_with(path)) {
         return;
     }
     let this = data::convert(value, props);

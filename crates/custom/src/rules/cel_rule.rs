@@ -1,4 +1,4 @@
-use manifix_check::{Finding, Rule};
+use manifix_check::{Cause, Finding, Rule};
 use manifix_diagnostic::Severity;
 use manifix_yaml::Node;
 
@@ -32,5 +32,5 @@ pub(super) static RULE: Rule = Rule {
 };
 
 pub(super) fn finding<'a>(node: Node, message: String) -> Finding<'a> {
-    super::finding(&RULE, node.headline(), message)
+    Finding { diagnostic: RULE.diagnostic(node.headline(), message), cause: Cause::ValidationRule }
 }

@@ -156,7 +156,7 @@ fn propose(bench: &Workbench, finding: &Finding, others: &[Finding]) -> Vec<Mend
             .into_iter()
             .collect(),
         Cause::SplitItem { item } => joins::split_item(bench, *item).into_iter().collect(),
-        Cause::Syntax | Cause::Other => Vec::new(),
+        Cause::Syntax | Cause::ValidationRule | Cause::Other => Vec::new(),
     }
 }
 

@@ -25,7 +25,7 @@ fn refused_value(schema: &Schema, text: &str, finding: &Finding) -> Option<Span>
     let span = finding.diagnostic.span;
     let is_about_text = match finding.cause {
         // The first line of a map may be all that shows of a fault elsewhere in it.
-        Cause::Other | Cause::NotAmong { .. } => Shape::read(span.of(text)).key.is_none(),
+        Cause::Other | Cause::ValidationRule | Cause::NotAmong { .. } => Shape::read(span.of(text)).key.is_none(),
         Cause::WrongType { node, expected } => {
             node.as_str().is_some()
                 && !matches!(schema[expected], Type::List(_) | Type::Map(_) | Type::Object(_) | Type::Resource)

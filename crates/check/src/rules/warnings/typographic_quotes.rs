@@ -61,7 +61,9 @@ fn around_scalar<'a>(cx: &mut Context<'a>, node: Node<'a>) {
     let fix = Fix::new("Use straight quotes".into(), true, vec![Edit::replace(node.span(), emit::quoted(meant))]);
     match cx.error_at(node.headline()) {
         // The quotes are why the value is refused. With any other cause, `repair` finds that out by itself.
-        Some(error) if matches!(error.cause, Cause::Other) => error.diagnostic.fixes = vec![fix],
+        Some(error) if matches!(error.cause, Cause::Other | Cause::ValidationRule) => {
+            error.diagnostic.fixes = vec![fix]
+        }
         Some(_) => {}
         None => {
             let message = "These curly quotes are not YAML's, so they become part of the value.";
