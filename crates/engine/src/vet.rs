@@ -1,10 +1,13 @@
 //! What the server would refuse in generated CRDs. Like controller-gen, the generator passes on what a marker says.
 
 use manifix_crdgen::SourceFile;
-use manifix_diagnostic::{Diagnostic, LineIndex, Span};
+use manifix_diagnostic::{Diagnostic, LineIndex, Severity, Span};
 use manifix_yaml::{Document, split_documents};
 
 use crate::{Engine, Generated};
+
+const APPROVAL_ADVICE: &str = " The server refuses the CRD as it is. Use a group of your own, or mark the kind with \
+    `+kubebuilder:metadata:annotations=\"api-approved.kubernetes.io=URL\"`.";
 
 impl Engine {
     /// Each error in `crds`, placed in the one of `files` that is its cause.
@@ -15,12 +18,17 @@ impl Engine {
         for (span, origin) in split_documents(&text).into_iter().zip(crds.documents.iter().filter_map(|it| it.origin)) {
             let parsed = Document::parse(&text, span);
             let findings = self.checker.check(&parsed).into_iter().map(|finding| finding.diagnostic);
-            // Projects patch the approval in afterwards.
-            for error in findings.filter(|error| error.is_error() && error.code != "unapproved-group") {
+            for error in findings.filter(Diagnostic::is_error) {
                 let (file, span) = in_one_marker(files, error.span.of(&text).trim_matches('"')).unwrap_or(origin);
                 let message =
                     format!("In line {} of the CRD: {}", lines.position(error.span.start).line, error.message);
-                found.push((file, Diagnostic::new(error.severity, error.code, span, message)));
+                let mut refusal = Diagnostic::new(error.severity, error.code, span, message);
+                // Some projects patch the approval in afterwards, so its absence must not withhold the CRD.
+                if error.code == "unapproved-group" {
+                    refusal.severity = Severity::Warning;
+                    refusal.message += APPROVAL_ADVICE;
+                }
+                found.push((file, refusal));
             }
         }
         found

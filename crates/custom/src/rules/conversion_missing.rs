@@ -1,5 +1,5 @@
 use manifix_check::wording::code;
-use manifix_check::{Finding, Rule};
+use manifix_check::{Finding, Rule, extension};
 use manifix_diagnostic::Severity;
 use manifix_yaml::Node;
 use serde_json::Value as Json;
@@ -36,7 +36,11 @@ pub(super) static RULE: Rule = Rule {
     good: second_version!("workers"),
 };
 
-/// An explicit `strategy: None` is taken as meant.
+/// controller-gen leaves this annotation on its CRDs, and so does `manifix crd`.
+const GENERATOR: &str = "controller-gen.kubebuilder.io/version";
+
+/// An explicit `strategy: None` is taken as meant. A generated CRD gets only a note, because controller-gen cannot
+/// write `conversion`, so a project always adds that in another file.
 pub(super) fn check<'a>(crd: Node, data: &Json) -> Option<Finding<'a>> {
     let versions = Props(&data["spec"]).list("versions");
     let stored = versions.iter().find(|version| version["storage"] == true)?;
@@ -44,12 +48,18 @@ pub(super) fn check<'a>(crd: Node, data: &Json) -> Option<Finding<'a>> {
     written.zip(versions).filter(|(_, version)| version["served"] == true).find_map(|(node, version)| {
         let path = difference(Props::of_version(version), Props::of_version(stored), true)?;
         let [ours, theirs] = [version, stored].map(|version| code(Props(version).text("name")));
+        let (span, path) = (node.get("name")?.headline(), code(path.trim_start_matches('.')));
+        let fault = format!("{ours} differs from the stored version {theirs} at {path}");
+        if data["metadata"]["annotations"][GENERATOR].is_string() {
+            let message = format!(
+                "Not checked: {fault}, which needs a `conversion`. A generated CRD gets that from a Kustomize patch."
+            );
+            return Some(super::finding(extension::rule("not-checked"), span, message));
+        }
         let message = format!(
-            "{ours} differs from the stored version {theirs} at {}, and the CRD sets no `conversion`, so data is lost \
-             between them unless a Kustomize patch adds one.",
-            code(path.trim_start_matches('.'))
+            "{fault}, and the CRD sets no `conversion`, so data is lost between them unless a Kustomize patch adds one."
         );
-        Some(super::finding(&RULE, node.get("name")?.headline(), message))
+        Some(super::finding(&RULE, span, message))
     })
 }
 

@@ -74,9 +74,9 @@ pub fn size_warning(size: usize, span: Span, remedy: &str) -> Option<Diagnostic>
 
 pub(super) fn check<'a>(crd: Node, data: &Json) -> Option<Finding<'a>> {
     let (size, span) = (applied_size(data), crd.at("metadata.name").unwrap_or(crd).headline());
-    let diagnostic = size_warning(size, span, "Shorten or drop its descriptions")?;
-    let mut finding = Finding { diagnostic, cause: Cause::Other };
     let descriptions = descriptions(crd);
+    let remedy = if descriptions.is_empty() { "Give it fewer fields" } else { "Shorten or drop its descriptions" };
+    let mut finding = Finding { diagnostic: size_warning(size, span, remedy)?, cause: Cause::Other };
     let remedies: [(_, fn(Entry) -> _); 2] =
         [("Shorten each description to its first sentence", shorten), ("Drop the descriptions", drop_whole)];
     for (title, remedy) in remedies {
