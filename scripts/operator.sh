@@ -13,6 +13,7 @@ command_operator() {
   rm -rf $OPERATORS
   compare_roles
   scaffold_projects
+  build_pasted_projects
   against_server exec -- ./dev operators-in-cluster
   step "The roles and the scaffolded projects hold"
 }
@@ -53,15 +54,37 @@ scaffold_project() {
   local project=$OPERATORS/$1
   manifix scaffold "${@:2}" "$project"
   manifix check --crd "$project/config/crd/bases" "$project"
-  gofmt -d "$project" | diff /dev/null -
-  go -C "$project" mod tidy
-  go -C "$project" vet ./...
+  build_project "$project"
   go -C "$project" build -o bin/manager ./cmd
+}
 
-  cp -R "$project/config" "$project.config"
-  make --silent -C "$project" manifests CONTROLLER_GEN=controller-gen
-  diff <(cat "$project".config/{crd/bases/*,rbac/role.yaml} | xtask data) \
-    <(cat "$project"/config/{crd/bases/*,rbac/role.yaml} | xtask data)
+# The projects that the page makes from fragments, renamed kinds and each option. Their test leaves them on disk, once
+# it has found their CRDs and roles equal to those that the page shows.
+build_pasted_projects() {
+  local project
+  rm -rf target/tmp/pasted
+  cargo test --locked --quiet --profile quick --package manifix-engine --test project
+  cp -R target/tmp/pasted $OPERATORS/pasted
+  for project in "$OPERATORS"/pasted/*; do
+    step "Building the project of the paste ${project##*/}"
+    build_project "$project"
+  done
+}
+
+# build_project FOLDER: it must be formatted and compile, and controller-gen must reproduce its CRDs and its role.
+build_project() {
+  gofmt -d "$1" | diff /dev/null -
+  go -C "$1" mod tidy
+  go -C "$1" vet ./...
+
+  cp -R "$1/config" "$1.config"
+  make --silent -C "$1" manifests CONTROLLER_GEN=controller-gen
+  diff <(cat "$1".config/{crd/bases/*,rbac/role.yaml} | xtask data) \
+    <(cat "$1"/config/{crd/bases/*,rbac/role.yaml} | xtask data)
+  # The wording of imported types' descriptions differs, so the comparison above leaves out all descriptions.
+  if grep -q maxDescLen=0 "$1/Makefile"; then
+    diff <(grep -rhc ' description: ' "$1.config/crd/bases") <(grep -rhc ' description: ' "$1/config/crd/bases")
+  fi
 }
 
 # Run by command_operator, with KUBECONFIG set to a server that has no nodes and no controllers.

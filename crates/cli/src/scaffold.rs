@@ -32,17 +32,21 @@ pub(crate) fn run(args: &ScaffoldArgs) -> Result<Outcome> {
     project.kind = args.kind.clone();
     project.owns = args.owns.clone();
     project.types = types.iter().map(|file| file.text.clone()).collect();
-    let files = match scaffold(&project, Some(&descriptions()?)) {
+    let scaffolded = match scaffold(&project, Some(&descriptions()?)) {
         Err(ScaffoldError::Types { index, diagnostic }) if index < types.len() => {
             excerpt::print(&mut anstream::stderr(), &types[index].path, &types[index].text, &[*diagnostic])?;
             return Ok(Outcome::Errors);
         }
-        files => files?,
+        scaffolded => scaffolded?,
     };
+    let files = scaffolded.files;
     for file in &files {
         write(folder, file).with_context(|| format!("cannot write {}", folder.join(&file.path).display()))?;
     }
     terminal::note(&format!("Wrote {} files to {}. Its README.md says how to go on.", files.len(), folder.display()))?;
+    for note in &scaffolded.notes {
+        terminal::note(note)?;
+    }
     Ok(Outcome::Clean)
 }
 

@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 use crate::fragment::Root;
 use crate::kinds::{Kind, Version};
 use crate::markers::{Setting, without_blanks};
+use crate::resolve::TypeId;
 use crate::rules::{bad_marker, storage_version, type_too_large};
-use crate::schema::Schema;
+use crate::schema::{DOCUMENTATION, Schema};
 use crate::translate::Translator;
 use crate::{Crd, merge, plural, truncate};
 
@@ -22,7 +23,7 @@ pub(crate) fn build(translator: &mut Translator, kind: &Kind) -> Option<Crd> {
         "kind": "CustomResourceDefinition",
         "spec": {"group": group, "names": names, "scope": "Namespaced"},
     });
-    let (mut versions, mut declarations) = (Vec::new(), Vec::new());
+    let (mut versions, mut declarations, mut forms) = (Vec::new(), Vec::new(), Vec::new());
     for version in &kind.versions {
         let declared = translator.index.types[version.root.declared()];
         let settings = declared.settings();
@@ -39,6 +40,7 @@ pub(crate) fn build(translator: &mut Translator, kind: &Kind) -> Option<Crd> {
             entry["schema"]["openAPIV3Schema"] = schema(translator, version).into();
             versions.push(entry);
             declarations.push(declared);
+            forms.push(version.root.form(translator.index));
         }
     }
     match versions.as_mut_slice() {
@@ -53,7 +55,9 @@ pub(crate) fn build(translator: &mut Translator, kind: &Kind) -> Option<Crd> {
     crd["metadata"]["annotations"][GENERATOR.0] = GENERATOR.1.into();
     crd["spec"]["versions"] = versions.into();
     crd.sort_all_objects();
-    Some(Crd { file_name: file_name(&crd), value: crd, origins: declarations.iter().map(|it| it.origin()).collect() })
+    let origins = declarations.iter().map(|it| it.origin()).collect();
+    let rank = kind.versions.iter().map(|version| version.root.declared()).min()?;
+    Some(Crd { file_name: file_name(&crd), value: crd, origins, forms, rank })
 }
 
 /// As controller-gen names the file of a CRD, such as `example.com_widgets.yaml`.
@@ -71,6 +75,12 @@ fn schema(translator: &mut Translator, version: &Version) -> Schema {
         Schema::anything().with("type", "object")
     });
     merge::flatten(&mut schema, translator.out);
+    // Merging drops the type's own documentation, which it keeps once `TypeMeta` and `ObjectMeta` are written into it.
+    if let Root::Completed(number) = version.root {
+        let own = translator.schema(TypeId::Declared(number));
+        let documentation = own.keywords.iter().filter(|(keyword, _)| DOCUMENTATION.contains(&keyword.as_str()));
+        schema.keywords.extend(documentation.map(|(keyword, value)| (keyword.clone(), value.clone())));
+    }
     if let Some(metadata) = schema.properties.get_mut("metadata") {
         *metadata = Schema::of_type("object");
     }

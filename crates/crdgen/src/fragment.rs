@@ -10,7 +10,7 @@ use crate::imported::Imported;
 use crate::index::{Declared, Index, Source};
 use crate::resolve::TypeId;
 use crate::schema::Schema;
-use crate::{Assumption, Generated, Options, Purpose};
+use crate::{Assumption, Form, Generated, Options, Purpose};
 
 /// The type of one version of a kind. Numbers are indexes into [`Index::types`].
 #[derive(Clone, Copy)]
@@ -30,6 +30,14 @@ impl Root {
     pub(crate) fn declared(self) -> usize {
         match self {
             Self::Declared(number) | Self::Completed(number) | Self::Assumed { spec: number, .. } => number,
+        }
+    }
+
+    pub(crate) fn form(self, index: &Index) -> Form {
+        match self {
+            Self::Declared(_) => Form::Whole,
+            Self::Completed(_) => Form::Headless,
+            Self::Assumed { status, .. } => Form::Spec { status: status.map(|it| index.types[it].decl.name().into()) },
         }
     }
 

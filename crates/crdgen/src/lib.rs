@@ -24,7 +24,9 @@ pub use assumption::Assumption;
 pub use crd::file_name;
 pub use imported::conventional_import;
 pub use manifix_go::SourceFile;
+pub use markers::is_about_kind;
 pub use plural::plural;
+pub use resolve::usual_alias;
 pub use rules::RULES;
 
 use manifix_descriptions::Descriptions;
@@ -73,6 +75,21 @@ pub struct Crd {
     pub value: serde_json::Value,
     /// One for each of `spec.versions`, in that order.
     pub origins: Vec<Origin>,
+    /// How each of `origins` stands for the kind.
+    pub forms: Vec<Form>,
+    /// Orders the kinds as the source declares them. [`Options::kind`] renames the one with the lowest.
+    pub rank: usize,
+}
+
+/// How much of a kind the source spells out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// The type embeds `TypeMeta` and `ObjectMeta`.
+    Whole,
+    /// The type has a spec, and lacks one of those or both.
+    Headless,
+    /// The type is the spec. `status` names the type of the status, if there is one.
+    Spec { status: Option<String> },
 }
 
 /// The name of a declared type: a kind's own or, if the kind is assumed, that of its spec.

@@ -62,6 +62,13 @@ pub(crate) const PREDECLARED: &[&str] = &[
 /// What a bare `v1` stands for, depending on the type that follows it.
 const USUAL_V1: [&str; 5] = ["corev1", "metav1", "appsv1", "batchv1", "networkingv1"];
 
+/// The conventional alias of the package that `alias.name` is taken from when nothing is imported as `alias`.
+pub fn usual_alias<'a>(alias: &'a str, name: &str) -> &'a str {
+    let declares_it =
+        |alias: &&str| conventional_import(alias).is_some_and(|path| Imported::find(&path, name).is_some());
+    if alias == "v1" { USUAL_V1.into_iter().find(declares_it).unwrap_or(alias) } else { alias }
+}
+
 impl<'a> Index<'a> {
     pub(crate) fn resolve(&self, source: Source<'a>, expression: &'a Expression) -> Resolved<'a> {
         match expression {

@@ -7,7 +7,7 @@ use manifix_yaml::{Document, Node, emit, split_documents};
 use serde_json::Value as Json;
 
 use crate::go::{by_file, is_go, refusals};
-use crate::{Descriptions, Engine};
+use crate::{Descriptions, Engine, Project, ScaffoldError};
 
 /// What a generator made of some files.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +19,8 @@ pub struct Generated {
     pub assumptions: Vec<Assumption>,
     /// For each of the files.
     pub diagnostics: Vec<Vec<Diagnostic>>,
+    /// The index of [`Self::first_kind`].
+    first_kind: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -29,13 +31,15 @@ pub struct GeneratedDocument {
     pub text: String,
     /// Of a CRD, the bytes that count against [`APPLY_LIMIT`](crate::APPLY_LIMIT).
     pub applied_size: Option<usize>,
+    /// Of a CRD, the `apiVersion` and the `kind` of each of its versions.
+    pub defines: Vec<(String, String)>,
     /// Of a CRD, the file and the place that stand for it.
     pub(crate) origin: Option<(usize, Span)>,
 }
 
 impl GeneratedDocument {
     fn new(file_name: String, text: String) -> Self {
-        Self { file_name, text, applied_size: None, origin: None }
+        Self { file_name, text, applied_size: None, defines: Vec::new(), origin: None }
     }
 }
 
@@ -43,6 +47,11 @@ impl Generated {
     /// All documents as one text, each after a `---` line.
     pub fn text(&self) -> String {
         self.documents.iter().flat_map(|document| ["---\n", &document.text]).collect()
+    }
+
+    /// The CRD of the kind that the Go source declares first, which is the one that a project is made for.
+    pub fn first_kind(&self) -> Option<&GeneratedDocument> {
+        self.documents.get(self.first_kind)
     }
 
     pub fn has_errors(&self) -> bool {
@@ -56,8 +65,15 @@ impl Generated {
     /// Returns the warning for a CRD that is too large.
     fn add_crd(&mut self, crd: &Json, (file, span): (usize, Span), remedy: &str) -> Option<Diagnostic> {
         let (file_name, size) = (manifix_crdgen::file_name(crd), applied_size(crd));
-        let document = GeneratedDocument::new(file_name, emit::document(crd));
-        self.documents.push(GeneratedDocument { applied_size: Some(size), origin: Some((file, span)), ..document });
+        let name = |value: &Json| value.as_str().unwrap_or_default().to_owned();
+        let (group, kind) = (name(&crd["spec"]["group"]), name(&crd["spec"]["names"]["kind"]));
+        let versions = crd["spec"]["versions"].as_array().into_iter().flatten();
+        self.documents.push(GeneratedDocument {
+            applied_size: Some(size),
+            defines: versions.map(|version| (format!("{group}/{}", name(&version["name"])), kind.clone())).collect(),
+            origin: Some((file, span)),
+            ..GeneratedDocument::new(file_name, emit::document(crd))
+        });
         size_warning(size, span, remedy)
     }
 }
@@ -84,17 +100,30 @@ impl Engine {
         }
         generated
     }
+
+    /// The files that have an error of any sort: in their `crds`, in an RBAC marker, or by a lint.
+    pub fn faulty_files<'a>(&self, files: &'a [SourceFile], crds: &Generated) -> Vec<&'a SourceFile> {
+        let lints = if files.iter().any(is_go) { self.lint_go(files) } else { by_file(files, []) };
+        let has_error = |index: usize| crds.diagnostics[index].iter().chain(&lints[index]).any(Diagnostic::is_error);
+        (0..files.len()).filter(|&index| has_error(index)).map(|index| &files[index]).collect()
+    }
 }
 
 fn from_go(files: &[SourceFile], options: &Options, descriptions: Option<&Descriptions>) -> Generated {
     let generated = manifix_crdgen::generate(files, options, descriptions);
     let mut out = Generated::default();
+    let remedy = if options.max_desc_len == Some(0) {
+        "Embed fewer or smaller types"
+    } else {
+        "Set the description length to 0"
+    };
     let warnings = generated.crds.iter().filter_map(|crd| {
         let origin = crd.origins.first()?;
-        Some((origin.file, out.add_crd(&crd.value, (origin.file, origin.span), "Set the description length to 0")?))
+        Some((origin.file, out.add_crd(&crd.value, (origin.file, origin.span), remedy)?))
     });
     let diagnostics = by_file(files, warnings.chain(generated.diagnostics));
-    Generated { assumptions: generated.assumptions, diagnostics, ..out }
+    let first_kind = (0..generated.crds.len()).min_by_key(|&index| generated.crds[index].rank).unwrap_or_default();
+    Generated { assumptions: generated.assumptions, diagnostics, first_kind, ..out }
 }
 
 fn from_samples(files: &[SourceFile], options: &Options) -> Generated {
@@ -130,12 +159,17 @@ pub fn generate_roles(files: &[SourceFile], role_name: &str) -> Generated {
         return refused;
     }
     let rbac = manifix_operator::rbac(files, role_name);
+    Generated { diagnostics: by_file(files, rbac.diagnostics), ..of_roles(&rbac.roles) }
+}
+
+/// The roles of a project from [`Project::of`]: what its controller needs, and what the user's markers ask for.
+pub fn generate_project_roles(project: &Project) -> Result<Generated, ScaffoldError> {
+    Ok(of_roles(&manifix_operator::project_roles(project)?))
+}
+
+fn of_roles(roles: &[Json]) -> Generated {
     let document = |role| GeneratedDocument::new("role.yaml".into(), emit::document(role));
-    Generated {
-        documents: rbac.roles.iter().map(document).collect(),
-        diagnostics: by_file(files, rbac.diagnostics),
-        assumptions: Vec::new(),
-    }
+    Generated { documents: roles.iter().map(document).collect(), ..Generated::default() }
 }
 
 impl Engine {

@@ -22,7 +22,7 @@ pub use manifix_schema::{PackError, Version};
 #[cfg(feature = "full")]
 pub use {
     custom::{Crds, UnreadableCrd},
-    generate::{Generated, GeneratedDocument, generate_roles},
+    generate::{Generated, GeneratedDocument, generate_project_roles, generate_roles},
     go::{go_rules, is_go},
     manifix_crdgen::{Assumption, Options as CrdOptions, SourceFile},
     manifix_custom::APPLY_LIMIT,

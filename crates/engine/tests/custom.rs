@@ -235,8 +235,98 @@ fn what_the_server_would_refuse_in_a_generated_crd_is_shown_on_its_marker() {
         found.iter().map(|it| format!("{} at {}", it.code, it.span.of(&text))).collect::<Vec<_>>()
     };
     let default = "+kubebuilder:validation:Enum=Rex;Tom\n\t// +kubebuilder:default=";
-    assert_eq!(vetted(&format!("{default}Rex"), "pets.k8s.io"), [""; 0]);
+    assert_eq!(vetted(&format!("{default}Rex"), "pets.k8s.io"), ["unapproved-group at PetSpec"]);
     assert_eq!(vetted(&format!("{default}Bob"), "a.example"), ["invalid-default at Bob"]);
     assert_eq!(vetted("+kubebuilder:validation:XValidation:rule=\"self >\"", "a.example"), ["invalid-cel at self >"]);
     assert_eq!(vetted("+optional", "pets"), ["invalid-crd-name at PetSpec"]);
+}
+
+/// A CRD with CEL rules on a field, on the spec and on the whole object, and a resource with `rest` after its header.
+fn with_rules(rest: &str) -> (Engine, String) {
+    let crd = "apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: queues.shop.example.com}
+spec:
+  group: shop.example.com
+  names: {kind: Queue, plural: queues}
+  scope: Namespaced
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        x-kubernetes-validations: [{rule: self.spec.workers != 99, message: not 99}]
+        properties:
+          spec:
+            type: object
+            x-kubernetes-validations:
+            - {rule: self.workers <= self.limit, message: over the limit}
+            - {rule: self.workers % 2 == 0, message: odd}
+            properties:
+              limit: {type: integer}
+              topic: {type: string}
+              workers: {type: integer, default: 2, x-kubernetes-validations: [{rule: self < 50, message: too many}]}
+";
+    let mut crds = Crds::default();
+    crds.read(crd).unwrap();
+    (bare().with_crds(&crds), format!("apiVersion: shop.example.com/v1\nkind: Queue\n{rest}"))
+}
+
+#[test]
+fn every_failing_cel_rule_is_reported() {
+    let (engine, text) = with_rules("metadata:\n  name: a\nspec:\n  limit: 4\n  workers: 99\n");
+    let mut found = said(&engine, &text);
+    found.sort();
+    assert_eq!(found, ["cel-rule: not 99.", "cel-rule: odd.", "cel-rule: over the limit.", "cel-rule: too many."]);
+    // Rules on a value that does not fit its schema would only repeat that fault.
+    assert_eq!(engine.check(&text.replace("99", "many")).len(), 1);
+}
+
+#[test]
+fn a_field_gets_the_same_fix_whether_or_not_its_value_breaks_a_cel_rule() {
+    for broken in [
+        "workers: N\nmetadata:\n  name: a\nspec:\n  limit: 4\n",
+        "metadata:\n  name: a\n  workers: N\nspec:\n  limit: 4\n",
+        "metadata:\n  name: a\nspec:\n  limit: 4\nworkers: N\n",
+        "metadata:\n  name: a\nspec:\n  limit: 4\n  wrokers: N\n",
+        "metadata:\n  name: a\nspec:\n  limit: 4\n  workers: \"N\"\n",
+    ] {
+        let best_fix = |value: &str| {
+            let (engine, text) = with_rules(&broken.replace('N', value));
+            let found = engine.check(&text).into_iter().find(|found| found.code != "cel-rule").unwrap();
+            (found.code, found.fixes.first().map(|fix| (fix.title.clone(), fix.sure)))
+        };
+        assert!(best_fix("4").1.is_some(), "{broken}");
+        assert_eq!([best_fix("6"), best_fix("99")], [best_fix("4"), best_fix("4")], "{broken}");
+    }
+}
+
+#[test]
+fn a_group_under_k8s_io_draws_a_warning_until_the_kind_has_its_approval() {
+    let warnings = |markers: &str| {
+        let text = format!("// +groupName=pets.k8s.io\npackage v1\n\n{markers}type PetSpec struct{{}}\n");
+        let generated = bare().generate_crds(&[SourceFile::new("types.go", &text)], &CrdOptions::default(), None);
+        assert!(!generated.has_errors() && generated.documents.len() == 1);
+        Vec::from_iter(generated.diagnostics[0].iter().map(|it| format!("{} at {}", it.code, it.span.of(&text))))
+    };
+    assert_eq!(warnings(""), ["unapproved-group at pets.k8s.io"]);
+    let approval = "// +kubebuilder:metadata:annotations=\"api-approved.kubernetes.io=https://example.com/1\"\n";
+    assert_eq!(warnings(approval), [""; 0]);
+}
+
+#[test]
+fn dropping_descriptions_is_advised_only_while_there_are_some() {
+    let fields: String = (0..6).map(|at| format!("\tT{at} corev1.PodTemplateSpec `json:\"t{at}\"`\n")).collect();
+    let files = [SourceFile::new("types.go", format!("type FleetSpec struct {{\n{fields}}}\n"))];
+    let generate = |max_desc_len| {
+        let mut options = CrdOptions::default();
+        options.max_desc_len = max_desc_len;
+        bare().generate_crds(&files, &options, None)
+    };
+    assert!(generate(None).diagnostics[0][0].message.contains("Set the description length to 0"));
+    let without = generate(Some(0));
+    assert!(without.diagnostics[0][0].message.contains("Embed fewer or smaller types"));
+    assert!(said(&bare(), &without.text())[0].contains("Give it fewer fields"));
 }

@@ -9,7 +9,7 @@ mod scaffold;
 pub use lints::{RULES, lint};
 pub use manifix_go::SourceFile;
 pub use rbac::{DEFAULT_ROLE_NAME, Rbac, rbac};
-pub use scaffold::{Project, ScaffoldError, ownable_kinds, scaffold};
+pub use scaffold::{Project, Scaffold, ScaffoldError, ownable_kinds, project_roles, scaffold};
 
 use manifix_diagnostic::Diagnostic;
 use manifix_go::Parts;

@@ -24,7 +24,7 @@ pub enum Answer {
     Places(Vec<Place>),
     Explained(Explanation),
     Hits(Vec<Hit>),
-    Generated(Output),
+    Generated(Box<Output>),
     Sample(String),
     Scaffold(Scaffold),
 }
@@ -75,9 +75,11 @@ pub struct RuleText {
 pub struct Output {
     pub crd: Option<Crd>,
     pub assumptions: Assumed,
-    /// Empty without markers.
+    /// The roles of the project or, if there can be none, of the markers. Empty without either.
     pub rbac: String,
-    /// The names of the files that have errors.
+    /// The roles of the markers alone, which lack what only the project's controller needs. Empty without markers.
+    pub marked_rbac: String,
+    /// The names of the files that have errors of any sort, whichever file is being edited.
     pub faulty: Vec<String>,
 }
 
@@ -85,6 +87,8 @@ pub struct Output {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Crd {
     pub file: File,
+    /// The `apiVersion` and the `kind` of each resource that it defines.
+    pub defines: Vec<(String, String)>,
     /// The name of the largest, if there are several.
     pub largest: Option<String>,
     /// Its size as `kubectl apply` would store it.
@@ -112,6 +116,8 @@ pub enum Part {
 pub struct Scaffold {
     pub name: String,
     pub files: Vec<File>,
+    /// What became of the user's code, with names between backticks.
+    pub notes: Vec<String>,
     /// The kinds that an operator can be made to own.
     pub ownable: Vec<String>,
 }

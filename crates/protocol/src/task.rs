@@ -9,9 +9,9 @@ pub enum Task {
     Assist(Help),
     /// The CRDs and roles of Go files, or the CRDs of samples.
     Generate,
-    /// A custom resource for the first of those CRDs.
+    /// A custom resource of the first kind.
     Sample,
-    /// An operator for the first of those CRDs.
+    /// An operator for the first kind.
     Scaffold,
 }
 

@@ -39,6 +39,11 @@ pub(crate) fn define(marker: &Marker) -> Option<(&'static Definition, bool)> {
     marker.names().into_iter().find_map(lookup)
 }
 
+/// Whether the marker describes the CRD of the type below it, as `printcolumn` does, and not that type's schema.
+pub fn is_about_kind(marker: &Marker) -> bool {
+    define(marker).is_some_and(|(it, _)| matches!(it.effect, Effect::OfKind) && target(marker, it).is_some())
+}
+
 /// What a marker applies to where it stands, if anything.
 pub(crate) fn target(marker: &Marker, definition: &Definition) -> Option<Target> {
     let within_reach: &[_] = match marker.place {

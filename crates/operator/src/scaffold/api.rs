@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 
 use manifix_check::wording::code;
-use manifix_crdgen::conventional_import;
+use manifix_crdgen::Form;
 use manifix_diagnostic::{Diagnostic, Patch, Span};
-use manifix_go::ast::Declaration;
-use manifix_go::{File, Parts, SourceFile, lines, receiver_type};
+use manifix_go::{File, Parts, SourceFile, lines};
 use minijinja::context;
 
+use super::kinds::{KindSource, write_out};
 use super::layout::{Layout, import_lines};
-use super::names::TAKEN;
+use super::selection::{SetAside, select};
 use super::templates::render;
-use super::{Project, ScaffoldError};
+use super::{Project, ScaffoldError, parse};
 use crate::analysis::syntax::{is_kind, is_root};
 
 const ROOT: &str = "// +kubebuilder:object:root=true";
@@ -40,24 +40,22 @@ impl<'a> Api<'a> {
         Self { project, version, index, section, given: section.of(text) }
     }
 
-    pub(super) fn types_file(&self) -> Result<String, ScaffoldError> {
+    /// The text of the file, and the user's declarations that are not in it.
+    pub(super) fn types_file(&self) -> Result<(String, Vec<SetAside>), ScaffoldError> {
         let given = SourceFile::new("", self.given);
-        let whole = SourceFile::new("", [self.given, "\n", &self.lacking(&self.parse(&given)?)?].concat());
-        self.check(&whole.text)?;
-        let marked = SourceFile::new("", self.marked(&self.parse(&whole)?));
-        Ok(self.tidied(&self.parse(&marked)?))
+        let given = File::parse(&given).map_err(|error| self.fault(error.diagnostic()))?;
+        let draft = |text: String| SourceFile::new(format!("the types of {}", self.version), text);
+        let with_kind = draft(self.with_kind(&given)?);
+        self.check()?;
+        let with_lists = draft(with_lists(&parse(&with_kind)?));
+        let whole = parse(&with_lists)?;
+        let roots = Vec::from_iter(whole.types().filter(|it| is_root(*it)).map(|it| it.name()));
+        let selection = select(&[&whole], &roots)?;
+        let marked = draft(self.marked(&parse(&draft(selection.text))?));
+        Ok((self.tidied(&parse(&marked)?), selection.set_aside))
     }
 
-    fn parse<'s>(&self, source: &'s SourceFile) -> Result<File<'s>, ScaffoldError> {
-        File::parse(source).map_err(|error| self.fault(error.diagnostic()))
-    }
-
-    fn fault(&self, mut diagnostic: Diagnostic) -> ScaffoldError {
-        // A fault in what was added to the text is shown at its end.
-        let end = self.section.len();
-        diagnostic.span = Span::new(diagnostic.span.start.min(end), diagnostic.span.end.min(end));
-        diagnostic.labels.retain(|label| label.span.end <= end);
-        diagnostic.fixes.retain(|fix| fix.edits.iter().all(|edit| edit.span.end <= end));
+    fn fault(&self, diagnostic: Diagnostic) -> ScaffoldError {
         ScaffoldError::Types { index: self.index, diagnostic: Box::new(diagnostic.shifted(self.section.start)) }
     }
 
@@ -65,79 +63,83 @@ impl<'a> Api<'a> {
         self.project.versions.len() > 1 && self.project.versions[0] == self.version
     }
 
-    /// The kind, its spec, its status and its list, where the user has not written them.
-    fn lacking(&self, file: &File) -> Result<String, ScaffoldError> {
+    /// The user's types with the kind written out, or an example if there are none.
+    fn with_kind(&self, file: &File) -> Result<String, ScaffoldError> {
         let kind = &self.project.kind;
-        let lacks = |suffix: &str| !file.types().any(|it| it.name().strip_prefix(kind) == Some(suffix));
+        let declared = |name: String| file.types().any(|it| it.name() == name).then_some(name);
         let refuse = |fault: String| Err(ScaffoldError::Project(fault));
-        if let Some(other) = file.types().find(|it| is_kind(*it) != (it.name() == kind)) {
-            return refuse(match is_kind(other) {
-                true => format!(
-                    "The types declare the kind {}, and the project's one kind is `{kind}`.",
-                    code(other.name())
-                ),
-                false => format!(
-                    "To be a kind, `{kind}` has to embed `TypeMeta` and `ObjectMeta`. If it is the spec, call it `{kind}Spec`."
-                ),
-            });
+        if let Some(other) = file.types().find(|it| is_kind(*it) && !self.project.has_kind(it.name())) {
+            return refuse(format!(
+                "The types declare the kind {}, and the project's kind is `{kind}`.",
+                code(other.name())
+            ));
         }
-        if lacks("") && lacks("Spec") && !file.declarations().is_empty() {
-            return refuse(format!("The types declare neither `{kind}` nor `{kind}Spec`."));
+        if file.declarations().is_empty() {
+            let example = render(include_str!("../../templates/api/example.go.j2"), &context! { kind });
+            return Ok([file.text(), &example].join("\n"));
         }
-        let [spec, status] = ["Spec", "Status"].map(|suffix| lacks("") && lacks(suffix));
-        let lacks = context! { kind => lacks(""), spec, status, list => lacks("List") };
-        Ok(render(include_str!("../../templates/api/types.go.j2"), &context! { kind, lacks }))
+        match (file.types().find(|it| it.name() == kind), declared(format!("{kind}Spec"))) {
+            (Some(whole), _) if is_kind(whole) => Ok(file.text().to_owned()),
+            (Some(_), _) => refuse(format!(
+                "To be a kind, `{kind}` has to embed `TypeMeta` and `ObjectMeta`. If it is the spec, call it `{kind}Spec`."
+            )),
+            (None, Some(type_name)) => {
+                let form = Form::Spec { status: declared(format!("{kind}Status")) };
+                write_out(file, &[KindSource { kind: kind.clone(), type_name, form }])
+            }
+            (None, None) => refuse(format!("The types declare neither `{kind}` nor `{kind}Spec`.")),
+        }
     }
 
-    /// Refuses what controller-gen would.
-    fn check(&self, text: &str) -> Result<(), ScaffoldError> {
-        let mut options = manifix_crdgen::Options::default();
+    /// Refuses what controller-gen would, at its place in the user's text.
+    fn check(&self) -> Result<(), ScaffoldError> {
+        let mut options = self.project.options.clone();
         options.group = Some(self.project.group.clone());
-        let generated = manifix_crdgen::generate(&[SourceFile::new("", text)], &options, None);
+        let generated = manifix_crdgen::generate(&[SourceFile::new("", self.given)], &options, None);
         let error = generated.diagnostics.into_iter().find(|(_, diagnostic)| diagnostic.is_error());
         error.map_or(Ok(()), |(_, diagnostic)| Err(self.fault(diagnostic)))
     }
 
-    /// With the markers that make roots of the kind and its list, and that say whether this version is stored.
+    /// With the markers that make roots of just the kinds and their lists, and that say whether this version is stored.
     fn marked(&self, file: &File) -> String {
         let text = file.text();
         let mut patch = Patch::default();
-        for marker in file.markers().iter().filter(|it| it.is("kubebuilder:storageversion")) {
-            patch.add(&[lines::remove(text, marker.comment)]);
-        }
-        for declared in file.types().filter(|it| is_root(*it)) {
-            let is_marked = file.markers_before(declared.start).iter().any(|it| it.is("kubebuilder:object:root"));
-            let markers = [(ROOT, !is_marked), (STORED, is_kind(declared) && self.is_stored())];
+        for declared in file.types() {
+            let is_reconciled = declared.name() == self.project.kind;
+            let mut is_marked_root = false;
+            for marker in file.markers_before(declared.start) {
+                let marks_root = marker.is("kubebuilder:object:root");
+                is_marked_root |= marks_root;
+                if (marks_root && !is_root(declared)) || (is_reconciled && marker.is("kubebuilder:storageversion")) {
+                    patch.add(&[lines::remove(text, marker.comment)]);
+                }
+            }
+            let markers = [(ROOT, is_root(declared) && !is_marked_root), (STORED, is_reconciled && self.is_stored())];
             let lines = markers.into_iter().filter(|(_, is_needed)| *is_needed).map(|(marker, _)| marker);
             patch.add(&[lines::insert_above(text, declared.start, lines)]);
         }
         patch.apply(text)
     }
 
-    /// Whether a declaration is the user's to give. A paste may also hold a controller, or the scheme's wiring.
-    fn keeps(&self, file: &File, declaration: &Declaration, written: &str) -> bool {
-        let is_reconciler = |name: &str| name.ends_with("Reconciler") && name != self.project.kind;
-        match declaration {
-            Declaration::Function(it) => match (receiver_type(it), it.name.name.as_str()) {
-                (None, "init") => !written.contains("SchemeBuilder"),
-                (None, _) => true,
-                (_, "Hub" | "ConvertTo" | "ConvertFrom") => false,
-                (Some(owner), _) => !is_reconciler(owner) && file.types().any(|it| it.name() == owner),
-            },
-            Declaration::Type(it) => !it.specs.iter().any(|spec| is_reconciler(&spec.name.name)),
-            Declaration::Variable(it) => !it.specs.iter().flat_map(|it| &it.name).any(|it| TAKEN.contains(&&*it.name)),
-            Declaration::Const(_) => true,
-        }
-    }
-
     fn tidied(&self, file: &File) -> String {
-        let Layout { heading, body, code } = Layout::of(file, |it, written| self.keeps(file, it, written));
+        let Layout { heading, body, code } = Layout::of(file);
         let package = ["".into(), format!("package {}", self.version), "".into()];
         let mut lines: Vec<_> = [heading, package.into(), imports(file, &code), body].concat();
         lines.retain(|line| !line.strip_prefix("//").is_some_and(overrules));
         lines.dedup_by(|below, above| below.is_empty() && above.is_empty());
         format!("{}\n", lines.join("\n").trim())
     }
+}
+
+/// The text of `file`, and a list type for each kind that has none.
+fn with_lists(file: &File) -> String {
+    let mut text = file.text().to_owned();
+    for kind in file.types().filter(|it| is_kind(*it)).map(|it| it.name()) {
+        if !file.types().any(|it| it.name().strip_prefix(kind) == Some("List")) {
+            text += &render(include_str!("../../templates/api/list.go.j2"), &context! { kind });
+        }
+    }
+    text
 }
 
 /// Whether the text after a comment's slashes is such a marker, or one of Go's directives, which can run a program.
@@ -152,8 +154,7 @@ fn imports(file: &File, code: &str) -> Vec<String> {
     let words = code.split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '.'));
     let mut paths = BTreeMap::new();
     for (name, _) in words.filter_map(|word| word.trim_start_matches('.').split_once('.')) {
-        let path = file.import(name).map(|import| import.path.clone()).or_else(|| conventional_import(name));
-        paths.extend(path.map(|path| (name, path)));
+        paths.extend(file.import(name).map(|import| (name, import.path.clone())));
     }
     let group = |is_standard: bool| {
         let members =

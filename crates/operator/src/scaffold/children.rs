@@ -39,8 +39,8 @@ pub fn ownable_kinds() -> impl Iterator<Item = &'static str> {
 #[derive(Clone, Serialize)]
 pub(super) struct Child {
     pub(super) kind: &'static str,
-    group: &'static str,
-    plural: String,
+    pub(super) group: &'static str,
+    pub(super) plural: String,
     /// Such as `appsv1`.
     package: String,
     variable: String,

@@ -23,15 +23,14 @@ pub(super) struct Layout {
 /// A declaration, or one type of a group.
 struct Item {
     span: Span,
-    /// None to leave it out.
-    text: Option<String>,
+    text: String,
 }
 
 impl Layout {
-    pub(super) fn of(file: &File, keeps: impl Fn(&Declaration, &str) -> bool) -> Self {
+    pub(super) fn of(file: &File) -> Self {
         let mut layout = Self::default();
-        let items: Vec<_> = file.declarations().iter().flat_map(|it| layout.items(file, it, &keeps)).collect();
-        let last = Item { span: Span::empty_at(file.text().len()), text: Some(String::new()) };
+        let items: Vec<_> = file.declarations().iter().flat_map(|it| layout.items(file, it)).collect();
+        let last = Item { span: Span::empty_at(file.text().len()), text: String::new() };
         let mut end = 0;
         for Item { span, text } in items.into_iter().chain([last]) {
             let mut gap = Gap::read(&file.text()[end..span.start], end > 0);
@@ -41,40 +40,31 @@ impl Layout {
             if let Some((comment, before)) = gap.trailing.zip(layout.body.last_mut()) {
                 before.extend([" ", &comment]);
             }
-            if text.is_none() {
-                gap.lines.truncate(gap.lines.iter().rposition(String::is_empty).unwrap_or(0));
-            }
-            layout.body.extend([String::new()].into_iter().chain(gap.lines.into_iter().map(spaced)).chain(text));
+            layout.body.extend([String::new()].into_iter().chain(gap.lines.into_iter().map(spaced)).chain([text]));
             end = span.end;
         }
         layout
     }
 
-    fn items(
-        &mut self,
-        file: &File,
-        declaration: &Declaration,
-        keeps: impl Fn(&Declaration, &str) -> bool,
-    ) -> Vec<Item> {
+    fn items(&mut self, file: &File, declaration: &Declaration) -> Vec<Item> {
         let span = declaration_span(file, declaration);
         let written = span.of(file.text());
         let text = match declaration {
-            _ if !keeps(declaration, written) => None,
             Declaration::Type(group) => {
                 let start = |spec: &ast::TypeSpec| if group.pos1.is_some() { spec.name.pos } else { group.pos0 };
                 let item = |spec: &ast::TypeSpec| Item {
                     span: file.token_span(start(spec)).cover(file.span(&spec.typ)),
-                    text: Some(self.type_spec(file, spec)),
+                    text: self.type_spec(file, spec),
                 };
                 return group.specs.iter().map(item).collect();
             }
             Declaration::Const(ast::Decl { pos1: Some(brackets), specs, .. }) => {
                 let rows = specs.iter().map(|spec| self.constant(file, spec)).collect();
-                Some(format!("const ({}\n)", table(file, file.span_between(*brackets), rows)))
+                format!("const ({}\n)", table(file, file.span_between(*brackets), rows))
             }
             _ => {
                 self.code.extend([written, "\n"]);
-                Some(with_tabs(written))
+                with_tabs(written)
             }
         };
         vec![Item { span, text }]
@@ -165,8 +155,10 @@ fn names(names: &[ast::Ident]) -> String {
 
 /// gofmt puts a space after the slashes of a doc comment, unless it is a directive such as `//nolint:lll`.
 fn spaced(comment: String) -> String {
-    let is_directive =
-        |text: &str| text.split_once(':').is_some_and(|(tool, _)| tool.bytes().all(|c| c.is_ascii_lowercase()));
+    let is_directive = |text: &str| {
+        let names_tool = text.split_once(':').is_some_and(|(tool, _)| tool.bytes().all(|c| c.is_ascii_lowercase()));
+        names_tool || ["line ", "extern ", "export "].iter().any(|word| text.starts_with(word))
+    };
     match comment.strip_prefix("//") {
         Some(text) if !text.is_empty() && !text.starts_with([' ', '\t']) && !is_directive(text) => format!("// {text}"),
         _ => comment,
@@ -186,7 +178,7 @@ fn with_tabs(text: &str) -> String {
     Vec::from_iter(text.lines().map(line)).join("\n")
 }
 
-fn declaration_span(file: &File, declaration: &Declaration) -> Span {
+pub(super) fn declaration_span(file: &File, declaration: &Declaration) -> Span {
     let closer = |brackets: Option<(usize, usize)>| brackets.map(|it| file.span_between(it));
     let last = match declaration {
         Declaration::Function(it) => {

@@ -1,17 +1,25 @@
-//! An operator's project in kubebuilder's layout. Its CRD and role are generated from its own Go files.
+//! An operator's project in kubebuilder's layout. Its CRDs and its role are generated from its own Go files, and a
+//! project that is read from the user's files is refused unless it has the very CRDs that those files give.
 
 mod api;
 mod bindings;
 mod children;
 mod columns;
+mod crds;
+mod declarations;
 mod deepcopy;
 mod gap;
+mod kinds;
 mod layout;
 mod names;
+mod packages;
+mod pasted;
+mod permissions;
 mod project;
+mod selection;
 mod templates;
 
-use manifix_crdgen::Crd;
+use manifix_check::wording::list;
 use manifix_descriptions::Descriptions;
 use manifix_diagnostic::Diagnostic;
 use manifix_go::{File, SourceFile};
@@ -19,16 +27,31 @@ use manifix_yaml::emit;
 use minijinja::{Value, context};
 
 pub use children::ownable_kinds;
+pub use permissions::project_roles;
 pub use project::Project;
 
+use crate::analysis::syntax::is_kind;
 use crate::{DEFAULT_ROLE_NAME, rbac};
 use api::Api;
 use children::Children;
 use deepcopy::DeepCopy;
+use selection::SetAside;
 use templates::{When, render};
 
 /// Of the name that the project's own objects start with, so that theirs stay within a DNS label.
 const LONGEST_NAME: usize = 40;
+
+/// Holds the user's code that the project does not build. Go passes over a file with this ending.
+const SET_ASIDE_PATH: &str = "not-built.go.txt";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Scaffold {
+    /// In the order of their relative paths.
+    pub files: Vec<SourceFile>,
+    /// What the user has to know of what became of their code, with names between backticks.
+    pub notes: Vec<String>,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -41,9 +64,8 @@ pub enum ScaffoldError {
     Types { index: usize, diagnostic: Box<Diagnostic> },
 }
 
-/// The project's files, in the order of their relative paths. The CRD equals controller-gen's only with
-/// `descriptions`, which imported types take theirs from.
-pub fn scaffold(project: &Project, descriptions: Option<&Descriptions>) -> Result<Vec<SourceFile>, ScaffoldError> {
+/// The CRDs equal controller-gen's only with `descriptions`, which imported types take theirs from.
+pub fn scaffold(project: &Project, descriptions: Option<&Descriptions>) -> Result<Scaffold, ScaffoldError> {
     project.check()?;
     let children = Children::named(&project.owns)?;
     let fill = |templates: &[(&str, &str, When)], context: &Value| -> Vec<_> {
@@ -57,34 +79,69 @@ pub fn scaffold(project: &Project, descriptions: Option<&Descriptions>) -> Resul
     let singular = project.kind.to_lowercase();
     let names = names(project, &singular);
 
-    let mut files = Vec::new();
+    let (mut files, mut set_aside) = (Vec::new(), project.set_aside.clone());
     for (nth, version) in project.versions.iter().enumerate() {
-        let types = SourceFile::new(format!("api/{version}/{singular}_types.go"), Api::new(project, nth).types_file()?);
-        let for_version =
-            fill(templates::FOR_VERSION, &context! { version, copy => DeepCopy::of(&parse(&types)?), ..names.clone() });
-        files.extend([types].into_iter().chain(for_version));
+        let (text, left_out) = Api::new(project, nth).types_file()?;
+        // One text may serve several versions.
+        let left_out = Vec::from_iter(left_out.into_iter().filter(|it| !set_aside.contains(it)));
+        set_aside.extend(left_out);
+        let types = SourceFile::new(format!("api/{version}/{singular}_types.go"), text);
+        let parsed = parse(&types)?;
+        let kinds = Vec::from_iter(parsed.types().filter(|it| is_kind(*it)).map(|it| it.name()));
+        let context = context! { version, kinds, copy => DeepCopy::of(&parsed), ..names.clone() };
+        files.push(types.clone());
+        files.extend(fill(templates::FOR_VERSION, &context));
     }
-    let crd = crd(&files, descriptions)?;
-    let controller = controller(project, &crd.value, &parse(&files[0])?, &children)?;
-    files.extend(fill(templates::FOR_PROJECT, &context! { ..controller, ..names.clone() }));
+    let crds = crds::generate(project, &files, descriptions)?;
+    let notes =
+        Vec::from_iter(project.notes.iter().cloned().chain(note_on(&set_aside)).chain(note_on_markers(project)));
+    let controller = controller(project, &crds[0].value, &parse(&files[0])?, &children)?;
+    let crd_files = Vec::from_iter(crds.iter().map(|crd| &crd.file_name));
+    let crd_generator = crds::generator_argument(&project.options);
+    let context = context! { notes, crd_files, crd_generator, ..names.clone() };
+    files.extend(fill(templates::FOR_PROJECT, &context! { ..controller, ..context }));
 
     let roles = rbac(&files, DEFAULT_ROLE_NAME).roles;
     files.push(SourceFile::new("config/rbac/role.yaml", stream(&roles)));
-    files.push(SourceFile::new(format!("config/crd/bases/{}", crd.file_name), stream([&crd.value])));
-    for version in &project.versions {
-        let path = render(
-            "config/samples/{{ short_group }}_{{ version }}_{{ singular }}.yaml",
-            &context! { version, ..names.clone() },
-        );
-        files.push(SourceFile::new(path, sample(&crd.value, version)));
+    if let Some(bindings) = files.iter_mut().find(|file| file.path == "config/rbac/role_binding.yaml") {
+        bindings.text += &stream(&permissions::further_bindings(&roles, short_name(&singular)));
+    }
+    for crd in &crds {
+        files.push(SourceFile::new(format!("config/crd/bases/{}", crd.file_name), stream([&crd.value])));
+        files.extend(crds::samples(&crd.value));
+    }
+    if !set_aside.is_empty() {
+        let texts = Vec::from_iter(set_aside.iter().map(|it| it.text.trim_end()));
+        files.push(SourceFile::new(SET_ASIDE_PATH, texts.join("\n\n") + "\n"));
     }
     files.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok(files)
+    Ok(Scaffold { files, notes })
+}
+
+fn note_on(set_aside: &[SetAside]) -> Option<String> {
+    let titles = list(set_aside.iter().map(|it| it.title.as_str()), "and");
+    (!set_aside.is_empty()).then(|| {
+        format!(
+            "The project has a controller of its own, and does not build {titles}. That code is in \
+             `{SET_ASIDE_PATH}`, for you to move in."
+        )
+    })
+}
+
+/// Types that are given by themselves do not change the role.
+fn note_on_markers(project: &Project) -> Option<String> {
+    let types = Vec::from_iter(project.types.iter().map(|text| SourceFile::new("", text)));
+    let are_lost = project.crds.is_empty() && !rbac(&types, DEFAULT_ROLE_NAME).roles.is_empty();
+    are_lost.then(|| "The RBAC markers among the types are not in the role. Add them to the controller.".into())
+}
+
+fn short_name(singular: &str) -> &str {
+    &singular[..singular.len().min(LONGEST_NAME)]
 }
 
 /// What every template may use.
 fn names(project: &Project, singular: &str) -> Value {
-    let name = &singular[..singular.len().min(LONGEST_NAME)];
+    let name = short_name(singular);
     let (short_group, domain) = project.group.split_once('.').unwrap_or_default();
     let mut sorted_versions = project.versions.clone();
     sorted_versions.sort();
@@ -111,13 +168,11 @@ fn controller(
     hub: &File,
     children: &Children,
 ) -> Result<Value, ScaffoldError> {
-    // A marker in the user's types may have chosen it.
-    let plural = crd["spec"]["names"]["plural"].as_str().unwrap_or_default();
-    names::check_plural(plural)?;
-    let mut versions = crd["spec"]["versions"].as_array().into_iter().flatten();
-    let has_status = versions.any(|it| it["name"] == project.versions[0] && it["subresources"]["status"].is_object());
+    let has_status = has_status(crd, &project.versions[0]);
     Ok(context! {
-        plural,
+        needed_markers => permissions::controller_markers(project, crd, children)?,
+        given_markers => project.rbac_markers,
+        plural => crd["spec"]["names"]["plural"],
         namespaced => crd["spec"]["scope"] != "Cluster",
         spec => bindings::Spec::of(hub, &project.kind),
         status => bindings::Status::of(hub, &project.kind, has_status, children),
@@ -130,24 +185,13 @@ fn controller(
     })
 }
 
+fn has_status(crd: &serde_json::Value, version: &str) -> bool {
+    let mut versions = crd["spec"]["versions"].as_array().into_iter().flatten();
+    versions.any(|it| it["name"] == version && it["subresources"]["status"].is_object())
+}
+
 fn parse(types: &SourceFile) -> Result<File<'_>, ScaffoldError> {
     File::parse(types).map_err(|error| ScaffoldError::Project(format!("In {}: {}", types.path, error.message)))
-}
-
-fn crd(files: &[SourceFile], descriptions: Option<&Descriptions>) -> Result<Crd, ScaffoldError> {
-    let mut generated = manifix_crdgen::generate(files, &manifix_crdgen::Options::default(), descriptions);
-    if let Some((index, error)) = generated.diagnostics.iter().find(|(_, diagnostic)| diagnostic.is_error()) {
-        return Err(ScaffoldError::Project(format!("In {}: {}", files[*index].path, error.message)));
-    }
-    generated.crds.pop().ok_or_else(|| ScaffoldError::Project("The types make no CRD.".into()))
-}
-
-fn sample(crd: &serde_json::Value, version: &str) -> String {
-    let mut crd = crd.clone();
-    if let Some(versions) = crd["spec"]["versions"].as_array_mut() {
-        versions.retain(|it| it["name"] == version);
-    }
-    manifix_sample::bare_sample(&crd).map(|sample| sample.text).unwrap_or_default()
 }
 
 /// As controller-gen writes one.

@@ -1,17 +1,15 @@
 //! What the user asks for.
 
 use manifix_crdgen::Options;
-use manifix_go::ast::Declaration;
-use manifix_go::{File, Parts, Program, SourceFile};
-use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+use super::selection::SetAside;
 use super::{ScaffoldError, names};
 
 const MAX_VERSIONS: usize = 10;
 
 /// What to scaffold.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Project {
     pub group: String,
@@ -22,29 +20,21 @@ pub struct Project {
     pub types: Vec<String>,
     /// Of [`ownable_kinds`](crate::ownable_kinds).
     pub owns: Vec<String>,
+    /// How the CRDs are generated, here and by the project's Makefile.
+    pub options: Options,
+    /// The user's own, each from its `+` on.
+    pub(super) rbac_markers: Vec<String>,
+    /// The CRDs that the user's files give, that of `kind` first. The project must have these and no others. Empty
+    /// unless it was read from files.
+    pub(super) crds: Vec<Value>,
+    pub(super) set_aside: Vec<SetAside>,
+    /// Sentences on what became of the user's code.
+    pub(super) notes: Vec<String>,
 }
 
 impl Project {
-    /// The project of the first kind that some Go files declare, or that `options` help to assume. It owns nothing.
-    pub fn of(files: &[SourceFile], options: &Options) -> Result<Self, ScaffoldError> {
-        let parts = Parts::new(files);
-        let generated = manifix_crdgen::generate(parts.files(), options, None);
-        let Some(crd) = generated.crds.first() else {
-            let error = generated.diagnostics.iter().map(|(_, it)| it).find(|it| it.is_error());
-            return Err(ScaffoldError::Project(error.map_or("The code declares no kind.", |it| &it.message).into()));
-        };
-        let text = |value: &serde_json::Value| value.as_str().unwrap_or_default().to_owned();
-        let spec = &crd.value["spec"];
-        let mut versions = Vec::from_iter(spec["versions"].as_array().into_iter().flatten().zip(&crd.origins));
-        versions.sort_by_key(|(version, _)| version["storage"] != true);
-        let program = Program::parse(parts.files());
-        Ok(Self {
-            group: text(&spec["group"]),
-            kind: text(&spec["names"]["kind"]),
-            types: versions.iter().map(|(_, origin)| types_beside(&program, origin.file)).collect(),
-            versions: versions.iter().map(|(version, _)| text(&version["name"])).collect(),
-            owns: Vec::new(),
-        })
+    pub(super) fn has_kind(&self, kind: &str) -> bool {
+        kind == self.kind || self.crds.iter().any(|crd| crd["spec"]["names"]["kind"] == kind)
     }
 
     pub(super) fn check(&self) -> Result<(), ScaffoldError> {
@@ -65,16 +55,4 @@ impl Project {
         }
         Ok(())
     }
-}
-
-/// The text of a file, and of those in its package that declare types or constants and hold no controller or webhook.
-fn types_beside(program: &Program, origin: usize) -> String {
-    let is_api = |file: &File| {
-        file.declarations().iter().any(|it| matches!(it, Declaration::Type(_) | Declaration::Const(_)))
-            && !file.source().is_test()
-            && !file.functions().any(|it| it.name.name == "Reconcile" || it.name.name.ends_with("WithManager"))
-    };
-    let package = program.package_of(origin).map_or(&[][..], |index| &program.packages()[index].files);
-    let files = package.iter().filter_map(|&index| program.file(index).filter(|file| index == origin || is_api(file)));
-    Vec::from_iter(files.map(File::text)).join("\n")
 }

@@ -1,4 +1,5 @@
-//! The files that are made by filling in names. Only names that `names` has passed, and identifiers, go into them.
+//! The files that are made by filling in names. Only names that `names` has passed, identifiers, and
+//! markers, which are one line and stay in a comment, go into them.
 
 use minijinja::{Environment, UndefinedBehavior, Value};
 

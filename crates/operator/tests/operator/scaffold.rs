@@ -18,7 +18,7 @@ fn project(kind: &str, versions: &[&str], types: &[&str], owns: &[&str]) -> Proj
 
 #[track_caller]
 fn file(project: &Project, path: &str) -> String {
-    scaffold(project, None).unwrap().into_iter().find(|file| file.path == path).unwrap().text
+    scaffold(project, None).unwrap().files.into_iter().find(|file| file.path == path).unwrap().text
 }
 
 #[track_caller]
@@ -36,7 +36,7 @@ fn projects_have_no_findings() {
         project("Zoo", &["v1", "v1beta1", "v2"], &[ZOO], &Vec::from_iter(ownable_kinds())),
     ];
     for project in each_kind.chain(others) {
-        let mut files: Vec<SourceFile> = scaffold(&project, None).unwrap();
+        let mut files: Vec<SourceFile> = scaffold(&project, None).unwrap().files;
         files.retain(|file| file.path.ends_with(".go"));
         assert_eq!(lint(&files, &SCHEMA), [], "{project:?}");
         assert_eq!(manifix_crdgen::check(&files, &Default::default()), [], "{project:?}");
@@ -156,7 +156,8 @@ fn a_project_is_read_from_pasted_files() {
         assert_eq!((network.kind.as_str(), &network.versions[..]), ("NetWork", &["v1".to_owned()][..]));
         assert!(!file(&network, "api/v1/network_types.go").contains("Reconcile"));
     }
-    let cache = Project::of(&[SourceFile::new("", CACHE)], &Default::default()).unwrap();
+    let stored = CACHE.replacen("type CacheSpec", "// +kubebuilder:storageversion\ntype CacheSpec", 1);
+    let cache = Project::of(&[SourceFile::new("", stored)], &Default::default()).unwrap();
     assert!(file(&cache, "api/v2/cache_types.go").contains("Tuning"));
     assert!(Project::of(&[SourceFile::new("", controller)], &Default::default()).is_err());
 }
@@ -177,4 +178,15 @@ fn an_autoscaler_targets_only_what_can_scale() {
             file(&owning("StatefulSet"), "internal/controller/children.go").contains(r#""apps/v1", "StatefulSet""#)
         );
     }
+}
+
+#[test]
+fn a_lone_spec_gives_the_crd_that_the_generator_makes_of_it() {
+    let marked = format!("// +kubebuilder:resource:scope=Cluster\n{NETWORK}");
+    let mut options = manifix_crdgen::Options::default();
+    options.group = Some("app.example.com".into());
+    let generated = manifix_crdgen::generate(&[SourceFile::new("", &marked)], &options, None);
+    let written = file(&project("NetWork", &["v1"], &[&marked], &[]), "config/crd/bases/app.example.com_networks.yaml");
+    let written: serde_json::Value = serde_yaml::from_str(&written).unwrap();
+    assert_eq!((&written, &written["spec"]["scope"]), (&generated.crds[0].value, &"Cluster".into()));
 }

@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use manifix_engine::{
-    APPLY_LIMIT, Assumption, CrdOptions, DEFAULT_ROLE_NAME, Diagnostic, Generated, Project, ScaffoldError, SourceFile,
-    generate_roles, ownable_kinds, scaffold,
+    APPLY_LIMIT, Assumption, CrdOptions, DEFAULT_ROLE_NAME, Generated, Project, ScaffoldError, SourceFile,
+    generate_project_roles, generate_roles, ownable_kinds, scaffold,
 };
 use manifix_protocol::{Answer, Assumed, Crd, File, Findings, Output, Part, Role, Scaffold, Task};
 
@@ -35,18 +35,15 @@ impl Question<'_> {
                 repair(self.engine.fix_go(&files, &options, fix_options(reach), |file| file == OWN).swap_remove(OWN))
             }
             Task::Fix(reach) => repair(self.engine.fix(self.text, fix_options(reach))),
-            Task::Generate => {
-                let rbac = if is_go { generate_roles(&files, DEFAULT_ROLE_NAME).text() } else { String::new() };
-                Answer::Generated(output(&files, &crds(), rbac))
-            }
+            Task::Generate => Answer::Generated(Box::new(self.output(&files, &options, &crds()))),
             Task::Sample => {
                 let sample = |crd: &manifix_engine::GeneratedDocument| {
                     self.engine.generate_samples(&SourceFile::new(&crd.file_name, &crd.text)).documents.pop()
                 };
-                crds().documents.first().and_then(sample).map_or(Answer::Nothing, |it| Answer::Sample(it.text))
+                crds().first_kind().and_then(sample).map_or(Answer::Nothing, |it| Answer::Sample(it.text))
             }
             Task::Scaffold => {
-                self.project(&files, &options).map_or_else(|why| Answer::Refused(why.to_string()), Answer::Scaffold)
+                self.scaffold(&files, &options).map_or_else(|why| Answer::Refused(why.to_string()), Answer::Scaffold)
             }
             Task::Rule(_) | Task::Assist(_) => Answer::Nothing,
         }
@@ -67,28 +64,46 @@ impl Question<'_> {
 
     fn options(self) -> CrdOptions {
         let (given, mut options) = (self.setting.options.clone(), CrdOptions::default());
+        // The page's options are for Go types, and it hides them beside a sample, which names its own group.
+        if self.setting.role != Role::Go {
+            return options;
+        }
         (options.group, options.version, options.kind) = (given.group, given.version, given.kind);
         (options.max_desc_len, options.embedded_object_meta) = (given.max_desc_len, given.embedded_object_meta);
         (options.allow_floats, options.ignore_unexported_fields) = (given.allow_floats, given.ignore_unexported_fields);
         options
     }
 
-    fn project(self, files: &[SourceFile], options: &CrdOptions) -> Result<Scaffold, ScaffoldError> {
+    fn output(self, files: &[SourceFile], options: &CrdOptions, crds: &Generated) -> Output {
+        let faulty = self.engine.faulty_files(files, crds).iter().map(|file| file.path.clone()).collect();
+        let mut output =
+            Output { crd: as_one_file(crds), assumptions: assumed(&crds.assumptions), faulty, ..Output::default() };
+        if self.setting.role == Role::Go {
+            output.marked_rbac = generate_roles(files, DEFAULT_ROLE_NAME).text();
+            output.rbac = match self.project(files, options).and_then(|project| generate_project_roles(&project)) {
+                Ok(roles) => roles.text(),
+                Err(_) => output.marked_rbac.clone(),
+            };
+        }
+        output
+    }
+
+    fn project(self, files: &[SourceFile], options: &CrdOptions) -> Result<Project, ScaffoldError> {
         let mut project = Project::of(files, options)?;
         project.owns.clone_from(&self.setting.options.owns);
-        let files = scaffold(&project, self.session.descriptions.as_ref())?.into_iter();
+        Ok(project)
+    }
+
+    fn scaffold(self, files: &[SourceFile], options: &CrdOptions) -> Result<Scaffold, ScaffoldError> {
+        let project = self.project(files, options)?;
+        let scaffolded = scaffold(&project, self.session.descriptions.as_ref())?;
         Ok(Scaffold {
             name: format!("{}-operator", project.kind.to_lowercase()),
-            files: files.map(|file| File { name: file.path, text: file.text }).collect(),
+            files: scaffolded.files.into_iter().map(|file| File { name: file.path, text: file.text }).collect(),
+            notes: scaffolded.notes,
             ownable: ownable_kinds().map(str::to_owned).collect(),
         })
     }
-}
-
-fn output(files: &[SourceFile], crds: &Generated, rbac: String) -> Output {
-    let faulty = files.iter().zip(&crds.diagnostics).filter(|(_, found)| found.iter().any(Diagnostic::is_error));
-    let faulty = faulty.map(|(file, _)| file.path.clone()).collect();
-    Output { crd: as_one_file(crds), assumptions: assumed(&crds.assumptions), rbac, faulty }
 }
 
 fn as_one_file(crds: &Generated) -> Option<Crd> {
@@ -98,7 +113,8 @@ fn as_one_file(crds: &Generated) -> Option<Crd> {
         _ => ("crds.yaml".to_owned(), Some(largest.file_name.clone())),
     };
     let file = File { name, text: crds.text() };
-    Some(Crd { file, largest: largest_name, bytes: largest.applied_size?, limit: APPLY_LIMIT })
+    let defines = crds.documents.iter().flat_map(|crd| crd.defines.clone()).collect();
+    Some(Crd { file, defines, largest: largest_name, bytes: largest.applied_size?, limit: APPLY_LIMIT })
 }
 
 fn assumed(assumptions: &[Assumption]) -> Assumed {

@@ -11,14 +11,14 @@ pub(super) fn about(crd: &Crd, assumptions: &Assumed, setting: &Setting, on_opti
     let form = Form { options: &setting.options, on_options };
     html! {
         <div class="about">
-            { size(crd, form) }
+            { size(crd, setting.role, form) }
             if *assumptions != Assumed::default() { { assumed(assumptions, form) } }
             if setting.role == Role::Go { { options(form) } }
         </div>
     }
 }
 
-fn size(Crd { largest, bytes, limit, .. }: &Crd, form: Form) -> Html {
+fn size(Crd { largest, bytes, limit, .. }: &Crd, role: Role, form: Form) -> Html {
     let is_over = bytes > limit;
     let (value, max, high) = (bytes.to_string(), limit.to_string(), (limit / 10 * 9).to_string());
     html! {
@@ -31,7 +31,7 @@ fn size(Crd { largest, bytes, limit, .. }: &Crd, form: Form) -> Html {
             if is_over {
                 <div class="note" role="alert">
                     <p>{ prose("Too large for `kubectl apply`, unless you add `--server-side`.") }</p>
-                    if form.options.max_desc_len != Some(0) {
+                    if role == Role::Go && form.options.max_desc_len != Some(0) {
                         { button("Drop descriptions", form.changing(|options, _| options.max_desc_len = Some(0))) }
                     }
                 </div>
@@ -66,7 +66,7 @@ fn options(form: Form) -> Html {
     });
     html! {
         <details>
-            <summary>{ "Options" }</summary>
+            <summary>{ options_summary(form.options) }</summary>
             { text_field("Longest description, in bytes", max_desc_len.map(|it| it.to_string()), "No limit", on_length) }
             { checkbox("Keep the metadata of embedded objects", embedded_object_meta,
                 form.changing(|options, on| options.embedded_object_meta = on)) }
@@ -75,6 +75,21 @@ fn options(form: Form) -> Html {
                 form.changing(|options, on| options.ignore_unexported_fields = on)) }
         </details>
     }
+}
+
+/// Names the options that are on, because they outlast the text that they were set for.
+fn options_summary(options: &Options) -> String {
+    let mut active = Vec::from_iter(options.max_desc_len.map(|bytes| match bytes {
+        0 => "no descriptions".to_owned(),
+        _ => format!("descriptions cut to {bytes} bytes"),
+    }));
+    let flags = [
+        (options.embedded_object_meta, "embedded metadata kept"),
+        (options.allow_floats, "floats allowed"),
+        (options.ignore_unexported_fields, "unexported fields ignored"),
+    ];
+    active.extend(flags.into_iter().filter(|(is_on, _)| *is_on).map(|(_, phrase)| phrase.to_owned()));
+    if active.is_empty() { "Options".into() } else { format!("Options: {}", active.join(", ")) }
 }
 
 /// 262,144

@@ -4,6 +4,7 @@ mod crd;
 mod options;
 mod project;
 mod resource;
+mod role;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -12,7 +13,7 @@ use manifix_protocol::{Answer, Options, Output, Role, Setting, Task};
 use yew::prelude::*;
 
 use self::project::Project;
-use self::resource::Resource;
+use self::resource::{LastSample, Resource};
 use super::code_view::CodeView;
 use super::controls::{CopyButton, Icon, TabList, icon_button};
 use super::prose::prose;
@@ -31,7 +32,7 @@ pub struct GeneratedProps {
     pub edits: u32,
     pub checker: Checker,
     pub setting: Rc<Setting>,
-    /// A custom resource to check against the CRD. While it is blank and unedited, it is given a sample.
+    /// A custom resource to check against the CRD. Until the user edits it, it is a sample that follows the CRD.
     pub resource: Rc<Editor>,
     pub on_options: Callback<Options>,
     /// When `resource` changes.
@@ -64,6 +65,10 @@ pub fn Generated(props: &GeneratedProps) -> Html {
     }
     let shown = kept.borrow().clone().or(inquiry.answer.clone());
     let output = shown.as_deref().and_then(as_output);
+    let is_stale = output != latest;
+    // These outlive their views, because a kind is renamed in another one.
+    let last_sample = use_memo(resource.clone(), |_| LastSample::default());
+    let wants_markers_only = use_state(|| false);
 
     let views = if setting.role == Role::Go { &VIEWS[..] } else { &VIEWS[..2] };
     let chosen = use_state(|| None::<usize>);
@@ -73,6 +78,7 @@ pub fn Generated(props: &GeneratedProps) -> Html {
 
     let file = output.and_then(|output| match view {
         View::Crd => output.crd.as_ref().map(|crd| (crd.file.name.as_str(), &crd.file.text)),
+        View::Rbac if *wants_markers_only && !output.marked_rbac.is_empty() => Some(("role.yaml", &output.marked_rbac)),
         View::Rbac => (!output.rbac.is_empty()).then_some(("role.yaml", &output.rbac)),
         View::Resource | View::Project => None,
     });
@@ -82,7 +88,7 @@ pub fn Generated(props: &GeneratedProps) -> Html {
         (Some(output), View::Rbac, _) if output.rbac.is_empty() => {
             empty("No role yet. It is made from `+kubebuilder:rbac` markers, in any Go tab.")
         }
-        (Some(_), View::Rbac, _) => Html::default(),
+        (Some(output), View::Rbac, _) => role::about(output, &wants_markers_only),
         (Some(output), _, None) if !output.faulty.is_empty() => {
             empty(&format!("No CRD yet. It follows once the errors in {} are mended.", output.faulty.join(", ")))
         }
@@ -91,10 +97,12 @@ pub fn Generated(props: &GeneratedProps) -> Html {
         ),
         (Some(output), View::Crd, Some(crd)) => crd::about(crd, &output.assumptions, setting, on_options),
         (Some(_), View::Resource, Some(crd)) => html! {
-            <Resource source={subject.clone()} crd={crd.file.clone()} editor={resource} {on_edit} />
+            <Resource source={subject.clone()} crd={crd.clone()} editor={resource} {last_sample} {on_edit} />
         },
         (Some(_), View::Project, Some(_)) => html! { <Project source={subject.clone()} {on_options} /> },
     };
+    // Without a CRD, the other views name the faulty files in place of their content.
+    let has_content = view == View::Rbac || output.is_some_and(|output| output.crd.is_some());
     html! {
         <section class="pane generated" aria-label="Generated" aria-busy={inquiry.is_pending.to_string()}>
             <div class="bar">
@@ -107,7 +115,7 @@ pub fn Generated(props: &GeneratedProps) -> Html {
                 />
                 if let Some((name, text)) = &file { { tools(view, name, text) } }
             </div>
-            if let Some(output) = latest.filter(|_| file.is_some()) { { caveat(output) } }
+            if let Some(output) = latest.filter(|_| has_content) { { caveat(view, &output.faulty, is_stale) } }
             { content }
             if let Some((_, text)) = file { <CodeView label={title} language={Language::Yaml} {text} /> }
         </section>
@@ -130,10 +138,17 @@ fn tools(view: View, name: &AttrValue, text: &AttrValue) -> Html {
     }
 }
 
-fn caveat(output: &Output) -> Html {
+/// `is_stale` says that the view shows what an earlier text gave.
+fn caveat(view: View, faulty: &[String], is_stale: bool) -> Html {
+    let state = match (view, is_stale) {
+        (View::Resource, true) => "This is checked against an earlier CRD",
+        (View::Resource, false) => "This is checked against an incomplete CRD",
+        (View::Crd | View::Rbac, true) => "This is not up to date",
+        _ => "This is incomplete",
+    };
     html! {
-        if !output.faulty.is_empty() {
-            <p class="caveat error">{ format!("This is not up to date until the errors in {} are mended.", output.faulty.join(", ")) }</p>
+        if !faulty.is_empty() {
+            <p class="caveat error">{ format!("{state} until the errors in {} are mended.", faulty.join(", ")) }</p>
         }
     }
 }

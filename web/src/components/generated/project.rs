@@ -5,8 +5,9 @@ use super::empty;
 use super::options::{Form, checkbox};
 use crate::checker::{Subject, use_answer};
 use crate::components::code_view::CodeView;
-use crate::components::controls::{Group, Picker};
+use crate::components::controls::{CopyButton, Group, Picker};
 use crate::components::counted;
+use crate::components::prose::prose;
 use crate::components::waiting::waiting;
 use crate::editor::Language;
 use crate::session::TYPING_PAUSE_MS;
@@ -23,7 +24,7 @@ pub(super) struct ProjectProps {
 pub(super) fn Project(ProjectProps { source, on_options }: &ProjectProps) -> Html {
     let inquiry = use_answer(source, Some(Task::Scaffold), TYPING_PAUSE_MS);
     let (shown, zip_failed) = (use_state(|| None::<String>), use_state(|| false));
-    let Scaffold { name, files, ownable } = match inquiry.answer.as_deref() {
+    let Scaffold { name, files, notes, ownable } = match inquiry.answer.as_deref() {
         Some(Answer::Scaffold(scaffold)) => scaffold,
         Some(Answer::Refused(why)) => return empty(why),
         _ => return waiting(&inquiry),
@@ -53,6 +54,7 @@ pub(super) fn Project(ProjectProps { source, on_options }: &ProjectProps) -> Htm
             }
         });
     };
+    let copied = text.clone();
     html! {
         <>
             <div class="about">
@@ -61,16 +63,20 @@ pub(super) fn Project(ProjectProps { source, on_options }: &ProjectProps) -> Htm
                     <button class="button primary" disabled={inquiry.is_pending} {onclick}>{ "Download zip" }</button>
                 </div>
                 if *zip_failed { <p class="caveat error" role="alert">{ "The zip writer could not be downloaded." }</p> }
+                for note in notes { <p role="note">{ prose(note) }</p> }
                 <details>
                     <summary>{ format!("It creates and owns: {owns}") }</summary>
                     <div class="checks">{ for ownable.iter().map(owned) }</div>
                 </details>
-                <Picker
-                    label="File"
-                    groups={vec![Group("", paths.clone())]}
-                    chosen={index}
-                    on_choose={move |index: usize| shown.set(Some(paths[index].clone()))}
-                />
+                <div class="note">
+                    <Picker
+                        label="File"
+                        groups={vec![Group("", paths.clone())]}
+                        chosen={index}
+                        on_choose={move |index: usize| shown.set(Some(paths[index].clone()))}
+                    />
+                    <CopyButton label="Copy file" text={Callback::from(move |()| copied.clone())} />
+                </div>
             </div>
             <CodeView label={path.clone()} language={Language::of_file(path)} text={text.clone()} />
         </>
