@@ -28,6 +28,29 @@ async function openWith(playground: Playground, title: string): Promise<Playgrou
   return source;
 }
 
+/** The files of the project's zip, by their paths within its folder. */
+async function project(playground: Playground): Promise<Map<string, string>> {
+  await playground.tab("Project").click();
+  const [, zip] = await playground.download("Download zip");
+  const entries = Object.entries(unzipSync(zip));
+  return new Map(entries.map(([path, bytes]) => [path.slice(path.indexOf("/") + 1), strFromU8(bytes)]));
+}
+
+/** Downloads the CRD, the role and the zip, and expects the zip to hold the other two. */
+async function expectZipAsShown(playground: Playground): Promise<Map<string, string>> {
+  await playground.tab("CRD").click();
+  const crd = await output(playground);
+  await playground.tab("RBAC").click();
+  const role = await output(playground, "RBAC");
+  const files = await project(playground);
+  const crds = [...files].filter(([path]) => path.startsWith("config/crd/bases/")).map(([, text]) => text);
+  expect(crds.join("")).toBe(crd);
+  expect(files.get("config/rbac/role.yaml")).toBe(role);
+  return files;
+}
+
+const APP_SPEC = 'type AppSpec struct {\n\tImage string `json:"image"`\n}\n';
+
 test("the CRD follows the Go types, and is copied and downloaded", async ({ page, playground }) => {
   await playground.open();
   await playground.tab("Build a CRD").click();
@@ -78,8 +101,9 @@ test("a mistake in Go is underlined in place, and the output says so", async ({ 
   const source = await openWith(playground, "From Go types");
   await source.paste(`// 你好 🚀\n${goExample("kind").replace("Evict string", "Evict Policy")}`);
   await expect(source.underlines).toHaveText(["Policy"]);
-  await expect(generated(playground)).toContainText("not up to date until the errors in types.go are mended");
+  await expect(generated(playground)).toContainText("incomplete until the errors in types.go are mended");
   await source.paste("type Broken struct {");
+  await expect(generated(playground)).toContainText("not up to date until the errors in types.go are mended");
   expect(await output(playground)).toContain("kind: Cache");
 });
 
@@ -146,4 +170,112 @@ test("a marker that gives a CRD which the server would refuse is underlined", as
   await source.paste(goExample("kind").replace("default=Oldest", "default=Nope"));
   await expect(source.problems).toContainText(["invalid-default"]);
   await expect(source.underlines).toHaveText(["Nope"]);
+});
+
+test("the zip of a lone spec has the CRD that is shown, with its markers", async ({ playground }) => {
+  const source = await openWith(playground, "From a Spec struct alone");
+  const column = "// +kubebuilder:printcolumn:name=Image,type=string,JSONPath=`.spec.image`\n";
+  await source.paste(`// +kubebuilder:resource:scope=Cluster\n${column}${APP_SPEC}`);
+  const files = await expectZipAsShown(playground);
+  expect(files.get("config/crd/bases/example.com_apps.yaml")).toMatch(/scope: Cluster.*jsonPath: \.spec\.image/s);
+});
+
+test("the zip follows the options, which are named while they are on", async ({ page, playground }) => {
+  const source = await openWith(playground, "A CRD too large to apply");
+  await playground.button("Drop descriptions").click();
+  await source.paste(goExample("too-large").replace("\n}", '\n\tRatio float64 `json:"ratio"`\n}'));
+  await page.getByText("Options: no descriptions").click();
+  await page.getByRole("checkbox", { name: "Allow floats" }).check();
+  await source.expectAllClear();
+  const files = await expectZipAsShown(playground);
+  expect(files.get("Makefile")).toContain("crd:maxDescLen=0,allowDangerousTypes=true");
+});
+
+test("a plain struct, a renamed kind and two specs each give the zip that is shown", async ({ page, playground }) => {
+  const source = await openWith(playground, "From a Spec struct alone");
+  await source.paste(APP_SPEC.replace("AppSpec", "Config"));
+  expect((await expectZipAsShown(playground)).has("internal/controller/config_controller.go")).toBe(true);
+
+  await source.paste(goExample("fragment") + APP_SPEC);
+  await playground.tab("CRD").click();
+  await page.getByRole("textbox", { name: "Kind" }).fill("Zone");
+  await source.settled();
+  expect((await expectZipAsShown(playground)).has("internal/controller/zone_controller.go")).toBe(true);
+  await expect(generated(playground).getByRole("note")).toContainText("The controller is for Zone");
+});
+
+test("the zip's role has the user's markers, and their controller is not lost", async ({ page, playground }) => {
+  await playground.open();
+  await playground.openFiles({ "types.go": goExample("kind"), "controller.go": goExample("error-swallowed") });
+  await playground.at("Go source").settled();
+  const files = await expectZipAsShown(playground);
+  expect(files.get("config/rbac/role.yaml")).toMatch(/- secrets.*- caches/s);
+  expect(files.get("not-built.go.txt")).toContain("password := &corev1.Secret");
+  await expect(generated(playground).getByRole("note")).toContainText("does not build CacheReconciler.Reconcile");
+
+  await playground.tab("RBAC").click();
+  await page.getByRole("checkbox", { name: "Only what my markers ask for" }).check();
+  expect(await output(playground, "RBAC")).not.toContain("caches");
+});
+
+test("a file of the project is copied", async ({ page, playground }) => {
+  await openWith(playground, "From Go types");
+  const files = await project(playground);
+  await page.getByRole("combobox", { name: "File" }).selectOption({ label: "Makefile" });
+  await playground.button("Copy file").click();
+  await expect.poll(() => playground.clipboard()).toBe(files.get("Makefile"));
+});
+
+test("a group typed for Go types leaves a later sample's own group alone", async ({ page, playground }) => {
+  const source = await openWith(playground, "From a Spec struct alone");
+  await page.getByRole("textbox", { name: "Group" }).fill("web.example.org");
+  await pasteInto(source.editor, example("sample"));
+  await playground.at("Sample").expectAllClear();
+  expect(await output(playground)).toContain("name: backups.shop.example.com");
+});
+
+test("a resource says so while it is checked against an earlier CRD", async ({ playground }) => {
+  const source = await openWith(playground, "From Go types");
+  await playground.tab("Try a resource").click();
+  await expect(playground.at("Custom resource").editor).toContainText("kind: Cache");
+  await source.paste("type Broken struct {");
+  await expect(generated(playground)).toContainText("an earlier CRD until the errors in types.go are mended");
+  await source.paste(goExample("kind"));
+  await expect(generated(playground)).not.toContainText("an earlier CRD");
+});
+
+test("the sample follows a rename, and an edited resource is kept with a note", async ({ page, playground }) => {
+  await openWith(playground, "From a Spec struct alone");
+  const resource = playground.at("Custom resource");
+  const rename = async (kind: string): Promise<void> => {
+    await playground.tab("CRD").click();
+    await page.getByRole("textbox", { name: "Kind" }).fill(kind);
+    await playground.tab("Try a resource").click();
+  };
+  await playground.tab("Try a resource").click();
+  await expect(resource.editor).toContainText("kind: Website");
+  await rename("Shop");
+  await expect(resource.editor).toContainText("kind: Shop");
+
+  const mine = "apiVersion: example.com/v1\nkind: Shop\nmetadata: {name: mine}\nspec: {image: a}\n";
+  await resource.paste(mine);
+  await rename("Store");
+  await expect(generated(playground)).toContainText("Not checked against the CRD, which is for kind: Store");
+  await resource.expectText(mine);
+  await expect(generated(playground)).toHaveAttribute("aria-busy", "false");
+  await playground.button("New sample").click();
+  await expect(resource.editor).toContainText("kind: Store");
+});
+
+test("a broken marker in another tab is named in every view", async ({ playground }) => {
+  await playground.open();
+  await playground.openFiles({
+    "types.go": goExample("kind"),
+    "rbac.go": "package v1\n\n// +kubebuilder:rbac:groups=apps,resources=deployments\n",
+  });
+  await playground.tabs.filter({ hasText: "types.go" }).click();
+  for (const view of ["CRD", "RBAC", "Project"]) {
+    await playground.tab(view).click();
+    await expect(generated(playground)).toContainText("This is incomplete until the errors in rbac.go are mended");
+  }
 });
