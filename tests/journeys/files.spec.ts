@@ -145,3 +145,12 @@ test("every tab with a problem shows it, until it is mended", async ({ playgroun
   await playground.tab("a.yaml").click();
   await expect(playground.tab("b.yaml")).toHaveAccessibleDescription("");
 });
+
+test("a broken marker in another Go tab is not hidden by the all-clear", async ({ playground }) => {
+  await playground.openFiles({
+    "types.go": 'package v1\n\ntype ASpec struct {\n\tSize int32 `json:"size"`\n}\n',
+    "roles.go": "package v1\n\n// +kubebuilder:rbac:groups=apps,resorces=deployments,verbs=get\n",
+  });
+  await expect(playground.tab("roles.go")).toHaveAccessibleDescription("Has errors");
+  await expect(playground.at("Go source").status).toContainText("roles.go has errors");
+});

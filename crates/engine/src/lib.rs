@@ -24,7 +24,7 @@ pub use secrets::go_without_secrets;
 #[cfg(feature = "full")]
 pub use {
     custom::{Crds, UnreadableCrd},
-    generate::{Generated, GeneratedDocument, generate_roles},
+    generate::{Generated, GeneratedDocument, generate_project_roles, generate_roles},
     go::{go_rules, is_go},
     manifix_crdgen::{Assumption, Options as CrdOptions, SourceFile},
     manifix_custom::APPLY_LIMIT,

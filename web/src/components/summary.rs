@@ -1,5 +1,6 @@
 use std::rc::Rc;
 
+use manifix_diagnostic::Severity;
 use manifix_protocol::{Findings, Role};
 use yew::prelude::*;
 
@@ -31,6 +32,8 @@ pub fn Summary(SummaryProps { report }: &SummaryProps) -> Html {
         headline("info", &counts, &format!("No errors in what could be checked for Kubernetes {version}."))
     } else if warnings > 0 {
         headline("warning", &counts, &format!("No errors for Kubernetes {version}."))
+    } else if let Some((name, _)) = report.findings.elsewhere.iter().find(|(_, gravest)| *gravest == Severity::Error) {
+        headline("warning", "No problems in this tab", &format!("The output is not ready: {name} has errors."))
     } else {
         headline("clear", "No problems found", &format!("Checked against Kubernetes {version}."))
     }
