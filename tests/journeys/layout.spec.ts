@@ -24,6 +24,6 @@ test("the playground and the manual link to each other", async ({ context, page,
     context.waitForEvent("page"),
     page.getByRole("link", { name: "Manual" }).click(),
   ]);
-  await manual.getByRole("link", { name: "Open the playground" }).click();
+  await manual.getByRole("link", { name: "Playground", exact: true }).click();
   await expect(playground.in(manual).status).toContainText("1 error");
 });

@@ -14,6 +14,7 @@ const LOOKS: Record<Row["fate"], [string, string]> = {
   added: ["cm-changedLine", "+"],
   remark: ["cm-remarkLine", " "],
 };
+const struck = Decoration.mark({ tagName: "del" });
 const changedWord = Decoration.mark({ class: "cm-changedText" });
 
 /** The words that differ wherever removed rows are followed by added ones. */
@@ -32,9 +33,12 @@ function changedWords(rows: Row[], doc: Text): Range<Decoration>[] {
 
 export function diffView(rows: Row[]): { doc: Text; extension: Extension } {
   const doc = Text.of(rows.map(({ text }: Row) => text));
-  const marks = rows.flatMap(({ fate }: Row, index: number) =>
-    fate === "same" ? [] : [Decoration.line({ class: LOOKS[fate][0] }).range(doc.line(index + 1).from)],
-  );
+  const marks = rows.flatMap(({ fate }: Row, index: number) => {
+    if (fate === "same") return [];
+    const { from, to } = doc.line(index + 1);
+    const line = Decoration.line({ class: LOOKS[fate][0] }).range(from);
+    return fate === "removed" && from < to ? [line, struck.range(from, to)] : [line];
+  });
   const formatNumber = (line: number): string => {
     const row = rows[line - 1];
     // CodeMirror measures the gutter by a line past the end.
