@@ -217,7 +217,8 @@ func NeedsThatMethod(c *Cache) { c.NeedsUnpasted() }
 fn the_files_of_a_package_become_one_without_changing_their_meaning() {
     let doc = "// +groupName=shop.example.com\n// +kubebuilder:validation:Optional\npackage v1\n";
     let spec = "package v1\n\nimport v1 \"k8s.io/api/core/v1\"\n\n\
-        type AppSpec struct {\n\tEnv []v1.EnvVar `json:\"env\"`\n\tWhen When `json:\"when\"`\n\tPull Pull `json:\"pull\"`\n}\n";
+        type AppSpec struct {\n\tEnv []v1.EnvVar `json:\"env\"`\n\tWhen When `json:\"when\"`\n\
+        \tPull Pull `json:\"pull\"`\n}\n";
     let when = "package v1\n\nimport v1 \"k8s.io/apimachinery/pkg/apis/meta/v1\"\n\n\
         type When struct {\n\tAt v1.Time `json:\"at\"`\n}\n";
     let fragment = "type Pull struct {\n\tPolicy v1.PullPolicy `json:\"policy\"`\n}\n";
@@ -251,7 +252,8 @@ fn a_project_with_two_versions_draws_no_warning() {
 
 #[test]
 fn a_project_that_would_have_another_crd_is_refused() {
-    let types = "package v1\n\nimport \"example.com/mine/shared\"\n\ntype AppSpec struct {\n\tSize shared.Size `json:\"size\"`\n}\n";
+    let types = "package v1\n\nimport \"example.com/mine/shared\"\n\n\
+        type AppSpec struct {\n\tSize shared.Size `json:\"size\"`\n}\n";
     let sources = [
         SourceFile::new("api/v1/types.go", types),
         SourceFile::new("shared/size.go", "package shared\n\ntype Size int32\n"),
@@ -272,4 +274,13 @@ fn a_file_is_faulty_whatever_sort_of_error_it_has() {
     let engine = engine();
     let faulty = engine.faulty_files(&sources, &engine.generate_crds(&sources, &CrdOptions::default(), None));
     assert_eq!(Vec::from_iter(faulty.iter().map(|file| &file.path)), ["tab1.go", "tab2.go", "tab4.go"]);
+}
+
+#[test]
+fn a_whole_operator_gives_its_own_crd_and_role_again() {
+    let first = download("whole-first", &tabs(&[KIND, CONTROLLER]), json!({}));
+    let sources = Vec::from_iter(first.files.into_iter().filter(|file| file.path.ends_with(".go")));
+    let second = download("whole-second", &sources, json!({}));
+    assert_eq!((&second.crds, &second.role), (&first.crds, &first.role));
+    assert!(second.notes.contains("`CacheReconciler`") && !second.notes.contains("SchemeBuilder"), "{}", second.notes);
 }

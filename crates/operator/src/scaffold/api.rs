@@ -81,7 +81,8 @@ impl<'a> Api<'a> {
         match (file.types().find(|it| it.name() == kind), declared(format!("{kind}Spec"))) {
             (Some(whole), _) if is_kind(whole) => Ok(file.text().to_owned()),
             (Some(_), _) => refuse(format!(
-                "To be a kind, `{kind}` has to embed `TypeMeta` and `ObjectMeta`. If it is the spec, call it `{kind}Spec`."
+                "To be a kind, `{kind}` has to embed `TypeMeta` and `ObjectMeta`. If it is the spec, \
+                 call it `{kind}Spec`."
             )),
             (None, Some(type_name)) => {
                 let form = Form::Spec { status: declared(format!("{kind}Status")) };

@@ -122,7 +122,7 @@ fn note_on(set_aside: &[SetAside]) -> Option<String> {
     let titles = list(set_aside.iter().map(|it| it.title.as_str()), "and");
     (!set_aside.is_empty()).then(|| {
         format!(
-            "The project has a controller of its own, and does not build {titles}. That code is in \
+            "The project writes its own controller and conversions, and does not build {titles}. That code is in \
              `{SET_ASIDE_PATH}`, for you to move in."
         )
     })

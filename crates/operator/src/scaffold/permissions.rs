@@ -46,6 +46,7 @@ pub(super) fn controller_markers(
 /// Binds the manager to each role that a marker's `namespace` or `roleName` adds. `name` starts the project's names.
 pub(super) fn further_bindings(roles: &[Value], name: &str) -> Vec<Value> {
     let is_usual = |role: &Value| role["kind"] == "ClusterRole" && role["metadata"]["name"] == DEFAULT_ROLE_NAME;
+    let namespace = format!("{name}-system");
     let binding = |role: &Value| {
         let (kind, role_name) = (role["kind"].as_str()?, role["metadata"]["name"].as_str()?);
         let mut metadata = role["metadata"].clone();
@@ -55,7 +56,7 @@ pub(super) fn further_bindings(roles: &[Value], name: &str) -> Vec<Value> {
             "kind": format!("{kind}Binding"),
             "metadata": metadata,
             "roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": kind, "name": role_name},
-            "subjects": [{"kind": "ServiceAccount", "name": "controller-manager", "namespace": format!("{name}-system")}],
+            "subjects": [{"kind": "ServiceAccount", "name": "controller-manager", "namespace": namespace}],
         }))
     };
     roles.iter().filter(|role| !is_usual(role)).filter_map(binding).collect()

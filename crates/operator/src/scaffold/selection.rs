@@ -51,7 +51,10 @@ pub(super) fn select(files: &[&File], roots: &[&str]) -> Result<Selection, Scaff
 }
 
 fn missing_package(alias: &str) -> ScaffoldError {
-    ScaffoldError::Project(format!("The types use the package {}, but import nothing by that name.", code(alias)))
+    ScaffoldError::Project(format!(
+        "The project cannot find the package {}. Import it by that name, or declare its types beside the kind.",
+        code(alias)
+    ))
 }
 
 /// Indexes into [`Package::all`].
