@@ -52,6 +52,16 @@ command_journeys() {
   playwright test --config tests --project=journeys "$@"
 }
 
+## firefox [ARGS]: Run the main journeys in Firefox
+command_firefox() {
+  FIREFOX=${FIREFOX:-$(type -P firefox-esr firefox | head -n 1 || true)}
+  [[ $FIREFOX ]] || missing Firefox "On Debian: apt-get install firefox-esr. Or set FIREFOX to its path."
+  export FIREFOX
+  build_site
+  step "Running the main journeys in Firefox"
+  playwright test --config tests --project=firefox "$@"
+}
+
 ## bridge: Bundle the TypeScript bridge to CodeMirror for the wasm tests
 command_bridge() {
   need_node_modules

@@ -71,7 +71,11 @@ need_wasm_tools() {
     need_crate wasm-opt wasm-opt 0.116.1 --locked
   fi
   # The program has to be of the very version of the library that it post-processes.
-  need_crate wasm-bindgen wasm-bindgen-cli "$(awk -F '"' '/^name = "wasm-bindgen"$/ { getline; print $2 }' Cargo.lock)"
+  local version crate levels=(--config 'profile.release.package."*".opt-level=0')
+  version=$(awk -F '"' '/^name = "wasm-bindgen"$/ { getline; print $2 }' Cargo.lock)
+  # Most of what it depends on is the web server of its test runner. Only these crates work on the wasm.
+  for crate in wasm-bindgen-cli-support walrus wasmparser; do levels+=(--config "profile.release.package.$crate.opt-level=1"); done
+  need_crate wasm-bindgen wasm-bindgen-cli "$version" "${levels[@]}"
 }
 
 need_node_modules() {

@@ -18,6 +18,22 @@ export default defineConfig({
   },
   projects: [
     { name: "journeys", testDir: "journeys" },
+    {
+      name: "firefox",
+      testDir: "journeys",
+      // The others need Chromium's own means to drop files, to set a quota or to reach into a worker.
+      testMatch: /\/(checking|fixing|drafts|sharing|secrets)\.spec\.ts$/,
+      use: {
+        browserName: "firefox",
+        // Firefox as it is released, through WebDriver BiDi. Playwright 1.65 needs a command that Firefox 153 lacks.
+        channel: "moz-firefox",
+        launchOptions: {
+          executablePath: process.env.FIREFOX,
+          firefoxUserPrefs: { "dom.events.testing.asyncClipboard": true },
+        },
+        permissions: [],
+      },
+    },
     { name: "packaging", testDir: "packaging", testMatch: "*.spec.ts" },
     { name: "benchmark", testMatch: "benchmark.ts", timeout: 600_000 },
     {

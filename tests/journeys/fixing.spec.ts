@@ -67,15 +67,15 @@ for (const [place, selector] of Object.entries({
   });
 }
 
-test("a listed fix is not applied once the text has changed", async ({ page, playground }) => {
+test("a listed fix that the text has outrun is worked out again", async ({ page, playground }) => {
   // With the clock stopped, the list stays about the older text.
   await page.clock.install({ time: 0 });
   await page.clock.pauseAt(60_000);
   await playground.editor.press("#");
   await playground.problems.getByRole("button", { name: /^Fix/ }).click();
-  await page.clock.resume();
-  await playground.settled();
   await playground.expectText(`#${OPENING}`);
+  await page.clock.resume();
+  await playground.expectText(`#${OPENING_MENDED}`);
 });
 
 test("the best guess is a diff, to refuse or to accept", async ({ page, playground }) => {
@@ -90,7 +90,7 @@ test("the best guess is a diff, to refuse or to accept", async ({ page, playgrou
     (): Promise<void> => dialog.press("Escape"),
   ]) {
     await playground.button("Review best guess").click();
-    await expect(dialog.locator("del")).toContainText(["imagePullPolicy"]);
+    await expect(dialog).toContainText("imagePullPolicy (1 line) moves from here");
     await refuse();
     await expect(page.locator("dialog")).toHaveCount(0);
     await playground.expectText(text);
@@ -155,11 +155,13 @@ test("a fix that is chosen just after a keystroke is applied", async ({ page, pl
   await page.keyboard.press("ControlOrMeta+.");
   await playground.dialog.getByRole("button", { name: /^Fix/ }).click();
   await playground.expectText(`${OPENING_MENDED}#`);
+});
 
-  await playground.paste(OPENING);
-  await page.keyboard.type("#");
-  await playground.problems.getByRole("button", { name: /^Fix/ }).dispatchEvent("click");
-  await playground.expectText(`${OPENING_MENDED}#`);
+test("the preview strikes out a line that is replaced", async ({ playground }) => {
+  await playground.paste(TWO_SLIPS);
+  await playground.button("Preview").first().click();
+  await expect(playground.dialog.locator(".cm-deletedLine")).toHaveText("imgae: a");
+  await expect(playground.dialog.locator(".cm-changedLine")).toHaveText("image: a");
 });
 
 test("the preview shows a move as a move", async ({ playground }) => {

@@ -5,6 +5,7 @@ for (const [width, height] of [
   [667, 375],
   [390, 844],
   [900, 700],
+  [1100, 700],
 ] as const) {
   test(`at ${String(width)}×${String(height)} a fix is in view, and the examples can be read`, async ({
     page,

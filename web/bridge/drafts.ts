@@ -27,7 +27,7 @@ function database(): Promise<IDBDatabase> {
     };
     request.onerror = (): void => {
       forget();
-      reject(request.error);
+      reject(request.error ?? new Error("The database did not open."));
     };
   }));
 }
@@ -46,7 +46,7 @@ async function transact<Result>(
       resolve(request.result);
     };
     transaction.onabort = (): void => {
-      reject(transaction.error);
+      reject(transaction.error ?? new Error("The transaction was aborted."));
     };
   });
 }

@@ -212,8 +212,8 @@ export class Editor {
   }
 
   /**
-   * Changes only what differs from `text`, so that the cursor and the scroll position stay with their lines. If no
-   * change is in view, it brings the first one there.
+   * Changes only what differs from `text`, so that the cursor and the scroll position stay with their lines. If neither
+   * a change nor a cursor that the user has placed is in view, it scrolls to the first change.
    */
   rewrite(edits: number, text: string): boolean {
     if (edits !== this.edits()) return false;
@@ -223,9 +223,9 @@ export class Editor {
       to: toA,
       insert: text.slice(fromB, toB),
     }));
-    const unseen = changes.some(({ from }) => this.#isInView(from)) ? undefined : changes[0];
-    this.#step({ changes });
-    if (unseen) this.select(this.edits(), unseen.from, unseen.from);
+    const landmarks = [...changes.map(({ from }) => from), ...(this.cursor() > 0 ? [this.cursor()] : [])];
+    const isLost = !landmarks.some((position: number) => this.#isInView(position));
+    this.#step({ changes, effects: isLost ? EditorView.scrollIntoView(landmarks[0] ?? 0, { y: "center" }) : [] });
     return true;
   }
 

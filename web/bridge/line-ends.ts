@@ -40,6 +40,8 @@ export function withLineEnds(state: EditorState): string {
   const text = state.doc.toString();
   if (usual === "\n" && odd.size === 0) return text;
   const oddAt = new Map<number, string>();
-  for (const cursor = odd.iter(); cursor.value; cursor.next()) oddAt.set(cursor.from, cursor.value.text);
+  odd.between(0, text.length, (from: number, _: number, end: OddEnd) => {
+    oddAt.set(from, end.text);
+  });
   return text.replace(/\n/g, (_: string, offset: number) => oddAt.get(offset) ?? usual);
 }

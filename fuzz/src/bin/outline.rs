@@ -11,6 +11,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             assert!(ranges.iter().flatten().all(|range| text.get(range.start..range.end).is_some()));
             assistant.breadcrumb(text, at);
         }
-        assistant.locate(text, text);
+        assistant.locate(text, text, &[]);
     });
 });
