@@ -30,8 +30,10 @@ pub(super) struct Shelved {
 impl Playground {
     pub(super) fn save_soon(&mut self) {
         let send = self.send.clone();
-        let pause_ms = if self.workspace.length() < SMALL_BYTES { 0 } else { SAVE_PAUSE_MS };
-        self.unsaved = Some(Timeout::new(pause_ms, move || send.emit(Message::Save)));
+        self.unsaved = Some(Timeout::new(SAVE_PAUSE_MS, move || send.emit(Message::Save)));
+        if self.workspace.length() < SMALL_BYTES {
+            self.save();
+        }
     }
 
     pub(super) fn save(&mut self) {

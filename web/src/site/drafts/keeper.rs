@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 
 use futures::channel::mpsc::UnboundedReceiver;
+use futures::future::OptionFuture;
 use futures::{FutureExt, StreamExt};
 use yew::Callback;
+use yew::platform::spawn_local;
 
 use super::bookmark::Bookmark;
 use super::{News, NotSaved, START_ID, store};
@@ -39,8 +41,14 @@ pub(super) async fn keep(checker: Checker, mut orders: UnboundedReceiver<Order>,
         match (waiting.pop_front(), waiting.front()) {
             // Typing may be quicker than saving.
             (Some(Order::Save(_, place, _)), Some(Order::Save(_, next, _))) if place == *next => {}
-            (Some(Order::Save(number, place, snapshot)), _) => {
-                on_news.emit(News::Saved(number, save(&mut screen, place, *snapshot).await));
+            (Some(Order::Save(number, place, mut snapshot)), _) => {
+                let Ok(held_secret) = screen.remove_secrets(&mut snapshot).await else {
+                    on_news.emit(News::Saved(number, Err(NotSaved::Unseen)));
+                    continue;
+                };
+                // The next keystroke does not wait for the disk, because the page may close before that answers.
+                let (writing, on_news) = (put(place, &snapshot), on_news.clone());
+                spawn_local(async move { on_news.emit(News::Saved(number, writing.await.map(|()| held_secret))) });
             }
             (Some(Order::Remove(id)), _) => store::remove(&id).await,
             (Some(Order::List), _) => on_news.emit(News::Listed(store::list().await)),
@@ -49,20 +57,13 @@ pub(super) async fn keep(checker: Checker, mut orders: UnboundedReceiver<Order>,
     }
 }
 
-/// Tells whether a Secret was left out.
-async fn save(screen: &mut Screen, place: Place, mut snapshot: Snapshot) -> Result<bool, NotSaved> {
-    let held_secret = screen.remove_secrets(&mut snapshot).await.map_err(|_| NotSaved::Unseen)?;
-    match place {
-        Place::Draft(id) => {
-            // First, because the page may close before it hears that the draft was written.
-            Bookmark::Draft { id: id.clone(), is_own: true }.write();
-            store::write(&id, &snapshot).await?;
-        }
-        Place::Window => Bookmark::Shown(snapshot.to_json()).write(),
-        Place::Start => {
-            Bookmark::Shown(snapshot.to_json()).write();
-            store::write(START_ID, &snapshot).await?;
-        }
-    }
-    Ok(held_secret)
+/// Starts at once. `snapshot` must hold no Secrets.
+fn put(place: Place, snapshot: &Snapshot) -> impl Future<Output = Result<(), NotSaved>> + use<> {
+    let (bookmark, id) = match &place {
+        Place::Draft(id) => (Bookmark::Draft { id: id.clone(), is_own: true }, Some(id.as_str())),
+        Place::Window => (Bookmark::Shown(snapshot.to_json()), None),
+        Place::Start => (Bookmark::Shown(snapshot.to_json()), Some(START_ID)),
+    };
+    bookmark.write();
+    OptionFuture::from(id.map(|id| store::write(id, snapshot))).map(|outcome| outcome.unwrap_or(Ok(())))
 }

@@ -159,7 +159,7 @@ impl Drafts {
 
     pub(super) fn hear(&mut self, news: News) {
         match news {
-            News::Saved(number, Ok(_)) => self.done = number,
+            News::Saved(number, Ok(_)) => self.done = self.done.max(number),
             News::Saved(_, Err(_)) => {}
             News::Listed(entries) => self.entries = entries,
         }

@@ -51,12 +51,16 @@ pub(super) async fn read(id: &str) -> Option<String> {
     read_draft(id).await.ok()?.as_string()
 }
 
-pub(super) async fn write(id: &str, snapshot: &Snapshot) -> Result<(), NotSaved> {
+/// It starts at once, and whatever is asked of the store later comes after it.
+pub(super) fn write(id: &str, snapshot: &Snapshot) -> impl Future<Output = Result<(), NotSaved>> + use<> {
     let entry = Entry { id: id.to_owned(), saved_at: Date::now(), title: snapshot.title().to_owned() };
-    write_draft(to_js(&entry), &snapshot.to_json()).await.map(drop).map_err(|error| {
-        let is_full = Reflect::get(&error, &"name".into()).is_ok_and(|name| name == "QuotaExceededError");
-        if is_full { NotSaved::Full } else { NotSaved::Blocked }
-    })
+    let writing = write_draft(to_js(&entry), &snapshot.to_json());
+    async move {
+        writing.await.map(drop).map_err(|error| {
+            let is_full = Reflect::get(&error, &"name".into()).is_ok_and(|name| name == "QuotaExceededError");
+            if is_full { NotSaved::Full } else { NotSaved::Blocked }
+        })
+    }
 }
 
 pub(super) async fn remove(id: &str) {
