@@ -149,4 +149,6 @@ fn go_keeps_its_code_and_loses_a_manifest_of_a_secret() {
     assert_eq!(go_without_secrets(code), None);
     let kept = go_without_secrets(&format!("{code}const login = `{SECRET}`\n")).unwrap();
     assert!(kept.starts_with(code) && !kept.contains("hunter2"), "{kept}");
+    let kept = go_without_secrets(&format!("// {}\n{code}", SECRET.replace('\n', "\n// "))).unwrap();
+    assert!(kept.ends_with(&format!("\n{code}")) && !kept.contains("hunter2"), "{kept}");
 }

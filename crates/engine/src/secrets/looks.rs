@@ -14,11 +14,11 @@ pub(super) struct Looks<'a> {
     kinds: Vec<&'a str>,
     /// Whether it has `apiVersion` or `kind`.
     has_header: bool,
-    has_field: bool,
     has_data: bool,
     has_string_data: bool,
-    /// Whether it has a field that no Secret has.
-    has_foreign_field: bool,
+    fields: usize,
+    /// How many of them no Secret has.
+    foreign_fields: usize,
     /// Whether a Secret is spelled out somewhere in it, where no tree tells its bounds.
     encloses_secret: bool,
 }
@@ -58,9 +58,9 @@ impl<'a> Looks<'a> {
         } else if is_near(key, "data") {
             self.has_data = true;
         } else {
-            self.has_foreign_field |= !["metadata", "type", "immutable"].contains(&key);
+            self.foreign_fields += usize::from(!["metadata", "type", "immutable"].contains(&key));
         }
-        self.has_field = true;
+        self.fields += 1;
         self.has_header |= is_near(key, "apiVersion") || is_kind_key(key);
     }
 
@@ -80,7 +80,7 @@ impl<'a> Looks<'a> {
 
     /// A Helm values file is not one, though it may have a `data` of its own.
     fn is_object(&self) -> bool {
-        self.has_header || (self.has_field && !self.has_foreign_field)
+        self.has_header || self.fields > 2 * self.foreign_fields
     }
 
     pub(super) fn lacks_kind(&self) -> bool {

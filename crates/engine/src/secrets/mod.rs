@@ -82,11 +82,27 @@ impl Engine {
 pub fn go_without_secrets(text: &str) -> Option<String> {
     let mut edits = Vec::new();
     let mut start = 0;
-    for piece in text.split('`') {
-        edits.extend(looks::secret_lines(piece).map(|span| Edit { span: span.shifted(start), text: STAND_IN.into() }));
-        start += piece.len() + 1;
+    for piece in go_pieces(text) {
+        let secret = looks::secret_lines(piece.trim_end_matches(['`', '\n']));
+        edits.extend(secret.map(|span| Edit { span: span.shifted(start), text: STAND_IN.into() }));
+        start += piece.len();
     }
     redacted(text, edits)
+}
+
+/// Cuts after each backtick and after each run of comment lines, so that no code goes with a Secret before it.
+fn go_pieces(text: &str) -> Vec<&str> {
+    let is_comment = |line: &str| line.trim_start().starts_with("//");
+    let (mut pieces, mut start, mut end) = (Vec::new(), 0, 0);
+    let mut lines = text.split_inclusive('\n').peekable();
+    while let Some(line) = lines.next() {
+        end += line.len();
+        if lines.peek().is_none_or(|next| is_comment(line) && !is_comment(next)) {
+            pieces.extend(text[start..end].split_inclusive('`'));
+            start = end;
+        }
+    }
+    pieces
 }
 
 /// The Secrets below `root`: whole objects, and strings that spell one out.
