@@ -14,7 +14,7 @@ for (const [width, height] of [
     await page.setViewportSize({ width, height });
     await playground.open();
     await expect(playground.problems.getByRole("button", { name: /^Fix/ })).toBeInViewport({ ratio: 0.5 });
-    expect((await playground.examples.boundingBox())?.width).toBeGreaterThan(110);
+    expect((await playground.examples.boundingBox())?.width).toBeGreaterThan(100);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
   });
 }

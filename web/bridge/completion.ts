@@ -4,10 +4,11 @@ import {
   type CompletionResult,
   acceptCompletion,
   autocompletion,
+  hasNextSnippetField,
   snippetCompletion,
 } from "@codemirror/autocomplete";
-import { EditorState, type Extension, Prec } from "@codemirror/state";
-import { drawSelection, keymap } from "@codemirror/view";
+import { EditorState, type Extension, Prec, type Transaction } from "@codemirror/state";
+import { keymap } from "@codemirror/view";
 
 import { fieldCard } from "./field-card";
 import { type Stretch, ask } from "./host";
@@ -52,8 +53,11 @@ async function complete(context: CompletionContext): Promise<CompletionResult | 
 
 export const extension: Extension = [
   autocompletion({ override: [complete], icons: false }),
-  // A name in a skeleton is typed in all its places at once, and a browser draws only one cursor.
+  // A name in a skeleton is typed in all its places at once. Anywhere else, a second cursor would not be seen.
   EditorState.allowMultipleSelections.of(true),
-  drawSelection(),
+  EditorState.transactionFilter.of((change: Transaction) => {
+    const isUnseen = change.newSelection.ranges.length > 1 && !hasNextSnippetField(change.state);
+    return isUnseen ? [change, { selection: change.newSelection.asSingle(), sequential: true }] : change;
+  }),
   Prec.highest(keymap.of([{ key: "Tab", run: acceptCompletion }])),
 ];

@@ -1,5 +1,5 @@
 // Shows the rows of changes.ts in a viewer.
-import { presentableDiff } from "@codemirror/merge";
+import { diff } from "@codemirror/merge";
 import { type Extension, type Range, Text } from "@codemirror/state";
 import { Decoration, EditorView, lineNumbers } from "@codemirror/view";
 
@@ -15,18 +15,18 @@ const LOOKS: Record<Row["fate"], [string, string]> = {
   remark: ["cm-remarkLine", " "],
 };
 const struck = Decoration.mark({ tagName: "del" });
-const changedWord = Decoration.mark({ class: "cm-changedText" });
+const changedPart = Decoration.mark({ class: "cm-changedText" });
 
-/** The words that differ wherever removed rows are followed by added ones. */
-function changedWords(rows: Row[], doc: Text): Range<Decoration>[] {
+/** What differs wherever removed rows are followed by added ones. */
+function changedParts(rows: Row[], doc: Text): Range<Decoration>[] {
   const signs = rows.map(({ fate }: Row) => LOOKS[fate][1]).join("");
   return [...signs.matchAll(/(−+)(\+*)/g)].flatMap(({ index, 0: all, 1: removed = "" }: RegExpExecArray) => {
     if (all === removed) return [];
     const [start, middle] = [doc.line(index + 1).from, doc.line(index + removed.length + 1).from];
     const [old, fresh] = [doc.sliceString(start, middle - 1), doc.sliceString(middle, doc.line(index + all.length).to)];
-    return presentableDiff(old, fresh, DIFF_LIMITS).flatMap(({ fromA, toA, fromB, toB }) => [
-      ...(fromA < toA ? [changedWord.range(start + fromA, start + toA)] : []),
-      ...(fromB < toB ? [changedWord.range(middle + fromB, middle + toB)] : []),
+    return diff(old, fresh, DIFF_LIMITS).flatMap(({ fromA, toA, fromB, toB }) => [
+      ...(fromA < toA ? [changedPart.range(start + fromA, start + toA)] : []),
+      ...(fromB < toB ? [changedPart.range(middle + fromB, middle + toB)] : []),
     ]);
   });
 }
@@ -44,6 +44,6 @@ export function diffView(rows: Row[]): { doc: Text; extension: Extension } {
     // CodeMirror measures the gutter by a line past the end.
     return row ? `${String(row.number ?? "")}\u00a0${LOOKS[row.fate][1].replace(" ", "\u00a0")}` : `${String(line)}00`;
   };
-  const decorations = Decoration.set([...marks, ...changedWords(rows, doc)], true);
+  const decorations = Decoration.set([...marks, ...changedParts(rows, doc)], true);
   return { doc, extension: [lineNumbers({ formatNumber }), EditorView.decorations.of(decorations)] };
 }
