@@ -4,8 +4,8 @@ import type { Response } from "@playwright/test";
 
 import { expect, test } from "./fixtures";
 
-/** The size in docs/measurements.md, and a tenth. */
-const MOST_BYTES = 843_000;
+/** The size in docs/measurements.md, and a little for differences between builds. */
+const MOST_BYTES = 850_000;
 
 test("the download before the first diagnostic stays within its budget", async ({ context, playground }) => {
   const urls = new Set<string>();

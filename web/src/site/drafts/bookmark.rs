@@ -7,44 +7,34 @@ use web_sys::Storage;
 const DRAFT_ID: &str = "manifix.draft-id";
 /// Set only between two pages of one window. A duplicated tab inherits the id without it, and so does not take over.
 const HANDED_OVER: &str = "manifix.draft-handed-over";
-/// What a window shows that has no draft of its own, as JSON.
+/// What the window shows, as JSON. It is written at once, whereas a reload may cut the writing of a draft short.
 const SHOWN: &str = "manifix.draft";
 
-pub(super) enum Bookmark {
-    Draft {
-        id: String,
-        is_own: bool,
-    },
-    Shown(String),
-    /// The window has been here before, and found no draft.
-    Nothing,
+pub(super) struct Bookmark {
+    /// Empty if the window has no draft of its own, and `None` in a new window.
+    pub(super) id: Option<String>,
+    /// `None` if there was nothing to show, or too much for session storage.
+    pub(super) shown: Option<String>,
 }
 
 impl Bookmark {
-    /// `None` in a new window.
-    pub(super) fn read() -> Option<Self> {
+    /// Also tells whether the window may go on writing to the draft.
+    pub(super) fn read() -> (Self, bool) {
         let get = |key| session()?.get_item(key).ok()?;
         let is_own = get(HANDED_OVER).is_some();
         hand_over(false);
-        match get(DRAFT_ID) {
-            Some(id) if id.is_empty() => Some(Self::Nothing),
-            Some(id) => Some(Self::Draft { id, is_own }),
-            None => get(SHOWN).map(Self::Shown),
-        }
+        (Self { id: get(DRAFT_ID), shown: get(SHOWN) }, is_own)
     }
+}
 
-    /// A text that does not fit leaves no bookmark, and a reload then shows the newest draft.
-    pub(super) fn write(&self) {
-        let Some(session) = session() else { return };
-        let (key, value, other_key) = match self {
-            Self::Draft { id, .. } => (DRAFT_ID, id.as_str(), SHOWN),
-            Self::Nothing => (DRAFT_ID, "", SHOWN),
-            Self::Shown(json) => (SHOWN, json.as_str(), DRAFT_ID),
-        };
-        session.remove_item(other_key).ok();
-        if session.set_item(key, value).is_err() {
-            session.remove_item(key).ok();
-        }
+pub(super) fn write(id: &str, shown: Option<&str>) {
+    let Some(session) = session() else { return };
+    session.remove_item(SHOWN).ok();
+    session.set_item(DRAFT_ID, id).ok();
+    let fits = shown.is_none_or(|json| session.set_item(SHOWN, json).is_ok());
+    if !fits && id.is_empty() {
+        // A reload then shows the newest draft, as a new window does.
+        session.remove_item(DRAFT_ID).ok();
     }
 }
 

@@ -8,8 +8,7 @@ use futures::{FutureExt, StreamExt};
 use yew::Callback;
 use yew::platform::spawn_local;
 
-use super::bookmark::Bookmark;
-use super::{News, NotSaved, START_ID, store};
+use super::{News, NotSaved, START_ID, bookmark, store};
 use crate::Checker;
 use crate::site::secrets::Screen;
 use crate::snapshot::Snapshot;
@@ -59,11 +58,13 @@ pub(super) async fn keep(checker: Checker, mut orders: UnboundedReceiver<Order>,
 
 /// Starts at once. `snapshot` must hold no Secrets.
 fn put(place: Place, snapshot: &Snapshot) -> impl Future<Output = Result<(), NotSaved>> + use<> {
-    let (bookmark, id) = match &place {
-        Place::Draft(id) => (Bookmark::Draft { id: id.clone(), is_own: true }, Some(id.as_str())),
-        Place::Window => (Bookmark::Shown(snapshot.to_json()), None),
-        Place::Start => (Bookmark::Shown(snapshot.to_json()), Some(START_ID)),
+    let (own_id, stored_as) = match &place {
+        Place::Draft(id) => (id.as_str(), Some(id.as_str())),
+        Place::Window => ("", None),
+        Place::Start => ("", Some(START_ID)),
     };
-    bookmark.write();
-    OptionFuture::from(id.map(|id| store::write(id, snapshot))).map(|outcome| outcome.unwrap_or(Ok(())))
+    let json = snapshot.to_json();
+    bookmark::write(own_id, Some(&json));
+    let writing = stored_as.map(|id| store::write(id, snapshot.title(), &json));
+    OptionFuture::from(writing).map(|outcome| outcome.unwrap_or(Ok(())))
 }

@@ -80,11 +80,16 @@ impl fmt::Display for NotSaved {
 /// What this window showed before a reload, or else the newest draft of any.
 pub(super) async fn resume() -> Option<Found> {
     let unlisted = |json: &str| Found { snapshot: Snapshot::from_json(json), id: None, is_own: false };
-    let (bookmark, migrated) = (Bookmark::read(), store::migrate().await);
-    let found = match bookmark {
-        Some(Bookmark::Shown(json)) => return Some(unlisted(&json)),
-        Some(Bookmark::Draft { id, is_own }) => find(id).await.map(|found| Found { is_own, ..found }),
-        Some(Bookmark::Nothing) if migrated.is_none() => return None,
+    let ((Bookmark { id, shown }, is_own), migrated) = (Bookmark::read(), store::migrate().await);
+    let found = match (id, shown) {
+        (Some(id), shown) if !id.is_empty() => {
+            if let Some(json) = shown.filter(|_| is_own) {
+                complete(&id, &json).await;
+            }
+            find(id).await.map(|found| Found { is_own, ..found })
+        }
+        (_, Some(json)) => return Some(unlisted(&json)),
+        (Some(_), None) if migrated.is_none() => return None,
         _ => None,
     };
     let found = match (found, store::list().await.into_iter().next()) {
@@ -94,10 +99,19 @@ pub(super) async fn resume() -> Option<Found> {
     let found = found.or_else(|| migrated.as_deref().map(unlisted));
     match &found {
         Some(Found { snapshot: Ok(_), is_own: true, .. }) => {}
-        Some(Found { snapshot: Ok(snapshot), .. }) => Bookmark::Shown(snapshot.to_json()).write(),
-        _ => Bookmark::Nothing.write(),
+        Some(Found { snapshot: Ok(snapshot), .. }) => bookmark::write("", Some(&snapshot.to_json())),
+        _ => bookmark::write("", None),
     }
     found
+}
+
+/// Finishes a save that a reload has cut short.
+async fn complete(id: &str, json: &str) {
+    if store::read(id).await.as_deref() != Some(json)
+        && let Ok(snapshot) = Snapshot::from_json(json)
+    {
+        store::write(id, snapshot.title(), json).await.ok();
+    }
 }
 
 pub(super) async fn find(id: String) -> Option<Found> {

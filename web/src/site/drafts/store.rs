@@ -52,9 +52,9 @@ pub(super) async fn read(id: &str) -> Option<String> {
 }
 
 /// It starts at once, and whatever is asked of the store later comes after it.
-pub(super) fn write(id: &str, snapshot: &Snapshot) -> impl Future<Output = Result<(), NotSaved>> + use<> {
-    let entry = Entry { id: id.to_owned(), saved_at: Date::now(), title: snapshot.title().to_owned() };
-    let writing = write_draft(to_js(&entry), &snapshot.to_json());
+pub(super) fn write(id: &str, title: &str, json: &str) -> impl Future<Output = Result<(), NotSaved>> + use<> {
+    let entry = Entry { id: id.to_owned(), saved_at: Date::now(), title: title.to_owned() };
+    let writing = write_draft(to_js(&entry), json);
     async move {
         writing.await.map(drop).map_err(|error| {
             let is_full = Reflect::get(&error, &"name".into()).is_ok_and(|name| name == "QuotaExceededError");
