@@ -118,6 +118,8 @@ for (const button of ["Preview", "Preview all sure fixes"]) {
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true });
 
+  test.skip(({ browserName }) => browserName === "firefox", "Playwright cannot tap in Firefox.");
+
   test("the fault and its fix are in view, and a tap mends or undoes", async ({ page, playground }) => {
     const fix = playground.problems.getByRole("button", { name: /^Fix/ });
     await expect(playground.underlines.first()).toBeInViewport();
@@ -133,7 +135,7 @@ test.describe("on a phone", () => {
 const TWO_SLIPS =
   "apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\nspec:\n  containers:\n  - name: a\n    imgae: a\n    tyt: true\n";
 
-test("a double click on Fix applies one fix", async ({ page, playground }) => {
+test("a double click on Fix applies one fix", async ({ playground }) => {
   await playground.paste(TWO_SLIPS);
   const fix = playground.problems
     .first()
@@ -142,9 +144,7 @@ test("a double click on Fix applies one fix", async ({ page, playground }) => {
   await fix.click();
   await expect(playground.problems).toHaveCount(1);
   // The second click of a double click, after the next problem has taken the place of the first.
-  await fix.hover();
-  await page.mouse.down({ clickCount: 2 });
-  await page.mouse.up({ clickCount: 2 });
+  await fix.dispatchEvent("click", { detail: 2 });
   await playground.settled();
   await playground.expectText(TWO_SLIPS.replace("imgae", "image"));
 });
