@@ -67,3 +67,15 @@ test("an input method's word survives checks that arrive while it is composed", 
   await playground.expectText(`${start}你好`);
   await expect(playground.problems).toContainText(["你好"]);
 });
+
+test("Ctrl+A in a generated file selects all of it, and typing changes nothing", async ({ page, playground }) => {
+  await playground.open();
+  await playground.tab("Build a CRD").click();
+  await page.locator(".generated .cm-content").click();
+  await page.keyboard.type("zzz");
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.press("ControlOrMeta+c");
+  const copied = await playground.clipboard();
+  expect(copied).toMatch(/^(---\n)?apiVersion: apiextensions.*storage: true/s);
+  expect(copied).not.toMatch(/zzz|Check manifests/);
+});
