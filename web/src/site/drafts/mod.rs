@@ -92,9 +92,9 @@ pub(super) async fn resume() -> Option<Found> {
         (Some(_), None) if migrated.is_none() => return None,
         _ => None,
     };
-    let found = match (found, store::list().await.into_iter().next()) {
-        (None, Some(newest)) => find(newest.id).await,
-        (found, _) => found,
+    let found = match found {
+        Some(found) => Some(found),
+        None => newest().await,
     };
     let found = found.or_else(|| migrated.as_deref().map(unlisted));
     match &found {
@@ -103,6 +103,10 @@ pub(super) async fn resume() -> Option<Found> {
         _ => bookmark::write("", None),
     }
     found
+}
+
+async fn newest() -> Option<Found> {
+    find(store::list().await.into_iter().next()?.id).await
 }
 
 /// Finishes a save that a reload has cut short.
