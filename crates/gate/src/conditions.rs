@@ -3,8 +3,8 @@
 use manifix_check::{Cause, Checker, Finding, migration, slots};
 use manifix_diagnostic::{Patch, Span};
 use manifix_schema::Schema;
-use manifix_yaml::{Document, Node, Value, resolve_plain};
-use rustc_hash::FxHashSet;
+use manifix_yaml::{Document, Entry, Node, Value, resolve_plain};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Objection;
 use crate::pairing::Pairing;
@@ -53,6 +53,7 @@ pub(crate) fn refusals(checker: &Checker, text: &str, patch: &Patch, claim: Clai
             review.words_are_conserved(&pairing);
             review.values_keep_their_meaning(&pairing);
             review.other_releases_fields_stay();
+            review.unknown_fields_keep_their_values();
             let placement = Placement::new(review.schema, &review.before, &review.after, &pairing);
             for (objection, span) in placement.objections() {
                 review.refuse_in_result(objection, span);
@@ -161,6 +162,17 @@ impl Review<'_> {
         }
     }
 
+    /// While a field is still unknown, nothing says what type its value should have.
+    fn unknown_fields_keep_their_values(&mut self) {
+        let were: FxHashMap<_, _> = unknown_fields(&self.before).map(|it| (it.key.span().start, it.value)).collect();
+        let retyped = unknown_fields(&self.after).filter_map(|entry| {
+            let was = were.get(&self.patch.nearest_origin(entry.key.span().start))?;
+            let is_retyped = is_scalar(entry.value) && was.value() != entry.value.value();
+            is_retyped.then(|| Refusal { objection: Objection::LeavesFault, place: Some(was.span()) })
+        });
+        self.refusals.extend(retyped);
+    }
+
     /// A migration renames keys and writes defaults out, but it keeps every value and comment.
     fn values_are_carried_over(&mut self, pairing: &Pairing) {
         let kept: FxHashSet<_> = self.after.words.iter().map(|word| (word.role, &*word.text)).collect();
@@ -214,4 +226,11 @@ impl Review<'_> {
         let place = Span::new(self.patch.nearest_origin(span.start), self.patch.nearest_origin(span.end));
         self.refuse(objection, Some(place));
     }
+}
+
+fn unknown_fields<'s>(side: &'s Side) -> impl Iterator<Item = Entry<'s>> {
+    side.findings.iter().filter_map(|finding| match finding.cause {
+        Cause::UnknownField { entry, .. } => Some(entry),
+        _ => None,
+    })
 }

@@ -158,3 +158,9 @@ fn more_faults_than_one_round_has_time_for_are_all_mended_in_one_run() {
     };
     assert_sure(&variables("vlaue"), &variables("value"));
 }
+
+#[test]
+fn a_value_is_not_retyped_for_a_place_that_is_only_a_guess() {
+    let unknown = |value: &str| service(&format!("selector:\n  app: a\npublishNotReadyEndpoints: {value}"));
+    assert_refused("still at fault", &[unknown("true"), unknown("1")]);
+}
