@@ -74,6 +74,11 @@ impl Case {
         self.is_bad.then(|| self.code.unwrap_or(rule.code))
     }
 
+    /// What the case changes in its frame, or the whole file if it has no frame.
+    pub fn change(&self) -> &'static str {
+        self.change
+    }
+
     /// Where it holds, provided that the version has its kind and fields. An open end lies beyond every pack.
     pub fn versions(&self) -> RangeInclusive<Version> {
         Version::v1(self.minors.0)..=Version::v1(self.minors.1)

@@ -4,7 +4,6 @@ mod args;
 mod batch;
 mod check;
 mod cluster;
-mod excerpt;
 mod explain;
 mod fix;
 mod generate;
@@ -23,6 +22,7 @@ use anyhow::Result;
 use clap::Parser;
 
 use args::Command;
+use manifix_diagnostic::terminal as excerpt;
 use outcome::Outcome;
 
 fn main() -> ExitCode {

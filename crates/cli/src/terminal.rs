@@ -2,10 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 
-/// `text` without the control characters with which it could command a terminal.
-pub(crate) fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
-}
+pub(crate) use manifix_diagnostic::terminal::printable;
 
 /// One line on standard error.
 pub(crate) fn note(line: &str) -> io::Result<()> {

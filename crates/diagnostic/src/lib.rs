@@ -5,6 +5,8 @@ mod line_index;
 mod order;
 pub mod report;
 mod span;
+#[cfg(feature = "terminal")]
+pub mod terminal;
 
 pub use edit::{Edit, Patch};
 pub use line_index::{LineIndex, Position};

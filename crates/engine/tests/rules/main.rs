@@ -1,5 +1,7 @@
 //! Runs the examples and the cases of every rule.
 
+mod snapshots;
+
 use std::collections::{BTreeSet, HashSet};
 
 use manifix_engine::{Engine, Version, cases, rules};

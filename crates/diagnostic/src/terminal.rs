@@ -3,14 +3,13 @@
 use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Level, Message, Renderer, Snippet};
-use manifix_diagnostic::{Diagnostic, Fix, LineIndex, Severity, Span};
 
-use crate::terminal::printable;
+use crate::{Diagnostic, Fix, LineIndex, Severity, Span};
 
 /// For one file. Nobody reads more in a terminal, and the other formats have them all.
 const MOST_SHOWN: usize = 100;
 
-pub(crate) fn print(out: &mut impl Write, file: &str, text: &str, diagnostics: &[Diagnostic]) -> io::Result<()> {
+pub fn print(out: &mut impl Write, file: &str, text: &str, diagnostics: &[Diagnostic]) -> io::Result<()> {
     if diagnostics.is_empty() {
         return Ok(());
     }
@@ -66,4 +65,9 @@ fn whole_lines(text: &str, span: Span) -> Span {
     let first_line = text.len() - text.trim_start_matches('\u{feff}').len();
     let start = text[..span.start].rfind('\n').map_or(first_line, |newline| newline + 1);
     Span::new(start, text[span.end..].find('\n').map_or(text.len(), |newline| span.end + newline + 1))
+}
+
+/// `text` without the control characters with which it could command a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
 }
