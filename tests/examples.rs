@@ -75,7 +75,11 @@ fn each_manifest_shows_what_it_claims() {
         example.files[1..].iter().for_each(|(_, crd)| crds.read(crd).unwrap());
         let newest = engine(Version::NEWEST).with_crds(&crds);
         let found = newest.check(text);
-        assert_eq!(found.iter().any(Diagnostic::is_error), !matches!(claim, Claim::Clean), "{title}");
+        assert_eq!(
+            found.iter().any(Diagnostic::is_error),
+            !matches!(claim, Claim::Clean),
+            "{title}"
+        );
         match *claim {
             Claim::MendedTo(excerpt) => {
                 let fixed = newest.fix(text, FixOptions::default());
@@ -83,8 +87,11 @@ fn each_manifest_shows_what_it_claims() {
                 assert_eq!(fixed.diagnostics, [], "{title}");
             }
             Claim::Choices(count) => {
-                let sure: Vec<bool> =
-                    found.iter().flat_map(|diagnostic| &diagnostic.fixes).map(|fix| fix.sure).collect();
+                let sure: Vec<bool> = found
+                    .iter()
+                    .flat_map(|diagnostic| &diagnostic.fixes)
+                    .map(|fix| fix.sure)
+                    .collect();
                 assert_eq!((found.len(), sure), (1, vec![false; count]), "{title}");
             }
             Claim::AcceptedBy(version) => {
@@ -102,10 +109,22 @@ fn each_source_has_just_the_mistake_that_it_names() {
     let engine = Engine::new(bundled_pack(Version::NEWEST)).unwrap();
     let descriptions = Descriptions::from_table(manifix_descriptions::BUNDLED).unwrap();
     for (example, &mistake) in examples(Mode::Crd, &SOURCES) {
-        let files: Vec<_> = example.files.iter().map(|&(name, text)| SourceFile::new(name, text)).collect();
+        let files: Vec<_> = example
+            .files
+            .iter()
+            .map(|&(name, text)| SourceFile::new(name, text))
+            .collect();
         let generated = engine.generate_crds(&files, &CrdOptions::default(), Some(&descriptions));
-        let found = generated.diagnostics[0].iter().cloned().chain(engine.lint_go(&files).remove(0));
-        assert_eq!(found.map(|it| it.code).collect::<Vec<_>>(), mistake.as_slice(), "{}", example.title);
+        let found = generated.diagnostics[0]
+            .iter()
+            .cloned()
+            .chain(engine.lint_go(&files).remove(0));
+        assert_eq!(
+            found.map(|it| it.code.as_str()).collect::<Vec<_>>(),
+            mistake.as_slice(),
+            "{}",
+            example.title
+        );
         assert!(mistake.is_some() || generated.documents.len() == 1, "{}", example.title);
     }
 }

@@ -26,18 +26,25 @@ fn main() -> Result<()> {
         return Err("k8s-openapi's source is no longer laid out as this script expects".into());
     }
     let table = json!({ "notice": NOTICE, "types": types });
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("descriptions.json"), table.to_string())?)
+    Ok(fs::write(
+        Path::new(&env::var("OUT_DIR")?).join("descriptions.json"),
+        table.to_string(),
+    )?)
 }
 
 fn source_folder() -> Result<PathBuf> {
-    let output = Command::new(env::var("CARGO")?).args(["metadata", "--format-version=1", "--locked"]).output()?;
+    let output = Command::new(env::var("CARGO")?)
+        .args(["metadata", "--format-version=1", "--locked"])
+        .output()?;
     if !output.status.success() {
         return Err(format!("cargo metadata failed: {}", String::from_utf8_lossy(&output.stderr)).into());
     }
     let metadata: Value = serde_json::from_slice(&output.stdout)?;
     let mut packages = metadata["packages"].as_array().into_iter().flatten();
     let package = packages.find(|package| package["name"] == "k8s-openapi");
-    let manifest = package.and_then(|package| package["manifest_path"].as_str()).ok_or("k8s-openapi is missing")?;
+    let manifest = package
+        .and_then(|package| package["manifest_path"].as_str())
+        .ok_or("k8s-openapi is missing")?;
     Ok(Path::new(manifest).with_file_name("src"))
 }
 
@@ -59,7 +66,9 @@ fn gather(source: &str, types: &mut Value) -> Result<()> {
     const FIELD_INDENT: usize = 16;
     const FIELD_TEXT_INDENT: usize = 20;
 
-    let Some((id, schema)) = type_id(source).zip(source.split_once("JsonSchema for ")) else { return Ok(()) };
+    let Some((id, schema)) = type_id(source).zip(source.split_once("JsonSchema for ")) else {
+        return Ok(());
+    };
     let mut field = "";
     for line in schema.1.lines() {
         let code = line.trim_start();
@@ -75,14 +84,22 @@ fn gather(source: &str, types: &mut Value) -> Result<()> {
 
 /// `core/v1.Pod`, from `io.k8s.api.core.v1.Pod`.
 fn type_id(source: &str) -> Option<String> {
-    let mut parts = source.lines().next()?.strip_prefix("// Generated from definition ")?.rsplit('.');
+    let mut parts = source
+        .lines()
+        .next()?
+        .strip_prefix("// Generated from definition ")?
+        .rsplit('.');
     let (name, version, group) = (parts.next()?, parts.next()?, parts.next()?);
     Some(format!("{group}/{version}.{name}"))
 }
 
 fn description(code: &str) -> Result<Option<String>> {
-    let Some((_, rest)) = code.split_once("\"description\"") else { return Ok(None) };
-    let Some((open, close)) = rest.find('"').zip(rest.rfind('"')) else { return Ok(None) };
+    let Some((_, rest)) = code.split_once("\"description\"") else {
+        return Ok(None);
+    };
+    let Some((open, close)) = rest.find('"').zip(rest.rfind('"')) else {
+        return Ok(None);
+    };
     // The generator uses only the escapes that Rust and JSON share.
     Ok(Some(serde_json::from_str(&rest[open..=close])?))
 }

@@ -11,7 +11,11 @@ pub static ENGINE: LazyLock<Engine> =
 /// Panics unless every span lies between characters of `text`, and every fix can be applied to it.
 pub fn assert_placed(text: &str, diagnostics: &[Diagnostic]) {
     for diagnostic in diagnostics {
-        let mut spans = diagnostic.labels.iter().map(|label| label.span).chain([diagnostic.span]);
+        let mut spans = diagnostic
+            .labels
+            .iter()
+            .map(|label| label.span)
+            .chain([diagnostic.span]);
         assert!(spans.all(|span| text.get(span.range()).is_some()), "{diagnostic:?}");
         for fix in &diagnostic.fixes {
             let mut patch = Patch::default();

@@ -26,10 +26,15 @@ fn fix(text: &str, options: Value) -> Result<JsValue, JsError> {
 #[wasm_bindgen_test]
 fn check_places_a_fault_by_line_and_by_string_index() {
     let result = read(engine(Version::NEWEST).check(BROKEN));
-    let [diagnostic] = result["diagnostics"].as_array().unwrap().as_slice() else { panic!("{result}") };
+    let [diagnostic] = result["diagnostics"].as_array().unwrap().as_slice() else {
+        panic!("{result}")
+    };
     let index = BROKEN[..BROKEN.find("path:").unwrap()].encode_utf16().count();
     assert_eq!(diagnostic["severity"], "error");
-    assert_eq!([&diagnostic["line"], &diagnostic["column"], &diagnostic["utf16_start"]], [13, 5, index]);
+    assert_eq!(
+        [&diagnostic["line"], &diagnostic["column"], &diagnostic["utf16_start"]],
+        [13, 5, index]
+    );
     assert_eq!(diagnostic["fixes"][0]["sure"], true);
 }
 
@@ -38,7 +43,11 @@ fn the_pack_decides_what_is_served() {
     let cron_job = include_str!("../../web/examples/removed-api.yaml");
     let refuses = |version| {
         let result = read(engine(version).check(cron_job));
-        result["diagnostics"].as_array().unwrap().iter().any(|diagnostic| diagnostic["severity"] == "error")
+        result["diagnostics"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|diagnostic| diagnostic["severity"] == "error")
     };
     assert!(refuses(Version::NEWEST));
     assert!(!refuses("1.24".parse().unwrap()));
@@ -54,7 +63,10 @@ fn fix_needs_no_options() {
 
 #[wasm_bindgen_test]
 fn fix_guesses_only_when_asked() {
-    let (cautious, bold) = (read(fix(TWO_HOMES, json!({}))), read(fix(TWO_HOMES, json!({ "guess": true }))));
+    let (cautious, bold) = (
+        read(fix(TWO_HOMES, json!({}))),
+        read(fix(TWO_HOMES, json!({ "guess": true }))),
+    );
     assert_eq!(cautious["text"], TWO_HOMES);
     assert_eq!(cautious["diagnostics"][0]["severity"], "error");
     assert_ne!(bold["text"], TWO_HOMES);

@@ -12,7 +12,11 @@ use crate::support::{BROKEN, Mounted, UNEDITED, mended, recorder, report_on};
 
 async fn pane(editor: &Rc<Editor>, on_event: Callback<Event>) -> Mounted<EditorPane> {
     let report = Some(report_on(BROKEN));
-    let setup = Setup { role: Role::Manifest, label: "Manifest".into(), read_only: false };
+    let setup = Setup {
+        role: Role::Manifest,
+        label: "Manifest".into(),
+        read_only: false,
+    };
     Mounted::with(EditorPaneProps {
         editor: editor.clone(),
         setup,

@@ -9,11 +9,20 @@ use crate::support::{BROKEN, Mounted, UNEDITED, mended, recorder, report_on};
 const CUSTOM_RESOURCE: &str = "apiVersion: example.com/v1\nkind: Widget\nmetadata:\n  name: a\n";
 
 async fn list(text: &str, on_choice: Callback<Choice>) -> Mounted<ProblemList> {
-    Mounted::with(ProblemListProps { report: report_on(text), on_choice }).await
+    Mounted::with(ProblemListProps {
+        report: report_on(text),
+        on_choice,
+    })
+    .await
 }
 
 async fn headline(text: &str) -> String {
-    Mounted::<Summary>::with(SummaryProps { report: report_on(text) }).await.texts("h2").concat()
+    Mounted::<Summary>::with(SummaryProps {
+        report: report_on(text),
+    })
+    .await
+    .texts("h2")
+    .concat()
 }
 
 #[wasm_bindgen_test]
@@ -23,7 +32,10 @@ async fn a_card_reports_its_place_and_its_fix_with_the_count_of_edits() {
     list.click(".finding");
     list.click(".fix");
     let problem = &report_on(BROKEN).findings.problems[0];
-    let expected = [Choice::Show(UNEDITED, problem.range), Choice::Apply(UNEDITED, problem.fixes[0].clone())];
+    let expected = [
+        Choice::Show(UNEDITED, problem.range),
+        Choice::Apply(UNEDITED, problem.fixes[0].clone()),
+    ];
     assert_eq!(*choices.borrow(), expected);
 }
 
@@ -44,6 +56,12 @@ async fn a_long_list_is_cut_short_with_a_count() {
 #[wasm_bindgen_test]
 async fn the_all_clear_is_only_for_text_that_was_all_checked() {
     assert_eq!(headline(&mended()).await, "No problems found");
-    assert_eq!(headline(&format!("{}---\n{CUSTOM_RESOURCE}", mended())).await, "1 part not checked");
-    assert_eq!(headline(&format!("{BROKEN}---\n{CUSTOM_RESOURCE}")).await, "1 error, 1 part not checked");
+    assert_eq!(
+        headline(&format!("{}---\n{CUSTOM_RESOURCE}", mended())).await,
+        "1 part not checked"
+    );
+    assert_eq!(
+        headline(&format!("{BROKEN}---\n{CUSTOM_RESOURCE}")).await,
+        "1 error, 1 part not checked"
+    );
 }

@@ -36,7 +36,11 @@ pub(crate) fn mended() -> String {
 pub(crate) fn report_on(text: &str) -> Rc<Report> {
     let engine = Engine::new(bundled_pack(Version::NEWEST)).unwrap();
     let setting = Rc::new(Setting::new(Version::NEWEST, Role::Manifest));
-    Rc::new(Report { edits: UNEDITED, setting, findings: Findings::new(text, engine.check(text)) })
+    Rc::new(Report {
+        edits: UNEDITED,
+        setting,
+        findings: Findings::new(text, engine.check(text)),
+    })
 }
 
 /// A callback, and what it has been called with.
@@ -64,11 +68,18 @@ impl<C: BaseComponent> Mounted<C> {
 
     pub(crate) fn texts(&self, selector: &str) -> Vec<String> {
         let nodes = self.root.query_selector_all(selector).unwrap();
-        (0..nodes.length()).filter_map(|index| nodes.item(index)?.text_content()).collect()
+        (0..nodes.length())
+            .filter_map(|index| nodes.item(index)?.text_content())
+            .collect()
     }
 
     pub(crate) fn click(&self, selector: &str) {
-        self.root.query_selector(selector).unwrap().expect(selector).unchecked_into::<HtmlElement>().click();
+        self.root
+            .query_selector(selector)
+            .unwrap()
+            .expect(selector)
+            .unchecked_into::<HtmlElement>()
+            .click();
     }
 }
 

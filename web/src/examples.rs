@@ -13,15 +13,30 @@ pub struct Example {
 type Files = &'static [(&'static str, &'static str)];
 
 const fn manifest(title: &'static str, files: Files) -> Example {
-    Example { heading: "Manifests", title, mode: Mode::Manifest, files }
+    Example {
+        heading: "Manifests",
+        title,
+        mode: Mode::Manifest,
+        files,
+    }
 }
 
 const fn crd(title: &'static str, files: Files) -> Example {
-    Example { heading: "CRDs", title, mode: Mode::Crd, files }
+    Example {
+        heading: "CRDs",
+        title,
+        mode: Mode::Crd,
+        files,
+    }
 }
 
 const fn mistake(title: &'static str, files: Files) -> Example {
-    Example { heading: "Mistakes in operators", title, mode: Mode::Crd, files }
+    Example {
+        heading: "Mistakes in operators",
+        title,
+        mode: Mode::Crd,
+        files,
+    }
 }
 
 /// Tabs, each as its name and its file in `web/examples/`.
@@ -31,31 +46,67 @@ macro_rules! tabs {
 
 /// Each mode opens on its first.
 pub const EXAMPLES: &[Example] = &[
-    manifest("Two lines under-indented", tabs!["manifest.yaml": "under-indented.yaml"]),
-    manifest("A Pod field on a Deployment", tabs!["manifest.yaml": "misplaced-field.yaml"]),
-    manifest("A field with two possible homes", tabs!["manifest.yaml": "two-homes.yaml"]),
+    manifest(
+        "Two lines under-indented",
+        tabs!["manifest.yaml": "under-indented.yaml"],
+    ),
+    manifest(
+        "A Pod field on a Deployment",
+        tabs!["manifest.yaml": "misplaced-field.yaml"],
+    ),
+    manifest(
+        "A field with two possible homes",
+        tabs!["manifest.yaml": "two-homes.yaml"],
+    ),
     manifest("All indentation lost", tabs!["manifest.yaml": "flattened.yaml"]),
     manifest("Tabs for indentation", tabs!["manifest.yaml": "tabs.yaml"]),
     manifest("A misspelt key", tabs!["manifest.yaml": "misspelt-key.yaml"]),
     manifest("A number for a string", tabs!["manifest.yaml": "unquoted-number.yaml"]),
     manifest("A removed API version", tabs!["manifest.yaml": "removed-api.yaml"]),
-    manifest("A custom resource and its CRD", tabs!["cache.yaml": "custom-resource.yaml", "crd.yaml": "crd.yaml"]),
+    manifest(
+        "A custom resource and its CRD",
+        tabs!["cache.yaml": "custom-resource.yaml", "crd.yaml": "crd.yaml"],
+    ),
     manifest("Nothing wrong", tabs!["manifest.yaml": "clean.yaml"]),
     crd("From Go types", tabs!["types.go": "go/kind.go"]),
     crd("From a Spec struct alone", tabs!["types.go": "go/fragment.go"]),
     crd("From a sample", tabs!["sample.yaml": "sample.yaml"]),
     mistake("A CRD too large to apply", tabs!["types.go": "go/too-large.go"]),
     mistake("A misspelt marker", tabs!["types.go": "go/misspelt-marker.go"]),
-    mistake("A misspelt resource in RBAC", tabs!["controller.go": "go/rbac-unknown-resource.go"]),
-    mistake("Get without list and watch", tabs!["controller.go": "go/rbac-missing.go"]),
-    mistake("A marker where it is ignored", tabs!["controller.go": "go/rbac-marker-ignored.go"]),
-    mistake("Owns that never fires", tabs!["controller.go": "go/owner-not-controller.go"]),
+    mistake(
+        "A misspelt resource in RBAC",
+        tabs!["controller.go": "go/rbac-unknown-resource.go"],
+    ),
+    mistake(
+        "Get without list and watch",
+        tabs!["controller.go": "go/rbac-missing.go"],
+    ),
+    mistake(
+        "A marker where it is ignored",
+        tabs!["controller.go": "go/rbac-marker-ignored.go"],
+    ),
+    mistake(
+        "Owns that never fires",
+        tabs!["controller.go": "go/owner-not-controller.go"],
+    ),
     mistake(
         "Two versions, no conversion",
         tabs!["v1/types.go": "go/conversion-v1.go", "v2/types.go": "go/conversion-v2.go"],
     ),
-    mistake("Status without its subresource", tabs!["types.go": "go/status-without-subresource.go"]),
-    mistake("A default that defeats zero", tabs!["types.go": "go/default-defeats-zero.go"]),
-    mistake("Unmarshal without a pointer", tabs!["controller.go": "go/unmarshal-non-pointer.go"]),
-    mistake("An error returned as nil", tabs!["controller.go": "go/error-swallowed.go"]),
+    mistake(
+        "Status without its subresource",
+        tabs!["types.go": "go/status-without-subresource.go"],
+    ),
+    mistake(
+        "A default that defeats zero",
+        tabs!["types.go": "go/default-defeats-zero.go"],
+    ),
+    mistake(
+        "Unmarshal without a pointer",
+        tabs!["controller.go": "go/unmarshal-non-pointer.go"],
+    ),
+    mistake(
+        "An error returned as nil",
+        tabs!["controller.go": "go/error-swallowed.go"],
+    ),
 ];

@@ -4,9 +4,15 @@ use manifix_protocol::Role;
 
 /// `Role::Go` or `Role::Sample`, if the text clearly looks like Go or like YAML.
 pub(crate) fn role_by_looks(text: &str) -> Option<Role> {
-    let has_line = |starts: &[&str]| text.lines().any(|line| starts.iter().any(|start| line.starts_with(start)));
+    let has_line = |starts: &[&str]| {
+        text.lines()
+            .any(|line| starts.iter().any(|start| line.starts_with(start)))
+    };
     let is_go = has_line(&["package ", "type ", "func ", "import (", "// +", "//+"]);
-    match (is_go, has_line(&["apiVersion:", "kind:", "spec:"]) || text.trim_start().starts_with('{')) {
+    match (
+        is_go,
+        has_line(&["apiVersion:", "kind:", "spec:"]) || text.trim_start().starts_with('{'),
+    ) {
         (true, false) => Some(Role::Go),
         (false, true) => Some(Role::Sample),
         _ => None,

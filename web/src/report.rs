@@ -23,7 +23,11 @@ impl Report {
     }
 
     fn fixes(&self, severity: Severity) -> impl Iterator<Item = &Fix> {
-        let problems = self.findings.problems.iter().filter(move |problem| problem.severity == severity);
+        let problems = self
+            .findings
+            .problems
+            .iter()
+            .filter(move |problem| problem.severity == severity);
         problems.flat_map(|problem| &problem.fixes)
     }
 }

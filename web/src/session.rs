@@ -41,7 +41,10 @@ pub(crate) struct Session {
 /// Keeps the verdict on the editor's text up to date.
 #[hook]
 pub(crate) fn use_session(props: &WorkbenchProps) -> (Rc<Session>, UseReducerHandle<State>) {
-    let state = use_reducer(|| State { edits: props.editor.edits(), ..State::default() });
+    let state = use_reducer(|| State {
+        edits: props.editor.edits(),
+        ..State::default()
+    });
     let session = use_memo((), |()| Session {
         props: props.clone().into(),
         state: state.clone().into(),
@@ -69,8 +72,18 @@ impl Session {
     }
 
     pub(crate) fn subject(&self) -> Subject {
-        let WorkbenchProps { checker, editor, setting, .. } = self.props.borrow().clone();
-        Subject { checker, edits: editor.edits(), editor, setting }
+        let WorkbenchProps {
+            checker,
+            editor,
+            setting,
+            ..
+        } = self.props.borrow().clone();
+        Subject {
+            checker,
+            edits: editor.edits(),
+            editor,
+            setting,
+        }
     }
 
     fn is_read_only(&self) -> bool {
@@ -103,24 +116,30 @@ impl Session {
         if self.editor().is_blank() {
             return self.dispatch(Action::Judged(self.editor().edits(), Verdict::Blank));
         }
-        self.checking.set(Some(self.ask(Task::Check, move |session, edits, answer| {
-            let verdict = match answer {
-                Answer::Checked(findings) => {
-                    Verdict::Reported(Rc::new(Report { edits, setting: setting.clone(), findings }))
+        self.checking
+            .set(Some(self.ask(Task::Check, move |session, edits, answer| {
+                let verdict = match answer {
+                    Answer::Checked(findings) => Verdict::Reported(Rc::new(Report {
+                        edits,
+                        setting: setting.clone(),
+                        findings,
+                    })),
+                    _ => Verdict::Blank,
+                };
+                session.dispatch(Action::Judged(edits, verdict.clone()));
+                if let (Verdict::Reported(report), Some((asked_at, choice))) = (verdict, session.deferred.take())
+                    && let Some(choice) = choice.renewed(&report).filter(|_| asked_at == edits)
+                {
+                    session.choose(choice);
                 }
-                _ => Verdict::Blank,
-            };
-            session.dispatch(Action::Judged(edits, verdict.clone()));
-            if let (Verdict::Reported(report), Some((asked_at, choice))) = (verdict, session.deferred.take())
-                && let Some(choice) = choice.renewed(&report).filter(|_| asked_at == edits)
-            {
-                session.choose(choice);
-            }
-        })));
+            })));
     }
 
     pub(crate) fn mend(self: &Rc<Self>, how: Mend) {
-        let task = Task::Fix(Reach { guess: how == Mend::Guess, warnings: how == Mend::Warnings });
+        let task = Task::Fix(Reach {
+            guess: how == Mend::Guess,
+            warnings: how == Mend::Warnings,
+        });
         self.dispatch(Action::MendAsked);
         self.mending.set(Some(self.ask(task, move |session, edits, answer| {
             if let Answer::Fixed(repair) = answer {
@@ -129,13 +148,35 @@ impl Session {
         })));
     }
 
-    fn take_repair(&self, edits: u32, Repair { text, applied, errors_left }: Repair, how: Mend) {
-        let left = if errors_left == 0 { "no errors".to_owned() } else { counted(errors_left, "error", "errors") };
+    fn take_repair(
+        &self,
+        edits: u32,
+        Repair {
+            text,
+            applied,
+            errors_left,
+        }: Repair,
+        how: Mend,
+    ) {
+        let left = if errors_left == 0 {
+            "no errors".to_owned()
+        } else {
+            counted(errors_left, "error", "errors")
+        };
         let (title, outlook) = match how {
-            Mend::Guess => ("Best guess", format!("It leaves {left}, but only you know whether it is what you meant.")),
+            Mend::Guess => (
+                "Best guess",
+                format!("It leaves {left}, but only you know whether it is what you meant."),
+            ),
             Mend::Apply | Mend::Preview | Mend::Warnings => ("All sure fixes", format!("They leave {left}.")),
         };
-        let proposal = Proposal { edits, title, outlook, text, applied: applied.into() };
+        let proposal = Proposal {
+            edits,
+            title,
+            outlook,
+            text,
+            applied: applied.into(),
+        };
         if proposal.applied.is_empty() {
             self.dispatch(Action::Applied(proposal.applied));
         } else if how == Mend::Apply && !self.is_read_only() {
@@ -157,7 +198,12 @@ impl Session {
         match choice {
             Choice::Apply(edits, ref fix) | Choice::Preview(edits, ref fix) if edits != current => {
                 // The card of a fix that was just applied stays for a moment, and must not stand for its like.
-                let is_spent = self.state.borrow().applied.as_ref().is_some_and(|titles| titles.contains(&fix.title));
+                let is_spent = self
+                    .state
+                    .borrow()
+                    .applied
+                    .as_ref()
+                    .is_some_and(|titles| titles.contains(&fix.title));
                 self.deferred.set((!is_spent).then_some((current, choice)));
             }
             Choice::Show(edits, range) => self.editor().select(edits, range.utf16_start, range.utf16_end),
@@ -173,13 +219,21 @@ impl Session {
     }
 
     fn preview(&self, edits: u32, fix: Fix) {
-        let Some(text) = self.editor().preview(edits, &fix) else { return };
+        let Some(text) = self.editor().preview(edits, &fix) else {
+            return;
+        };
         let outlook = match &fix.caution {
             _ if fix.sure => "This fix is safe to apply.".to_owned(),
             Some(caution) => format!("{caution} Only you know whether this was meant."),
             None => "Only you know whether this was meant.".to_owned(),
         };
-        let proposal = Proposal { edits, title: "Preview", outlook, text, applied: [fix.title].into() };
+        let proposal = Proposal {
+            edits,
+            title: "Preview",
+            outlook,
+            text,
+            applied: [fix.title].into(),
+        };
         self.dispatch(Action::Opened(Overlay::Review(Rc::new(proposal))));
     }
 
@@ -190,7 +244,9 @@ impl Session {
             Progress::Answered(Answer::ForEditor(json)) => Some(Some(json)),
             Progress::Answered(_) | Progress::Failed(_) => Some(None),
         });
-        let ticket = self.subject().ask(Task::Assist(help), Callback::from(move |it| _ = on_progress.emit(it)));
+        let ticket = self
+            .subject()
+            .ask(Task::Assist(help), Callback::from(move |it| _ = on_progress.emit(it)));
         if let Some((_, displaced)) = self.helping.replace(Some((ticket, reply))) {
             displaced.emit(None);
         }
@@ -211,12 +267,16 @@ impl Session {
             (Event::FixAll, _) => self.mend(Mend::Apply),
             (Event::QuickFix, _) => {
                 let editor = self.editor();
-                self.dispatch(Action::QuickFixAsked(Cursor { at: editor.cursor(), line_start: editor.line_start() }));
+                self.dispatch(Action::QuickFixAsked(Cursor {
+                    at: editor.cursor(),
+                    line_start: editor.line_start(),
+                }));
             }
             (Event::Reached(index), Some(report)) => {
                 if let Some(problem) = report.findings.problems.get(index) {
                     let message = problem.message.replace('`', "");
-                    self.editor().announce(&format!("{}: {message}", severity_name(problem.severity)));
+                    self.editor()
+                        .announce(&format!("{}: {message}", severity_name(problem.severity)));
                 }
             }
             _ => {}

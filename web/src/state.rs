@@ -44,8 +44,14 @@ pub(crate) struct Cursor {
 impl Cursor {
     /// The problem under it, or else the first on its line, or else the next one, or else the first.
     fn problem(self, problems: &[Problem]) -> Option<usize> {
-        let rank = |Range { utf16_start, utf16_end, .. }: Range| {
-            (!(utf16_start..=utf16_end).contains(&self.at), utf16_end < self.line_start, utf16_start)
+        let rank = |Range {
+                        utf16_start, utf16_end, ..
+                    }: Range| {
+            (
+                !(utf16_start..=utf16_end).contains(&self.at),
+                utf16_end < self.line_start,
+                utf16_start,
+            )
         };
         (0..problems.len()).min_by_key(|&index| rank(problems[index].range))
     }
@@ -126,8 +132,10 @@ impl Reducible for State {
         }
         let state = Rc::make_mut(&mut self);
         // Each of these is the outcome of a mend, or withdraws it.
-        state.is_mending &=
-            !matches!(action, Action::Edited(_) | Action::Applied(_) | Action::Judged(..) | Action::Opened(_));
+        state.is_mending &= !matches!(
+            action,
+            Action::Edited(_) | Action::Applied(_) | Action::Judged(..) | Action::Opened(_)
+        );
         match action {
             Action::Edited(edits) => {
                 (state.edits, state.is_outdated, state.applied, state.dialog) = (edits, true, None, None);
@@ -146,7 +154,10 @@ impl Reducible for State {
             Action::Explained(path) => (state.panel, state.explained) = (Panel::Explain, path),
         }
         if let Some(report) = state.report().filter(|_| !state.is_outdated)
-            && let Some(index) = state.quick_fix.take().and_then(|cursor| cursor.problem(&report.findings.problems))
+            && let Some(index) = state
+                .quick_fix
+                .take()
+                .and_then(|cursor| cursor.problem(&report.findings.problems))
         {
             state.dialog = Some(Overlay::QuickFix(report, index));
         }
@@ -167,11 +178,24 @@ mod tests {
 
     fn all_clear() -> Action {
         let setting = Rc::new(Setting::new(Version::NEWEST, Role::Manifest));
-        Action::Judged(0, Verdict::Reported(Rc::new(Report { edits: 0, setting, findings: Findings::default() })))
+        Action::Judged(
+            0,
+            Verdict::Reported(Rc::new(Report {
+                edits: 0,
+                setting,
+                findings: Findings::default(),
+            })),
+        )
     }
 
     fn review() -> Action {
-        let proposal = Proposal { edits: 0, title: "", outlook: "".into(), text: "".into(), applied: Rc::default() };
+        let proposal = Proposal {
+            edits: 0,
+            title: "",
+            outlook: "".into(),
+            text: "".into(),
+            applied: Rc::default(),
+        };
         Action::Opened(Overlay::Review(Rc::new(proposal)))
     }
 
@@ -202,6 +226,9 @@ mod tests {
 
     #[test]
     fn a_failure_takes_the_all_clear_away() {
-        assert_eq!(after([all_clear(), Action::Judged(0, Verdict::Failed(Failure::Crashed))]).report(), None);
+        assert_eq!(
+            after([all_clear(), Action::Judged(0, Verdict::Failed(Failure::Crashed))]).report(),
+            None
+        );
     }
 }

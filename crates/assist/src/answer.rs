@@ -18,13 +18,19 @@ pub struct Range {
 impl Range {
     #[must_use]
     pub fn map(self, convert: impl Fn(usize) -> usize) -> Self {
-        Self { start: convert(self.start), end: convert(self.end) }
+        Self {
+            start: convert(self.start),
+            end: convert(self.end),
+        }
     }
 }
 
 impl From<Span> for Range {
     fn from(span: Span) -> Self {
-        Self { start: span.start, end: span.end }
+        Self {
+            start: span.start,
+            end: span.end,
+        }
     }
 }
 

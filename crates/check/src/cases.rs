@@ -4,25 +4,23 @@
 
 use std::ops::RangeInclusive;
 
-use manifix_diagnostic::Span;
+use manifix_diagnostic::{Rule, RuleCode, Span};
 use manifix_schema::Version;
 use manifix_yaml::{Document, Node};
 use serde_json::Value;
 
-use crate::Rule;
-
 /// A valid manifest, and the JSON pointer of the map in it that a case changes.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Frame(pub(crate) &'static str, pub(crate) &'static str);
+pub(crate) struct Fixture(pub(crate) &'static str, pub(crate) &'static str);
 
 /// The case is a whole file, taken as it is written.
-pub(crate) const FILE: Frame = Frame("", "");
+pub(crate) const FILE: Fixture = Fixture("", "");
 
 const A_POD: &str = "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: c, image: i}]}}";
-pub(crate) const POD: Frame = Frame(A_POD, "/spec");
-pub(crate) const CONTAINER: Frame = POD.at("/spec/containers/0");
+pub(crate) const POD: Fixture = Fixture(A_POD, "/spec");
+pub(crate) const CONTAINER: Fixture = POD.at("/spec/containers/0");
 
-impl Frame {
+impl Fixture {
     /// The same manifest, changed at another place.
     pub(crate) const fn at(self, pointer: &'static str) -> Self {
         Self(self.0, pointer)
@@ -31,46 +29,64 @@ impl Frame {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Case {
-    frame: Frame,
+    frame: Fixture,
     change: &'static str,
     is_bad: bool,
-    code: Option<&'static str>,
+    code: Option<RuleCode>,
     minors: (u8, u8),
 }
 
 /// With `change`, the frame has one finding, of this rule. `change` is the inside of a YAML map in braces, and is
 /// applied as a JSON merge patch: maps merge, lists replace, and `null` removes.
-pub(crate) const fn bad(frame: Frame, change: &'static str) -> Case {
-    Case { frame, change, is_bad: true, code: None, minors: (0, u8::MAX) }
+pub(crate) const fn bad(frame: Fixture, change: &'static str) -> Case {
+    Case {
+        frame,
+        change,
+        is_bad: true,
+        code: None,
+        minors: (0, u8::MAX),
+    }
 }
 
 /// With `change`, the frame has no finding.
-pub(crate) const fn good(frame: Frame, change: &'static str) -> Case {
-    Case { is_bad: false, ..bad(frame, change) }
+pub(crate) const fn good(frame: Fixture, change: &'static str) -> Case {
+    Case {
+        is_bad: false,
+        ..bad(frame, change)
+    }
 }
 
 /// With `change`, the frame has one `missing-field`.
-pub(crate) const fn lacks(frame: Frame, change: &'static str) -> Case {
-    bad(frame, change).reported_as("missing-field")
+pub(crate) const fn lacks(frame: Fixture, change: &'static str) -> Case {
+    bad(frame, change).reported_as(RuleCode::MissingField)
 }
 
 impl Case {
-    pub(crate) const fn reported_as(self, code: &'static str) -> Self {
-        Self { code: Some(code), ..self }
+    pub(crate) const fn reported_as(self, code: RuleCode) -> Self {
+        Self {
+            code: Some(code),
+            ..self
+        }
     }
 
     /// It holds in 1.`minor` and later.
     pub(crate) const fn since(self, minor: u8) -> Self {
-        Self { minors: (minor, self.minors.1), ..self }
+        Self {
+            minors: (minor, self.minors.1),
+            ..self
+        }
     }
 
     /// It holds up to and including 1.`minor`.
     pub(crate) const fn until(self, minor: u8) -> Self {
-        Self { minors: (self.minors.0, minor), ..self }
+        Self {
+            minors: (self.minors.0, minor),
+            ..self
+        }
     }
 
     /// The code of its one finding, given the rule that it belongs to. `None` if it is clean.
-    pub fn expected_code(&self, rule: &Rule) -> Option<&'static str> {
+    pub fn expected_code(&self, rule: &Rule) -> Option<RuleCode> {
         self.is_bad.then(|| self.code.unwrap_or(rule.code))
     }
 
@@ -88,12 +104,14 @@ impl Case {
     ///
     /// If the case is not well-formed.
     pub fn manifest(&self) -> String {
-        let Frame(base, pointer) = self.frame;
+        let Fixture(base, pointer) = self.frame;
         if base.is_empty() {
             return self.change.to_owned();
         }
         let mut manifest = read(base);
-        let place = manifest.pointer_mut(pointer).unwrap_or_else(|| panic!("{base} has no {pointer}"));
+        let place = manifest
+            .pointer_mut(pointer)
+            .unwrap_or_else(|| panic!("{base} has no {pointer}"));
         merge(place, read(&format!("{{{}}}", self.change)));
         format!("{manifest:#}\n")
     }

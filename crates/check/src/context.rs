@@ -1,11 +1,10 @@
 //! What a rule knows beyond its node, and where its findings go.
 
-use manifix_diagnostic::Span;
+use manifix_diagnostic::{RuleId, Span};
 use manifix_schema::{Kind, Object, Schema};
 use manifix_yaml::Node;
 
-use crate::wording::{capitalized, subject};
-use crate::{Cause, Finding, Stamp};
+use crate::{Cause, Finding, Subject, Violation};
 
 /// Looking back over no more findings keeps a document with thousands of them from taking quadratic time.
 const RECENT: usize = 256;
@@ -17,7 +16,7 @@ pub(crate) struct Context<'a> {
     /// `None` for a custom kind, and for one without a schema.
     pub(crate) kind: Option<&'a Kind>,
     /// The rule whose hook is running.
-    pub(crate) rule: Stamp,
+    pub(crate) rule: RuleId,
     /// The objects around the node, outermost first. `Node::parent` would lead astray below an alias.
     pub(crate) ancestors: Vec<(Node<'a>, &'a Object)>,
     pub(crate) findings: Vec<Finding<'a>>,
@@ -46,11 +45,17 @@ impl<'a> Context<'a> {
 
     /// The nearest object of this Go type around the node.
     pub(crate) fn enclosing(&self, type_name: &str) -> Option<Node<'a>> {
-        self.ancestors.iter().rev().find(|(_, object)| object.name() == type_name).map(|&(node, _)| node)
+        self.ancestors
+            .iter()
+            .rev()
+            .find(|(_, object)| object.name() == type_name)
+            .map(|&(node, _)| node)
     }
 
-    /// Whether no error has been found at or in `node` so far. What is unsound is no ground for another finding.
-    pub(crate) fn is_sound(&self, node: Node) -> bool {
+    /// Whether no error has been found at or in `node` so far.
+    ///
+    /// Rules ask this before they draw a conclusion from a value, so that one fault gives one finding.
+    pub(crate) fn is_error_free(&self, node: Node) -> bool {
         let span = node.span().cover(node.headline());
         !self.recent_errors().any(|error| span.contains(error))
     }
@@ -58,41 +63,71 @@ impl<'a> Context<'a> {
     /// The error that has been found at just this spot, for a rule that knows more about it.
     pub(crate) fn error_at(&mut self, span: Span) -> Option<&mut Finding<'a>> {
         let mut recent = self.findings.iter_mut().rev().take(RECENT);
-        recent.find(|finding| finding.diagnostic.is_error() && finding.diagnostic.span == span)
+        recent.find(|finding| finding.is_error() && finding.span == span)
     }
 
     fn recent_errors(&self) -> impl Iterator<Item = Span> {
-        let recent = self.findings.iter().rev().take(RECENT).map(|finding| &finding.diagnostic);
-        recent.filter(|diagnostic| diagnostic.is_error()).map(|diagnostic| diagnostic.span)
+        let recent = self.findings.iter().rev().take(RECENT);
+        recent.filter(|finding| finding.is_error()).map(|finding| finding.span)
     }
 
-    /// A finding of the running rule. `predicate` goes on from the node's name: "must not be negative".
-    pub(crate) fn fault(&self, node: Node, predicate: &str) -> Finding<'a> {
-        self.rule.finding(node.headline(), format!("{} {predicate}.", capitalized(&subject(node))))
+    /// Reports a violation of the running rule on `node`.
+    pub(crate) fn report(&mut self, node: Node<'a>, violation: impl Violation + 'a) {
+        self.push(self.finding(node, violation));
     }
 
-    /// Reports [`Self::fault`].
-    pub(crate) fn refuse(&mut self, node: Node, predicate: &str) {
-        self.report(self.fault(node, predicate));
+    /// A finding of the running rule, to add a label, a fix or a cause to before [`Self::push`].
+    pub(crate) fn finding(&self, node: Node<'a>, violation: impl Violation + 'a) -> Finding<'a> {
+        Finding::new(self.rule, node, violation)
     }
 
-    /// Reports a whole sentence under the running rule.
-    pub(crate) fn say(&mut self, node: Node, message: impl Into<String>) {
-        self.report(self.rule.finding(node.headline(), message));
-    }
-
-    /// Keeps the finding, unless the same spot already has an error. One object may lack several fields or break
-    /// several CEL rules, though, and a rule may report a missing field again in order to give its values.
-    pub(crate) fn report(&mut self, finding: Finding<'a>) {
-        if !matches!(finding.cause, Cause::MissingField { .. } | Cause::ValidationRule) {
-            if !self.recent_errors().any(|error| error == finding.diagnostic.span) {
+    /// Keeps the finding, unless the same spot already has an error.
+    pub(crate) fn push(&mut self, finding: Finding<'a>) {
+        // One object may lack several fields, or break several CEL rules.
+        let may_share_its_spot = matches!(finding.cause, Cause::MissingField { .. } | Cause::ValidationRule);
+        if !may_share_its_spot {
+            if !self.recent_errors().any(|error| error == finding.span) {
                 self.findings.push(finding);
             }
             return;
         }
-        match self.findings.iter_mut().rev().take(RECENT).find(|known| known.diagnostic == finding.diagnostic) {
+        // A rule reports a missing field again in order to give the values that would do.
+        let mut recent = self.findings.iter_mut().rev().take(RECENT);
+        match recent.find(|known| known.repeats(&finding)) {
             Some(known) => *known = finding,
             None => self.findings.push(finding),
+        }
+    }
+}
+
+// INTERIM: the rules' old calls with strings, until every rule has typed violations.
+#[allow(dead_code)]
+impl<'a> Context<'a> {
+    pub(crate) fn fault(&self, node: Node, predicate: &str) -> Finding<'a> {
+        Finding::on_span(
+            self.rule,
+            node.headline(),
+            format!("{} {predicate}.", Subject::of(node)),
+        )
+    }
+
+    pub(crate) fn refuse(&mut self, node: Node, predicate: &str) {
+        self.push(self.fault(node, predicate));
+    }
+
+    pub(crate) fn say(&mut self, node: Node, message: impl Into<String>) {
+        self.push(Finding::on_span(self.rule, node.headline(), message.into()));
+    }
+
+    pub(crate) fn forbid_interim(&mut self, node: impl Into<Option<Node<'a>>>, predicate: &str) {
+        if let Some(node) = node.into() {
+            self.forbid(node, format!("{} {predicate}.", Subject::of(node)));
+        }
+    }
+
+    pub(crate) fn exclude_interim(&mut self, node: impl Into<Option<Node<'a>>>, predicate: &str) {
+        if let Some(node) = node.into() {
+            self.exclude(node, format!("{} {predicate}.", Subject::of(node)));
         }
     }
 }

@@ -1,10 +1,11 @@
 //! Lets rules that need heavy libraries live in another crate, which a build can then leave out.
 
+use manifix_diagnostic::{Rule, RuleCode};
 use manifix_schema::{Kind, Schema};
 use manifix_yaml::Node;
 
+use crate::Finding;
 use crate::rules::structure;
-use crate::{Finding, Rule};
 
 pub trait Extension: Send + Sync {
     /// Runs on each object of a known kind, after this crate's rules. `is_sound` says that they found no error in it.
@@ -17,8 +18,10 @@ pub trait Extension: Send + Sync {
 /// # Panics
 ///
 /// If there is no such rule.
-pub fn rule(code: &str) -> &'static Rule {
-    crate::rules().find(|rule| rule.code == code).expect("extensions name only rules that exist")
+pub fn rule(code: RuleCode) -> &'static Rule {
+    crate::rules()
+        .find(|rule| rule.code == code)
+        .expect("extensions name only rules that exist")
 }
 
 pub fn missing_field<'a>(parent: Node<'a>, name: &str) -> Finding<'a> {

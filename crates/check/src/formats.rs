@@ -1,8 +1,8 @@
 //! The shapes that the server demands of names and addresses.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use manifix_diagnostic::wording::backticked;
 
-use crate::wording::code;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 /// The error goes on from "it": "must not be empty".
 pub(crate) type Verdict = Result<(), String>;
@@ -27,7 +27,10 @@ pub(crate) fn at_most(text: &str, longest: usize) -> Verdict {
 pub(crate) fn made_of(text: &str, allowed: fn(char) -> bool, described: &str) -> Verdict {
     demand(!text.is_empty(), "must not be empty")?;
     match text.chars().find(|&c| !allowed(c)) {
-        Some(stray) => Err(format!("may hold only {described}, not {}", code(&stray.to_string()))),
+        Some(stray) => Err(format!(
+            "may hold only {described}, not {}",
+            backticked(&stray.to_string())
+        )),
         None => Ok(()),
     }
 }
@@ -37,7 +40,11 @@ fn is_dns_char(c: char) -> bool {
 }
 
 fn name_characters(text: &str) -> Verdict {
-    made_of(text, |c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.'), "letters, digits, `-`, `_` and `.`")
+    made_of(
+        text,
+        |c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.'),
+        "letters, digits, `-`, `_` and `.`",
+    )
 }
 
 fn has_plain_ends(text: &str) -> bool {
@@ -63,9 +70,16 @@ pub(crate) fn dns_1035_label(text: &str) -> Verdict {
 
 /// The server does not limit the length of each part.
 pub(crate) fn dns_subdomain(text: &str) -> Verdict {
-    made_of(text, |c| is_dns_char(c) || c == '.', "lower-case letters, digits, `-` and `.`")?;
+    made_of(
+        text,
+        |c| is_dns_char(c) || c == '.',
+        "lower-case letters, digits, `-` and `.`",
+    )?;
     plain_ends(text)?;
-    demand(text.split('.').all(has_plain_ends), "must have a letter or digit on each side of every dot")?;
+    demand(
+        text.split('.').all(has_plain_ends),
+        "must have a letter or digit on each side of every dot",
+    )?;
     at_most(text, 253)
 }
 
@@ -87,7 +101,11 @@ pub(crate) fn csi_driver_name(text: &str) -> Verdict {
 
 /// As in C or CEL.
 pub(crate) fn identifier(text: &str) -> Verdict {
-    made_of(text, |c| c.is_ascii_alphanumeric() || c == '_', "letters, digits and `_`")?;
+    made_of(
+        text,
+        |c| c.is_ascii_alphanumeric() || c == '_',
+        "letters, digits and `_`",
+    )?;
     demand(!text.starts_with(char::is_numeric), "must not start with a digit")
 }
 
@@ -109,14 +127,22 @@ pub(crate) fn is_extended_resource(name: &str) -> bool {
 /// A resource that a container can ask for.
 pub(crate) fn container_resource(name: &str) -> Verdict {
     qualified_name(name)?;
-    demand(!name.starts_with("requests.") || !is_extended_resource(name), "must not start with `requests.`")?;
+    demand(
+        !name.starts_with("requests.") || !is_extended_resource(name),
+        "must not start with `requests.`",
+    )?;
     let is_known = matches!(name, "cpu" | "memory" | "ephemeral-storage") || name.starts_with("hugepages-");
-    demand(is_known || name.contains('/'), "must be `cpu`, `memory`, `ephemeral-storage` or a name with a domain")
+    demand(
+        is_known || name.contains('/'),
+        "must be `cpu`, `memory`, `ephemeral-storage` or a name with a domain",
+    )
 }
 
 /// The key of a label: `name` or `example.com/name`.
 pub(crate) fn qualified_name(text: &str) -> Verdict {
-    let Some((prefix, name)) = text.split_once('/') else { return short_name(text) };
+    let Some((prefix, name)) = text.split_once('/') else {
+        return short_name(text);
+    };
     demand(!name.contains('/'), "may hold only one `/`")?;
     dns_subdomain(prefix).map_err(|flaw| format!("has a part before the `/` that {flaw}"))?;
     short_name(name).map_err(|flaw| format!("has a part after the `/` that {flaw}"))
@@ -141,7 +167,10 @@ pub(crate) fn path_segment(text: &str) -> Verdict {
 /// A key of a ConfigMap or a Secret, which may become a file's name.
 pub(crate) fn data_key(text: &str) -> Verdict {
     name_characters(text)?;
-    demand(text != "." && !text.starts_with(".."), "must not be `.` or start with `..`")?;
+    demand(
+        text != "." && !text.starts_with(".."),
+        "must not be `.` or start with `..`",
+    )?;
     at_most(text, 253)
 }
 
@@ -152,7 +181,10 @@ pub(crate) fn annotation_key(text: &str) -> Verdict {
 
 /// The start of a name, which may end in a dash. The server masks the dash together with the character before it.
 pub(crate) fn name_prefix(text: &str, format: Format) -> Verdict {
-    match text.strip_suffix('-').and_then(|stem| Some(&stem[..stem.char_indices().next_back()?.0])) {
+    match text
+        .strip_suffix('-')
+        .and_then(|stem| Some(&stem[..stem.char_indices().next_back()?.0]))
+    {
         Some(stem) => format(&format!("{stem}a")),
         None => format(text),
     }
@@ -177,12 +209,18 @@ pub(crate) fn port_name(text: &str) -> Verdict {
 }
 
 pub(crate) fn http_header_name(text: &str) -> Verdict {
-    made_of(text, |c| c.is_ascii_alphanumeric() || c == '-', "letters, digits and `-`")
+    made_of(
+        text,
+        |c| c.is_ascii_alphanumeric() || c == '-',
+        "letters, digits and `-`",
+    )
 }
 
 /// Reads an address as the server's older fields do: leading zeros pass, and `::ffff:1.2.3.4` is IPv4.
 pub(crate) fn parse_ip(text: &str) -> Option<IpAddr> {
-    let Some((groups, last)) = text.rsplit_once(':') else { return parse_ipv4(text).map(IpAddr::V4) };
+    let Some((groups, last)) = text.rsplit_once(':') else {
+        return parse_ipv4(text).map(IpAddr::V4);
+    };
     let address = match parse_ipv4(last) {
         Some(tail) => format!("{groups}:{tail}").parse::<Ipv6Addr>(),
         None => text.parse(),
@@ -201,15 +239,24 @@ fn parse_ipv4(text: &str) -> Option<Ipv4Addr> {
 pub(crate) fn parse_cidr(text: &str) -> Option<(IpAddr, u8)> {
     let (address, length) = text.split_once('/').filter(|(_, length)| is_digits(length))?;
     let longest = if address.contains(':') { 128 } else { 32 };
-    Some((parse_ip(address)?, length.parse().ok().filter(|&length| length <= longest)?))
+    Some((
+        parse_ip(address)?,
+        length.parse().ok().filter(|&length| length <= longest)?,
+    ))
 }
 
 pub(crate) fn ip(text: &str) -> Verdict {
-    demand(parse_ip(text).is_some(), "must be an IP address such as `10.0.0.1` or `fd00::1`")
+    demand(
+        parse_ip(text).is_some(),
+        "must be an IP address such as `10.0.0.1` or `fd00::1`",
+    )
 }
 
 pub(crate) fn cidr(text: &str) -> Verdict {
-    demand(parse_cidr(text).is_some(), "must be a range of addresses such as `10.0.0.0/16` or `fd00::/64`")
+    demand(
+        parse_cidr(text).is_some(),
+        "must be a range of addresses such as `10.0.0.0/16` or `fd00::/64`",
+    )
 }
 
 #[cfg(test)]
@@ -221,8 +268,16 @@ mod tests {
         let table: &[(Format, &[&str], &[&str])] = &[
             (dns_label, &["a", "0-a"], &["", "A", "a.b", "-a", "a-", &"a".repeat(64)]),
             (dns_1035_label, &["a0"], &["0a"]),
-            (dns_subdomain, &["a.b-c", &"a".repeat(253)], &["a..b", "a.-b", "a_b", "a.", &"a".repeat(254)]),
-            (qualified_name, &["A_b.c", "a.io/B"], &["", "/a", "a/", "A/b", "a/b/c", "_a"]),
+            (
+                dns_subdomain,
+                &["a.b-c", &"a".repeat(253)],
+                &["a..b", "a.-b", "a_b", "a.", &"a".repeat(254)],
+            ),
+            (
+                qualified_name,
+                &["A_b.c", "a.io/B"],
+                &["", "/a", "a/", "A/b", "a/b/c", "_a"],
+            ),
             (label_value, &["", "v1.2_A"], &["a b", "a/b", "1.", "é"]),
             (path_segment, &["system:A b"], &["..", "a/b", "a%"]),
             (data_key, &[".env", "a..b"], &[".", "..a", "a/b", ""]),
@@ -230,10 +285,22 @@ mod tests {
             (domain, &["a.b"], &["a", "a.B"]),
             (identifier, &["_a1"], &["1a", "a-b", ""]),
             (one_line_message, &["a b\n"], &["a\nb", " "]),
-            (container_resource, &["cpu", "hugepages-2Mi", "a.io/b"], &["gpu", "requests.a.io/b"]),
+            (
+                container_resource,
+                &["cpu", "hugepages-2Mi", "a.io/b"],
+                &["gpu", "requests.a.io/b"],
+            ),
             (http_header_name, &["X-Id"], &["X_Id", ""]),
-            (ip, &["010.0.0.1", "::1", "::ffff:1.02.3.4"], &["1.2.3", "1.2.3.4.5", "256.0.0.1", "+1.2.3.4", "::1%a"]),
-            (cidr, &["10.0.0.1/8", "fd00::/128"], &["10.0.0.0", "10.0.0.0/33", "10.0.0.0/+8"]),
+            (
+                ip,
+                &["010.0.0.1", "::1", "::ffff:1.02.3.4"],
+                &["1.2.3", "1.2.3.4.5", "256.0.0.1", "+1.2.3.4", "::1%a"],
+            ),
+            (
+                cidr,
+                &["10.0.0.1/8", "fd00::/128"],
+                &["10.0.0.0", "10.0.0.0/33", "10.0.0.0/+8"],
+            ),
         ];
         for (format, valid, invalid) in table {
             valid.iter().for_each(|text| assert_eq!(format(text), Ok(()), "{text}"));

@@ -1,10 +1,11 @@
 //! How a rule says where in an object it wants to run.
 
+use manifix_diagnostic::RuleId;
 use manifix_schema::{Schema, TypeId};
 use manifix_yaml::Node;
 use rustc_hash::FxHashMap;
 
-use crate::{Context, Stamp};
+use crate::Context;
 
 pub(crate) type Run = for<'a> fn(&mut Context<'a>, Node<'a>);
 
@@ -28,12 +29,20 @@ pub(crate) struct Hook {
 ///
 /// Nothing runs below a field that the server does not validate.
 pub(crate) const fn on(places: &'static str, run: Run) -> Hook {
-    Hook { places, enabled_in: None, run }
+    Hook {
+        places,
+        enabled_in: None,
+        run,
+    }
 }
 
 /// Before 1.`minor` the server drops these fields unread, so `run` is the only hook that sees them.
 pub(crate) const fn disabled_before(minor: u8, places: &'static str, run: Run) -> Hook {
-    Hook { places, enabled_in: Some(minor), run }
+    Hook {
+        places,
+        enabled_in: Some(minor),
+        run,
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,7 +57,7 @@ pub(crate) enum Place {
 
 pub(crate) struct BoundHook {
     pub(crate) place: Place,
-    pub(crate) rule: Stamp,
+    pub(crate) rule: RuleId,
     pub(crate) run: Run,
 }
 
@@ -60,13 +69,21 @@ impl HookTable {
         let types = TypesByName::new(schema);
         let mut table: Vec<_> = schema.type_ids().map(|_| Vec::new()).collect();
         for (rule, hook) in crate::rules::hooks() {
-            for (id, place) in hook.places.split_ascii_whitespace().flat_map(|name| types.resolve(name)) {
+            for (id, place) in hook
+                .places
+                .split_ascii_whitespace()
+                .flat_map(|name| types.resolve(name))
+            {
                 let place = match (place, hook.enabled_in) {
                     (Place::Field(index), Some(minor)) if schema.version.minor() < minor => Place::Disabled(index),
                     (_, Some(_)) => continue,
                     (_, None) => place,
                 };
-                table[id.index()].push(BoundHook { place, rule, run: hook.run });
+                table[id.index()].push(BoundHook {
+                    place,
+                    rule,
+                    run: hook.run,
+                });
             }
         }
         Self(table)
@@ -99,7 +116,10 @@ impl<'a> TypesByName<'a> {
         };
         let name = owner.rsplit('.').next().unwrap_or(owner);
         let named = self.ids.get(name).into_iter().flatten().filter_map(move |&id| {
-            let object = self.schema.object(id).filter(|object| owner == name || object.id == owner)?;
+            let object = self
+                .schema
+                .object(id)
+                .filter(|object| owner == name || object.id == owner)?;
             let place = match field {
                 None => Place::Object,
                 Some(field) if let Some(list) = field.strip_suffix("[]") => Place::Members(object.field_index(list)?),
@@ -124,11 +144,14 @@ mod tests {
 
     #[test]
     fn every_place_exists_in_some_version() {
-        let schemas: Vec<_> = Version::all().map(|version| Schema::from_pack(bundled_pack(version)).unwrap()).collect();
+        let schemas: Vec<_> = Version::all()
+            .map(|version| Schema::from_pack(bundled_pack(version)).unwrap())
+            .collect();
         let versions: Vec<_> = schemas.iter().map(TypesByName::new).collect();
         let places = crate::rules::hooks().flat_map(|(_, hook)| hook.places.split_whitespace());
-        let unknown: Vec<_> =
-            places.filter(|place| versions.iter().all(|types| types.resolve(place).next().is_none())).collect();
+        let unknown: Vec<_> = places
+            .filter(|place| versions.iter().all(|types| types.resolve(place).next().is_none()))
+            .collect();
         assert_eq!(unknown, [""; 0]);
     }
 }

@@ -8,23 +8,23 @@ pub mod extension;
 mod finding;
 mod formats;
 mod hooks;
+mod lookup;
 pub mod migration;
 mod quantity;
-mod rule;
 mod rules;
 mod scalars;
 pub mod slots;
 pub mod spelling;
-mod unique;
+mod violation;
 mod walk;
 pub mod wording;
 
 pub use cases::Case;
 pub use classify::{Classified, Content, is_encrypted, patch_paths};
-pub use finding::{Cause, Finding};
-pub use rule::Rule;
+pub use finding::{Cause, Finding, FindingId};
 pub use rules::{Summary, cases, is_placeholder, no_object, rules};
 pub use scalars::fits;
+pub use violation::{Subject, Violation};
 
 use std::sync::Arc;
 
@@ -34,7 +34,6 @@ use manifix_yaml::{Document, SyntaxError};
 use context::Context;
 use extension::Extension;
 use hooks::HookTable;
-use rule::Stamp;
 
 /// Judges documents as the API server of one Kubernetes version would.
 pub struct Checker {
@@ -45,19 +44,30 @@ pub struct Checker {
 
 impl Checker {
     pub fn new(schema: Schema) -> Self {
-        Self { hooks: Arc::new(HookTable::new(&schema)), schema, extension: None }
+        Self {
+            hooks: Arc::new(HookTable::new(&schema)),
+            schema,
+            extension: None,
+        }
     }
 
     /// Hands `extension` each object after the built-in rules.
     #[must_use]
     pub fn with_extension(self, extension: Arc<dyn Extension>) -> Self {
-        Self { extension: Some(extension), ..self }
+        Self {
+            extension: Some(extension),
+            ..self
+        }
     }
 
     /// A checker for `schema`, which is this one's with custom kinds added. No built-in rule hooks into their types.
     #[must_use]
     pub fn extended(&self, schema: Schema, extension: Arc<dyn Extension>) -> Self {
-        Self { schema, hooks: self.hooks.clone(), extension: Some(extension) }
+        Self {
+            schema,
+            hooks: self.hooks.clone(),
+            extension: Some(extension),
+        }
     }
 
     pub fn schema(&self) -> &Schema {

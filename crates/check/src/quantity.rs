@@ -29,7 +29,11 @@ impl Quantity {
 
         // Digits beyond the nineteenth only round up, which leaves room for the factor.
         let (mut digits, mut is_cut) = (0_u128, false);
-        for digit in whole.bytes().chain(fraction.bytes()).map(|byte| u128::from(byte - b'0')) {
+        for digit in whole
+            .bytes()
+            .chain(fraction.bytes())
+            .map(|byte| u128::from(byte - b'0'))
+        {
             if digits < 10_u128.pow(18) {
                 digits = digits * 10 + digit;
             } else {
@@ -39,7 +43,11 @@ impl Quantity {
         }
         let amount = (digits + u128::from(is_cut)) * factor;
         let power = 10_u128.saturating_pow(exponent.unsigned_abs().min(64) as u32);
-        let billionths = if exponent < 0 { amount.div_ceil(power) } else { amount.saturating_mul(power) };
+        let billionths = if exponent < 0 {
+            amount.div_ceil(power)
+        } else {
+            amount.saturating_mul(power)
+        };
         let billionths = i128::try_from(billionths).unwrap_or(i128::MAX);
         Some(Self(if text.starts_with('-') { -billionths } else { billionths }))
     }
@@ -62,7 +70,12 @@ fn split_digits(text: &str) -> (&str, &str) {
 
 /// What a suffix multiplies by: a power of two, and the exponent of a power of ten.
 fn scale(suffix: &str) -> Option<(u128, i64)> {
-    let step = |units: [&str; 6]| units.iter().position(|&unit| unit == suffix).map(|index| index as i64 + 1);
+    let step = |units: [&str; 6]| {
+        units
+            .iter()
+            .position(|&unit| unit == suffix)
+            .map(|index| index as i64 + 1)
+    };
     match suffix {
         "" => Some((1, 0)),
         "m" => Some((1, -3)),
@@ -84,7 +97,13 @@ mod tests {
 
     #[test]
     fn compares_across_units() {
-        for (a, b) in [("0.5", "500m"), ("1.5Gi", "1536Mi"), ("1e3", "1k"), ("1E", "1e18"), ("0.1n", "1n")] {
+        for (a, b) in [
+            ("0.5", "500m"),
+            ("1.5Gi", "1536Mi"),
+            ("1e3", "1k"),
+            ("1E", "1e18"),
+            ("0.1n", "1n"),
+        ] {
             assert_eq!(amount(a), amount(b), "{a}");
         }
         for (less, more) in [("1G", "1Gi"), ("-1", "0"), ("7Ei", "1e999"), ("0", "1e-999")] {

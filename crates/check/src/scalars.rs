@@ -42,5 +42,7 @@ fn has_format(text: &str, format: Format) -> bool {
 /// Go skips line breaks, and does not mind stray bits in the last group.
 pub(crate) fn decode_base64(text: &str) -> Option<Vec<u8>> {
     let config = GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true);
-    GeneralPurpose::new(&base64::alphabet::STANDARD, config).decode(text.replace(['\r', '\n'], "")).ok()
+    GeneralPurpose::new(&base64::alphabet::STANDARD, config)
+        .decode(text.replace(['\r', '\n'], ""))
+        .ok()
 }

@@ -28,7 +28,8 @@ pub fn type_of_object(schema: &Schema, object: Node) -> Option<TypeId> {
         let is_known_list = item_kind.is_empty() || schema.kind(api_version, item_kind).is_some();
         return is_known_list.then_some(schema.list_kind);
     };
-    kind.root.or_else(|| schema.kind(kind.replacement.as_ref()?, name)?.root)
+    kind.root
+        .or_else(|| schema.kind(kind.replacement.as_ref()?, name)?.root)
 }
 
 fn visit(schema: &Schema, node: Node, declared: TypeId, visitor: &mut dyn FnMut(Node, Slot)) {
@@ -39,7 +40,12 @@ fn visit(schema: &Schema, node: Node, declared: TypeId, visitor: &mut dyn FnMut(
     let id = schema.narrow(declared, |alternative| fits(node.value(), alternative));
     let ty = &schema[id];
     if *ty == Type::Resource {
-        return visit(schema, node, type_of_object(schema, node).unwrap_or(schema.any_kind), visitor);
+        return visit(
+            schema,
+            node,
+            type_of_object(schema, node).unwrap_or(schema.any_kind),
+            visitor,
+        );
     }
     for item in node.items() {
         match ty {

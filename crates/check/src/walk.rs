@@ -1,6 +1,5 @@
 //! The structure walk: pairs each node with its type, as the server's strict decoder does, and runs the rules' hooks.
 
-use manifix_diagnostic::Order;
 use manifix_schema::{Field, Object, Schema, Type, TypeId};
 use manifix_yaml::Node;
 
@@ -12,15 +11,28 @@ use crate::{Checker, Context, Finding, fits};
 
 pub(crate) fn check<'a>(checker: &'a Checker, root: Node<'a>) -> Vec<Finding<'a>> {
     let (schema, hooks, extension) = (&checker.schema, &*checker.hooks, checker.extension.as_deref());
-    let rule = wrong_type::RULE.stamp();
-    let cx = Context { schema, root, kind: None, rule, ancestors: Vec::new(), findings: Vec::new() };
-    let mut walk = Walk { schema, hooks, extension, cx, is_lenient: false };
+    let rule = wrong_type::RULE.id();
+    let cx = Context {
+        schema,
+        root,
+        kind: None,
+        rule,
+        ancestors: Vec::new(),
+        findings: Vec::new(),
+    };
+    let mut walk = Walk {
+        schema,
+        hooks,
+        extension,
+        cx,
+        is_lenient: false,
+    };
     walk.value(root, &Type::Resource, schema.any_kind, Depth::Validated);
     walk.run_all(hooks.of(schema.any_kind), Place::Document, root);
     let mut findings = walk.cx.findings;
     // An aliased node is walked once for each use.
-    findings.order_by(|finding| finding.diagnostic.span);
-    findings.dedup_by(|a, b| a.diagnostic == b.diagnostic);
+    findings.sort_by_key(|finding| finding.span);
+    findings.dedup_by(|a, b| a.repeats(b));
     findings
 }
 
@@ -42,7 +54,9 @@ struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     fn node(&mut self, node: Node<'a>, declared: TypeId, depth: Depth) {
-        let id = self.schema.narrow(declared, |alternative| fits(node.value(), alternative));
+        let id = self
+            .schema
+            .narrow(declared, |alternative| fits(node.value(), alternative));
         let was_lenient = self.is_lenient;
         self.is_lenient |= id != declared;
         self.value(node, &self.schema[id], id, depth);
@@ -76,8 +90,8 @@ impl<'a> Walk<'a> {
             self.run_all(self.hooks.of(self.schema.any_kind), Place::Resource, node);
         }
         if let (Some(extension), Some(kind)) = (self.extension, kind) {
-            let findings = extension.check(self.schema, node, kind, self.cx.is_sound(node));
-            findings.into_iter().for_each(|finding| self.cx.report(finding));
+            let findings = extension.check(self.schema, node, kind, self.cx.is_error_free(node));
+            findings.into_iter().for_each(|finding| self.cx.push(finding));
         }
         (self.cx.root, self.cx.kind, self.cx.ancestors) = outer;
     }
@@ -121,7 +135,9 @@ impl<'a> Walk<'a> {
             return;
         }
         for entry in node.entries() {
-            let Some(index) = object.field_index(entry.name()) else { continue };
+            let Some(index) = object.field_index(entry.name()) else {
+                continue;
+            };
             let (field, value) = (&object.fields[index], entry.value);
             if field.unvalidated || self.is_absent(value, field) {
                 continue;
@@ -134,10 +150,14 @@ impl<'a> Walk<'a> {
                 match (hook.place, &self.schema[field.ty]) {
                     (Place::Field(at), _) if at == index => self.run_if_decoded(hook, value, field.ty),
                     (Place::Members(at), Type::List(item)) if at == index => {
-                        value.items().for_each(|member| self.run_if_decoded(hook, member, *item));
+                        value
+                            .items()
+                            .for_each(|member| self.run_if_decoded(hook, member, *item));
                     }
                     (Place::Members(at), Type::Map(item)) if at == index => {
-                        value.entries().for_each(|entry| self.run_if_decoded(hook, entry.value, *item));
+                        value
+                            .entries()
+                            .for_each(|entry| self.run_if_decoded(hook, entry.value, *item));
                     }
                     _ => {}
                 }
@@ -146,7 +166,10 @@ impl<'a> Walk<'a> {
     }
 
     fn run_all(&mut self, hooks: &[BoundHook], place: Place, node: Node<'a>) {
-        hooks.iter().filter(|hook| hook.place == place).for_each(|hook| self.run(hook, node));
+        hooks
+            .iter()
+            .filter(|hook| hook.place == place)
+            .for_each(|hook| self.run(hook, node));
     }
 
     fn run_if_decoded(&mut self, hook: &BoundHook, node: Node<'a>, declared: TypeId) {

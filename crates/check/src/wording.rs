@@ -1,54 +1,18 @@
-//! The phrases that messages share.
+//! What messages call the types of a schema and the values of a document.
 
+use manifix_diagnostic::wording::backticked;
 use manifix_schema::{Format, Schema, Type, TypeId};
 use manifix_yaml::{Node, Value};
 
-/// A user's text between backticks: on one line, short, and with nothing invisible in it.
-pub fn code(text: &str) -> String {
-    const LONGEST: usize = 60;
-    let mut shown = String::from("`");
-    for c in text.chars().take(LONGEST) {
-        match c {
-            '`' => shown.push('\''),
-            '"' | '\'' | '\\' => shown.push(c),
-            _ => shown.extend(c.escape_debug()),
-        }
-    }
-    match text.chars().nth(LONGEST) {
-        Some(_) => shown + "…`",
-        None if text.is_empty() => shown + "\"\"`",
-        None => shown + "`",
-    }
-}
-
-/// Such as "`a`, `b` or `c`". A long list is cut short.
-pub fn list<'a>(names: impl IntoIterator<Item = &'a str>, conjunction: &str) -> String {
-    const LONGEST: usize = 8;
-    let mut names: Vec<_> = names.into_iter().map(code).collect();
-    if names.len() > LONGEST {
-        let rest = names.split_off(LONGEST - 1);
-        names.push(format!("{} more", rest.len()));
-    }
-    match names.split_last() {
-        Some((last, [])) => last.clone(),
-        Some((last, others)) => format!("{} {conjunction} {last}", others.join(", ")),
-        None => String::new(),
-    }
-}
-
+// INTERIM: use `Subject`.
 /// What to call a node: "`ports`", "this item of `ports`" or "this document".
 pub fn subject(node: Node) -> String {
-    let key = |node: Node| node.key().map(|key| code(key.as_str().unwrap_or_default()));
+    let key = |node: Node| node.key().map(|key| backticked(key.as_str().unwrap_or_default()));
     key(node).unwrap_or_else(|| match node.parent().map(key) {
         Some(Some(list)) => format!("this item of {list}"),
         Some(None) => "this item".into(),
         None => "this document".into(),
     })
-}
-
-pub fn capitalized(phrase: &str) -> String {
-    let mut chars = phrase.chars();
-    chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()
 }
 
 /// What people call an object: "Pod" for both `Pod` and `PodSpec`.
@@ -86,21 +50,10 @@ pub(crate) fn expected(schema: &Schema, ty: TypeId) -> String {
 pub(crate) fn found(node: Node) -> String {
     match node.value() {
         Value::Null => "empty".into(),
-        Value::Bool(_) => format!("the boolean {}", code(node.source())),
-        Value::Int(_) | Value::Float(_) => format!("the number {}", code(node.source())),
-        Value::Str(text) => format!("the string {}", code(text)),
+        Value::Bool(_) => format!("the boolean {}", backticked(node.source())),
+        Value::Int(_) | Value::Float(_) => format!("the number {}", backticked(node.source())),
+        Value::Str(text) => format!("the string {}", backticked(text)),
         Value::List => "a list".into(),
         Value::Map => "a map".into(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn quoted_text_cannot_hide_or_break_out() {
-        assert_eq!(code("a`b\u{1b}[0m\n\u{a0}值"), "`a'b\\u{1b}[0m\\n\\u{a0}值`");
-        assert_eq!(list(["a", "b", "c"], "or"), "`a`, `b` or `c`");
     }
 }

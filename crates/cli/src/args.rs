@@ -5,7 +5,11 @@ use manifix_engine::{CrdOptions, DEFAULT_ROLE_NAME, Version};
 
 /// Shows what the Kubernetes API server would refuse in a manifest, and mends it.
 #[derive(Parser)]
-#[command(name = "manifix", version, after_help = "Exit status: 0 no error is left, 1 errors, 2 could not run.")]
+#[command(
+    name = "manifix",
+    version,
+    after_help = "Exit status: 0 no error is left, 1 errors, 2 could not run."
+)]
 pub(crate) enum Command {
     /// Report what the API server would refuse
     Check(CheckArgs),

@@ -51,5 +51,8 @@ pub(crate) fn judge<T>(
         return Ok(());
     }
     let files: Vec<_> = go_sources.iter().map(|source| source.file.clone()).collect();
-    go_sources.into_iter().zip(go(&files)).try_for_each(|(source, result)| report(Item::Judged(source, result)))
+    go_sources
+        .into_iter()
+        .zip(go(&files))
+        .try_for_each(|(source, result)| report(Item::Judged(source, result)))
 }

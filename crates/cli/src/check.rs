@@ -45,14 +45,24 @@ pub(crate) fn run(args: &CheckArgs) -> Result<Outcome> {
             Format::Text => excerpt::print(&mut out, &file.path, &file.text, &diagnostics)?,
             Format::Json => {
                 let diagnostics = locate(&file.text, &diagnostics);
-                let report = FileReport { file: &file.path, diagnostics, skipped: skipped.map(reason_in_json) };
+                let report = FileReport {
+                    file: &file.path,
+                    diagnostics,
+                    skipped: skipped.map(reason_in_json),
+                };
                 terminal::print_json(&serde_json::to_string(&report)?)?;
             }
             Format::Sarif => log.add(&file.path, &locate(&file.text, &diagnostics)),
         }
         Ok(())
     };
-    batch::judge(&engine, &args.input, |text, known| engine.check_file(text, known).diagnostics, check_go, report)?;
+    batch::judge(
+        &engine,
+        &args.input,
+        |text, known| engine.check_file(text, known).diagnostics,
+        check_go,
+        report,
+    )?;
     match args.format {
         Format::Text => writeln!(out, "Kubernetes {}: {}.", engine.version(), tally.summary())?,
         Format::Json => {}

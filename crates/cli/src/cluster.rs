@@ -20,7 +20,8 @@ impl Cluster {
             let mut crds = Crds::default();
             for source in source::read_all(std::slice::from_ref(path), source::MANIFESTS) {
                 let file = source?.file;
-                crds.read(&file.text).with_context(|| format!("cannot read the CRDs in {}", file.path))?;
+                crds.read(&file.text)
+                    .with_context(|| format!("cannot read the CRDs in {}", file.path))?;
                 vet(&engine, &file)?;
             }
             ensure!(!crds.is_empty(), "{} holds no CRD of {CRD_VERSION}", path.display());
@@ -32,12 +33,19 @@ impl Cluster {
 
 /// Names the faults of a broken CRD, which would else show only as those of its resources.
 fn vet(engine: &Engine, file: &SourceFile) -> Result<()> {
-    let documents = split_documents(&file.text).into_iter().filter_map(|span| Document::parse(&file.text, span).ok());
+    let documents = split_documents(&file.text)
+        .into_iter()
+        .filter_map(|span| Document::parse(&file.text, span).ok());
     let documents: Vec<_> = documents.collect();
-    let (crds, others): (Vec<_>, Vec<_>) =
-        documents.iter().flat_map(definitions).partition(|&crd| header(crd, "apiVersion") == CRD_VERSION);
+    let (crds, others): (Vec<_>, Vec<_>) = documents
+        .iter()
+        .flat_map(definitions)
+        .partition(|&crd| header(crd, "apiVersion") == CRD_VERSION);
     if !others.is_empty() {
-        terminal::note(&format!("{}: CRDs that are not of {CRD_VERSION} are passed over.", file.path))?;
+        terminal::note(&format!(
+            "{}: CRDs that are not of {CRD_VERSION} are passed over.",
+            file.path
+        ))?;
     }
     let mut found = errors(engine, &file.text, &crds);
     // A CRD that is only too new for `--k8s` still describes its kind.
@@ -48,14 +56,25 @@ fn vet(engine: &Engine, file: &SourceFile) -> Result<()> {
         return Ok(());
     }
     excerpt::print(&mut anstream::stderr(), &file.path, &file.text, &found)?;
-    terminal::note(&format!("{}: the server would refuse this CRD, so verdicts by it may be wrong.", file.path))?;
+    terminal::note(&format!(
+        "{}: the server would refuse this CRD, so verdicts by it may be wrong.",
+        file.path
+    ))?;
     Ok(())
 }
 
 /// The CRDs of a document or of its `items`, in any API version. One that names no kind is a patch for Kustomize.
 fn definitions<'a>(document: &'a Document) -> impl Iterator<Item = Node<'a>> {
-    let items = document.root().and_then(|root| root.get("items")).into_iter().flat_map(Node::items);
-    let crds = document.root().into_iter().chain(items).filter(|&it| header(it, "kind") == "CustomResourceDefinition");
+    let items = document
+        .root()
+        .and_then(|root| root.get("items"))
+        .into_iter()
+        .flat_map(Node::items);
+    let crds = document
+        .root()
+        .into_iter()
+        .chain(items)
+        .filter(|&it| header(it, "kind") == "CustomResourceDefinition");
     crds.filter(|crd| crd.at("spec.group").or(crd.at("spec.names")).is_some())
 }
 
@@ -69,6 +88,13 @@ fn errors(engine: &Engine, text: &str, crds: &[Node]) -> Vec<Diagnostic> {
         let mut asides = ["metadata", "status"].into_iter().filter_map(|name| crd.entry(name));
         crd.span().contains(error.span) && !asides.any(|aside| aside.span().contains(error.span))
     };
-    let found = if crds.is_empty() { Vec::new() } else { engine.check(text) };
-    found.into_iter().filter(|found| found.is_error() && crds.iter().any(|crd| is_in(crd, found))).collect()
+    let found = if crds.is_empty() {
+        Vec::new()
+    } else {
+        engine.check(text)
+    };
+    found
+        .into_iter()
+        .filter(|found| found.is_error() && crds.iter().any(|crd| is_in(crd, found)))
+        .collect()
 }

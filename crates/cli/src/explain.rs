@@ -15,7 +15,10 @@ const WIDTH: usize = 100;
 
 pub(crate) fn run(args: &ExplainArgs) -> Result<Outcome> {
     let descriptions = crate::generate::descriptions()?;
-    let text = args.cluster.engine()?.assisting("", Some(&descriptions), |assistant| answer(assistant, &args.path))?;
+    let text = args
+        .cluster
+        .engine()?
+        .assisting("", Some(&descriptions), |assistant| answer(assistant, &args.path))?;
     io::stdout().write_all(printable(&text).as_bytes())?;
     Ok(Outcome::Clean)
 }
@@ -30,11 +33,18 @@ fn answer(assistant: Assistant, path: &str) -> Result<String> {
         Err(unknown) => unknown,
     };
     let lines = |paths: Vec<String>| paths.iter().flat_map(|path| ["\n  ", path]).collect::<String>();
-    let homes = if path.contains('.') { Vec::new() } else { assistant.homes(path, None) };
+    let homes = if path.contains('.') {
+        Vec::new()
+    } else {
+        assistant.homes(path, None)
+    };
     if !homes.is_empty() {
         let names: BTreeSet<_> = homes.iter().map(|home| &home.field.name).collect();
         names.into_iter().try_for_each(|name| note_if_respelt(path, name))?;
-        return Ok(format!("`{path}` may go here:{}\n", lines(homes.into_iter().map(|home| home.path).collect())));
+        return Ok(format!(
+            "`{path}` may go here:{}\n",
+            lines(homes.into_iter().map(|home| home.path).collect())
+        ));
     }
     let hint = if unknown.suggestions.is_empty() { "" } else { " Try:" };
     Err(anyhow!("{}{hint}{}", unknown.message, lines(unknown.suggestions)))
@@ -49,7 +59,13 @@ fn note_if_respelt(asked: &str, taken: &str) -> io::Result<()> {
 }
 
 fn page(explanation: &Explanation) -> String {
-    let Explanation { api_version, path, field, type_description, fields } = explanation;
+    let Explanation {
+        api_version,
+        path,
+        field,
+        type_description,
+        fields,
+    } = explanation;
     let mut page = format!("{path}  {}\napiVersion: {api_version}\n", signature(field));
     for text in [&field.description, type_description].into_iter().flatten() {
         page += &format!("\n{}\n", wrapped(text, ""));
@@ -66,10 +82,19 @@ fn page(explanation: &Explanation) -> String {
 
 fn signature(field: &Summary) -> String {
     let required = if field.required { ", required" } else { "" };
-    let values = if field.values.is_empty() { String::new() } else { format!(", one of {}", field.values.join(" | ")) };
+    let values = if field.values.is_empty() {
+        String::new()
+    } else {
+        format!(", one of {}", field.values.join(" | "))
+    };
     format!("<{}>{required}{values}", field.type_name)
 }
 
 fn wrapped(text: &str, indent: &str) -> String {
-    textwrap::fill(text.trim_end(), textwrap::Options::new(WIDTH).initial_indent(indent).subsequent_indent(indent))
+    textwrap::fill(
+        text.trim_end(),
+        textwrap::Options::new(WIDTH)
+            .initial_indent(indent)
+            .subsequent_indent(indent),
+    )
 }

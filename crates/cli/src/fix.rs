@@ -37,10 +37,20 @@ pub(crate) fn run(args: &FixArgs) -> Result<Outcome> {
         }
         Ok(())
     };
-    batch::judge(&engine, &args.input, |text, known| engine.fix_file(text, known, options), fix_go, report)?;
+    batch::judge(
+        &engine,
+        &args.input,
+        |text, known| engine.fix_file(text, known, options),
+        fix_go,
+        report,
+    )?;
     let verb = if args.diff { "would apply" } else { "applied" };
     let fixes = counted(applied, "fix", "fixes");
-    terminal::note(&format!("Kubernetes {}: {verb} {fixes}, leaving {}.", engine.version(), tally.summary()))?;
+    terminal::note(&format!(
+        "Kubernetes {}: {verb} {fixes}, leaving {}.",
+        engine.version(),
+        tally.summary()
+    ))?;
     Ok(tally.outcome)
 }
 
@@ -48,7 +58,9 @@ fn write(source: &Source, mended: &str) -> Result<()> {
     if mended == source.file.text && source.path.is_some() {
         return Ok(());
     }
-    source.write(mended).with_context(|| format!("cannot write {}", source.file.path))
+    source
+        .write(mended)
+        .with_context(|| format!("cannot write {}", source.file.path))
 }
 
 /// What was changed, what is left, and why.
@@ -56,7 +68,11 @@ fn log(source: &Source, fixed: &Fixed) -> Result<()> {
     let path = &source.file.path;
     let lines = LineIndex::new(&source.file.text);
     for applied in &fixed.applied {
-        terminal::note(&format!("{path}:{}: {}", lines.position(applied.offset).line, applied.title))?;
+        terminal::note(&format!(
+            "{path}:{}: {}",
+            lines.position(applied.offset).line,
+            applied.title
+        ))?;
     }
     let mut out = anstream::stderr();
     excerpt::print(&mut out, path, &fixed.text, &fixed.diagnostics)?;
@@ -77,14 +93,21 @@ fn log(source: &Source, fixed: &Fixed) -> Result<()> {
 
 fn diff(source: &Source, mended: &str) -> String {
     let name = name_for_patch(&source.file.path);
-    TextDiff::from_lines(source.file.text.as_str(), mended).unified_diff().header(&name, &name).to_string()
+    TextDiff::from_lines(source.file.text.as_str(), mended)
+        .unified_diff()
+        .header(&name, &name)
+        .to_string()
 }
 
 /// As Git writes it. `patch` reads a name up to the first space, unless a tab ends it or it is quoted as in C.
 fn name_for_patch(path: &str) -> String {
     let needs_escape = |c: char| c.is_control() || c == '"' || c == '\\';
     if !path.contains(needs_escape) && path.trim() == path {
-        return if path.contains(' ') { format!("{path}\t") } else { path.to_owned() };
+        return if path.contains(' ') {
+            format!("{path}\t")
+        } else {
+            path.to_owned()
+        };
     }
     let mut quoted = String::from('"');
     for c in path.chars() {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
+use manifix_diagnostic::RuleCode;
 use manifix_engine::{
     CrdOptions, Descriptions, Diagnostic, Engine, Generated, SourceFile, Version, generate_roles, is_go,
 };
@@ -58,7 +59,7 @@ fn check_names(engine: &Engine, options: &CrdOptions) -> Result<()> {
         let text = manifix_yaml::emit::document(&crd);
         // Another group no longer fits `metadata.name`, and a reserved one may have its approval from a marker.
         let is_about_it = |found: &&Diagnostic| {
-            found.is_error() && found.code != "unapproved-group" && found.span.of(&text) != "apps.example.com"
+            found.is_error() && found.code != RuleCode::UnapprovedGroup && found.span.of(&text) != "apps.example.com"
         };
         if let Some(error) = engine.check(&text).iter().find(is_about_it) {
             bail!("the server would refuse this {flag}. {}", error.message);
@@ -70,7 +71,11 @@ fn check_names(engine: &Engine, options: &CrdOptions) -> Result<()> {
 pub(crate) fn samples(args: &SampleArgs) -> Result<Outcome> {
     let file = Source::read(&args.path)?.file;
     let generated = built_in(Version::NEWEST)?.generate_samples(&file);
-    print(&[file], &generated, "found no CRD of apiextensions.k8s.io/v1 with a served version")
+    print(
+        &[file],
+        &generated,
+        "found no CRD of apiextensions.k8s.io/v1 with a served version",
+    )
 }
 
 pub(crate) fn roles(args: &RbacArgs) -> Result<Outcome> {
@@ -88,7 +93,9 @@ pub(crate) fn descriptions() -> Result<Descriptions> {
 
 /// Output from only some of the files would pass for the whole, so any that cannot be read ends the run.
 fn read(paths: &[PathBuf], endings: &[&str]) -> Result<Vec<SourceFile>> {
-    source::read_all(paths, endings).map(|source| Ok(source?.file)).collect()
+    source::read_all(paths, endings)
+        .map(|source| Ok(source?.file))
+        .collect()
 }
 
 fn print(files: &[SourceFile], generated: &Generated, if_nothing: &str) -> Result<Outcome> {

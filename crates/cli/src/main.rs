@@ -27,7 +27,9 @@ use outcome::Outcome;
 
 fn main() -> ExitCode {
     let reader_left = |error: &anyhow::Error| {
-        error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+        error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
     };
     match run() {
         Ok(outcome) => outcome.into(),

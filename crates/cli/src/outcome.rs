@@ -67,12 +67,24 @@ impl Tally {
 
     /// Such as "2 errors, 1 warning in 3 files".
     pub(crate) fn summary(&self) -> String {
-        let mut parts =
-            vec![if self.errors == 0 { "no errors".into() } else { counted(self.errors, "error", "errors") }];
+        let mut parts = vec![if self.errors == 0 {
+            "no errors".into()
+        } else {
+            counted(self.errors, "error", "errors")
+        }];
         parts.extend((self.warnings > 0).then(|| counted(self.warnings, "warning", "warnings")));
         parts.extend((self.unchecked > 0).then(|| format!("{} not checked", self.unchecked)));
-        let failed = if self.failures == 0 { String::new() } else { format!("; {} failed", self.failures) };
-        format!("{} in {}{}{failed}", parts.join(", "), counted(self.files, "file", "files"), self.skipped_files())
+        let failed = if self.failures == 0 {
+            String::new()
+        } else {
+            format!("; {} failed", self.failures)
+        };
+        format!(
+            "{} in {}{}{failed}",
+            parts.join(", "),
+            counted(self.files, "file", "files"),
+            self.skipped_files()
+        )
     }
 
     /// Such as "; skipped 3 files (2 of other tools, 1 template)".
@@ -90,7 +102,11 @@ impl Tally {
             let count = self.skipped.iter().filter(|&&skipped| skipped == content).count();
             parts.extend((count > 0).then(|| counted(count, one, many)));
         }
-        format!("; skipped {} ({})", counted(self.skipped.len(), "file", "files"), parts.join(", "))
+        format!(
+            "; skipped {} ({})",
+            counted(self.skipped.len(), "file", "files"),
+            parts.join(", ")
+        )
     }
 }
 

@@ -19,9 +19,14 @@ pub(crate) fn contents(path: &Path, old: &[u8], new: &[u8]) -> Result<()> {
 
     let _held = platform::hold_signals()?;
     let replacement = platform::replacement_for(&target, &metadata);
-    let replacement = replacement.map(|mut copy| copy.write_all(new).map(|()| copy)).transpose()?;
+    let replacement = replacement
+        .map(|mut copy| copy.write_all(new).map(|()| copy))
+        .transpose()?;
     // As late as can be, to leave an editor the least time to save in between.
-    ensure!(fs::read(&target)? == old, "it has changed since it was read; run the command again");
+    ensure!(
+        fs::read(&target)? == old,
+        "it has changed since it was read; run the command again"
+    );
     match replacement {
         Some(copy) => copy.commit()?,
         None => overwrite(&mut file, old, new)?,

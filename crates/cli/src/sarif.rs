@@ -47,15 +47,24 @@ impl Log {
     }
 
     pub(crate) fn finish(self, read_everything: bool) -> Json {
-        let rules = self.codes.iter().filter_map(|code| manifix_engine::rule(code)).map(|rule| {
-            let summary = rule.explanation.split_inclusive(". ").next().unwrap_or_default().trim_end();
-            json!({
-                "id": rule.code,
-                "shortDescription": {"text": summary},
-                "help": {"text": rule.explanation, "markdown": rule.explanation},
-                "defaultConfiguration": {"level": level(rule.severity)},
-            })
-        });
+        let rules = self
+            .codes
+            .iter()
+            .filter_map(|code| manifix_engine::rule(code))
+            .map(|rule| {
+                let summary = rule
+                    .explanation
+                    .split_inclusive(". ")
+                    .next()
+                    .unwrap_or_default()
+                    .trim_end();
+                json!({
+                    "id": rule.code.as_str(),
+                    "shortDescription": {"text": summary},
+                    "help": {"text": rule.explanation, "markdown": rule.explanation},
+                    "defaultConfiguration": {"level": level(rule.severity)},
+                })
+            });
         let driver = json!({"name": "manifix", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Json>()});
         json!({
             "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",

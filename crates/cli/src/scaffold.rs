@@ -24,7 +24,11 @@ pub(crate) fn run(args: &ScaffoldArgs) -> Result<Outcome> {
     );
     let is_free = !folder.exists() || fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
     ensure!(is_free, "{} is not an empty folder", folder.display());
-    let types = args.types.iter().map(|path| Ok(Source::read(path)?.file)).collect::<Result<Vec<_>>>()?;
+    let types = args
+        .types
+        .iter()
+        .map(|path| Ok(Source::read(path)?.file))
+        .collect::<Result<Vec<_>>>()?;
 
     let mut project = Project::default();
     project.group = args.group.clone();
@@ -34,7 +38,12 @@ pub(crate) fn run(args: &ScaffoldArgs) -> Result<Outcome> {
     project.types = types.iter().map(|file| file.text.clone()).collect();
     let scaffolded = match scaffold(&project, Some(&descriptions()?)) {
         Err(ScaffoldError::Types { index, diagnostic }) if index < types.len() => {
-            excerpt::print(&mut anstream::stderr(), &types[index].path, &types[index].text, &[*diagnostic])?;
+            excerpt::print(
+                &mut anstream::stderr(),
+                &types[index].path,
+                &types[index].text,
+                &[*diagnostic],
+            )?;
             return Ok(Outcome::Errors);
         }
         scaffolded => scaffolded?,
@@ -43,7 +52,11 @@ pub(crate) fn run(args: &ScaffoldArgs) -> Result<Outcome> {
     for file in &files {
         write(folder, file).with_context(|| format!("cannot write {}", folder.join(&file.path).display()))?;
     }
-    terminal::note(&format!("Wrote {} files to {}. Its README.md says how to go on.", files.len(), folder.display()))?;
+    terminal::note(&format!(
+        "Wrote {} files to {}. Its README.md says how to go on.",
+        files.len(),
+        folder.display()
+    ))?;
     for note in &scaffolded.notes {
         terminal::note(note)?;
     }

@@ -26,8 +26,13 @@ pub(crate) const MANIFESTS_AND_GO: &[&str] = &["yaml", "yml", "json", "go"];
 
 /// Reads each file under `paths` in turn. One that cannot be read does not stop the others.
 pub(crate) fn read_all(paths: &[PathBuf], endings: &[&str]) -> impl Iterator<Item = Result<Source>> {
-    let files =
-        paths.iter().flat_map(|path| if path.is_dir() { files_in(path, endings) } else { vec![Ok(path.clone())] });
+    let files = paths.iter().flat_map(|path| {
+        if path.is_dir() {
+            files_in(path, endings)
+        } else {
+            vec![Ok(path.clone())]
+        }
+    });
     files.map(|file| Source::read(&file?))
 }
 
@@ -42,12 +47,19 @@ fn files_in(folder: &Path, endings: &[&str]) -> Vec<Result<PathBuf>> {
         let ending = path.extension().unwrap_or_default();
         endings.iter().any(|known| ending.eq_ignore_ascii_case(known)) && !is_special
     };
-    let entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| !is_skipped(entry));
+    let entries = WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| !is_skipped(entry));
     let mut files: Vec<Result<_>> = entries.map(|entry| Ok(entry?.into_path())).collect();
     files.retain(|found| found.as_deref().map_or(true, is_wanted));
     // A mistyped folder must not pass for a clean one.
     if files.is_empty() {
-        files.push(Err(anyhow!("{} holds no file that ends in .{}", folder.display(), endings.join(", ."))));
+        files.push(Err(anyhow!(
+            "{} holds no file that ends in .{}",
+            folder.display(),
+            endings.join(", .")
+        )));
     }
     files
 }
@@ -59,17 +71,30 @@ impl Source {
 
     fn decode(path: &Path) -> Result<Self> {
         let is_stdin = path == Path::new("-");
-        let reader: Box<dyn Read> = if is_stdin { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+        let reader: Box<dyn Read> = if is_stdin {
+            Box::new(io::stdin())
+        } else {
+            Box::new(File::open(path)?)
+        };
         let mut bytes = Vec::new();
         reader.take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() <= MAX_TEXT_BYTES, "it is larger than the limit of {} MiB", MAX_TEXT_BYTES >> 20);
+        ensure!(
+            bytes.len() <= MAX_TEXT_BYTES,
+            "it is larger than the limit of {} MiB",
+            MAX_TEXT_BYTES >> 20
+        );
 
         let encoding = Encoding::for_bom(&bytes).map_or(UTF_8, |(encoding, _)| encoding);
-        let text =
-            encoding.decode_without_bom_handling_and_without_replacement(&bytes).filter(|text| !text.contains('\0'));
+        let text = encoding
+            .decode_without_bom_handling_and_without_replacement(&bytes)
+            .filter(|text| !text.contains('\0'));
         let text = text.context("it is neither UTF-8 text nor UTF-16 with a byte order mark; save it as UTF-8")?;
         let file = SourceFile::new(path.display().to_string(), text);
-        Ok(Self { path: (!is_stdin).then(|| path.to_owned()), file, encoding })
+        Ok(Self {
+            path: (!is_stdin).then(|| path.to_owned()),
+            file,
+            encoding,
+        })
     }
 
     /// Replaces the file, in the encoding that it had. Standard input goes to standard output.

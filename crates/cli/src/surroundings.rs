@@ -21,7 +21,12 @@ impl Surroundings {
         let file = fs::canonicalize(source.path.as_ref()?).ok()?;
         // Kustomize loads a patch only from its own folder or below, so the folders above the file are all that matter.
         for folder in file.ancestors().skip(1) {
-            if self.patches.entry(folder.to_owned()).or_insert_with(|| patches_of(folder)).contains(&file) {
+            if self
+                .patches
+                .entry(folder.to_owned())
+                .or_insert_with(|| patches_of(folder))
+                .contains(&file)
+            {
                 return Some(Content::Patch);
             }
             let is_charts_templates = folder.ends_with("templates") && folder.with_file_name("Chart.yaml").is_file();
@@ -34,7 +39,15 @@ impl Surroundings {
 }
 
 fn patches_of(folder: &Path) -> Vec<PathBuf> {
-    let path = KUSTOMIZATION_NAMES.iter().map(|name| folder.join(name)).find(|path| path.is_file());
-    let Some(kustomization) = path.and_then(|path| Source::read(&path).ok()) else { return Vec::new() };
-    patch_paths(&kustomization.file.text).iter().filter_map(|patch| fs::canonicalize(folder.join(patch)).ok()).collect()
+    let path = KUSTOMIZATION_NAMES
+        .iter()
+        .map(|name| folder.join(name))
+        .find(|path| path.is_file());
+    let Some(kustomization) = path.and_then(|path| Source::read(&path).ok()) else {
+        return Vec::new();
+    };
+    patch_paths(&kustomization.file.text)
+        .iter()
+        .filter_map(|patch| fs::canonicalize(folder.join(patch)).ok())
+        .collect()
 }

@@ -33,10 +33,16 @@ pub(crate) fn build(translator: &mut Translator, kind: &Kind) -> Option<Crd> {
         }
         for setting in &settings {
             if let Err(message) = apply(setting, &mut crd, &mut entry) {
-                translator.out.report(declared.source.index, bad_marker::diagnostic(setting.marker.span, message));
+                translator.out.report(
+                    declared.source.index,
+                    bad_marker::diagnostic(setting.marker.span, message),
+                );
             }
         }
-        if !settings.iter().any(|setting| setting.name() == "kubebuilder:skipversion") {
+        if !settings
+            .iter()
+            .any(|setting| setting.name() == "kubebuilder:skipversion")
+        {
             entry["schema"]["openAPIV3Schema"] = schema(translator, version).into();
             versions.push(entry);
             declarations.push(declared);
@@ -48,7 +54,10 @@ pub(crate) fn build(translator: &mut Translator, kind: &Kind) -> Option<Crd> {
         [only] => only["storage"] = true.into(),
         _ => {}
     }
-    translator.out.diagnostics.extend(storage_version::check(name, &versions, &declarations));
+    translator
+        .out
+        .diagnostics
+        .extend(storage_version::check(name, &versions, &declarations));
 
     let plural = crd["spec"]["names"]["plural"].as_str().unwrap_or_default().to_owned();
     crd["metadata"]["name"] = format!("{plural}.{group}").into();
@@ -57,7 +66,13 @@ pub(crate) fn build(translator: &mut Translator, kind: &Kind) -> Option<Crd> {
     crd.sort_all_objects();
     let origins = declarations.iter().map(|it| it.origin()).collect();
     let rank = kind.versions.iter().map(|version| version.root.declared()).min()?;
-    Some(Crd { file_name: file_name(&crd), value: crd, origins, forms, rank })
+    Some(Crd {
+        file_name: file_name(&crd),
+        value: crd,
+        origins,
+        forms,
+        rank,
+    })
 }
 
 /// As controller-gen names the file of a CRD, such as `example.com_widgets.yaml`.
@@ -71,15 +86,22 @@ pub fn file_name(crd: &Value) -> String {
 fn schema(translator: &mut Translator, version: &Version) -> Schema {
     let mut schema = translator.expand(version.root.schema()).unwrap_or_else(|limit| {
         let origin = translator.index.types[version.root.declared()].origin();
-        translator.out.report(origin.file, type_too_large::diagnostic(origin.span, &limit));
+        translator
+            .out
+            .report(origin.file, type_too_large::diagnostic(origin.span, &limit));
         Schema::anything().with("type", "object")
     });
     merge::flatten(&mut schema, translator.out);
     // Merging drops the type's own documentation, which it keeps once `TypeMeta` and `ObjectMeta` are written into it.
     if let Root::Completed(number) = version.root {
         let own = translator.schema(TypeId::Declared(number));
-        let documentation = own.keywords.iter().filter(|(keyword, _)| DOCUMENTATION.contains(&keyword.as_str()));
-        schema.keywords.extend(documentation.map(|(keyword, value)| (keyword.clone(), value.clone())));
+        let documentation = own
+            .keywords
+            .iter()
+            .filter(|(keyword, _)| DOCUMENTATION.contains(&keyword.as_str()));
+        schema
+            .keywords
+            .extend(documentation.map(|(keyword, value)| (keyword.clone(), value.clone())));
     }
     if let Some(metadata) = schema.properties.get_mut("metadata") {
         *metadata = Schema::of_type("object");
@@ -93,7 +115,10 @@ fn schema(translator: &mut Translator, version: &Version) -> Schema {
 fn apply(setting: &Setting, crd: &mut Value, version: &mut Value) -> Result<(), &'static str> {
     let arguments = without_blanks(&setting.value);
     let renamed = |names: &[(&str, &str)]| -> Value {
-        names.iter().filter_map(|(from, to)| Some((*to, arguments.get(from)?.clone()))).collect()
+        names
+            .iter()
+            .filter_map(|(from, to)| Some((*to, arguments.get(from)?.clone())))
+            .collect()
     };
     match setting.name().trim_start_matches("kubebuilder:") {
         "storageversion" => version["storage"] = true.into(),
@@ -112,7 +137,10 @@ fn apply(setting: &Setting, crd: &mut Value, version: &mut Value) -> Result<(), 
         }
         "printcolumn" => {
             let mut column = json!({"name": "", "type": "", "jsonPath": setting.value["JSONPath"]});
-            extend(&mut column, renamed(&["name", "type", "description", "format", "priority"].map(|it| (it, it))));
+            extend(
+                &mut column,
+                renamed(&["name", "type", "description", "format", "priority"].map(|it| (it, it))),
+            );
             push(&mut version["additionalPrinterColumns"], column);
             extend(&mut version["subresources"], json!({}));
         }
@@ -133,7 +161,12 @@ fn apply(setting: &Setting, crd: &mut Value, version: &mut Value) -> Result<(), 
         }
         "metadata" => {
             for key in ["annotations", "labels"] {
-                for pair in arguments[key].as_array().into_iter().flatten().filter_map(Value::as_str) {
+                for pair in arguments[key]
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .filter_map(Value::as_str)
+                {
                     let (name, value) = pair.split_once('=').ok_or("Write each item as `\"name=value\"`.")?;
                     crd["metadata"][key][name] = value.into();
                 }

@@ -26,7 +26,13 @@ pub(crate) enum Limit {
 impl Translator<'_, '_> {
     pub(crate) fn expand(&mut self, mut root: Schema) -> Result<Schema, Limit> {
         let most = (self.expanded + MAX_SCHEMA_BYTES).min(8 * MAX_SCHEMA_BYTES);
-        Expansion { translator: self, open: Vec::new(), cycles: HashSet::new(), most }.visit(&mut root, 0)?;
+        Expansion {
+            translator: self,
+            open: Vec::new(),
+            cycles: HashSet::new(),
+            most,
+        }
+        .visit(&mut root, 0)?;
         Ok(root)
     }
 }
@@ -81,7 +87,10 @@ fn weight(value: &Value) -> usize {
     match value {
         Value::String(text) => text.len(),
         Value::Array(items) => items.iter().map(|item| 10 + weight(item)).sum(),
-        Value::Object(entries) => entries.iter().map(|(key, item)| NODE_BYTES + key.len() + weight(item)).sum(),
+        Value::Object(entries) => entries
+            .iter()
+            .map(|(key, item)| NODE_BYTES + key.len() + weight(item))
+            .sum(),
         _ => 0,
     }
 }

@@ -39,7 +39,8 @@ impl<'a> Translator<'a, '_> {
                 continue;
             }
             let Some(tag) = JsonTag::of(field) else {
-                self.out.report(source.index, missing_json_tag::diagnostic(source.file, field));
+                self.out
+                    .report(source.index, missing_json_tag::diagnostic(source.file, field));
                 continue;
             };
             if tag.0 == "-" {
@@ -56,11 +57,16 @@ impl<'a> Translator<'a, '_> {
             if is_required {
                 object.required.insert(name.into());
                 for choice in own.iter().filter(|setting| setting.is_choice_of(name)) {
-                    self.out.report(source.index, marker_mismatch::required_choice(choice, name));
+                    self.out
+                        .report(source.index, marker_mismatch::required_choice(choice, name));
                 }
             }
 
-            let schema = if has(markers::SCHEMALESS) { Schema::default() } else { self.expression(source, &field.typ) };
+            let schema = if has(markers::SCHEMALESS) {
+                Schema::default()
+            } else {
+                self.expression(source, &field.typ)
+            };
             let mut schema = schema.with("description", self.doc(source, start));
             self.apply(source, &settings, None, &mut schema);
             if tag.is_inline() {
@@ -70,8 +76,10 @@ impl<'a> Translator<'a, '_> {
             // The field's own rule is not run once the field is gone.
             if has(markers::IMMUTABLE) && !is_required {
                 let rule = format!("!has(oldSelf.{name}) || has(self.{name})");
-                object
-                    .push(VALIDATIONS, json!({"rule": rule, "message": format!("field {name} is immutable once set")}));
+                object.push(
+                    VALIDATIONS,
+                    json!({"rule": rule, "message": format!("field {name} is immutable once set")}),
+                );
             }
             object.properties.insert(name.into(), schema);
         }

@@ -14,8 +14,12 @@ static LINES: LazyLock<Vec<&str>> = LazyLock::new(|| include_str!("../facts/type
 
 pub(crate) const API: &str = "k8s.io/api/";
 /// What ids leave off import paths.
-const PREFIXES: [&str; 4] =
-    [API, "k8s.io/apimachinery/pkg/apis/", "k8s.io/apimachinery/pkg/", "k8s.io/apiextensions-apiserver/pkg/apis/"];
+const PREFIXES: [&str; 4] = [
+    API,
+    "k8s.io/apimachinery/pkg/apis/",
+    "k8s.io/apimachinery/pkg/",
+    "k8s.io/apiextensions-apiserver/pkg/apis/",
+];
 
 /// The usual names of the packages that are not called by their group and version.
 const ALIASES: &[(&[&str], &str)] = &[
@@ -29,7 +33,10 @@ const ALIASES: &[(&[&str], &str)] = &[
     (&["schema"], "k8s.io/apimachinery/pkg/runtime/schema"),
     (&["types"], "k8s.io/apimachinery/pkg/types"),
     (&["unstructured"], "k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"),
-    (&["apiextensionsv1", "apiextv1", "extv1"], "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"),
+    (
+        &["apiextensionsv1", "apiextv1", "extv1"],
+        "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1",
+    ),
     (&["json"], "encoding/json"),
     (&["net"], "net"),
     (&["time"], "time"),
@@ -59,12 +66,17 @@ pub(crate) fn types_of(path: &str) -> impl Iterator<Item = Imported> {
 }
 
 fn short(path: &str) -> &str {
-    PREFIXES.iter().find_map(|prefix| path.strip_prefix(prefix)).unwrap_or(path)
+    PREFIXES
+        .iter()
+        .find_map(|prefix| path.strip_prefix(prefix))
+        .unwrap_or(path)
 }
 
 fn starting_with(prefix: String) -> impl Iterator<Item = Imported> {
     let first = LINES.partition_point(|line| *line < prefix.as_str());
-    (first..LINES.len()).take_while(move |&line| LINES[line].starts_with(&prefix)).map(Imported)
+    (first..LINES.len())
+        .take_while(move |&line| LINES[line].starts_with(&prefix))
+        .map(Imported)
 }
 
 /// A line of the table.
@@ -112,7 +124,10 @@ impl Imported {
         let is_described = self.marshaler().is_none() && !schema.properties.is_empty() || !schema.all_of.is_empty();
         if let Some(descriptions) = descriptions.filter(|_| is_described) {
             schema.set("description", descriptions.of_type(self.id()).unwrap_or_default());
-            let host = HOSTS.iter().find(|(inlined, _)| *inlined == self.id()).map_or(self.id(), |(_, host)| host);
+            let host = HOSTS
+                .iter()
+                .find(|(inlined, _)| *inlined == self.id())
+                .map_or(self.id(), |(_, host)| host);
             for (name, property) in &mut schema.properties {
                 property.set("description", descriptions.of_field(host, name).unwrap_or_default());
             }
@@ -127,7 +142,10 @@ impl Imported {
             Value::String(format) if matches!(format.as_str(), "int32" | "int64") => {
                 Schema::of_type("integer").with("format", format)
             }
-            Value::String(id) if id.contains('.') => Schema { reference: self.follow(&id), ..Schema::default() },
+            Value::String(id) if id.contains('.') => Schema {
+                reference: self.follow(&id),
+                ..Schema::default()
+            },
             Value::String(name) => Schema::of_type(&name),
             Value::Array(parts) => {
                 let mut parts = parts.into_iter();
@@ -153,7 +171,10 @@ impl Imported {
             ("allOf", Value::Array(parts)) => schema.all_of = parts.into_iter().map(|it| self.decode(it)).collect(),
             ("required", names) => schema.required = serde_json::from_value(names).unwrap_or_default(),
             ("properties", Value::Object(properties)) => {
-                schema.properties = properties.into_iter().map(|(name, it)| (name, self.decode(it))).collect();
+                schema.properties = properties
+                    .into_iter()
+                    .map(|(name, it)| (name, self.decode(it)))
+                    .collect();
                 schema.set("type", "object");
             }
             (_, value) => schema.set(keyword, value),
@@ -161,7 +182,11 @@ impl Imported {
     }
 
     fn follow(self, id: &str) -> Option<TypeId> {
-        let package = if id.starts_with('.') { self.id().split_once('.')?.0 } else { "" };
+        let package = if id.starts_with('.') {
+            self.id().split_once('.')?.0
+        } else {
+            ""
+        };
         Self::with_id(&format!("{package}{id}")).map(TypeId::Imported)
     }
 }
@@ -186,7 +211,10 @@ mod tests {
     #[test]
     fn aliases_name_packages_of_the_table() {
         assert!(ALIASES.iter().all(|(_, path)| types_of(path).next().is_some()));
-        assert_eq!(conventional_import("eventsv1beta1").as_deref(), Some("k8s.io/api/events/v1beta1"));
+        assert_eq!(
+            conventional_import("eventsv1beta1").as_deref(),
+            Some("k8s.io/api/events/v1beta1")
+        );
         assert_eq!(conventional_import("monitoringv1"), None);
     }
 }

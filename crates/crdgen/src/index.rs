@@ -44,12 +44,28 @@ pub(crate) struct Declared<'a> {
 
 impl<'a> Index<'a> {
     pub(crate) fn new(program: &'a Program<'a>, purpose: Purpose) -> Self {
-        let mut index = Self { program, purpose, packages: Vec::new(), types: Vec::new() };
+        let mut index = Self {
+            program,
+            purpose,
+            packages: Vec::new(),
+            types: Vec::new(),
+        };
         for (number, parsed) in program.packages().iter().enumerate() {
-            let source = |&index: &usize| Some(Source { index, package: number, file: program.file(index)? });
+            let source = |&index: &usize| {
+                Some(Source {
+                    index,
+                    package: number,
+                    file: program.file(index)?,
+                })
+            };
             let mut package = Package {
                 name: parsed.name,
-                files: parsed.files.iter().filter_map(source).filter(|source| source.file.is_loaded()).collect(),
+                files: parsed
+                    .files
+                    .iter()
+                    .filter_map(source)
+                    .filter(|source| source.file.is_loaded())
+                    .collect(),
                 types: HashMap::new(),
                 methods: HashMap::new(),
                 settings: Vec::new(),
@@ -63,7 +79,9 @@ impl<'a> Index<'a> {
                 for (receiver, method) in source.file.functions().filter_map(|it| Some((receiver_type(it)?, it))) {
                     package.methods.entry(receiver).or_default().push(&method.name.name);
                 }
-                package.settings.extend(markers::read(source.file.markers(), Target::Package));
+                package
+                    .settings
+                    .extend(markers::read(source.file.markers(), Target::Package));
             }
             index.packages.push(package);
         }
@@ -94,7 +112,10 @@ impl<'a> Declared<'a> {
     }
 
     pub(crate) fn origin(&self) -> Origin {
-        Origin { file: self.source.index, span: self.source.file.token_span(self.decl.spec.name.pos) }
+        Origin {
+            file: self.source.index,
+            span: self.source.file.token_span(self.decl.spec.name.pos),
+        }
     }
 }
 

@@ -40,14 +40,27 @@ pub(crate) fn find(index: &Index, options: &Options, out: &mut Generated) -> Vec
 
     let package_of = |root: &Root| index.types[root.declared()].source.package;
     let has_root: BTreeSet<_> = roots.iter().map(|(_, root)| package_of(root)).collect();
-    let is_any_grouped = has_root.iter().any(|&package| marked_group(&index.packages[package]).is_some());
+    let is_any_grouped = has_root
+        .iter()
+        .any(|&package| marked_group(&index.packages[package]).is_some());
     let mut apis = BTreeMap::new();
-    for (number, package) in index.packages.iter().enumerate().filter(|(_, package)| is_wanted(package)) {
+    for (number, package) in index
+        .packages
+        .iter()
+        .enumerate()
+        .filter(|(_, package)| is_wanted(package))
+    {
         // Beside proper API packages, one with neither a group nor a version holds some other use of `TypeMeta`.
         let may_assume = has_root.contains(&number) && (!is_any_grouped || package.name.is_none_or(is_version));
         let group = marked_group(package).map(String::from);
         if let Some(group) = group.or_else(|| may_assume.then(|| assume_group(index, number, options, out))) {
-            apis.insert(number, (group, version(package, options, has_root.contains(&number).then_some(out))));
+            apis.insert(
+                number,
+                (
+                    group,
+                    version(package, options, has_root.contains(&number).then_some(out)),
+                ),
+            );
         }
     }
 
@@ -59,8 +72,9 @@ pub(crate) fn find(index: &Index, options: &Options, out: &mut Generated) -> Vec
         let versions = kinds.entry((group.clone(), name.clone())).or_default();
         versions.insert(version.clone(), root);
         // Any namesake in the group is a version too, such as `type Widget v1.Widget`.
-        for (&package, (_, version)) in
-            apis.iter().filter(|(_, (other, version))| other == group && is_version(version))
+        for (&package, (_, version)) in apis
+            .iter()
+            .filter(|(_, (other, version))| other == group && is_version(version))
         {
             if let Some(&namesake) = index.packages[package].types.get(name.as_str()) {
                 versions.entry(version.clone()).or_insert(Root::Declared(namesake));
@@ -68,7 +82,14 @@ pub(crate) fn find(index: &Index, options: &Options, out: &mut Generated) -> Vec
         }
     }
     let versions = |roots: BTreeMap<_, _>| roots.into_iter().map(|(name, root)| Version { name, root }).collect();
-    kinds.into_iter().map(|((group, name), roots)| Kind { group, name, versions: versions(roots) }).collect()
+    kinds
+        .into_iter()
+        .map(|((group, name), roots)| Kind {
+            group,
+            name,
+            versions: versions(roots),
+        })
+        .collect()
 }
 
 /// Whether it embeds `TypeMeta` and `ObjectMeta`, and is not the untagged internal version of an API.
@@ -87,11 +108,20 @@ fn marked_group<'p>(package: &'p Package) -> Option<&'p str> {
 }
 
 fn assume_group(index: &Index, package: usize, options: &Options, out: &mut Generated) -> String {
-    let parent = |package: usize| index.program.packages()[package].folder.split_last().map(|(_, parent)| parent);
+    let parent = |package: usize| {
+        index.program.packages()[package]
+            .folder
+            .split_last()
+            .map(|(_, parent)| parent)
+    };
     let siblings = || (0..index.packages.len()).filter(|&other| parent(other) == parent(package));
     let group = (options.group.clone().filter(|group| !group.is_empty()))
         .or_else(|| registered_group(&index.packages[package]))
-        .or_else(|| siblings().find_map(|other| marked_group(&index.packages[other])).map(String::from))
+        .or_else(|| {
+            siblings()
+                .find_map(|other| marked_group(&index.packages[other]))
+                .map(String::from)
+        })
         .unwrap_or(USUAL_GROUP.into());
     out.assume(Assumption::Group { group: group.clone() });
     group
@@ -100,7 +130,9 @@ fn assume_group(index: &Index, package: usize, options: &Options, out: &mut Gene
 /// The group in `const GroupName = "…"` or in `var … = schema.GroupVersion{Group: "…"}`.
 fn registered_group(package: &Package) -> Option<String> {
     let mut constants = package.constants().flat_map(|spec| spec.name.iter().zip(&spec.values));
-    let constant = constants.find(|(name, _)| name.name == "GroupName").and_then(|(_, value)| string(value));
+    let constant = constants
+        .find(|(name, _)| name.name == "GroupName")
+        .and_then(|(_, value)| string(value));
     let variables = package.declarations().flat_map(|declaration| match declaration {
         Declaration::Variable(group) => group.specs.as_slice(),
         _ => &[],
@@ -119,11 +151,23 @@ fn registered_group(package: &Package) -> Option<String> {
 
 /// `out` is told if the version has to be assumed.
 fn version(package: &Package, options: &Options, out: Option<&mut Generated>) -> String {
-    let marked = package.setting("versionName").and_then(|setting| setting.value.as_str());
-    let named = package.name.filter(|name| is_version(name) || marked_group(package).is_some());
+    let marked = package
+        .setting("versionName")
+        .and_then(|setting| setting.value.as_str());
+    let named = package
+        .name
+        .filter(|name| is_version(name) || marked_group(package).is_some());
     marked.or(named).map(String::from).unwrap_or_else(|| {
-        let version = options.version.clone().filter(|version| !version.is_empty()).unwrap_or(USUAL_VERSION.into());
-        out.into_iter().for_each(|out| out.assume(Assumption::Version { version: version.clone() }));
+        let version = options
+            .version
+            .clone()
+            .filter(|version| !version.is_empty())
+            .unwrap_or(USUAL_VERSION.into());
+        out.into_iter().for_each(|out| {
+            out.assume(Assumption::Version {
+                version: version.clone(),
+            })
+        });
         version
     })
 }

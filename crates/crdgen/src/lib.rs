@@ -134,21 +134,32 @@ fn run(files: &[SourceFile], options: &Options, descriptions: Option<&Descriptio
     let program = Program::parse(parts.files());
     let index = Index::new(&program, purpose);
     let mut out = Generated::default();
-    out.diagnostics.extend(program.errors().map(|(file, error)| (file, error.diagnostic())));
+    out.diagnostics
+        .extend(program.errors().map(|(file, error)| (file, error.diagnostic())));
 
     let kinds = kinds::find(&index, options, &mut out);
     rules::duplicate_type::check(&index, &mut out);
     rules::check_markers(&index, &kinds, &mut out);
     let mut translator = Translator::new(&index, options, descriptions, &mut out);
-    let mut crds: Vec<_> = kinds.iter().filter_map(|kind| crd::build(&mut translator, kind)).collect();
+    let mut crds: Vec<_> = kinds
+        .iter()
+        .filter_map(|kind| crd::build(&mut translator, kind))
+        .collect();
 
     crds.sort_by(|a, b| a.file_name.cmp(&b.file_name));
     for origin in crds.iter_mut().flat_map(|crd| &mut crd.origins) {
         let (file, offset) = parts.origin(origin.file);
-        *origin = Origin { file, span: origin.span.shifted(offset) };
+        *origin = Origin {
+            file,
+            span: origin.span.shifted(offset),
+        };
     }
     let mut diagnostics: Vec<_> = out.diagnostics.into_iter().map(|found| parts.trace(found)).collect();
     diagnostics.sort_by_key(|(file, diagnostic)| (*file, diagnostic.span, diagnostic.code));
     diagnostics.dedup_by_key(|(file, diagnostic)| (*file, diagnostic.span, diagnostic.code));
-    Generated { crds, assumptions: out.assumptions, diagnostics }
+    Generated {
+        crds,
+        assumptions: out.assumptions,
+        diagnostics,
+    }
 }

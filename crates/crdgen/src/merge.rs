@@ -46,7 +46,10 @@ fn merge(into: &mut Schema, from: Schema, out: &mut Generated) {
         (first @ Some(_), second @ Some(_)) => (earlier.items, later.items) = (first, second),
         (first, second) => into.items = first.or(second),
     }
-    for (keyword, value) in from.keywords.into_iter().filter(|(keyword, _)| !DOCUMENTATION.contains(&keyword.as_str()))
+    for (keyword, value) in from
+        .keywords
+        .into_iter()
+        .filter(|(keyword, _)| !DOCUMENTATION.contains(&keyword.as_str()))
     {
         let Some(present) = into.keywords.remove(&keyword) else {
             into.keywords.insert(keyword, value);

@@ -2,7 +2,10 @@
 
 fn list(name: &str) -> impl Iterator<Item = &'static str> {
     let mut lines = include_str!("../facts/plurals.txt").lines();
-    lines.find_map(|line| line.strip_prefix(name)).unwrap_or_default().split_whitespace()
+    lines
+        .find_map(|line| line.strip_prefix(name))
+        .unwrap_or_default()
+        .split_whitespace()
 }
 
 fn pairs(name: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -17,20 +20,36 @@ fn is_acronym(word: &str) -> bool {
 pub fn plural(kind: &str) -> String {
     let word = last_word(kind);
     let lower = word.to_lowercase();
-    let irregular = |word: &str| pairs("words").find(|(singular, _)| *singular == word).map(|(_, plural)| plural);
+    let irregular = |word: &str| {
+        pairs("words")
+            .find(|(singular, _)| *singular == word)
+            .map(|(_, plural)| plural)
+    };
     let ending_in = |ending: &str| format!("{}{ending}", kind.strip_suffix(&word).unwrap_or(kind));
     let by_suffix = || {
         pairs("suffixes").find_map(|(singular, plural)| match word.ends_with(plural) {
             true => Some(ending_in(&word)),
-            false => word.strip_suffix(singular).map(|stem| ending_in(&format!("{stem}{plural}"))),
+            false => word
+                .strip_suffix(singular)
+                .map(|stem| ending_in(&format!("{stem}{plural}"))),
         })
     };
     let plural = irregular(kind)
         .map(String::from)
-        .or_else(|| list("plurals").any(|plural| plural == kind || plural == lower).then(|| kind.into()))
+        .or_else(|| {
+            list("plurals")
+                .any(|plural| plural == kind || plural == lower)
+                .then(|| kind.into())
+        })
         .or_else(|| irregular(&lower).map(ending_in))
         .or_else(by_suffix)
-        .unwrap_or_else(|| if lower.ends_with('s') { kind.into() } else { format!("{kind}s") });
+        .unwrap_or_else(|| {
+            if lower.ends_with('s') {
+                kind.into()
+            } else {
+                format!("{kind}s")
+            }
+        });
     plural.to_lowercase()
 }
 
@@ -46,5 +65,9 @@ fn last_word(kind: &str) -> String {
         follows_capital = c.is_uppercase();
     }
     let word = kind[start..].trim_start_matches('_');
-    if is_acronym(word) { word.to_uppercase() } else { word.into() }
+    if is_acronym(word) {
+        word.to_uppercase()
+    } else {
+        word.into()
+    }
 }

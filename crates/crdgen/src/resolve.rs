@@ -66,7 +66,11 @@ const USUAL_V1: [&str; 5] = ["corev1", "metav1", "appsv1", "batchv1", "networkin
 pub fn usual_alias<'a>(alias: &'a str, name: &str) -> &'a str {
     let declares_it =
         |alias: &&str| conventional_import(alias).is_some_and(|path| Imported::find(&path, name).is_some());
-    if alias == "v1" { USUAL_V1.into_iter().find(declares_it).unwrap_or(alias) } else { alias }
+    if alias == "v1" {
+        USUAL_V1.into_iter().find(declares_it).unwrap_or(alias)
+    } else {
+        alias
+    }
 }
 
 impl<'a> Index<'a> {
@@ -97,7 +101,9 @@ impl<'a> Index<'a> {
         }
         let dotted = source.file.imports().iter().filter(|import| import.alias == Some("."));
         let found = dotted.map(|import| self.resolve_in(source, &import.path, name));
-        found.min_by_key(|found| !matches!(found, Resolved::Named(..))).unwrap_or(Resolved::Undeclared(source.package))
+        found
+            .min_by_key(|found| !matches!(found, Resolved::Named(..)))
+            .unwrap_or(Resolved::Undeclared(source.package))
     }
 
     fn resolve_qualified(&self, source: Source<'a>, alias: &'a str, name: &str) -> Resolved<'a> {
@@ -106,20 +112,37 @@ impl<'a> Index<'a> {
         }
         let may_assume = self.purpose == Purpose::Generate || source.file.imports().is_empty();
         let beside = || {
-            let others = self.packages.iter().enumerate().filter(|(index, _)| *index != source.package);
-            others.filter(|(_, it)| it.name == Some(alias)).find_map(|(_, package)| package.types.get(name))
+            let others = self
+                .packages
+                .iter()
+                .enumerate()
+                .filter(|(index, _)| *index != source.package);
+            others
+                .filter(|(_, it)| it.name == Some(alias))
+                .find_map(|(_, package)| package.types.get(name))
         };
         if let Some(&declared) = may_assume.then(beside).flatten() {
             return Resolved::Named(TypeId::Declared(declared), None);
         }
         let aliases = if alias == "v1" { &USUAL_V1[..] } else { &[alias] };
-        let paths: Vec<_> =
-            aliases.iter().filter(|_| may_assume).filter_map(|alias| conventional_import(alias)).collect();
+        let paths: Vec<_> = aliases
+            .iter()
+            .filter(|_| may_assume)
+            .filter_map(|alias| conventional_import(alias))
+            .collect();
         let assumed = paths.iter().find_map(|path| {
-            let assumption = Assumption::Import { alias: alias.into(), path: path.clone() };
-            Some(Resolved::Named(TypeId::Imported(Imported::find(path, name)?), Some(assumption)))
+            let assumption = Assumption::Import {
+                alias: alias.into(),
+                path: path.clone(),
+            };
+            Some(Resolved::Named(
+                TypeId::Imported(Imported::find(path, name)?),
+                Some(assumption),
+            ))
         });
-        assumed.or(paths.into_iter().next().map(Resolved::Foreign)).unwrap_or(Resolved::NotImported(alias))
+        assumed
+            .or(paths.into_iter().next().map(Resolved::Foreign))
+            .unwrap_or(Resolved::NotImported(alias))
     }
 
     /// A package need not be called after the end of its path.
@@ -138,10 +161,13 @@ impl<'a> Index<'a> {
         let known = Imported::find(path, name);
         // A copy of `k8s.io/api` among the files is the version in use. The other packages of the table have types
         // that controller-gen does not read from their source.
-        let package =
-            self.program.resolve(source.package, path).filter(|_| known.is_none() || path.starts_with(imported::API));
-        let declared =
-            package.and_then(|package| self.packages[package].types.get(name)).map(|&it| TypeId::Declared(it));
+        let package = self
+            .program
+            .resolve(source.package, path)
+            .filter(|_| known.is_none() || path.starts_with(imported::API));
+        let declared = package
+            .and_then(|package| self.packages[package].types.get(name))
+            .map(|&it| TypeId::Declared(it));
         declared
             .or(known.map(TypeId::Imported))
             .map_or_else(|| Resolved::Foreign(path.into()), |id| Resolved::Named(id, None))

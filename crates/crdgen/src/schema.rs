@@ -37,15 +37,24 @@ impl Schema {
     }
 
     pub(crate) fn list(items: Self) -> Self {
-        Self { items: Some(Box::new(items)), ..Self::of_type("array") }
+        Self {
+            items: Some(Box::new(items)),
+            ..Self::of_type("array")
+        }
     }
 
     pub(crate) fn map(values: Self) -> Self {
-        Self { values: Some(Box::new(values)), ..Self::of_type("object") }
+        Self {
+            values: Some(Box::new(values)),
+            ..Self::of_type("object")
+        }
     }
 
     pub(crate) fn named(id: TypeId) -> Self {
-        Self { reference: Some(id), ..Self::default() }
+        Self {
+            reference: Some(id),
+            ..Self::default()
+        }
     }
 
     /// What stands in for a type that cannot be read: the cluster then keeps whatever it is given.
@@ -102,7 +111,11 @@ impl From<Schema> for Value {
             object.insert("allOf".into(), schema.all_of.into());
         }
         object.extend(schema.items.map(|items| ("items".into(), (*items).into())));
-        object.extend(schema.values.map(|values| ("additionalProperties".into(), (*values).into())));
+        object.extend(
+            schema
+                .values
+                .map(|values| ("additionalProperties".into(), (*values).into())),
+        );
         object.into()
     }
 }

@@ -30,7 +30,14 @@ impl<'a, 'o> Translator<'a, 'o> {
         descriptions: Option<&'o Descriptions>,
         out: &'o mut Generated,
     ) -> Self {
-        Self { index, options, out, expanded: 0, descriptions, schemas: HashMap::new() }
+        Self {
+            index,
+            options,
+            out,
+            expanded: 0,
+            descriptions,
+            schemas: HashMap::new(),
+        }
     }
 
     pub(crate) fn schema(&mut self, id: TypeId) -> Rc<Schema> {
@@ -49,26 +56,35 @@ impl<'a, 'o> Translator<'a, 'o> {
     }
 
     pub(crate) fn doc(&self, source: Source, start: usize) -> String {
-        if self.options.max_desc_len == Some(0) { String::new() } else { source.file.doc(start) }
+        if self.options.max_desc_len == Some(0) {
+            String::new()
+        } else {
+            source.file.doc(start)
+        }
     }
 
     fn declared(&mut self, number: usize) -> Schema {
         let declared @ Declared { source, decl } = self.index.types[number];
         let settings = declared.settings();
-        let stated = settings.iter().find(|setting| matches!(setting.name(), markers::TYPE | markers::CONSTANT_ENUM));
+        let stated = settings
+            .iter()
+            .find(|setting| matches!(setting.name(), markers::TYPE | markers::CONSTANT_ENUM));
         let mut schema = match (self.index.marshaler(number), &decl.spec.typ) {
             (Some(Marshaler::Json), _) if stated.is_some() => Schema::default(),
             (Some(Marshaler::Text), _) => {
                 if let Some(setting) = stated.filter(|it| it.name() == markers::TYPE && it.value != "string") {
                     let message = "A type with a `MarshalText` method is always a string.";
-                    self.out.report(source.index, marker_mismatch::diagnostic(setting, message));
+                    self.out
+                        .report(source.index, marker_mismatch::diagnostic(setting, message));
                 }
                 Schema::of_type("string")
             }
-            (_, Expression::TypeStruct(_)) => {
-                self.structure(declared, &settings).with("description", self.doc(source, decl.start))
-            }
-            (_, expression) => self.expression(source, expression).with("description", self.doc(source, decl.start)),
+            (_, Expression::TypeStruct(_)) => self
+                .structure(declared, &settings)
+                .with("description", self.doc(source, decl.start)),
+            (_, expression) => self
+                .expression(source, expression)
+                .with("description", self.doc(source, decl.start)),
         };
         self.apply(source, &settings, Some(declared), &mut schema);
         schema
@@ -99,7 +115,8 @@ impl<'a, 'o> Translator<'a, 'o> {
             }
             Expression::TypeMap(map) => {
                 if self.index.underlying_scalar(source, &map.key) != Some("string") {
-                    self.out.report(source.index, unsupported_type::key(source.file, &map.key));
+                    self.out
+                        .report(source.index, unsupported_type::key(source.file, &map.key));
                 }
                 Schema::map(self.expression(source, &map.val))
             }
@@ -108,7 +125,8 @@ impl<'a, 'o> Translator<'a, 'o> {
     }
 
     fn unsupported(&mut self, source: Source, expression: &Expression) -> Schema {
-        self.out.report(source.index, unsupported_type::diagnostic(source.file, expression));
+        self.out
+            .report(source.index, unsupported_type::diagnostic(source.file, expression));
         Schema::anything()
     }
 
@@ -117,19 +135,29 @@ impl<'a, 'o> Translator<'a, 'o> {
         let diagnostic = match self.index.resolve(source, expression) {
             Resolved::Predeclared(name) => return self.scalar(source, expression, name),
             Resolved::Named(id, assumption) => {
-                assumption.into_iter().for_each(|assumption| self.out.assume(assumption));
+                assumption
+                    .into_iter()
+                    .for_each(|assumption| self.out.assume(assumption));
                 let schema = match id {
                     TypeId::Imported(imported) if !imported.is_usable() => return self.unsupported(source, expression),
                     TypeId::Declared(number) if identifier(expression).is_some() => self.local(number),
                     _ => Schema::named(id),
                 };
-                return Schema { origin: Some(Origin { file: source.index, span }), ..schema };
+                return Schema {
+                    origin: Some(Origin {
+                        file: source.index,
+                        span,
+                    }),
+                    ..schema
+                };
             }
             // The file that does not parse may well declare it.
             Resolved::Undeclared(package) if self.index.program.packages()[package].is_incomplete => None,
-            Resolved::Undeclared(package) => {
-                Some(unknown_type::undeclared(source.file, span, &self.index.packages[package]))
-            }
+            Resolved::Undeclared(package) => Some(unknown_type::undeclared(
+                source.file,
+                span,
+                &self.index.packages[package],
+            )),
             Resolved::NotImported(alias) => Some(unknown_type::not_imported(source.file, span, alias)),
             Resolved::Foreign(path) => Some(
                 unknown_type::misspelt_import(source.file, span, &path)
@@ -137,7 +165,9 @@ impl<'a, 'o> Translator<'a, 'o> {
             ),
             Resolved::Unnamed => return self.unsupported(source, expression),
         };
-        self.out.diagnostics.extend(diagnostic.map(|diagnostic| (source.index, diagnostic)));
+        self.out
+            .diagnostics
+            .extend(diagnostic.map(|diagnostic| (source.index, diagnostic)));
         Schema::anything()
     }
 
@@ -167,7 +197,8 @@ impl<'a, 'o> Translator<'a, 'o> {
             "int64" | "uint64" => Schema::of_type("integer").with("format", "int64"),
             "float32" | "float64" => {
                 if !self.options.allow_floats {
-                    self.out.report(source.index, float_field::diagnostic(source.file.span(expression)));
+                    self.out
+                        .report(source.index, float_field::diagnostic(source.file.span(expression)));
                 }
                 Schema::of_type("number")
             }
@@ -186,5 +217,8 @@ fn embedded_metadata() -> Schema {
         ("annotations", Schema::map(text())),
         ("finalizers", Schema::list(text())),
     ];
-    Schema { properties: properties.map(|(name, schema)| (name.into(), schema)).into(), ..Schema::of_type("object") }
+    Schema {
+        properties: properties.map(|(name, schema)| (name.into(), schema)).into(),
+        ..Schema::of_type("object")
+    }
 }

@@ -20,8 +20,11 @@ fn shortened(text: &str, most: usize) -> String {
         let whole = text.floor_char_boundary(length);
         text[..whole].to_owned() + &"\u{fffd}".repeat(length - whole)
     };
-    let last =
-        |is_wanted: fn(char) -> bool| text[..text.floor_char_boundary(most)].rfind(is_wanted).filter(|&at| at > 0);
+    let last = |is_wanted: fn(char) -> bool| {
+        text[..text.floor_char_boundary(most)]
+            .rfind(is_wanted)
+            .filter(|&at| at > 0)
+    };
     match last(|c| SENTENCE_ENDS.contains(c)) {
         _ if most == 0 => String::new(),
         Some(end) => cut(end + 1),

@@ -48,10 +48,18 @@ fn a_spec_alone_gives_the_crd_of_the_conventional_kind() {
         ])
     );
     let markers = "// +kubebuilder:resource:shortName=rl\n";
-    let whole = format!("{markers}// +kubebuilder:subresource:status\n{KIND}{}", FRAGMENT.replace(markers, ""));
-    let [crd] = &generated.crds[..] else { panic!("{:?}", generated.crds) };
+    let whole = format!(
+        "{markers}// +kubebuilder:subresource:status\n{KIND}{}",
+        FRAGMENT.replace(markers, "")
+    );
+    let [crd] = &generated.crds[..] else {
+        panic!("{:?}", generated.crds)
+    };
     assert_eq!(crd.value, paste(&whole, &Options::default()).crds[0].value);
-    assert_eq!((crd.file_name.as_str(), crd.origins[0].span.of(FRAGMENT)), ("example.com_relays.yaml", "RelaySpec"));
+    assert_eq!(
+        (crd.file_name.as_str(), crd.origins[0].span.of(FRAGMENT)),
+        ("example.com_relays.yaml", "RelaySpec")
+    );
 }
 
 #[test]
@@ -60,28 +68,50 @@ fn options_replace_what_is_assumed_and_nothing_that_is_declared() {
     let assumed = paste(FRAGMENT, &options);
     assert_eq!(assumed.crds[0].file_name, ".._a.io_proxies.yaml");
     assert_eq!(assumed.crds[0].value["spec"]["versions"][0]["name"], "v2");
-    let declared =
-        paste(&format!("// +groupName=b.io\npackage v3\n{KIND}type RelaySpec int\ntype RelayStatus int"), &options);
+    let declared = paste(
+        &format!("// +groupName=b.io\npackage v3\n{KIND}type RelaySpec int\ntype RelayStatus int"),
+        &options,
+    );
     assert_eq!(declared.crds[0].file_name, "b.io_relays.yaml");
-    assert!(declared.assumptions.iter().all(|assumption| matches!(assumption, Assumption::Import { .. })));
+    assert!(
+        declared
+            .assumptions
+            .iter()
+            .all(|assumption| matches!(assumption, Assumption::Import { .. }))
+    );
 }
 
 #[test]
 fn other_structs_become_a_spec_or_are_completed() {
-    let plain = paste("type Backup struct { Path string `json:\"path\"` }", &Options::default());
+    let plain = paste(
+        "type Backup struct { Path string `json:\"path\"` }",
+        &Options::default(),
+    );
     assert_eq!(plain.crds[0].file_name, "example.com_backups.yaml");
     assert_eq!(schema(&plain)["properties"]["spec"]["required"], json!(["path"]));
-    let completed =
-        paste("type Job struct { Spec JobSpec `json:\"spec\"` }\ntype JobSpec struct{}", &Options::default());
+    let completed = paste(
+        "type Job struct { Spec JobSpec `json:\"spec\"` }\ntype JobSpec struct{}",
+        &Options::default(),
+    );
     let fields: Vec<_> = schema(&completed)["properties"].as_object().unwrap().keys().collect();
     assert_eq!(fields, ["apiVersion", "kind", "metadata", "spec"]);
-    assert!(paste("func main() {}\ntype server struct{ port int }", &Options::default()).crds.is_empty());
+    assert!(
+        paste("func main() {}\ntype server struct{ port int }", &Options::default())
+            .crds
+            .is_empty()
+    );
 }
 
 #[test]
 fn a_group_in_the_code_is_a_better_guess_than_the_usual_one() {
-    for code in ["const GroupName = \"a.io\"", "var GroupVersion = schema.GroupVersion{Group: \"a.io\"}"] {
-        assert_eq!(paste(&format!("{FRAGMENT}{code}"), &Options::default()).crds[0].file_name, "a.io_relays.yaml");
+    for code in [
+        "const GroupName = \"a.io\"",
+        "var GroupVersion = schema.GroupVersion{Group: \"a.io\"}",
+    ] {
+        assert_eq!(
+            paste(&format!("{FRAGMENT}{code}"), &Options::default()).crds[0].file_name,
+            "a.io_relays.yaml"
+        );
     }
 }
 
@@ -92,7 +122,10 @@ fn a_foreign_type_is_anything_until_its_package_is_given() {
     let files = [SourceFile::new("a.go", text), library];
     let reference =
         |files| schema(&generate(files, &Options::default(), None))["properties"]["spec"]["properties"]["ref"].clone();
-    assert_eq!(reference(&files[..1]), json!({"x-kubernetes-preserve-unknown-fields": true}));
+    assert_eq!(
+        reference(&files[..1]),
+        json!({"x-kubernetes-preserve-unknown-fields": true})
+    );
     assert_eq!(reference(&files), json!({"type": "string"}));
 }
 
@@ -102,7 +135,11 @@ fn imported_types_take_the_descriptions_that_are_handed_in() {
     descriptions.insert("core/v1.EnvVar", None, "A variable.");
     descriptions.insert("core/v1.EnvVar", Some("name"), "Its name.");
     descriptions.insert("core/v1.Pod", Some("kind"), "The kind.");
-    let generated = generate(&[SourceFile::new("", FRAGMENT)], &Options::default(), Some(&descriptions));
+    let generated = generate(
+        &[SourceFile::new("", FRAGMENT)],
+        &Options::default(),
+        Some(&descriptions),
+    );
     let root = &schema(&generated)["properties"];
     let item = &root["spec"]["properties"]["env"]["items"];
     let found = [item, &item["properties"]["name"], &root["kind"]].map(|schema| &schema["description"]);

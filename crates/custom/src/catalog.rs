@@ -37,25 +37,39 @@ impl Catalog {
     /// Adds the kinds of `crd` here and to `schema`, in the place of any that an earlier CRD gave the same names.
     pub fn install(&mut self, schema: &mut Schema, crd: &Json) {
         let spec = &crd["spec"];
-        let (Some(group), Some(name)) = (spec["group"].as_str(), spec["names"]["kind"].as_str()) else { return };
+        let (Some(group), Some(name)) = (spec["group"].as_str(), spec["names"]["kind"].as_str()) else {
+            return;
+        };
         let versions = Props(spec).list("versions");
         let api_version_of = |version: &Json| format!("{group}/{}", Props(version).text("name"));
         let is_current = |version: &&Json| version["served"] == true && version["deprecated"] != true;
-        let best = versions.iter().filter(is_current).max_by_key(|version| version["storage"] == true);
-        schema.kinds.retain(|kind| !(kind.custom && kind.group() == group && kind.name == name));
+        let best = versions
+            .iter()
+            .filter(is_current)
+            .max_by_key(|version| version["storage"] == true);
+        schema
+            .kinds
+            .retain(|kind| !(kind.custom && kind.group() == group && kind.name == name));
         for version in versions {
             let api_version = api_version_of(version);
             let is_served = version["served"] == true;
             let root = is_served.then(|| {
                 let drops_status = version["subresources"]["status"].is_object();
-                let mut lowering = Lowering { schema, descriptions: &mut self.descriptions };
+                let mut lowering = Lowering {
+                    schema,
+                    descriptions: &mut self.descriptions,
+                };
                 lowering.kind(&api_version, name, Props::of_version(version), drops_status)
             });
             schema.kinds.push(Kind {
                 api_version: api_version.clone(),
                 name: name.to_owned(),
                 namespaced: spec["scope"] != "Cluster",
-                availability: if is_served { Availability::Served } else { Availability::Removed },
+                availability: if is_served {
+                    Availability::Served
+                } else {
+                    Availability::Removed
+                },
                 root,
                 deprecated: None,
                 removed: None,
@@ -63,7 +77,12 @@ impl Catalog {
                 custom: true,
             });
             let (name, definition) = (name.to_owned(), version.clone());
-            self.kinds.push(Arc::new(CustomKind { api_version, name, definition, validator: OnceLock::new() }));
+            self.kinds.push(Arc::new(CustomKind {
+                api_version,
+                name,
+                definition,
+                validator: OnceLock::new(),
+            }));
         }
     }
 
@@ -73,11 +92,19 @@ impl Catalog {
 
     fn resource<'a>(&self, object: Node<'a>, kind: &'a Kind, version: Version) -> Vec<Finding<'a>> {
         let is_it = |known: &&Arc<CustomKind>| known.name == kind.name && known.api_version == kind.api_version;
-        let Some(known) = self.kinds.iter().rfind(is_it) else { return Vec::new() };
-        let validator = known.validator.get_or_init(|| Validator::new(Props::of_version(&known.definition), version));
+        let Some(known) = self.kinds.iter().rfind(is_it) else {
+            return Vec::new();
+        };
+        let validator = known
+            .validator
+            .get_or_init(|| Validator::new(Props::of_version(&known.definition), version));
         let violations = validator.resource(object.to_json(), &known.definition["subresources"]);
-        let findings = violations.into_iter().filter_map(|violation| rules::place(object, violation));
-        findings.chain(rules::deprecation(object, kind, &known.definition)).collect()
+        let findings = violations
+            .into_iter()
+            .filter_map(|violation| rules::place(object, violation));
+        findings
+            .chain(rules::deprecation(object, kind, &known.definition))
+            .collect()
     }
 }
 

@@ -17,7 +17,13 @@ pub(crate) struct Format {
 }
 
 const fn format(name: &'static str, description: &'static str, pattern: &'static str) -> Format {
-    Format { name, description, pattern, also: |_| true, compiled: OnceLock::new() }
+    Format {
+        name,
+        description,
+        pattern,
+        also: |_| true,
+        compiled: OnceLock::new(),
+    }
 }
 
 impl Format {
@@ -34,7 +40,13 @@ impl Format {
 
 macro_rules! uuid {
     ($version:literal, $variant:literal) => {
-        concat!("(?i)[0-9a-f]{8}-?[0-9a-f]{4}-?", $version, "[0-9a-f]{3}-?", $variant, "[0-9a-f]{3}-?[0-9a-f]{12}")
+        concat!(
+            "(?i)[0-9a-f]{8}-?[0-9a-f]{4}-?",
+            $version,
+            "[0-9a-f]{3}-?",
+            $variant,
+            "[0-9a-f]{3}-?[0-9a-f]{12}"
+        )
     };
 }
 
@@ -54,19 +66,41 @@ pub(crate) static ALL: [Format; 20] = [
         "a duration such as `90s`",
         r"[+-]?0|(?i).*[0-9]\.?\s*((ns|us|µs|ms|s|m|hr?|d|wk?)([^a-zµ].*)?|(nano|micro|milli|sec|min|hour|day|week).*)",
     ),
-    format("email", "an email address", r#"[^@ ]+@[^@ ]+|.*<.+@[^@ ]+>|".*"@[^@ ]+"#),
+    format(
+        "email",
+        "an email address",
+        r#"[^@ ]+@[^@ ]+|.*<.+@[^@ ]+>|".*"@[^@ ]+"#,
+    ),
     format("hexcolor", "a colour such as `#336699`", "#?([[:xdigit:]]{3}){1,2}"),
-    format("hostname", "a host name", r"[0-9\pS\pL]-?[0-9\pS\pL]*|([0-9\pS\pL]([-0-9\pS\pL]*[0-9\pS\pL])?\.)+\pL\pL+")
-        .and(|text| text.len() <= 255 && text.split('.').all(|label| label.len() <= 63)),
+    format(
+        "hostname",
+        "a host name",
+        r"[0-9\pS\pL]-?[0-9\pS\pL]*|([0-9\pS\pL]([-0-9\pS\pL]*[0-9\pS\pL])?\.)+\pL\pL+",
+    )
+    .and(|text| text.len() <= 255 && text.split('.').all(|label| label.len() <= 63)),
     format("ipv4", "an IPv4 address", r".*\..*").and(|text| is_ipv4(text) || is_ipv6(text)),
     format("ipv6", "an IPv6 address", ".*").and(is_ipv6),
-    format("k8slongname", "a DNS subdomain", r"[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*")
-        .and(|text| text.len() <= 253),
+    format(
+        "k8slongname",
+        "a DNS subdomain",
+        r"[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*",
+    )
+    .and(|text| text.len() <= 253),
     format("k8sshortname", "a DNS label", "[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"),
-    format("mac", "a MAC address", r"(?i)[0-9a-f]{2}([:-][0-9a-f]{2}){5,19}|[0-9a-f]{4}(\.[0-9a-f]{4}){2,9}"),
+    format(
+        "mac",
+        "a MAC address",
+        r"(?i)[0-9a-f]{2}([:-][0-9a-f]{2}){5,19}|[0-9a-f]{4}(\.[0-9a-f]{4}){2,9}",
+    ),
     format("ssn", "a social security number", "[0-9]{3}[- ][0-9]{2}[- ][0-9]{4}"),
-    format("uri", "an absolute URI or path", r"\*|/[^\x00-\x1f]*|[A-Za-z][-+.A-Za-z0-9]*:[^\x00-\x1f]*").and(|text| {
-        text.split_once("://").is_none_or(|(_, rest)| !rest.split(['/', '?']).take(1).any(|host| host.contains(' ')))
+    format(
+        "uri",
+        "an absolute URI or path",
+        r"\*|/[^\x00-\x1f]*|[A-Za-z][-+.A-Za-z0-9]*:[^\x00-\x1f]*",
+    )
+    .and(|text| {
+        text.split_once("://")
+            .is_none_or(|(_, rest)| !rest.split(['/', '?']).take(1).any(|host| host.contains(' ')))
     }),
     format("uuid", "a UUID", uuid!("[0-9a-f]", "[0-9a-f]")),
     format("uuid3", "a version 3 UUID", uuid!("3", "[0-9a-f]")),
@@ -76,7 +110,8 @@ pub(crate) static ALL: [Format; 20] = [
 
 pub(crate) fn named(written: &str, version: Version) -> Option<&'static Format> {
     let name = written.replace('-', "");
-    ALL.iter().find(|format| format.name == name && (version.minor() >= 34 || !name.starts_with("k8s")))
+    ALL.iter()
+        .find(|format| format.name == name && (version.minor() >= 34 || !name.starts_with("k8s")))
 }
 
 pub(crate) fn describe(name: &str) -> &'static str {
@@ -85,7 +120,10 @@ pub(crate) fn describe(name: &str) -> &'static str {
 
 /// The server allows leading zeros, which `Ipv4Addr` does not.
 fn is_ipv4(text: &str) -> bool {
-    text.split('.').count() == 4 && text.split('.').all(|part| !part.starts_with('+') && part.parse::<u8>().is_ok())
+    text.split('.').count() == 4
+        && text
+            .split('.')
+            .all(|part| !part.starts_with('+') && part.parse::<u8>().is_ok())
 }
 
 fn is_ipv6(text: &str) -> bool {
@@ -94,7 +132,8 @@ fn is_ipv6(text: &str) -> bool {
 
 fn is_cidr(text: &str) -> bool {
     let (address, bits) = text.rsplit_once('/').unwrap_or_default();
-    bits.parse::<u8>().is_ok_and(|bits| (is_ipv4(address) && bits <= 32) || (is_ipv6(address) && bits <= 128))
+    bits.parse::<u8>()
+        .is_ok_and(|bits| (is_ipv4(address) && bits <= 32) || (is_ipv6(address) && bits <= 128))
 }
 
 fn starts_with_a_real_day(text: &str) -> bool {
@@ -129,13 +168,27 @@ mod tests {
             ("123-45-6789", "123-45"),
             ("https://example.com/a b", "example.com"),
             ("123e4567e89b12d3a456426614174000", "123e4567"),
-            ("123e4567-e89b-32d3-a456-426614174000", "123e4567-e89b-42d3-a456-426614174000"),
-            ("123e4567-e89b-42d3-a456-426614174000", "123e4567-e89b-42d3-c456-426614174000"),
-            ("123e4567-e89b-52d3-a456-426614174000", "123e4567-e89b-42d3-a456-426614174000"),
+            (
+                "123e4567-e89b-32d3-a456-426614174000",
+                "123e4567-e89b-42d3-a456-426614174000",
+            ),
+            (
+                "123e4567-e89b-42d3-a456-426614174000",
+                "123e4567-e89b-42d3-c456-426614174000",
+            ),
+            (
+                "123e4567-e89b-52d3-a456-426614174000",
+                "123e4567-e89b-42d3-a456-426614174000",
+            ),
         ];
         assert_eq!(samples.len(), ALL.len());
         for (format, (good, bad)) in ALL.iter().zip(samples) {
-            assert_eq!((format.takes(good), format.takes(bad)), (true, false), "{}", format.name);
+            assert_eq!(
+                (format.takes(good), format.takes(bad)),
+                (true, false),
+                "{}",
+                format.name
+            );
         }
     }
 }

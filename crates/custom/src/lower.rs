@@ -1,7 +1,7 @@
 //! Turns a CRD's schema into the model that built-in kinds use, so that the walk, repair and completion serve both.
 
-use manifix_check::wording::capitalized;
 use manifix_descriptions::Descriptions;
+use manifix_diagnostic::wording::capitalized;
 use manifix_schema::{Field, Object, Schema, Type, TypeId};
 
 use crate::Props;
@@ -32,17 +32,34 @@ struct Place {
 impl Lowering<'_> {
     pub(crate) fn kind(&mut self, api_version: &str, kind: &str, props: Props, drops_status: bool) -> TypeId {
         let (path, name) = (format!("{api_version}/{kind}"), kind.to_owned());
-        let place = Place { path, name, is_resource: true, is_item: false, in_open_list: false, is_dropped: false };
+        let place = Place {
+            path,
+            name,
+            is_resource: true,
+            is_item: false,
+            in_open_list: false,
+            is_dropped: false,
+        };
         let object = self.object(props, &place, drops_status);
         self.add(object)
     }
 
     fn lower(&mut self, props: Props, place: &Place) -> TypeId {
-        let place = &Place { is_resource: props.is_embedded(), ..place.clone() };
-        let member = |in_open_list| Place { name: singular(&place.name), is_item: true, in_open_list, ..place.clone() };
+        let place = &Place {
+            is_resource: props.is_embedded(),
+            ..place.clone()
+        };
+        let member = |in_open_list| Place {
+            name: singular(&place.name),
+            is_item: true,
+            in_open_list,
+            ..place.clone()
+        };
         let ty = match props.text("type") {
             "array" => {
-                let item = props.items().map(|item| self.lower(item, &member(place.in_open_list || props.is_open())));
+                let item = props
+                    .items()
+                    .map(|item| self.lower(item, &member(place.in_open_list || props.is_open())));
                 Type::List(item.unwrap_or(TypeId::ANY))
             }
             "object" if let Some(value) = props.values() => Type::Map(self.lower(value, &member(false))),
@@ -59,9 +76,13 @@ impl Lowering<'_> {
             "integer" => Type::Int64,
             "number" => Type::Number,
             "string" if props.list("enum").is_empty() => Type::String,
-            "string" => {
-                Type::Enum(props.list("enum").iter().filter_map(|choice| Some(choice.as_str()?.into())).collect())
-            }
+            "string" => Type::Enum(
+                props
+                    .list("enum")
+                    .iter()
+                    .filter_map(|choice| Some(choice.as_str()?.into()))
+                    .collect(),
+            ),
             _ => Type::Any,
         };
         self.add(ty)
@@ -72,11 +93,21 @@ impl Lowering<'_> {
         self.describe(&id, None, props);
         let common = self.schema.object(self.schema.any_kind).filter(|_| place.is_resource);
         let mut fields: Vec<_> = common.iter().flat_map(|object| object.fields.clone()).collect();
-        for (name, field) in props.properties().filter(|(name, _)| !(place.is_resource && HEADER.contains(name))) {
-            let owner = if place.is_resource && matches!(name, "spec" | "status") { &place.name } else { "" };
+        for (name, field) in props
+            .properties()
+            .filter(|(name, _)| !(place.is_resource && HEADER.contains(name)))
+        {
+            let owner = if place.is_resource && matches!(name, "spec" | "status") {
+                &place.name
+            } else {
+                ""
+            };
             let below = Place {
                 path: format!("{}/{name}", place.path),
-                name: format!("{owner}{}", capitalized(&name.replace(|c: char| !c.is_alphanumeric(), ""))),
+                name: format!(
+                    "{owner}{}",
+                    capitalized(&name.replace(|c: char| !c.is_alphanumeric(), ""))
+                ),
                 is_item: false,
                 in_open_list: false,
                 is_dropped: place.is_dropped || (drops_status && name == "status"),
@@ -93,7 +124,12 @@ impl Lowering<'_> {
             });
         }
         fields.sort_by(|a, b| a.name.cmp(&b.name));
-        Type::Object(Object { id, fields, open: place.in_open_list || props.is_open(), ..Object::default() })
+        Type::Object(Object {
+            id,
+            fields,
+            open: place.in_open_list || props.is_open(),
+            ..Object::default()
+        })
     }
 
     fn describe(&mut self, object: &str, field: Option<&str>, props: Props) {
@@ -118,7 +154,17 @@ fn takes_null(props: Props) -> bool {
 
 /// Good enough for a message: `Policies`, `Matches` and `Rules`, but `Status`.
 fn singular(name: &str) -> String {
-    let endings = [("ies", "y"), ("sses", "ss"), ("ches", "ch"), ("xes", "x"), ("ss", "ss"), ("us", "us"), ("s", "")];
-    let stem = endings.into_iter().find_map(|(many, one)| Some(format!("{}{one}", name.strip_suffix(many)?)));
+    let endings = [
+        ("ies", "y"),
+        ("sses", "ss"),
+        ("ches", "ch"),
+        ("xes", "x"),
+        ("ss", "ss"),
+        ("us", "us"),
+        ("s", ""),
+    ];
+    let stem = endings
+        .into_iter()
+        .find_map(|(many, one)| Some(format!("{}{one}", name.strip_suffix(many)?)));
     stem.unwrap_or_else(|| name.to_owned())
 }

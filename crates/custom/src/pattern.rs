@@ -3,11 +3,14 @@
 /// The most memory that one compiled pattern may take.
 pub(crate) const SIZE_LIMIT: usize = 4 << 20;
 
-const MOST_REPEATS: u32 = 1000;
+const MAX_REPEATS: u32 = 1000;
 
 /// The same pattern for the `regex` crate, or why Go refuses it.
 pub fn translate(go: &str) -> Result<String, String> {
-    let mut reader = Reader { rest: go, out: String::new() };
+    let mut reader = Reader {
+        rest: go,
+        out: String::new(),
+    };
     while let Some(c) = reader.next() {
         match c {
             '\\' => reader.escape()?,
@@ -67,7 +70,9 @@ impl<'a> Reader<'a> {
                 let length = if c == 'x' { 2 } else { 1 };
                 let braced = self.rest.find('}').filter(|_| self.rest.starts_with('{'));
                 let argument = self.take(braced.map_or(length, |end| end + 1));
-                self.out += &format!(r"\{c}{argument}").replace(r"\p{^", r"\P{").replace(r"\P{^", r"\p{");
+                self.out += &format!(r"\{c}{argument}")
+                    .replace(r"\p{^", r"\P{")
+                    .replace(r"\P{^", r"\p{");
             }
             'Q' => {
                 let quoted;
@@ -75,8 +80,10 @@ impl<'a> Reader<'a> {
                 self.literal(quoted);
             }
             _ if c == '0' || (is_octal(c) && self.rest.starts_with(is_octal)) => {
-                let digits =
-                    format!("{c}{}", self.take(self.rest.chars().take(2).take_while(|&c| is_octal(c)).count()));
+                let digits = format!(
+                    "{c}{}",
+                    self.take(self.rest.chars().take(2).take_while(|&c| is_octal(c)).count())
+                );
                 self.out += &format!(r"\x{{{:x}}}", u32::from_str_radix(&digits, 8).unwrap_or_default());
             }
             _ if c.is_ascii_alphanumeric() || !c.is_ascii() => return Err(format!(r"Go has no escape `\{c}`")),
@@ -95,8 +102,10 @@ impl<'a> Reader<'a> {
             match self.rest.strip_prefix("[:").and_then(|rest| rest.find(":]")) {
                 Some(end) => self.copy(end + 4),
                 None => {
-                    let is_set =
-                        self.rest.strip_prefix('\\').is_some_and(|rest| rest.starts_with(|c| "dDwWsSpP".contains(c)));
+                    let is_set = self
+                        .rest
+                        .strip_prefix('\\')
+                        .is_some_and(|rest| rest.starts_with(|c| "dDwWsSpP".contains(c)));
                     self.class_member()?;
                     if !is_set && self.rest.starts_with('-') && !self.rest.starts_with("-]") {
                         self.copy(1);
@@ -121,15 +130,19 @@ impl<'a> Reader<'a> {
 
     /// In Go a `{` that starts no repetition is itself.
     fn brace(&mut self) -> Result<(), String> {
-        let inside = self.rest.split(|c: char| !c.is_ascii_digit() && c != ',').next().unwrap_or_default();
+        let inside = self
+            .rest
+            .split(|c: char| !c.is_ascii_digit() && c != ',')
+            .next()
+            .unwrap_or_default();
         let is_repetition = inside.starts_with(|c| c != ',')
             && inside.matches(',').count() <= 1
             && self.rest[inside.len()..].starts_with('}');
         self.out += if is_repetition { "{" } else { r"\{" };
         let is_too_many =
-            |count: &str| !count.is_empty() && !count.parse().is_ok_and(|count: u32| count <= MOST_REPEATS);
+            |count: &str| !count.is_empty() && !count.parse().is_ok_and(|count: u32| count <= MAX_REPEATS);
         if is_repetition && inside.split(',').any(is_too_many) {
-            return Err(format!("Go repeats nothing more than {MOST_REPEATS} times"));
+            return Err(format!("Go repeats nothing more than {MAX_REPEATS} times"));
         }
         Ok(())
     }
@@ -158,7 +171,17 @@ mod tests {
 
     #[test]
     fn refuses_what_go_refuses() {
-        for go in [r"^(?!kube-).*", r"(a)\1", r"\u00e9", "a{1001}", "[a", "(a", "*a", "[z-a]", "\\"] {
+        for go in [
+            r"^(?!kube-).*",
+            r"(a)\1",
+            r"\u00e9",
+            "a{1001}",
+            "[a",
+            "(a",
+            "*a",
+            "[z-a]",
+            "\\",
+        ] {
             assert!(translate(go).is_err(), "{go}");
         }
     }

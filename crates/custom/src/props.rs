@@ -24,7 +24,11 @@ impl<'a> Props<'a> {
     }
 
     pub fn properties(self) -> impl Iterator<Item = (&'a str, Self)> {
-        self.0["properties"].as_object().into_iter().flatten().map(|(name, props)| (name.as_str(), Self(props)))
+        self.0["properties"]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(name, props)| (name.as_str(), Self(props)))
     }
 
     pub fn property(self, name: &str) -> Option<Self> {
@@ -78,7 +82,9 @@ pub(crate) const HEADER: [&str; 3] = ["apiVersion", "kind", "metadata"];
 /// The whole of a description's first paragraph, if no sentence ends in it.
 pub fn first_sentence(description: &str) -> &str {
     let text = description.split("\n\n").next().unwrap_or_default();
-    let ends = text.match_indices(['.', '。', '!', '?']).map(|(at, stop)| text.split_at(at + stop.len()));
+    let ends = text
+        .match_indices(['.', '。', '!', '?'])
+        .map(|(at, stop)| text.split_at(at + stop.len()));
     let mut sentences = ends.filter(|(before, after)| {
         let is_abbreviation = before.ends_with("e.g.") || before.ends_with("i.e.");
         before.ends_with('。') || (after.starts_with(char::is_whitespace) && !is_abbreviation)

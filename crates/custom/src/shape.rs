@@ -15,7 +15,10 @@ pub(crate) fn apply_defaults(value: &mut Json, props: Props) {
     }
     match value {
         Json::Object(entries) => {
-            for (name, default) in props.properties().filter_map(|(name, field)| Some((name, field.default()?))) {
+            for (name, default) in props
+                .properties()
+                .filter_map(|(name, field)| Some((name, field.default()?)))
+            {
                 entries.entry(name).or_insert_with(|| default.clone());
             }
             entries.retain(|key, value| {
@@ -32,7 +35,10 @@ pub(crate) fn apply_defaults(value: &mut Json, props: Props) {
 }
 
 pub(crate) fn check(value: &Json, props: Props, is_resource: bool, found: &mut Vec<Violation>) {
-    let mut walk = Walk { path: Vec::new(), found };
+    let mut walk = Walk {
+        path: Vec::new(),
+        found,
+    };
     match value {
         Json::Object(entries) if is_resource => walk.object(entries, props, true, props.is_open()),
         _ => walk.value(value, props, false),
@@ -61,7 +67,10 @@ impl Walk<'_> {
     }
 
     fn object(&mut self, entries: &Map<String, Json>, props: Props, is_resource: bool, is_open: bool) {
-        for (key, value) in entries.iter().filter(|(key, _)| !(is_resource && HEADER.contains(&key.as_str()))) {
+        for (key, value) in entries
+            .iter()
+            .filter(|(key, _)| !(is_resource && HEADER.contains(&key.as_str())))
+        {
             self.below(Step::Key(key.clone()), |walk| match props.member(key) {
                 Some(member) => walk.value(value, member, false),
                 None if is_open || props.text("type") != "object" => {}
@@ -69,12 +78,20 @@ impl Walk<'_> {
             });
         }
         if props.is_embedded() {
-            self.header(entries, "apiVersion", "must be a version, or a group and a version", |text| {
-                text.matches('/').count() < 2
-            });
-            self.header(entries, "kind", "must be a letter and then letters, digits and `-`", |text| {
-                text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
-            });
+            self.header(
+                entries,
+                "apiVersion",
+                "must be a version, or a group and a version",
+                |text| text.matches('/').count() < 2,
+            );
+            self.header(
+                entries,
+                "kind",
+                "must be a letter and then letters, digits and `-`",
+                |text| {
+                    text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+                },
+            );
         }
     }
 
@@ -82,25 +99,35 @@ impl Walk<'_> {
         match entries.get(name).and_then(Json::as_str) {
             None | Some("") => self.report(Problem::MissingField(name.to_owned())),
             Some(text) if holds(text) => {}
-            Some(_) => {
-                self.below(Step::Key(name.to_owned()), |walk| walk.report(Problem::Constraint(predicate.into())))
-            }
+            Some(_) => self.below(Step::Key(name.to_owned()), |walk| {
+                walk.report(Problem::Constraint(predicate.into()))
+            }),
         }
     }
 
     fn duplicates(&mut self, items: &[Json], props: Props) {
         let keys = match props.text("x-kubernetes-list-type") {
             "set" => Vec::new(),
-            "map" => props.list("x-kubernetes-list-map-keys").iter().filter_map(Json::as_str).collect(),
+            "map" => props
+                .list("x-kubernetes-list-map-keys")
+                .iter()
+                .filter_map(Json::as_str)
+                .collect(),
             _ => return,
         };
         let mut seen = HashMap::new();
         for (index, item) in items.iter().enumerate() {
-            let identity = if keys.is_empty() { vec![item] } else { keys.iter().map(|&key| &item[key]).collect() };
+            let identity = if keys.is_empty() {
+                vec![item]
+            } else {
+                keys.iter().map(|&key| &item[key]).collect()
+            };
             let first = *seen.entry(identity).or_insert(index);
             if first != index {
                 let keys = keys.iter().map(|&key| key.to_owned()).collect();
-                self.below(Step::Index(index), |walk| walk.report(Problem::Duplicate { first, keys }));
+                self.below(Step::Index(index), |walk| {
+                    walk.report(Problem::Duplicate { first, keys })
+                });
             }
         }
     }

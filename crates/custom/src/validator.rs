@@ -19,14 +19,20 @@ pub struct Validator {
 
 impl Validator {
     pub fn new(schema: Props, version: Version) -> Self {
-        Self { schema: schema.0.clone(), constraints: Constraints::new(schema, version), version }
+        Self {
+            schema: schema.0.clone(),
+            constraints: Constraints::new(schema, version),
+            version,
+        }
     }
 
     /// Judges a whole resource. `subresources` are those of the CRD's version.
     pub fn resource(&self, mut object: Json, subresources: &Json) -> Vec<Violation> {
         let mut found = Vec::new();
         shape::apply_defaults(&mut object, Props(&self.schema));
-        let Some(fields) = object.as_object_mut() else { return found };
+        let Some(fields) = object.as_object_mut() else {
+            return found;
+        };
         if subresources["status"].is_object() {
             fields.remove("status");
         }
@@ -61,6 +67,8 @@ fn negative_replicas(object: &Json, scale: &Json) -> Option<Violation> {
     let replicas = keys.clone().try_fold(object, |map, key| map.get(key))?;
     let path: Vec<_> = keys.map(|key| Step::Key(key.to_owned())).collect();
     let predicate = format!("counts replicas, so it must be a whole number from 0 to {}", i32::MAX);
-    (!replicas.as_i64().is_some_and(|count| (0..=i32::MAX.into()).contains(&count)))
-        .then(|| Violation::new(&path, Problem::Constraint(predicate)))
+    (!replicas
+        .as_i64()
+        .is_some_and(|count| (0..=i32::MAX.into()).contains(&count)))
+    .then(|| Violation::new(&path, Problem::Constraint(predicate)))
 }

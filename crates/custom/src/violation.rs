@@ -1,6 +1,6 @@
 //! What is wrong with a value, before it is placed in anybody's text.
 
-use manifix_check::wording::code;
+use manifix_diagnostic::wording::backticked;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {
@@ -34,7 +34,10 @@ pub enum Problem {
 
 impl Violation {
     pub(crate) fn new(path: &[Step], problem: Problem) -> Self {
-        Self { path: path.to_vec(), problem }
+        Self {
+            path: path.to_vec(),
+            problem,
+        }
     }
 
     pub fn is_refusal(&self) -> bool {
@@ -51,10 +54,14 @@ impl Violation {
                 Step::Index(index) => format!("[{index}]"),
             };
         }
-        let subject = if path.is_empty() { "The object".into() } else { code(&path) };
+        let subject = if path.is_empty() {
+            "The object".into()
+        } else {
+            backticked(&path)
+        };
         match &self.problem {
             Problem::UnknownField => format!("{subject} is not in the schema."),
-            Problem::MissingField(name) => format!("{subject} needs {}.", code(name)),
+            Problem::MissingField(name) => format!("{subject} needs {}.", backticked(name)),
             Problem::Constraint(predicate) => format!("{subject} {predicate}."),
             Problem::Duplicate { .. } => format!("{subject} repeats an earlier item."),
             Problem::Rule(message) => format!("{subject} breaks a rule: {message}"),

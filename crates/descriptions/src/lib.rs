@@ -58,8 +58,14 @@ impl Descriptions {
     fn described(&self, id: &str) -> Option<&Described> {
         self.types.get(id).or_else(|| {
             let wanted = without_version(id)?;
-            let in_group = self.types.range(wanted.0.to_owned()..).take_while(|(id, _)| id.starts_with(wanted.0));
-            in_group.filter(|(id, _)| without_version(id) == Some(wanted)).map(|(_, described)| described).next()
+            let in_group = self
+                .types
+                .range(wanted.0.to_owned()..)
+                .take_while(|(id, _)| id.starts_with(wanted.0));
+            in_group
+                .filter(|(id, _)| without_version(id) == Some(wanted))
+                .map(|(_, described)| described)
+                .next()
         })
     }
 }
@@ -78,15 +84,26 @@ mod tests {
         let mut descriptions = Descriptions::default();
         descriptions.insert("batch/v1.CronJob", None, "Runs on a schedule.");
         descriptions.insert("batch/v1.CronJob", Some("spec"), "What to run.");
-        assert_eq!(descriptions.of_type("batch/v1beta1.CronJob"), Some("Runs on a schedule."));
-        assert_eq!(descriptions.of_field("batch/v1beta1.CronJob", "spec"), Some("What to run."));
+        assert_eq!(
+            descriptions.of_type("batch/v1beta1.CronJob"),
+            Some("Runs on a schedule.")
+        );
+        assert_eq!(
+            descriptions.of_field("batch/v1beta1.CronJob", "spec"),
+            Some("What to run.")
+        );
         assert_eq!(descriptions.of_type("bat/v1.CronJob"), None);
         assert_eq!(descriptions.of_field("batch/v1.CronJob", "status"), None);
     }
 
     #[test]
     fn a_damaged_table_is_an_error() {
-        assert!(Descriptions::from_table(b"<html>").unwrap_err().to_string().contains("damaged"));
+        assert!(
+            Descriptions::from_table(b"<html>")
+                .unwrap_err()
+                .to_string()
+                .contains("damaged")
+        );
     }
 
     #[cfg(feature = "bundled")]
@@ -102,7 +119,10 @@ mod tests {
             ("scheduling/v1.PriorityClass", "description", "arbitrary"),
             ("apiextensions/v1.JSONSchemaProps", "x-kubernetes-list-type", "`atomic`"),
         ] {
-            assert!(descriptions.of_field(id, field).is_some_and(|text| text.contains(word)), "{id} {field}");
+            assert!(
+                descriptions.of_field(id, field).is_some_and(|text| text.contains(word)),
+                "{id} {field}"
+            );
         }
     }
 }

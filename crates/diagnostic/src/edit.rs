@@ -1,18 +1,22 @@
-use std::cell::OnceCell;
+//! Changes to a text.
+
 use std::collections::BTreeMap;
 
-use crate::Span;
+use crate::{SourceMap, Span};
 
 /// Replaces a span of a text.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Edit {
-    pub span: Span,
+pub struct Edit<P = Span> {
+    pub span: P,
     pub text: String,
 }
 
 impl Edit {
     pub fn replace(span: Span, text: impl Into<String>) -> Self {
-        Self { span, text: text.into() }
+        Self {
+            span,
+            text: text.into(),
+        }
     }
 
     pub fn insert(offset: usize, text: impl Into<String>) -> Self {
@@ -28,8 +32,6 @@ impl Edit {
 #[derive(Clone, Debug, Default)]
 pub struct Patch {
     edits: BTreeMap<Span, String>,
-    /// For each edit, what it writes in the patched text, and what it replaces in the original.
-    written: OnceCell<Vec<(Span, Span)>>,
 }
 
 impl Patch {
@@ -42,14 +44,18 @@ impl Patch {
 
     /// Takes all of `edits`, or none if one collides with an edit already taken.
     pub fn add(&mut self, edits: &[Edit]) -> bool {
-        if edits.iter().any(|edit| self.collides(edit.span)) {
+        if !self.accepts(edits) {
             return false;
         }
-        self.written.take();
         for edit in edits {
             self.edits.entry(edit.span).or_default().push_str(&edit.text);
         }
         true
+    }
+
+    /// Whether none of `edits` collides with an edit already taken.
+    pub fn accepts(&self, edits: &[Edit]) -> bool {
+        !edits.iter().any(|edit| self.collides(edit.span))
     }
 
     fn collides(&self, span: Span) -> bool {
@@ -74,40 +80,18 @@ impl Patch {
         result + &text[copied..]
     }
 
-    /// Where a span of the patched text was before, unless the patch wrote one of its ends.
-    pub fn origin(&self, span: Span) -> Option<Span> {
-        let start = self.origin_of_byte(span.start)?;
-        let end = if span.is_empty() { start } else { self.origin_of_byte(span.end - 1)? + 1 };
-        Some(Span::new(start, end))
-    }
-
-    /// Where an offset of the patched text was before or, if the patch wrote it, where that edit starts.
-    pub fn nearest_origin(&self, offset: usize) -> usize {
-        match self.last_edit_before(offset) {
-            Some((written, replaced)) if offset < written.end => replaced.start,
-            Some((written, replaced)) => replaced.end + (offset - written.end),
-            None => offset,
+    /// Leads from the patched text back to the text before.
+    pub fn source_map(&self) -> SourceMap {
+        let mut map = SourceMap::default();
+        let mut copied = 0;
+        for (&span, replacement) in &self.edits {
+            map.push_copy(Span::new(copied, span.start));
+            map.push_generated(replacement.len(), span);
+            copied = span.end;
         }
-    }
-
-    fn origin_of_byte(&self, offset: usize) -> Option<usize> {
-        match self.last_edit_before(offset) {
-            Some((written, replaced)) => Some(replaced.end + offset.checked_sub(written.end)?),
-            None => Some(offset),
-        }
-    }
-
-    /// The last edit whose text starts at or before `offset` in the patched text.
-    fn last_edit_before(&self, offset: usize) -> Option<(Span, Span)> {
-        let written = self.written.get_or_init(|| {
-            let (mut old, mut new) = (0, 0);
-            Vec::from_iter(self.edits.iter().map(|(span, replacement)| {
-                let start = new + (span.start - old);
-                (old, new) = (span.end, start + replacement.len());
-                (Span::new(start, new), *span)
-            }))
-        });
-        written[..written.partition_point(|(span, _)| span.start <= offset)].last().copied()
+        // A map's last segment has no end, so this stands for all the rest of the text.
+        map.push_copy(Span::empty_at(copied));
+        map
     }
 }
 
@@ -135,9 +119,10 @@ mod tests {
     fn traces_untouched_text_back() {
         let patch = Patch::of(&[Edit::insert(0, "  "), Edit::delete(Span::new(2, 4))]);
         assert_eq!(patch.apply("abcdef"), "  abef");
-        assert_eq!(patch.origin(Span::new(2, 4)), Some(Span::new(0, 2)));
-        assert_eq!(patch.origin(Span::new(4, 6)), Some(Span::new(4, 6)));
-        assert_eq!(patch.origin(Span::new(1, 3)), None);
-        assert_eq!([1, 3, 5].map(|offset| patch.nearest_origin(offset)), [0, 1, 5]);
+        let map = patch.source_map();
+        assert_eq!(map.source(Span::new(2, 4)), Some(Span::new(0, 2)));
+        assert_eq!(map.source(Span::new(4, 6)), Some(Span::new(4, 6)));
+        assert_eq!(map.source(Span::new(1, 3)), None);
+        assert_eq!([1, 3, 5].map(|offset| map.nearest_source(offset).start), [0, 1, 5]);
     }
 }

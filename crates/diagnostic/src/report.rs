@@ -71,16 +71,26 @@ pub fn locate(text: &str, diagnostics: &[Diagnostic]) -> Vec<Problem> {
             utf16_end: end.utf16,
         }
     };
-    let label = |label: &crate::Label| Label { message: label.message.clone(), range: range(label.span) };
+    let label = |label: &crate::Label| Label {
+        message: label.message.clone(),
+        range: range(label.span),
+    };
     let fix = |fix: &crate::Fix| Fix {
         title: fix.title.clone(),
         sure: fix.sure,
         caution: fix.caution.map(str::to_owned),
-        edits: fix.edits.iter().map(|edit| Edit { text: edit.text.clone(), range: range(edit.span) }).collect(),
+        edits: fix
+            .edits
+            .iter()
+            .map(|edit| Edit {
+                text: edit.text.clone(),
+                range: range(edit.span),
+            })
+            .collect(),
     };
     let problem = |diagnostic: &Diagnostic| Problem {
         severity: diagnostic.severity,
-        code: diagnostic.code.to_owned(),
+        code: diagnostic.code.to_string(),
         message: diagnostic.message.clone(),
         range: range(diagnostic.span),
         labels: diagnostic.labels.iter().map(label).collect(),

@@ -25,7 +25,11 @@ pub struct Checked {
 
 impl Checked {
     pub(crate) fn manifest(diagnostics: Vec<Diagnostic>) -> Self {
-        Self { content: Content::Manifest, diagnostics, protected: Vec::new() }
+        Self {
+            content: Content::Manifest,
+            diagnostics,
+            protected: Vec::new(),
+        }
     }
 }
 
@@ -48,16 +52,28 @@ impl Engine {
         let content_of = |span: Span| {
             let document = span.of(text);
             let parsed = Document::parse(document, Span::new(0, document.len()));
-            self.checker.classify(document, &parsed, &self.checker.check(&parsed)).content
+            self.checker
+                .classify(document, &parsed, &self.checker.check(&parsed))
+                .content
         };
-        split_documents(text).into_iter().map(content_of).max().unwrap_or(Content::Nothing)
+        split_documents(text)
+            .into_iter()
+            .map(content_of)
+            .max()
+            .unwrap_or(Content::Nothing)
     }
 
     fn check_documents(&self, text: &str, known: Option<Content>) -> Checked {
         let spans = split_documents(text);
-        let results =
-            self.checked.all(spans.iter().map(|span| span.of(text)), |document| self.check_document(document));
-        let content = results.iter().map(|checked| checked.content).chain(known).max().unwrap_or(Content::Nothing);
+        let results = self.checked.all(spans.iter().map(|span| span.of(text)), |document| {
+            self.check_document(document)
+        });
+        let content = results
+            .iter()
+            .map(|checked| checked.content)
+            .chain(known)
+            .max()
+            .unwrap_or(Content::Nothing);
 
         let (mut diagnostics, mut protected) = (Vec::new(), Vec::new());
         let mut has_template = false;
@@ -66,13 +82,20 @@ impl Engine {
             let is_repeat = has_template && checked.content == Content::Template;
             has_template |= checked.content == Content::Template;
             if !is_repeat {
-                diagnostics.extend(checked.diagnostics.iter().map(|found| found.clone().shifted(span.start)));
+                diagnostics.extend(
+                    checked.diagnostics.iter().filter_map(|found| {
+                        manifix_diagnostic::SourceMap::of_copy(*span).map_diagnostic(found.clone())
+                    }),
+                );
             }
             if checked.content != Content::Manifest {
                 protected.push(*span);
             }
         }
-        let summaries = spans.iter().zip(&results).map(|(span, checked)| (span.start, &checked.summary));
+        let summaries = spans
+            .iter()
+            .zip(&results)
+            .map(|(span, checked)| (span.start, &checked.summary));
         self.checker.relate(&Vec::from_iter(summaries), &mut diagnostics);
         if content == Content::Nothing {
             diagnostics.push(manifix_check::no_object());
@@ -86,7 +109,11 @@ impl Engine {
         if diagnostics.iter().any(|diagnostic| !diagnostic.fixes.is_empty()) && is_encrypted(text) {
             diagnostics.iter_mut().for_each(|diagnostic| diagnostic.fixes.clear());
         }
-        Checked { content, diagnostics, protected }
+        Checked {
+            content,
+            diagnostics,
+            protected,
+        }
     }
 
     fn check_document(&self, document: &str) -> CheckedDocument {
@@ -95,15 +122,26 @@ impl Engine {
         let classified = self.checker.classify(document, &parsed, &findings);
         let content = classified.content;
         if let Some(cause) = classified.cause {
-            return CheckedDocument { content, diagnostics: vec![cause], summary: Summary::default() };
+            return CheckedDocument {
+                content,
+                diagnostics: vec![cause],
+                summary: Summary::default(),
+            };
         }
-        let summary = parsed.as_ref().map(|parsed| self.checker.summarize(parsed)).unwrap_or_default();
+        let summary = parsed
+            .as_ref()
+            .map(|parsed| self.checker.summarize(parsed))
+            .unwrap_or_default();
         let mut diagnostics = if content == Content::Encrypted {
-            findings.into_iter().map(|finding| finding.diagnostic).collect()
+            findings.into_iter().map(|finding| finding.to_diagnostic()).collect()
         } else {
             manifix_repair::diagnose(&self.checker, document, findings)
         };
         manifix_gate::review(&self.checker, document, content, &mut diagnostics);
-        CheckedDocument { content, diagnostics, summary }
+        CheckedDocument {
+            content,
+            diagnostics,
+            summary,
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use manifix_custom::{Catalog, is_definition};
-use manifix_diagnostic::{Diagnostic, LineIndex, Span};
+use manifix_diagnostic::{LineIndex, Span};
 use manifix_yaml::{Document, Node, Problem, split_documents};
 use serde_json::Value as Json;
 
@@ -34,7 +34,10 @@ impl Crds {
                 Ok(document) => self.0.extend(definitions(&document).map(Node::to_json)),
                 Err(error) => {
                     let line = LineIndex::new(text).position(error.span.start).line;
-                    outcome = outcome.and(Err(UnreadableCrd { line, problem: error.problem }));
+                    outcome = outcome.and(Err(UnreadableCrd {
+                        line,
+                        problem: error.problem,
+                    }));
                 }
             }
         }
@@ -71,7 +74,11 @@ impl Engine {
             return work(self);
         }
         let joined = documents.join("\n---\n");
-        work(&self.custom.extended.all([joined.as_str()].into_iter(), |crds| self.with_crds(&self.sound_crds(crds)))[0])
+        work(
+            &self.custom.extended.all([joined.as_str()].into_iter(), |crds| {
+                self.with_crds(&self.sound_crds(crds))
+            })[0],
+        )
     }
 
     /// A CRD that the server would refuse defines nothing, and its faults must not show again in its resources.
@@ -80,9 +87,10 @@ impl Engine {
         for span in split_documents(text) {
             let parsed = Document::parse(text, span);
             let findings = self.checker.check(&parsed);
-            let errors = || findings.iter().map(|finding| &finding.diagnostic).filter(|found| found.is_error());
-            let is_sound = |crd: &Node| errors().all(|error: &Diagnostic| !crd.span().contains(error.span));
-            crds.0.extend(parsed.iter().flat_map(definitions).filter(is_sound).map(Node::to_json));
+            let errors = || findings.iter().filter(|found| found.is_error());
+            let is_sound = |crd: &Node| errors().all(|error| !crd.span().contains(error.span));
+            crds.0
+                .extend(parsed.iter().flat_map(definitions).filter(is_sound).map(Node::to_json));
         }
         crds
     }
@@ -91,7 +99,11 @@ impl Engine {
 /// The documents that may hold a CRD.
 fn candidates(text: &str) -> impl Iterator<Item = Span> {
     const KIND: &str = "CustomResourceDefinition";
-    let spans = if text.contains(KIND) { split_documents(text) } else { Vec::new() };
+    let spans = if text.contains(KIND) {
+        split_documents(text)
+    } else {
+        Vec::new()
+    };
     spans.into_iter().filter(|span| span.of(text).contains(KIND))
 }
 
@@ -101,7 +113,14 @@ fn definitions<'a>(document: &'a Document) -> impl Iterator<Item = Node<'a>> {
 
 /// The document's root or, if that is a `List`, its items.
 pub(crate) fn objects<'a>(document: &'a Document) -> impl Iterator<Item = Node<'a>> {
-    let is_list = |root: &Node| root.get("kind").and_then(Node::as_str).is_some_and(|kind| kind.ends_with("List"));
+    let is_list = |root: &Node| {
+        root.get("kind")
+            .and_then(Node::as_str)
+            .is_some_and(|kind| kind.ends_with("List"))
+    };
     let items = document.root().filter(is_list).and_then(|list| list.get("items"));
-    items.into_iter().flat_map(Node::items).chain(document.root().filter(|_| items.is_none()))
+    items
+        .into_iter()
+        .flat_map(Node::items)
+        .chain(document.root().filter(|_| items.is_none()))
 }

@@ -39,10 +39,17 @@ impl FixOptions {
     /// needless or better informed.
     fn next_round(self, checked: &Checked) -> Vec<(&Diagnostic, &Fix)> {
         let is_protected = |diagnostic: &Diagnostic| {
-            let later = checked.protected.partition_point(|part| part.start <= diagnostic.span.start);
-            checked.protected[..later].last().is_some_and(|part| part.contains(diagnostic.span))
+            let later = checked
+                .protected
+                .partition_point(|part| part.start <= diagnostic.span.start);
+            checked.protected[..later]
+                .last()
+                .is_some_and(|part| part.contains(diagnostic.span))
         };
-        let wanted = checked.diagnostics.iter().filter(|found| self.wants(found) && !is_protected(found));
+        let wanted = checked
+            .diagnostics
+            .iter()
+            .filter(|found| self.wants(found) && !is_protected(found));
         let best = wanted.filter_map(|diagnostic| Some((diagnostic, diagnostic.fixes.first()?)));
         let (sure, uncertain): (Vec<_>, Vec<_>) = best.partition(|(_, fix)| fix.sure);
         if sure.is_empty() && self.guess { uncertain } else { sure }
@@ -93,7 +100,13 @@ impl Engine {
 
     /// As [`Self::fix`], for a file of which the host knows what it is.
     pub fn fix_file(&self, text: &str, known: Option<Content>, options: FixOptions) -> Fixed {
-        to_fixed_point(&[text], options, |_| true, |texts| vec![self.check_file(&texts[0], known)]).remove(0)
+        to_fixed_point(
+            &[text],
+            options,
+            |_| true,
+            |texts| vec![self.check_file(&texts[0], known)],
+        )
+        .remove(0)
     }
 }
 
@@ -110,7 +123,10 @@ impl Round {
         let mut round = Self::default();
         for (diagnostic, fix) in options.next_round(checked) {
             if round.patch.add(&fix.edits) {
-                round.applied.push(Applied { title: fix.title.clone(), offset: diagnostic.span.start });
+                round.applied.push(Applied {
+                    title: fix.title.clone(),
+                    offset: diagnostic.span.start,
+                });
             }
         }
         round
@@ -129,8 +145,13 @@ pub(crate) fn to_fixed_point(
     let mut texts: Vec<_> = originals.iter().map(|&text| text.to_owned()).collect();
     let mut checked = check(&texts);
     let contents: Vec<_> = checked.iter().map(|file| file.content).collect();
-    let faults =
-        |checked: &[Checked]| checked.iter().flat_map(|file| &file.diagnostics).filter(|it| options.wants(it)).count();
+    let faults = |checked: &[Checked]| {
+        checked
+            .iter()
+            .flat_map(|file| &file.diagnostics)
+            .filter(|it| options.wants(it))
+            .count()
+    };
 
     // The rounds of each text, and the state with the fewest faults so far.
     let mut history: Vec<Vec<Round>> = texts.iter().map(|_| Vec::new()).collect();
@@ -139,13 +160,26 @@ pub(crate) fn to_fixed_point(
     let mut seen = vec![hasher.hash_one(&texts)];
     let mut is_taken_back = false;
     loop {
-        let next = |(index, file)| if is_wanted(index) { Round::new(file, options) } else { Round::default() };
+        let next = |(index, file)| {
+            if is_wanted(index) {
+                Round::new(file, options)
+            } else {
+                Round::default()
+            }
+        };
         let rounds: Vec<_> = checked.iter().enumerate().map(next).collect();
         if rounds.iter().all(|round| round.applied.is_empty()) {
             break;
         }
-        texts = rounds.iter().zip(&texts).map(|(round, text)| round.patch.apply(text)).collect();
-        history.iter_mut().zip(rounds).for_each(|(earlier, round)| earlier.push(round));
+        texts = rounds
+            .iter()
+            .zip(&texts)
+            .map(|(round, text)| round.patch.apply(text))
+            .collect();
+        history
+            .iter_mut()
+            .zip(rounds)
+            .for_each(|(earlier, round)| earlier.push(round));
         checked = check(&texts);
         let (round_number, fingerprint) = (seen.len(), hasher.hash_one(&texts));
         if faults(&checked) < fewest_faults {
@@ -153,7 +187,11 @@ pub(crate) fn to_fixed_point(
         }
         if seen.contains(&fingerprint) || round_number - best_round >= MAX_ROUNDS_WITHOUT_PROGRESS {
             history.iter_mut().for_each(|rounds| rounds.truncate(best_round));
-            texts = originals.iter().zip(&history).map(|(original, rounds)| replay(original, rounds)).collect();
+            texts = originals
+                .iter()
+                .zip(&history)
+                .map(|(original, rounds)| replay(original, rounds))
+                .collect();
             checked = check(&texts);
             is_taken_back = true;
             break;
@@ -164,13 +202,21 @@ pub(crate) fn to_fixed_point(
     let mut results = Vec::new();
     for (((text, checked), rounds), content) in texts.into_iter().zip(checked).zip(history).zip(contents) {
         let stop = why_errors_are_left(&checked, is_taken_back);
-        results.push(Fixed { text, applied: traced_back(&rounds), diagnostics: checked.diagnostics, content, stop });
+        results.push(Fixed {
+            text,
+            applied: traced_back(&rounds),
+            diagnostics: checked.diagnostics,
+            content,
+            stop,
+        });
     }
     results
 }
 
 fn replay(original: &str, rounds: &[Round]) -> String {
-    rounds.iter().fold(original.to_owned(), |text, round| round.patch.apply(&text))
+    rounds
+        .iter()
+        .fold(original.to_owned(), |text, round| round.patch.apply(&text))
 }
 
 /// The fixes of all `rounds`, each placed in the text that the first round started from.
@@ -178,8 +224,13 @@ fn traced_back(rounds: &[Round]) -> Vec<Applied> {
     let mut all = Vec::new();
     for (index, round) in rounds.iter().enumerate() {
         for Applied { title, offset } in &round.applied {
-            let offset = rounds[..index].iter().rfold(*offset, |offset, earlier| earlier.patch.nearest_origin(offset));
-            all.push(Applied { title: title.clone(), offset });
+            let offset = rounds[..index].iter().rfold(*offset, |offset, earlier| {
+                earlier.patch.source_map().nearest_source(offset).start
+            });
+            all.push(Applied {
+                title: title.clone(),
+                offset,
+            });
         }
     }
     all

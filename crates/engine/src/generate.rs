@@ -2,7 +2,7 @@
 
 use manifix_crdgen::{Assumption, Options, SourceFile};
 use manifix_custom::{applied_size, is_definition, size_warning};
-use manifix_diagnostic::{Diagnostic, Severity, Span};
+use manifix_diagnostic::{Diagnostic, RuleCode, Severity, Span};
 use manifix_yaml::{Document, Node, emit, split_documents};
 use serde_json::Value as Json;
 
@@ -39,14 +39,23 @@ pub struct GeneratedDocument {
 
 impl GeneratedDocument {
     fn new(file_name: String, text: String) -> Self {
-        Self { file_name, text, applied_size: None, defines: Vec::new(), origin: None }
+        Self {
+            file_name,
+            text,
+            applied_size: None,
+            defines: Vec::new(),
+            origin: None,
+        }
     }
 }
 
 impl Generated {
     /// All documents as one text, each after a `---` line.
     pub fn text(&self) -> String {
-        self.documents.iter().flat_map(|document| ["---\n", &document.text]).collect()
+        self.documents
+            .iter()
+            .flat_map(|document| ["---\n", &document.text])
+            .collect()
     }
 
     /// The CRD of the kind that the Go source declares first, which is the one that a project is made for.
@@ -59,7 +68,10 @@ impl Generated {
     }
 
     fn refused(files: &[SourceFile]) -> Option<Self> {
-        Some(Self { diagnostics: refusals(files)?, ..Self::default() })
+        Some(Self {
+            diagnostics: refusals(files)?,
+            ..Self::default()
+        })
     }
 
     /// Returns the warning for a CRD that is too large.
@@ -70,7 +82,9 @@ impl Generated {
         let versions = crd["spec"]["versions"].as_array().into_iter().flatten();
         self.documents.push(GeneratedDocument {
             applied_size: Some(size),
-            defines: versions.map(|version| (format!("{group}/{}", name(&version["name"])), kind.clone())).collect(),
+            defines: versions
+                .map(|version| (format!("{group}/{}", name(&version["name"])), kind.clone()))
+                .collect(),
             origin: Some((file, span)),
             ..GeneratedDocument::new(file_name, emit::document(crd))
         });
@@ -90,8 +104,11 @@ impl Engine {
         if let Some(refused) = Generated::refused(files) {
             return refused;
         }
-        let mut generated =
-            if files.iter().any(is_go) { from_go(files, options, descriptions) } else { from_samples(files, options) };
+        let mut generated = if files.iter().any(is_go) {
+            from_go(files, options, descriptions)
+        } else {
+            from_samples(files, options)
+        };
         // A fault in the source leaves holes, which would be reported once more.
         if !generated.has_errors() {
             for (file, error) in self.refusals_of_crds(files, &generated) {
@@ -103,9 +120,21 @@ impl Engine {
 
     /// The files that have an error of any sort: in their `crds`, in an RBAC marker, or by a lint.
     pub fn faulty_files<'a>(&self, files: &'a [SourceFile], crds: &Generated) -> Vec<&'a SourceFile> {
-        let lints = if files.iter().any(is_go) { self.lint_go(files) } else { by_file(files, []) };
-        let has_error = |index: usize| crds.diagnostics[index].iter().chain(&lints[index]).any(Diagnostic::is_error);
-        (0..files.len()).filter(|&index| has_error(index)).map(|index| &files[index]).collect()
+        let lints = if files.iter().any(is_go) {
+            self.lint_go(files)
+        } else {
+            by_file(files, [])
+        };
+        let has_error = |index: usize| {
+            crds.diagnostics[index]
+                .iter()
+                .chain(&lints[index])
+                .any(Diagnostic::is_error)
+        };
+        (0..files.len())
+            .filter(|&index| has_error(index))
+            .map(|index| &files[index])
+            .collect()
     }
 }
 
@@ -119,11 +148,21 @@ fn from_go(files: &[SourceFile], options: &Options, descriptions: Option<&Descri
     };
     let warnings = generated.crds.iter().filter_map(|crd| {
         let origin = crd.origins.first()?;
-        Some((origin.file, out.add_crd(&crd.value, (origin.file, origin.span), remedy)?))
+        Some((
+            origin.file,
+            out.add_crd(&crd.value, (origin.file, origin.span), remedy)?,
+        ))
     });
     let diagnostics = by_file(files, warnings.chain(generated.diagnostics));
-    let first_kind = (0..generated.crds.len()).min_by_key(|&index| generated.crds[index].rank).unwrap_or_default();
-    Generated { assumptions: generated.assumptions, diagnostics, first_kind, ..out }
+    let first_kind = (0..generated.crds.len())
+        .min_by_key(|&index| generated.crds[index].rank)
+        .unwrap_or_default();
+    Generated {
+        assumptions: generated.assumptions,
+        diagnostics,
+        first_kind,
+        ..out
+    }
 }
 
 fn from_samples(files: &[SourceFile], options: &Options) -> Generated {
@@ -139,7 +178,9 @@ fn from_samples(files: &[SourceFile], options: &Options) -> Generated {
     match manifix_sample::infer(&samples, options.group.as_deref()) {
         Ok(crds) => {
             for crd in crds {
-                let first = samples.iter().position(|sample| sample["kind"] == crd["spec"]["names"]["kind"]);
+                let first = samples
+                    .iter()
+                    .position(|sample| sample["kind"] == crd["spec"]["names"]["kind"]);
                 let (file, span) = places[first.unwrap_or_default()];
                 let warning = out.add_crd(&crd, (file, span), "Give the samples fewer fields");
                 out.diagnostics[file].extend(warning);
@@ -147,7 +188,12 @@ fn from_samples(files: &[SourceFile], options: &Options) -> Generated {
         }
         Err((sample, error)) => {
             let (file, span) = places[sample];
-            out.diagnostics[file].push(Diagnostic::new(Severity::Error, "unknown-kind", span, error.to_string()));
+            out.diagnostics[file].push(Diagnostic::new(
+                Severity::Error,
+                RuleCode::UnknownKind,
+                span,
+                error.to_string(),
+            ));
         }
     }
     out
@@ -159,7 +205,10 @@ pub fn generate_roles(files: &[SourceFile], role_name: &str) -> Generated {
         return refused;
     }
     let rbac = manifix_operator::rbac(files, role_name);
-    Generated { diagnostics: by_file(files, rbac.diagnostics), ..of_roles(&rbac.roles) }
+    Generated {
+        diagnostics: by_file(files, rbac.diagnostics),
+        ..of_roles(&rbac.roles)
+    }
 }
 
 /// The roles of a project from [`Project::of`]: what its controller needs, and what the user's markers ask for.
@@ -169,27 +218,44 @@ pub fn generate_project_roles(project: &Project) -> Result<Generated, ScaffoldEr
 
 fn of_roles(roles: &[Json]) -> Generated {
     let document = |role| GeneratedDocument::new("role.yaml".into(), emit::document(role));
-    Generated { documents: roles.iter().map(document).collect(), ..Generated::default() }
+    Generated {
+        documents: roles.iter().map(document).collect(),
+        ..Generated::default()
+    }
 }
 
 impl Engine {
     /// A commented resource for each CRD in `file`. A constraint that one does not meet is a note on its CRD.
     pub fn generate_samples(&self, file: &SourceFile) -> Generated {
-        let mut out = Generated { diagnostics: vec![self.check(&file.text)], ..Generated::default() };
-        out.diagnostics[0].retain(|found| found.is_error() && found.code != "no-object");
+        let mut out = Generated {
+            diagnostics: vec![self.check(&file.text)],
+            ..Generated::default()
+        };
+        out.diagnostics[0].retain(|found| found.is_error() && found.code != RuleCode::NoObject);
         if out.has_errors() {
             return out;
         }
         each_object(&file.text, |crd| {
-            let Some(sample) = is_definition(crd).then(|| manifix_sample::sample(&crd.to_json())).flatten() else {
+            let Some(sample) = is_definition(crd)
+                .then(|| manifix_sample::sample(&crd.to_json()))
+                .flatten()
+            else {
                 return;
             };
             let span = crd.at("metadata.name").unwrap_or(crd).headline();
             let note = |unmet| {
-                Diagnostic::new(Severity::Info, "not-checked", span, format!("The sample may be refused. {unmet}"))
+                Diagnostic::new(
+                    Severity::Info,
+                    RuleCode::NotChecked,
+                    span,
+                    format!("The sample may be refused. {unmet}"),
+                )
             };
             out.diagnostics[0].extend(sample.unmet.iter().map(note));
-            let file_name = format!("{}.yaml", crd.at("spec.names.plural").and_then(Node::as_str).unwrap_or("sample"));
+            let file_name = format!(
+                "{}.yaml",
+                crd.at("spec.names.plural").and_then(Node::as_str).unwrap_or("sample")
+            );
             out.documents.push(GeneratedDocument::new(file_name, sample.text));
         });
         out
@@ -202,9 +268,12 @@ fn each_object(text: &str, mut visit: impl FnMut(Node)) -> Vec<Diagnostic> {
     for span in split_documents(text) {
         match Document::parse(text, span) {
             Ok(document) => crate::custom::objects(&document).for_each(&mut visit),
-            Err(error) => {
-                errors.push(Diagnostic::new(Severity::Error, "syntax", error.span, error.problem.to_string()))
-            }
+            Err(error) => errors.push(Diagnostic::new(
+                Severity::Error,
+                RuleCode::Syntax,
+                error.span,
+                error.problem.to_string(),
+            )),
         }
     }
     errors

@@ -7,14 +7,23 @@ use crate::{Checked, Engine, FixOptions, Fixed, Rule, fix, too_large};
 
 /// By its name or, for a paste or a pipe, by what its lines start with.
 pub fn is_go(file: &SourceFile) -> bool {
-    match file.path.rsplit_once('.').map(|(_, ending)| ending.to_ascii_lowercase()).as_deref() {
+    match file
+        .path
+        .rsplit_once('.')
+        .map(|(_, ending)| ending.to_ascii_lowercase())
+        .as_deref()
+    {
         Some("go") => true,
         Some("yaml" | "yml" | "json") => false,
         _ => {
             let starts = ["package ", "import (", "func ", "type ", "//"];
             let lines = file.text.trim_start_matches('\u{feff}').lines();
             // A ConfigMap may hold Go, but only after some YAML.
-            let is_yaml = |line: &&str| ["apiVersion:", "kind:", "data:", "{"].iter().any(|key| line.starts_with(key));
+            let is_yaml = |line: &&str| {
+                ["apiVersion:", "kind:", "data:", "{"]
+                    .iter()
+                    .any(|key| line.starts_with(key))
+            };
             let is_go = |line: &str| {
                 starts.iter().any(|start| line.trim_start().starts_with(start)) || line.contains("`json:\"")
             };
@@ -56,8 +65,15 @@ impl Engine {
     ) -> Vec<Fixed> {
         let texts: Vec<_> = files.iter().map(|file| file.text.as_str()).collect();
         fix::to_fixed_point(&texts, fixes, is_wanted, |texts| {
-            let files: Vec<_> = files.iter().zip(texts).map(|(file, text)| SourceFile::new(&file.path, text)).collect();
-            self.check_go(&files, options).into_iter().map(Checked::manifest).collect()
+            let files: Vec<_> = files
+                .iter()
+                .zip(texts)
+                .map(|(file, text)| SourceFile::new(&file.path, text))
+                .collect();
+            self.check_go(&files, options)
+                .into_iter()
+                .map(Checked::manifest)
+                .collect()
         })
     }
 }
@@ -73,7 +89,11 @@ pub(crate) fn by_file(
     found: impl IntoIterator<Item = (usize, Diagnostic)>,
 ) -> Vec<Vec<Diagnostic>> {
     let mut lists = vec![Vec::new(); files.len()];
-    found.into_iter().for_each(|(file, diagnostic)| lists[file].push(diagnostic));
-    lists.iter_mut().for_each(|list| list.sort_by_key(|diagnostic| diagnostic.span.start));
+    found
+        .into_iter()
+        .for_each(|(file, diagnostic)| lists[file].push(diagnostic));
+    lists
+        .iter_mut()
+        .for_each(|list| list.sort_by_key(|diagnostic| diagnostic.span.start));
     lists
 }

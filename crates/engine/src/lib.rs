@@ -16,9 +16,9 @@ mod vet;
 pub use check::Checked;
 pub use fix::{Applied, FixOptions, Fixed, Stop};
 pub use manifix_assist::{Assistant, answer};
-pub use manifix_check::{Case, Content, Rule, cases, patch_paths};
+pub use manifix_check::{Case, Content, cases, patch_paths};
 pub use manifix_descriptions::Descriptions;
-pub use manifix_diagnostic::{Diagnostic, Severity};
+pub use manifix_diagnostic::{Diagnostic, Rule, RuleCode, Severity};
 pub use manifix_schema::{PackError, Version};
 pub use secrets::go_without_secrets;
 #[cfg(feature = "full")]
@@ -42,7 +42,8 @@ pub const MAX_TEXT_BYTES: usize = 32 << 20;
 
 fn too_large(text: &str) -> Option<Diagnostic> {
     let message = || format!("This text is longer than the limit of {} MiB.", MAX_TEXT_BYTES >> 20);
-    (text.len() > MAX_TEXT_BYTES).then(|| Diagnostic::new(Severity::Error, "too-large", Span::default(), message()))
+    (text.len() > MAX_TEXT_BYTES)
+        .then(|| Diagnostic::new(Severity::Error, RuleCode::TooLarge, Span::default(), message()))
 }
 
 /// Checks and mends manifests for one Kubernetes version.
@@ -115,5 +116,5 @@ pub fn rule(code: &str) -> Option<&'static Rule> {
     let all = rules();
     #[cfg(feature = "full")]
     let all = all.chain(go_rules());
-    all.into_iter().find(|rule| rule.code == code)
+    all.into_iter().find(|rule| rule.code.as_str() == code)
 }

@@ -21,7 +21,9 @@ impl<T> Memo<T> {
             if let Some(result) = known.get(text) {
                 return result.clone();
             }
-            let (text, result) = before.remove_entry(text).unwrap_or_else(|| (text.into(), Arc::new(work(text))));
+            let (text, result) = before
+                .remove_entry(text)
+                .unwrap_or_else(|| (text.into(), Arc::new(work(text))));
             known.insert(text, result.clone());
             result
         };

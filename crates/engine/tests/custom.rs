@@ -1,5 +1,6 @@
 //! Custom resources: how a CRD reaches the engine, what the server does besides JSON Schema, and generated CRDs.
 
+use manifix_diagnostic::RuleCode;
 use manifix_engine::{CrdOptions, Crds, Engine, FixOptions, SourceFile, Version};
 use manifix_schema::bundled_pack;
 
@@ -62,7 +63,11 @@ fn resource(rest: &str) -> String {
 }
 
 fn said(engine: &Engine, text: &str) -> Vec<String> {
-    engine.check(text).iter().map(|found| format!("{}: {}", found.code, found.message)).collect()
+    engine
+        .check(text)
+        .iter()
+        .map(|found| format!("{}: {}", found.code.as_str(), found.message))
+        .collect()
 }
 
 #[test]
@@ -86,33 +91,63 @@ fn takes_what_the_server_takes() {
 fn refuses_what_the_server_refuses_and_says_so_once() {
     let engine = engine();
     for (rest, expected) in [
-        ("spec: {mode: Slow}", "invalid-enum: `mode` must be `Fast` or `Safe`, not `Slow`."),
+        (
+            "spec: {mode: Slow}",
+            "invalid-enum: `mode` must be `Fast` or `Safe`, not `Slow`.",
+        ),
         ("spec: {note: ''}", "schema-constraint: `note` must not be empty."),
         (
             "spec: {size: -1}",
             "schema-constraint: `size` counts replicas, so it must be a whole number from 0 to 2147483647.",
         ),
-        ("spec: {size: [1, 2]}", "wrong-type: `size` must be a whole number, but it is a list."),
-        ("spec: {extra: {known: {zzz: 1}}}", "unknown-field: `zzz` is not a field of the Known."),
-        ("spec: {template: {apiVersion: v1}}", "missing-field: `template` needs `kind`."),
+        (
+            "spec: {size: [1, 2]}",
+            "wrong-type: `size` must be a whole number, but it is a list.",
+        ),
+        (
+            "spec: {extra: {known: {zzz: 1}}}",
+            "unknown-field: `zzz` is not a field of the Known.",
+        ),
+        (
+            "spec: {template: {apiVersion: v1}}",
+            "missing-field: `template` needs `kind`.",
+        ),
         (
             "spec: {template: {apiVersion: v1, kind: My Pod}}",
             "schema-constraint: `kind` must be a letter and then letters, digits and `-`.",
         ),
-        ("spec: {spares: [{}]}", "missing-field: This item of `spares` needs `name`."),
-        ("spec: {source: {}}", "schema-constraint: `source` needs `git` or `image`."),
+        (
+            "spec: {spares: [{}]}",
+            "missing-field: This item of `spares` needs `name`.",
+        ),
+        (
+            "spec: {source: {}}",
+            "schema-constraint: `source` needs `git` or `image`.",
+        ),
         (
             "spec: {source: {git: 'a:b', image: b}}",
             "schema-constraint: `source` may have only one of `git` and `image`.",
         ),
-        ("spec: {source: {git: here}}", "schema-constraint: `git` must be an absolute URI or path."),
-        ("spec: {tills: [{floor: 1}]}", "missing-field: This item of `tills` needs `name`."),
-        ("spec: {tills: [{name: é}]}", r"schema-constraint: `name` must match the pattern `^[\w-.]+$`."),
+        (
+            "spec: {source: {git: here}}",
+            "schema-constraint: `git` must be an absolute URI or path.",
+        ),
+        (
+            "spec: {tills: [{floor: 1}]}",
+            "missing-field: This item of `tills` needs `name`.",
+        ),
+        (
+            "spec: {tills: [{name: é}]}",
+            r"schema-constraint: `name` must match the pattern `^[\w-.]+$`.",
+        ),
         (
             "spec: {tills: [{name: a}, {name: a, floor: 0}]}",
             "repeated-list-key: This item of `tills` has the same `name` and `floor` as an earlier one.",
         ),
-        ("status: {zzz: 1}", "unknown-field: `zzz` is not a field of the ServiceStatus."),
+        (
+            "status: {zzz: 1}",
+            "unknown-field: `zzz` is not a field of the ServiceStatus.",
+        ),
     ] {
         assert_eq!(said(&engine, &resource(rest)), [expected], "{rest}");
     }
@@ -132,8 +167,14 @@ fn a_pattern_that_is_too_large_leaves_only_its_own_values_unchecked() {
     for (rest, expected) in [
         ("spec: {title: abc}", unchecked),
         ("spec: {owner: {id: a}}", unchecked),
-        ("spec: {title: abcd}", "schema-constraint: `title` must have at most 3 characters."),
-        ("spec: {tills: [{name: é}]}", r"schema-constraint: `name` must match the pattern `^[\w-.]+$`."),
+        (
+            "spec: {title: abcd}",
+            "schema-constraint: `title` must have at most 3 characters.",
+        ),
+        (
+            "spec: {tills: [{name: é}]}",
+            r"schema-constraint: `name` must match the pattern `^[\w-.]+$`.",
+        ),
     ] {
         assert_eq!(said(&engine, &resource(rest)), [expected], "{rest}");
     }
@@ -142,8 +183,13 @@ fn a_pattern_that_is_too_large_leaves_only_its_own_values_unchecked() {
 #[test]
 fn a_crd_settles_its_own_kind_and_no_other() {
     let engine = engine();
-    let code =
-        |from, to| engine.check(&resource("").replace(from, to)).iter().map(|found| found.code).collect::<Vec<_>>();
+    let code = |from, to| {
+        engine
+            .check(&resource("").replace(from, to))
+            .iter()
+            .map(|found| found.code.as_str())
+            .collect::<Vec<_>>()
+    };
     assert_eq!(code("/v1", "/v0"), ["unserved-version"]);
     assert_eq!(code("/v1", "/v2"), ["unknown-kind"]);
     assert_eq!(code("Service", "Servise"), ["unknown-kind"]);
@@ -153,18 +199,38 @@ fn a_crd_settles_its_own_kind_and_no_other() {
 #[test]
 fn only_a_namespaced_kind_needs_a_valid_namespace() {
     let codes = |scope| {
-        let text = format!("{}---\n{}", CRD.replace("Namespaced", scope), resource("  namespace: my_team"));
-        bare().check(&text).iter().map(|found| found.code).collect::<Vec<_>>()
+        let text = format!(
+            "{}---\n{}",
+            CRD.replace("Namespaced", scope),
+            resource("  namespace: my_team")
+        );
+        bare()
+            .check(&text)
+            .iter()
+            .map(|found| found.code.as_str())
+            .collect::<Vec<_>>()
     };
-    assert_eq!((codes("Namespaced"), codes("Cluster")), (vec!["invalid-namespace"], vec![]));
+    assert_eq!(
+        (codes("Namespaced"), codes("Cluster")),
+        (vec!["invalid-namespace"], vec![])
+    );
 }
 
 #[test]
 fn repairs_reach_custom_kinds() {
     let mended = resource("spec:\n  mode: Fast # why not\n  port: \"0.5\"\n  tills:\n  - name: a\n    floor: 2");
     let flat: String = mended.lines().map(|line| format!("{}\n", line.trim_start())).collect();
-    let slips = [("Fast", "fast"), ("\"0.5\"", "0.5"), ("    floor", "  floor"), ("tills", "tils")];
-    for broken in slips.map(|(right, wrong)| mended.replace(right, wrong)).into_iter().chain([flat]) {
+    let slips = [
+        ("Fast", "fast"),
+        ("\"0.5\"", "0.5"),
+        ("    floor", "  floor"),
+        ("tills", "tils"),
+    ];
+    for broken in slips
+        .map(|(right, wrong)| mended.replace(right, wrong))
+        .into_iter()
+        .chain([flat])
+    {
         assert_eq!(engine().fix(&broken, FixOptions::default()).text, mended, "{broken}");
     }
     // Only the CRD's author knows how its versions differ.
@@ -176,13 +242,22 @@ fn repairs_reach_custom_kinds() {
 #[test]
 fn a_crd_in_the_same_text_counts_for_that_text_alone() {
     let (engine, wrong) = (bare(), resource("spec: {mode: Slow}"));
-    let codes = |text: &str| engine.check(text).iter().map(|found| found.code).collect::<Vec<_>>();
+    let codes = |text: &str| {
+        engine
+            .check(text)
+            .iter()
+            .map(|found| found.code.as_str())
+            .collect::<Vec<_>>()
+    };
     assert_eq!(codes(&format!("{CRD}---\n{wrong}")), ["invalid-enum"]);
     assert_eq!(codes(&format!("{wrong}---\n{CRD}")), ["invalid-enum"]);
     assert_eq!(codes(&format!("{}---\n{wrong}", CRD.replace("Fast", "Slow"))), [""; 0]);
     assert_eq!(codes(&wrong), ["not-checked"]);
     let broken = CRD.replace("default: Safe", "default: Sorry");
-    assert_eq!(codes(&format!("{broken}---\n{wrong}")), ["invalid-default", "not-checked"]);
+    assert_eq!(
+        codes(&format!("{broken}---\n{wrong}")),
+        ["invalid-default", "not-checked"]
+    );
 }
 
 #[test]
@@ -197,19 +272,31 @@ fn a_crd_that_is_too_large_can_lose_its_descriptions_and_nothing_else() {
     let large = format!("{CRD}{fields}");
     let engine = bare();
     let found = engine.check(&large);
-    assert_eq!(found.iter().map(|found| (found.code, found.fixes.len())).collect::<Vec<_>>(), [("crd-too-large", 1)]);
+    assert_eq!(
+        found
+            .iter()
+            .map(|found| (found.code.as_str(), found.fixes.len()))
+            .collect::<Vec<_>>(),
+        [("crd-too-large", 1)]
+    );
 
     let fixed = engine.fix(&large, FixOptions::default().warnings(true).guess(true));
-    let bare_fields: String =
-        (0..300).map(|at| format!("              field{at}:\n                type: string\n")).collect();
+    let bare_fields: String = (0..300)
+        .map(|at| format!("              field{at}:\n                type: string\n"))
+        .collect();
     assert_eq!((fixed.text, fixed.diagnostics), (format!("{CRD}{bare_fields}"), vec![]));
 
-    let with_sentences =
-        large.replace("|-\n                  Words", "|\n                  Short.\n                  Words");
+    let with_sentences = large.replace(
+        "|-\n                  Words",
+        "|\n                  Short.\n                  Words",
+    );
     let fixed = engine.fix(&with_sentences, FixOptions::default().warnings(true).guess(true));
     assert_eq!(
         fixed.text,
-        format!("{CRD}{}", bare_fields.replace("type:", "description: \"Short.\"\n                type:"))
+        format!(
+            "{CRD}{}",
+            bare_fields.replace("type:", "description: \"Short.\"\n                type:")
+        )
     );
 }
 
@@ -221,7 +308,11 @@ fn an_inferred_crd_has_a_plain_file_name_and_its_warning_is_on_its_own_sample() 
     let generated = bare().generate_crds(&files, &CrdOptions::default(), None);
     let names: Vec<_> = generated.documents.iter().map(|crd| &crd.file_name).collect();
     assert_eq!(names, ["a.io_a_bs.yaml", "a.io_wides.yaml"]);
-    let is_too_large = |file: usize| generated.diagnostics[file].iter().any(|found| found.code == "crd-too-large");
+    let is_too_large = |file: usize| {
+        generated.diagnostics[file]
+            .iter()
+            .any(|found| found.code == RuleCode::CrdTooLarge)
+    };
     assert_eq!([0, 1].map(is_too_large), [false, true]);
 }
 
@@ -232,12 +323,24 @@ fn what_the_server_would_refuse_in_a_generated_crd_is_shown_on_its_marker() {
         let (files, mut options) = ([SourceFile::new("types.go", &text)], CrdOptions::default());
         options.group = Some(group.into());
         let found = bare().generate_crds(&files, &options, None).diagnostics.remove(0);
-        found.iter().map(|it| format!("{} at {}", it.code, it.span.of(&text))).collect::<Vec<_>>()
+        found
+            .iter()
+            .map(|it| format!("{} at {}", it.code.as_str(), it.span.of(&text)))
+            .collect::<Vec<_>>()
     };
     let default = "+kubebuilder:validation:Enum=Rex;Tom\n\t// +kubebuilder:default=";
-    assert_eq!(vetted(&format!("{default}Rex"), "pets.k8s.io"), ["unapproved-group at PetSpec"]);
-    assert_eq!(vetted(&format!("{default}Bob"), "a.example"), ["invalid-default at Bob"]);
-    assert_eq!(vetted("+kubebuilder:validation:XValidation:rule=\"self >\"", "a.example"), ["invalid-cel at self >"]);
+    assert_eq!(
+        vetted(&format!("{default}Rex"), "pets.k8s.io"),
+        ["unapproved-group at PetSpec"]
+    );
+    assert_eq!(
+        vetted(&format!("{default}Bob"), "a.example"),
+        ["invalid-default at Bob"]
+    );
+    assert_eq!(
+        vetted("+kubebuilder:validation:XValidation:rule=\"self >\"", "a.example"),
+        ["invalid-cel at self >"]
+    );
     assert_eq!(vetted("+optional", "pets"), ["invalid-crd-name at PetSpec"]);
 }
 
@@ -271,7 +374,10 @@ spec:
 ";
     let mut crds = Crds::default();
     crds.read(crd).unwrap();
-    (bare().with_crds(&crds), format!("apiVersion: shop.example.com/v1\nkind: Queue\n{rest}"))
+    (
+        bare().with_crds(&crds),
+        format!("apiVersion: shop.example.com/v1\nkind: Queue\n{rest}"),
+    )
 }
 
 #[test]
@@ -279,7 +385,15 @@ fn every_failing_cel_rule_is_reported() {
     let (engine, text) = with_rules("metadata:\n  name: a\nspec:\n  limit: 4\n  workers: 99\n");
     let mut found = said(&engine, &text);
     found.sort();
-    assert_eq!(found, ["cel-rule: not 99.", "cel-rule: odd.", "cel-rule: over the limit.", "cel-rule: too many."]);
+    assert_eq!(
+        found,
+        [
+            "cel-rule: not 99.",
+            "cel-rule: odd.",
+            "cel-rule: over the limit.",
+            "cel-rule: too many."
+        ]
+    );
     // Rules on a value that does not fit its schema would only repeat that fault.
     assert_eq!(engine.check(&text.replace("99", "many")).len(), 1);
 }
@@ -295,11 +409,22 @@ fn a_field_gets_the_same_fix_whether_or_not_its_value_breaks_a_cel_rule() {
     ] {
         let best_fix = |value: &str| {
             let (engine, text) = with_rules(&broken.replace('N', value));
-            let found = engine.check(&text).into_iter().find(|found| found.code != "cel-rule").unwrap();
-            (found.code, found.fixes.first().map(|fix| (fix.title.clone(), fix.sure)))
+            let found = engine
+                .check(&text)
+                .into_iter()
+                .find(|found| found.code != RuleCode::CelRule)
+                .unwrap();
+            (
+                found.code.as_str(),
+                found.fixes.first().map(|fix| (fix.title.clone(), fix.sure)),
+            )
         };
         assert!(best_fix("4").1.is_some(), "{broken}");
-        assert_eq!([best_fix("6"), best_fix("99")], [best_fix("4"), best_fix("4")], "{broken}");
+        assert_eq!(
+            [best_fix("6"), best_fix("99")],
+            [best_fix("4"), best_fix("4")],
+            "{broken}"
+        );
     }
 }
 
@@ -309,7 +434,11 @@ fn a_group_under_k8s_io_draws_a_warning_until_the_kind_has_its_approval() {
         let text = format!("// +groupName=pets.k8s.io\npackage v1\n\n{markers}type PetSpec struct{{}}\n");
         let generated = bare().generate_crds(&[SourceFile::new("types.go", &text)], &CrdOptions::default(), None);
         assert!(!generated.has_errors() && generated.documents.len() == 1);
-        Vec::from_iter(generated.diagnostics[0].iter().map(|it| format!("{} at {}", it.code, it.span.of(&text))))
+        Vec::from_iter(
+            generated.diagnostics[0]
+                .iter()
+                .map(|it| format!("{} at {}", it.code.as_str(), it.span.of(&text))),
+        )
     };
     assert_eq!(warnings(""), ["unapproved-group at pets.k8s.io"]);
     let approval = "// +kubebuilder:metadata:annotations=\"api-approved.kubernetes.io=https://example.com/1\"\n";
@@ -318,15 +447,28 @@ fn a_group_under_k8s_io_draws_a_warning_until_the_kind_has_its_approval() {
 
 #[test]
 fn dropping_descriptions_is_advised_only_while_there_are_some() {
-    let fields: String = (0..6).map(|at| format!("\tT{at} corev1.PodTemplateSpec `json:\"t{at}\"`\n")).collect();
-    let files = [SourceFile::new("types.go", format!("type FleetSpec struct {{\n{fields}}}\n"))];
+    let fields: String = (0..6)
+        .map(|at| format!("\tT{at} corev1.PodTemplateSpec `json:\"t{at}\"`\n"))
+        .collect();
+    let files = [SourceFile::new(
+        "types.go",
+        format!("type FleetSpec struct {{\n{fields}}}\n"),
+    )];
     let generate = |max_desc_len| {
         let mut options = CrdOptions::default();
         options.max_desc_len = max_desc_len;
         bare().generate_crds(&files, &options, None)
     };
-    assert!(generate(None).diagnostics[0][0].message.contains("Set the description length to 0"));
+    assert!(
+        generate(None).diagnostics[0][0]
+            .message
+            .contains("Set the description length to 0")
+    );
     let without = generate(Some(0));
-    assert!(without.diagnostics[0][0].message.contains("Embed fewer or smaller types"));
+    assert!(
+        without.diagnostics[0][0]
+            .message
+            .contains("Embed fewer or smaller types")
+    );
     assert!(said(&bare(), &without.text())[0].contains("Give it fewer fields"));
 }

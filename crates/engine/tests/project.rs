@@ -26,7 +26,11 @@ fn engine() -> Engine {
 }
 
 fn tabs(texts: &[&str]) -> Vec<SourceFile> {
-    texts.iter().enumerate().map(|(index, text)| SourceFile::new(format!("tab{index}.go"), *text)).collect()
+    texts
+        .iter()
+        .enumerate()
+        .map(|(index, text)| SourceFile::new(format!("tab{index}.go"), *text))
+        .collect()
 }
 
 struct Download {
@@ -48,19 +52,35 @@ impl Download {
 fn download(name: &str, sources: &[SourceFile], options: Value) -> Download {
     let (engine, options): (_, CrdOptions) = (engine(), serde_json::from_value(options).unwrap());
     let shown = engine.generate_crds(sources, &options, Some(&DESCRIPTIONS));
-    assert_eq!(engine.faulty_files(sources, &shown), Vec::<&SourceFile>::new(), "{:?}", shown.diagnostics);
+    assert_eq!(
+        engine.faulty_files(sources, &shown),
+        Vec::<&SourceFile>::new(),
+        "{:?}",
+        shown.diagnostics
+    );
     let mut project = Project::of(sources, &options).unwrap();
     project.owns = vec!["Deployment".into()];
     let scaffolded = scaffold(&project, Some(&DESCRIPTIONS)).unwrap();
 
     let under = |start: &str| -> String {
-        scaffolded.files.iter().filter(|file| file.path.starts_with(start)).map(|file| file.text.as_str()).collect()
+        scaffolded
+            .files
+            .iter()
+            .filter(|file| file.path.starts_with(start))
+            .map(|file| file.text.as_str())
+            .collect()
     };
     let (crds, role) = (under("config/crd/bases/"), under("config/rbac/role.yaml"));
     assert_eq!(crds, shown.text());
     assert_eq!(role, generate_project_roles(&project).unwrap().text());
     assert_eq!(shown.first_kind().unwrap().defines[0].1, project.kind);
-    let go = Vec::from_iter(scaffolded.files.iter().filter(|file| file.path.ends_with(".go")).cloned());
+    let go = Vec::from_iter(
+        scaffolded
+            .files
+            .iter()
+            .filter(|file| file.path.ends_with(".go"))
+            .cloned(),
+    );
     assert_eq!(engine.check_go(&go, &options).concat(), []);
 
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("pasted").join(name);
@@ -70,7 +90,12 @@ fn download(name: &str, sources: &[SourceFile], options: Value) -> Download {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, &file.text).unwrap();
     }
-    Download { notes: scaffolded.notes.join("\n"), files: scaffolded.files, crds, role }
+    Download {
+        notes: scaffolded.notes.join("\n"),
+        files: scaffolded.files,
+        crds,
+        role,
+    }
 }
 
 #[test]
@@ -91,7 +116,12 @@ fn markers_about_the_kind_move_from_a_lone_spec_to_the_kind() {
 // +kubebuilder:validation:XValidation:rule=\"size(self.image) > 0\"
 ";
     let app = download("markers", &tabs(&[&[markers, APP].concat()]), json!({}));
-    for line in ["scope: Cluster", "jsonPath: .spec.image", "plural: programs", "x-kubernetes-validations"] {
+    for line in [
+        "scope: Cluster",
+        "jsonPath: .spec.image",
+        "plural: programs",
+        "x-kubernetes-validations",
+    ] {
         assert!(app.crds.contains(line), "{line}");
     }
     assert!(app.role.contains("- programs\n"));
@@ -113,7 +143,12 @@ fn any_struct_under_any_name_makes_a_project() {
         ("headless-renamed", &headless, moved, "Proxy"),
         ("name-taken", clash, json!({"kind": "Pool"}), "Pool"),
     ] {
-        assert!(download(name, &tabs(&[source]), options).crds.contains(&format!("    kind: {kind}\n")), "{name}");
+        assert!(
+            download(name, &tabs(&[source]), options)
+                .crds
+                .contains(&format!("    kind: {kind}\n")),
+            "{name}"
+        );
     }
 }
 
@@ -123,9 +158,27 @@ fn each_option_reaches_the_crd_and_the_makefile() {
     let template = "Template corev1.PodTemplateSpec `json:\"template\"`";
     let metadata = "Meta metav1.ObjectMeta `json:\"meta\"`";
     for (name, field, options, argument, effect) in [
-        ("no-descriptions", template, json!({"maxDescLen": 0}), "maxDescLen=0", "spec:\n            properties:"),
-        ("short-descriptions", "", json!({"maxDescLen": 20}), "maxDescLen=20", "AppSpec is wanted.\n"),
-        ("metadata", metadata, json!({"embeddedObjectMeta": true}), "generateEmbeddedObjectMeta=true", "finalizers:"),
+        (
+            "no-descriptions",
+            template,
+            json!({"maxDescLen": 0}),
+            "maxDescLen=0",
+            "spec:\n            properties:",
+        ),
+        (
+            "short-descriptions",
+            "",
+            json!({"maxDescLen": 20}),
+            "maxDescLen=20",
+            "AppSpec is wanted.\n",
+        ),
+        (
+            "metadata",
+            metadata,
+            json!({"embeddedObjectMeta": true}),
+            "generateEmbeddedObjectMeta=true",
+            "finalizers:",
+        ),
         (
             "floats",
             "Ratio float64 `json:\"ratio\"`",
@@ -160,10 +213,24 @@ fn the_role_has_the_users_markers_and_their_controller_is_set_aside_with_a_note(
         ("controller-apart", in_two_packages),
     ] {
         let network = download(name, &sources, json!({}));
-        assert!(network.role.contains("- secrets\n") && network.role.contains("namespace: vault"), "{name}");
-        assert!(network.role.contains("- networks/status\n") && network.role.contains("- deployments\n"), "{name}");
-        assert!(network.file("config/rbac/role_binding.yaml").contains("kind: RoleBinding"), "{name}");
-        let (types, set_aside) = (network.file("api/v1/network_types.go"), network.file("not-built.go.txt"));
+        assert!(
+            network.role.contains("- secrets\n") && network.role.contains("namespace: vault"),
+            "{name}"
+        );
+        assert!(
+            network.role.contains("- networks/status\n") && network.role.contains("- deployments\n"),
+            "{name}"
+        );
+        assert!(
+            network
+                .file("config/rbac/role_binding.yaml")
+                .contains("kind: RoleBinding"),
+            "{name}"
+        );
+        let (types, set_aside) = (
+            network.file("api/v1/network_types.go"),
+            network.file("not-built.go.txt"),
+        );
         for code in ["NetWorkReconciler", "NewDeploy", "selectorOf"] {
             assert!(
                 !types.contains(code) && set_aside.contains(code) && network.notes.contains(code),
@@ -178,7 +245,10 @@ fn markers_that_cover_the_controller_give_the_role_of_the_markers_alone() {
     let markers = "// +kubebuilder:rbac:groups=example.com,resources=apps,verbs=get;list;watch;delete\n";
     let sources = tabs(&[APP, markers]);
     let project = Project::of(&sources, &CrdOptions::default()).unwrap();
-    assert_eq!(generate_project_roles(&project).unwrap().text(), generate_roles(&sources, DEFAULT_ROLE_NAME).text());
+    assert_eq!(
+        generate_project_roles(&project).unwrap().text(),
+        generate_roles(&sources, DEFAULT_ROLE_NAME).text()
+    );
 }
 
 #[test]
@@ -207,8 +277,18 @@ func NeedsThatMethod(c *Cache) { c.NeedsUnpasted() }
     let cut_short = "func (c *Cache) cutShort() {\n\tprefix()\n";
     let cache = download("helpers", &tabs(&[KIND, cut_short, helpers]), json!({}));
     let (types, set_aside) = (cache.file("api/v1/cache_types.go"), cache.file("not-built.go.txt"));
-    assert!(types.contains("Title()") && types.contains("func prefix") && types.contains("\t\"strings\"\n"), "{types}");
-    for name in ["ownPackage", "unknownPackage", "unpasted", "NeedsUnpasted", "NeedsThatMethod", "cutShort"] {
+    assert!(
+        types.contains("Title()") && types.contains("func prefix") && types.contains("\t\"strings\"\n"),
+        "{types}"
+    );
+    for name in [
+        "ownPackage",
+        "unknownPackage",
+        "unpasted",
+        "NeedsUnpasted",
+        "NeedsThatMethod",
+        "cutShort",
+    ] {
         assert!(!types.contains(name) && set_aside.contains(name), "{name}");
     }
 }
@@ -230,11 +310,22 @@ fn the_files_of_a_package_become_one_without_changing_their_meaning() {
 fn of_two_kinds_the_first_is_reconciled_and_both_have_their_crd() {
     let specs = [NETWORK, APP].join("\n");
     let both = download("two-specs", &tabs(&[&specs]), json!({"kind": "Zone"}));
-    assert!(both.notes.starts_with("The controller is for `Zone`") && both.notes.contains("`App`"), "{}", both.notes);
+    assert!(
+        both.notes.starts_with("The controller is for `Zone`") && both.notes.contains("`App`"),
+        "{}",
+        both.notes
+    );
     assert!(both.file("api/v1/groupversion_info.go").contains("&App{}, &AppList{}"));
-    assert!(both.file("config/crd/kustomization.yaml").contains("example.com_apps.yaml"));
+    assert!(
+        both.file("config/crd/kustomization.yaml")
+            .contains("example.com_apps.yaml")
+    );
     let second = KIND.replace("Cache", "Bin");
-    assert!(download("two-kinds", &tabs(&[KIND, &second]), json!({})).notes.contains("is for `Cache`"));
+    assert!(
+        download("two-kinds", &tabs(&[KIND, &second]), json!({}))
+            .notes
+            .contains("is for `Cache`")
+    );
 }
 
 #[test]
@@ -273,7 +364,10 @@ fn a_file_is_faulty_whatever_sort_of_error_it_has() {
     ]);
     let engine = engine();
     let faulty = engine.faulty_files(&sources, &engine.generate_crds(&sources, &CrdOptions::default(), None));
-    assert_eq!(Vec::from_iter(faulty.iter().map(|file| &file.path)), ["tab1.go", "tab2.go", "tab4.go"]);
+    assert_eq!(
+        Vec::from_iter(faulty.iter().map(|file| &file.path)),
+        ["tab1.go", "tab2.go", "tab4.go"]
+    );
 }
 
 #[test]
@@ -282,5 +376,9 @@ fn a_whole_operator_gives_its_own_crd_and_role_again() {
     let sources = Vec::from_iter(first.files.into_iter().filter(|file| file.path.ends_with(".go")));
     let second = download("whole-second", &sources, json!({}));
     assert_eq!((&second.crds, &second.role), (&first.crds, &first.role));
-    assert!(second.notes.contains("`CacheReconciler`") && !second.notes.contains("SchemeBuilder"), "{}", second.notes);
+    assert!(
+        second.notes.contains("`CacheReconciler`") && !second.notes.contains("SchemeBuilder"),
+        "{}",
+        second.notes
+    );
 }

@@ -17,7 +17,9 @@ fn key() -> String {
 /// Also shows that nothing is left to take out.
 #[track_caller]
 fn kept(text: &str) -> String {
-    let kept = ENGINE.without_secrets(text).unwrap_or_else(|| panic!("nothing was found in\n{text}"));
+    let kept = ENGINE
+        .without_secrets(text)
+        .unwrap_or_else(|| panic!("nothing was found in\n{text}"));
     assert!(!kept.contains("hunter2"), "{text}\nleft\n{kept}");
     assert_eq!(ENGINE.without_secrets(&kept), None);
     kept
@@ -40,7 +42,10 @@ fn a_secret_is_found_however_it_is_written_or_broken() {
         ("\ndata:", "\ndta:"),
         ("\ndata:", "\n---\ndata:"),
         ("  password", "  config: |\n---\npassword"),
-        ("  password", "  kubeconfig: |\napiVersion: v1\nkind: Config\nusers:\n- token"),
+        (
+            "  password",
+            "  kubeconfig: |\napiVersion: v1\nkind: Config\nusers:\n- token",
+        ),
         ("\n", "\r\n"),
         ("\n", "\r"),
         ("\n", " "),
@@ -76,7 +81,10 @@ fn no_two_slips_of_the_pen_hide_a_secret() {
 fn a_key_at_the_margin_does_not_end_its_secret() {
     let secret = SECRET.replace("  password", &format!("  tls.key: |\n{}  password", key()));
     let kept = kept(&format!("{CONFIG_MAP}---\n{secret}---\n{CONFIG_MAP}"));
-    assert_eq!((kept.matches(CONFIG_MAP).count(), kept.matches("stood here").count()), (2, 1));
+    assert_eq!(
+        (kept.matches(CONFIG_MAP).count(), kept.matches("stood here").count()),
+        (2, 1)
+    );
 }
 
 #[test]
@@ -94,14 +102,24 @@ fn the_neighbours_of_a_secret_stay_without_separators_too() {
 fn only_the_secret_goes_from_what_holds_one() {
     let indented = |text: &str| text.trim_end().replace('\n', "\n    ");
     for text in [
-        format!("kind: List\nitems:\n  - {}\n  - {}\n", indented(SECRET), indented(CONFIG_MAP)),
+        format!(
+            "kind: List\nitems:\n  - {}\n  - {}\n",
+            indented(SECRET),
+            indented(CONFIG_MAP)
+        ),
         format!("colour: blue\nextraObjects:\n  - {}\n", indented(SECRET)),
         format!("{CONFIG_MAP}  login.yaml: |\n    {}\n  size: big\n", indented(SECRET)),
         format!("{CONFIG_MAP}# {}\n", SECRET.replace('\n', "\n# ")),
     ] {
         let kept = kept(&text);
         assert!(kept.contains("colour: blue"), "{kept}");
-        assert!(ENGINE.check(&kept).iter().all(|found| !found.code.contains("syntax")), "{kept}");
+        assert!(
+            ENGINE
+                .check(&kept)
+                .iter()
+                .all(|found| !found.code.as_str().contains("syntax")),
+            "{kept}"
+        );
     }
 }
 
@@ -119,7 +137,10 @@ fn what_only_speaks_of_a_secret_stays() {
         &format!("{CONFIG_MAP}data:\n  size: big\n"),
         "replicas: 1\ndata:\n  size: 1Gi\n",
         "note: It starts with -----BEGIN RSA PRIVATE KEY----- and a line break.\nsize: big\n",
-        &format!("ca: |\n  {}", key().replace("RSA PRIVATE KEY", "CERTIFICATE").replace('\n', "\n  ")),
+        &format!(
+            "ca: |\n  {}",
+            key().replace("RSA PRIVATE KEY", "CERTIFICATE").replace('\n', "\n  ")
+        ),
     ] {
         assert_eq!(ENGINE.without_secrets(text), None, "{text}");
     }
@@ -130,8 +151,14 @@ fn a_private_key_goes_from_any_text() {
     let (key, stand_in) = (key(), "(A private key stood here.)");
     let cut_short = key.split("-----END").next().unwrap();
     for written in [&key, cut_short] {
-        let block = format!("{CONFIG_MAP}  key: |\n    {}\n  size: big\n", written.trim_end().replace('\n', "\n    "));
-        assert_eq!(kept(&block), format!("{CONFIG_MAP}  key: |\n    {stand_in}\n  size: big\n"));
+        let block = format!(
+            "{CONFIG_MAP}  key: |\n    {}\n  size: big\n",
+            written.trim_end().replace('\n', "\n    ")
+        );
+        assert_eq!(
+            kept(&block),
+            format!("{CONFIG_MAP}  key: |\n    {stand_in}\n  size: big\n")
+        );
         let quoted = format!("key: \"{}\"\nsize: big\n", written.trim_end().replace('\n', "\\n"));
         assert_eq!(kept(&quoted), format!("key: \"{stand_in}\"\nsize: big\n"));
     }
@@ -140,7 +167,10 @@ fn a_private_key_goes_from_any_text() {
         kept(&format!("client-key-data: {encoded}\nsize: big\n")),
         format!("client-key-data: {stand_in}\nsize: big\n")
     );
-    assert_eq!(go_without_secrets(&format!("const key = `{key}`\n")), Some(format!("const key = `{stand_in}\n`\n")));
+    assert_eq!(
+        go_without_secrets(&format!("const key = `{key}`\n")),
+        Some(format!("const key = `{stand_in}\n`\n"))
+    );
 }
 
 #[test]
@@ -150,5 +180,8 @@ fn go_keeps_its_code_and_loses_a_manifest_of_a_secret() {
     let kept = go_without_secrets(&format!("{code}const login = `{SECRET}`\n")).unwrap();
     assert!(kept.starts_with(code) && !kept.contains("hunter2"), "{kept}");
     let kept = go_without_secrets(&format!("// {}\n{code}", SECRET.replace('\n', "\n// "))).unwrap();
-    assert!(kept.ends_with(&format!("\n{code}")) && !kept.contains("hunter2"), "{kept}");
+    assert!(
+        kept.ends_with(&format!("\n{code}")) && !kept.contains("hunter2"),
+        "{kept}"
+    );
 }

@@ -1,7 +1,7 @@
 //! What must hold of a text and its patch for the patch to be sure. That it is the clear winner, repair has said.
 
 use manifix_check::{Cause, Checker, Finding, migration, slots};
-use manifix_diagnostic::{Patch, Span};
+use manifix_diagnostic::{Patch, SourceMap, Span};
 use manifix_schema::Schema;
 use manifix_yaml::{Document, Entry, Node, Value, resolve_plain};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -29,7 +29,8 @@ pub(crate) struct Refusal {
 
 struct Review<'a> {
     schema: &'a Schema,
-    patch: &'a Patch,
+    /// Leads from the text after the patch to the text before.
+    source_map: SourceMap,
     before: Side<'a>,
     after: Side<'a>,
     refusals: Vec<Refusal>,
@@ -38,13 +39,24 @@ struct Review<'a> {
 /// Every objection to applying `patch` to `text`.
 pub(crate) fn refusals(checker: &Checker, text: &str, patch: &Patch, claim: Claim) -> Vec<Refusal> {
     // YAML ends a line at a bare carriage return too. This keeps every offset.
-    let text = &text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n");
+    let text = &text
+        .split("\r\n")
+        .map(|part| part.replace('\r', "\n"))
+        .collect::<Vec<_>>()
+        .join("\r\n");
     let patched = patch.apply(text);
     let (parsed_before, parsed_after) = (parse(text), parse(&patched));
     let before = Side::new(checker, text, &parsed_before);
     let after = Side::new(checker, &patched, &parsed_after);
-    let pairing = Pairing::new(&before.words, &after.words, patch);
-    let mut review = Review { schema: checker.schema(), patch, before, after, refusals: Vec::new() };
+    let source_map = patch.source_map();
+    let pairing = Pairing::new(&before.words, &after.words, &source_map);
+    let mut review = Review {
+        schema: checker.schema(),
+        source_map,
+        before,
+        after,
+        refusals: Vec::new(),
+    };
     review.result_reads_whole();
     review.document_is_ours(&pairing, claim);
     review.document_is_no_patch(claim);
@@ -82,7 +94,10 @@ impl Review<'_> {
 
     /// Each object names a known kind, with an `apiVersion` and a `kind` that stood at the top before.
     fn document_is_ours(&mut self, pairing: &Pairing, claim: Claim) {
-        let names_known_kinds = self.after.roots().all(|root| slots::type_of_object(self.schema, root).is_some());
+        let names_known_kinds = self
+            .after
+            .roots()
+            .all(|root| slots::type_of_object(self.schema, root).is_some());
         let was_list = self.before.roots().any(|root| root.value() == Value::List);
         let takes_header_from_below = pairing.pairs().any(|(old, new)| {
             let (old, new) = (&self.before.words[old], &self.after.words[new]);
@@ -101,9 +116,15 @@ impl Review<'_> {
     /// A patch is a well-formed part of an object. So the result must be whole, or lack just one field of an object
     /// that was plainly damaged. A migration may add to an object only if that is whole.
     fn document_is_no_patch(&mut self, claim: Claim) {
-        let tolerated = if claim == Claim::Migration || self.before.decodes() { 0 } else { 1 };
-        let is_bare_header =
-            |root: Node| root.entries().all(|it| matches!(it.name(), "apiVersion" | "kind" | "metadata"));
+        let tolerated = if claim == Claim::Migration || self.before.decodes() {
+            0
+        } else {
+            1
+        };
+        let is_bare_header = |root: Node| {
+            root.entries()
+                .all(|it| matches!(it.name(), "apiVersion" | "kind" | "metadata"))
+        };
         let migrates_nothing = claim == Claim::Migration && self.before.roots().all(is_bare_header);
         if self.after.missing_fields() > tolerated || migrates_nothing {
             self.refuse(Objection::MayBePatch, None);
@@ -117,7 +138,10 @@ impl Review<'_> {
             // An unknown parent may be there to switch its children off, as `disabled:` is.
             let is_known_parent = word.has_children && self.schema.has_field(&word.text);
             // A template leaves `[]` where its user then adds the items.
-            let parent_after = word.parent.and_then(|parent| pairing.after(parent)).map(|it| &self.after.words[it]);
+            let parent_after = word
+                .parent
+                .and_then(|parent| pairing.after(parent))
+                .map(|it| &self.after.words[it]);
             let is_filled_in = word.is_empty_collection() && parent_after.is_some_and(|parent| parent.has_children);
             if !is_known_parent && !is_filled_in {
                 self.refuse(word.role.objection(), Some(word.span));
@@ -126,7 +150,9 @@ impl Review<'_> {
         // A key that held a value was no mere parent, and one that gives way to another has been renamed.
         for (old, new) in pairing.pairs() {
             let (old, new) = (&self.before.words[old], &self.after.words[new]);
-            let Some(dropped) = old.parent.filter(|&parent| pairing.after(parent).is_none()) else { continue };
+            let Some(dropped) = old.parent.filter(|&parent| pairing.after(parent).is_none()) else {
+                continue;
+            };
             let has_new_parent = new.parent.is_some_and(|parent| pairing.before(parent).is_none());
             if old.role != Role::Key || has_new_parent {
                 self.refuse(Objection::ChangesKey, Some(self.before.words[dropped].span));
@@ -164,11 +190,16 @@ impl Review<'_> {
 
     /// While a field is still unknown, nothing says what type its value should have.
     fn unknown_fields_keep_their_values(&mut self) {
-        let were: FxHashMap<_, _> = unknown_fields(&self.before).map(|it| (it.key.span().start, it.value)).collect();
+        let were: FxHashMap<_, _> = unknown_fields(&self.before)
+            .map(|it| (it.key.span().start, it.value))
+            .collect();
         let retyped = unknown_fields(&self.after).filter_map(|entry| {
-            let was = were.get(&self.patch.nearest_origin(entry.key.span().start))?;
+            let was = were.get(&self.source_map.nearest_source(entry.key.span().start).start)?;
             let is_retyped = is_scalar(entry.value) && was.value() != entry.value.value();
-            is_retyped.then(|| Refusal { objection: Objection::LeavesFault, place: Some(was.span()) })
+            is_retyped.then(|| Refusal {
+                objection: Objection::LeavesFault,
+                place: Some(was.span()),
+            })
         });
         self.refusals.extend(retyped);
     }
@@ -178,23 +209,38 @@ impl Review<'_> {
         let kept: FxHashSet<_> = self.after.words.iter().map(|word| (word.role, &*word.text)).collect();
         let mut refusals = Vec::new();
         for word in pairing.dropped().map(|index| &self.before.words[index]) {
-            let is_version = word.parent.is_some_and(|parent| self.before.words[parent].text == "apiVersion");
+            let is_version = word
+                .parent
+                .is_some_and(|parent| self.before.words[parent].text == "apiVersion");
             if word.role != Role::Key && !is_version && !kept.contains(&(word.role, &*word.text)) {
-                refusals.push(Refusal { objection: word.role.objection(), place: Some(word.span) });
+                refusals.push(Refusal {
+                    objection: word.role.objection(),
+                    place: Some(word.span),
+                });
             }
         }
-        let new_shared = pairing.added().map(|index| &self.after.words[index]).filter(|it| it.role == Role::Shared);
+        let new_shared = pairing
+            .added()
+            .map(|index| &self.after.words[index])
+            .filter(|it| it.role == Role::Shared);
         let new_shared: Vec<_> = new_shared.map(|word| word.span).collect();
         self.refusals.extend(refusals);
-        new_shared.into_iter().for_each(|span| self.refuse_in_result(Objection::ChangesAliases, span));
+        new_shared
+            .into_iter()
+            .for_each(|span| self.refuse_in_result(Objection::ChangesAliases, span));
     }
 
     /// An object that has changed its version is valid in the new one, and spells out each default that differs.
     fn behaviour_is_kept(&mut self) {
         let mut refusals = Vec::new();
         for (old, new) in self.before.objects().into_iter().zip(self.after.objects()) {
-            let version =
-                |object: Node<'_>| object.get("apiVersion").and_then(Node::as_str).unwrap_or_default().to_owned();
+            let version = |object: Node<'_>| {
+                object
+                    .get("apiVersion")
+                    .and_then(Node::as_str)
+                    .unwrap_or_default()
+                    .to_owned()
+            };
             let (old_version, new_version) = (version(old), version(new));
             if old_version == new_version {
                 continue;
@@ -204,12 +250,18 @@ impl Review<'_> {
             // A scalar in the wrong quotes says nothing against the new version.
             let is_at_fault = |error: &Finding| {
                 let is_quoting = matches!(error.cause, Cause::WrongType { node, .. } if is_scalar(node));
-                new.span().contains(error.diagnostic.span) && !is_quoting
+                new.span().contains(error.span) && !is_quoting
             };
             if has_changed {
-                refusals.push(Refusal { objection: Objection::ChangesDefault, place: Some(old.span()) });
+                refusals.push(Refusal {
+                    objection: Objection::ChangesDefault,
+                    place: Some(old.span()),
+                });
             } else if self.after.errors().any(is_at_fault) {
-                refusals.push(Refusal { objection: Objection::LeavesFault, place: Some(old.span()) });
+                refusals.push(Refusal {
+                    objection: Objection::LeavesFault,
+                    place: Some(old.span()),
+                });
             }
         }
         self.refusals.extend(refusals);
@@ -223,7 +275,10 @@ impl Review<'_> {
     }
 
     fn refuse_in_result(&mut self, objection: Objection, span: Span) {
-        let place = Span::new(self.patch.nearest_origin(span.start), self.patch.nearest_origin(span.end));
+        let place = Span::new(
+            self.source_map.nearest_source(span.start).start,
+            self.source_map.nearest_source(span.end).start,
+        );
         self.refuse(objection, Some(place));
     }
 }

@@ -16,7 +16,7 @@ mod words;
 pub use objection::Objection;
 
 use manifix_check::{Checker, Content};
-use manifix_diagnostic::{Diagnostic, Fix, Order, Patch, Span};
+use manifix_diagnostic::{Diagnostic, Fix, Patch, RuleCode, Span};
 
 use conditions::{Claim, Refusal};
 
@@ -32,7 +32,7 @@ pub fn review(checker: &Checker, document: &str, content: Content, diagnostics: 
     let (mut mends, mut migrations, mut of_warnings) = (Vec::new(), Vec::new(), Vec::new());
     for diagnostic in diagnostics {
         let group = match diagnostic.code {
-            "unserved-version" | "deprecated-version" | "former-field" => &mut migrations,
+            RuleCode::UnservedVersion | RuleCode::DeprecatedVersion | RuleCode::FormerField => &mut migrations,
             _ if diagnostic.is_error() => &mut mends,
             _ => &mut of_warnings,
         };
@@ -64,7 +64,11 @@ fn review_together(checker: &Checker, document: &str, claim: Claim, mut pending:
         let mut patch = Patch::default();
         let (mut tried, mut colliding) = (Vec::new(), Vec::new());
         for fix in pending {
-            if patch.add(&fix.edits) { tried.push(fix) } else { colliding.push(fix) }
+            if patch.add(&fix.edits) {
+                tried.push(fix)
+            } else {
+                colliding.push(fix)
+            }
         }
         let refusals = conditions::refusals(checker, document, &patch, claim);
         if refusals.is_empty() {
@@ -76,7 +80,9 @@ fn review_together(checker: &Checker, document: &str, claim: Claim, mut pending:
         pending = tried;
         pending.append(&mut colliding);
     }
-    pending.into_iter().for_each(|fix| refuse(fix, Objection::TooManyAtOnce));
+    pending
+        .into_iter()
+        .for_each(|fix| refuse(fix, Objection::TooManyAtOnce));
 }
 
 /// Refuses the fix whose edit is nearest to each refusal. One without a place falls on all, if no other has one.
@@ -85,7 +91,7 @@ fn blame(refusals: &[Refusal], fixes: &mut [&mut Fix]) {
     for (index, fix) in fixes.iter().enumerate() {
         edits.extend(fix.edits.iter().map(|edit| (edit.span, index)));
     }
-    edits.order_by(|&(span, _)| span);
+    edits.sort_by_key(|&(span, _)| span);
 
     let mut is_any_blamed = false;
     for refusal in refusals {
@@ -93,7 +99,9 @@ fn blame(refusals: &[Refusal], fixes: &mut [&mut Fix]) {
         let next = edits.partition_point(|(span, _)| span.start <= place.start);
         let neighbours = &edits[next.saturating_sub(1)..edits.len().min(next + 1)];
         let gap = |span: Span| span.start.saturating_sub(place.end) + place.start.saturating_sub(span.end);
-        let Some(&(_, culprit)) = neighbours.iter().min_by_key(|&&(span, _)| gap(span)) else { continue };
+        let Some(&(_, culprit)) = neighbours.iter().min_by_key(|&&(span, _)| gap(span)) else {
+            continue;
+        };
         if fixes[culprit].sure {
             refuse(fixes[culprit], refusal.objection);
         }

@@ -4,8 +4,8 @@
 
 use std::collections::VecDeque;
 
-use manifix_check::spelling::slip;
-use manifix_diagnostic::{Patch, Span};
+use manifix_check::spelling::typo_distance;
+use manifix_diagnostic::{SourceMap, Span};
 use rustc_hash::FxHashMap;
 
 use crate::words::{Role, Word};
@@ -21,10 +21,13 @@ pub(crate) struct Pairing {
 }
 
 impl Pairing {
-    pub(crate) fn new(before: &[Word], after: &[Word], patch: &Patch) -> Self {
-        let mut pairing =
-            Self { after_of: vec![None; before.len()], before_of: vec![None; after.len()], respelt: Vec::new() };
-        pairing.link_words_in_place(before, after, patch);
+    pub(crate) fn new(before: &[Word], after: &[Word], source_map: &SourceMap) -> Self {
+        let mut pairing = Self {
+            after_of: vec![None; before.len()],
+            before_of: vec![None; after.len()],
+            respelt: Vec::new(),
+        };
+        pairing.link_words_in_place(before, after, source_map);
         pairing.link_equal_words(before, after);
         pairing.link_respelt_words(before, after);
         pairing
@@ -39,7 +42,10 @@ impl Pairing {
     }
 
     pub(crate) fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.after_of.iter().enumerate().filter_map(|(old, new)| Some((old, (*new)?)))
+        self.after_of
+            .iter()
+            .enumerate()
+            .filter_map(|(old, new)| Some((old, (*new)?)))
     }
 
     pub(crate) fn respelt(&self) -> impl Iterator<Item = (usize, usize)> {
@@ -59,13 +65,13 @@ impl Pairing {
         self.before_of[new] = Some(old);
     }
 
-    fn link_words_in_place(&mut self, before: &[Word], after: &[Word], patch: &Patch) {
+    fn link_words_in_place(&mut self, before: &[Word], after: &[Word], source_map: &SourceMap) {
         let mut by_place = FxHashMap::default();
         for (old, word) in before.iter().enumerate() {
             by_place.insert((word.span.start, word.role), old);
         }
         for (new, word) in after.iter().enumerate() {
-            let origin = patch.origin(Span::empty_at(word.span.start));
+            let origin = source_map.source(Span::empty_at(word.span.start));
             let old = origin.and_then(|origin| by_place.remove(&(origin.start, word.role)));
             if let Some(old) = old.filter(|&old| before[old].text == word.text) {
                 self.link(old, new);
@@ -76,10 +82,16 @@ impl Pairing {
     fn link_equal_words(&mut self, before: &[Word], after: &[Word]) {
         let mut unlinked = FxHashMap::<_, VecDeque<usize>>::default();
         for old in self.dropped() {
-            unlinked.entry((before[old].role, &*before[old].text)).or_default().push_back(old);
+            unlinked
+                .entry((before[old].role, &*before[old].text))
+                .or_default()
+                .push_back(old);
         }
         for new in Vec::from_iter(self.added()) {
-            if let Some(old) = unlinked.get_mut(&(after[new].role, &*after[new].text)).and_then(VecDeque::pop_front) {
+            if let Some(old) = unlinked
+                .get_mut(&(after[new].role, &*after[new].text))
+                .and_then(VecDeque::pop_front)
+            {
                 self.link(old, new);
             }
         }
@@ -134,20 +146,24 @@ fn is_typo(written: &str, meant: &str) -> bool {
         && written.contains(char::is_lowercase)
         && marks(written) == marks(meant)
         && !has_trailing_mark
-        && slip(written, meant).is_some_and(|distance| distance <= 1)
+        && typo_distance(written, meant).is_some_and(|distance| distance <= 1)
 }
 
 /// As `nodeport` and `Node-Port` do from `NodePort`. In a number, case is a unit: `500m` is not `500M`.
 fn differs_in_case(written: &str, meant: &str) -> bool {
     written.starts_with(|c: char| c.is_ascii_alphabetic())
         && !written.ends_with(['-', '_', ' '])
-        && slip(written, meant) == Some(0)
+        && typo_distance(written, meant) == Some(0)
 }
 
 /// As `512mi` and `512 MiB` are `512Mi`. Of a CPU, `500mi` is more likely `500m`.
 fn is_same_binary_unit(written: &str, meant: &str, key: &str) -> bool {
     let number = meant.trim_end_matches(char::is_alphabetic);
-    let written_unit = written.strip_prefix(number).unwrap_or_default().trim_start().trim_end_matches(['b', 'B']);
+    let written_unit = written
+        .strip_prefix(number)
+        .unwrap_or_default()
+        .trim_start()
+        .trim_end_matches(['b', 'B']);
     let is_binary = !number.is_empty() && meant.ends_with('i');
     is_binary && written_unit.eq_ignore_ascii_case(&meant[number.len()..]) && !key.ends_with("cpu")
 }
@@ -157,7 +173,9 @@ fn is_same_binary_unit(written: &str, meant: &str, key: &str) -> bool {
 fn is_mistaken_api_version(written: &str, meant: &str) -> bool {
     let group = |api_version: &'_ str| api_version.rsplit_once('/').map_or("", |(group, _)| group).to_owned();
     let version = written.rsplit('/').next().unwrap_or_default();
-    let is_stable_version = version.strip_prefix(['v', 'V']).is_some_and(|number| number.parse::<u8>().is_ok());
+    let is_stable_version = version
+        .strip_prefix(['v', 'V'])
+        .is_some_and(|number| number.parse::<u8>().is_ok());
     let has_fitting_group = group(written).is_empty() || group(written) == group(meant);
-    (is_stable_version && has_fitting_group) || slip(written, meant).is_some_and(|distance| distance <= 1)
+    (is_stable_version && has_fitting_group) || typo_distance(written, meant).is_some_and(|distance| distance <= 1)
 }

@@ -39,21 +39,39 @@ impl<'a> Placement<'a> {
                 slots.remove(&key.span().start);
             }
         }
-        let entries = after.words.iter().filter(|word| slots.get(&word.span.start) == Some(&Slot::FreeForm));
+        let entries = after
+            .words
+            .iter()
+            .filter(|word| slots.get(&word.span.start) == Some(&Slot::FreeForm));
         let free_form_maps = entries.filter_map(|entry| entry.parent).collect();
-        Self { before, after, pairing, slots, free_form_maps }
+        Self {
+            before,
+            after,
+            pairing,
+            slots,
+            free_form_maps,
+        }
     }
 
     /// Each objection, with its place in the result.
     pub(crate) fn objections(&self) -> Vec<(Objection, Span)> {
         let mut objections = Vec::new();
         let (mut parents_with_keys, mut keys_so_far) = (FxHashSet::default(), FxHashSet::default());
-        for (index, new) in self.after.words.iter().enumerate().filter(|(_, word)| word.role == Role::Key) {
+        for (index, new) in self
+            .after
+            .words
+            .iter()
+            .enumerate()
+            .filter(|(_, word)| word.role == Role::Key)
+        {
             let follows_another = !parents_with_keys.insert(new.parent);
             let is_first_of_its_name = keys_so_far.insert((new.parent, &*new.text));
             let may_continue_item_above = new.is_item && follows_another && is_first_of_its_name;
             let old = self.pairing.before(index).map(|old| &self.before.words[old]);
-            objections.extend(self.objection(old, new, may_continue_item_above).map(|objection| (objection, new.span)));
+            objections.extend(
+                self.objection(old, new, may_continue_item_above)
+                    .map(|objection| (objection, new.span)),
+            );
         }
         objections
     }
@@ -100,7 +118,9 @@ impl<'a> Placement<'a> {
     /// Whether the key goes neither straight up nor straight down. The `namespace` of a reference is not the object's
     /// own. A Pod's `securityContext` and a container's are easily confused, so a parent of the same name will do.
     fn changes_branch(&self, old: &Word, new: &Word) -> bool {
-        let (Some(old_parent), Some(new_parent)) = (old.parent, new.parent) else { return false };
+        let (Some(old_parent), Some(new_parent)) = (old.parent, new.parent) else {
+            return false;
+        };
         let goes_down = ancestors(&self.after.words, new).any(|it| self.pairing.before(it) == Some(old_parent));
         let goes_up = ancestors(&self.before.words, old).any(|it| self.pairing.after(it) == Some(new_parent));
         let has_namesake_parent = self.before.words[old_parent].text == self.after.words[new_parent].text;

@@ -14,7 +14,11 @@ pub(crate) struct Side<'a> {
 impl<'a> Side<'a> {
     pub(crate) fn new(checker: &'a Checker, text: &'a str, documents: &'a [Result<Document<'a>, SyntaxError>]) -> Self {
         let findings = documents.iter().flat_map(|document| checker.check(document)).collect();
-        Self { documents, findings, words: words::read(text) }
+        Self {
+            documents,
+            findings,
+            words: words::read(text),
+        }
     }
 
     pub(crate) fn roots(&self) -> impl Iterator<Item = Node<'a>> + use<'a> {
@@ -28,7 +32,7 @@ impl<'a> Side<'a> {
     }
 
     pub(crate) fn errors(&self) -> impl Iterator<Item = &Finding<'a>> {
-        self.findings.iter().filter(|finding| finding.diagnostic.is_error())
+        self.findings.iter().filter(|finding| finding.is_error())
     }
 
     pub(crate) fn parses(&self) -> bool {
@@ -50,16 +54,25 @@ impl<'a> Side<'a> {
     }
 
     pub(crate) fn missing_fields(&self) -> usize {
-        self.errors().filter(|error| matches!(error.cause, Cause::MissingField { .. })).count()
+        self.errors()
+            .filter(|error| matches!(error.cause, Cause::MissingField { .. }))
+            .count()
     }
 
     pub(crate) fn duplicate_keys(&self) -> usize {
-        self.documents.iter().flatten().map(|document| document.overwritten().count()).sum()
+        self.documents
+            .iter()
+            .flatten()
+            .map(|document| document.overwritten().count())
+            .sum()
     }
 }
 
 pub(crate) fn parse(text: &str) -> Vec<Result<Document<'_>, SyntaxError>> {
-    split_documents(text).into_iter().map(|span| Document::parse(text, span)).collect()
+    split_documents(text)
+        .into_iter()
+        .map(|span| Document::parse(text, span))
+        .collect()
 }
 
 pub(crate) fn is_scalar(node: Node) -> bool {

@@ -25,13 +25,22 @@ impl Gap {
 
 pub(crate) fn gaps(text: &str, lexed: &Lexed) -> Vec<Gap> {
     let breaks = |from: usize, to: usize| text[from..to].bytes().filter(|&byte| byte == b'\n').count();
-    let tokens = lexed.tokens.iter().filter(|token| !token.span.is_empty()).map(|token| token.span);
+    let tokens = lexed
+        .tokens
+        .iter()
+        .filter(|token| !token.span.is_empty())
+        .map(|token| token.span);
     let mut comments = lexed.comments.iter().copied().peekable();
     let mut gaps = Vec::new();
     let mut previous_token: Option<Span> = None;
     for token in tokens.chain([Span::empty_at(text.len())]) {
-        let mut gap =
-            Gap { previous_token, next_token: token.start, groups: Vec::new(), has_trailing: false, has_doc: false };
+        let mut gap = Gap {
+            previous_token,
+            next_token: token.start,
+            groups: Vec::new(),
+            has_trailing: false,
+            has_doc: false,
+        };
         let mut end = previous_token.map_or(0, |span| span.end);
         while let Some(comment) = comments.next_if(|comment| comment.start < token.start) {
             let distance = breaks(end, comment.start);
@@ -57,11 +66,18 @@ pub(crate) fn gaps(text: &str, lexed: &Lexed) -> Vec<Gap> {
 
 /// The text of a marker comment, from its `+` on.
 pub(crate) fn marker_text(comment: &str) -> Option<&str> {
-    comment.strip_prefix("//").map(str::trim).filter(|text| text.starts_with('+'))
+    comment
+        .strip_prefix("//")
+        .map(str::trim)
+        .filter(|text| text.starts_with('+'))
 }
 
 pub(crate) fn description(text: &str, doc: &[Span]) -> String {
-    let comments = || doc.iter().map(|span| span.of(text)).filter(|comment| marker_text(comment).is_none());
+    let comments = || {
+        doc.iter()
+            .map(|span| span.of(text))
+            .filter(|comment| marker_text(comment).is_none())
+    };
     let mut lines: Vec<_> = comments()
         .filter_map(content)
         .flat_map(|content| content.split('\n'))
@@ -89,9 +105,13 @@ pub(crate) fn description(text: &str, doc: &[Span]) -> String {
 
 /// What a comment says, unless it is a directive such as `//go:generate` or `//nolint:lll`.
 fn content(comment: &str) -> Option<&str> {
-    let Some(line) = comment.strip_prefix("//") else { return Some(&comment[2..comment.len() - 2]) };
+    let Some(line) = comment.strip_prefix("//") else {
+        return Some(&comment[2..comment.len() - 2]);
+    };
     let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
-    let is_directive = ["line ", "extern ", "export "].iter().any(|word| line.starts_with(word))
+    let is_directive = ["line ", "extern ", "export "]
+        .iter()
+        .any(|word| line.starts_with(word))
         || line
             .split_once(':')
             .is_some_and(|(tool, rest)| !tool.is_empty() && tool.chars().all(is_plain) && rest.starts_with(is_plain));

@@ -37,12 +37,19 @@ impl Group {
 fn is_met(constraint: &str) -> bool {
     let spaced = ["(", ")", "!", "&&", "||"]
         .iter()
-        .fold(constraint.to_owned(), |text, operator| text.replace(operator, &format!(" {operator} ")));
+        .fold(constraint.to_owned(), |text, operator| {
+            text.replace(operator, &format!(" {operator} "))
+        });
     let (mut group, mut outer) = (Group::default(), Vec::new());
     for word in spaced.split_whitespace() {
         match word {
             "&&" => {}
-            "||" => group = Group { has_held: group.holds(), ..Group::default() },
+            "||" => {
+                group = Group {
+                    has_held: group.holds(),
+                    ..Group::default()
+                }
+            }
             "!" => group.negates_next ^= true,
             "(" => outer.push(std::mem::take(&mut group)),
             ")" => {

@@ -49,7 +49,14 @@ impl<'a> File<'a> {
         let (header, body) = header::split(text, &lexed.tokens)?;
         let declarations = syntax::parse(text, &body)?;
         let gaps = comments::gaps(text, &lexed);
-        let mut file = Self { source, header, tokens: lexed.tokens, gaps, declarations, markers: Vec::new() };
+        let mut file = Self {
+            source,
+            header,
+            tokens: lexed.tokens,
+            gaps,
+            declarations,
+            markers: Vec::new(),
+        };
         file.check_fields()?;
         file.markers = marker::collect(&file);
         Ok(file)
@@ -59,7 +66,9 @@ impl<'a> File<'a> {
     fn check_fields(&self) -> Result<(), SyntaxError> {
         for field in self.types().flat_map(|declared| declared.fields()) {
             let end = self.field_span(field).end;
-            let next = self.tokens.get(self.tokens.partition_point(|token| token.span.start < end));
+            let next = self
+                .tokens
+                .get(self.tokens.partition_point(|token| token.span.start < end));
             if let Some(next) = next.filter(|next| !next.ends_statement() && next.span.of(self.text()) != "}") {
                 let message = "A field is a name, a type and a tag between backticks, and then the line ends.";
                 return Err(SyntaxError::new(next.span, message));
@@ -87,7 +96,11 @@ impl<'a> File<'a> {
 
     /// The import that the file calls `name`.
     pub fn import(&self, name: &str) -> Option<&Import<'a>> {
-        let named = |aliased: bool| self.imports().iter().find(|it| it.alias.is_some() == aliased && it.name() == name);
+        let named = |aliased: bool| {
+            self.imports()
+                .iter()
+                .find(|it| it.alias.is_some() == aliased && it.name() == name)
+        };
         named(true).or_else(|| named(false))
     }
 
@@ -102,8 +115,15 @@ impl<'a> File<'a> {
         });
         groups.flat_map(|group| {
             group.specs.iter().map(|spec| {
-                let position = if group.pos1.is_some() { spec.name.pos } else { group.pos0 };
-                TypeDecl { spec, start: syntax::offset(position) }
+                let position = if group.pos1.is_some() {
+                    spec.name.pos
+                } else {
+                    group.pos0
+                };
+                TypeDecl {
+                    spec,
+                    start: syntax::offset(position),
+                }
             })
         })
     }
@@ -130,7 +150,10 @@ impl<'a> File<'a> {
 
     /// The doc comment of what starts at `start`, as controller-gen words a description from it.
     pub fn doc(&self, start: usize) -> String {
-        self.gap(start).and_then(Gap::doc).map(|doc| comments::description(self.text(), doc)).unwrap_or_default()
+        self.gap(start)
+            .and_then(Gap::doc)
+            .map(|doc| comments::description(self.text(), doc))
+            .unwrap_or_default()
     }
 
     /// Where the doc comment of what starts at `start` is, markers included.
@@ -140,12 +163,19 @@ impl<'a> File<'a> {
     }
 
     fn gap(&self, start: usize) -> Option<&Gap> {
-        self.gaps.binary_search_by_key(&start, |gap| gap.next_token).ok().map(|index| &self.gaps[index])
+        self.gaps
+            .binary_search_by_key(&start, |gap| gap.next_token)
+            .ok()
+            .map(|index| &self.gaps[index])
     }
 
     /// The expression of the `//go:build` line, if there is one.
     pub fn build_constraint(&self) -> Option<&'a str> {
         let first = self.gap(self.tokens.first()?.span.start)?;
-        first.groups.iter().flatten().find_map(|comment| comment.of(self.text()).strip_prefix("//go:build "))
+        first
+            .groups
+            .iter()
+            .flatten()
+            .find_map(|comment| comment.of(self.text()).strip_prefix("//go:build "))
     }
 }

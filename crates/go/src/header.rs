@@ -17,7 +17,8 @@ pub struct Import<'a> {
 impl Import<'_> {
     /// The name by which the file most likely calls the package. Without an alias, only the package itself can tell.
     pub fn name(&self) -> &str {
-        self.alias.unwrap_or_else(|| self.path.rsplit('/').next().unwrap_or_default())
+        self.alias
+            .unwrap_or_else(|| self.path.rsplit('/').next().unwrap_or_default())
     }
 }
 
@@ -67,7 +68,10 @@ impl<'a> Header<'a> {
             _ => return Err(SyntaxError::new(keyword.span, "Expected one name after `package`.")),
         };
         if *self.package.get_or_insert(name.of(text)) != name.of(text) {
-            return Err(SyntaxError::new(name, "A second package starts here. Give each package a file of its own."));
+            return Err(SyntaxError::new(
+                name,
+                "A second package starts here. Give each package a file of its own.",
+            ));
         }
         self.package_starts.push(keyword.span.start);
         Ok(())
@@ -91,7 +95,11 @@ impl<'a> Header<'a> {
             };
             let span = spec[0].span.cover(path.span);
             let path = unquote(path.span.of(text)).ok_or_else(|| SyntaxError::new(span, EXPECTED))?;
-            self.imports.push(Import { alias: alias.map(|alias| alias.of(text)), path, span });
+            self.imports.push(Import {
+                alias: alias.map(|alias| alias.of(text)),
+                path,
+                span,
+            });
         }
         self.import_starts.push(keyword.span.start);
         Ok(())

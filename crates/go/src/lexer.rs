@@ -77,7 +77,10 @@ pub(crate) fn lex(text: &str) -> Result<Lexed, SyntaxError> {
         let span = |length| Span::new(at, at + length);
         let last = lexed.tokens.last().copied();
         let mut push = |kind, length| {
-            lexed.tokens.push(Token { kind, span: span(length) });
+            lexed.tokens.push(Token {
+                kind,
+                span: span(length),
+            });
             length
         };
         let length = match c {
@@ -130,7 +133,8 @@ impl Lexed {
         }
         if depth == 1 && keyword == "func" && is_first {
             let end = Span::empty_at(text.len());
-            self.tokens.extend([Kind::Symbol(b'}'), Kind::LineEnd].map(|kind| Token { kind, span: end }));
+            self.tokens
+                .extend([Kind::Symbol(b'}'), Kind::LineEnd].map(|kind| Token { kind, span: end }));
         }
     }
 
@@ -147,7 +151,10 @@ impl Lexed {
             Kind::Symbol(_) | Kind::LineEnd => false,
         };
         if ends {
-            self.tokens.push(Token { kind: Kind::LineEnd, span: Span::empty_at(at) });
+            self.tokens.push(Token {
+                kind: Kind::LineEnd,
+                span: Span::empty_at(at),
+            });
         }
     }
 }
@@ -157,7 +164,9 @@ impl Lexed {
 fn is_prose(line: &str, previous: Option<Token>) -> bool {
     let line = line.trim_end();
     let is_dots = line.chars().all(|c| matches!(c, '.' | '…' | ' ')) && line != ".";
-    let is_fence = line.strip_prefix("```").is_some_and(|language| language.chars().all(|c| c.is_ascii_alphabetic()));
+    let is_fence = line
+        .strip_prefix("```")
+        .is_some_and(|language| language.chars().all(|c| c.is_ascii_alphabetic()));
     let starts_statement =
         previous.is_none_or(|it| it.ends_statement() || matches!(it.kind, Kind::Symbol(b'{' | b'(')));
     (is_dots || is_fence) && starts_statement
@@ -183,9 +192,16 @@ fn quoted_length(rest: &str, at: usize) -> Result<usize, SyntaxError> {
             _ => {}
         }
     }
-    let closer = if quote == b'`' { "a backtick".into() } else { quoted(&rest[..1]) };
+    let closer = if quote == b'`' {
+        "a backtick".into()
+    } else {
+        quoted(&rest[..1])
+    };
     let span = Span::new(at, at + first_line(rest).trim_end().len());
-    Err(SyntaxError::new(span, format!("This text is never closed with {closer}.")))
+    Err(SyntaxError::new(
+        span,
+        format!("This text is never closed with {closer}."),
+    ))
 }
 
 fn stray(c: char) -> String {
@@ -195,5 +211,8 @@ fn stray(c: char) -> String {
         '#' => " A comment starts with `//`.",
         _ => "",
     };
-    format!("Go allows {} only in strings and comments.{advice}", quoted(c.encode_utf8(&mut [0; 4])))
+    format!(
+        "Go allows {} only in strings and comments.{advice}",
+        quoted(c.encode_utf8(&mut [0; 4]))
+    )
 }

@@ -27,7 +27,7 @@ pub use package::{Package, Program, is_version};
 pub use parts::Parts;
 pub use types::{pointee, receiver_type};
 
-use manifix_diagnostic::{Diagnostic, Severity, Span};
+use manifix_diagnostic::{Diagnostic, RuleCode, Severity, Span};
 
 /// A Go file, or a pasted part of one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -39,12 +39,17 @@ pub struct SourceFile {
 
 impl SourceFile {
     pub fn new(path: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { path: path.into(), text: text.into() }
+        Self {
+            path: path.into(),
+            text: text.into(),
+        }
     }
 
     /// The names in the path, which may be written with either kind of slash.
     fn segments(&self) -> impl DoubleEndedIterator<Item = &str> {
-        self.path.split(['/', '\\']).filter(|segment| !matches!(*segment, "" | "."))
+        self.path
+            .split(['/', '\\'])
+            .filter(|segment| !matches!(*segment, "" | "."))
     }
 
     fn folder(&self) -> Vec<&str> {
@@ -68,15 +73,16 @@ pub struct SyntaxError {
 }
 
 impl SyntaxError {
-    pub const CODE: &str = "go-syntax";
-
     fn new(span: Span, message: impl Into<String>) -> Self {
-        Self { span, message: message.into() }
+        Self {
+            span,
+            message: message.into(),
+        }
     }
 
     /// For a file that does not parse. A marker's faults have rules of their own.
     pub fn diagnostic(&self) -> Diagnostic {
-        Diagnostic::new(Severity::Error, Self::CODE, self.span, self.message.clone())
+        Diagnostic::new(Severity::Error, RuleCode::GoSyntax, self.span, self.message.clone())
     }
 }
 

@@ -20,7 +20,14 @@ pub fn unquote(literal: &str) -> Option<String> {
                 length
             }
             kind @ ('x' | '0'..='7') => {
-                bytes.push(u8::try_from(if kind == 'x' { number(1, 3, 16)? } else { number(0, 3, 8)? }).ok()?);
+                bytes.push(
+                    u8::try_from(if kind == 'x' {
+                        number(1, 3, 16)?
+                    } else {
+                        number(0, 3, 8)?
+                    })
+                    .ok()?,
+                );
                 3
             }
             kind => {
@@ -78,7 +85,10 @@ mod tests {
 
     #[test]
     fn finds_a_key_as_reflect_does() {
-        assert_eq!(tag_value(r#"`yaml:"a\"" json:"b,omitempty"`"#, "json").as_deref(), Some("b,omitempty"));
+        assert_eq!(
+            tag_value(r#"`yaml:"a\"" json:"b,omitempty"`"#, "json").as_deref(),
+            Some("b,omitempty")
+        );
         assert_eq!(tag_value(r#""json:\"b\"""#, "json").as_deref(), Some("b"));
         assert_eq!(tag_value(r#"`json: "b"`"#, "json"), None);
         assert_eq!(tag_value(r#"`yaml:"a", json:"b"`"#, "json"), None);

@@ -27,7 +27,9 @@ impl<'a> File<'a> {
         let first = self.tokens.partition_point(|token| token.span.start < span.start);
         let end = self.tokens.partition_point(|token| token.span.start < span.end);
         let is_symbol = |index: Option<usize>, symbol: u8| {
-            index.and_then(|index| self.tokens.get(index)).is_some_and(|token| token.kind == Kind::Symbol(symbol))
+            index
+                .and_then(|index| self.tokens.get(index))
+                .is_some_and(|token| token.kind == Kind::Symbol(symbol))
         };
         let word = |index: usize| {
             let token = self.tokens.get(index).filter(|token| token.kind == Kind::Word)?;
@@ -43,7 +45,9 @@ impl<'a> File<'a> {
                 is_called: is_symbol(Some(index + 1), b'('),
                 is_key: is_symbol(Some(index + 1), b':')
                     && !is_symbol(Some(index + 2), b'=')
-                    && [b'{', b','].into_iter().any(|before| is_symbol(index.checked_sub(1), before)),
+                    && [b'{', b',']
+                        .into_iter()
+                        .any(|before| is_symbol(index.checked_sub(1), before)),
             })
         };
         (first..end).filter_map(name).collect()

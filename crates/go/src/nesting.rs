@@ -34,19 +34,33 @@ pub(crate) fn check(text: &str, tokens: &[Token]) -> Result<(), SyntaxError> {
         match (token.kind, written) {
             (Kind::Symbol(b'(' | b'[' | b'{'), _) => {
                 if open.len() == MAX_NESTING {
-                    return refuse(format!("More than {MAX_NESTING} brackets are open here, which is past the limit."));
+                    return refuse(format!(
+                        "More than {MAX_NESTING} brackets are open here, which is past the limit."
+                    ));
                 }
                 level.operators += 1;
                 let outer = level.outer + level.operators + level.branches;
-                open.push(std::mem::replace(&mut level, Level { opener: token.span, outer, ..Level::default() }));
+                open.push(std::mem::replace(
+                    &mut level,
+                    Level {
+                        opener: token.span,
+                        outer,
+                        ..Level::default()
+                    },
+                ));
             }
             (Kind::Symbol(b')' | b']' | b'}'), _) => {
-                let Some(enclosing) = open.pop() else { return refuse(format!("This `{written}` closes nothing.")) };
+                let Some(enclosing) = open.pop() else {
+                    return refuse(format!("This `{written}` closes nothing."));
+                };
                 let closer = closer(level.opener.of(text));
                 if closer != written {
                     return refuse(format!("Expected `{closer}` before this `{written}`."));
                 }
-                level = Level { inner: enclosing.inner.max(level.deepest), ..enclosing };
+                level = Level {
+                    inner: enclosing.inner.max(level.deepest),
+                    ..enclosing
+                };
             }
             (Kind::LineEnd | Kind::Symbol(b',' | b';'), _) => (level.operators, level.inner) = (0, 0),
             (_, "case") => (level.operators, level.inner) = (0, 0),
@@ -54,8 +68,11 @@ pub(crate) fn check(text: &str, tokens: &[Token]) -> Result<(), SyntaxError> {
             (_, ":" | "func") => level.operators += 5,
             (Kind::Symbol(_), _) | (_, "chan") => level.operators += 1,
             (_, "if") => {
-                (level.operators, level.branches) =
-                    if previous == "else" { (0, level.branches + 2) } else { (level.operators, 0) }
+                (level.operators, level.branches) = if previous == "else" {
+                    (0, level.branches + 2)
+                } else {
+                    (level.operators, 0)
+                }
             }
             // gosyn reads the brackets of a declared type twice, so such declarations in one another take for ever.
             (_, "type") if previous != "(" && open.iter().chain([&level]).any(|level| level.opener.of(text) == "[") => {
@@ -76,7 +93,10 @@ pub(crate) fn check(text: &str, tokens: &[Token]) -> Result<(), SyntaxError> {
         return Ok(());
     }
     let opener = level.opener.of(text);
-    Err(SyntaxError::new(level.opener, format!("This {} is never closed with `{}`.", quoted(opener), closer(opener))))
+    Err(SyntaxError::new(
+        level.opener,
+        format!("This {} is never closed with `{}`.", quoted(opener), closer(opener)),
+    ))
 }
 
 fn closer(opener: &str) -> &'static str {

@@ -33,14 +33,23 @@ impl<'a> Program<'a> {
         for (folder, mut members) in folders {
             members.sort_by_key(|&index| &sources[index].path);
             let is_incomplete = members.iter().any(|&index| files[index].is_err());
-            let parsed = || members.iter().filter_map(|&index| Some((index, files[index].as_ref().ok()?)));
+            let parsed = || {
+                members
+                    .iter()
+                    .filter_map(|&index| Some((index, files[index].as_ref().ok()?)))
+            };
             // A fragment joins the package beside it.
             let usual = parsed().find_map(|(_, file)| file.package_name());
             let mut named: BTreeMap<_, Vec<_>> = BTreeMap::new();
             for (index, file) in parsed() {
                 named.entry(file.package_name().or(usual)).or_default().push(index);
             }
-            let package = |(name, files)| Package { name, folder: folder.clone(), files, is_incomplete };
+            let package = |(name, files)| Package {
+                name,
+                folder: folder.clone(),
+                files,
+                is_incomplete,
+            };
             packages.extend(named.into_iter().map(package));
         }
         Self { files, packages }
@@ -52,11 +61,17 @@ impl<'a> Program<'a> {
 
     /// The files that parse.
     pub fn files(&self) -> impl Iterator<Item = (usize, &File<'a>)> {
-        self.files.iter().enumerate().filter_map(|(index, file)| Some((index, file.as_ref().ok()?)))
+        self.files
+            .iter()
+            .enumerate()
+            .filter_map(|(index, file)| Some((index, file.as_ref().ok()?)))
     }
 
     pub fn errors(&self) -> impl Iterator<Item = (usize, &SyntaxError)> {
-        self.files.iter().enumerate().filter_map(|(index, file)| Some((index, file.as_ref().err()?)))
+        self.files
+            .iter()
+            .enumerate()
+            .filter_map(|(index, file)| Some((index, file.as_ref().err()?)))
     }
 
     pub fn packages(&self) -> &[Package<'a>] {
@@ -74,7 +89,13 @@ impl<'a> Program<'a> {
         let path: Vec<_> = path.split('/').collect();
         let home = &self.packages.get(importer)?.folder;
         let likeness = |package: &Package| {
-            let shared = package.folder.iter().rev().zip(path.iter().rev()).take_while(|(a, b)| a == b).count();
+            let shared = package
+                .folder
+                .iter()
+                .rev()
+                .zip(path.iter().rev())
+                .take_while(|(a, b)| a == b)
+                .count();
             let root = &package.folder[..package.folder.len() - shared];
             let is_same_module = home.starts_with(root);
             let last = path[path.len() - 1];
@@ -92,13 +113,20 @@ impl<'a> Program<'a> {
             is_plausible.then_some((shared, is_same_module))
         };
         let importable = self.packages.iter().enumerate().filter(|(index, package)| {
-            *index != importer && !package.name.is_some_and(|name| name == "main" || name.ends_with("_test"))
+            *index != importer
+                && !package
+                    .name
+                    .is_some_and(|name| name == "main" || name.ends_with("_test"))
         });
-        importable.filter_map(|(index, package)| Some((likeness(package)?, index))).max().map(|(_, index)| index)
+        importable
+            .filter_map(|(index, package)| Some((likeness(package)?, index)))
+            .max()
+            .map(|(_, index)| index)
     }
 }
 
 /// Whether a package is called after an API version, such as `v1beta1`.
 pub fn is_version(name: &str) -> bool {
-    name.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    name.strip_prefix('v')
+        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }

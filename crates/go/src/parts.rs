@@ -1,6 +1,6 @@
 //! A paste may hold several files, one after another.
 
-use manifix_diagnostic::Diagnostic;
+use manifix_diagnostic::{Diagnostic, SourceMap, Span};
 
 use crate::SourceFile;
 use crate::lexer::{self, Kind};
@@ -14,7 +14,10 @@ pub struct Parts {
 
 impl Parts {
     pub fn new(sources: &[SourceFile]) -> Self {
-        let mut parts = Self { files: Vec::new(), origins: Vec::new() };
+        let mut parts = Self {
+            files: Vec::new(),
+            origins: Vec::new(),
+        };
         for (index, source) in sources.iter().enumerate() {
             let starts = starts(&source.text);
             if starts.len() < 2 {
@@ -22,10 +25,17 @@ impl Parts {
                 parts.origins.push((index, 0));
                 continue;
             }
-            let ends = starts.iter().skip(1).map(|(start, _)| *start).chain([source.text.len()]);
+            let ends = starts
+                .iter()
+                .skip(1)
+                .map(|(start, _)| *start)
+                .chain([source.text.len()]);
             let folder = source.folder().join("/");
             for ((start, package), end) in starts.iter().zip(ends) {
-                parts.files.push(SourceFile::new(format!("{folder}/{package}/part.go"), &source.text[*start..end]));
+                parts.files.push(SourceFile::new(
+                    format!("{folder}/{package}/part.go"),
+                    &source.text[*start..end],
+                ));
                 parts.origins.push((index, *start));
             }
         }
@@ -44,13 +54,18 @@ impl Parts {
     /// A diagnostic of one of `files`, as one of its source.
     pub fn trace(&self, (file, diagnostic): (usize, Diagnostic)) -> (usize, Diagnostic) {
         let (source, offset) = self.origin(file);
-        (source, diagnostic.shifted(offset))
+        let map = SourceMap::of_copy(Span::new(offset, offset + self.files[file].text.len()));
+        (source, map.map_diagnostic(diagnostic).expect("a part is all copied"))
     }
 }
 
 /// Where each file starts, with the comments above its package clause, and the name in that clause.
 fn starts(text: &str) -> Vec<(usize, &str)> {
-    if text.lines().filter(|line| line.trim_start_matches([' ', '\t', '\u{feff}']).starts_with("package ")).count() < 2
+    if text
+        .lines()
+        .filter(|line| line.trim_start_matches([' ', '\t', '\u{feff}']).starts_with("package "))
+        .count()
+        < 2
     {
         return Vec::new();
     }
@@ -58,7 +73,11 @@ fn starts(text: &str) -> Vec<(usize, &str)> {
     let mut starts = Vec::new();
     for (index, pair) in tokens.windows(2).enumerate() {
         if pair[0].span.of(text) == "package" && pair[1].kind == Kind::Word {
-            let start = if starts.is_empty() { 0 } else { tokens[index - 1].span.end };
+            let start = if starts.is_empty() {
+                0
+            } else {
+                tokens[index - 1].span.end
+            };
             starts.push((start, pair[1].span.of(text)));
         }
     }

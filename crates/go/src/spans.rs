@@ -41,7 +41,11 @@ impl File<'_> {
             Expression::Range(it) => from(it.pos, &it.right),
             Expression::Star(it) => from(it.pos, &it.right),
             Expression::Operation(it) => it.y.iter().map(|y| self.span(y)).fold(from(it.pos, &it.x), Span::cover),
-            Expression::List(items) => items.iter().map(|item| self.span(item)).reduce(Span::cover).unwrap_or_default(),
+            Expression::List(items) => items
+                .iter()
+                .map(|item| self.span(item))
+                .reduce(Span::cover)
+                .unwrap_or_default(),
             Expression::TypePointer(it) => from(it.pos, &it.typ),
             Expression::TypeArray(it) => from(it.pos.0, &it.typ),
             Expression::TypeSlice(it) => from(it.pos.0, &it.typ),
@@ -61,7 +65,10 @@ impl File<'_> {
     pub fn field_span(&self, field: &ast::Field) -> Span {
         let name = field.name.first().map(|name| name.pos);
         let tag = field.tag.as_ref().map(|tag| tag.pos);
-        name.into_iter().chain(tag).map(|position| self.token_span(position)).fold(self.span(&field.typ), Span::cover)
+        name.into_iter()
+            .chain(tag)
+            .map(|position| self.token_span(position))
+            .fold(self.span(&field.typ), Span::cover)
     }
 
     /// From `func` to the last result.
@@ -70,12 +77,22 @@ impl File<'_> {
         let keyword = (signature.pos > 0).then(|| self.token_span(signature.pos));
         let lists = [signature.params.pos, signature.result.pos].map(|pos| pos.map(|pos| self.span_between(pos)));
         let result = signature.result.list.last().map(|result| self.span(&result.typ));
-        lists.into_iter().chain([keyword, result]).flatten().reduce(Span::cover).unwrap_or_default()
+        lists
+            .into_iter()
+            .chain([keyword, result])
+            .flatten()
+            .reduce(Span::cover)
+            .unwrap_or_default()
     }
 
     /// The token that is `back` tokens before the one at `position`.
     fn token_at(&self, position: usize, back: usize) -> Span {
-        let after = self.tokens.partition_point(|token| token.span.start <= offset(position));
-        self.tokens.get(after.saturating_sub(1 + back)).map(|token| token.span).unwrap_or_default()
+        let after = self
+            .tokens
+            .partition_point(|token| token.span.start <= offset(position));
+        self.tokens
+            .get(after.saturating_sub(1 + back))
+            .map(|token| token.span)
+            .unwrap_or_default()
     }
 }

@@ -16,16 +16,18 @@ pub(crate) fn offset(position: usize) -> usize {
 }
 
 pub(crate) fn parse(text: &str, tokens: &[Token]) -> Result<Vec<Declaration>, SyntaxError> {
-    gosyn::parse_source(aligned(text, tokens)).map(|file| file.decl).map_err(|error| {
-        let (position, expected) = match error.downcast_ref() {
-            Some(gosyn::Error::UnexpectedToken { location, expect, .. }) => {
-                (location.1, Fault::Expected(names(expect)))
-            }
-            Some(gosyn::Error::Else { location, reason, .. }) => (location.1, fault(reason)),
-            _ => (0, Fault::Other("This is not Go.".into())),
-        };
-        explain(text, tokens, offset(position), expected)
-    })
+    gosyn::parse_source(aligned(text, tokens))
+        .map(|file| file.decl)
+        .map_err(|error| {
+            let (position, expected) = match error.downcast_ref() {
+                Some(gosyn::Error::UnexpectedToken { location, expect, .. }) => {
+                    (location.1, Fault::Expected(names(expect)))
+                }
+                Some(gosyn::Error::Else { location, reason, .. }) => (location.1, fault(reason)),
+                _ => (0, Fault::Other("This is not Go.".into())),
+            };
+            explain(text, tokens, offset(position), expected)
+        })
 }
 
 fn aligned(text: &str, tokens: &[Token]) -> String {
@@ -90,7 +92,9 @@ fn fault(reason: &str) -> Fault {
         "mission constant value" => Fault::Expected("`=` and the constant's value".into()),
         "unexpected EOF" => Fault::Other("The text ends in the middle of a declaration.".into()),
         "must be invoked function after go" => Fault::Other("`go` and `defer` need a function call.".into()),
-        "too many depth" => Fault::Other(format!("This nests more than {MAX_NESTING} deep, which is past the limit.")),
+        "too many depth" => Fault::Other(format!(
+            "This nests more than {MAX_NESTING} deep, which is past the limit."
+        )),
         "rune literal expect termination" => {
             Fault::Other("Single quotes hold one character. A string needs double quotes, and a tag backticks.".into())
         }
@@ -106,7 +110,9 @@ fn explain(text: &str, tokens: &[Token], at: usize, fault: Fault) -> SyntaxError
         Fault::ExpectedBefore(_) => tokens.partition_point(|token| token.span.start < at).saturating_sub(1),
         _ => tokens.partition_point(|token| token.span.start <= at).saturating_sub(1),
     };
-    let Some(token) = tokens.get(index) else { return SyntaxError::new(Span::default(), "This is not Go.") };
+    let Some(token) = tokens.get(index) else {
+        return SyntaxError::new(Span::default(), "This is not Go.");
+    };
     let (span, found) = match token.kind {
         Kind::LineEnd => (tokens[index.saturating_sub(1)].span, "the line ends".into()),
         _ => (token.span, format!("found {}", quoted(token.span.of(text)))),

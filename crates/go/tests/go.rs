@@ -8,13 +8,19 @@ fn with_file<T>(text: &str, read: impl FnOnce(&File) -> T) -> T {
 
 /// The text at fault, and the message.
 fn error(text: &str) -> (&str, String) {
-    let error = File::parse(&SourceFile::new("a.go", text)).err().unwrap_or_else(|| panic!("{text} parses"));
+    let error = File::parse(&SourceFile::new("a.go", text))
+        .err()
+        .unwrap_or_else(|| panic!("{text} parses"));
     (error.span.of(text), error.message)
 }
 
 fn arguments(marker: &str, arguments: Arguments) -> Result<Value, String> {
     let text = format!("// {marker}\n");
-    with_file(&text, |file| file.markers()[0].parse(arguments).map_err(|error| error.span.of(&text).to_string()))
+    with_file(&text, |file| {
+        file.markers()[0]
+            .parse(arguments)
+            .map_err(|error| error.span.of(&text).to_string())
+    })
 }
 
 const SAMPLE: &str = r#"// 包 docs
@@ -45,10 +51,20 @@ fn spans_are_bytes_of_the_text_however_it_is_saved() {
             let declared = file.types().next().unwrap();
             assert_eq!(file.token_span(declared.spec.name.pos).of(text), "Größe");
             assert_eq!(file.doc(declared.start), "Größe is a size.");
-            let fields: Vec<_> = declared.fields().iter().map(|field| file.field_span(field).of(text)).collect();
+            let fields: Vec<_> = declared
+                .fields()
+                .iter()
+                .map(|field| file.field_span(field).of(text))
+                .collect();
             let first = r#"A, B map[string][]*corev1.Pod `json:"é"`"#;
-            assert_eq!(fields, [first, "corev1.Volume", "F func(int) (a, b string)", "C <-chan struct{}"]);
-            assert_eq!(file.span(&declared.fields()[0].typ).of(text), "map[string][]*corev1.Pod");
+            assert_eq!(
+                fields,
+                [first, "corev1.Volume", "F func(int) (a, b string)", "C <-chan struct{}"]
+            );
+            assert_eq!(
+                file.span(&declared.fields()[0].typ).of(text),
+                "map[string][]*corev1.Pod"
+            );
             assert_eq!(file.markers()[0].span.of(text), "+optional");
         });
     }
@@ -72,11 +88,31 @@ fn reads_the_header_if_there_is_one() {
 #[test]
 fn syntax_errors_point_at_the_fault() {
     for (text, at, message) in [
-        ("// é\ntype A struct {\n\tB int\n", "{", "This `{` is never closed with `}`."),
-        ("type A struct {\n\tB int `json:\"b\"\n}", "`json:\"b\"", "This text is never closed with a backtick."),
-        ("type A struct {\n\tB int\n\tC map[string]\n}", "]", "Expected a type, but the line ends."),
-        ("var a = `\n`\ntype A struct {\n\tB int,\n}", ",", "Expected a field, but found `,`."),
-        ("type A int\nB int", "B", "Expected a declaration (`type`, `func`, `const` or `var`), but found `B`."),
+        (
+            "// é\ntype A struct {\n\tB int\n",
+            "{",
+            "This `{` is never closed with `}`.",
+        ),
+        (
+            "type A struct {\n\tB int `json:\"b\"\n}",
+            "`json:\"b\"",
+            "This text is never closed with a backtick.",
+        ),
+        (
+            "type A struct {\n\tB int\n\tC map[string]\n}",
+            "]",
+            "Expected a type, but the line ends.",
+        ),
+        (
+            "var a = `\n`\ntype A struct {\n\tB int,\n}",
+            ",",
+            "Expected a field, but found `,`.",
+        ),
+        (
+            "type A int\nB int",
+            "B",
+            "Expected a declaration (`type`, `func`, `const` or `var`), but found `B`.",
+        ),
         ("func f() { g(] }", "]", "Expected `)` before this `]`."),
         ("import fmt\n", "fmt", "Expected an import path in double quotes."),
     ] {
@@ -90,12 +126,18 @@ fn syntax_errors_point_at_the_fault() {
 fn deep_code_parses_up_to_the_limits_and_is_refused_past_them() {
     let shapes: [(&dyn Fn(usize) -> String, usize); 7] = [
         (&|n| format!("var a = {}1{}", "(".repeat(n), ")".repeat(n)), MAX_NESTING),
-        (&|n| format!("var a = {}{}", "func() { ".repeat(n), "}".repeat(n)), MAX_CHAIN / 8),
+        (
+            &|n| format!("var a = {}{}", "func() { ".repeat(n), "}".repeat(n)),
+            MAX_CHAIN / 8,
+        ),
         (&|n| format!("var a = {}b", "!".repeat(n)), MAX_CHAIN - 1),
         (&|n| format!("var a = b{}", " + b".repeat(n)), MAX_CHAIN - 1),
         (&|n| format!("type A {}", "func() ".repeat(n)), MAX_CHAIN / 6),
         (&|n| format!("func f() {{ {} g() }}", "a: ".repeat(n)), MAX_CHAIN / 6),
-        (&|n| format!("func f() {{\nif a {{}}{}\n}}", " else if a := 1; a {}".repeat(n)), MAX_CHAIN / 2 - 10),
+        (
+            &|n| format!("func f() {{\nif a {{}}{}\n}}", " else if a := 1; a {}".repeat(n)),
+            MAX_CHAIN / 2 - 10,
+        ),
     ];
     for (shape, most) in shapes {
         with_file(&shape(most), |file| assert_eq!(file.declarations().len(), 1));
@@ -107,20 +149,29 @@ fn deep_code_parses_up_to_the_limits_and_is_refused_past_them() {
 #[test]
 fn damaged_text_gives_a_tree_or_an_error_with_a_span_in_the_text() {
     let mut random = fastrand::Rng::with_seed(5);
-    let pieces =
-        ["(", ")", "[", "]", "{", "}", "`", "\"", "'", "\\", "/*", "//", "\n", ";", ",", ".", "é", "type ", ":"];
+    let pieces = [
+        "(", ")", "[", "]", "{", "}", "`", "\"", "'", "\\", "/*", "//", "\n", ";", ",", ".", "é", "type ", ":",
+    ];
     for _ in 0..3000 {
         let mut chars: Vec<String> = SAMPLE.chars().map(String::from).collect();
         for _ in 0..random.usize(1..4) {
             let at = random.usize(..chars.len());
-            chars[at] = if random.bool() { String::new() } else { random.choice(pieces).unwrap().into() };
+            chars[at] = if random.bool() {
+                String::new()
+            } else {
+                random.choice(pieces).unwrap().into()
+            };
         }
         let source = SourceFile::new("", chars.concat());
         let spans = match File::parse(&source) {
             Ok(file) => file.types().map(|declared| file.span(&declared.spec.typ)).collect(),
             Err(error) => vec![error.span],
         };
-        assert!(spans.iter().all(|span| source.text.get(span.range()).is_some()), "{}", source.text);
+        assert!(
+            spans.iter().all(|span| source.text.get(span.range()).is_some()),
+            "{}",
+            source.text
+        );
     }
 }
 
@@ -171,7 +222,10 @@ type (
 #[test]
 fn docs_lose_markers_directives_and_notes() {
     let doc = |comment: &str| with_file(&format!("{comment}\ntype A int"), |file| file.doc(comment.len() + 1));
-    assert_eq!(doc("//\n// a\n// +m\n//\n//\n//  b \n//nolint:lll\n// TODO c\n// ---\n// d"), "a\n\n b");
+    assert_eq!(
+        doc("//\n// a\n// +m\n//\n//\n//  b \n//nolint:lll\n// TODO c\n// ---\n// d"),
+        "a\n\n b"
+    );
     assert_eq!(doc("// ```\n// ---\n// TODO\n// ```"), "```\n---\nTODO\n```");
     assert_eq!(doc("/*\n  a\n  b\n*/"), "a\nb");
     assert_eq!(doc("// detached\n"), "");
@@ -192,21 +246,36 @@ fn values_are_typed_by_their_looks() {
         (r#"={{a: {1,2}, "b": false}}"#, json!([{"a": [1, 2], "b": false}])),
         ("={a: b }", json!({"a": ""})),
     ] {
-        assert_eq!(arguments(&format!("+x:y{written}"), Arguments::Single(Kind::Any)), Ok(value), "{written}");
+        assert_eq!(
+            arguments(&format!("+x:y{written}"), Arguments::Single(Kind::Any)),
+            Ok(value),
+            "{written}"
+        );
     }
-    assert_eq!(arguments(r#"+e=1;a;"";=~"#, Arguments::Single(Kind::List)), Ok(json!([1, "a", "", "=~"])));
+    assert_eq!(
+        arguments(r#"+e=1;a;"";=~"#, Arguments::Single(Kind::List)),
+        Ok(json!([1, "a", "", "=~"]))
+    );
     assert_eq!(arguments("+d=10s", Arguments::Single(Kind::Any)), Err("s".into()));
-    assert_eq!(arguments("+p=a{1,2}", Arguments::Single(Kind::String)), Err(",2}".into()));
+    assert_eq!(
+        arguments("+p=a{1,2}", Arguments::Single(Kind::String)),
+        Err(",2}".into())
+    );
     assert_eq!(arguments("+o=true", Arguments::None), Err("true".into()));
 }
 
 #[test]
 fn named_arguments_are_checked() {
-    const RULE: Arguments =
-        Arguments::Named(&[Parameter::optional("groups", Kind::Strings), Parameter::required("verbs", Kind::Strings)]);
+    const RULE: Arguments = Arguments::Named(&[
+        Parameter::optional("groups", Kind::Strings),
+        Parameter::required("verbs", Kind::Strings),
+    ]);
     let parsed = arguments(r#"+a:rbac:groups="", verbs=get;list"#, RULE);
     assert_eq!(parsed, Ok(json!({"groups": [""], "verbs": ["get", "list"]})));
-    assert_eq!(arguments("+a:rbac:groups=,verbs=*", RULE), Ok(json!({"groups": [], "verbs": ["*"]})));
+    assert_eq!(
+        arguments("+a:rbac:groups=,verbs=*", RULE),
+        Ok(json!({"groups": [], "verbs": ["*"]}))
+    );
     assert_eq!(arguments("+a:rbac:verb=get", RULE), Err("verb".into()));
     assert_eq!(arguments("+a:rbac:groups=a", RULE), Err("+a:rbac:groups=a".into()));
 }
@@ -223,12 +292,22 @@ fn imports_resolve_by_the_end_of_their_path() {
     ]
     .map(|(path, text)| SourceFile::new(path, text));
     let program = Program::parse(&sources);
-    let brief: Vec<_> = program.packages().iter().map(|it| (it.files.as_slice(), it.is_incomplete)).collect();
-    assert_eq!(brief, [(&[0, 1][..], false), (&[2], true), (&[4], false), (&[5], false)]);
+    let brief: Vec<_> = program
+        .packages()
+        .iter()
+        .map(|it| (it.files.as_slice(), it.is_incomplete))
+        .collect();
+    assert_eq!(
+        brief,
+        [(&[0, 1][..], false), (&[2], true), (&[4], false), (&[5], false)]
+    );
     for own in ["example.com/operator/api/v1", "op/api/v1"] {
         assert_eq!(program.resolve(1, own), Some(0), "{own}");
     }
-    let tabs = [SourceFile::new("a.go", "package meta"), SourceFile::new("b.go", "package v1")];
+    let tabs = [
+        SourceFile::new("a.go", "package meta"),
+        SourceFile::new("b.go", "package v1"),
+    ];
     assert_eq!(Program::parse(&tabs).resolve(1, "example.com/apis/meta"), Some(0));
     for foreign in ["example.com/other/meta/v1", "k8s.io/api/apps/v1", "time"] {
         assert_eq!(program.resolve(1, foreign), None, "{foreign}");
@@ -237,15 +316,23 @@ fn imports_resolve_by_the_end_of_their_path() {
 
 #[test]
 fn only_a_fragment_may_cut_its_last_function_short() {
-    with_file("func f() {\n\treturn g()\n", |file| assert_eq!(file.functions().count(), 1));
+    with_file("func f() {\n\treturn g()\n", |file| {
+        assert_eq!(file.functions().count(), 1)
+    });
     assert_eq!(error("package a\nfunc f() {\n\treturn g()\n").0, "{");
 }
 
 #[test]
 fn a_paste_is_cut_before_the_comments_of_each_further_package() {
     let first = "package v1\ntype A int";
-    let parts = Parts::new(&[SourceFile::new("", format!("{first}\n\n// +groupName=a\n\npackage v2\n"))]);
-    assert_eq!((parts.files()[0].text.as_str(), parts.origin(1)), (first, (0, first.len())));
+    let parts = Parts::new(&[SourceFile::new(
+        "",
+        format!("{first}\n\n// +groupName=a\n\npackage v2\n"),
+    )]);
+    assert_eq!(
+        (parts.files()[0].text.as_str(), parts.origin(1)),
+        (first, (0, first.len()))
+    );
     let program = Program::parse(parts.files());
     assert_eq!(program.file(1).unwrap().markers().len(), 1);
     assert_eq!(program.resolve(1, "example.com/api/v1"), Some(0));
@@ -253,11 +340,27 @@ fn a_paste_is_cut_before_the_comments_of_each_further_package() {
 
 #[test]
 fn build_constraints_decide_what_is_loaded() {
-    let is_loaded = |constraint| with_file(&format!("//go:build {constraint}\n\npackage a\n"), |file| file.is_loaded());
-    for met in ["linux", "!e2e", "go1.21 && !windows", "linux || e2e && tools", "!(e2e && linux)", "(e2e||unix)&&gc"] {
+    let is_loaded = |constraint| {
+        with_file(&format!("//go:build {constraint}\n\npackage a\n"), |file| {
+            file.is_loaded()
+        })
+    };
+    for met in [
+        "linux",
+        "!e2e",
+        "go1.21 && !windows",
+        "linux || e2e && tools",
+        "!(e2e && linux)",
+        "(e2e||unix)&&gc",
+    ] {
         assert!(is_loaded(met), "{met}");
     }
-    for unmet in ["ignore", "!ignore_autogenerated", "e2e && (darwin || linux)", "!(e2e || linux)"] {
+    for unmet in [
+        "ignore",
+        "!ignore_autogenerated",
+        "e2e && (darwin || linux)",
+        "!(e2e || linux)",
+    ] {
         assert!(!is_loaded(unmet), "{unmet}");
     }
 }

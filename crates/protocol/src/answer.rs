@@ -1,5 +1,5 @@
 use manifix_diagnostic::report::{Problem, locate};
-use manifix_diagnostic::{Diagnostic, Order, Severity};
+use manifix_diagnostic::{Diagnostic, Severity};
 use serde::{Deserialize, Serialize};
 
 use crate::File;
@@ -46,11 +46,21 @@ pub struct Findings {
 
 impl Findings {
     pub fn new(text: &str, mut diagnostics: Vec<Diagnostic>) -> Self {
-        let [errors, warnings, unchecked] = [Severity::Error, Severity::Warning, Severity::Info]
-            .map(|severity| diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count());
-        diagnostics.order_by(|diagnostic| diagnostic.severity);
+        let [errors, warnings, unchecked] = [Severity::Error, Severity::Warning, Severity::Info].map(|severity| {
+            diagnostics
+                .iter()
+                .filter(|diagnostic| diagnostic.severity == severity)
+                .count()
+        });
+        diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
         diagnostics.truncate(MAX_PROBLEMS);
-        Self { problems: locate(text, &diagnostics), errors, warnings, unchecked, elsewhere: Vec::new() }
+        Self {
+            problems: locate(text, &diagnostics),
+            errors,
+            warnings,
+            unchecked,
+            elsewhere: Vec::new(),
+        }
     }
 
     pub fn gravest(&self) -> Option<Severity> {
@@ -140,11 +150,21 @@ mod tests {
 
     #[test]
     fn an_error_is_never_crowded_out_and_all_are_counted() {
-        let found = |severity| Diagnostic::new(severity, "code", Span::default(), String::new());
+        let found = |severity| {
+            Diagnostic::new(
+                severity,
+                manifix_diagnostic::RuleCode::Syntax,
+                Span::default(),
+                String::new(),
+            )
+        };
         let mut diagnostics = vec![found(Severity::Info); MAX_PROBLEMS];
         diagnostics.push(found(Severity::Error));
         let findings = Findings::new("", diagnostics);
-        assert_eq!((findings.problems.len(), findings.total()), (MAX_PROBLEMS, MAX_PROBLEMS + 1));
+        assert_eq!(
+            (findings.problems.len(), findings.total()),
+            (MAX_PROBLEMS, MAX_PROBLEMS + 1)
+        );
         assert_eq!(findings.problems[0].severity, Severity::Error);
     }
 }

@@ -17,7 +17,13 @@ impl Setting {
     /// For a text that stands alone.
     pub fn new(version: Version, role: Role) -> Self {
         let name = if role == Role::Go { "types.go" } else { "manifest.yaml" };
-        Self { version, role, name: name.to_owned(), others: Vec::new(), options: Options::default() }
+        Self {
+            version,
+            role,
+            name: name.to_owned(),
+            others: Vec::new(),
+            options: Options::default(),
+        }
     }
 }
 

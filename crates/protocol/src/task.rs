@@ -53,14 +53,19 @@ pub enum Help {
 impl Help {
     /// Whether it is worth downloading the descriptions of fields for.
     pub fn shows_descriptions(&self) -> bool {
-        !matches!(self, Self::Trail(_) | Self::Locate(_) | Self::Complete { explicit: false, .. })
+        !matches!(
+            self,
+            Self::Trail(_) | Self::Locate(_) | Self::Complete { explicit: false, .. }
+        )
     }
 }
 
 /// The start of a field's path that names its kind: `batch/v1 Job` of `batch/v1 Job.spec.template`.
 pub fn kind_of(path: &str) -> &str {
     let kind_start = path.rfind('/').unwrap_or(0);
-    path[kind_start..].find('.').map_or(path, |dot| &path[..kind_start + dot])
+    path[kind_start..]
+        .find('.')
+        .map_or(path, |dot| &path[..kind_start + dot])
 }
 
 #[cfg(test)]

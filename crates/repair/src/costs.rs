@@ -59,7 +59,7 @@ pub(crate) const QUOTE: Cost = 8;
 /// Quoting what reads as a map or a list.
 pub(crate) const QUOTE_STRUCTURE: Cost = 16;
 pub(crate) const RESHAPE: Cost = 16;
-/// By `spelling::slip`'s distance.
+/// By `spelling::typo_distance`'s distance.
 pub(crate) const RESPELL: [Cost; 4] = [8, 10, 14, 25];
 /// Renaming a key to a field with which it shares only a word.
 pub(crate) const KINDRED_NAME: Cost = 28;

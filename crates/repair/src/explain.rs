@@ -3,7 +3,7 @@
 //! An explanation is a layout (which lines nest where) and then the mends of whatever that layout leaves.
 
 use manifix_check::{Cause, Finding};
-use manifix_diagnostic::{Diagnostic, Edit, Fix, Label, Order, Patch, Span};
+use manifix_diagnostic::{Diagnostic, Fix, Patch, SourceMap};
 use manifix_schema::Schema;
 use manifix_yaml::split_documents;
 
@@ -14,9 +14,9 @@ use crate::{framing, mend};
 
 /// How often mends are applied and the result judged again, to price an explanation.
 const SETTLING_ROUNDS: usize = 4;
-const MOST_FIXES: usize = 6;
+const MAX_FIXES: usize = 6;
 /// Rivals are compared fault by fault. With more faults, no layout that has a rival is sure.
-const MOST_WEIGHED: usize = 100;
+const MAX_WEIGHED: usize = 100;
 
 /// A label may be named like a field, so a layout may turn this many fields into something else.
 const MAX_FIELDS_LOST: usize = 2;
@@ -42,26 +42,35 @@ pub(crate) fn document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
     }
     let patch = patch_of(&diagnostics);
     let framed = patch.apply(text);
+    let to_text = patch.source_map();
     for span in split_documents(&framed) {
-        let found = single_document(judge, span.of(&framed));
-        diagnostics.extend(found.into_iter().filter_map(|found| trace_back(found.shifted(span.start), &patch)));
+        let to_framed = SourceMap::of_copy(span);
+        let found = single_document(judge, span.of(&framed)).into_iter();
+        let in_framed = found.filter_map(|diagnostic| to_framed.map_diagnostic(diagnostic));
+        // A fault in what the patch wrote has no place in the user's text. It shows once the patch is applied.
+        diagnostics.extend(in_framed.filter_map(|diagnostic| to_text.map_diagnostic(diagnostic)));
     }
     diagnostics
 }
 
 fn single_document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
-    let (errors, before) =
-        judge.examine(text, |findings, verdict| (symptoms(judge.schema(), text, findings, &verdict), verdict));
+    let (errors, before) = judge.examine(text, |findings, verdict| {
+        (symptoms(judge.schema(), text, findings, &verdict), verdict)
+    });
     let parses = before.parses;
-    let layouts = if errors.is_empty() { Vec::new() } else { layout::search(judge.schema(), text, parses, &errors) };
+    let layouts = if errors.is_empty() {
+        Vec::new()
+    } else {
+        layout::search(judge.schema(), text, parses, &errors)
+    };
     let (mut explanations, is_exhaustive) = contenders(judge, text, &before, layouts);
     let duplicates = explanations[0].duplicates;
-    explanations.order_by(|explanation| explanation.cost);
+    explanations.sort_by_key(|explanation| explanation.cost);
     let winner = explanations.remove(0);
     explanations.retain(|rival| rival.cost < winner.cost + costs::MARGIN && rival.data != winner.data);
     // A key that comes to stand twice in one map silently loses a value.
     let is_trusted = is_exhaustive && winner.parses && winner.duplicates <= duplicates;
-    if winner.diagnostics.len() > MOST_WEIGHED && !explanations.is_empty() {
+    if winner.diagnostics.len() > MAX_WEIGHED && !explanations.is_empty() {
         return weigh(winner, &[], false);
     }
     weigh(winner, &explanations, is_trusted)
@@ -69,7 +78,7 @@ fn single_document(judge: &Judge, text: &str) -> Vec<Diagnostic> {
 
 /// The offsets of the errors, or none if another layout cannot be the cure.
 fn symptoms(schema: &Schema, text: &str, findings: &[Finding], verdict: &Verdict) -> Vec<usize> {
-    let errors = || findings.iter().filter(|finding| finding.diagnostic.is_error());
+    let errors = || findings.iter().filter(|finding| finding.is_error());
     // Its lines and columns mean nothing.
     let is_json = text.trim_start().starts_with('{');
     // Under a kind that is merely misnamed, nothing says that the layout is at fault. A second `kind` does.
@@ -86,22 +95,44 @@ fn symptoms(schema: &Schema, text: &str, findings: &[Finding], verdict: &Verdict
         Cause::FieldOfOtherRelease { entry, .. } => !schema.has_field(entry.name()),
         _ => false,
     };
-    errors().filter(|finding| !is_homeless(finding)).map(|finding| finding.diagnostic.span.start).collect()
+    errors()
+        .filter(|finding| !is_homeless(finding))
+        .map(|finding| finding.span.start)
+        .collect()
 }
 
 /// Prices the text as it stands, then each layout that might come near the best. Also says whether the budget lasted.
 fn contenders(judge: &Judge, text: &str, before: &Verdict, mut layouts: Vec<Layout>) -> (Vec<Explanation>, bool) {
     let parses = before.parses;
-    let unchanged = layouts.iter().position(|layout| layout.faults.is_empty()).map(|at| layouts.remove(at));
+    let unchanged = layouts
+        .iter()
+        .position(|layout| layout.faults.is_empty())
+        .map(|at| layouts.remove(at));
     // Oddities that the search saw are in the text as it stands, too.
     let oddity = unchanged.map_or_else(|| layouts.first().map_or(0, |layout| layout.cost), |layout| layout.cost);
 
-    let mut explanations =
-        vec![evaluate(judge, text, before, Layout { faults: Vec::new(), cost: oddity, estimate: 0 })];
-    let known_fields = if parses && !layouts.is_empty() { judge.known_fields(text) } else { 0 };
+    let mut explanations = vec![evaluate(
+        judge,
+        text,
+        before,
+        Layout {
+            faults: Vec::new(),
+            cost: oddity,
+            estimate: 0,
+        },
+    )];
+    let known_fields = if parses && !layouts.is_empty() {
+        judge.known_fields(text)
+    } else {
+        0
+    };
     let mut is_exhaustive = true;
     for layout in layouts {
-        let best = explanations.iter().map(|explanation| explanation.cost).min().unwrap_or_default();
+        let best = explanations
+            .iter()
+            .map(|explanation| explanation.cost)
+            .min()
+            .unwrap_or_default();
         if layout.cost + layout.estimate / 2 >= best + costs::MARGIN {
             continue;
         }
@@ -123,7 +154,11 @@ fn contenders(judge: &Judge, text: &str, before: &Verdict, mut layouts: Vec<Layo
     let reach = |explanation: &Explanation| explanation.diagnostics.last().map_or(0, |last| last.span.start);
     let as_it_stands = reach(&explanations[0]);
     for explanation in explanations.iter_mut().filter(|explanation| !explanation.parses) {
-        explanation.cost += if reach(explanation) > as_it_stands { 0 } else { costs::UNPARSEABLE };
+        explanation.cost += if reach(explanation) > as_it_stands {
+            0
+        } else {
+            costs::UNPARSEABLE
+        };
     }
     (explanations, is_exhaustive)
 }
@@ -134,7 +169,13 @@ fn evaluate(judge: &Judge, text: &str, before: &Verdict, layout: Layout) -> Expl
     let mut round = mend::rank(judge, &text);
     let layout_faults = layout.faults.len();
     let mut diagnostics = layout.faults;
-    diagnostics.extend(round.diagnostics.drain(..).filter_map(|diagnostic| trace_back(diagnostic, &patch)));
+    let source_map = patch.source_map();
+    diagnostics.extend(
+        round
+            .diagnostics
+            .drain(..)
+            .filter_map(|diagnostic| source_map.map_diagnostic(diagnostic)),
+    );
 
     let mut cost = layout.cost;
     for _ in 0..SETTLING_ROUNDS {
@@ -146,7 +187,11 @@ fn evaluate(judge: &Judge, text: &str, before: &Verdict, layout: Layout) -> Expl
         round = mend::rank(judge, &text);
     }
     let verdict = round.verdict;
-    let undecodable = verdict.faults.iter().filter(|fault| fault.undecodable_lines > 0).count();
+    let undecodable = verdict
+        .faults
+        .iter()
+        .filter(|fault| fault.undecodable_lines > 0)
+        .count();
     Explanation {
         diagnostics,
         layout_faults,
@@ -164,10 +209,15 @@ fn evaluate(judge: &Judge, text: &str, before: &Verdict, layout: Layout) -> Expl
 fn weigh(winner: Explanation, rivals: &[Explanation], is_trusted: bool) -> Vec<Diagnostic> {
     let mut diagnostics = winner.diagnostics.clone();
     let makes = |explanation: &Explanation, fix: &Fix| {
-        explanation.diagnostics.iter().any(|other| other.fixes.first().is_some_and(|theirs| theirs.edits == fix.edits))
+        explanation
+            .diagnostics
+            .iter()
+            .any(|other| other.fixes.first().is_some_and(|theirs| theirs.edits == fix.edits))
     };
     for (index, diagnostic) in diagnostics.iter_mut().enumerate() {
-        let Some(best) = diagnostic.fixes.first().cloned() else { continue };
+        let Some(best) = diagnostic.fixes.first().cloned() else {
+            continue;
+        };
         let is_layout = index < winner.layout_faults;
         let is_left_broken = |other: &Diagnostic| {
             other.fixes.is_empty() && other.is_error() && other.span.start == diagnostic.span.start
@@ -181,10 +231,14 @@ fn weigh(winner: Explanation, rivals: &[Explanation], is_trusted: bool) -> Vec<D
                 None => other.is_error() && !winner.diagnostics.iter().any(|ours| ours.span == other.span),
             };
             let distance = |other: &&Diagnostic| other.span.start.abs_diff(diagnostic.span.start);
-            let Some(instead) = rival.diagnostics.iter().filter(is_theirs_alone).min_by_key(distance) else { continue };
+            let Some(instead) = rival.diagnostics.iter().filter(is_theirs_alone).min_by_key(distance) else {
+                continue;
+            };
             match instead.fixes.first() {
                 Some(fix) if diagnostic.fixes.iter().all(|ours| ours.title != fix.title) => {
-                    diagnostic.fixes.push(Fix::new(fix.title.clone(), false, fix.edits.clone()));
+                    diagnostic
+                        .fixes
+                        .push(Fix::new(fix.title.clone(), false, fix.edits.clone()));
                 }
                 // The value may simply be wrong, so say what the server would say, and keep the fix as a guess.
                 None if rival.layout_faults == 0 && diagnostic.span.contains(instead.span) => {
@@ -195,7 +249,7 @@ fn weigh(winner: Explanation, rivals: &[Explanation], is_trusted: bool) -> Vec<D
                 _ => {}
             }
         }
-        diagnostic.fixes.truncate(MOST_FIXES);
+        diagnostic.fixes.truncate(MAX_FIXES);
     }
     diagnostics
 }
@@ -206,19 +260,4 @@ fn patch_of(faults: &[Diagnostic]) -> Patch {
         patch.add(&fix.edits);
     }
     patch
-}
-
-/// Moves a diagnostic of the patched text to the text before. What the patch itself wrote has no place there, and
-/// comes to light once that patch is applied.
-fn trace_back(mut diagnostic: Diagnostic, patch: &Patch) -> Option<Diagnostic> {
-    let start = patch.origin(Span::empty_at(diagnostic.span.start));
-    diagnostic.span = patch.origin(diagnostic.span).or(start)?;
-    let labels = std::mem::take(&mut diagnostic.labels).into_iter();
-    diagnostic.labels = labels.filter_map(|label| Some(Label { span: patch.origin(label.span)?, ..label })).collect();
-    let trace = |edit: &Edit| Some(Edit::replace(patch.origin(edit.span)?, &edit.text));
-    let fixes = std::mem::take(&mut diagnostic.fixes).into_iter();
-    diagnostic.fixes = fixes
-        .map_while(|fix| Some(Fix::new(fix.title, fix.sure, fix.edits.iter().map(trace).collect::<Option<_>>()?)))
-        .collect();
-    Some(diagnostic)
 }

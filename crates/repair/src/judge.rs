@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use manifix_check::slots::{self, Slot};
-use manifix_check::{Cause, Checker, Finding};
+use manifix_check::{Cause, Checker, Finding, FindingId};
 use manifix_diagnostic::{Patch, Severity, Span};
 use manifix_schema::Schema;
 use manifix_yaml::{Document, Entry, Node, Value, split_documents};
@@ -35,8 +35,7 @@ pub(crate) struct Verdict {
 }
 
 pub(crate) struct Fault {
-    code: &'static str,
-    message: String,
+    id: FindingId,
     pub(crate) span: Span,
     pub(crate) cost: Cost,
     /// How many lines the server cannot decode because of it.
@@ -47,7 +46,10 @@ pub(crate) struct Fault {
 
 impl<'a> Judge<'a> {
     pub(crate) fn new(checker: &'a Checker, text: &str) -> Self {
-        Self { checker, budget: Cell::new(text.len().saturating_mul(BUDGET_FACTOR).clamp(MIN_BUDGET, MAX_BUDGET)) }
+        Self {
+            checker,
+            budget: Cell::new(text.len().saturating_mul(BUDGET_FACTOR).clamp(MIN_BUDGET, MAX_BUDGET)),
+        }
     }
 
     pub(crate) fn schema(&self) -> &'a Schema {
@@ -66,11 +68,22 @@ impl<'a> Judge<'a> {
     /// Checks `text`, and lends the findings to `inspect`.
     pub(crate) fn examine<T>(&self, text: &str, inspect: impl FnOnce(&[Finding], Verdict) -> T) -> T {
         self.charge(text);
-        let parsed: Vec<_> = split_documents(text).into_iter().map(|span| Document::parse(text, span)).collect();
-        let findings: Vec<_> = parsed.iter().flat_map(|document| self.checker.check(document)).collect();
+        let parsed: Vec<_> = split_documents(text)
+            .into_iter()
+            .map(|span| Document::parse(text, span))
+            .collect();
+        let findings: Vec<_> = parsed
+            .iter()
+            .flat_map(|document| self.checker.check(document))
+            .collect();
         let faults = findings.iter().map(Fault::of).collect();
-        let mut verdict =
-            Verdict { faults, oddity: 0, duplicates: 0, parses: parsed.iter().all(Result::is_ok), data: 0 };
+        let mut verdict = Verdict {
+            faults,
+            oddity: 0,
+            duplicates: 0,
+            parses: parsed.iter().all(Result::is_ok),
+            data: 0,
+        };
         for document in parsed.iter().flatten() {
             verdict.duplicates += document.overwritten().count();
             verdict.oddity += document.dropped().map_or(0, |_| costs::UNKNOWN_KIND);
@@ -87,7 +100,9 @@ impl<'a> Judge<'a> {
         let mut count = 0;
         for span in split_documents(text) {
             if let Some(root) = Document::parse(text, span).as_ref().ok().and_then(Document::root) {
-                slots::each_key(self.schema(), root, &mut |_, slot| count += usize::from(slot == Slot::Field));
+                slots::each_key(self.schema(), root, &mut |_, slot| {
+                    count += usize::from(slot == Slot::Field)
+                });
             }
         }
         count
@@ -121,10 +136,12 @@ fn digest(node: Node, oddity: &mut Cost) -> u64 {
 pub(crate) fn hides_object(finding: &Finding) -> bool {
     let is_header = |name: &str| matches!(name, "apiVersion" | "kind");
     let is_object = |node: Node| {
-        node.parent().and_then(Node::key).map_or(node.key().is_none(), |key| key.as_str() == Some("items"))
+        node.parent()
+            .and_then(Node::key)
+            .map_or(node.key().is_none(), |key| key.as_str() == Some("items"))
     };
     match &finding.cause {
-        Cause::OutdatedVersion { .. } => finding.diagnostic.is_error(),
+        Cause::OutdatedVersion { .. } => finding.is_error(),
         Cause::MissingField { parent, path, .. } => is_header(path) && is_object(*parent),
         Cause::NotAmong { node, .. } => {
             node.key().and_then(Node::as_str).is_some_and(is_header) && node.parent().is_some_and(is_object)
@@ -137,13 +154,18 @@ pub(crate) fn hides_object(finding: &Finding) -> bool {
 impl Fault {
     fn of(finding: &Finding) -> Self {
         let hidden_lines = match &finding.cause {
-            Cause::UnknownField { entry: Entry { value: node, .. }, .. }
-            | Cause::FieldOfOtherRelease { entry: Entry { value: node, .. }, .. }
+            Cause::UnknownField {
+                entry: Entry { value: node, .. },
+                ..
+            }
+            | Cause::FieldOfOtherRelease {
+                entry: Entry { value: node, .. },
+                ..
+            }
             | Cause::WrongType { node, .. } => node.source().matches('\n').count(),
             _ => 0,
         };
-        let diagnostic = &finding.diagnostic;
-        let cost = match (&finding.cause, diagnostic.severity) {
+        let cost = match (&finding.cause, finding.rule.severity) {
             (Cause::DuplicateKey { .. }, _) | (_, Severity::Info) => 0,
             (_, Severity::Warning) => costs::WARNING,
             (Cause::Syntax, _) => costs::UNPARSEABLE,
@@ -157,9 +179,8 @@ impl Fault {
         let is_undecodable = cost >= costs::UNDECODABLE || matches!(finding.cause, Cause::FieldOfOtherRelease { .. });
         let undecodable_lines = if is_undecodable { 1 + hidden_lines } else { 0 };
         Self {
-            code: diagnostic.code,
-            message: diagnostic.message.clone(),
-            span: diagnostic.span,
+            id: finding.id(),
+            span: finding.span,
             cost,
             undecodable_lines,
             is_validation_rule: matches!(finding.cause, Cause::ValidationRule),
@@ -180,7 +201,11 @@ impl Verdict {
     pub(crate) fn cost(&self, were_rules_hidden: bool) -> Cost {
         let (rules, others): (Vec<_>, Vec<_>) = self.faults.iter().partition(|fault| fault.is_validation_rule);
         let total = |faults: Vec<&Fault>| faults.iter().map(|fault| fault.cost).sum::<Cost>();
-        let most_for_rules = if were_rules_hidden { costs::REVEALED_RULES } else { Cost::MAX };
+        let most_for_rules = if were_rules_hidden {
+            costs::REVEALED_RULES
+        } else {
+            Cost::MAX
+        };
         self.oddity + total(others) + total(rules).min(most_for_rules)
     }
 
@@ -196,14 +221,17 @@ impl Verdict {
         let mut strike = |fault: &Fault, place: Option<Span>| {
             let is_same = |&index: &usize| {
                 let before = &self.faults[index];
-                place.is_none_or(|span| span == before.span)
-                    && before.code == fault.code
-                    && before.message == fault.message
+                place.is_none_or(|span| span == before.span) && before.id == fault.id
             };
-            resolved.iter().position(is_same).map(|at| resolved.remove(at)).is_some()
+            resolved
+                .iter()
+                .position(is_same)
+                .map(|at| resolved.remove(at))
+                .is_some()
         };
         // A fault that has not stayed in place may still be an old one, in text that moved.
-        let unplaced: Vec<_> = (after.faults.iter().map(|fault| (fault, patch.origin(fault.span))))
+        let source_map = patch.source_map();
+        let unplaced: Vec<_> = (after.faults.iter().map(|fault| (fault, source_map.source(fault.span))))
             .filter(|&(fault, origin)| origin.is_none() || !strike(fault, origin))
             .collect();
         let (mut revealed, mut caused, mut broken_rules) = (0, 0, 0);

@@ -21,10 +21,14 @@ use judge::Judge;
 
 /// Turns the `findings` of one `document` into one diagnostic for each cause, with its fixes.
 pub fn diagnose(checker: &Checker, document: &str, findings: Vec<Finding>) -> Vec<Diagnostic> {
-    let has_errors = findings.iter().any(|finding| finding.diagnostic.is_error());
+    let has_errors = findings.iter().any(|finding| finding.is_error());
     if !has_errors && findings.iter().all(|finding| matches!(finding.cause, Cause::Other)) {
-        return findings.into_iter().map(|finding| finding.diagnostic).collect();
+        return findings.into_iter().map(|finding| finding.to_diagnostic()).collect();
     }
     let judge = Judge::new(checker, document);
-    if has_errors { explain::document(&judge, document) } else { mend::rank(&judge, document).diagnostics }
+    if has_errors {
+        explain::document(&judge, document)
+    } else {
+        mend::rank(&judge, document).diagnostics
+    }
 }

@@ -10,7 +10,10 @@ use crate::fragment::Fragment;
 /// The one edit that turns `old` into `new`, leaving their common ends alone.
 pub(crate) fn difference(old: &str, new: &str) -> Edit {
     let common = |pairs: &mut dyn Iterator<Item = (char, char)>| {
-        pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum::<usize>()
+        pairs
+            .take_while(|(a, b)| a == b)
+            .map(|(a, _)| a.len_utf8())
+            .sum::<usize>()
     };
     let prefix = common(&mut old.chars().zip(new.chars()));
     let suffix = common(&mut old[prefix..].chars().rev().zip(new[prefix..].chars().rev()));
@@ -22,7 +25,9 @@ fn line_start(text: &str, offset: usize) -> usize {
 }
 
 fn next_line(text: &str, offset: usize) -> usize {
-    text[offset..].find('\n').map_or(text.len(), |newline| offset + newline + 1)
+    text[offset..]
+        .find('\n')
+        .map_or(text.len(), |newline| offset + newline + 1)
 }
 
 fn margin(line: &str) -> usize {
@@ -48,14 +53,22 @@ fn comments_above(text: &str, offset: usize) -> usize {
 /// those that have spaces past the margin.
 fn blank_lines_at_end(mut node: Node) -> usize {
     let is_block = |node: &Node| node.style() == Style::Block;
-    while let Some(last) = node.items().last().or(node.entries().last().map(|it| it.value)).filter(|_| is_block(&node))
+    while let Some(last) = node
+        .items()
+        .last()
+        .or(node.entries().last().map(|it| it.value))
+        .filter(|_| is_block(&node))
     {
         node = last;
     }
-    let Some(text) = node.as_str().filter(|_| is_block(&node)) else { return 0 };
+    let Some(text) = node.as_str().filter(|_| is_block(&node)) else {
+        return 0;
+    };
     let tail = &text[text.trim_ascii_end().len()..];
     // The first is the rest of the last line that has text.
-    tail.lines().count().saturating_sub(usize::from(tail.len() < text.len()))
+    tail.lines()
+        .count()
+        .saturating_sub(usize::from(tail.len() < text.len()))
 }
 
 /// The comment on a line, which is given without its indentation.
@@ -83,7 +96,10 @@ pub(crate) struct Splicer<'a> {
 
 impl<'a> Splicer<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
-        Self { text, style: Spacing::of(text) }
+        Self {
+            text,
+            style: Spacing::of(text),
+        }
     }
 
     pub(crate) fn column(&self, offset: usize) -> usize {
@@ -109,13 +125,17 @@ impl<'a> Splicer<'a> {
     /// The whole lines of a run of entries in a block map, comments included.
     fn block(&self, entries: &[Entry]) -> Option<Span> {
         let (first, last) = (entries.first()?.key.span().start, entries.last()?);
-        let start =
-            if self.starts_line(first) { comments_above(self.text, first) } else { line_start(self.text, first) };
+        let start = if self.starts_line(first) {
+            comments_above(self.text, first)
+        } else {
+            line_start(self.text, first)
+        };
         Some(Span::new(start, self.block_end(last.value, self.column(first))))
     }
 
     fn dedented(text: &str, column: usize) -> impl Iterator<Item = String> {
-        text.lines().map(move |line| line[margin(line).min(column)..].to_owned())
+        text.lines()
+            .map(move |line| line[margin(line).min(column)..].to_owned())
     }
 
     /// A copy of a run of neighbouring entries, the first under another key if `renamed`.
@@ -125,12 +145,20 @@ impl<'a> Splicer<'a> {
             Some(name) => self.respelt(key, name).text,
             None => key.source().to_owned(),
         };
-        let inline = || format!("{new_key}{}", &self.text[key.span().end..entries[entries.len() - 1].span().end]);
+        let inline = || {
+            format!(
+                "{new_key}{}",
+                &self.text[key.span().end..entries[entries.len() - 1].span().end]
+            )
+        };
         let column = self.column(key.span().start);
         if key.parent()?.style() == Style::Flow {
             // Several entries, or several lines, can only go between other braces.
             let is_one_line = entries.len() == 1 && !inline().contains('\n');
-            return Some(Fragment { lines: is_one_line.then(inline).into_iter().collect(), flow: Some(inline()) });
+            return Some(Fragment {
+                lines: is_one_line.then(inline).into_iter().collect(),
+                flow: Some(inline()),
+            });
         }
         let block = self.block(entries)?;
         let comments = &self.text[block.start..line_start(self.text, key.span().start)];
@@ -139,23 +167,36 @@ impl<'a> Splicer<'a> {
         let fits_braces = !own.contains('#')
             && own.trim_end().lines().count() == 1
             && (value.style() != Style::Plain || !value.source().contains([',', '[', ']', '{', '}']));
-        Some(Fragment { lines: Self::dedented(&own, column).collect(), flow: fits_braces.then(inline) })
+        Some(Fragment {
+            lines: Self::dedented(&own, column).collect(),
+            flow: fits_braces.then(inline),
+        })
     }
 
     /// A copy of what is under an entry's key, with the comments on and above that key.
     pub(crate) fn lift_children(&self, entry: Entry) -> Option<Fragment> {
         let is_block = |node: Node| node.style() == Style::Block && matches!(node.value(), Value::Map | Value::List);
-        let block =
-            self.block(&[entry]).filter(|_| is_block(entry.value) && entry.key.parent().is_some_and(is_block))?;
+        let block = self
+            .block(&[entry])
+            .filter(|_| is_block(entry.value) && entry.key.parent().is_some_and(is_block))?;
         let (key, children) = (entry.key.span(), next_line(self.text, entry.key.span().end));
         let above = self.text[block.start..line_start(self.text, key.start)].lines();
-        let beside = self.text[key.end..children].trim_start_matches([':', ' ', '\t']).trim_end();
+        let beside = self.text[key.end..children]
+            .trim_start_matches([':', ' ', '\t'])
+            .trim_end();
         if !beside.is_empty() && !beside.starts_with('#') {
             return None;
         }
-        let comments = above.map(str::trim_start).chain([beside]).filter(|line| !line.is_empty()).map(str::to_owned);
+        let comments = above
+            .map(str::trim_start)
+            .chain([beside])
+            .filter(|line| !line.is_empty())
+            .map(str::to_owned);
         let lines = Self::dedented(&self.text[children..block.end], self.column(entry.value.span().start));
-        Some(Fragment { lines: comments.chain(lines).collect(), flow: None })
+        Some(Fragment {
+            lines: comments.chain(lines).collect(),
+            flow: None,
+        })
     }
 
     /// Cuts out a run of neighbouring entries. Unless `keep_parent`, a key that is left with nothing goes too.
@@ -185,7 +226,10 @@ impl<'a> Splicer<'a> {
             Some(next) if !self.starts_line(start) => {
                 // The dash passes to the next entry.
                 let comments = &self.text[block.end..line_start(self.text, next)];
-                Some(Edit::replace(Span::new(block.start, next), [comments, &self.text[block.start..start]].concat()))
+                Some(Edit::replace(
+                    Span::new(block.start, next),
+                    [comments, &self.text[block.start..start]].concat(),
+                ))
             }
             None if !keep_parent && parent.entries().len() == entries.len() => {
                 let key_line = parent.key().map(|key| (key, line_start(self.text, key.span().start)));
@@ -208,11 +252,17 @@ impl<'a> Splicer<'a> {
             return Some(Edit::replace(entry.span(), fragment.flow.as_ref()?));
         }
         let block = self.block(&[entry])?;
-        let mut lines = fragment.indented(self.column(start)).collect::<Vec<_>>().join(self.style.newline);
+        let mut lines = fragment
+            .indented(self.column(start))
+            .collect::<Vec<_>>()
+            .join(self.style.newline);
         if !self.starts_line(start) {
             lines.replace_range(..self.column(start), &self.text[block.start..start]);
         }
-        Some(Edit::replace(Span::new(block.start, block.start + block.of(self.text).trim_end().len()), lines))
+        Some(Edit::replace(
+            Span::new(block.start, block.start + block.of(self.text).trim_end().len()),
+            lines,
+        ))
     }
 
     /// As [`Self::replace`], but the comments of `entry`, whose value is a short scalar, stay above what is new.
@@ -226,7 +276,9 @@ impl<'a> Splicer<'a> {
     /// Adds entries to a map, or items to a block list. A key with no value counts as an empty map.
     pub(crate) fn insert(&self, target: Node, fragment: &Fragment, side: Side) -> Option<Vec<Edit>> {
         let span = target.span();
-        let block_key = target.key().filter(|_| target.parent().is_some_and(|parent| parent.style() == Style::Block));
+        let block_key = target
+            .key()
+            .filter(|_| target.parent().is_some_and(|parent| parent.style() == Style::Block));
         match (target.style(), target.value(), block_key) {
             (Style::Alias, ..) => None,
             (_, Value::Null | Value::Map, Some(key)) if target.is_empty() => {
@@ -266,7 +318,10 @@ impl<'a> Splicer<'a> {
 
     /// Adds entries at the end of `path` below `target`, creating the parents that are not there.
     pub(crate) fn insert_at(&self, target: Node, path: &[&str], fragment: Fragment, side: Side) -> Option<Vec<Edit>> {
-        match path.split_first().and_then(|(key, rest)| Some((target.entry(key)?.value, rest))) {
+        match path
+            .split_first()
+            .and_then(|(key, rest)| Some((target.entry(key)?.value, rest)))
+        {
             Some((child, rest)) => self.insert_at(child, rest, fragment, side),
             None => self.insert(target, &fragment.inside(path, self.style), side),
         }
@@ -276,13 +331,26 @@ impl<'a> Splicer<'a> {
         // Blank lines after a block of text might become part of it.
         if fragment.may_end_in_block_text() {
             let is_blank = |line: &&str| line.ends_with('\n') && line.trim_ascii().is_empty();
-            offset += self.text[offset..].split_inclusive('\n').take_while(is_blank).map(str::len).sum::<usize>();
+            offset += self.text[offset..]
+                .split_inclusive('\n')
+                .take_while(is_blank)
+                .map(str::len)
+                .sum::<usize>();
         }
         let newline = self.style.newline;
         let lines = fragment.indented(column).collect::<Vec<_>>().join(newline);
         let ends_open = offset == self.text.len() && !self.text.ends_with('\n');
-        (!lines.is_empty())
-            .then(|| Edit::insert(offset, if ends_open { [newline, &lines] } else { [&lines, newline] }.concat()))
+        (!lines.is_empty()).then(|| {
+            Edit::insert(
+                offset,
+                if ends_open {
+                    [newline, &lines]
+                } else {
+                    [&lines, newline]
+                }
+                .concat(),
+            )
+        })
     }
 
     /// The edits of a move, given those of its two ends.

@@ -20,7 +20,11 @@ pub(crate) fn rarity(object: &Object, holder: &str, field: &str) -> Cost {
 /// The oddity of `key` in the free-form map `map`. Tools read annotations, under their own domain; the rest are labels.
 pub(crate) fn unlike_its_neighbours(map: &str, key: &str) -> Cost {
     let is_for_a_tool = key.contains('/') && !key.starts_with("app.kubernetes.io/");
-    if map == if is_for_a_tool { "labels" } else { "annotations" } { costs::ONE_MORE } else { 0 }
+    if map == if is_for_a_tool { "labels" } else { "annotations" } {
+        costs::ONE_MORE
+    } else {
+        0
+    }
 }
 
 /// Whether people put `key` around the entries of a plain map, because the same entries need it elsewhere.

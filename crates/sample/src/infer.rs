@@ -8,7 +8,15 @@ use manifix_yaml::Value;
 use serde_json::{Map, Value as Json, json};
 
 /// Maps whose keys are the user's own, whatever the samples happen to hold.
-const FREE_FORM: [&str; 7] = ["annotations", "data", "labels", "limits", "matchLabels", "nodeSelector", "requests"];
+const FREE_FORM: [&str; 7] = [
+    "annotations",
+    "data",
+    "labels",
+    "limits",
+    "matchLabels",
+    "nodeSelector",
+    "requests",
+];
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -29,24 +37,38 @@ pub enum InferError {
 pub fn infer(samples: &[Json], group: Option<&str>) -> Result<Vec<Json>, (usize, InferError)> {
     let mut kinds = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
     for (index, sample) in samples.iter().enumerate() {
-        let header =
-            |name: &str| sample[name].as_str().filter(|text| !text.is_empty()).ok_or((index, InferError::NoKind));
+        let header = |name: &str| {
+            sample[name]
+                .as_str()
+                .filter(|text| !text.is_empty())
+                .ok_or((index, InferError::NoKind))
+        };
         let (api_version, kind) = (header("apiVersion")?, header("kind")?);
         let (own_group, version) = api_version.split_once('/').unwrap_or(("", api_version));
         let group = Some(group.unwrap_or(own_group)).filter(|group| is_free(group));
-        let versions = kinds.entry((group.ok_or((index, InferError::BuiltInGroup))?, kind)).or_default();
+        let versions = kinds
+            .entry((group.ok_or((index, InferError::BuiltInGroup))?, kind))
+            .or_default();
         versions.entry(version).or_default().push(sample);
     }
-    Ok(kinds.into_iter().map(|((group, kind), versions)| definition(group, kind, &versions)).collect())
+    Ok(kinds
+        .into_iter()
+        .map(|((group, kind), versions)| definition(group, kind, &versions))
+        .collect())
 }
 
 fn is_free(group: &str) -> bool {
-    group.contains('.') && ![".k8s.io", ".kubernetes.io"].iter().any(|reserved| format!(".{group}").ends_with(reserved))
+    group.contains('.')
+        && ![".k8s.io", ".kubernetes.io"]
+            .iter()
+            .any(|reserved| format!(".{group}").ends_with(reserved))
 }
 
 fn definition(group: &str, kind: &str, versions: &BTreeMap<&str, Vec<&Json>>) -> Json {
     let plural = manifix_crdgen::plural(kind);
-    let stored = versions.keys().max_by_key(|name| (!name.contains("alpha"), !name.contains("beta"), name.len()));
+    let stored = versions
+        .keys()
+        .max_by_key(|name| (!name.contains("alpha"), !name.contains("beta"), name.len()));
     let version = |(name, samples): (&&str, &Vec<&Json>)| {
         let mut fields = properties(samples);
         fields.extend(
@@ -83,15 +105,20 @@ fn properties(maps: &[&Json]) -> Map<String, Json> {
     for (name, value) in maps.iter().filter_map(|map| map.as_object()).flatten() {
         seen.entry(name).or_default().push(value);
     }
-    seen.into_iter().map(|(name, values)| (name.clone(), schema(name, &values))).collect()
+    seen.into_iter()
+        .map(|(name, values)| (name.clone(), schema(name, &values)))
+        .collect()
 }
 
 /// The schema of a field that has had each of `values`.
 fn schema(name: &str, values: &[&Json]) -> Json {
     let values: Vec<_> = values.iter().copied().filter(|value| !value.is_null()).collect();
     let all = |test: fn(&Json) -> bool| values.iter().all(|value| test(value));
-    let is_time =
-        |value: &Json| value.as_str().is_some_and(|text| fits(Value::Str(text), &Type::Formatted(Format::Time)));
+    let is_time = |value: &Json| {
+        value
+            .as_str()
+            .is_some_and(|text| fits(Value::Str(text), &Type::Formatted(Format::Time)))
+    };
     match values.first() {
         Some(_) if all(Json::is_object) => object(name, &values),
         Some(_) if all(Json::is_array) => {

@@ -22,7 +22,7 @@ pub struct Sample {
 
 /// A resource of `crd`'s kind, in the stored version if that is served. `None` if no version is.
 pub fn sample(crd: &Json) -> Option<Sample> {
-    make(crd, compose::MOST_OPTIONAL)
+    make(crd, compose::MAX_OPTIONAL)
 }
 
 /// The same with only what the CRD demands, for a controller that acts on it: made-up values may mean nothing.
@@ -44,7 +44,10 @@ fn make(crd: &Json, optional_fields: usize) -> Option<Sample> {
     let judge = |object: &Json| validator.resource(object.clone(), &version["subresources"]);
     let object = compose::resource(header, schema, &judge, optional_fields);
     let unmet: Vec<_> = judge(&object).iter().map(|violation| violation.sentence("")).collect();
-    Some(Sample { text: write::commented(&object, schema, &unmet), unmet })
+    Some(Sample {
+        text: write::commented(&object, schema, &unmet),
+        unmet,
+    })
 }
 
 #[cfg(test)]

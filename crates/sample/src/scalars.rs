@@ -12,7 +12,9 @@ const WORDS: &str = "example example.com Example example-2 1 / example.com/examp
 
 /// Each passes `props`, unless none does: then the one is the best attempt.
 pub(crate) fn candidates(props: Props, name: &str) -> Vec<Json> {
-    let given = [&props.0["example"], &props.0["default"]].into_iter().chain(props.list("enum"));
+    let given = [&props.0["example"], &props.0["default"]]
+        .into_iter()
+        .chain(props.list("enum"));
     let made_up = match props.text("type") {
         "boolean" => vec![true.into(), false.into()],
         "integer" | "number" => numbers(props, name),
@@ -36,7 +38,12 @@ pub(crate) fn candidates(props: Props, name: &str) -> Vec<Json> {
 /// A CRD may constrain its resources' names too.
 pub(crate) fn name(schema: Props, kind: &str) -> Json {
     let usual = Json::from(format!("{}-sample", kind.to_lowercase()));
-    let Some(name) = schema.property("metadata").and_then(|metadata| metadata.property("name")) else { return usual };
+    let Some(name) = schema
+        .property("metadata")
+        .and_then(|metadata| metadata.property("name"))
+    else {
+        return usual;
+    };
     let mut with_example = name.0.clone();
     with_example["example"] = usual;
     candidates(Props(&with_example), "name").swap_remove(0)
@@ -44,18 +51,34 @@ pub(crate) fn name(schema: Props, kind: &str) -> Json {
 
 fn numbers(props: Props, name: &str) -> Vec<Json> {
     let limit = |keyword: &str| props.0[keyword].as_f64();
-    let usual = if name.to_lowercase().ends_with("port") { 8080.0 } else { 1.0 };
+    let usual = if name.to_lowercase().ends_with("port") {
+        8080.0
+    } else {
+        1.0
+    };
     let step = limit("multipleOf").unwrap_or(1.0);
     let from_minimum = limit("minimum")
         .into_iter()
         .flat_map(|least| (0..3).map(move |at| ((least / step).ceil() + f64::from(at)) * step));
-    let middle = limit("minimum").zip(limit("maximum")).map(|(least, most)| least.midpoint(most));
+    let middle = limit("minimum")
+        .zip(limit("maximum"))
+        .map(|(least, most)| least.midpoint(most));
     let from_maximum = limit("maximum")
         .into_iter()
         .flat_map(|most| (0..2).map(move |at| ((most / step).floor() - f64::from(at)) * step));
-    let all =
-        [usual, step, 2.0 * step, 3.0 * step, 0.0].into_iter().chain(from_minimum).chain(middle).chain(from_maximum);
-    all.map(|number| if number.fract() == 0.0 { (number as i64).into() } else { number.into() }).collect()
+    let all = [usual, step, 2.0 * step, 3.0 * step, 0.0]
+        .into_iter()
+        .chain(from_minimum)
+        .chain(middle)
+        .chain(from_maximum);
+    all.map(|number| {
+        if number.fract() == 0.0 {
+            (number as i64).into()
+        } else {
+            number.into()
+        }
+    })
+    .collect()
 }
 
 fn strings(props: Props) -> Vec<Json> {
@@ -79,7 +102,9 @@ fn strings(props: Props) -> Vec<Json> {
         "uuid5" => "123e4567-e89b-52d3-a456-426614174000",
         _ => "example",
     };
-    let shortest = props.0["minLength"].as_u64().map_or(1, |length| length.clamp(1, LONGEST as u64) as u32);
+    let shortest = props.0["minLength"]
+        .as_u64()
+        .map_or(1, |length| length.clamp(1, LONGEST as u64) as u32);
     let pattern = props.0["pattern"].as_str().and_then(|go| pattern::translate(go).ok());
     let tree = regex_syntax::parse(pattern.as_deref().unwrap_or("[a-z]+")).unwrap_or_else(|_| Hir::empty());
     let spelt = [shortest, 0, 2, 3, shortest - 1, shortest / 2]
@@ -90,7 +115,12 @@ fn strings(props: Props) -> Vec<Json> {
         spell(&tree, repeats, choice, &mut text);
         text
     });
-    [formatted].into_iter().chain(WORDS.split(' ')).map(Json::from).chain(spelt.map(Json::from)).collect()
+    [formatted]
+        .into_iter()
+        .chain(WORDS.split(' '))
+        .map(Json::from)
+        .chain(spelt.map(Json::from))
+        .collect()
 }
 
 /// Writes a match of `tree` that repeats what it can `repeats` times, and takes the `choice`th way where it can.
@@ -100,7 +130,12 @@ fn spell(tree: &Hir, repeats: u32, choice: usize, text: &mut String) {
         HirKind::Literal(literal) => *text += &String::from_utf8_lossy(&literal.0),
         HirKind::Class(Class::Unicode(class)) => {
             let has = |c: &char| class.iter().any(|range| (range.start()..=range.end()).contains(c));
-            let plain: Vec<_> = ('a'..='z').chain('1'..='9').chain('!'..='~').filter(has).take(choice + 1).collect();
+            let plain: Vec<_> = ('a'..='z')
+                .chain('1'..='9')
+                .chain('!'..='~')
+                .filter(has)
+                .take(choice + 1)
+                .collect();
             text.extend(plain.last().copied().or(class.iter().next().map(|range| range.start())));
         }
         HirKind::Repetition(repetition) => {

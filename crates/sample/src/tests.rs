@@ -4,7 +4,11 @@ use manifix_yaml::Document;
 use super::*;
 
 fn read(yaml: &str) -> Json {
-    Document::parse(yaml, Span::new(0, yaml.len())).unwrap().root().unwrap().to_json()
+    Document::parse(yaml, Span::new(0, yaml.len()))
+        .unwrap()
+        .root()
+        .unwrap()
+        .to_json()
 }
 
 fn crd(spec: &str) -> Json {
@@ -16,7 +20,11 @@ fn crd(spec: &str) -> Json {
 /// Judges the text of a sample, not the data that it was written from.
 fn faults(crd: &Json, resource: Json) -> Vec<String> {
     let validator = Validator::new(Props::of_version(&crd["spec"]["versions"][0]), Version::NEWEST);
-    validator.resource(resource, &Json::Null).iter().map(|fault| fault.sentence("")).collect()
+    validator
+        .resource(resource, &Json::Null)
+        .iter()
+        .map(|fault| fault.sentence(""))
+        .collect()
 }
 
 #[test]
@@ -83,7 +91,10 @@ fn a_list_in_a_list_reads_back_the_same() {
     let item = r#"{type: object, required: ["\x7f"], properties: {"\x7f": {type: string, default: "a\x85b"}}}"#;
     let lists = format!("{{type: array, items: {{type: array, items: {item}}}}}");
     let crd = crd(&format!("{{type: object, required: [x], properties: {{x: {lists}}}}}"));
-    assert_eq!(read(&sample(&crd).unwrap().text)["spec"]["x"], json!([[{"\u{7f}": "a\u{85}b"}]]));
+    assert_eq!(
+        read(&sample(&crd).unwrap().text)["spec"]["x"],
+        json!([[{"\u{7f}": "a\u{85}b"}]])
+    );
 }
 
 #[test]
@@ -91,7 +102,11 @@ fn a_sample_says_what_it_could_not_meet() {
     let crd = crd("{type: object, required: [x], properties: {x: {type: integer, minimum: 2, maximum: 1}}}");
     let sample = sample(&crd).unwrap();
     assert_eq!(sample.unmet, ["`spec.x` must be at least 2."]);
-    assert!(sample.text.contains("# - `spec.x` must be at least 2.\n"), "{}", sample.text);
+    assert!(
+        sample.text.contains("# - `spec.x` must be at least 2.\n"),
+        "{}",
+        sample.text
+    );
 }
 
 #[test]
@@ -100,8 +115,14 @@ fn an_inferred_crd_takes_each_of_its_samples() {
         "{port: 80, ratio: 1, labels: {a: b}, hosts: [], at: '2025-01-31T09:00:00Z', odd: 1, none: null}",
         "{port: http, ratio: 0.5, hosts: [{name: a}, null, {tls: true}], odd: [1], config: {}}",
     ]
-    .map(|spec| read(&format!("{{apiVersion: a.example.com/v1, kind: Policy, metadata: {{name: a}}, spec: {spec}}}")));
-    let [crd] = &infer(&samples, None).unwrap()[..] else { panic!("one kind, one CRD") };
+    .map(|spec| {
+        read(&format!(
+            "{{apiVersion: a.example.com/v1, kind: Policy, metadata: {{name: a}}, spec: {spec}}}"
+        ))
+    });
+    let [crd] = &infer(&samples, None).unwrap()[..] else {
+        panic!("one kind, one CRD")
+    };
     let expected = read(
         "
 at: {type: string, format: date-time}
@@ -115,7 +136,10 @@ ratio: {type: number}
 ",
     );
     assert_eq!(crd["metadata"]["name"], "policies.a.example.com");
-    assert_eq!(Props::of_version(&crd["spec"]["versions"][0]).0["properties"]["spec"]["properties"], expected);
+    assert_eq!(
+        Props::of_version(&crd["spec"]["versions"][0]).0["properties"]["spec"]["properties"],
+        expected
+    );
     assert!(samples.into_iter().all(|sample| faults(crd, sample).is_empty()));
 }
 
@@ -123,7 +147,13 @@ ratio: {type: number}
 fn inference_needs_a_custom_kind() {
     let pod = [json!({"apiVersion": "v1", "kind": "Pod"})];
     assert_eq!(infer(&pod, None), Err((0, InferError::BuiltInGroup)));
-    assert_eq!(infer(&pod, Some("networking.k8s.io")), Err((0, InferError::BuiltInGroup)));
-    assert_eq!(infer(&pod, Some("example.com")).unwrap()[0]["metadata"]["name"], "pods.example.com");
+    assert_eq!(
+        infer(&pod, Some("networking.k8s.io")),
+        Err((0, InferError::BuiltInGroup))
+    );
+    assert_eq!(
+        infer(&pod, Some("example.com")).unwrap()[0]["metadata"]["name"],
+        "pods.example.com"
+    );
     assert_eq!(infer(&[json!({"size": 1})], None), Err((0, InferError::NoKind)));
 }

@@ -25,7 +25,10 @@ fn entries(map: &Json, props: Props, indent: usize) -> Vec<String> {
     present.sort_by_key(|(name, _)| (is_authored(name, is_resource), *name != "name", !props.requires(name)));
     let mut lines = Vec::new();
     for (name, value) in present {
-        let field = props.member(name).filter(|_| is_authored(name, is_resource)).unwrap_or(Props(&Json::Null));
+        let field = props
+            .member(name)
+            .filter(|_| is_authored(name, is_resource))
+            .unwrap_or(Props(&Json::Null));
         if props.property(name).is_some() && is_authored(name, is_resource) {
             lines.extend(comment(summary(field), indent));
             lines.extend(comment(&facts(field, props.requires(name)), indent));

@@ -37,16 +37,23 @@ pub struct PackError(serde_json::Error);
 impl Schema {
     pub fn from_pack(pack: &[u8]) -> Result<Self, PackError> {
         // Quicker than `from_slice`, which validates each string by itself.
-        str::from_utf8(pack).map_err(serde::de::Error::custom).and_then(serde_json::from_str).map_err(PackError)
+        str::from_utf8(pack)
+            .map_err(serde::de::Error::custom)
+            .and_then(serde_json::from_str)
+            .map_err(PackError)
     }
 
     pub fn kind(&self, api_version: &str, name: &str) -> Option<&Kind> {
-        self.kinds.iter().find(|kind| kind.name == name && kind.api_version == api_version)
+        self.kinds
+            .iter()
+            .find(|kind| kind.name == name && kind.api_version == api_version)
     }
 
     /// The kinds that a cluster of this version serves by default.
     pub fn served_kinds(&self) -> impl Iterator<Item = &Kind> {
-        self.kinds.iter().filter(|kind| kind.availability == Availability::Served)
+        self.kinds
+            .iter()
+            .filter(|kind| kind.availability == Availability::Served)
     }
 
     pub fn type_ids(&self) -> impl Iterator<Item = TypeId> + use<> {
@@ -54,12 +61,18 @@ impl Schema {
     }
 
     pub fn object(&self, id: TypeId) -> Option<&Object> {
-        if let Type::Object(object) = &self[id] { Some(object) } else { None }
+        if let Type::Object(object) = &self[id] {
+            Some(object)
+        } else {
+            None
+        }
     }
 
     /// Whether any type of any kind has a field of this name.
     pub fn has_field(&self, name: &str) -> bool {
-        self.type_ids().filter_map(|id| self.object(id)).any(|object| object.field(name).is_some())
+        self.type_ids()
+            .filter_map(|id| self.object(id))
+            .any(|object| object.field(name).is_some())
     }
 
     /// The alternative of an [`Type::Either`] that `fits`; any other type as it is.

@@ -81,7 +81,10 @@ impl Object {
 
     /// The nearest release in which it has a field that it lacks in this one.
     pub fn release_with(&self, name: &str) -> Option<Version> {
-        self.other_versions.iter().find(|field| field.name == name).map(|field| field.nearest)
+        self.other_versions
+            .iter()
+            .find(|field| field.name == name)
+            .map(|field| field.nearest)
     }
 }
 

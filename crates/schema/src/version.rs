@@ -45,7 +45,9 @@ impl FromStr for Version {
 
     fn from_str(text: &str) -> Result<Self, UnknownVersion> {
         let has_pack = |version: &Self| (Self::OLDEST..=Self::NEWEST).contains(version);
-        Self::read(text).filter(has_pack).ok_or_else(|| UnknownVersion(text.to_owned()))
+        Self::read(text)
+            .filter(has_pack)
+            .ok_or_else(|| UnknownVersion(text.to_owned()))
     }
 }
 
@@ -78,7 +80,12 @@ mod tests {
     fn parses_what_kubectl_prints_and_only_supported_releases() {
         assert_eq!("v1.34.3".parse::<Version>().unwrap(), Version::v1(34));
         for text in ["1.20", "1.99", "2.30", "1.", "latest"] {
-            assert!(text.parse::<Version>().unwrap_err().to_string().contains("from 1.21 to 1.37"));
+            assert!(
+                text.parse::<Version>()
+                    .unwrap_err()
+                    .to_string()
+                    .contains("from 1.21 to 1.37")
+            );
         }
     }
 }

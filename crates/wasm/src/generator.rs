@@ -22,7 +22,10 @@ impl Generator {
     /// Throws if they are not that.
     #[wasm_bindgen(constructor)]
     pub fn new(descriptions: &[u8], pack: &[u8]) -> Result<Generator, JsError> {
-        Ok(Self { descriptions: Descriptions::from_table(descriptions)?, engine: manifix_engine::Engine::new(pack)? })
+        Ok(Self {
+            descriptions: Descriptions::from_table(descriptions)?,
+            engine: manifix_engine::Engine::new(pack)?,
+        })
     }
 
     #[wasm_bindgen(js_name = generateCrd, unchecked_return_type = "GenerateResult")]
@@ -35,9 +38,15 @@ impl Generator {
         let files: Vec<_> = files.map(|file| SourceFile::new(file.name, file.text)).collect();
         let options: CrdOptions = options.into_serde::<Option<_>>()?.unwrap_or_default();
         let generated = self.engine.generate_crds(&files, &options, Some(&self.descriptions));
-        let diagnostics = files.iter().zip(&generated.diagnostics).flat_map(|(file, diagnostics)| {
-            locate(&file.text, diagnostics).into_iter().map(|problem| InFile { file: &file.path, problem })
-        });
+        let diagnostics = files
+            .iter()
+            .zip(&generated.diagnostics)
+            .flat_map(|(file, diagnostics)| {
+                locate(&file.text, diagnostics).into_iter().map(|problem| InFile {
+                    file: &file.path,
+                    problem,
+                })
+            });
         Ok(JsValue::from_serde(&GenerateResult {
             text: generated.text(),
             assumptions: generated.assumptions.iter().map(ToString::to_string).collect(),
@@ -53,7 +62,10 @@ impl Engine {
     pub fn generate_sample(&self, text: &str) -> Result<JsValue, JsError> {
         let generated = self.0.generate_samples(&SourceFile::new("", text));
         let diagnostics = locate(text, &generated.diagnostics[0]);
-        Ok(JsValue::from_serde(&SampleResult { text: generated.text(), diagnostics })?)
+        Ok(JsValue::from_serde(&SampleResult {
+            text: generated.text(),
+            diagnostics,
+        })?)
     }
 }
 

@@ -35,7 +35,9 @@ impl Engine {
     /// Finds what the API server would refuse in `text`.
     #[wasm_bindgen(unchecked_return_type = "CheckResult")]
     pub fn check(&self, text: &str) -> Result<JsValue, JsError> {
-        Ok(JsValue::from_serde(&CheckResult { diagnostics: locate(text, &self.0.check(text)) })?)
+        Ok(JsValue::from_serde(&CheckResult {
+            diagnostics: locate(text, &self.0.check(text)),
+        })?)
     }
 
     /// Applies fixes to `text` until none is left.
@@ -46,9 +48,16 @@ impl Engine {
         #[wasm_bindgen(unchecked_optional_param_type = "FixOptions")] options: JsValue,
     ) -> Result<JsValue, JsError> {
         let FixOptions { guess, warnings } = options.into_serde::<Option<_>>()?.unwrap_or_default();
-        let fixed = self.0.fix(text, manifix_engine::FixOptions::default().guess(guess).warnings(warnings));
+        let fixed = self.0.fix(
+            text,
+            manifix_engine::FixOptions::default().guess(guess).warnings(warnings),
+        );
         let diagnostics = locate(&fixed.text, &fixed.diagnostics);
-        Ok(JsValue::from_serde(&FixResult { applied: fixed.titles(), text: fixed.text, diagnostics })?)
+        Ok(JsValue::from_serde(&FixResult {
+            applied: fixed.titles(),
+            text: fixed.text,
+            diagnostics,
+        })?)
     }
 }
 
@@ -60,10 +69,13 @@ impl Engine {
     pub fn add_crds(&mut self, texts: Vec<String>) -> Result<(), JsError> {
         let mut crds = manifix_engine::Crds::default();
         for (index, text) in texts.iter().enumerate() {
-            crds.read(text).map_err(|error| JsError::new(&format!("crds[{index}], {error}")))?;
+            crds.read(text)
+                .map_err(|error| JsError::new(&format!("crds[{index}], {error}")))?;
         }
         if crds.is_empty() {
-            return Err(JsError::new("crds holds no CustomResourceDefinition of apiextensions.k8s.io/v1"));
+            return Err(JsError::new(
+                "crds holds no CustomResourceDefinition of apiextensions.k8s.io/v1",
+            ));
         }
         self.0 = self.0.with_crds(&crds);
         Ok(())

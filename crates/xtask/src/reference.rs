@@ -23,11 +23,21 @@ pub(crate) fn render() -> String {
     rules.extend(manifix_engine::go_rules().map(|rule| (rule, "go")));
     rules.sort_by_key(|&(rule, language)| (language == "go", rule.code));
     let index = |wanted: &str| -> String {
-        let rows = rules.iter().filter(|(_, language)| *language == wanted).map(|(rule, _)| row(rule, wanted));
-        ["| Code | Severity | Summary |\n|---|---|---|\n".to_owned()].into_iter().chain(rows).collect()
+        let rows = rules
+            .iter()
+            .filter(|(_, language)| *language == wanted)
+            .map(|(rule, _)| row(rule, wanted));
+        ["| Code | Severity | Summary |\n|---|---|---|\n".to_owned()]
+            .into_iter()
+            .chain(rows)
+            .collect()
     };
     let sections: String = rules.iter().map(|(rule, language)| section(rule, language)).collect();
-    format!("{INTRODUCTION}\n## On manifests\n\n{}\n## On Go\n\n{}{sections}", index("yaml"), index("go"))
+    format!(
+        "{INTRODUCTION}\n## On manifests\n\n{}\n## On Go\n\n{}{sections}",
+        index("yaml"),
+        index("go")
+    )
 }
 
 fn severity(rule: &Rule) -> &'static str {
@@ -47,14 +57,22 @@ fn heading(rule: &Rule, language: &str) -> String {
 fn row(rule: &Rule, language: &str) -> String {
     let anchor = heading(rule, language).to_lowercase().replace(' ', "-");
     let prose = rule.explanation.split_whitespace().collect::<Vec<_>>().join(" ");
-    let summary = prose.split_inclusive(". ").next().unwrap_or_default().trim_end().replace('|', "\\|");
+    let summary = prose
+        .split_inclusive(". ")
+        .next()
+        .unwrap_or_default()
+        .trim_end()
+        .replace('|', "\\|");
     format!("| [`{}`](#{anchor}) | {} | {summary} |\n", rule.code, severity(rule))
 }
 
 fn section(rule: &Rule, language: &str) -> String {
     let (bad, good) = (fenced(rule.bad, language), fenced(rule.good, language));
     let (heading, explanation) = (heading(rule, language), rule.explanation.trim());
-    format!("\n## {heading}\n\nSeverity: {}\n\n{explanation}\n\nBad:\n\n{bad}\nGood:\n\n{good}", severity(rule))
+    format!(
+        "\n## {heading}\n\nSeverity: {}\n\n{explanation}\n\nBad:\n\n{bad}\nGood:\n\n{good}",
+        severity(rule)
+    )
 }
 
 /// An example may hold a fence of its own.
@@ -71,7 +89,10 @@ mod tests {
     #[test]
     fn the_committed_reference_is_current() {
         let committed = include_str!("../../../docs/rules.md").replace("\r\n", "\n");
-        assert!(committed == render(), "docs/rules.md is out of date: run `./dev reference`");
+        assert!(
+            committed == render(),
+            "docs/rules.md is out of date: run `./dev reference`"
+        );
     }
 
     #[test]

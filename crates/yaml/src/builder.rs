@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use manifix_diagnostic::{Order, Span};
+use manifix_diagnostic::Span;
 
 use crate::error::rest_of_line;
 use crate::libyaml::Event;
@@ -19,7 +19,11 @@ struct Extent {
     depth: usize,
 }
 
-const LEAF: Extent = Extent { nodes: 1, bytes: 0, depth: 0 };
+const LEAF: Extent = Extent {
+    nodes: 1,
+    bytes: 0,
+    depth: 0,
+};
 
 struct OpenCollection {
     id: NodeId,
@@ -43,18 +47,47 @@ impl<'a> Builder<'a> {
     pub(crate) fn new(text: &'a str, span: Span) -> Self {
         // A manifest has a node for every ten bytes or so, and fewer than three on a line. Growing would copy them.
         let lines = || span.of(text).bytes().filter(|&byte| byte == b'\n').count();
-        let room = if span.len() < 1 << 16 { span.len() / 10 } else { (3 * lines()).min(span.len() / 6) };
+        let room = if span.len() < 1 << 16 {
+            span.len() / 10
+        } else {
+            (3 * lines()).min(span.len() / 6)
+        };
         let (nodes, children) = (Vec::with_capacity(room), Vec::with_capacity(room));
-        let document = Document { text, span, nodes, children, overwritten: Vec::new(), dropped: None };
-        Self { document, open: Vec::new(), pending: Vec::new(), anchors: HashMap::new(), aliased: Extent::default() }
+        let document = Document {
+            text,
+            span,
+            nodes,
+            children,
+            overwritten: Vec::new(),
+            dropped: None,
+        };
+        Self {
+            document,
+            open: Vec::new(),
+            pending: Vec::new(),
+            anchors: HashMap::new(),
+            aliased: Extent::default(),
+        }
     }
 
     pub(crate) fn take(&mut self, event: Event<'a>, span: Span) -> Result<(), SyntaxError> {
         match event {
-            Event::Scalar { text, style, anchor, tag } => {
+            Event::Scalar {
+                text,
+                style,
+                anchor,
+                tag,
+            } => {
                 let content = scalar_content(text, style, tag.as_deref()).map_err(|problem| problem.at(span))?;
                 let id = self.add_node(content, span, style);
-                self.finish_node(id, Extent { bytes: span.len(), ..LEAF }, anchor);
+                self.finish_node(
+                    id,
+                    Extent {
+                        bytes: span.len(),
+                        ..LEAF
+                    },
+                    anchor,
+                );
                 Ok(())
             }
             Event::Alias(name) => self.alias(name, span),
@@ -68,7 +101,13 @@ impl<'a> Builder<'a> {
         let parent = self.open.last();
         let follows_key = parent.is_some_and(|open| open.mapping && (self.pending.len() - open.first_child) % 2 == 1);
         let key = self.pending.last().copied().filter(|_| follows_key);
-        self.document.nodes.push(NodeData { content, span, style, parent: parent.map(|open| open.id), key });
+        self.document.nodes.push(NodeData {
+            content,
+            span,
+            style,
+            parent: parent.map(|open| open.id),
+            key,
+        });
         self.document.nodes.len() - 1
     }
 
@@ -115,7 +154,13 @@ impl<'a> Builder<'a> {
             return Err(Problem::TooDeep.at(span));
         }
         let id = self.add_node(Content::List(0..0), span, style);
-        self.open.push(OpenCollection { id, mapping, anchor, first_child: self.pending.len(), extent: LEAF });
+        self.open.push(OpenCollection {
+            id,
+            mapping,
+            anchor,
+            first_child: self.pending.len(),
+            extent: LEAF,
+        });
         Ok(())
     }
 
@@ -134,8 +179,16 @@ impl<'a> Builder<'a> {
         let range = first..self.document.children.len();
 
         let node = &mut self.document.nodes[open.id];
-        node.content = if open.mapping { Content::Map(range) } else { Content::List(range) };
-        node.span.end = node.span.start.max(if node.style == Style::Flow { closer.end } else { last_child.end });
+        node.content = if open.mapping {
+            Content::Map(range)
+        } else {
+            Content::List(range)
+        };
+        node.span.end = node.span.start.max(if node.style == Style::Flow {
+            closer.end
+        } else {
+            last_child.end
+        });
         self.finish_node(open.id, open.extent, open.anchor);
         Ok(())
     }
@@ -166,8 +219,12 @@ impl<'a> Builder<'a> {
         let document = &self.document;
         let name = |index: usize| document.node(entries[index].0[0]).as_str();
         let mut by_name: Vec<usize> = (0..entries.len()).collect();
-        by_name.order_by(|&index| name(index));
-        let duplicates: Vec<_> = by_name.array_windows().filter(|&&[a, b]| name(a) == name(b)).copied().collect();
+        by_name.sort_by_key(|&index| name(index));
+        let duplicates: Vec<_> = by_name
+            .array_windows()
+            .filter(|&&[a, b]| name(a) == name(b))
+            .copied()
+            .collect();
 
         let mut kept: Vec<_> = entries.iter().map(|&(entry, _)| Some(entry)).collect();
         for [earlier, later] in duplicates {

@@ -9,13 +9,25 @@ const LONGEST_SIMPLE_KEY: usize = 1000;
 
 /// `text` as a one-line scalar, quoted only if it has to be. Safe as a key, and inside brackets.
 pub fn string(text: &str) -> String {
-    if is_bare(text) && !text.contains([',', '[', ']', '{', '}', '?']) { text.to_owned() } else { quoted(text) }
+    if is_bare(text) && !text.contains([',', '[', ']', '{', '}', '?']) {
+        text.to_owned()
+    } else {
+        quoted(text)
+    }
 }
 
 /// `text` between double quotes.
 pub fn quoted(text: &str) -> String {
     let json = Json::from(text).to_string();
-    json.chars().map(|c| if needs_escape(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect()
+    json.chars()
+        .map(|c| {
+            if needs_escape(c) {
+                format!("\\u{:04x}", u32::from(c))
+            } else {
+                c.into()
+            }
+        })
+        .collect()
 }
 
 /// `data` in block style, laid out as kubectl lays it out, with a final line break.
@@ -80,7 +92,10 @@ fn is_bare(text: &str) -> bool {
 
 /// JSON's escapes are all valid in YAML, but YAML also forbids some characters, and breaks lines at others.
 fn needs_escape(c: char) -> bool {
-    matches!(c, '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    matches!(
+        c,
+        '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+    )
 }
 
 fn suits_a_block(text: &str) -> bool {
@@ -106,15 +121,22 @@ mod tests {
     #[test]
     fn any_text_comes_back_the_same() {
         let long = "k".repeat(1100);
-        let pieces =
-            ["\n", " ", "\t", "#", ": ", "-", "---", "y", "1", "_", "'", "\"", "\r", "\u{85}", "<<", "值", &long];
+        let pieces = [
+            "\n", " ", "\t", "#", ": ", "-", "---", "y", "1", "_", "'", "\"", "\r", "\u{85}", "<<", "值", &long,
+        ];
         let mut random = fastrand::Rng::with_seed(5);
         for _ in 0..3000 {
-            let text: String = (0..random.usize(0..5)).map(|_| random.choice(pieces).unwrap()).collect();
+            let text: String = (0..random.usize(0..5))
+                .map(|_| random.choice(pieces).unwrap())
+                .collect();
             let data = json!({ "list": [&text, { &text: &text }], "z": 0 });
             let written = document(&data);
             let read = Document::parse(&written, Span::new(0, written.len()));
-            assert_eq!(read.ok().and_then(|read| Some(read.root()?.to_json())), Some(data), "{written}");
+            assert_eq!(
+                read.ok().and_then(|read| Some(read.root()?.to_json())),
+                Some(data),
+                "{written}"
+            );
         }
     }
 }

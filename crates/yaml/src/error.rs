@@ -75,7 +75,12 @@ impl Problem {
 
 impl SyntaxError {
     pub(crate) fn from_libyaml(failure: Failure, text: &str) -> Self {
-        let Failure { problem, at, context, context_at } = failure;
+        let Failure {
+            problem,
+            at,
+            context,
+            context_at,
+        } = failure;
         let char_at = |offset: usize| text[offset..].chars().next().unwrap_or(' ');
         let line_start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
         let starts_line = text[line_start..at].trim_ascii().is_empty();
@@ -84,13 +89,19 @@ impl SyntaxError {
             _ if char_at(at) == '\t' => (Problem::Tab, at),
             ("found character that cannot start any token", _) => (Problem::ReservedStart(char_at(at)), at),
             ("could not find expected ':'", _) => (Problem::MissingColon, context_at),
-            ("mapping values are not allowed in this context", _) => {
-                (Problem::UnexpectedKey, at - text[line_start..at].trim_ascii_start().len())
-            }
+            ("mapping values are not allowed in this context", _) => (
+                Problem::UnexpectedKey,
+                at - text[line_start..at].trim_ascii_start().len(),
+            ),
             ("block sequence entries are not allowed in this context", _) => (Problem::UnexpectedDash, at),
-            ("did not find expected key" | "did not find expected '-' indicator", _) => {
-                (if starts_line { Problem::Misaligned } else { Problem::TrailingText }, at)
-            }
+            ("did not find expected key" | "did not find expected '-' indicator", _) => (
+                if starts_line {
+                    Problem::Misaligned
+                } else {
+                    Problem::TrailingText
+                },
+                at,
+            ),
             ("did not find expected node content", _) => (Problem::MissingValue, at),
             (_, "while parsing a flow mapping" | "while parsing a flow sequence") => {
                 (Problem::UnclosedBracket(char_at(context_at)), context_at)

@@ -11,9 +11,18 @@ use unsafe_libyaml as unsafe_sys;
 use crate::Style;
 
 pub(crate) enum Event<'a> {
-    Scalar { text: Cow<'a, str>, style: Style, anchor: Option<String>, tag: Option<String> },
+    Scalar {
+        text: Cow<'a, str>,
+        style: Style,
+        anchor: Option<String>,
+        tag: Option<String>,
+    },
     Alias(String),
-    Open { mapping: bool, style: Style, anchor: Option<String> },
+    Open {
+        mapping: bool,
+        style: Style,
+        anchor: Option<String>,
+    },
     Close,
     DocumentEnd,
     Other,
@@ -87,18 +96,31 @@ impl<'a> Parser<'a> {
                         unsafe_sys::YAML_LITERAL_SCALAR_STYLE | unsafe_sys::YAML_FOLDED_SCALAR_STYLE => Style::Block,
                         _ => Style::Quoted,
                     };
-                    Event::Scalar { text, style, anchor: string(scalar.anchor), tag: string(scalar.tag) }
+                    Event::Scalar {
+                        text,
+                        style,
+                        anchor: string(scalar.anchor),
+                        tag: string(scalar.tag),
+                    }
                 }
                 unsafe_sys::YAML_ALIAS_EVENT => Event::Alias(string(event.data.alias.anchor).unwrap_or_default()),
                 unsafe_sys::YAML_MAPPING_START_EVENT => {
                     let start = event.data.mapping_start;
                     let style = style(start.style == unsafe_sys::YAML_FLOW_MAPPING_STYLE);
-                    Event::Open { mapping: true, style, anchor: string(start.anchor) }
+                    Event::Open {
+                        mapping: true,
+                        style,
+                        anchor: string(start.anchor),
+                    }
                 }
                 unsafe_sys::YAML_SEQUENCE_START_EVENT => {
                     let start = event.data.sequence_start;
                     let style = style(start.style == unsafe_sys::YAML_FLOW_SEQUENCE_STYLE);
-                    Event::Open { mapping: false, style, anchor: string(start.anchor) }
+                    Event::Open {
+                        mapping: false,
+                        style,
+                        anchor: string(start.anchor),
+                    }
                 }
                 unsafe_sys::YAML_MAPPING_END_EVENT | unsafe_sys::YAML_SEQUENCE_END_EVENT => Event::Close,
                 unsafe_sys::YAML_DOCUMENT_END_EVENT | unsafe_sys::YAML_STREAM_END_EVENT | unsafe_sys::YAML_NO_EVENT => {
@@ -116,7 +138,11 @@ impl<'a> Parser<'a> {
             let undecodable = parser.error == unsafe_sys::YAML_READER_ERROR;
             Failure {
                 problem: string(parser.problem.cast()).unwrap_or_default(),
-                at: self.offset(if undecodable { parser.problem_offset } else { parser.problem_mark.index }),
+                at: self.offset(if undecodable {
+                    parser.problem_offset
+                } else {
+                    parser.problem_mark.index
+                }),
                 context: string(parser.context.cast()).unwrap_or_default(),
                 context_at: self.offset(parser.context_mark.index),
             }

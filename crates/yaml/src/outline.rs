@@ -36,7 +36,12 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
         let line = whole.trim_end_matches(['\n', '\r']);
         let rest = line.trim_start_matches(|c: char| c.is_whitespace() || is_zero_width(c));
         let start = std::mem::replace(offset, *offset + whole.len());
-        Some(Line { start, indent: &line[..line.len() - rest.len()], content: rest.trim_ascii_end(), end: *offset })
+        Some(Line {
+            start,
+            indent: &line[..line.len() - rest.len()],
+            content: rest.trim_ascii_end(),
+            end: *offset,
+        })
     })
 }
 
@@ -100,7 +105,13 @@ impl Shape {
             name
         });
         let (end, form) = value_at(text, line, at);
-        Self { dashes, body, key, value: Span::new(at, end), form }
+        Self {
+            dashes,
+            body,
+            key,
+            value: Span::new(at, end),
+            form,
+        }
     }
 
     /// Where the key or dash stands that the value belongs to. A block scalar is indented from there.
@@ -115,7 +126,11 @@ impl Shape {
 /// Where a line's comment starts, or the line ends, looking from `from` and taking no notice of quotes.
 fn before_comment(line: &str, from: usize) -> usize {
     let is_comment = |&at: &usize| at == from || line.as_bytes()[at - 1].is_ascii_whitespace();
-    let end = line[from..].match_indices('#').map(|(at, _)| from + at).find(is_comment).unwrap_or(line.len());
+    let end = line[from..]
+        .match_indices('#')
+        .map(|(at, _)| from + at)
+        .find(is_comment)
+        .unwrap_or(line.len());
     from + line[from..end].trim_ascii_end().len()
 }
 
@@ -129,13 +144,19 @@ fn skip_blanks(line: &str, at: usize) -> usize {
 }
 
 fn is_anchor_name(name: &str) -> bool {
-    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'))
+    !name.is_empty()
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'))
 }
 
 fn skip_properties(line: &str, mut at: usize) -> usize {
     loop {
         let word = line[at..].split([' ', '\t']).next().unwrap_or_default();
-        if !word.strip_prefix(['&', '!']).is_some_and(|name| is_anchor_name(name.trim_start_matches('!'))) {
+        if !word
+            .strip_prefix(['&', '!'])
+            .is_some_and(|name| is_anchor_name(name.trim_start_matches('!')))
+        {
             return at;
         }
         at = skip_blanks(line, at + word.len());
@@ -171,7 +192,9 @@ fn value_at(text: &str, line: &str, at: usize) -> (usize, Form) {
             let rest = text[closer..].lines().next().unwrap_or_default().trim_ascii_start();
             rest.is_empty() || rest.starts_with('#')
         };
-        closer.filter(ends_line).map_or((end, Form::Broken), |closer| (closer, form))
+        closer
+            .filter(ends_line)
+            .map_or((end, Form::Broken), |closer| (closer, form))
     };
     let form = match written.as_bytes() {
         [] => Form::Absent,
@@ -180,7 +203,10 @@ fn value_at(text: &str, line: &str, at: usize) -> (usize, Form) {
         [b'[', ..] => return closed(flow_end(text, at), Form::FlowList),
         [b'|' | b'>', flags @ ..] if flags.iter().all(|flag| matches!(flag, b'+' | b'-' | b'1'..=b'9')) => Form::Bar,
         [b'*', ..] if is_anchor_name(&written[1..]) => Form::Alias,
-        [b'|' | b'>' | b'*' | b'&' | b'!' | b'%' | b'@' | b'`' | b',' | b']' | b'}', ..] => Form::Broken,
+        [
+            b'|' | b'>' | b'*' | b'&' | b'!' | b'%' | b'@' | b'`' | b',' | b']' | b'}',
+            ..,
+        ] => Form::Broken,
         _ if is_indicator(line, at, b'-') || (at..end).any(|colon| is_indicator(line, colon, b':')) => Form::Broken,
         _ => Form::Plain,
     };
@@ -228,17 +254,34 @@ mod tests {
     #[track_caller]
     fn assert_shape(text: &str, dashes: usize, key: Option<&str>, value: &str, form: Form) {
         let shape = Shape::read(text);
-        let parts = (shape.dashes.len(), shape.key.map(|key| key.of(text)), shape.value.of(text), shape.form);
+        let parts = (
+            shape.dashes.len(),
+            shape.key.map(|key| key.of(text)),
+            shape.value.of(text),
+            shape.form,
+        );
         assert_eq!(parts, (dashes, key, value, form));
     }
 
     #[test]
     fn reads_the_parts_of_a_line() {
-        assert_shape("- image: pg:17 # pinned\nname: db", 1, Some("image"), "pg:17", Form::Plain);
+        assert_shape(
+            "- image: pg:17 # pinned\nname: db",
+            1,
+            Some("image"),
+            "pg:17",
+            Form::Plain,
+        );
         assert_shape("\"a: b\": &x |-", 0, Some("a: b"), "|-", Form::Bar);
         assert_shape("- - http://a#b", 2, None, "http://a#b", Form::Plain);
         assert_shape("spec: # note", 0, Some("spec"), "", Form::Absent);
-        assert_shape("a: [it's, # ]\n  \"]\"]\nb: 1", 0, Some("a"), "[it's, # ]\n  \"]\"]", Form::FlowList);
+        assert_shape(
+            "a: [it's, # ]\n  \"]\"]\nb: 1",
+            0,
+            Some("a"),
+            "[it's, # ]\n  \"]\"]",
+            Form::FlowList,
+        );
     }
 
     #[test]

@@ -26,7 +26,9 @@ impl<'a> Document<'a> {
 
     fn by_shortcut(text: &'a str, span: Span) -> Option<Self> {
         let mut builder = Builder::new(text, span);
-        shortcut::read(span.of(text), &mut |event, place| builder.take(event, place.shifted(span.start)).ok())?;
+        shortcut::read(span.of(text), &mut |event, place| {
+            builder.take(event, place.shifted(span.start)).ok()
+        })?;
         Some(builder.document)
     }
 
@@ -41,7 +43,12 @@ impl<'a> Document<'a> {
             })?;
             let mut place = place.shifted(offset);
             let event = match event {
-                Event::Scalar { text: read, style, anchor, tag } => {
+                Event::Scalar {
+                    text: read,
+                    style,
+                    anchor,
+                    tag,
+                } => {
                     if anchor.is_some() || tag.is_some() {
                         place = without_properties(text, place);
                     }
@@ -52,7 +59,12 @@ impl<'a> Document<'a> {
                         Cow::Borrowed(_) => Cow::Borrowed(place.of(text)),
                         Cow::Owned(value) => Cow::Owned(value),
                     };
-                    Event::Scalar { text: value, style, anchor, tag }
+                    Event::Scalar {
+                        text: value,
+                        style,
+                        anchor,
+                        tag,
+                    }
                 }
                 Event::Open { mapping, style, anchor } => {
                     place = without_properties(text, place);
@@ -82,7 +94,11 @@ fn mask_surrogates(source: &str) -> Option<String> {
 fn without_properties(text: &str, span: Span) -> Span {
     let mut rest = span.of(text);
     while rest.starts_with(['&', '!', '#']) {
-        let end = if rest.starts_with('#') { rest.find('\n') } else { rest.find(|c: char| c.is_ascii_whitespace()) };
+        let end = if rest.starts_with('#') {
+            rest.find('\n')
+        } else {
+            rest.find(|c: char| c.is_ascii_whitespace())
+        };
         rest = rest[end.unwrap_or(rest.len())..].trim_ascii_start();
     }
     Span::new(span.end - rest.len(), span.end)
@@ -113,7 +129,10 @@ mod tests {
             format!("{node:?} {:?} {:?} {:?}\n", node.style(), node.parent(), node.key())
         };
         let nodes: String = (0..document.nodes.len()).map(node).collect();
-        format!("{nodes}{:?} {:?} {:?}", document.children, document.overwritten, document.dropped)
+        format!(
+            "{nodes}{:?} {:?} {:?}",
+            document.children, document.overwritten, document.dropped
+        )
     }
 
     #[test]
@@ -122,7 +141,11 @@ mod tests {
         let pieces: Vec<_> = pieces.split('|').chain(["|", "", "", "", ""]).collect();
         let (mut random, mut taken) = (fastrand::Rng::with_seed(1), 0);
         for round in 0..20_000 {
-            let mut text = if round % 4 == 0 { SAMPLE.replace('\n', "\r\n") } else { SAMPLE.to_owned() };
+            let mut text = if round % 4 == 0 {
+                SAMPLE.replace('\n', "\r\n")
+            } else {
+                SAMPLE.to_owned()
+            };
             for _ in 0..round % 5 {
                 let start = text.floor_char_boundary(random.usize(..=text.len()));
                 let end = text.floor_char_boundary(start + random.choice([0, 0, 0, 1, 1, 2, 5, 999]).unwrap());

@@ -51,7 +51,11 @@ fn float(text: &str) -> Option<Value<'static>> {
     let number = text.parse::<f64>().ok().filter(|number| number.is_finite())?;
     // kubectl sends JSON, where `1.0` is written `1`: the server takes it for an integer.
     let is_whole = number.fract() == 0.0 && number.abs() < i64::MAX as f64;
-    Some(if is_whole { Value::Int(number as i64) } else { Value::Float(number) })
+    Some(if is_whole {
+        Value::Int(number as i64)
+    } else {
+        Value::Float(number)
+    })
 }
 
 /// The value of a scalar with an explicit tag, or `None` if the text does not fit the tag.

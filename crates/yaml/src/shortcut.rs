@@ -13,7 +13,12 @@ const LONGEST_KEY: usize = 1000;
 
 /// Hands each event of a document that is a block map to `sink`. `None` if it, or `sink`, gave up.
 pub(crate) fn read<'a>(text: &'a str, sink: &mut dyn FnMut(Event<'a>, Span) -> Option<()>) -> Option<()> {
-    let mut reader = Reader { text, at: 0, line_start: 0, sink };
+    let mut reader = Reader {
+        text,
+        at: 0,
+        line_start: 0,
+        sink,
+    };
     ensure(has_only_usual_characters(text.as_bytes()))?;
     reader.find_content();
     reader.map(reader.column()?)?;
@@ -108,7 +113,14 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn open(&mut self, mapping: bool, style: Style) -> Option<()> {
-        (self.sink)(Event::Open { mapping, style, anchor: None }, Span::empty_at(self.at))
+        (self.sink)(
+            Event::Open {
+                mapping,
+                style,
+                anchor: None,
+            },
+            Span::empty_at(self.at),
+        )
     }
 
     fn close(&mut self) -> Option<()> {
@@ -116,7 +128,15 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn emit(&mut self, text: Cow<'a, str>, style: Style, span: Span) -> Option<()> {
-        (self.sink)(Event::Scalar { text, style, anchor: None, tag: None }, span)
+        (self.sink)(
+            Event::Scalar {
+                text,
+                style,
+                anchor: None,
+                tag: None,
+            },
+            span,
+        )
     }
 
     fn emit_written(&mut self, span: Span) -> Option<()> {
@@ -257,7 +277,11 @@ impl<'a> Reader<'a, '_> {
             ensure(self.at < self.text.len())?;
             let line = self.text.get(self.line_start + indent..self.at).unwrap_or_default();
             value.extend([line, "\n"]);
-            kept = if line.is_empty() { kept } else { value.len() - usize::from(strips) };
+            kept = if line.is_empty() {
+                kept
+            } else {
+                value.len() - usize::from(strips)
+            };
             self.leave_line();
             self.skip_spaces();
         }

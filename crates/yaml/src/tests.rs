@@ -13,7 +13,10 @@ fn data(text: &str) -> Vec<serde_json::Value> {
 
 #[track_caller]
 fn assert_error(text: &str, problem: Problem, at: &str) {
-    let error = split_documents(text).into_iter().find_map(|span| Document::parse(text, span).err()).unwrap();
+    let error = split_documents(text)
+        .into_iter()
+        .find_map(|span| Document::parse(text, span).err())
+        .unwrap();
     assert_eq!((error.problem, error.span.of(text)), (problem, at));
 }
 
@@ -45,7 +48,10 @@ fn scalars_follow_yaml_1_1() {
 
 #[test]
 fn keys_become_the_strings_that_the_server_sees() {
-    assert_eq!(data("on: a\n0x10: b\n'y': c"), [json!({"true": "a", "16": "b", "y": "c"})]);
+    assert_eq!(
+        data("on: a\n0x10: b\n'y': c"),
+        [json!({"true": "a", "16": "b", "y": "c"})]
+    );
 }
 
 #[test]
@@ -63,7 +69,10 @@ fn saved_forms_read_like_a_clean_file() {
 
 #[test]
 fn json_may_escape_emoji_as_surrogates() {
-    assert_eq!(data(r#"{"a": "\ud83d\ude80", "b": "C:\\udev"}"#), [json!({"a": "🚀", "b": "C:\\udev"})]);
+    assert_eq!(
+        data(r#"{"a": "\ud83d\ude80", "b": "C:\\udev"}"#),
+        [json!({"a": "🚀", "b": "C:\\udev"})]
+    );
 }
 
 #[test]
@@ -76,7 +85,10 @@ fn merges_apply_in_the_order_written() {
 fn the_last_duplicate_wins_and_the_loser_is_kept_on_record() {
     let document = parse("a: 1\nb: 2\na: 3\n");
     assert_eq!(document.root().unwrap().to_json(), json!({"a": 3, "b": 2}));
-    let pairs: Vec<_> = document.overwritten().map(|(lost, kept)| (lost.value.source(), kept.value.source())).collect();
+    let pairs: Vec<_> = document
+        .overwritten()
+        .map(|(lost, kept)| (lost.value.source(), kept.value.source()))
+        .collect();
     assert_eq!(pairs, [("1", "3")]);
 }
 
@@ -95,7 +107,10 @@ fn spans_cover_what_is_written() {
     let root = document.root().unwrap();
     assert_eq!(root.get("名").unwrap().source(), "值");
     let list = root.get("list").unwrap();
-    assert_eq!((list.source(), list.headline().of(text)), ("- {k: \"v\"}\n- *x", "list"));
+    assert_eq!(
+        (list.source(), list.headline().of(text)),
+        ("- {k: \"v\"}\n- *x", "list")
+    );
     assert_eq!(list.items().next().unwrap().get("k").unwrap().source(), "\"v\"");
     assert_eq!(root.entry("last").unwrap().value.headline().of(text), "last");
 }
@@ -122,16 +137,20 @@ fn syntax_errors_point_at_the_fault() {
 fn limits_refuse_deep_nesting_and_alias_bombs() {
     assert_error(&"[".repeat(100_000), Problem::TooDeep, "[");
     let levels = (1..10).map(|n| format!("k{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9)));
-    assert_error(&format!("k0: &a0 x\n{}", levels.collect::<String>()), Problem::TooManyAliases, "*a3");
+    assert_error(
+        &format!("k0: &a0 x\n{}", levels.collect::<String>()),
+        Problem::TooManyAliases,
+        "*a3",
+    );
     let copies = format!("a: &a {}\nb: [{}]\n", "x".repeat(1 << 20), "*a, ".repeat(33));
     assert_error(&copies, Problem::TooManyAliases, "*a");
 }
 
 #[test]
 fn emitted_strings_read_back_unchanged() {
-    for text in
-        ["web", "yes", "n", "1_000", "0X1F", "1.10", "", "a: b", "*", "a #b", "a,b", "x\ny", "<<", "\u{85}", "值"]
-    {
+    for text in [
+        "web", "yes", "n", "1_000", "0X1F", "1.10", "", "a: b", "*", "a #b", "a,b", "x\ny", "<<", "\u{85}", "值",
+    ] {
         let written = emit::string(text);
         assert_eq!(data(&format!("{written}: [{written}]")), [json!({text: [text]})]);
     }

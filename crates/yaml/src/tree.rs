@@ -71,13 +71,20 @@ impl<'a> Document<'a> {
 
     /// `None` for a document that is blank or null.
     pub fn root(&self) -> Option<Node<'_>> {
-        (!self.nodes.is_empty()).then(|| self.node(0)).filter(|root| !root.is_null())
+        (!self.nodes.is_empty())
+            .then(|| self.node(0))
+            .filter(|root| !root.is_null())
     }
 
     /// Each entry that was silently lost to a later one with the same key, and that later one.
     pub fn overwritten(&self) -> impl Iterator<Item = (Entry<'_>, Entry<'_>)> {
-        let entry = |(key, value)| Entry { key: self.node(key), value: self.node(value) };
-        self.overwritten.iter().map(move |&[lost, kept]| (entry(lost), entry(kept)))
+        let entry = |(key, value)| Entry {
+            key: self.node(key),
+            value: self.node(value),
+        };
+        self.overwritten
+            .iter()
+            .map(move |&[lost, kept]| (entry(lost), entry(kept)))
     }
 
     /// The first line of whatever follows the root node, which kubectl ignores.
@@ -180,28 +187,53 @@ impl<'a> Node<'a> {
     }
 
     pub fn as_str(self) -> Option<&'a str> {
-        if let Value::Str(text) = self.value() { Some(text) } else { None }
+        if let Value::Str(text) = self.value() {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn as_int(self) -> Option<i64> {
-        if let Value::Int(number) = self.value() { Some(number) } else { None }
+        if let Value::Int(number) = self.value() {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     pub fn as_bool(self) -> Option<bool> {
-        if let Value::Bool(flag) = self.value() { Some(flag) } else { None }
+        if let Value::Bool(flag) = self.value() {
+            Some(flag)
+        } else {
+            None
+        }
     }
 
     /// Nothing, unless it is a list.
     pub fn items(self) -> impl DoubleEndedIterator<Item = Node<'a>> + ExactSizeIterator + Clone {
-        let range = if let Content::List(range) = &self.data().content { range.clone() } else { 0..0 };
-        self.document.children[range].iter().map(move |&id| self.document.node(id))
+        let range = if let Content::List(range) = &self.data().content {
+            range.clone()
+        } else {
+            0..0
+        };
+        self.document.children[range]
+            .iter()
+            .map(move |&id| self.document.node(id))
     }
 
     /// Nothing, unless it is a map. Each key comes once.
     pub fn entries(self) -> impl DoubleEndedIterator<Item = Entry<'a>> + ExactSizeIterator + Clone {
-        let range = if let Content::Map(range) = &self.data().content { range.clone() } else { 0..0 };
+        let range = if let Content::Map(range) = &self.data().content {
+            range.clone()
+        } else {
+            0..0
+        };
         let (pairs, _) = self.document.children[range].as_chunks();
-        pairs.iter().map(move |&[key, value]| Entry { key: self.document.node(key), value: self.document.node(value) })
+        pairs.iter().map(move |&[key, value]| Entry {
+            key: self.document.node(key),
+            value: self.document.node(value),
+        })
     }
 
     pub fn entry(self, name: &str) -> Option<Entry<'a>> {
@@ -210,7 +242,9 @@ impl<'a> Node<'a> {
 
     /// The value under a key. A null value counts as absent, as it does for the server.
     pub fn get(self, name: &str) -> Option<Node<'a>> {
-        self.entry(name).map(|entry| entry.value).filter(|value| !value.is_null())
+        self.entry(name)
+            .map(|entry| entry.value)
+            .filter(|value| !value.is_null())
     }
 
     /// The value under keys joined by dots, such as `spec.template.spec`.
@@ -226,7 +260,10 @@ impl<'a> Node<'a> {
             Value::Float(number) => number.into(),
             Value::Str(text) => text.into(),
             Value::List => self.items().map(Node::to_json).collect(),
-            Value::Map => self.entries().map(|entry| (entry.name(), entry.value.to_json())).collect(),
+            Value::Map => self
+                .entries()
+                .map(|entry| (entry.name(), entry.value.to_json()))
+                .collect(),
         }
     }
 }

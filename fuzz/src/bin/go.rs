@@ -9,5 +9,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     assert_placed(text, &ENGINE.check_go(&files, &options)[0]);
     assert_placed(text, &ENGINE.generate_crds(&files, &options, None).diagnostics[0]);
     assert_placed(text, &generate_roles(&files, "role").diagnostics[0]);
-    Project::of(&files, &options).and_then(|project| scaffold(&project, None)).ok();
+    Project::of(&files, &options)
+        .and_then(|project| scaffold(&project, None))
+        .ok();
 });

@@ -6,9 +6,16 @@ use manifix_fuzz::ENGINE;
 libfuzzer_sys::fuzz_target!(|text: &str| {
     ENGINE.assisting(text, None, |assistant| {
         for at in (1..=4).map(|quarter| text.floor_char_boundary(text.len() * quarter / 4)) {
-            let ranges =
-                [assistant.hover(text, at).map(|it| it.range), assistant.complete(text, at).map(|it| it.range)];
-            assert!(ranges.iter().flatten().all(|range| text.get(range.start..range.end).is_some()));
+            let ranges = [
+                assistant.hover(text, at).map(|it| it.range),
+                assistant.complete(text, at).map(|it| it.range),
+            ];
+            assert!(
+                ranges
+                    .iter()
+                    .flatten()
+                    .all(|range| text.get(range.start..range.end).is_some())
+            );
             assistant.breadcrumb(text, at);
         }
         assistant.locate(text, text, &[]);

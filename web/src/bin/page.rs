@@ -4,7 +4,9 @@ use wasm_bindgen::prelude::*;
 /// `assets` is the URL of the release's folder, with its last slash.
 #[wasm_bindgen(js_name = mountPlayground)]
 pub fn mount_playground(assets: String) {
-    let root = gloo::utils::document().get_element_by_id("manifix").expect("index.html has the element");
+    let root = gloo::utils::document()
+        .get_element_by_id("manifix")
+        .expect("index.html has the element");
     yew::Renderer::<Playground>::with_root_and_props(root, PlaygroundProps { assets: assets.into() }).render();
 }
 

@@ -51,8 +51,10 @@ impl Asset {
         options.set_cache(cache);
         options.set_signal(Some(&AbortSignal::timeout_with_u32(DOWNLOAD_PATIENCE_MS)));
         let failed = |_| Failure::Unavailable(self);
-        let response =
-            gloo::utils::window().fetch_with_str_and_init(&url_of.emit(name), &options).await.map_err(failed)?;
+        let response = gloo::utils::window()
+            .fetch_with_str_and_init(&url_of.emit(name), &options)
+            .await
+            .map_err(failed)?;
         let response: Response = response.unchecked_into();
         match response.status() {
             200 => response.array_buffer().map_err(failed)?.await.map_err(failed),

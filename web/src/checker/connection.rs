@@ -34,7 +34,11 @@ struct Running {
 
 impl Connection {
     pub(super) fn new(url_of: Callback<String, String>) -> Self {
-        Self { url_of, cache: RequestCache::Default, running: None }
+        Self {
+            url_of,
+            cache: RequestCache::Default,
+            running: None,
+        }
     }
 
     pub(super) async fn ask(&mut self, request: &Request, on_download: &dyn Fn(Asset)) -> Result<Answer, Failure> {
@@ -69,7 +73,9 @@ impl Connection {
                 running.load(asset, &message, bytes).await?;
             }
             if running.setting.as_ref() != Some(&request.setting) {
-                running.send(&Message::Setting(Setting::clone(&request.setting)), &JsValue::UNDEFINED).await?;
+                running
+                    .send(&Message::Setting(Setting::clone(&request.setting)), &JsValue::UNDEFINED)
+                    .await?;
                 running.setting = Some(request.setting.clone());
             }
         }
@@ -85,14 +91,24 @@ impl Connection {
             Worker::spawn(&self.url_of.emit("worker-loader.js".into())).ok_or(Failure::Unavailable(asset))?;
         let wasm = asset.download(&self.url_of, self.cache).await?;
         let script = self.url_of.emit(format!("{}.js", build.file_stem()));
-        worker.exchange(&script, &wasm, DOWNLOAD_PATIENCE_MS).await.map_err(|_| Failure::Unavailable(asset))?;
-        Ok(Running { worker, build, loaded: Vec::new(), setting: None })
+        worker
+            .exchange(&script, &wasm, DOWNLOAD_PATIENCE_MS)
+            .await
+            .map_err(|_| Failure::Unavailable(asset))?;
+        Ok(Running {
+            worker,
+            build,
+            loaded: Vec::new(),
+            setting: None,
+        })
     }
 }
 
 impl Running {
     async fn load(&mut self, asset: Asset, message: &Message, bytes: &JsValue) -> Result<(), Failure> {
-        let Reply::Ready = self.send(message, bytes).await? else { return Err(Failure::Damaged(asset)) };
+        let Reply::Ready = self.send(message, bytes).await? else {
+            return Err(Failure::Damaged(asset));
+        };
         self.loaded.push(asset);
         Ok(())
     }
@@ -100,6 +116,8 @@ impl Running {
     async fn send(&mut self, message: &Message, attachment: &JsValue) -> Result<Reply, Failure> {
         let json = to_json(message);
         let size = json.len() as u32 + attachment.dyn_ref().map_or(0, JsString::length);
-        self.worker.exchange(&json, attachment, WORK_PATIENCE_MS + size / BYTES_PER_EXTRA_MS).await
+        self.worker
+            .exchange(&json, attachment, WORK_PATIENCE_MS + size / BYTES_PER_EXTRA_MS)
+            .await
     }
 }

@@ -25,7 +25,10 @@ impl fmt::Display for Failure {
         match self {
             Self::Unavailable(asset) => write!(f, "The {asset} could not be downloaded."),
             Self::Gone(asset) => {
-                write!(f, "The {asset} could not be downloaded. The site may have been updated: reload the page.")
+                write!(
+                    f,
+                    "The {asset} could not be downloaded. The site may have been updated: reload the page."
+                )
             }
             Self::Damaged(asset) => write!(f, "The {asset} arrived damaged."),
             Self::Crashed => write!(f, "The checker crashed on this text."),

@@ -114,7 +114,11 @@ impl Checker {
     /// `url_of` gives the absolute URL of a file of the release, such as `packs/1.34.json`.
     pub fn start(url_of: Callback<String, String>) -> Self {
         let (references, (bell, rings)) = (References::new(url_of.clone()), unbounded());
-        let queue = Rc::new(Queue { jobs: RefCell::default(), downloading: Cell::default(), references });
+        let queue = Rc::new(Queue {
+            jobs: RefCell::default(),
+            downloading: Cell::default(),
+            references,
+        });
         spawn_local(serve(queue.clone(), rings, Connection::new(url_of)));
         Self { queue, bell }
     }
@@ -131,7 +135,12 @@ impl Checker {
 
     async fn answer(&self, setting: Rc<Setting>, task: Task, text: JsString) -> Result<Answer, Failure> {
         let (sender, mut progress) = unbounded();
-        let _ticket = self.ask(setting, task, text, Callback::from(move |step| drop(sender.unbounded_send(step))));
+        let _ticket = self.ask(
+            setting,
+            task,
+            text,
+            Callback::from(move |step| drop(sender.unbounded_send(step))),
+        );
         loop {
             match progress.next().await {
                 Some(Progress::Downloading(_)) => {}
@@ -143,7 +152,12 @@ impl Checker {
     }
 
     fn ask(&self, setting: Rc<Setting>, task: Task, text: JsString, on_progress: Callback<Progress>) -> Ticket {
-        let request = Rc::new(Request { setting, task, text, downloaded: OnceCell::new() });
+        let request = Rc::new(Request {
+            setting,
+            task,
+            text,
+            downloaded: OnceCell::new(),
+        });
         let job = Rc::new(Job { request, on_progress });
         match job.request.reference() {
             Some((asset, _)) => self.enqueue_with(asset, &job),
@@ -183,7 +197,9 @@ impl Checker {
 
     fn enqueue(&self, job: &Rc<Job>) {
         self.queue.jobs.borrow_mut().push_back(Rc::downgrade(job));
-        self.bell.unbounded_send(()).expect("`serve` runs for as long as a sender lives");
+        self.bell
+            .unbounded_send(())
+            .expect("`serve` runs for as long as a sender lives");
         if let Some(asset) = self.queue.downloading.get() {
             job.on_progress.emit(Progress::Downloading(asset));
         }
@@ -192,11 +208,14 @@ impl Checker {
 
 impl Subject {
     pub(crate) fn ask(&self, task: Task, on_progress: Callback<Progress>) -> Ticket {
-        self.checker.ask(self.setting.clone(), task, self.editor.js_text(), on_progress)
+        self.checker
+            .ask(self.setting.clone(), task, self.editor.js_text(), on_progress)
     }
 
     pub(crate) async fn answer(&self, task: Task) -> Result<Answer, Failure> {
-        self.checker.answer(self.setting.clone(), task, self.editor.js_text()).await
+        self.checker
+            .answer(self.setting.clone(), task, self.editor.js_text())
+            .await
     }
 }
 
@@ -210,7 +229,9 @@ async fn serve(queue: Rc<Queue>, mut rings: UnboundedReceiver<()>, mut connectio
     let on_download = |asset| {
         queue.downloading.set(Some(asset));
         let waiting: Vec<_> = queue.jobs.borrow().iter().filter_map(Weak::upgrade).collect();
-        waiting.iter().for_each(|job| job.on_progress.emit(Progress::Downloading(asset)));
+        waiting
+            .iter()
+            .for_each(|job| job.on_progress.emit(Progress::Downloading(asset)));
     };
     while rings.next().await.is_some() {
         let job = queue.jobs.borrow()[0].clone();
@@ -225,7 +246,8 @@ async fn serve(queue: Rc<Queue>, mut rings: UnboundedReceiver<()>, mut connectio
             }
             queue.downloading.set(None);
             if let Some(job) = job.upgrade() {
-                job.on_progress.emit(result.map_or_else(Progress::Failed, Progress::Answered));
+                job.on_progress
+                    .emit(result.map_or_else(Progress::Failed, Progress::Answered));
             }
         }
         queue.jobs.borrow_mut().pop_front();

@@ -21,7 +21,11 @@ pub(super) struct References {
 
 impl References {
     pub(super) fn new(url_of: Callback<String, String>) -> Self {
-        Self { url_of, downloads: RefCell::default(), cache: RequestCache::Default.into() }
+        Self {
+            url_of,
+            downloads: RefCell::default(),
+            cache: RequestCache::Default.into(),
+        }
     }
 
     /// One that has failed is tried again.
@@ -32,7 +36,9 @@ impl References {
             return download.clone();
         }
         let (url_of, cache) = (self.url_of.clone(), self.cache.get());
-        let download = async move { asset.download(&url_of, cache).await }.boxed_local().shared();
+        let download = async move { asset.download(&url_of, cache).await }
+            .boxed_local()
+            .shared();
         downloads.push((asset, download.clone()));
         // It goes on even if whoever asked stops waiting.
         yew::platform::spawn_local(download.clone().map(drop));

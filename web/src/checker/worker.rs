@@ -31,11 +31,18 @@ impl Worker {
             EventListener::new(&thread, kind, move |event| drop(sender.unbounded_send(hear(event))))
         };
         let _listeners = [listen("message", decode), listen("error", |_| Err(Failure::Crashed))];
-        Some(Self { thread, inbox, sender, _listeners })
+        Some(Self {
+            thread,
+            inbox,
+            sender,
+            _listeners,
+        })
     }
 
     pub(super) async fn exchange(&mut self, text: &str, attachment: &JsValue, patience_ms: u32) -> Heard {
-        self.thread.post_message(&Array::of2(&text.into(), attachment)).map_err(|_| Failure::Crashed)?;
+        self.thread
+            .post_message(&Array::of2(&text.into(), attachment))
+            .map_err(|_| Failure::Crashed)?;
         let sender = self.sender.clone();
         let _watchdog = Timeout::new(patience_ms, move || drop(sender.unbounded_send(Err(Failure::Stuck))));
         self.inbox.next().await.unwrap_or(Err(Failure::Crashed))
@@ -61,5 +68,6 @@ fn of_this_origin(url: &str) -> Result<String, JsValue> {
 
 fn decode(event: &Event) -> Heard {
     let json = event.unchecked_ref::<MessageEvent>().data().as_string();
-    json.and_then(|json| serde_json::from_str(&json).ok()).ok_or(Failure::Crashed)
+    json.and_then(|json| serde_json::from_str(&json).ok())
+        .ok_or(Failure::Crashed)
 }

@@ -16,7 +16,14 @@ pub(super) struct CodeViewProps {
 
 /// A highlighted text to read.
 #[component]
-pub(super) fn CodeView(CodeViewProps { label, language, text, original }: &CodeViewProps) -> Html {
+pub(super) fn CodeView(
+    CodeViewProps {
+        label,
+        language,
+        text,
+        original,
+    }: &CodeViewProps,
+) -> Html {
     let (parent, viewer) = (use_node_ref(), use_mut_ref(|| None::<Viewer>));
     let (node, made, first_text) = (parent.clone(), viewer.clone(), text.clone());
     // A diff is made anew for another text.

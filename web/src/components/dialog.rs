@@ -24,19 +24,42 @@ pub(crate) struct DialogProps {
 /// A modal dialog, open for as long as it is mounted.
 #[component]
 pub(crate) fn Dialog(props: &DialogProps) -> Html {
-    let DialogProps { title, class, dismiss, answers, on_close, focus, children } = props;
+    let DialogProps {
+        title,
+        class,
+        dismiss,
+        answers,
+        on_close,
+        focus,
+        children,
+    } = props;
     let node = use_node_ref();
     use_effect_with((node.clone(), *focus), |(node, focus)| {
-        let Some(dialog) = node.cast::<HtmlDialogElement>() else { return };
+        let Some(dialog) = node.cast::<HtmlDialogElement>() else {
+            return;
+        };
         dialog.show_modal().ok();
-        if let Some(first) = [*focus, ".dismiss"].iter().find_map(|wanted| dialog.query_selector(wanted).ok()?) {
+        if let Some(first) = [*focus, ".dismiss"]
+            .iter()
+            .find_map(|wanted| dialog.query_selector(wanted).ok()?)
+        {
             first.unchecked_into::<HtmlElement>().focus().ok();
         }
     });
-    let onclose =
-        on_close.reform(|event: Event| event.target_unchecked_into::<HtmlDialogElement>().return_value().parse().ok());
+    let onclose = on_close.reform(|event: Event| {
+        event
+            .target_unchecked_into::<HtmlDialogElement>()
+            .return_value()
+            .parse()
+            .ok()
+    });
     let closing = node.clone();
-    let on_dismiss = move |_| closing.cast::<HtmlDialogElement>().iter().for_each(HtmlDialogElement::close);
+    let on_dismiss = move |_| {
+        closing
+            .cast::<HtmlDialogElement>()
+            .iter()
+            .for_each(HtmlDialogElement::close)
+    };
     html! {
         <dialog ref={node} class={*class} aria-label={title} {onclose}>
             <form method="dialog">

@@ -21,12 +21,21 @@ pub struct EditorPaneProps {
 /// Shows the editor, marks the report's problems in it, and fills the tooltips that CodeMirror opens.
 #[component]
 pub fn EditorPane(props: &EditorPaneProps) -> Html {
-    let EditorPaneProps { editor, setup, report, on_event, on_help, on_choice } = props;
+    let EditorPaneProps {
+        editor,
+        setup,
+        report,
+        on_event,
+        on_help,
+        on_choice,
+    } = props;
     let parent = use_node_ref();
     // The elements in tooltips, each with the index of its problem.
     let tooltips = use_mut_ref(Vec::<(usize, Element)>::new);
 
-    use_effect_with((editor.clone(), setup.clone()), |(editor, setup)| editor.configure(setup));
+    use_effect_with((editor.clone(), setup.clone()), |(editor, setup)| {
+        editor.configure(setup)
+    });
     let (opened, render) = (tooltips.clone(), use_force_update());
     let attachment = (parent.clone(), editor.clone(), on_event.clone(), on_help.clone());
     use_effect_with(attachment, move |(parent, editor, on_event, on_help)| {

@@ -30,7 +30,10 @@ pub(super) fn overlay(overlay: &Overlay, props: &WorkbenchProps, session: &Rc<Se
                 let session = session.clone();
                 gloo::timers::callback::Timeout::new(0, move || session.choose(choice)).forget();
             });
-            quick_fix(html! { <ProblemCard report={report.clone()} index={*index} {on_choice} /> }, on_close)
+            quick_fix(
+                html! { <ProblemCard report={report.clone()} index={*index} {on_choice} /> },
+                on_close,
+            )
         }
         Overlay::Rule(code) => html! {
             <RuleDialog code={code} subject={session.subject()} {on_close} />
@@ -51,7 +54,11 @@ fn review(proposal: &Rc<Proposal>, props: &WorkbenchProps, session: &Rc<Session>
             session.accept(&accepted);
         }
     });
-    let (dismiss, answers) = if props.read_only { ("Close", vec![]) } else { ("Keep my text", vec!["Accept"]) };
+    let (dismiss, answers) = if props.read_only {
+        ("Close", vec![])
+    } else {
+        ("Keep my text", vec!["Accept"])
+    };
     html! {
         <Dialog key="review" title={proposal.title} class="wide" {dismiss} {answers} {on_close}>
             <p class="muted">{ &proposal.outlook }</p>
@@ -74,7 +81,13 @@ struct RuleDialogProps {
 }
 
 #[component]
-fn RuleDialog(RuleDialogProps { code, subject, on_close }: &RuleDialogProps) -> Html {
+fn RuleDialog(
+    RuleDialogProps {
+        code,
+        subject,
+        on_close,
+    }: &RuleDialogProps,
+) -> Html {
     let inquiry = use_answer(subject, Some(Task::Rule(code.to_string())), 0);
     let content = match inquiry.answer.as_deref() {
         Some(Answer::Rule(rule)) => html! {

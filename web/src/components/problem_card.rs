@@ -20,7 +20,9 @@ pub enum Choice {
 impl Choice {
     /// The same fix in a later report, if that has just one such.
     pub(crate) fn renewed(&self, report: &Report) -> Option<Self> {
-        let (Self::Apply(_, chosen) | Self::Preview(_, chosen)) = self else { return None };
+        let (Self::Apply(_, chosen) | Self::Preview(_, chosen)) = self else {
+            return None;
+        };
         let fixes = report.findings.problems.iter().flat_map(|problem| &problem.fixes);
         let mut alike = fixes.filter(|fix| fix.title == chosen.title && fix.sure >= chosen.sure);
         let fix = alike.next().filter(|_| alike.next().is_none())?.clone();
@@ -41,8 +43,16 @@ pub(super) struct ProblemCardProps {
 
 /// One problem with its fixes, in the list and in tooltips alike.
 #[component]
-pub(super) fn ProblemCard(ProblemCardProps { report, index, on_choice }: &ProblemCardProps) -> Html {
-    let Some(problem) = report.findings.problems.get(*index) else { return Html::default() };
+pub(super) fn ProblemCard(
+    ProblemCardProps {
+        report,
+        index,
+        on_choice,
+    }: &ProblemCardProps,
+) -> Html {
+    let Some(problem) = report.findings.problems.get(*index) else {
+        return Html::default();
+    };
     let choose = |choice: Choice| {
         let on_choice = on_choice.clone();
         Callback::from(move |event: MouseEvent| {

@@ -35,7 +35,10 @@ mod tests {
 
     #[test]
     fn splits_at_pairs_of_backticks() {
-        assert_eq!(pieces("`a` in `名`."), [("", Some("a")), (" in ", Some("名")), (".", None)]);
+        assert_eq!(
+            pieces("`a` in `名`."),
+            [("", Some("a")), (" in ", Some("名")), (".", None)]
+        );
     }
 
     #[test]

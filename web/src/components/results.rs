@@ -33,12 +33,25 @@ pub(super) struct ResultsProps {
 /// The pane beside the editor: the verdict, what can be done about it, and the problems.
 #[component]
 pub(super) fn Results(props: &ResultsProps) -> Html {
-    let ResultsProps { label, verdict, is_busy, applied, tabs, panel, on_mend, on_choice, on_retry } = props;
+    let ResultsProps {
+        label,
+        verdict,
+        is_busy,
+        applied,
+        tabs,
+        panel,
+        on_mend,
+        on_choice,
+        on_retry,
+    } = props;
     let busy = *is_busy || matches!(verdict, Verdict::Awaited | Verdict::Downloading(_));
     let (report, status) = match verdict {
         Verdict::Awaited => (None, headline("spinner", "Checking…", "Nothing leaves your browser.")),
         Verdict::Downloading(asset) => (None, headline("spinner", "Checking…", &format!("Loading the {asset}."))),
-        Verdict::Blank => (None, headline("blank", "Nothing to check", "Type or paste something to begin.")),
+        Verdict::Blank => (
+            None,
+            headline("blank", "Nothing to check", "Type or paste something to begin."),
+        ),
         Verdict::Reported(report) => (Some(report), html! { <Summary {report} /> }),
         Verdict::Failed(failure) => (None, headline("warning", "Not checked", &failure.to_string())),
     };

@@ -16,8 +16,11 @@ use crate::{Checker, Editor, Report};
 
 /// A held arrow key moves the cursor faster than this.
 const CURSOR_PAUSE_MS: u32 = 80;
-const PANELS: [(Panel, &str); 3] =
-    [(Panel::Problems, "Problems"), (Panel::Explain, "Explain"), (Panel::Kubectl, "kubectl error")];
+const PANELS: [(Panel, &str); 3] = [
+    (Panel::Problems, "Problems"),
+    (Panel::Explain, "Explain"),
+    (Panel::Kubectl, "kubectl error"),
+];
 
 #[derive(Clone, PartialEq, Properties)]
 pub struct WorkbenchProps {
@@ -51,11 +54,15 @@ pub fn Workbench(props: &WorkbenchProps) -> Html {
     let on_error = use_handler(&session, |session, error| session.dispatch(Action::ErrorPasted(error)));
     let on_report = props.on_report.clone();
     use_effect_with(state.report(), move |report| on_report.emit(report.clone()));
-    let on_panel =
-        use_handler(&session, |session, index: usize| session.dispatch(Action::PanelChosen(PANELS[index].0)));
+    let on_panel = use_handler(&session, |session, index: usize| {
+        session.dispatch(Action::PanelChosen(PANELS[index].0))
+    });
 
     let (subject, is_manifest) = (session.subject(), props.setting.role == Role::Manifest);
-    let to_cursor = state.cursor.filter(|_| is_manifest).map(|cursor| Task::Assist(Help::Trail(cursor)));
+    let to_cursor = state
+        .cursor
+        .filter(|_| is_manifest)
+        .map(|cursor| Task::Assist(Help::Trail(cursor)));
     let inquiry = use_answer(&subject, to_cursor, CURSOR_PAUSE_MS);
     let trail = match inquiry.answer.as_deref() {
         Some(Answer::Trail(trail)) => trail.as_slice(),
@@ -63,7 +70,10 @@ pub fn Workbench(props: &WorkbenchProps) -> Html {
     };
     let panel = match state.panel {
         Panel::Explain if is_manifest => {
-            let path = state.explained.clone().or_else(|| trail.iter().rev().find_map(|(_, path)| path.clone()));
+            let path = state
+                .explained
+                .clone()
+                .or_else(|| trail.iter().rev().find_map(|(_, path)| path.clone()));
             let cursor = state.cursor.filter(|_| state.explained.is_none());
             Some(html! { <Explain {subject} {path} {cursor} on_explain={&on_explain} /> })
         }
@@ -81,12 +91,19 @@ pub fn Workbench(props: &WorkbenchProps) -> Html {
             />
         }
     };
-    let label = props.label.clone().unwrap_or(AttrValue::Static(match props.setting.role {
-        Role::Manifest => "Manifest",
-        Role::Go => "Go source",
-        Role::Sample => "Sample",
-    }));
-    let setup = Setup { role: props.setting.role, label: label.clone(), read_only: props.read_only };
+    let label = props
+        .label
+        .clone()
+        .unwrap_or(AttrValue::Static(match props.setting.role {
+            Role::Manifest => "Manifest",
+            Role::Go => "Go source",
+            Role::Sample => "Sample",
+        }));
+    let setup = Setup {
+        role: props.setting.role,
+        label: label.clone(),
+        read_only: props.read_only,
+    };
     let is_busy =
         state.is_outdated || state.is_mending || state.report().is_some_and(|report| report.setting != props.setting);
     html! {

@@ -164,10 +164,18 @@ impl Editor {
             utf16_start: range.utf16_start,
             utf16_end: range.utf16_end,
         };
-        self.0.mark(edits, to_js(&problems.iter().map(mark).collect::<Vec<_>>()));
+        self.0
+            .mark(edits, to_js(&problems.iter().map(mark).collect::<Vec<_>>()));
     }
 
-    pub(crate) fn configure(&self, &Setup { role, ref label, read_only }: &Setup) {
+    pub(crate) fn configure(
+        &self,
+        &Setup {
+            role,
+            ref label,
+            read_only,
+        }: &Setup,
+    ) {
         #[derive(Serialize)]
         struct Configuration<'a> {
             language: Language,
@@ -181,7 +189,13 @@ impl Editor {
             Role::Go | Role::Sample => "Paste Go types here, or a sample resource",
         };
         let (language, assisted) = (Language::of(role), role == Role::Manifest);
-        self.0.configure(to_js(&Configuration { language, label, placeholder, read_only, assisted }));
+        self.0.configure(to_js(&Configuration {
+            language,
+            label,
+            placeholder,
+            read_only,
+            assisted,
+        }));
     }
 
     /// Shows the editor in `parent`. `on_tooltip` gets the index of a marked problem and an element to describe it in.
@@ -194,11 +208,19 @@ impl Editor {
     ) {
         let assist = Closure::<dyn Fn(JsValue, Function)>::new(move |help, reply: Function| {
             let reply = Callback::from(move |json: Option<String>| drop(reply.call1(&JsValue::NULL, &json.into())));
-            on_help.emit(HelpRequest { help: from_js(&help), reply });
+            on_help.emit(HelpRequest {
+                help: from_js(&help),
+                reply,
+            });
         });
         let tell = Closure::<dyn Fn(JsValue)>::new(move |event| on_event.emit(from_js(&event)));
         let describe = Closure::<dyn Fn(usize, Element)>::new(move |index, content| on_tooltip.emit((index, content)));
-        self.0.attach(parent, tell.into_js_value(), describe.into_js_value(), assist.into_js_value());
+        self.0.attach(
+            parent,
+            tell.into_js_value(),
+            describe.into_js_value(),
+            assist.into_js_value(),
+        );
     }
 
     pub(crate) fn detach(&self) {

@@ -12,15 +12,30 @@ use crate::snapshot::{Document, Mode, Snapshot, Tabs, Unreadable};
 
 /// The text in the first tab, and each file of CRDs in one of its own.
 pub(super) fn snapshot(text: &str, setting: &Setting) -> Snapshot {
-    let crds =
-        setting.others.iter().zip(1..).map(|(file, number)| Document::new(&format!("crd-{number}.yaml"), &file.text));
-    let tabs = Tabs { files: [Document::new(&setting.name, text)].into_iter().chain(crds).collect(), active: 0 };
-    let blank = Snapshot { k8s: Some(setting.version), ..Snapshot::default() };
+    let crds = setting
+        .others
+        .iter()
+        .zip(1..)
+        .map(|(file, number)| Document::new(&format!("crd-{number}.yaml"), &file.text));
+    let tabs = Tabs {
+        files: [Document::new(&setting.name, text)].into_iter().chain(crds).collect(),
+        active: 0,
+    };
+    let blank = Snapshot {
+        k8s: Some(setting.version),
+        ..Snapshot::default()
+    };
     match setting.role {
-        Role::Manifest => Snapshot { manifests: tabs, ..blank },
-        Role::Go | Role::Sample => {
-            Snapshot { mode: Mode::Crd, sources: tabs, options: setting.options.clone(), ..blank }
-        }
+        Role::Manifest => Snapshot {
+            manifests: tabs,
+            ..blank
+        },
+        Role::Go | Role::Sample => Snapshot {
+            mode: Mode::Crd,
+            sources: tabs,
+            options: setting.options.clone(),
+            ..blank
+        },
     }
 }
 
@@ -40,11 +55,28 @@ pub fn read_share_link(fragment: String) -> Promise {
 }
 
 async fn shared(fragment: &str) -> Result<Shared, Unreadable> {
-    let read = Snapshot::from_fragment(fragment).await.unwrap_or(Err(Unreadable::Damaged));
-    let Snapshot { mode, k8s, manifests, sources, .. } = read?;
+    let read = Snapshot::from_fragment(fragment)
+        .await
+        .unwrap_or(Err(Unreadable::Damaged));
+    let Snapshot {
+        mode,
+        k8s,
+        manifests,
+        sources,
+        ..
+    } = read?;
     let Tabs { files, active } = if mode == Mode::Crd { sources } else { manifests };
     let mut texts: Vec<_> = files.into_iter().map(|file| file.text).collect();
-    let text = if active < texts.len() { texts.remove(active) } else { String::new() };
+    let text = if active < texts.len() {
+        texts.remove(active)
+    } else {
+        String::new()
+    };
     texts.retain(|text| text.contains(CRD_KIND));
-    Ok(Shared { text, k8s, mode, crds: texts })
+    Ok(Shared {
+        text,
+        k8s,
+        mode,
+        crds: texts,
+    })
 }

@@ -25,7 +25,11 @@ impl SharedChecker {
     #[wasm_bindgen(constructor)]
     pub fn new(locate: Function) -> Self {
         Self(Checker::start(Callback::from(move |name: String| {
-            locate.call1(&JsValue::NULL, &name.into()).ok().and_then(|url| url.as_string()).unwrap_or_default()
+            locate
+                .call1(&JsValue::NULL, &name.into())
+                .ok()
+                .and_then(|url| url.as_string())
+                .unwrap_or_default()
         })))
     }
 }
@@ -48,7 +52,10 @@ impl Embed {
             options: None,
             on_edit: Callback::from(move |()| drop(on_edit.call0(&JsValue::NULL))),
         };
-        Self { app: Renderer::with_root_and_props(root, props.clone()).render(), props }
+        Self {
+            app: Renderer::with_root_and_props(root, props.clone()).render(),
+            props,
+        }
     }
 
     pub fn text(&self) -> String {
@@ -65,7 +72,9 @@ impl Embed {
     }
 
     pub fn configure(&mut self, options: &str) {
-        self.props.options = Some(Rc::new(serde_json::from_str(options).expect("runtime.ts writes the options")));
+        self.props.options = Some(Rc::new(
+            serde_json::from_str(options).expect("runtime.ts writes the options"),
+        ));
         self.app.update(self.props.clone());
     }
 

@@ -23,16 +23,34 @@ pub(super) struct EmbeddedProps {
 
 /// A workbench, with Reset and the way to the full playground.
 #[component]
-pub(super) fn Embedded(EmbeddedProps { checker, editor, original, options, on_edit }: &EmbeddedProps) -> Html {
+pub(super) fn Embedded(
+    EmbeddedProps {
+        checker,
+        editor,
+        original,
+        options,
+        on_edit,
+    }: &EmbeddedProps,
+) -> Html {
     let render = use_force_update();
-    let (generating, resource) = (use_state(manifix_protocol::Options::default), use_memo((), |()| Editor::new("")));
-    let setting =
-        use_memo((options.clone(), original.clone(), (*generating).clone()), |(options, original, generating)| {
-            options
-                .as_ref()
-                .map(|options| Rc::new(Setting { options: generating.clone(), ..options.setting(original) }))
-        });
-    let (Some(options), Some(setting)) = (options, &*setting) else { return Html::default() };
+    let (generating, resource) = (
+        use_state(manifix_protocol::Options::default),
+        use_memo((), |()| Editor::new("")),
+    );
+    let setting = use_memo(
+        (options.clone(), original.clone(), (*generating).clone()),
+        |(options, original, generating)| {
+            options.as_ref().map(|options| {
+                Rc::new(Setting {
+                    options: generating.clone(),
+                    ..options.setting(original)
+                })
+            })
+        },
+    );
+    let (Some(options), Some(setting)) = (options, &*setting) else {
+        return Html::default();
+    };
     let on_edit = on_edit.reform(move |()| render.force_update());
     let (reset, text) = (editor.clone(), original.clone());
     let on_reset = move |_| {
@@ -88,7 +106,11 @@ fn OpenLink(props: &OpenLinkProps) -> Html {
         let pause = Timeout::new(TYPING_PAUSE_MS, || spawn_local(make));
         move || drop(pause)
     });
-    match made.as_ref().filter(|(about, _)| about == props).map(|(_, link)| link.clone()) {
+    match made
+        .as_ref()
+        .filter(|(about, _)| about == props)
+        .map(|(_, link)| link.clone())
+    {
         Some(Err(_)) => html! { <span>{ "Too long to open in the playground" }</span> },
         link => {
             html! { <a href={link.and_then(Result::ok)} target="_blank" rel="noreferrer">{ "Open in playground" }</a> }

@@ -25,7 +25,10 @@ pub(super) struct Tab {
 
 impl Tab {
     pub(super) fn to_file(&self) -> File {
-        File { name: self.name.to_string(), text: self.editor.text() }
+        File {
+            name: self.name.to_string(),
+            text: self.editor.text(),
+        }
     }
 }
 
@@ -38,23 +41,44 @@ impl Desk {
             return Self::of_example(first);
         }
         let texts = || files.iter().map(|file| file.text.as_str());
-        let example = EXAMPLES.iter().position(|example| example.files.iter().map(|file| file.1).eq(texts()));
-        let mut desk = Self { mode, tabs: Vec::new(), active: 0, example: None };
+        let example = EXAMPLES
+            .iter()
+            .position(|example| example.files.iter().map(|file| file.1).eq(texts()));
+        let mut desk = Self {
+            mode,
+            tabs: Vec::new(),
+            active: 0,
+            example: None,
+        };
         files.into_iter().for_each(|file| desk.add(file));
         if desk.tabs.is_empty() {
             desk.add_blank();
         }
-        Self { active: active.min(desk.tabs.len() - 1), example, ..desk }
+        Self {
+            active: active.min(desk.tabs.len() - 1),
+            example,
+            ..desk
+        }
     }
 
     pub(super) fn of_example(index: usize) -> Self {
-        let files = EXAMPLES[index].files.iter().map(|(name, text)| Document::new(name, text)).collect();
+        let files = EXAMPLES[index]
+            .files
+            .iter()
+            .map(|(name, text)| Document::new(name, text))
+            .collect();
         Self::new(EXAMPLES[index].mode, Tabs { files, active: 0 })
     }
 
     pub(super) fn to_stored(&self) -> Tabs {
-        let document = |tab: &Tab| Document { mark: tab.mark, ..Document::new(&tab.name, &tab.editor.content()) };
-        Tabs { files: self.tabs.iter().map(document).collect(), active: self.active }
+        let document = |tab: &Tab| Document {
+            mark: tab.mark,
+            ..Document::new(&tab.name, &tab.editor.content())
+        };
+        Tabs {
+            files: self.tabs.iter().map(document).collect(),
+            active: self.active,
+        }
     }
 
     pub(super) fn tabs(&self) -> &[Tab] {
@@ -71,7 +95,8 @@ impl Desk {
 
     /// The example that it shows, for as long as that is untouched.
     pub(super) fn example(&self) -> Option<usize> {
-        self.example.filter(|_| self.tabs.iter().all(|tab| tab.editor.edits() == 0))
+        self.example
+            .filter(|_| self.tabs.iter().all(|tab| tab.editor.edits() == 0))
     }
 
     /// Whether anything would be lost with it.
@@ -90,7 +115,11 @@ impl Desk {
     /// The other tabs that have a say in the verdict on the active one.
     pub(super) fn others(&self) -> Vec<File> {
         let role = self.role(self.active());
-        let alike = self.tabs.iter().enumerate().filter(|&(index, tab)| index != self.active && self.role(tab) == role);
+        let alike = self
+            .tabs
+            .iter()
+            .enumerate()
+            .filter(|&(index, tab)| index != self.active && self.role(tab) == role);
         let relevant = alike.filter(|(_, tab)| role != Role::Manifest || tab.editor.js_text().includes(CRD_KIND, 0));
         relevant.map(|(_, tab)| tab.to_file()).collect()
     }
@@ -104,13 +133,27 @@ impl Desk {
     }
 
     fn add(&mut self, document: Document) {
-        let (name, editor) = (self.free_name(&document.name), Rc::new(Editor::new(&document.content())));
-        self.tabs.push(Tab { name, editor, mark: document.mark });
+        let (name, editor) = (
+            self.free_name(&document.name),
+            Rc::new(Editor::new(&document.content())),
+        );
+        self.tabs.push(Tab {
+            name,
+            editor,
+            mark: document.mark,
+        });
         (self.active, self.example) = (self.tabs.len() - 1, None);
     }
 
     pub(super) fn add_blank(&mut self) {
-        self.add(Document::new(if self.mode == Mode::Crd { "types.go" } else { "manifest.yaml" }, ""));
+        self.add(Document::new(
+            if self.mode == Mode::Crd {
+                "types.go"
+            } else {
+                "manifest.yaml"
+            },
+            "",
+        ));
     }
 
     /// Adds tabs and shows the first of them. They replace an untouched example. Returns how many found no room.
@@ -122,7 +165,10 @@ impl Desk {
             self.tabs.clear();
         }
         let (first, wanted) = (self.tabs.len(), documents.len());
-        documents.into_iter().take(MAX_TABS - first).for_each(|document| self.add(document));
+        documents
+            .into_iter()
+            .take(MAX_TABS - first)
+            .for_each(|document| self.add(document));
         self.activate(first);
         wanted - (self.tabs.len() - first)
     }
@@ -145,9 +191,16 @@ impl Desk {
     }
 
     fn free_name(&self, wanted: &str) -> AttrValue {
-        let wanted = Some(wanted.trim()).filter(|name| !name.is_empty()).unwrap_or("untitled");
+        let wanted = Some(wanted.trim())
+            .filter(|name| !name.is_empty())
+            .unwrap_or("untitled");
         let (stem, ending) = wanted.split_at(wanted.rfind('.').unwrap_or(wanted.len()));
-        let mut names = [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}-{number}{ending}")));
-        names.find(|name| self.tabs.iter().all(|tab| tab.name != *name)).unwrap_or_default().into()
+        let mut names = [wanted.to_owned()]
+            .into_iter()
+            .chain((2..).map(|number| format!("{stem}-{number}{ending}")));
+        names
+            .find(|name| self.tabs.iter().all(|tab| tab.name != *name))
+            .unwrap_or_default()
+            .into()
     }
 }

@@ -73,7 +73,13 @@ struct RenameDialogProps {
 }
 
 #[component]
-fn RenameDialog(RenameDialogProps { name, on_rename, on_close }: &RenameDialogProps) -> Html {
+fn RenameDialog(
+    RenameDialogProps {
+        name,
+        on_rename,
+        on_close,
+    }: &RenameDialogProps,
+) -> Html {
     let input = use_node_ref();
     use_effect_with((input.clone(), name.clone()), |(input, name)| {
         if let Some(input) = input.cast::<HtmlInputElement>() {
@@ -100,7 +106,10 @@ fn RenameDialog(RenameDialogProps { name, on_rename, on_close }: &RenameDialogPr
 }
 
 fn help(on_close: Callback<Option<usize>>) -> Html {
-    let is_mac = gloo::utils::window().navigator().user_agent().is_ok_and(|agent| agent.contains("Mac"));
+    let is_mac = gloo::utils::window()
+        .navigator()
+        .user_agent()
+        .is_ok_and(|agent| agent.contains("Mac"));
     html! {
         <Dialog title="About manifix" {on_close}>
             <p>

@@ -36,7 +36,15 @@ struct Surveyed {
 
 #[component]
 pub(super) fn FileTabs(props: &FileTabsProps) -> Html {
-    let FileTabsProps { tabs, active, checker, setting, report, on_choose, on_close } = props;
+    let FileTabsProps {
+        tabs,
+        active,
+        checker,
+        setting,
+        report,
+        on_choose,
+        on_close,
+    } = props;
     let (surveyed, render) = (use_mut_ref(Vec::<Surveyed>::new), use_force_update());
 
     // A tab that is not shown changes only with the setting: the version, or the CRDs of other tabs.
@@ -45,8 +53,13 @@ pub(super) fn FileTabs(props: &FileTabsProps) -> Html {
         let is_outdated = Rc::new(Cell::new(setting.role != Role::Manifest || all.len() == 1));
         let crds = all.iter().filter(|tab| tab.editor.js_text().includes(CRD_KIND, 0));
         let others = crds.map(Tab::to_file).collect();
-        let setting = Rc::new(Setting { others, ..Setting::new(setting.version, Role::Manifest) });
-        known.borrow_mut().retain(|it| it.setting == setting && all.iter().any(|tab| tab.editor == it.editor));
+        let setting = Rc::new(Setting {
+            others,
+            ..Setting::new(setting.version, Role::Manifest)
+        });
+        known
+            .borrow_mut()
+            .retain(|it| it.setting == setting && all.iter().any(|tab| tab.editor == it.editor));
         let stop = is_outdated.clone();
         spawn_local(async move {
             for Tab { editor, .. } in all {
@@ -54,15 +67,24 @@ pub(super) fn FileTabs(props: &FileTabsProps) -> Html {
                 if is_outdated.get() || known.borrow().iter().any(|it| it.editor == editor && it.edits == edits) {
                     continue;
                 }
-                let subject =
-                    Subject { checker: checker.clone(), editor: editor.clone(), edits, setting: setting.clone() };
+                let subject = Subject {
+                    checker: checker.clone(),
+                    editor: editor.clone(),
+                    edits,
+                    setting: setting.clone(),
+                };
                 let gravest = match subject.answer(Task::Check).await {
                     Ok(Answer::Checked(findings)) => findings.gravest(),
                     Ok(_) => None,
                     Err(_) => return,
                 };
                 known.borrow_mut().retain(|it| it.editor != editor);
-                known.borrow_mut().push(Surveyed { editor, edits, setting: setting.clone(), gravest });
+                known.borrow_mut().push(Surveyed {
+                    editor,
+                    edits,
+                    setting: setting.clone(),
+                    gravest,
+                });
                 render.force_update();
             }
         });
@@ -74,7 +96,12 @@ pub(super) fn FileTabs(props: &FileTabsProps) -> Html {
         match findings {
             Some((name, findings)) if *name == tab.name.as_str() => findings.gravest(),
             _ if setting.role == Role::Manifest => surveyed.borrow().iter().find(|it| it.editor == tab.editor)?.gravest,
-            _ => findings?.1.elsewhere.iter().find(|(name, _)| *name == tab.name.as_str()).map(|&(_, gravest)| gravest),
+            _ => findings?
+                .1
+                .elsewhere
+                .iter()
+                .find(|(name, _)| *name == tab.name.as_str())
+                .map(|&(_, gravest)| gravest),
         }
     };
     let mark = |tab| match gravest(tab) {

@@ -8,7 +8,10 @@ use crate::json::{from_js, to_js};
 use crate::snapshot::{Document, MAX_TABS, Mark};
 
 /// One file more than fits, so that the user can be told that some were left out.
-const LIMITS: Limits = Limits { bytes: 32 << 20, files: MAX_TABS + 1 };
+const LIMITS: Limits = Limits {
+    bytes: 32 << 20,
+    files: MAX_TABS + 1,
+};
 
 #[wasm_bindgen(raw_module = "/generated/bridge.js")]
 extern "C" {
@@ -41,7 +44,10 @@ enum Fault {
 
 impl Opened {
     pub(super) fn document(&self) -> Option<Document> {
-        Some(Document { mark: self.mark, ..Document::new(&self.name, self.text.as_ref()?) })
+        Some(Document {
+            mark: self.mark,
+            ..Document::new(&self.name, self.text.as_ref()?)
+        })
     }
 
     /// Why it was not opened.

@@ -47,15 +47,28 @@ impl Playground {
 
     fn example_picker(&self) -> Html {
         let sections = EXAMPLES.chunk_by(|one, next| one.heading == next.heading);
-        let mut groups: Vec<_> =
-            sections.map(|all| Group(all[0].heading, all.iter().map(|it| it.title.to_owned()).collect())).collect();
-        let (ids, labels): (Vec<_>, _) = self.drafts.earlier().map(|draft| (draft.id.clone(), draft.label())).unzip();
+        let mut groups: Vec<_> = sections
+            .map(|all| Group(all[0].heading, all.iter().map(|it| it.title.to_owned()).collect()))
+            .collect();
+        let (ids, labels): (Vec<_>, _) = self
+            .drafts
+            .earlier()
+            .map(|draft| (draft.id.clone(), draft.label()))
+            .unzip();
         groups.push(Group("Your earlier drafts", labels));
-        groups.push(Group("", ids.first().map(|_| "Delete drafts…".to_owned()).into_iter().collect()));
-        let on_choose = self.send.reform(move |index: usize| match index.checked_sub(EXAMPLES.len()) {
-            Some(draft) => ids.get(draft).cloned().map_or(Message::Show(Some(SiteDialog::Drafts)), Message::OpenDraft),
-            None => Message::Change(Change::Example(index)),
-        });
+        groups.push(Group(
+            "",
+            ids.first().map(|_| "Delete drafts…".to_owned()).into_iter().collect(),
+        ));
+        let on_choose = self
+            .send
+            .reform(move |index: usize| match index.checked_sub(EXAMPLES.len()) {
+                Some(draft) => ids
+                    .get(draft)
+                    .cloned()
+                    .map_or(Message::Show(Some(SiteDialog::Drafts)), Message::OpenDraft),
+                None => Message::Change(Change::Example(index)),
+            });
         html! { <Picker label="Example" {groups} chosen={self.workspace.desk().example()} {on_choose} /> }
     }
 }

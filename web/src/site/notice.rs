@@ -21,11 +21,19 @@ impl Notice {
             let rest = lines.split_off(Self::MAX_LINES - 1);
             lines.push(format!("And {} more.", rest.len()));
         }
-        (!lines.is_empty()).then_some(Self { lines, is_warning: true, before: None })
+        (!lines.is_empty()).then_some(Self {
+            lines,
+            is_warning: true,
+            before: None,
+        })
     }
 
     pub(super) fn undoable(line: String, before: Shelved) -> Self {
-        Self { lines: vec![line], is_warning: false, before: Some(before) }
+        Self {
+            lines: vec![line],
+            is_warning: false,
+            before: Some(before),
+        }
     }
 
     pub(super) fn and(mut self, line: Option<String>) -> Self {

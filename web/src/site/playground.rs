@@ -110,7 +110,9 @@ impl Component for Playground {
         let send = context.link().callback(|message| message);
         theme::restore();
         files::take_drops(send.reform(|files| Message::Change(Change::Open(files))));
-        context.link().send_future(async { Message::Resumed(drafts::resume().await) });
+        context
+            .link()
+            .send_future(async { Message::Resumed(drafts::resume().await) });
 
         let send_on = |target: &EventTarget, event: &'static str, message: fn() -> Message| {
             let send = send.clone();
@@ -180,7 +182,9 @@ impl Component for Playground {
             Message::Navigated => {
                 self.is_reading_link = true;
                 let fragment = window().location().hash().unwrap_or_default();
-                context.link().send_future(async move { Message::Arrived(Snapshot::from_fragment(&fragment).await) });
+                context
+                    .link()
+                    .send_future(async move { Message::Arrived(Snapshot::from_fragment(&fragment).await) });
             }
             Message::Arrived(link) => {
                 self.arrive(link);
@@ -199,7 +203,8 @@ impl Component for Playground {
             Message::Dismiss => self.notice = None,
             Message::Show(dialog) => self.dialog = dialog,
         }
-        self.would_lose_work.set(!self.is_saved() && self.workspace.holds_work());
+        self.would_lose_work
+            .set(!self.is_saved() && self.workspace.holds_work());
         true
     }
 
@@ -222,7 +227,9 @@ impl Playground {
                 desk.active().editor.focus();
             }
             Change::CloseTab(index) => {
-                return desk.close(index).map(|tab| Notice::undoable(format!("Closed {}.", tab.name), before));
+                return desk
+                    .close(index)
+                    .map(|tab| Notice::undoable(format!("Closed {}.", tab.name), before));
             }
             Change::Rename(name) => desk.rename(&name),
             Change::Open(opened) => return self.open(&opened),
@@ -233,7 +240,8 @@ impl Playground {
             }
             Change::Example(index) => {
                 if self.workspace.show_example(index) {
-                    self.drafts.turn_to(Standing::Opened(Rc::new(self.workspace.snapshot()), None));
+                    self.drafts
+                        .turn_to(Standing::Opened(Rc::new(self.workspace.snapshot()), None));
                     return Some(Notice::undoable("The example has replaced your text.".into(), before));
                 }
             }
@@ -249,7 +257,10 @@ impl Playground {
                     Standing::Opened(..) => "The page was reset. What it showed is among your earlier drafts.",
                     Standing::Link(_) => "The page was reset.",
                 };
-                return before.workspace.holds_work().then(|| Notice::undoable(line.into(), before));
+                return before
+                    .workspace
+                    .holds_work()
+                    .then(|| Notice::undoable(line.into(), before));
             }
         }
         None
@@ -262,11 +273,19 @@ impl Playground {
         let left_out = self.workspace.open(documents);
 
         let overflow = (left_out > 0).then(|| format!("Some files were left out: there is room for {MAX_TABS} tabs."));
-        let nothing = opened.is_empty().then(|| "There was no YAML, JSON or Go file to open.".to_owned());
+        let nothing = opened
+            .is_empty()
+            .then(|| "There was no YAML, JSON or Go file to open.".to_owned());
         let others = counted(manifests, "YAML or JSON file is", "YAML or JSON files are");
         let hidden = is_mixed.then(|| format!("The Go files are shown here. {others} under “Check manifests”."));
         let remarks = opened.iter().filter_map(Opened::remark);
-        Notice::warning([overflow, nothing, hidden].into_iter().flatten().chain(remarks).collect())
+        Notice::warning(
+            [overflow, nothing, hidden]
+                .into_iter()
+                .flatten()
+                .chain(remarks)
+                .collect(),
+        )
     }
 
     pub(super) fn settle(&mut self) {

@@ -54,7 +54,9 @@ impl Playground {
             // A reload must now give the draft, and not the link that it began as.
             let is_link = matches!(self.drafts.standing(), Standing::Link(_));
             if !is_link && !self.is_reading_link && !window().location().hash().unwrap_or_default().is_empty() {
-                history().replace_state_with_url(&JsValue::NULL, "", Some(&share::site_url())).ok();
+                history()
+                    .replace_state_with_url(&JsValue::NULL, "", Some(&share::site_url()))
+                    .ok();
             }
         }
         self.drafts.hear(news);
@@ -63,7 +65,10 @@ impl Playground {
     /// Saves the workspace, and gives it as it is now.
     pub(super) fn shelve(&mut self) -> Shelved {
         self.save();
-        Shelved { workspace: self.workspace.clone(), standing: self.drafts.standing().clone() }
+        Shelved {
+            workspace: self.workspace.clone(),
+            standing: self.drafts.standing().clone(),
+        }
     }
 
     fn show(&mut self, Shelved { workspace, standing }: Shelved) {
@@ -122,7 +127,10 @@ impl Playground {
         if !matches!(before.standing, Standing::Link(_)) {
             self.before_link = Some(before);
         }
-        let replaced = self.before_link.clone().filter(|before| self.is_ready && before.workspace.holds_work());
+        let replaced = self
+            .before_link
+            .clone()
+            .filter(|before| self.is_ready && before.workspace.holds_work());
         let (wanted, workspace) = (snapshot.k8s, Workspace::new(snapshot));
         let other_version = wanted.filter(|&wanted| wanted != workspace.version());
         let remark = other_version.map(|wanted| unknown_version(wanted, workspace.version()));
@@ -131,7 +139,10 @@ impl Playground {
             None => Notice::warning(remark.into_iter().collect()),
         };
         self.dialog = None;
-        self.show(Shelved { standing: Standing::Link(Rc::new(workspace.snapshot())), workspace });
+        self.show(Shelved {
+            standing: Standing::Link(Rc::new(workspace.snapshot())),
+            workspace,
+        });
     }
 
     /// People paste Go into a YAML tab, and YAML into a Go tab.

@@ -19,18 +19,27 @@ struct Seen {
 
 impl Screen {
     pub(super) fn new(checker: Checker) -> Self {
-        Self { checker, seen: Vec::new() }
+        Self {
+            checker,
+            seen: Vec::new(),
+        }
     }
 
     /// Tells whether there was one. After a failure, `snapshot` may still hold some.
     pub(super) async fn remove_secrets(&mut self, snapshot: &mut Snapshot) -> Result<bool, Failure> {
         let mut before = std::mem::take(&mut self.seen);
         let files = snapshot.manifests.files.iter_mut().chain(&mut snapshot.sources.files);
-        let texts = files.map(|file| (is_go(&file.name), &mut file.text)).chain([(false, &mut snapshot.resource)]);
+        let texts = files
+            .map(|file| (is_go(&file.name), &mut file.text))
+            .chain([(false, &mut snapshot.resource)]);
         for (is_go, text) in texts {
             let seen = match before.iter().position(|seen| seen.is_go == is_go && seen.text == *text) {
                 Some(index) => before.swap_remove(index),
-                None => Seen { kept: self.checker.without_secrets(text, is_go).await?, text: text.clone(), is_go },
+                None => Seen {
+                    kept: self.checker.without_secrets(text, is_go).await?,
+                    text: text.clone(),
+                    is_go,
+                },
             };
             if let Some(kept) = &seen.kept {
                 text.clone_from(kept);

@@ -22,7 +22,13 @@ pub(super) struct ShareProps {
 
 /// Makes a link, but asks first if it would hold a Secret.
 #[component]
-pub(super) fn ShareDialog(ShareProps { snapshot, checker, on_close }: &ShareProps) -> Html {
+pub(super) fn ShareDialog(
+    ShareProps {
+        snapshot,
+        checker,
+        on_close,
+    }: &ShareProps,
+) -> Html {
     let (approved, screened) = (use_state(|| None), use_state(|| None));
     let (mut kept, mut screen, set_screened) = (snapshot.clone(), Screen::new(checker.clone()), screened.setter());
     use_effect_with((), move |()| {

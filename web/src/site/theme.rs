@@ -13,8 +13,16 @@ pub(super) fn restore() {
 }
 
 pub(super) fn toggle() {
-    let prefers_dark = || window().match_media("(prefers-color-scheme: dark)").ok()?.map(|query| query.matches());
-    let is_dark = document_element().get_attribute(ATTRIBUTE).map(|theme| theme == "dark").or_else(prefers_dark);
+    let prefers_dark = || {
+        window()
+            .match_media("(prefers-color-scheme: dark)")
+            .ok()?
+            .map(|query| query.matches())
+    };
+    let is_dark = document_element()
+        .get_attribute(ATTRIBUTE)
+        .map(|theme| theme == "dark")
+        .or_else(prefers_dark);
     let theme = if is_dark == Some(true) { "light" } else { "dark" };
     document_element().set_attribute(ATTRIBUTE, theme).ok();
     // Where storage is blocked, the choice lasts for this visit.

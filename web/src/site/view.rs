@@ -63,9 +63,17 @@ impl Playground {
     fn file_bar(&self) -> Html {
         let desk = self.workspace.desk();
         let on_open = self.changing(Change::Open);
-        let (copied, saved, undone) = (desk.active().clone(), desk.active().clone(), desk.active().editor.clone());
+        let (copied, saved, undone) = (
+            desk.active().clone(),
+            desk.active().clone(),
+            desk.active().editor.clone(),
+        );
         let download = move |_| {
-            save_marked(saved.name.rsplit('/').next().unwrap_or_default(), &saved.editor.content(), to_js(&saved.mark));
+            save_marked(
+                saved.name.rsplit('/').next().unwrap_or_default(),
+                &saved.editor.content(),
+                to_js(&saved.mark),
+            );
         };
         let undo = undone.can_undo().then(|| {
             Callback::from(move |_| {

@@ -20,7 +20,16 @@ pub(super) struct Workspace {
 }
 
 impl Workspace {
-    pub(super) fn new(Snapshot { mode, k8s, manifests, sources, resource, options }: Snapshot) -> Self {
+    pub(super) fn new(
+        Snapshot {
+            mode,
+            k8s,
+            manifests,
+            sources,
+            resource,
+            options,
+        }: Snapshot,
+    ) -> Self {
         Self {
             mode,
             k8s: k8s.map(|version| version.clamp(Version::OLDEST, Version::NEWEST)),
@@ -46,8 +55,16 @@ impl Workspace {
     pub(super) fn visible(&self) -> Snapshot {
         let (all, k8s) = (self.snapshot(), Some(self.version()));
         match self.mode {
-            Mode::Manifest => Snapshot { k8s, manifests: all.manifests, ..Snapshot::default() },
-            Mode::Crd => Snapshot { k8s, manifests: Default::default(), ..all },
+            Mode::Manifest => Snapshot {
+                k8s,
+                manifests: all.manifests,
+                ..Snapshot::default()
+            },
+            Mode::Crd => Snapshot {
+                k8s,
+                manifests: Default::default(),
+                ..all
+            },
         }
     }
 
@@ -56,11 +73,19 @@ impl Workspace {
     }
 
     pub(super) fn desk(&self) -> &Desk {
-        if self.mode == Mode::Crd { &self.sources } else { &self.manifests }
+        if self.mode == Mode::Crd {
+            &self.sources
+        } else {
+            &self.manifests
+        }
     }
 
     pub(super) fn desk_mut(&mut self) -> &mut Desk {
-        if self.mode == Mode::Crd { &mut self.sources } else { &mut self.manifests }
+        if self.mode == Mode::Crd {
+            &mut self.sources
+        } else {
+            &mut self.manifests
+        }
     }
 
     pub(super) fn holds_work(&self) -> bool {
@@ -87,7 +112,13 @@ impl Workspace {
     pub(super) fn setting(&self) -> Setting {
         let (desk, tab) = (self.desk(), self.desk().active());
         let (name, options) = (tab.name.to_string(), self.options.clone());
-        Setting { version: self.version(), role: desk.role(tab), name, others: desk.others(), options }
+        Setting {
+            version: self.version(),
+            role: desk.role(tab),
+            name,
+            others: desk.others(),
+            options,
+        }
     }
 
     /// Returns whether that replaced work.

@@ -26,16 +26,25 @@ impl Snapshot {
         if json.len() > MAX_UNPACKED_BYTES {
             return Err(LinkTooLong);
         }
-        let payload = pack(&json).await.ok().and_then(|payload| payload.as_string()).ok_or(LinkTooLong)?;
+        let payload = pack(&json)
+            .await
+            .ok()
+            .and_then(|payload| payload.as_string())
+            .ok_or(LinkTooLong)?;
         let link = format!("{site}{PREFIX}{payload}");
-        if link.len() > MAX_LINK_BYTES { Err(LinkTooLong) } else { Ok(link) }
+        if link.len() > MAX_LINK_BYTES {
+            Err(LinkTooLong)
+        } else {
+            Ok(link)
+        }
     }
 
     /// `None` if the fragment is not that of a share link.
     pub(crate) async fn from_fragment(fragment: &str) -> Option<Result<Self, Unreadable>> {
         let unpacked = unpack(fragment.strip_prefix(PREFIX)?, MAX_UNPACKED_BYTES).await;
-        let json =
-            unpacked.map_err(|_| Unreadable::Damaged).and_then(|json| json.as_string().ok_or(Unreadable::TooLarge));
+        let json = unpacked
+            .map_err(|_| Unreadable::Damaged)
+            .and_then(|json| json.as_string().ok_or(Unreadable::TooLarge));
         Some(json.and_then(|json| Self::from_json(&json)))
     }
 }

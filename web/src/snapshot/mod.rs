@@ -71,12 +71,21 @@ pub enum Mark {
 
 impl Document {
     pub fn new(name: &str, text: &str) -> Self {
-        Self { name: name.to_owned(), text: text.to_owned(), crlf: false, mark: None }
+        Self {
+            name: name.to_owned(),
+            text: text.to_owned(),
+            crlf: false,
+            mark: None,
+        }
     }
 
     /// The text with the line ends that it came with.
     pub(crate) fn content(&self) -> String {
-        if self.crlf { self.text.replace("\r\n", "\n").replace('\n', "\r\n") } else { self.text.clone() }
+        if self.crlf {
+            self.text.replace("\r\n", "\n").replace('\n', "\r\n")
+        } else {
+            self.text.clone()
+        }
     }
 }
 
@@ -93,7 +102,11 @@ impl fmt::Display for Unreadable {
         match self {
             Self::Damaged => write!(f, "it is damaged or was cut short"),
             Self::TooNew => write!(f, "it was made by a newer release of manifix"),
-            Self::TooLarge => write!(f, "it holds more than {} MiB or {MAX_TABS} files", MAX_UNPACKED_BYTES >> 20),
+            Self::TooLarge => write!(
+                f,
+                "it holds more than {} MiB or {MAX_TABS} files",
+                MAX_UNPACKED_BYTES >> 20
+            ),
         }
     }
 }
@@ -107,12 +120,17 @@ struct Stored<State> {
 
 impl Snapshot {
     pub fn to_json(&self) -> String {
-        to_json(&Stored { version: VERSION, state: self })
+        to_json(&Stored {
+            version: VERSION,
+            state: self,
+        })
     }
 
     pub fn from_json(json: &str) -> Result<Self, Unreadable> {
-        let Stored { version, state: serde::de::IgnoredAny } =
-            serde_json::from_str(json).map_err(|_| Unreadable::Damaged)?;
+        let Stored {
+            version,
+            state: serde::de::IgnoredAny,
+        } = serde_json::from_str(json).map_err(|_| Unreadable::Damaged)?;
         if version > VERSION {
             return Err(Unreadable::TooNew);
         }
@@ -123,7 +141,11 @@ impl Snapshot {
 
     /// The name of the tab that it shows.
     pub(crate) fn title(&self) -> &str {
-        let tabs = if self.mode == Mode::Crd { &self.sources } else { &self.manifests };
+        let tabs = if self.mode == Mode::Crd {
+            &self.sources
+        } else {
+            &self.manifests
+        };
         tabs.files.get(tabs.active).map_or("untitled", |file| &file.name)
     }
 
@@ -135,7 +157,8 @@ impl Snapshot {
 }
 
 pub(crate) fn is_go(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("go"))
+    name.rsplit_once('.')
+        .is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("go"))
 }
 
 #[cfg(test)]
@@ -151,24 +174,48 @@ mod tests {
         assert_eq!((snapshot.mode, snapshot.k8s), (Mode::Manifest, Some(Version::v1(30))));
         assert_eq!((snapshot.manifests.active, snapshot.manifests.files[1].crlf), (1, true));
         assert_eq!(snapshot.sources.files[0].name, "api/v1/types.go");
-        assert_eq!((snapshot.options.group.as_deref(), snapshot.options.max_desc_len), (Some("shop.example"), Some(0)));
+        assert_eq!(
+            (snapshot.options.group.as_deref(), snapshot.options.max_desc_len),
+            (Some("shop.example"), Some(0))
+        );
         assert_eq!(Snapshot::from_json(&snapshot.to_json()), Ok(snapshot));
     }
 
     #[test]
     fn fields_may_be_missing_or_unknown() {
-        assert_eq!(Snapshot::from_json(r#"{"version":1,"state":{"later":[1]}}"#), Ok(Snapshot::default()));
+        assert_eq!(
+            Snapshot::from_json(r#"{"version":1,"state":{"later":[1]}}"#),
+            Ok(Snapshot::default())
+        );
     }
 
     #[test]
     fn names_why_it_cannot_read() {
-        assert_eq!(Snapshot::from_json(r#"{"version":2,"state":"anything"}"#), Err(Unreadable::TooNew));
-        for damaged in ["", "[]", r#"{"state":{}}"#, r#"{"version":1,"state":{"mode":7}}"#, &"[".repeat(100_000)] {
+        assert_eq!(
+            Snapshot::from_json(r#"{"version":2,"state":"anything"}"#),
+            Err(Unreadable::TooNew)
+        );
+        for damaged in [
+            "",
+            "[]",
+            r#"{"state":{}}"#,
+            r#"{"version":1,"state":{"mode":7}}"#,
+            &"[".repeat(100_000),
+        ] {
             assert_eq!(Snapshot::from_json(damaged), Err(Unreadable::Damaged));
         }
-        let manifests = Tabs { files: vec![Document::new("a", ""); MAX_TABS + 1], active: 0 };
+        let manifests = Tabs {
+            files: vec![Document::new("a", ""); MAX_TABS + 1],
+            active: 0,
+        };
         assert_eq!(
-            Snapshot::from_json(&Snapshot { manifests, ..Snapshot::default() }.to_json()),
+            Snapshot::from_json(
+                &Snapshot {
+                    manifests,
+                    ..Snapshot::default()
+                }
+                .to_json()
+            ),
             Err(Unreadable::TooLarge)
         );
     }

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use manifix_diagnostic::Order;
 use manifix_schema::{Availability, Kind, Schema};
 
 /// The kinds that most manifests are made of, commonest first.
@@ -52,8 +51,15 @@ const SHORT_NAMES: [(&str, &str); 24] = [
 /// The kinds that are served and have a schema: common ones first, and of one name the API version to prefer.
 pub(super) fn ranked(schema: &Schema) -> Vec<&Kind> {
     let mut kinds: Vec<_> = schema.served_kinds().filter(|kind| kind.root.is_some()).collect();
-    kinds.order_by(|&kind| {
-        (COMMON.iter().position(|&name| name == kind.name).unwrap_or(COMMON.len()), &kind.name, demerits(kind))
+    kinds.sort_by_key(|&kind| {
+        (
+            COMMON
+                .iter()
+                .position(|&name| name == kind.name)
+                .unwrap_or(COMMON.len()),
+            &kind.name,
+            demerits(kind),
+        )
     });
     kinds
 }
@@ -67,28 +73,43 @@ pub(super) fn served(schema: &Schema) -> Vec<&Kind> {
 
 fn demerits(kind: &Kind) -> impl Ord {
     let is_served = kind.availability == Availability::Served;
-    let flaws = [!is_served, kind.replacement.is_some(), kind.deprecated.is_some(), !kind.group().is_empty()];
+    let flaws = [
+        !is_served,
+        kind.replacement.is_some(),
+        kind.deprecated.is_some(),
+        !kind.group().is_empty(),
+    ];
     let is_draft = kind.api_version.contains("alpha") || kind.api_version.contains("beta");
     (flaws, is_draft, kind.group(), Reverse(&kind.api_version))
 }
 
 /// The kind of exactly this name: in this API version if it is there, or else in the one to prefer.
 pub(super) fn named<'a>(schema: &'a Schema, api_version: &str, name: &str) -> Option<&'a Kind> {
-    let namesakes = schema.kinds.iter().filter(|kind| kind.root.is_some() && kind.name == name);
+    let namesakes = schema
+        .kinds
+        .iter()
+        .filter(|kind| kind.root.is_some() && kind.name == name);
     namesakes.min_by_key(|kind| (kind.api_version != api_version, demerits(kind)))
 }
 
 /// The same, in any case, in the plural, or by its short name.
 pub(super) fn called<'a>(schema: &'a Schema, api_version: &str, word: &str) -> Option<&'a Kind> {
     let names = || schema.kinds.iter().map(|kind| kind.name.as_str());
-    let short = || SHORT_NAMES.iter().find(|(short, _)| same_noun(word, short)).map(|&(_, name)| name);
+    let short = || {
+        SHORT_NAMES
+            .iter()
+            .find(|(short, _)| same_noun(word, short))
+            .map(|&(_, name)| name)
+    };
     named(schema, api_version, pick(word, names).or_else(short)?)
 }
 
 /// The one of `names` that `word` is, allowing for case and number only if it must.
 pub(super) fn pick<'a, I: Iterator<Item = &'a str>>(word: &str, names: impl Fn() -> I) -> Option<&'a str> {
     let tests: [fn(&str, &str) -> bool; 3] = [|a, b| a == b, str::eq_ignore_ascii_case, same_noun];
-    tests.into_iter().find_map(|is_same| names().find(|name| is_same(word, name)))
+    tests
+        .into_iter()
+        .find_map(|is_same| names().find(|name| is_same(word, name)))
 }
 
 pub(super) fn same_noun(a: &str, b: &str) -> bool {

@@ -20,13 +20,19 @@ pub struct Assistant<'a> {
 
 impl<'a> Assistant<'a> {
     pub fn new(schema: &'a Schema, descriptions: Option<&'a Descriptions>) -> Self {
-        Self { schema, descriptions: [descriptions, None] }
+        Self {
+            schema,
+            descriptions: [descriptions, None],
+        }
     }
 
     /// Also knows what CRDs say of their kinds.
     #[must_use]
     pub fn with_custom(self, custom: &'a Descriptions) -> Self {
-        Self { descriptions: [self.descriptions[0], Some(custom)], ..self }
+        Self {
+            descriptions: [self.descriptions[0], Some(custom)],
+            ..self
+        }
     }
 
     fn described(self, look_up: impl Fn(&'a Descriptions) -> Option<&'a str>) -> Option<&'a str> {

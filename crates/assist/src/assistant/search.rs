@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use manifix_check::spelling::slip;
-use manifix_diagnostic::Order;
+use manifix_check::spelling::typo_distance;
 use manifix_schema::{Field, Kind, Object, Schema};
 
 use super::explain::split_api_version;
@@ -11,7 +10,7 @@ use super::summary::inner_object;
 use super::{Assistant, kinds};
 use crate::answer::Hit;
 
-const MOST_HITS: usize = 60;
+const MAX_HITS: usize = 60;
 
 impl<'a> Assistant<'a> {
     /// The kinds and fields whose names, or else whose descriptions, match `query`. A field of a type that is used in
@@ -31,8 +30,8 @@ impl<'a> Assistant<'a> {
                 hits.extend(relevance(&query, &step.field.name, text).map(|rank| (rank, routes.hit(self, index))));
             }
         }
-        hits.order_by(|(rank, hit)| (*rank, is_status(hit)));
-        hits.into_iter().take(MOST_HITS).map(|(_, hit)| hit).collect()
+        hits.sort_by_key(|(rank, hit)| (*rank, is_status(hit)));
+        hits.into_iter().take(MAX_HITS).map(|(_, hit)| hit).collect()
     }
 
     /// Every path that ends in the field `name`: in one kind, or in all. `status` comes last, as nobody writes it.
@@ -48,13 +47,17 @@ impl<'a> Assistant<'a> {
         let mut hits = Vec::new();
         for kind in kinds {
             let routes = Routes::of(self.schema, kind, |_| true);
-            let named = routes.steps.iter().enumerate().filter(|(_, step)| kinds::same_noun(name, &step.field.name));
+            let named = routes
+                .steps
+                .iter()
+                .enumerate()
+                .filter(|(_, step)| kinds::same_noun(name, &step.field.name));
             hits.extend(named.map(|(index, _)| routes.hit(self, index)));
         }
         if hits.iter().any(|hit| hit.field.name == name) {
             hits.retain(|hit| hit.field.name == name);
         }
-        hits.order_by(is_status);
+        hits.sort_by_key(is_status);
         hits
     }
 }
@@ -70,10 +73,10 @@ fn relevance(query: &str, name: &str, description: Option<&str>) -> Option<usize
         query.split_whitespace().all(|word| text.contains(word))
     };
     let tests: [&dyn Fn() -> bool; 5] = [
-        &|| slip(query, name) == Some(0),
+        &|| typo_distance(query, name) == Some(0),
         &|| name.to_lowercase().starts_with(query),
         &|| has_words(name),
-        &|| slip(query, name).is_some_and(|distance| distance <= 2),
+        &|| typo_distance(query, name).is_some_and(|distance| distance <= 2),
         &|| description.is_some_and(has_words),
     ];
     tests.iter().position(|test| test())
@@ -99,7 +102,10 @@ impl<'a> Routes<'a> {
             |previous, owner: &'a Object| owner.fields.iter().map(move |field| Step { previous, owner, field });
         let root = kind.root.and_then(|root| schema.object(root));
         let steps = root.into_iter().flat_map(|root| steps_into(None, root)).collect();
-        let mut routes = Self { start: kinds::path(schema, kind), steps };
+        let mut routes = Self {
+            start: kinds::path(schema, kind),
+            steps,
+        };
         let mut index = 0;
         while let Some(step) = routes.steps.get(index) {
             if let Some(inner) = inner_object(schema, step.field.ty)
@@ -122,6 +128,9 @@ impl<'a> Routes<'a> {
         names.push(&self.start);
         names.reverse();
         let Step { owner, field, .. } = self.steps[index];
-        Hit { path: names.join("."), field: assistant.field_summary(owner, field) }
+        Hit {
+            path: names.join("."),
+            field: assistant.field_summary(owner, field),
+        }
     }
 }

@@ -28,11 +28,15 @@ impl Assistant<'_> {
             required: false,
             values: Vec::new(),
         };
-        Hit { path: kinds::path(self.schema, kind), field }
+        Hit {
+            path: kinds::path(self.schema, kind),
+            field,
+        }
     }
 
     pub(super) fn type_description(self, ty: TypeId) -> Option<String> {
-        self.described(|table| table.of_type(&inner_object(self.schema, ty)?.id)).map(str::to_owned)
+        self.described(|table| table.of_type(&inner_object(self.schema, ty)?.id))
+            .map(str::to_owned)
     }
 }
 

@@ -36,7 +36,11 @@ spec:
 fn assert_places(text: &str, error: &str, expected: &[&str]) {
     let places = assistant().locate(text, error, &[]).into_iter().map(|place| {
         let line = text[..place.range.start].matches('\n').count() + 1;
-        format!("{line} {}{}", under(text, place.range), if place.exact { "" } else { "?" })
+        format!(
+            "{line} {}{}",
+            under(text, place.range),
+            if place.exact { "" } else { "?" }
+        )
     });
     assert_eq!(places.collect::<Vec<_>>(), expected);
 }
@@ -71,14 +75,22 @@ fn a_value_that_does_not_decode() {
 fn the_causes_of_an_invalid_object() {
     let lines = "The Service \"db\" is invalid: \n* spec.ports[0].name: Required value\n* metadata.labels: Invalid value: \"-db\": no";
     assert_places(TEXT, lines, &["16 port", "13 -db"]);
-    assert_places(TEXT, "The Service \"web\" is invalid: spec.ports[0].nodePort: Invalid value: 0: no", &["6 port"]);
+    assert_places(
+        TEXT,
+        "The Service \"web\" is invalid: spec.ports[0].nodePort: Invalid value: 0: no",
+        &["6 port"],
+    );
     let bracketed = r#"Deployment.apps "web" is invalid: [spec.template.spec.containers[0].resources.limits[example.com/gpu]: Forbidden: a, spec.template.spec.containers[0].name: Duplicate value: "web"]"#;
     assert_places(TEXT, bracketed, &["29 2GB", "27 web"]);
 }
 
 #[test]
 fn a_kind_that_is_not_served() {
-    assert_places(TEXT, r#"no matches for kind "Deployment" in version "apps/v1beta1""#, &["20 apps/v1beta1"]);
+    assert_places(
+        TEXT,
+        r#"no matches for kind "Deployment" in version "apps/v1beta1""#,
+        &["20 apps/v1beta1"],
+    );
 }
 
 #[test]
@@ -181,7 +193,11 @@ fn the_checker_s_faults_decide_between_places_that_fit_alike() {
 #[test]
 fn an_error_reads_the_same_however_it_is_wrapped() {
     let at_any_character = |line: &str, width| {
-        line.as_bytes().chunks(width).map(|chunk| str::from_utf8(chunk).unwrap()).collect::<Vec<_>>().join("\n")
+        line.as_bytes()
+            .chunks(width)
+            .map(|chunk| str::from_utf8(chunk).unwrap())
+            .collect::<Vec<_>>()
+            .join("\n")
     };
     let at_spaces = |line: &str, width: usize| {
         line.split(' ')

@@ -23,7 +23,11 @@ fn assistant() -> Assistant<'static> {
         descriptions.insert("core/v1.Pod", None, "Containers that share a node.");
         descriptions.insert("core/v1.Container", None, "One program.");
         descriptions.insert("core/v1.PodSpec", Some("containers"), "What runs.");
-        descriptions.insert("core/v1.Container", Some("imagePullPolicy"), "When to ask the registry again.");
+        descriptions.insert(
+            "core/v1.Container",
+            Some("imagePullPolicy"),
+            "When to ask the registry again.",
+        );
         descriptions
     });
     Assistant::new(&SCHEMA, Some(&DESCRIPTIONS))
@@ -73,14 +77,24 @@ fn no_text_and_no_offset_makes_it_panic() {
     let errors = "unknown field \"spec.containers[0].值\"\nyaml: line 2: x\nspec: Required value\n: Invalid value";
     let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..1500 {
-        let text: String = (0..random.usize(0..16)).map(|_| random.choice(pieces).unwrap()).collect();
+        let text: String = (0..random.usize(0..16))
+            .map(|_| random.choice(pieces).unwrap())
+            .collect();
         let (assistant, offset) = (assistant(), random.usize(0..text.len() + 2));
         let ranges = (assistant.hover(&text, offset).map(|hover| hover.range).into_iter())
             .chain(assistant.complete(&text, offset).map(|completions| completions.range))
             .chain(assistant.breadcrumb(&text, offset).into_iter().map(|crumb| crumb.range))
-            .chain(assistant.locate(&text, errors, &[]).into_iter().map(|place| place.range))
+            .chain(
+                assistant
+                    .locate(&text, errors, &[])
+                    .into_iter()
+                    .map(|place| place.range),
+            )
             .collect::<Vec<_>>();
-        assert!(ranges.iter().all(|range| text.get(range.start..range.end).is_some()), "{text:?} at {offset}");
+        assert!(
+            ranges.iter().all(|range| text.get(range.start..range.end).is_some()),
+            "{text:?} at {offset}"
+        );
     }
 }
 

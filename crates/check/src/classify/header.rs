@@ -3,7 +3,7 @@
 use manifix_yaml::outline::{self, Form, Line, Shape};
 use manifix_yaml::{Document, Style, SyntaxError, Value};
 
-use crate::spelling::slip;
+use crate::spelling::typo_distance;
 
 /// Each value is there if its key is, even misspelt. It is empty where it cannot be read.
 #[derive(Default)]
@@ -19,15 +19,22 @@ pub(super) struct Header<'a> {
 impl<'a> Header<'a> {
     pub(super) fn read(document: &'a str, parsed: &'a Result<Document, SyntaxError>) -> Self {
         let mut header = Self::default();
-        let root = parsed.as_ref().ok().and_then(Document::root).filter(|root| root.value() == Value::Map);
+        let root = parsed
+            .as_ref()
+            .ok()
+            .and_then(Document::root)
+            .filter(|root| root.value() == Value::Map);
         if let Some(root) = root {
-            root.entries().for_each(|entry| header.note(entry.name(), entry.value.as_str().unwrap_or_default()));
+            root.entries()
+                .for_each(|entry| header.note(entry.name(), entry.value.as_str().unwrap_or_default()));
         }
         // A damaged text may parse as something else: with line numbers in front, its first key is `1 apiVersion`.
         let is_settled =
             (header.has_metadata && header.kind.is_some()) || root.is_some_and(|root| root.style() == Style::Flow);
         if !is_settled {
-            outermost_lines(document).iter().for_each(|line| header.read_line(line.content));
+            outermost_lines(document)
+                .iter()
+                .for_each(|line| header.read_line(line.content));
         }
         header
     }
@@ -45,12 +52,19 @@ impl<'a> Header<'a> {
                 None => continue,
             };
             let next_value = later.find(|next| !matches!(*next, ":" | "=")).unwrap_or_default();
-            self.note(key, if glued_value.is_empty() { next_value } else { glued_value });
+            self.note(
+                key,
+                if glued_value.is_empty() {
+                    next_value
+                } else {
+                    glued_value
+                },
+            );
         }
     }
 
     fn note(&mut self, key: &str, value: &'a str) {
-        let is_like = |name: &str| slip(key, name).is_some_and(|distance| distance <= 2);
+        let is_like = |name: &str| typo_distance(key, name).is_some_and(|distance| distance <= 2);
         if is_like("apiVersion") || key.ends_with("apiVersion") {
             self.api_version.get_or_insert(value);
         } else if is_like("kind") {
@@ -74,8 +88,9 @@ fn outermost_lines(document: &str) -> Vec<Line<'_>> {
         }
         let opens_block = matches!(shape.form, Form::Absent | Form::Bar) || line.content.ends_with(['{', '[']);
         // What stands under a key of the header may have slipped there.
-        let is_parent =
-            shape.key.is_some_and(|key| !matches!(key.of(line.content), "apiVersion" | "kind" | "metadata"));
+        let is_parent = shape
+            .key
+            .is_some_and(|key| !matches!(key.of(line.content), "apiVersion" | "kind" | "metadata"));
         parent_column = (is_parent && opens_block).then_some(column);
         outermost.push(line);
     }

@@ -6,7 +6,9 @@ use manifix_yaml::{Document, Node, split_documents};
 pub fn patch_paths(kustomization: &str) -> Vec<String> {
     let mut paths = Vec::new();
     for span in split_documents(kustomization) {
-        let Ok(document) = Document::parse(kustomization, span) else { continue };
+        let Ok(document) = Document::parse(kustomization, span) else {
+            continue;
+        };
         let Some(root) = document.root() else { continue };
         let lists = ["patches", "patchesStrategicMerge", "patchesJson6902"].map(|name| root.get(name));
         for patch in lists.into_iter().flatten().flat_map(Node::items) {

@@ -40,16 +40,28 @@ pub struct Classified {
 }
 
 /// The keys by which a strategic merge patch says how it is merged.
-const PATCH_DIRECTIVES: [&str; 4] = ["$patch", "$retainKeys", "$setElementOrder/", "$deleteFromPrimitiveList/"];
+const PATCH_DIRECTIVES: [&str; 4] = [
+    "$patch",
+    "$retainKeys",
+    "$setElementOrder/",
+    "$deleteFromPrimitiveList/",
+];
 
 impl Checker {
     /// What `document` is, given how it was `parsed` and what [`Checker::check`] found in it.
     pub fn classify(&self, document: &str, parsed: &Result<Document, SyntaxError>, findings: &[Finding]) -> Classified {
         let plain = |content| Classified { content, cause: None };
-        let explained = |content, cause| Classified { content, cause: Some(cause) };
+        let explained = |content, cause| Classified {
+            content,
+            cause: Some(cause),
+        };
         if findings.is_empty() {
             let root = parsed.as_ref().ok().and_then(Document::root);
-            return plain(if root.is_none_or(is_empty_list) { Content::Nothing } else { Content::Manifest });
+            return plain(if root.is_none_or(is_empty_list) {
+                Content::Nothing
+            } else {
+                Content::Manifest
+            });
         }
         if let Some(cause) = web_page::diagnostic(document) {
             return explained(Content::WebPage, cause);
@@ -88,14 +100,21 @@ pub fn is_encrypted(text: &str) -> bool {
 }
 
 fn is_empty_list(root: Node) -> bool {
-    let is_list = root.get("kind").and_then(Node::as_str).is_some_and(|kind| kind.ends_with("List"));
+    let is_list = root
+        .get("kind")
+        .and_then(Node::as_str)
+        .is_some_and(|kind| kind.ends_with("List"));
     is_list && root.entry("items").is_some_and(|items| items.value.is_empty())
 }
 
 fn has_patch_directive(document: &str, parses: bool, findings: &[Finding]) -> bool {
-    let is_directive = |key: &str| PATCH_DIRECTIVES.iter().any(|name| key.trim_start_matches('"').starts_with(name));
+    let is_directive = |key: &str| {
+        PATCH_DIRECTIVES
+            .iter()
+            .any(|name| key.trim_start_matches('"').starts_with(name))
+    };
     if parses {
-        return findings.iter().any(|finding| is_directive(finding.diagnostic.span.of(document)));
+        return findings.iter().any(|finding| is_directive(finding.span.of(document)));
     }
     let mut keys =
         outline::structural_lines(document).filter_map(|it| Some(Shape::read(it.content).key?.of(it.content)));

@@ -3,7 +3,7 @@
 use manifix_schema::Schema;
 
 use super::header::Header;
-use crate::spelling::slip;
+use crate::spelling::typo_distance;
 
 /// API groups, with their subdomains, whose files look like custom resources but never reach a server.
 const TOOL_GROUPS: &[&str] = &[
@@ -43,7 +43,10 @@ const TOOL_KINDS: &[&str] = &[
 
 /// Whether `document` is for some program other than kubectl.
 pub(super) fn owns(schema: &Schema, document: &str, header: &Header) -> bool {
-    let is_script = document.lines().next().is_some_and(|line| line.starts_with("#!/") && !line.contains("kubectl"));
+    let is_script = document
+        .lines()
+        .next()
+        .is_some_and(|line| line.starts_with("#!/") && !line.contains("kubectl"));
     let has_objects_shape = header.has_metadata || header.has_body;
     match (header.api_version, header.kind) {
         _ if is_script => true,
@@ -62,7 +65,11 @@ fn is_foreign_kind(schema: &Schema, api_version: &str, kind: &str, has_objects_s
         return false;
     }
     let group = api_version.split_once('/').map_or("", |(group, _)| group);
-    let is_in = |tool: &&str| group.strip_suffix(tool).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
+    let is_in = |tool: &&str| {
+        group
+            .strip_suffix(tool)
+            .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    };
     if TOOL_GROUPS.iter().any(is_in) || (api_version == "v1" && TOOL_KINDS.contains(&kind)) {
         return true;
     }
@@ -79,12 +86,12 @@ fn is_foreign_kind(schema: &Schema, api_version: &str, kind: &str, has_objects_s
 
 /// As `app`, `rbac` and `core` do.
 fn resembles_built_in_group(schema: &Schema, group: &str) -> bool {
-    let is_near = |known: &str| slip(group, known).is_some() || known.split('.').next() == Some(group);
+    let is_near = |known: &str| typo_distance(group, known).is_some() || known.split('.').next() == Some(group);
     matches!(group, "core" | "api" | "k8s") || schema.kinds.iter().any(|known| is_near(known.group()))
 }
 
 fn resembles_known_kind(schema: &Schema, kind: &str) -> bool {
-    let is_near = |name: &str| slip(kind, name).is_some_and(|distance| distance <= 2);
+    let is_near = |name: &str| typo_distance(kind, name).is_some_and(|distance| distance <= 2);
     // What cannot be read may be anything.
     kind.is_empty() || kind.ends_with("List") || schema.kinds.iter().any(|known| is_near(&known.name))
 }

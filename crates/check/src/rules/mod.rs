@@ -3,9 +3,9 @@
 /// Registers the rules of a family. Each module has a `RULE`, its `HOOKS` and its `CASES`.
 macro_rules! family {
     ($($rule:ident),* $(,)?) => {
-        pub(super) static RULES: &[&crate::Rule] = &[$(&$rule::RULE),*];
-        pub(super) static HOOKS: &[(crate::Stamp, &[crate::hooks::Hook])] = &[$(($rule::RULE.stamp(), $rule::HOOKS)),*];
-        pub(super) static CASES: &[(&crate::Rule, &[crate::Case])] = &[$((&$rule::RULE, $rule::CASES)),*];
+        pub(super) static RULES: &[&manifix_diagnostic::Rule] = &[$(&$rule::RULE),*];
+        pub(super) static HOOKS: &[(manifix_diagnostic::RuleId, &[crate::hooks::Hook])] = &[$(($rule::RULE.id(), $rule::HOOKS)),*];
+        pub(super) static CASES: &[(&manifix_diagnostic::Rule, &[crate::Case])] = &[$((&$rule::RULE, $rule::CASES)),*];
     };
 }
 
@@ -13,7 +13,7 @@ macro_rules! family {
 macro_rules! families {
     ($($family:ident),* $(,)?) => {
         static RULES: &[&[&Rule]] = &[structure::RULES, $($family::RULES),*];
-        static HOOKS: &[&[(Stamp, &[Hook])]] = &[$($family::HOOKS),*];
+        static HOOKS: &[&[(RuleId, &[Hook])]] = &[$($family::HOOKS),*];
         static CASES: &[&[(&Rule, &[Case])]] = &[$($family::CASES),*];
     };
 }
@@ -44,19 +44,21 @@ families![
 
 /// What nearly every rule's file needs.
 mod prelude {
-    pub(super) use manifix_diagnostic::Severity;
+    pub(super) use manifix_diagnostic::{Rule, RuleCode, Severity};
     pub(super) use manifix_yaml::{Node, Value};
 
-    pub(super) use crate::cases::{CONTAINER, Case, FILE, Frame, POD, bad, good, lacks};
-    pub(super) use crate::constraints::{entries, given, holds, is_true, items, text};
+    pub(super) use crate::cases::{CONTAINER, Case, FILE, Fixture, POD, bad, good, lacks};
     pub(super) use crate::hooks::{DOCUMENT, Hook, on};
+    pub(super) use crate::lookup::{entries_at, is_true, items_at, list_contains, non_zero_at, string_at};
     pub(super) use crate::quantity::Quantity;
-    pub(super) use crate::wording::{code, list};
-    pub(super) use crate::{Cause, Context, Rule, formats};
+    pub(super) use crate::{Cause, Context, Finding, Subject, Violation, formats};
+    pub(super) use manifix_diagnostic::wording::{backticked, list};
 }
 
+use manifix_diagnostic::{Rule, RuleId};
+
+use crate::Case;
 use crate::hooks::Hook;
-use crate::{Case, Rule, Stamp};
 pub use input::{no_object::diagnostic as no_object, placeholder::is_placeholder};
 pub use relations::Summary;
 
@@ -66,9 +68,17 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 
 /// The further examples of every rule.
 pub fn cases() -> impl Iterator<Item = (&'static Rule, &'static Case)> {
-    CASES.iter().copied().flatten().flat_map(|&(rule, cases)| cases.iter().map(move |case| (rule, case)))
+    CASES
+        .iter()
+        .copied()
+        .flatten()
+        .flat_map(|&(rule, cases)| cases.iter().map(move |case| (rule, case)))
 }
 
-pub(crate) fn hooks() -> impl Iterator<Item = (Stamp, &'static Hook)> {
-    HOOKS.iter().copied().flatten().flat_map(|&(rule, hooks)| hooks.iter().map(move |hook| (rule, hook)))
+pub(crate) fn hooks() -> impl Iterator<Item = (RuleId, &'static Hook)> {
+    HOOKS
+        .iter()
+        .copied()
+        .flatten()
+        .flat_map(|&(rule, hooks)| hooks.iter().map(move |hook| (rule, hook)))
 }

@@ -9,11 +9,20 @@ use crate::{folder, json_lines, manifix};
 
 const BROKEN: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata:\nname: app\n";
 const OTHERS: [(&str, &str); 6] = [
-    ("chart/templates/a.yaml", "apiVersion: v1\nkind: Secret\nmetadata:\n  name: {{ .Release.Name }}\n"),
+    (
+        "chart/templates/a.yaml",
+        "apiVersion: v1\nkind: Secret\nmetadata:\n  name: {{ .Release.Name }}\n",
+    ),
     ("chart/values.yaml", "kind: Deployment\nlabels: {}\n"),
     ("empty.yaml", "# later\n"),
-    ("overlay/kustomization.yaml", "resources: [../base]\npatches:\n- path: scale/up.yaml\n"),
-    ("overlay/scale/up.yaml", "apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: a\nspec:\n  replicas: 3\n"),
+    (
+        "overlay/kustomization.yaml",
+        "resources: [../base]\npatches:\n- path: scale/up.yaml\n",
+    ),
+    (
+        "overlay/scale/up.yaml",
+        "apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: a\nspec:\n  replicas: 3\n",
+    ),
     ("package.json", "{\"name\": \"a\"}"),
 ];
 
@@ -38,7 +47,10 @@ fn a_folders_other_files_are_skipped_counted_and_left_alone() {
 fn json_says_why_a_file_was_skipped() {
     let repository = repository();
     let lines = json_lines(&manifix(&repository, "check --format json overlay", ""));
-    assert_eq!(lines[1], json!({"file": "overlay/scale/up.yaml", "diagnostics": [], "skipped": "patch"}));
+    assert_eq!(
+        lines[1],
+        json!({"file": "overlay/scale/up.yaml", "diagnostics": [], "skipped": "patch"})
+    );
 }
 
 #[test]
@@ -46,10 +58,18 @@ fn a_named_file_is_judged_unless_the_hooks_flag_is_given() {
     let (repository, hooks) = (repository(), include_str!("../../../../.pre-commit-hooks.yaml"));
     let names = OTHERS.map(|(name, _)| name).join(" ");
     assert_eq!(manifix(&repository, &format!("check {names}"), "").status, 1);
-    let entries: Vec<_> = hooks.lines().filter_map(|line| line.strip_prefix("  entry: manifix ")).collect();
-    let statuses = entries.iter().map(|entry| manifix(&repository, &format!("{entry} {names}"), "").status);
+    let entries: Vec<_> = hooks
+        .lines()
+        .filter_map(|line| line.strip_prefix("  entry: manifix "))
+        .collect();
+    let statuses = entries
+        .iter()
+        .map(|entry| manifix(&repository, &format!("{entry} {names}"), "").status);
     assert_eq!(Vec::from_iter(statuses), [0, 0]);
-    assert_eq!(manifix(&repository, &format!("{} app.yaml {names}", entries[0]), "").status, 1);
+    assert_eq!(
+        manifix(&repository, &format!("{} app.yaml {names}", entries[0]), "").status,
+        1
+    );
 }
 
 #[test]
@@ -57,19 +77,31 @@ fn input_without_an_object_is_an_error() {
     let repository = repository();
     for args in ["check -", "fix -", "check --skip-others -", "check empty.yaml"] {
         let run = manifix(&repository, args, "");
-        assert!(run.status == 1 && (run.stdout + &run.stderr).contains("error[no-object]"), "{args}");
+        assert!(
+            run.status == 1 && (run.stdout + &run.stderr).contains("error[no-object]"),
+            "{args}"
+        );
     }
 }
 
 #[test]
 fn the_log_gives_each_change_and_the_reason_for_stopping() {
     let run = manifix(".", "fix -", &format!("{BROKEN}data:\n  a: b\nowner: me\n"));
-    for part in ["-:4: Indent it under `metadata`\n", "-: stopped, because the fixes that are left are not sure."] {
+    for part in [
+        "-:4: Indent it under `metadata`\n",
+        "-: stopped, because the fixes that are left are not sure.",
+    ] {
         assert!(run.stderr.contains(part), "no {part} in\n{}", run.stderr);
     }
     let repository = repository();
     let values = manifix(&repository, "fix --guess chart/values.yaml", "");
-    assert!(values.stderr.contains("what is not a Kubernetes manifest is never written"), "{}", values.stderr);
+    assert!(
+        values
+            .stderr
+            .contains("what is not a Kubernetes manifest is never written"),
+        "{}",
+        values.stderr
+    );
 }
 
 #[test]
@@ -83,5 +115,9 @@ fn a_patch_or_a_charts_template_is_not_written_even_if_it_is_named() {
     ];
     let repository = folder(&files.map(|(name, text)| (name, text.as_bytes())));
     let run = manifix(&repository, "fix --guess templates/a.yaml b.yaml", "");
-    assert!(run.status == 1 && run.stderr.contains("applied 0 fixes"), "{}", run.stderr);
+    assert!(
+        run.status == 1 && run.stderr.contains("applied 0 fixes"),
+        "{}",
+        run.stderr
+    );
 }

@@ -37,7 +37,10 @@ fn json_has_a_line_for_every_manifest_in_a_folder() {
     assert_eq!(lines[0], json!({"file": "./a.yaml", "diagnostics": []}));
     let found = &lines[1]["diagnostics"][0];
     let place = ["line", "column", "end_line", "end_column"].map(|key| found[key].as_u64().unwrap());
-    assert_eq!((&found["severity"], &found["code"], place), (&json!("error"), &json!("under-indented"), [4, 1, 4, 15]));
+    assert_eq!(
+        (&found["severity"], &found["code"], place),
+        (&json!("error"), &json!("under-indented"), [4, 1, 4, 15])
+    );
     assert_eq!(
         (&found["fixes"][0]["title"], &found["fixes"][0]["sure"]),
         (&json!("Indent it under `metadata`"), &json!(true))
@@ -68,7 +71,10 @@ fn an_unreadable_file_does_not_stop_the_others() {
 #[test]
 fn a_file_past_the_limit_is_refused() {
     let files = folder(&[]);
-    fs::File::create(files.path().join("huge.yaml")).unwrap().set_len(1 << 30).unwrap();
+    fs::File::create(files.path().join("huge.yaml"))
+        .unwrap()
+        .set_len(1 << 30)
+        .unwrap();
     let run = manifix(&files, "check huge.yaml", "");
     assert!(run.status == 2 && run.stderr.contains("limit of 32 MiB"));
 }
@@ -76,7 +82,10 @@ fn a_file_past_the_limit_is_refused() {
 #[test]
 fn fix_keeps_the_encoding_and_the_line_ends() {
     let utf16 = |text: &str| {
-        format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()
+        format!("\u{feff}{}", text.replace('\n', "\r\n"))
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>()
     };
     let files = folder(&[("a.yaml", &utf16(BROKEN))]);
     assert_eq!(manifix(&files, "fix a.yaml", "").status, 0);
@@ -92,7 +101,11 @@ fn fix_mends_standard_input_to_standard_output() {
 #[test]
 fn a_diff_writes_nothing() {
     let files = folder(&[("a.yaml", BROKEN.as_bytes())]);
-    assert!(manifix(&files, "fix --diff a.yaml", "").stdout.contains("-name: app # 应用\n+  name: app # 应用\n"));
+    assert!(
+        manifix(&files, "fix --diff a.yaml", "")
+            .stdout
+            .contains("-name: app # 应用\n+  name: app # 应用\n")
+    );
     assert_eq!(fs::read_to_string(files.path().join("a.yaml")).unwrap(), BROKEN);
 }
 
@@ -125,9 +138,17 @@ fn fix_keeps_links_and_permissions() {
 fn a_manifest_cannot_command_the_terminal() {
     let files = folder(&[("a\u{1b}[2J.yaml", format!("{CLEAN}\"\\e[2J\": \u{1b}[31m\n").as_bytes())]);
     let mut command = Command::new(env!("CARGO_BIN_EXE_manifix"));
-    let output = command.args(["check", "."]).current_dir(&files).env("CLICOLOR_FORCE", "1").output().unwrap();
+    let output = command
+        .args(["check", "."])
+        .current_dir(&files)
+        .env("CLICOLOR_FORCE", "1")
+        .output()
+        .unwrap();
     let shown = String::from_utf8(output.stdout).unwrap();
-    assert!(shown.contains("error") && !shown.contains("\u{1b}[2J") && !shown.contains(" \u{1b}[31m\n"), "{shown:?}");
+    assert!(
+        shown.contains("error") && !shown.contains("\u{1b}[2J") && !shown.contains(" \u{1b}[31m\n"),
+        "{shown:?}"
+    );
 }
 
 #[test]
@@ -135,13 +156,25 @@ fn sarif_places_each_result_and_describes_its_rule() {
     let folder = folder(&[("my apps/a.yaml", BROKEN.as_bytes()), ("b.yaml", CLEAN.as_bytes())]);
     let run = manifix(&folder, "check --format sarif .", "");
     let log: Value = serde_json::from_str(&run.stdout).unwrap();
-    let (result, rule) = (&log["runs"][0]["results"][0], &log["runs"][0]["tool"]["driver"]["rules"][0]);
-    assert_eq!((run.status, &log["version"], &result["level"]), (1, &json!("2.1.0"), &json!("error")));
-    assert_eq!((&result["ruleId"], &rule["id"]), (&json!("under-indented"), &json!("under-indented")));
+    let (result, rule) = (
+        &log["runs"][0]["results"][0],
+        &log["runs"][0]["tool"]["driver"]["rules"][0],
+    );
+    assert_eq!(
+        (run.status, &log["version"], &result["level"]),
+        (1, &json!("2.1.0"), &json!("error"))
+    );
+    assert_eq!(
+        (&result["ruleId"], &rule["id"]),
+        (&json!("under-indented"), &json!("under-indented"))
+    );
     let region = json!({"startLine": 4, "startColumn": 1, "endLine": 4, "endColumn": 15});
     let place = json!({"artifactLocation": {"uri": "my%20apps/a.yaml"}, "region": region});
     assert_eq!(result["locations"][0]["physicalLocation"], place);
-    assert_eq!(result["fixes"][0]["artifactChanges"][0]["replacements"][0]["insertedContent"]["text"], "  ");
+    assert_eq!(
+        result["fixes"][0]["artifactChanges"][0]["replacements"][0]["insertedContent"]["text"],
+        "  "
+    );
 }
 
 #[test]
@@ -159,13 +192,20 @@ fn explain_describes_a_field_or_says_where_it_may_go() {
             .contains("Deployment.spec.template.spec.topologySpreadConstraints\n")
     );
     let slip = explain("Pod.spec.volums");
-    assert!(slip.status == 2 && slip.stderr.contains("Pod.spec.volumes"), "{}", slip.stderr);
+    assert!(
+        slip.status == 2 && slip.stderr.contains("Pod.spec.volumes"),
+        "{}",
+        slip.stderr
+    );
 }
 
 #[test]
 fn explain_says_which_name_it_took() {
     for (asked, note) in [
-        ("pod.spec.container", "Took `pod.spec.container` to mean `Pod.spec.containers`.\n"),
+        (
+            "pod.spec.container",
+            "Took `pod.spec.container` to mean `Pod.spec.containers`.\n",
+        ),
         ("toleration", "Took `toleration` to mean `tolerations`.\n"),
         ("apps/v1/Deployment.spec", ""),
         ("tolerations", ""),
@@ -190,7 +230,11 @@ fn a_folder_without_manifests_does_not_pass_for_clean() {
 fn a_long_list_is_cut_short_with_a_count() {
     let shown = manifix(".", "check -", &"a\n---\n".repeat(130)).stdout;
     assert_eq!(
-        (shown.matches("error[").count(), shown.contains("30 more"), shown.contains("130 errors")),
+        (
+            shown.matches("error[").count(),
+            shown.contains("30 more"),
+            shown.contains("130 errors")
+        ),
         (100, true, true)
     );
 }

@@ -1,7 +1,7 @@
 //! What markers do to a schema.
 
-use manifix_check::wording::list;
 use manifix_diagnostic::Diagnostic;
+use manifix_diagnostic::wording::list;
 use serde_json::{Value, json};
 
 use super::catalog::{DEFINITIONS, Needs};
@@ -10,7 +10,12 @@ use crate::index::{Declared, Index, identifier, string};
 use crate::rules::{bad_marker, marker_mismatch};
 use crate::schema::{INT_OR_STRING, LIST_TYPE, MAP_TYPE, PRESERVE_UNKNOWN, Schema, VALIDATIONS};
 
-const REASONS: &[&str] = &["FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate"];
+const REASONS: &[&str] = &[
+    "FieldValueInvalid",
+    "FieldValueForbidden",
+    "FieldValueRequired",
+    "FieldValueDuplicate",
+];
 
 /// The values of the constants of the type that the markers are on, if they are on a type.
 type Constants<'c> = &'c dyn Fn() -> Option<Vec<String>>;
@@ -29,7 +34,10 @@ pub(crate) fn constants(index: &Index, Declared { source, decl }: Declared) -> V
 pub(crate) fn apply(settings: &[Setting], constants: Constants, schema: &mut Schema) -> Vec<Diagnostic> {
     let mut ordered: Vec<_> = settings.iter().collect();
     ordered.sort_by_cached_key(|it| {
-        (it.is_for_items, DEFINITIONS.iter().position(|known| known.name == it.definition.name))
+        (
+            it.is_for_items,
+            DEFINITIONS.iter().position(|known| known.name == it.definition.name),
+        )
     });
     // A type that could not be read has its own diagnostic, and no marker can be said not to fit it.
     let is_unknown = schema.has(PRESERVE_UNKNOWN);
@@ -38,11 +46,16 @@ pub(crate) fn apply(settings: &[Setting], constants: Constants, schema: &mut Sch
         let outcome = match schema.items.as_deref_mut() {
             _ if !setting.is_for_items => apply_one(setting, constants, schema),
             Some(items) => apply_one(setting, constants, items),
-            None => {
-                Err(marker_mismatch::diagnostic(setting, "An `items:` marker needs a type that is written as `[]…`."))
-            }
+            None => Err(marker_mismatch::diagnostic(
+                setting,
+                "An `items:` marker needs a type that is written as `[]…`.",
+            )),
         };
-        faults.extend(outcome.err().filter(|fault| !(is_unknown && fault.code == marker_mismatch::RULE.code)));
+        faults.extend(
+            outcome
+                .err()
+                .filter(|fault| !(is_unknown && fault.code == marker_mismatch::RULE.code)),
+        );
     }
     faults
 }
@@ -78,7 +91,11 @@ fn apply_one(setting: &Setting, constants: Constants, schema: &mut Schema) -> Re
         },
         Effect::Title if value.is_string() => schema.set("title", value.clone()),
         Effect::Title => return bad("A title is a string. Put it in quotes."),
-        Effect::ExternalDocs if value["url"].as_str().is_some_and(|url| url.contains(':') || url.starts_with('/')) => {
+        Effect::ExternalDocs
+            if value["url"]
+                .as_str()
+                .is_some_and(|url| url.contains(':') || url.starts_with('/')) =>
+        {
             schema.set("externalDocs", without_blanks(value));
         }
         Effect::ExternalDocs => {
@@ -102,11 +119,17 @@ fn apply_one(setting: &Setting, constants: Constants, schema: &mut Schema) -> Re
             rule["rule"] = value["rule"].clone();
             schema.push(VALIDATIONS, rule);
         }
-        Effect::Immutable => {
-            schema.push(VALIDATIONS, json!({"rule": "self == oldSelf", "message": "field is immutable"}))
-        }
+        Effect::Immutable => schema.push(
+            VALIDATIONS,
+            json!({"rule": "self == oldSelf", "message": "field is immutable"}),
+        ),
         Effect::Choice { test, amount, verb } => {
-            let fields: Vec<_> = value.as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+            let fields: Vec<_> = value
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(Value::as_str)
+                .collect();
             if fields.iter().any(|field| field.contains('.')) {
                 return bad("Only the struct's own fields can be listed, not those inside them.");
             }
@@ -136,5 +159,9 @@ fn require(setting: &Setting, needs: Needs, schema: &Schema) -> Result<(), Diagn
         Needs::Object => (found == "object", "object"),
         Needs::Struct => (matches!(found, "object" | ""), "object"),
     };
-    if fits { Ok(()) } else { Err(marker_mismatch::wrong_type(setting, wanted, found)) }
+    if fits {
+        Ok(())
+    } else {
+        Err(marker_mismatch::wrong_type(setting, wanted, found))
+    }
 }

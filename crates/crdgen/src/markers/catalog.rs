@@ -91,15 +91,32 @@ const FIELD_OR_ALL: &[Target] = &[Target::Field, Target::Package];
 const BARE: Arguments = Arguments::None;
 
 const fn marker(name: &'static str, targets: &'static [Target], arguments: Arguments, effect: Effect) -> Definition {
-    Definition { name, targets, arguments, effect, has_items_form: false }
+    Definition {
+        name,
+        targets,
+        arguments,
+        effect,
+        has_items_form: false,
+    }
 }
 
 const fn validation(name: &'static str, arguments: Arguments, effect: Effect) -> Definition {
-    Definition { name, targets: EITHER, arguments, effect, has_items_form: true }
+    Definition {
+        name,
+        targets: EITHER,
+        arguments,
+        effect,
+        has_items_form: true,
+    }
 }
 
 const fn choice(name: &'static str, test: &'static str, amount: &'static str, verb: &'static str) -> Definition {
-    marker(name, ON_TYPE, Single(Kind::Strings), Effect::Choice { test, amount, verb })
+    marker(
+        name,
+        ON_TYPE,
+        Single(Kind::Strings),
+        Effect::Choice { test, amount, verb },
+    )
 }
 
 const fn elsewhere(name: &'static str) -> Definition {
@@ -151,9 +168,21 @@ pub(super) static DEFINITIONS: &[Definition] = &[
     validation(TYPE, Single(Kind::String), Keyword("type", Needs::Nothing)),
     validation("kubebuilder:validation:XIntOrString", BARE, Flag(INT_OR_STRING)),
     marker(CONSTANT_ENUM, ON_TYPE, BARE, Effect::ConstantEnum),
-    validation("kubebuilder:validation:Maximum", Single(Kind::Number), Keyword("maximum", Needs::Number)),
-    validation("kubebuilder:validation:Minimum", Single(Kind::Number), Keyword("minimum", Needs::Number)),
-    validation("kubebuilder:validation:MultipleOf", Single(Kind::Number), Keyword("multipleOf", Needs::Number)),
+    validation(
+        "kubebuilder:validation:Maximum",
+        Single(Kind::Number),
+        Keyword("maximum", Needs::Number),
+    ),
+    validation(
+        "kubebuilder:validation:Minimum",
+        Single(Kind::Number),
+        Keyword("minimum", Needs::Number),
+    ),
+    validation(
+        "kubebuilder:validation:MultipleOf",
+        Single(Kind::Number),
+        Keyword("multipleOf", Needs::Number),
+    ),
     validation(
         "kubebuilder:validation:ExclusiveMaximum",
         Single(Kind::Bool),
@@ -164,18 +193,66 @@ pub(super) static DEFINITIONS: &[Definition] = &[
         Single(Kind::Bool),
         Keyword("exclusiveMinimum", Needs::Number),
     ),
-    validation("kubebuilder:validation:MaxLength", Single(Kind::Int), Keyword("maxLength", Needs::Text)),
-    validation("kubebuilder:validation:MinLength", Single(Kind::Int), Keyword("minLength", Needs::Text)),
-    validation("kubebuilder:validation:Pattern", Single(Kind::String), Keyword("pattern", Needs::Text)),
-    validation("kubebuilder:validation:MaxItems", Single(Kind::Int), Keyword("maxItems", Needs::List)),
-    validation("kubebuilder:validation:MinItems", Single(Kind::Int), Keyword("minItems", Needs::List)),
-    validation("kubebuilder:validation:UniqueItems", Single(Kind::Bool), Keyword("uniqueItems", Needs::List)),
-    validation("kubebuilder:validation:MaxProperties", Single(Kind::Int), Keyword("maxProperties", Needs::Object)),
-    validation("kubebuilder:validation:MinProperties", Single(Kind::Int), Keyword("minProperties", Needs::Object)),
-    validation("kubebuilder:validation:Enum", Single(Kind::List), Keyword("enum", Needs::Nothing)),
-    validation("kubebuilder:validation:Format", Single(Kind::String), Keyword("format", Needs::Nothing)),
-    validation("kubebuilder:validation:XPreserveUnknownFields", BARE, Flag(PRESERVE_UNKNOWN)),
-    validation("kubebuilder:validation:XEmbeddedResource", BARE, Flag(EMBEDDED_RESOURCE)),
+    validation(
+        "kubebuilder:validation:MaxLength",
+        Single(Kind::Int),
+        Keyword("maxLength", Needs::Text),
+    ),
+    validation(
+        "kubebuilder:validation:MinLength",
+        Single(Kind::Int),
+        Keyword("minLength", Needs::Text),
+    ),
+    validation(
+        "kubebuilder:validation:Pattern",
+        Single(Kind::String),
+        Keyword("pattern", Needs::Text),
+    ),
+    validation(
+        "kubebuilder:validation:MaxItems",
+        Single(Kind::Int),
+        Keyword("maxItems", Needs::List),
+    ),
+    validation(
+        "kubebuilder:validation:MinItems",
+        Single(Kind::Int),
+        Keyword("minItems", Needs::List),
+    ),
+    validation(
+        "kubebuilder:validation:UniqueItems",
+        Single(Kind::Bool),
+        Keyword("uniqueItems", Needs::List),
+    ),
+    validation(
+        "kubebuilder:validation:MaxProperties",
+        Single(Kind::Int),
+        Keyword("maxProperties", Needs::Object),
+    ),
+    validation(
+        "kubebuilder:validation:MinProperties",
+        Single(Kind::Int),
+        Keyword("minProperties", Needs::Object),
+    ),
+    validation(
+        "kubebuilder:validation:Enum",
+        Single(Kind::List),
+        Keyword("enum", Needs::Nothing),
+    ),
+    validation(
+        "kubebuilder:validation:Format",
+        Single(Kind::String),
+        Keyword("format", Needs::Nothing),
+    ),
+    validation(
+        "kubebuilder:validation:XPreserveUnknownFields",
+        BARE,
+        Flag(PRESERVE_UNKNOWN),
+    ),
+    validation(
+        "kubebuilder:validation:XEmbeddedResource",
+        BARE,
+        Flag(EMBEDDED_RESOURCE),
+    ),
     validation("kubebuilder:validation:XValidation", Named(RULE), Effect::Rule),
     marker(IMMUTABLE, FIELD, BARE, Effect::Immutable),
     choice("kubebuilder:validation:AtMostOneOf", "<=", "at most", "may"),
@@ -183,16 +260,36 @@ pub(super) static DEFINITIONS: &[Definition] = &[
     choice("kubebuilder:validation:AtLeastOneOf", ">=", "at least", "must"),
     marker("default", FIELD, Single(Kind::Any), Effect::JsonDefault),
     marker("kubebuilder:default", FIELD, Single(Kind::Any), Effect::Default),
-    marker("kubebuilder:example", FIELD, Single(Kind::Any), Keyword("example", Needs::Nothing)),
+    marker(
+        "kubebuilder:example",
+        FIELD,
+        Single(Kind::Any),
+        Keyword("example", Needs::Nothing),
+    ),
     marker("kubebuilder:title", EITHER, Single(Kind::Any), Effect::Title),
     marker("kubebuilder:externalDocs", EITHER, Named(DOCS), Effect::ExternalDocs),
-    marker("kubebuilder:pruning:PreserveUnknownFields", EITHER, BARE, Flag(PRESERVE_UNKNOWN)),
-    marker("kubebuilder:validation:EmbeddedResource", FIELD, BARE, Flag(EMBEDDED_RESOURCE)),
+    marker(
+        "kubebuilder:pruning:PreserveUnknownFields",
+        EITHER,
+        BARE,
+        Flag(PRESERVE_UNKNOWN),
+    ),
+    marker(
+        "kubebuilder:validation:EmbeddedResource",
+        FIELD,
+        BARE,
+        Flag(EMBEDDED_RESOURCE),
+    ),
     marker("nullable", FIELD, BARE, Flag("nullable")),
     marker("listType", EITHER, Single(Kind::String), Effect::ListType),
     marker("listMapKey", EITHER, Single(Kind::String), Effect::ListKey),
     marker("mapType", EITHER, Single(Kind::String), Effect::MapType(Needs::Object)),
-    marker("structType", EITHER, Single(Kind::String), Effect::MapType(Needs::Struct)),
+    marker(
+        "structType",
+        EITHER,
+        Single(Kind::String),
+        Effect::MapType(Needs::Struct),
+    ),
     marker(SCHEMALESS, FIELD, BARE, Read),
     marker(OPTIONAL, FIELD_OR_ALL, BARE, Read),
     marker(REQUIRED, FIELD_OR_ALL, BARE, Read),
@@ -207,12 +304,22 @@ pub(super) static DEFINITIONS: &[Definition] = &[
     marker("kubebuilder:subresource:status", ON_TYPE, BARE, OfKind),
     marker("kubebuilder:subresource:scale", ON_TYPE, Named(SCALE), OfKind),
     marker("kubebuilder:printcolumn", ON_TYPE, Named(COLUMN), OfKind),
-    marker("kubebuilder:selectablefield", ON_TYPE, Named(&[text("JSONPath")]), OfKind),
+    marker(
+        "kubebuilder:selectablefield",
+        ON_TYPE,
+        Named(&[text("JSONPath")]),
+        OfKind,
+    ),
     marker("kubebuilder:metadata", ON_TYPE, Named(METADATA), OfKind),
     marker("kubebuilder:storageversion", ON_TYPE, BARE, OfKind),
     marker("kubebuilder:skipversion", ON_TYPE, BARE, OfKind),
     marker("kubebuilder:unservedversion", ON_TYPE, BARE, OfKind),
-    marker("kubebuilder:deprecatedversion", ON_TYPE, Named(&[optional_text("warning")]), OfKind),
+    marker(
+        "kubebuilder:deprecatedversion",
+        ON_TYPE,
+        Named(&[optional_text("warning")]),
+        OfKind,
+    ),
     elsewhere("kubebuilder:object:root"),
     elsewhere("kubebuilder:object:generate"),
     elsewhere("kubebuilder:rbac"),
@@ -229,12 +336,21 @@ pub(crate) fn lookup(name: &str) -> Option<(&'static Definition, bool)> {
         Some(short) => definition.has_items_form && definition.name.strip_prefix(VALIDATION) == Some(short),
         None => definition.name == name,
     };
-    DEFINITIONS.iter().find(is_named).map(|definition| (definition, of_items.is_some()))
+    DEFINITIONS
+        .iter()
+        .find(is_named)
+        .map(|definition| (definition, of_items.is_some()))
 }
 
 pub(crate) fn all_names() -> impl Iterator<Item = String> {
-    let of_items = DEFINITIONS.iter().filter(|it| it.has_items_form).map(|it| it.name.replace(VALIDATION, ITEMS));
-    DEFINITIONS.iter().map(|definition| definition.name.to_owned()).chain(of_items)
+    let of_items = DEFINITIONS
+        .iter()
+        .filter(|it| it.has_items_form)
+        .map(|it| it.name.replace(VALIDATION, ITEMS));
+    DEFINITIONS
+        .iter()
+        .map(|definition| definition.name.to_owned())
+        .chain(of_items)
 }
 
 #[cfg(test)]
@@ -253,8 +369,17 @@ mod tests {
             include_str!("../../tests/fixtures/versions/api/v3/types.go"),
         ]
         .concat();
-        let is_used = |name: &str| ['=', ':', '\n'].iter().any(|next| fixtures.contains(&format!("+{name}{next}")));
+        let is_used = |name: &str| {
+            ['=', ':', '\n']
+                .iter()
+                .any(|next| fixtures.contains(&format!("+{name}{next}")))
+        };
         let is_ours = |name: &str| lookup(name).is_some_and(|(it, _)| !matches!(it.effect, Effect::Elsewhere));
-        assert_eq!(all_names().filter(|name| is_ours(name) && !is_used(name)).collect::<Vec<_>>(), [""; 0]);
+        assert_eq!(
+            all_names()
+                .filter(|name| is_ours(name) && !is_used(name))
+                .collect::<Vec<_>>(),
+            [""; 0]
+        );
     }
 }

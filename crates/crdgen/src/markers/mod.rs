@@ -30,7 +30,10 @@ impl Setting<'_> {
     /// Whether it is one of the `…OneOf` markers, and lists `field`.
     pub(crate) fn is_choice_of(&self, field: &str) -> bool {
         matches!(self.definition.effect, Effect::Choice { .. })
-            && self.value.as_array().is_some_and(|fields| fields.iter().any(|listed| listed == field))
+            && self
+                .value
+                .as_array()
+                .is_some_and(|fields| fields.iter().any(|listed| listed == field))
     }
 }
 
@@ -53,7 +56,10 @@ pub(crate) fn target(marker: &Marker, definition: &Definition) -> Option<Target>
         Place::Field => &[Target::Field],
         _ => &[],
     };
-    within_reach.iter().copied().find(|target| definition.targets.contains(target))
+    within_reach
+        .iter()
+        .copied()
+        .find(|target| definition.targets.contains(target))
 }
 
 pub(crate) fn arguments(marker: &Marker, definition: &Definition) -> Result<Value, SyntaxError> {
@@ -68,7 +74,12 @@ pub(crate) fn arguments(marker: &Marker, definition: &Definition) -> Result<Valu
 pub(crate) fn read<'a>(markers: &[Marker<'a>], wanted: Target) -> impl Iterator<Item = Setting<'a>> {
     markers.iter().filter_map(move |marker| {
         let (definition, is_for_items) = define(marker).filter(|(it, _)| target(marker, it) == Some(wanted))?;
-        Some(Setting { marker: *marker, definition, is_for_items, value: arguments(marker, definition).ok()? })
+        Some(Setting {
+            marker: *marker,
+            definition,
+            is_for_items,
+            value: arguments(marker, definition).ok()?,
+        })
     })
 }
 
@@ -76,5 +87,8 @@ pub(crate) fn read<'a>(markers: &[Marker<'a>], wanted: Target) -> impl Iterator<
 pub(crate) fn without_blanks(arguments: &Value) -> Value {
     let is_blank = |value: &Value| value == "" || value == 0 || value.as_array().is_some_and(Vec::is_empty);
     let entries = arguments.as_object().into_iter().flatten();
-    entries.filter(|(_, value)| !is_blank(value)).map(|(name, value)| (name.clone(), value.clone())).collect()
+    entries
+        .filter(|(_, value)| !is_blank(value))
+        .map(|(name, value)| (name.clone(), value.clone()))
+        .collect()
 }

@@ -1,13 +1,12 @@
-use manifix_check::Rule;
-use manifix_check::spelling::near;
-use manifix_diagnostic::{Diagnostic, Edit, Fix, Severity, Span};
+use manifix_check::spelling::similar_names;
+use manifix_diagnostic::{Diagnostic, Edit, Fix, Rule, RuleCode, Severity, Span};
 use manifix_go::marker::{Arguments, Kind, Marker};
 
 use super::change_to;
 use crate::markers::{self, Definition};
 
 pub(crate) static RULE: Rule = Rule {
-    code: "bad-marker",
+    code: RuleCode::BadMarker,
     severity: Severity::Error,
     explanation: "controller-gen cannot read this marker's arguments. A bare string ends at a comma, a semicolon, a \
         colon or a closing brace, and what starts with a digit is read as a number; quotes or backticks \
@@ -35,7 +34,7 @@ pub(super) fn check(marker: &Marker, definition: &Definition) -> Option<Diagnost
     match definition.arguments {
         Arguments::Named(parameters) => {
             let written = &marker.text[error.span.start - marker.span.start..error.span.end - marker.span.start];
-            if let [(distance, name), ..] = near(written, parameters.iter().map(|it| it.name))[..]
+            if let [(distance, name), ..] = similar_names(written, parameters.iter().map(|it| it.name))[..]
                 && name != written
             {
                 diagnostic.fixes.push(change_to(name, error.span, distance < 3));
@@ -51,7 +50,9 @@ pub(super) fn check(marker: &Marker, definition: &Definition) -> Option<Diagnost
             );
             // With a comma, a default may have been meant as a list.
             let is_sure = definition.arguments == Arguments::Single(Kind::String) || !value.contains([',', ';', '[']);
-            diagnostic.fixes.push(Fix::new("Quote the value".into(), is_sure, vec![edit]));
+            diagnostic
+                .fixes
+                .push(Fix::new("Quote the value".into(), is_sure, vec![edit]));
         }
         _ => {}
     }

@@ -1,13 +1,12 @@
-use manifix_check::Rule;
-use manifix_check::wording::code;
-use manifix_diagnostic::Severity;
+use manifix_diagnostic::wording::backticked;
+use manifix_diagnostic::{Rule, RuleCode, Severity};
 
 use crate::Generated;
 use crate::fields::JsonTag;
 use crate::index::{Declared, Index};
 
 pub(super) static RULE: Rule = Rule {
-    code: "duplicate-type",
+    code: RuleCode::DuplicateType,
     severity: Severity::Warning,
     explanation: "One package declares an API type twice. Go refuses that, and the CRD takes only one of the two. \
         Each version of an API needs a package of its own.",
@@ -32,7 +31,10 @@ pub(crate) fn check(index: &Index, out: &mut Generated) {
     for (number, declared) in index.types.iter().enumerate() {
         let (name, package) = (declared.decl.name(), &index.packages[declared.source.package]);
         if package.types[name] != number && !package.is_vendored && is_api(declared) {
-            let message = format!("{} is declared again in this package, and that one is taken.", code(name));
+            let message = format!(
+                "{} is declared again in this package, and that one is taken.",
+                backticked(name)
+            );
             out.report(declared.source.index, RULE.diagnostic(declared.origin().span, message));
         }
     }

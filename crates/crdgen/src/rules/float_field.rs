@@ -1,8 +1,7 @@
-use manifix_check::Rule;
-use manifix_diagnostic::{Diagnostic, Severity, Span};
+use manifix_diagnostic::{Diagnostic, Rule, RuleCode, Severity, Span};
 
 pub(crate) static RULE: Rule = Rule {
-    code: "float-field",
+    code: RuleCode::FloatField,
     severity: Severity::Error,
     explanation: "controller-gen refuses floats, as not all clients keep their exact value. Use `resource.Quantity` or \
         a string, or allow them with its option `allowDangerousTypes`.",

@@ -1,9 +1,7 @@
-use manifix_check::Rule;
-use manifix_diagnostic::Severity;
-use manifix_go::SyntaxError;
+use manifix_diagnostic::{Rule, RuleCode, Severity};
 
 pub(super) static RULE: Rule = Rule {
-    code: SyntaxError::CODE,
+    code: RuleCode::GoSyntax,
     severity: Severity::Error,
     explanation: "The text is not Go. A paste may leave out the package clause and the imports, and may have lines of \
         dots where code was left out.",

@@ -1,6 +1,5 @@
-use manifix_check::Rule;
-use manifix_check::wording::code;
-use manifix_diagnostic::{Diagnostic, Edit, Fix, Severity};
+use manifix_diagnostic::wording::backticked;
+use manifix_diagnostic::{Diagnostic, Edit, Fix, Rule, RuleCode, Severity};
 use manifix_go::marker::{Marker, Place};
 use manifix_go::{File, TypeDecl, lines};
 
@@ -8,7 +7,7 @@ use super::Starts;
 use crate::markers::{Definition, Target};
 
 pub(crate) static RULE: Rule = Rule {
-    code: "misplaced-marker",
+    code: RuleCode::MisplacedMarker,
     severity: Severity::Warning,
     explanation: "controller-gen ignores this marker where it is. A marker counts in the doc comment of a type or a \
         field and in the nearest comment block above that; each is defined only for packages, types or \
@@ -32,8 +31,12 @@ pub(super) fn diagnostic(file: &File, starts: &Starts, marker: &Marker, definiti
         Target::Field => "a field",
     });
     let homes = homes.collect::<Vec<_>>().join(" or ");
-    let fitting =
-        |range| starts.range(range).find(|(_, target)| definition.targets.contains(target)).map(|(&at, _)| at);
+    let fitting = |range| {
+        starts
+            .range(range)
+            .find(|(_, target)| definition.targets.contains(target))
+            .map(|(&at, _)| at)
+    };
     let (fault, home) = match marker.place {
         Place::LineEnd => {
             let line = lines::start(file.text(), marker.span.start)..marker.span.start;
@@ -47,8 +50,14 @@ pub(super) fn diagnostic(file: &File, starts: &Starts, marker: &Marker, definiti
         _ => (format!("here; it belongs above {homes}"), None),
     };
     let mut diagnostic = RULE.diagnostic(marker.span, format!("controller-gen ignores this marker {fault}."));
-    let title = if marker.place == Place::LineEnd { "Move it to the line above" } else { "Move it down" };
-    diagnostic.fixes.extend(home.and_then(|home| relocate(file, marker, home, title.into())));
+    let title = if marker.place == Place::LineEnd {
+        "Move it to the line above"
+    } else {
+        "Move it down"
+    };
+    diagnostic
+        .fixes
+        .extend(home.and_then(|home| relocate(file, marker, home, title.into())));
     if marker.place == Place::Type && definition.targets == [Target::Package] {
         diagnostic.fixes.extend(detach(file, marker));
     }
@@ -57,16 +66,23 @@ pub(super) fn diagnostic(file: &File, starts: &Starts, marker: &Marker, definiti
 
 /// For a marker about the CRD on a type that is not a kind. `kinds` are those of the file.
 pub(super) fn not_on_kind(file: &File, marker: &Marker, decl: TypeDecl, kinds: &[TypeDecl]) -> Diagnostic {
-    let message = format!("controller-gen ignores this marker, as {} is not a kind.", code(decl.name()));
+    let message = format!(
+        "controller-gen ignores this marker, as {} is not a kind.",
+        backticked(decl.name())
+    );
     let mut diagnostic = RULE.diagnostic(marker.span, message);
     let is_its_part =
         |kind: &&TypeDecl| matches!(decl.name().strip_prefix(kind.name()), Some("Spec" | "Status" | "List"));
-    let lacks_it =
-        |kind: &&TypeDecl| !file.markers_before(kind.start).iter().any(|it| it.names()[0] == marker.names()[0]);
+    let lacks_it = |kind: &&TypeDecl| {
+        !file
+            .markers_before(kind.start)
+            .iter()
+            .any(|it| it.names()[0] == marker.names()[0])
+    };
     let kind = kinds.iter().find(is_its_part).filter(lacks_it);
     diagnostic
         .fixes
-        .extend(kind.and_then(|it| relocate(file, marker, it.start, format!("Move it to {}", code(it.name())))));
+        .extend(kind.and_then(|it| relocate(file, marker, it.start, format!("Move it to {}", backticked(it.name())))));
     diagnostic
 }
 
@@ -80,7 +96,10 @@ fn relocate(file: &File, marker: &Marker, home: usize, title: String) -> Option<
 fn detach(file: &File, marker: &Marker) -> Option<Fix> {
     let text = file.text();
     // A new block would push those that are there out of the type's reach.
-    let is_free = file.markers_before(marker.next_token).iter().all(|other| other.place != Place::AboveType);
+    let is_free = file
+        .markers_before(marker.next_token)
+        .iter()
+        .all(|other| other.place != Place::AboveType);
     let doc = file.doc_span(marker.next_token).filter(|_| is_free)?;
     let added = lines::attach(text, doc.start, &[marker.comment.of(text), ""])?;
     let removed = lines::remove(text, marker.comment);

@@ -1,10 +1,9 @@
-use manifix_check::Rule;
-use manifix_check::wording::code;
-use manifix_diagnostic::{Diagnostic, Edit, Fix, Severity};
+use manifix_diagnostic::wording::backticked;
+use manifix_diagnostic::{Diagnostic, Edit, Fix, Rule, RuleCode, Severity};
 use manifix_go::{File, ast, tag_value};
 
 pub(crate) static RULE: Rule = Rule {
-    code: "missing-json-tag",
+    code: RuleCode::MissingJsonTag,
     severity: Severity::Error,
     explanation: "Each field of an API type needs a `json` tag, which gives its name in manifests. `json:\"-\"` leaves \
         a field out.",
@@ -43,17 +42,29 @@ pub(crate) fn diagnostic(file: &File, field: &ast::Field) -> Diagnostic {
             .extend(value.map(|value| add(&value, false, Edit::insert(tag.start + 1, format!("json:\"{value}\" ")))));
         return diagnostic;
     }
-    let mut diagnostic =
-        RULE.diagnostic(tag, "Go cannot read this tag. Write `json:\"name\"`, with no space around the colon.");
-    let mended = written.replace(": \"", ":\"").replace(" :", ":").replace("JSON:", "json:").replace('\'', "\"");
+    let mut diagnostic = RULE.diagnostic(
+        tag,
+        "Go cannot read this tag. Write `json:\"name\"`, with no space around the colon.",
+    );
+    let mended = written
+        .replace(": \"", ":\"")
+        .replace(" :", ":")
+        .replace("JSON:", "json:")
+        .replace('\'', "\"");
     if tag_value(&mended, "json").is_some() {
-        diagnostic.fixes.push(Fix::new("Mend the tag".into(), true, vec![Edit::replace(tag, mended)]));
+        diagnostic
+            .fixes
+            .push(Fix::new("Mend the tag".into(), true, vec![Edit::replace(tag, mended)]));
     }
     diagnostic
 }
 
 fn add(value: &str, is_sure: bool, edit: Edit) -> Fix {
-    Fix::new(format!("Add {}", code(&format!("json:\"{value}\""))), is_sure, vec![edit])
+    Fix::new(
+        format!("Add {}", backticked(&format!("json:\"{value}\""))),
+        is_sure,
+        vec![edit],
+    )
 }
 
 /// `URLPath` gives `urlPath`, and `IPs` gives `ips`.

@@ -1,8 +1,7 @@
 use std::sync::LazyLock;
 
-use manifix_check::Rule;
-use manifix_check::wording::code;
-use manifix_diagnostic::{Diagnostic, Edit, Fix, Severity, Span};
+use manifix_diagnostic::wording::backticked;
+use manifix_diagnostic::{Diagnostic, Edit, Fix, Rule, RuleCode, Severity, Span};
 use manifix_go::File;
 use manifix_go::marker::{Arguments, Marker};
 
@@ -10,7 +9,7 @@ use super::change_to;
 use crate::markers::{self, Effect};
 
 pub(crate) static RULE: Rule = Rule {
-    code: "misspelt-marker",
+    code: RuleCode::MisspeltMarker,
     severity: Severity::Warning,
     explanation: "controller-gen drops a marker that it does not know without a word, so the CRD lacks what it was \
         meant to say. Names are case-sensitive, and a value follows `=`.",
@@ -48,13 +47,21 @@ pub(super) fn check(marker: &Marker) -> Option<Diagnostic> {
     let is_ours = first_word.len() < 20 && strsim::osa_distance(&first_word, "kubebuilder") <= 2;
     let guesses = guesses(text, is_ours);
     let Some(best) = guesses.first() else {
-        let message = format!("controller-gen has no marker {}, and ignores it.", code(marker.names()[0]));
+        let message = format!(
+            "controller-gen has no marker {}, and ignores it.",
+            backticked(marker.names()[0])
+        );
         return is_ours.then(|| RULE.diagnostic(marker.span, message));
     };
     let mended = mend(text, best)?;
-    let message = format!("controller-gen does not know this marker, and ignores it. Did you mean {}?", code(&mended));
+    let message = format!(
+        "controller-gen does not know this marker, and ignores it. Did you mean {}?",
+        backticked(&mended)
+    );
     let mut diagnostic = RULE.diagnostic(marker.span, message);
-    let is_clear = guesses.iter().all(|other| other.name == best.name || other.distance > best.distance);
+    let is_clear = guesses
+        .iter()
+        .all(|other| other.name == best.name || other.distance > best.distance);
     // The cluster refuses any CRD with `uniqueItems`, so that slip is what keeps it working.
     let is_sure = is_clear && best.distance <= 2 && !best.name.ends_with("UniqueItems");
     diagnostic.fixes.push(change_to(&mended, marker.span, is_sure));
@@ -65,16 +72,27 @@ pub(super) fn check(marker: &Marker) -> Option<Diagnostic> {
 fn guesses(text: &str, is_ours: bool) -> Vec<Guess> {
     const LONGEST: usize = 80;
     let name_end = text.find('=').unwrap_or(text.len());
-    let breaks = text[..name_end].match_indices([':', ' ', '.', ',', ';']).map(|(at, _)| at);
+    let breaks = text[..name_end]
+        .match_indices([':', ' ', '.', ',', ';'])
+        .map(|(at, _)| at);
     let mut guesses = Vec::new();
     for length in breaks.chain([name_end]).filter(|&length| length <= LONGEST) {
         let written = text[..length].to_lowercase().replace(' ', "");
         let is_whole = text[length..].trim_matches(['.', ',', ';', ':']).is_empty() || length == name_end;
-        for name in NAMES.iter().filter(|name| is_ours || is_whole && !name.starts_with("kubebuilder")) {
+        for name in NAMES
+            .iter()
+            .filter(|name| is_ours || is_whole && !name.starts_with("kubebuilder"))
+        {
             let known = name.to_lowercase();
-            let allowed = if is_ours { 3 } else { usize::from(!known.starts_with("k8s:")) };
+            let allowed = if is_ours {
+                3
+            } else {
+                usize::from(!known.starts_with("k8s:"))
+            };
             let is_near = written.len().abs_diff(known.len()) <= allowed;
-            let distance = is_near.then(|| strsim::osa_distance(&written, &known)).filter(|&it| it <= allowed);
+            let distance = is_near
+                .then(|| strsim::osa_distance(&written, &known))
+                .filter(|&it| it <= allowed);
             // The right word under the wrong prefix, such as `kubebuilder:validation:default`.
             let is_moved = || is_ours && written.rsplit(':').next() == known.rsplit(':').next();
             let prefix_cost = || {
@@ -122,14 +140,20 @@ pub(super) fn check_doc(file: &File, doc: Span) -> Vec<Diagnostic> {
     let unmarked = doc.of(file.text()).split_inclusive('\n').filter_map(|line| {
         let start = next;
         next += line.len();
-        let text = line.trim_start().strip_prefix("//")?.trim().strip_prefix("kubebuilder:")?;
+        let text = line
+            .trim_start()
+            .strip_prefix("//")?
+            .trim()
+            .strip_prefix("kubebuilder:")?;
         let at = start + line.find("kubebuilder:")?;
         let span = Span::new(at, at + "kubebuilder:".len() + text.len());
         let name = span.of(file.text()).split('=').next()?;
         markers::lookup(name).or_else(|| markers::lookup(name.rsplit_once(':')?.0))?;
         let mut diagnostic = RULE.diagnostic(span, "Without a `+`, this is not a marker but part of the description.");
         // Taking the `+` off is also how people turn a marker off.
-        diagnostic.fixes.push(Fix::new("Add the `+`".into(), false, vec![Edit::insert(at, "+")]));
+        diagnostic
+            .fixes
+            .push(Fix::new("Add the `+`".into(), false, vec![Edit::insert(at, "+")]));
         Some(diagnostic)
     });
     unmarked.collect()

@@ -17,9 +17,8 @@ pub(crate) mod unsupported_type;
 
 use std::collections::{BTreeMap, HashSet};
 
-use manifix_check::Rule;
-use manifix_check::wording::code;
-use manifix_diagnostic::{Edit, Fix, Span};
+use manifix_diagnostic::wording::backticked;
+use manifix_diagnostic::{Edit, Fix, Rule, Span};
 use manifix_go::marker::Marker;
 use manifix_go::{File, TypeDecl};
 
@@ -48,7 +47,11 @@ pub static RULES: &[&Rule] = &[
 ];
 
 fn change_to(text: &str, span: Span, is_sure: bool) -> Fix {
-    Fix::new(format!("Change to {}", code(text)), is_sure, vec![Edit::replace(span, text)])
+    Fix::new(
+        format!("Change to {}", backticked(text)),
+        is_sure,
+        vec![Edit::replace(span, text)],
+    )
 }
 
 /// Where the types and the fields of a file start.
@@ -56,10 +59,19 @@ type Starts = BTreeMap<usize, Target>;
 
 /// Judges each marker by itself: its name, its place and its arguments.
 pub(crate) fn check_markers(index: &Index, kinds: &[Kind], out: &mut Generated) {
-    let roots = kinds.iter().flat_map(|kind| &kind.versions).map(|version| index.types[version.root.declared()]);
-    let roots: HashSet<_> = roots.map(|declared| (declared.source.index, declared.decl.start)).collect();
+    let roots = kinds
+        .iter()
+        .flat_map(|kind| &kind.versions)
+        .map(|version| index.types[version.root.declared()]);
+    let roots: HashSet<_> = roots
+        .map(|declared| (declared.source.index, declared.decl.start))
+        .collect();
     for package in index.packages.iter().filter(|package| !package.is_vendored) {
-        let fields = package.files.iter().flat_map(|source| source.file.types()).flat_map(|decl| decl.fields());
+        let fields = package
+            .files
+            .iter()
+            .flat_map(|source| source.file.types())
+            .flat_map(|decl| decl.fields());
         let is_api = package.setting("groupName").is_some() || fields.filter_map(JsonTag::of).next().is_some();
         for &source in &package.files {
             let is_root = |decl: &TypeDecl| {
@@ -77,10 +89,19 @@ fn repeats_package_name(file: &File, marker: &Marker) -> bool {
 
 fn check_file(source: Source, is_api: bool, kinds: &[TypeDecl], others: &[TypeDecl], out: &mut Generated) {
     let file = source.file;
-    let fields = file.types().flat_map(|decl| decl.fields()).map(|field| (file.field_span(field).start, Target::Field));
-    let starts: Starts = file.types().map(|decl| (decl.start, Target::Type)).chain(fields).collect();
+    let fields = file
+        .types()
+        .flat_map(|decl| decl.fields())
+        .map(|field| (file.field_span(field).start, Target::Field));
+    let starts: Starts = file
+        .types()
+        .map(|decl| (decl.start, Target::Type))
+        .chain(fields)
+        .collect();
     let found = file.markers().iter().filter_map(|marker| {
-        let Some((definition, _)) = markers::define(marker) else { return misspelt_marker::check(marker) };
+        let Some((definition, _)) = markers::define(marker) else {
+            return misspelt_marker::check(marker);
+        };
         match (markers::target(marker, definition), &definition.effect) {
             (_, Effect::Elsewhere) => None,
             // kubebuilder's tutorial has it on a type, where it is ignored to no effect.
@@ -97,5 +118,6 @@ fn check_file(source: Source, is_api: bool, kinds: &[TypeDecl], others: &[TypeDe
     });
     let docs = starts.keys().filter_map(|&start| file.doc_span(start));
     let found = found.chain(docs.flat_map(|doc| misspelt_marker::check_doc(file, doc)));
-    out.diagnostics.extend(found.map(|diagnostic| (source.index, diagnostic)));
+    out.diagnostics
+        .extend(found.map(|diagnostic| (source.index, diagnostic)));
 }

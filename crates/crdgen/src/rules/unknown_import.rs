@@ -1,10 +1,9 @@
-use manifix_check::Rule;
-use manifix_check::wording::code;
-use manifix_diagnostic::{Diagnostic, Severity, Span};
+use manifix_diagnostic::wording::backticked;
+use manifix_diagnostic::{Diagnostic, Rule, RuleCode, Severity, Span};
 use manifix_go::File;
 
 pub(crate) static RULE: Rule = Rule {
-    code: "unknown-import",
+    code: RuleCode::UnknownImport,
     severity: Severity::Warning,
     explanation: "The type is from a package that is neither among the files nor built in, so the CRD accepts anything \
         in its place and differs from controller-gen's. Add that package's files, in a folder that ends like \
@@ -24,6 +23,9 @@ type WidgetSpec struct {
 };
 
 pub(crate) fn diagnostic(file: &File, span: Span, path: &str) -> Diagnostic {
-    let (name, path) = (code(span.of(file.text())), code(path));
-    RULE.diagnostic(span, format!("{name} is not known, so the CRD accepts anything here. Add the Go files of {path}."))
+    let (name, path) = (backticked(span.of(file.text())), backticked(path));
+    RULE.diagnostic(
+        span,
+        format!("{name} is not known, so the CRD accepts anything here. Add the Go files of {path}."),
+    )
 }

@@ -1,13 +1,12 @@
-use manifix_check::Rule;
-use manifix_check::wording::code;
-use manifix_diagnostic::{Diagnostic, Severity};
+use manifix_diagnostic::wording::backticked;
+use manifix_diagnostic::{Diagnostic, Rule, RuleCode, Severity};
 use manifix_go::File;
 use manifix_go::ast::Expression;
 
 use super::change_to;
 
 pub(crate) static RULE: Rule = Rule {
-    code: "unsupported-type",
+    code: RuleCode::UnsupportedType,
     severity: Severity::Error,
     explanation: "controller-gen can make no schema of this type. It refuses interfaces, functions, channels, generic \
         types, structs without a name, maps whose keys are not strings, and imported structs without `json` \
@@ -34,7 +33,7 @@ pub(crate) fn diagnostic(file: &File, expression: &Expression) -> Diagnostic {
         }
         (Expression::Index(_) | Expression::IndexList(_), _) => "controller-gen refuses generic types.".into(),
         (_, "time.Time") => "controller-gen can make no schema of `time.Time`. Use `metav1.Time`.".into(),
-        _ => format!("controller-gen can make no schema of {}.", code(written)),
+        _ => format!("controller-gen can make no schema of {}.", backticked(written)),
     };
     let mut diagnostic = RULE.diagnostic(span, message);
     if written == "time.Time" {
@@ -45,5 +44,11 @@ pub(crate) fn diagnostic(file: &File, expression: &Expression) -> Diagnostic {
 
 pub(crate) fn key(file: &File, key: &Expression) -> Diagnostic {
     let span = file.span(key);
-    RULE.diagnostic(span, format!("The keys of a map must be strings, and {} is not one.", code(span.of(file.text()))))
+    RULE.diagnostic(
+        span,
+        format!(
+            "The keys of a map must be strings, and {} is not one.",
+            backticked(span.of(file.text()))
+        ),
+    )
 }

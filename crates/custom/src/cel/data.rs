@@ -18,12 +18,16 @@ pub(super) fn convert(value: &Json, props: Props) -> Value {
             None => Value::Float(number.as_f64().unwrap_or_default()),
         },
         Json::String(text) => formatted(text, props.text("format")).unwrap_or_else(|| text.as_str().into()),
-        Json::Array(items) => {
-            items.iter().map(|item| convert(item, props.items().unwrap_or(any))).collect::<Vec<_>>().into()
-        }
+        Json::Array(items) => items
+            .iter()
+            .map(|item| convert(item, props.items().unwrap_or(any)))
+            .collect::<Vec<_>>()
+            .into(),
         Json::Object(entries) => {
             // To `has()`, a field that is null is absent.
-            let present = entries.iter().filter(|(key, value)| !value.is_null() || props.property(key).is_none());
+            let present = entries
+                .iter()
+                .filter(|(key, value)| !value.is_null() || props.property(key).is_none());
             let converted = present.map(|(key, value)| (key.clone(), convert(value, props.member(key).unwrap_or(any))));
             converted.collect::<HashMap<_, _>>().into()
         }

@@ -17,15 +17,25 @@ const FUEL: usize = 5_000_000;
 /// The longest text that `replace` or `join` may put in many times over.
 const LONGEST_FILLER: usize = 64;
 /// In a precision such as `%.2f`. One of five digits makes the formatter panic.
-const MOST_PRECISION_DIGITS: usize = 3;
-const MOST_CACHED_PATTERNS: usize = 256;
+const MAX_PRECISION_DIGITS: usize = 3;
+const MAX_CACHED_PATTERNS: usize = 256;
 
 /// No rule can name these three; [`super::Program`] puts in the calls.
 pub(super) const SPEND: &str = "@spend";
 pub(super) const FILLER: &str = "@filler";
 pub(super) const TEMPLATE: &str = "@template";
 
-const TYPE_NAMES: [&str; 9] = ["bool", "bytes", "double", "int", "list", "map", "null_type", "string", "uint"];
+const TYPE_NAMES: [&str; 9] = [
+    "bool",
+    "bytes",
+    "double",
+    "int",
+    "list",
+    "map",
+    "null_type",
+    "string",
+    "uint",
+];
 
 thread_local! {
     static LIBRARY: Context<'static> = library();
@@ -49,11 +59,19 @@ fn library() -> Context<'static> {
     let mut library = Context::default().with_all();
     library.add_function(SPEND, |value: Value| spend(weight(&value)).map(|()| value));
     library.add_function(FILLER, |value: Value| {
-        spend(if weight(&value) * 8 > LONGEST_FILLER + 8 { FUEL } else { 0 }).map(|()| value)
+        spend(if weight(&value) * 8 > LONGEST_FILLER + 8 {
+            FUEL
+        } else {
+            0
+        })
+        .map(|()| value)
     });
     library.add_function(TEMPLATE, |template: Arc<String>| {
         let digits = |rest: &str| rest.bytes().take_while(u8::is_ascii_digit).count();
-        let is_too_precise = template.split("%.").skip(1).any(|rest| digits(rest) > MOST_PRECISION_DIGITS);
+        let is_too_precise = template
+            .split("%.")
+            .skip(1)
+            .any(|rest| digits(rest) > MAX_PRECISION_DIGITS);
         spend(if is_too_precise { FUEL } else { 0 }).map(|()| template)
     });
     library.add_function("lists.range", |count: i64| -> ResolveResult {
@@ -71,13 +89,19 @@ fn library() -> Context<'static> {
     library.add_function("dyn", |value: Value| -> ResolveResult { Ok(value) });
     // The interpreter has no values that are types, so a type's name stands in for it.
     library.add_function("type", type_name);
-    TYPE_NAMES.into_iter().for_each(|name| library.add_variable_from_value(name, name));
+    TYPE_NAMES
+        .into_iter()
+        .for_each(|name| library.add_variable_from_value(name, name));
     library
 }
 
 fn spend(amount: usize) -> Result<(), ExecutionError> {
     FUEL_LEFT.set(FUEL_LEFT.get().saturating_sub(amount));
-    if is_out_of_fuel() { Err(ExecutionError::function_error(SPEND, "out of fuel")) } else { Ok(()) }
+    if is_out_of_fuel() {
+        Err(ExecutionError::function_error(SPEND, "out of fuel"))
+    } else {
+        Ok(())
+    }
 }
 
 fn weight(value: &Value) -> usize {
@@ -97,15 +121,24 @@ fn quantify(call: &FunctionContext, decisive: bool) -> ResolveResult {
     spend(weight(range))?;
     let bindings: Vec<[Value; 2]> = match range {
         Value::List(items) if variables.len() == 1 => items.iter().map(|item| [item.clone(), Value::Null]).collect(),
-        Value::List(items) => (0_i64..).zip(items.iter()).map(|(index, item)| [index.into(), item.clone()]).collect(),
-        Value::Map(entries) => entries.map.iter().map(|(key, value)| [key.into(), value.clone()]).collect(),
+        Value::List(items) => (0_i64..)
+            .zip(items.iter())
+            .map(|(index, item)| [index.into(), item.clone()])
+            .collect(),
+        Value::Map(entries) => entries
+            .map
+            .iter()
+            .map(|(key, value)| [key.into(), value.clone()])
+            .collect(),
         _ => return Err(ExecutionError::NoSuchOverload),
     };
     let mut outcome = Ok(Value::Bool(!decisive));
     let mut scope = call.ptx.new_inner_scope();
     for values in bindings.into_iter().take_while(|_| !is_out_of_fuel()) {
         for (variable, value) in variables.iter().zip(values) {
-            let Expr::Ident(name) = &variable.expr else { return Err(ExecutionError::NoSuchOverload) };
+            let Expr::Ident(name) = &variable.expr else {
+                return Err(ExecutionError::NoSuchOverload);
+            };
             scope.add_variable_from_value(name, value);
         }
         match scope.resolve(predicate) {
@@ -121,11 +154,14 @@ fn quantify(call: &FunctionContext, decisive: bool) -> ResolveResult {
 /// The interpreter's own would read the pattern as Rust does, and compile it anew for every call.
 fn matches(This(text): This<Arc<String>>, go: Arc<String>) -> Result<bool, ExecutionError> {
     PATTERNS.with_borrow_mut(|patterns| {
-        if patterns.len() >= MOST_CACHED_PATTERNS {
+        if patterns.len() >= MAX_CACHED_PATTERNS {
             patterns.clear();
         }
         let regex = patterns.entry(go).or_insert_with_key(|go| {
-            RegexBuilder::new(&pattern::translate(go).ok()?).size_limit(pattern::SIZE_LIMIT).build().ok()
+            RegexBuilder::new(&pattern::translate(go).ok()?)
+                .size_limit(pattern::SIZE_LIMIT)
+                .build()
+                .ok()
         });
         regex
             .as_ref()

@@ -14,9 +14,9 @@ use crate::Props;
 use crate::props::HEADER;
 
 /// The parser and the interpreter recurse, once for each bracket and at worst once for each operator.
-const MOST_BRACKETS_DEEP: u16 = 24;
-const MOST_OPERATORS: usize = 400;
-const MOST_CACHED: usize = 4096;
+const MAX_BRACKETS_DEEP: u16 = 24;
+const MAX_OPERATORS: usize = 400;
+const MAX_CACHED: usize = 4096;
 
 #[derive(Debug)]
 pub(crate) enum Flaw {
@@ -42,28 +42,41 @@ thread_local! {
 impl Program {
     pub(crate) fn cached(source: &str) -> Compiled {
         CACHE.with_borrow_mut(|cache| {
-            if cache.len() >= MOST_CACHED {
+            if cache.len() >= MAX_CACHED {
                 cache.clear();
             }
-            cache.entry(source.to_owned()).or_insert_with(|| Rc::new(Self::compile(source))).clone()
+            cache
+                .entry(source.to_owned())
+                .or_insert_with(|| Rc::new(Self::compile(source)))
+                .clone()
         })
     }
 
     fn compile(source: &str) -> Result<Self, Flaw> {
         const TOO_LONG: Flaw = Flaw::Unsupported("is too long or too deeply nested");
-        let operators = source.split(|c: char| !c.is_alphanumeric()).filter(|&word| word == "in").count()
+        let operators = source
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|&word| word == "in")
+            .count()
             + source.matches(|c| "+-*/%.[<>=?".contains(c)).count();
-        if operators > MOST_OPERATORS {
+        if operators > MAX_OPERATORS {
             return Err(TOO_LONG);
         }
         // The parser reads `!!a` as `!a`.
         if source.contains("!!") {
             return Err(Flaw::Unsupported("has a double negation"));
         }
-        let parser = Parser::new().enable_optional_syntax(true).max_recursion_depth(MOST_BRACKETS_DEEP);
+        let parser = Parser::new()
+            .enable_optional_syntax(true)
+            .max_recursion_depth(MAX_BRACKETS_DEEP);
         let mut tree = parser.parse(source).map_err(|failure| {
             let is_too_deep = failure.errors.iter().any(|error| error.msg.contains("Recursion limit"));
-            failure.errors.into_iter().next().filter(|_| !is_too_deep).map_or(TOO_LONG, |error| Flaw::Syntax(error.msg))
+            failure
+                .errors
+                .into_iter()
+                .next()
+                .filter(|_| !is_too_deep)
+                .map_or(TOO_LONG, |error| Flaw::Syntax(error.msg))
         })?;
         let mut fields = Vec::new();
         rewrite(&mut tree, &mut fields)?;
@@ -91,7 +104,9 @@ impl Program {
                 if is_header || props.text("type") != "object" {
                     return None;
                 }
-                let Some(member) = props.member(key) else { return Some(key.as_str()) };
+                let Some(member) = props.member(key) else {
+                    return Some(key.as_str());
+                };
                 (props, is_resource) = (member, false);
             }
             None

@@ -17,7 +17,11 @@ pub(super) fn rewrite(node: &mut IdedExpr, fields: &mut Vec<Vec<String>>) -> Res
         Expr::Select(select) if is_optional(&select.operand) => {
             let key = text(&unescape(&select.field));
             let selected = call(operators::INDEX, None, vec![take(&mut select.operand), key]);
-            *node = if select.test { call("hasValue", Some(selected), Vec::new()) } else { selected };
+            *node = if select.test {
+                call("hasValue", Some(selected), Vec::new())
+            } else {
+                selected
+            };
         }
         Expr::Select(select) => {
             select.field = unescape(&select.field);
@@ -40,7 +44,12 @@ pub(super) fn rewrite(node: &mut IdedExpr, fields: &mut Vec<Vec<String>>) -> Res
                 wrap(SPEND, node);
             }
             ("format", args) => {
-                called.target.as_deref_mut().or(args.first_mut()).into_iter().for_each(|it| wrap(TEMPLATE, it));
+                called
+                    .target
+                    .as_deref_mut()
+                    .or(args.first_mut())
+                    .into_iter()
+                    .for_each(|it| wrap(TEMPLATE, it));
                 wrap(SPEND, node);
             }
             (operators::ADD, _) => wrap(SPEND, node),
@@ -48,8 +57,15 @@ pub(super) fn rewrite(node: &mut IdedExpr, fields: &mut Vec<Vec<String>>) -> Res
         },
         Expr::Comprehension(each) => match &mut each.loop_step.expr {
             Expr::Call(step) if let Some(name) = quantifier(step) => {
-                let variable = IdedExpr { id: 0, expr: Expr::Ident(take(&mut each.iter_var)) };
-                *node = call(name, Some(take(&mut each.iter_range)), vec![variable, take(&mut step.args[1])]);
+                let variable = IdedExpr {
+                    id: 0,
+                    expr: Expr::Ident(take(&mut each.iter_var)),
+                };
+                *node = call(
+                    name,
+                    Some(take(&mut each.iter_range)),
+                    vec![variable, take(&mut step.args[1])],
+                );
             }
             _ => wrap(SPEND, &mut each.iter_range),
         },
@@ -62,7 +78,12 @@ fn children(expr: &mut Expr) -> Result<Vec<&mut IdedExpr>, Flaw> {
     Ok(match expr {
         Expr::Ident(_) | Expr::Literal(_) => Vec::new(),
         Expr::Select(select) => vec![&mut select.operand],
-        Expr::Call(called) => called.target.as_deref_mut().into_iter().chain(&mut called.args).collect(),
+        Expr::Call(called) => called
+            .target
+            .as_deref_mut()
+            .into_iter()
+            .chain(&mut called.args)
+            .collect(),
         Expr::List(list) => list.elements.iter_mut().collect(),
         Expr::Map(map) => (map.entries.iter_mut())
             .flat_map(|entry| match &mut entry.expr {
@@ -120,9 +141,19 @@ fn wrap(function: &str, node: &mut IdedExpr) {
 }
 
 fn call(function: &str, target: Option<IdedExpr>, args: Vec<IdedExpr>) -> IdedExpr {
-    IdedExpr { id: 0, expr: Expr::Call(CallExpr { func_name: function.into(), target: target.map(Box::new), args }) }
+    IdedExpr {
+        id: 0,
+        expr: Expr::Call(CallExpr {
+            func_name: function.into(),
+            target: target.map(Box::new),
+            args,
+        }),
+    }
 }
 
 fn text(text: &str) -> IdedExpr {
-    IdedExpr { id: 0, expr: Expr::Literal(LiteralValue::String(text.into())) }
+    IdedExpr {
+        id: 0,
+        expr: Expr::Literal(LiteralValue::String(text.into())),
+    }
 }

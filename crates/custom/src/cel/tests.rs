@@ -54,20 +54,38 @@ fn a_false_or_failing_rule_gives_its_own_message() {
     let said = |message: &str| Some(Problem::Rule(message.into()));
     assert_eq!(outcome("self.ratio > 2.0"), said("no."));
     assert_eq!(outcome("size(self.absent) > 0"), said("no. The rule needs `absent`."));
-    assert_eq!(outcome("int(self.name) > 0"), said("no. The rule's `int()` cannot read the value."));
+    assert_eq!(
+        outcome("int(self.name) > 0"),
+        said("no. The rule's `int()` cannot read the value.")
+    );
     let optional = json!({"rule": "oldSelf.hasValue()", "optionalOldSelf": true});
-    assert_eq!(problem(optional).map(|found| found.problem), said("It must hold that `oldSelf.hasValue()`."));
+    assert_eq!(
+        problem(optional).map(|found| found.problem),
+        said("It must hold that `oldSelf.hasValue()`.")
+    );
 
     let rule = json!({"rule": "false", "messageExpression": "'not ' + self.namespace", "fieldPath": ".tls['a.b']"});
     let path = vec![Step::Key("tls".into()), Step::Key("a.b".into())];
-    assert_eq!(problem(rule), Some(Violation { path, problem: Problem::Rule("not a.".into()) }));
+    assert_eq!(
+        problem(rule),
+        Some(Violation {
+            path,
+            problem: Problem::Rule("not a.".into())
+        })
+    );
 }
 
 #[test]
 fn what_cannot_be_evaluated_is_not_checked() {
     let doubling = format!("['a']{}.size() > 0", ".map(x, x + x)".repeat(60));
-    let (deep, long) = (format!("{}true{}", "(".repeat(500), ")".repeat(500)), format!("{}1 > 0", "1 + ".repeat(5000)));
-    let (chain, choices) = (format!("{}[true]", "true in ".repeat(3000)), format!("{}true", "true?true:".repeat(390)));
+    let (deep, long) = (
+        format!("{}true{}", "(".repeat(500), ")".repeat(500)),
+        format!("{}1 > 0", "1 + ".repeat(5000)),
+    );
+    let (chain, choices) = (
+        format!("{}[true]", "true in ".repeat(3000)),
+        format!("{}true", "true?true:".repeat(390)),
+    );
     for rule in [
         &chain,
         &choices,
@@ -91,8 +109,11 @@ fn no_rule_panics() {
         int duration matches substring 9223372036854775807 null $ 值 `a`"#;
     let tokens: Vec<_> = tokens.split_whitespace().collect();
     let mut random = fastrand::Rng::with_seed(3);
-    let rules =
-        (0..1500).map(|_| (0..random.usize(1..7)).map(|_| *random.choice(&tokens).unwrap()).collect::<String>());
+    let rules = (0..1500).map(|_| {
+        (0..random.usize(1..7))
+            .map(|_| *random.choice(&tokens).unwrap())
+            .collect::<String>()
+    });
     let refused = rules.filter(|rule| outcome(rule).is_some()).count();
     assert!(refused > 1400, "{refused}");
 }

@@ -3,7 +3,7 @@
 use jsonschema::ValidationError;
 use jsonschema::error::ValidationErrorKind as Kind;
 use jsonschema::paths::LocationSegment;
-use manifix_check::wording::{code, list};
+use manifix_diagnostic::wording::{backticked, list};
 use serde_json::Value as Json;
 
 use crate::violation::Step;
@@ -29,22 +29,27 @@ pub(super) fn explain(error: &ValidationError, schema: Props) -> (Vec<Step>, Str
             return nearest;
         }
         Kind::OneOfMultipleValid { .. } => {
-            let required = props.list("oneOf").iter().flat_map(|branch| Props(branch).list("required"));
-            let present = required.filter_map(Json::as_str).filter(|&name| error.instance().get(name).is_some());
+            let required = props
+                .list("oneOf")
+                .iter()
+                .flat_map(|branch| Props(branch).list("required"));
+            let present = required
+                .filter_map(Json::as_str)
+                .filter(|&name| error.instance().get(name).is_some());
             match present.clone().count() {
                 2.. => format!("may have only one of {}", list(present, "and")),
                 _ => "fits several of the CRD's `oneOf` forms, and may fit only one".into(),
             }
         }
-        Kind::Required { property } => format!("needs {}", code(&plain(property))),
+        Kind::Required { property } => format!("needs {}", backticked(&plain(property))),
         Kind::Type { .. } if props.is_int_or_string() => INT_OR_STRING.into(),
-        Kind::Type { .. } => format!("must be of type {}", code(props.text("type"))),
+        Kind::Type { .. } => format!("must be of type {}", backticked(props.text("type"))),
         Kind::Enum { .. } => {
             let choices: Vec<_> = props.list("enum").iter().map(plain).collect();
             format!("must be {}", list(choices.iter().map(String::as_str), "or"))
         }
         Kind::Format { format } => format!("must be {}", formats::describe(format)),
-        Kind::Pattern { .. } => format!("must match the pattern {}", code(props.text("pattern"))),
+        Kind::Pattern { .. } => format!("must match the pattern {}", backticked(props.text("pattern"))),
         Kind::Minimum { limit } => format!("must be at least {limit}"),
         Kind::Maximum { limit } => format!("must be at most {limit}"),
         Kind::ExclusiveMinimum { limit } => format!("must be more than {limit}"),
@@ -57,7 +62,7 @@ pub(super) fn explain(error: &ValidationError, schema: Props) -> (Vec<Step>, Str
         Kind::MaxItems { limit } => format!("must have at most {}", counted(limit, "item")),
         Kind::MinProperties { limit } => format!("must have at least {}", counted(limit, "key")),
         Kind::MaxProperties { limit } => format!("must have at most {}", counted(limit, "key")),
-        _ => format!("is ruled out by the CRD's {}", code(error.kind().keyword())),
+        _ => format!("is ruled out by the CRD's {}", backticked(error.kind().keyword())),
     };
     (path_of(error), predicate)
 }
@@ -66,14 +71,26 @@ pub(super) fn explain(error: &ValidationError, schema: Props) -> (Vec<Step>, Str
 fn nearest(branches: &[Vec<ValidationError>], schema: Props) -> Option<(Vec<Step>, String)> {
     // A branch that wants another value for some `type` field is about other objects altogether.
     let distance = |errors: &Vec<ValidationError>| {
-        (errors.iter().any(|error| matches!(error.kind(), Kind::Enum { .. } | Kind::Not { .. })), errors.len())
+        (
+            errors
+                .iter()
+                .any(|error| matches!(error.kind(), Kind::Enum { .. } | Kind::Not { .. })),
+            errors.len(),
+        )
     };
     let least = branches.iter().map(distance).min()?;
-    let mut faults = branches.iter().filter(|errors| distance(errors) == least).filter_map(|errors| errors.first());
+    let mut faults = branches
+        .iter()
+        .filter(|errors| distance(errors) == least)
+        .filter_map(|errors| errors.first());
     let (path, mut predicate) = explain(faults.next()?, schema);
-    for (_, other) in faults.map(|error| explain(error, schema)).filter(|(place, _)| *place == path) {
-        let verb =
-            ["must be ", "needs "].into_iter().find(|verb| predicate.starts_with(verb) && other.starts_with(verb));
+    for (_, other) in faults
+        .map(|error| explain(error, schema))
+        .filter(|(place, _)| *place == path)
+    {
+        let verb = ["must be ", "needs "]
+            .into_iter()
+            .find(|verb| predicate.starts_with(verb) && other.starts_with(verb));
         predicate += &format!(" or {}", &other[verb.map_or(0, str::len)..]);
     }
     Some((path, predicate))

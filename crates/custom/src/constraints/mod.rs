@@ -24,7 +24,9 @@ pub(crate) struct Constraints(Option<jsonschema::Validator>);
 
 impl Constraints {
     pub(crate) fn new(schema: Props, version: Version) -> Self {
-        let patterns = PatternOptions::regex().syntax(PatternSyntax::Engine).size_limit(pattern::SIZE_LIMIT);
+        let patterns = PatternOptions::regex()
+            .syntax(PatternSyntax::Engine)
+            .size_limit(pattern::SIZE_LIMIT);
         let mut options = jsonschema::options()
             .with_draft(Draft::Draft202012)
             .with_pattern_options(patterns)
@@ -42,16 +44,21 @@ impl Constraints {
 
     pub(crate) fn check(&self, value: &Json, schema: Props, found: &mut Vec<Violation>) {
         let Some(validator) = &self.0 else {
-            return found.push(Violation::new(&[], Problem::NotChecked("the CRD's limits are malformed".into())));
+            return found.push(Violation::new(
+                &[],
+                Problem::NotChecked("the CRD's limits are malformed".into()),
+            ));
         };
         found.extend(validator.iter_errors(value).map(|error| {
             let (path, problem) = match error.kind() {
-                Kind::Required { property } => {
-                    (path_of(&error), Problem::MissingField(property.as_str().unwrap_or_default().into()))
-                }
-                Kind::FalseSchema => {
-                    (path_of(&error), Problem::NotChecked("the CRD's pattern is too large to compile".into()))
-                }
+                Kind::Required { property } => (
+                    path_of(&error),
+                    Problem::MissingField(property.as_str().unwrap_or_default().into()),
+                ),
+                Kind::FalseSchema => (
+                    path_of(&error),
+                    Problem::NotChecked("the CRD's pattern is too large to compile".into()),
+                ),
                 _ => {
                     let (path, predicate) = explain(&error, schema);
                     (path, Problem::Constraint(predicate))

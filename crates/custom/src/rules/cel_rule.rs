@@ -1,9 +1,9 @@
-use manifix_check::{Cause, Finding, Rule};
-use manifix_diagnostic::Severity;
+use manifix_check::{Cause, Finding};
+use manifix_diagnostic::{Rule, RuleCode, Severity};
 use manifix_yaml::Node;
 
 pub(super) static RULE: Rule = Rule {
-    code: "cel-rule",
+    code: RuleCode::CelRule,
     severity: Severity::Error,
     explanation: "A custom resource breaks one of its CRD's `x-kubernetes-validations`. The message is the rule's \
         own. A rule that compares with `oldSelf` does not apply to a new object.",
@@ -32,5 +32,5 @@ pub(super) static RULE: Rule = Rule {
 };
 
 pub(super) fn finding<'a>(node: Node, message: String) -> Finding<'a> {
-    Finding { diagnostic: RULE.diagnostic(node.headline(), message), cause: Cause::ValidationRule }
+    Finding::on_span(RULE.id(), node.headline(), message).with_cause(Cause::ValidationRule)
 }

@@ -1,5 +1,5 @@
-use manifix_check::{Cause, Finding, Rule};
-use manifix_diagnostic::{Diagnostic, Edit, Fix, Severity, Span};
+use manifix_check::Finding;
+use manifix_diagnostic::{Diagnostic, Edit, Fix, Rule, RuleCode, Severity, Span};
 use manifix_yaml::{Entry, Node, Style, emit};
 use serde_json::{Value as Json, json};
 
@@ -27,7 +27,7 @@ macro_rules! wide_crd {
 }
 
 pub(super) static RULE: Rule = Rule {
-    code: "crd-too-large",
+    code: RuleCode::CrdTooLarge,
     severity: Severity::Warning,
     explanation: "`kubectl apply` keeps a copy of the whole CRD in an annotation, and annotations may have 262,144 \
         bytes. One embedded Pod template is enough to pass that. Shorten or drop the descriptions \
@@ -45,9 +45,15 @@ pub(super) static RULE: Rule = Rule {
 
 /// The size of the annotations of `object`, once `kubectl apply` has added its copy.
 pub fn applied_size(object: &Json) -> usize {
-    let mut annotations = object["metadata"]["annotations"].as_object().cloned().unwrap_or_default();
+    let mut annotations = object["metadata"]["annotations"]
+        .as_object()
+        .cloned()
+        .unwrap_or_default();
     annotations.remove(COPY_KEY);
-    let others: usize = annotations.iter().map(|(key, value)| key.len() + value.as_str().map_or(0, str::len)).sum();
+    let others: usize = annotations
+        .iter()
+        .map(|(key, value)| key.len() + value.as_str().map_or(0, str::len))
+        .sum();
     let mut metadata = object["metadata"].as_object().cloned().unwrap_or_default();
     metadata.insert("annotations".into(), annotations.into());
     // The copy ends in a line break.
@@ -58,7 +64,11 @@ pub fn applied_size(object: &Json) -> usize {
 /// Go writes a few more characters than serde does as `\u`.
 fn json_size(data: &Json) -> usize {
     let json = data.to_string();
-    json.len() + json.matches(['<', '>', '&', '\u{2028}', '\u{2029}']).map(|found| 6 - found.len()).sum::<usize>()
+    json.len()
+        + json
+            .matches(['<', '>', '&', '\u{2028}', '\u{2029}'])
+            .map(|found| 6 - found.len())
+            .sum::<usize>()
 }
 
 /// For a CRD of this [`applied_size`], if that is past the limit. `remedy` says how its author can make it smaller.
@@ -75,10 +85,16 @@ pub fn size_warning(size: usize, span: Span, remedy: &str) -> Option<Diagnostic>
 pub(super) fn check<'a>(crd: Node, data: &Json) -> Option<Finding<'a>> {
     let (size, span) = (applied_size(data), crd.at("metadata.name").unwrap_or(crd).headline());
     let descriptions = descriptions(crd);
-    let remedy = if descriptions.is_empty() { "Give it fewer fields" } else { "Shorten or drop its descriptions" };
-    let mut finding = Finding { diagnostic: size_warning(size, span, remedy)?, cause: Cause::Other };
-    let remedies: [(_, fn(Entry) -> _); 2] =
-        [("Shorten each description to its first sentence", shorten), ("Drop the descriptions", drop_whole)];
+    let remedy = if descriptions.is_empty() {
+        "Give it fewer fields"
+    } else {
+        "Shorten or drop its descriptions"
+    };
+    let mut finding = Finding::on_span(RULE.id(), span, size_warning(size, span, remedy)?.message);
+    let remedies: [(_, fn(Entry) -> _); 2] = [
+        ("Shorten each description to its first sentence", shorten),
+        ("Drop the descriptions", drop_whole),
+    ];
     for (title, remedy) in remedies {
         let (mut edits, saved): (Vec<Edit>, Vec<usize>) =
             descriptions.iter().filter_map(|&entry| remedy(entry)).unzip();
@@ -94,10 +110,16 @@ pub(super) fn check<'a>(crd: Node, data: &Json) -> Option<Finding<'a>> {
 
 fn descriptions(crd: Node) -> Vec<Entry> {
     let versions = crd.at("spec.versions").into_iter().flat_map(Node::items);
-    let mut pending: Vec<_> = versions.filter_map(|version| version.at("schema.openAPIV3Schema")).collect();
+    let mut pending: Vec<_> = versions
+        .filter_map(|version| version.at("schema.openAPIV3Schema"))
+        .collect();
     let mut found = Vec::new();
     while let Some(schema) = pending.pop() {
-        found.extend(schema.entry("description").filter(|entry| entry.value.as_str().is_some()));
+        found.extend(
+            schema
+                .entry("description")
+                .filter(|entry| entry.value.as_str().is_some()),
+        );
         pending.extend(super::nested(schema, &Json::Null).into_iter().map(|(node, _)| node));
     }
     found
@@ -115,12 +137,18 @@ fn shorten(entry: Entry) -> Option<(Edit, usize)> {
 /// A text under `|` runs on to the start of the next line.
 fn without_line_end(entry: Entry) -> Span {
     let span = entry.span();
-    Span::new(span.start, span.start + span.of(entry.key.document().text()).trim_ascii_end().len())
+    Span::new(
+        span.start,
+        span.start + span.of(entry.key.document().text()).trim_ascii_end().len(),
+    )
 }
 
 /// Takes the gap up to a neighbour along, which serves braces and blocks alike. A comment there keeps it in place.
 fn drop_whole(entry: Entry) -> Option<(Edit, usize)> {
-    let (span, siblings) = (without_line_end(entry), entry.key.parent()?.entries().map(without_line_end));
+    let (span, siblings) = (
+        without_line_end(entry),
+        entry.key.parent()?.entries().map(without_line_end),
+    );
     let (removed, gap) = match siblings.clone().find(|next| next.start >= span.end) {
         Some(next) => (Span::new(span.start, next.start), Span::new(span.end, next.start)),
         None => {
@@ -129,7 +157,14 @@ fn drop_whole(entry: Entry) -> Option<(Edit, usize)> {
         }
     };
     let text = entry.key.document().text();
-    let is_anchored = Span::new(entry.key.span().end, entry.value.span().start).of(text).contains('&');
+    let is_anchored = Span::new(entry.key.span().end, entry.value.span().start)
+        .of(text)
+        .contains('&');
     let is_bare = gap.of(text).chars().all(|c| c.is_whitespace() || c == ',') && !is_anchored;
-    is_bare.then(|| (Edit::replace(removed, ""), json_size(&json!({"description": entry.value.as_str()})) - 1))
+    is_bare.then(|| {
+        (
+            Edit::replace(removed, ""),
+            json_size(&json!({"description": entry.value.as_str()})) - 1,
+        )
+    })
 }

@@ -44,9 +44,10 @@ mod invalid_pattern;
 mod repeated_list_key;
 mod schema_constraint;
 
-use manifix_check::wording::{capitalized, code, subject};
-use manifix_check::{Cause, Finding, Rule, extension};
-use manifix_diagnostic::Span;
+use manifix_check::wording::subject;
+use manifix_check::{Finding, extension};
+use manifix_diagnostic::wording::{backticked, capitalized};
+use manifix_diagnostic::{Rule, RuleCode, Span};
 use manifix_schema::{Kind, Version};
 use manifix_yaml::Node;
 use serde_json::Value as Json;
@@ -65,7 +66,7 @@ pub static RULES: &[&Rule] = &[
 ];
 
 fn finding<'a>(rule: &Rule, span: Span, message: String) -> Finding<'a> {
-    Finding { diagnostic: rule.diagnostic(span, message), cause: Cause::Other }
+    Finding::on_span(rule.id(), span, message)
 }
 
 /// The last node on `path` that is written, and the steps beyond it, which lead into a default.
@@ -75,7 +76,9 @@ fn follow<'a, 'p>(mut node: Node<'a>, path: &'p [Step]) -> (Node<'a>, &'p [Step]
             Step::Key(key) => node.entry(key).map(|entry| entry.value),
             Step::Index(index) => node.items().nth(*index),
         };
-        let Some(next) = next else { return (node, &path[taken..]) };
+        let Some(next) = next else {
+            return (node, &path[taken..]);
+        };
         node = next;
     }
     (node, &[])
@@ -88,9 +91,11 @@ pub(crate) fn place(object: Node, violation: Violation) -> Option<Finding> {
     Some(match violation.problem {
         Problem::UnknownField => return None,
         Problem::Rule(message) => cel_rule::finding(node, message),
-        Problem::NotChecked(reason) => {
-            finding(extension::rule("not-checked"), node.headline(), format!("Not checked: {reason}."))
-        }
+        Problem::NotChecked(reason) => finding(
+            extension::rule(RuleCode::NotChecked),
+            node.headline(),
+            format!("Not checked: {reason}."),
+        ),
         problem if !unwritten.is_empty() => {
             let sentence = Violation::new(unwritten, problem).sentence("");
             finding(
@@ -106,10 +111,21 @@ pub(crate) fn place(object: Node, violation: Violation) -> Option<Finding> {
 }
 
 pub(crate) fn deprecation<'a>(object: Node<'a>, kind: &'a Kind, definition: &Json) -> Option<Finding<'a>> {
-    let span = object.get("apiVersion").filter(|_| definition["deprecated"] == true)?.span();
-    let remedy = kind.replacement.as_ref().map(|better| format!(" Use {}.", code(better))).unwrap_or_default();
-    let message = format!("The CRD of {} deprecates {}.{remedy}", code(&kind.name), code(&kind.api_version));
-    Some(finding(extension::rule("deprecated-version"), span, message))
+    let span = object
+        .get("apiVersion")
+        .filter(|_| definition["deprecated"] == true)?
+        .span();
+    let remedy = kind
+        .replacement
+        .as_ref()
+        .map(|better| format!(" Use {}.", backticked(better)))
+        .unwrap_or_default();
+    let message = format!(
+        "The CRD of {} deprecates {}.{remedy}",
+        backticked(&kind.name),
+        backticked(&kind.api_version)
+    );
+    Some(finding(extension::rule(RuleCode::DeprecatedVersion), span, message))
 }
 
 /// `is_sound` says that the CRD has no other error, from which the findings here might merely follow.
@@ -139,8 +155,17 @@ fn nested<'a, 'j>(node: Node<'a>, json: &'j Json) -> Vec<(Node<'a>, &'j Json)> {
     let inside = |entry: manifix_yaml::Entry<'a>| {
         let json = &json[entry.name()];
         match entry.name() {
-            "properties" => entry.value.entries().map(|field| (field.value, &json[field.name()])).collect(),
-            "allOf" | "anyOf" | "oneOf" => entry.value.items().zip(0..).map(|(item, at)| (item, &json[at])).collect(),
+            "properties" => entry
+                .value
+                .entries()
+                .map(|field| (field.value, &json[field.name()]))
+                .collect(),
+            "allOf" | "anyOf" | "oneOf" => entry
+                .value
+                .items()
+                .zip(0..)
+                .map(|(item, at)| (item, &json[at]))
+                .collect(),
             "items" | "additionalProperties" | "not" => vec![(entry.value, json)],
             _ => Vec::new(),
         }

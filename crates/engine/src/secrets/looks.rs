@@ -1,6 +1,6 @@
 //! Tells a Secret by its words, with slips of the pen allowed for.
 
-use manifix_check::spelling::slip;
+use manifix_check::spelling::typo_distance;
 use manifix_diagnostic::Span;
 use manifix_schema::Schema;
 use manifix_yaml::Node;
@@ -111,7 +111,9 @@ pub(super) fn secret_lines(text: &str) -> Option<Span> {
 
 fn names_secret_kind(text: &str) -> Option<&str> {
     let mut pairs = words(text).zip(words(text).skip(1));
-    pairs.find(|(key, value)| is_kind_key(key) && names_secret(value)).map(|(_, value)| value)
+    pairs
+        .find(|(key, value)| is_kind_key(key) && names_secret(value))
+        .map(|(_, value)| value)
 }
 
 pub(super) fn is_kind_key(word: &str) -> bool {
@@ -127,17 +129,20 @@ pub(super) fn names_secret(kind: &str) -> bool {
 }
 
 fn is_near(written: &str, meant: &str) -> bool {
-    written.len().abs_diff(meant.len()) <= 2 && slip(written, meant).is_some_and(|distance| distance <= 2)
+    written.len().abs_diff(meant.len()) <= 2 && typo_distance(written, meant).is_some_and(|distance| distance <= 2)
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
+    text.split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
 }
 
 /// Each word that stands before a colon, with its offset. Quotes of any sort may come between.
 fn keys(text: &str) -> impl Iterator<Item = (usize, &str)> {
     text.match_indices([':', '：']).map(|(colon, _)| {
-        let end = text[..colon].trim_end_matches(|c: char| !c.is_ascii_alphanumeric() && !":：\n".contains(c)).len();
+        let end = text[..colon]
+            .trim_end_matches(|c: char| !c.is_ascii_alphanumeric() && !":：\n".contains(c))
+            .len();
         let start = text[..end].trim_end_matches(|c: char| c.is_ascii_alphanumeric()).len();
         (start, &text[start..end])
     })

@@ -6,7 +6,7 @@ mod looks;
 mod parts;
 mod private_keys;
 
-use manifix_diagnostic::{Edit, Order, Span};
+use manifix_diagnostic::{Edit, Span};
 use manifix_yaml::{Document, Node, Value};
 
 use self::looks::{Looks, is_data_key, is_kind_key, names_secret};
@@ -27,9 +27,16 @@ impl Engine {
     /// The manifests of `text` with a remark in place of each Secret and private key, or `None` if there is none.
     pub fn without_secrets(&self, text: &str) -> Option<String> {
         // Of the same length, so that spans hold for both.
-        let lines = if text.contains('\n') { text.replace("\r\n", " \n") } else { text.to_owned() }.replace('\r', "\n");
+        let lines = if text.contains('\n') {
+            text.replace("\r\n", " \n")
+        } else {
+            text.to_owned()
+        }
+        .replace('\r', "\n");
         let spans = parts::split(&lines);
-        let holdings = self.holdings.all(spans.iter().map(|span| span.of(&lines)), |part| self.holding(part));
+        let holdings = self
+            .holdings
+            .all(spans.iter().map(|span| span.of(&lines)), |part| self.holding(part));
 
         let mut edits = Vec::new();
         let mut open_secret = None;
@@ -40,13 +47,18 @@ impl Engine {
                 Holding::Other(_) if open_secret.is_some_and(|secret| parts::may_continue(secret, part)) => {}
                 Holding::Other(within) => {
                     open_secret = None;
-                    edits
-                        .extend(within.iter().map(|edit| Edit { span: edit.span.shifted(span.start), ..edit.clone() }));
+                    edits.extend(within.iter().map(|edit| Edit {
+                        span: edit.span.shifted(span.start),
+                        ..edit.clone()
+                    }));
                     continue;
                 }
             }
             if !part.trim().is_empty() {
-                edits.push(Edit { span: *span, text: format!("# {STAND_IN}\n") });
+                edits.push(Edit {
+                    span: *span,
+                    text: format!("# {STAND_IN}\n"),
+                });
             }
         }
         redacted(text, edits)
@@ -55,8 +67,13 @@ impl Engine {
     fn holding(&self, part: &str) -> Holding {
         let parsed = Document::parse(part, Span::new(0, part.len()));
         // Of two keys with one name, or two documents, a tree shows only one.
-        let whole = parsed.as_ref().ok().filter(|it| it.overwritten().next().is_none() && it.dropped().is_none());
-        let root = whole.and_then(Document::root).filter(|root| matches!(root.value(), Value::Map | Value::List));
+        let whole = parsed
+            .as_ref()
+            .ok()
+            .filter(|it| it.overwritten().next().is_none() && it.dropped().is_none());
+        let root = whole
+            .and_then(Document::root)
+            .filter(|root| matches!(root.value(), Value::Map | Value::List));
 
         let schema = self.checker.schema();
         let looks = root.map_or_else(|| Looks::of_text(part, schema), |root| Looks::of_tree(root, schema));
@@ -84,7 +101,10 @@ pub fn go_without_secrets(text: &str) -> Option<String> {
     let mut start = 0;
     for piece in go_pieces(text) {
         let secret = looks::secret_lines(piece.trim_end_matches(['`', '\n']));
-        edits.extend(secret.map(|span| Edit { span: span.shifted(start), text: STAND_IN.into() }));
+        edits.extend(secret.map(|span| Edit {
+            span: span.shifted(start),
+            text: STAND_IN.into(),
+        }));
         start += piece.len();
     }
     redacted(text, edits)
@@ -114,7 +134,10 @@ fn nested(root: Node) -> Vec<Edit> {
             let source = node.source().trim_end();
             let span = Span::new(node.span().start, node.span().start + source.len());
             // A quoted string is right in YAML and in JSON alike.
-            edits.push(Edit { span, text: format!("\"{STAND_IN}\"") });
+            edits.push(Edit {
+                span,
+                text: format!("\"{STAND_IN}\""),
+            });
         } else {
             pending.extend(node.items().chain(node.entries().map(|entry| entry.value)));
         }
@@ -124,9 +147,14 @@ fn nested(root: Node) -> Vec<Edit> {
 
 /// A policy or a reference names the kind too, but has no `metadata` beside it.
 fn is_secret_object(node: Node) -> bool {
-    let is_item = node.parent().is_some_and(|list| list.key().is_none_or(|key| key.as_str() == Some("items")));
+    let is_item = node
+        .parent()
+        .is_some_and(|list| list.key().is_none_or(|key| key.as_str() == Some("items")));
     let has_data = node.entries().any(|entry| is_data_key(entry.name()));
-    let kind = node.entries().find(|entry| is_kind_key(entry.name())).and_then(|entry| entry.value.as_str());
+    let kind = node
+        .entries()
+        .find(|entry| is_kind_key(entry.name()))
+        .and_then(|entry| entry.value.as_str());
     let is_secret = kind.map_or_else(|| node.get("apiVersion").is_some(), names_secret);
     let is_listed = is_item && node.parent().is_some_and(|list| list.value() == Value::List);
     has_data && is_secret && (is_listed || node.get("metadata").is_some())
@@ -147,12 +175,17 @@ fn commented_out(part: &str) -> Vec<Edit> {
         start = end;
     }
     runs.retain(|run| looks::secret_lines(run.of(part)).is_some());
-    runs.into_iter().map(|span| Edit { span, text: format!("# {STAND_IN}\n") }).collect()
+    runs.into_iter()
+        .map(|span| Edit {
+            span,
+            text: format!("# {STAND_IN}\n"),
+        })
+        .collect()
 }
 
 /// Applies `edits`, which may overlap, and then takes out the private keys.
 fn redacted(text: &str, mut edits: Vec<Edit>) -> Option<String> {
-    edits.order_by(|edit| edit.span.start);
+    edits.sort_by_key(|edit| edit.span.start);
     let (mut kept, mut done) = (String::new(), 0);
     for edit in &edits {
         if edit.span.start >= done {

@@ -74,7 +74,13 @@ pub(super) fn top_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 pub(super) fn may_continue(secret: &str, part: &str) -> bool {
     let has =
         |name: &str| part.contains(&format!("\"{name}\"")) || top_lines(part).any(|it| key_and_value(it.1).0 == name);
-    let has_block = secret.lines().any(|line| line.trim_end().trim_end_matches(['-', '+']).ends_with(['|', '>']));
-    let is_object = if has("metadata") { has("apiVersion") || has("kind") } else { has("kind") && !has_block };
+    let has_block = secret
+        .lines()
+        .any(|line| line.trim_end().trim_end_matches(['-', '+']).ends_with(['|', '>']));
+    let is_object = if has("metadata") {
+        has("apiVersion") || has("kind")
+    } else {
+        has("kind") && !has_block
+    };
     !is_object && top_lines(part).next().is_some()
 }

@@ -41,7 +41,10 @@ fn plain_length(text: &str) -> Option<usize> {
         Some(end) => (end, armour_length(&rest[end..], END)),
         None => (base64_lines(rest), 0),
     };
-    rest[..body].split(|c| !is_base64(c)).any(|run| run.len() >= MIN_RUN).then_some(header + body + footer)
+    rest[..body]
+        .split(|c| !is_base64(c))
+        .any(|run| run.len() >= MIN_RUN)
+        .then_some(header + body + footer)
 }
 
 /// The length of the `-BEGIN …-----` or `-END …-----` that `text` starts with.
@@ -54,7 +57,9 @@ fn encoded_length(text: &str) -> Option<usize> {
     let run = text.len() - text.trim_start_matches(is_base64).len();
     let digits = text[..run].trim_end_matches('=');
     let decoded = STANDARD.decode(&digits[..digits.len() / 4 * 4]).ok()?;
-    String::from_utf8_lossy(&decoded).contains("PRIVATE KEY").then(|| run + base64_lines(&text[run..]))
+    String::from_utf8_lossy(&decoded)
+        .contains("PRIVATE KEY")
+        .then(|| run + base64_lines(&text[run..]))
 }
 
 /// How far `text` holds only base64, in lines that may be indented, commented out or joined by `\n`.
@@ -67,7 +72,11 @@ fn base64_lines(text: &str) -> usize {
         if !is_header && rest.starts_with([':', '-', '.', '_', '(']) {
             break;
         }
-        let taken = if is_header { line.trim_end() } else { line[..line.len() - rest.len()].trim_end() };
+        let taken = if is_header {
+            line.trim_end()
+        } else {
+            line[..line.len() - rest.len()].trim_end()
+        };
         if !taken.is_empty() {
             length = offset + taken.len();
         }

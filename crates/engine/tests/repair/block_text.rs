@@ -21,7 +21,13 @@ fn variables(block: &str) -> String {
 #[track_caller]
 fn assert_same_data(broken: &str, mended: &str) {
     let fixed = ENGINE.fix(broken, FixOptions::default());
-    assert_eq!(data(&fixed.text), data(mended), "{broken}became\n{}by {:?}", fixed.text, offers(broken));
+    assert_eq!(
+        data(&fixed.text),
+        data(mended),
+        "{broken}became\n{}by {:?}",
+        fixed.text,
+        offers(broken)
+    );
 }
 
 #[test]
@@ -29,8 +35,16 @@ fn through_a_shift_to_either_side() {
     for block in BLOCKS.map(variables) {
         let mended = container(&block);
         assert_same_data(&pod(&block), &mended);
-        let too_deep: String =
-            block.lines().map(|line| if line.is_empty() { "\n".into() } else { format!("  {line}\n") }).collect();
+        let too_deep: String = block
+            .lines()
+            .map(|line| {
+                if line.is_empty() {
+                    "\n".into()
+                } else {
+                    format!("  {line}\n")
+                }
+            })
+            .collect();
         assert_same_data(&container(&too_deep), &mended);
     }
 }
@@ -39,8 +53,16 @@ fn through_a_shift_to_either_side() {
 fn through_a_move_to_before_a_blank_line() {
     for block in BLOCKS.map(variables) {
         let broken = deployment(&block, "") + "\n      hostPID: true\n";
-        let in_container: String =
-            block.lines().map(|line| if line.is_empty() { "\n".into() } else { format!("        {line}\n") }).collect();
+        let in_container: String = block
+            .lines()
+            .map(|line| {
+                if line.is_empty() {
+                    "\n".into()
+                } else {
+                    format!("        {line}\n")
+                }
+            })
+            .collect();
         assert_same_data(&broken, &(deployment("", "") + &in_container + "      hostPID: true\n"));
     }
 }
@@ -66,6 +88,13 @@ fn a_line_that_has_slipped_out_goes_back_in() {
 
 #[test]
 fn the_last_line_of_a_certificate_is_no_separator() {
-    let secret = object("v1", "Secret", "stringData:\n  ca: |\n    -----BEGIN X-----\n    -----END X-----");
-    assert_sure(&format!("{secret}{}", config_map("a: b")), &format!("{secret}---\n{}", config_map("a: b")));
+    let secret = object(
+        "v1",
+        "Secret",
+        "stringData:\n  ca: |\n    -----BEGIN X-----\n    -----END X-----",
+    );
+    assert_sure(
+        &format!("{secret}{}", config_map("a: b")),
+        &format!("{secret}---\n{}", config_map("a: b")),
+    );
 }

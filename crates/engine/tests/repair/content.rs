@@ -41,7 +41,11 @@ fn other_tools_files_are_told_apart_and_never_written() {
 #[test]
 fn a_damaged_manifest_is_not_taken_for_another_tools_file() {
     let clean = config_map("a: b");
-    let numbered: String = clean.lines().enumerate().map(|(index, line)| format!("{index} {line}\n")).collect();
+    let numbered: String = clean
+        .lines()
+        .enumerate()
+        .map(|(index, line)| format!("{index} {line}\n"))
+        .collect();
     assert_all_are(
         Content::Manifest,
         &[
@@ -71,30 +75,55 @@ fn patches_templates_and_conflicts_are_never_written() {
     assert_all_are(Content::Patch, &[&container("$patch: delete\nttY: true")]);
     assert_all_are(
         Content::Template,
-        &[&format!("{typo}---\n{{{{- if .Values.a }}}}\n"), &container("#@ if a:\nttY: true")],
+        &[
+            &format!("{typo}---\n{{{{- if .Values.a }}}}\n"),
+            &container("#@ if a:\nttY: true"),
+        ],
     );
-    assert_all_are(Content::Conflict, &[&format!("{typo}---\n<<<<<<< HEAD\na: b\n=======\n>>>>>>> main\n")]);
+    assert_all_are(
+        Content::Conflict,
+        &[&format!("{typo}---\n<<<<<<< HEAD\na: b\n=======\n>>>>>>> main\n")],
+    );
     assert_all_are(Content::WebPage, &["\n<!DOCTYPE html>\n<p>kind: Pod</p>\n"]);
     assert_all_are(Content::Nothing, &["", "# a\n---\n"]);
 }
 
 #[test]
 fn another_tools_document_is_left_alone_beside_a_manifest() {
-    let both =
-        |key: &str| format!("apiVersion: v1\nkind: Config\nusers: []\n---\n{}", container(&format!("{key}: true")));
+    let both = |key: &str| {
+        format!(
+            "apiVersion: v1\nkind: Config\nusers: []\n---\n{}",
+            container(&format!("{key}: true"))
+        )
+    };
     let fixed = ENGINE.fix(&both("ttY"), FixOptions::default().guess(true));
     assert_eq!((fixed.text, fixed.stop), (both("tty"), Some(Stop::Protected)));
 }
 
 #[test]
 fn an_encrypted_file_is_judged_as_far_as_it_can_be_read() {
-    let secret = object("v1", "Secret", "data:\n  a: ENC[AES256_GCM,data:YQ==,iv:aXY=,tag:dGFn,type:str]") + SOPS_BLOCK;
-    let said = |text: &str| Vec::from_iter(ENGINE.check(text).iter().map(|found| (found.code, found.fixes.len())));
+    let secret = object(
+        "v1",
+        "Secret",
+        "data:\n  a: ENC[AES256_GCM,data:YQ==,iv:aXY=,tag:dGFn,type:str]",
+    ) + SOPS_BLOCK;
+    let said = |text: &str| {
+        Vec::from_iter(
+            ENGINE
+                .check(text)
+                .iter()
+                .map(|found| (found.code.as_str(), found.fixes.len())),
+        )
+    };
     assert_eq!(said(&secret), [("encrypted", 0)]);
     let misspelt = secret.replace("\ndata:", "\ndtaa:");
     assert_eq!(said(&misspelt), [("unknown-field", 0), ("encrypted", 0)]);
     assert_all_are(
         Content::Encrypted,
-        &[&misspelt, &secret.replace("  name", "\tname"), &format!("{}---\n{secret}", pod("ttY: true"))],
+        &[
+            &misspelt,
+            &secret.replace("  name", "\tname"),
+            &format!("{}---\n{secret}", pod("ttY: true")),
+        ],
     );
 }

@@ -10,7 +10,12 @@ fn assert_refused(caution: &str, texts: &[String]) {
     for text in texts {
         assert_abstains(text);
         let offers = offers(text);
-        assert!(offers.iter().any(|(_, said)| said.is_some_and(|said| said.contains(caution))), "{text}{offers:?}");
+        assert!(
+            offers
+                .iter()
+                .any(|(_, said)| said.is_some_and(|said| said.contains(caution))),
+            "{text}{offers:?}"
+        );
     }
 }
 
@@ -36,7 +41,11 @@ fn an_incomplete_object_may_be_a_patch() {
         "Deployment",
         "spec:\n  template:\n    spec:\n      containers:\n      - name: a\n        ttY: true",
     );
-    let header = object("admissionregistration.k8s.io/v1beta1", "MutatingWebhookConfiguration", "");
+    let header = object(
+        "admissionregistration.k8s.io/v1beta1",
+        "MutatingWebhookConfiguration",
+        "",
+    );
     assert_refused("may be a patch", &[patch, with_typo, header]);
 }
 
@@ -68,7 +77,12 @@ fn a_key_changes_by_one_typo_at_most() {
     let budget = |key: &str| object("policy/v1", "PodDisruptionBudget", &format!("spec:\n  {key}: 1"));
     assert_refused(
         "by more than a typo",
-        &[container("_args: [a]"), container("xtty: true"), container("args2: [a]"), container("ports:\n- port: 80")],
+        &[
+            container("_args: [a]"),
+            container("xtty: true"),
+            container("args2: [a]"),
+            container("ports:\n- port: 80"),
+        ],
     );
     assert_abstains(&budget("minUnavailable"));
     assert_sure(&budget("max_unavailabel"), &budget("maxUnavailable"));
@@ -83,8 +97,14 @@ fn an_unknown_parent_is_not_dropped() {
 #[test]
 fn an_edit_does_not_spread_through_an_alias() {
     let two = |first: &str| pod(&format!("{first}\n- name: b\n  image: b\n  securityContext: *same"));
-    assert_refused("aliases", &[two("  securityContext: &same\n    runAsUser: 1\n  runAsGroup: 0")]);
-    assert_sure(&two("  securityContext: &same {}\n  ttY: true"), &two("  securityContext: &same {}\n  tty: true"));
+    assert_refused(
+        "aliases",
+        &[two("  securityContext: &same\n    runAsUser: 1\n  runAsGroup: 0")],
+    );
+    assert_sure(
+        &two("  securityContext: &same {}\n  ttY: true"),
+        &two("  securityContext: &same {}\n  tty: true"),
+    );
 }
 
 #[test]
@@ -93,18 +113,30 @@ fn an_unknown_field_is_not_hidden_in_a_map_that_takes_anything() {
     assert_abstains(&pod("nodeSelector:\n  disk: ssd\nstrategy: spread"));
     // A map that is waiting for entries, and a name that no field could have, are evidence enough.
     assert_sure(&pod("nodeSelector:\ndisk: ssd"), &pod("nodeSelector:\n  disk: ssd"));
-    assert_sure(&(config_map("a: b") + "app.conf: c\n"), &config_map("a: b\napp.conf: c"));
+    assert_sure(
+        &(config_map("a: b") + "app.conf: c\n"),
+        &config_map("a: b\napp.conf: c"),
+    );
 }
 
 #[test]
 fn nothing_becomes_an_item_that_would_mean_more_as_one() {
     let policy = |rules: &str| {
-        object("networking.k8s.io/v1", "NetworkPolicy", &format!("spec:\n  podSelector: {{}}\n  {rules}"))
+        object(
+            "networking.k8s.io/v1",
+            "NetworkPolicy",
+            &format!("spec:\n  podSelector: {{}}\n  {rules}"),
+        )
     };
     let ports_out_of_line = "ingress:\n  - from:\n    - podSelector: {}\n      - ports:\n        - port: 80";
     assert_refused(
         "list item",
-        &[policy("ingress: {}"), policy("egress: { }"), policy(ports_out_of_line), container("args: \"\"")],
+        &[
+            policy("ingress: {}"),
+            policy("egress: { }"),
+            policy(ports_out_of_line),
+            container("args: \"\""),
+        ],
     );
 }
 
@@ -126,7 +158,9 @@ fn what_reads_in_two_ways_is_left_to_its_author() {
     assert_abstains(&container("env:\n- NAME: prod"));
     assert_abstains(&container("args:\n- --port: 80"));
     assert_abstains(&container("resources:\n  limits:\n    memory: 1 5Gi"));
-    assert_abstains(&pod("volumes:\n- name: a\n  secret: {secretName: a, defaultMode: \"400\"}"));
+    assert_abstains(&pod(
+        "volumes:\n- name: a\n  secret: {secretName: a, defaultMode: \"400\"}",
+    ));
     assert_abstains(&pod("priority: @priority@"));
     assert_abstains(&container("env:\n- name: A\n  values: [a]"));
     for file in ["app.yaml: |", "app.yaml:", "app.yaml: |\n  host: db"] {
@@ -136,7 +170,10 @@ fn what_reads_in_two_ways_is_left_to_its_author() {
 
 #[test]
 fn a_refused_fix_does_not_hold_up_its_neighbours() {
-    let fixed = ENGINE.fix(&container("tty: \"true\"\nimagePullPolicy: Newer\nstdni: true"), FixOptions::default());
+    let fixed = ENGINE.fix(
+        &container("tty: \"true\"\nimagePullPolicy: Newer\nstdni: true"),
+        FixOptions::default(),
+    );
     assert_eq!(fixed.text, container("tty: true\nimagePullPolicy: Newer\nstdin: true"));
     assert_eq!(fixed.stop, Some(Stop::NeedsReview));
 }
@@ -146,7 +183,11 @@ fn each_fix_is_logged_at_its_place_in_the_first_text() {
     // The second fault shows only once the first fix has put a line above it.
     let broken = container("runAsUser: 1\nPorts:\n- containerPort: \"80\"");
     let fixed = ENGINE.fix(&broken, FixOptions::default());
-    let lines: Vec<_> = fixed.applied.iter().map(|it| broken[..it.offset].matches('\n').count() + 1).collect();
+    let lines: Vec<_> = fixed
+        .applied
+        .iter()
+        .map(|it| broken[..it.offset].matches('\n').count() + 1)
+        .collect();
     assert_eq!((lines, fixed.stop), (vec![9, 10, 11], None));
 }
 

@@ -61,7 +61,11 @@ fn plain_fix_gives_the_authors_data_back_or_changes_nothing() {
     let (mut restored, mut all) = (0, 0);
     for (meant, broken) in cases(damage) {
         let fixed = ENGINE.fix(&broken, FixOptions::default());
-        assert!(fixed.text == broken || data(&fixed.text) == data(&meant), "{broken}\nbecame\n{}", fixed.text);
+        assert!(
+            fixed.text == broken || data(&fixed.text) == data(&meant),
+            "{broken}\nbecame\n{}",
+            fixed.text
+        );
         restored += usize::from(fixed.text != broken);
         all += 1;
     }
@@ -73,9 +77,14 @@ fn no_sure_fix_changes_a_block_of_text_or_adds_or_loses_a_value() {
     for (_, broken) in cases(damage).chain(cases(mangle)) {
         let found = ENGINE.check(&broken);
         // A bare `1.10` reads as `1.1`.
-        let Some(before) = values(&broken).filter(|_| !broken.contains(" 1.10")) else { continue };
+        let Some(before) = values(&broken).filter(|_| !broken.contains(" 1.10")) else {
+            continue;
+        };
         // Without its space, `a:b` is one value.
-        for diagnostic in found.iter().filter(|it| !matches!(it.code, "bad-punctuation" | "bad-whitespace")) {
+        for diagnostic in found
+            .iter()
+            .filter(|it| !matches!(it.code.as_str(), "bad-punctuation" | "bad-whitespace"))
+        {
             for fix in diagnostic.fixes.iter().filter(|fix| fix.sure) {
                 let after = values(&Patch::of(&fix.edits).apply(&broken));
                 assert!(after.is_none_or(|after| after == before), "{} on\n{broken}", fix.title);
@@ -90,7 +99,11 @@ fn plain_fix_loses_no_letter_of_any_text() {
     for (_, broken) in cases(mangle) {
         let fixed = ENGINE.fix(&broken, FixOptions::default());
         // A typo may have a letter too many.
-        assert!(letters(&fixed.text) + fixed.applied.len() >= letters(&broken), "{broken}\n{:?}", offers(&broken));
+        assert!(
+            letters(&fixed.text) + fixed.applied.len() >= letters(&broken),
+            "{broken}\n{:?}",
+            offers(&broken)
+        );
     }
 }
 

@@ -21,7 +21,13 @@ const STRINGS: [&str; 14] = [
 ];
 
 fn indented(text: &str, columns: usize) -> String {
-    let indent = |line: &str| if line.is_empty() { "\n".into() } else { format!("{:columns$}{line}\n", "") };
+    let indent = |line: &str| {
+        if line.is_empty() {
+            "\n".into()
+        } else {
+            format!("{:columns$}{line}\n", "")
+        }
+    };
     text.lines().map(indent).collect()
 }
 
@@ -34,8 +40,19 @@ fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
 }
 
 fn container(rng: &mut Rng, index: usize) -> String {
-    let mut text = format!("name: c{index} # container {index}\nimage: {}\n", pick(rng, &["a:1", "'b'", "\"c\""]));
-    text += pick(rng, &["", "args: [a, \"b, c\", '-d']\n", "args:\n- -v\n- --at=x:1\n", "command:\n  - run\n"]);
+    let mut text = format!(
+        "name: c{index} # container {index}\nimage: {}\n",
+        pick(rng, &["a:1", "'b'", "\"c\""])
+    );
+    text += pick(
+        rng,
+        &[
+            "",
+            "args: [a, \"b, c\", '-d']\n",
+            "args:\n- -v\n- --at=x:1\n",
+            "command:\n  - run\n",
+        ],
+    );
     text += "env:\n";
     for variable in 0..rng.usize(1..3) {
         text += &item(&format!("name: V{variable}\nvalue: {}\n", pick(rng, &STRINGS)));
@@ -45,19 +62,30 @@ fn container(rng: &mut Rng, index: usize) -> String {
         (_, true) => "securityContext: *context\n",
         (_, false) => "securityContext:\n  <<: *context\n  runAsGroup: 2\n",
     };
-    text + pick(rng, &["", "tty: true\n", "# the port\nports:\n- containerPort: 80\n  protocol: UDP\n"])
+    text + pick(
+        rng,
+        &[
+            "",
+            "tty: true\n",
+            "# the port\nports:\n- containerPort: 80\n  protocol: UDP\n",
+        ],
+    )
 }
 
 fn pod(rng: &mut Rng) -> String {
     let containers: String = (0..rng.usize(1..3)).map(|index| item(&container(rng, index))).collect();
     let head =
         "apiVersion: v1\nkind: Pod\nmetadata:\n  name: &word web\n  labels: {app: web}\nspec:\n  hostPID: true\n";
-    format!("{head}  containers:\n{}  restartPolicy: Never\n", indented(&containers, pick(rng, &["  ", "    "]).len()))
+    format!(
+        "{head}  containers:\n{}  restartPolicy: Never\n",
+        indented(&containers, pick(rng, &["  ", "    "]).len())
+    )
 }
 
 fn config_map(rng: &mut Rng) -> String {
-    let entries: String =
-        (0..rng.usize(1..4)).map(|index| format!("file{index}.txt: {}\n", pick(rng, &STRINGS))).collect();
+    let entries: String = (0..rng.usize(1..4))
+        .map(|index| format!("file{index}.txt: {}\n", pick(rng, &STRINGS)))
+        .collect();
     format!(
         "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: &word files\ndata:\n{}immutable: true\n",
         indented(&entries, 2)
@@ -66,27 +94,38 @@ fn config_map(rng: &mut Rng) -> String {
 
 /// A valid manifest: one object, several documents, or a `List`.
 pub(crate) fn manifest(rng: &mut Rng) -> String {
-    let objects: Vec<_> = (0..rng.usize(1..3)).map(|_| if rng.bool() { pod(rng) } else { config_map(rng) }).collect();
+    let objects: Vec<_> = (0..rng.usize(1..3))
+        .map(|_| if rng.bool() { pod(rng) } else { config_map(rng) })
+        .collect();
     if rng.u8(..3) > 0 {
         return objects.join("---\n");
     }
-    format!("apiVersion: v1\nkind: List\nitems:\n{}", objects.iter().map(|object| item(object)).collect::<String>())
+    format!(
+        "apiVersion: v1\nkind: List\nitems:\n{}",
+        objects.iter().map(|object| item(object)).collect::<String>()
+    )
 }
 
 /// One slip of the hand on a line that holds a key or an item. It loses nothing, so the data can be had back.
 pub(crate) fn damage(rng: &mut Rng, text: &str) -> String {
     let structural: Vec<_> = manifix_yaml::outline::structural_lines(text).collect();
-    let candidates: Vec<_> =
-        structural.iter().filter(|it| it.content.contains(": ") || it.content.ends_with(':')).collect();
+    let candidates: Vec<_> = structural
+        .iter()
+        .filter(|it| it.content.contains(": ") || it.content.ends_with(':'))
+        .collect();
     let line = candidates[rng.usize(..candidates.len())];
     let column = line.indent.len();
     let is_below = |other: &manifix_yaml::outline::Line| other.content.is_empty() || other.indent.len() > column;
-    let block_length: usize =
-        manifix_yaml::outline::lines(&text[line.end..]).take_while(is_below).map(|it| it.end - it.start).sum();
+    let block_length: usize = manifix_yaml::outline::lines(&text[line.end..])
+        .take_while(is_below)
+        .map(|it| it.end - it.start)
+        .sum();
     let (own, block) = (&text[line.start..line.end], &text[line.start..line.end + block_length]);
     let outdented = |text: &str, by: usize| -> String {
         let spaces = |line: &str| line.len() - line.trim_start_matches(' ').len();
-        text.split_inclusive('\n').map(|line| &line[spaces(line).min(by).min(column)..]).collect()
+        text.split_inclusive('\n')
+            .map(|line| &line[spaces(line).min(by).min(column)..])
+            .collect()
     };
     let (replaced, damaged) = match rng.u8(..9) {
         0 => (own, indented(own, rng.usize(1..4))),
@@ -96,10 +135,18 @@ pub(crate) fn damage(rng: &mut Rng, text: &str) -> String {
         4 => (own, own.replacen("  ", "\t", 1).replace("\t ", "\t")),
         5 => (own, own.replacen(": ", pick(rng, &[":", "：", ":\u{a0}"]), 1)),
         6 => (own, own.replacen("- ", "  ", 1)),
-        7 => (own, own.replacen("me:", "em:", 1).replacen("lue:", "ule:", 1).replacen("mage:", "mag:", 1)),
-        _ => {
-            (own, own.replacen(": true", ": \"true\"", 1).replacen(": 80", ": '80'", 1).replacen("\"1.10\"", "1.10", 1))
-        }
+        7 => (
+            own,
+            own.replacen("me:", "em:", 1)
+                .replacen("lue:", "ule:", 1)
+                .replacen("mage:", "mag:", 1),
+        ),
+        _ => (
+            own,
+            own.replacen(": true", ": \"true\"", 1)
+                .replacen(": 80", ": '80'", 1)
+                .replacen("\"1.10\"", "1.10", 1),
+        ),
     };
     [&text[..line.start], &damaged, &text[line.start + replaced.len()..]].concat()
 }
@@ -108,7 +155,11 @@ pub(crate) fn damage(rng: &mut Rng, text: &str) -> String {
 pub(crate) fn mangle(rng: &mut Rng, text: &str) -> String {
     let start = text.floor_char_boundary(rng.usize(..text.len()));
     let end = text.floor_char_boundary(start + pick(rng, &["", "", "1", "12", "123456"]).len());
-    let inserted =
-        pick(rng, &["", "", " ", "  ", "\n", "\"", "'", "-", "- ", ":", ": ", "#", "|", "*", "&", "\t", "[", "un"]);
+    let inserted = pick(
+        rng,
+        &[
+            "", "", " ", "  ", "\n", "\"", "'", "-", "- ", ":", ": ", "#", "|", "*", "&", "\t", "[", "un",
+        ],
+    );
     [&text[..start], inserted, &text[end..]].concat()
 }

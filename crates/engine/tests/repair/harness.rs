@@ -7,11 +7,16 @@ use manifix_yaml::{Document, split_documents};
 pub(crate) static ENGINE: LazyLock<Engine> = LazyLock::new(|| Engine::new(bundled_pack(Version::v1(34))).unwrap());
 
 fn indented(text: &str, by: usize) -> String {
-    text.lines().map(|line| format!("{}{line}\n", " ".repeat(if line.is_empty() { 0 } else { by }))).collect()
+    text.lines()
+        .map(|line| format!("{}{line}\n", " ".repeat(if line.is_empty() { 0 } else { by })))
+        .collect()
 }
 
 pub(crate) fn object(api_version: &str, kind: &str, body: &str) -> String {
-    format!("apiVersion: {api_version}\nkind: {kind}\nmetadata:\n  name: app\n{}", indented(body, 0))
+    format!(
+        "apiVersion: {api_version}\nkind: {kind}\nmetadata:\n  name: app\n{}",
+        indented(body, 0)
+    )
 }
 
 pub(crate) fn config_map(data: &str) -> String {
@@ -19,12 +24,23 @@ pub(crate) fn config_map(data: &str) -> String {
 }
 
 pub(crate) fn service(spec: &str) -> String {
-    object("v1", "Service", &format!("spec:\n  ports:\n  - port: 80\n{}", indented(spec, 2)))
+    object(
+        "v1",
+        "Service",
+        &format!("spec:\n  ports:\n  - port: 80\n{}", indented(spec, 2)),
+    )
 }
 
 /// A Pod with one container, and then `rest` at the level of its `spec`.
 pub(crate) fn pod(rest: &str) -> String {
-    object("v1", "Pod", &format!("spec:\n  containers:\n  - name: api\n    image: api:1\n{}", indented(rest, 2)))
+    object(
+        "v1",
+        "Pod",
+        &format!(
+            "spec:\n  containers:\n  - name: api\n    image: api:1\n{}",
+            indented(rest, 2)
+        ),
+    )
 }
 
 /// A Pod whose container goes on with `rest`.
@@ -36,7 +52,11 @@ pub(crate) fn container(rest: &str) -> String {
 pub(crate) fn deployment(own: &str, pod: &str) -> String {
     let template = "  selector:\n    matchLabels:\n      app: api\n  template:\n    metadata:\n      labels:\n        app: api\n    spec:\n";
     let containers = "      containers:\n      - name: api\n        image: api:1\n";
-    object("apps/v1", "Deployment", &format!("spec:\n{}{template}{}{containers}", indented(own, 2), indented(pod, 6)))
+    object(
+        "apps/v1",
+        "Deployment",
+        &format!("spec:\n{}{template}{}{containers}", indented(own, 2), indented(pod, 6)),
+    )
 }
 
 /// Plain "Fix all" gives exactly `mended`, which is clean.
@@ -55,7 +75,12 @@ pub(crate) fn assert_guess(broken: &str, mended: &str) {
 #[track_caller]
 pub(crate) fn assert_fixed(broken: &str, mended: &str, options: FixOptions) {
     let fixed = ENGINE.fix(broken, options);
-    assert!(fixed.text == mended, "expected\n{mended}\nbut got\n{}\nfrom {:?}", fixed.text, offers(broken));
+    assert!(
+        fixed.text == mended,
+        "expected\n{mended}\nbut got\n{}\nfrom {:?}",
+        fixed.text,
+        offers(broken)
+    );
     assert_eq!(fixed.diagnostics, []);
 }
 
@@ -63,8 +88,16 @@ pub(crate) fn assert_fixed(broken: &str, mended: &str, options: FixOptions) {
 #[track_caller]
 pub(crate) fn assert_abstains(broken: &str) {
     let fixed = ENGINE.fix(broken, FixOptions::default());
-    assert!(fixed.text == broken, "changed to\n{}\nby {:?}", fixed.text, fixed.applied);
-    assert!(fixed.diagnostics.iter().any(Diagnostic::is_error), "no error in\n{broken}");
+    assert!(
+        fixed.text == broken,
+        "changed to\n{}\nby {:?}",
+        fixed.text,
+        fixed.applied
+    );
+    assert!(
+        fixed.diagnostics.iter().any(Diagnostic::is_error),
+        "no error in\n{broken}"
+    );
 }
 
 /// It has just one diagnostic, with this message and these fixes.
@@ -73,14 +106,24 @@ pub(crate) fn assert_says(broken: &str, message: &str, titles: &[&str]) {
     let found = ENGINE.check(broken);
     let said: Vec<(&str, Vec<&str>)> = found
         .iter()
-        .map(|one| (one.message.as_str(), one.fixes.iter().map(|fix| fix.title.as_str()).collect()))
+        .map(|one| {
+            (
+                one.message.as_str(),
+                one.fixes.iter().map(|fix| fix.title.as_str()).collect(),
+            )
+        })
         .collect();
     assert_eq!(said, [(message, titles.to_vec())]);
 }
 
 /// The title of each fix on offer, and the gate's caution if it has one.
 pub(crate) fn offers(text: &str) -> Vec<(String, Option<&'static str>)> {
-    ENGINE.check(text).into_iter().flat_map(|found| found.fixes).map(|fix| (fix.title, fix.caution)).collect()
+    ENGINE
+        .check(text)
+        .into_iter()
+        .flat_map(|found| found.fixes)
+        .map(|fix| (fix.title, fix.caution))
+        .collect()
 }
 
 /// Not even guessing changes it.

@@ -4,7 +4,11 @@ use crate::harness::*;
 fn children_level_with_their_key_are_one_fault() {
     let broken =
         pod("volumes:\n- hostPath:\n  path: /srv\n  # made on demand\n  type: DirectoryOrCreate\n  name: data");
-    assert_says(&broken, "`path` and `type` belong inside `hostPath`.", &["Indent them under `hostPath`"]);
+    assert_says(
+        &broken,
+        "`path` and `type` belong inside `hostPath`.",
+        &["Indent them under `hostPath`"],
+    );
     assert_sure(
         &broken,
         &pod("volumes:\n- hostPath:\n    path: /srv\n    # made on demand\n    type: DirectoryOrCreate\n  name: data"),
@@ -15,7 +19,10 @@ fn children_level_with_their_key_are_one_fault() {
 
 #[test]
 fn one_line_between_two_levels() {
-    assert_sure(&container("tty: true\n stdin: true"), &container("tty: true\nstdin: true"));
+    assert_sure(
+        &container("tty: true\n stdin: true"),
+        &container("tty: true\nstdin: true"),
+    );
     assert_sure(&pod(" hostNetwork: true"), &pod("hostNetwork: true"));
 }
 
@@ -26,7 +33,10 @@ fn a_first_child_is_brought_to_its_siblings() {
 
 #[test]
 fn a_key_without_its_children() {
-    assert_sure(&pod("  volumes:\n- name: tmp\n  emptyDir: {}"), &pod("volumes:\n- name: tmp\n  emptyDir: {}"));
+    assert_sure(
+        &pod("  volumes:\n- name: tmp\n  emptyDir: {}"),
+        &pod("volumes:\n- name: tmp\n  emptyDir: {}"),
+    );
 }
 
 #[test]
@@ -40,7 +50,10 @@ fn a_list_item_and_a_dash_alone() {
 fn the_rest_of_the_file() {
     let mended = service("type: NodePort");
     let (head, rest) = mended.split_at(mended.find("spec:").unwrap());
-    assert_sure(&format!("{head} {}", rest.trim_end().replace('\n', "\n ")), mended.trim_end());
+    assert_sure(
+        &format!("{head} {}", rest.trim_end().replace('\n', "\n ")),
+        mended.trim_end(),
+    );
 }
 
 #[test]
@@ -86,7 +99,11 @@ fn a_flattened_paste_is_rebuilt() {
     let mended = deployment("replicas: 2", "# no token\nautomountServiceAccountToken: false")
         + "        env:\n        - name: MODE\n          value: fast\n      - name: proxy\n        image: proxy:2\n      restartPolicy: Always\n";
     let flat: String = mended.lines().map(|line| line.trim_start().to_owned() + "\n").collect();
-    assert_says(&flat, "This document has lost its indentation.", &["Rebuild the indentation from the schema"]);
+    assert_says(
+        &flat,
+        "This document has lost its indentation.",
+        &["Rebuild the indentation from the schema"],
+    );
     assert_sure(&flat, &mended);
 }
 
@@ -107,17 +124,24 @@ fn a_missing_name_is_not_surely_the_ports() {
 #[test]
 fn faults_behind_a_syntax_error_are_reported_with_it() {
     let broken = container(" tty: true\nenv:\n- name: PORT\n  value: 8080\nimagePulPolicy: Never");
-    let codes: Vec<_> = ENGINE.check(&broken).iter().map(|found| found.code).collect();
+    let codes: Vec<_> = ENGINE.check(&broken).iter().map(|found| found.code.as_str()).collect();
     assert_eq!(codes, ["over-indented", "wrong-type", "unknown-field"]);
-    assert_sure(&broken, &container("tty: true\nenv:\n- name: PORT\n  value: \"8080\"\nimagePullPolicy: Never"));
+    assert_sure(
+        &broken,
+        &container("tty: true\nenv:\n- name: PORT\n  value: \"8080\"\nimagePullPolicy: Never"),
+    );
 }
 
 #[test]
 fn each_document_and_each_item_of_a_list_is_mended_by_its_own_kind() {
     let both = |pod_line: &str, data: &str| format!("{}---\n{}", pod(pod_line), config_map(data));
     assert_sure(&both(" hostPID: true", "a: 1"), &both("hostPID: true", "a: \"1\""));
-    let list =
-        |rest: &str| format!("apiVersion: v1\nkind: List\nitems:\n- {}\n", pod(rest).trim_end().replace('\n', "\n  "));
+    let list = |rest: &str| {
+        format!(
+            "apiVersion: v1\nkind: List\nitems:\n- {}\n",
+            pod(rest).trim_end().replace('\n', "\n  ")
+        )
+    };
     assert_sure(&list("  hostPID: true"), &list("hostPID: true"));
 }
 

@@ -26,7 +26,10 @@ fn neighbours_move_up_together() {
 
 #[test]
 fn a_field_that_splits_a_block_leaves_it_whole() {
-    assert_sure(&container("hostNetwork: true\ntty: true"), &pod("  tty: true\nhostNetwork: true"));
+    assert_sure(
+        &container("hostNetwork: true\ntty: true"),
+        &pod("  tty: true\nhostNetwork: true"),
+    );
 }
 
 #[test]
@@ -43,14 +46,23 @@ fn a_parent_is_created() {
         &container("securityContext:\n  fsGroup: 7\n  privileged: false"),
         &pod("  securityContext:\n    privileged: false\nsecurityContext:\n  fsGroup: 7"),
     );
-    assert_sure(&pod("securityContext:\n  privileged: true"), &container("securityContext:\n  privileged: true"));
+    assert_sure(
+        &pod("securityContext:\n  privileged: true"),
+        &container("securityContext:\n  privileged: true"),
+    );
 }
 
 #[test]
 fn it_merges_with_a_field_that_is_there() {
     assert_sure(
-        &deployment("tolerations: # more\n- {key: b, operator: Exists}", "tolerations:\n- {key: a, operator: Exists}"),
-        &deployment("", "tolerations:\n- {key: a, operator: Exists}\n# more\n- {key: b, operator: Exists}"),
+        &deployment(
+            "tolerations: # more\n- {key: b, operator: Exists}",
+            "tolerations:\n- {key: a, operator: Exists}",
+        ),
+        &deployment(
+            "",
+            "tolerations:\n- {key: a, operator: Exists}\n# more\n- {key: b, operator: Exists}",
+        ),
     );
 }
 
@@ -80,7 +92,11 @@ fn several_homes_are_offered_by_name() {
 
 #[test]
 fn a_field_with_no_home_stays() {
-    assert_says(&pod("reclaimPolicy: Retain"), "`reclaimPolicy` is not a field of the Pod.", &[]);
+    assert_says(
+        &pod("reclaimPolicy: Retain"),
+        "`reclaimPolicy` is not a field of the Pod.",
+        &[],
+    );
 }
 
 #[test]
@@ -96,27 +112,47 @@ fn json_is_mended_as_json() {
 #[test]
 fn strangers_are_named_however_many_there_are() {
     let broken = container("links: db\ndepends_on: db\nexpose: web\nnetworks: front\ncpus: two\ncap_add: all");
-    assert_eq!(Vec::from_iter(ENGINE.check(&broken).iter().map(|found| found.code)), ["unknown-field"; 6]);
+    assert_eq!(
+        Vec::from_iter(ENGINE.check(&broken).iter().map(|found| found.code.as_str())),
+        ["unknown-field"; 6]
+    );
     assert_abstains(&broken);
 }
 
 #[test]
 fn a_field_moves_to_where_a_rule_misses_it() {
-    let claim =
-        |rest: &str| object("v1", "PersistentVolumeClaim", &format!("spec:\n  accessModes: [ReadWriteOnce]\n{rest}"));
-    assert_sure(&claim("  storage: 1Gi"), &claim("  resources:\n    requests:\n      storage: 1Gi"));
+    let claim = |rest: &str| {
+        object(
+            "v1",
+            "PersistentVolumeClaim",
+            &format!("spec:\n  accessModes: [ReadWriteOnce]\n{rest}"),
+        )
+    };
+    assert_sure(
+        &claim("  storage: 1Gi"),
+        &claim("  resources:\n    requests:\n      storage: 1Gi"),
+    );
 }
 
 #[test]
 fn what_a_merge_key_brings_in_does_not_move_with_its_neighbour() {
     let anchored = |own: &str, pod: &str| {
-        deployment(own, pod).replace("  name: app\n", "  name: app\n  annotations: &shared\n    paused: \"true\"\n")
+        deployment(own, pod).replace(
+            "  name: app\n",
+            "  name: app\n  annotations: &shared\n    paused: \"true\"\n",
+        )
     };
     let fixed = ENGINE.fix(&anchored("", "replicas: 2\n<<: *shared"), FixOptions::default());
-    assert!(fixed.text.contains("\n  replicas: 2\n") && fixed.text.contains("\n      <<: *shared\n"), "{}", fixed.text);
+    assert!(
+        fixed.text.contains("\n  replicas: 2\n") && fixed.text.contains("\n      <<: *shared\n"),
+        "{}",
+        fixed.text
+    );
 }
 
 #[test]
 fn a_merge_key_is_not_cut_out_with_its_neighbour() {
-    assert_abstains(&pod("- &base {name: a, image: a, tty: true}\n- {hostPID: true, <<: *base, image: b, name: b}"));
+    assert_abstains(&pod(
+        "- &base {name: a, image: a, tty: true}\n- {hostPID: true, <<: *base, image: b, name: b}",
+    ));
 }

@@ -46,7 +46,14 @@ fn every_offered_fix_keeps_the_comments_and_the_values() {
         for fix in ENGINE.check(&broken).iter().flat_map(|found| &found.fixes) {
             let mended = Patch::of(&fix.edits).apply(&broken);
             assert_eq!(comments(&mended), comments(SAMPLE), "{} on\n{broken}", fix.title);
-            for value in ["\"shop:1.10\"", "'fast'", "[sh, -c]", "/ready", "serve --port 8080", "front"] {
+            for value in [
+                "\"shop:1.10\"",
+                "'fast'",
+                "[sh, -c]",
+                "/ready",
+                "serve --port 8080",
+                "front",
+            ] {
                 assert!(mended.contains(value), "{} lost {value} from\n{broken}", fix.title);
             }
         }
@@ -78,7 +85,10 @@ fn a_second_run_changes_nothing() {
 fn crlf_and_a_byte_order_mark_are_kept_and_change_nothing_else() {
     let saved = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     for broken in (0..SEEDS).map(damaged) {
-        assert_eq!(ENGINE.fix(&saved(&broken), guessing()).text, saved(&ENGINE.fix(&broken, guessing()).text));
+        assert_eq!(
+            ENGINE.fix(&saved(&broken), guessing()).text,
+            saved(&ENGINE.fix(&broken, guessing()).text)
+        );
     }
 }
 
@@ -97,6 +107,11 @@ fn every_prefix_gets_spans_within_it_and_fixes_that_end() {
         let prefix = &SAMPLE[..end];
         let fixed = ENGINE.fix(prefix, guessing().warnings(true));
         assert!(fixed.applied.len() < 10, "{prefix}\ntook {:?}", fixed.applied);
-        assert!(fixed.diagnostics.iter().all(|found| fixed.text.get(found.span.range()).is_some()));
+        assert!(
+            fixed
+                .diagnostics
+                .iter()
+                .all(|found| fixed.text.get(found.span.range()).is_some())
+        );
     }
 }

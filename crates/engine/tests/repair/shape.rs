@@ -12,7 +12,10 @@ fn a_missing_dash() {
 #[test]
 fn stray_dashes() {
     assert_sure(&pod("- tty: true"), &container("tty: true"));
-    assert_sure(&pod("nodeSelector:\n  - disk: ssd\n  - zone: east"), &pod("nodeSelector:\n  disk: ssd\n  zone: east"));
+    assert_sure(
+        &pod("nodeSelector:\n  - disk: ssd\n  - zone: east"),
+        &pod("nodeSelector:\n  disk: ssd\n  zone: east"),
+    );
 }
 
 #[test]
@@ -28,7 +31,10 @@ fn a_second_container_without_an_image_keeps_its_dash() {
 
 #[test]
 fn a_scalar_for_a_list() {
-    assert_sure(&container("command: /serve # ours"), &container("command:\n- /serve # ours"));
+    assert_sure(
+        &container("command: /serve # ours"),
+        &container("command:\n- /serve # ours"),
+    );
     assert_abstains(&container("command: sleep 30"));
 }
 
@@ -42,7 +48,10 @@ fn a_list_for_a_scalar() {
 
 #[test]
 fn a_bare_value_for_an_object() {
-    assert_sure(&pod("imagePullSecrets:\n- registry"), &pod("imagePullSecrets:\n- name: registry"));
+    assert_sure(
+        &pod("imagePullSecrets:\n- registry"),
+        &pod("imagePullSecrets:\n- name: registry"),
+    );
     assert_sure(&container("ports:\n- 80"), &container("ports:\n- containerPort: 80"));
     assert_abstains(&container("livenessProbe: 5"));
 }
@@ -50,8 +59,14 @@ fn a_bare_value_for_an_object() {
 #[test]
 fn key_equals_value() {
     assert_guess(&pod("nodeSelector:\n  disk=ssd"), &pod("nodeSelector:\n  disk: ssd"));
-    assert_guess(&container("env:\n- DEBUG=on"), &container("env:\n- name: DEBUG\n  value: \"on\""));
-    assert_sure(&container("args:\n- mode=fast\ntty: \"true\""), &container("args:\n- mode=fast\ntty: true"));
+    assert_guess(
+        &container("env:\n- DEBUG=on"),
+        &container("env:\n- name: DEBUG\n  value: \"on\""),
+    );
+    assert_sure(
+        &container("args:\n- mode=fast\ntty: \"true\""),
+        &container("args:\n- mode=fast\ntty: true"),
+    );
 }
 
 #[test]
@@ -64,7 +79,10 @@ fn a_missing_bar() {
 
 #[test]
 fn a_needless_wrapper_and_a_missing_one() {
-    assert_sure(&service("selector:\n  matchLabels:\n    app: api"), &service("selector:\n  app: api"));
+    assert_sure(
+        &service("selector:\n  matchLabels:\n    app: api"),
+        &service("selector:\n  app: api"),
+    );
     let mended = deployment("", "");
     assert_sure(&mended.replace("    matchLabels:\n  ", ""), &mended);
     assert_abstains(&container("resources:\n  cpu: 1"));
@@ -74,20 +92,30 @@ fn a_needless_wrapper_and_a_missing_one() {
 fn warnings_are_fixed_only_when_asked() {
     let doubled = container("env:\n- name: A\ntty: true\nenv:\n- name: B");
     assert_eq!(ENGINE.fix(&doubled, FixOptions::default().guess(true)).text, doubled);
-    assert_fixed(&doubled, &container("env:\n- name: A\n- name: B\ntty: true"), FixOptions::default().warnings(true));
+    assert_fixed(
+        &doubled,
+        &container("env:\n- name: A\n- name: B\ntty: true"),
+        FixOptions::default().warnings(true),
+    );
 }
 
 #[test]
 fn variables_written_as_a_map_become_names_and_values() {
     let mended = container("env:\n- name: PORT\n  value: \"80\"");
     assert_guess(&container("env:\n- PORT: 80"), &mended);
-    assert_guess(&container("env:\n  A: b # why"), &container("env:\n  - name: A\n    value: b # why"));
+    assert_guess(
+        &container("env:\n  A: b # why"),
+        &container("env:\n  - name: A\n    value: b # why"),
+    );
     assert_abstains(&container("env:\n  A: [c]\n  B: d\n  C: e"));
 }
 
 #[test]
 fn a_list_is_made_for_the_fields_of_its_item() {
-    assert_sure(&container("containerPort: 80"), &container("ports:\n- containerPort: 80"));
+    assert_sure(
+        &container("containerPort: 80"),
+        &container("ports:\n- containerPort: 80"),
+    );
     let probe = |exec: &str| container(&format!("livenessProbe:\n  exec:\n{exec}"));
     assert_sure(&probe("  - cat"), &probe("    command:\n    - cat"));
     assert_guess(&container("command: npm start"), &container("command:\n- npm\n- start"));
@@ -95,19 +123,27 @@ fn a_list_is_made_for_the_fields_of_its_item() {
 
 #[test]
 fn empty_brackets_above_items_go() {
-    assert_sure(&container("args: [] # none\n- serve"), &container("args: # none\n- serve"));
+    assert_sure(
+        &container("args: [] # none\n- serve"),
+        &container("args: # none\n- serve"),
+    );
 }
 
 #[test]
 fn a_field_that_cannot_stay_may_be_removed_without_its_comments() {
     let strategy = |rest: &str| deployment(&format!("strategy:\n  type: Recreate\n{rest}"), "");
-    assert_guess(&strategy("  rollingUpdate: # gentle\n    maxSurge: 1"), &strategy("  # gentle"));
+    assert_guess(
+        &strategy("  rollingUpdate: # gentle\n    maxSurge: 1"),
+        &strategy("  # gentle"),
+    );
 }
 
 #[test]
 fn a_name_in_a_list_becomes_a_reference() {
     let volume = |reference: &str| {
-        pod(&format!("volumes:\n- name: a\n  flexVolume:\n    driver: a/b\n    secretRef:\n{reference}"))
+        pod(&format!(
+            "volumes:\n- name: a\n  flexVolume:\n    driver: a/b\n    secretRef:\n{reference}"
+        ))
     };
     assert_sure(&volume("    - login"), &volume("      name: login"));
 }
@@ -115,7 +151,10 @@ fn a_name_in_a_list_becomes_a_reference() {
 #[test]
 fn each_item_of_a_long_list_is_mended_and_none_is_buried() {
     let list = |port: &str| {
-        let item = format!("- {}\n", service("").replace("80", port).trim_end().replace('\n', "\n  "));
+        let item = format!(
+            "- {}\n",
+            service("").replace("80", port).trim_end().replace('\n', "\n  ")
+        );
         format!("apiVersion: v1\nkind: List\nitems:\n{}", item.repeat(12))
     };
     assert_sure(&list("\"80\""), &list("80"));
@@ -125,12 +164,19 @@ fn each_item_of_a_long_list_is_mended_and_none_is_buried() {
 fn a_subject_may_take_the_namespace_of_its_account() {
     let account = object("v1", "ServiceAccount", "").replace("  name: app\n", "  name: app\n  namespace: shop\n");
     let body = "roleRef: {kind: ClusterRole, name: view}\nsubjects:\n- kind: ServiceAccount\n  name: app # ours";
-    let both = format!("{account}---\n{}", object("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", body));
+    let both = format!(
+        "{account}---\n{}",
+        object("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", body)
+    );
     assert_guess(&both, &format!("{both}  namespace: shop\n"));
 }
 
 #[test]
 fn an_item_whose_first_key_comes_again_has_lost_a_dash() {
     let mended = container("env:\n- name: A\n  value: a\n- name: B\n  value: b");
-    assert_fixed(&mended.replace("- name: B", "  name: B"), &mended, FixOptions::default().warnings(true));
+    assert_fixed(
+        &mended.replace("- name: B", "  name: B"),
+        &mended,
+        FixOptions::default().warnings(true),
+    );
 }

@@ -18,24 +18,44 @@ fn a_workload_may_keep_its_old_defaults_or_take_the_new_ones() {
     let old = deployment("", "").replace("apps/v1\nkind: Deployment", "extensions/v1beta1\nkind: DaemonSet");
     let titles: Vec<_> = offers(&old).into_iter().map(|(title, _)| title).collect();
     assert_eq!(titles[0], "Move it to `apps/v1`, and write out its old defaults");
-    assert!(titles[1].contains("where `updateStrategy` goes from `OnDelete` to `RollingUpdate`"), "{titles:?}");
+    assert!(
+        titles[1].contains("where `updateStrategy` goes from `OnDelete` to `RollingUpdate`"),
+        "{titles:?}"
+    );
     assert_abstains(&old);
 
-    let guessed = |old: &str| data(&ENGINE.fix(old, FixOptions::default().guess(true)).text).unwrap().remove(0);
+    let guessed = |old: &str| {
+        data(&ENGINE.fix(old, FixOptions::default().guess(true)).text)
+            .unwrap()
+            .remove(0)
+    };
     assert_eq!(guessed(&old)["spec"]["updateStrategy"], json!({"type": "OnDelete"}));
     let deployment = guessed(&deployment("", "").replace("apps/v1", "extensions/v1beta1"));
     assert_eq!(deployment["metadata"]["labels"], json!({"app": "api"}));
-    assert_eq!(deployment["spec"]["strategy"], json!({"rollingUpdate": {"maxSurge": 1, "maxUnavailable": 1}}));
-    assert_eq!(["progressDeadlineSeconds", "revisionHistoryLimit"].map(|key| &deployment["spec"][key]), [i32::MAX; 2]);
+    assert_eq!(
+        deployment["spec"]["strategy"],
+        json!({"rollingUpdate": {"maxSurge": 1, "maxUnavailable": 1}})
+    );
+    assert_eq!(
+        ["progressDeadlineSeconds", "revisionHistoryLimit"].map(|key| &deployment["spec"][key]),
+        [i32::MAX; 2]
+    );
 }
 
 #[test]
 fn a_webhook_keeps_failing_open() {
     let webhook = |rest: &str| {
         let body = format!("webhooks:\n- name: a.example.com\n  clientConfig: {{url: 'https://a.example'}}\n{rest}");
-        object("admissionregistration.k8s.io/v1beta1", "MutatingWebhookConfiguration", &body)
+        object(
+            "admissionregistration.k8s.io/v1beta1",
+            "MutatingWebhookConfiguration",
+            &body,
+        )
     };
-    let fixed = ENGINE.fix(&webhook("  sideEffects: None\n  timeoutSeconds: 5"), FixOptions::default());
+    let fixed = ENGINE.fix(
+        &webhook("  sideEffects: None\n  timeoutSeconds: 5"),
+        FixOptions::default(),
+    );
     let written = &data(&fixed.text).unwrap()[0]["webhooks"][0];
     let settings = ["failurePolicy", "matchPolicy", "timeoutSeconds"].map(|key| written[key].clone());
     assert_eq!(settings, [json!("Ignore"), json!("Exact"), json!(5)]);
@@ -53,7 +73,10 @@ fn a_definition_keeps_unknown_fields_at_every_level_unless_it_pruned_them() {
             validation:\n    openAPIV3Schema: {schema}"
         );
         let old = object("apiextensions.k8s.io/v1beta1", "CustomResourceDefinition", &spec);
-        let fixed = ENGINE.fix(&old.replace("name: app", "name: cats.example.com"), FixOptions::default());
+        let fixed = ENGINE.fix(
+            &old.replace("name: app", "name: cats.example.com"),
+            FixOptions::default(),
+        );
         assert_eq!(fixed.diagnostics, []);
         fixed.text.matches("x-kubernetes-preserve-unknown-fields").count()
     };
@@ -64,9 +87,16 @@ fn a_definition_keeps_unknown_fields_at_every_level_unless_it_pruned_them() {
 fn a_priority_levels_shares_are_renamed() {
     let level = |version: &str, shares: &str| {
         let spec = format!("spec:\n  type: Limited\n  limited:\n    {shares}\n    limitResponse: {{type: Reject}}");
-        object(&format!("flowcontrol.apiserver.k8s.io/{version}"), "PriorityLevelConfiguration", &spec)
+        object(
+            &format!("flowcontrol.apiserver.k8s.io/{version}"),
+            "PriorityLevelConfiguration",
+            &spec,
+        )
     };
-    assert_sure(&level("v1beta2", "assuredConcurrencyShares: 5"), &level("v1", "nominalConcurrencyShares: 5"));
+    assert_sure(
+        &level("v1beta2", "assuredConcurrencyShares: 5"),
+        &level("v1", "nominalConcurrencyShares: 5"),
+    );
     assert_abstains(&level("v1beta3", "nominalConcurrencyShares: 0"));
 }
 
@@ -81,7 +111,10 @@ fn a_version_whose_defaults_were_never_compared_is_a_guess() {
 fn an_ingress_gains_backends_and_path_types() {
     let old = "spec:\n  backend:\n    serviceName: home\n    servicePort: http\n  rules:\n  - http:\n      paths:\n      - path: /a\n        backend:\n          serviceName: api # ours\n          servicePort: 80";
     let new = "spec:\n  defaultBackend:\n    service:\n      name: home\n      port:\n        name: http\n  rules:\n  - http:\n      paths:\n      - path: /a\n        backend:\n          service:\n            name: api # ours\n            port:\n              number: 80\n        pathType: ImplementationSpecific";
-    assert_sure(&object("extensions/v1beta1", "Ingress", old), &object("networking.k8s.io/v1", "Ingress", new));
+    assert_sure(
+        &object("extensions/v1beta1", "Ingress", old),
+        &object("networking.k8s.io/v1", "Ingress", new),
+    );
 }
 
 #[test]
@@ -96,7 +129,10 @@ fn an_autoscalers_metrics_gain_targets() {
         &format!("{cpu}      target:\n        type: Utilization\n        averageUtilization: 70"),
     );
     for version in ["autoscaling/v2beta1", "autoscaling/v2"] {
-        assert_sure(&autoscaler(version, &format!("{cpu}      targetAverageUtilization: 70")), &mended);
+        assert_sure(
+            &autoscaler(version, &format!("{cpu}      targetAverageUtilization: 70")),
+            &mended,
+        );
     }
     let object_metric = "  metrics:\n  - type: Object\n    object:\n      target: {apiVersion: v1, kind: Service, name: api}\n      metricName: hits\n      targetValue: 2k";
     for old in [
@@ -128,13 +164,21 @@ fn a_definition_gains_versions_that_hold_its_schema() {
 #[test]
 fn a_budget_whose_meaning_would_change_needs_review() {
     let budget = |version: &str, selector: &str| {
-        object(version, "PodDisruptionBudget", &format!("spec:\n  minAvailable: 1\n  selector: {selector}"))
+        object(
+            version,
+            "PodDisruptionBudget",
+            &format!("spec:\n  minAvailable: 1\n  selector: {selector}"),
+        )
     };
     let labels = "{matchLabels: {app: api}}";
     assert_sure(&budget("policy/v1beta1", labels), &budget("policy/v1", labels));
     for empty in ["{}", "{matchLabels: {}}", "{matchExpressions: []}"] {
         assert_guess(&budget("policy/v1beta1", empty), &budget("policy/v1", empty));
-        assert!(offers(&budget("policy/v1beta1", empty))[0].0.ends_with("picks every Pod, not none"));
+        assert!(
+            offers(&budget("policy/v1beta1", empty))[0]
+                .0
+                .ends_with("picks every Pod, not none")
+        );
     }
 }
 
@@ -153,16 +197,30 @@ fn a_field_of_another_served_version_suggests_that_version() {
 
 /// The code and the fixes of each diagnostic, in an older release.
 fn said_in(minor: u8, text: &str) -> Vec<(&'static str, Vec<(String, bool)>)> {
-    let found = Engine::new(manifix_schema::bundled_pack(Version::v1(minor))).unwrap().check(text).into_iter();
-    found.map(|it| (it.code, it.fixes.into_iter().map(|fix| (fix.title, fix.sure)).collect())).collect()
+    let found = Engine::new(manifix_schema::bundled_pack(Version::v1(minor)))
+        .unwrap()
+        .check(text)
+        .into_iter();
+    found
+        .map(|it| {
+            (
+                it.code.as_str(),
+                it.fixes.into_iter().map(|fix| (fix.title, fix.sure)).collect(),
+            )
+        })
+        .collect()
 }
 
 #[test]
 fn a_field_that_is_too_new_is_not_buried_in_the_text_above() {
     let schema = "        type: object\n        description: |-\n          A pet.\n        x-kubernetes-validations:\n        - rule: 'true'";
     let spec = "spec:\n  group: example.com\n  scope: Cluster\n  names: {kind: Pet, plural: pets}\n  versions:\n  - name: v1\n    served: true\n    storage: true\n    schema:\n      openAPIV3Schema:\n";
-    let crd = object("apiextensions.k8s.io/v1", "CustomResourceDefinition", &format!("{spec}{schema}"))
-        .replace("name: app", "name: pets.example.com");
+    let crd = object(
+        "apiextensions.k8s.io/v1",
+        "CustomResourceDefinition",
+        &format!("{spec}{schema}"),
+    )
+    .replace("name: app", "name: pets.example.com");
     assert_eq!(said_in(21, &crd), [("unknown-field", vec![])]);
     let with_a_slip = said_in(21, &crd.replace("scope:", "scpe:"));
     assert_eq!(with_a_slip[1..], [("unknown-field", vec![])]);
@@ -171,5 +229,11 @@ fn a_field_that_is_too_new_is_not_buried_in_the_text_above() {
 #[test]
 fn a_field_that_is_too_new_here_may_be_meant_for_elsewhere() {
     let text = deployment("", "resources:\n  limits: {cpu: 1}");
-    assert_eq!(said_in(30, &text), [("unknown-field", vec![("Move it into container `api`".to_owned(), false)])]);
+    assert_eq!(
+        said_in(30, &text),
+        [(
+            "unknown-field",
+            vec![("Move it into container `api`".to_owned(), false)]
+        )]
+    );
 }

@@ -4,7 +4,7 @@ mod snapshots;
 
 use std::collections::{BTreeSet, HashSet};
 
-use manifix_engine::{Engine, Version, cases, rules};
+use manifix_engine::{Engine, RuleCode, Version, cases, rules};
 use manifix_schema::bundled_pack;
 
 /// The version for which examples are written.
@@ -15,19 +15,28 @@ fn engine(version: Version) -> Engine {
 }
 
 /// What went wrong, unless `manifest` has just the finding `expected`, or none if none is.
-fn mismatch(engine: &Engine, manifest: &str, expected: Option<&str>) -> Option<String> {
+fn mismatch(engine: &Engine, manifest: &str, expected: Option<RuleCode>) -> Option<String> {
     let found = engine.check(manifest);
-    let brief: Vec<_> = found.iter().map(|diagnostic| (diagnostic.code, &diagnostic.message)).collect();
+    let brief: Vec<_> = found
+        .iter()
+        .map(|diagnostic| (diagnostic.code, &diagnostic.message))
+        .collect();
     let shown = manifest.split_whitespace().collect::<Vec<_>>().join(" ");
-    (!found.iter().map(|diagnostic| diagnostic.code).eq(expected))
-        .then(|| format!("{shown}\n  in {}: expected {expected:?}, found {brief:?}\n", engine.version()))
+    (!found.iter().map(|diagnostic| diagnostic.code).eq(expected)).then(|| {
+        format!(
+            "{shown}\n  in {}: expected {expected:?}, found {brief:?}\n",
+            engine.version()
+        )
+    })
 }
 
 #[test]
 fn each_bad_example_breaks_just_its_rule_and_each_good_one_none() {
     let engine = engine(USUAL);
     let examples = rules().flat_map(|rule| [(rule.bad, Some(rule.code)), (rule.good, None)]);
-    let failures: String = examples.filter_map(|(manifest, code)| mismatch(&engine, manifest, code)).collect();
+    let failures: String = examples
+        .filter_map(|(manifest, code)| mismatch(&engine, manifest, code))
+        .collect();
     assert!(failures.is_empty(), "{failures}");
 }
 
@@ -46,10 +55,9 @@ fn each_case_holds_in_the_usual_version_and_at_the_ends_of_its_range() {
 }
 
 #[test]
-fn codes_are_distinct_and_in_kebab_case() {
+fn no_two_rules_on_manifests_share_a_code() {
     let mut seen = HashSet::new();
     for rule in rules() {
         assert!(seen.insert(rule.code), "{} is used twice", rule.code);
-        assert!(rule.code.chars().all(|c| c.is_ascii_lowercase() || c == '-'), "{}", rule.code);
     }
 }

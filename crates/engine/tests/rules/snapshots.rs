@@ -25,7 +25,7 @@ fn rules_on_manifests() {
             let description = describe_in(version, &case.manifest());
             write!(snapshot, "=== In {version}: {title}\n\n{description}").unwrap();
         }
-        assert_snapshot("manifests", rule.code, &snapshot);
+        assert_snapshot("manifests", rule.code.as_str(), &snapshot);
     }
 }
 
@@ -34,7 +34,11 @@ fn rules_on_go() {
     let engine = engine(USUAL);
     for rule in go_rules() {
         let diagnostics = engine.check_go(&[SourceFile::new("types.go", rule.bad)], &CrdOptions::default());
-        assert_snapshot("go", rule.code, &describe("types.go", rule.bad, &diagnostics[0]));
+        assert_snapshot(
+            "go",
+            rule.code.as_str(),
+            &describe("types.go", rule.bad, &diagnostics[0]),
+        );
     }
 }
 
@@ -53,7 +57,10 @@ fn describe(name: &str, text: &str, diagnostics: &[Diagnostic]) -> String {
     let mut description = strip_str(str::from_utf8(&styled).unwrap()).to_string();
     for fix in diagnostics.iter().flat_map(|diagnostic| &diagnostic.fixes) {
         let fixed = Patch::of(&fix.edits).apply(text);
-        let diff = TextDiff::from_lines(text, &fixed).unified_diff().context_radius(1).to_string();
+        let diff = TextDiff::from_lines(text, &fixed)
+            .unified_diff()
+            .context_radius(1)
+            .to_string();
         writeln!(description, "After: {}\n{diff}", fix.title).unwrap();
     }
     description

@@ -25,7 +25,9 @@ impl Reader<'_> {
         while let Some(line) = self.lines.get(self.next_line) {
             let whole = &self.text[line.start..line.end];
             let bare = whole.trim_end_matches(['\r', '\n']);
-            let Some(own) = bare.strip_prefix(&margin).or(is_empty(line).then_some("")) else { break };
+            let Some(own) = bare.strip_prefix(&margin).or(is_empty(line).then_some("")) else {
+                break;
+            };
             // A web page that made no-break spaces of the margin did the same to the rest of the indentation.
             let inner = own.trim_start_matches(|c| c == NO_BREAK_SPACE && margin.contains(NO_BREAK_SPACE));
             content += &" ".repeat((own.len() - inner.len()) / NO_BREAK_SPACE.len_utf8());
@@ -40,7 +42,12 @@ impl Reader<'_> {
         } else if !indicators.contains('+') {
             content.truncate(if last_text == 0 { 0 } else { last_text + 1 });
         }
-        self.push_text(Role::BlockText, format!("{}{content}", &indicators[..1]).into(), span, self.parent());
+        self.push_text(
+            Role::BlockText,
+            format!("{}{content}", &indicators[..1]).into(),
+            span,
+            self.parent(),
+        );
 
         // With `|2` the text is measured from its key. If that key is what has slipped, the measure is wrong.
         if stated_depth.is_some() {
@@ -54,7 +61,12 @@ impl Reader<'_> {
         let ends_in_entry = is_file && content.lines().last().is_some_and(is_short_entry);
         if let Some(next) = next.filter(|next| is_deeper(next) || (ends_in_entry && is_short_entry(next.content))) {
             let place = if is_deeper(&next) { "between" } else { "level" };
-            self.push_text(Role::Unclear, format!("{place} {}", next.content).into(), next.content_span(), None);
+            self.push_text(
+                Role::Unclear,
+                format!("{place} {}", next.content).into(),
+                next.content_span(),
+                None,
+            );
         }
     }
 }
@@ -72,5 +84,9 @@ fn is_empty(line: &Line) -> bool {
 /// The spaces that the first line starts with or, if it is indented with other blanks, all of those.
 fn margin_of<'a>(first: &Line<'a>, owner_column: Option<usize>) -> &'a str {
     let spaces = first.indent.len() - first.indent.trim_start_matches(' ').len();
-    if owner_column.is_none_or(|owner| spaces > owner) { &first.indent[..spaces] } else { first.indent }
+    if owner_column.is_none_or(|owner| spaces > owner) {
+        &first.indent[..spaces]
+    } else {
+        first.indent
+    }
 }

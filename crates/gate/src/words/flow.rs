@@ -56,7 +56,11 @@ fn scalar_end(text: &str, start: usize) -> usize {
     let is_delimiter = |c: char| "[]{},，】".contains(c);
     if text[start..].starts_with(['"', '\''])
         && let Some(end) = outline::quoted_end(text, start)
-        && text[end..].trim_start().chars().next().is_none_or(|c| is_delimiter(c) || c == ':' || c == '#')
+        && text[end..]
+            .trim_start()
+            .chars()
+            .next()
+            .is_none_or(|c| is_delimiter(c) || c == ':' || c == '#')
     {
         return end;
     }

@@ -84,7 +84,10 @@ impl Word<'_> {
 }
 
 pub(crate) fn read(text: &str) -> Vec<Word<'_>> {
-    let aliases = text.match_indices('*').map(|(at, _)| anchor_name(&text[at + 1..])).filter(|name| !name.is_empty());
+    let aliases = text
+        .match_indices('*')
+        .map(|(at, _)| anchor_name(&text[at + 1..]))
+        .filter(|name| !name.is_empty());
     let mut reader = Reader {
         text,
         lines: outline::lines(text).collect(),
@@ -167,7 +170,11 @@ impl<'a> Reader<'a> {
         if let Some((name, after_colon)) = key {
             let index = self.key(name.shifted(body_span.start), self.parent());
             owner_column = Some(column + body);
-            self.open.push(Block { column: column + body, key: Some(index), is_shared });
+            self.open.push(Block {
+                column: column + body,
+                key: Some(index),
+                is_shared,
+            });
             value_start += after_colon;
         }
         let is_complete = self.value(Span::new(value_start, content.end), owner_column, is_shared);
@@ -253,8 +260,9 @@ impl<'a> Reader<'a> {
     /// From the first anchor in `span` that has an alias, to the end of `span`.
     fn aliased_anchor(&self, span: Span) -> Option<Span> {
         let written = span.of(self.text);
-        let (at, _) =
-            written.match_indices('&').find(|&(at, _)| self.aliases.contains(anchor_name(&written[at + 1..])))?;
+        let (at, _) = written
+            .match_indices('&')
+            .find(|&(at, _)| self.aliases.contains(anchor_name(&written[at + 1..])))?;
         Some(Span::new(span.start + at, span.end))
     }
 
@@ -311,7 +319,11 @@ fn is_blank(c: char) -> bool {
 
 /// A tab may stand for any width. Any choice will do, since a wrong one only makes keys seem to have moved.
 fn width(indent: &str) -> usize {
-    indent.chars().filter(|&c| !is_zero_width(c)).map(|c| if c == '\t' { 4 } else { 1 }).sum()
+    indent
+        .chars()
+        .filter(|&c| !is_zero_width(c))
+        .map(|c| if c == '\t' { 4 } else { 1 })
+        .sum()
 }
 
 /// A line of dashes, or of what a word processor makes of them.
@@ -341,7 +353,9 @@ fn key(body: &str, is_item: bool) -> Option<(Span, usize)> {
     let shape = Shape::read(body);
     let name_length = body.find(|c| !is_name_character(c)).unwrap_or(body.len());
     let after_name = body[name_length..].trim_start_matches(is_zero_width);
-    let after_colon = after_name.strip_prefix([':', '：', '﹕', '∶']).filter(|_| is_name(&body[..name_length]));
+    let after_colon = after_name
+        .strip_prefix([':', '：', '﹕', '∶'])
+        .filter(|_| is_name(&body[..name_length]));
     // `system:masters: x` is one key, but `image:nginx` and `title：a: b` start with theirs.
     let is_glued = shape.key.is_none() || !after_name.starts_with(':');
     if let Some(value) = after_colon.filter(|value| is_glued && !value.starts_with("//")) {
@@ -367,7 +381,9 @@ fn is_name_character(c: char) -> bool {
 }
 
 fn anchor_name(text: &str) -> &str {
-    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_').next().unwrap_or_default()
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_')
+        .next()
+        .unwrap_or_default()
 }
 
 /// The anchor or tag that `text` starts with.
@@ -382,7 +398,10 @@ mod tests {
     use super::*;
 
     fn brief(text: &str) -> Vec<(Role, String)> {
-        read(text).into_iter().map(|word| (word.role, word.text.into_owned())).collect()
+        read(text)
+            .into_iter()
+            .map(|word| (word.role, word.text.into_owned()))
+            .collect()
     }
 
     #[test]
@@ -400,7 +419,13 @@ mod tests {
 
     #[test]
     fn a_block_holds_what_the_parser_would_give() {
-        let text = |block: &str| brief(block).into_iter().find(|(role, _)| *role == Role::BlockText).unwrap().1;
+        let text = |block: &str| {
+            brief(block)
+                .into_iter()
+                .find(|(role, _)| *role == Role::BlockText)
+                .unwrap()
+                .1
+        };
         assert_eq!(text("a: |\n  x\n  \ty\n\nb: 1"), "|x\n\ty\n");
         assert_eq!(text("a: |+\n  x\n\nb: 1"), "|x\n\n");
         assert_eq!(text("- a: |2-\n      x\n"), "|  x");
@@ -409,7 +434,13 @@ mod tests {
 
     #[test]
     fn what_reads_in_two_ways_is_unclear() {
-        for text in ["a: \"x\" > \"y\"", "a: \"x # y", "a: \"\\d\"", "a: | x", "a: |\n    x\n  y: z"] {
+        for text in [
+            "a: \"x\" > \"y\"",
+            "a: \"x # y",
+            "a: \"\\d\"",
+            "a: | x",
+            "a: |\n    x\n  y: z",
+        ] {
             assert!(brief(text).iter().any(|(role, _)| *role == Role::Unclear), "{text}");
         }
     }

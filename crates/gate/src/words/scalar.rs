@@ -15,22 +15,36 @@ impl Reader<'_> {
         let written = span.of(self.text).trim_end_matches(is_blank);
         let is_quoted = written.starts_with(['"', '\'']);
         // With a quote left open, the `#` may be part of the value.
-        let has_open_quote = if is_quoted { !is_closed(written) } else { written.matches('"').count() % 2 == 1 };
+        let has_open_quote = if is_quoted {
+            !is_closed(written)
+        } else {
+            written.matches('"').count() % 2 == 1
+        };
         let Some(text) = as_typed(written).filter(|_| !(has_open_quote && has_comment)) else {
             self.push(Role::Unclear, span, parent);
             return;
         };
         if awaits_substitution(&text) {
             let key = parent.map_or(String::new(), |index| self.words[index].text.to_lowercase());
-            let dash = if self.open.last().is_some_and(|block| block.key.is_none()) { "-" } else { "" };
+            let dash = if self.open.last().is_some_and(|block| block.key.is_none()) {
+                "-"
+            } else {
+                ""
+            };
             self.push_text(Role::Placeholder, format!("{key} {dash}{written}").into(), span, None);
         }
         if !is_quoted && holds_a_key(written) {
             return self.entries_on_one_line(span, parent);
         }
         // `--port: 80` may be text, or a flag that was meant to have `=`.
-        let has_bare_colon = written.split_once(": ").is_some_and(|(before, _)| !before.contains(['"', '\'']));
-        let role = if !is_quoted && has_bare_colon { Role::Unclear } else { Role::Value };
+        let has_bare_colon = written
+            .split_once(": ")
+            .is_some_and(|(before, _)| !before.contains(['"', '\'']));
+        let role = if !is_quoted && has_bare_colon {
+            Role::Unclear
+        } else {
+            Role::Value
+        };
         self.push_text(role, text, span, parent);
     }
 
@@ -77,8 +91,15 @@ pub(super) fn as_typed(written: &str) -> Option<Cow<'_, str>> {
         // Each of these starts some other piece of YAML that has gone wrong.
         '|' | '>' | '&' | '!' | ',' | ']' | '}' | '`' => None,
         _ => {
-            let inner = written.strip_prefix(CURLY_QUOTES).and_then(|rest| rest.strip_suffix(CURLY_QUOTES));
-            Some(inner.filter(|inner| !inner.contains(CURLY_QUOTES)).unwrap_or(written).into())
+            let inner = written
+                .strip_prefix(CURLY_QUOTES)
+                .and_then(|rest| rest.strip_suffix(CURLY_QUOTES));
+            Some(
+                inner
+                    .filter(|inner| !inner.contains(CURLY_QUOTES))
+                    .unwrap_or(written)
+                    .into(),
+            )
         }
     }
 }

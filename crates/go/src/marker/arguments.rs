@@ -42,9 +42,17 @@ impl Marker<'_> {
             Arguments::Named(_) if name.len() < whole.len() => 1 + name.len() + 1,
             _ => self.text.len() - self.value().len(),
         };
-        let mut parser = Parser { text: self.text, scanner: Scanner::new(self.text, start), depth: 0 };
+        let mut parser = Parser {
+            text: self.text,
+            scanner: Scanner::new(self.text, start),
+            depth: 0,
+        };
         parser.all(arguments).map_err(|error| {
-            let span = if error.span.is_empty() { self.span } else { error.span.shifted(self.span.start) };
+            let span = if error.span.is_empty() {
+                self.span
+            } else {
+                error.span.shifted(self.span.start)
+            };
             SyntaxError { span, ..error }
         })
     }
@@ -91,17 +99,28 @@ impl Parser<'_> {
             }
             self.expect(Token::Name, "the name of an argument")?;
             let name = self.scanner.written();
-            let parameter = parameters.iter().find(|parameter| parameter.name == name).ok_or_else(|| {
-                let known: Vec<_> = parameters.iter().map(|parameter| quoted(parameter.name)).collect();
-                self.error(format!("This marker has no argument {}. It takes {}.", quoted(name), known.join(", ")))
-            })?;
+            let parameter = parameters
+                .iter()
+                .find(|parameter| parameter.name == name)
+                .ok_or_else(|| {
+                    let known: Vec<_> = parameters.iter().map(|parameter| quoted(parameter.name)).collect();
+                    self.error(format!(
+                        "This marker has no argument {}. It takes {}.",
+                        quoted(name),
+                        known.join(", ")
+                    ))
+                })?;
             self.expect(Token::Char('='), "`=`")?;
             values.insert(name.into(), self.value(&parameter.kind.into(), false)?);
         }
-        match parameters.iter().find(|parameter| parameter.is_required && !values.contains_key(parameter.name)) {
-            Some(missing) => {
-                Err(SyntaxError::new(Span::default(), format!("This marker needs the argument `{}`.", missing.name)))
-            }
+        match parameters
+            .iter()
+            .find(|parameter| parameter.is_required && !values.contains_key(parameter.name))
+        {
+            Some(missing) => Err(SyntaxError::new(
+                Span::default(),
+                format!("This marker needs the argument `{}`.", missing.name),
+            )),
             None => Ok(values.into()),
         }
     }
@@ -110,13 +129,23 @@ impl Parser<'_> {
         match shape {
             Shape::Bool => {
                 self.scanner.scan();
-                self.scanner.written().parse().map(Value::Bool).map_err(|_| self.expected("`true` or `false`"))
+                self.scanner
+                    .written()
+                    .parse()
+                    .map(Value::Bool)
+                    .map_err(|_| self.expected("`true` or `false`"))
             }
-            Shape::Int => self.signed().parse::<i64>().map(Value::from).map_err(|_| self.expected("a whole number")),
+            Shape::Int => self
+                .signed()
+                .parse::<i64>()
+                .map(Value::from)
+                .map_err(|_| self.expected("a whole number")),
             Shape::Number => {
                 let number = self.signed().parse::<f64>().ok().filter(|number| number.is_finite());
                 // By way of text, as Go does it: 2.0 becomes 2.
-                number.and_then(|number| number.to_string().parse().ok()).ok_or_else(|| self.expected("a number"))
+                number
+                    .and_then(|number| number.to_string().parse().ok())
+                    .ok_or_else(|| self.expected("a number"))
             }
             Shape::String => self.string().map(Value::String),
             Shape::Any => {
@@ -131,7 +160,9 @@ impl Parser<'_> {
 
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth == MAX_NESTING {
-            return Err(self.error(format!("This value nests more than {MAX_NESTING} deep, which is past the limit.")));
+            return Err(self.error(format!(
+                "This value nests more than {MAX_NESTING} deep, which is past the limit."
+            )));
         }
         self.depth += 1;
         let value = read(self);
@@ -158,7 +189,12 @@ impl Parser<'_> {
             if matches!(self.scanner.peek(), None | Some(',' | ';' | ':' | '}')) {
                 // controller-gen loses the last word of a bare string if a blank follows it.
                 let last = self.scanner.span;
-                return Ok(self.text[start..if self.scanner.at > last.end { last.start } else { last.end }].into());
+                return Ok(self.text[start..if self.scanner.at > last.end {
+                    last.start
+                } else {
+                    last.end
+                }]
+                    .into());
             }
             token = self.scanner.scan_text();
         }
@@ -210,7 +246,11 @@ impl Parser<'_> {
             let is_empty = self.scanner.peek() == Some('}');
             let first = self.nested(|parser| parser.guess())?;
             let has_key = matches!(first, Shape::String) && self.string().is_ok() && self.scanner.peek() == Some(':');
-            return Ok(if is_empty || has_key { Shape::Map } else { Shape::List(Box::new(first)) });
+            return Ok(if is_empty || has_key {
+                Shape::Map
+            } else {
+                Shape::List(Box::new(first))
+            });
         }
         if matches!(self.scanner.written(), "true" | "false") {
             return Ok(Shape::Bool);
@@ -232,7 +272,11 @@ impl Parser<'_> {
     }
 
     fn expect(&mut self, token: Token, what: &str) -> Result<()> {
-        if self.scanner.scan() == token { Ok(()) } else { Err(self.expected(what)) }
+        if self.scanner.scan() == token {
+            Ok(())
+        } else {
+            Err(self.expected(what))
+        }
     }
 
     fn expected(&self, what: &str) -> SyntaxError {

@@ -72,11 +72,19 @@ pub struct Parameter {
 
 impl Parameter {
     pub const fn required(name: &'static str, kind: Kind) -> Self {
-        Self { name, kind, is_required: true }
+        Self {
+            name,
+            kind,
+            is_required: true,
+        }
     }
 
     pub const fn optional(name: &'static str, kind: Kind) -> Self {
-        Self { name, kind, is_required: false }
+        Self {
+            name,
+            kind,
+            is_required: false,
+        }
     }
 }
 

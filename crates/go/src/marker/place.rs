@@ -24,8 +24,10 @@ const ELSEWHERE: Places = [Place::Inside; 3];
 pub(crate) fn collect<'a>(file: &File<'a>) -> Vec<Marker<'a>> {
     let text = file.text();
     let starts = starts(file);
-    let function_ends: HashSet<_> =
-        file.functions().filter_map(|function| Some(offset(function.body.as_ref()?.pos.1))).collect();
+    let function_ends: HashSet<_> = file
+        .functions()
+        .filter_map(|function| Some(offset(function.body.as_ref()?.pos.1)))
+        .collect();
     let mut markers = Vec::new();
     for gap in &file.gaps {
         let places = starts.get(&gap.next_token).unwrap_or(&ELSEWHERE);
@@ -36,12 +38,22 @@ pub(crate) fn collect<'a>(file: &File<'a>) -> Vec<Marker<'a>> {
                 .is_some_and(|token| !matches!(token.of(text), "{" | "(") && !function_ends.contains(&token.start));
         for (index, group) in gap.groups.iter().enumerate() {
             let distance = gap.groups.len() - index - usize::from(gap.has_doc);
-            let place = if index == 0 && is_claimed { Place::LineEnd } else { places[distance.min(2)] };
+            let place = if index == 0 && is_claimed {
+                Place::LineEnd
+            } else {
+                places[distance.min(2)]
+            };
             markers.extend(group.iter().filter_map(|&comment| {
                 let written = marker_text(comment.of(text))?;
                 let start = comment.start + comment.of(text).find('+')?;
                 let span = Span::new(start, start + written.len());
-                Some(Marker { text: written, span, comment, place, next_token: gap.next_token })
+                Some(Marker {
+                    text: written,
+                    span,
+                    comment,
+                    place,
+                    next_token: gap.next_token,
+                })
             }));
         }
     }
@@ -61,7 +73,12 @@ fn starts(file: &File) -> HashMap<usize, Places> {
     }));
     for declared in file.types() {
         starts.entry(declared.start).or_insert(GROUPED_TYPE);
-        starts.extend(declared.fields().iter().map(|field| (file.field_span(field).start, FIELD)));
+        starts.extend(
+            declared
+                .fields()
+                .iter()
+                .map(|field| (file.field_span(field).start, FIELD)),
+        );
     }
     starts
 }

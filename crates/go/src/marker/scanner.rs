@@ -26,7 +26,11 @@ pub(super) struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     pub(super) fn new(text: &'a str, at: usize) -> Self {
-        Self { text, at, span: Span::empty_at(at) }
+        Self {
+            text,
+            at,
+            span: Span::empty_at(at),
+        }
     }
 
     pub(super) fn written(&self) -> &'a str {
@@ -61,9 +65,11 @@ impl<'a> Scanner<'a> {
             None => (Token::End, 0),
             Some('"') => string(string_length(rest)),
             Some('`') => string(rest[1..].find('`').map(|end| end + 2)),
-            Some(c) if c.is_alphabetic() || c == '_' => {
-                (Token::Name, rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()))
-            }
+            Some(c) if c.is_alphabetic() || c == '_' => (
+                Token::Name,
+                rest.find(|c: char| !c.is_alphanumeric() && c != '_')
+                    .unwrap_or(rest.len()),
+            ),
             Some(c) => (Token::Char(c), c.len_utf8()),
         };
         self.take(token, length)
@@ -80,7 +86,11 @@ impl<'a> Scanner<'a> {
 fn number(text: &str) -> Option<(Token, usize)> {
     let digits = |from: usize| from + text[from..].bytes().take_while(u8::is_ascii_digit).count();
     let whole = digits(0);
-    let mut end = if text[whole..].starts_with('.') { digits(whole + 1) } else { whole };
+    let mut end = if text[whole..].starts_with('.') {
+        digits(whole + 1)
+    } else {
+        whole
+    };
     if whole == 0 && end <= 1 {
         return None;
     }

@@ -56,10 +56,21 @@ impl<'a> Body<'a> {
             members: Vec::new(),
             reads: HashMap::new(),
         };
-        let mut walk = Walk { body, scopes: vec![HashMap::new()], signature: &function.typ };
+        let mut walk = Walk {
+            body,
+            scopes: vec![HashMap::new()],
+            signature: &function.typ,
+        };
         walk.declare_fields(function.recv.iter().flat_map(|receiver| &receiver.list));
         walk.declare_fields(function.typ.params.list.iter().chain(&function.typ.result.list));
-        for (index, name) in function.typ.params.list.iter().flat_map(|field| &field.name).enumerate() {
+        for (index, name) in function
+            .typ
+            .params
+            .list
+            .iter()
+            .flat_map(|field| &field.name)
+            .enumerate()
+        {
             if let Some(variable) = walk.find(name) {
                 variable.parameter = Some(index);
             }
@@ -70,9 +81,13 @@ impl<'a> Body<'a> {
 
     /// Whether a value is `T{…}`, or a variable that was declared as that. Then `T` is no interface.
     pub(crate) fn is_literal(&self, value: &Expression) -> bool {
-        let declared = self
-            .variable(value)
-            .and_then(|it| if let Source::Value(value, _) = it.source { Some(value) } else { None });
+        let declared = self.variable(value).and_then(|it| {
+            if let Source::Value(value, _) = it.source {
+                Some(value)
+            } else {
+                None
+            }
+        });
         as_literal(declared.unwrap_or(value)).is_some()
     }
 
@@ -102,19 +117,30 @@ impl<'a> Walk<'a> {
     }
 
     fn find(&mut self, name: &ast::Ident) -> Option<&mut Variable<'a>> {
-        self.scopes.iter_mut().rev().find_map(|scope| scope.get_mut(name.name.as_str()))
+        self.scopes
+            .iter_mut()
+            .rev()
+            .find_map(|scope| scope.get_mut(name.name.as_str()))
     }
 
     /// `:=` declares only the names that its scope lacks.
     fn declare(&mut self, name: &'a ast::Ident, source: Source<'a>) {
         if let Some(scope) = self.scopes.last_mut() {
-            scope.entry(&name.name).or_insert(Variable { id: name.pos, source, parameter: None, latest: None });
+            scope.entry(&name.name).or_insert(Variable {
+                id: name.pos,
+                source,
+                parameter: None,
+                latest: None,
+            });
         }
     }
 
     fn declare_fields(&mut self, fields: impl Iterator<Item = &'a ast::Field>) {
         for field in fields {
-            field.name.iter().for_each(|name| self.declare(name, Source::Declared(&field.typ)));
+            field
+                .name
+                .iter()
+                .for_each(|name| self.declare(name, Source::Declared(&field.typ)));
         }
     }
 
@@ -216,7 +242,9 @@ impl<'a> Walk<'a> {
     }
 
     fn expressions(&mut self, expressions: impl IntoIterator<Item = &'a Expression>) {
-        expressions.into_iter().for_each(|expression| self.expression(expression));
+        expressions
+            .into_iter()
+            .for_each(|expression| self.expression(expression));
     }
 
     fn expression(&mut self, expression: &'a Expression) {
@@ -275,6 +303,8 @@ impl<'a> Walk<'a> {
 fn nth_value(values: &[Expression], index: usize) -> Source<'_> {
     match values {
         [only] => Source::Value(only, index),
-        _ => values.get(index).map_or(Source::Unknown, |value| Source::Value(value, 0)),
+        _ => values
+            .get(index)
+            .map_or(Source::Unknown, |value| Source::Value(value, 0)),
     }
 }

@@ -27,7 +27,9 @@ impl CustomKind<'_> {
 
     /// An offset in the line above which one more marker belongs.
     pub(crate) fn marker_line(&self) -> usize {
-        self.markers.first().map_or(self.declared.start, |marker| marker.span.start)
+        self.markers
+            .first()
+            .map_or(self.declared.start, |marker| marker.span.start)
     }
 }
 
@@ -52,32 +54,42 @@ const RESOURCE_PARAMETERS: &[Parameter] = &[
 ];
 
 pub(super) fn declared<'a>(code: &Code<'a>) -> Vec<CustomKind<'a>> {
-    let kinds = code.types.iter().filter(|(_, (_, declared))| is_kind(*declared)).map(|(&name, &(index, declared))| {
-        let file = code.file(index);
-        let markers: Vec<_> = type_markers(file, declared).collect();
-        let resources = markers.iter().rev().filter(|marker| marker.is("kubebuilder:resource"));
-        let path = resources
-            .filter_map(|marker| marker.parse(Arguments::Named(RESOURCE_PARAMETERS)).ok())
-            .find_map(|values| values["path"].as_str().map(String::from));
-        let package = &code.program.packages()[code.package(index)];
-        let group = package.files.iter().flat_map(|&index| code.file(index).markers()).find(|it| it.is("groupName"));
-        CustomKind {
-            name,
-            file: index,
-            declared,
-            group: group.and_then(|it| Some(it.parse(Arguments::Single(Kind::String)).ok()?.as_str()?.into())),
-            version: package.name.unwrap_or_default(),
-            plural: path.unwrap_or_else(|| plural(name.name)),
-            markers,
-        }
-    });
+    let kinds = code
+        .types
+        .iter()
+        .filter(|(_, (_, declared))| is_kind(*declared))
+        .map(|(&name, &(index, declared))| {
+            let file = code.file(index);
+            let markers: Vec<_> = type_markers(file, declared).collect();
+            let resources = markers.iter().rev().filter(|marker| marker.is("kubebuilder:resource"));
+            let path = resources
+                .filter_map(|marker| marker.parse(Arguments::Named(RESOURCE_PARAMETERS)).ok())
+                .find_map(|values| values["path"].as_str().map(String::from));
+            let package = &code.program.packages()[code.package(index)];
+            let group = package
+                .files
+                .iter()
+                .flat_map(|&index| code.file(index).markers())
+                .find(|it| it.is("groupName"));
+            CustomKind {
+                name,
+                file: index,
+                declared,
+                group: group.and_then(|it| Some(it.parse(Arguments::Single(Kind::String)).ok()?.as_str()?.into())),
+                version: package.name.unwrap_or_default(),
+                plural: path.unwrap_or_else(|| plural(name.name)),
+                markers,
+            }
+        });
     let mut kinds: Vec<_> = kinds.collect();
     kinds.sort_by_key(|kind| kind.name);
     kinds
 }
 
 fn type_markers<'a>(file: &'a File<'a>, declared: TypeDecl) -> impl Iterator<Item = &'a Marker<'a>> {
-    file.markers_before(declared.start).iter().filter(|marker| matches!(marker.place, Place::Type | Place::AboveType))
+    file.markers_before(declared.start)
+        .iter()
+        .filter(|marker| matches!(marker.place, Place::Type | Place::AboveType))
 }
 
 impl<'a> Code<'a> {
@@ -86,7 +98,12 @@ impl<'a> Code<'a> {
         if let Ok(index) = self.kinds.binary_search_by_key(&name, |kind| kind.name) {
             let CustomKind { group, plural, .. } = &self.kinds[index];
             let (group, plural) = (group.clone(), plural.clone());
-            return Some(Resource { group, plural, kind: name.name, declared: Some(index) });
+            return Some(Resource {
+                group,
+                plural,
+                kind: name.name,
+                declared: Some(index),
+            });
         }
         if let Some(kind) = self.built_in(name) {
             return Some(resource_of(kind));
@@ -96,7 +113,12 @@ impl<'a> Code<'a> {
             || ["Unstructured", "PartialObjectMetadata", "Object"].contains(&name.name)
             // A type parameter.
             || name.name.len() == 1;
-        (!is_no_kind).then(|| Resource { group: None, plural: plural(name.name), kind: name.name, declared: None })
+        (!is_no_kind).then(|| Resource {
+            group: None,
+            plural: plural(name.name),
+            kind: name.name,
+            declared: None,
+        })
     }
 
     pub(super) fn built_in(&self, name: Name) -> Option<&'a BuiltInKind> {
@@ -109,12 +131,16 @@ impl<'a> Code<'a> {
         };
         let kinds = self.built_in_kinds().filter(|kind| kind.name == name.name);
         // A bare `v1` fits every group. Of those that have the kind, `extensions` is long gone.
-        kinds.filter(|kind| go_package(kind.group()).starts_with(package)).min_by_key(|it| it.group() == "extensions")
+        kinds
+            .filter(|kind| go_package(kind.group()).starts_with(package))
+            .min_by_key(|it| it.group() == "extensions")
     }
 
     /// The resource that client-go reaches by `appsv1` and `deployments`.
     pub(super) fn built_in_plural(&self, package: &str, resource: &str) -> Option<Resource<'a>> {
-        let in_package = self.built_in_kinds().filter(|kind| go_package(kind.group()) == without_version(package));
+        let in_package = self
+            .built_in_kinds()
+            .filter(|kind| go_package(kind.group()) == without_version(package));
         in_package.map(resource_of).find(|it| it.plural == resource)
     }
 
@@ -132,7 +158,9 @@ impl<'a> Code<'a> {
         let mut grants = self.markers.iter().filter_map(|marker| marker.grant.as_ref().ok());
         grants.any(|grant| {
             grant.resources.iter().any(|word| word.text == resource)
-                && grant.groups().all(|group| group.contains('.') && !self.is_built_in_group(group))
+                && grant
+                    .groups()
+                    .all(|group| group.contains('.') && !self.is_built_in_group(group))
         })
     }
 
@@ -152,7 +180,12 @@ impl<'a> Code<'a> {
 }
 
 fn resource_of(kind: &BuiltInKind) -> Resource<'_> {
-    Resource { group: Some(kind.group().into()), plural: regular_plural(&kind.name), kind: &kind.name, declared: None }
+    Resource {
+        group: Some(kind.group().into()),
+        plural: regular_plural(&kind.name),
+        kind: &kind.name,
+        declared: None,
+    }
 }
 
 /// The resource of a built-in kind. None is irregular, and this is far quicker than controller-gen's tables.
@@ -168,11 +201,17 @@ pub(crate) fn regular_plural(kind: &str) -> String {
 
 /// The folder of a built-in group under `k8s.io/api`.
 pub(crate) fn go_package(group: &str) -> &str {
-    group.split('.').next().filter(|label| !label.is_empty()).unwrap_or("core")
+    group
+        .split('.')
+        .next()
+        .filter(|label| !label.is_empty())
+        .unwrap_or("core")
 }
 
 /// `apps` for `appsv1` and `appsv1beta2`.
 fn without_version(alias: &str) -> &str {
-    let version = alias.match_indices('v').find(|(at, _)| alias[at + 1..].starts_with(|c: char| c.is_ascii_digit()));
+    let version = alias
+        .match_indices('v')
+        .find(|(at, _)| alias[at + 1..].starts_with(|c: char| c.is_ascii_digit()));
     version.map_or(alias, |(at, _)| &alias[..at])
 }

@@ -46,7 +46,9 @@ impl<'a> Code<'a> {
             kinds: Vec::new(),
             requests: Vec::new(),
             markers: rbac::markers(program),
-            packages: packages.flat_map(|(index, it)| it.files.iter().map(move |&file| (file, index))).collect(),
+            packages: packages
+                .flat_map(|(index, it)| it.files.iter().map(move |&file| (file, index)))
+                .collect(),
             imports: HashMap::new(),
             types: HashMap::new(),
             functions: HashMap::new(),
@@ -71,20 +73,34 @@ impl<'a> Code<'a> {
         let package = self.package(index);
         let home = Home::Shown(package);
         for import in file.imports() {
-            let target = self.program.resolve(package, &import.path).map_or(Home::Imported(&import.path), Home::Shown);
+            let target = self
+                .program
+                .resolve(package, &import.path)
+                .map_or(Home::Imported(&import.path), Home::Shown);
             if file.import(import.name()) == Some(import) {
                 self.imports.insert((index, import.name()), target);
             }
         }
-        self.types.extend(file.types().map(|declared| (Name { home, name: declared.name() }, (index, declared))));
+        self.types.extend(file.types().map(|declared| {
+            (
+                Name {
+                    home,
+                    name: declared.name(),
+                },
+                (index, declared),
+            )
+        }));
         for function in file.functions() {
-            self.functions.insert((home, receiver_type(function), &function.name.name), self.bodies.len());
+            self.functions
+                .insert((home, receiver_type(function), &function.name.name), self.bodies.len());
             self.bodies.push(Body::walk(index, function));
         }
     }
 
     pub(crate) fn file(&self, index: usize) -> &'a File<'a> {
-        self.program.file(index).expect("only the indices of parsed files are handed out")
+        self.program
+            .file(index)
+            .expect("only the indices of parsed files are handed out")
     }
 
     pub(crate) fn package(&self, file: usize) -> usize {
@@ -92,7 +108,10 @@ impl<'a> Code<'a> {
     }
 
     fn home(&self, file: usize, qualifier: &'a str) -> Home<'a> {
-        self.imports.get(&(file, qualifier)).copied().unwrap_or(Home::Called(qualifier))
+        self.imports
+            .get(&(file, qualifier))
+            .copied()
+            .unwrap_or(Home::Called(qualifier))
     }
 
     /// Every call, with the body that it is in and the index of that.
@@ -102,7 +121,9 @@ impl<'a> Code<'a> {
     }
 
     pub(crate) fn method(&self, owner: Name<'a>, name: &'a str) -> Option<&Body<'a>> {
-        self.functions.get(&(owner.home, Some(owner.name), name)).map(|&index| &self.bodies[index])
+        self.functions
+            .get(&(owner.home, Some(owner.name), name))
+            .map(|&index| &self.bodies[index])
     }
 
     /// Whether a file does not parse, so that what seems missing may be there.
@@ -116,13 +137,19 @@ impl<'a> Code<'a> {
         let is_controller =
             |body: &&Body| body.function.name.name == "Reconcile" || body.members.contains(&"NewControllerManagedBy");
         let files = self.bodies.iter().filter(is_controller).map(|body| body.file);
-        let mut pending: Vec<_> =
-            files.chain(self.markers.iter().map(|it| it.file)).map(|it| self.package(it)).collect();
+        let mut pending: Vec<_> = files
+            .chain(self.markers.iter().map(|it| it.file))
+            .map(|it| self.package(it))
+            .collect();
         let mut reached = HashSet::new();
         while let Some(package) = pending.pop() {
             if reached.insert(package) {
                 for &index in &self.program.packages()[package].files {
-                    let homes = self.file(index).imports().iter().map(|import| self.home(index, import.name()));
+                    let homes = self
+                        .file(index)
+                        .imports()
+                        .iter()
+                        .map(|import| self.home(index, import.name()));
                     pending.extend(homes.filter_map(|home| if let Home::Shown(it) = home { Some(it) } else { None }));
                 }
             }
@@ -133,5 +160,7 @@ impl<'a> Code<'a> {
 
 /// The files that may go into the operator: not its tests, nor the scripts that `//go:build ignore` keeps out.
 pub(crate) fn compiled<'a>(program: &'a Program<'a>) -> impl Iterator<Item = (usize, &'a File<'a>)> {
-    program.files().filter(|(_, file)| !file.source().is_test() && file.build_constraint() != Some("ignore"))
+    program
+        .files()
+        .filter(|(_, file)| !file.source().is_test() && file.build_constraint() != Some("ignore"))
 }

@@ -60,14 +60,23 @@ impl<'a> Code<'a> {
                 let subresource = action.client.and_then(subresource);
                 let reads = subresource.is_none() && action.verbs.iter().any(|verb| matches!(*verb, "get" | "list"));
                 let is_direct = |client| self.traced(index, client, |body, it| self.is_direct(body, it).then_some(()));
-                let may_cache = reads && action.client.is_some_and(|client| !is_direct(client).contains(&Some(())));
+                let may_cache = reads
+                    && action
+                        .client
+                        .is_some_and(|client| !is_direct(client).contains(&Some(())));
                 for name in self.objects(index, action.object).into_iter().flatten() {
                     let item = name.name.strip_suffix("List").filter(|_| callee(call) == "List");
-                    let name = Name { name: item.unwrap_or(name.name), ..name };
+                    let name = Name {
+                        name: item.unwrap_or(name.name),
+                        ..name
+                    };
                     let is_cached = may_cache && !uncached.contains(&name);
                     let cache_verbs = if is_cached { &["list", "watch"][..] } else { &[] };
                     let verbs = [action.verbs, cache_verbs].concat();
-                    requests.extend(self.resource(name).map(|it| request(it, subresource.clone(), verbs, is_cached)));
+                    requests.extend(
+                        self.resource(name)
+                            .map(|it| request(it, subresource.clone(), verbs, is_cached)),
+                    );
                 }
             }
         }
@@ -77,8 +86,13 @@ impl<'a> Code<'a> {
     /// Whether a call is a request through a client, whether or not its kind is known.
     pub(crate) fn is_client_call(&self, body: &Body<'a>, call: &'a ast::Call) -> bool {
         let is_evident = |action: Action<'a>| {
-            let is_kind = self.type_of(body, action.object).and_then(|it| self.resource(it.name()?)).is_some();
-            action.client.is_some_and(|client| is_kind || self.lowercase(body, client).contains("client"))
+            let is_kind = self
+                .type_of(body, action.object)
+                .and_then(|it| self.resource(it.name()?))
+                .is_some();
+            action
+                .client
+                .is_some_and(|client| is_kind || self.lowercase(body, client).contains("client"))
         };
         self.clientset_request(call).is_some() || self.action(body, call).is_some_and(is_evident)
     }
@@ -104,10 +118,18 @@ impl<'a> Code<'a> {
         let mut pending = vec![(body, value)];
         while let Some((index, value)) = pending.pop() {
             let body = &self.bodies[index];
-            match (judge(body, value), body.variable(value).and_then(|it| it.parameter), self.callers.get(&index)) {
+            match (
+                judge(body, value),
+                body.variable(value).and_then(|it| it.parameter),
+                self.callers.get(&index),
+            ) {
                 (None, Some(nth), Some(_)) if !followed.insert((index, nth)) => {}
                 (None, Some(nth), Some(callers)) => {
-                    pending.extend(callers.iter().filter_map(|(caller, call)| Some((*caller, call.args.get(nth)?))));
+                    pending.extend(
+                        callers
+                            .iter()
+                            .filter_map(|(caller, call)| Some((*caller, call.args.get(nth)?))),
+                    );
                 }
                 (verdict, ..) => verdicts.push(verdict),
             }
@@ -117,7 +139,13 @@ impl<'a> Code<'a> {
 
     fn action(&self, body: &Body<'a>, call: &'a ast::Call) -> Option<Action<'a>> {
         let target = receiver(call)?;
-        let watch = |object| Some(Action { object, verbs: &["list", "watch"], client: None });
+        let watch = |object| {
+            Some(Action {
+                object,
+                verbs: &["list", "watch"],
+                client: None,
+            })
+        };
         let (client, object, verbs): (_, _, &[_]) = match (callee(call), call.args.as_slice()) {
             ("Watch" | "Watches", [source, ..]) if as_literal(source).is_some_and(|it| is_named(&it.typ, "Kind")) => {
                 return watch(keyed(&as_literal(source)?.val, "Type")?);
@@ -127,7 +155,13 @@ impl<'a> Code<'a> {
             ("IndexField", [_, object, _, _]) => return watch(object),
             ("CreateOrUpdate", [_, client, object, _]) => (client, object, &["get", "create", "update"]),
             ("CreateOrPatch", [_, client, object, _]) => (client, object, &["get", "create", "patch"]),
-            _ if matches!(self.package_called(body, call), Some(Home::Shown(_) | Home::Imported(_))) => return None,
+            _ if matches!(
+                self.package_called(body, call),
+                Some(Home::Shown(_) | Home::Imported(_))
+            ) =>
+            {
+                return None;
+            }
             ("Get", [_, object, _, ..]) if subresource(target).is_some() => (target, object, &["get"]),
             ("Get", [_, _, object, ..]) => (target, object, &["get"]),
             ("List", [_, object, ..]) => (target, object, &["list"]),
@@ -139,7 +173,11 @@ impl<'a> Code<'a> {
             _ => return None,
         };
         let is_ours = self.called(body, call).is_none() && self.may_be_client(body, client);
-        is_ours.then_some(Action { object, verbs, client: Some(client) })
+        is_ours.then_some(Action {
+            object,
+            verbs,
+            client: Some(client),
+        })
     }
 
     /// Whether a value may be a client of the cluster that the operator runs in.
@@ -148,9 +186,13 @@ impl<'a> Code<'a> {
         if ["remote", "workload", "fake"].iter().any(|word| written.contains(word)) {
             return false;
         }
-        let Some(name) = self.type_of(body, value).and_then(|it| it.name()) else { return true };
+        let Some(name) = self.type_of(body, value).and_then(|it| it.name()) else {
+            return true;
+        };
         match (self.declaration(name), name.home) {
-            (Some((_, declared)), _) => ["Client", "Reader", "Writer"].iter().any(|it| embeds(declared.fields(), it)),
+            (Some((_, declared)), _) => ["Client", "Reader", "Writer"]
+                .iter()
+                .any(|it| embeds(declared.fields(), it)),
             (None, Home::Imported(path)) => path.starts_with("sigs.k8s.io/controller-runtime"),
             (None, _) => true,
         }
@@ -159,19 +201,36 @@ impl<'a> Code<'a> {
     /// Whether a client seems to read from the server, and not from the manager's cache.
     fn is_direct(&self, body: &Body<'a>, client: &'a Expression) -> bool {
         let written = self.lowercase(body, client);
-        let made_by = body.variable(client).and_then(|it| it.latest).and_then(as_call).map(callee);
-        ["reader", "uncached", "noncach", "nocach", "direct", "live"].iter().any(|word| written.contains(word))
+        let made_by = body
+            .variable(client)
+            .and_then(|it| it.latest)
+            .and_then(as_call)
+            .map(callee);
+        ["reader", "uncached", "noncach", "nocach", "direct", "live"]
+            .iter()
+            .any(|word| written.contains(word))
             || matches!(made_by, Some("New" | "GetAPIReader"))
-            || self.type_of(body, client).and_then(|it| it.name()).is_some_and(|it| it.name == "Reader")
+            || self
+                .type_of(body, client)
+                .and_then(|it| it.name())
+                .is_some_and(|it| it.name == "Reader")
     }
 
     /// The kinds that are named where the manager's cache is switched off for some.
     fn uncached_kinds(&self) -> HashSet<Name<'a>> {
-        let disables =
-            |body: &&Body| body.members.iter().any(|it| matches!(*it, "DisableFor" | "ClientDisableCacheFor"));
-        let literals =
-            self.bodies.iter().filter(disables).flat_map(|body| body.literals.iter().map(|it| (body.file, it)));
-        literals.filter_map(|(file, literal)| self.spelt(file, &literal.typ)?.name()).collect()
+        let disables = |body: &&Body| {
+            body.members
+                .iter()
+                .any(|it| matches!(*it, "DisableFor" | "ClientDisableCacheFor"))
+        };
+        let literals = self
+            .bodies
+            .iter()
+            .filter(disables)
+            .flat_map(|body| body.literals.iter().map(|it| (body.file, it)));
+        literals
+            .filter_map(|(file, literal)| self.spelt(file, &literal.typ)?.name())
+            .collect()
     }
 
     /// client-go's `AppsV1().Deployments(namespace).Get(…)`.
@@ -192,7 +251,11 @@ impl<'a> Code<'a> {
             "Patch" if call.args.len() < 6 => (None, "patch"),
             _ => return None,
         };
-        Some((self.built_in_plural(&package, &callee(collection).to_lowercase())?, subresource, verb))
+        Some((
+            self.built_in_plural(&package, &callee(collection).to_lowercase())?,
+            subresource,
+            verb,
+        ))
     }
 
     fn lowercase(&self, body: &Body, expression: &Expression) -> String {
@@ -203,9 +266,12 @@ impl<'a> Code<'a> {
 
 /// `For` is a common name, so it counts only where a controller is put together.
 fn is_builder(body: &Body) -> bool {
-    body.members
-        .iter()
-        .any(|name| matches!(*name, "NewControllerManagedBy" | "ControllerManagedBy" | "Owns" | "Watches"))
+    body.members.iter().any(|name| {
+        matches!(
+            *name,
+            "NewControllerManagedBy" | "ControllerManagedBy" | "Owns" | "Watches"
+        )
+    })
 }
 
 /// The subresource that `Status()` or `SubResource("scale")` is a client for.

@@ -71,7 +71,10 @@ impl<'a> Code<'a> {
             for field in declared.fields() {
                 let tag = field.tag.as_ref().and_then(|tag| tag_value(&tag.value, "json"));
                 let found = self.spelt(file, &field.typ);
-                match (tag.as_deref().and_then(|tag| tag.split(',').next()), found.as_ref().and_then(Type::name)) {
+                match (
+                    tag.as_deref().and_then(|tag| tag.split(',').next()),
+                    found.as_ref().and_then(Type::name),
+                ) {
                     (None | Some("-"), _) | (Some(""), None) => {}
                     (Some(""), Some(inlined)) => match self.declaration(inlined) {
                         Some(shown) => pending.extend(seen.insert(inlined).then_some(shown)),
@@ -87,5 +90,9 @@ impl<'a> Code<'a> {
 
 /// The width of a number does not show in JSON.
 fn scalar(name: &str) -> &str {
-    if matches!(name, "string" | "bool") { name } else { "number" }
+    if matches!(name, "string" | "bool") {
+        name
+    } else {
+        "number"
+    }
 }

@@ -24,11 +24,19 @@ pub(crate) fn callee(call: &ast::Call) -> &str {
 
 /// `x` in `x.f()`.
 pub(crate) fn receiver(call: &ast::Call) -> Option<&Expression> {
-    if let Expression::Selector(it) = &*call.func { Some(&it.x) } else { None }
+    if let Expression::Selector(it) = &*call.func {
+        Some(&it.x)
+    } else {
+        None
+    }
 }
 
 pub(crate) fn as_call(expression: &Expression) -> Option<&ast::Call> {
-    if let Expression::Call(call) = expression { Some(call) } else { None }
+    if let Expression::Call(call) = expression {
+        Some(call)
+    } else {
+        None
+    }
 }
 
 /// The literal in `T{}` or `&T{}`.
@@ -42,10 +50,13 @@ pub(crate) fn as_literal(expression: &Expression) -> Option<&ast::CompositeLit> 
 
 /// What a literal gives for one field.
 pub(crate) fn keyed<'a>(literal: &'a ast::LiteralValue, field: &str) -> Option<&'a Expression> {
-    literal.values.iter().find_map(|element| match (&element.key, &element.val) {
-        (Some(Element::Expr(key)), Element::Expr(value)) if is_named(key, field) => Some(value),
-        _ => None,
-    })
+    literal
+        .values
+        .iter()
+        .find_map(|element| match (&element.key, &element.val) {
+            (Some(Element::Expr(key)), Element::Expr(value)) if is_named(key, field) => Some(value),
+            _ => None,
+        })
 }
 
 /// The names by which a field is selected: its own, or if it is embedded that of its type.
@@ -55,7 +66,9 @@ pub(crate) fn field_names(field: &ast::Field) -> impl Iterator<Item = &str> {
 }
 
 pub(crate) fn embeds(fields: &[ast::Field], name: &str) -> bool {
-    fields.iter().any(|field| field.name.is_empty() && is_named(pointee(&field.typ), name))
+    fields
+        .iter()
+        .any(|field| field.name.is_empty() && is_named(pointee(&field.typ), name))
 }
 
 /// Where the keyword of a declaration is, as a position of the tree.
@@ -76,9 +89,14 @@ pub(crate) fn is_basic(name: &str) -> bool {
 
 /// Whether it is a kind, or a list of one.
 pub(crate) fn is_root(declared: TypeDecl) -> bool {
-    is_kind(declared) || ["TypeMeta", "ListMeta"].iter().all(|name| embeds(declared.fields(), name))
+    is_kind(declared)
+        || ["TypeMeta", "ListMeta"]
+            .iter()
+            .all(|name| embeds(declared.fields(), name))
 }
 
 pub(crate) fn is_kind(declared: TypeDecl) -> bool {
-    ["TypeMeta", "ObjectMeta"].iter().all(|name| embeds(declared.fields(), name))
+    ["TypeMeta", "ObjectMeta"]
+        .iter()
+        .all(|name| embeds(declared.fields(), name))
 }

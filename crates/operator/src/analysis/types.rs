@@ -46,11 +46,19 @@ impl<'a> Type<'a> {
     }
 
     fn item(self) -> Option<Self> {
-        if let Self::Slice(item) | Self::Map(item) = self { Some(*item) } else { None }
+        if let Self::Slice(item) | Self::Map(item) = self {
+            Some(*item)
+        } else {
+            None
+        }
     }
 
     fn target(self) -> Option<Self> {
-        if let Self::Pointer(target) = self { Some(*target) } else { None }
+        if let Self::Pointer(target) = self {
+            Some(*target)
+        } else {
+            None
+        }
     }
 
     fn pointer(self) -> Self {
@@ -67,10 +75,18 @@ impl<'a> Code<'a> {
     pub(crate) fn spelt(&self, file: usize, written: &'a Expression) -> Option<Type<'a>> {
         let inner = |written| self.spelt(file, written).map(Box::new);
         match written {
-            Expression::Ident(it) => Some(Type::Named(Name { home: Home::Shown(self.package(file)), name: &it.name })),
+            Expression::Ident(it) => Some(Type::Named(Name {
+                home: Home::Shown(self.package(file)),
+                name: &it.name,
+            })),
             Expression::Selector(it) => {
-                let Expression::Ident(qualifier) = &*it.x else { return None };
-                let name = Name { home: self.home(file, &qualifier.name), name: &it.sel.name };
+                let Expression::Ident(qualifier) = &*it.x else {
+                    return None;
+                };
+                let name = Name {
+                    home: self.home(file, &qualifier.name),
+                    name: &it.sel.name,
+                };
                 Some(Type::Named(self.pasted_kind(name).unwrap_or(name)))
             }
             Expression::TypePointer(it) => inner(&it.typ).map(Type::Pointer),
@@ -102,7 +118,10 @@ impl<'a> Code<'a> {
     fn find_called(&self, body: &Body<'a>, call: &'a ast::Call, steps: u8) -> Option<usize> {
         let (home, owner) = match (self.package_called(body, call), receiver(call)) {
             (Some(home), _) => (home, None),
-            (None, Some(value)) => self.infer(body, value, 0, steps)?.name().map(|it| (it.home, Some(it.name)))?,
+            (None, Some(value)) => self
+                .infer(body, value, 0, steps)?
+                .name()
+                .map(|it| (it.home, Some(it.name)))?,
             (None, None) if body.variable(&call.func).is_some() => return None,
             (None, None) => (Home::Shown(self.package(body.file)), None),
         };
@@ -150,15 +169,21 @@ impl<'a> Code<'a> {
                 let called = &self.bodies[self.find_called(body, call, steps)?];
                 let results = called.function.typ.result.list.iter();
                 let mut types = results.flat_map(|field| std::iter::repeat_n(&field.typ, field.name.len().max(1)));
-                self.spelt(called.file, types.nth(nth)?).filter(|_| called.function.typ.typ_params.list.is_empty())
+                self.spelt(called.file, types.nth(nth)?)
+                    .filter(|_| called.function.typ.typ_params.list.is_empty())
             }
         }
     }
 
     fn field(&self, owner: Name<'a>, name: &str) -> Option<Type<'a>> {
         if let Some((file, declared)) = self.declaration(owner) {
-            let field = declared.fields().iter().find(|field| field_names(field).any(|it| it == name))?;
-            return self.spelt(file, &field.typ).filter(|_| declared.spec.params.list.is_empty());
+            let field = declared
+                .fields()
+                .iter()
+                .find(|field| field_names(field).any(|it| it == name))?;
+            return self
+                .spelt(file, &field.typ)
+                .filter(|_| declared.spec.params.list.is_empty());
         }
         let item = owner.name.strip_suffix("List").filter(|_| name == "Items")?;
         Some(Type::Slice(Box::new(Type::Named(Name { name: item, ..owner }))))

@@ -6,7 +6,7 @@ use super::prelude::*;
 use crate::analysis::CustomKind;
 
 pub(super) static RULE: Rule = Rule {
-    code: "conversion-missing",
+    code: RuleCode::ConversionMissing,
     severity: Severity::Warning,
     explanation: "A kind is served in versions whose schemas differ, and the code cannot convert between them. One \
         version needs a `Hub` method, and every other `ConvertTo` and `ConvertFrom`. Without them a \
@@ -94,7 +94,11 @@ pub(super) fn check(code: &Code) -> Vec<Finding> {
     for kind in code.kinds.iter().filter(is_in_crd) {
         by_kind.entry((&kind.group, kind.name.name)).or_default().push(kind);
     }
-    by_kind.values().filter(|versions| need_conversion(code, versions)).flat_map(|it| judge(code, it)).collect()
+    by_kind
+        .values()
+        .filter(|versions| need_conversion(code, versions))
+        .flat_map(|it| judge(code, it))
+        .collect()
 }
 
 fn is_stored(kind: &CustomKind) -> bool {
@@ -102,24 +106,39 @@ fn is_stored(kind: &CustomKind) -> bool {
 }
 
 fn need_conversion<'a>(code: &Code<'a>, versions: &[&CustomKind<'a>]) -> bool {
-    let in_use = versions.iter().filter(|kind| is_stored(kind) || !kind.has_marker("kubebuilder:unservedversion"));
+    let in_use = versions
+        .iter()
+        .filter(|kind| is_stored(kind) || !kind.has_marker("kubebuilder:unservedversion"));
     let in_use: Vec<_> = in_use.collect();
-    in_use.windows(2).any(|pair| pair[0].version != pair[1].version && code.differ_as_json(pair[0].name, pair[1].name))
+    in_use
+        .windows(2)
+        .any(|pair| pair[0].version != pair[1].version && code.differ_as_json(pair[0].name, pair[1].name))
 }
 
 fn judge<'a>(code: &Code<'a>, versions: &[&CustomKind<'a>]) -> Vec<Finding> {
     let lacking = |kind: &CustomKind<'a>| {
-        SPOKE_METHODS.into_iter().filter(|method| code.method(kind.name, method).is_none()).collect::<Vec<_>>()
+        SPOKE_METHODS
+            .into_iter()
+            .filter(|method| code.method(kind.name, method).is_none())
+            .collect::<Vec<_>>()
     };
     let finding = |kind: &CustomKind, fault: String| {
         let names = list(versions.iter().map(|kind| kind.version), "and");
-        let message = format!("{} differs between {names}, but in these files {fault}.", quoted(kind.name.name));
+        let message = format!(
+            "{} differs between {names}, but in these files {fault}.",
+            backticked(kind.name.name)
+        );
         RULE.diagnostic(code.file(kind.file).token_span(kind.declared.spec.name.pos), message)
     };
-    let hubs: Vec<_> = versions.iter().filter(|kind| code.method(kind.name, "Hub").is_some()).collect();
+    let hubs: Vec<_> = versions
+        .iter()
+        .filter(|kind| code.method(kind.name, "Hub").is_some())
+        .collect();
     match hubs.as_slice() {
         [] => {
-            let likeliest = versions.iter().min_by_key(|kind| (lacking(kind).is_empty(), !is_stored(kind)));
+            let likeliest = versions
+                .iter()
+                .min_by_key(|kind| (lacking(kind).is_empty(), !is_stored(kind)));
             let hub = likeliest.unwrap_or(&versions[0]);
             let fault =
                 "no version has a `Hub` method. Give it to one, and `ConvertTo` and `ConvertFrom` to the others";
@@ -132,24 +151,28 @@ fn judge<'a>(code: &Code<'a>, versions: &[&CustomKind<'a>]) -> Vec<Finding> {
             let edit = Edit::insert(text.len(), [gap, &method].concat().replace('\n', lines::ending(text)));
             vec![(
                 hub.file,
-                finding(hub, fault.into()).fix(format!("Make {} the hub", quoted(hub.version)), false, [edit]),
+                finding(hub, fault.into()).fix(format!("Make {} the hub", backticked(hub.version)), false, [edit]),
             )]
         }
         [hub] => {
-            let spokes = versions.iter().filter(|kind| kind.name != hub.name && !lacking(kind).is_empty());
+            let spokes = versions
+                .iter()
+                .filter(|kind| kind.name != hub.name && !lacking(kind).is_empty());
             let fault = |kind: &CustomKind<'a>| {
                 format!(
                     "{} has no {} to reach the hub, {}",
-                    quoted(kind.version),
+                    backticked(kind.version),
                     list(lacking(kind), "or"),
-                    quoted(hub.version)
+                    backticked(hub.version)
                 )
             };
             spokes.map(|kind| (kind.file, finding(kind, fault(kind)))).collect()
         }
         [.., last] => {
-            let fault =
-                format!("{} each have a `Hub` method. Only one may", list(hubs.iter().map(|it| it.version), "and"));
+            let fault = format!(
+                "{} each have a `Hub` method. Only one may",
+                list(hubs.iter().map(|it| it.version), "and")
+            );
             vec![(last.file, finding(last, fault))]
         }
     }

@@ -8,7 +8,7 @@ use crate::analysis::Variable;
 use crate::analysis::syntax::receiver;
 
 pub(super) static RULE: Rule = Rule {
-    code: "error-swallowed",
+    code: RuleCode::ErrorSwallowed,
     severity: Severity::Warning,
     explanation: "A request's error is checked, and then dropped. The controller tries again only if `Reconcile` \
         returns an error or asks for a requeue. If it returns `nil`, or carries on as if the request had \
@@ -38,13 +38,21 @@ func (r *AppReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.R
 };
 
 /// Calls that only look at an error, or log it.
-const ONLOOKERS: &[&str] =
-    &["Error", "ErrorS", "Errorf", "Info", "Infof", "Warn", "Warnf", "Warningf", "Print", "Printf", "Println"];
+const ONLOOKERS: &[&str] = &[
+    "Error", "ErrorS", "Errorf", "Info", "Infof", "Warn", "Warnf", "Warningf", "Print", "Printf", "Println",
+];
 
 pub(super) fn check(code: &Code) -> Vec<Finding> {
-    let branches = code.bodies.iter().flat_map(|body| body.branches.iter().map(move |branch| (body, branch)));
+    let branches = code
+        .bodies
+        .iter()
+        .flat_map(|body| body.branches.iter().map(move |branch| (body, branch)));
     let finding = |(body, &(branch, signature)): (&Body, &(&ast::IfStmt, &ast::FuncType))| {
-        signature.result.list.last().filter(|result| is_named(&result.typ, "error"))?;
+        signature
+            .result
+            .list
+            .last()
+            .filter(|result| is_named(&result.typ, "error"))?;
         let check = Check::new(code, body, branch)?;
         Some((body.file, check.returned_as_nil().or_else(|| check.overlooked())?))
     };
@@ -72,38 +80,66 @@ impl<'a, 'b> Check<'a, 'b> {
         // client-go returns the object too, and the error last.
         let mut assignments = body.assignments.iter();
         let assignment = assignments.find(|it| matches!(it.right.as_slice(), [only] if std::ptr::eq(only, value)));
-        if assignment.and_then(|it| it.left.last()).is_some_and(|last| !is_named(last, error)) {
+        if assignment
+            .and_then(|it| it.left.last())
+            .is_some_and(|last| !is_named(last, error))
+        {
             return None;
         }
         let is_same = |it: &Variable| it.id == variable.id && it.latest.is_some_and(|it| std::ptr::eq(it, value));
-        let reads = body.reads.iter().filter(|(_, it)| is_same(it)).map(|(&position, _)| file.token_span(position));
-        Some(Self { file, body, branch, request, error, reads: reads.collect() })
+        let reads = body
+            .reads
+            .iter()
+            .filter(|(_, it)| is_same(it))
+            .map(|(&position, _)| file.token_span(position));
+        Some(Self {
+            file,
+            body,
+            branch,
+            request,
+            error,
+            reads: reads.collect(),
+        })
     }
 
     /// `if err != nil { return ctrl.Result{}, nil }`
     fn returned_as_nil(&self) -> Option<Diagnostic> {
-        let Some(Statement::Return(exit)) = self.branch.body.list.last() else { return None };
+        let Some(Statement::Return(exit)) = self.branch.body.list.last() else {
+            return None;
+        };
         let (last, others) = exit.ret.split_last()?;
         let is_empty = |value| as_literal(value).is_some_and(|literal| literal.val.values.is_empty());
-        let takes_all =
-            terms(&self.branch.cond).into_iter().all(|term| !matches!(test(term), Test::NotFound | Test::Other));
+        let takes_all = terms(&self.branch.cond)
+            .into_iter()
+            .all(|term| !matches!(test(term), Test::NotFound | Test::Other));
         if !is_named(last, "nil") || !others.iter().all(is_empty) || !takes_all || self.is_handled() {
             return None;
         }
         let span = self.file.span(last);
-        let message = format!("This returns `nil` when `{}` has failed, so nothing tries again.", callee(self.request));
-        let diagnostic = RULE.diagnostic(span, message).label(Some(self.file.span(&self.request.func)), "the request");
+        let message = format!(
+            "This returns `nil` when `{}` has failed, so nothing tries again.",
+            callee(self.request)
+        );
+        let diagnostic = RULE
+            .diagnostic(span, message)
+            .label(Some(self.file.span(&self.request.func)), "the request");
         let plain = Edit::replace(span, self.error);
-        let tells_absence =
-            self.body.calls.iter().any(|call| callee(call).ends_with("NotFound") && self.is_given(call));
+        let tells_absence = self
+            .body
+            .calls
+            .iter()
+            .any(|call| callee(call).ends_with("NotFound") && self.is_given(call));
         if tells_absence || !matches!(callee(self.request), "Get" | "Delete") {
             return Some(diagnostic.fix("Return the error", true, [plain]));
         }
         // An object that is gone is no failure, and may be why this returns `nil`.
         let has_client = self.file.import("client").is_some() || self.file.imports().is_empty();
         let unless_gone = has_client.then(|| Edit::replace(span, format!("client.IgnoreNotFound({})", self.error)));
-        let diagnostic =
-            diagnostic.fix("Return every error but not found", self.file.import("client").is_some(), unless_gone);
+        let diagnostic = diagnostic.fix(
+            "Return every error but not found",
+            self.file.import("client").is_some(),
+            unless_gone,
+        );
         Some(diagnostic.fix("Return the error", false, [plain]))
     }
 
@@ -114,9 +150,19 @@ impl<'a, 'b> Check<'a, 'b> {
         let is_absence_alone = tests.contains(&Test::NotFound) && !tests.contains(&Test::Other);
         let is_read_after = self.reads.iter().any(|read| !whole.contains(*read));
         // A bare `return` reads a named result.
-        let is_named_result = self.body.function.typ.result.list.iter().any(|result| !result.name.is_empty());
-        let creates =
-            self.body.calls.iter().any(|it| callee(it) == "Create" && whole.contains(self.file.call_span(it)));
+        let is_named_result = self
+            .body
+            .function
+            .typ
+            .result
+            .list
+            .iter()
+            .any(|result| !result.name.is_empty());
+        let creates = self
+            .body
+            .calls
+            .iter()
+            .any(|it| callee(it) == "Create" && whole.contains(self.file.call_span(it)));
         if !is_absence_alone || !creates || is_read_after || is_named_result || self.branch.else_.is_some() {
             return None;
         }
@@ -130,18 +176,27 @@ impl<'a, 'b> Check<'a, 'b> {
 
     /// Whether anything is done with the error but to test it and log it.
     fn is_handled(&self) -> bool {
-        let conditions = self.body.branches.iter().map(|(branch, _)| self.file.span(&branch.cond));
+        let conditions = self
+            .body
+            .branches
+            .iter()
+            .map(|(branch, _)| self.file.span(&branch.cond));
         let logs = self.body.calls.iter().filter(|call| {
             let is_fmt = receiver(call).is_some_and(|it| is_named(it, "fmt"));
             ONLOOKERS.contains(&callee(call)) && !(is_fmt && callee(call) == "Errorf")
         });
         let arguments = logs.map(|call| self.file.span_between(call.pos));
         let harmless: Vec<_> = conditions.chain(arguments).collect();
-        !self.reads.iter().all(|read| harmless.iter().any(|span| span.contains(*read)))
+        !self
+            .reads
+            .iter()
+            .all(|read| harmless.iter().any(|span| span.contains(*read)))
     }
 
     fn is_given(&self, call: &ast::Call) -> bool {
-        call.args.iter().any(|argument| self.reads.contains(&self.file.span(argument)))
+        call.args
+            .iter()
+            .any(|argument| self.reads.contains(&self.file.span(argument)))
     }
 }
 
@@ -158,9 +213,12 @@ enum Test {
 
 fn terms(condition: &Expression) -> Vec<&Expression> {
     match condition {
-        Expression::Operation(ast::Operation { op: Operator::AndAnd, x, y: Some(y), .. }) => {
-            [terms(x), terms(y)].concat()
-        }
+        Expression::Operation(ast::Operation {
+            op: Operator::AndAnd,
+            x,
+            y: Some(y),
+            ..
+        }) => [terms(x), terms(y)].concat(),
         _ => vec![condition],
     }
 }

@@ -39,9 +39,8 @@ lints![
 
 /// What nearly every rule's file needs.
 mod prelude {
-    pub(super) use manifix_check::Rule;
-    pub(super) use manifix_check::wording::{code as quoted, list};
-    pub(super) use manifix_diagnostic::{Edit, Severity, Span};
+    pub(super) use manifix_diagnostic::wording::{backticked, list};
+    pub(super) use manifix_diagnostic::{Edit, Rule, RuleCode, Severity, Span};
     pub(super) use manifix_go::ast::{self, Expression};
     pub(super) use manifix_go::lines;
 
@@ -50,8 +49,7 @@ mod prelude {
     pub(super) use crate::analysis::{Body, Code, Type};
 }
 
-use manifix_check::Rule;
-use manifix_diagnostic::{Diagnostic, Edit, Fix, Label, Severity, Span};
+use manifix_diagnostic::{Diagnostic, Edit, Fix, Label, Rule, RuleCode, Severity, Span};
 use manifix_go::{Parts, Program, SourceFile};
 use manifix_schema::Schema;
 
@@ -71,7 +69,7 @@ pub fn lint(files: &[SourceFile], schema: &Schema) -> Vec<(usize, Diagnostic)> {
 
 /// For a question whose answer may lie in code that is not shown.
 fn not_checked(span: Span, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::new(Severity::Info, "not-checked", span, message.into())
+    Diagnostic::new(Severity::Info, RuleCode::NotChecked, span, message.into())
 }
 
 trait Fixable {
@@ -84,12 +82,16 @@ trait Fixable {
 impl Fixable for Diagnostic {
     fn fix(mut self, title: impl Into<String>, sure: bool, edits: impl IntoIterator<Item = Edit>) -> Self {
         let edits = Vec::from_iter(edits);
-        self.fixes.extend((!edits.is_empty()).then(|| Fix::new(title.into(), sure, edits)));
+        self.fixes
+            .extend((!edits.is_empty()).then(|| Fix::new(title.into(), sure, edits)));
         self
     }
 
     fn label(mut self, span: Option<Span>, message: &str) -> Self {
-        self.labels.extend(span.map(|span| Label { span, message: message.into() }));
+        self.labels.extend(span.map(|span| Label {
+            span,
+            message: message.into(),
+        }));
         self
     }
 }

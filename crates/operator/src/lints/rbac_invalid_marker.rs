@@ -1,4 +1,4 @@
-use manifix_check::spelling::near;
+use manifix_check::spelling::similar_names;
 use manifix_go::marker::Marker;
 
 use super::prelude::*;
@@ -8,7 +8,7 @@ use crate::rbac::{Grant, PARAMETERS, RbacMarker};
 const PREFIX: &str = "+kubebuilder:rbac:";
 
 pub(super) static RULE: Rule = Rule {
-    code: "rbac-invalid-marker",
+    code: RuleCode::RbacInvalidMarker,
     severity: Severity::Error,
     explanation: "controller-gen cannot read the arguments of this RBAC marker, and fails. Commas go between \
         arguments, semicolons between the items of one, and `verbs` is required.",
@@ -38,8 +38,17 @@ pub(crate) fn findings(markers: &[RbacMarker]) -> Vec<Finding> {
     let finding = |it: &RbacMarker| {
         let error = it.grant.as_ref().err()?;
         let diagnostic = RULE.diagnostic(error.span, &error.message);
-        let Some((text, sure)) = mended(it.marker) else { return Some((it.file, diagnostic)) };
-        Some((it.file, diagnostic.fix("Mend the marker's arguments", sure, [Edit::replace(it.marker.span, text)])))
+        let Some((text, sure)) = mended(it.marker) else {
+            return Some((it.file, diagnostic));
+        };
+        Some((
+            it.file,
+            diagnostic.fix(
+                "Mend the marker's arguments",
+                sure,
+                [Edit::replace(it.marker.span, text)],
+            ),
+        ))
     };
     markers.iter().filter(|it| it.is_read()).filter_map(finding).collect()
 }
@@ -54,7 +63,7 @@ fn mended(marker: &Marker) -> Option<(String, bool)> {
             continue;
         };
         let written = written.strip_prefix("api").unwrap_or(written);
-        let (_, name) = *near(written, PARAMETERS.iter().map(|it| it.name)).first()?;
+        let (_, name) = *similar_names(written, PARAMETERS.iter().map(|it| it.name)).first()?;
         // The second of two arguments with one name would undo the first.
         if names.contains(&name) {
             return None;

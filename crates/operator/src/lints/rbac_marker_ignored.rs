@@ -7,7 +7,7 @@ use crate::analysis::syntax::keyword;
 use crate::rbac::RbacMarker;
 
 pub(super) static RULE: Rule = Rule {
-    code: "rbac-marker-ignored",
+    code: RuleCode::RbacMarkerIgnored,
     severity: Severity::Warning,
     explanation: "controller-gen skips this RBAC marker without a word, so the role lacks its rule. It reads only \
         those that stand free at the top level of a file: not in a doc comment, inside a declaration or \
@@ -38,7 +38,8 @@ pub(super) fn check(code: &Code) -> Vec<Finding> {
 pub(crate) fn findings(program: &Program, markers: &[RbacMarker]) -> Vec<Finding> {
     let ignored: Vec<_> = markers.iter().filter(|it| !it.is_read()).collect();
     let runs = ignored.chunk_by(|a, b| (a.file, a.marker.next_token) == (b.file, b.marker.next_token));
-    runs.filter_map(|run| Some((run[0].file, diagnostic(program.file(run[0].file)?, run)))).collect()
+    runs.filter_map(|run| Some((run[0].file, diagnostic(program.file(run[0].file)?, run))))
+        .collect()
 }
 
 fn diagnostic(file: &File, run: &[&RbacMarker]) -> Diagnostic {
@@ -58,20 +59,38 @@ fn diagnostic(file: &File, run: &[&RbacMarker]) -> Diagnostic {
     let is_doc = matches!(first.place, Place::Function | Place::Type | Place::Declaration);
     let inside = if is_doc { first.next_token } else { first.span.start };
     let arrival = free_standing(file, inside, comments().map(|comment| comment.of(file.text())));
-    let edits = arrival.map(|edit| comments().map(|comment| lines::remove(file.text(), comment)).chain([edit]));
+    let edits = arrival.map(|edit| {
+        comments()
+            .map(|comment| lines::remove(file.text(), comment))
+            .chain([edit])
+    });
     let diagnostic = RULE.diagnostic(first.span.cover(last.span), message);
     diagnostic.fix("Move to where controller-gen looks", true, edits.into_iter().flatten())
 }
 
 /// Puts markers where they count, above the declaration that holds `offset`.
 pub(super) fn free_standing<'a>(file: &File, offset: usize, markers: impl Iterator<Item = &'a str>) -> Option<Edit> {
-    let mut starts = file.declarations().iter().map(|declaration| file.token_span(keyword(declaration)).start);
-    let start = starts.clone().rfind(|&start| start <= offset).or_else(|| starts.next())?;
+    let mut starts = file
+        .declarations()
+        .iter()
+        .map(|declaration| file.token_span(keyword(declaration)).start);
+    let start = starts
+        .clone()
+        .rfind(|&start| start <= offset)
+        .or_else(|| starts.next())?;
     // A new block would come between a type and the block of markers above it.
-    Some(match file.markers_before(start).iter().find(|marker| marker.place == Place::AboveType) {
-        Some(above) => lines::insert_above(file.text(), above.span.start, markers),
-        None => {
-            lines::insert_above(file.text(), file.doc_span(start).map_or(start, |doc| doc.start), markers.chain([""]))
-        }
-    })
+    Some(
+        match file
+            .markers_before(start)
+            .iter()
+            .find(|marker| marker.place == Place::AboveType)
+        {
+            Some(above) => lines::insert_above(file.text(), above.span.start, markers),
+            None => lines::insert_above(
+                file.text(),
+                file.doc_span(start).map_or(start, |doc| doc.start),
+                markers.chain([""]),
+            ),
+        },
+    )
 }

@@ -3,7 +3,7 @@ use super::status_without_subresource::MARKER;
 use crate::analysis::Request;
 
 pub(super) static RULE: Rule = Rule {
-    code: "status-not-saved",
+    code: RuleCode::StatusNotSaved,
     severity: Severity::Warning,
     explanation: "The code changes the status and then calls `Update`, which drops it. A kind with a status \
         subresource takes its status only through `Status().Update` or `Status().Patch`.",
@@ -61,14 +61,22 @@ func (r *AppReconciler) markReady(ctx context.Context, app *App) error {
 
 pub(super) fn check(code: &Code) -> Vec<Finding> {
     let is_plain_update = |it: &&Request| callee(it.call) == "Update" && it.subresource.is_none();
-    code.requests.iter().filter(is_plain_update).filter_map(|update| finding(code, update)).collect()
+    code.requests
+        .iter()
+        .filter(is_plain_update)
+        .filter_map(|update| finding(code, update))
+        .collect()
 }
 
 fn finding(code: &Code, update: &Request) -> Option<Finding> {
     let kind = &code.kinds[update.resource.declared?];
     let body = &code.bodies[update.body];
     // Whoever also goes through `Status()` knows the difference.
-    if !kind.has_marker(MARKER) || code.bodies.iter().any(|body| body.calls.iter().any(|call| callee(call) == "Status"))
+    if !kind.has_marker(MARKER)
+        || code
+            .bodies
+            .iter()
+            .any(|body| body.calls.iter().any(|call| callee(call) == "Status"))
     {
         return None;
     }
@@ -81,7 +89,7 @@ fn finding(code: &Code, update: &Request) -> Option<Finding> {
 
     let message = format!(
         "`Update` drops changes to the status of {}, which is a subresource. Write them with `Status().Update`.",
-        quoted(kind.name.name)
+        backticked(kind.name.name)
     );
     let is_all_status = changes.iter().all(|(_, section)| *section == "Status");
     let edit = is_all_status.then(|| Edit::insert(update.span.start, "Status()."));

@@ -4,7 +4,7 @@ use crate::analysis::CustomKind;
 pub(super) const MARKER: &str = "kubebuilder:subresource:status";
 
 pub(super) static RULE: Rule = Rule {
-    code: "status-without-subresource",
+    code: RuleCode::StatusWithoutSubresource,
     severity: Severity::Warning,
     explanation: "The code writes through `Status()`, but the kind has no status subresource. Without \
         `+kubebuilder:subresource:status` the CRD serves no `/status`, and every such write fails as not \
@@ -69,8 +69,8 @@ pub(super) fn check(code: &Code) -> Vec<Finding> {
         let (file, writer) = (code.file(kind.file), &code.bodies[write.body]);
         let message = format!(
             "{} writes the status of {}, which fails as not found: the kind lacks `+{MARKER}`.",
-            quoted(&writer.function.name.name),
-            quoted(kind.name.name),
+            backticked(&writer.function.name.name),
+            backticked(kind.name.name),
         );
         let marker = format!("// +{MARKER}");
         let diagnostic = RULE
@@ -83,5 +83,10 @@ pub(super) fn check(code: &Code) -> Vec<Finding> {
             );
         Some((kind.file, diagnostic))
     };
-    code.kinds.iter().enumerate().filter(|(_, kind)| !kind.has_marker(MARKER)).filter_map(finding).collect()
+    code.kinds
+        .iter()
+        .enumerate()
+        .filter(|(_, kind)| !kind.has_marker(MARKER))
+        .filter_map(finding)
+        .collect()
 }

@@ -3,7 +3,7 @@ use crate::analysis::Home;
 use crate::analysis::syntax::{is_basic, receiver};
 
 pub(super) static RULE: Rule = Rule {
-    code: "unmarshal-non-pointer",
+    code: RuleCode::UnmarshalNonPointer,
     severity: Severity::Warning,
     explanation: "`json.Unmarshal` is given a value, and not a pointer to one. It compiles, because the parameter \
         takes anything, and then always returns an error.",
@@ -22,7 +22,9 @@ pub(super) static RULE: Rule = Rule {
 };
 
 pub(super) fn check(code: &Code) -> Vec<Finding> {
-    code.calls().filter_map(|(_, body, call)| finding(code, body, call)).collect()
+    code.calls()
+        .filter_map(|(_, body, call)| finding(code, body, call))
+        .collect()
 }
 
 fn finding<'a>(code: &Code<'a>, body: &Body<'a>, call: &'a ast::Call) -> Option<Finding> {
@@ -47,11 +49,14 @@ fn finding<'a>(code: &Code<'a>, body: &Body<'a>, call: &'a ast::Call) -> Option<
     let message = format!(
         "`{}` cannot fill {}, which is not a pointer, so it always fails.",
         callee(call),
-        quoted(span.of(file.text()))
+        backticked(span.of(file.text()))
     );
     let edit = match target {
         Expression::Ident(_) | Expression::Selector(_) => Some(Edit::insert(span.start, "&")),
         _ => None,
     };
-    Some((body.file, RULE.diagnostic(span, message).fix("Pass its address", true, edit)))
+    Some((
+        body.file,
+        RULE.diagnostic(span, message).fix("Pass its address", true, edit),
+    ))
 }

@@ -16,7 +16,16 @@ pub(crate) const PARAMETERS: &[Parameter] = &[
 ];
 
 /// The verbs of requests, in the order in which markers usually list them.
-pub(crate) const VERBS: [&str; 8] = ["get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"];
+pub(crate) const VERBS: [&str; 8] = [
+    "get",
+    "list",
+    "watch",
+    "create",
+    "update",
+    "patch",
+    "delete",
+    "deletecollection",
+];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Grant {
@@ -53,7 +62,9 @@ impl Grant {
                 role_name: text("roleName"),
             }
         };
-        marker.is("kubebuilder:rbac").then(|| marker.parse(Arguments::Named(PARAMETERS)).map(grant))
+        marker
+            .is("kubebuilder:rbac")
+            .then(|| marker.parse(Arguments::Named(PARAMETERS)).map(grant))
     }
 
     /// As a role spells them.
@@ -67,7 +78,10 @@ impl Grant {
         self.resources.iter().any(|word| {
             word.text == resource
                 || word.text == "*"
-                || word.text.strip_prefix("*/").is_some_and(|name| Some(name) == subresource)
+                || word
+                    .text
+                    .strip_prefix("*/")
+                    .is_some_and(|name| Some(name) == subresource)
         })
     }
 
@@ -92,11 +106,21 @@ fn words(marker: &Marker, name: &str, list: &Value) -> Vec<Word> {
     let word = |text: &str| {
         let found = from.and_then(|from| {
             let spellings = [format!("\"{text}\""), format!("`{text}`"), written(text).into()];
-            let places = spellings.iter().filter_map(|it| Some((from + marker.text[from..].find(it)?, it.len())));
+            let places = spellings
+                .iter()
+                .filter_map(|it| Some((from + marker.text[from..].find(it)?, it.len())));
             places.min().map(|(start, length)| Span::new(start, start + length))
         });
         from = found.map(|span| span.end);
-        Word { text: text.into(), span: found.map(|span| span.shifted(marker.span.start)) }
+        Word {
+            text: text.into(),
+            span: found.map(|span| span.shifted(marker.span.start)),
+        }
     };
-    list.as_array().into_iter().flatten().filter_map(Value::as_str).map(word).collect()
+    list.as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str)
+        .map(word)
+        .collect()
 }

@@ -29,13 +29,19 @@ pub fn rbac(files: &[SourceFile], role_name: &str) -> Rbac {
     let parts = Parts::new(files);
     let program = Program::parse(parts.files());
     let markers = markers(&program);
-    let read = markers.iter().filter(|it| it.is_read()).filter_map(|it| it.grant.as_ref().ok());
+    let read = markers
+        .iter()
+        .filter(|it| it.is_read())
+        .filter_map(|it| it.grant.as_ref().ok());
 
     let unread = program.errors().filter(|(index, _)| !parts.files()[*index].is_test());
     let mut found: Vec<_> = unread.map(|(index, error)| (index, error.diagnostic())).collect();
     found.extend(rbac_invalid_marker::findings(&markers));
     found.extend(rbac_marker_ignored::findings(&program, &markers));
-    Rbac { roles: roles::roles(read, role_name), diagnostics: crate::in_order(&parts, found) }
+    Rbac {
+        roles: roles::roles(read, role_name),
+        diagnostics: crate::in_order(&parts, found),
+    }
 }
 
 pub(crate) struct RbacMarker<'a> {
@@ -54,5 +60,12 @@ impl RbacMarker<'_> {
 pub(crate) fn markers<'a>(program: &'a Program<'a>) -> Vec<RbacMarker<'a>> {
     let loaded = program.files().filter(|(_, file)| file.is_loaded());
     let all = loaded.flat_map(|(file, parsed)| parsed.markers().iter().map(move |marker| (file, marker)));
-    all.filter_map(|(file, marker)| Some(RbacMarker { file, marker, grant: Grant::read(marker)? })).collect()
+    all.filter_map(|(file, marker)| {
+        Some(RbacMarker {
+            file,
+            marker,
+            grant: Grant::read(marker)?,
+        })
+    })
+    .collect()
 }

@@ -26,7 +26,9 @@ struct PolicyRule<'a> {
 impl PolicyRule<'_> {
     /// What rules are compared and sorted by. It does not tell the core group from none.
     fn target(&self) -> String {
-        [&self.api_groups, &self.resources, &self.resource_names, &self.urls].map(joined).join(" + ")
+        [&self.api_groups, &self.resources, &self.resource_names, &self.urls]
+            .map(joined)
+            .join(" + ")
     }
 }
 
@@ -37,10 +39,20 @@ fn joined(words: &Words) -> String {
 pub(super) fn roles<'a>(grants: impl Iterator<Item = &'a Grant>, default_name: &'a str) -> Vec<Value> {
     let mut by_role: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for grant in grants {
-        let name = if grant.role_name.is_empty() { default_name } else { &grant.role_name };
-        by_role.entry((grant.namespace.as_str(), name)).or_default().extend(split(grant));
+        let name = if grant.role_name.is_empty() {
+            default_name
+        } else {
+            &grant.role_name
+        };
+        by_role
+            .entry((grant.namespace.as_str(), name))
+            .or_default()
+            .extend(split(grant));
     }
-    by_role.into_iter().map(|((namespace, name), rules)| role(namespace, name, &merge(rules))).collect()
+    by_role
+        .into_iter()
+        .map(|((namespace, name), rules)| role(namespace, name, &merge(rules)))
+        .collect()
 }
 
 fn role(namespace: &str, name: &str, rules: &[PolicyRule]) -> Value {
@@ -66,7 +78,13 @@ fn split(grant: &Grant) -> Vec<PolicyRule<'_>> {
     if grant.resources.is_empty() {
         return vec![rule];
     }
-    words(&grant.resources).into_iter().map(|one| PolicyRule { resources: [one].into(), ..rule.clone() }).collect()
+    words(&grant.resources)
+        .into_iter()
+        .map(|one| PolicyRule {
+            resources: [one].into(),
+            ..rule.clone()
+        })
+        .collect()
 }
 
 fn merge(rules: Vec<PolicyRule>) -> Vec<PolicyRule> {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use manifix_check::wording::code;
 use manifix_crdgen::Form;
-use manifix_diagnostic::{Diagnostic, Patch, Span};
+use manifix_diagnostic::wording::backticked;
+use manifix_diagnostic::{Diagnostic, Patch, SourceMap, Span};
 use manifix_go::{File, Parts, SourceFile, lines};
 use minijinja::context;
 
@@ -19,8 +19,14 @@ const ROOT: &str = "// +kubebuilder:object:root=true";
 const STORED: &str = "// +kubebuilder:storageversion";
 
 /// The starts of markers that would overrule the project's names or role, or keep the file out of the build.
-const OVERRULING: &[&str] =
-    &["+groupName", "+versionName", "+kubebuilder:rbac", "+kubebuilder:skip", "+kubebuilder:object:generate", "+build"];
+const OVERRULING: &[&str] = &[
+    "+groupName",
+    "+versionName",
+    "+kubebuilder:rbac",
+    "+kubebuilder:skip",
+    "+kubebuilder:object:generate",
+    "+build",
+];
 
 pub(super) struct Api<'a> {
     project: &'a Project,
@@ -37,7 +43,13 @@ impl<'a> Api<'a> {
         let (version, index) = (&project.versions[nth], if project.types.len() > 1 { nth } else { 0 });
         let text = project.types.get(index).map_or("", String::as_str);
         let section = section(text, version);
-        Self { project, version, index, section, given: section.of(text) }
+        Self {
+            project,
+            version,
+            index,
+            section,
+            given: section.of(text),
+        }
     }
 
     /// The text of the file, and the user's declarations that are not in it.
@@ -56,7 +68,13 @@ impl<'a> Api<'a> {
     }
 
     fn fault(&self, diagnostic: Diagnostic) -> ScaffoldError {
-        ScaffoldError::Types { index: self.index, diagnostic: Box::new(diagnostic.shifted(self.section.start)) }
+        let diagnostic = SourceMap::of_copy(self.section)
+            .map_diagnostic(diagnostic)
+            .expect("a section is all copied");
+        ScaffoldError::Types {
+            index: self.index,
+            diagnostic: Box::new(diagnostic),
+        }
     }
 
     fn is_stored(&self) -> bool {
@@ -68,25 +86,40 @@ impl<'a> Api<'a> {
         let kind = &self.project.kind;
         let declared = |name: String| file.types().any(|it| it.name() == name).then_some(name);
         let refuse = |fault: String| Err(ScaffoldError::Project(fault));
-        if let Some(other) = file.types().find(|it| is_kind(*it) && !self.project.has_kind(it.name())) {
+        if let Some(other) = file
+            .types()
+            .find(|it| is_kind(*it) && !self.project.has_kind(it.name()))
+        {
             return refuse(format!(
                 "The types declare the kind {}, and the project's kind is `{kind}`.",
-                code(other.name())
+                backticked(other.name())
             ));
         }
         if file.declarations().is_empty() {
             let example = render(include_str!("../../templates/api/example.go.j2"), &context! { kind });
             return Ok([file.text(), &example].join("\n"));
         }
-        match (file.types().find(|it| it.name() == kind), declared(format!("{kind}Spec"))) {
+        match (
+            file.types().find(|it| it.name() == kind),
+            declared(format!("{kind}Spec")),
+        ) {
             (Some(whole), _) if is_kind(whole) => Ok(file.text().to_owned()),
             (Some(_), _) => refuse(format!(
                 "To be a kind, `{kind}` has to embed `TypeMeta` and `ObjectMeta`. If it is the spec, \
                  call it `{kind}Spec`."
             )),
             (None, Some(type_name)) => {
-                let form = Form::Spec { status: declared(format!("{kind}Status")) };
-                write_out(file, &[KindSource { kind: kind.clone(), type_name, form }])
+                let form = Form::Spec {
+                    status: declared(format!("{kind}Status")),
+                };
+                write_out(
+                    file,
+                    &[KindSource {
+                        kind: kind.clone(),
+                        type_name,
+                        form,
+                    }],
+                )
             }
             (None, None) => refuse(format!("The types declare neither `{kind}` nor `{kind}Spec`.")),
         }
@@ -97,7 +130,10 @@ impl<'a> Api<'a> {
         let mut options = self.project.options.clone();
         options.group = Some(self.project.group.clone());
         let generated = manifix_crdgen::generate(&[SourceFile::new("", self.given)], &options, None);
-        let error = generated.diagnostics.into_iter().find(|(_, diagnostic)| diagnostic.is_error());
+        let error = generated
+            .diagnostics
+            .into_iter()
+            .find(|(_, diagnostic)| diagnostic.is_error());
         error.map_or(Ok(()), |(_, diagnostic)| Err(self.fault(diagnostic)))
     }
 
@@ -115,8 +151,14 @@ impl<'a> Api<'a> {
                     patch.add(&[lines::remove(text, marker.comment)]);
                 }
             }
-            let markers = [(ROOT, is_root(declared) && !is_marked_root), (STORED, is_reconciled && self.is_stored())];
-            let lines = markers.into_iter().filter(|(_, is_needed)| *is_needed).map(|(marker, _)| marker);
+            let markers = [
+                (ROOT, is_root(declared) && !is_marked_root),
+                (STORED, is_reconciled && self.is_stored()),
+            ];
+            let lines = markers
+                .into_iter()
+                .filter(|(_, is_needed)| *is_needed)
+                .map(|(marker, _)| marker);
             patch.add(&[lines::insert_above(text, declared.start, lines)]);
         }
         patch.apply(text)
@@ -158,13 +200,26 @@ fn imports(file: &File, code: &str) -> Vec<String> {
         paths.extend(file.import(name).map(|import| (name, import.path.clone())));
     }
     let group = |is_standard: bool| {
-        let members =
-            paths.iter().filter(|(_, path)| path.split('/').next().is_some_and(|it| !it.contains('.')) == is_standard);
-        let aliased =
-            members.map(|(&name, path)| (path.as_str(), if path.rsplit('/').next() == Some(name) { "" } else { name }));
+        let members = paths
+            .iter()
+            .filter(|(_, path)| path.split('/').next().is_some_and(|it| !it.contains('.')) == is_standard);
+        let aliased = members.map(|(&name, path)| {
+            (
+                path.as_str(),
+                if path.rsplit('/').next() == Some(name) {
+                    ""
+                } else {
+                    name
+                },
+            )
+        });
         Vec::from_iter(import_lines(aliased).iter().map(|line| format!("\t{line}\n"))).concat()
     };
-    let groups = Vec::from_iter([group(true), group(false)].into_iter().filter(|group| !group.is_empty()));
+    let groups = Vec::from_iter(
+        [group(true), group(false)]
+            .into_iter()
+            .filter(|group| !group.is_empty()),
+    );
     vec![format!("import (\n{})", groups.join("\n"))]
 }
 

@@ -37,7 +37,11 @@ impl Spec {
         let spec = Section::of(file, kind, "Spec");
         let find = |names: &[&str], written| spec.find(names, written).map(|name| format!("owner.Spec.{name}"));
         let int32 = |names| {
-            let wider = || ["int", "int64", "uint", "uint16", "uint32"].into_iter().find_map(|it| find(names, it));
+            let wider = || {
+                ["int", "int64", "uint", "uint16", "uint32"]
+                    .into_iter()
+                    .find_map(|it| find(names, it))
+            };
             find(names, "int32").or_else(|| wider().map(|value| format!("int32({value})")))
         };
         let replicas = &["Replicas", "Size"];
@@ -80,15 +84,26 @@ struct Section<'a> {
 
 impl<'a> Section<'a> {
     fn of(file: &'a File, kind: &str, name: &str) -> Self {
-        let fields_of = |name: &str| file.types().find(|it| it.name() == name).map_or(&[][..], |it| it.fields());
-        let field = fields_of(kind).iter().find(|field| field_names(field).any(|it| it == name));
-        Self { file, fields: field.map_or(&[], |field| fields_of(&spelling(file, &field.typ))) }
+        let fields_of = |name: &str| {
+            file.types()
+                .find(|it| it.name() == name)
+                .map_or(&[][..], |it| it.fields())
+        };
+        let field = fields_of(kind)
+            .iter()
+            .find(|field| field_names(field).any(|it| it == name));
+        Self {
+            file,
+            fields: field.map_or(&[], |field| fields_of(&spelling(file, &field.typ))),
+        }
     }
 
     /// `written` names a package by the end of its path, as the user's name for it may be any.
     fn find<'n>(&self, names: &[&'n str], written: &str) -> Option<&'n str> {
         let has = |name: &&str| {
-            self.fields.iter().any(|field| field_names(field).any(|it| it == *name) && self.qualified(field) == written)
+            self.fields
+                .iter()
+                .any(|field| field_names(field).any(|it| it == *name) && self.qualified(field) == written)
         };
         names.iter().copied().find(has)
     }
@@ -96,11 +111,16 @@ impl<'a> Section<'a> {
     fn qualified(&self, field: &Field) -> String {
         let text = spelling(self.file, &field.typ);
         let (shape, name) = text.split_at(text.find(|c| !matches!(c, '*' | '[' | ']')).unwrap_or(0));
-        let Some((import, name)) = name.split_once('.').and_then(|(it, name)| Some((self.file.import(it)?, name)))
+        let Some((import, name)) = name
+            .split_once('.')
+            .and_then(|(it, name)| Some((self.file.import(it)?, name)))
         else {
             return text;
         };
-        let folder = import.path.trim_start_matches("k8s.io/api/").trim_start_matches("k8s.io/apimachinery/pkg/apis/");
+        let folder = import
+            .path
+            .trim_start_matches("k8s.io/api/")
+            .trim_start_matches("k8s.io/apimachinery/pkg/apis/");
         format!("{shape}{folder}.{name}")
     }
 }

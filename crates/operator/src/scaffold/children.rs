@@ -1,6 +1,6 @@
 //! The kinds that a scaffolded controller can own: those for which `children.go.j2` can make a valid object.
 
-use manifix_check::wording::code;
+use manifix_diagnostic::wording::backticked;
 use serde::Serialize;
 
 use super::ScaffoldError;
@@ -66,8 +66,9 @@ impl Child {
     /// Takes `Deployment`, `deployments` and `apps/v1/Deployment` alike.
     fn is_called(&self, name: &str) -> bool {
         let (qualifier, name) = name.rsplit_once('/').unwrap_or(("", name));
-        let is_in_group =
-            qualifier.split('/').all(|it| it == self.group || self.path.split('/').any(|part| part == it));
+        let is_in_group = qualifier
+            .split('/')
+            .all(|it| it == self.group || self.path.split('/').any(|part| part == it));
         (name.eq_ignore_ascii_case(self.kind) || name == self.plural) && (qualifier.is_empty() || is_in_group)
     }
 }
@@ -78,7 +79,7 @@ impl Children {
     pub(super) fn named(names: &[String]) -> Result<Self, ScaffoldError> {
         let mut all: Vec<_> = OWNABLE.iter().map(Child::new).collect();
         if let Some(name) = names.iter().find(|name| !all.iter().any(|child| child.is_called(name))) {
-            let choices = Vec::from_iter(ownable_kinds().map(code)).join(", ");
+            let choices = Vec::from_iter(ownable_kinds().map(backticked)).join(", ");
             return refuse("owned kind", name, &format!("must be one of {choices}"));
         }
         all.retain(|child| names.iter().any(|name| child.is_called(name)));
@@ -87,7 +88,9 @@ impl Children {
         if children.has("RoleBinding") && !children.has("Role") {
             return refuse("owned kind", "RoleBinding", "needs a `Role` to bind. Own that too");
         }
-        let can_scale = children.workload().is_some_and(|it| matches!(it.kind, "Deployment" | "StatefulSet"));
+        let can_scale = children
+            .workload()
+            .is_some_and(|it| matches!(it.kind, "Deployment" | "StatefulSet"));
         if children.has("HorizontalPodAutoscaler") && !can_scale {
             let fault = "needs a `Deployment` or a `StatefulSet` to scale. Own one of those too";
             return refuse("owned kind", "HorizontalPodAutoscaler", fault);
@@ -105,7 +108,10 @@ impl Children {
 
     /// The child whose Pods a Service selects: a Deployment, unless another kind runs them.
     pub(super) fn workload(&self) -> Option<Child> {
-        let kind = WORKLOADS.into_iter().find(|kind| self.has(kind)).unwrap_or(WORKLOADS[0]);
+        let kind = WORKLOADS
+            .into_iter()
+            .find(|kind| self.has(kind))
+            .unwrap_or(WORKLOADS[0]);
         OWNABLE.iter().find(|(it, ..)| *it == kind).map(Child::new)
     }
 
@@ -120,10 +126,25 @@ impl Children {
         let further = [
             ("k8s.io/apimachinery/pkg/apis/meta/v1", "metav1", true),
             ("k8s.io/api/core/v1", "corev1", needs_core),
-            ("k8s.io/apimachinery/pkg/api/resource", "", self.has("PersistentVolumeClaim")),
-            ("k8s.io/apimachinery/pkg/util/intstr", "", self.has("PodDisruptionBudget")),
+            (
+                "k8s.io/apimachinery/pkg/api/resource",
+                "",
+                self.has("PersistentVolumeClaim"),
+            ),
+            (
+                "k8s.io/apimachinery/pkg/util/intstr",
+                "",
+                self.has("PodDisruptionBudget"),
+            ),
         ];
-        import_lines(self.packages().chain(further.into_iter().filter(|it| it.2).map(|(path, alias, _)| (path, alias))))
+        import_lines(
+            self.packages().chain(
+                further
+                    .into_iter()
+                    .filter(|it| it.2)
+                    .map(|(path, alias, _)| (path, alias)),
+            ),
+        )
     }
 
     fn packages(&self) -> impl Iterator<Item = (&str, &str)> {

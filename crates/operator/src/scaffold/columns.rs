@@ -8,7 +8,11 @@ pub(super) fn align(rows: &[Vec<String>]) -> Vec<String> {
         let goes_on = |row: &Vec<String>| column + 1 < row.len();
         let mut lines = lines.iter_mut();
         for run in rows.chunk_by(|above, below| goes_on(above) && goes_on(below)) {
-            let widest = run.iter().filter(|row| goes_on(row)).map(|row| row[column].chars().count()).max();
+            let widest = run
+                .iter()
+                .filter(|row| goes_on(row))
+                .map(|row| row[column].chars().count())
+                .max();
             let width = widest.filter(|&width| width > 0).map_or(0, |width| width + 1);
             for (row, line) in run.iter().zip(&mut lines) {
                 let cell = row.get(column).map_or("", String::as_str);

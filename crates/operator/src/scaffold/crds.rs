@@ -1,8 +1,8 @@
 //! The project's CRDs, and a sample of each.
 
-use manifix_check::wording::code;
 use manifix_crdgen::{Crd, Options};
 use manifix_descriptions::Descriptions;
+use manifix_diagnostic::wording::backticked;
 use manifix_go::SourceFile;
 use serde_json::{Value, json};
 
@@ -15,8 +15,15 @@ pub(super) fn generate(
     descriptions: Option<&Descriptions>,
 ) -> Result<Vec<Crd>, ScaffoldError> {
     let generated = manifix_crdgen::generate(files, &project.options, descriptions);
-    if let Some((index, error)) = generated.diagnostics.iter().find(|(_, diagnostic)| diagnostic.is_error()) {
-        return Err(ScaffoldError::Project(format!("In {}: {}", files[*index].path, error.message)));
+    if let Some((index, error)) = generated
+        .diagnostics
+        .iter()
+        .find(|(_, diagnostic)| diagnostic.is_error())
+    {
+        return Err(ScaffoldError::Project(format!(
+            "In {}: {}",
+            files[*index].path, error.message
+        )));
     }
     let mut crds = generated.crds;
     crds.sort_by_key(|crd| crd.value["spec"]["names"]["kind"] != project.kind);
@@ -39,13 +46,16 @@ fn check_against_source(project: &Project, files: &[SourceFile]) -> Result<(), S
     let ours = manifix_crdgen::generate(files, &project.options, None).crds;
     for theirs in &project.crds {
         let kind = &theirs["spec"]["names"]["kind"];
-        let ours = ours.iter().map(|crd| &crd.value).find(|crd| crd["spec"]["names"]["kind"] == *kind);
+        let ours = ours
+            .iter()
+            .map(|crd| &crd.value)
+            .find(|crd| crd["spec"]["names"]["kind"] == *kind);
         if let Some(key) = first_difference(ours.unwrap_or(&Value::Null), theirs, "spec") {
             return Err(ScaffoldError::Project(format!(
                 "The project cannot have the same CRD for {}, because {} would differ. It takes the types from each \
                  version's own package, so declare there any that come from another package of yours.",
-                code(kind.as_str().unwrap_or_default()),
-                code(key)
+                backticked(kind.as_str().unwrap_or_default()),
+                backticked(key)
             )));
         }
     }
@@ -59,10 +69,13 @@ fn first_difference<'a>(ours: &Value, theirs: &'a Value, key: &'a str) -> Option
     }
     let inner = match theirs {
         // A schema that has another type is told by its field's name, which says more than `type`.
-        Value::Object(entries) if ours["type"] == theirs["type"] => {
-            entries.iter().find_map(|(key, value)| first_difference(&ours[key], value, key))
-        }
-        Value::Array(items) => items.iter().enumerate().find_map(|(at, item)| first_difference(&ours[at], item, key)),
+        Value::Object(entries) if ours["type"] == theirs["type"] => entries
+            .iter()
+            .find_map(|(key, value)| first_difference(&ours[key], value, key)),
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .find_map(|(at, item)| first_difference(&ours[at], item, key)),
         _ => None,
     };
     inner.or(Some(key))
@@ -76,8 +89,17 @@ pub(super) fn generator_argument(options: &Options) -> String {
         ("ignoreUnexportedFields", options.ignore_unexported_fields),
     ];
     let mut settings = Vec::from_iter(options.max_desc_len.map(|bytes| format!("maxDescLen={bytes}")));
-    settings.extend(flags.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| format!("{name}=true")));
-    if settings.is_empty() { "crd".into() } else { format!("crd:{}", settings.join(",")) }
+    settings.extend(
+        flags
+            .iter()
+            .filter(|(_, is_on)| *is_on)
+            .map(|(name, _)| format!("{name}=true")),
+    );
+    if settings.is_empty() {
+        "crd".into()
+    } else {
+        format!("crd:{}", settings.join(","))
+    }
 }
 
 /// A resource of each version, with the fields that it requires.
@@ -93,8 +115,22 @@ pub(super) fn samples(crd: &Value) -> Vec<SourceFile> {
         if schema["properties"]["spec"].is_object() && schema["required"].is_null() {
             schema["required"] = json!(["spec"]);
         }
-        let path = format!("config/samples/{short_group}_{}_{}.yaml", text(&version["name"]), kind.to_lowercase());
-        SourceFile::new(path, manifix_sample::bare_sample(&alone).map(|sample| sample.text).unwrap_or_default())
+        let path = format!(
+            "config/samples/{short_group}_{}_{}.yaml",
+            text(&version["name"]),
+            kind.to_lowercase()
+        );
+        SourceFile::new(
+            path,
+            manifix_sample::bare_sample(&alone)
+                .map(|sample| sample.text)
+                .unwrap_or_default(),
+        )
     };
-    crd["spec"]["versions"].as_array().into_iter().flatten().map(sample).collect()
+    crd["spec"]["versions"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(sample)
+        .collect()
 }

@@ -37,7 +37,13 @@ impl<'a> TopLevel<'a> {
             let mut mentions = file.names_in(code);
             mentions.retain(|name| Some(name.span) != own_name && !fields.contains(&name.span));
             let span = file.doc_span(code.start).map_or(code, |doc| doc.cover(code));
-            Self { file: index, syntax, span, names: declared_names(syntax), mentions }
+            Self {
+                file: index,
+                syntax,
+                span,
+                names: declared_names(syntax),
+                mentions,
+            }
         };
         file.declarations().iter().map(read).collect()
     }
@@ -48,13 +54,16 @@ impl<'a> TopLevel<'a> {
 
     /// The type and the name of a method.
     pub(super) fn method(&self) -> Option<(&'a str, &'a str)> {
-        let Declaration::Function(function) = self.syntax else { return None };
+        let Declaration::Function(function) = self.syntax else {
+            return None;
+        };
         Some((receiver_type(function)?, &function.name.name))
     }
 
     /// What to call it in a message.
     pub(super) fn title(&self) -> String {
-        self.method().map_or_else(|| self.names.join(", "), |(owner, name)| format!("{owner}.{name}"))
+        self.method()
+            .map_or_else(|| self.names.join(", "), |(owner, name)| format!("{owner}.{name}"))
     }
 
     /// The names that may be those of other declarations.
@@ -63,13 +72,23 @@ impl<'a> TopLevel<'a> {
     }
 
     pub(super) fn called_methods(&self) -> impl Iterator<Item = &'a str> {
-        self.mentions.iter().filter(|name| name.is_member && name.is_called).map(|name| name.text)
+        self.mentions
+            .iter()
+            .filter(|name| name.is_member && name.is_called)
+            .map(|name| name.text)
     }
 
     /// Each `a` of `a.b` that is no local variable. A variable also stands alone, where it is declared.
     pub(super) fn qualifiers(&self) -> Vec<Name<'a>> {
-        let alone: BTreeSet<_> = self.references().filter(|it| it.member.is_none()).map(|it| it.text).collect();
-        self.references().filter(|name| !alone.contains(name.text)).copied().collect()
+        let alone: BTreeSet<_> = self
+            .references()
+            .filter(|it| it.member.is_none())
+            .map(|it| it.text)
+            .collect();
+        self.references()
+            .filter(|name| !alone.contains(name.text))
+            .copied()
+            .collect()
     }
 
     /// The functions that it calls and that are neither built in nor local variables.
@@ -80,7 +99,10 @@ impl<'a> TopLevel<'a> {
         }
         let uncalled: BTreeSet<_> = self.references().filter(|it| !it.is_called).map(|it| it.text).collect();
         let is_built_in = |name: &str| is_basic(name) || CALLABLE.split(' ').any(|known| known == name);
-        self.references().map(|it| it.text).filter(|name| !uncalled.contains(name) && !is_built_in(name)).collect()
+        self.references()
+            .map(|it| it.text)
+            .filter(|name| !uncalled.contains(name) && !is_built_in(name))
+            .collect()
     }
 }
 
@@ -97,6 +119,9 @@ pub(super) fn declared_names(declaration: &Declaration) -> Vec<&str> {
 
 /// Where the structs of a file name their fields. A field may have the name of a type without meaning it.
 pub(super) fn field_name_spans(file: &File) -> BTreeSet<Span> {
-    let names = file.types().flat_map(|declared| declared.fields()).flat_map(|field| &field.name);
+    let names = file
+        .types()
+        .flat_map(|declared| declared.fields())
+        .flat_map(|field| &field.name);
     names.map(|name| file.token_span(name.pos)).collect()
 }

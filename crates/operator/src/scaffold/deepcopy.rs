@@ -33,19 +33,40 @@ struct Methods<'a> {
 impl<'a> DeepCopy<'a> {
     pub(super) fn of(file: &'a File) -> Self {
         let types = Types(file.types().map(|declared| (declared.name(), declared)).collect());
-        let written: BTreeSet<_> = file.functions().map(|it| (receiver_type(it), it.name.name.as_str())).collect();
+        let written: BTreeSet<_> = file
+            .functions()
+            .map(|it| (receiver_type(it), it.name.name.as_str()))
+            .collect();
         let methods = |declared: TypeDecl<'a>| {
             let (by_pointer, body) = types.body(file, declared)?;
-            let all = ["DeepCopyInto", "DeepCopy"].into_iter().chain(is_root(declared).then_some("DeepCopyObject"));
-            let methods: Vec<_> = all.filter(|it| !written.contains(&(Some(declared.name()), it))).collect();
-            let body = if methods.contains(&"DeepCopyInto") { body } else { Vec::new() };
-            Some(Methods { name: declared.name(), by_pointer, methods, body })
+            let all = ["DeepCopyInto", "DeepCopy"]
+                .into_iter()
+                .chain(is_root(declared).then_some("DeepCopyObject"));
+            let methods: Vec<_> = all
+                .filter(|it| !written.contains(&(Some(declared.name()), it)))
+                .collect();
+            let body = if methods.contains(&"DeepCopyInto") {
+                body
+            } else {
+                Vec::new()
+            };
+            Some(Methods {
+                name: declared.name(),
+                by_pointer,
+                methods,
+                body,
+            })
         };
         let types: Vec<_> = file.types().filter_map(methods).collect();
         let uses = |start: &str| types.iter().flat_map(|it| &it.body).any(|line| line.contains(start));
-        let standard = ["maps", "slices"].into_iter().filter(|name| uses(&format!("= {name}.Clone(")));
+        let standard = ["maps", "slices"]
+            .into_iter()
+            .filter(|name| uses(&format!("= {name}.Clone(")));
         let has_root = types.iter().any(|it| it.methods.contains(&"DeepCopyObject"));
-        let named = file.imports().iter().filter(|import| uses(&format!("(*{}.", import.name())));
+        let named = file
+            .imports()
+            .iter()
+            .filter(|import| uses(&format!("(*{}.", import.name())));
         let named = named.map(|import| (import.path.as_str(), import.alias.unwrap_or_default()));
         let imports = vec![
             import_lines(standard.chain(["reflect"]).map(|path| (path, ""))),
@@ -70,7 +91,10 @@ impl<'a> Types<'a> {
         let rest = match self.underlying(&declared.spec.typ)? {
             // The type has none of the methods of the one that it is defined as.
             imported @ Expression::Selector(_) => {
-                vec![format!("deepCopyImported((*{0})(in), (*{0})(out))", spelling(file, imported))]
+                vec![format!(
+                    "deepCopyImported((*{0})(in), (*{0})(out))",
+                    spelling(file, imported)
+                )]
             }
             underlying => self.finish(underlying, source, "*out", 0),
         };
@@ -80,11 +104,17 @@ impl<'a> Types<'a> {
     /// The first type behind `written` that is not the name of a declared one.
     fn underlying(&self, written: &'a Expression) -> Option<&'a Expression> {
         let behind = |it: &&'a Expression| Some(&self.declared(it)?.spec.typ);
-        std::iter::successors(Some(written), behind).take(LONGEST_CHAIN).find(|it| self.declared(it).is_none())
+        std::iter::successors(Some(written), behind)
+            .take(LONGEST_CHAIN)
+            .find(|it| self.declared(it).is_none())
     }
 
     fn declared(&self, written: &Expression) -> Option<TypeDecl<'a>> {
-        if let Expression::Ident(name) = written { self.0.get(name.name.as_str()).copied() } else { None }
+        if let Expression::Ident(name) = written {
+            self.0.get(name.name.as_str()).copied()
+        } else {
+            None
+        }
     }
 
     /// The statements that make `to`, which is a shallow copy of `from`, a deep one. None if it already is.
@@ -97,7 +127,10 @@ impl<'a> Types<'a> {
         let items = |item| {
             let index = numbered("i");
             let [from_item, to_item] = [from, to].map(|list| format!("{}[{index}]", operand(list)));
-            block(format!("for {index} := range {from}"), inner(item, &from_item, &to_item))
+            block(
+                format!("for {index} := range {from}"),
+                inner(item, &from_item, &to_item),
+            )
         };
         match written {
             Expression::Selector(_) => vec![format!("deepCopyImported({}, {})", address(from), address(to))],
@@ -112,7 +145,10 @@ impl<'a> Types<'a> {
             },
             Expression::TypePointer(it) => {
                 let target = inner(&it.typ, &format!("*{from}"), &format!("*{to}"));
-                block(format!("if {from} != nil"), [vec![format!("{to} = new(*{from})")], target].concat())
+                block(
+                    format!("if {from} != nil"),
+                    [vec![format!("{to} = new(*{from})")], target].concat(),
+                )
             }
             Expression::TypeArray(it) => items(&it.typ),
             Expression::TypeSlice(it) => [vec![format!("{to} = slices.Clone({from})")], items(&it.typ)].concat(),
@@ -123,12 +159,18 @@ impl<'a> Types<'a> {
                     each.insert(0, format!("{copy} := {value}"));
                     each.push(format!("{}[{key}] = {copy}", operand(to)));
                 }
-                [vec![format!("{to} = maps.Clone({from})")], block(format!("for {key}, {value} := range {from}"), each)]
-                    .concat()
+                [
+                    vec![format!("{to} = maps.Clone({from})")],
+                    block(format!("for {key}, {value} := range {from}"), each),
+                ]
+                .concat()
             }
             // controller-gen refuses a struct that has no name of its own.
             Expression::TypeStruct(it) if depth == 0 => {
-                let fields = it.fields.iter().flat_map(|field| field_names(field).map(move |name| (name, &field.typ)));
+                let fields = it
+                    .fields
+                    .iter()
+                    .flat_map(|field| field_names(field).map(move |name| (name, &field.typ)));
                 let member =
                     |owner: &str, name| format!("{}.{name}", operand(owner.strip_prefix('*').unwrap_or(owner)));
                 let named = fields.filter(|(name, _)| *name != "_");
@@ -146,13 +188,23 @@ fn block(head: String, body: Vec<String>) -> Vec<String> {
     if body.is_empty() {
         return body;
     }
-    [format!("{head} {{")].into_iter().chain(body.iter().map(|line| format!("\t{line}"))).chain(["}".into()]).collect()
+    [format!("{head} {{")]
+        .into_iter()
+        .chain(body.iter().map(|line| format!("\t{line}")))
+        .chain(["}".into()])
+        .collect()
 }
 
 fn operand(value: &str) -> String {
-    if value.starts_with('*') { format!("({value})") } else { value.into() }
+    if value.starts_with('*') {
+        format!("({value})")
+    } else {
+        value.into()
+    }
 }
 
 fn address(value: &str) -> String {
-    value.strip_prefix('*').map_or_else(|| format!("&{value}"), String::from)
+    value
+        .strip_prefix('*')
+        .map_or_else(|| format!("&{value}"), String::from)
 }

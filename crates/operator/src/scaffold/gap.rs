@@ -39,12 +39,19 @@ impl Gap {
 
     fn add(&mut self, comment: &str, line_breaks: usize) {
         // Go allows a byte order mark only at the start of a file, and no NUL.
-        let comment = comment.lines().map(|line| line.trim_end().replace(['\u{feff}', '\0', '\r'], " "));
+        let comment = comment
+            .lines()
+            .map(|line| line.trim_end().replace(['\u{feff}', '\0', '\r'], " "));
         let comment = Vec::from_iter(comment).join("\n");
         if line_breaks == 0 && self.lines.is_empty() {
-            self.trailing = Some(self.trailing.take().map_or(comment.clone(), |before| format!("{before} {comment}")));
+            self.trailing = Some(
+                self.trailing
+                    .take()
+                    .map_or(comment.clone(), |before| format!("{before} {comment}")),
+            );
         } else {
-            self.lines.extend((line_breaks > 1).then(String::new).into_iter().chain([comment]));
+            self.lines
+                .extend((line_breaks > 1).then(String::new).into_iter().chain([comment]));
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use manifix_check::wording::code;
 use manifix_crdgen::{Form, is_about_kind};
+use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Edit, Patch, Span};
 use manifix_go::ast::Expression;
 use manifix_go::{File, TypeDecl, lines, tag_value};
@@ -15,8 +15,10 @@ use super::templates::render;
 use crate::analysis::syntax::{embeds, is_root};
 
 /// What every kind embeds: the type, its tag, and the JSON names that it brings.
-const HEADER: [(&str, &str, &[&str]); 2] =
-    [("TypeMeta", ",inline", &["apiVersion", "kind"]), ("ObjectMeta", "metadata,omitempty", &["metadata"])];
+const HEADER: [(&str, &str, &[&str]); 2] = [
+    ("TypeMeta", ",inline", &["apiVersion", "kind"]),
+    ("ObjectMeta", "metadata,omitempty", &["metadata"]),
+];
 
 /// One version of a kind, and the user's type that stands for it.
 pub(super) struct KindSource {
@@ -40,13 +42,19 @@ pub(super) fn write_out(file: &File, sources: &[KindSource]) -> Result<String, S
 
     let mut added = String::new();
     for KindSource { kind, type_name, form } in sources {
-        let Some(declared) = file.types().find(|it| it.name() == type_name) else { continue };
+        let Some(declared) = file.types().find(|it| it.name() == type_name) else {
+            continue;
+        };
         match form {
             Form::Whole => {}
             Form::Headless => _ = patch.add(&Vec::from_iter(header_fields(file, declared)?)),
             Form::Spec { status } => {
                 // The CRD generator reads these on a lone spec, but controller-gen only on the kind.
-                let moved = Vec::from_iter(file.markers_before(declared.start).iter().filter(|it| is_about_kind(it)));
+                let moved = Vec::from_iter(
+                    file.markers_before(declared.start)
+                        .iter()
+                        .filter(|it| is_about_kind(it)),
+                );
                 for marker in &moved {
                     patch.add(&[lines::remove(file.text(), marker.comment)]);
                 }
@@ -55,8 +63,10 @@ pub(super) fn write_out(file: &File, sources: &[KindSource]) -> Result<String, S
                     markers.insert(0, "+kubebuilder:subresource:status");
                 }
                 let (spec, status) = (new_name(type_name), status.as_deref().map(new_name));
-                added +=
-                    &render(include_str!("../../templates/api/kind.go.j2"), &context! { kind, markers, spec, status });
+                added += &render(
+                    include_str!("../../templates/api/kind.go.j2"),
+                    &context! { kind, markers, spec, status },
+                );
             }
         }
     }
@@ -76,7 +86,9 @@ fn renames(file: &File, sources: &[KindSource]) -> BTreeMap<String, String> {
     for KindSource { kind, type_name, form } in sources.iter().filter(|source| source.form != Form::Whole) {
         if declared.contains(kind.as_str()) {
             let suffix = if type_name == kind { "Spec" } else { "Type" };
-            renames.entry(kind.clone()).or_insert_with(|| unused(format!("{kind}{suffix}")));
+            renames
+                .entry(kind.clone())
+                .or_insert_with(|| unused(format!("{kind}{suffix}")));
         }
         if *form == Form::Headless {
             renames.insert(type_name.clone(), kind.clone());
@@ -92,14 +104,23 @@ fn renames(file: &File, sources: &[KindSource]) -> BTreeMap<String, String> {
 
 /// Embeds whichever of `TypeMeta` and `ObjectMeta` the struct lacks.
 fn header_fields(file: &File, declared: TypeDecl) -> Result<Option<Edit>, ScaffoldError> {
-    let Expression::TypeStruct(body) = &declared.spec.typ else { return Ok(None) };
-    let tags = Vec::from_iter(body.fields.iter().filter_map(|field| tag_value(&field.tag.as_ref()?.value, "json")));
+    let Expression::TypeStruct(body) = &declared.spec.typ else {
+        return Ok(None);
+    };
+    let tags = Vec::from_iter(
+        body.fields
+            .iter()
+            .filter_map(|field| tag_value(&field.tag.as_ref()?.value, "json")),
+    );
     let mut fields = String::from("\n");
     for (name, tag, json_names) in HEADER.into_iter().filter(|(name, ..)| !embeds(&body.fields, name)) {
-        if let Some(taken) = json_names.iter().find(|it| tags.iter().any(|tag| tag.split(',').next() == Some(it))) {
+        if let Some(taken) = json_names
+            .iter()
+            .find(|it| tags.iter().any(|tag| tag.split(',').next() == Some(it)))
+        {
             return Err(ScaffoldError::Project(format!(
                 "To be a kind, {} has to embed `metav1.{name}` in place of its field `{taken}`.",
-                code(declared.name())
+                backticked(declared.name())
             )));
         }
         fields += &format!("\tmetav1.{name} `json:\"{tag}\"`\n");
@@ -107,6 +128,10 @@ fn header_fields(file: &File, declared: TypeDecl) -> Result<Option<Edit>, Scaffo
     // A comment on the line of the brace stays there, or it would become the doc of a field.
     let brace = file.token_span(body.pos.0).end;
     let rest_of_line = file.text()[brace..].lines().next().unwrap_or_default();
-    let comment = if rest_of_line.trim_start().starts_with("//") { rest_of_line.len() } else { 0 };
+    let comment = if rest_of_line.trim_start().starts_with("//") {
+        rest_of_line.len()
+    } else {
+        0
+    };
     Ok(Some(Edit::insert(brace + comment, fields)))
 }

@@ -19,9 +19,9 @@ mod project;
 mod selection;
 mod templates;
 
-use manifix_check::wording::list;
 use manifix_descriptions::Descriptions;
 use manifix_diagnostic::Diagnostic;
+use manifix_diagnostic::wording::list;
 use manifix_go::{File, SourceFile};
 use manifix_yaml::emit;
 use minijinja::{Value, context};
@@ -74,7 +74,9 @@ pub fn scaffold(project: &Project, descriptions: Option<&Descriptions>) -> Resul
             When::Owning => !children.0.is_empty(),
             When::Converting => project.versions.len() > 1,
         });
-        wanted.map(|(path, text, _)| SourceFile::new(render(path, context), render(text, context))).collect()
+        wanted
+            .map(|(path, text, _)| SourceFile::new(render(path, context), render(text, context)))
+            .collect()
     };
     let singular = project.kind.to_lowercase();
     let names = names(project, &singular);
@@ -93,8 +95,14 @@ pub fn scaffold(project: &Project, descriptions: Option<&Descriptions>) -> Resul
         files.extend(fill(templates::FOR_VERSION, &context));
     }
     let crds = crds::generate(project, &files, descriptions)?;
-    let notes =
-        Vec::from_iter(project.notes.iter().cloned().chain(note_on(&set_aside)).chain(note_on_markers(project)));
+    let notes = Vec::from_iter(
+        project
+            .notes
+            .iter()
+            .cloned()
+            .chain(note_on(&set_aside))
+            .chain(note_on_markers(project)),
+    );
     let controller = controller(project, &crds[0].value, &parse(&files[0])?, &children)?;
     let crd_files = Vec::from_iter(crds.iter().map(|crd| &crd.file_name));
     let crd_generator = crds::generator_argument(&project.options);
@@ -103,11 +111,17 @@ pub fn scaffold(project: &Project, descriptions: Option<&Descriptions>) -> Resul
 
     let roles = rbac(&files, DEFAULT_ROLE_NAME).roles;
     files.push(SourceFile::new("config/rbac/role.yaml", stream(&roles)));
-    if let Some(bindings) = files.iter_mut().find(|file| file.path == "config/rbac/role_binding.yaml") {
+    if let Some(bindings) = files
+        .iter_mut()
+        .find(|file| file.path == "config/rbac/role_binding.yaml")
+    {
         bindings.text += &stream(&permissions::further_bindings(&roles, short_name(&singular)));
     }
     for crd in &crds {
-        files.push(SourceFile::new(format!("config/crd/bases/{}", crd.file_name), stream([&crd.value])));
+        files.push(SourceFile::new(
+            format!("config/crd/bases/{}", crd.file_name),
+            stream([&crd.value]),
+        ));
         files.extend(crds::samples(&crd.value));
     }
     if !set_aside.is_empty() {
@@ -196,5 +210,8 @@ fn parse(types: &SourceFile) -> Result<File<'_>, ScaffoldError> {
 
 /// As controller-gen writes one.
 fn stream<'a>(documents: impl IntoIterator<Item = &'a serde_json::Value>) -> String {
-    documents.into_iter().map(|document| format!("---\n{}", emit::document(document))).collect()
+    documents
+        .into_iter()
+        .map(|document| format!("---\n{}", emit::document(document)))
+        .collect()
 }

@@ -21,11 +21,19 @@ impl<'a> PackageUse<'a> {
     /// None if the file does not import it, and its name is not a usual one.
     pub(super) fn resolve(file: &File, qualifier: Name<'a>) -> Option<Self> {
         if let Some(import) = file.import(qualifier.text) {
-            return Some(Self { qualifier, alias: qualifier.text.into(), path: import.path.clone() });
+            return Some(Self {
+                qualifier,
+                alias: qualifier.text.into(),
+                path: import.path.clone(),
+            });
         }
         let alias = usual_alias(qualifier.text, qualifier.member?);
         let path = conventional_import(alias).or_else(|| USUAL.contains(&alias).then(|| alias.into()))?;
-        Some(Self { qualifier, alias: alias.into(), path })
+        Some(Self {
+            qualifier,
+            alias: alias.into(),
+            path,
+        })
     }
 
     /// Whether it comes with Go or with Kubernetes. Any other may be a package of the user's own project.
@@ -38,6 +46,8 @@ impl<'a> PackageUse<'a> {
     pub(super) fn longer_alias(&self) -> String {
         let segments = Vec::from_iter(self.path.split('/'));
         let ending = segments[segments.len().saturating_sub(2)..].concat();
-        ending.trim_start_matches(|c: char| !c.is_ascii_alphabetic()).replace(|c: char| !c.is_ascii_alphanumeric(), "")
+        ending
+            .trim_start_matches(|c: char| !c.is_ascii_alphabetic())
+            .replace(|c: char| !c.is_ascii_alphanumeric(), "")
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use manifix_check::wording::{code, list};
 use manifix_crdgen::{Crd, Form, Options};
+use manifix_diagnostic::wording::{backticked, list};
 use manifix_go::{File, Parts, Program, SourceFile};
 
 use super::declarations::TopLevel;
@@ -19,15 +19,23 @@ impl Project {
         let parts = Parts::new(files);
         let program = Program::parse(parts.files());
         let mut generated = manifix_crdgen::generate(parts.files(), options, None);
-        if let Some((_, error)) = generated.diagnostics.iter().find(|(_, diagnostic)| diagnostic.is_error()) {
+        if let Some((_, error)) = generated
+            .diagnostics
+            .iter()
+            .find(|(_, diagnostic)| diagnostic.is_error())
+        {
             return Err(ScaffoldError::Project(error.message.clone()));
         }
         generated.crds.sort_by_key(|crd| crd.rank);
-        let first =
-            generated.crds.first().ok_or_else(|| ScaffoldError::Project("The code declares no kind.".into()))?;
+        let first = generated
+            .crds
+            .first()
+            .ok_or_else(|| ScaffoldError::Project("The code declares no kind.".into()))?;
         let package_of = |crd: &Crd, version: usize| program.package_of(crd.origins[version].file);
 
-        let listed = first.value["spec"]["versions"].as_array().map_or(&[][..], Vec::as_slice);
+        let listed = first.value["spec"]["versions"]
+            .as_array()
+            .map_or(&[][..], Vec::as_slice);
         let mut order = Vec::from_iter(0..listed.len());
         order.sort_by_key(|&version| listed[version]["storage"] != true);
         let packages = Vec::from_iter(order.iter().filter_map(|&version| package_of(first, version)));
@@ -36,7 +44,9 @@ impl Project {
         };
         let (included, excluded): (Vec<_>, Vec<_>) = generated.crds.iter().partition(is_beside);
 
-        let markers = rbac::markers(&program).into_iter().filter(|it| it.is_read() && it.grant.is_ok());
+        let markers = rbac::markers(&program)
+            .into_iter()
+            .filter(|it| it.is_read() && it.grant.is_ok());
         let mut project = Self {
             group: first.value["spec"]["group"].as_str().unwrap_or_default().into(),
             kind: kind_of(first).into(),
@@ -56,12 +66,17 @@ impl Project {
         for &package in &packages {
             let sources = kind_sources(&program, package, &included);
             let selection = select(&built_files(&program, package), &root_names(&sources))?;
-            project.types.push(write_out(&parse(&SourceFile::new("the types", selection.text))?, &sources)?);
+            project.types.push(write_out(
+                &parse(&SourceFile::new("the types", selection.text))?,
+                &sources,
+            )?);
             project.set_aside.extend(selection.set_aside);
         }
         let others = (0..program.packages().len()).filter(|package| !packages.contains(package));
         for file in others.flat_map(|package| built_files(&program, package)) {
-            project.set_aside.extend(TopLevel::all_in(0, file).iter().map(|it| SetAside::of(file, it)));
+            project
+                .set_aside
+                .extend(TopLevel::all_in(0, file).iter().map(|it| SetAside::of(file, it)));
         }
         Ok(project)
     }
@@ -75,7 +90,9 @@ fn kind_of(crd: &Crd) -> &str {
 fn built_files<'a>(program: &'a Program<'a>, package: usize) -> Vec<&'a File<'a>> {
     let package = &program.packages()[package];
     let files = package.files.iter().filter_map(|&index| program.file(index));
-    files.filter(|file| file.is_loaded() && !package.folder.contains(&"vendor")).collect()
+    files
+        .filter(|file| file.is_loaded() && !package.folder.contains(&"vendor"))
+        .collect()
 }
 
 /// The types of one package that `crds` are made from.
@@ -83,9 +100,16 @@ fn kind_sources(program: &Program, package: usize, crds: &[&Crd]) -> Vec<KindSou
     let mut sources = Vec::new();
     for crd in crds {
         for (origin, form) in crd.origins.iter().zip(&crd.forms) {
-            if let Some(file) = program.file(origin.file).filter(|_| program.package_of(origin.file) == Some(package)) {
+            if let Some(file) = program
+                .file(origin.file)
+                .filter(|_| program.package_of(origin.file) == Some(package))
+            {
                 let type_name = origin.span.of(file.text()).to_owned();
-                sources.push(KindSource { kind: kind_of(crd).into(), type_name, form: form.clone() });
+                sources.push(KindSource {
+                    kind: kind_of(crd).into(),
+                    type_name,
+                    form: form.clone(),
+                });
             }
         }
     }
@@ -109,7 +133,7 @@ fn note_on_kinds(included: &[&Crd], excluded: &[&Crd]) -> Option<String> {
     if others.is_empty() && excluded.is_empty() {
         return None;
     }
-    let mut note = format!("The controller is for {}, the first kind.", code(kind_of(first)));
+    let mut note = format!("The controller is for {}, the first kind.", backticked(kind_of(first)));
     if !others.is_empty() {
         note += &format!(" The project has the types and the CRD of {} too.", kinds(others));
     }

@@ -12,9 +12,17 @@ use crate::{DEFAULT_ROLE_NAME, rbac};
 /// user's markers ask for.
 pub fn project_roles(project: &Project) -> Result<Vec<Value>, ScaffoldError> {
     project.check()?;
-    let crd = project.crds.first().ok_or_else(|| ScaffoldError::Project("The types make no CRD.".into()))?;
+    let crd = project
+        .crds
+        .first()
+        .ok_or_else(|| ScaffoldError::Project("The types make no CRD.".into()))?;
     let needed = controller_markers(project, crd, &Children::named(&project.owns)?)?;
-    let comments = Vec::from_iter(needed.iter().chain(&project.rbac_markers).map(|marker| format!("// {marker}\n")));
+    let comments = Vec::from_iter(
+        needed
+            .iter()
+            .chain(&project.rbac_markers)
+            .map(|marker| format!("// {marker}\n")),
+    );
     Ok(rbac(&[SourceFile::new("", comments.concat())], DEFAULT_ROLE_NAME).roles)
 }
 
@@ -28,7 +36,10 @@ pub(super) fn controller_markers(
     let plural = crd["spec"]["names"]["plural"].as_str().unwrap_or_default();
     names::check_plural(plural)?;
     let marker = |group: &str, resource: &str, verbs: &str| {
-        format!("+kubebuilder:rbac:groups={},resources={resource},verbs={verbs}", written(group))
+        format!(
+            "+kubebuilder:rbac:groups={},resources={resource},verbs={verbs}",
+            written(group)
+        )
     };
     let mut markers = vec![marker(&project.group, plural, "get;list;watch")];
     if has_status(crd, &project.versions[0]) {
@@ -38,7 +49,11 @@ pub(super) fn controller_markers(
         markers.push(marker(&project.group, &format!("{plural}/finalizers"), "update"));
     }
     for child in &children.0 {
-        markers.push(marker(child.group, &child.plural, "get;list;watch;create;update;patch;delete"));
+        markers.push(marker(
+            child.group,
+            &child.plural,
+            "get;list;watch;create;update;patch;delete",
+        ));
     }
     Ok(markers)
 }
@@ -59,5 +74,9 @@ pub(super) fn further_bindings(roles: &[Value], name: &str) -> Vec<Value> {
             "subjects": [{"kind": "ServiceAccount", "name": "controller-manager", "namespace": namespace}],
         }))
     };
-    roles.iter().filter(|role| !is_usual(role)).filter_map(binding).collect()
+    roles
+        .iter()
+        .filter(|role| !is_usual(role))
+        .filter_map(binding)
+        .collect()
 }

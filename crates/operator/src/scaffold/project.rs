@@ -42,10 +42,14 @@ impl Project {
         names::check_kind(&self.kind)?;
         let (versions, types) = (self.versions.len(), self.types.len());
         if !(1..=MAX_VERSIONS).contains(&versions) {
-            return Err(ScaffoldError::Project(format!("A project has from 1 to {MAX_VERSIONS} versions.")));
+            return Err(ScaffoldError::Project(format!(
+                "A project has from 1 to {MAX_VERSIONS} versions."
+            )));
         }
         if types > 1 && types != versions {
-            return Err(ScaffoldError::Project("Give the types once for all versions, or once for each.".into()));
+            return Err(ScaffoldError::Project(
+                "Give the types once for all versions, or once for each.".into(),
+            ));
         }
         for (nth, version) in self.versions.iter().enumerate() {
             names::check_version(version)?;

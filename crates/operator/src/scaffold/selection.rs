@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use manifix_check::wording::code;
+use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Edit, Patch, Span};
 use manifix_go::File;
 use manifix_go::ast::Declaration;
@@ -22,7 +22,10 @@ pub(super) struct SetAside {
 
 impl SetAside {
     pub(super) fn of(file: &File, declaration: &TopLevel) -> Self {
-        Self { title: declaration.title(), text: declaration.span.of(file.text()).to_owned() }
+        Self {
+            title: declaration.title(),
+            text: declaration.span.of(file.text()).to_owned(),
+        }
     }
 }
 
@@ -39,21 +42,37 @@ pub(super) fn select(files: &[&File], roots: &[&str]) -> Result<Selection, Scaff
     let api = package.reached_from(package.indexes().filter(|&index| is_root(index)));
     let mut api_paths = BTreeSet::new();
     for &index in &api {
-        api_paths.extend(package.packages_used(index).map_err(missing_package)?.into_iter().map(|used| used.path));
+        api_paths.extend(
+            package
+                .packages_used(index)
+                .map_err(missing_package)?
+                .into_iter()
+                .map(|used| used.path),
+        );
     }
 
     let buildable = package.buildable(&api, &api_paths);
-    let wanted = buildable.iter().copied().filter(|&index| package.is_wanted_for_itself(index));
+    let wanted = buildable
+        .iter()
+        .copied()
+        .filter(|&index| package.is_wanted_for_itself(index));
     let kept = &package.reached_from(wanted) & &buildable;
-    let left_out = package.indexes().filter(|index| !kept.contains(index) && !package.is_scheme_wiring(*index));
-    let set_aside = left_out.map(|index| SetAside::of(package.file_of(index), &package.all[index])).collect();
-    Ok(Selection { text: package.text(&kept), set_aside })
+    let left_out = package
+        .indexes()
+        .filter(|index| !kept.contains(index) && !package.is_scheme_wiring(*index));
+    let set_aside = left_out
+        .map(|index| SetAside::of(package.file_of(index), &package.all[index]))
+        .collect();
+    Ok(Selection {
+        text: package.text(&kept),
+        set_aside,
+    })
 }
 
 fn missing_package(alias: &str) -> ScaffoldError {
     ScaffoldError::Project(format!(
         "The project cannot find the package {}. Import it by that name, or declare its types beside the kind.",
-        code(alias)
+        backticked(alias)
     ))
 }
 
@@ -68,9 +87,21 @@ struct Package<'a> {
 
 impl<'a> Package<'a> {
     fn new(files: &'a [&'a File<'a>]) -> Self {
-        let all = Vec::from_iter(files.iter().enumerate().flat_map(|(index, file)| TopLevel::all_in(index, file)));
-        let names = all.iter().enumerate().flat_map(|(index, it)| it.names.iter().map(move |&name| (name, index)));
-        Self { files, by_name: names.collect(), all }
+        let all = Vec::from_iter(
+            files
+                .iter()
+                .enumerate()
+                .flat_map(|(index, file)| TopLevel::all_in(index, file)),
+        );
+        let names = all
+            .iter()
+            .enumerate()
+            .flat_map(|(index, it)| it.names.iter().map(move |&name| (name, index)));
+        Self {
+            files,
+            by_name: names.collect(),
+            all,
+        }
     }
 
     fn indexes(&self) -> std::ops::Range<usize> {
@@ -103,8 +134,13 @@ impl<'a> Package<'a> {
 
     /// Fails with the first name that is neither declared nor a known package.
     fn packages_used(&self, index: usize) -> Result<Vec<PackageUse<'a>>, &'a str> {
-        let qualifiers = self.all[index].qualifiers().into_iter().filter(|name| !self.is_declared(name.text));
-        qualifiers.map(|name| PackageUse::resolve(self.file_of(index), name).ok_or(name.text)).collect()
+        let qualifiers = self.all[index]
+            .qualifiers()
+            .into_iter()
+            .filter(|name| !self.is_declared(name.text));
+        qualifiers
+            .map(|name| PackageUse::resolve(self.file_of(index), name).ok_or(name.text))
+            .collect()
     }
 
     /// The project has the same of its own, so nothing is lost with it.
@@ -121,7 +157,10 @@ impl<'a> Package<'a> {
             Some((_, name)) => {
                 matches!(name, "Reconcile" | "Hub" | "ConvertTo" | "ConvertFrom") || name.ends_with("WithManager")
             }
-            None => declaration.names.iter().any(|&name| name == "main" || name.ends_with("Reconciler")),
+            None => declaration
+                .names
+                .iter()
+                .any(|&name| name == "main" || name.ends_with("Reconciler")),
         }
     }
 
@@ -129,14 +168,19 @@ impl<'a> Package<'a> {
     fn is_complete(&self, index: usize, api_paths: &BTreeSet<String>) -> bool {
         let declaration = &self.all[index];
         let is_available = |used: &PackageUse| used.is_public() || api_paths.contains(&used.path);
-        let has_packages = self.packages_used(index).is_ok_and(|packages| packages.iter().all(is_available));
+        let has_packages = self
+            .packages_used(index)
+            .is_ok_and(|packages| packages.iter().all(is_available));
         let has_functions = declaration.called_functions().iter().all(|name| self.is_declared(name));
-        let has_owner = declaration.method().is_none_or(|(owner, _)| self.by_name.contains_key(owner));
+        let has_owner = declaration
+            .method()
+            .is_none_or(|(owner, _)| self.by_name.contains_key(owner));
         // The parser supplies the last brace of a function that was cut short, and that brace takes no room.
         let is_whole = match declaration.syntax {
-            Declaration::Function(function) => {
-                function.body.as_ref().is_some_and(|body| !self.file_of(index).token_span(body.pos.1).is_empty())
-            }
+            Declaration::Function(function) => function
+                .body
+                .as_ref()
+                .is_some_and(|body| !self.file_of(index).token_span(body.pos.1).is_empty()),
             _ => true,
         };
         has_packages && has_functions && has_owner && is_whole
@@ -147,8 +191,10 @@ impl<'a> Package<'a> {
         let is_candidate = |&index: &usize| {
             !self.is_scheme_wiring(index) && !self.is_operator_code(index) && self.is_complete(index, api_paths)
         };
-        let mut buildable: Indexes =
-            self.indexes().filter(|index| api.contains(index) || is_candidate(index)).collect();
+        let mut buildable: Indexes = self
+            .indexes()
+            .filter(|index| api.contains(index) || is_candidate(index))
+            .collect();
         loop {
             let methods = |is_built: bool| -> BTreeSet<_> {
                 let indexes = self.indexes().filter(|index| buildable.contains(index) == is_built);
@@ -176,8 +222,9 @@ impl<'a> Package<'a> {
             return true;
         }
         let file = self.file_of(index);
-        let has_controller =
-            file.functions().any(|it| it.name.name == "Reconcile" || it.name.name.ends_with("WithManager"));
+        let has_controller = file
+            .functions()
+            .any(|it| it.name.name == "Reconcile" || it.name.name.ends_with("WithManager"));
         file.package_name().is_some() && !has_controller
     }
 
@@ -186,14 +233,25 @@ impl<'a> Package<'a> {
         let mut uses = Vec::new();
         for (index, declaration) in self.all.iter().enumerate() {
             if kept.contains(&index) {
-                uses.extend(self.packages_used(index).into_iter().flatten().map(|used| (declaration.file, used)));
+                uses.extend(
+                    self.packages_used(index)
+                        .into_iter()
+                        .flatten()
+                        .map(|used| (declaration.file, used)),
+                );
             } else {
                 patches[declaration.file].add(&[Edit::delete(declaration.span)]);
             }
         }
 
         // A second package clause would be read as the start of another file.
-        for (index, file) in self.files.iter().enumerate().filter(|(_, file)| file.package_name().is_some()).skip(1) {
+        for (index, file) in self
+            .files
+            .iter()
+            .enumerate()
+            .filter(|(_, file)| file.package_name().is_some())
+            .skip(1)
+        {
             if let [keyword, name, ..] = file.names_in(Span::new(0, file.text().len()))[..]
                 && keyword.text == "package"
             {
@@ -203,18 +261,33 @@ impl<'a> Package<'a> {
 
         // The files become one, in which a name can stand for only one package.
         let mut paths_by_alias = BTreeMap::<_, BTreeSet<_>>::new();
-        let written = self.files.iter().flat_map(|file| file.imports()).map(|import| (import.name(), &import.path));
+        let written = self
+            .files
+            .iter()
+            .flat_map(|file| file.imports())
+            .map(|import| (import.name(), &import.path));
         for (alias, path) in written.chain(uses.iter().map(|(_, used)| (used.alias.as_str(), &used.path))) {
             paths_by_alias.entry(alias).or_default().insert(path);
         }
         let mut imports = BTreeSet::new();
         for (file, used) in &uses {
             let is_ambiguous = paths_by_alias[used.alias.as_str()].len() > 1;
-            let alias = if is_ambiguous { used.longer_alias() } else { used.alias.clone() };
+            let alias = if is_ambiguous {
+                used.longer_alias()
+            } else {
+                used.alias.clone()
+            };
             patches[*file].add(&[Edit::replace(used.qualifier.span, &alias)]);
-            imports.insert(format!("import {alias} {}", serde_json::Value::from(used.path.as_str())));
+            imports.insert(format!(
+                "import {alias} {}",
+                serde_json::Value::from(used.path.as_str())
+            ));
         }
-        let texts = self.files.iter().zip(&patches).map(|(file, patch)| patch.apply(file.text()));
+        let texts = self
+            .files
+            .iter()
+            .zip(&patches)
+            .map(|(file, patch)| patch.apply(file.text()));
         let texts = texts.map(|text| text.trim_start_matches('\u{feff}').to_owned());
         Vec::from_iter(texts.chain(imports)).join("\n\n")
     }

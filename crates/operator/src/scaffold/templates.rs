@@ -55,5 +55,7 @@ pub(super) fn render(template: &str, context: &Value) -> String {
     environment.set_trim_blocks(true);
     environment.set_keep_trailing_newline(true);
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
-    environment.render_str(template, context).expect("the tests render every template")
+    environment
+        .render_str(template, context)
+        .expect("the tests render every template")
 }

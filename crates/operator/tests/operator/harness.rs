@@ -1,6 +1,6 @@
 use std::sync::LazyLock;
 
-use manifix_diagnostic::{Diagnostic, Patch};
+use manifix_diagnostic::{Diagnostic, Patch, RuleCode};
 use manifix_operator::{SourceFile, lint};
 use manifix_schema::{Schema, Version, bundled_pack};
 
@@ -11,16 +11,27 @@ pub(crate) static SCHEMA: LazyLock<Schema> =
 pub(crate) fn diagnostics(text: &str) -> Vec<Diagnostic> {
     let files = [SourceFile::new("", text)];
     let parts = manifix_go::Parts::new(&files);
-    assert_eq!(manifix_go::Program::parse(parts.files()).errors().next(), None, "in\n{text}");
-    lint(&files, &SCHEMA).into_iter().map(|(_, diagnostic)| diagnostic).collect()
+    assert_eq!(
+        manifix_go::Program::parse(parts.files()).errors().next(),
+        None,
+        "in\n{text}"
+    );
+    lint(&files, &SCHEMA)
+        .into_iter()
+        .map(|(_, diagnostic)| diagnostic)
+        .collect()
 }
 
 /// Each error and warning, as its code and the text that it underlines.
 #[track_caller]
 pub(crate) fn assert_finds(text: &str, expected: &[(&str, &str)]) {
     let found = diagnostics(text);
-    let faults = found.iter().filter(|it| it.code != "not-checked");
-    assert_eq!(Vec::from_iter(faults.map(|it| (it.code, it.span.of(text)))), expected, "in\n{text}\n{found:#?}");
+    let faults = found.iter().filter(|it| it.code != RuleCode::NotChecked);
+    assert_eq!(
+        Vec::from_iter(faults.map(|it| (it.code.as_str(), it.span.of(text)))),
+        expected,
+        "in\n{text}\n{found:#?}"
+    );
 }
 
 #[track_caller]
@@ -32,7 +43,10 @@ pub(crate) fn assert_silent(text: &str) {
 #[track_caller]
 pub(crate) fn fixed(text: &str) -> String {
     let found = diagnostics(text);
-    let fix = found.iter().find_map(|it| it.fixes.first()).unwrap_or_else(|| panic!("no fix for\n{text}\n{found:#?}"));
+    let fix = found
+        .iter()
+        .find_map(|it| it.fixes.first())
+        .unwrap_or_else(|| panic!("no fix for\n{text}\n{found:#?}"));
     Patch::of(&fix.edits).apply(text)
 }
 

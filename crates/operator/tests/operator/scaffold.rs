@@ -18,7 +18,13 @@ fn project(kind: &str, versions: &[&str], types: &[&str], owns: &[&str]) -> Proj
 
 #[track_caller]
 fn file(project: &Project, path: &str) -> String {
-    scaffold(project, None).unwrap().files.into_iter().find(|file| file.path == path).unwrap().text
+    scaffold(project, None)
+        .unwrap()
+        .files
+        .into_iter()
+        .find(|file| file.path == path)
+        .unwrap()
+        .text
 }
 
 #[track_caller]
@@ -33,7 +39,12 @@ fn projects_have_no_findings() {
         project("App", &["v1"], &[], &[]),
         project("NetWork", &["v1"], &[NETWORK], &["Deployment", "Service"]),
         project("Cache", &["v2", "v1"], &[CACHE], &[]),
-        project("Zoo", &["v1", "v1beta1", "v2"], &[ZOO], &Vec::from_iter(ownable_kinds())),
+        project(
+            "Zoo",
+            &["v1", "v1beta1", "v2"],
+            &[ZOO],
+            &Vec::from_iter(ownable_kinds()),
+        ),
     ];
     for project in each_kind.chain(others) {
         let mut files: Vec<SourceFile> = scaffold(&project, None).unwrap().files;
@@ -66,21 +77,34 @@ type NetWorkSpec struct {
 fn the_usual_fields_shape_the_children() {
     let network = project("NetWork", &["v1"], &[NETWORK], &["deployments", "v1/Service"]);
     let children = file(&network, "internal/controller/children.go");
-    for line in ["deployment.Spec.Replicas = owner.Spec.Size", "container.Env = owner.Spec.Envs", ":= owner.Spec.Ports"]
-    {
+    for line in [
+        "deployment.Spec.Replicas = owner.Spec.Size",
+        "container.Env = owner.Spec.Envs",
+        ":= owner.Spec.Ports",
+    ] {
         assert!(children.contains(line), "{line}");
     }
-    let other_type =
-        project("App", &["v1"], &["type AppSpec struct {\nSize string `json:\"size\"`\n}"], &["Deployment"]);
+    let other_type = project(
+        "App",
+        &["v1"],
+        &["type AppSpec struct {\nSize string `json:\"size\"`\n}"],
+        &["Deployment"],
+    );
     assert!(!file(&other_type, "internal/controller/children.go").contains("Spec.Size"));
 }
 
 #[test]
 fn only_the_first_version_is_stored() {
     let marked = ZOO.replace("// Zoo is in", "// +kubebuilder:storageversion\n// Zoo is in");
-    let crd = file(&project("Zoo", &["v2", "v1"], &[&marked], &[]), "config/crd/bases/app.example.com_menageries.yaml");
+    let crd = file(
+        &project("Zoo", &["v2", "v1"], &[&marked], &[]),
+        "config/crd/bases/app.example.com_menageries.yaml",
+    );
     let crd: serde_json::Value = serde_yaml::from_str(&crd).unwrap();
-    assert_eq!([0, 1].map(|nth| crd["spec"]["versions"][nth]["storage"] == true), [false, true]);
+    assert_eq!(
+        [0, 1].map(|nth| crd["spec"]["versions"][nth]["storage"] == true),
+        [false, true]
+    );
 }
 
 #[test]
@@ -115,19 +139,38 @@ fn prose_that_starts_like_a_directive_stays() {
 
 #[test]
 fn bad_names_are_refused() {
-    for group in ["", "apps", "App.example.com", "a..b", "-a.b", "a.b\n", "a.b\"", "x.k8s.io", &"a.".repeat(100)] {
+    for group in [
+        "",
+        "apps",
+        "App.example.com",
+        "a..b",
+        "-a.b",
+        "a.b\n",
+        "a.b\"",
+        "x.k8s.io",
+        &"a.".repeat(100),
+    ] {
         let mut app = project("App", &["v1"], &[], &[]);
         app.group = group.into();
         assert!(refusal(&app).starts_with("The group"), "{group}");
     }
     for kind in ["", "app", "Web-App", "App{}", "Äpp", "GroupVersion", &"A".repeat(60)] {
-        assert!(refusal(&project(kind, &["v1"], &[], &[])).starts_with("The kind"), "{kind}");
+        assert!(
+            refusal(&project(kind, &["v1"], &[], &[])).starts_with("The kind"),
+            "{kind}"
+        );
     }
     for version in ["", "1", "V1", "v", "v+1", "v1beta", "../v1", "v2"] {
-        assert!(refusal(&project("App", &["v2", version], &[], &[])).starts_with("The version"), "{version}");
+        assert!(
+            refusal(&project("App", &["v2", version], &[], &[])).starts_with("The version"),
+            "{version}"
+        );
     }
     for owned in ["Widget", "batch/Deployment", "RoleBinding"] {
-        assert!(refusal(&project("App", &["v1"], &[], &[owned])).starts_with("The owned kind"), "{owned}");
+        assert!(
+            refusal(&project("App", &["v1"], &[], &[owned])).starts_with("The owned kind"),
+            "{owned}"
+        );
     }
     assert!(refusal(&project("App", &[], &[], &[])).contains("from 1 to"));
 }
@@ -140,7 +183,9 @@ fn bad_types_are_refused_with_their_place() {
         ("type AppSpec struct{} /*", "/*"),
     ] {
         let error = scaffold(&project("App", &["v1", "v2"], &["", types], &[]), None).unwrap_err();
-        let ScaffoldError::Types { index: 1, diagnostic } = error else { panic!("{error}") };
+        let ScaffoldError::Types { index: 1, diagnostic } = error else {
+            panic!("{error}")
+        };
         assert_eq!(diagnostic.span.of(types), place);
     }
     assert!(refusal(&project("App", &["v1"], &[NETWORK], &[])).contains("neither `App` nor `AppSpec`"));
@@ -150,10 +195,16 @@ fn bad_types_are_refused_with_their_place() {
 #[test]
 fn a_project_is_read_from_pasted_files() {
     let controller = "type NetWorkReconciler struct{ client.Client }\nfunc (r *NetWorkReconciler) Reconcile() {}\n";
-    for files in [vec![NETWORK.to_owned(), controller.into()], vec![[NETWORK, controller].concat()]] {
+    for files in [
+        vec![NETWORK.to_owned(), controller.into()],
+        vec![[NETWORK, controller].concat()],
+    ] {
         let files = Vec::from_iter(files.into_iter().map(|text| SourceFile::new("", text)));
         let network = Project::of(&files, &Default::default()).unwrap();
-        assert_eq!((network.kind.as_str(), &network.versions[..]), ("NetWork", &["v1".to_owned()][..]));
+        assert_eq!(
+            (network.kind.as_str(), &network.versions[..]),
+            ("NetWork", &["v1".to_owned()][..])
+        );
         assert!(!file(&network, "api/v1/network_types.go").contains("Reconcile"));
     }
     let stored = CACHE.replacen("type CacheSpec", "// +kubebuilder:storageversion\ntype CacheSpec", 1);
@@ -164,16 +215,25 @@ fn a_project_is_read_from_pasted_files() {
 
 #[test]
 fn the_sample_holds_only_what_is_required_with_values_that_a_child_can_take() {
-    let sample = file(&project("NetWork", &["v1"], &[NETWORK], &[]), "config/samples/app_v1_network.yaml");
+    let sample = file(
+        &project("NetWork", &["v1"], &[NETWORK], &[]),
+        "config/samples/app_v1_network.yaml",
+    );
     let sample: serde_json::Value = serde_yaml::from_str(&sample).unwrap();
-    assert_eq!((&sample["spec"]["image"], &sample["spec"]["resources"]), (&"nginx:1.27".into(), &().into()));
+    assert_eq!(
+        (&sample["spec"]["image"], &sample["spec"]["resources"]),
+        (&"nginx:1.27".into(), &().into())
+    );
 }
 
 #[test]
 fn an_autoscaler_targets_only_what_can_scale() {
     for workload in ["DaemonSet", "Pod", "Job", "CronJob"] {
         let owning = |other| project("App", &["v1"], &[], &["HorizontalPodAutoscaler", workload, other]);
-        assert!(refusal(&owning("Service")).contains("needs a `Deployment` or a `StatefulSet`"), "{workload}");
+        assert!(
+            refusal(&owning("Service")).contains("needs a `Deployment` or a `StatefulSet`"),
+            "{workload}"
+        );
         assert!(
             file(&owning("StatefulSet"), "internal/controller/children.go").contains(r#""apps/v1", "StatefulSet""#)
         );
@@ -186,7 +246,13 @@ fn a_lone_spec_gives_the_crd_that_the_generator_makes_of_it() {
     let mut options = manifix_crdgen::Options::default();
     options.group = Some("app.example.com".into());
     let generated = manifix_crdgen::generate(&[SourceFile::new("", &marked)], &options, None);
-    let written = file(&project("NetWork", &["v1"], &[&marked], &[]), "config/crd/bases/app.example.com_networks.yaml");
+    let written = file(
+        &project("NetWork", &["v1"], &[&marked], &[]),
+        "config/crd/bases/app.example.com_networks.yaml",
+    );
     let written: serde_json::Value = serde_yaml::from_str(&written).unwrap();
-    assert_eq!((&written, &written["spec"]["scope"]), (&generated.crds[0].value, &"Cluster".into()));
+    assert_eq!(
+        (&written, &written["spec"]["scope"]),
+        (&generated.crds[0].value, &"Cluster".into())
+    );
 }

@@ -10,13 +10,20 @@ fn spec(markers: &str, field: &str) -> String {
 #[test]
 fn a_default_defeats_a_zero_that_is_left_out() {
     assert_fix(&spec("default:=3", "int32 `json:\"n,omitempty\"`"), "Field ", "Field *");
-    assert_fix(&spec("default=3 validation:Minimum=0", "Count `json:\"n,omitzero\"`"), "Field ", "Field *");
+    assert_fix(
+        &spec("default=3 validation:Minimum=0", "Count `json:\"n,omitzero\"`"),
+        "Field ",
+        "Field *",
+    );
     for (markers, field) in [
         ("default=true", "bool `json:\"on\"`"),
         ("default=false", "bool `json:\"on,omitempty\"`"),
         ("default=0", "int32 `json:\"n,omitempty\"`"),
         ("default=3 validation:Minimum=1", "int32 `json:\"n,omitempty\"`"),
-        ("default=3 validation:Minimum=0 validation:ExclusiveMinimum=true", "int32 `json:\"n,omitempty\"`"),
+        (
+            "default=3 validation:Minimum=0 validation:ExclusiveMinimum=true",
+            "int32 `json:\"n,omitempty\"`",
+        ),
         ("default=3 validation:Enum=1;3", "int32 `json:\"n,omitempty\"`"),
         ("default=Always", "string `json:\"policy,omitempty\"`"),
     ] {
@@ -56,7 +63,10 @@ fn versions_that_agree_or_are_not_served_need_none() {
     assert_silent(&(v1.clone() + &version("v2", "// +kubebuilder:unservedversion", TEXT, &[])));
     let elsewhere = format!("// +groupName=other.example.com\n{}", version("v2", "", TEXT, &[]));
     assert_silent(&(v1.clone() + &elsewhere));
-    assert_finds(&(v1 + &version("v2", "", "int32 `json:\"replicas\"`", &[])), &[("conversion-missing", "App")]);
+    assert_finds(
+        &(v1 + &version("v2", "", "int32 `json:\"replicas\"`", &[])),
+        &[("conversion-missing", "App")],
+    );
 }
 
 #[test]

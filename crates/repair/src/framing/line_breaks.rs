@@ -17,7 +17,9 @@ pub(super) fn faults(schema: &Schema, splicer: Splicer) -> Vec<Diagnostic> {
         return Vec::new();
     }
     let lines: Vec<_> = outline::structural_lines(splicer.text).collect();
-    let mut faults: Vec<_> = (0..lines.len()).filter_map(|index| wrapped_base64(&lines[index..])).collect();
+    let mut faults: Vec<_> = (0..lines.len())
+        .filter_map(|index| wrapped_base64(&lines[index..]))
+        .collect();
     // In a text that parses, a line that looks like two entries is part of a longer value.
     if Document::parse(splicer.text, Span::new(0, splicer.text.len())).is_err() {
         faults.extend(lines.iter().filter_map(|line| two_entries(schema, splicer, line)));
@@ -27,10 +29,15 @@ pub(super) fn faults(schema: &Schema, splicer: Splicer) -> Vec<Diagnostic> {
 
 /// If the first of `lines` has a base64 value that goes on over the next ones.
 fn wrapped_base64(lines: &[Line]) -> Option<Diagnostic> {
-    let is_base64 = |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte));
+    let is_base64 = |text: &str| {
+        text.bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte))
+    };
     let is_full =
         |text: &str| text.len() >= SHORTEST_WRAPPED_LINE && text.len().is_multiple_of(4) && !text.ends_with('=');
-    let (first, others) = lines.split_first().filter(|(first, _)| first.content.len() > SHORTEST_WRAPPED_LINE)?;
+    let (first, others) = lines
+        .split_first()
+        .filter(|(first, _)| first.content.len() > SHORTEST_WRAPPED_LINE)?;
     let shape = Shape::read(first.content);
     let mut piece = shape.value.of(first.content);
     if shape.key.is_none() || shape.value.end < first.content.len() || !is_base64(piece) {
@@ -41,7 +48,10 @@ fn wrapped_base64(lines: &[Line]) -> Option<Diagnostic> {
         if !is_full(piece) || line.start != above.end || !is_base64(line.content) {
             break;
         }
-        edits.push(Edit::delete(Span::new(above.content_span().end, line.content_span().start)));
+        edits.push(Edit::delete(Span::new(
+            above.content_span().end,
+            line.content_span().start,
+        )));
         (piece, above) = (line.content, line);
     }
     let second = others.first().filter(|_| !edits.is_empty())?;
@@ -70,7 +80,9 @@ fn two_entries(schema: &Schema, splicer: Splicer, line: &Line) -> Option<Diagnos
     let mut fault = line_break::lost().at(line.content_span(), vec![edit]);
     let quote = Edit::replace(value_span, emit::quoted(value));
     fault.fixes[0].sure = false;
-    fault.fixes.push(Fix::new("Put it in quotes".into(), false, vec![quote]));
+    fault
+        .fixes
+        .push(Fix::new("Put it in quotes".into(), false, vec![quote]));
     Some(fault)
 }
 
@@ -78,12 +90,19 @@ fn two_entries(schema: &Schema, splicer: Splicer, line: &Line) -> Option<Diagnos
 fn starts_with_own_field(schema: &Schema, key: &str, value: &str) -> bool {
     let inner_key = Shape::read(value).key.map_or("", |inner| inner.of(value));
     let mut namesakes = schema.type_ids().filter_map(|id| schema.object(id)?.field(key));
-    namesakes.any(|field| schema.object(field.ty).is_some_and(|object| object.field(inner_key).is_some()))
+    namesakes.any(|field| {
+        schema
+            .object(field.ty)
+            .is_some_and(|object| object.field(inner_key).is_some())
+    })
 }
 
 /// A sentence may have a colon too, so the first value has to be one word or quoted, and the key a likely one.
 fn start_of_second_key(schema: &Schema, first_key: &str, value: &str) -> Option<usize> {
-    let quoted = value.starts_with(['"', '\'']).then(|| outline::quoted_end(value, 0)).flatten();
+    let quoted = value
+        .starts_with(['"', '\''])
+        .then(|| outline::quoted_end(value, 0))
+        .flatten();
     let from = quoted.unwrap_or_default();
     let colon = from + format!("{} ", &value[from..]).find(": ")?;
     let word_start = value[from..colon].rfind(' ').map_or(from, |space| from + space + 1);
@@ -98,6 +117,11 @@ fn start_of_second_key(schema: &Schema, first_key: &str, value: &str) -> Option<
         return word.rfind(&format!("{domain}/")).filter(|&start| start > 0);
     }
     let is_likely_field = |name: &str| name.len() >= 4 && is_field(name);
-    let mut starts = word.char_indices().map(|(start, _)| start).filter(|start| word.len() - start <= 64);
-    starts.find(|&start| is_likely_field(&word[start..])).filter(|&start| start > 0)
+    let mut starts = word
+        .char_indices()
+        .map(|(start, _)| start)
+        .filter(|start| word.len() - start <= 64);
+    starts
+        .find(|&start| is_likely_field(&word[start..]))
+        .filter(|&start| start > 0)
 }

@@ -21,7 +21,10 @@ pub(crate) fn faults(schema: &Schema, text: &str) -> Vec<Diagnostic> {
     if let Some(fault) = of_whole_text(splicer, &lines) {
         return vec![fault];
     }
-    let margin = lines.iter().find(|line| is_yaml(line)).map_or(0, |line| line.indent.len());
+    let margin = lines
+        .iter()
+        .find(|line| is_yaml(line))
+        .map_or(0, |line| line.indent.len());
     let roles = strays::roles(text, &lines, margin);
     let mut faults = separators::faults(splicer, &lines, &roles, margin);
     faults.extend(strays::faults(&lines, &roles));
@@ -33,7 +36,9 @@ pub(crate) fn faults(schema: &Schema, text: &str) -> Vec<Diagnostic> {
 
 /// Damage to every line. Until it is undone, no line can be read.
 fn of_whole_text(Splicer { text, style }: Splicer, lines: &[Line]) -> Option<Diagnostic> {
-    let returns: Vec<_> = bare_returns(text).map(|at| Edit::replace(Span::new(at, at + 1), "\n")).collect();
+    let returns: Vec<_> = bare_returns(text)
+        .map(|at| Edit::replace(Span::new(at, at + 1), "\n"))
+        .collect();
     if let Some(first) = returns.first() {
         return Some(bad_whitespace::bare_return().at(first.span, returns));
     }
@@ -46,7 +51,9 @@ fn of_whole_text(Splicer { text, style }: Splicer, lines: &[Line]) -> Option<Dia
 }
 
 fn bare_returns(text: &str) -> impl Iterator<Item = usize> {
-    text.match_indices('\r').map(|(at, _)| at).filter(|&at| !text[at + 1..].starts_with('\n'))
+    text.match_indices('\r')
+        .map(|(at, _)| at)
+        .filter(|&at| !text[at + 1..].starts_with('\n'))
 }
 
 /// Whether YAML ends a line where an editor, and so the code that splices lines, does not.
@@ -61,5 +68,8 @@ fn is_yaml(line: &Line) -> bool {
 /// Only a key that Kubernetes could have: a shell command may hold a colon too.
 fn key<'a>(line: &Line<'a>) -> Option<&'a str> {
     let shape = Shape::read(line.content);
-    shape.key.map(|key| key.of(line.content)).filter(|key| shape.dashes.is_empty() && !key.contains(' '))
+    shape
+        .key
+        .map(|key| key.of(line.content))
+        .filter(|key| shape.dashes.is_empty() && !key.contains(' '))
 }

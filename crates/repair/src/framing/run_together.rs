@@ -11,7 +11,9 @@ pub(super) fn breaks(line: &Line, newline: &str) -> Option<Vec<Edit>> {
         return Some(line.content.match_indices("\\n").map(escape).collect());
     }
     let words = || line.content.split(' ');
-    let is_object = ["apiVersion:", "kind:"].iter().all(|key| words().any(|word| word == *key));
+    let is_object = ["apiVersion:", "kind:"]
+        .iter()
+        .all(|key| words().any(|word| word == *key));
     // Nothing tells where a comment or a block of text ended.
     let is_ambiguous = words().any(|word| word.starts_with('#') || matches!(word, "|" | "|-" | ">" | ">-"));
     if !is_object || is_ambiguous || !words().next().is_some_and(is_key) {
@@ -30,7 +32,9 @@ pub(super) fn breaks(line: &Line, newline: &str) -> Option<Vec<Edit>> {
         let opened = [('"', '"'), ('\'', '\''), ('[', ']'), ('{', '}')]
             .into_iter()
             .find(|&(opener, _)| word.starts_with(opener));
-        closer = closer.or(opened.map(|(_, closer)| closer)).filter(|&closer| !word.ends_with(closer));
+        closer = closer
+            .or(opened.map(|(_, closer)| closer))
+            .filter(|&closer| !word.ends_with(closer));
         last = if word.is_empty() { last } else { (at + word.len(), word) };
         at += word.len() + 1;
     }

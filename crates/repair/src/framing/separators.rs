@@ -12,7 +12,11 @@ pub(super) fn faults(splicer: Splicer, lines: &[Line], roles: &[Role], margin: u
     let mut faults = Vec::new();
     // The keys of the header that the current object has had.
     let mut header = Vec::new();
-    for (index, line) in lines.iter().enumerate().filter(|&(index, _)| roles[index] == Role::Manifest) {
+    for (index, line) in lines
+        .iter()
+        .enumerate()
+        .filter(|&(index, _)| roles[index] == Role::Manifest)
+    {
         let span = line.content_span();
         let opens_object =
             |next: &Line| matches!(key(next), Some("apiVersion" | "kind")) && next.indent.len() <= margin;
@@ -60,7 +64,11 @@ fn starts_object(text: &str) -> bool {
 
 /// Whether the next three outermost lines open an object. In flattened text, a reference has two of them.
 fn starts_header(lines: &[Line], margin: usize) -> bool {
-    let keys: Vec<_> =
-        lines.iter().filter(|line| line.indent.len() <= margin).take(HEADER.len()).filter_map(key).collect();
+    let keys: Vec<_> = lines
+        .iter()
+        .filter(|line| line.indent.len() <= margin)
+        .take(HEADER.len())
+        .filter_map(key)
+        .collect();
     HEADER.iter().all(|name| keys.contains(name))
 }

@@ -21,8 +21,14 @@ pub(super) fn roles(text: &str, lines: &[Line], margin: usize) -> Vec<Role> {
     let last = lines.iter().rposition(is_yaml).unwrap_or_default();
     let preamble = &text[..lines.get(first).map_or(0, |line| line.start)];
     // A fence or an `EOF` may have slipped out of a block of text, which then goes on below it.
-    let last_indented = lines.iter().rposition(|line| line.indent.len() > margin).unwrap_or_default();
-    let first_block = lines.iter().position(|line| Shape::read(line.content).form == Form::Bar).unwrap_or(lines.len());
+    let last_indented = lines
+        .iter()
+        .rposition(|line| line.indent.len() > margin)
+        .unwrap_or_default();
+    let first_block = lines
+        .iter()
+        .position(|line| Shape::read(line.content).form == Form::Bar)
+        .unwrap_or(lines.len());
     let is_inside_block = |index: usize| {
         let is_followed_by_text = lines.get(index + 1).is_some_and(|next| next.indent.len() > margin);
         first_block < index && index < last_indented && is_followed_by_text
@@ -52,20 +58,34 @@ pub(super) fn roles(text: &str, lines: &[Line], margin: usize) -> Vec<Role> {
 
 /// One fault for all the wrappers, and one for all the prose.
 pub(super) fn faults(lines: &[Line], roles: &[Role]) -> Vec<Diagnostic> {
-    let with =
-        |wanted| Vec::from_iter(lines.iter().zip(roles).filter(|(_, role)| **role == wanted).map(|(line, _)| line));
+    let with = |wanted| {
+        Vec::from_iter(
+            lines
+                .iter()
+                .zip(roles)
+                .filter(|(_, role)| **role == wanted)
+                .map(|(line, _)| line),
+        )
+    };
     let (wrappers, prose) = (with(Role::Wrapper), with(Role::Prose));
     let mut faults = Vec::new();
     if let [first, others @ ..] = wrappers.as_slice() {
-        let edits = wrappers.iter().map(|line| Edit::delete(Span::new(line.start, line.end))).collect();
+        let edits = wrappers
+            .iter()
+            .map(|line| Edit::delete(Span::new(line.start, line.end)))
+            .collect();
         let mut fault = stray_text::wording(first.content, wrappers.len()).at(first.content_span(), edits);
-        fault
-            .labels
-            .extend(others.iter().map(|line| Label { span: line.content_span(), message: "nor is this".into() }));
+        fault.labels.extend(others.iter().map(|line| Label {
+            span: line.content_span(),
+            message: "nor is this".into(),
+        }));
         faults.push(fault);
     }
     if let Some(first) = prose.first() {
-        let edits = prose.iter().map(|line| Edit::insert(line.content_span().start, "# ")).collect();
+        let edits = prose
+            .iter()
+            .map(|line| Edit::insert(line.content_span().start, "# "))
+            .collect();
         faults.push(stray_text::prose().at(first.content_span(), edits));
     }
     faults
@@ -92,19 +112,26 @@ fn is_preamble(content: &str) -> bool {
     let command = command_of(content);
     content.contains("<<")
         || ["cat ", "vi ", "vim "].iter().any(|name| command.starts_with(name))
-        || ["yaml", "yml", "copy", "copy code"].iter().any(|caption| content.eq_ignore_ascii_case(caption))
+        || ["yaml", "yml", "copy", "copy code"]
+            .iter()
+            .any(|caption| content.eq_ignore_ascii_case(caption))
 }
 
 fn command_of(content: &str) -> &str {
     if content.starts_with("kubectl ") {
         return content;
     }
-    content.rsplit_once(['$', '#']).map_or(content, |(_, after_prompt)| after_prompt).trim_start()
+    content
+        .rsplit_once(['$', '#'])
+        .map_or(content, |(_, after_prompt)| after_prompt)
+        .trim_start()
 }
 
 fn is_terminator(content: &str, preamble: &str) -> bool {
     let opens_it = |(at, _): (usize, &str)| {
-        preamble[at + 2..].trim_start_matches(['-', ' ', '\'', '"', '\\']).starts_with(content)
+        preamble[at + 2..]
+            .trim_start_matches(['-', ' ', '\'', '"', '\\'])
+            .starts_with(content)
     };
     matches!(content, "EOF" | "~") || preamble.match_indices("<<").any(opens_it)
 }

@@ -1,7 +1,5 @@
 //! The beam: carries the cheapest states from line to line, each with the few cheapest paths that reach it.
 
-use manifix_diagnostic::Order;
-
 use super::choice::{Action, Choice, Price, Run, State, Step};
 use super::frame::{Body, Frame, mix};
 use super::sheet::Sheet;
@@ -36,7 +34,11 @@ struct Beam<'a> {
 pub(super) fn search<'a>(sheet: &'a Sheet<'a>) -> Vec<(Price, Vec<Choice<'a>>)> {
     let width =
         (STEP_BUDGET / sheet.lines.len()).clamp(NARROWEST, if sheet.is_flat { WIDEST_WHEN_FLAT } else { WIDEST });
-    let suspects = if sheet.is_flat { vec![true; sheet.lines.len()] } else { scout(sheet) };
+    let suspects = if sheet.is_flat {
+        vec![true; sheet.lines.len()]
+    } else {
+        scout(sheet)
+    };
     let mut beam = Beam::new(sheet);
     for (line, is_suspect) in suspects.into_iter().enumerate() {
         beam.advance(line, if is_suspect { width } else { NARROWEST }, is_suspect);
@@ -57,8 +59,16 @@ fn scout<'a>(sheet: &'a Sheet<'a>) -> Vec<bool> {
 
 impl<'a> Beam<'a> {
     fn new(sheet: &'a Sheet<'a>) -> Self {
-        let start = State { top: Frame::root(sheet.root()), run: Run::NONE, resume: 0 };
-        Self { sheet, states: vec![(start, vec![Path::default()])], history: Vec::new() }
+        let start = State {
+            top: Frame::root(sheet.root()),
+            run: Run::NONE,
+            resume: 0,
+        };
+        Self {
+            sheet,
+            states: vec![(start, vec![Path::default()])],
+            history: Vec::new(),
+        }
     }
 
     fn cheapest(&self) -> Cost {
@@ -73,7 +83,9 @@ impl<'a> Beam<'a> {
         let mut best = Cost::MAX - SPREAD;
         for (from, (state, paths)) in self.states.iter().enumerate() {
             let so_far = paths[0].price.total();
-            let Some(limit) = (best + SPREAD).checked_sub(so_far) else { break };
+            let Some(limit) = (best + SPREAD).checked_sub(so_far) else {
+                break;
+            };
             self.expand(state, line, limit, is_suspect, &mut steps);
             for step in steps.drain(..) {
                 best = best.min(so_far + step.price.total());
@@ -81,11 +93,21 @@ impl<'a> Beam<'a> {
             }
         }
         found.retain(|(total, ..)| *total <= best + SPREAD);
-        found.order_by(|(total, ..)| *total);
+        found.sort_by_key(|(total, ..)| *total);
 
         let mut next: Vec<(State, Vec<Path>)> = Vec::new();
         let mut signatures = Vec::new();
-        for (_, from, Step { state, price, choice, meaning }) in found {
+        for (
+            _,
+            from,
+            Step {
+                state,
+                price,
+                choice,
+                meaning,
+            },
+        ) in found
+        {
             let signature = state.signature();
             let slot = match signatures.iter().position(|&known| known == signature) {
                 Some(slot) => slot,
@@ -99,9 +121,17 @@ impl<'a> Beam<'a> {
             let change = choice.filter(|choice| {
                 choice.changes_layout(self.sheet) || choice.reading.is_some_and(|reading| reading.damage.is_some())
             });
-            for path in self.states[from].1.iter().take_while(|path| (path.price + price).total() <= best + SPREAD) {
+            for path in self.states[from]
+                .1
+                .iter()
+                .take_while(|path| (path.price + price).total() <= best + SPREAD)
+            {
                 let last_change = change.map(|_| self.history.len()).or(path.last_change);
-                let longer = Path { price: path.price + price, last_change, meaning: mix(path.meaning, meaning) };
+                let longer = Path {
+                    price: path.price + price,
+                    last_change,
+                    meaning: mix(path.meaning, meaning),
+                };
                 if admit(&mut next[slot].1, longer, PATHS_PER_STATE) {
                     self.history.extend(change.map(|choice| (choice, path.last_change)));
                 }
@@ -112,7 +142,12 @@ impl<'a> Beam<'a> {
 
     fn expand(&self, state: &State<'a>, line: usize, limit: Cost, is_suspect: bool, out: &mut Vec<Step<'a>>) {
         let sheet = self.sheet;
-        let stay = |top: Frame<'a>, price, choice| Step { state: State { top, ..*state }, price, choice, meaning: 0 };
+        let stay = |top: Frame<'a>, price, choice| Step {
+            state: State { top, ..*state },
+            price,
+            choice,
+            meaning: 0,
+        };
         if state.resume > line {
             return out.push(stay(state.top.clone(), Price::default(), None));
         }
@@ -127,24 +162,48 @@ impl<'a> Beam<'a> {
             return;
         }
         let top = &state.top;
-        let is_text = out.iter().any(|step| step.choice.is_some_and(|choice| choice.shift == 0 && !choice.opens_fault));
+        let is_text = out.iter().any(|step| {
+            step.choice
+                .is_some_and(|choice| choice.shift == 0 && !choice.opens_fault)
+        });
         let is_within_text =
             is_blank && matches!(top.body, Body::Text { column, shift } if sheet.spaces(line) + shift >= column);
         if !is_text {
             let is_harmless = is_within_text || (sheet.parses && sheet.lines[line].indent.is_ascii());
             let clean = Choice::new(top, line, Action::Clean);
             let ends_scalar = !is_blank && matches!(top.body, Body::Plain | Body::Text { .. });
-            let top = if ends_scalar { top.clone().with_body(Body::Closed) } else { top.clone() };
-            out.push(stay(top, Price::default(), (sheet.is_dirty(line) && !is_harmless).then_some(clean)));
+            let top = if ends_scalar {
+                top.clone().with_body(Body::Closed)
+            } else {
+                top.clone()
+            };
+            out.push(stay(
+                top,
+                Price::default(),
+                (sheet.is_dirty(line) && !is_harmless).then_some(clean),
+            ));
         }
     }
 
     fn finish(self) -> Vec<(Price, Vec<Choice<'a>>)> {
         let mut finished = Vec::new();
         for (state, paths) in &self.states {
-            let lacks = Price::owed(state.top.outwards().map(|frame| fit::lacks(self.sheet.schema, frame)).sum());
+            let lacks = Price::owed(
+                state
+                    .top
+                    .outwards()
+                    .map(|frame| fit::lacks(self.sheet.schema, frame))
+                    .sum(),
+            );
             for path in paths {
-                admit(&mut finished, Path { price: path.price + lacks, ..*path }, RESULTS);
+                admit(
+                    &mut finished,
+                    Path {
+                        price: path.price + lacks,
+                        ..*path
+                    },
+                    RESULTS,
+                );
             }
         }
         let choices = |path: &Path| {

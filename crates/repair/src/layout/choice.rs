@@ -33,7 +33,10 @@ impl Add for Price {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self { paid: self.paid + other.paid, owed: self.owed + other.owed }
+        Self {
+            paid: self.paid + other.paid,
+            owed: self.owed + other.owed,
+        }
     }
 }
 
@@ -74,7 +77,16 @@ impl<'a> Choice<'a> {
     /// `frame` takes the line in the column that it has.
     pub(super) fn new(frame: &Frame<'a>, line: usize, action: Action<'a>) -> Self {
         let (owner, depth) = (frame.owner, frame.depth);
-        Self { line, reading: None, action, shift: 0, opens_fault: false, is_at_home: true, owner, depth }
+        Self {
+            line,
+            reading: None,
+            action,
+            shift: 0,
+            opens_fault: false,
+            is_at_home: true,
+            owner,
+            depth,
+        }
     }
 
     /// Whether it changes the line's indentation or place, damage within the line aside.
@@ -98,7 +110,10 @@ pub(super) struct State<'a> {
 impl State<'_> {
     pub(super) fn signature(&self) -> u64 {
         let is_habit = matches!(self.run.action, Action::AddDash | Action::DropDash);
-        mix(mix(mix(self.top.signature, self.run.shift as u64), self.resume as u64), is_habit.into())
+        mix(
+            mix(mix(self.top.signature, self.run.shift as u64), self.resume as u64),
+            is_habit.into(),
+        )
     }
 }
 
@@ -112,7 +127,11 @@ pub(super) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub(super) const NONE: Self = Self { shift: 0, depth: 0, action: Action::Keep };
+    pub(super) const NONE: Self = Self {
+        shift: 0,
+        depth: 0,
+        action: Action::Keep,
+    };
 
     /// What it costs to shift `line`, which is `depth` deep, and whether that is a new fault.
     pub(super) fn price(&self, sheet: &Sheet, line: usize, shift: Column, depth: usize) -> (Cost, bool) {
@@ -120,19 +139,36 @@ impl<'a> Run<'a> {
             return self.price_in_spaces(sheet, line, shift, depth);
         }
         let column = sheet.column(line);
-        let is_usual = [2, 4, 8].iter().any(|&width| sheet.column_with_tabs_of(line, width) == column + shift);
-        let odd = if shift == self.shift { costs::ONE_MORE } else { costs::ODD_TAB };
+        let is_usual = [2, 4, 8]
+            .iter()
+            .any(|&width| sheet.column_with_tabs_of(line, width) == column + shift);
+        let odd = if shift == self.shift {
+            costs::ONE_MORE
+        } else {
+            costs::ODD_TAB
+        };
         (if is_usual { 0 } else { odd }, false)
     }
 
     /// As [`Self::price`], for a line whose column no tab leaves in doubt.
     pub(super) fn price_in_spaces(&self, sheet: &Sheet, line: usize, shift: Column, depth: usize) -> (Cost, bool) {
         let column = sheet.column(line);
-        let level_with_last = || sheet.previous_data_line(line).is_some_and(|last| sheet.column(last) == column);
+        let level_with_last = || {
+            sheet
+                .previous_data_line(line)
+                .is_some_and(|last| sheet.column(last) == column)
+        };
         if sheet.is_flat {
             (0, false)
         } else if shift == 0 {
-            (if self.shift != 0 && depth > self.depth { costs::SPLIT_RUN } else { 0 }, false)
+            (
+                if self.shift != 0 && depth > self.depth {
+                    costs::SPLIT_RUN
+                } else {
+                    0
+                },
+                false,
+            )
         } else if shift == self.shift {
             (if depth <= self.depth { costs::ONE_MORE } else { 0 }, false)
         } else if self.shift != 0 && level_with_last() {
@@ -147,7 +183,11 @@ impl<'a> Run<'a> {
         let goes_on = choice.shift == self.shift && !choice.opens_fault;
         Self {
             shift: choice.shift,
-            depth: if goes_on { self.depth.min(choice.depth) } else { choice.depth },
+            depth: if goes_on {
+                self.depth.min(choice.depth)
+            } else {
+                choice.depth
+            },
             action: choice.action,
         }
     }

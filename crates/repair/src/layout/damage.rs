@@ -82,13 +82,22 @@ pub(super) fn readings<'a>(document: &'a str, line: &Line<'a>, parses: bool) -> 
     };
     let shape = read(&document[content.start..]);
     let text = Cow::Borrowed(&document[content.start..content.end.max(content.start + shape.value.end)]);
-    let mut found = vec![Reading { text, shape, damage: None, cost: 0 }];
+    let mut found = vec![Reading {
+        text,
+        shape,
+        damage: None,
+        cost: 0,
+    }];
 
     // Each stage mends what the ones before it left, since a line may be damaged in several ways.
     for stage in [invisible_characters, dash, colon, value] {
         for index in 0..found.len() {
             for (text, damage, cost) in stage(found[index].first_line(), &found[index].shape) {
-                let Reading { damage: earlier, cost: earlier_cost, .. } = found[index];
+                let Reading {
+                    damage: earlier,
+                    cost: earlier_cost,
+                    ..
+                } = found[index];
                 let shape = read(&text);
                 found.push(Reading {
                     shape,
@@ -129,10 +138,15 @@ fn invisible_characters(line: &str, _: &Shape) -> Vec<Mended> {
         let kept = part.chars().filter(|&c| c.is_whitespace() || !is_invisible(c));
         kept.map(|c| if is_odd_space(c) { ' ' } else { c }).collect()
     };
-    let comment = line.match_indices('#').map(|(at, _)| at).find(|&at| line[..at].ends_with(char::is_whitespace));
+    let comment = line
+        .match_indices('#')
+        .map(|(at, _)| at)
+        .find(|&at| line[..at].ends_with(char::is_whitespace));
     let (data, comment) = line.split_at(comment.unwrap_or(line.len()));
     let is_padding = |c: char| c == ' ' || is_invisible(c);
-    let key_end = data.find([':', '：']).map_or(0, |colon| data.ceil_char_boundary(colon + 1));
+    let key_end = data
+        .find([':', '：'])
+        .map_or(0, |colon| data.ceil_char_boundary(colon + 1));
     let value = data[key_end..].trim_start_matches(|c| is_padding(c) || (key_end == 0 && c == '-'));
     let (head, value) = data.split_at(data.len() - value.len());
     let (value, tail) = value.split_at(value.trim_end_matches(is_padding).len());
@@ -141,29 +155,49 @@ fn invisible_characters(line: &str, _: &Shape) -> Vec<Mended> {
     } else {
         value.replace(|c: char| c.is_control() && c != '\t', "")
     };
-    let mended = format!("{}{value}{}{comment}", blanked(head), blanked(tail)).trim_end().to_owned();
-    (mended != line).then_some((mended, Damage::InvisibleCharacter, costs::PUNCTUATION)).into_iter().collect()
+    let mended = format!("{}{value}{}{comment}", blanked(head), blanked(tail))
+        .trim_end()
+        .to_owned();
+    (mended != line)
+        .then_some((mended, Damage::InvisibleCharacter, costs::PUNCTUATION))
+        .into_iter()
+        .collect()
 }
 
 fn dash(line: &str, shape: &Shape) -> Vec<Mended> {
-    let mended = match line.strip_prefix(['–', '—', '−', '－', '‐', '‑', '•']).or_else(|| line.strip_prefix("* "))
+    let mended = match line
+        .strip_prefix(['–', '—', '−', '－', '‐', '‑', '•'])
+        .or_else(|| line.strip_prefix("* "))
     {
         Some(rest) => Some((rest.trim_start(), Damage::OddDash)),
-        None => line.strip_prefix('-').filter(|_| shape.dashes.is_empty()).map(|rest| (rest, Damage::NoSpaceAfterDash)),
+        None => line
+            .strip_prefix('-')
+            .filter(|_| shape.dashes.is_empty())
+            .map(|rest| (rest, Damage::NoSpaceAfterDash)),
     };
     // `--verbose` has lost its list's dash, not a space.
     let is_flag = |rest: &str| rest.starts_with('-') && !rest.starts_with("--");
     let mended = mended
         .filter(|&(rest, damage)| damage == Damage::OddDash || !(is_flag(rest) || rest.starts_with(is_odd_space)));
     // A dash and one letter, as in `-v`, is more often a flag than an item.
-    let cost =
-        |rest: &str| if rest.len() == 1 { costs::PUNCTUATION + costs::UNLIKELY_NAME } else { costs::PUNCTUATION };
-    mended.map(|(rest, damage)| (format!("- {rest}"), damage, cost(rest))).into_iter().collect()
+    let cost = |rest: &str| {
+        if rest.len() == 1 {
+            costs::PUNCTUATION + costs::UNLIKELY_NAME
+        } else {
+            costs::PUNCTUATION
+        }
+    };
+    mended
+        .map(|(rest, damage)| (format!("- {rest}"), damage, cost(rest)))
+        .into_iter()
+        .collect()
 }
 
 fn colon(line: &str, shape: &Shape) -> Vec<Mended> {
     let body = &line[shape.body.min(line.len())..];
-    let name_length = body.find(|c: char| !c.is_ascii_alphanumeric() && !"-_./".contains(c)).unwrap_or(body.len());
+    let name_length = body
+        .find(|c: char| !c.is_ascii_alphanumeric() && !"-_./".contains(c))
+        .unwrap_or(body.len());
     let (key, rest) = line.split_at(line.len() - body.len() + name_length);
     let mut after = rest.trim_start().chars();
     let (separator, value) = (after.next(), after.as_str());
@@ -179,18 +213,28 @@ fn colon(line: &str, shape: &Shape) -> Vec<Mended> {
         }
         _ => return Vec::new(),
     };
-    vec![(format!("{key}: {}", value.trim_start()).trim_end().to_owned(), damage, cost)]
+    vec![(
+        format!("{key}: {}", value.trim_start()).trim_end().to_owned(),
+        damage,
+        cost,
+    )]
 }
 
 fn value(line: &str, shape: &Shape) -> Vec<Mended> {
     let runs_on = shape.value.end > line.len();
     let span = if runs_on { Shape::read(line).value } else { shape.value };
-    let Some(written) = line.get(span.range()) else { return Vec::new() };
+    let Some(written) = line.get(span.range()) else {
+        return Vec::new();
+    };
     let replaced = |from: usize, value: &str| format!("{}{value}{}", &line[..from], &line[span.end..]);
     let mut mended = Vec::new();
     if shape.form == Form::Broken || runs_on {
         let variants = mended_values(written, runs_on);
-        mended.extend(variants.into_iter().map(|(value, damage, cost)| (replaced(span.start, &value), damage, cost)));
+        mended.extend(
+            variants
+                .into_iter()
+                .map(|(value, damage, cost)| (replaced(span.start, &value), damage, cost)),
+        );
     }
     if shape.key.is_some() && matches!(written, "[]" | "{}") {
         let bare = format!("{}{}", line[..span.start].trim_end(), &line[span.end..]);
@@ -198,8 +242,16 @@ fn value(line: &str, shape: &Shape) -> Vec<Mended> {
     }
     if shape.key.is_some() && !shape.dashes.is_empty() && !runs_on {
         let whole = emit::quoted(line[shape.body..span.end].trim_end());
-        let gap = if span.is_empty() && span.end < line.len() { " " } else { "" };
-        mended.push((replaced(shape.body, &(whole + gap)), Damage::NeedsQuotes, costs::QUOTE_STRUCTURE));
+        let gap = if span.is_empty() && span.end < line.len() {
+            " "
+        } else {
+            ""
+        };
+        mended.push((
+            replaced(shape.body, &(whole + gap)),
+            Damage::NeedsQuotes,
+            costs::QUOTE_STRUCTURE,
+        ));
     }
     mended
 }
@@ -213,11 +265,19 @@ fn mended_values(written: &str, runs_on: bool) -> Vec<Mended> {
             let bare = written.trim_matches(quote);
             match inner.strip_suffix(quote) {
                 Some(inner) if inner != bare && !bare.contains(quote) => {
-                    vec![(format!("{quote}{bare}{quote}"), Damage::DoubledQuote, costs::PUNCTUATION)]
+                    vec![(
+                        format!("{quote}{bare}{quote}"),
+                        Damage::DoubledQuote,
+                        costs::PUNCTUATION,
+                    )]
                 }
                 Some(inner) if closes_first_word(inner, quote) => vec![as_text(costs::QUOTE)],
                 Some(inner) if inner.contains(quote) => vec![(emit::quoted(inner), Damage::NeedsQuotes, costs::QUOTE)],
-                Some(inner) => vec![(format!("'{}'", inner.replace('\'', "''")), Damage::BadEscape, costs::QUOTE)],
+                Some(inner) => vec![(
+                    format!("'{}'", inner.replace('\'', "''")),
+                    Damage::BadEscape,
+                    costs::QUOTE,
+                )],
                 None if inner.contains(quote) => vec![as_text(costs::QUOTE_STRUCTURE)],
                 None => {
                     let inner = inner.strip_suffix(QUOTES).unwrap_or(inner);
@@ -226,10 +286,17 @@ fn mended_values(written: &str, runs_on: bool) -> Vec<Mended> {
             }
         }
         Some('“' | '”' | '‘' | '’') if written.chars().count() > 1 && written.ends_with(QUOTES) => {
-            let inner = written.strip_prefix(QUOTES).and_then(|rest| rest.strip_suffix(QUOTES)).unwrap_or_default();
+            let inner = written
+                .strip_prefix(QUOTES)
+                .and_then(|rest| rest.strip_suffix(QUOTES))
+                .unwrap_or_default();
             vec![(emit::quoted(inner), Damage::OddPunctuation, costs::PUNCTUATION)]
         }
-        Some('[' | '{') => [mended_brackets(written), as_text(costs::QUOTE_STRUCTURE + costs::MARGIN)].into(),
+        Some('[' | '{') => [
+            mended_brackets(written),
+            as_text(costs::QUOTE_STRUCTURE + costs::MARGIN),
+        ]
+        .into(),
         _ => vec![as_text(if written.contains(": ") || written.starts_with('-') {
             costs::QUOTE_STRUCTURE
         } else {
@@ -242,18 +309,32 @@ fn mended_values(written: &str, runs_on: bool) -> Vec<Mended> {
 
 /// Whether the first `quote` in `inner` ends a word, as in `"$A" > "$B"`. The outer quotes are then no pair.
 fn closes_first_word(inner: &str, quote: char) -> bool {
-    inner.split_once(quote).is_some_and(|(word, rest)| !word.ends_with([' ', '=', ':']) && rest.starts_with(' '))
+    inner
+        .split_once(quote)
+        .is_some_and(|(word, rest)| !word.ends_with([' ', '=', ':']) && rest.starts_with(' '))
 }
 
 /// Rewrites `[a, "b]` item by item, so that each is whole and the bracket is closed.
 fn mended_brackets(written: &str) -> Mended {
     let closer = if written.starts_with('[') { ']' } else { '}' };
-    let straightened = written.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace('，', ",").replace('】', "]");
-    let inner = straightened[1..].strip_suffix([']', '}', ')']).unwrap_or(&straightened[1..]);
-    let mut damage = if straightened == written { Damage::Unclosed } else { Damage::OddPunctuation };
+    let straightened = written
+        .replace(['“', '”'], "\"")
+        .replace(['‘', '’'], "'")
+        .replace('，', ",")
+        .replace('】', "]");
+    let inner = straightened[1..]
+        .strip_suffix([']', '}', ')'])
+        .unwrap_or(&straightened[1..]);
+    let mut damage = if straightened == written {
+        Damage::Unclosed
+    } else {
+        Damage::OddPunctuation
+    };
     // Two quoted words side by side lack a comma, unless they stand inside a longer quoted one.
     let separated = inner.replace("\" \"", "\", \"");
-    let are_whole = separated.split("\", \"").all(|item| item.trim().trim_matches('"').matches('"').count() == 0);
+    let are_whole = separated
+        .split("\", \"")
+        .all(|item| item.trim().trim_matches('"').matches('"').count() == 0);
     let separated = if are_whole { separated } else { inner.to_owned() };
     if separated != inner {
         damage = Damage::OddPunctuation;
@@ -275,7 +356,11 @@ fn mended_brackets(written: &str) -> Mended {
         item.replacen(text, &whole, 1)
     };
     // A comma inside quotes splits nothing, so split only where the next item opens or no quote is in play.
-    let separator = if separated.contains("\", ") || separated.contains(", \"") { ", \"" } else { "," };
+    let separator = if separated.contains("\", ") || separated.contains(", \"") {
+        ", \""
+    } else {
+        ","
+    };
     let items = separated.split(separator).enumerate().map(|(index, item)| match index {
         0 => mend_item(item),
         _ => format!(",{}", mend_item(&format!("{}{item}", &separator[1..]))),

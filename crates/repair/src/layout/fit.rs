@@ -1,7 +1,6 @@
 //! What the schema says of a line in a block: the evidence that ranks one nesting above another.
 
 use manifix_check::fits;
-use manifix_diagnostic::Order;
 use manifix_schema::{Object, Schema, Type, TypeId};
 use manifix_yaml::{Value, resolve_plain};
 
@@ -64,11 +63,20 @@ pub(super) fn senses<'a>(sheet: &'a Sheet<'a>, frame: &Frame, key: &'a str, read
     let schema = sheet.schema;
     let sense = |key, ty, price: Price| {
         let duplicate = if frame.has(key) { costs::DUPLICATE_KEY } else { 0 };
-        Sense { key, ty, price: price + Price::owed(misfit(schema, ty, reading) + duplicate) }
+        Sense {
+            key,
+            ty,
+            price: price + Price::owed(misfit(schema, ty, reading) + duplicate),
+        }
     };
     let strays = || {
-        let types = sheet.types_of_field(key).iter().filter(|&&ty| misfit(schema, ty, reading) <= costs::QUOTE);
-        types.take(STRAY_TYPES).map(|&ty| sense(key, ty, Price::owed(costs::MOVE)))
+        let types = sheet
+            .types_of_field(key)
+            .iter()
+            .filter(|&&ty| misfit(schema, ty, reading) <= costs::QUOTE);
+        types
+            .take(STRAY_TYPES)
+            .map(|&ty| sense(key, ty, Price::owed(costs::MOVE)))
     };
     let mut senses = match as_map(schema, frame.ty) {
         _ if key == "<<" => vec![sense(key, TypeId::ANY, Price::default())],
@@ -82,19 +90,25 @@ pub(super) fn senses<'a>(sheet: &'a Sheet<'a>, frame: &Frame, key: &'a str, read
                 let unseen = slips.iter().filter(|(field, _)| !frame.has(&field.name));
                 let misspelt =
                     unseen.map(|(field, slip)| sense(&field.name, field.ty, Price::owed(costs::RESPELL[*slip])));
-                misspelt.chain(strays()).chain([sense(key, TypeId::ANY, Price::owed(costs::UNDECODABLE))]).collect()
+                misspelt
+                    .chain(strays())
+                    .chain([sense(key, TypeId::ANY, Price::owed(costs::UNDECODABLE))])
+                    .collect()
             }
         },
         Type::Map(value) => {
             let own = sense(key, *value, Price::paid(field_in_free_form(schema, frame, reading)));
             let may_be_stray = reading.value().is_none() && schema.object(*value).is_none();
-            [own].into_iter().chain(may_be_stray.then(strays).into_iter().flatten()).collect()
+            [own]
+                .into_iter()
+                .chain(may_be_stray.then(strays).into_iter().flatten())
+                .collect()
         }
         _ => vec![sense(key, TypeId::ANY, Price::default())],
     };
     // Without children, the senses differ only in price.
     if reading.value().is_some() && senses.len() > 1 {
-        senses.order_by(|sense| sense.price.total());
+        senses.sort_by_key(|sense| sense.price.total());
         senses.truncate(1);
     }
     senses
@@ -104,7 +118,9 @@ pub(super) fn senses<'a>(sheet: &'a Sheet<'a>, frame: &Frame, key: &'a str, read
 pub(super) fn field_in_free_form(schema: &Schema, frame: &Frame, reading: &Reading) -> Cost {
     let Some(key) = reading.key() else { return 0 };
     let lacks_it = |around: &Frame| {
-        let Type::Object(object) = as_map(schema, around.ty) else { return false };
+        let Type::Object(object) = as_map(schema, around.ty) else {
+            return false;
+        };
         let is_unusual = rarity(around, object, key) > 0;
         let suits = |ty| {
             if reading.value().is_some() {
@@ -116,7 +132,11 @@ pub(super) fn field_in_free_form(schema: &Schema, frame: &Frame, reading: &Readi
         !around.has(key) && !is_unusual && object.field(key).is_some_and(|field| suits(field.ty))
     };
     let is_flat_map = !matches!(as_map(schema, frame.ty), Type::Map(value) if schema.object(*value).is_some());
-    if is_flat_map && frame.outwards().skip(1).any(lacks_it) { costs::FIELD_IN_FREE_FORM } else { 0 }
+    if is_flat_map && frame.outwards().skip(1).any(lacks_it) {
+        costs::FIELD_IN_FREE_FORM
+    } else {
+        0
+    }
 }
 
 fn rarity(frame: &Frame, object: &Object, field: &str) -> Cost {
@@ -160,15 +180,23 @@ pub(super) fn lacks(schema: &Schema, frame: &Frame) -> Cost {
     let missing = match (as_map(schema, frame.ty), frame.body) {
         (Type::Object(object), Body::Empty | Body::Map(_)) => {
             let may_expect = may_expect(object);
-            let wanted =
-                object.fields.iter().filter(|it| it.required || (may_expect && expects(frame, object, &it.name)));
-            wanted.filter(|field| !frame.has(&field.name) && !frame.has("<<")).count()
+            let wanted = object
+                .fields
+                .iter()
+                .filter(|it| it.required || (may_expect && expects(frame, object, &it.name)));
+            wanted
+                .filter(|field| !frame.has(&field.name) && !frame.has("<<"))
+                .count()
         }
         _ => 0,
     };
     // Half price: a field that has strayed may yet be moved here.
     missing as Cost * costs::INVALID / 2
-        + if matches!(frame.body, Body::Empty | Body::Bar) { costs::EMPTY_PARENT } else { 0 }
+        + if matches!(frame.body, Body::Empty | Body::Bar) {
+            costs::EMPTY_PARENT
+        } else {
+            0
+        }
 }
 
 /// The oddity of a key that breaks the alphabetical order of a map. Generators sort their keys.

@@ -64,8 +64,21 @@ pub(super) fn mix(hash: u64, value: u64) -> u64 {
 
 impl<'a> Frame<'a> {
     pub(super) fn root(ty: TypeId) -> Self {
-        let owner = Owner { name: "", is_item: false, line: 0, column: -1 };
-        Self { parent: None, owner, ty, body: Body::Empty, depth: 0, last_key: None, signature: 1 }
+        let owner = Owner {
+            name: "",
+            is_item: false,
+            line: 0,
+            column: -1,
+        };
+        Self {
+            parent: None,
+            owner,
+            ty,
+            body: Body::Empty,
+            depth: 0,
+            last_key: None,
+            signature: 1,
+        }
     }
 
     pub(super) fn open(self, owner: Owner<'a>, ty: TypeId) -> Self {
@@ -99,9 +112,15 @@ impl<'a> Frame<'a> {
 
     pub(super) fn with_key(mut self, key: &'a str) -> Self {
         let before = self.last_key.take().filter(|last| last.count < REMEMBERED_KEYS);
-        let (count, is_in_order) =
-            before.as_ref().map_or((1, true), |last| (last.count + 1, last.is_in_order && last.name <= key));
-        self.last_key = Some(Rc::new(Key { name: key, before, count, is_in_order }));
+        let (count, is_in_order) = before
+            .as_ref()
+            .map_or((1, true), |last| (last.count + 1, last.is_in_order && last.name <= key));
+        self.last_key = Some(Rc::new(Key {
+            name: key,
+            before,
+            count,
+            is_in_order,
+        }));
         self.signature = key.bytes().fold(self.signature, |hash, byte| mix(hash, byte.into()));
         self
     }

@@ -32,8 +32,16 @@ pub(super) fn faults(sheet: &Sheet, choices: &[Choice]) -> Vec<Diagnostic> {
 
     let mut faults: Vec<_> = runs.iter().map(|run| fault(sheet, run, describe(sheet, run))).collect();
     if let Some(first) = whitespace.first() {
-        let culprit = sheet.lines[first.line].indent.chars().find(|&c| c != ' ').unwrap_or('\t');
-        faults.push(fault(sheet, &whitespace, rules::bad_whitespace::indentation(culprit, whitespace.len())));
+        let culprit = sheet.lines[first.line]
+            .indent
+            .chars()
+            .find(|&c| c != ' ')
+            .unwrap_or('\t');
+        faults.push(fault(
+            sheet,
+            &whitespace,
+            rules::bad_whitespace::indentation(culprit, whitespace.len()),
+        ));
     }
     faults.extend(choices.iter().filter_map(|choice| damage(sheet, choice)));
     faults
@@ -51,7 +59,9 @@ fn keeps_inner_indent(sheet: &Sheet, choice: &Choice) -> bool {
 fn margin_of_recipe(sheet: &Sheet, choice: &Choice) -> Option<Column> {
     let name = choice.owner.name.to_ascii_lowercase();
     let is_makefile = name.contains("makefile") || name.ends_with(".mk");
-    let first_line = sheet.next_data_line(choice.owner.line).filter(|&first| !sheet.is_dirty(first))?;
+    let first_line = sheet
+        .next_data_line(choice.owner.line)
+        .filter(|&first| !sheet.is_dirty(first))?;
     (is_makefile && sheet.lines[choice.line].indent.starts_with('\t')).then(|| sheet.column(first_line))
 }
 
@@ -61,12 +71,16 @@ fn further_lines(choice: &Choice) -> usize {
 
 /// The lines of a run that are not under another of its lines.
 fn heads<'r, 'a>(run: &'r [Choice<'a>]) -> impl Iterator<Item = &'r Choice<'a>> {
-    run.iter().filter(|choice| choice.depth == run[0].depth && choice.owner.line == run[0].owner.line)
+    run.iter()
+        .filter(|choice| choice.depth == run[0].depth && choice.owner.line == run[0].owner.line)
 }
 
 fn describe(sheet: &Sheet, run: &[Choice]) -> Wording {
     let first = &run[0];
-    let parent = Parent { name: first.owner.name, is_item: first.owner.is_item };
+    let parent = Parent {
+        name: first.owner.name,
+        is_item: first.owner.is_item,
+    };
     let has_dash = first.reading.is_some_and(|reading| !reading.shape.dashes.is_empty());
     let keys = || heads(run).filter_map(|choice| choice.reading?.key()).collect();
     let lines = match first.reading.and_then(|reading| reading.key()) {
@@ -75,7 +89,11 @@ fn describe(sheet: &Sheet, run: &[Choice]) -> Wording {
         None => Lines::Text(run.len()),
     };
     match first.action {
-        _ if sheet.is_flat && run.iter().any(|choice| choice.shift != first.shift || choice.depth < first.depth) => {
+        _ if sheet.is_flat
+            && run
+                .iter()
+                .any(|choice| choice.shift != first.shift || choice.depth < first.depth) =>
+        {
             rules::lost_indentation::wording()
         }
         _ if sheet.is_flat && heads(run).count() < run.iter().filter(|choice| choice.depth == first.depth).count() => {
@@ -96,9 +114,16 @@ fn describe(sheet: &Sheet, run: &[Choice]) -> Wording {
 fn fault(sheet: &Sheet, run: &[Choice], wording: Wording) -> Diagnostic {
     let first = &run[0];
     let line = &sheet.lines[first.line];
-    let last_head = heads(run).map(|choice| choice.line).filter(|&last| last < first.line + LONGEST_UNDERLINE).max();
+    let last_head = heads(run)
+        .map(|choice| choice.line)
+        .filter(|&last| last < first.line + LONGEST_UNDERLINE)
+        .max();
     let end = sheet.lines[last_head.unwrap_or(first.line)].content_span().end;
-    let start = if sheet.is_dirty(first.line) { line.start } else { line.content_span().start };
+    let start = if sheet.is_dirty(first.line) {
+        line.start
+    } else {
+        line.content_span().start
+    };
 
     let mut edits = Vec::new();
     for (index, choice) in run.iter().enumerate() {
@@ -111,7 +136,10 @@ fn fault(sheet: &Sheet, run: &[Choice], wording: Wording) -> Diagnostic {
     let mut diagnostic = wording.at(Span::new(start, end), edits);
     diagnostic.fixes[0].sure = !guesses_at_text(sheet, run);
     let owner = sheet.lines[first.owner.line].content_span();
-    diagnostic.labels.extend(label.map(|message| Label { span: owner, message: message.into() }));
+    diagnostic.labels.extend(label.map(|message| Label {
+        span: owner,
+        message: message.into(),
+    }));
     diagnostic
 }
 
@@ -131,7 +159,11 @@ fn spaces(count: Column) -> String {
 
 fn reindent(sheet: &Sheet, line: usize, column: Column) -> Option<Edit> {
     let line = &sheet.lines[line];
-    let indent = if line.content.is_empty() { String::new() } else { spaces(column) };
+    let indent = if line.content.is_empty() {
+        String::new()
+    } else {
+        spaces(column)
+    };
     (indent != line.indent).then(|| Edit::replace(Span::new(line.start, line.content_span().start), indent))
 }
 
@@ -143,11 +175,22 @@ fn line_edits(sheet: &Sheet, choice: &Choice, edits: &mut Vec<Edit>) {
         (Action::DropDash, Some(reading)) => {
             // Blanks after the dash that the reading has rewritten are left to the edit for its damage.
             let before_key = reading.text.bytes().take(reading.shape.body);
-            let width = before_key.zip(line.content.bytes()).take_while(|(read, written)| read == written).count();
-            edits.push(Edit::replace(Span::new(indent.start, indent.end + width), spaces(column + width as Column)));
+            let width = before_key
+                .zip(line.content.bytes())
+                .take_while(|(read, written)| read == written)
+                .count();
+            edits.push(Edit::replace(
+                Span::new(indent.start, indent.end + width),
+                spaces(column + width as Column),
+            ));
         }
         (Action::AddParent(name, parent_column), _) => {
-            let text = format!("{}{name}:{}{}", spaces(parent_column), sheet.style.newline, spaces(column));
+            let text = format!(
+                "{}{name}:{}{}",
+                spaces(parent_column),
+                sheet.style.newline,
+                spaces(column)
+            );
             edits.push(Edit::replace(indent, text));
         }
         (Action::DropParent, Some(reading)) => {
@@ -162,7 +205,10 @@ fn line_edits(sheet: &Sheet, choice: &Choice, edits: &mut Vec<Edit>) {
         (Action::AddBar, _) => {
             let key_line = &sheet.lines[choice.owner.line];
             let value = Shape::read(key_line.content).value.start;
-            edits.push(Edit::insert(key_line.content_span().start + key_line.content[..value].trim_end().len(), " |"));
+            edits.push(Edit::insert(
+                key_line.content_span().start + key_line.content[..value].trim_end().len(),
+                " |",
+            ));
             edits.extend(reindent(sheet, choice.line, column).filter(|_| choice.shift != 0));
         }
         (Action::Text, _) if let Some(margin) = margin_of_recipe(sheet, choice) => {
@@ -170,12 +216,19 @@ fn line_edits(sheet: &Sheet, choice: &Choice, edits: &mut Vec<Edit>) {
         }
         _ if keeps_inner_indent(sheet, choice) => {
             let margin = sheet.spaces(choice.line);
-            edits.push(Edit::replace(Span::new(0, margin as usize).shifted(line.start), spaces(margin + choice.shift)));
+            edits.push(Edit::replace(
+                Span::new(0, margin as usize).shifted(line.start),
+                spaces(margin + choice.shift),
+            ));
         }
         _ => edits.extend(reindent(sheet, choice.line, column)),
     }
     let further = choice.line + 1..=choice.line + further_lines(choice);
-    let shift = if sheet.is_flat { column + sheet.step() } else { choice.shift };
+    let shift = if sheet.is_flat {
+        column + sheet.step()
+    } else {
+        choice.shift
+    };
     edits.extend(further.filter_map(|line| reindent(sheet, line, sheet.column(line) + shift)));
 }
 

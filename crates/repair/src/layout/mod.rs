@@ -32,7 +32,9 @@ pub(crate) struct Layout {
 
 /// The likeliest layouts of `text`, cheapest first. `errors` are the offsets of its errors, in order.
 pub(crate) fn search(schema: &Schema, text: &str, parses: bool, errors: &[usize]) -> Vec<Layout> {
-    let Some(sheet) = Sheet::new(schema, text, parses, errors) else { return Vec::new() };
+    let Some(sheet) = Sheet::new(schema, text, parses, errors) else {
+        return Vec::new();
+    };
     let layout = |(cost, choices): (choice::Price, Vec<choice::Choice>)| Layout {
         faults: lower::faults(&sheet, &choices),
         cost: cost.paid,

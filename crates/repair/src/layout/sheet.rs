@@ -53,7 +53,11 @@ impl<'a> Sheet<'a> {
             shape.key.is_some() && matches!(shape.form, Form::Absent | Form::Bar) && !next.content.starts_with('-')
         };
         let is_flat = data.iter().all(|line| line.indent == first.indent) && data.array_windows().any(lacks_children);
-        let tab_width = if data.iter().any(|line| line.indent.starts_with(' ')) { 4 } else { 2 };
+        let tab_width = if data.iter().any(|line| line.indent.starts_with(' ')) {
+            4
+        } else {
+            2
+        };
         Some(Self {
             schema,
             text,
@@ -61,7 +65,10 @@ impl<'a> Sheet<'a> {
             is_flat,
             parses,
             errors,
-            starts: lines.iter().map(|line| (width(line.indent, tab_width), line.indent.contains('\t'))).collect(),
+            starts: lines
+                .iter()
+                .map(|line| (width(line.indent, tab_width), line.indent.contains('\t')))
+                .collect(),
             readings: lines.iter().map(|_| OnceCell::new()).collect(),
             lines,
             root: OnceCell::new(),
@@ -131,29 +138,50 @@ impl<'a> Sheet<'a> {
     }
 
     pub(super) fn error_lines(&self) -> impl Iterator<Item = usize> {
-        self.errors.iter().map(|&error| self.lines.partition_point(|line| line.start <= error).saturating_sub(1))
+        self.errors
+            .iter()
+            .map(|&error| self.lines.partition_point(|line| line.start <= error).saturating_sub(1))
     }
 
     fn is_near_error(&self, line: usize) -> bool {
         let start = self.lines[line.saturating_sub(NEAR_LINES)].content_span().start;
-        let end = self.lines.get(line + NEAR_LINES).map_or(usize::MAX, |line| line.content_span().start);
-        self.errors.get(self.errors.partition_point(|&error| error < start)).is_some_and(|&error| error < end)
+        let end = self
+            .lines
+            .get(line + NEAR_LINES)
+            .map_or(usize::MAX, |line| line.content_span().start);
+        self.errors
+            .get(self.errors.partition_point(|&error| error < start))
+            .is_some_and(|&error| error < end)
     }
 
     pub(super) fn root(&self) -> TypeId {
-        *self.root.get_or_init(|| super::root::type_of(self, 0..self.lines.len()))
+        *self
+            .root
+            .get_or_init(|| super::root::type_of(self, 0..self.lines.len()))
     }
 
     /// The fields of `object` for which `key` may be a slip. Many states ask the same.
     pub(super) fn slips(&self, object: &'a Object, key: &'a str) -> Slips<'a> {
-        let find =
-            || object.fields.iter().filter_map(|field| Some((field, spelling::slip(key, &field.name)?))).collect();
-        self.slips.borrow_mut().entry((object, key)).or_insert_with(find).clone()
+        let find = || {
+            object
+                .fields
+                .iter()
+                .filter_map(|field| Some((field, spelling::typo_distance(key, &field.name)?)))
+                .collect()
+        };
+        self.slips
+            .borrow_mut()
+            .entry((object, key))
+            .or_insert_with(find)
+            .clone()
     }
 
     /// The types that a field of this name has anywhere in the document's kind, the shallowest first.
     pub(super) fn types_of_field(&self, name: &str) -> &[TypeId] {
-        self.field_types.get_or_init(|| field_types(self.schema, self.root())).get(name).map_or(&[], Vec::as_slice)
+        self.field_types
+            .get_or_init(|| field_types(self.schema, self.root()))
+            .get(name)
+            .map_or(&[], Vec::as_slice)
     }
 }
 

@@ -1,6 +1,5 @@
 //! Tries a line as more of the scalar that is open above it.
 
-use manifix_diagnostic::Order;
 use manifix_schema::Type;
 use manifix_yaml::outline::{Form, Shape};
 
@@ -18,17 +17,41 @@ pub(super) fn steps<'a>(sheet: &'a Sheet<'a>, state: &State<'a>, line: usize, ou
     let spaces = sheet.spaces(line);
     let is_block = matches!(top.body, Body::Bar | Body::Text { .. });
     let has_own_inner_indent = is_block && sheet.has_own_inner_indent(line, top.owner.line);
-    let column = if has_own_inner_indent { spaces } else { sheet.column(line) };
+    let column = if has_own_inner_indent {
+        spaces
+    } else {
+        sheet.column(line)
+    };
     let mut add = |action, shift: Column, body: Body, (cost, opens_fault): (Cost, bool)| {
-        let margin = if let Body::Text { column, .. } = body { column } else { top.owner.column + 1 };
+        let margin = if let Body::Text { column, .. } = body {
+            column
+        } else {
+            top.owner.column + 1
+        };
         // Past the margin, tabs and the like are the text's own.
         let opens_fault = opens_fault || (shift == 0 && spaces < margin);
-        let choice = Choice { shift, opens_fault, ..Choice::new(top, line, action) };
+        let choice = Choice {
+            shift,
+            opens_fault,
+            ..Choice::new(top, line, action)
+        };
         let is_moved = sheet.is_flat || choice.changes_layout(sheet);
-        let oddity = if is_moved && action == Action::Text { looks_like_structure(sheet, state, line) } else { 0 };
-        let inner_indent = if body == Body::Plain { 0 } else { column + shift - margin };
+        let oddity = if is_moved && action == Action::Text {
+            looks_like_structure(sheet, state, line)
+        } else {
+            0
+        };
+        let inner_indent = if body == Body::Plain {
+            0
+        } else {
+            column + shift - margin
+        };
         out.push(Step {
-            state: State { top: top.clone().with_body(body), run: run.after(&choice), resume: line + 1 },
+            state: State {
+                top: top.clone().with_body(body),
+                run: run.after(&choice),
+                resume: line + 1,
+            },
             price: Price::paid(cost + oddity),
             choice: Some(choice),
             meaning: mix(1, inner_indent as u64),
@@ -41,7 +64,7 @@ pub(super) fn steps<'a>(sheet: &'a Sheet<'a>, state: &State<'a>, line: usize, ou
     let deeper = top.owner.column + sheet.step() - column;
     let mut first_shifts = vec![0, run.shift, deeper];
     first_shifts.retain(|&shift| column + shift > top.owner.column && (shift == deeper || !sheet.is_flat));
-    first_shifts.order_by(|&it| it);
+    first_shifts.sort_by_key(|&it| it);
     first_shifts.dedup();
 
     match top.body {
@@ -51,24 +74,48 @@ pub(super) fn steps<'a>(sheet: &'a Sheet<'a>, state: &State<'a>, line: usize, ou
         Body::Bar if let Some(depth) = stated_depth(sheet, top.owner.line) => {
             let margin = top.owner.column + depth;
             let with_key = top.owner.column - sheet.owner_column(top.owner.line);
-            let shift = if column + with_key >= margin { with_key } else { margin - column };
+            let shift = if column + with_key >= margin {
+                with_key
+            } else {
+                margin - column
+            };
             add(Action::Text, shift, Body::Text { column: margin, shift }, price(shift));
             let has_only_key_slipped = shift != 0 && run.depth + 1 == top.depth;
             if has_only_key_slipped && column >= margin {
-                add(Action::Text, 0, Body::Text { column: margin, shift: 0 }, price(0));
+                add(
+                    Action::Text,
+                    0,
+                    Body::Text {
+                        column: margin,
+                        shift: 0,
+                    },
+                    price(0),
+                );
             }
         }
         Body::Bar => {
             for shift in first_shifts {
                 let (cost, opens_fault) = price(shift);
                 let odd = if shift == deeper { 0 } else { costs::ODD_INDENT };
-                add(Action::Text, shift, Body::Text { column: column + shift, shift }, (cost + odd, opens_fault));
+                add(
+                    Action::Text,
+                    shift,
+                    Body::Text {
+                        column: column + shift,
+                        shift,
+                    },
+                    (cost + odd, opens_fault),
+                );
             }
         }
-        Body::Text { column: margin, shift: 0 } if spaces >= margin && run.shift == 0 => {
-            add(Action::Text, 0, top.body, (0, false))
-        }
-        Body::Text { column: margin, shift: own } => {
+        Body::Text {
+            column: margin,
+            shift: 0,
+        } if spaces >= margin && run.shift == 0 => add(Action::Text, 0, top.body, (0, false)),
+        Body::Text {
+            column: margin,
+            shift: own,
+        } => {
             // The lines of a text move as one; a run within it ends where the text's own margin is met again.
             if column + own >= margin {
                 add(Action::Text, own, top.body, (0, false));
@@ -83,10 +130,20 @@ pub(super) fn steps<'a>(sheet: &'a Sheet<'a>, state: &State<'a>, line: usize, ou
             } else if column + own < margin {
                 add(Action::Text, margin - column, top.body, price(margin - column));
             }
-            let is_second =
-                sheet.previous_data_line(line).and_then(|last| sheet.previous_data_line(last)) == Some(top.owner.line);
+            let is_second = sheet
+                .previous_data_line(line)
+                .and_then(|last| sheet.previous_data_line(last))
+                == Some(top.owner.line);
             if own != 0 && column == margin && is_second {
-                add(Action::Text, 0, Body::Text { column: margin, shift: 0 }, (costs::SPLIT_RUN, false));
+                add(
+                    Action::Text,
+                    0,
+                    Body::Text {
+                        column: margin,
+                        shift: 0,
+                    },
+                    (costs::SPLIT_RUN, false),
+                );
             }
         }
         Body::Plain if can_run_on(sheet, line) => {
@@ -94,7 +151,10 @@ pub(super) fn steps<'a>(sheet: &'a Sheet<'a>, state: &State<'a>, line: usize, ou
             let above = sheet.lines[top.owner.line].content;
             let value = Shape::read(above).value.of(above);
             let is_wrapped = value.is_empty() || value.contains(' ');
-            for shift in first_shifts.into_iter().filter(|&shift| is_wrapped || shift == 0 || shift == run.shift) {
+            for shift in first_shifts
+                .into_iter()
+                .filter(|&shift| is_wrapped || shift == 0 || shift == run.shift)
+            {
                 let (cost, opens_fault) = price(shift);
                 let odd = costs::RUN_ON_SCALAR + if sheet.is_loose(line) { costs::RESHIFT } else { 0 };
                 add(Action::Text, shift, Body::Plain, (cost + odd, opens_fault));
@@ -113,7 +173,15 @@ pub(super) fn steps<'a>(sheet: &'a Sheet<'a>, state: &State<'a>, line: usize, ou
                 }
                 _ => costs::ADD_BAR,
             };
-            add(Action::AddBar, run.shift, Body::Text { column: column + run.shift, shift: run.shift }, (cost, true));
+            add(
+                Action::AddBar,
+                run.shift,
+                Body::Text {
+                    column: column + run.shift,
+                    shift: run.shift,
+                },
+                (cost, true),
+            );
         }
         _ => {}
     }
@@ -132,7 +200,12 @@ fn may_nest_under_line_above(sheet: &Sheet, line: usize) -> bool {
 
 fn stated_depth(sheet: &Sheet, line: usize) -> Option<Column> {
     let content = sheet.lines[line].content;
-    Shape::read(content).value.of(content).chars().find_map(|c| c.to_digit(10)).map(|depth| depth as Column)
+    Shape::read(content)
+        .value
+        .of(content)
+        .chars()
+        .find_map(|c| c.to_digit(10))
+        .map(|depth| depth as Column)
 }
 
 fn opens_sibling_block(sheet: &Sheet, top: &Frame, line: usize) -> bool {
@@ -154,7 +227,10 @@ fn starts_with_field(sheet: &Sheet, line: usize) -> bool {
 }
 
 fn is_free_form_entry(sheet: &Sheet, frame: &Frame) -> bool {
-    frame.parent.as_ref().is_some_and(|parent| matches!(sheet.schema[parent.ty], Type::Map(_)))
+    frame
+        .parent
+        .as_ref()
+        .is_some_and(|parent| matches!(sheet.schema[parent.ty], Type::Map(_)))
 }
 
 /// Whether some object, of any kind, keeps a free-form map under this name, as selectors do under `matchLabels`.
@@ -183,7 +259,10 @@ fn looks_like_structure(sheet: &Sheet, state: &State, line: usize) -> Cost {
     }
     let shape = Shape::read(content);
     let may_be_item = top.body == Body::Plain || top.outwards().any(|frame| frame.owner.is_item);
-    let is_field = !sheet.is_flat && shape.key.is_some_and(|key| !sheet.types_of_field(key.of(content)).is_empty());
+    let is_field = !sheet.is_flat
+        && shape
+            .key
+            .is_some_and(|key| !sheet.types_of_field(key.of(content)).is_empty());
     if is_field || (shape.key.is_some() && shape.form == Form::Bar) || (!shape.dashes.is_empty() && may_be_item) {
         return costs::FIELD_IN_FREE_FORM;
     }

@@ -1,7 +1,7 @@
 //! Fields of removed API versions, and where their successors keep the same facts.
 
-use manifix_check::wording::code;
 use manifix_diagnostic::Edit;
+use manifix_diagnostic::wording::backticked;
 use manifix_schema::TypeId;
 use manifix_yaml::{Entry, Node};
 use serde_json::json;
@@ -20,14 +20,44 @@ const MOVED: &[(&str, &str, &str, Option<&str>)] = &[
     ("MetricSource", "metricName", "metric.name", None),
     ("MetricSource", "selector", "metric.selector", None),
     ("MetricSource", "metricSelector", "metric.selector", None),
-    ("MetricSource", "targetAverageUtilization", "target.averageUtilization", Some("Utilization")),
-    ("MetricSource", "targetAverageValue", "target.averageValue", Some("AverageValue")),
+    (
+        "MetricSource",
+        "targetAverageUtilization",
+        "target.averageUtilization",
+        Some("Utilization"),
+    ),
+    (
+        "MetricSource",
+        "targetAverageValue",
+        "target.averageValue",
+        Some("AverageValue"),
+    ),
     ("MetricSource", "targetValue", "target.value", Some("Value")),
-    ("ObjectMetricSource", "averageValue", "target.averageValue", Some("AverageValue")),
+    (
+        "ObjectMetricSource",
+        "averageValue",
+        "target.averageValue",
+        Some("AverageValue"),
+    ),
     ("CustomResourceColumnDefinition", "JSONPath", "jsonPath", None),
-    ("CustomResourceConversion", "webhookClientConfig", "webhook.clientConfig", None),
-    ("CustomResourceConversion", "conversionReviewVersions", "webhook.conversionReviewVersions", None),
-    ("LimitedPriorityLevelConfiguration", "assuredConcurrencyShares", "nominalConcurrencyShares", None),
+    (
+        "CustomResourceConversion",
+        "webhookClientConfig",
+        "webhook.clientConfig",
+        None,
+    ),
+    (
+        "CustomResourceConversion",
+        "conversionReviewVersions",
+        "webhook.conversionReviewVersions",
+        None,
+    ),
+    (
+        "LimitedPriorityLevelConfiguration",
+        "assuredConcurrencyShares",
+        "nominalConcurrencyShares",
+        None,
+    ),
     ("Endpoint", "topology", "deprecatedTopology", None),
 ];
 
@@ -42,20 +72,26 @@ pub(super) fn mend(bench: &Workbench, entry: Entry, parent: TypeId) -> Option<Me
             let metrics = json!([{"type": "Resource", "resource": {"name": "cpu", "target": target}}]);
             ("metrics", replace(bench, entry, "metrics", &metrics)?)
         }
-        ("MetricTarget", "kind") => ("describedObject", vec![bench.splicer.respelt(map.key()?, "describedObject")]),
+        ("MetricTarget", "kind") => (
+            "describedObject",
+            vec![bench.splicer.respelt(map.key()?, "describedObject")],
+        ),
         ("CustomResourceDefinitionSpec", "version") => ("versions", crd_version(bench, entry, map)?),
         ("CustomResourceDefinitionSpec", "validation") => {
             ("versions[].schema", into_versions(bench, entry, map, "schema")?)
         }
-        ("CustomResourceDefinitionSpec", "subresources") => {
-            ("versions[].subresources", into_versions(bench, entry, map, "subresources")?)
-        }
-        ("CustomResourceDefinitionSpec", name @ "additionalPrinterColumns") => {
-            ("versions[].additionalPrinterColumns", into_versions(bench, entry, map, name)?)
-        }
+        ("CustomResourceDefinitionSpec", "subresources") => (
+            "versions[].subresources",
+            into_versions(bench, entry, map, "subresources")?,
+        ),
+        ("CustomResourceDefinitionSpec", name @ "additionalPrinterColumns") => (
+            "versions[].additionalPrinterColumns",
+            into_versions(bench, entry, map, name)?,
+        ),
         (_, name) => {
-            let &(.., path, target_type) =
-                MOVED.iter().find(|(suffix, old, ..)| owner.ends_with(suffix) && *old == name)?;
+            let &(.., path, target_type) = MOVED
+                .iter()
+                .find(|(suffix, old, ..)| owner.ends_with(suffix) && *old == name)?;
             let is_port_name =
                 name == "servicePort" && entry.value.as_str().is_some_and(|port| port.parse::<u16>().is_err());
             let path = if is_port_name { "service.port.name" } else { path };
@@ -63,7 +99,12 @@ pub(super) fn mend(bench: &Workbench, entry: Entry, parent: TypeId) -> Option<Me
         }
     };
     let scope = map.parent().map_or(map.span(), Node::span);
-    let mend = Mend::new(format!("Rewrite it as {}", code(place)), edits, costs::FORMER_FIELD).revealing(scope);
+    let mend = Mend::new(
+        format!("Rewrite it as {}", backticked(place)),
+        edits,
+        costs::FORMER_FIELD,
+    )
+    .revealing(scope);
     Some(mend.diagnosed(former_field::describe(entry, place)))
 }
 
@@ -86,22 +127,36 @@ fn move_within(bench: &Workbench, entry: Entry, map: Node, path: &str, target_ty
         return Some(vec![splicer.replace(entry, &fragment.inside(parents, splicer.style))?]);
     }
     // At the map's end, so that two fields that need the same new parent collide, and take turns.
-    Some(splicer.relocation(splicer.remove(&[entry], true)?, splicer.insert_at(map, parents, fragment, Side::Last)?))
+    Some(splicer.relocation(
+        splicer.remove(&[entry], true)?,
+        splicer.insert_at(map, parents, fragment, Side::Last)?,
+    ))
 }
 
 /// Puts a new entry in the place of an old one, unless the map has that key already.
 fn replace(bench: &Workbench, entry: Entry, key: &str, value: &serde_json::Value) -> Option<Vec<Edit>> {
     entry.key.parent().filter(|map| map.entry(key).is_none())?;
-    Some(vec![bench.splicer.rewrite(entry, Fragment::entry(key, value, bench.splicer.style))?])
+    Some(vec![
+        bench
+            .splicer
+            .rewrite(entry, Fragment::entry(key, value, bench.splicer.style))?,
+    ])
 }
 
 fn crd_version(bench: &Workbench, entry: Entry, spec: Node) -> Option<Vec<Edit>> {
     let name = entry.value.as_str()?;
     let Some(versions) = spec.get("versions") else {
-        return replace(bench, entry, "versions", &json!([{"name": name, "served": true, "storage": true}]));
+        return replace(
+            bench,
+            entry,
+            "versions",
+            &json!([{"name": name, "served": true, "storage": true}]),
+        );
     };
     // It only repeats the name of the first version.
-    let is_listed = versions.items().any(|version| version.get("name").and_then(Node::as_str) == Some(name));
+    let is_listed = versions
+        .items()
+        .any(|version| version.get("name").and_then(Node::as_str) == Some(name));
     let removal = bench.splicer.remove(&[entry], true)?;
     (is_listed && !removal.span.of(bench.splicer.text).contains('#')).then(|| vec![removal])
 }
@@ -110,10 +165,19 @@ fn crd_version(bench: &Workbench, entry: Entry, spec: Node) -> Option<Vec<Edit>>
 fn into_versions(bench: &Workbench, entry: Entry, spec: Node, key: &str) -> Option<Vec<Edit>> {
     let splicer = bench.splicer;
     let fragment = splicer.lift(&[entry], Some(key))?;
-    let versions = spec.get("versions").filter(|versions| versions.items().len() > 0)?.items();
-    let copies =
-        versions.map(|version| splicer.insert(version, &fragment, Side::Last).filter(|_| version.entry(key).is_none()));
-    Some(splicer.relocation(splicer.remove(&[entry], true)?, copies.collect::<Option<Vec<_>>>()?.concat()))
+    let versions = spec
+        .get("versions")
+        .filter(|versions| versions.items().len() > 0)?
+        .items();
+    let copies = versions.map(|version| {
+        splicer
+            .insert(version, &fragment, Side::Last)
+            .filter(|_| version.entry(key).is_none())
+    });
+    Some(splicer.relocation(
+        splicer.remove(&[entry], true)?,
+        copies.collect::<Option<Vec<_>>>()?.concat(),
+    ))
 }
 
 /// Spells out what the removed version of `kind` took for granted and its successor requires.
@@ -124,20 +188,25 @@ pub(super) fn newly_required(bench: &Workbench, root: Node, kind: &str) -> Vec<V
         ("Deployment" | "DaemonSet" | "ReplicaSet" | "StatefulSet", Some(spec)) => {
             vec![missing::selector(bench, spec).map(|mend| mend.edits)]
         }
-        ("Ingress", _) => (items("spec.rules").filter_map(|rule| rule.at("http.paths")).flat_map(Node::items))
-            .map(|path| add(path, "pathType", json!("ImplementationSpecific")))
-            .collect(),
+        ("Ingress", _) => (items("spec.rules")
+            .filter_map(|rule| rule.at("http.paths"))
+            .flat_map(Node::items))
+        .map(|path| add(path, "pathType", json!("ImplementationSpecific")))
+        .collect(),
         ("CustomResourceDefinition", Some(spec)) => {
             let anything = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
             let schema = |version: Node| match version.at("schema.openAPIV3Schema") {
                 Some(schema) => add(schema, "type", json!("object")),
                 None => add(version, "schema", anything.clone()).filter(|_| spec.entry("validation").is_none()),
             };
-            items("spec.versions").map(schema).chain([add(spec, "scope", json!("Namespaced"))]).collect()
+            items("spec.versions")
+                .map(schema)
+                .chain([add(spec, "scope", json!("Namespaced"))])
+                .collect()
         }
-        ("MutatingWebhookConfiguration" | "ValidatingWebhookConfiguration", _) => {
-            items("webhooks").map(|webhook| add(webhook, "admissionReviewVersions", json!(["v1beta1"]))).collect()
-        }
+        ("MutatingWebhookConfiguration" | "ValidatingWebhookConfiguration", _) => items("webhooks")
+            .map(|webhook| add(webhook, "admissionReviewVersions", json!(["v1beta1"])))
+            .collect(),
         _ => Vec::new(),
     };
     edits.into_iter().flatten().collect()

@@ -17,9 +17,18 @@ pub(super) fn mend(bench: &Workbench, node: Node) -> Option<Mend> {
     }
     let mut rest = Some(printed).filter(|printed| printed.starts_with("map["))?;
     let data = read(&mut rest, 0).filter(|_| rest.is_empty())?;
-    let entry = Entry { key: node.key()?, value: node };
-    let edit = bench.splicer.rewrite(entry, Fragment::entry(entry.name(), &data, bench.splicer.style))?;
-    Some(Mend::new("Write it as YAML", vec![edit], costs::RESHAPE).revealing(entry.span()).for_review(true))
+    let entry = Entry {
+        key: node.key()?,
+        value: node,
+    };
+    let edit = bench
+        .splicer
+        .rewrite(entry, Fragment::entry(entry.name(), &data, bench.splicer.style))?;
+    Some(
+        Mend::new("Write it as YAML", vec![edit], costs::RESHAPE)
+            .revealing(entry.span())
+            .for_review(true),
+    )
 }
 
 /// Takes one value off the front of `rest`.

@@ -1,7 +1,7 @@
 //! Moves an object to the API version that is served, and restructures it to suit, as one fix.
 
-use manifix_check::wording::code;
 use manifix_check::{Cause, migration};
+use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Patch, Span};
 use manifix_schema::Kind;
 use manifix_yaml::{Document, Entry, Node};
@@ -20,15 +20,22 @@ const LONG_GONE: [&str; 2] = ["extensions/v1beta1", "apps/v1beta1"];
 
 /// First the move that writes out each default that has changed, then the one that takes the new defaults.
 pub(super) fn mends(bench: &Workbench, root: Node, kind: &Kind) -> Vec<Mend> {
-    let Some((replacement, version)) = kind.replacement.as_ref().zip(root.get("apiVersion")) else { return Vec::new() };
-    let migration = Migration { judge: bench.judge, original: bench.splicer.text, root, kind };
+    let Some((replacement, version)) = kind.replacement.as_ref().zip(root.get("apiVersion")) else {
+        return Vec::new();
+    };
+    let migration = Migration {
+        judge: bench.judge,
+        original: bench.splicer.text,
+        root,
+        kind,
+    };
     let renamed = Patch::of(&[bench.splicer.respelt(version, replacement)]).apply(bench.splicer.text);
     let moved = migration.settle(renamed, Migration::restructure);
     let spelt_out = migration.settle(moved.clone(), Migration::write_defaults);
 
     let mend = |text: &str, cost| {
         let changes = migration.changes(text);
-        let mut title = format!("Move it to {}", code(replacement));
+        let mut title = format!("Move it to {}", backticked(replacement));
         if text != moved {
             title += ", and write out its old defaults";
         }
@@ -56,9 +63,16 @@ pub(super) fn to_version_with(bench: &Workbench, entry: Entry) -> Vec<Mend> {
         let is_other =
             |it: &&Kind| it.name == own.name && it.group() == own.group() && it.api_version != own.api_version;
         let mend = |other: &Kind| {
-            let title = format!("Change `apiVersion` to {}, which has this field", code(&other.api_version));
-            Mend::new(title, vec![bench.splicer.respelt(version, &other.api_version)], costs::OTHER_VERSION)
-                .for_review(true)
+            let title = format!(
+                "Change `apiVersion` to {}, which has this field",
+                backticked(&other.api_version)
+            );
+            Mend::new(
+                title,
+                vec![bench.splicer.respelt(version, &other.api_version)],
+                costs::OTHER_VERSION,
+            )
+            .for_review(true)
         };
         Some(bench.schema.served_kinds().filter(is_other).map(mend).collect())
     });
@@ -77,7 +91,9 @@ impl Migration<'_> {
     /// Takes `step` until it has no more edits.
     fn settle(&self, mut text: String, step: fn(&Self, &str, Node) -> Patch) -> String {
         for _ in 0..MAX_ROUNDS {
-            let patch = self.with_object(&text, |object| step(self, &text, object)).unwrap_or_default();
+            let patch = self
+                .with_object(&text, |object| step(self, &text, object))
+                .unwrap_or_default();
             if patch.is_empty() {
                 break;
             }
@@ -91,8 +107,15 @@ impl Migration<'_> {
         let span = self.root.document().span();
         let document =
             Document::parse(text, Span::new(span.start, span.end + text.len() - self.original.len())).ok()?;
-        let listed = document.root().and_then(|list| list.get("items")).into_iter().flat_map(Node::items);
-        listed.chain(document.root()).find(|object| object.span().start == self.root.span().start).map(work)
+        let listed = document
+            .root()
+            .and_then(|list| list.get("items"))
+            .into_iter()
+            .flat_map(Node::items);
+        listed
+            .chain(document.root())
+            .find(|object| object.span().start == self.root.span().start)
+            .map(work)
     }
 
     /// Moves the fields that the new version has elsewhere, and then adds those that it requires.

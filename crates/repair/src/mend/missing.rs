@@ -1,7 +1,7 @@
 //! Required fields that are absent: found elsewhere in the text, or written out where the value is plain to see.
 
 use manifix_check::migration;
-use manifix_check::wording::code;
+use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Edit, Span};
 use manifix_schema::TypeId;
 use manifix_yaml::Node;
@@ -23,14 +23,26 @@ pub(super) fn mends(bench: &Workbench, parent: Node, path: &str, values: &[Json]
     mends.extend(out_of_comment(bench, parent, path));
     mends.extend(selector(bench, parent).filter(|_| path == "selector"));
     let keys: Vec<_> = path.split('.').collect();
-    let kinds = if is_header && path == "kind" && mends.is_empty() { fitting_kinds(bench, parent) } else { Vec::new() };
+    let kinds = if is_header && path == "kind" && mends.is_empty() {
+        fitting_kinds(bench, parent)
+    } else {
+        Vec::new()
+    };
     mends.extend(values.iter().chain(&kinds).filter_map(|value| {
         let title = format!(
             "Add {}",
-            code(&format!("{}: {}", keys.last()?, value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
+            backticked(&format!(
+                "{}: {}",
+                keys.last()?,
+                value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+            ))
         );
         let edits = add(bench, parent, &keys, value)?;
-        Some(Mend::new(title, edits, costs::GUESS).revealing(parent.span()).for_review(!is_header))
+        Some(
+            Mend::new(title, edits, costs::GUESS)
+                .revealing(parent.span())
+                .for_review(!is_header),
+        )
     }));
     mends
 }
@@ -48,9 +60,17 @@ fn out_of_comment(bench: &Workbench, parent: Node, key: &str) -> Option<Mend> {
         return None;
     }
     let gap = Span::new(remark.len(), key_start).shifted(comments.len() - comment.len());
-    let line_break = format!("{}{}", splicer.style.newline, " ".repeat(splicer.column(parent.span().start)));
+    let line_break = format!(
+        "{}{}",
+        splicer.style.newline,
+        " ".repeat(splicer.column(parent.span().start))
+    );
     let diagnosis = line_break::lost_after_comment(key, Span::new(gap.end, comments.len()));
-    let mend = Mend::new(line_break::PUT_BACK, vec![Edit::replace(gap, line_break)], costs::PUNCTUATION);
+    let mend = Mend::new(
+        line_break::PUT_BACK,
+        vec![Edit::replace(gap, line_break)],
+        costs::PUNCTUATION,
+    );
     Some(mend.revealing(parent.span()).diagnosed(diagnosis))
 }
 
@@ -60,23 +80,41 @@ fn fitting_kinds(bench: &Workbench, object: Node) -> Vec<Json> {
     let field_type = |ty: TypeId, name: &str| Some(schema.object(ty)?.field(name)?.ty);
     let takes = |ty: TypeId, map: Node| map.entries().all(|entry| field_type(ty, entry.name()).is_some());
     let fits = |root: TypeId| {
-        takes(root, object) && object.get("spec").zip(field_type(root, "spec")).is_none_or(|(spec, ty)| takes(ty, spec))
+        takes(root, object)
+            && object
+                .get("spec")
+                .zip(field_type(root, "spec"))
+                .is_none_or(|(spec, ty)| takes(ty, spec))
     };
     let version = object.get("apiVersion").and_then(Node::as_str);
-    let kinds =
-        schema.served_kinds().filter(|kind| Some(kind.api_version.as_str()) == version && kind.root.is_some_and(fits));
+    let kinds = schema
+        .served_kinds()
+        .filter(|kind| Some(kind.api_version.as_str()) == version && kind.root.is_some_and(fits));
     // With only a header, every kind fits.
-    kinds.filter(|_| object.entries().len() > 2).map(|kind| kind.name.as_str().into()).collect()
+    kinds
+        .filter(|_| object.entries().len() > 2)
+        .map(|kind| kind.name.as_str().into())
+        .collect()
 }
 
 /// Writes `value` at `path` below `parent`, unless something is there already.
 pub(super) fn add(bench: &Workbench, parent: Node, path: &[&str], value: &Json) -> Option<Vec<Edit>> {
     let (key, parents) = path.split_last()?;
-    if path.iter().try_fold(parent, |map, key| map.entry(key).map(|entry| entry.value)).is_some() {
+    if path
+        .iter()
+        .try_fold(parent, |map, key| map.entry(key).map(|entry| entry.value))
+        .is_some()
+    {
         return None;
     }
-    let side = if parent.key().is_none() && *key != "apiVersion" { Side::Last } else { Side::First };
-    bench.splicer.insert_at(parent, parents, Fragment::entry(key, value, bench.splicer.style), side)
+    let side = if parent.key().is_none() && *key != "apiVersion" {
+        Side::Last
+    } else {
+        Side::First
+    };
+    bench
+        .splicer
+        .insert_at(parent, parents, Fragment::entry(key, value, bench.splicer.style), side)
 }
 
 /// A workload selects its template's labels, as the old API versions assumed.

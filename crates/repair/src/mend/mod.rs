@@ -14,7 +14,7 @@ mod shape;
 mod spelling;
 
 use manifix_check::{Cause, Finding};
-use manifix_diagnostic::{Diagnostic, Edit, Fix, Order, Patch, Span};
+use manifix_diagnostic::{Diagnostic, Edit, Fix, Patch, Span};
 use manifix_schema::Schema;
 
 use crate::costs::{self, Cost};
@@ -23,7 +23,7 @@ use crate::judge::{Effect, Judge, Verdict};
 use crate::splice::Splicer;
 
 /// How many of a finding's cheapest candidates are judged.
-const MOST_CANDIDATES: usize = 8;
+const MAX_CANDIDATES: usize = 8;
 
 /// One candidate fix.
 struct Mend {
@@ -40,7 +40,14 @@ struct Mend {
 
 impl Mend {
     fn new(title: impl Into<String>, edits: Vec<Edit>, cost: Cost) -> Self {
-        Self { title: title.into(), edits, cost, scope: Span::default(), needs_review: false, diagnosis: None }
+        Self {
+            title: title.into(),
+            edits,
+            cost,
+            scope: Span::default(),
+            needs_review: false,
+            diagnosis: None,
+        }
     }
 
     fn revealing(self, scope: Span) -> Self {
@@ -52,7 +59,10 @@ impl Mend {
     }
 
     fn diagnosed(self, diagnosis: Diagnostic) -> Self {
-        Self { diagnosis: Some(diagnosis), ..self }
+        Self {
+            diagnosis: Some(diagnosis),
+            ..self
+        }
     }
 }
 
@@ -65,7 +75,11 @@ struct Workbench<'a> {
 
 impl<'a> Workbench<'a> {
     fn new(judge: &'a Judge<'a>, text: &'a str) -> Self {
-        Self { judge, schema: judge.schema(), splicer: Splicer::new(text) }
+        Self {
+            judge,
+            schema: judge.schema(),
+            splicer: Splicer::new(text),
+        }
     }
 }
 
@@ -80,19 +94,31 @@ pub(crate) struct Round {
 
 pub(crate) fn rank(judge: &Judge, text: &str) -> Round {
     judge.examine(text, |findings, verdict| {
-        let mut round = Round { diagnostics: Vec::new(), patch: Patch::default(), cost: 0, verdict };
+        let mut round = Round {
+            diagnostics: Vec::new(),
+            patch: Patch::default(),
+            cost: 0,
+            verdict,
+        };
         if findings.is_empty() || framing::has_hidden_breaks(text) {
-            round.diagnostics = findings.iter().map(|finding| finding.diagnostic.clone()).collect();
+            round.diagnostics = findings.iter().map(|finding| finding.to_diagnostic()).collect();
             return round;
         }
         let bench = Workbench::new(judge, text);
         // A field is often missing only because it is misspelt or astray, so such findings go first.
         let mut order: Vec<_> = (0..findings.len()).collect();
-        order.order_by(|&index| !matches!(findings[index].cause, Cause::UnknownField { .. } | Cause::WrongType { .. }));
-        let mut reported: Vec<_> = findings.iter().map(|finding| Some(finding.diagnostic.clone())).collect();
+        order.sort_by_key(|&index| {
+            !matches!(
+                findings[index].cause,
+                Cause::UnknownField { .. } | Cause::WrongType { .. }
+            )
+        });
+        let mut reported: Vec<_> = findings.iter().map(|finding| Some(finding.to_diagnostic())).collect();
         let mut has_mend = vec![false; findings.len()];
         for index in order {
-            let Some(diagnostic) = reported[index].take() else { continue };
+            let Some(diagnostic) = reported[index].take() else {
+                continue;
+            };
             let ranked = rank_mends(&bench, findings, index, &round.verdict);
             if let Some((best, effect)) = ranked.first() {
                 has_mend[index] = true;
@@ -123,7 +149,11 @@ fn propose(bench: &Workbench, finding: &Finding, others: &[Finding]) -> Vec<Mend
                 mends.extend(spelling::by_shared_word(bench, *entry, *parent, cheapest_move));
                 mends.extend(spelling::as_comment(*entry));
                 mends.extend(pairs::of_item(bench, *entry, *parent));
-                mends.extend(others.iter().filter_map(|other| relocate::to_gap(bench, *entry, &other.cause)));
+                mends.extend(
+                    others
+                        .iter()
+                        .filter_map(|other| relocate::to_gap(bench, *entry, &other.cause)),
+                );
                 mends.extend(migrate::to_version_with(bench, *entry));
                 if mends.is_empty() {
                     mends.extend(spelling::of_stray_key(bench, *entry));
@@ -134,7 +164,13 @@ fn propose(bench: &Workbench, finding: &Finding, others: &[Finding]) -> Vec<Mend
         // The author may as well have meant that other release, so the finding stands and a move is a guess.
         Cause::FieldOfOtherRelease { entry, parent } => {
             let moves = relocate::stray_field(bench, *entry, *parent).into_iter();
-            moves.map(|mend| Mend { diagnosis: None, needs_review: true, ..mend }).collect()
+            moves
+                .map(|mend| Mend {
+                    diagnosis: None,
+                    needs_review: true,
+                    ..mend
+                })
+                .collect()
         }
         Cause::WrongType { node, .. } if let Some(mend) = go_value::mend(bench, *node) => vec![mend],
         Cause::WrongType { node, expected } => {
@@ -144,7 +180,9 @@ fn propose(bench: &Workbench, finding: &Finding, others: &[Finding]) -> Vec<Mend
             mends.extend(spelling::of_key_above(bench, *node));
             let moves = relocate::out_of_free_form(bench, *node);
             // That the key is a field nearby speaks against keeping it where it is.
-            mends.iter_mut().for_each(|mend| mend.cost += if moves.is_empty() { 0 } else { costs::SHIFT });
+            mends
+                .iter_mut()
+                .for_each(|mend| mend.cost += if moves.is_empty() { 0 } else { costs::SHIFT });
             mends.into_iter().chain(moves).collect()
         }
         Cause::MissingField { parent, path, values } => missing::mends(bench, *parent, path, values),
@@ -164,10 +202,10 @@ fn propose(bench: &Workbench, finding: &Finding, others: &[Finding]) -> Vec<Mend
 fn rank_mends(bench: &Workbench, findings: &[Finding], index: usize, before: &Verdict) -> Vec<(Mend, Effect)> {
     let finding = &findings[index];
     let mut mends = propose(bench, finding, findings);
-    mends.order_by(|mend| mend.cost);
-    mends.truncate(MOST_CANDIDATES);
+    mends.sort_by_key(|mend| mend.cost);
+    mends.truncate(MAX_CANDIDATES);
     // A warning is cheap to leave standing, but whoever asks for its fix wants it gone.
-    let wanted = if finding.diagnostic.is_error() { 0 } else { costs::INVALID };
+    let wanted = if finding.is_error() { 0 } else { costs::INVALID };
     let judged = mends.into_iter().filter_map(|mend| {
         let mut effect = if bench.judge.has_budget() {
             let patch = Patch::of(&mend.edits);
@@ -175,7 +213,10 @@ fn rank_mends(bench: &Workbench, findings: &[Finding], index: usize, before: &Ve
             before.effect_of(&patch, mend.scope, &after)
         } else if mend.scope.is_empty() {
             // A value rewritten in place mends itself and nothing else.
-            Effect { resolved: vec![index], gain: before.faults[index].cost.into() }
+            Effect {
+                resolved: vec![index],
+                gain: before.faults[index].cost.into(),
+            }
         } else {
             return None;
         };
@@ -183,12 +224,14 @@ fn rank_mends(bench: &Workbench, findings: &[Finding], index: usize, before: &Ve
         (effect.gain > 0 && effect.resolved.contains(&index)).then_some((mend, effect))
     });
     let mut ranked: Vec<_> = judged.collect();
-    ranked.order_by(|(_, effect)| -effect.gain);
+    ranked.sort_by_key(|(_, effect)| -effect.gain);
     ranked
 }
 
 fn with_fixes(mut diagnostic: Diagnostic, mut ranked: Vec<(Mend, Effect)>) -> Diagnostic {
-    let Some((best, effect)) = ranked.first() else { return diagnostic };
+    let Some((best, effect)) = ranked.first() else {
+        return diagnostic;
+    };
     // Leaving the fault as it is gains nothing, and is a rival too.
     let (best_gain, runner_up) = (effect.gain, ranked.get(1).map_or(0, |(_, effect)| effect.gain));
     let is_sure = !best.needs_review && best_gain - runner_up >= costs::MARGIN.into();
@@ -196,6 +239,10 @@ fn with_fixes(mut diagnostic: Diagnostic, mut ranked: Vec<(Mend, Effect)>) -> Di
         diagnostic = diagnosis;
     }
     ranked.retain(|(_, effect)| best_gain - effect.gain < i64::from(if is_sure { 1 } else { 2 * costs::MARGIN }));
-    diagnostic.fixes.extend(ranked.into_iter().map(|(mend, _)| Fix::new(mend.title, is_sure, mend.edits)));
+    diagnostic.fixes.extend(
+        ranked
+            .into_iter()
+            .map(|(mend, _)| Fix::new(mend.title, is_sure, mend.edits)),
+    );
     diagnostic
 }

@@ -20,8 +20,14 @@ pub(super) fn of_item(bench: &Workbench, entry: Entry, item: TypeId) -> Option<M
 
 /// For a map of them in the place of the list.
 pub(super) fn of_map(bench: &Workbench, map: Node, list: TypeId) -> Option<Mend> {
-    let Type::List(item) = bench.schema[list] else { return None };
-    let edits = map.entries().map(|entry| split(bench, entry, item, "- ")).collect::<Option<Vec<_>>>()?.concat();
+    let Type::List(item) = bench.schema[list] else {
+        return None;
+    };
+    let edits = map
+        .entries()
+        .map(|entry| split(bench, entry, item, "- "))
+        .collect::<Option<Vec<_>>>()?
+        .concat();
     let title = "Make each entry an item with a `name` and a `value`";
     (!edits.is_empty()).then(|| Mend::new(title, edits, costs::RESHAPE).revealing(map.span()))
 }
@@ -37,6 +43,10 @@ fn split(bench: &Workbench, Entry { key, value }: Entry, item: TypeId, dash: &st
         && !value.source().contains('\n');
     let indent = " ".repeat(bench.splicer.column(key.span().start) + dash.len());
     let second = format!("{}{indent}value: ", bench.splicer.style.newline);
-    (is_pair(object) && is_users_own && is_simple)
-        .then(|| [Edit::insert(key.span().start, format!("{dash}name: ")), Edit::replace(between, second)])
+    (is_pair(object) && is_users_own && is_simple).then(|| {
+        [
+            Edit::insert(key.span().start, format!("{dash}name: ")),
+            Edit::replace(between, second),
+        ]
+    })
 }

@@ -1,6 +1,6 @@
 //! Removes a field that cannot stay. That loses its value, so it is never sure.
 
-use manifix_check::wording::code;
+use manifix_diagnostic::wording::backticked;
 use manifix_yaml::{Entry, Value, outline};
 
 use super::{Mend, Workbench};
@@ -17,12 +17,21 @@ pub(super) fn field(bench: &Workbench, entry: Entry) -> Option<Mend> {
         }
     }
     edit.text.insert_str(0, &comments);
-    Some(Mend::new(format!("Remove {}", code(entry.name())), vec![edit], costs::REMOVE).for_review(true))
+    Some(
+        Mend::new(
+            format!("Remove {}", backticked(entry.name())),
+            vec![edit],
+            costs::REMOVE,
+        )
+        .for_review(true),
+    )
 }
 
 /// The server gets the same data without it, though its author may want this value and not the other.
 pub(super) fn overwritten(bench: &Workbench, lost: Entry) -> Option<Mend> {
     let is_scalar = !matches!(lost.value.value(), Value::Map | Value::List);
-    let title = format!("Remove the {} that is dropped", code(lost.name()));
-    field(bench, lost).filter(|_| is_scalar).map(|mend| Mend { title, ..mend })
+    let title = format!("Remove the {} that is dropped", backticked(lost.name()));
+    field(bench, lost)
+        .filter(|_| is_scalar)
+        .map(|mend| Mend { title, ..mend })
 }

@@ -2,7 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use manifix_check::fits;
-use manifix_check::wording::code;
+use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Edit, Span};
 use manifix_schema::{Format, Type, TypeId};
 use manifix_yaml::{Node, Style, Value, emit, resolve_plain};
@@ -24,16 +24,27 @@ pub(super) fn mends(bench: &Workbench, node: Node, expected: TypeId) -> Vec<Mend
         (Type::String, Value::Map | Value::List) if node.key().is_none() || node.style() == Style::Flow => {
             let span = up_to_closing_quote(node);
             let source = span.of(bench.splicer.text);
-            let quoted =
-                if source.contains('"') { format!("'{}'", source.replace('\'', "''")) } else { emit::quoted(source) };
-            vec![Mend::new("Put it in quotes", vec![Edit::replace(span, quoted)], costs::QUOTE_STRUCTURE)]
+            let quoted = if source.contains('"') {
+                format!("'{}'", source.replace('\'', "''"))
+            } else {
+                emit::quoted(source)
+            };
+            vec![Mend::new(
+                "Put it in quotes",
+                vec![Edit::replace(span, quoted)],
+                costs::QUOTE_STRUCTURE,
+            )]
         }
         (_, Value::Str(text))
             if node.style() == Style::Plain
                 && let Some((value, remark)) = text.split_once('#').or(text.split_once(" //"))
                 && fits(resolve_plain(value.trim_end()), ty) =>
         {
-            vec![rewrite("Make the rest a comment", format!("{} #{remark}", value.trim_end()), costs::PUNCTUATION)]
+            vec![rewrite(
+                "Make the rest a comment",
+                format!("{} #{remark}", value.trim_end()),
+                costs::PUNCTUATION,
+            )]
         }
         (_, Value::Str(text)) => unwrapped(bench, node, text, ty),
         _ => Vec::new(),
@@ -42,9 +53,16 @@ pub(super) fn mends(bench: &Workbench, node: Node, expected: TypeId) -> Vec<Mend
 
 /// In `echo "a: b # c"`, what YAML takes for a comment is the rest of the quoted text.
 fn up_to_closing_quote(node: Node) -> Span {
-    let rest_of_line = node.document().text()[node.span().end..].lines().next().unwrap_or_default().trim_end();
+    let rest_of_line = node.document().text()[node.span().end..]
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .trim_end();
     let is_closed_in_comment = node.source().matches('"').count() % 2 == 1 && rest_of_line.contains('"');
-    Span::new(node.span().start, node.span().end + if is_closed_in_comment { rest_of_line.len() } else { 0 })
+    Span::new(
+        node.span().start,
+        node.span().end + if is_closed_in_comment { rest_of_line.len() } else { 0 },
+    )
 }
 
 /// A string that is a `ty` once its quotes, stray punctuation or unit are taken off.
@@ -52,11 +70,18 @@ fn unwrapped(bench: &Workbench, node: Node, text: &str, ty: &Type) -> Vec<Mend> 
     let rewrite = |title: String, text: String| Mend::new(title, vec![Edit::replace(node.span(), text)], costs::QUOTE);
     let key = node.key().and_then(Node::as_str).unwrap_or_default();
     let bare = text.trim_matches(|c: char| c.is_whitespace() || "“”‘’\"',;\u{200b}".contains(c));
-    let bare = bare.strip_suffix('s').filter(|_| key.ends_with("Seconds")).unwrap_or(bare);
-    let change = format!("Change it to {}", code(bare));
+    let bare = bare
+        .strip_suffix('s')
+        .filter(|_| key.ends_with("Seconds"))
+        .unwrap_or(bare);
+    let change = format!("Change it to {}", backticked(bare));
     match resolve_plain(bare) {
         value @ (Value::Bool(_) | Value::Int(_) | Value::Float(_)) if fits(value, ty) => {
-            let title = if bare == text { "Remove the quotes".into() } else { change };
+            let title = if bare == text {
+                "Remove the quotes".into()
+            } else {
+                change
+            };
             // Without quotes, a leading zero makes a number octal, which a file mode means to be and no other.
             let is_octal = bare.len() > 1 && bare.starts_with('0');
             let is_mode = key.to_ascii_lowercase().ends_with("mode");
@@ -70,12 +95,22 @@ fn unwrapped(bench: &Workbench, node: Node, text: &str, ty: &Type) -> Vec<Mend> 
 
 /// `2 GiB` is `2Gi`. `2GB` is `2G` to the letter, though its author may have meant `2Gi`.
 fn quantities(bench: &Workbench, node: Node, written: &str) -> Vec<Mend> {
-    let (number, unit) =
-        written.split_at(written.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(written.len()));
+    let (number, unit) = written.split_at(
+        written
+            .find(|c: char| !c.is_ascii_digit() && c != '.')
+            .unwrap_or(written.len()),
+    );
     let unit = unit.trim().to_ascii_uppercase();
     let units = match unit.trim_end_matches('B').as_bytes() {
         _ if number.is_empty() => vec![],
-        [b'M', ..] if node.key().and_then(Node::as_str).is_some_and(|key| key.ends_with("cpu")) => vec!["m".into()],
+        [b'M', ..]
+            if node
+                .key()
+                .and_then(Node::as_str)
+                .is_some_and(|key| key.ends_with("cpu")) =>
+        {
+            vec!["m".into()]
+        }
         [prefix @ (b'K' | b'M' | b'G' | b'T' | b'P'), b'I'] => vec![format!("{}i", *prefix as char)],
         [b'K'] => vec!["k".into(), "Ki".into()],
         [prefix @ (b'M' | b'G' | b'T' | b'P')] if written.ends_with(['b', 'B']) || *prefix != b'M' => {
@@ -83,15 +118,21 @@ fn quantities(bench: &Workbench, node: Node, written: &str) -> Vec<Mend> {
         }
         _ => vec![written[number.len()..].trim().to_owned()],
     };
-    let candidates =
-        units.into_iter().map(|unit| format!("{number}{unit}")).filter(|text| fits(Value::Str(text), &Type::Quantity));
+    let candidates = units
+        .into_iter()
+        .map(|unit| format!("{number}{unit}"))
+        .filter(|text| fits(Value::Str(text), &Type::Quantity));
     let mend = |text: String| {
         let edit = if node.style() == Style::Plain {
             Edit::replace(node.span(), &text)
         } else {
             bench.splicer.respelt(node, &text)
         };
-        Mend::new(format!("Change it to {}", code(&text)), vec![edit], costs::RESPELL[1])
+        Mend::new(
+            format!("Change it to {}", backticked(&text)),
+            vec![edit],
+            costs::RESPELL[1],
+        )
     };
     candidates.map(mend).collect()
 }
@@ -104,13 +145,23 @@ fn plain_secret(bench: &Workbench, node: Node) -> Vec<Mend> {
         vec![bench.splicer.respelt(node, &BASE64_STANDARD.encode(text))],
         costs::GUESS,
     );
-    let map = node.parent().filter(|map| map.parent().is_some_and(|secret| secret.entry("stringData").is_none()));
-    let rename = map.and_then(Node::key).filter(|key| key.as_str() == Some("data")).map(|key| {
-        let title = "Rename `data` to `stringData`, which takes plain text";
-        Mend::new(title, vec![bench.splicer.respelt(key, "stringData")], costs::GUESS)
-            .revealing(key.span().cover(node.span()))
-    });
+    let map = node
+        .parent()
+        .filter(|map| map.parent().is_some_and(|secret| secret.entry("stringData").is_none()));
+    let rename = map
+        .and_then(Node::key)
+        .filter(|key| key.as_str() == Some("data"))
+        .map(|key| {
+            let title = "Rename `data` to `stringData`, which takes plain text";
+            Mend::new(title, vec![bench.splicer.respelt(key, "stringData")], costs::GUESS)
+                .revealing(key.span().cover(node.span()))
+        });
     let is_scalar = !matches!(node.value(), Value::Map | Value::List);
     let encode = Some(encode).filter(|_| !node.source().contains('\n'));
-    rename.into_iter().chain(encode).filter(|_| is_scalar).map(|mend| mend.for_review(true)).collect()
+    rename
+        .into_iter()
+        .chain(encode)
+        .filter(|_| is_scalar)
+        .map(|mend| mend.for_review(true))
+        .collect()
 }

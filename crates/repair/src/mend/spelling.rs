@@ -1,8 +1,8 @@
 //! Near misses: keys, kinds, API versions, enum values and references.
 
-use manifix_check::wording::code;
 use manifix_check::{fits, spelling};
-use manifix_diagnostic::{Diagnostic, Edit, Order, Severity, Span};
+use manifix_diagnostic::wording::backticked;
+use manifix_diagnostic::{Diagnostic, Edit, RuleCode, Severity, Span};
 use manifix_schema::{Field, Type, TypeId};
 use manifix_yaml::{Entry, Node, Style, Value};
 
@@ -13,24 +13,30 @@ pub(super) fn of_key<'a>(bench: &'a Workbench, entry: Entry<'a>, parent: TypeId)
     let schema = bench.schema;
     let is_absent = move |name: &str| entry.key.parent().is_some_and(|map| map.entry(name).is_none());
     let fields = schema.object(parent).into_iter().flat_map(|object| &object.fields);
-    fields.filter(move |field| is_absent(&field.name)).filter_map(move |field| {
-        let distance = spelling::slip(entry.name(), &field.name).filter(|_| !negates(entry.name(), &field.name))?;
-        let is_collection = matches!(entry.value.value(), Value::Map | Value::List);
-        let wants_collection = fits(Value::Map, &schema[field.ty]) || fits(Value::List, &schema[field.ty]);
-        let misfit = if is_collection == wants_collection || fits(entry.value.value(), &schema[field.ty]) {
-            0
-        } else {
-            costs::MARGIN
-        };
-        Some(rename(bench, entry, field, costs::RESPELL[distance] + misfit))
-    })
+    fields
+        .filter(move |field| is_absent(&field.name))
+        .filter_map(move |field| {
+            let distance =
+                spelling::typo_distance(entry.name(), &field.name).filter(|_| !negates(entry.name(), &field.name))?;
+            let is_collection = matches!(entry.value.value(), Value::Map | Value::List);
+            let wants_collection = fits(Value::Map, &schema[field.ty]) || fits(Value::List, &schema[field.ty]);
+            let misfit = if is_collection == wants_collection || fits(entry.value.value(), &schema[field.ty]) {
+                0
+            } else {
+                costs::MARGIN
+            };
+            Some(rename(bench, entry, field, costs::RESPELL[distance] + misfit))
+        })
 }
 
 /// `unprivileged: true` does not mean `privileged: true`.
 fn negates(written: &str, field: &str) -> bool {
     let written = written.to_ascii_lowercase();
     let prefix = written.strip_suffix(&field.to_ascii_lowercase()).unwrap_or_default();
-    matches!(prefix.trim_end_matches(['-', '_']), "un" | "dis" | "no" | "non" | "not" | "disable" | "skip")
+    matches!(
+        prefix.trim_end_matches(['-', '_']),
+        "un" | "dis" | "no" | "non" | "not" | "disable" | "skip"
+    )
 }
 
 /// `// args: []` was commented out as in another language.
@@ -43,7 +49,7 @@ pub(super) fn as_comment(entry: Entry) -> Option<Mend> {
 }
 
 fn rename(bench: &Workbench, entry: Entry, field: &Field, cost: Cost) -> Mend {
-    let title = format!("Rename it to {}", code(&field.name));
+    let title = format!("Rename it to {}", backticked(&field.name));
     Mend::new(title, vec![bench.splicer.respelt(entry.key, &field.name)], cost).revealing(entry.span())
 }
 
@@ -62,7 +68,7 @@ pub(super) fn by_shared_word(
     let fields = object.fields.iter().filter(|field| {
         is_kin(&field.name)
             && !negates(key, &field.name)
-            && spelling::slip(key, &field.name).is_none()
+            && spelling::typo_distance(key, &field.name).is_none()
             && map.entry(&field.name).is_none()
             && fits(entry.value.value(), &bench.schema[field.ty])
     });
@@ -95,19 +101,32 @@ pub(super) fn of_key_above(bench: &Workbench, value: Node) -> Vec<Mend> {
     };
     let entry = Entry { key, value };
     let has_key = |ty: &Type| matches!(ty, Type::Object(object) if object.field(entry.name()).is_some());
-    let own = homes::around(bench, value, &has_key).into_iter().find(|it| it.node == map && it.missing.is_empty());
+    let own = homes::around(bench, value, &has_key)
+        .into_iter()
+        .find(|it| it.node == map && it.missing.is_empty());
     own.into_iter().flat_map(|home| of_key(bench, entry, home.ty)).collect()
 }
 
 /// `kind` and `apiVersion` belong to an object whose type is not known yet, so no finding calls their misspellings unknown.
 pub(super) fn of_missing_key(bench: &Workbench, parent: Node, name: &str) -> Vec<Mend> {
-    let slips = parent.entries().filter_map(|entry| Some((entry, spelling::slip(entry.name(), name)?)));
+    let slips = parent
+        .entries()
+        .filter_map(|entry| Some((entry, spelling::typo_distance(entry.name(), name)?)));
     let mend = |(entry, distance): (Entry, usize)| {
-        let title = format!("Rename {} to {}", code(entry.name()), code(name));
-        let message = format!("{} must be spelt {}.", code(entry.name()), code(name));
-        Mend::new(title, vec![bench.splicer.respelt(entry.key, name)], costs::RESPELL[distance])
-            .revealing(parent.span())
-            .diagnosed(Diagnostic::new(Severity::Error, "unknown-field", entry.key.span(), message))
+        let title = format!("Rename {} to {}", backticked(entry.name()), backticked(name));
+        let message = format!("{} must be spelt {}.", backticked(entry.name()), backticked(name));
+        Mend::new(
+            title,
+            vec![bench.splicer.respelt(entry.key, name)],
+            costs::RESPELL[distance],
+        )
+        .revealing(parent.span())
+        .diagnosed(Diagnostic::new(
+            Severity::Error,
+            RuleCode::UnknownField,
+            entry.key.span(),
+            message,
+        ))
     };
     slips.filter(|(entry, _)| entry.name() != name).map(mend).collect()
 }
@@ -115,13 +134,15 @@ pub(super) fn of_missing_key(bench: &Workbench, parent: Node, name: &str) -> Vec
 pub(super) fn of_value(bench: &Workbench, node: Node, choices: &[String]) -> Vec<Mend> {
     // A value that runs on has taken in the next line, which respelling it would delete.
     let runs_on = node.style() == Style::Plain && node.source().contains('\n');
-    let Some(written) = node.as_str().filter(|_| !runs_on) else { return Vec::new() };
+    let Some(written) = node.as_str().filter(|_| !runs_on) else {
+        return Vec::new();
+    };
     let is_header = matches!(node.key().and_then(Node::as_str), Some("apiVersion" | "kind"));
     let scope = node.parent().filter(|_| is_header).map_or(node.span(), Node::span);
     let without_digits = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
     let bare = written.trim_matches(['“', '”', '‘', '’', ',', ';', '\u{a0}', '\u{200b}']);
     let mend = |choice: &String| {
-        let cost = match spelling::slip(bare, choice) {
+        let cost = match spelling::typo_distance(bare, choice) {
             Some(distance) => costs::RESPELL[distance],
             None if choices.len() == 1 => costs::GUESS,
             None => return None,
@@ -131,11 +152,15 @@ pub(super) fn of_value(bench: &Workbench, node: Node, choices: &[String]) -> Vec
         // `ConfigMap metadata:` is two lines run together, and only the author may drop a word.
         let mut words = written.split_whitespace();
         let drops_word = words.clone().nth(1).is_some() && words.any(|word| word.eq_ignore_ascii_case(choice));
-        let mend = Mend::new(format!("Change it to {}", code(choice)), vec![bench.splicer.respelt(node, choice)], cost);
+        let mend = Mend::new(
+            format!("Change it to {}", backticked(choice)),
+            vec![bench.splicer.respelt(node, choice)],
+            cost,
+        );
         Some(mend.revealing(scope).for_review(is_sibling || drops_word))
     };
     let mut distinct: Vec<_> = choices.iter().filter(|choice| !choice.is_empty()).collect();
-    distinct.order_by(|&it| it);
+    distinct.sort_by_key(|&it| it);
     distinct.dedup();
     distinct.into_iter().filter_map(mend).collect()
 }

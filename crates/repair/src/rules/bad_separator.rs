@@ -1,10 +1,9 @@
-use manifix_check::Rule;
-use manifix_diagnostic::Severity;
+use manifix_diagnostic::{Rule, RuleCode, Severity};
 
 use super::Wording;
 
 pub(crate) static RULE: Rule = Rule {
-    code: "bad-separator",
+    code: RuleCode::BadSeparator,
     severity: Severity::Error,
     explanation: "Documents are separated by exactly three dashes, alone and at the start of their line.",
     bad: "\
@@ -32,9 +31,17 @@ metadata:
 };
 
 pub(crate) fn malformed() -> Wording {
-    Wording::new(&RULE, "A separator is three dashes, alone and at the start of their line.", "Write it as `---`")
+    Wording::new(
+        &RULE,
+        "A separator is three dashes, alone and at the start of their line.",
+        "Write it as `---`",
+    )
 }
 
 pub(crate) fn missing() -> Wording {
-    Wording::new(&RULE, "Another object starts here, with no `---` before it.", "Put `---` before it")
+    Wording::new(
+        &RULE,
+        "Another object starts here, with no `---` before it.",
+        "Put `---` before it",
+    )
 }

@@ -1,10 +1,9 @@
-use manifix_check::Rule;
-use manifix_diagnostic::Severity;
+use manifix_diagnostic::{Rule, RuleCode, Severity};
 
 use super::Wording;
 
 pub(crate) static RULE: Rule = Rule {
-    code: "bad-whitespace",
+    code: RuleCode::BadWhitespace,
     severity: Severity::Error,
     explanation: "YAML is indented with plain spaces only. Editors put in tabs, and web pages leave non-breaking and \
         zero-width spaces.",
@@ -28,7 +27,11 @@ pub(crate) fn indentation(culprit: char, lines: usize) -> Wording {
         '\u{a0}' => "non-breaking spaces".into(),
         other => format!("the invisible character U+{:04X}", u32::from(other)),
     };
-    let subject = if lines == 1 { "This line is".into() } else { format!("{lines} lines are") };
+    let subject = if lines == 1 {
+        "This line is".into()
+    } else {
+        format!("{lines} lines are")
+    };
     Wording::new(
         &RULE,
         format!("{subject} indented with {name}, but YAML takes only plain spaces."),
@@ -37,7 +40,11 @@ pub(crate) fn indentation(culprit: char, lines: usize) -> Wording {
 }
 
 pub(super) fn within_line() -> Wording {
-    Wording::new(&RULE, "This line has an invisible character that YAML does not take for a space.", "Clean the line")
+    Wording::new(
+        &RULE,
+        "This line has an invisible character that YAML does not take for a space.",
+        "Clean the line",
+    )
 }
 
 pub(crate) fn bare_return() -> Wording {

@@ -1,10 +1,9 @@
-use manifix_check::Rule;
-use manifix_check::wording::code;
-use manifix_diagnostic::{Diagnostic, Severity};
+use manifix_diagnostic::wording::backticked;
+use manifix_diagnostic::{Diagnostic, Rule, RuleCode, Severity};
 use manifix_yaml::Entry;
 
 pub(crate) static RULE: Rule = Rule {
-    code: "former-field",
+    code: RuleCode::FormerField,
     severity: Severity::Error,
     explanation: "The field is from an older API version. This version keeps the same fact in another place.",
     bad: "\
@@ -28,6 +27,10 @@ spec:
 };
 
 pub(crate) fn describe(entry: Entry, place: &str) -> Diagnostic {
-    let message = format!("{} is from an older API version. This one has {} instead.", code(entry.name()), code(place));
+    let message = format!(
+        "{} is from an older API version. This one has {} instead.",
+        backticked(entry.name()),
+        backticked(place)
+    );
     RULE.diagnostic(entry.key.span(), message)
 }

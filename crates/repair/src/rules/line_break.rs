@@ -1,11 +1,10 @@
-use manifix_check::Rule;
-use manifix_check::wording::code;
-use manifix_diagnostic::{Diagnostic, Severity, Span};
+use manifix_diagnostic::wording::backticked;
+use manifix_diagnostic::{Diagnostic, Rule, RuleCode, Severity, Span};
 
 use super::Wording;
 
 pub(crate) static RULE: Rule = Rule {
-    code: "bad-line-break",
+    code: RuleCode::BadLineBreak,
     severity: Severity::Error,
     explanation: "A line break was lost, so that two entries share a line or one is part of a comment. Or a long \
         base64 value was wrapped over several lines, as the `base64` command does unless it is given `-w0`.",
@@ -27,13 +26,27 @@ metadata:
 pub(crate) const PUT_BACK: &str = "Put the line break back";
 
 pub(crate) fn lost() -> Wording {
-    Wording::new(&RULE, "This line holds two entries, or a value that needs quotes.", PUT_BACK)
+    Wording::new(
+        &RULE,
+        "This line holds two entries, or a value that needs quotes.",
+        PUT_BACK,
+    )
 }
 
 pub(crate) fn lost_after_comment(key: &str, span: Span) -> Diagnostic {
-    RULE.diagnostic(span, format!("{} is missing, because it has become part of this comment.", code(key)))
+    RULE.diagnostic(
+        span,
+        format!(
+            "{} is missing, because it has become part of this comment.",
+            backticked(key)
+        ),
+    )
 }
 
 pub(crate) fn wrapped_base64() -> Wording {
-    Wording::new(&RULE, "This base64 value is wrapped over several lines, and must be on one.", "Join the lines")
+    Wording::new(
+        &RULE,
+        "This base64 value is wrapped over several lines, and must be on one.",
+        "Join the lines",
+    )
 }

@@ -1,11 +1,10 @@
-use manifix_check::Rule;
-use manifix_check::wording::code;
-use manifix_diagnostic::Severity;
+use manifix_diagnostic::wording::backticked;
+use manifix_diagnostic::{Rule, RuleCode, Severity};
 
 use super::Wording;
 
 pub(crate) static RULE: Rule = Rule {
-    code: "missing-bar",
+    code: RuleCode::MissingBar,
     severity: Severity::Error,
     explanation: "The value must be a string, but without a `|` the lines below its key are read as YAML.",
     bad: "\
@@ -29,6 +28,9 @@ data:
 };
 
 pub(crate) fn wording(key: &str) -> Wording {
-    let message = format!("{} must be a string, but without a `|` these lines are read as YAML.", code(key));
-    Wording::new(&RULE, message, format!("Add `|` after {}", code(key))).labelling_parent("the `|` goes here")
+    let message = format!(
+        "{} must be a string, but without a `|` these lines are read as YAML.",
+        backticked(key)
+    );
+    Wording::new(&RULE, message, format!("Add `|` after {}", backticked(key))).labelling_parent("the `|` goes here")
 }

@@ -1,11 +1,10 @@
-use manifix_check::Rule;
-use manifix_check::wording::code;
-use manifix_diagnostic::Severity;
+use manifix_diagnostic::wording::backticked;
+use manifix_diagnostic::{Rule, RuleCode, Severity};
 
 use super::{Parent, Wording};
 
 pub(crate) static RULE: Rule = Rule {
-    code: "missing-dash",
+    code: RuleCode::MissingDash,
     severity: Severity::Error,
     explanation: "The field is a list, and one of its items does not start with a dash.",
     bad: "\
@@ -29,5 +28,9 @@ spec:
 };
 
 pub(crate) fn wording(list: Parent) -> Wording {
-    Wording::new(&RULE, format!("{} is a list, so this item needs a dash.", code(list.name)), "Add the dash")
+    Wording::new(
+        &RULE,
+        format!("{} is a list, so this item needs a dash.", backticked(list.name)),
+        "Add the dash",
+    )
 }

@@ -1,11 +1,10 @@
-use manifix_check::Rule;
-use manifix_check::wording::code;
-use manifix_diagnostic::Severity;
+use manifix_diagnostic::wording::backticked;
+use manifix_diagnostic::{Rule, RuleCode, Severity};
 
 use super::{Lines, Wording};
 
 pub(crate) static RULE: Rule = Rule {
-    code: "missing-parent",
+    code: RuleCode::MissingParent,
     severity: Severity::Error,
     explanation: "A level is missing: the lines belong under a key that is not there.",
     bad: "\
@@ -30,6 +29,10 @@ spec:
 };
 
 pub(crate) fn wording(lines: &Lines, parent: &str) -> Wording {
-    let message = format!("{} under {}, which is missing.", lines.belong(), code(parent));
-    Wording::new(&RULE, message, format!("Put {} under {}", lines.pronoun(), code(parent)))
+    let message = format!("{} under {}, which is missing.", lines.belong(), backticked(parent));
+    Wording::new(
+        &RULE,
+        message,
+        format!("Put {} under {}", lines.pronoun(), backticked(parent)),
+    )
 }

@@ -1,5 +1,7 @@
 //! The causes that only a search can tell, a file to each: its code, its explanation and its wording.
 
+use manifix_diagnostic::Rule;
+
 pub(crate) mod bad_punctuation;
 pub(crate) mod bad_separator;
 pub(crate) mod bad_whitespace;
@@ -16,8 +18,6 @@ mod phrases;
 pub(crate) mod stray_dash;
 pub(crate) mod stray_text;
 pub(crate) mod under_indented;
-
-use manifix_check::Rule;
 
 pub(crate) use phrases::{Lines, Parent, Wording};
 

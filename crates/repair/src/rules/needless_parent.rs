@@ -1,11 +1,10 @@
-use manifix_check::Rule;
-use manifix_check::wording::code;
-use manifix_diagnostic::Severity;
+use manifix_diagnostic::wording::backticked;
+use manifix_diagnostic::{Rule, RuleCode, Severity};
 
 use super::{Parent, Wording};
 
 pub(crate) static RULE: Rule = Rule {
-    code: "needless-parent",
+    code: RuleCode::NeedlessParent,
     severity: Severity::Error,
     explanation: "There is a level too many: the key's children belong where the key itself is. A Service's \
         `selector`, unlike a Deployment's, takes its labels without `matchLabels`.",
@@ -35,6 +34,14 @@ spec:
 };
 
 pub(crate) fn wording(wrapper: &str, parent: Parent) -> Wording {
-    let message = format!("What is under {} belongs directly {}.", code(wrapper), parent.place());
-    Wording::new(&RULE, message, format!("Remove {} and keep what is under it", code(wrapper)))
+    let message = format!(
+        "What is under {} belongs directly {}.",
+        backticked(wrapper),
+        parent.place()
+    );
+    Wording::new(
+        &RULE,
+        message,
+        format!("Remove {} and keep what is under it", backticked(wrapper)),
+    )
 }

@@ -1,8 +1,7 @@
 //! The parts from which these rules' messages are built.
 
-use manifix_check::Rule;
-use manifix_check::wording::{code, list};
-use manifix_diagnostic::{Diagnostic, Edit, Fix, Span};
+use manifix_diagnostic::wording::{backticked, list};
+use manifix_diagnostic::{Diagnostic, Edit, Fix, Rule, Span};
 
 /// A fault in words, still to be given its place and its edits.
 pub(crate) struct Wording {
@@ -16,11 +15,18 @@ impl Wording {
     /// Inlined, or the rule's prose would be linked into the first download.
     #[inline(always)]
     pub(super) fn new(rule: &Rule, message: impl Into<String>, title: impl Into<String>) -> Self {
-        Self { fault: rule.diagnostic(Span::default(), message), title: title.into(), parent_label: None }
+        Self {
+            fault: rule.diagnostic(Span::default(), message),
+            title: title.into(),
+            parent_label: None,
+        }
     }
 
     pub(super) fn labelling_parent(self, label: &'static str) -> Self {
-        Self { parent_label: Some(label), ..self }
+        Self {
+            parent_label: Some(label),
+            ..self
+        }
     }
 
     pub(crate) fn at(mut self, span: Span, edits: Vec<Edit>) -> Diagnostic {
@@ -83,8 +89,8 @@ impl Parent<'_> {
         match (self.name, self.is_item) {
             ("", false) => "the top level".into(),
             ("", true) => "the item above".into(),
-            (name, false) => code(name),
-            (name, true) => format!("the {} item above", code(name)),
+            (name, false) => backticked(name),
+            (name, true) => format!("the {} item above", backticked(name)),
         }
     }
 

@@ -1,10 +1,9 @@
-use manifix_check::Rule;
-use manifix_diagnostic::Severity;
+use manifix_diagnostic::{Rule, RuleCode, Severity};
 
 use super::{Lines, Parent, Wording};
 
 pub(crate) static RULE: Rule = Rule {
-    code: "stray-dash",
+    code: RuleCode::StrayDash,
     severity: Severity::Error,
     explanation: "A dash starts a list, or a new item of one, where the line was meant as a plain entry.",
     bad: "\
@@ -30,7 +29,11 @@ spec:
 };
 
 pub(crate) fn wording(lines: &Lines, parent: Parent) -> Wording {
-    let consequence = if parent.is_item { "a dash starts a new item" } else { "that is not a list" };
+    let consequence = if parent.is_item {
+        "a dash starts a new item"
+    } else {
+        "that is not a list"
+    };
     let message = format!("{} {}, but {consequence}.", lines.belong(), parent.place());
     Wording::new(&RULE, message, lines.agree("Remove the dash", "Remove the dashes"))
 }

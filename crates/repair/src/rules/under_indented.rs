@@ -1,10 +1,9 @@
-use manifix_check::Rule;
-use manifix_diagnostic::Severity;
+use manifix_diagnostic::{Rule, RuleCode, Severity};
 
 use super::{Lines, Parent, Wording};
 
 pub(crate) static RULE: Rule = Rule {
-    code: "under-indented",
+    code: RuleCode::UnderIndented,
     severity: Severity::Error,
     explanation: "Lines are indented too little, so they fall outside the block that they belong in. The server then \
         calls them unknown fields, or the parser stops.",

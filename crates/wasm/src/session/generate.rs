@@ -24,20 +24,28 @@ impl Question<'_> {
         let crds = || self.crds(&files, &options);
         match task {
             Task::Check => Answer::Checked(self.findings(&files, &crds())),
-            Task::Fix(reach) if is_go => {
-                repair(self.engine.fix_go(&files, &options, fix_options(reach), |file| file == OWN).swap_remove(OWN))
-            }
+            Task::Fix(reach) if is_go => repair(
+                self.engine
+                    .fix_go(&files, &options, fix_options(reach), |file| file == OWN)
+                    .swap_remove(OWN),
+            ),
             Task::Fix(reach) => repair(self.engine.fix(self.text, fix_options(reach))),
             Task::Generate => Answer::Generated(Box::new(self.output(&files, &options, &crds()))),
             Task::Sample => {
                 let sample = |crd: &manifix_engine::GeneratedDocument| {
-                    self.engine.generate_samples(&SourceFile::new(&crd.file_name, &crd.text)).documents.pop()
+                    self.engine
+                        .generate_samples(&SourceFile::new(&crd.file_name, &crd.text))
+                        .documents
+                        .pop()
                 };
-                crds().first_kind().and_then(sample).map_or(Answer::Nothing, |it| Answer::Sample(it.text))
+                crds()
+                    .first_kind()
+                    .and_then(sample)
+                    .map_or(Answer::Nothing, |it| Answer::Sample(it.text))
             }
-            Task::Scaffold => {
-                self.scaffold(&files, &options).map_or_else(|why| Answer::Refused(why.to_string()), Answer::Scaffold)
-            }
+            Task::Scaffold => self
+                .scaffold(&files, &options)
+                .map_or_else(|why| Answer::Refused(why.to_string()), Answer::Scaffold),
             Task::Rule(_) | Task::Assist(_) | Task::Screen { .. } => Answer::Nothing,
         }
     }
@@ -45,7 +53,10 @@ impl Question<'_> {
     fn findings(self, files: &[SourceFile], crds: &Generated) -> Findings {
         let mut found = crds.diagnostics.clone();
         if self.setting.role == Role::Go {
-            found.iter_mut().zip(self.engine.lint_go(files)).for_each(|(all, lints)| all.extend(lints));
+            found
+                .iter_mut()
+                .zip(self.engine.lint_go(files))
+                .for_each(|(all, lints)| all.extend(lints));
         }
         let others = files.iter().zip(&found).skip(OWN + 1);
         let gravest =
@@ -53,11 +64,19 @@ impl Question<'_> {
         let elsewhere = gravest.collect();
         let mut own = found.swap_remove(OWN);
         own.sort_by_key(|diagnostic| diagnostic.span.start);
-        Findings { elsewhere, ..Findings::new(self.text, own) }
+        Findings {
+            elsewhere,
+            ..Findings::new(self.text, own)
+        }
     }
 
     fn crds(self, files: &[SourceFile], options: &CrdOptions) -> Rc<Generated> {
-        let generate = || Rc::new(self.engine.generate_crds(files, options, self.session.descriptions.as_ref()));
+        let generate = || {
+            Rc::new(
+                self.engine
+                    .generate_crds(files, options, self.session.descriptions.as_ref()),
+            )
+        };
         let last = self.session.generated.take().filter(|(text, _)| text == self.text);
         let (text, crds) = last.unwrap_or_else(|| (self.text.to_owned(), generate()));
         self.session.generated.set(Some((text, crds.clone())));
@@ -65,8 +84,15 @@ impl Question<'_> {
     }
 
     fn files(self) -> Vec<SourceFile> {
-        let others = self.setting.others.iter().map(|file| SourceFile::new(&file.name, &file.text));
-        [SourceFile::new(&self.setting.name, self.text)].into_iter().chain(others).collect()
+        let others = self
+            .setting
+            .others
+            .iter()
+            .map(|file| SourceFile::new(&file.name, &file.text));
+        [SourceFile::new(&self.setting.name, self.text)]
+            .into_iter()
+            .chain(others)
+            .collect()
     }
 
     fn options(self) -> CrdOptions {
@@ -82,12 +108,24 @@ impl Question<'_> {
     }
 
     fn output(self, files: &[SourceFile], options: &CrdOptions, crds: &Generated) -> Output {
-        let faulty = self.engine.faulty_files(files, crds).iter().map(|file| file.path.clone()).collect();
-        let mut output =
-            Output { crd: as_one_file(crds), assumptions: assumed(&crds.assumptions), faulty, ..Output::default() };
+        let faulty = self
+            .engine
+            .faulty_files(files, crds)
+            .iter()
+            .map(|file| file.path.clone())
+            .collect();
+        let mut output = Output {
+            crd: as_one_file(crds),
+            assumptions: assumed(&crds.assumptions),
+            faulty,
+            ..Output::default()
+        };
         if self.setting.role == Role::Go {
             output.marked_rbac = generate_roles(files, DEFAULT_ROLE_NAME).text();
-            output.rbac = match self.project(files, options).and_then(|project| generate_project_roles(&project)) {
+            output.rbac = match self
+                .project(files, options)
+                .and_then(|project| generate_project_roles(&project))
+            {
                 Ok(roles) => roles.text(),
                 Err(_) => output.marked_rbac.clone(),
             };
@@ -106,7 +144,14 @@ impl Question<'_> {
         let scaffolded = scaffold(&project, self.session.descriptions.as_ref())?;
         Ok(Scaffold {
             name: format!("{}-operator", project.kind.to_lowercase()),
-            files: scaffolded.files.into_iter().map(|file| File { name: file.path, text: file.text }).collect(),
+            files: scaffolded
+                .files
+                .into_iter()
+                .map(|file| File {
+                    name: file.path,
+                    text: file.text,
+                })
+                .collect(),
             notes: scaffolded.notes,
             ownable: ownable_kinds().map(str::to_owned).collect(),
         })
@@ -119,9 +164,18 @@ fn as_one_file(crds: &Generated) -> Option<Crd> {
         1 => (largest.file_name.clone(), None),
         _ => ("crds.yaml".to_owned(), Some(largest.file_name.clone())),
     };
-    let file = File { name, text: crds.text() };
+    let file = File {
+        name,
+        text: crds.text(),
+    };
     let defines = crds.documents.iter().flat_map(|crd| crd.defines.clone()).collect();
-    Some(Crd { file, defines, largest: largest_name, bytes: largest.applied_size?, limit: APPLY_LIMIT })
+    Some(Crd {
+        file,
+        defines,
+        largest: largest_name,
+        bytes: largest.applied_size?,
+        limit: APPLY_LIMIT,
+    })
 }
 
 fn assumed(assumptions: &[Assumption]) -> Assumed {

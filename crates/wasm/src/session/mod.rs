@@ -44,7 +44,10 @@ impl WorkerSession {
     /// Takes a `Message` and gives its `Reply`, both as JSON.
     #[wasm_bindgen(skip_typescript)]
     pub fn handle(&mut self, message: &str, attachment: &[u8]) -> String {
-        let reply = self.reply(serde_json::from_str(message).expect("the page speaks the protocol"), attachment);
+        let reply = self.reply(
+            serde_json::from_str(message).expect("the page speaks the protocol"),
+            attachment,
+        );
         serde_json::to_string(&reply.unwrap_or(Reply::Damaged)).expect("a reply is plain data")
     }
 }
@@ -57,7 +60,11 @@ impl WorkerSession {
             Message::Descriptions => self.descriptions = Some(Descriptions::from_table(attachment).ok()?),
             Message::Rules => self.rules = serde_json::from_str(str::from_utf8(attachment).ok()?).ok()?,
             Message::Setting(setting) => {
-                let engine = self.engines.iter().find(|it| it.version() == setting.version).expect("its pack came");
+                let engine = self
+                    .engines
+                    .iter()
+                    .find(|it| it.version() == setting.version)
+                    .expect("its pack came");
                 let engine = engine.clone();
                 #[cfg(feature = "full")]
                 let engine = with_crds(engine, &setting);
@@ -66,15 +73,29 @@ impl WorkerSession {
                 self.current = Some((setting, engine));
             }
             Message::Ask(Task::Screen { is_go }) => {
-                let (engine, text) =
-                    (self.engines.first().expect("a pack comes first"), str::from_utf8(attachment).ok()?);
-                let kept = if is_go { manifix_engine::go_without_secrets(text) } else { engine.without_secrets(text) };
+                let (engine, text) = (
+                    self.engines.first().expect("a pack comes first"),
+                    str::from_utf8(attachment).ok()?,
+                );
+                let kept = if is_go {
+                    manifix_engine::go_without_secrets(text)
+                } else {
+                    engine.without_secrets(text)
+                };
                 return Some(Reply::Answered(kept.map_or(Answer::Nothing, Answer::Screened)));
             }
             Message::Ask(task) => {
                 let (setting, engine) = self.current.as_ref().expect("a setting comes first");
                 let text = str::from_utf8(attachment).ok()?;
-                return Some(Reply::Answered(Question { text, setting, engine, session: self }.answer(task)));
+                return Some(Reply::Answered(
+                    Question {
+                        text,
+                        setting,
+                        engine,
+                        session: self,
+                    }
+                    .answer(task),
+                ));
             }
         }
         Some(Reply::Ready)
@@ -88,7 +109,11 @@ fn with_crds(engine: Rc<Engine>, setting: &Setting) -> Rc<Engine> {
         // A CRD that does not parse is reported in its own tab.
         crds.read(&other.text).ok();
     }
-    if crds.is_empty() { engine } else { Rc::new(engine.with_crds(&crds)) }
+    if crds.is_empty() {
+        engine
+    } else {
+        Rc::new(engine.with_crds(&crds))
+    }
 }
 
 impl Question<'_> {
@@ -119,6 +144,14 @@ fn fix_options(reach: manifix_protocol::Reach) -> FixOptions {
 }
 
 fn repair(fixed: Fixed) -> Answer {
-    let errors_left = fixed.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
-    Answer::Fixed(Repair { applied: fixed.titles(), text: fixed.text, errors_left })
+    let errors_left = fixed
+        .diagnostics
+        .iter()
+        .filter(|diagnostic| diagnostic.is_error())
+        .count();
+    Answer::Fixed(Repair {
+        applied: fixed.titles(),
+        text: fixed.text,
+        errors_left,
+    })
 }

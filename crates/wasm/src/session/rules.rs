@@ -8,7 +8,10 @@ impl Question<'_> {
     pub(super) fn rule(self, code: &str) -> Answer {
         let namesakes = self.session.rules.iter().filter(|rule| rule.code == code);
         let fitting = |rule: &&RuleText| rule.is_on_go == (self.setting.role == Role::Go);
-        namesakes.max_by_key(fitting).cloned().map_or(Answer::Nothing, Answer::Rule)
+        namesakes
+            .max_by_key(fitting)
+            .cloned()
+            .map_or(Answer::Nothing, Answer::Rule)
     }
 }
 
@@ -25,6 +28,9 @@ pub fn rule_texts() -> String {
         good: rule.good.into(),
     };
     let on_go = manifix_engine::go_rules().map(|rule| text(rule, true));
-    let all: Vec<_> = manifix_engine::rules().map(|rule| text(rule, false)).chain(on_go).collect();
+    let all: Vec<_> = manifix_engine::rules()
+        .map(|rule| text(rule, false))
+        .chain(on_go)
+        .collect();
     serde_json::to_string(&all).expect("a rule is plain data")
 }

@@ -11,8 +11,9 @@ use manifix_schema::Version;
 pub(super) const NEWEST_SERVER: Version = Version::v1(34);
 
 /// conda-forge has no build of the releases in between.
-const SERVERS: [&str; 11] =
-    ["1.21.2", "1.22.4", "1.23.6", "1.24.3", "1.25.3", "1.29.4", "1.30.3", "1.31.4", "1.32.3", "1.33.4", "1.34.3"];
+const SERVERS: [&str; 11] = [
+    "1.21.2", "1.22.4", "1.23.6", "1.24.3", "1.25.3", "1.29.4", "1.30.3", "1.31.4", "1.32.3", "1.33.4", "1.34.3",
+];
 
 pub(super) fn apiserver(version: Version) -> Result<PathBuf> {
     let release = SERVERS.iter().find(|release| release.parse().ok() == Some(version));
@@ -29,13 +30,25 @@ pub(super) fn etcd() -> Result<PathBuf> {
 }
 
 fn installed(package: &str, release: &str, program: &str) -> Result<PathBuf> {
-    let cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")));
-    let prefix = cache.context("there is no home folder")?.join(format!("manifix/{package}-{release}"));
+    let cache = env::var_os("XDG_CACHE_HOME")
+        .map(PathBuf::from)
+        .or_else(|| Some(env::home_dir()?.join(".cache")));
+    let prefix = cache
+        .context("there is no home folder")?
+        .join(format!("manifix/{package}-{release}"));
     let path = prefix.join("bin").join(program);
     if !path.exists() {
         eprintln!("installing {package} {release}");
         let status = Command::new("micromamba")
-            .args(["create", "--quiet", "--yes", "--no-deps", "--override-channels", "--channel", "conda-forge"])
+            .args([
+                "create",
+                "--quiet",
+                "--yes",
+                "--no-deps",
+                "--override-channels",
+                "--channel",
+                "conda-forge",
+            ])
             .arg("--prefix")
             .arg(&prefix)
             .arg(format!("{package}={release}"))

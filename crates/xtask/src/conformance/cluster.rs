@@ -40,13 +40,26 @@ impl Cluster {
         let home = tempfile::tempdir()?;
         let [port, client_port, peer_port, proxy_port] = free_ports()?;
         let token = format!("{:032x}", fastrand::u128(..));
-        fs::write(home.path().join("tokens"), format!("{token},admin,admin,system:masters\n"))?;
+        fs::write(
+            home.path().join("tokens"),
+            format!("{token},admin,admin,system:masters\n"),
+        )?;
         fs::write(home.path().join("kubeconfig"), kubeconfig(port, &token).to_string())?;
-        let key = Command::new("openssl").args(["genrsa", "2048"]).output().context("running `openssl`")?;
-        ensure!(key.status.success(), "`openssl` made no key: {}", String::from_utf8_lossy(&key.stderr));
+        let key = Command::new("openssl")
+            .args(["genrsa", "2048"])
+            .output()
+            .context("running `openssl`")?;
+        ensure!(
+            key.status.success(),
+            "`openssl` made no key: {}",
+            String::from_utf8_lossy(&key.stderr)
+        );
         fs::write(home.path().join("key"), key.stdout)?;
 
-        let (clients, peers) = (format!("http://127.0.0.1:{client_port}"), format!("http://127.0.0.1:{peer_port}"));
+        let (clients, peers) = (
+            format!("http://127.0.0.1:{client_port}"),
+            format!("http://127.0.0.1:{peer_port}"),
+        );
         let etcd_flags = format!(
             "--data-dir=etcd --listen-client-urls={clients} --advertise-client-urls={clients} \
              --listen-peer-urls={peers} --initial-advertise-peer-urls={peers} --initial-cluster=default={peers}"
@@ -64,9 +77,22 @@ impl Cluster {
             Daemon::spawn(&apiserver, &apiserver_flags, home.path())?,
             Daemon::spawn(&etcd, &etcd_flags, home.path())?,
         ];
-        let config = Agent::config_builder().proxy(None).max_redirects(0).max_idle_connections_per_host(8);
-        let agent = config.http_status_as_error(false).timeout_global(Some(PATIENCE)).build().into();
-        let mut cluster = Self { daemons, home, kubectl, agent, proxy: format!("http://127.0.0.1:{proxy_port}") };
+        let config = Agent::config_builder()
+            .proxy(None)
+            .max_redirects(0)
+            .max_idle_connections_per_host(8);
+        let agent = config
+            .http_status_as_error(false)
+            .timeout_global(Some(PATIENCE))
+            .build()
+            .into();
+        let mut cluster = Self {
+            daemons,
+            home,
+            kubectl,
+            agent,
+            proxy: format!("http://127.0.0.1:{proxy_port}"),
+        };
         cluster.wait_until_ready()?;
         Ok(cluster)
     }
@@ -76,7 +102,11 @@ impl Cluster {
         while self.get_text("/readyz").is_err() || self.get_text("/api/v1/namespaces/default").is_err() {
             let running = self.daemons.iter_mut().all(Daemon::is_running);
             let log = || fs::read_to_string(self.home.path().join("log")).unwrap_or_default();
-            ensure!(running && Instant::now() < deadline, "the API server did not start:\n{}", log());
+            ensure!(
+                running && Instant::now() < deadline,
+                "the API server did not start:\n{}",
+                log()
+            );
             sleep(Duration::from_millis(250));
         }
         Ok(())
@@ -94,10 +124,16 @@ impl Cluster {
 
     /// Sends the request that kubectl would, without the cost of starting it.
     pub(super) fn post(&self, collection: &str, object: &Value) -> Result<Verdict> {
-        let request = self.agent.post(format!("{}{collection}?dryRun=All&fieldValidation=Strict", self.proxy));
+        let request = self
+            .agent
+            .post(format!("{}{collection}?dryRun=All&fieldValidation=Strict", self.proxy));
         let mut response = request.content_type("application/json").send(object.to_string())?;
         let body = response.body_mut().read_to_string()?;
-        Ok(if response.status().is_success() { Verdict::Accepted } else { Verdict::from_status(&body) })
+        Ok(if response.status().is_success() {
+            Verdict::Accepted
+        } else {
+            Verdict::from_status(&body)
+        })
     }
 
     /// The yardstick itself.
@@ -122,8 +158,15 @@ impl Cluster {
     /// Runs a program that finds this cluster, and kubectl, in its environment.
     pub(super) fn exec(&self, command: &mut Command) -> Result<()> {
         let inherited = env::var_os("PATH").unwrap_or_default();
-        let folders = self.kubectl.parent().map(PathBuf::from).into_iter().chain(env::split_paths(&inherited));
-        command.env("PATH", env::join_paths(folders)?).env("KUBECONFIG", self.home.path().join("kubeconfig"));
+        let folders = self
+            .kubectl
+            .parent()
+            .map(PathBuf::from)
+            .into_iter()
+            .chain(env::split_paths(&inherited));
+        command
+            .env("PATH", env::join_paths(folders)?)
+            .env("KUBECONFIG", self.home.path().join("kubeconfig"));
         command.env("KUBECACHEDIR", self.home.path().join("cache"));
         let program = command.get_program().display().to_string();
         let status = command.status().with_context(|| format!("running `{program}`"))?;
@@ -144,7 +187,11 @@ impl Cluster {
             .output()?;
         let complaints = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.code().is_some(), "kubectl was killed: {complaints}");
-        Ok(if output.status.success() { Verdict::Accepted } else { Verdict::from_kubectl(&complaints) })
+        Ok(if output.status.success() {
+            Verdict::Accepted
+        } else {
+            Verdict::from_kubectl(&complaints)
+        })
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use manifix_engine::{Diagnostic, Severity, Version};
+use manifix_engine::{Diagnostic, RuleCode, Severity, Version};
 use rayon::prelude::*;
 
 use super::verdict::Verdict;
@@ -19,21 +19,36 @@ pub(super) struct Sample {
 }
 
 /// The examples and cases of the rules named in `codes`, or of all rules.
-pub(super) fn of_rules(version: Version, codes: &[String]) -> Vec<Sample> {
-    let examples = manifix_engine::rules()
-        .flat_map(|rule| [(rule, "bad example", rule.bad.to_owned()), (rule, "good example", rule.good.to_owned())]);
+pub(super) fn of_rules(version: Version, codes: &[RuleCode]) -> Vec<Sample> {
+    let examples = manifix_engine::rules().flat_map(|rule| {
+        [
+            (rule, "bad example", rule.bad.to_owned()),
+            (rule, "good example", rule.good.to_owned()),
+        ]
+    });
     let cases = manifix_engine::cases().filter(|(_, case)| case.versions().contains(&version));
     (examples.chain(cases.map(|(rule, case)| (rule, "case", case.manifest()))))
-        .filter(|(rule, ..)| codes.is_empty() || codes.iter().any(|code| code == rule.code))
+        .filter(|(rule, ..)| codes.is_empty() || codes.contains(&rule.code))
         .map(|(rule, role, text)| {
             let words: Vec<_> = text.split_whitespace().collect();
-            Sample { title: format!("{}, {role}: {}", rule.code, words.join(" ")), text }
+            Sample {
+                title: format!("{}, {role}: {}", rule.code, words.join(" ")),
+                text,
+            }
         })
         .collect()
 }
 
 pub(super) fn of_files(paths: &[PathBuf]) -> Result<Vec<Sample>> {
-    paths.iter().map(|path| Ok(Sample { title: path.display().to_string(), text: manifest::read(path)? })).collect()
+    paths
+        .iter()
+        .map(|path| {
+            Ok(Sample {
+                title: path.display().to_string(),
+                text: manifest::read(path)?,
+            })
+        })
+        .collect()
 }
 
 /// What the checker says in this version, which for an example need not be what it was written to show.
@@ -45,7 +60,9 @@ enum Opinion {
 
 impl Opinion {
     fn of(diagnostics: Vec<Diagnostic>) -> Self {
-        let abstains = diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Info);
+        let abstains = diagnostics
+            .iter()
+            .any(|diagnostic| diagnostic.severity == Severity::Info);
         let error = diagnostics.into_iter().find(Diagnostic::is_error);
         error.map_or(if abstains { Self::NotChecked } else { Self::Valid }, Self::Invalid)
     }
@@ -73,17 +90,27 @@ fn judge_all(bench: &Bench, samples: &[Sample]) -> Result<Vec<Outcome>> {
     for sample in samples {
         let (crds, rest) = manifest::crds_and_rest(&sample.text);
         // A sample of nothing but CRDs is dry-run, like any other object.
-        let (crds, text) =
-            if crds.is_empty() || rest.is_empty() { (String::new(), sample.text.clone()) } else { (crds, rest) };
+        let (crds, text) = if crds.is_empty() || rest.is_empty() {
+            (String::new(), sample.text.clone())
+        } else {
+            (crds, rest)
+        };
         by_crds.entry(crds).or_default().push((sample, text));
     }
     let mut outcomes = Vec::new();
     for (crds, group) in &by_crds {
-        let installed = if crds.is_empty() { Verdict::Accepted } else { bench.cluster.install(crds)? };
+        let installed = if crds.is_empty() {
+            Verdict::Accepted
+        } else {
+            bench.cluster.install(crds)?
+        };
         let judge = |(sample, text): &(&'_ Sample, String)| {
             let opinion = Opinion::of(bench.engine.check(&sample.text));
-            let mut verdict =
-                if installed == Verdict::Accepted { ask(bench, text, &opinion)? } else { installed.clone() };
+            let mut verdict = if installed == Verdict::Accepted {
+                ask(bench, text, &opinion)?
+            } else {
+                installed.clone()
+            };
             // The server's caches follow a new CRD a moment after it is established.
             if !crds.is_empty() && installed == Verdict::Accepted && !opinion.agrees_with(&verdict) {
                 std::thread::sleep(CACHE_DELAY);
@@ -100,16 +127,28 @@ fn judge_all(bench: &Bench, samples: &[Sample]) -> Result<Vec<Outcome>> {
 }
 
 fn report(outcomes: &[Outcome]) -> usize {
-    let disagreements: Vec<_> = outcomes.iter().filter(|(_, opinion, verdict)| !opinion.agrees_with(verdict)).collect();
+    let disagreements: Vec<_> = outcomes
+        .iter()
+        .filter(|(_, opinion, verdict)| !opinion.agrees_with(verdict))
+        .collect();
     for (title, opinion, verdict) in &disagreements {
         match opinion {
             Opinion::Invalid(error) => println!("{title}\n  FALSE ALARM: [{}] {}", error.code, error.message),
             _ => println!("{title}\n  MISS: {}", verdict.summary()),
         }
     }
-    let refused = outcomes.iter().filter(|(.., verdict)| *verdict != Verdict::Accepted).count();
-    let unchecked = outcomes.iter().filter(|(_, opinion, _)| matches!(opinion, Opinion::NotChecked)).count();
-    println!("{} manifests: the server refused {refused}, and {unchecked} were not checked in full.", outcomes.len());
+    let refused = outcomes
+        .iter()
+        .filter(|(.., verdict)| *verdict != Verdict::Accepted)
+        .count();
+    let unchecked = outcomes
+        .iter()
+        .filter(|(_, opinion, _)| matches!(opinion, Opinion::NotChecked))
+        .count();
+    println!(
+        "{} manifests: the server refused {refused}, and {unchecked} were not checked in full.",
+        outcomes.len()
+    );
     disagreements.len()
 }
 

@@ -16,8 +16,18 @@ impl Daemon {
     pub(super) fn spawn(program: &Path, flags: &str, home: &Path) -> Result<Self> {
         let log = File::options().create(true).append(true).open(home.join("log"))?;
         let mut shell = Command::new("sh");
-        shell.args(["-c", TETHERED]).arg(program).args(flags.split_whitespace()).current_dir(home);
-        Ok(Self(shell.stdin(Stdio::piped()).stdout(log.try_clone()?).stderr(log).spawn()?))
+        shell
+            .args(["-c", TETHERED])
+            .arg(program)
+            .args(flags.split_whitespace())
+            .current_dir(home);
+        Ok(Self(
+            shell
+                .stdin(Stdio::piped())
+                .stdout(log.try_clone()?)
+                .stderr(log)
+                .spawn()?,
+        ))
     }
 
     pub(super) fn is_running(&mut self) -> bool {

@@ -9,7 +9,9 @@ use super::manifest;
 use super::verdict::Verdict;
 
 pub(super) fn run(cluster: &Cluster, paths: &[PathBuf]) -> Result<()> {
-    let files = paths.iter().map(|path| Ok((path, manifest::crds_and_rest(&manifest::read(path)?))));
+    let files = paths
+        .iter()
+        .map(|path| Ok((path, manifest::crds_and_rest(&manifest::read(path)?))));
     let files = files.collect::<Result<Vec<_>>>()?;
     let mut refusals = 0;
     let mut report = |path: &PathBuf, part: &str, verdict: Verdict| {
@@ -19,7 +21,10 @@ pub(super) fn run(cluster: &Cluster, paths: &[PathBuf]) -> Result<()> {
     for (path, (crds, _)) in files.iter().filter(|(_, (crds, _))| !crds.is_empty()) {
         report(path, " (CRDs)", cluster.install(crds)?);
     }
-    for (path, (_, rest)) in files.iter().filter(|(_, (crds, rest))| !rest.is_empty() || crds.is_empty()) {
+    for (path, (_, rest)) in files
+        .iter()
+        .filter(|(_, (crds, rest))| !rest.is_empty() || crds.is_empty())
+    {
         report(path, "", cluster.dry_run(rest)?);
     }
     ensure!(refusals == 0, "the server refused {refusals}");

@@ -18,7 +18,10 @@ fn object(text: &str, span: Span) -> Option<Value> {
 
 /// The documents that parse.
 pub(super) fn objects(text: &str) -> Vec<Value> {
-    split_documents(text).into_iter().filter_map(|span| object(text, span)).collect()
+    split_documents(text)
+        .into_iter()
+        .filter_map(|span| object(text, span))
+        .collect()
 }
 
 /// The CRDs of a file, and its other documents, each as they are written. Either may be empty.

@@ -34,7 +34,7 @@ pub(crate) struct Options {
 #[derive(Subcommand)]
 enum Mode {
     /// Compare verdicts on the examples and cases of these rules, or of all (the default)
-    Rules { codes: Vec<String> },
+    Rules { codes: Vec<manifix_engine::RuleCode> },
     /// Compare verdicts on files
     Files {
         #[arg(required = true)]
@@ -67,7 +67,12 @@ impl Bench {
     fn start(version: Version) -> Result<Self> {
         let (pack, cluster) = (bundled_pack(version), Cluster::start(version)?);
         let resources = discovery::resources(&cluster)?;
-        Ok(Self { cluster, resources, engine: Engine::new(pack)?, schema: Schema::from_pack(pack)? })
+        Ok(Self {
+            cluster,
+            resources,
+            engine: Engine::new(pack)?,
+            schema: Schema::from_pack(pack)?,
+        })
     }
 }
 
@@ -75,7 +80,10 @@ pub(crate) fn run(&Options { k8s, ref mode }: &Options) -> Result<()> {
     let disagreements = match mode.as_ref().unwrap_or(&Mode::Rules { codes: Vec::new() }) {
         Mode::Rules { codes } => {
             for code in codes {
-                ensure!(manifix_engine::rules().any(|rule| rule.code == code), "there is no rule `{code}`");
+                ensure!(
+                    manifix_engine::rules().any(|rule| rule.code == *code),
+                    "there is no rule `{code}`"
+                );
             }
             let bench = Bench::start(k8s)?;
             discovery::compare(&bench.schema, &bench.resources) + compare::run(&bench, &compare::of_rules(k8s, codes))?
@@ -88,7 +96,10 @@ pub(crate) fn run(&Options { k8s, ref mode }: &Options) -> Result<()> {
         Mode::Install { files } => return install::run(&Cluster::start(k8s)?, files),
         Mode::Exec { program, arguments } => return Cluster::start(k8s)?.exec(Command::new(program).args(arguments)),
     };
-    ensure!(disagreements == 0, "{disagreements} disagreements with Kubernetes {k8s}");
+    ensure!(
+        disagreements == 0,
+        "{disagreements} disagreements with Kubernetes {k8s}"
+    );
     println!("No disagreement with Kubernetes {k8s}.");
     Ok(())
 }

@@ -36,9 +36,16 @@ impl Verdict {
     /// Reads the standard error of a kubectl that failed.
     pub(super) fn from_kubectl(output: &str) -> Self {
         let is_complaint = |line: &&str| !line.starts_with("Warning:") && !is_after_validation(line);
-        let complaint = |line: &str| Complaint { field: String::new(), message: line.to_owned() };
+        let complaint = |line: &str| Complaint {
+            field: String::new(),
+            message: line.to_owned(),
+        };
         let complaints: Vec<_> = output.lines().filter(is_complaint).map(complaint).collect();
-        if complaints.is_empty() { Self::Accepted } else { Self::Refused(complaints) }
+        if complaints.is_empty() {
+            Self::Accepted
+        } else {
+            Self::Refused(complaints)
+        }
     }
 
     pub(super) fn complaints(&self) -> &[Complaint] {
@@ -59,7 +66,9 @@ impl Verdict {
 
 /// A name clash, or a Pod's namespace that does not exist, is only noticed once the object itself has passed.
 fn is_after_validation(complaint: &str) -> bool {
-    ["\"AlreadyExists\"", "(AlreadyExists)", "failed to lookup namespace"].iter().any(|sign| complaint.contains(sign))
+    ["\"AlreadyExists\"", "(AlreadyExists)", "failed to lookup namespace"]
+        .iter()
+        .any(|sign| complaint.contains(sign))
 }
 
 #[cfg(test)]
@@ -68,9 +77,18 @@ mod tests {
 
     #[test]
     fn the_state_of_the_cluster_is_not_a_refusal() {
-        assert_eq!(Verdict::from_kubectl("Internal error occurred: failed to lookup namespace a"), Verdict::Accepted);
-        assert_eq!(Verdict::from_status(r#"{"reason": "AlreadyExists"}"#), Verdict::Accepted);
-        assert_eq!(Verdict::from_kubectl("Warning: old\nError from server (AlreadyExists): x"), Verdict::Accepted);
+        assert_eq!(
+            Verdict::from_kubectl("Internal error occurred: failed to lookup namespace a"),
+            Verdict::Accepted
+        );
+        assert_eq!(
+            Verdict::from_status(r#"{"reason": "AlreadyExists"}"#),
+            Verdict::Accepted
+        );
+        assert_eq!(
+            Verdict::from_kubectl("Warning: old\nError from server (AlreadyExists): x"),
+            Verdict::Accepted
+        );
     }
 
     #[test]

@@ -22,8 +22,15 @@ pub(super) fn kinds(release: &Release, all: &[Release], types: &mut Types) -> Re
     let mut kinds = Vec::new();
     let mut successors = Vec::new();
     for ((api_version, name), history) in histories(all) {
-        let nearest = history.iter().rfind(|declared| declared.release <= version).unwrap_or(&history[0]);
-        let stage = |stage| Some(Version::v1(nearest.package.lifecycle(name, stage)?.get(1)?.parse().ok()?));
+        let nearest = history
+            .iter()
+            .rfind(|declared| declared.release <= version)
+            .unwrap_or(&history[0]);
+        let stage = |stage| {
+            Some(Version::v1(
+                nearest.package.lifecycle(name, stage)?.get(1)?.parse().ok()?,
+            ))
+        };
         let last_declared = history[history.len() - 1].release;
         let deleted = (last_declared < Version::NEWEST).then(|| Version::v1(last_declared.minor() + 1));
         let removed = stage("Removed").into_iter().chain(deleted).min();
@@ -61,13 +68,26 @@ fn histories(releases: &[Release]) -> BTreeMap<(String, &str), Vec<Declared<'_>>
     let mut histories = BTreeMap::<_, Vec<_>>::new();
     for release in releases {
         for (import_path, package) in &release.packages {
-            let Some(group) = release.constant(import_path, "GroupName") else { continue };
+            let Some(group) = release.constant(import_path, "GroupName") else {
+                continue;
+            };
             let api = import_path.rsplit('/').next().unwrap_or_default();
-            let api_version = if group.is_empty() { api.to_owned() } else { format!("{group}/{api}") };
+            let api_version = if group.is_empty() {
+                api.to_owned()
+            } else {
+                format!("{group}/{api}")
+            };
             for (name, declaration) in &package.types {
                 if server_facts::is_resource(&api_version, name, &declaration.markers) {
-                    let declared = Declared { release: release.version, import_path, package };
-                    histories.entry((api_version.clone(), name.as_str())).or_default().push(declared);
+                    let declared = Declared {
+                        release: release.version,
+                        import_path,
+                        package,
+                    };
+                    histories
+                        .entry((api_version.clone(), name.as_str()))
+                        .or_default()
+                        .push(declared);
                 }
             }
         }
@@ -83,6 +103,12 @@ fn replacement(kind: &Kind, successor_group: Option<&str>, kinds: &[Kind]) -> Op
     (kinds.iter().filter(related))
         .filter(|other| other.name == kind.name && other.availability == Availability::Served)
         .filter(|other| other.api_version != kind.api_version)
-        .max_by_key(|other| (other.deprecated.is_none(), !other.api_version.contains("beta"), &other.api_version))
+        .max_by_key(|other| {
+            (
+                other.deprecated.is_none(),
+                !other.api_version.contains("beta"),
+                &other.api_version,
+            )
+        })
         .map(|other| other.api_version.clone())
 }

@@ -71,7 +71,9 @@ impl Package {
     }
 
     pub(super) fn lifecycle(&self, kind: &str, stage: &str) -> Option<&[String]> {
-        self.lifecycle.get(&(kind.to_owned(), format!("APILifecycle{stage}"))).map(Vec::as_slice)
+        self.lifecycle
+            .get(&(kind.to_owned(), format!("APILifecycle{stage}")))
+            .map(Vec::as_slice)
     }
 }
 
@@ -88,7 +90,11 @@ impl<'a> SourceFile<'a> {
             *offset += line.chars().count();
             Some((*offset - line.chars().count(), line.trim()))
         };
-        Self { file, import_path, lines: source.split_inclusive('\n').scan(0, with_offset).collect() }
+        Self {
+            file,
+            import_path,
+            lines: source.split_inclusive('\n').scan(0, with_offset).collect(),
+        }
     }
 
     fn add_to(&self, package: &mut Package) {
@@ -97,11 +103,15 @@ impl<'a> SourceFile<'a> {
                 Declaration::Type(declaration) => {
                     for spec in &declaration.specs {
                         let (markers, definition) = (self.markers(spec.name.pos), self.go_type(&spec.typ));
-                        package.types.insert(spec.name.name.clone(), TypeDeclaration { markers, definition });
+                        package
+                            .types
+                            .insert(spec.name.name.clone(), TypeDeclaration { markers, definition });
                     }
                 }
                 Declaration::Const(declaration) => {
-                    package.constants.extend(declaration.specs.iter().filter_map(|spec| self.constant(spec)));
+                    package
+                        .constants
+                        .extend(declaration.specs.iter().filter_map(|spec| self.constant(spec)));
                 }
                 Declaration::Function(function) => package.lifecycle.extend(self.returned_literals(function)),
                 Declaration::Variable(_) => {}
@@ -113,7 +123,12 @@ impl<'a> SourceFile<'a> {
         let line = self.lines.partition_point(|&(start, _)| start <= position) - 1;
         let above = self.lines[..line].iter().rev().map(|&(_, text)| text);
         let comments = above.take_while(|text| text.is_empty() || text.starts_with("//"));
-        Markers(comments.filter_map(|text| text.strip_prefix("// +")).map(str::to_owned).collect())
+        Markers(
+            comments
+                .filter_map(|text| text.strip_prefix("// +"))
+                .map(str::to_owned)
+                .collect(),
+        )
     }
 
     fn go_type(&self, expression: &Expression) -> GoType {
@@ -133,18 +148,30 @@ impl<'a> SourceFile<'a> {
     }
 
     fn imported(&self, qualifier: &Expression) -> Option<String> {
-        let Expression::Ident(qualifier) = qualifier else { return None };
+        let Expression::Ident(qualifier) = qualifier else {
+            return None;
+        };
         self.file.imports.iter().find_map(|import| {
             let path = import.path.value.trim_matches('"');
-            let name = import.name.as_ref().map_or(path.rsplit('/').next()?, |alias| &alias.name);
+            let name = import
+                .name
+                .as_ref()
+                .map_or(path.rsplit('/').next()?, |alias| &alias.name);
             (name == qualifier.name).then(|| path.to_owned())
         })
     }
 
     fn field(&self, field: &ast::Field) -> Option<GoField> {
-        let tag = field.tag.as_ref().and_then(|tag| tag.value.split("json:\"").nth(1)?.split('"').next());
+        let tag = field
+            .tag
+            .as_ref()
+            .and_then(|tag| tag.value.split("json:\"").nth(1)?.split('"').next());
         let (name, options) = tag.map_or(("", ""), |tag| tag.split_once(',').unwrap_or((tag, "")));
-        let json_name = if name.is_empty() { field.name.first().map_or("", |name| &name.name) } else { name };
+        let json_name = if name.is_empty() {
+            field.name.first().map_or("", |name| &name.name)
+        } else {
+            name
+        };
         (json_name != "-").then(|| GoField {
             json_name: json_name.to_owned(),
             omit_empty: options.contains("omit"),
@@ -173,10 +200,19 @@ impl<'a> SourceFile<'a> {
     }
 
     fn returned_literals(&self, function: &ast::FuncDecl) -> Option<((String, String), Vec<String>)> {
-        let GoType::Pointer(receiver) = self.go_type(&function.recv.as_ref()?.list.first()?.typ) else { return None };
-        let GoType::Named(_, receiver) = *receiver else { return None };
-        let Statement::Return(statement) = function.body.as_ref()?.list.first()? else { return None };
-        Some(((receiver, function.name.name.clone()), statement.ret.iter().flat_map(literals).collect()))
+        let GoType::Pointer(receiver) = self.go_type(&function.recv.as_ref()?.list.first()?.typ) else {
+            return None;
+        };
+        let GoType::Named(_, receiver) = *receiver else {
+            return None;
+        };
+        let Statement::Return(statement) = function.body.as_ref()?.list.first()? else {
+            return None;
+        };
+        Some((
+            (receiver, function.name.name.clone()),
+            statement.ret.iter().flat_map(literals).collect(),
+        ))
     }
 }
 
@@ -184,7 +220,13 @@ fn literals(expression: &Expression) -> Vec<String> {
     match expression {
         Expression::BasicLit(literal) => vec![literal.value.trim_matches('"').to_owned()],
         Expression::CompositeLit(composite) => (composite.val.values.iter())
-            .flat_map(|element| if let Element::Expr(value) = &element.val { literals(value) } else { Vec::new() })
+            .flat_map(|element| {
+                if let Element::Expr(value) = &element.val {
+                    literals(value)
+                } else {
+                    Vec::new()
+                }
+            })
             .collect(),
         _ => Vec::new(),
     }

@@ -18,7 +18,12 @@ pub(super) struct Types<'a> {
 
 impl<'a> Types<'a> {
     pub(super) fn new(release: &'a Release, all_releases: &'a [Release]) -> Self {
-        Self { release, all_releases, types: vec![Type::Any], structs: HashMap::new() }
+        Self {
+            release,
+            all_releases,
+            types: vec![Type::Any],
+            structs: HashMap::new(),
+        }
     }
 
     pub(super) fn finish(self) -> Vec<Type> {
@@ -39,10 +44,21 @@ impl<'a> Types<'a> {
     fn envelope<const N: usize>(&mut self, id: &str, own_fields: [(&str, TypeId); N]) -> TypeId {
         let string = self.intern(Type::String);
         let mut fields: Vec<_> = ([("apiVersion", string), ("kind", string)].into_iter().chain(own_fields))
-            .map(|(name, ty)| Field { name: name.into(), ty, required: false, keeps_empty: false, unvalidated: false })
+            .map(|(name, ty)| Field {
+                name: name.into(),
+                ty,
+                required: false,
+                keeps_empty: false,
+                unvalidated: false,
+            })
             .collect();
         fields.sort_by(|a, b| a.name.cmp(&b.name));
-        self.intern(Type::Object(Object { id: id.into(), fields, open: true, other_versions: Vec::new() }))
+        self.intern(Type::Object(Object {
+            id: id.into(),
+            fields,
+            open: true,
+            other_versions: Vec::new(),
+        }))
     }
 
     fn intern(&mut self, ty: Type) -> TypeId {
@@ -70,7 +86,10 @@ impl<'a> Types<'a> {
         if let Some(ty) = self.with_own_decoder(package, name)? {
             return Ok(self.intern(ty));
         }
-        let declaration = self.release.declaration(package, name).with_context(|| format!("no {package}.{name}"))?;
+        let declaration = self
+            .release
+            .declaration(package, name)
+            .with_context(|| format!("no {package}.{name}"))?;
         let values = self.release.constants_of(package, name);
         match &declaration.definition {
             GoType::Struct(_) => self.object(package, name),
@@ -117,18 +136,31 @@ impl<'a> Types<'a> {
         }
         // The slot is taken first, because a type may contain itself.
         let slot = TypeId::at(self.types.len());
-        self.types.push(Type::Object(Object { id: id.clone(), ..Object::default() }));
+        self.types.push(Type::Object(Object {
+            id: id.clone(),
+            ..Object::default()
+        }));
         self.structs.insert(id.clone(), slot);
 
         let own = json_fields(self.release, package, name);
-        let fields = own.values().map(|field| self.field(&id, field)).collect::<Result<_>>()?;
+        let fields = own
+            .values()
+            .map(|field| self.field(&id, field))
+            .collect::<Result<_>>()?;
         let other_versions = self.fields_of_other_releases(package, name, &own);
-        self.types[slot.index()] = Type::Object(Object { id, fields, open: false, other_versions });
+        self.types[slot.index()] = Type::Object(Object {
+            id,
+            fields,
+            open: false,
+            other_versions,
+        });
         Ok(slot)
     }
 
     fn field(&mut self, owner: &str, field: &GoField) -> Result<Field> {
-        let ty = self.lower(&field.ty).with_context(|| format!("{owner}.{}", field.json_name))?;
+        let ty = self
+            .lower(&field.ty)
+            .with_context(|| format!("{owner}.{}", field.json_name))?;
         let keeps_empty = matches!(field.ty, GoType::Pointer(_));
         let unvalidated = server_facts::is_unvalidated(owner, &field.json_name, self.release.version);
         let declared_required = match &self.types[ty.index()] {
@@ -140,7 +172,13 @@ impl<'a> Types<'a> {
         };
         let required = server_facts::is_required(owner, &field.json_name, self.release.version);
         let required = !unvalidated && required.unwrap_or(declared_required);
-        Ok(Field { name: field.json_name.clone(), ty, required, keeps_empty, unvalidated })
+        Ok(Field {
+            name: field.json_name.clone(),
+            ty,
+            required,
+            keeps_empty,
+            unvalidated,
+        })
     }
 
     fn fields_of_other_releases(&self, package: &str, name: &str, own: &Fields) -> Vec<OtherVersionField> {
@@ -148,11 +186,20 @@ impl<'a> Types<'a> {
         releases.sort_by_key(|release| release.version.minor().abs_diff(self.release.version.minor()));
         let mut nearest = BTreeMap::new();
         for release in releases {
-            for field in json_fields(release, package, name).into_keys().filter(|field| !own.contains_key(field)) {
+            for field in json_fields(release, package, name)
+                .into_keys()
+                .filter(|field| !own.contains_key(field))
+            {
                 nearest.entry(field).or_insert(release.version);
             }
         }
-        nearest.into_iter().map(|(name, nearest)| OtherVersionField { name: name.to_owned(), nearest }).collect()
+        nearest
+            .into_iter()
+            .map(|(name, nearest)| OtherVersionField {
+                name: name.to_owned(),
+                nearest,
+            })
+            .collect()
     }
 }
 
@@ -168,7 +215,11 @@ fn json_fields<'a>(release: &'a Release, package: &str, name: &str) -> Fields<'a
         _ => return fields,
     };
     for field in declared {
-        let inlined = if let GoType::Pointer(target) = &field.ty { target } else { &field.ty };
+        let inlined = if let GoType::Pointer(target) = &field.ty {
+            target
+        } else {
+            &field.ty
+        };
         match inlined {
             GoType::Named(package, name) if field.json_name.is_empty() => {
                 fields.extend(json_fields(release, package, name));

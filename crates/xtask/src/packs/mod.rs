@@ -21,9 +21,20 @@ pub(crate) fn generate(folder: &Path) -> Result<()> {
         let mut types = lower::Types::new(release, &releases);
         let (any_kind, list_kind) = (types.any_kind()?, types.list_kind()?);
         let kinds = catalog::kinds(release, &releases, &mut types)?;
-        let schema = Schema { version: release.version, kinds, types: types.finish(), any_kind, list_kind };
+        let schema = Schema {
+            version: release.version,
+            kinds,
+            types: types.finish(),
+            any_kind,
+            list_kind,
+        };
         fs::write(folder.join(format!("{}.json", schema.version)), render(&schema)?)?;
-        println!("{}: {} kinds served, {} types", schema.version, schema.served_kinds().count(), schema.types.len());
+        println!(
+            "{}: {} kinds served, {} types",
+            schema.version,
+            schema.served_kinds().count(),
+            schema.types.len()
+        );
     }
     Ok(())
 }
@@ -31,9 +42,19 @@ pub(crate) fn generate(folder: &Path) -> Result<()> {
 /// JSON with a kind or a type to a line, so that a change can be reviewed.
 fn render(schema: &Schema) -> Result<String> {
     fn lines(items: &[impl Serialize]) -> Result<String> {
-        Ok(items.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?.join(",\n"))
+        Ok(items
+            .iter()
+            .map(serde_json::to_string)
+            .collect::<Result<Vec<_>, _>>()?
+            .join(",\n"))
     }
-    let Schema { version, kinds, types, any_kind, list_kind } = schema;
+    let Schema {
+        version,
+        kinds,
+        types,
+        any_kind,
+        list_kind,
+    } = schema;
     Ok(format!(
         "{{\"version\":\"{version}\",\"any_kind\":{},\"list_kind\":{},\n\"kinds\":[\n{}\n],\n\"types\":[\n{}\n]}}\n",
         any_kind.index(),

@@ -35,7 +35,10 @@ impl Release {
         let mut packages = BTreeMap::new();
         for (module, apis) in MODULES {
             let root = download(module, version)?.join(apis.trim_start_matches('/'));
-            for (group, folder) in subfolders(root)?.into_iter().filter(|(name, _)| !name.starts_with("test")) {
+            for (group, folder) in subfolders(root)?
+                .into_iter()
+                .filter(|(name, _)| !name.starts_with("test"))
+            {
                 for (api, folder) in subfolders(folder)?.into_iter().filter(|(name, _)| is_api_version(name)) {
                     let import_path = format!("{module}{apis}/{group}/{api}");
                     packages.insert(import_path.clone(), Package::read(&folder, &import_path)?);
@@ -58,18 +61,24 @@ impl Release {
 
     /// The values of the constants of one type.
     pub(super) fn constants_of(&self, package: &str, ty: &str) -> BTreeSet<&str> {
-        let of_type = self.packages[package].constants.iter().filter(|(_, (owner, _))| owner == ty);
+        let of_type = self.packages[package]
+            .constants
+            .iter()
+            .filter(|(_, (owner, _))| owner == ty);
         of_type.filter_map(|(name, _)| self.constant(package, name)).collect()
     }
 }
 
 fn is_api_version(name: &str) -> bool {
-    name.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    name.strip_prefix('v')
+        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 fn subfolders(folder: PathBuf) -> Result<Vec<(String, PathBuf)>> {
     let entries = fs::read_dir(folder)?.collect::<Result<Vec<_>, _>>()?;
-    let named = entries.iter().map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()));
+    let named = entries
+        .iter()
+        .map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()));
     Ok(named.filter(|(_, path)| path.is_dir()).collect())
 }
 
@@ -77,9 +86,22 @@ fn download(module: &str, version: Version) -> Result<PathBuf> {
     // Not every module mirror has these two at 1.23, and their API types did not change in 1.24.
     let borrows_next = version.minor() == 23 && (module.ends_with("apiserver") || module.ends_with("aggregator"));
     let minor = version.minor() + u8::from(borrows_next);
-    let pinned = format!("{module}@v0.{minor}.{}", PATCHES[usize::from(minor - Version::OLDEST.minor())]);
-    let output = Command::new("go").args(["mod", "download", "-json", &pinned]).output().context("running `go`")?;
-    ensure!(output.status.success(), "could not download {pinned}: {}", String::from_utf8_lossy(&output.stdout));
+    let pinned = format!(
+        "{module}@v0.{minor}.{}",
+        PATCHES[usize::from(minor - Version::OLDEST.minor())]
+    );
+    let output = Command::new("go")
+        .args(["mod", "download", "-json", &pinned])
+        .output()
+        .context("running `go`")?;
+    ensure!(
+        output.status.success(),
+        "could not download {pinned}: {}",
+        String::from_utf8_lossy(&output.stdout)
+    );
     let report: serde_json::Value = serde_json::from_slice(&output.stdout)?;
-    report["Dir"].as_str().map(PathBuf::from).with_context(|| format!("`go` gave no folder for {pinned}"))
+    report["Dir"]
+        .as_str()
+        .map(PathBuf::from)
+        .with_context(|| format!("`go` gave no folder for {pinned}"))
 }

@@ -81,8 +81,13 @@ const OPEN_ENUMS: &[&str] = &[
 
 fn holds(facts: Facts, owner: &str, field: &str, version: Version) -> bool {
     let path = format!("{owner}.{field}");
-    let names_it = |name: &str| path.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
-    facts.iter().any(|(name, releases)| names_it(name) && releases.contains(&version.minor()))
+    let names_it = |name: &str| {
+        path.strip_suffix(name)
+            .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    };
+    facts
+        .iter()
+        .any(|(name, releases)| names_it(name) && releases.contains(&version.minor()))
 }
 
 /// `None` where the declaration is right.

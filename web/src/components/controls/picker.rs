@@ -16,10 +16,20 @@ pub(crate) struct PickerProps {
 
 /// A native `<select>`, which every keyboard, phone and screen reader already knows.
 #[component]
-pub(crate) fn Picker(PickerProps { label, groups, chosen, on_choose }: &PickerProps) -> Html {
+pub(crate) fn Picker(
+    PickerProps {
+        label,
+        groups,
+        chosen,
+        on_choose,
+    }: &PickerProps,
+) -> Html {
     let select = use_node_ref();
     // Once the user has chosen, a browser ignores the `selected` attribute.
-    let (shown, value) = (select.clone(), chosen.map(|index| index.to_string()).unwrap_or_default());
+    let (shown, value) = (
+        select.clone(),
+        chosen.map(|index| index.to_string()).unwrap_or_default(),
+    );
     use_effect(move || {
         if let Some(select) = shown.cast::<HtmlSelectElement>() {
             select.set_value(&value);

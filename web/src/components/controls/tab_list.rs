@@ -20,12 +20,26 @@ pub(crate) struct TabListProps {
 
 /// One stop for the Tab key; the arrows, Home, End and Delete do the rest.
 #[component]
-pub(crate) fn TabList(TabListProps { label, class, tabs, marks, chosen, on_choose, on_close }: &TabListProps) -> Html {
+pub(crate) fn TabList(
+    TabListProps {
+        label,
+        class,
+        tabs,
+        marks,
+        chosen,
+        on_choose,
+        on_close,
+    }: &TabListProps,
+) -> Html {
     let (list, by_keyboard) = (use_node_ref(), use_mut_ref(|| false));
     let (shown, follows_keys) = (list.clone(), by_keyboard.clone());
     use_effect_with((*chosen, tabs.len()), move |&(chosen, _)| {
         let Some(list) = shown.cast::<Element>() else { return };
-        let Some(tab) = list.query_selector(&format!(":scope > :nth-child({})", chosen + 1)).ok().flatten() else {
+        let Some(tab) = list
+            .query_selector(&format!(":scope > :nth-child({})", chosen + 1))
+            .ok()
+            .flatten()
+        else {
             return;
         };
         let tab: HtmlElement = tab.unchecked_into();

@@ -8,7 +8,10 @@ use crate::components::controls::button;
 use crate::components::prose::prose;
 
 pub(super) fn about(crd: &Crd, assumptions: &Assumed, setting: &Setting, on_options: &Callback<Options>) -> Html {
-    let form = Form { options: &setting.options, on_options };
+    let form = Form {
+        options: &setting.options,
+        on_options,
+    };
     html! {
         <div class="about">
             { size(crd, setting.role, form) }
@@ -18,7 +21,13 @@ pub(super) fn about(crd: &Crd, assumptions: &Assumed, setting: &Setting, on_opti
     }
 }
 
-fn size(Crd { largest, bytes, limit, .. }: &Crd, role: Role, form: Form) -> Html {
+fn size(
+    Crd {
+        largest, bytes, limit, ..
+    }: &Crd,
+    role: Role,
+    form: Form,
+) -> Html {
     let is_over = bytes > limit;
     let (value, max, high) = (bytes.to_string(), limit.to_string(), (limit / 10 * 9).to_string());
     html! {
@@ -48,7 +57,12 @@ fn assumed(assumptions: &Assumed, form: Form) -> Html {
             Part::Kind => ("Kind", |options| &mut options.kind),
         };
         let typed = slot(&mut form.options.clone()).clone();
-        text_field(label, typed, value, form.changing(move |options, typed| *slot(options) = typed))
+        text_field(
+            label,
+            typed,
+            value,
+            form.changing(move |options, typed| *slot(options) = typed),
+        )
     };
     html! {
         <fieldset>
@@ -60,7 +74,13 @@ fn assumed(assumptions: &Assumed, form: Form) -> Html {
 }
 
 fn options(form: Form) -> Html {
-    let Options { max_desc_len, embedded_object_meta, allow_floats, ignore_unexported_fields, .. } = *form.options;
+    let Options {
+        max_desc_len,
+        embedded_object_meta,
+        allow_floats,
+        ignore_unexported_fields,
+        ..
+    } = *form.options;
     let on_length = form.changing(|options, typed: Option<String>| {
         options.max_desc_len = typed.and_then(|digits| digits.parse().ok());
     });
@@ -88,11 +108,24 @@ fn options_summary(options: &Options) -> String {
         (options.allow_floats, "floats allowed"),
         (options.ignore_unexported_fields, "unexported fields ignored"),
     ];
-    active.extend(flags.into_iter().filter(|(is_on, _)| *is_on).map(|(_, phrase)| phrase.to_owned()));
-    if active.is_empty() { "Options".into() } else { format!("Options: {}", active.join(", ")) }
+    active.extend(
+        flags
+            .into_iter()
+            .filter(|(is_on, _)| *is_on)
+            .map(|(_, phrase)| phrase.to_owned()),
+    );
+    if active.is_empty() {
+        "Options".into()
+    } else {
+        format!("Options: {}", active.join(", "))
+    }
 }
 
 /// 262,144
 fn grouped(number: usize) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", grouped(number / 1000), number % 1000)
+    }
 }

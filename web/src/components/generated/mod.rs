@@ -49,13 +49,30 @@ enum View {
 }
 
 /// Samples have only the first two.
-const VIEWS: [(View, &str); 4] =
-    [(View::Crd, "CRD"), (View::Resource, "Try a resource"), (View::Rbac, "RBAC"), (View::Project, "Project")];
+const VIEWS: [(View, &str); 4] = [
+    (View::Crd, "CRD"),
+    (View::Resource, "Try a resource"),
+    (View::Rbac, "RBAC"),
+    (View::Project, "Project"),
+];
 
 #[component]
 pub fn Generated(props: &GeneratedProps) -> Html {
-    let GeneratedProps { editor, edits, checker, setting, resource, on_options, on_edit } = props;
-    let subject = Subject { checker: checker.clone(), editor: editor.clone(), edits: *edits, setting: setting.clone() };
+    let GeneratedProps {
+        editor,
+        edits,
+        checker,
+        setting,
+        resource,
+        on_options,
+        on_edit,
+    } = props;
+    let subject = Subject {
+        checker: checker.clone(),
+        editor: editor.clone(),
+        edits: *edits,
+        setting: setting.clone(),
+    };
     let inquiry = use_answer(&subject, Some(Task::Generate), TYPING_PAUSE_MS);
     let latest = inquiry.answer.as_deref().and_then(as_output);
     // Half a keystroke breaks the source, and the output must not vanish each time.
@@ -70,10 +87,16 @@ pub fn Generated(props: &GeneratedProps) -> Html {
     let last_sample = use_memo(resource.clone(), |_| LastSample::default());
     let wants_markers_only = use_state(|| false);
 
-    let views = if setting.role == Role::Go { &VIEWS[..] } else { &VIEWS[..2] };
+    let views = if setting.role == Role::Go {
+        &VIEWS[..]
+    } else {
+        &VIEWS[..2]
+    };
     let chosen = use_state(|| None::<usize>);
     let is_only_rbac = output.is_some_and(|output| output.crd.is_none() && !output.rbac.is_empty());
-    let index = Some(chosen.unwrap_or(if is_only_rbac { 2 } else { 0 })).filter(|&it| it < views.len()).unwrap_or(0);
+    let index = Some(chosen.unwrap_or(if is_only_rbac { 2 } else { 0 }))
+        .filter(|&it| it < views.len())
+        .unwrap_or(0);
     let (view, title) = views[index];
 
     let file = output.and_then(|output| match view {
@@ -89,9 +112,10 @@ pub fn Generated(props: &GeneratedProps) -> Html {
             empty("No role yet. It is made from `+kubebuilder:rbac` markers, in any Go tab.")
         }
         (Some(output), View::Rbac, _) => role::about(output, &wants_markers_only),
-        (Some(output), _, None) if !output.faulty.is_empty() => {
-            empty(&format!("No CRD yet. It follows once the errors in {} are mended.", output.faulty.join(", ")))
-        }
+        (Some(output), _, None) if !output.faulty.is_empty() => empty(&format!(
+            "No CRD yet. It follows once the errors in {} are mended.",
+            output.faulty.join(", ")
+        )),
         (Some(_), _, None) => empty(
             "No CRD yet. Paste the Go types of a kind (its `Spec` struct alone will do), or a sample resource in YAML.",
         ),
@@ -123,12 +147,19 @@ pub fn Generated(props: &GeneratedProps) -> Html {
 }
 
 fn as_output(answer: &Answer) -> Option<&Output> {
-    if let Answer::Generated(output) = answer { Some(output) } else { None }
+    if let Answer::Generated(output) = answer {
+        Some(output)
+    } else {
+        None
+    }
 }
 
 fn tools(view: View, name: &AttrValue, text: &AttrValue) -> Html {
-    let (copy, download) =
-        if view == View::Crd { ("Copy CRD", "Download CRD") } else { ("Copy RBAC", "Download RBAC") };
+    let (copy, download) = if view == View::Crd {
+        ("Copy CRD", "Download CRD")
+    } else {
+        ("Copy RBAC", "Download RBAC")
+    };
     let (name, copied, saved) = (name.clone(), text.clone(), text.clone());
     html! {
         <div class="tools">

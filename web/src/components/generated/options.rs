@@ -29,7 +29,14 @@ pub(super) fn text_field(
     on_input: Callback<Option<String>>,
 ) -> Html {
     let oninput = on_input.reform(|event: InputEvent| {
-        Some(event.target_unchecked_into::<HtmlInputElement>().value().trim().to_owned()).filter(|it| !it.is_empty())
+        Some(
+            event
+                .target_unchecked_into::<HtmlInputElement>()
+                .value()
+                .trim()
+                .to_owned(),
+        )
+        .filter(|it| !it.is_empty())
     });
     let (value, placeholder) = (typed.unwrap_or_default(), otherwise.to_owned());
     html! {

@@ -24,18 +24,29 @@ pub(super) struct ProjectProps {
 pub(super) fn Project(ProjectProps { source, on_options }: &ProjectProps) -> Html {
     let inquiry = use_answer(source, Some(Task::Scaffold), TYPING_PAUSE_MS);
     let (shown, zip_failed) = (use_state(|| None::<String>), use_state(|| false));
-    let Scaffold { name, files, notes, ownable } = match inquiry.answer.as_deref() {
+    let Scaffold {
+        name,
+        files,
+        notes,
+        ownable,
+    } = match inquiry.answer.as_deref() {
         Some(Answer::Scaffold(scaffold)) => scaffold,
         Some(Answer::Refused(why)) => return empty(why),
         _ => return waiting(&inquiry),
     };
     let find = |wanted: &str| files.iter().position(|file| file.name.ends_with(wanted));
-    let index =
-        files.iter().position(|file| Some(&file.name) == shown.as_ref()).or(find("_controller.go")).unwrap_or(0);
+    let index = files
+        .iter()
+        .position(|file| Some(&file.name) == shown.as_ref())
+        .or(find("_controller.go"))
+        .unwrap_or(0);
     let File { name: path, text } = &files[index];
     let paths: Vec<_> = files.iter().map(|file| file.name.clone()).collect();
 
-    let form = Form { options: &source.setting.options, on_options };
+    let form = Form {
+        options: &source.setting.options,
+        on_options,
+    };
     let owned = |kind: &String| {
         let toggled = kind.clone();
         let on_toggle = form.changing(move |options, on: bool| {
@@ -44,7 +55,11 @@ pub(super) fn Project(ProjectProps { source, on_options }: &ProjectProps) -> Htm
         });
         checkbox(kind, form.options.owns.contains(kind), on_toggle)
     };
-    let owns = if form.options.owns.is_empty() { "nothing yet".into() } else { form.options.owns.join(", ") };
+    let owns = if form.options.owns.is_empty() {
+        "nothing yet".into()
+    } else {
+        form.options.owns.join(", ")
+    };
     let (answer, set_failed) = (inquiry.answer.clone(), zip_failed.setter());
     let onclick = move |_| {
         let (answer, set_failed) = (answer.clone(), set_failed.clone());

@@ -26,7 +26,15 @@ pub(super) struct ResourceProps {
 
 /// A custom resource, checked against the generated CRD as either is typed.
 #[component]
-pub(super) fn Resource(ResourceProps { source, crd, editor, last_sample, on_edit }: &ResourceProps) -> Html {
+pub(super) fn Resource(
+    ResourceProps {
+        source,
+        crd,
+        editor,
+        last_sample,
+        on_edit,
+    }: &ResourceProps,
+) -> Html {
     let setting = use_memo((source.setting.version, crd.file.clone()), |(version, crd)| Setting {
         others: vec![crd.clone()],
         ..Setting::new(*version, Role::Manifest)
@@ -102,5 +110,7 @@ fn names_kind_of(text: &str, crd: &Crd) -> bool {
     let code = text.lines().filter(|line| !line.trim_start().starts_with('#'));
     let words = code.flat_map(|line| line.split(|c: char| c.is_whitespace() || "{},:\"'".contains(c)));
     let has = |wanted: &str| words.clone().any(|word| word == wanted);
-    crd.defines.iter().any(|(api_version, kind)| has(api_version) && has(kind))
+    crd.defines
+        .iter()
+        .any(|(api_version, kind)| has(api_version) && has(kind))
 }

@@ -21,7 +21,14 @@ pub(crate) struct ExplainProps {
 
 /// Browses and searches the schema.
 #[component]
-pub(crate) fn Explain(ExplainProps { subject, path, cursor, on_explain }: &ExplainProps) -> Html {
+pub(crate) fn Explain(
+    ExplainProps {
+        subject,
+        path,
+        cursor,
+        on_explain,
+    }: &ExplainProps,
+) -> Html {
     let query = use_state(String::new);
     let set_query = query.setter();
     use_effect_with(path.clone(), move |_| set_query.set(String::new()));
@@ -29,12 +36,19 @@ pub(crate) fn Explain(ExplainProps { subject, path, cursor, on_explain }: &Expla
     let help = match (query.trim(), cursor, path) {
         ("", Some(cursor), _) => Help::ExplainAt(*cursor),
         ("", None, Some(path)) => Help::Explain(path.clone()),
-        (query, ..) => Help::Search { query: query.to_owned(), near: path.clone() },
+        (query, ..) => Help::Search {
+            query: query.to_owned(),
+            near: path.clone(),
+        },
     };
     let inquiry = use_answer(
         subject,
         Some(Task::Assist(help)),
-        if query.is_empty() && cursor.is_none() { 0 } else { TYPING_PAUSE_MS },
+        if query.is_empty() && cursor.is_none() {
+            0
+        } else {
+            TYPING_PAUSE_MS
+        },
     );
 
     let (set_query, on_explain) = (query.setter(), on_explain.clone());
@@ -72,15 +86,26 @@ pub(crate) fn Explain(ExplainProps { subject, path, cursor, on_explain }: &Expla
 }
 
 fn explained(explanation: &Explanation, go: &Callback<String>, on_search: &Callback<String>) -> Html {
-    let Explanation { api_version, path, field, type_description, fields } = explanation;
-    let ends = path.match_indices('.').map(|(dot, _)| dot).filter(|&dot| dot >= kind_of(path).len());
+    let Explanation {
+        api_version,
+        path,
+        field,
+        type_description,
+        fields,
+    } = explanation;
+    let ends = path
+        .match_indices('.')
+        .map(|(dot, _)| dot)
+        .filter(|&dot| dot >= kind_of(path).len());
     let ancestor = |end: usize| {
         let ancestor = path[..end].to_owned();
         let label = ancestor.rsplit(['.', ' ']).next().unwrap_or_default().to_owned();
         html! { <li><button onclick={go.reform(move |_| ancestor.clone())}>{ label }</button></li> }
     };
     let (name, is_kind) = (field.name.clone(), kind_of(path) == path);
-    let about_type = type_description.iter().filter(|&text| Some(text) != field.description.as_ref());
+    let about_type = type_description
+        .iter()
+        .filter(|&text| Some(text) != field.description.as_ref());
     html! {
         <>
             <ol class="trail" aria-label="Parents"><li>{ api_version }</li>{ for ends.map(ancestor) }</ol>

@@ -16,7 +16,13 @@ pub(crate) struct KubectlProps {
 
 /// Takes an error from kubectl, and jumps to the place that it means.
 #[component]
-pub(crate) fn Kubectl(KubectlProps { subject, error, on_error }: &KubectlProps) -> Html {
+pub(crate) fn Kubectl(
+    KubectlProps {
+        subject,
+        error,
+        on_error,
+    }: &KubectlProps,
+) -> Html {
     let jump_is_due = use_mut_ref(|| false);
     let task = (!error.trim().is_empty()).then(|| Task::Assist(Help::Locate(error.to_string())));
     let inquiry = use_answer(subject, task, TYPING_PAUSE_MS);
@@ -31,7 +37,11 @@ pub(crate) fn Kubectl(KubectlProps { subject, error, on_error }: &KubectlProps) 
         editor.focus();
     });
     // Only after a paste: not while the error is typed, nor when the text is edited.
-    let (first, jump, due) = (places.and_then(|places| places.first().cloned()), show.clone(), jump_is_due.clone());
+    let (first, jump, due) = (
+        places.and_then(|places| places.first().cloned()),
+        show.clone(),
+        jump_is_due.clone(),
+    );
     use_effect_with(inquiry.is_pending, move |&is_pending| {
         if !is_pending
             && due.take()

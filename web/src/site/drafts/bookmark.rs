@@ -23,7 +23,13 @@ impl Bookmark {
         let get = |key| session()?.get_item(key).ok()?;
         let is_own = get(HANDED_OVER).is_some();
         hand_over(false);
-        (Self { id: get(DRAFT_ID), shown: get(SHOWN) }, is_own)
+        (
+            Self {
+                id: get(DRAFT_ID),
+                shown: get(SHOWN),
+            },
+            is_own,
+        )
     }
 }
 
@@ -41,7 +47,11 @@ pub(super) fn write(id: &str, shown: Option<&str>) {
 /// Says whether the window's next page may write to the same draft.
 pub(in crate::site) fn hand_over(is_leaving: bool) {
     if let Some(session) = session() {
-        _ = if is_leaving { session.set_item(HANDED_OVER, "") } else { session.remove_item(HANDED_OVER) };
+        _ = if is_leaving {
+            session.set_item(HANDED_OVER, "")
+        } else {
+            session.remove_item(HANDED_OVER)
+        };
     }
 }
 

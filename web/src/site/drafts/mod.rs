@@ -73,13 +73,20 @@ impl fmt::Display for NotSaved {
             Self::Full => "the browser's storage is full",
             Self::Unseen => "the checker could not search it for Secrets",
         };
-        write!(f, "Your draft is not saved, because {cause}. Download what you want to keep.")
+        write!(
+            f,
+            "Your draft is not saved, because {cause}. Download what you want to keep."
+        )
     }
 }
 
 /// What this window showed before a reload, or else the newest draft of any.
 pub(super) async fn resume() -> Option<Found> {
-    let unlisted = |json: &str| Found { snapshot: Snapshot::from_json(json), id: None, is_own: false };
+    let unlisted = |json: &str| Found {
+        snapshot: Snapshot::from_json(json),
+        id: None,
+        is_own: false,
+    };
     let ((Bookmark { id, shown }, is_own), migrated) = (Bookmark::read(), store::migrate().await);
     let found = match (id, shown) {
         (Some(id), shown) if !id.is_empty() => {
@@ -98,8 +105,14 @@ pub(super) async fn resume() -> Option<Found> {
     };
     let found = found.or_else(|| migrated.as_deref().map(unlisted));
     match &found {
-        Some(Found { snapshot: Ok(_), is_own: true, .. }) => {}
-        Some(Found { snapshot: Ok(snapshot), .. }) => bookmark::write("", Some(&snapshot.to_json())),
+        Some(Found {
+            snapshot: Ok(_),
+            is_own: true,
+            ..
+        }) => {}
+        Some(Found {
+            snapshot: Ok(snapshot), ..
+        }) => bookmark::write("", Some(&snapshot.to_json())),
         _ => bookmark::write("", None),
     }
     found
@@ -119,14 +132,24 @@ async fn complete(id: &str, json: &str) {
 }
 
 pub(super) async fn find(id: String) -> Option<Found> {
-    Some(Found { snapshot: Snapshot::from_json(&store::read(&id).await?), id: Some(id), is_own: false })
+    Some(Found {
+        snapshot: Snapshot::from_json(&store::read(&id).await?),
+        id: Some(id),
+        is_own: false,
+    })
 }
 
 impl Drafts {
     pub(super) fn new(checker: Checker, on_news: Callback<News>) -> Self {
         let (orders, received) = unbounded();
         yew::platform::spawn_local(keeper::keep(checker, received, on_news));
-        Self { standing: Standing::Opened(Rc::default(), None), entries: Vec::new(), orders, asked: 0, done: 0 }
+        Self {
+            standing: Standing::Opened(Rc::default(), None),
+            entries: Vec::new(),
+            orders,
+            asked: 0,
+            done: 0,
+        }
     }
 
     pub(super) fn standing(&self) -> &Standing {
@@ -193,10 +216,14 @@ impl Drafts {
             Standing::Own(id) | Standing::Opened(_, Some(id)) => id.as_str(),
             Standing::Opened(_, None) | Standing::Link(_) => "",
         };
-        self.entries.iter().filter(move |entry| entry.id != shown && entry.id != START_ID)
+        self.entries
+            .iter()
+            .filter(move |entry| entry.id != shown && entry.id != START_ID)
     }
 
     fn order(&self, order: Order) {
-        self.orders.unbounded_send(order).expect("the keeper runs for as long as a sender lives");
+        self.orders
+            .unbounded_send(order)
+            .expect("the keeper runs for as long as a sender lives");
     }
 }

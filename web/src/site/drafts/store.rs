@@ -44,7 +44,8 @@ impl Entry {
 /// Newest first.
 pub(super) async fn list() -> Vec<Entry> {
     let json = list_drafts().await.ok().and_then(|json| json.as_string());
-    json.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
+    json.and_then(|json| serde_json::from_str(&json).ok())
+        .unwrap_or_default()
 }
 
 pub(super) async fn read(id: &str) -> Option<String> {
@@ -53,7 +54,11 @@ pub(super) async fn read(id: &str) -> Option<String> {
 
 /// It starts at once, and whatever is asked of the store later comes after it.
 pub(super) fn write(id: &str, title: &str, json: &str) -> impl Future<Output = Result<(), NotSaved>> + use<> {
-    let entry = Entry { id: id.to_owned(), saved_at: Date::now(), title: title.to_owned() };
+    let entry = Entry {
+        id: id.to_owned(),
+        saved_at: Date::now(),
+        title: title.to_owned(),
+    };
     let writing = write_draft(to_js(&entry), json);
     async move {
         writing.await.map(drop).map_err(|error| {
@@ -70,14 +75,24 @@ pub(super) async fn remove(id: &str) {
 /// Moves the drafts in local storage here as they are, and gives the newest of them.
 pub(super) async fn migrate() -> Option<String> {
     let local = window().local_storage().ok()??;
-    let keys: Vec<_> = (0..local.length().ok()?).filter_map(|index| local.key(index).ok()?).collect();
+    let keys: Vec<_> = (0..local.length().ok()?)
+        .filter_map(|index| local.key(index).ok()?)
+        .collect();
     let mut newest = None::<(u64, String)>;
     for id in keys {
-        let time = id.strip_prefix(RELEASED_PREFIX).and_then(|rest| rest.split('.').next()?.parse::<u64>().ok());
-        let Some((time, json)) = time.zip(local.get_item(&id).ok().flatten()) else { continue };
+        let time = id
+            .strip_prefix(RELEASED_PREFIX)
+            .and_then(|rest| rest.split('.').next()?.parse::<u64>().ok());
+        let Some((time, json)) = time.zip(local.get_item(&id).ok().flatten()) else {
+            continue;
+        };
         // One that cannot be read stays where it is, because another release may be able to.
         if let Ok(snapshot) = Snapshot::from_json(&json) {
-            let entry = Entry { id: id.clone(), saved_at: time as f64, title: snapshot.title().to_owned() };
+            let entry = Entry {
+                id: id.clone(),
+                saved_at: time as f64,
+                title: snapshot.title().to_owned(),
+            };
             if write_draft(to_js(&entry), &json).await.is_ok() {
                 local.remove_item(&id).ok();
             }

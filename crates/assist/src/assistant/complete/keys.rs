@@ -1,6 +1,5 @@
 //! Completions where a key may go.
 
-use manifix_diagnostic::Order;
 use manifix_schema::{Field, Object, Type, TypeId};
 
 use super::outline::Outline;
@@ -15,9 +14,18 @@ impl Site<'_> {
         let object = self.assistant.schema.object(map.ty()?)?;
         let name = |field: &Field| {
             let summary = self.assistant.field_summary(object, field);
-            self.offer(CompletionKind::Key, summary, &Outline::Literal(self.literal(&field.name)))
+            self.offer(
+                CompletionKind::Key,
+                summary,
+                &Outline::Literal(self.literal(&field.name)),
+            )
         };
-        Some(absent_fields(object, |key| has_key(map, Some(typed), key)).into_iter().map(name).collect())
+        Some(
+            absent_fields(object, |key| has_key(map, Some(typed), key))
+                .into_iter()
+                .map(name)
+                .collect(),
+        )
     }
 
     /// The entries that `map` lacks: one by one, and all that it needs at once.
@@ -27,15 +35,22 @@ impl Site<'_> {
         }
         let (schema, ty) = (self.assistant.schema, map.ty()?);
         let has = |key: &str| has_key(map, typed, key);
-        let whole = map.kind().map_or_else(|| skeleton::of_type(schema, ty), |kind| skeleton::of_kind(schema, kind));
+        let whole = map
+            .kind()
+            .map_or_else(|| skeleton::of_type(schema, ty), |kind| skeleton::of_kind(schema, kind));
         let mut items = self.fields(ty, &whole.without(has), has, |entries| entries);
         if map.is_resource() && !has("kind") {
             let api_version = map.text_of("apiVersion");
-            let kinds =
-                kinds::served(schema).into_iter().filter(|kind| !has("apiVersion") || kind.api_version == api_version);
+            let kinds = kinds::served(schema)
+                .into_iter()
+                .filter(|kind| !has("apiVersion") || kind.api_version == api_version);
             items.extend(kinds.map(|kind| {
                 let summary = self.assistant.kind_hit(kind).field;
-                self.offer(CompletionKind::Skeleton, summary, &skeleton::of_kind(schema, kind).without(has))
+                self.offer(
+                    CompletionKind::Skeleton,
+                    summary,
+                    &skeleton::of_kind(schema, kind).without(has),
+                )
             }));
         }
         Some(items)
@@ -57,7 +72,9 @@ impl Site<'_> {
         wrap: fn(Outline) -> Outline,
     ) -> Vec<Completion> {
         let schema = self.assistant.schema;
-        let Some(object) = schema.object(ty) else { return Vec::new() };
+        let Some(object) = schema.object(ty) else {
+            return Vec::new();
+        };
         let mut items = Vec::new();
         for field in absent_fields(object, has) {
             let summary = self.assistant.field_summary(object, field);
@@ -68,28 +85,41 @@ impl Site<'_> {
                 _ => Outline::blank(),
             };
             items.push(self.offer(CompletionKind::Key, summary.clone(), &entry(opening)));
-            let filled = needed.get(&field.name).cloned().unwrap_or_else(|| skeleton::of_type(schema, field.ty));
+            let filled = needed
+                .get(&field.name)
+                .cloned()
+                .unwrap_or_else(|| skeleton::of_type(schema, field.ty));
             if !filled.keys().is_empty() {
-                let summary = Summary { type_name: format!("with {}", filled.keys().join(", ")), ..summary };
+                let summary = Summary {
+                    type_name: format!("with {}", filled.keys().join(", ")),
+                    ..summary
+                };
                 items.push(self.offer(CompletionKind::Skeleton, summary, &entry(filled)));
             }
         }
         if needed.keys().len() > 1 {
-            let summary = Summary { required: true, ..plain_summary(&needed.keys().join(", "), "all that it needs") };
+            let summary = Summary {
+                required: true,
+                ..plain_summary(&needed.keys().join(", "), "all that it needs")
+            };
             let after_required = items.iter().take_while(|item| item.required).count();
-            items.insert(after_required, self.offer(CompletionKind::Skeleton, summary, &wrap(needed.clone())));
+            items.insert(
+                after_required,
+                self.offer(CompletionKind::Skeleton, summary, &wrap(needed.clone())),
+            );
         }
         items
     }
 }
 
 fn has_key(map: Spot, typed: Option<Spot>, key: &str) -> bool {
-    map.children().any(|child| child.key() == Some(key) && Some(child.head()) != typed.map(Spot::head))
+    map.children()
+        .any(|child| child.key() == Some(key) && Some(child.head()) != typed.map(Spot::head))
 }
 
 /// Required ones first, and last those that the server fills in.
 fn absent_fields(object: &Object, has: impl Fn(&str) -> bool) -> Vec<&Field> {
     let mut fields: Vec<_> = object.fields.iter().filter(|field| !has(&field.name)).collect();
-    fields.order_by(|field| (!field.required, field.unvalidated, field.name != "name"));
+    fields.sort_by_key(|field| (!field.required, field.unvalidated, field.name != "name"));
     fields
 }

@@ -28,17 +28,32 @@ impl Assistant<'_> {
         if word.of(&probed).starts_with('-') || word.of(&probed).contains(':') {
             return None;
         }
-        let line = before[..word.start].rsplit('\n').next().unwrap_or_default().trim_start_matches('\u{feff}');
+        let line = before[..word.start]
+            .rsplit('\n')
+            .next()
+            .unwrap_or_default()
+            .trim_start_matches('\u{feff}');
         let pen = Pen {
             spacing: Spacing::of(text),
             margin: line.len() - line.trim_start_matches(' ').len(),
             column: line.len(),
         };
         let is_quoted = line.ends_with(['"', '\'']);
-        let site = Site { assistant: self, pen, is_quoted, is_block: spot.column().is_some() && !is_quoted };
-        let items = if spot.key().is_some() && word == spot.head() { site.at_key(spot) } else { site.at_value(spot) };
+        let site = Site {
+            assistant: self,
+            pen,
+            is_quoted,
+            is_block: spot.column().is_some() && !is_quoted,
+        };
+        let items = if spot.key().is_some() && word == spot.head() {
+            site.at_key(spot)
+        } else {
+            site.at_value(spot)
+        };
         let range = Span::new(word.start, word.end - PROBE.len()).into();
-        items.filter(|items| !items.is_empty()).map(|items| Completions { range, items })
+        items
+            .filter(|items| !items.is_empty())
+            .map(|items| Completions { range, items })
     }
 }
 
@@ -76,16 +91,40 @@ impl Site<'_> {
 
     fn offer(self, kind: CompletionKind, summary: Summary, outline: &Outline) -> Completion {
         let (insert, snippet) = self.pen.write(outline);
-        let Summary { name: label, type_name: detail, description, required, .. } = summary;
-        Completion { label, kind, detail, description, required, insert, snippet }
+        let Summary {
+            name: label,
+            type_name: detail,
+            description,
+            required,
+            ..
+        } = summary;
+        Completion {
+            label,
+            kind,
+            detail,
+            description,
+            required,
+            insert,
+            snippet,
+        }
     }
 
     /// `text` as it must be written in place of the word.
     fn literal(self, text: &str) -> String {
-        if self.is_quoted { text.to_owned() } else { emit::string(text) }
+        if self.is_quoted {
+            text.to_owned()
+        } else {
+            emit::string(text)
+        }
     }
 }
 
 fn plain_summary(name: &str, type_name: &str) -> Summary {
-    Summary { name: name.into(), type_name: type_name.into(), description: None, required: false, values: Vec::new() }
+    Summary {
+        name: name.into(),
+        type_name: type_name.into(),
+        description: None,
+        required: false,
+        values: Vec::new(),
+    }
 }

@@ -52,7 +52,12 @@ pub(super) struct Pen {
 impl Pen {
     /// The outline as plain text, and as a snippet.
     pub(super) fn write(self, outline: &Outline) -> (String, String) {
-        let mut page = Page { pen: self, plain: String::new(), snippet: String::new(), examples: Vec::new() };
+        let mut page = Page {
+            pen: self,
+            plain: String::new(),
+            snippet: String::new(),
+            examples: Vec::new(),
+        };
         page.outline(outline, self.column);
         (page.plain, page.snippet)
     }
@@ -111,7 +116,10 @@ impl<'a> Page<'a> {
     }
 
     fn blank(&mut self, example: &'a str) {
-        let twin = self.examples.iter().position(|&other| other == example && !example.is_empty());
+        let twin = self
+            .examples
+            .iter()
+            .position(|&other| other == example && !example.is_empty());
         let number = 1 + twin.unwrap_or(self.examples.len());
         self.examples.extend(twin.is_none().then_some(example));
         self.plain += example;

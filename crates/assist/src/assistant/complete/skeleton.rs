@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use manifix_diagnostic::Order;
 use manifix_schema::{Kind, Schema, Type, TypeId};
 use manifix_yaml::{Document, Node, Value, emit, split_documents};
 
@@ -22,15 +21,26 @@ pub(super) fn of_kind(schema: &Schema, kind: &Kind) -> Outline {
     let (api_version, name) = (emit::string(&kind.api_version), emit::string(&kind.name));
     let says =
         |example: &Outline, key, wanted| matches!(example.get(key), Some(Outline::Literal(text)) if text == wanted);
-    if let Some(example) = EXAMPLES.iter().find(|it| says(it, "apiVersion", &api_version) && says(it, "kind", &name)) {
+    if let Some(example) = EXAMPLES
+        .iter()
+        .find(|it| says(it, "apiVersion", &api_version) && says(it, "kind", &name))
+    {
         return example.clone();
     }
     let mut entries = vec![
         ("apiVersion".to_owned(), Outline::Literal(api_version)),
         ("kind".to_owned(), Outline::Literal(name)),
-        ("metadata".to_owned(), Outline::Map(vec![("name".to_owned(), Outline::Blank("example".into()))])),
+        (
+            "metadata".to_owned(),
+            Outline::Map(vec![("name".to_owned(), Outline::Blank("example".into()))]),
+        ),
     ];
-    for field in kind.root.and_then(|root| schema.object(root)).into_iter().flat_map(|object| &object.fields) {
+    for field in kind
+        .root
+        .and_then(|root| schema.object(root))
+        .into_iter()
+        .flat_map(|object| &object.fields)
+    {
         if (field.required || field.name == "spec") && entries.iter().all(|(key, _)| *key != field.name) {
             entries.push((field.name.clone(), of_type(schema, field.ty)));
         }
@@ -47,9 +57,12 @@ fn required(schema: &Schema, ty: TypeId, depth: usize) -> Outline {
     match &schema[ty] {
         Type::Object(object) if depth > 0 => {
             let mut fields: Vec<_> = object.fields.iter().filter(|field| field.required).collect();
-            fields.order_by(|field| field.name != "name");
+            fields.sort_by_key(|field| field.name != "name");
             Outline::Map(
-                fields.iter().map(|field| (field.name.clone(), required(schema, field.ty, depth - 1))).collect(),
+                fields
+                    .iter()
+                    .map(|field| (field.name.clone(), required(schema, field.ty, depth - 1)))
+                    .collect(),
             )
         }
         Type::Object(_) | Type::Map(_) => Outline::Map(Vec::new()),
@@ -61,7 +74,11 @@ fn required(schema: &Schema, ty: TypeId, depth: usize) -> Outline {
 
 fn from_example(node: Node) -> Outline {
     match node.value() {
-        Value::Map => Outline::Map(node.entries().map(|it| (it.name().to_owned(), from_example(it.value))).collect()),
+        Value::Map => Outline::Map(
+            node.entries()
+                .map(|it| (it.name().to_owned(), from_example(it.value)))
+                .collect(),
+        ),
         Value::List => Outline::List(node.items().map(from_example).collect()),
         _ => match node.source().strip_prefix('$') {
             Some(example) => Outline::Blank(example.to_owned()),

@@ -11,12 +11,18 @@ use crate::assistant::sketch::Spot;
 impl<'a> Site<'a> {
     pub(super) fn values(self, ty: TypeId, wrap: fn(Outline) -> Outline) -> Vec<Completion> {
         let value = |label: &str, written| {
-            self.offer(CompletionKind::Value, plain_summary(label, ""), &wrap(Outline::Literal(written)))
+            self.offer(
+                CompletionKind::Value,
+                plain_summary(label, ""),
+                &wrap(Outline::Literal(written)),
+            )
         };
         match &self.assistant.schema[ty] {
-            Type::Enum(values) => {
-                values.iter().filter(|name| !name.is_empty()).map(|name| value(name, self.literal(name))).collect()
-            }
+            Type::Enum(values) => values
+                .iter()
+                .filter(|name| !name.is_empty())
+                .map(|name| value(name, self.literal(name)))
+                .collect(),
             Type::Boolean if !self.is_quoted => ["true", "false"].map(|flag| value(flag, flag.into())).into(),
             _ => Vec::new(),
         }
@@ -26,7 +32,10 @@ impl<'a> Site<'a> {
     pub(super) fn kind_names(self, object: Spot) -> Vec<Completion> {
         let mut kinds = self.served_matching(|kind| kind.api_version == object.text_of("apiVersion"));
         kinds.dedup_by_key(|&mut kind| &kind.name);
-        kinds.into_iter().map(|kind| self.word(self.assistant.kind_hit(kind).field)).collect()
+        kinds
+            .into_iter()
+            .map(|kind| self.word(self.assistant.kind_hit(kind).field))
+            .collect()
     }
 
     /// The API versions that serve the object's kind, or all if none does.

@@ -1,6 +1,5 @@
 //! Reads the complaints out of what kubectl prints.
 
-use manifix_diagnostic::Order;
 use manifix_schema::{Format, Type};
 
 /// How the server's validation names what is wrong with a field.
@@ -54,9 +53,18 @@ pub(super) fn read(error: &str) -> Vec<Complaint<'_>> {
     let (mut complaints, mut subject) = (Vec::new(), ("", ""));
     for line in error.lines().map(str::trim) {
         // The causes of one object may follow it, a line each.
-        subject = subject_of(line).unwrap_or(if line.starts_with(['*', '.']) { subject } else { ("", "") });
+        subject = subject_of(line).unwrap_or(if line.starts_with(['*', '.']) {
+            subject
+        } else {
+            ("", "")
+        });
         let (kind, name) = subject;
-        let about = |(target, message)| Complaint { kind, name, target, message };
+        let about = |(target, message)| Complaint {
+            kind,
+            name,
+            target,
+            message,
+        };
         if line.contains("ValidationError(") {
             complaints.extend(clauses(line, starts(line, "ValidationError(")).filter_map(client_side));
         } else if let Some(applied) = server_side_apply(line) {
@@ -98,21 +106,30 @@ fn whole_line(line: &str) -> Option<Target<'_>> {
     if let Some(rest) = after("cannot unmarshal ") {
         // The path starts with the name of a Go type.
         let path = after("Go struct field ").and_then(|rest| first_word(rest).split_once('.'));
-        return Some(Target::Mistyped { path: path.map_or("", |(_, path)| path), found: first_word(rest) });
+        return Some(Target::Mistyped {
+            path: path.map_or("", |(_, path)| path),
+            found: first_word(rest),
+        });
     }
     if line.contains("no matches for kind ") {
         return quoted_after(line, "in version ").map(Target::ApiVersion);
     }
     let namespace = quoted_after(line, "invalid namespace ").or_else(|| quoted_after(line, ": namespaces "));
     let value = |path, quoted: Option<_>| quoted.is_some().then_some(Target::Value { path, quoted });
-    let unset = |key: &str| line.contains(&format!("{key} not set")).then(|| Target::Missing(key.to_owned()));
+    let unset = |key: &str| {
+        line.contains(&format!("{key} not set"))
+            .then(|| Target::Missing(key.to_owned()))
+    };
     value("metadata.namespace", namespace)
         .or_else(|| value("", quoted_after(line, "parsing time ")))
         .or_else(|| {
             (line.contains("quantities must match") || line.contains("quantity's"))
                 .then_some(Target::Malformed(Type::Quantity))
         })
-        .or_else(|| line.contains("illegal base64 data").then_some(Target::Malformed(Type::Formatted(Format::Base64))))
+        .or_else(|| {
+            line.contains("illegal base64 data")
+                .then_some(Target::Malformed(Type::Formatted(Format::Base64)))
+        })
         .or_else(|| unset("apiVersion").or_else(|| unset("kind")))
 }
 
@@ -125,12 +142,21 @@ fn client_side(clause: &str) -> Option<Complaint<'_>> {
     let target = (field("unknown field ").map(Target::Key))
         .or_else(|| field("missing required field ").map(Target::Missing))
         .unwrap_or(Target::Misfit(path));
-    Some(Complaint { kind, name: "", target, message })
+    Some(Complaint {
+        kind,
+        name: "",
+        target,
+        message,
+    })
 }
 
 /// `.spec.containers[name="web"].x: field not declared in schema`, and its like.
 fn server_side_apply(line: &str) -> Option<(Target<'_>, &str)> {
-    let clause = &line[if line.starts_with('.') { 0 } else { line.find(": .")? + 2 }..];
+    let clause = &line[if line.starts_with('.') {
+        0
+    } else {
+        line.find(": .")? + 2
+    }..];
     let (path, fault) = clause.split_once(": ")?;
     let target = match fault {
         _ if fault.starts_with("field not declared in schema") => Target::Key(path.to_owned()),
@@ -150,14 +176,27 @@ fn strict_fields(line: &str) -> impl Iterator<Item = (Target<'_>, &str)> {
 /// `spec.ports[0].port: Invalid value: 0: must be …`.
 fn causes(line: &str) -> impl Iterator<Item = (Target<'_>, &str)> {
     let path_start = |colon: usize| colon - last_word(&line[..colon]).trim_start_matches('[').len();
-    let starts = CAUSES.iter().flat_map(|cause| starts(line, cause)).map(path_start).collect();
+    let starts = CAUSES
+        .iter()
+        .flat_map(|cause| starts(line, cause))
+        .map(path_start)
+        .collect();
     clauses(line, starts).filter_map(|clause| {
         let (path, fault) = clause.split_once(": ").filter(|&(path, _)| path != "<nil>")?;
-        let value = fault.split_once(": ").filter(|(cause, _)| cause.ends_with("value") || *cause == "Not found");
+        let value = fault
+            .split_once(": ")
+            .filter(|(cause, _)| cause.ends_with("value") || *cause == "Not found");
         let quoted = value.and_then(|(_, value)| quoted_after(value, "").or(value.split(':').next()));
         // The server cannot tell a zero value from none.
         let is_missing = fault.starts_with("Required") || matches!(quoted, Some("" | "0" | "null"));
-        Some((if is_missing { Target::Missing(path.to_owned()) } else { Target::Value { path, quoted } }, clause))
+        Some((
+            if is_missing {
+                Target::Missing(path.to_owned())
+            } else {
+                Target::Value { path, quoted }
+            },
+            clause,
+        ))
     })
 }
 
@@ -167,7 +206,7 @@ fn starts(line: &str, marker: &str) -> Vec<usize> {
 
 /// The text from each start to the next.
 fn clauses(line: &str, mut starts: Vec<usize>) -> impl Iterator<Item = &str> {
-    starts.order_by(|&it| it);
+    starts.sort_by_key(|&it| it);
     starts.push(line.len());
     (1..starts.len()).map(move |next| line[starts[next - 1]..starts[next]].trim_end_matches([',', ' ']))
 }

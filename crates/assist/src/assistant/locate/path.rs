@@ -20,7 +20,10 @@ pub(super) fn follow<'a, 'p>(schema: &Schema, start: Spot<'a>, path: &'p str) ->
         let rest = rest.trim_start_matches('.');
         let is_map = spot.ty().is_some_and(|ty| matches!(schema[ty], Type::Map(_)));
         // The longest match, since a key may hold dots.
-        let matches = spot.children().rev().filter_map(|child| Some((child, after(child, rest)?)));
+        let matches = spot
+            .children()
+            .rev()
+            .filter_map(|child| Some((child, after(child, rest)?)));
         match matches.min_by_key(|(_, rest)| rest.len()) {
             Some(next) => pending.push(next),
             // Go names an embedded struct, of which JSON shows nothing.
@@ -47,7 +50,8 @@ fn after<'p>(child: Spot, path: &'p str) -> Option<&'p str> {
         (_, Some((inside, rest))) => (child.key()? == inside).then_some(rest),
         (_, None) => {
             let key = child.key().filter(|key| !key.is_empty())?;
-            path.strip_prefix(key).filter(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+            path.strip_prefix(key)
+                .filter(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
         }
     }
 }
@@ -55,8 +59,9 @@ fn after<'p>(child: Spot, path: &'p str) -> Option<&'p str> {
 /// Server-side apply names an item by its keys, as in `containerPort=80,protocol="TCP"`. One may be a default.
 fn has_keys(item: Spot, keys: &str) -> bool {
     let pairs = keys.split(',').filter_map(|pair| pair.split_once('='));
-    let mut written =
-        pairs.filter_map(|(key, value)| Some((item.get(key)?.scalar(), value.trim_matches('"')))).peekable();
+    let mut written = pairs
+        .filter_map(|(key, value)| Some((item.get(key)?.scalar(), value.trim_matches('"'))))
+        .peekable();
     written.peek().is_some() && written.all(|(own, wanted)| own == wanted)
 }
 
@@ -65,11 +70,16 @@ pub(super) fn as_written(path: &str) -> String {
     const MOVED: [(&str, &str); 7] = [
         ("spec.validation.", "spec.versions.schema."),
         ("spec.subresources", "spec.versions.subresources"),
-        ("spec.additionalPrinterColumns", "spec.versions.additionalPrinterColumns"),
+        (
+            "spec.additionalPrinterColumns",
+            "spec.versions.additionalPrinterColumns",
+        ),
         ("spec.securityContext.host", "spec.host"),
         ("template.labels", "template.metadata.labels"),
         ("template.annotations", "template.metadata.annotations"),
         ("spec.persistentvolumesource.", "spec."),
     ];
-    MOVED.iter().fold(path.to_owned(), |path, (internal, written)| path.replacen(internal, written, 1))
+    MOVED.iter().fold(path.to_owned(), |path, (internal, written)| {
+        path.replacen(internal, written, 1)
+    })
 }

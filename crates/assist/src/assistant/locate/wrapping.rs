@@ -1,8 +1,16 @@
 //! Undoes the line breaks that a terminal, a log viewer or a chat puts into a long error.
 
 /// What a line of kubectl's own starts with.
-const OPENINGS: [&str; 8] =
-    ["error: ", "Error: ", "Error from server", "The ", "Warning:", "* ", "for: ", "resource mapping"];
+const OPENINGS: [&str; 8] = [
+    "error: ",
+    "Error: ",
+    "Error from server",
+    "The ",
+    "Warning:",
+    "* ",
+    "for: ",
+    "resource mapping",
+];
 
 /// What `error` was if it was wrapped at spaces, or at any character, or not at all.
 pub(super) fn readings(error: &str) -> Vec<String> {
@@ -16,5 +24,9 @@ pub(super) fn readings(error: &str) -> Vec<String> {
         at_spaces.extend([if continues { " " } else { "\n" }, line.trim()]);
         anywhere.extend([if continues { "" } else { "\n" }, line]);
     }
-    if is_wrapped { vec![at_spaces, anywhere, error.to_owned()] } else { vec![error.to_owned()] }
+    if is_wrapped {
+        vec![at_spaces, anywhere, error.to_owned()]
+    } else {
+        vec![error.to_owned()]
+    }
 }

@@ -22,7 +22,9 @@ impl Sketch<'_> {
             if runs_on {
                 above.value.end = content.end;
             } else if line.has_data() && content.start >= above.value.end {
-                last = self.read_line(last, &shape(), content.start, column, document).unwrap_or(last);
+                last = self
+                    .read_line(last, &shape(), content.start, column, document)
+                    .unwrap_or(last);
             }
         }
     }
@@ -37,7 +39,12 @@ impl Sketch<'_> {
         document: Span,
     ) -> Option<usize> {
         for &dash in &shape.dashes {
-            last = self.place(last, Label::Item(0), Span::new(dash, dash + 1).shifted(start), column + dash)?;
+            last = self.place(
+                last,
+                Label::Item(0),
+                Span::new(dash, dash + 1).shifted(start),
+                column + dash,
+            )?;
         }
         let mut value = shape.value.shifted(start);
         let is_flow = self.text[value.start..].starts_with(['[', '{']);

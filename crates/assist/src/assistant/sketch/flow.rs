@@ -38,7 +38,11 @@ impl Sketch<'_> {
                     self.add(inside?, Node::new(Label::Item(0), Span::empty_at(token.start), None))?
                 }
                 None => {
-                    let name = if form == Form::Quoted { inside_quotes(self.text, token) } else { token };
+                    let name = if form == Form::Quoted {
+                        inside_quotes(self.text, token)
+                    } else {
+                        token
+                    };
                     self.add(inside?, Node::new(Label::Word, name, None))?;
                     continue;
                 }
@@ -96,9 +100,13 @@ fn quoted_length(bytes: &[u8]) -> usize {
 fn plain_length(bytes: &[u8]) -> usize {
     let is_break = |byte: &u8| b",[]{}\n".contains(byte);
     let ends = |&at: &usize| match bytes[at] {
-        b':' => bytes.get(at + 1).is_none_or(|next| next.is_ascii_whitespace() || is_break(next)),
+        b':' => bytes
+            .get(at + 1)
+            .is_none_or(|next| next.is_ascii_whitespace() || is_break(next)),
         b'#' => bytes[at - 1].is_ascii_whitespace(),
         byte => is_break(&byte),
     };
-    bytes[..(1..bytes.len()).find(ends).unwrap_or(bytes.len())].trim_ascii_end().len()
+    bytes[..(1..bytes.len()).find(ends).unwrap_or(bytes.len())]
+        .trim_ascii_end()
+        .len()
 }

@@ -64,7 +64,10 @@ impl Node<'_> {
 
 impl<'a> Sketch<'a> {
     pub(super) fn new(schema: &'a Schema, text: &'a str, document: Span) -> Self {
-        let mut sketch = Self { text, nodes: vec![Node::new(Label::Root, Span::empty_at(document.start), None)] };
+        let mut sketch = Self {
+            text,
+            nodes: vec![Node::new(Label::Root, Span::empty_at(document.start), None)],
+        };
         sketch.read_block(document);
         for id in 0..sketch.nodes.len() {
             sketch.assign_type(schema, id);
@@ -75,7 +78,10 @@ impl<'a> Sketch<'a> {
     /// The document that holds `offset`.
     pub(super) fn around(schema: &'a Schema, text: &'a str, offset: usize) -> Option<Self> {
         let holds = |span: &Span| span.contains(Span::empty_at(offset));
-        let document = split_documents(text).into_iter().rfind(holds).filter(|_| text.is_char_boundary(offset))?;
+        let document = split_documents(text)
+            .into_iter()
+            .rfind(holds)
+            .filter(|_| text.is_char_boundary(offset))?;
         Some(Self::new(schema, text, document))
     }
 
@@ -87,7 +93,13 @@ impl<'a> Sketch<'a> {
     pub(super) fn word_at(&self, offset: usize) -> Option<(Spot<'_>, Span)> {
         self.spots().rev().find_map(|spot| {
             let words = [spot.key().map(|_| spot.head()), spot.word()];
-            Some((spot, words.into_iter().flatten().find(|word| word.contains(Span::empty_at(offset)))?))
+            Some((
+                spot,
+                words
+                    .into_iter()
+                    .flatten()
+                    .find(|word| word.contains(Span::empty_at(offset)))?,
+            ))
         })
     }
 
@@ -96,7 +108,10 @@ impl<'a> Sketch<'a> {
         let line_start = self.text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
         let rest = &self.text[offset..];
         let reach = offset + rest.len() - rest.trim_start_matches([' ', '\t', '"', '\'']).len();
-        let last = self.spots().rfind(|spot| spot.head().start <= reach).unwrap_or(Spot::new(self, 0));
+        let last = self
+            .spots()
+            .rfind(|spot| spot.head().start <= reach)
+            .unwrap_or(Spot::new(self, 0));
         let holds = |spot: &Spot| {
             let is_open = spot.word().is_none() && spot.column().is_some_and(|column| column < offset - line_start);
             spot.value_span().end >= line_start || is_open
@@ -121,11 +136,13 @@ impl<'a> Sketch<'a> {
 
     fn assign_type(&mut self, schema: &'a Schema, id: usize) {
         let spot = Spot::new(self, id);
-        let declared = spot.parent().and_then(|parent| match (&schema[parent.ty()?], spot.key()) {
-            (Type::Object(object), Some(key)) => object.field(key).map(|field| field.ty),
-            (Type::Map(inner), Some(_)) | (Type::List(inner), None) => Some(*inner),
-            _ => None,
-        });
+        let declared = spot
+            .parent()
+            .and_then(|parent| match (&schema[parent.ty()?], spot.key()) {
+                (Type::Object(object), Some(key)) => object.field(key).map(|field| field.ty),
+                (Type::Map(inner), Some(_)) | (Type::List(inner), None) => Some(*inner),
+                _ => None,
+            });
         if spot.label() != Label::Root && !declared.is_some_and(|ty| schema[ty] == Type::Resource) {
             let fits = |other: &Type| spot.value() != Value::Null && manifix_check::fits(spot.value(), other);
             self.nodes[id].ty = declared.map(|ty| schema.narrow(ty, fits));
@@ -136,7 +153,11 @@ impl<'a> Sketch<'a> {
         let is_ours = || !api_version.contains('/') || schema.kinds.iter().any(|kind| kind.api_version == api_version);
         let group = api_version.split('/').next().unwrap_or_default();
         let kind = kinds::named(schema, api_version, name).filter(|kind| kind.group() == group || is_ours());
-        let generic = if name == "List" { schema.list_kind } else { schema.any_kind };
+        let generic = if name == "List" {
+            schema.list_kind
+        } else {
+            schema.any_kind
+        };
         self.nodes[id].ty = kind.and_then(|kind| kind.root).or(Some(generic));
         self.nodes[id].resource = Some(kind);
     }

@@ -109,7 +109,8 @@ impl<'a> Spot<'a> {
 
     /// Of a doubled key, the last, which is the one that counts.
     pub(crate) fn get(self, key: &str) -> Option<Self> {
-        self.children().rfind(|child| child.label() == Label::Key && child.key() == Some(key))
+        self.children()
+            .rfind(|child| child.label() == Label::Key && child.key() == Some(key))
     }
 
     pub(crate) fn text_of(self, key: &str) -> &'a str {

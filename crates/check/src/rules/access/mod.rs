@@ -5,13 +5,13 @@ mod role_ref;
 mod signing_request;
 mod subject;
 
-use crate::cases::Frame;
+use crate::cases::Fixture;
 
 family![policy_rule, role_ref, signing_request, subject];
 
 const GROUP: &str = "rbac.authorization.k8s.io";
 
-const BINDING: Frame = Frame(
+const BINDING: Fixture = Fixture(
     "{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: a}, \
     roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}, \
     subjects: [{kind: ServiceAccount, name: s}]}",

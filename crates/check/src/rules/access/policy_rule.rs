@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-role-rule",
+    code: RuleCode::InvalidRoleRule,
     severity: Severity::Error,
     explanation: "A rule of a role names `apiGroups` and `resources`, where the core group is `\"\"`. A ClusterRole's \
         rule may name `nonResourceURLs` instead, but not as well.",
@@ -26,23 +26,29 @@ rules:
 };
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("PolicyRule", |cx, rule| match given(rule, "nonResourceURLs") {
+    on("PolicyRule", |cx, rule| match non_zero_at(rule, "nonResourceURLs") {
         None => {
             cx.require(rule, "apiGroups", &[]);
             cx.require(rule, "resources", &[]);
         }
-        Some(urls) if cx.kind_name() == "Role" => cx.forbid(urls, "can be granted by a ClusterRole, but not by a Role"),
+        Some(urls) if cx.kind_name() == "Role" => {
+            cx.forbid_interim(urls, "can be granted by a ClusterRole, but not by a Role")
+        }
         Some(urls) => {
-            if let Some(other) = ["apiGroups", "resources", "resourceNames"].iter().find(|it| given(rule, it).is_some())
+            if let Some(other) = ["apiGroups", "resources", "resourceNames"]
+                .iter()
+                .find(|it| non_zero_at(rule, it).is_some())
             {
-                cx.forbid(urls, &format!("cannot go with `{other}`. Give it a rule of its own"));
+                cx.forbid_interim(urls, &format!("cannot go with `{other}`. Give it a rule of its own"));
             }
         }
     }),
-    on("AggregationRule", |cx, rule| _ = cx.require(rule, "clusterRoleSelectors", &[])),
+    on("AggregationRule", |cx, rule| {
+        _ = cx.require(rule, "clusterRoleSelectors", &[])
+    }),
 ];
 
-const ROLE: Frame = Frame(
+const ROLE: Fixture = Fixture(
     "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: a}, \
     rules: [{apiGroups: [''], resources: [pods], verbs: [get]}]}",
     "/rules/0",

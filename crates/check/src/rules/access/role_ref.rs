@@ -2,7 +2,7 @@ use super::{BINDING, GROUP};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-role-ref",
+    code: RuleCode::InvalidRoleRef,
     severity: Severity::Error,
     explanation: "A binding refers to a role in the group `rbac.authorization.k8s.io`, by a name without `/` or `%`. A \
         ClusterRoleBinding can only refer to a ClusterRole.",
@@ -29,7 +29,7 @@ roleRef:
 };
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("RoleRef.apiGroup", |cx, group| cx.among(group, &[GROUP])),
+    on("RoleRef.apiGroup", |cx, group| cx.one_of(group, &[GROUP])),
     // Before 1.25 it is kubectl that validates, and it wants the key even though the server has a default.
     on("RoleRef", |cx, reference| {
         if !cx.since(25) && reference.get("apiGroup").is_none() {
@@ -40,20 +40,20 @@ pub(super) static HOOKS: &[Hook] = &[
     on("RoleRef.kind", |cx, kind| match (cx.kind_name(), kind.as_str()) {
         ("ClusterRoleBinding", Some("Role")) => {
             let message = "A ClusterRoleBinding cannot refer to a Role. Bind a ClusterRole, or use a RoleBinding.";
-            cx.report(RULE.finding(kind.headline(), message).rewrite(kind, "ClusterRole", false));
+            cx.push(Finding::on_span(RULE.id(), kind.headline(), message).with_replacement(kind, "ClusterRole", false));
         }
-        ("ClusterRoleBinding", _) => cx.among(kind, &["ClusterRole"]),
-        _ => cx.among(kind, &["ClusterRole", "Role"]),
+        ("ClusterRoleBinding", _) => cx.one_of(kind, &["ClusterRole"]),
+        _ => cx.one_of(kind, &["ClusterRole", "Role"]),
     }),
 ];
 
-const ROLE_REF: Frame = BINDING.at("/roleRef");
+const ROLE_REF: Fixture = BINDING.at("/roleRef");
 
 pub(super) static CASES: &[Case] = &[
     lacks(ROLE_REF, "apiGroup: null").until(24),
     good(ROLE_REF, "apiGroup: null").since(25),
     good(ROLE_REF, "apiGroup: ''"),
-    bad(ROLE_REF, "apiGroup: rbac.authorization.k8s.io/v1").reported_as("invalid-enum"),
-    bad(ROLE_REF, "kind: role").reported_as("invalid-enum"),
+    bad(ROLE_REF, "apiGroup: rbac.authorization.k8s.io/v1").reported_as(RuleCode::InvalidEnum),
+    bad(ROLE_REF, "kind: role").reported_as(RuleCode::InvalidEnum),
     bad(ROLE_REF, "name: a/b"),
 ];

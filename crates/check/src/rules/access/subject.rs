@@ -2,7 +2,7 @@ use super::{BINDING, GROUP};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-subject",
+    code: RuleCode::InvalidSubject,
     severity: Severity::Error,
     explanation: "A subject is a `User` or a `Group` of `rbac.authorization.k8s.io`, or a `ServiceAccount` with no \
         `apiGroup`. In a ClusterRoleBinding a ServiceAccount needs its `namespace`.",
@@ -29,29 +29,35 @@ subjects:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on("RoleBinding.subjects[] ClusterRoleBinding.subjects[]", |cx, subject| {
-    cx.among(given(subject, "kind"), &["Group", "ServiceAccount", "User"]);
-    match text(subject, "kind") {
-        "ServiceAccount" => {
-            cx.format(given(subject, "name"), formats::dns_subdomain);
-            if let Some(group) = given(subject, "apiGroup") {
-                cx.report(cx.fault(group, "must be empty for a ServiceAccount").rewrite(group, "", false));
+pub(super) static HOOKS: &[Hook] = &[on(
+    "RoleBinding.subjects[] ClusterRoleBinding.subjects[]",
+    |cx, subject| {
+        cx.one_of(non_zero_at(subject, "kind"), &["Group", "ServiceAccount", "User"]);
+        match string_at(subject, "kind") {
+            "ServiceAccount" => {
+                cx.format(non_zero_at(subject, "name"), formats::dns_subdomain);
+                if let Some(group) = non_zero_at(subject, "apiGroup") {
+                    cx.push(
+                        cx.fault(group, "must be empty for a ServiceAccount")
+                            .with_replacement(group, "", false),
+                    );
+                }
+                if cx.kind_name() == "ClusterRoleBinding" {
+                    cx.require(subject, "namespace", &[]);
+                }
             }
-            if cx.kind_name() == "ClusterRoleBinding" {
-                cx.require(subject, "namespace", &[]);
-            }
+            "User" | "Group" => cx.one_of(non_zero_at(subject, "apiGroup"), &[GROUP]),
+            _ => {}
         }
-        "User" | "Group" => cx.among(given(subject, "apiGroup"), &[GROUP]),
-        _ => {}
-    }
-})];
+    },
+)];
 
-const SUBJECT: Frame = BINDING.at("/subjects/0");
+const SUBJECT: Fixture = BINDING.at("/subjects/0");
 
 pub(super) static CASES: &[Case] = &[
     good(SUBJECT, "kind: User, name: 'Ada Lovelace', apiGroup: ''"),
-    bad(SUBJECT, "kind: Group, apiGroup: v1").reported_as("invalid-enum"),
-    bad(SUBJECT, "kind: serviceaccount").reported_as("invalid-enum"),
+    bad(SUBJECT, "kind: Group, apiGroup: v1").reported_as(RuleCode::InvalidEnum),
+    bad(SUBJECT, "kind: serviceaccount").reported_as(RuleCode::InvalidEnum),
     bad(SUBJECT, "name: 'system:serviceaccount:a:b'"),
     lacks(BINDING, "kind: ClusterRoleBinding"),
 ];

@@ -2,7 +2,7 @@ use super::WEBHOOK;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-client-config",
+    code: RuleCode::InvalidClientConfig,
     severity: Severity::Error,
     explanation: "The server reaches an admission or conversion webhook through a `service` or a `url`, and not both. \
         A URL starts with `https://` and has no user, query or fragment. A Service's path is made of lower-case \
@@ -34,11 +34,13 @@ webhooks:
 };
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("WebhookClientConfig", |cx, config| _ = cx.exactly_one(config, &["service", "url"])),
+    on("WebhookClientConfig", |cx, config| {
+        _ = cx.exactly_one(config, &["service", "url"])
+    }),
     on("WebhookClientConfig.url", |cx, written| _ = cx.format(written, url)),
     on("WebhookClientConfig.service", |cx, service| {
         cx.range(service.get("port"), 1..=65535);
-        cx.format(given(service, "path"), path);
+        cx.format(non_zero_at(service, "path"), path);
     }),
 ];
 
@@ -50,19 +52,31 @@ fn url(text: &str) -> formats::Verdict {
     let (rest, fragment) = rest.split_once('#').unwrap_or((rest, ""));
     let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
     let host = rest.split('/').next().unwrap_or(rest);
-    formats::demand(fragment.is_empty() && query.is_empty(), "must not have a query or a fragment")?;
+    formats::demand(
+        fragment.is_empty() && query.is_empty(),
+        "must not have a query or a fragment",
+    )?;
     formats::demand(!host.contains('@'), "must not name a user")?;
-    formats::demand(!host.is_empty() && !host.contains([' ', '{', '}', '|', '\\', '^', '`']), "needs a valid host")?;
+    formats::demand(
+        !host.is_empty() && !host.contains([' ', '{', '}', '|', '\\', '^', '`']),
+        "needs a valid host",
+    )?;
     let port = host.rsplit_once(':').map_or("", |(_, port)| port);
-    formats::demand(port.is_empty() || port.ends_with(']') || formats::is_digits(port), "has a port that is no number")
+    formats::demand(
+        port.is_empty() || port.ends_with(']') || formats::is_digits(port),
+        "has a port that is no number",
+    )
 }
 
 fn path(text: &str) -> formats::Verdict {
     let steps = text.strip_prefix('/').ok_or("must start with `/`")?;
-    steps.split_terminator('/').try_for_each(formats::dns_subdomain).map_err(|flaw| format!("has a step that {flaw}"))
+    steps
+        .split_terminator('/')
+        .try_for_each(formats::dns_subdomain)
+        .map_err(|flaw| format!("has a step that {flaw}"))
 }
 
-const CONFIG: Frame = WEBHOOK.at("/webhooks/0/clientConfig");
+const CONFIG: Fixture = WEBHOOK.at("/webhooks/0/clientConfig");
 
 pub(super) static CASES: &[Case] = &[
     bad(CONFIG, "service: null"),

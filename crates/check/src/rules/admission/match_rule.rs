@@ -2,7 +2,7 @@ use super::WEBHOOK;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-match-rule",
+    code: RuleCode::InvalidMatchRule,
     severity: Severity::Error,
     explanation: "A rule that picks requests for a webhook or a policy names operations, groups, versions and \
         resources. Nothing is listed beside a wildcard that covers it. Match conditions have distinct names.",
@@ -44,7 +44,10 @@ pub(super) static HOOKS: &[Hook] = &[
             let values = cx.require(rule, field, &[]);
             cx.lone_wildcard(values);
         }
-        for name in items(rule, "apiVersions").chain(items(rule, "resources")).filter(|name| name.is_empty()) {
+        for name in items_at(rule, "apiVersions")
+            .chain(items_at(rule, "resources"))
+            .filter(|name| name.is_empty())
+        {
             cx.refuse(name, "must not be empty");
         }
         if let Some(resources) = cx.require(rule, "resources", &[]) {
@@ -52,16 +55,20 @@ pub(super) static HOOKS: &[Hook] = &[
         }
     }),
     on("NamedRuleWithOperations.resourceNames", |cx, names| {
-        names.items().for_each(|name| _ = cx.format(name, formats::path_segment));
+        names
+            .items()
+            .for_each(|name| _ = cx.format(name, formats::path_segment));
         cx.unique(names.items(), "resource name");
     }),
     on(
         "ValidatingWebhook.matchConditions MutatingWebhook.matchConditions \
         ValidatingAdmissionPolicySpec.matchConditions MutatingAdmissionPolicySpec.matchConditions",
         |cx, conditions| {
-            cx.longest(conditions, 64);
+            cx.max_items(conditions, 64);
             cx.named_items(conditions, "name", formats::qualified_name, "condition name");
-            conditions.items().for_each(|it| _ = cx.format(given(it, "expression"), formats::not_blank));
+            conditions
+                .items()
+                .for_each(|it| _ = cx.format(non_zero_at(it, "expression"), formats::not_blank));
         },
     ),
 ];
@@ -73,8 +80,10 @@ fn check_resources<'a>(cx: &mut Context<'a>, resources: Node<'a>) {
     if has("*/*") && resources.items().len() > 1 {
         return cx.refuse(resources, "has `*/*`, so it cannot list anything else");
     }
-    if let Some((node, _)) =
-        named.clone().rfind(|(_, name)| !name.contains('/')).filter(|&(_, name)| name != "*" && has("*"))
+    if let Some((node, _)) = named
+        .clone()
+        .rfind(|(_, name)| !name.contains('/'))
+        .filter(|&(_, name)| name != "*" && has("*"))
     {
         cx.refuse(node, "is covered by `*` already");
     }
@@ -88,11 +97,33 @@ fn check_resources<'a>(cx: &mut Context<'a>, resources: Node<'a>) {
 }
 
 pub(super) static CASES: &[Case] = &[
-    good(WEBHOOK, "rules: [{operations: ['*'], apiGroups: [''], apiVersions: [v1], resources: ['*', pods/log]}]"),
-    lacks(WEBHOOK, "rules: [{operations: ['*'], apiVersions: [v1], resources: [pods]}]"),
-    bad(WEBHOOK, "rules: [{operations: ['*'], apiGroups: [''], apiVersions: [''], resources: [pods]}]"),
-    bad(WEBHOOK, "rules: [{operations: ['*'], apiGroups: [''], apiVersions: [v1], resources: ['*', pods]}]"),
-    good(WEBHOOK, "rules: [{operations: ['*'], apiGroups: [''], apiVersions: [v1], resources: [pods, '*']}]"),
-    bad(WEBHOOK, "rules: [{operations: ['*'], apiGroups: [''], apiVersions: [v1], resources: [pods/*, pods/log]}]"),
-    bad(WEBHOOK, "matchConditions: [{name: a, expression: 'true'}, {name: a, expression: 'true'}]").since(28),
+    good(
+        WEBHOOK,
+        "rules: [{operations: ['*'], apiGroups: [''], apiVersions: [v1], resources: ['*', pods/log]}]",
+    ),
+    lacks(
+        WEBHOOK,
+        "rules: [{operations: ['*'], apiVersions: [v1], resources: [pods]}]",
+    ),
+    bad(
+        WEBHOOK,
+        "rules: [{operations: ['*'], apiGroups: [''], apiVersions: [''], resources: [pods]}]",
+    ),
+    bad(
+        WEBHOOK,
+        "rules: [{operations: ['*'], apiGroups: [''], apiVersions: [v1], resources: ['*', pods]}]",
+    ),
+    good(
+        WEBHOOK,
+        "rules: [{operations: ['*'], apiGroups: [''], apiVersions: [v1], resources: [pods, '*']}]",
+    ),
+    bad(
+        WEBHOOK,
+        "rules: [{operations: ['*'], apiGroups: [''], apiVersions: [v1], resources: [pods/*, pods/log]}]",
+    ),
+    bad(
+        WEBHOOK,
+        "matchConditions: [{name: a, expression: 'true'}, {name: a, expression: 'true'}]",
+    )
+    .since(28),
 ];

@@ -6,11 +6,11 @@ mod policy;
 mod policy_binding;
 pub(super) mod webhook;
 
-use crate::cases::Frame;
+use crate::cases::Fixture;
 
 family![client_config, match_rule, policy, policy_binding, webhook];
 
-const WEBHOOK: Frame = Frame(
+const WEBHOOK: Fixture = Fixture(
     "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: a}, \
     webhooks: [{name: a.b.example, admissionReviewVersions: [v1], sideEffects: None, \
     clientConfig: {service: {name: s, namespace: shop}}}]}",

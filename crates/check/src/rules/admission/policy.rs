@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-admission-policy",
+    code: RuleCode::InvalidAdmissionPolicy,
     severity: Severity::Error,
     explanation: "An admission policy says which resources it matches, and has validations, audit annotations or \
         mutations. Its variables are CEL identifiers, and a message is one line. The CEL itself is not compiled.",
@@ -43,7 +43,7 @@ pub(super) static HOOKS: &[Hook] = &[
         _ = cx.require(policy, "spec.matchConstraints.resourceRules", &[])
     }),
     on("ValidatingAdmissionPolicySpec", |cx, spec| {
-        if given(spec, "auditAnnotations").is_none() {
+        if non_zero_at(spec, "auditAnnotations").is_none() {
             cx.require(spec, "validations", &[]);
         }
     }),
@@ -54,14 +54,20 @@ pub(super) static HOOKS: &[Hook] = &[
     on(
         "MutatingAdmissionPolicySpec.matchConstraints MutatingAdmissionPolicyBindingSpec.matchResources",
         |cx, matches| {
-            let operations = items(matches, "resourceRules").flat_map(|rule| items(rule, "operations"));
-            operations.for_each(|operation| cx.among(operation, &["*", "CONNECT", "CREATE", "UPDATE"]));
+            let operations = items_at(matches, "resourceRules").flat_map(|rule| items_at(rule, "operations"));
+            operations.for_each(|operation| cx.one_of(operation, &["*", "CONNECT", "CREATE", "UPDATE"]));
         },
     ),
     on("Mutation", |cx, mutation| {
-        cx.tagged(mutation, "patchType", &[("ApplyConfiguration", "applyConfiguration"), ("JSONPatch", "jsonPatch")]);
+        cx.tagged_union(
+            mutation,
+            "patchType",
+            &[("ApplyConfiguration", "applyConfiguration"), ("JSONPatch", "jsonPatch")],
+        );
     }),
-    on("ApplyConfiguration JSONPatch", |cx, patch| _ = cx.require(patch, "expression", &[])),
+    on("ApplyConfiguration JSONPatch", |cx, patch| {
+        _ = cx.require(patch, "expression", &[])
+    }),
     on("ParamKind", |cx, kind| {
         let (api_version, name) = (cx.require(kind, "apiVersion", &[]), cx.require(kind, "kind", &[]));
         cx.format(api_version, group_and_version);
@@ -74,10 +80,14 @@ pub(super) static HOOKS: &[Hook] = &[
             cx.format(cel, formats::not_blank);
         },
     ),
-    on("Validation.message", |cx, message| _ = cx.format(message, formats::one_line_message)),
-    on("Validation.reason", |cx, reason| cx.among(reason, &["Forbidden", "Invalid", "RequestEntityTooLarge"])),
+    on("Validation.message", |cx, message| {
+        _ = cx.format(message, formats::one_line_message)
+    }),
+    on("Validation.reason", |cx, reason| {
+        cx.one_of(reason, &["Forbidden", "Invalid", "RequestEntityTooLarge"])
+    }),
     on("ValidatingAdmissionPolicySpec.auditAnnotations", |cx, annotations| {
-        cx.longest(annotations, 20);
+        cx.max_items(annotations, 20);
         cx.named_items(annotations, "key", formats::label_value, "key");
     }),
 ];
@@ -92,10 +102,13 @@ fn group_and_version(text: &str) -> formats::Verdict {
 
 fn identifier(name: &str) -> formats::Verdict {
     formats::identifier(name)?;
-    formats::demand(RESERVED.split(' ').all(|word| word != name), "is a reserved word of CEL")
+    formats::demand(
+        RESERVED.split(' ').all(|word| word != name),
+        "is a reserved word of CEL",
+    )
 }
 
-const POLICY: Frame = Frame(
+const POLICY: Fixture = Fixture(
     "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: a}, \
     spec: {validations: [{expression: 'true'}], matchConstraints: \
     {resourceRules: [{apiGroups: [''], apiVersions: [v1], resources: [pods], operations: [CREATE]}]}}}",
@@ -105,9 +118,15 @@ const POLICY: Frame = Frame(
 pub(super) static CASES: &[Case] = &[
     lacks(POLICY, "matchConstraints: null").since(30),
     lacks(POLICY, "validations: []").since(30),
-    good(POLICY, "validations: [], auditAnnotations: [{key: k, valueExpression: 'null'}]").since(30),
+    good(
+        POLICY,
+        "validations: [], auditAnnotations: [{key: k, valueExpression: 'null'}]",
+    )
+    .since(30),
     bad(POLICY, "variables: [{name: namespace, expression: '1'}]").since(30),
     bad(POLICY, "validations: [{expression: 'true', message: \"a\\nb\"}]").since(30),
-    bad(POLICY, "validations: [{expression: 'true', reason: Unauthorized}]").reported_as("invalid-enum").since(30),
+    bad(POLICY, "validations: [{expression: 'true', reason: Unauthorized}]")
+        .reported_as(RuleCode::InvalidEnum)
+        .since(30),
     bad(POLICY, "paramKind: {apiVersion: example.com, kind: K}").since(30),
 ];

@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-policy-binding",
+    code: RuleCode::InvalidPolicyBinding,
     severity: Severity::Error,
     explanation: "The binding of an admission policy names the policy, and what to do when it fails: `Audit`, and \
         `Deny` or `Warn`. It finds parameters by `name` or by `selector`, and says what to do without any.",
@@ -26,14 +26,22 @@ spec:
 };
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("ValidatingAdmissionPolicyBinding MutatingAdmissionPolicyBinding", |cx, binding| {
-        let policy = cx.require(binding, "spec.policyName", &[]);
-        cx.format(policy, formats::dns_subdomain);
-    }),
+    on(
+        "ValidatingAdmissionPolicyBinding MutatingAdmissionPolicyBinding",
+        |cx, binding| {
+            let policy = cx.require(binding, "spec.policyName", &[]);
+            cx.format(policy, formats::dns_subdomain);
+        },
+    ),
     on("ValidatingAdmissionPolicyBindingSpec", |cx, spec| {
-        let Some(actions) = cx.require(spec, "validationActions", &[]) else { return };
+        let Some(actions) = cx.require(spec, "validationActions", &[]) else {
+            return;
+        };
         cx.unique(actions.items(), "action");
-        if ["Deny", "Warn"].iter().all(|action| holds(spec, "validationActions", action)) {
+        if ["Deny", "Warn"]
+            .iter()
+            .all(|action| list_contains(spec, "validationActions", action))
+        {
             cx.refuse(actions, "cannot have both `Deny` and `Warn`");
         }
     }),
@@ -44,7 +52,7 @@ pub(super) static HOOKS: &[Hook] = &[
     }),
 ];
 
-const BINDING: Frame = Frame(
+const BINDING: Fixture = Fixture(
     "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: a}, \
     spec: {policyName: p, validationActions: [Deny]}}",
     "/spec",
@@ -54,5 +62,9 @@ pub(super) static CASES: &[Case] = &[
     lacks(BINDING, "validationActions: null").since(30),
     lacks(BINDING, "policyName: null").since(30),
     lacks(BINDING, "paramRef: {name: p}").since(30),
-    bad(BINDING, "paramRef: {name: p, selector: {}, parameterNotFoundAction: Deny}").since(30),
+    bad(
+        BINDING,
+        "paramRef: {name: p, selector: {}, parameterNotFoundAction: Deny}",
+    )
+    .since(30),
 ];

@@ -2,7 +2,7 @@ use super::WEBHOOK;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-webhook",
+    code: RuleCode::InvalidWebhook,
     severity: Severity::Error,
     explanation: "An admission webhook has a name of its own with at least two dots, waits 1 to 30 seconds, has no \
         side effects on a dry run, and understands the review version `v1` or `v1beta1`.",
@@ -34,18 +34,24 @@ webhooks:
 
 pub(super) static HOOKS: &[Hook] = &[
     on("ValidatingWebhook MutatingWebhook", |cx, webhook| {
-        cx.format(given(webhook, "name"), |name| {
+        cx.format(non_zero_at(webhook, "name"), |name| {
             formats::dns_subdomain(name)?;
-            formats::demand(name.matches('.').count() >= 2, "needs three parts, as in `policy.example.com`")
+            formats::demand(
+                name.matches('.').count() >= 2,
+                "needs three parts, as in `policy.example.com`",
+            )
         });
         cx.range(webhook.get("timeoutSeconds"), 1..=30);
         cx.require(webhook, "clientConfig", &[]);
     }),
-    on("ValidatingWebhook.admissionReviewVersions MutatingWebhook.admissionReviewVersions", check_review_versions),
+    on(
+        "ValidatingWebhook.admissionReviewVersions MutatingWebhook.admissionReviewVersions",
+        check_review_versions,
+    ),
     on(
         "admissionregistration/v1.ValidatingWebhook.sideEffects admissionregistration/v1.MutatingWebhook.sideEffects",
         |cx, effects| {
-            cx.among(effects, &["None", "NoneOnDryRun"]);
+            cx.one_of(effects, &["None", "NoneOnDryRun"]);
         },
     ),
     on(
@@ -56,17 +62,19 @@ pub(super) static HOOKS: &[Hook] = &[
 ];
 
 pub(crate) fn check_review_versions<'a>(cx: &mut Context<'a>, versions: Node<'a>) {
-    versions.items().for_each(|version| _ = cx.format(version, formats::dns_1035_label));
+    versions
+        .items()
+        .for_each(|version| _ = cx.format(version, formats::dns_1035_label));
     cx.unique(versions.items(), "version");
     let is_known = |version: Node| matches!(version.as_str(), Some("v1" | "v1beta1"));
-    if !versions.is_empty() && !versions.items().any(is_known) && cx.is_sound(versions) {
+    if !versions.is_empty() && !versions.items().any(is_known) && cx.is_error_free(versions) {
         cx.refuse(versions, "must include `v1` or `v1beta1`");
     }
 }
 
 pub(super) static CASES: &[Case] = &[
     bad(WEBHOOK, "timeoutSeconds: 31"),
-    bad(WEBHOOK, "sideEffects: Unknown").reported_as("invalid-enum"),
+    bad(WEBHOOK, "sideEffects: Unknown").reported_as(RuleCode::InvalidEnum),
     bad(WEBHOOK, "admissionReviewVersions: [v2]"),
     good(WEBHOOK, "admissionReviewVersions: [v2, v1]"),
     bad(WEBHOOK, "admissionReviewVersions: [v1, v1]"),

@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-disruption-budget",
+    code: RuleCode::InvalidDisruptionBudget,
     severity: Severity::Error,
     explanation: "A PodDisruptionBudget has `minAvailable` or `maxUnavailable`, and not both. Each is a count, or a \
         percentage of at most 100.",
@@ -29,14 +29,21 @@ spec:
 };
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("PodDisruptionBudgetSpec", |cx, spec| _ = cx.at_most_one(spec, &["minAvailable", "maxUnavailable"])),
-    on("PodDisruptionBudgetSpec.minAvailable PodDisruptionBudgetSpec.maxUnavailable", |cx, amount| {
-        cx.int_or_percent(amount, true);
+    on("PodDisruptionBudgetSpec", |cx, spec| {
+        _ = cx.at_most_one(spec, &["minAvailable", "maxUnavailable"])
     }),
+    on(
+        "PodDisruptionBudgetSpec.minAvailable PodDisruptionBudgetSpec.maxUnavailable",
+        |cx, amount| {
+            cx.int_or_percent(amount, true);
+        },
+    ),
 ];
 
-const BUDGET: Frame =
-    Frame("{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a}, spec: {}}", "/spec");
+const BUDGET: Fixture = Fixture(
+    "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a}, spec: {}}",
+    "/spec",
+);
 
 pub(super) static CASES: &[Case] = &[
     good(BUDGET, "maxUnavailable: 0"),

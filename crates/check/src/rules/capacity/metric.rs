@@ -2,7 +2,7 @@ use super::AUTOSCALER;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-metric",
+    code: RuleCode::InvalidMetric,
     severity: Severity::Error,
     explanation: "A metric of a HorizontalPodAutoscaler has the one block that its `type` names. Its target has one \
         positive value, of a sort that suits the source.",
@@ -45,7 +45,7 @@ const SOURCES: &[(&str, &str)] = &[
 ];
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("MetricSpec", |cx, metric| cx.tagged(metric, "type", SOURCES)),
+    on("MetricSpec", |cx, metric| cx.tagged_union(metric, "type", SOURCES)),
     on("MetricTarget", |cx, target| {
         cx.positive(target.get("value"));
         cx.positive(target.get("averageValue"));
@@ -60,9 +60,15 @@ pub(super) static HOOKS: &[Hook] = &[
     on("autoscaling/v2beta1.ResourceMetricSource", |cx, source| {
         cx.exactly_one(source, &["targetAverageUtilization", "targetAverageValue"]);
     }),
-    on("MetricIdentifier.name", |cx, name| _ = cx.format(name, formats::path_segment)),
-    on("ContainerResourceMetricSource.name", |cx, name| _ = cx.format(name, formats::container_resource)),
-    on("ContainerResourceMetricSource.container", |cx, name| _ = cx.format(name, formats::dns_label)),
+    on("MetricIdentifier.name", |cx, name| {
+        _ = cx.format(name, formats::path_segment)
+    }),
+    on("ContainerResourceMetricSource.name", |cx, name| {
+        _ = cx.format(name, formats::container_resource)
+    }),
+    on("ContainerResourceMetricSource.container", |cx, name| {
+        _ = cx.format(name, formats::dns_label)
+    }),
 ];
 
 pub(super) static CASES: &[Case] = &[
@@ -82,9 +88,16 @@ pub(super) static CASES: &[Case] = &[
         "metrics: [{type: Resource, resource: {name: CPU, target: {type: Utilization, averageValue: 1}}}]",
     )
     .since(23),
-    lacks(AUTOSCALER, "metrics: [{type: Pods, pods: {metric: {name: m}, target: {type: Value, value: 1}}}]").since(23),
-    bad(AUTOSCALER, "metrics: [{type: External, external: {metric: {name: a/b}, target: {type: Value, value: 1}}}]")
-        .since(23),
+    lacks(
+        AUTOSCALER,
+        "metrics: [{type: Pods, pods: {metric: {name: m}, target: {type: Value, value: 1}}}]",
+    )
+    .since(23),
+    bad(
+        AUTOSCALER,
+        "metrics: [{type: External, external: {metric: {name: a/b}, target: {type: Value, value: 1}}}]",
+    )
+    .since(23),
     bad(
         AUTOSCALER,
         "metrics: [{type: External, external: {metric: {name: m}, target: {type: Value, value: 1, averageValue: 1}}}]",

@@ -7,14 +7,17 @@ mod metric;
 mod quota;
 mod quota_scope;
 
-use crate::cases::Frame;
+use crate::cases::Fixture;
 
 family![autoscaler, disruption_budget, limit_range, metric, quota, quota_scope];
 
-const AUTOSCALER: Frame = Frame(
+const AUTOSCALER: Fixture = Fixture(
     "{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: a}, \
     spec: {maxReplicas: 3, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: d}}}",
     "/spec",
 );
 
-const QUOTA: Frame = Frame("{apiVersion: v1, kind: ResourceQuota, metadata: {name: a}, spec: {}}", "/spec");
+const QUOTA: Fixture = Fixture(
+    "{apiVersion: v1, kind: ResourceQuota, metadata: {name: a}, spec: {}}",
+    "/spec",
+);

@@ -1,9 +1,9 @@
 use super::QUOTA;
 use crate::rules::prelude::*;
-use crate::spelling::near;
+use crate::spelling::similar_names;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-quota",
+    code: RuleCode::InvalidQuota,
     severity: Severity::Error,
     explanation: "A ResourceQuota limits the resources that Kubernetes knows, or ones with a `/` such as \
         `count/deployments.apps`. No amount is negative, and objects are counted in whole numbers.",
@@ -27,10 +27,20 @@ spec:
 ",
 };
 
-pub(super) const COMPUTE: &[&str] =
-    &["cpu", "limits.cpu", "limits.memory", "memory", "requests.cpu", "requests.memory"];
-const STORAGE: &[&str] =
-    &["ephemeral-storage", "limits.ephemeral-storage", "requests.ephemeral-storage", "requests.storage"];
+pub(super) const COMPUTE: &[&str] = &[
+    "cpu",
+    "limits.cpu",
+    "limits.memory",
+    "memory",
+    "requests.cpu",
+    "requests.memory",
+];
+const STORAGE: &[&str] = &[
+    "ephemeral-storage",
+    "limits.ephemeral-storage",
+    "requests.ephemeral-storage",
+    "requests.storage",
+];
 const COUNTS: &[&str] = &[
     "configmaps",
     "persistentvolumeclaims",
@@ -50,11 +60,13 @@ pub(super) static HOOKS: &[Hook] = &[on("ResourceQuotaSpec.hard", |cx, amounts| 
         if name.contains('/') || is_standard(name) {
             cx.format(entry.key, formats::qualified_name);
         } else {
-            let message =
-                format!("A quota knows no {}. Other objects are counted as in `count/jobs.batch`.", code(name));
-            let finding = RULE.finding(entry.key.span(), message);
-            cx.report(match near(name, unused.iter().copied()).first() {
-                Some(&(distance, meant)) => finding.rewrite(entry.key, meant, distance < 2),
+            let message = format!(
+                "A quota knows no {}. Other objects are counted as in `count/jobs.batch`.",
+                backticked(name)
+            );
+            let finding = Finding::on_span(RULE.id(), entry.key.span(), message);
+            cx.push(match similar_names(name, unused.iter().copied()).first() {
+                Some(&(distance, meant)) => finding.with_replacement(entry.key, meant, distance < 2),
                 None => finding,
             });
         }
@@ -76,7 +88,10 @@ pub(super) fn is_standard(name: &str) -> bool {
 }
 
 pub(super) static CASES: &[Case] = &[
-    good(QUOTA, "hard: {requests.hugepages-2Mi: 1Gi, requests.example.com/gpu: 0.5, services.nodeports: 0}"),
+    good(
+        QUOTA,
+        "hard: {requests.hugepages-2Mi: 1Gi, requests.example.com/gpu: 0.5, services.nodeports: 0}",
+    ),
     bad(QUOTA, "hard: {limit.cpu: 1}"),
     bad(QUOTA, "hard: {storage: 1Gi}"),
     bad(QUOTA, "hard: {cpu: -1}"),

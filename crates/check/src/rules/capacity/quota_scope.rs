@@ -3,7 +3,7 @@ use super::quota::{COMPUTE, is_standard};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-quota-scope",
+    code: RuleCode::InvalidQuotaScope,
     severity: Severity::Error,
     explanation: "A scope narrows a ResourceQuota to some Pods or claims, so it can only limit what those use. \
         `BestEffort` Pods can only be counted. A scope cannot go with its opposite.",
@@ -31,20 +31,30 @@ spec:
 
 pub(super) static HOOKS: &[Hook] = &[
     on("ResourceQuotaSpec", |cx, spec| {
-        check_scopes(cx, spec, items(spec, "scopes"));
-        check_scopes(cx, spec, items(spec, "scopeSelector.matchExpressions").filter_map(|it| it.get("scopeName")));
+        check_scopes(cx, spec, items_at(spec, "scopes"));
+        check_scopes(
+            cx,
+            spec,
+            items_at(spec, "scopeSelector.matchExpressions").filter_map(|it| it.get("scopeName")),
+        );
     }),
     on("ScopedResourceSelectorRequirement", |cx, expression| {
-        if !cx.is_sound(expression) {
+        if !cx.is_error_free(expression) {
             return;
         }
-        let has_values = matches!(text(expression, "scopeName"), "PriorityClass" | "VolumeAttributesClass");
-        match text(expression, "operator") {
+        let has_values = matches!(
+            string_at(expression, "scopeName"),
+            "PriorityClass" | "VolumeAttributesClass"
+        );
+        match string_at(expression, "operator") {
             "In" | "NotIn" if has_values => _ = cx.require(expression, "values", &[]),
             operator if has_values || operator == "Exists" => {
-                cx.exclude(given(expression, "values"), &format!("cannot go with the operator `{operator}`"));
+                cx.exclude_interim(
+                    non_zero_at(expression, "values"),
+                    &format!("cannot go with the operator `{operator}`"),
+                );
             }
-            _ => cx.among(expression.get("operator"), &["Exists"]),
+            _ => cx.one_of(expression.get("operator"), &["Exists"]),
         }
     }),
 ];
@@ -52,19 +62,25 @@ pub(super) static HOOKS: &[Hook] = &[
 fn check_scopes<'a>(cx: &mut Context<'a>, spec: Node<'a>, scopes: impl Iterator<Item = Node<'a>> + Clone) {
     let mut seen = Vec::new();
     for (node, scope) in scopes.filter_map(|node| Some((node, node.as_str()?))) {
-        if !cx.is_sound(node) || seen.contains(&scope) {
+        if !cx.is_error_free(node) || seen.contains(&scope) {
             continue;
         }
-        if let Some(other) =
-            seen.iter().find(|other| other.trim_start_matches("Not") == scope.trim_start_matches("Not"))
+        if let Some(other) = seen
+            .iter()
+            .find(|other| other.trim_start_matches("Not") == scope.trim_start_matches("Not"))
         {
-            cx.refuse(node, &format!("cannot go with its opposite, {}", code(other)));
+            cx.refuse(node, &format!("cannot go with its opposite, {}", backticked(other)));
         }
         seen.push(scope);
-        for entry in entries(spec, "hard").filter(|entry| is_standard(entry.name()) && !can_limit(scope, entry.name()))
+        for entry in
+            entries_at(spec, "hard").filter(|entry| is_standard(entry.name()) && !can_limit(scope, entry.name()))
         {
-            let message = format!("A quota with the scope {} cannot limit {}.", code(scope), code(entry.name()));
-            cx.report(RULE.finding(entry.key.span(), message).label(node.headline(), "the scope"));
+            let message = format!(
+                "A quota with the scope {} cannot limit {}.",
+                backticked(scope),
+                backticked(entry.name())
+            );
+            cx.push(Finding::on_span(RULE.id(), entry.key.span(), message).label(node.headline(), "the scope"));
         }
     }
 }
@@ -81,8 +97,17 @@ pub(super) static CASES: &[Case] = &[
     bad(QUOTA, "scopes: [Terminating, NotTerminating]"),
     bad(QUOTA, "scopes: [Terminating], hard: {secrets: 1}"),
     good(QUOTA, "scopes: [Terminating], hard: {count/secrets: 1, limits.cpu: 1}"),
-    lacks(QUOTA, "scopeSelector: {matchExpressions: [{scopeName: PriorityClass, operator: In}]}"),
-    bad(QUOTA, "scopeSelector: {matchExpressions: [{scopeName: PriorityClass, operator: Exists, values: [a]}]}"),
-    bad(QUOTA, "scopeSelector: {matchExpressions: [{scopeName: BestEffort, operator: DoesNotExist}]}")
-        .reported_as("invalid-enum"),
+    lacks(
+        QUOTA,
+        "scopeSelector: {matchExpressions: [{scopeName: PriorityClass, operator: In}]}",
+    ),
+    bad(
+        QUOTA,
+        "scopeSelector: {matchExpressions: [{scopeName: PriorityClass, operator: Exists, values: [a]}]}",
+    ),
+    bad(
+        QUOTA,
+        "scopeSelector: {matchExpressions: [{scopeName: BestEffort, operator: DoesNotExist}]}",
+    )
+    .reported_as(RuleCode::InvalidEnum),
 ];

@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-flow-schema",
+    code: RuleCode::InvalidFlowSchema,
     severity: Severity::Error,
     explanation: "A FlowSchema's precedence lies between 2 and 10000. Each rule has subjects with the block that their \
         `kind` names, and matches resources or URLs, where `*` stands alone in its list.",
@@ -33,36 +33,68 @@ spec:
 ",
 };
 
-const VERBS: &[&str] =
-    &["*", "create", "delete", "deletecollection", "get", "list", "patch", "proxy", "update", "watch"];
+const VERBS: &[&str] = &[
+    "*",
+    "create",
+    "delete",
+    "deletecollection",
+    "get",
+    "list",
+    "patch",
+    "proxy",
+    "update",
+    "watch",
+];
 
 pub(super) static HOOKS: &[Hook] = &[
     on("FlowSchemaSpec", |cx, spec| {
-        let first = if text(cx.root, "metadata.name") == "exempt" { 1 } else { 2 };
-        cx.range(given(spec, "matchingPrecedence"), first..=10000);
+        let first = if string_at(cx.root, "metadata.name") == "exempt" {
+            1
+        } else {
+            2
+        };
+        cx.range(non_zero_at(spec, "matchingPrecedence"), first..=10000);
     }),
-    on("PriorityLevelConfigurationReference.name", |cx, name| _ = cx.format(name, formats::dns_subdomain)),
+    on("PriorityLevelConfigurationReference.name", |cx, name| {
+        _ = cx.format(name, formats::dns_subdomain)
+    }),
     on("PolicyRulesWithSubjects", |cx, rule| {
-        if given(rule, "nonResourceRules").is_none() {
+        if non_zero_at(rule, "nonResourceRules").is_none() {
             cx.require(rule, "resourceRules", &[]);
         }
     }),
     on("PolicyRulesWithSubjects.subjects[]", |cx, subject| {
-        cx.tagged(subject, "kind", &[("Group", "group"), ("ServiceAccount", "serviceAccount"), ("User", "user")]);
+        cx.tagged_union(
+            subject,
+            "kind",
+            &[
+                ("Group", "group"),
+                ("ServiceAccount", "serviceAccount"),
+                ("User", "user"),
+            ],
+        );
     }),
-    on("ServiceAccountSubject.name", |cx, name| _ = cx.format(unless_wildcard(name), formats::dns_subdomain)),
-    on("ServiceAccountSubject.namespace", |cx, name| _ = cx.format(name, formats::dns_label)),
+    on("ServiceAccountSubject.name", |cx, name| {
+        _ = cx.format(unless_wildcard(name), formats::dns_subdomain)
+    }),
+    on("ServiceAccountSubject.namespace", |cx, name| {
+        _ = cx.format(name, formats::dns_label)
+    }),
     on("ResourcePolicyRule NonResourcePolicyRule", |cx, rule| {
         rule.entries().for_each(|list| cx.lone_wildcard(list.value));
-        items(rule, "verbs").for_each(|verb| cx.among(verb, VERBS));
+        items_at(rule, "verbs").for_each(|verb| cx.one_of(verb, VERBS));
     }),
     on("ResourcePolicyRule", |cx, rule| {
         if !is_true(rule, "clusterScope") {
             cx.require(rule, "namespaces", &[]);
         }
     }),
-    on("ResourcePolicyRule.namespaces[]", |cx, name| _ = cx.format(unless_wildcard(name), formats::dns_label)),
-    on("NonResourcePolicyRule.nonResourceURLs[]", |cx, path| _ = cx.format(unless_wildcard(path), url_pattern)),
+    on("ResourcePolicyRule.namespaces[]", |cx, name| {
+        _ = cx.format(unless_wildcard(name), formats::dns_label)
+    }),
+    on("NonResourcePolicyRule.nonResourceURLs[]", |cx, path| {
+        _ = cx.format(unless_wildcard(path), url_pattern)
+    }),
 ];
 
 fn unless_wildcard(node: Node) -> Option<Node> {
@@ -71,11 +103,17 @@ fn unless_wildcard(node: Node) -> Option<Node> {
 
 fn url_pattern(path: &str) -> formats::Verdict {
     formats::demand(path.starts_with('/'), "must start with `/`")?;
-    formats::demand(!path.contains(' ') && !path.contains("//"), "must not hold a space or `//`")?;
-    formats::demand(!path.strip_suffix("/*").unwrap_or(path).contains('*'), "may have `*` only as its last step")
+    formats::demand(
+        !path.contains(' ') && !path.contains("//"),
+        "must not hold a space or `//`",
+    )?;
+    formats::demand(
+        !path.strip_suffix("/*").unwrap_or(path).contains('*'),
+        "may have `*` only as its last step",
+    )
 }
 
-const FLOW: Frame = Frame(
+const FLOW: Fixture = Fixture(
     "{apiVersion: flowcontrol.apiserver.k8s.io/v1, kind: FlowSchema, metadata: {name: a}, \
     spec: {priorityLevelConfiguration: {name: p}, rules: [{subjects: [{kind: User, user: {name: u}}], \
     nonResourceRules: [{verbs: [get], nonResourceURLs: [/a/*]}]}]}}",
@@ -88,5 +126,9 @@ pub(super) static CASES: &[Case] = &[
     lacks(FLOW, "nonResourceRules: null").since(29),
     lacks(FLOW, "subjects: [{kind: Group}]").since(29),
     bad(FLOW, "nonResourceRules: [{verbs: [get], nonResourceURLs: [/a*]}]").since(29),
-    lacks(FLOW, "resourceRules: [{verbs: [get], apiGroups: [''], resources: [pods]}]").since(29),
+    lacks(
+        FLOW,
+        "resourceRules: [{verbs: [get], apiGroups: [''], resources: [pods]}]",
+    )
+    .since(29),
 ];

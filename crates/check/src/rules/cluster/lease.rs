@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-lease",
+    code: RuleCode::InvalidLease,
     severity: Severity::Error,
     explanation: "A Lease lasts at least a second, and its count of transitions is not negative.",
     bad: "\
@@ -27,6 +27,9 @@ pub(super) static HOOKS: &[Hook] = &[
     on("LeaseSpec.leaseTransitions", |cx, count| cx.range(count, 0..)),
 ];
 
-const LEASE: Frame = Frame("{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: a}, spec: {}}", "/spec");
+const LEASE: Fixture = Fixture(
+    "{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: a}, spec: {}}",
+    "/spec",
+);
 
 pub(super) static CASES: &[Case] = &[good(LEASE, "leaseTransitions: 0"), bad(LEASE, "leaseTransitions: -1")];

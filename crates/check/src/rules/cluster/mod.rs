@@ -8,4 +8,12 @@ mod priority_class;
 mod priority_level;
 mod runtime_class;
 
-family![api_service, flow_schema, lease, node, priority_class, priority_level, runtime_class];
+family![
+    api_service,
+    flow_schema,
+    lease,
+    node,
+    priority_class,
+    priority_level,
+    runtime_class
+];

@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-node",
+    code: RuleCode::InvalidNode,
     severity: Severity::Error,
     explanation: "A Node's taints are written like labels, and no two share a key and an effect. Its `podCIDRs` are \
         ranges of addresses.",
@@ -28,18 +28,27 @@ spec:
 pub(super) static HOOKS: &[Hook] = &[
     on("NodeSpec.taints", |cx, taints| {
         for taint in taints.items() {
-            cx.format(given(taint, "key"), formats::qualified_name);
+            cx.format(non_zero_at(taint, "key"), formats::qualified_name);
             cx.format(taint.get("value"), formats::label_value);
         }
-        let keyed = taints.items().map(|taint| ((text(taint, "key"), text(taint, "effect")), taint));
-        cx.unique_by(keyed, |(key, _)| format!("The taint {} has this effect twice.", code(key)));
+        let keyed = taints
+            .items()
+            .map(|taint| ((string_at(taint, "key"), string_at(taint, "effect")), taint));
+        cx.unique_by(keyed, |(key, _)| {
+            format!("The taint {} has this effect twice.", backticked(key))
+        });
     }),
-    on("NodeSpec.podCIDR NodeSpec.podCIDRs[]", |cx, range| _ = cx.format(range, formats::cidr)),
+    on("NodeSpec.podCIDR NodeSpec.podCIDRs[]", |cx, range| {
+        _ = cx.format(range, formats::cidr)
+    }),
 ];
 
-const NODE: Frame = Frame("{apiVersion: v1, kind: Node, metadata: {name: a}, spec: {}}", "/spec");
+const NODE: Fixture = Fixture("{apiVersion: v1, kind: Node, metadata: {name: a}, spec: {}}", "/spec");
 
 pub(super) static CASES: &[Case] = &[
-    bad(NODE, "taints: [{key: a, effect: NoExecute}, {key: a, value: b, effect: NoExecute}]"),
+    bad(
+        NODE,
+        "taints: [{key: a, effect: NoExecute}, {key: a, value: b, effect: NoExecute}]",
+    ),
     bad(NODE, "podCIDR: 10.0.0.0"),
 ];

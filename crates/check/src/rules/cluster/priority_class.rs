@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-priority-class",
+    code: RuleCode::InvalidPriorityClass,
     severity: Severity::Error,
     explanation: "A PriorityClass has a `value` of at most one billion. Higher values, and names that start with \
         `system-`, are Kubernetes' own.",
@@ -22,12 +22,14 @@ value: 1000000
 };
 
 pub(super) static HOOKS: &[Hook] = &[on("PriorityClass", |cx, class| {
-    let own_value = match text(class, "metadata.name") {
+    let own_value = match string_at(class, "metadata.name") {
         "system-cluster-critical" => 2_000_000_000,
         "system-node-critical" => 2_000_001_000,
         name if name.starts_with("system-") => {
-            return cx
-                .refuse(class.at("metadata.name").unwrap_or(class), "cannot start with `system-`, which is reserved");
+            return cx.refuse(
+                class.at("metadata.name").unwrap_or(class),
+                "cannot start with `system-`, which is reserved",
+            );
         }
         _ => return cx.range(class.get("value"), ..=1_000_000_000),
     };
@@ -37,7 +39,10 @@ pub(super) static HOOKS: &[Hook] = &[on("PriorityClass", |cx, class| {
     }
 })];
 
-const CLASS: Frame = Frame("{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: a}}", "");
+const CLASS: Fixture = Fixture(
+    "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: a}}",
+    "",
+);
 
 pub(super) static CASES: &[Case] = &[
     good(CLASS, "value: -10"),

@@ -2,7 +2,7 @@ use super::{CRD, is_strict};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "unapproved-group",
+    code: RuleCode::UnapprovedGroup,
     severity: Severity::Error,
     explanation: "The groups under `k8s.io` and `kubernetes.io` belong to the Kubernetes project. A \
         CustomResourceDefinition in one needs the annotation `api-approved.kubernetes.io`, with the URL of its review \
@@ -42,11 +42,16 @@ pub(super) static HOOKS: &[Hook] = &[on("CustomResourceDefinitionSpec.group", |c
     if !is_strict(cx) || !(dotted.ends_with(".k8s.io") || dotted.ends_with(".kubernetes.io")) {
         return;
     }
-    match cx.root.at("metadata.annotations").and_then(|annotations| annotations.get(ANNOTATION)) {
+    match cx
+        .root
+        .at("metadata.annotations")
+        .and_then(|annotations| annotations.get(ANNOTATION))
+    {
         Some(approval) => _ = cx.format(approval, url_or_excuse),
-        None => {
-            cx.refuse(group, &format!("belongs to the Kubernetes project, so it needs the annotation `{ANNOTATION}`"))
-        }
+        None => cx.refuse(
+            group,
+            &format!("belongs to the Kubernetes project, so it needs the annotation `{ANNOTATION}`"),
+        ),
     }
 })];
 
@@ -54,7 +59,10 @@ fn url_or_excuse(text: &str) -> formats::Verdict {
     let is_url = text.split_once("://").is_some_and(|(scheme, rest)| {
         !scheme.is_empty() && !scheme.contains(' ') && !rest.is_empty() && !rest.starts_with('/')
     });
-    formats::demand(is_url || text.starts_with("unapproved"), "must be a URL, or start with `unapproved`")
+    formats::demand(
+        is_url || text.starts_with("unapproved"),
+        "must be a URL, or start with `unapproved`",
+    )
 }
 
 pub(super) static CASES: &[Case] = &[

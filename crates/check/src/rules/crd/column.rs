@@ -3,7 +3,7 @@ use super::examples::with_versions;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-printer-column",
+    code: RuleCode::InvalidPrinterColumn,
     severity: Severity::Error,
     explanation: "A printer column has a JSON path that starts with a dot, and one of the types `string`, `integer`, \
         `number`, `boolean` and `date`.",
@@ -31,21 +31,45 @@ pub(super) static RULE: Rule = Rule {
 
 pub(super) static HOOKS: &[Hook] = &[
     on("CustomResourceColumnDefinition.type", |cx, name| {
-        cx.among(name, &["boolean", "date", "integer", "number", "string"])
+        cx.one_of(name, &["boolean", "date", "integer", "number", "string"])
     }),
     on("CustomResourceColumnDefinition.format", |cx, name| {
-        cx.among(name, &["byte", "date", "date-time", "double", "float", "int32", "int64", "password"]);
+        cx.one_of(
+            name,
+            &[
+                "byte",
+                "date",
+                "date-time",
+                "double",
+                "float",
+                "int32",
+                "int64",
+                "password",
+            ],
+        );
     }),
     on("CustomResourceColumnDefinition", |cx, column| {
-        let Some(node) = given(column, "jsonPath").or(given(column, "JSONPath")) else { return };
+        let Some(node) = non_zero_at(column, "jsonPath").or(non_zero_at(column, "JSONPath")) else {
+            return;
+        };
         if let Some(path) = node.as_str().filter(|path| !path.starts_with('.')) {
             let meant = format!(".{}", path.trim_matches(['{', '}']).trim_start_matches(['$', '.']));
-            cx.report(cx.fault(node, "must start with a dot").rewrite(node, &meant, true));
+            cx.push(
+                cx.fault(node, "must start with a dot")
+                    .with_replacement(node, &meant, true),
+            );
         }
     }),
 ];
 
 pub(super) static CASES: &[Case] = &[
-    bad(VERSION, "additionalPrinterColumns: [{name: A, type: array, jsonPath: .a}]").reported_as("invalid-enum"),
-    bad(VERSION, "additionalPrinterColumns: [{name: A, type: string, jsonPath: '{.a}'}]"),
+    bad(
+        VERSION,
+        "additionalPrinterColumns: [{name: A, type: array, jsonPath: .a}]",
+    )
+    .reported_as(RuleCode::InvalidEnum),
+    bad(
+        VERSION,
+        "additionalPrinterColumns: [{name: A, type: string, jsonPath: '{.a}'}]",
+    ),
 ];

@@ -4,7 +4,7 @@ use crate::rules::admission::webhook::check_review_versions;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-conversion",
+    code: RuleCode::InvalidConversion,
     severity: Severity::Error,
     explanation: "A conversion has a `webhook` if, and only if, its `strategy` is `Webhook`. The webhook understands \
         the review version `v1` or `v1beta1`.",
@@ -31,11 +31,14 @@ pub(super) static RULE: Rule = Rule {
 };
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("apiextensions/v1.CustomResourceConversion", |cx, conversion| match text(conversion, "strategy") {
-        "Webhook" => _ = cx.require(conversion, "webhook.clientConfig", &[]),
-        "None" => cx.forbid(given(conversion, "webhook"), "needs `strategy: Webhook`"),
-        _ => {}
-    }),
+    on(
+        "apiextensions/v1.CustomResourceConversion",
+        |cx, conversion| match string_at(conversion, "strategy") {
+            "Webhook" => _ = cx.require(conversion, "webhook.clientConfig", &[]),
+            "None" => cx.forbid_interim(non_zero_at(conversion, "webhook"), "needs `strategy: Webhook`"),
+            _ => {}
+        },
+    ),
     on("WebhookConversion.conversionReviewVersions", check_review_versions),
 ];
 

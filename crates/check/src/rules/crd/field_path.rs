@@ -1,8 +1,7 @@
 //! Paths such as `.spec.color` or `.labels['a.b']`, followed through a schema.
 
+use manifix_diagnostic::wording::backticked;
 use manifix_yaml::Node;
-
-use crate::wording::code;
 
 /// The schema at `path` below `schema`. The error goes on from "it".
 pub(super) fn follow<'a>(mut schema: Node<'a>, mut path: &str) -> Result<Node<'a>, String> {
@@ -12,7 +11,10 @@ pub(super) fn follow<'a>(mut schema: Node<'a>, mut path: &str) -> Result<Node<'a
             Some(properties) => properties.entry(name).map(|entry| entry.value),
             None => schema.get("additionalProperties"),
         };
-        (schema, path) = (below.ok_or_else(|| format!("names {}, which is not in the schema", code(name)))?, rest);
+        (schema, path) = (
+            below.ok_or_else(|| format!("names {}, which is not in the schema", backticked(name)))?,
+            rest,
+        );
     }
     Ok(schema)
 }

@@ -15,7 +15,7 @@ mod structural;
 mod validation_rule;
 mod versions;
 
-use crate::cases::Frame;
+use crate::cases::Fixture;
 
 family![
     approval,
@@ -32,17 +32,17 @@ family![
     versions
 ];
 
-const CRD: Frame = Frame(
+const CRD: Fixture = Fixture(
     "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: pets.example.com}, \
     spec: {group: example.com, scope: Cluster, names: {kind: Pet, plural: pets}, versions: [{name: v1, served: true, \
     storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object}}}}}]}}",
     "/spec",
 );
-const VERSION: Frame = CRD.at("/spec/versions/0");
-const ROOT: Frame = CRD.at("/spec/versions/0/schema/openAPIV3Schema");
-pub(super) const FIELD: Frame = CRD.at("/spec/versions/0/schema/openAPIV3Schema/properties/spec");
+const VERSION: Fixture = CRD.at("/spec/versions/0");
+const ROOT: Fixture = CRD.at("/spec/versions/0/schema/openAPIV3Schema");
+pub(super) const FIELD: Fixture = CRD.at("/spec/versions/0/schema/openAPIV3Schema/properties/spec");
 
 /// The beta API, which 1.21 still serves, takes schemas that are not structural.
 fn is_strict(cx: &crate::Context) -> bool {
-    crate::constraints::text(cx.root, "apiVersion").ends_with("/v1")
+    crate::lookup::string_at(cx.root, "apiVersion").ends_with("/v1")
 }

@@ -3,7 +3,7 @@ use super::examples::with_versions;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-crd-name",
+    code: RuleCode::InvalidCrdName,
     severity: Severity::Error,
     explanation: "A CustomResourceDefinition is named `PLURAL.GROUP`. The group is a domain with a dot, and each name \
         of the resource is a lower-case DNS label. Only the kinds may have capitals.",
@@ -27,20 +27,24 @@ spec:
 };
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("CustomResourceDefinitionSpec.group", |cx, group| _ = cx.format(group, formats::domain)),
+    on("CustomResourceDefinitionSpec.group", |cx, group| {
+        _ = cx.format(group, formats::domain)
+    }),
     on(
         "CustomResourceDefinitionNames.plural CustomResourceDefinitionNames.singular \
         CustomResourceDefinitionNames.shortNames[] CustomResourceDefinitionNames.categories[]",
         |cx, name| _ = cx.format(name, formats::dns_1035_label),
     ),
-    on("CustomResourceDefinitionNames.kind", |cx, kind| _ = cx.format(kind, formats::kind_name)),
+    on("CustomResourceDefinitionNames.kind", |cx, kind| {
+        _ = cx.format(kind, formats::kind_name)
+    }),
     on("CustomResourceDefinitionNames.listKind", |cx, kind| {
-        if cx.format(kind, formats::kind_name) && kind.as_str() == Some(text(cx.owner(), "kind")) {
+        if cx.format(kind, formats::kind_name) && kind.as_str() == Some(string_at(cx.owner(), "kind")) {
             cx.refuse(kind, "must differ from `kind`");
         }
     }),
     on("CustomResourceDefinitionSpec", |cx, spec| {
-        let part = |path| given(spec, path).filter(|&node| cx.is_sound(node))?.as_str();
+        let part = |path| non_zero_at(spec, path).filter(|&node| cx.is_error_free(node))?.as_str();
         if let (Some(plural), Some(group)) = (part("names.plural"), part("group")) {
             cx.named_after(&format!("{plural}.{group}"), "its plural and its group");
         }

@@ -3,7 +3,7 @@ use super::{FIELD, is_strict};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "unsupported-keyword",
+    code: RuleCode::UnsupportedKeyword,
     severity: Severity::Error,
     explanation: "The schema of a custom resource is a subset of JSON Schema. It has no `$ref`, `definitions`, \
         `patternProperties`, `dependencies` or `uniqueItems`, one schema for all `items`, and not both `properties` \
@@ -33,18 +33,20 @@ pub(super) static HOOKS: &[Hook] = &[on("JSONSchemaProps", |cx, schema| {
         let value = entry.value;
         match entry.name() {
             "type" if is_strict(cx) && !value.is_empty() => {
-                cx.among(value, &["array", "boolean", "integer", "number", "object", "string"]);
+                cx.one_of(value, &["array", "boolean", "integer", "number", "object", "string"]);
             }
-            "$ref" => cx.forbid(value, &format!("{UNSUPPORTED}. Write the schema out in its place")),
-            "additionalItems" | "dependencies" => cx.forbid(value, UNSUPPORTED),
-            "id" | "definitions" | "patternProperties" if !value.is_empty() => cx.forbid(value, UNSUPPORTED),
-            "$schema" if !value.is_empty() && is_strict(cx) => cx.forbid(value, UNSUPPORTED),
+            "$ref" => cx.forbid_interim(value, &format!("{UNSUPPORTED}. Write the schema out in its place")),
+            "additionalItems" | "dependencies" => cx.forbid_interim(value, UNSUPPORTED),
+            "id" | "definitions" | "patternProperties" if !value.is_empty() => cx.forbid_interim(value, UNSUPPORTED),
+            "$schema" if !value.is_empty() && is_strict(cx) => cx.forbid_interim(value, UNSUPPORTED),
             "uniqueItems" if value.as_bool() == Some(true) => {
-                cx.forbid(value, &format!("{UNSUPPORTED}. Use `x-kubernetes-list-type: set`"));
+                cx.forbid_interim(value, &format!("{UNSUPPORTED}. Use `x-kubernetes-list-type: set`"));
             }
-            "items" if value.items().len() > 0 => cx.forbid(value, "must be one schema for all items, not a list"),
-            "additionalProperties" if value.as_bool() != Some(true) && given(schema, "properties").is_some() => {
-                cx.exclude(value, "cannot go with `properties`");
+            "items" if value.items().len() > 0 => {
+                cx.forbid_interim(value, "must be one schema for all items, not a list")
+            }
+            "additionalProperties" if value.as_bool() != Some(true) && non_zero_at(schema, "properties").is_some() => {
+                cx.exclude_interim(value, "cannot go with `properties`");
             }
             "x-kubernetes-preserve-unknown-fields" if value.as_bool() == Some(false) => {
                 cx.refuse(value, "must be `true` or absent");
@@ -55,7 +57,7 @@ pub(super) static HOOKS: &[Hook] = &[on("JSONSchemaProps", |cx, schema| {
 })];
 
 pub(super) static CASES: &[Case] = &[
-    bad(FIELD, "type: int").reported_as("invalid-enum"),
+    bad(FIELD, "type: int").reported_as(RuleCode::InvalidEnum),
     bad(FIELD, "$ref: '#/definitions/a'"),
     bad(FIELD, "properties: {a: {type: string}}, additionalProperties: false"),
     good(FIELD, "properties: {a: {type: string}}, additionalProperties: true"),

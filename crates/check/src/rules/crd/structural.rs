@@ -3,7 +3,7 @@ use super::{FIELD, is_strict};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "not-structural",
+    code: RuleCode::NotStructural,
     severity: Severity::Error,
     explanation: "A schema must be structural: every field has a `type`, and every array has `items`. A field without \
         a type says `x-kubernetes-int-or-string` or `x-kubernetes-preserve-unknown-fields`. An embedded resource is an \
@@ -40,34 +40,52 @@ pub(super) static HOOKS: &[Hook] = &[on("CustomResourceValidation.openAPIV3Schem
 pub(super) fn each_field<'a>(schema: Node<'a>, visit: &mut dyn FnMut(Node<'a>)) {
     if matches!(schema.value(), Value::Map | Value::Null) {
         visit(schema);
-        let others = ["items", "additionalProperties"].into_iter().filter_map(|keyword| schema.get(keyword));
-        entries(schema, "properties").map(|entry| entry.value).chain(others).for_each(|below| each_field(below, visit));
+        let others = ["items", "additionalProperties"]
+            .into_iter()
+            .filter_map(|keyword| schema.get(keyword));
+        entries_at(schema, "properties")
+            .map(|entry| entry.value)
+            .chain(others)
+            .for_each(|below| each_field(below, visit));
     }
 }
 
 fn check<'a>(cx: &mut Context<'a>, schema: Node<'a>) {
     if is_true(schema, INT_OR_STRING) {
-        cx.exclude(given(schema, PRESERVE).or(given(schema, EMBEDDED)), &format!("cannot go with `{INT_OR_STRING}`"));
-    } else if let Some(flag) = given(schema, EMBEDDED) {
+        cx.exclude_interim(
+            non_zero_at(schema, PRESERVE).or(non_zero_at(schema, EMBEDDED)),
+            &format!("cannot go with `{INT_OR_STRING}`"),
+        );
+    } else if let Some(flag) = non_zero_at(schema, EMBEDDED) {
         require_type(cx, schema, "object");
-        cx.exclude(schema.get("additionalProperties"), "cannot be set on an embedded resource");
-        if !is_true(schema, PRESERVE) && given(schema, "properties").is_none() {
-            cx.forbid(flag, &format!("needs `properties`, or `{PRESERVE}: true`"));
+        cx.exclude_interim(
+            schema.get("additionalProperties"),
+            "cannot be set on an embedded resource",
+        );
+        if !is_true(schema, PRESERVE) && non_zero_at(schema, "properties").is_none() {
+            cx.forbid_interim(flag, &format!("needs `properties`, or `{PRESERVE}: true`"));
         }
         check_header(cx, schema);
     } else if !is_true(schema, PRESERVE) && schema.get("$ref").is_none() {
-        let shapes = [("properties", "object"), ("additionalProperties", "object"), ("items", "array")];
-        let implied = shapes.into_iter().find(|(keyword, _)| schema.get(keyword).is_some()).map(|(_, name)| name);
+        let shapes = [
+            ("properties", "object"),
+            ("additionalProperties", "object"),
+            ("items", "array"),
+        ];
+        let implied = shapes
+            .into_iter()
+            .find(|(keyword, _)| schema.get(keyword).is_some())
+            .map(|(_, name)| name);
         cx.require(schema, "type", implied.as_slice());
     }
-    if text(schema, "type") == "array" {
+    if string_at(schema, "type") == "array" {
         cx.require(schema, "items", &[]);
     }
 }
 
 /// The fields that every Kubernetes object has.
 fn check_header<'a>(cx: &mut Context<'a>, resource: Node<'a>) {
-    for entry in entries(resource, "properties") {
+    for entry in entries_at(resource, "properties") {
         match entry.name() {
             "apiVersion" | "kind" => require_type(cx, entry.value, "string"),
             "metadata" => require_type(cx, entry.value, "object"),
@@ -78,17 +96,24 @@ fn check_header<'a>(cx: &mut Context<'a>, resource: Node<'a>) {
 
 pub(super) fn require_type<'a>(cx: &mut Context<'a>, schema: Node<'a>, wanted: &str) {
     let written = cx.require(schema, "type", &[wanted]);
-    cx.among(written, &[wanted]);
+    cx.one_of(written, &[wanted]);
 }
 
 pub(super) static CASES: &[Case] = &[
     lacks(FIELD, "type: null, description: anything"),
     good(FIELD, "type: null, x-kubernetes-int-or-string: true"),
     good(FIELD, "type: null, x-kubernetes-preserve-unknown-fields: true"),
-    bad(FIELD, "type: null, x-kubernetes-int-or-string: true, x-kubernetes-preserve-unknown-fields: true"),
+    bad(
+        FIELD,
+        "type: null, x-kubernetes-int-or-string: true, x-kubernetes-preserve-unknown-fields: true",
+    ),
     lacks(FIELD, "type: array"),
     lacks(FIELD, "type: array, items: {}"),
     lacks(FIELD, "additionalProperties: {minLength: 1}"),
     good(FIELD, "properties: {kind: {type: integer}}"),
-    bad(FIELD, "x-kubernetes-embedded-resource: true, properties: {kind: {type: integer}}").reported_as("invalid-enum"),
+    bad(
+        FIELD,
+        "x-kubernetes-embedded-resource: true, properties: {kind: {type: integer}}",
+    )
+    .reported_as(RuleCode::InvalidEnum),
 ];

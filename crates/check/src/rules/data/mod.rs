@@ -3,8 +3,8 @@
 mod entries;
 mod secret_type;
 
-use crate::cases::Frame;
+use crate::cases::Fixture;
 
 family![entries, secret_type];
 
-const SECRET: Frame = Frame("{apiVersion: v1, kind: Secret, metadata: {name: a}}", "");
+const SECRET: Fixture = Fixture("{apiVersion: v1, kind: Secret, metadata: {name: a}}", "");

@@ -3,10 +3,10 @@ use manifix_yaml::Entry;
 use super::SECRET;
 use crate::rules::prelude::*;
 use crate::scalars::decode_base64;
-use crate::spelling::slip;
+use crate::spelling::typo_distance;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-secret",
+    code: RuleCode::InvalidSecret,
     severity: Severity::Error,
     explanation: "A Secret of a built-in `type` must hold the keys of that type, and a registry credential must be a \
         JSON object.",
@@ -32,15 +32,21 @@ stringData:
 
 pub(super) static HOOKS: &[Hook] = &[on("Secret.type", |cx, node| {
     let secret = cx.owner();
-    if ["data", "stringData"].iter().filter_map(|field| secret.get(field)).any(|data| data.value() != Value::Map) {
+    if ["data", "stringData"]
+        .iter()
+        .filter_map(|field| secret.get(field))
+        .any(|data| data.value() != Value::Map)
+    {
         return;
     }
     match node.as_str().and_then(|name| name.strip_prefix("kubernetes.io/")) {
-        Some("tls") => ["tls.crt", "tls.key"].into_iter().for_each(|key| _ = require(cx, node, &[key])),
+        Some("tls") => ["tls.crt", "tls.key"]
+            .into_iter()
+            .for_each(|key| _ = require(cx, node, &[key])),
         Some("basic-auth") => _ = require(cx, node, &["username", "password"]),
         Some("ssh-auth") => {
             if let Some(key) = require(cx, node, &["ssh-privatekey"]).filter(|key| key.value.is_empty()) {
-                cx.forbid(key.value, "must not be empty");
+                cx.forbid_interim(key.value, "must not be empty");
             }
         }
         Some("dockercfg") => registry_credential(cx, node, ".dockercfg"),
@@ -62,31 +68,47 @@ pub(super) static HOOKS: &[Hook] = &[on("Secret.type", |cx, node| {
 /// The entry for one of `keys`. `stringData` wins over `data`.
 fn require<'a>(cx: &mut Context<'a>, secret_type: Node<'a>, keys: &[&str]) -> Option<Entry<'a>> {
     let secret = cx.owner();
-    let mut all = entries(secret, "stringData").chain(entries(secret, "data"));
+    let mut all = entries_at(secret, "stringData").chain(entries_at(secret, "data"));
     let found = all.clone().find(|entry| keys.contains(&entry.name()));
     if found.is_none() {
-        let message = format!("A Secret of this type needs the key {}.", list(keys.iter().copied(), "or"));
-        cx.report(match all.find(|entry| slip(entry.name(), keys[0]).is_some_and(|distance| distance < 2)) {
-            Some(near) => RULE.finding(near.key.span(), message).rewrite(near.key, keys[0], false),
-            None => RULE.finding(secret_type.headline(), message),
-        });
+        let message = format!(
+            "A Secret of this type needs the key {}.",
+            list(keys.iter().copied(), "or")
+        );
+        cx.push(
+            match all.find(|entry| typo_distance(entry.name(), keys[0]).is_some_and(|distance| distance < 2)) {
+                Some(near) => {
+                    Finding::on_span(RULE.id(), near.key.span(), message).with_replacement(near.key, keys[0], false)
+                }
+                None => Finding::on_span(RULE.id(), secret_type.headline(), message),
+            },
+        );
     }
     found
 }
 
 fn registry_credential<'a>(cx: &mut Context<'a>, secret_type: Node<'a>, key: &str) {
-    let Some(entry) = require(cx, secret_type, &[key]).filter(|entry| cx.is_sound(entry.value)) else { return };
+    let Some(entry) = require(cx, secret_type, &[key]).filter(|entry| cx.is_error_free(entry.value)) else {
+        return;
+    };
     let written = entry.value.as_str().unwrap_or_default();
-    let is_plain = entries(cx.owner(), "stringData").any(|plain| plain == entry);
-    let bytes = if is_plain { written.into() } else { decode_base64(written).unwrap_or_default() };
+    let is_plain = entries_at(cx.owner(), "stringData").any(|plain| plain == entry);
+    let bytes = if is_plain {
+        written.into()
+    } else {
+        decode_base64(written).unwrap_or_default()
+    };
     let parsed = serde_json::from_str::<serde_json::Value>(&String::from_utf8_lossy(&bytes));
     if !parsed.is_ok_and(|json| json.is_object() || json.is_null()) {
-        cx.forbid(entry.value, "must hold a JSON object");
+        cx.forbid_interim(entry.value, "must hold a JSON object");
     }
 }
 
 pub(super) static CASES: &[Case] = &[
-    good(SECRET, "type: kubernetes.io/tls, data: {tls.crt: ''}, stringData: {tls.key: k}"),
+    good(
+        SECRET,
+        "type: kubernetes.io/tls, data: {tls.crt: ''}, stringData: {tls.key: k}",
+    ),
     bad(SECRET, "type: kubernetes.io/tls, data: {tls.crt: YQ==}"),
     bad(SECRET, "type: kubernetes.io/tls, data: {tls.cert: YQ==, tls.key: YQ==}"),
     good(SECRET, "type: kubernetes.io/basic-auth, stringData: {password: p}"),

@@ -4,7 +4,7 @@ use manifix_yaml::outline::{self, Line};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "merge-conflict",
+    code: RuleCode::MergeConflict,
     severity: Severity::Error,
     explanation: "Git has left the markers of a merge conflict in the file. Only the author knows which side is \
         right, so `manifix fix` does not write to such a file.",
@@ -25,10 +25,16 @@ data:
 pub(super) static HOOKS: &[Hook] = &[];
 
 pub(crate) fn diagnostic(document: &str) -> Option<Diagnostic> {
-    let mut markers = outline::lines(document).filter(is_marker).map(|line| line.content_span());
+    let mut markers = outline::lines(document)
+        .filter(is_marker)
+        .map(|line| line.content_span());
     let message = "A merge conflict is unresolved here. Keep one side, and delete the markers.";
-    let first = RULE.finding(markers.next()?, message);
-    Some(markers.fold(first, |finding, marker| finding.label(marker, "another marker")).diagnostic)
+    let first = Finding::on_span(RULE.id(), markers.next()?, message);
+    Some(
+        markers
+            .fold(first, |finding, marker| finding.label(marker, "another marker"))
+            .to_diagnostic(),
+    )
 }
 
 fn is_marker(line: &Line) -> bool {
@@ -37,6 +43,12 @@ fn is_marker(line: &Line) -> bool {
 }
 
 pub(super) static CASES: &[Case] = &[
-    bad(FILE, "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: a\n>>>>>>> main\nspec: {}\n"),
-    good(FILE, "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a: |\n    Heading\n    =======\n"),
+    bad(
+        FILE,
+        "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: a\n>>>>>>> main\nspec: {}\n",
+    ),
+    good(
+        FILE,
+        "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a: |\n    Heading\n    =======\n",
+    ),
 ];

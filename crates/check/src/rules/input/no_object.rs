@@ -3,7 +3,7 @@ use manifix_diagnostic::{Diagnostic, Span};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "no-object",
+    code: RuleCode::NoObject,
     severity: Severity::Error,
     explanation: "The input holds no object: it is empty, all comments, or an empty `List`. kubectl refuses that too. \
         In a pipe it usually means that the command before, such as `helm template`, has failed.",
@@ -27,5 +27,8 @@ pub fn diagnostic() -> Diagnostic {
     RULE.diagnostic(Span::default(), "There is no object here to check.")
 }
 
-pub(super) static CASES: &[Case] =
-    &[bad(FILE, ""), bad(FILE, "---\n---\nnull\n"), bad(FILE, "apiVersion: v1\nkind: List\nitems: []\n")];
+pub(super) static CASES: &[Case] = &[
+    bad(FILE, ""),
+    bad(FILE, "---\n---\nnull\n"),
+    bad(FILE, "apiVersion: v1\nkind: List\nitems: []\n"),
+];

@@ -1,10 +1,10 @@
-use manifix_diagnostic::{Order, Span};
+use manifix_diagnostic::Span;
 
 use super::refused_value;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "placeholder",
+    code: RuleCode::Placeholder,
     severity: Severity::Error,
     explanation: "A placeholder such as `${NAME}` stands where the server cannot take it. kubectl substitutes \
         nothing: run `envsubst` or the like first. Where any string will do, as in a shell command, a placeholder \
@@ -38,12 +38,20 @@ pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, |cx, root| {
         spans.extend(found);
         found.is_none()
     });
-    spans.order_by(|&it| it);
+    spans.sort_by_key(|&it| it);
     spans.dedup();
-    let Some((&first, others)) = spans.split_first() else { return };
-    let message = format!("{} has not been replaced, and kubectl substitutes nothing.", code(first.of(text)));
-    let finding =
-        others.iter().fold(RULE.finding(first, message), |finding, &span| finding.label(span, "nor has this"));
+    let Some((&first, others)) = spans.split_first() else {
+        return;
+    };
+    let message = format!(
+        "{} has not been replaced, and kubectl substitutes nothing.",
+        backticked(first.of(text))
+    );
+    let finding = others
+        .iter()
+        .fold(Finding::on_span(RULE.id(), first, message), |finding, &span| {
+            finding.label(span, "nor has this")
+        });
     cx.findings.push(finding);
 })];
 
@@ -59,13 +67,20 @@ fn find(text: &str, span: Span) -> Option<Span> {
     written.match_indices('$').take(16).find_map(|(at, _)| {
         let rest = &written[at + 1..];
         let name_length = |name: &str| {
-            let length = name.bytes().take_while(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_')).count();
+            let length = name
+                .bytes()
+                .take_while(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'))
+                .count();
             (length > 1 && name.starts_with(char::is_uppercase)).then_some(length)
         };
         let length = match rest.bytes().next()? {
             b'{' => rest.find('}')? + 1,
             // Kustomize's variables may be in lower case. With a space it is a shell's command.
-            b'(' => rest.find([')', ' ']).filter(|&end| end > 1 && rest[end..].starts_with(')'))? + 1,
+            b'(' => {
+                rest.find([')', ' '])
+                    .filter(|&end| end > 1 && rest[end..].starts_with(')'))?
+                    + 1
+            }
             // A password may have a dollar sign in its middle.
             _ => name_length(rest).filter(|_| !written[..at].ends_with(char::is_alphanumeric))?,
         };
@@ -74,10 +89,16 @@ fn find(text: &str, span: Span) -> Option<Span> {
 }
 
 pub(super) static CASES: &[Case] = &[
-    bad(CONTAINER, "name: $APP, imagePullPolicy: '${POLICY:-Always}', ports: [{containerPort: $(PORT)}]"),
-    good(CONTAINER, "image: '${REGISTRY}/web', args: ['echo ${HOME} $USER $(POD)']"),
+    bad(
+        CONTAINER,
+        "name: $APP, imagePullPolicy: '${POLICY:-Always}', ports: [{containerPort: $(PORT)}]",
+    ),
+    good(
+        CONTAINER,
+        "image: '${REGISTRY}/web', args: ['echo ${HOME} $USER $(POD)']",
+    ),
     bad(CONTAINER, "args: '${ARGS}'"),
     bad(CONTAINER, "name: $(app-name)"),
-    bad(CONTAINER, "command: echo $HOME").reported_as("wrong-type"),
-    bad(CONTAINER, "name: a$BC").reported_as("invalid-container"),
+    bad(CONTAINER, "command: echo $HOME").reported_as(RuleCode::WrongType),
+    bad(CONTAINER, "name: a$BC").reported_as(RuleCode::InvalidContainer),
 ];

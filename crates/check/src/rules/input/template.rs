@@ -3,11 +3,10 @@ use manifix_schema::Schema;
 use manifix_yaml::outline::{self, Form, Line, Shape};
 
 use super::refused_value;
-use crate::Finding;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "template",
+    code: RuleCode::Template,
     severity: Severity::Error,
     explanation: "The text is a template for Helm or a like tool, and the server refuses it as it stands. Check \
         the output of `helm template` instead. Braces inside a valid string, as in a ConfigMap's file, are left alone.",
@@ -33,13 +32,25 @@ data:
 pub(super) static HOOKS: &[Hook] = &[];
 
 /// What gives an action away as Helm's, wherever the parser stumbles.
-const HELM_WORDS: &[&str] = &[".Values", ".Release.", ".Chart.", ".Capabilities.", ".Files.", "include \"", "toYaml "];
+const HELM_WORDS: &[&str] = &[
+    ".Values",
+    ".Release.",
+    ".Chart.",
+    ".Capabilities.",
+    ".Files.",
+    "include \"",
+    "toYaml ",
+];
 
 /// If `document` has errors because it is a template, the one diagnostic that replaces its `findings`.
 pub(crate) fn diagnostic(schema: &Schema, document: &str, findings: &[Finding]) -> Option<Diagnostic> {
-    let mut errors = findings.iter().filter(|finding| finding.diagnostic.is_error()).peekable();
+    let mut errors = findings.iter().filter(|finding| finding.is_error()).peekable();
     let action = match errors.peek()? {
-        Finding { cause: Cause::Syntax, diagnostic } => in_broken_text(document, diagnostic.span.start),
+        Finding {
+            cause: Cause::Syntax,
+            span,
+            ..
+        } => in_broken_text(document, span.start),
         _ => errors.find_map(|error| {
             let value = refused_value(schema, document, error)?;
             Some(action(value.of(document))?.shifted(value.start))
@@ -54,7 +65,9 @@ pub(crate) fn diagnostic(schema: &Schema, document: &str, findings: &[Finding]) 
 /// ytt writes its code as comments, which mean something only on the line where they stand.
 fn ytt_annotation(document: &str) -> Option<Span> {
     outline::lines(document).find_map(|line| {
-        let start = ["#@ ", "#@overlay/", "#@data/"].iter().find_map(|opener| line.content.find(opener))?;
+        let start = ["#@ ", "#@overlay/", "#@data/"]
+            .iter()
+            .find_map(|opener| line.content.find(opener))?;
         let content = line.content_span();
         Some(Span::new(content.start + start, content.end))
     })
@@ -88,7 +101,10 @@ fn in_broken_text(text: &str, error: usize) -> Option<Span> {
 /// Whether the action steers the template, as `{{ if … }}` and `{{ $name := … }}` do, and so is no value.
 fn is_statement(action: &str) -> bool {
     let mut words = action.trim_matches(['{', '}', '%', '-']).split_whitespace();
-    let is_keyword = matches!(words.next(), Some("if" | "else" | "end" | "range" | "with" | "define" | "for"));
+    let is_keyword = matches!(
+        words.next(),
+        Some("if" | "else" | "end" | "range" | "with" | "define" | "for")
+    );
     is_keyword || words.next() == Some(":=")
 }
 
@@ -98,21 +114,41 @@ fn action(text: &str) -> Option<Span> {
         let start = text.find(open)?;
         Some(Span::new(start, start + 2 + text[start + 2..].find(close)? + 2))
     };
-    between("{{", "}}").or_else(|| between("{%", "%}")).or_else(|| between("<%", "%>"))
+    between("{{", "}}")
+        .or_else(|| between("{%", "%}"))
+        .or_else(|| between("<%", "%>"))
 }
 
 pub(super) static CASES: &[Case] = &[
-    bad(FILE, "{{- if .Values.enabled }}\napiVersion: v1\nkind: Secret\n{{- end }}\n"),
-    bad(FILE, "apiVersion: v1\nkind: Service\nmetadata: {name: a}\nspec:\n  ports:\n  - port: {{ port }}\n"),
-    bad(CONTAINER, "name: '{{ .Chart.Name }}', ports: [{containerPort: '{{ .Values.port }}'}]"),
-    bad(FILE, "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a: |\n    Hello,\n  dear {{ .Name }}\n")
-        .reported_as("under-indented"),
-    bad(FILE, "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: #@ data.values.name\n"),
-    bad(FILE, "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: a\n{{if .Own}}\nspec: {}\n{{end}}\n"),
+    bad(
+        FILE,
+        "{{- if .Values.enabled }}\napiVersion: v1\nkind: Secret\n{{- end }}\n",
+    ),
+    bad(
+        FILE,
+        "apiVersion: v1\nkind: Service\nmetadata: {name: a}\nspec:\n  ports:\n  - port: {{ port }}\n",
+    ),
+    bad(
+        CONTAINER,
+        "name: '{{ .Chart.Name }}', ports: [{containerPort: '{{ .Values.port }}'}]",
+    ),
+    bad(
+        FILE,
+        "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a: |\n    Hello,\n  dear {{ .Name }}\n",
+    )
+    .reported_as(RuleCode::UnderIndented),
+    bad(
+        FILE,
+        "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: #@ data.values.name\n",
+    ),
+    bad(
+        FILE,
+        "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: a\n{{if .Own}}\nspec: {}\n{{end}}\n",
+    ),
     good(CONTAINER, "args: ['{{ .Values.a }}']"),
     bad(
         FILE,
         "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name:a\n  namespace: b\ndata:\n  a: |\n    {{ .Values.a }}\n",
     )
-    .reported_as("bad-punctuation"),
+    .reported_as(RuleCode::BadPunctuation),
 ];

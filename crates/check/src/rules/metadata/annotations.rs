@@ -2,7 +2,7 @@ use super::{METADATA, is_validated};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-annotation",
+    code: RuleCode::InvalidAnnotation,
     severity: Severity::Error,
     explanation: "An annotation's key must look like a label's, and an object's annotations may take 256 KiB in all.",
     bad: "\
@@ -23,7 +23,7 @@ metadata:
 ",
 };
 
-const MOST_BYTES: usize = 256 << 10;
+const MAX_BYTES: usize = 256 << 10;
 
 pub(super) static HOOKS: &[Hook] = &[on("ObjectMeta.annotations", |cx, annotations| {
     if !is_validated(cx) {
@@ -34,8 +34,11 @@ pub(super) static HOOKS: &[Hook] = &[on("ObjectMeta.annotations", |cx, annotatio
         cx.format(annotation.key, formats::annotation_key);
         bytes += annotation.name().len() + annotation.value.as_str().map_or(0, str::len);
     }
-    if bytes > MOST_BYTES {
-        cx.forbid(annotations, &format!("holds {bytes} bytes, and the limit is {MOST_BYTES}"));
+    if bytes > MAX_BYTES {
+        cx.forbid_interim(
+            annotations,
+            &format!("holds {bytes} bytes, and the limit is {MAX_BYTES}"),
+        );
     }
 })];
 

@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 use crate::rules::workload::frames::{DAEMON_SET, DEPLOYMENT};
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-selector",
+    code: RuleCode::InvalidSelector,
     severity: Severity::Error,
     explanation: "An expression of a label selector is malformed. `In` and `NotIn` need `values`; `Exists` and \
         `DoesNotExist` take none.",
@@ -35,23 +35,26 @@ pub(super) static HOOKS: &[Hook] = &[on("LabelSelectorRequirement", |cx, express
     // These have always insisted that their selectors compile, which looks at the values.
     let is_compiled = matches!(cx.kind_name(), "Deployment" | "ReplicaSet" | "StatefulSet");
     if cx.since(27) || (is_compiled && cx.enclosing("PodSpec").is_none()) {
-        items(expression, "values").for_each(|value| _ = cx.format(value, formats::label_value));
+        items_at(expression, "values").for_each(|value| _ = cx.format(value, formats::label_value));
     }
 })];
 
 /// What label selectors and node selectors have in common.
 pub(super) fn check_expression<'a>(cx: &mut Context<'a>, expression: Node<'a>) {
-    cx.format(given(expression, "key"), formats::qualified_name);
-    match text(expression, "operator") {
+    cx.format(non_zero_at(expression, "key"), formats::qualified_name);
+    match string_at(expression, "operator") {
         "In" | "NotIn" => _ = cx.require(expression, "values", &[]),
         operator @ ("Exists" | "DoesNotExist") => {
-            cx.exclude(given(expression, "values"), &format!("cannot go with the operator `{operator}`"));
+            cx.exclude_interim(
+                non_zero_at(expression, "values"),
+                &format!("cannot go with the operator `{operator}`"),
+            );
         }
         _ => {}
     }
 }
 
-const SELECTOR: Frame = Frame(
+const SELECTOR: Fixture = Fixture(
     "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a}, spec: {selector: {}}}",
     "/spec/selector",
 );
@@ -60,7 +63,17 @@ pub(super) static CASES: &[Case] = &[
     lacks(SELECTOR, "matchExpressions: [{key: a, operator: NotIn}]"),
     bad(SELECTOR, "matchExpressions: [{key: a b, operator: Exists}]"),
     bad(SELECTOR, "matchExpressions: [{key: a, operator: In, values: [b c]}]").since(27),
-    good(SELECTOR, "matchExpressions: [{key: a, operator: DoesNotExist, values: []}]"),
-    bad(DEPLOYMENT, "selector: {matchExpressions: [{key: a, operator: NotIn, values: [b c]}]}"),
-    good(DAEMON_SET, "selector: {matchExpressions: [{key: a, operator: NotIn, values: [b c]}]}").until(26),
+    good(
+        SELECTOR,
+        "matchExpressions: [{key: a, operator: DoesNotExist, values: []}]",
+    ),
+    bad(
+        DEPLOYMENT,
+        "selector: {matchExpressions: [{key: a, operator: NotIn, values: [b c]}]}",
+    ),
+    good(
+        DAEMON_SET,
+        "selector: {matchExpressions: [{key: a, operator: NotIn, values: [b c]}]}",
+    )
+    .until(26),
 ];

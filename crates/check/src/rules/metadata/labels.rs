@@ -3,7 +3,7 @@ use crate::rules::prelude::*;
 use crate::rules::workload::frames::CRON_JOB;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-label",
+    code: RuleCode::InvalidLabel,
     severity: Severity::Error,
     explanation: "A label's key or value has the wrong form. Each has up to 63 letters, digits, `-`, `_` and `.`, \
         with a letter or digit at both ends. A key may have a prefix such as `example.com/`, and a value may be \

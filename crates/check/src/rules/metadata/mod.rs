@@ -12,7 +12,7 @@ mod pod_security_labels;
 mod template_metadata;
 
 use crate::Context;
-use crate::cases::Frame;
+use crate::cases::Fixture;
 
 family![
     annotations,
@@ -27,7 +27,7 @@ family![
     template_metadata
 ];
 
-const METADATA: Frame = Frame("{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}", "/metadata");
+const METADATA: Fixture = Fixture("{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}", "/metadata");
 
 /// A review is a question to the server, which never stores it.
 fn is_stored(cx: &Context) -> bool {
@@ -36,5 +36,6 @@ fn is_stored(cx: &Context) -> bool {
 
 /// Whether the server looks at the metadata being walked. It does not in a StatefulSet's claim templates.
 fn is_validated(cx: &Context) -> bool {
-    cx.enclosing("PersistentVolumeClaim").is_none_or(|claim| claim == cx.root)
+    cx.enclosing("PersistentVolumeClaim")
+        .is_none_or(|claim| claim == cx.root)
 }

@@ -4,7 +4,7 @@ use crate::rules::prelude::*;
 use crate::rules::workload::frames::{CRON_JOB, JOB, STATEFUL_SET};
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-name",
+    code: RuleCode::InvalidName,
     severity: Severity::Error,
     explanation: "The object's name does not have the form that its kind demands. Most kinds take up to 253 \
         lower-case letters, digits, `-` and `.`. A Namespace, Service or StatefulSet takes 63 and no dots, a Job 63, \
@@ -27,13 +27,13 @@ pub(super) static HOOKS: &[Hook] = &[on("*", |cx, object| {
     if !is_stored(cx) || !names_its_kind(cx, object) {
         return;
     }
-    let (format, prefix) = (format_of(cx), given(object, "metadata.generateName"));
+    let (format, prefix) = (format_of(cx), non_zero_at(object, "metadata.generateName"));
     if let Some((node, prefix)) = prefix.and_then(|node| Some((node, node.as_str()?)))
         && let Err(flaw) = formats::name_prefix(prefix, format)
     {
-        cx.refuse(node, &format!("cannot be {}: it {flaw}", code(prefix)));
+        cx.refuse(node, &format!("cannot be {}: it {flaw}", backticked(prefix)));
     }
-    match (given(object, "metadata.name"), prefix) {
+    match (non_zero_at(object, "metadata.name"), prefix) {
         (Some(name), _) => check(cx, name, format),
         (None, Some(prefix)) => {
             let kept: String = prefix.as_str().unwrap_or_default().chars().take(58).collect();
@@ -50,15 +50,24 @@ pub(super) static HOOKS: &[Hook] = &[on("*", |cx, object| {
 
 /// Whether it is of a built-in or a custom kind, and not some other YAML.
 fn names_its_kind(cx: &Context, object: Node) -> bool {
-    cx.kind.is_some() || ["apiVersion", "kind"].iter().all(|key| given(object, key).is_some_and(|v| cx.is_sound(v)))
+    cx.kind.is_some()
+        || ["apiVersion", "kind"]
+            .iter()
+            .all(|key| non_zero_at(object, key).is_some_and(|v| cx.is_error_free(v)))
 }
 
 fn check<'a>(cx: &mut Context<'a>, node: Node<'a>, format: formats::Format) {
     let Some(name) = node.as_str() else { return };
-    let Err(flaw) = format(name).and_then(|()| fits_kind(cx, name)) else { return };
-    let kind = text(cx.root, "kind");
-    let finding = RULE.finding(node.headline(), format!("{} cannot name a {}: it {flaw}.", code(name), code(kind)));
-    cx.report(finding.tidy(node, format));
+    let Err(flaw) = format(name).and_then(|()| fits_kind(cx, name)) else {
+        return;
+    };
+    let kind = string_at(cx.root, "kind");
+    let finding = Finding::on_span(
+        RULE.id(),
+        node.headline(),
+        format!("{} cannot name a {}: it {flaw}.", backticked(name), backticked(kind)),
+    );
+    cx.push(finding.with_format_fix(node, format));
 }
 
 fn format_of(cx: &Context) -> formats::Format {
@@ -66,7 +75,7 @@ fn format_of(cx: &Context) -> formats::Format {
         "Service" if !cx.since(36) => formats::dns_1035_label,
         "Service" | "Namespace" => formats::dns_label,
         "StatefulSet" if cx.since(27) => formats::dns_label,
-        "Event" if text(cx.root, "apiVersion") == "v1" => formats::path_segment,
+        "Event" if string_at(cx.root, "apiVersion") == "v1" => formats::path_segment,
         "Role"
         | "ClusterRole"
         | "RoleBinding"
@@ -92,8 +101,11 @@ fn fits_kind(cx: &Context, name: &str) -> formats::Verdict {
     }
 }
 
-const ROLE: Frame = Frame("{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: a}}", "/metadata");
-const SERVICE: Frame = network::SERVICE.at("/metadata");
+const ROLE: Fixture = Fixture(
+    "{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: a}}",
+    "/metadata",
+);
+const SERVICE: Fixture = network::SERVICE.at("/metadata");
 
 pub(super) static CASES: &[Case] = &[
     good(METADATA, "name: 1.example"),
@@ -103,16 +115,25 @@ pub(super) static CASES: &[Case] = &[
     lacks(METADATA, "name: null"),
     lacks(METADATA, "name: ''"),
     lacks(METADATA.at(""), "metadata: null"),
-    bad(METADATA, "name: 7").reported_as("wrong-type"),
+    bad(METADATA, "name: 7").reported_as(RuleCode::WrongType),
     good(ROLE, "name: 'system:Pod Reader'"),
     bad(ROLE, "name: a/b"),
     bad(SERVICE, "name: a.b"),
     bad(SERVICE, "name: 1st").until(35),
     good(SERVICE, "name: 1st").since(36),
     bad(STATEFUL_SET.at("/metadata"), "name: a.b").since(27),
-    good(CRON_JOB.at("/metadata"), "name: a123456789b123456789c123456789d123456789e123456789f1"),
-    bad(CRON_JOB.at("/metadata"), "name: a123456789b123456789c123456789d123456789e123456789f12"),
-    bad(JOB.at("/metadata"), "name: a123456789b123456789c123456789d123456789e123456789f123456789g123"),
+    good(
+        CRON_JOB.at("/metadata"),
+        "name: a123456789b123456789c123456789d123456789e123456789f1",
+    ),
+    bad(
+        CRON_JOB.at("/metadata"),
+        "name: a123456789b123456789c123456789d123456789e123456789f12",
+    ),
+    bad(
+        JOB.at("/metadata"),
+        "name: a123456789b123456789c123456789d123456789e123456789f123456789g123",
+    ),
     good(METADATA.at(""), "kind: LimitRange, metadata: null"),
     bad(
         METADATA.at(""),

@@ -3,7 +3,7 @@ use crate::rules::prelude::*;
 use crate::rules::structure::kind;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-namespace",
+    code: RuleCode::InvalidNamespace,
     severity: Severity::Error,
     explanation: "A namespace's name has up to 63 lower-case letters, digits and `-`.",
     bad: "\
@@ -25,7 +25,7 @@ metadata:
 pub(super) static HOOKS: &[Hook] = &[on("*", |cx, object| {
     // The server clears the namespace of an object that lives in none.
     if kind::of(cx.schema, object).is_none_or(|kind| kind.namespaced) {
-        cx.format(given(object, "metadata.namespace"), formats::dns_label);
+        cx.format(non_zero_at(object, "metadata.namespace"), formats::dns_label);
     }
 })];
 

@@ -2,7 +2,7 @@ use super::label_selector::check_expression;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-node-selector",
+    code: RuleCode::InvalidNodeSelector,
     severity: Severity::Error,
     explanation: "A term that selects nodes is malformed. `Gt` and `Lt` take one value, and `matchFields` can only \
         compare `metadata.name` with one name.",
@@ -43,39 +43,52 @@ spec:
 pub(super) static HOOKS: &[Hook] = &[
     on("NodeSelectorTerm.matchExpressions[]", |cx, expression| {
         check_expression(cx, expression);
-        if matches!(text(expression, "operator"), "Gt" | "Lt") {
+        if matches!(string_at(expression, "operator"), "Gt" | "Lt") {
             one_value(cx, expression);
         }
         if cx.since(33) && cx.enclosing("PreferredSchedulingTerm").is_none() {
-            items(expression, "values").for_each(|value| _ = cx.format(value, formats::label_value));
+            items_at(expression, "values").for_each(|value| _ = cx.format(value, formats::label_value));
         }
     }),
     on("NodeSelectorTerm.matchFields[]", |cx, expression| {
-        cx.among(given(expression, "key"), &["metadata.name"]);
-        cx.among(given(expression, "operator"), &["In", "NotIn"]);
-        if cx.is_sound(expression) {
+        cx.one_of(non_zero_at(expression, "key"), &["metadata.name"]);
+        cx.one_of(non_zero_at(expression, "operator"), &["In", "NotIn"]);
+        if cx.is_error_free(expression) {
             one_value(cx, expression);
-            items(expression, "values").for_each(|name| _ = cx.format(name, formats::dns_subdomain));
+            items_at(expression, "values").for_each(|name| _ = cx.format(name, formats::dns_subdomain));
         }
     }),
 ];
 
 fn one_value<'a>(cx: &mut Context<'a>, expression: Node<'a>) {
-    if let Some(values) = cx.require(expression, "values", &[]).filter(|values| values.items().len() > 1) {
+    if let Some(values) = cx
+        .require(expression, "values", &[])
+        .filter(|values| values.items().len() > 1)
+    {
         cx.refuse(values, "takes a single value here");
     }
 }
 
-const TERM: Frame = Frame(
+const TERM: Fixture = Fixture(
     "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: c, image: i}], \
     affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{}]}}}}}",
     "/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution/nodeSelectorTerms/0",
 );
 
 pub(super) static CASES: &[Case] = &[
-    good(TERM, "matchFields: [{key: metadata.name, operator: In, values: [node-1]}]"),
-    bad(TERM, "matchFields: [{key: metadata.name, operator: In, values: [a, b]}]"),
-    bad(TERM, "matchFields: [{key: spec.unschedulable, operator: In, values: [a]}]").reported_as("invalid-enum"),
+    good(
+        TERM,
+        "matchFields: [{key: metadata.name, operator: In, values: [node-1]}]",
+    ),
+    bad(
+        TERM,
+        "matchFields: [{key: metadata.name, operator: In, values: [a, b]}]",
+    ),
+    bad(
+        TERM,
+        "matchFields: [{key: spec.unschedulable, operator: In, values: [a]}]",
+    )
+    .reported_as(RuleCode::InvalidEnum),
     bad(TERM, "matchExpressions: [{key: a, operator: Exists, values: [b]}]"),
     bad(TERM, "matchExpressions: [{key: a, operator: In, values: [b c]}]").since(33),
     good(TERM, "matchExpressions: [{key: a, operator: In, values: [b c]}]").until(32),

@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-pod-security-label",
+    code: RuleCode::InvalidPodSecurityLabel,
     severity: Severity::Error,
     explanation: "Pod Security admission, which is on by default, refuses a Namespace whose \
         `pod-security.kubernetes.io/` labels it cannot read.",
@@ -27,9 +27,9 @@ pub(super) static HOOKS: &[Hook] = &[on("Namespace.metadata", |cx, metadata| {
     if !cx.since(23) {
         return;
     }
-    for label in entries(metadata, "labels") {
+    for label in entries_at(metadata, "labels") {
         match label.name().strip_prefix("pod-security.kubernetes.io/") {
-            Some("enforce" | "audit" | "warn") => cx.among(label.value, &["privileged", "baseline", "restricted"]),
+            Some("enforce" | "audit" | "warn") => cx.one_of(label.value, &["privileged", "baseline", "restricted"]),
             Some("enforce-version" | "audit-version" | "warn-version") => _ = cx.format(label.value, version),
             _ => {}
         }
@@ -42,9 +42,17 @@ fn version(text: &str) -> formats::Verdict {
     formats::demand(is_valid, "must be `latest` or a version such as `v1.30`")
 }
 
-const LABELS: Frame = Frame("{apiVersion: v1, kind: Namespace, metadata: {name: a, labels: {}}}", "/metadata/labels");
+const LABELS: Fixture = Fixture(
+    "{apiVersion: v1, kind: Namespace, metadata: {name: a, labels: {}}}",
+    "/metadata/labels",
+);
 
 pub(super) static CASES: &[Case] = &[
-    good(LABELS, "pod-security.kubernetes.io/warn: baseline, pod-security.kubernetes.io/warn-version: latest"),
-    bad(LABELS, "pod-security.kubernetes.io/enforce: strict").reported_as("invalid-enum").since(23),
+    good(
+        LABELS,
+        "pod-security.kubernetes.io/warn: baseline, pod-security.kubernetes.io/warn-version: latest",
+    ),
+    bad(LABELS, "pod-security.kubernetes.io/enforce: strict")
+        .reported_as(RuleCode::InvalidEnum)
+        .since(23),
 ];

@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-template-metadata",
+    code: RuleCode::InvalidTemplateMetadata,
     severity: Severity::Error,
     explanation: "The template of an ephemeral volume's claim may have `labels` and `annotations`, and no other \
         metadata. The claim is named after the Pod and the volume.",
@@ -42,12 +42,20 @@ spec:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] =
-    &[on("PersistentVolumeClaimTemplate.metadata ResourceClaimTemplateSpec.metadata", |cx, metadata| {
-        for entry in metadata.entries().filter(|entry| !matches!(entry.name(), "labels" | "annotations")) {
-            cx.exclude(given(metadata, entry.name()), "cannot be set in the template of a claim");
+pub(super) static HOOKS: &[Hook] = &[on(
+    "PersistentVolumeClaimTemplate.metadata ResourceClaimTemplateSpec.metadata",
+    |cx, metadata| {
+        for entry in metadata
+            .entries()
+            .filter(|entry| !matches!(entry.name(), "labels" | "annotations"))
+        {
+            cx.exclude_interim(
+                non_zero_at(metadata, entry.name()),
+                "cannot be set in the template of a claim",
+            );
         }
-    })];
+    },
+)];
 
 pub(super) static CASES: &[Case] = &[good(
     POD,

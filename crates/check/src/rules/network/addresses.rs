@@ -27,7 +27,10 @@ impl<'a> Context<'a> {
 pub(super) fn strict_ip(text: &str) -> Verdict {
     formats::ip(text)?;
     let address = text.parse::<IpAddr>().map_err(|_| "must not have leading zeros")?;
-    demand(address == address.to_canonical(), "must not be an IPv4 address written as IPv6")
+    demand(
+        address == address.to_canonical(),
+        "must not be an IPv4 address written as IPv6",
+    )
 }
 
 pub(super) fn strict_cidr(text: &str) -> Verdict {
@@ -36,7 +39,10 @@ pub(super) fn strict_cidr(text: &str) -> Verdict {
     };
     strict_ip(before)?;
     demand(after == length.to_string(), "must not have leading zeros")?;
-    demand(bits(address).unbounded_shl(length.into()) == 0, "must have only zeros after the prefix")
+    demand(
+        bits(address).unbounded_shl(length.into()) == 0,
+        "must have only zeros after the prefix",
+    )
 }
 
 /// The one way in which Go prints the address, or the range.

@@ -3,7 +3,7 @@ use super::addresses::family;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-cluster-ip",
+    code: RuleCode::InvalidClusterIp,
     severity: Severity::Error,
     explanation: "`clusterIP` is an address or `None`, and `clusterIPs` starts with the same. A second address or \
         family needs a dual-stack `ipFamilyPolicy`. Whether an address lies in the cluster's range, only the cluster \
@@ -29,27 +29,33 @@ spec:
 };
 
 pub(super) static HOOKS: &[Hook] = &[on("ServiceSpec", |cx, spec| {
-    if text(spec, "type") == "ExternalName" {
+    if string_at(spec, "type") == "ExternalName" {
         return;
     }
-    let (primary, all) = (given(spec, "clusterIP"), given(spec, "clusterIPs"));
-    let families = items(spec, "ipFamilies");
-    families.clone().for_each(|family| cx.among(family, &["IPv4", "IPv6"]));
+    let (primary, all) = (non_zero_at(spec, "clusterIP"), non_zero_at(spec, "clusterIPs"));
+    let families = items_at(spec, "ipFamilies");
+    families.clone().for_each(|family| cx.one_of(family, &["IPv4", "IPv6"]));
     cx.unique(families.clone(), "family");
     if let Some(first) = all.and_then(|all| all.items().next()) {
         match primary {
             None => _ = cx.require(spec, "clusterIP", first.as_str().as_slice()),
             Some(primary) if primary.value() != first.value() => {
-                cx.report(cx.fault(first, "must equal `clusterIP`").label(primary.headline(), "which is this"));
+                cx.push(
+                    cx.fault(first, "must equal `clusterIP`")
+                        .label(primary.headline(), "which is this"),
+                );
             }
             Some(_) => {}
         }
     }
-    let further = items(spec, "clusterIPs").skip(1);
+    let further = items_at(spec, "clusterIPs").skip(1);
     match primary.map(|primary| (primary, primary.as_str().unwrap_or_default())) {
         Some((_, "None")) => further.for_each(|address| cx.refuse(address, "cannot follow `None`")),
         Some((node, written)) if written.eq_ignore_ascii_case("none") => {
-            cx.report(cx.fault(node, "must be an IP address or `None`, with a capital").rewrite(node, "None", true));
+            cx.push(
+                cx.fault(node, "must be an IP address or `None`, with a capital")
+                    .with_replacement(node, "None", true),
+            );
         }
         _ => check_addresses(cx, primary.into_iter().chain(further), families),
     }
@@ -61,24 +67,31 @@ fn check_addresses<'a>(
     addresses: impl Iterator<Item = Node<'a>>,
     families: impl Iterator<Item = Node<'a>>,
 ) {
-    let parsed: Vec<_> = addresses.filter_map(|node| Some((family(cx.ip(node)?), node))).collect();
+    let parsed: Vec<_> = addresses
+        .filter_map(|node| Some((family(cx.ip(node)?), node)))
+        .collect();
     for (&(own, address), wanted) in parsed.iter().zip(families) {
-        if wanted.as_str() != Some(own) && cx.is_sound(wanted) {
-            cx.report(
-                cx.fault(address, &format!("is an {own} address")).label(wanted.headline(), "but its family is this"),
+        if wanted.as_str() != Some(own) && cx.is_error_free(wanted) {
+            cx.push(
+                cx.fault(address, &format!("is an {own} address"))
+                    .label(wanted.headline(), "but its family is this"),
             );
         }
     }
-    cx.unique_by(parsed.into_iter(), |family| format!("A Service has at most one {family} address."));
+    cx.unique_by(parsed.into_iter(), |family| {
+        format!("A Service has at most one {family} address.")
+    });
 }
 
 fn check_policy<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
-    let is_single = match text(spec, "ipFamilyPolicy") {
-        "" => cx.since(23) && (text(spec, "clusterIP") != "None" || given(spec, "selector").is_some()),
+    let is_single = match string_at(spec, "ipFamilyPolicy") {
+        "" => cx.since(23) && (string_at(spec, "clusterIP") != "None" || non_zero_at(spec, "selector").is_some()),
         policy => policy == "SingleStack",
     };
-    let second = ["clusterIPs", "ipFamilies"].iter().find_map(|list| items(spec, list).nth(1));
-    if let Some(second) = second.filter(|_| is_single && cx.is_sound(spec)) {
+    let second = ["clusterIPs", "ipFamilies"]
+        .iter()
+        .find_map(|list| items_at(spec, list).nth(1));
+    if let Some(second) = second.filter(|_| is_single && cx.is_error_free(spec)) {
         cx.refuse(second, "needs `ipFamilyPolicy: PreferDualStack` or `RequireDualStack`");
     }
 }

@@ -3,7 +3,7 @@ use super::service_port::require_names;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-endpoints",
+    code: RuleCode::InvalidEndpoints,
     severity: Severity::Error,
     explanation: "The addresses of an Endpoints object or an EndpointSlice must be reachable from other hosts, so \
         neither loopback nor link-local. Those of a slice are of its `addressType`. Several ports need names.",
@@ -29,41 +29,55 @@ endpoints:
 
 pub(super) static HOOKS: &[Hook] = &[
     on("EndpointSubset", |cx, subset| {
-        if given(subset, "notReadyAddresses").is_none() {
+        if non_zero_at(subset, "notReadyAddresses").is_none() {
             cx.require(subset, "addresses", &[]);
         }
     }),
     on("EndpointSubset.ports", require_names),
     on("EndpointAddress.ip", |cx, address| _ = cx.routable_ip(address)),
-    on("EndpointAddress.hostname core/v1.EndpointPort.name", |cx, name| _ = cx.format(name, formats::dns_label)),
-    on("EndpointAddress.nodeName", |cx, name| _ = cx.format(name, formats::dns_subdomain)),
+    on("EndpointAddress.hostname core/v1.EndpointPort.name", |cx, name| {
+        _ = cx.format(name, formats::dns_label)
+    }),
+    on("EndpointAddress.nodeName", |cx, name| {
+        _ = cx.format(name, formats::dns_subdomain)
+    }),
     on("core/v1.EndpointPort.port", |cx, port| cx.port(port)),
-    on("core/v1.EndpointPort.appProtocol", |cx, name| _ = cx.format(name, formats::qualified_name)),
-    on("EndpointSlice.endpoints", |cx, endpoints| cx.longest(endpoints, 1000)),
+    on("core/v1.EndpointPort.appProtocol", |cx, name| {
+        _ = cx.format(name, formats::qualified_name)
+    }),
+    on("EndpointSlice.endpoints", |cx, endpoints| cx.max_items(endpoints, 1000)),
     on("EndpointSlice.ports", |cx, ports| {
-        cx.longest(ports, if cx.since(26) { 20_000 } else { 100 });
+        cx.max_items(ports, if cx.since(26) { 20_000 } else { 100 });
         for port in ports.items() {
-            cx.format(given(port, "name"), formats::dns_label);
+            cx.format(non_zero_at(port, "name"), formats::dns_label);
             cx.format(port.get("appProtocol"), formats::qualified_name);
         }
-        let names = ports.items().map(|port| (text(port, "name"), port.get("name").unwrap_or(port)));
+        let names = ports
+            .items()
+            .map(|port| (string_at(port, "name"), port.get("name").unwrap_or(port)));
         cx.unique_by(names, |name| match *name {
             "" => "Only one port may be without a name.".into(),
-            name => format!("The port name {} is used twice.", code(name)),
+            name => format!("The port name {} is used twice.", backticked(name)),
         });
     }),
     on("Endpoint.addresses", |cx, addresses| {
-        cx.longest(addresses, 100);
+        cx.max_items(addresses, 100);
         addresses.items().for_each(|address| check_address(cx, address));
     }),
     on("Endpoint.hostname", |cx, name| _ = cx.format(name, formats::dns_label)),
-    on("Endpoint.nodeName", |cx, name| _ = cx.format(name, formats::dns_subdomain)),
-    on("EndpointHints.forZones", |cx, zones| check_hints(cx, zones, formats::label_value)),
-    on("EndpointHints.forNodes", |cx, nodes| check_hints(cx, nodes, formats::dns_subdomain)),
+    on("Endpoint.nodeName", |cx, name| {
+        _ = cx.format(name, formats::dns_subdomain)
+    }),
+    on("EndpointHints.forZones", |cx, zones| {
+        check_hints(cx, zones, formats::label_value)
+    }),
+    on("EndpointHints.forNodes", |cx, nodes| {
+        check_hints(cx, nodes, formats::dns_subdomain)
+    }),
 ];
 
 fn check_address<'a>(cx: &mut Context<'a>, address: Node<'a>) {
-    match text(cx.root, "addressType") {
+    match string_at(cx.root, "addressType") {
         "FQDN" => {
             cx.format(address, |name| {
                 let name = name.strip_suffix('.').unwrap_or(name);
@@ -84,17 +98,17 @@ fn check_address<'a>(cx: &mut Context<'a>, address: Node<'a>) {
 }
 
 fn check_hints<'a>(cx: &mut Context<'a>, hints: Node<'a>, format: formats::Format) {
-    cx.longest(hints, 8);
+    cx.max_items(hints, 8);
     cx.named_items(hints, "name", format, "hint");
 }
 
 /// From 1.33 it is deprecated, which is a finding of its own.
-const SUBSET: Frame = Frame(
+const SUBSET: Fixture = Fixture(
     "{apiVersion: v1, kind: Endpoints, metadata: {name: a}, subsets: [{addresses: [{ip: 192.0.2.1}]}]}",
     "/subsets/0",
 );
 
-const SLICE: Frame = Frame(
+const SLICE: Fixture = Fixture(
     "{apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, metadata: {name: a}, addressType: IPv4, \
     endpoints: [{addresses: [192.0.2.1]}]}",
     "",
@@ -113,5 +127,9 @@ pub(super) static CASES: &[Case] = &[
     bad(SLICE, "addressType: IPv6, endpoints: [{addresses: ['fd00:0::1']}]").since(33),
     bad(SLICE, "ports: [{port: 80}, {port: 81}]"),
     good(SLICE, "ports: [{port: 0}, {name: a}]"),
-    bad(SLICE, "endpoints: [{addresses: [192.0.2.1], hints: {forZones: [{name: a}, {name: a}]}}]").since(24),
+    bad(
+        SLICE,
+        "endpoints: [{addresses: [192.0.2.1], hints: {forZones: [{name: a}, {name: a}]}}]",
+    )
+    .since(24),
 ];

@@ -2,7 +2,7 @@ use super::INGRESS;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-ingress-backend",
+    code: RuleCode::InvalidIngressBackend,
     severity: Severity::Error,
     explanation: "A backend is a `service` or a `resource`, and not both. A Service's port is given by `number` or by \
         `name`.",
@@ -32,29 +32,48 @@ spec:
 
 pub(super) static HOOKS: &[Hook] = &[
     on("HTTPIngressPath", |cx, path| _ = cx.require(path, "backend", &[])),
-    on("networking/v1.IngressBackend", |cx, backend| _ = cx.exactly_one(backend, &["service", "resource"])),
+    on("networking/v1.IngressBackend", |cx, backend| {
+        _ = cx.exactly_one(backend, &["service", "resource"])
+    }),
     on("IngressBackend.resource", check_reference),
-    on("IngressServiceBackend", |cx, service| _ = cx.require(service, "port", &[])),
+    on("IngressServiceBackend", |cx, service| {
+        _ = cx.require(service, "port", &[])
+    }),
     on("IngressServiceBackend.name IngressBackend.serviceName", |cx, name| {
-        cx.format(name, if cx.since(36) { formats::dns_label } else { formats::dns_1035_label });
+        cx.format(
+            name,
+            if cx.since(36) {
+                formats::dns_label
+            } else {
+                formats::dns_1035_label
+            },
+        );
     }),
-    on("networking/v1beta1.IngressBackend extensions/v1beta1.IngressBackend", |cx, backend| {
-        let port = given(backend, "servicePort");
-        if backend.get("resource").is_some() {
-            cx.forbid(given(backend, "serviceName").or(port), "cannot be used together with `resource`");
-        } else {
-            cx.require(backend, "serviceName", &[]);
-            let port = cx.require(backend, "servicePort", &[]);
-            cx.port(port);
-        }
-    }),
-    on("ServiceBackendPort", |cx, port| match (given(port, "name"), given(port, "number")) {
-        (Some(_), Some(_)) => _ = cx.at_most_one(port, &["name", "number"]),
-        (Some(name), None) => _ = cx.format(name, formats::port_name),
-        (None, _) => match port.get("number") {
-            Some(number) => cx.range(number, 1..=65535),
-            None => cx.refuse(port, "needs a `number` or a `name`"),
+    on(
+        "networking/v1beta1.IngressBackend extensions/v1beta1.IngressBackend",
+        |cx, backend| {
+            let port = non_zero_at(backend, "servicePort");
+            if backend.get("resource").is_some() {
+                cx.forbid_interim(
+                    non_zero_at(backend, "serviceName").or(port),
+                    "cannot be used together with `resource`",
+                );
+            } else {
+                cx.require(backend, "serviceName", &[]);
+                let port = cx.require(backend, "servicePort", &[]);
+                cx.port(port);
+            }
         },
+    ),
+    on("ServiceBackendPort", |cx, port| {
+        match (non_zero_at(port, "name"), non_zero_at(port, "number")) {
+            (Some(_), Some(_)) => _ = cx.at_most_one(port, &["name", "number"]),
+            (Some(name), None) => _ = cx.format(name, formats::port_name),
+            (None, _) => match port.get("number") {
+                Some(number) => cx.range(number, 1..=65535),
+                None => cx.refuse(port, "needs a `number` or a `name`"),
+            },
+        }
     }),
 ];
 
@@ -65,13 +84,16 @@ pub(super) fn check_reference<'a>(cx: &mut Context<'a>, reference: Node<'a>) {
     cx.format(reference.get("name"), formats::path_segment);
 }
 
-const BACKEND: Frame = INGRESS.at("/spec/rules/0/http/paths/0/backend");
+const BACKEND: Fixture = INGRESS.at("/spec/rules/0/http/paths/0/backend");
 
 pub(super) static CASES: &[Case] = &[
     lacks(INGRESS.at("/spec/rules/0/http/paths/0"), "backend: null"),
     bad(BACKEND, "service: null"),
     bad(BACKEND, "resource: {kind: Bucket, name: b}"),
-    bad(BACKEND, "service: null, resource: {apiGroup: '', kind: Bucket, name: b}"),
+    bad(
+        BACKEND,
+        "service: null, resource: {apiGroup: '', kind: Bucket, name: b}",
+    ),
     bad(BACKEND, "service: {name: web.shop}"),
     lacks(BACKEND, "service: {port: null}"),
     bad(BACKEND, "service: {port: {number: 0}}"),
@@ -94,15 +116,24 @@ mod tests {
         for (backend, expected) in [
             ("serviceName: s, servicePort: http", None),
             ("serviceName: s", Some("missing-field")),
-            ("serviceName: s, servicePort: 0", Some(super::RULE.code)),
+            ("serviceName: s, servicePort: 0", Some(super::RULE.code.as_str())),
             ("resource: {kind: K, name: r}, servicePort: 0", None),
-            ("resource: {kind: K, name: r}, servicePort: 80", Some(super::RULE.code)),
+            (
+                "resource: {kind: K, name: r}, servicePort: 80",
+                Some(super::RULE.code.as_str()),
+            ),
         ] {
             let header = "apiVersion: extensions/v1beta1\nkind: Ingress\nmetadata: {name: a}";
             let text = format!("{header}\nspec: {{backend: {{{backend}}}}}");
             let parsed = Document::parse(&text, Span::new(0, text.len()));
-            let found = checker.check(&parsed).into_iter().map(|finding| finding.diagnostic);
-            assert!(found.filter(|it| it.is_error()).map(|it| it.code).eq(expected), "{backend}");
+            let found = checker
+                .check(&parsed)
+                .into_iter()
+                .map(|finding| finding.to_diagnostic());
+            assert!(
+                found.filter(|it| it.is_error()).map(|it| it.code.as_str()).eq(expected),
+                "{backend}"
+            );
         }
     }
 }

@@ -2,7 +2,7 @@ use super::ingress_backend::check_reference;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-ingress-class",
+    code: RuleCode::InvalidIngressClass,
     severity: Severity::Error,
     explanation: "An IngressClass names its controller by a domain and a path. Its `parameters` have a `namespace` if, \
         and only if, their `scope` is `Namespace`.",
@@ -34,27 +34,29 @@ pub(super) static HOOKS: &[Hook] = &[
         if !cx.since(22) {
             return;
         }
-        cx.among(parameters.get("scope"), &["Cluster", "Namespace"]);
-        match text(parameters, "scope") {
+        cx.one_of(parameters.get("scope"), &["Cluster", "Namespace"]);
+        match string_at(parameters, "scope") {
             "Namespace" => {
                 let namespace = cx.require(parameters, "namespace", &[]);
                 cx.format(namespace, formats::dns_label);
             }
-            "" | "Cluster" => cx.forbid(parameters.get("namespace"), "needs `scope: Namespace`"),
+            "" | "Cluster" => cx.forbid_interim(parameters.get("namespace"), "needs `scope: Namespace`"),
             _ => {}
         }
     }),
 ];
 
 fn domain_and_path(text: &str) -> formats::Verdict {
-    let (domain, path) = text.split_once('/').ok_or("must be a domain and a path, such as `example.com/ingress`")?;
+    let (domain, path) = text
+        .split_once('/')
+        .ok_or("must be a domain and a path, such as `example.com/ingress`")?;
     formats::dns_subdomain(domain).map_err(|flaw| format!("has a domain that {flaw}"))?;
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || "/-._~%!$&'()*+,;=:".contains(c);
     formats::made_of(path, is_allowed, "what a URL's path may").map_err(|flaw| format!("has a path that {flaw}"))?;
     formats::at_most(text, 250)
 }
 
-const CLASS: Frame = Frame(
+const CLASS: Fixture = Fixture(
     "{apiVersion: networking.k8s.io/v1, kind: IngressClass, metadata: {name: a}, spec: {controller: a.example/b}}",
     "/spec",
 );

@@ -13,7 +13,7 @@ mod service_cidr;
 mod service_port;
 mod service_type;
 
-use crate::cases::Frame;
+use crate::cases::Fixture;
 
 family![
     cluster_ip,
@@ -29,10 +29,12 @@ family![
     service_type
 ];
 
-pub(super) const SERVICE: Frame =
-    Frame("{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 80}]}}", "/spec");
+pub(super) const SERVICE: Fixture = Fixture(
+    "{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 80}]}}",
+    "/spec",
+);
 
-pub(super) const INGRESS: Frame = Frame(
+pub(super) const INGRESS: Fixture = Fixture(
     "{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: a}, spec: {rules: [{http: {paths: \
     [{path: /, pathType: Prefix, backend: {service: {name: s, port: {number: 80}}}}]}}]}}",
     "/spec",

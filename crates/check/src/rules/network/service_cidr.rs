@@ -2,7 +2,7 @@ use super::addresses::{canonical, family, strict_cidr};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-service-cidr",
+    code: RuleCode::InvalidServiceCidr,
     severity: Severity::Error,
     explanation: "A ServiceCIDR has one range of addresses, or one of each family. Each is written in its shortest \
         form, with only zeros after the prefix.",
@@ -25,16 +25,24 @@ spec:
 };
 
 pub(super) static HOOKS: &[Hook] = &[on("ServiceCIDR", |cx, object| {
-    let Some(ranges) = cx.require(object, "spec.cidrs", &[]) else { return };
+    let Some(ranges) = cx.require(object, "spec.cidrs", &[]) else {
+        return;
+    };
     for range in ranges.items().filter(|range| range.as_str().is_some()) {
         cx.format(range, |range| strict_cidr(range).and_then(|()| canonical(range)));
     }
-    let families = ranges.items().filter_map(|range| Some((family(formats::parse_cidr(range.as_str()?)?.0), range)));
-    cx.unique_by(families, |family| format!("A ServiceCIDR has at most one {family} range."));
+    let families = ranges
+        .items()
+        .filter_map(|range| Some((family(formats::parse_cidr(range.as_str()?)?.0), range)));
+    cx.unique_by(families, |family| {
+        format!("A ServiceCIDR has at most one {family} range.")
+    });
 })];
 
-const RANGES: Frame =
-    Frame("{apiVersion: networking.k8s.io/v1, kind: ServiceCIDR, metadata: {name: a}, spec: {}}", "/spec");
+const RANGES: Fixture = Fixture(
+    "{apiVersion: networking.k8s.io/v1, kind: ServiceCIDR, metadata: {name: a}, spec: {}}",
+    "/spec",
+);
 
 pub(super) static CASES: &[Case] = &[
     good(RANGES, "cidrs: [10.200.0.0/16, 'fd00::/112']").since(33),

@@ -2,7 +2,7 @@ use super::SERVICE;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-service-port",
+    code: RuleCode::InvalidServicePort,
     severity: Severity::Error,
     explanation: "A Service needs a port, unless it is headless or an `ExternalName`. Where it has several, each needs \
         a name of its own, and no two may share a number and a protocol.",
@@ -30,29 +30,32 @@ spec:
 
 pub(super) static HOOKS: &[Hook] = &[
     on("ServicePort", |cx, port| {
-        cx.format(given(port, "name"), formats::dns_label);
+        cx.format(non_zero_at(port, "name"), formats::dns_label);
         cx.port(port.get("port").filter(|number| number.as_int().is_some()));
-        cx.port(given(port, "targetPort"));
+        cx.port(non_zero_at(port, "targetPort"));
         cx.format(port.get("appProtocol"), formats::qualified_name);
     }),
     on("ServiceSpec", |cx, spec| {
-        let is_headless = text(spec, "clusterIP") == "None";
-        let is_decided = ["type", "clusterIP"].iter().filter_map(|field| spec.get(field)).all(|it| cx.is_sound(it));
-        if !is_headless && text(spec, "type") != "ExternalName" && is_decided {
+        let is_headless = string_at(spec, "clusterIP") == "None";
+        let is_decided = ["type", "clusterIP"]
+            .iter()
+            .filter_map(|field| spec.get(field))
+            .all(|it| cx.is_error_free(it));
+        if !is_headless && string_at(spec, "type") != "ExternalName" && is_decided {
             cx.require(spec, "ports", &[]);
         }
-        cx.range(given(spec, "healthCheckNodePort"), 1..=65535);
+        cx.range(non_zero_at(spec, "healthCheckNodePort"), 1..=65535);
     }),
     on("ServiceSpec.ports", |cx, ports| {
         require_names(cx, ports);
         cx.unique_in(ports, "name", "port name");
         for field in ["port", "nodePort"] {
             let keyed = ports.items().filter_map(|port| {
-                let number = given(port, field)?;
+                let number = non_zero_at(port, field)?;
                 Some(((number.as_int()?, protocol(port)), number))
             });
             cx.unique_by(keyed, |(number, protocol)| {
-                format!("The `{field}` {number} is used twice for {}.", code(protocol))
+                format!("The `{field}` {number} is used twice for {}.", backticked(protocol))
             });
         }
         check_protocols(cx, ports);
@@ -69,11 +72,11 @@ pub(super) fn require_names<'a>(cx: &mut Context<'a>, ports: Node<'a>) {
 }
 
 fn protocol<'a>(port: Node<'a>) -> &'a str {
-    given(port, "protocol").and_then(Node::as_str).unwrap_or("TCP")
+    non_zero_at(port, "protocol").and_then(Node::as_str).unwrap_or("TCP")
 }
 
 fn check_protocols<'a>(cx: &mut Context<'a>, ports: Node<'a>) {
-    let service_type = text(cx.owner(), "type");
+    let service_type = string_at(cx.owner(), "type");
     let first = ports.items().next().map(protocol);
     if service_type == "LoadBalancer" && !cx.since(24) && ports.items().any(|port| Some(protocol(port)) != first) {
         cx.refuse(ports, "cannot mix protocols on a `LoadBalancer` before Kubernetes 1.24");
@@ -81,11 +84,15 @@ fn check_protocols<'a>(cx: &mut Context<'a>, ports: Node<'a>) {
     if matches!(service_type, "NodePort" | "LoadBalancer") {
         // A node port is handed out for every protocol at once, and only entries with one `port` share it.
         let mut seen = std::collections::HashSet::new();
-        let numbers = ports.items().filter_map(|port| Some((port.get("port")?.as_int()?, given(port, "nodePort")?)));
+        let numbers = ports
+            .items()
+            .filter_map(|port| Some((port.get("port")?.as_int()?, non_zero_at(port, "nodePort")?)));
         let keyed: Vec<_> = numbers
             .filter_map(|(port, node)| Some((node.as_int()?, node)).filter(|&(number, _)| seen.insert((port, number))))
             .collect();
-        cx.unique_by(keyed.into_iter(), |number| format!("The `nodePort` {number} is used for two different ports."));
+        cx.unique_by(keyed.into_iter(), |number| {
+            format!("The `nodePort` {number} is used for two different ports.")
+        });
     }
 }
 
@@ -94,7 +101,10 @@ pub(super) static CASES: &[Case] = &[
     good(SERVICE, "ports: null, clusterIP: None"),
     lacks(SERVICE, "ports: [{name: a, port: 80}, {port: 81}]"),
     bad(SERVICE, "ports: [{name: a, port: 80}, {name: a, port: 81}]"),
-    good(SERVICE, "ports: [{name: a, port: 53}, {name: b, port: 53, protocol: UDP}]"),
+    good(
+        SERVICE,
+        "ports: [{name: a, port: 53}, {name: b, port: 53, protocol: UDP}]",
+    ),
     bad(SERVICE, "ports: [{port: 0}]"),
     bad(SERVICE, "ports: [{port: 80, name: HTTP}]"),
     bad(SERVICE, "ports: [{port: 80, targetPort: '8080'}]"),
@@ -107,5 +117,9 @@ pub(super) static CASES: &[Case] = &[
         SERVICE,
         "type: NodePort, ports: [{name: a, port: 53, nodePort: 30053}, {name: b, port: 54, nodePort: 30053, protocol: UDP}]",
     ),
-    bad(SERVICE, "type: LoadBalancer, ports: [{name: a, port: 53}, {name: b, port: 53, protocol: UDP}]").until(23),
+    bad(
+        SERVICE,
+        "type: LoadBalancer, ports: [{name: a, port: 53}, {name: b, port: 53, protocol: UDP}]",
+    )
+    .until(23),
 ];

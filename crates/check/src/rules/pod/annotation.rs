@@ -4,7 +4,7 @@ use super::spec::{containers, is_pod};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-pod-annotation",
+    code: RuleCode::InvalidPodAnnotation,
     severity: Severity::Error,
     explanation: "The server reads some annotations of a Pod itself: seccomp and AppArmor profiles, the deletion \
         cost, and the mark of a mirror Pod. They must be well-formed, and agree with the spec.",
@@ -39,10 +39,10 @@ const SECCOMP: &str = "container.seccomp.security.alpha.kubernetes.io/";
 
 pub(super) static HOOKS: &[Hook] = &[on("Pod PodTemplateSpec", |cx, holder| {
     let Some(pod) = holder.get("spec") else { return };
-    for Entry { key, value } in entries(holder, "metadata.annotations") {
-        let container = |name| containers(pod).find(|&container| text(container, "name") == name);
+    for Entry { key, value } in entries_at(holder, "metadata.annotations") {
+        let container = |name| containers(pod).find(|&container| string_at(container, "name") == name);
         match key.as_str().unwrap_or_default() {
-            "kubernetes.io/config.mirror" if given(pod, "nodeName").is_none() => {
+            "kubernetes.io/config.mirror" if non_zero_at(pod, "nodeName").is_none() => {
                 cx.say(key, "A mirror Pod needs a `nodeName`.");
             }
             "controller.kubernetes.io/pod-deletion-cost" if cx.since(22) => _ = cx.format(value, cost),
@@ -51,7 +51,9 @@ pub(super) static HOOKS: &[Hook] = &[on("Pod PodTemplateSpec", |cx, holder| {
             name if let Some(name) = name.strip_prefix(SECCOMP) => seccomp(cx, value, container(name)),
             name if let Some(name) = name.strip_prefix(APP_ARMOR) => match container(name) {
                 Some(container) => app_armor(cx, value, container, pod),
-                None if cx.is_sound(pod) => cx.say(key, format!("The Pod has no container named {}.", code(name))),
+                None if cx.is_error_free(pod) => {
+                    cx.say(key, format!("The Pod has no container named {}.", backticked(name)))
+                }
                 None => {}
             },
             _ => {}
@@ -71,7 +73,10 @@ fn json_list(text: &str) -> formats::Verdict {
 
 fn profile(text: &str) -> formats::Verdict {
     let is_valid = matches!(text, "runtime/default" | "unconfined") || text.starts_with("localhost/");
-    formats::demand(is_valid, "must be `runtime/default`, `unconfined`, or `localhost/` and a name")
+    formats::demand(
+        is_valid,
+        "must be `runtime/default`, `unconfined`, or `localhost/` and a name",
+    )
 }
 
 fn seccomp<'a>(cx: &mut Context<'a>, value: Node<'a>, holder: Option<Node<'a>>) {
@@ -80,7 +85,11 @@ fn seccomp<'a>(cx: &mut Context<'a>, value: Node<'a>, holder: Option<Node<'a>>) 
         None if text == "docker/default" => Ok(()),
         None => profile(text),
     });
-    agrees(cx, value, holder.and_then(|holder| holder.at("securityContext.seccompProfile")));
+    agrees(
+        cx,
+        value,
+        holder.and_then(|holder| holder.at("securityContext.seccompProfile")),
+    );
 }
 
 fn app_armor<'a>(cx: &mut Context<'a>, value: Node<'a>, container: Node<'a>, pod: Node<'a>) {
@@ -89,30 +98,52 @@ fn app_armor<'a>(cx: &mut Context<'a>, value: Node<'a>, container: Node<'a>, pod
         cx.format(value, profile);
     }
     // In a Pod, the annotation becomes the container's field, which overrides the Pod's.
-    agrees(cx, value, container.at(FIELD).or_else(|| pod.at(FIELD).filter(|_| !is_pod(cx))));
+    agrees(
+        cx,
+        value,
+        container.at(FIELD).or_else(|| pod.at(FIELD).filter(|_| !is_pod(cx))),
+    );
 }
 
 fn agrees<'a>(cx: &mut Context<'a>, value: Node<'a>, field: Option<Node<'a>>) {
-    let (Some(written), Some(field)) = (value.as_str(), field.filter(|&field| cx.is_sound(field))) else { return };
-    let is_same = match text(field, "type") {
+    let (Some(written), Some(field)) = (value.as_str(), field.filter(|&field| cx.is_error_free(field))) else {
+        return;
+    };
+    let is_same = match string_at(field, "type") {
         "RuntimeDefault" => matches!(written, "runtime/default" | "docker/default"),
         "Unconfined" => written == "unconfined",
-        _ => written.strip_prefix("localhost/") == Some(text(field, "localhostProfile")),
+        _ => written.strip_prefix("localhost/") == Some(string_at(field, "localhostProfile")),
     };
     if !is_same {
-        let finding =
-            RULE.finding(value.headline(), "This annotation and the security context name different profiles.");
-        cx.report(finding.label(field.headline(), "the other profile"));
+        let finding = Finding::on_span(
+            RULE.id(),
+            value.headline(),
+            "This annotation and the security context name different profiles.",
+        );
+        cx.push(finding.label(field.headline(), "the other profile"));
     }
 }
 
-const METADATA: Frame = POD.at("/metadata");
+const METADATA: Fixture = POD.at("/metadata");
 
 pub(super) static CASES: &[Case] = &[
-    good(METADATA, "annotations: {seccomp.security.alpha.kubernetes.io/pod: docker/default}"),
-    bad(METADATA, "annotations: {seccomp.security.alpha.kubernetes.io/pod: RuntimeDefault}"),
-    bad(METADATA, "annotations: {container.apparmor.security.beta.kubernetes.io/c: mine}"),
-    bad(METADATA, "annotations: {controller.kubernetes.io/pod-deletion-cost: '+1'}").since(22),
+    good(
+        METADATA,
+        "annotations: {seccomp.security.alpha.kubernetes.io/pod: docker/default}",
+    ),
+    bad(
+        METADATA,
+        "annotations: {seccomp.security.alpha.kubernetes.io/pod: RuntimeDefault}",
+    ),
+    bad(
+        METADATA,
+        "annotations: {container.apparmor.security.beta.kubernetes.io/c: mine}",
+    ),
+    bad(
+        METADATA,
+        "annotations: {controller.kubernetes.io/pod-deletion-cost: '+1'}",
+    )
+    .since(22),
     bad(METADATA, "annotations: {kubernetes.io/config.mirror: a}"),
     bad(
         POD.at(""),

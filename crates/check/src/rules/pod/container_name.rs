@@ -1,9 +1,8 @@
 use super::spec::is_pod;
-use crate::Finding;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-container",
+    code: RuleCode::InvalidContainer,
     severity: Severity::Error,
     explanation: "A container's name has up to 63 lower-case letters, digits and `-`. In a Pod, its image must not \
         start or end with white space.",
@@ -33,14 +32,17 @@ pub(super) static HOOKS: &[Hook] = &[
     on("Container.name", |cx, name| _ = cx.format(name, formats::dns_label)),
     on("Container.image", |cx, image| {
         if let Some(finding) = padded_image(cx, image).filter(|_| is_pod(cx)) {
-            cx.report(finding);
+            cx.push(finding);
         }
     }),
 ];
 
 pub(crate) fn padded_image<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Finding<'a>> {
     let image = node.as_str().filter(|image| image.trim() != *image)?;
-    Some(cx.fault(node, "must not start or end with white space").rewrite(node, image.trim(), true))
+    Some(
+        cx.fault(node, "must not start or end with white space")
+            .with_replacement(node, image.trim(), true),
+    )
 }
 
 pub(super) static CASES: &[Case] = &[bad(CONTAINER, "name: a.b"), bad(CONTAINER, "image: 'nginx '")];

@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-container-port",
+    code: RuleCode::InvalidContainerPort,
     severity: Severity::Error,
     explanation: "A container's port is a number from 1 to 65535. Its name is unique in the container, and has up to \
         15 lower-case letters, digits and `-`.",
@@ -43,6 +43,12 @@ pub(super) static HOOKS: &[Hook] = &[
 pub(super) static CASES: &[Case] = &[
     bad(CONTAINER, "ports: [{containerPort: 0}]"),
     bad(CONTAINER, "ports: [{containerPort: 80, hostPort: 65536}]"),
-    bad(CONTAINER, "ports: [{containerPort: 80, name: web}, {containerPort: 81, name: web}]"),
-    good(CONTAINER, "ports: [{containerPort: 80, hostPort: 0}, {containerPort: 80}]"),
+    bad(
+        CONTAINER,
+        "ports: [{containerPort: 80, name: web}, {containerPort: 81, name: web}]",
+    ),
+    good(
+        CONTAINER,
+        "ports: [{containerPort: 80, hostPort: 0}, {containerPort: 80}]",
+    ),
 ];

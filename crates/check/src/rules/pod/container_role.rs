@@ -3,7 +3,7 @@ use crate::rules::prelude::*;
 use crate::rules::versions::disabled_field;
 
 pub(super) static RULE: Rule = Rule {
-    code: "container-role",
+    code: RuleCode::ContainerRole,
     severity: Severity::Error,
     explanation: "The field is not for this kind of container. An init container has probes and hooks only as a \
         sidecar, with `restartPolicy: Always`; ephemeral containers can only be added to a running Pod.",
@@ -45,10 +45,14 @@ pub(super) static HOOKS: &[Hook] = &[
         if cx.since(29) && is_sidecar(container) {
             return;
         }
-        let remedy = if cx.since(29) { ", unless that is a sidecar with `restartPolicy: Always`" } else { "" };
+        let remedy = if cx.since(29) {
+            ", unless that is a sidecar with `restartPolicy: Always`"
+        } else {
+            ""
+        };
         for field in ["lifecycle", "livenessProbe", "readinessProbe", "startupProbe"] {
             if let Some(value) = container.get(field) {
-                cx.exclude(value, &format!("cannot be set in an init container{remedy}"));
+                cx.exclude_interim(value, &format!("cannot be set in an init container{remedy}"));
             }
         }
     }),
@@ -57,27 +61,30 @@ pub(super) static HOOKS: &[Hook] = &[
         if !rules.is_empty() {
             cx.require(cx.owner(), "restartPolicy", &["Never", "OnFailure"]);
         }
-        cx.longest(rules, 20);
+        cx.max_items(rules, 20);
         for rule in rules.items() {
             let codes = cx.require(rule, "exitCodes", &[]);
-            cx.longest(codes.and_then(|codes| codes.get("values")), 255);
+            cx.max_items(codes.and_then(|codes| codes.get("values")), 255);
         }
     }),
     on("PodSpec.ephemeralContainers", |cx, containers| {
         if !containers.is_empty() {
-            cx.exclude(containers, "can only be added to a running Pod, with `kubectl debug`");
+            cx.exclude_interim(containers, "can only be added to a running Pod, with `kubectl debug`");
         }
     }),
 ];
 
 fn restart_policy<'a>(cx: &mut Context<'a>, policy: Node<'a>) {
-    let is_init = items(pod(cx), "initContainers").any(|container| container == cx.owner());
+    let is_init = items_at(pod(cx), "initContainers").any(|container| container == cx.owner());
     match cx.schema.version.minor() {
-        35.. => cx.among(policy, &["Always", "OnFailure", "Never"]),
+        35.. => cx.one_of(policy, &["Always", "OnFailure", "Never"]),
         _ if is_init && policy.as_str() == Some("Always") => {}
         34 => disabled_field::warn(cx, policy, 35),
-        _ if is_init => cx.among(policy, &["Always"]),
-        _ => cx.forbid(policy, "can be set on the Pod or on an init container, but not here before Kubernetes 1.35"),
+        _ if is_init => cx.one_of(policy, &["Always"]),
+        _ => cx.forbid_interim(
+            policy,
+            "can be set on the Pod or on an init container, but not here before Kubernetes 1.35",
+        ),
     }
 }
 
@@ -85,7 +92,14 @@ pub(super) static CASES: &[Case] = &[
     bad(POD, "initContainers: [{name: s, image: i, lifecycle: {}}]"),
     bad(POD, "ephemeralContainers: [{name: e, image: i}]").since(23),
     bad(CONTAINER, "restartPolicy: Always").since(29).until(33),
-    bad(CONTAINER, "restartPolicy: Sometimes").reported_as("disabled-field").since(34).until(34),
+    bad(CONTAINER, "restartPolicy: Sometimes")
+        .reported_as(RuleCode::DisabledField)
+        .since(34)
+        .until(34),
     good(CONTAINER, "restartPolicy: Never").since(35),
-    lacks(CONTAINER, "restartPolicy: Never, restartPolicyRules: [{action: Restart}]").since(35),
+    lacks(
+        CONTAINER,
+        "restartPolicy: Never, restartPolicyRules: [{action: Restart}]",
+    )
+    .since(35),
 ];

@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-dns-config",
+    code: RuleCode::InvalidDnsConfig,
     severity: Severity::Error,
     explanation: "`dnsConfig` takes up to three name servers, as IP addresses, and a limited list of search domains. \
         With `dnsPolicy: None` it needs a name server.",
@@ -38,16 +38,23 @@ pub(super) static HOOKS: &[Hook] = &[
         }
     }),
     on("PodDNSConfig.nameservers", |cx, servers| {
-        cx.longest(servers, 3);
+        cx.max_items(servers, 3);
         servers.items().for_each(|server| _ = cx.format(server, formats::ip));
     }),
     on("PodDNSConfig.searches", |cx, searches| {
         let (most_domains, most_bytes) = if cx.since(26) { (32, 2048) } else { (6, 256) };
-        cx.longest(searches, most_domains);
-        if searches.items().map(|domain| domain.as_str().map_or(0, str::len) + 1).sum::<usize>() > most_bytes + 1 {
+        cx.max_items(searches, most_domains);
+        if searches
+            .items()
+            .map(|domain| domain.as_str().map_or(0, str::len) + 1)
+            .sum::<usize>()
+            > most_bytes + 1
+        {
             cx.refuse(searches, &format!("may take {most_bytes} characters in all"));
         }
-        searches.items().for_each(|domain| _ = cx.format(domain, if cx.since(33) { relaxed } else { strict }));
+        searches
+            .items()
+            .for_each(|domain| _ = cx.format(domain, if cx.since(33) { relaxed } else { strict }));
     }),
     on("PodDNSConfigOption", |cx, option| _ = cx.require(option, "name", &[])),
 ];
@@ -58,9 +65,15 @@ fn strict(domain: &str) -> formats::Verdict {
 
 /// Also takes the root domain, and `_` anywhere but at the end of a part.
 fn relaxed(domain: &str) -> formats::Verdict {
-    let parts: Vec<_> =
-        domain.split('.').map(|part| part.strip_prefix('_').unwrap_or(part).replace('_', "-")).collect();
-    if domain == "." { Ok(()) } else { strict(&parts.join(".")) }
+    let parts: Vec<_> = domain
+        .split('.')
+        .map(|part| part.strip_prefix('_').unwrap_or(part).replace('_', "-"))
+        .collect();
+    if domain == "." {
+        Ok(())
+    } else {
+        strict(&parts.join("."))
+    }
 }
 
 pub(super) static CASES: &[Case] = &[

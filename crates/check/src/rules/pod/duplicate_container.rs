@@ -2,7 +2,7 @@ use super::spec::containers;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "duplicate-container",
+    code: RuleCode::DuplicateContainer,
     severity: Severity::Error,
     explanation: "Each container of a Pod needs a name of its own. Init containers count too.",
     bad: "\
@@ -32,7 +32,10 @@ spec:
 };
 
 pub(super) static HOOKS: &[Hook] = &[on("PodSpec", |cx, pod| {
-    cx.unique(containers(pod).filter_map(|container| container.get("name")), "container name");
+    cx.unique(
+        containers(pod).filter_map(|container| container.get("name")),
+        "container name",
+    );
 })];
 
 pub(super) static CASES: &[Case] = &[

@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-env-name",
+    code: RuleCode::InvalidEnvName,
     severity: Severity::Error,
     explanation: "The name of an environment variable is printable ASCII without `=`. Before 1.32 it has only \
         letters, digits, `_`, `-` and `.`, and does not start with a digit.",
@@ -32,19 +32,36 @@ spec:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on("EnvVar.name EnvFromSource.prefix FileKeySelector.key", |cx, name| {
-    cx.format(name, if cx.since(32) { relaxed } else { strict });
-})];
+pub(super) static HOOKS: &[Hook] = &[on(
+    "EnvVar.name EnvFromSource.prefix FileKeySelector.key",
+    |cx, name| {
+        cx.format(name, if cx.since(32) { relaxed } else { strict });
+    },
+)];
 
 fn relaxed(name: &str) -> formats::Verdict {
-    formats::made_of(name, |c| matches!(c, ' '..='~') && c != '=', "printable ASCII other than `=`")
+    formats::made_of(
+        name,
+        |c| matches!(c, ' '..='~') && c != '=',
+        "printable ASCII other than `=`",
+    )
 }
 
 fn strict(name: &str) -> formats::Verdict {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
-    formats::made_of(name, is_allowed, "letters, digits, `_`, `-` and `.` before Kubernetes 1.32")?;
-    formats::demand(!name.starts_with(char::is_numeric), "must not start with a digit before Kubernetes 1.32")?;
-    formats::demand(name != "." && !name.starts_with(".."), "must not be `.` or start with `..`")
+    formats::made_of(
+        name,
+        is_allowed,
+        "letters, digits, `_`, `-` and `.` before Kubernetes 1.32",
+    )?;
+    formats::demand(
+        !name.starts_with(char::is_numeric),
+        "must not start with a digit before Kubernetes 1.32",
+    )?;
+    formats::demand(
+        name != "." && !name.starts_with(".."),
+        "must not be `.` or start with `..`",
+    )
 }
 
 pub(super) static CASES: &[Case] = &[

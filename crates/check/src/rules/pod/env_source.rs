@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-env-source",
+    code: RuleCode::InvalidEnvSource,
     severity: Severity::Error,
     explanation: "An environment variable has either a `value` or a `valueFrom` with one source, and each item of \
         `envFrom` has one source.",
@@ -36,17 +36,34 @@ spec:
 ",
 };
 
-const SOURCES: &[&str] = &["configMapKeyRef", "secretKeyRef", "fieldRef", "resourceFieldRef", "fileKeyRef"];
+const SOURCES: &[&str] = &[
+    "configMapKeyRef",
+    "secretKeyRef",
+    "fieldRef",
+    "resourceFieldRef",
+    "fileKeyRef",
+];
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("EnvVar", |cx, variable| _ = cx.at_most_one(variable, &["value", "valueFrom"])),
-    on("EnvVarSource", |cx, source| _ = cx.exactly_one(source, if cx.since(35) { SOURCES } else { &SOURCES[..4] })),
-    on("EnvFromSource", |cx, source| _ = cx.exactly_one(source, &["configMapRef", "secretRef"])),
-    on("FileKeySelector.path", |cx, path| _ = cx.format(path, formats::without_backsteps)),
+    on("EnvVar", |cx, variable| {
+        _ = cx.at_most_one(variable, &["value", "valueFrom"])
+    }),
+    on("EnvVarSource", |cx, source| {
+        _ = cx.exactly_one(source, if cx.since(35) { SOURCES } else { &SOURCES[..4] })
+    }),
+    on("EnvFromSource", |cx, source| {
+        _ = cx.exactly_one(source, &["configMapRef", "secretRef"])
+    }),
+    on("FileKeySelector.path", |cx, path| {
+        _ = cx.format(path, formats::without_backsteps)
+    }),
 ];
 
 pub(super) static CASES: &[Case] = &[
-    good(CONTAINER, "env: [{name: A, value: '', valueFrom: {secretKeyRef: {name: s, key: k}}}]"),
+    good(
+        CONTAINER,
+        "env: [{name: A, value: '', valueFrom: {secretKeyRef: {name: s, key: k}}}]",
+    ),
     bad(CONTAINER, "env: [{name: A, valueFrom: {}}]"),
     bad(CONTAINER, "envFrom: [{configMapRef: {name: a}, secretRef: {name: b}}]"),
     bad(CONTAINER, "envFrom: [{prefix: A}]"),

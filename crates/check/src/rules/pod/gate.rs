@@ -2,7 +2,7 @@ use super::spec::is_pod;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-gate",
+    code: RuleCode::InvalidGate,
     severity: Severity::Error,
     explanation: "A readiness or scheduling gate is named like a label's key. A Pod with scheduling gates cannot \
         have a `nodeName` yet.",
@@ -39,7 +39,10 @@ pub(super) static HOOKS: &[Hook] = &[
     on("PodSpec.schedulingGates", |cx, gates| {
         cx.unique_in(gates, "name", "gate");
         if is_pod(cx) && !gates.is_empty() {
-            cx.exclude(given(cx.owner(), "nodeName"), "cannot be set while the Pod has `schedulingGates`");
+            cx.exclude_interim(
+                non_zero_at(cx.owner(), "nodeName"),
+                "cannot be set while the Pod has `schedulingGates`",
+            );
         }
     }),
 ];

@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-hostname",
+    code: RuleCode::InvalidHostname,
     severity: Severity::Error,
     explanation: "A Pod's `hostname` and `subdomain` are single DNS labels, and each of its `hostAliases` pairs an \
         IP address with host names.",
@@ -37,15 +37,20 @@ pub(super) static HOOKS: &[Hook] = &[
         }
     }),
     on("PodSpec.hostnameOverride", |cx, name| {
-        cx.format(name, |name| formats::at_most(name, 64).and_then(|()| formats::dns_subdomain(name)));
-        if let Some(rival) = ["hostNetwork", "setHostnameAsFQDN"].iter().find(|field| is_true(cx.owner(), field)) {
-            cx.exclude(name, &format!("cannot be used together with `{rival}`"));
+        cx.format(name, |name| {
+            formats::at_most(name, 64).and_then(|()| formats::dns_subdomain(name))
+        });
+        if let Some(rival) = ["hostNetwork", "setHostnameAsFQDN"]
+            .iter()
+            .find(|field| is_true(cx.owner(), field))
+        {
+            cx.exclude_interim(name, &format!("cannot be used together with `{rival}`"));
         }
     }),
     on("HostAlias", |cx, alias| {
         let address = cx.require(alias, "ip", &[]);
         cx.format(address, formats::ip);
-        items(alias, "hostnames").for_each(|name| _ = cx.format(name, formats::dns_subdomain));
+        items_at(alias, "hostnames").for_each(|name| _ = cx.format(name, formats::dns_subdomain));
     }),
 ];
 

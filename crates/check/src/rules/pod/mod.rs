@@ -38,7 +38,7 @@ mod volume_mount;
 mod volume_source;
 mod windows_options;
 
-use crate::cases::Frame;
+use crate::cases::Fixture;
 
 family![
     affinity,
@@ -79,8 +79,8 @@ family![
     windows_options
 ];
 
-const VOLUME: Frame = MOUNT.at("/spec/volumes/0");
-const MOUNT: Frame = Frame(
+const VOLUME: Fixture = MOUNT.at("/spec/volumes/0");
+const MOUNT: Fixture = Fixture(
     "{apiVersion: v1, kind: Pod, metadata: {name: a}, \
     spec: {containers: [{name: c, image: i, volumeMounts: [{name: v, mountPath: /v}]}], volumes: [{name: v}]}}",
     "/spec/containers/0/volumeMounts/0",

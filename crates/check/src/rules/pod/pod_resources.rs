@@ -2,7 +2,7 @@ use super::spec::{is_pod, is_sidecar};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "pod-resources-too-small",
+    code: RuleCode::PodResourcesTooSmall,
     severity: Severity::Error,
     explanation: "The resources of a Pod as a whole must cover those of its containers.",
     bad: "\
@@ -37,16 +37,33 @@ spec:
 
 pub(super) static HOOKS: &[Hook] = &[on("PodSpec.resources", |cx, resources| {
     let pod = cx.owner();
-    for request in entries(resources, "requests") {
-        at_least(cx, request.value, peak(cx, pod, "requests", request.name()), "request together");
+    for request in entries_at(resources, "requests") {
+        at_least(
+            cx,
+            request.value,
+            peak(cx, pod, "requests", request.name()),
+            "request together",
+        );
     }
-    for limit in entries(resources, "limits") {
+    for limit in entries_at(resources, "limits") {
         let name = limit.name();
-        let largest = items(pod, "containers").filter_map(|container| amount(container, "limits", name)).max();
-        at_least(cx, limit.value, largest.map_or(0, |largest| largest.0), "have as a limit");
+        let largest = items_at(pod, "containers")
+            .filter_map(|container| amount(container, "limits", name))
+            .max();
+        at_least(
+            cx,
+            limit.value,
+            largest.map_or(0, |largest| largest.0),
+            "have as a limit",
+        );
         if name.starts_with("hugepages-") {
-            at_least(cx, limit.value, peak(cx, pod, "limits", name), "have as limits together");
-        } else if is_pod(cx) && entries(resources, "requests").all(|request| request.name() != name) {
+            at_least(
+                cx,
+                limit.value,
+                peak(cx, pod, "limits", name),
+                "have as limits together",
+            );
+        } else if is_pod(cx) && entries_at(resources, "requests").all(|request| request.name() != name) {
             // The Pod's request defaults to the sum of its containers'.
             at_least(cx, limit.value, peak(cx, pod, "requests", name), "request together");
         }
@@ -67,18 +84,20 @@ fn amount(container: Node, side: &str, name: &str) -> Option<Quantity> {
 fn peak(cx: &Context, pod: Node, side: &str, name: &str) -> i128 {
     let of = |container| {
         let by_default = || amount(container, "limits", name).filter(|_| is_pod(cx));
-        amount(container, side, name).or_else(by_default).map_or(0, |amount| amount.0)
+        amount(container, side, name)
+            .or_else(by_default)
+            .map_or(0, |amount| amount.0)
     };
     let (mut running, mut peak) = (0_i128, 0);
-    for container in items(pod, "initContainers") {
+    for container in items_at(pod, "initContainers") {
         let with_it = running.saturating_add(of(container));
         peak = peak.max(with_it);
         running = if is_sidecar(container) { with_it } else { running };
     }
-    peak.max(items(pod, "containers").map(of).fold(running, i128::saturating_add))
+    peak.max(items_at(pod, "containers").map(of).fold(running, i128::saturating_add))
 }
 
-const SHARED: Frame = Frame(
+const SHARED: Fixture = Fixture(
     "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {\
     initContainers: [{name: s, image: i, resources: {requests: {cpu: 2}}}], \
     containers: [{name: c, image: i, resources: {limits: {cpu: 1}}}]}}",

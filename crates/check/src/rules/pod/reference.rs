@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-reference",
+    code: RuleCode::InvalidReference,
     severity: Severity::Error,
     explanation: "A Pod refers to another object, or to a key in it, by a name that no such object or key could \
         have.",
@@ -30,17 +30,25 @@ spec:
 };
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("PodSpec.serviceAccountName PodSpec.nodeName PodSpec.priorityClassName PodSpec.runtimeClassName", object_name),
+    on(
+        "PodSpec.serviceAccountName PodSpec.nodeName PodSpec.priorityClassName PodSpec.runtimeClassName",
+        object_name,
+    ),
     on("PodSpec.serviceAccount", |cx, name| {
-        if given(cx.owner(), "serviceAccountName").is_none() {
+        if non_zero_at(cx.owner(), "serviceAccountName").is_none() {
             object_name(cx, name);
         }
     }),
-    on("ConfigMapKeySelector SecretKeySelector CSIVolumeSource.nodePublishSecretRef", |cx, reference| {
-        let name = cx.require(reference, "name", &[]);
-        cx.format(name, formats::dns_subdomain);
+    on(
+        "ConfigMapKeySelector SecretKeySelector CSIVolumeSource.nodePublishSecretRef",
+        |cx, reference| {
+            let name = cx.require(reference, "name", &[]);
+            cx.format(name, formats::dns_subdomain);
+        },
+    ),
+    on("ConfigMapKeySelector.key SecretKeySelector.key", |cx, key| {
+        _ = cx.format(key, formats::data_key)
     }),
-    on("ConfigMapKeySelector.key SecretKeySelector.key", |cx, key| _ = cx.format(key, formats::data_key)),
     on("ConfigMapEnvSource SecretEnvSource", |cx, source| {
         let name = cx.require(source, "name", &[]);
         cx.format(name, |name| formats::name_prefix(name, formats::dns_subdomain));
@@ -50,7 +58,9 @@ pub(super) static HOOKS: &[Hook] = &[
         StorageOSVolumeSource.secretRef",
         |cx, source| _ = cx.require(source, "name", &[]),
     ),
-    on("SecretVolumeSource", |cx, source| _ = cx.require(source, "secretName", &[])),
+    on("SecretVolumeSource", |cx, source| {
+        _ = cx.require(source, "secretName", &[])
+    }),
 ];
 
 fn object_name<'a>(cx: &mut Context<'a>, name: Node<'a>) {
@@ -60,11 +70,17 @@ fn object_name<'a>(cx: &mut Context<'a>, name: Node<'a>) {
 pub(super) static CASES: &[Case] = &[
     bad(POD, "runtimeClassName: ''"),
     bad(POD, "serviceAccount: A"),
-    good(POD, "serviceAccount: A, serviceAccountName: a, imagePullSecrets: [{name: Any_Thing}]"),
+    good(
+        POD,
+        "serviceAccount: A, serviceAccountName: a, imagePullSecrets: [{name: Any_Thing}]",
+    ),
     bad(CONTAINER, "envFrom: [{secretRef: {name: My_Secret}}]"),
     good(CONTAINER, "envFrom: [{secretRef: {name: mine-}}]"),
     lacks(CONTAINER, "envFrom: [{configMapRef: {}}]"),
-    bad(CONTAINER, "env: [{name: A, valueFrom: {secretKeyRef: {name: s, key: a/b}}}]"),
+    bad(
+        CONTAINER,
+        "env: [{name: A, valueFrom: {secretKeyRef: {name: s, key: a/b}}}]",
+    ),
     lacks(CONTAINER, "env: [{name: A, valueFrom: {configMapKeyRef: {key: k}}}]"),
     lacks(POD, "volumes: [{name: v, secret: {}}]"),
     good(POD, "volumes: [{name: v, configMap: {name: Any_Thing}}]"),

@@ -2,7 +2,7 @@ use super::spec::pod;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-resize-policy",
+    code: RuleCode::InvalidResizePolicy,
     severity: Severity::Error,
     explanation: "`resizePolicy` lists `cpu` and `memory` once each, and cannot restart a container of a Pod that \
         never restarts.",
@@ -34,11 +34,18 @@ spec:
 };
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("Container.resizePolicy", |cx, policies| cx.unique_in(policies, "resourceName", "resource")),
-    on("ContainerResizePolicy.resourceName", |cx, name| cx.among(name, &["cpu", "memory"])),
+    on("Container.resizePolicy", |cx, policies| {
+        cx.unique_in(policies, "resourceName", "resource")
+    }),
+    on("ContainerResizePolicy.resourceName", |cx, name| {
+        cx.one_of(name, &["cpu", "memory"])
+    }),
     on("ContainerResizePolicy.restartPolicy", |cx, policy| {
-        if policy.as_str() == Some("RestartContainer") && text(pod(cx), "restartPolicy") == "Never" {
-            cx.refuse(policy, "must be `NotRequired`, because the Pod's `restartPolicy` is `Never`");
+        if policy.as_str() == Some("RestartContainer") && string_at(pod(cx), "restartPolicy") == "Never" {
+            cx.refuse(
+                policy,
+                "must be `NotRequired`, because the Pod's `restartPolicy` is `Never`",
+            );
         }
     }),
 ];

@@ -4,7 +4,7 @@ use super::spec::limits_and_requests;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-resource-amount",
+    code: RuleCode::InvalidResourceAmount,
     severity: Severity::Error,
     explanation: "An amount of a resource must not be negative. Devices come in whole numbers, and huge pages in \
         whole pages, together with `cpu` or `memory`.",
@@ -37,13 +37,19 @@ spec:
 };
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("Container.resources PodSpec.resources", |cx, resources| check(cx, limits_and_requests(resources))),
-    on("PodSpec.overhead Overhead.podFixed", |cx, overhead| check(cx, overhead.entries())),
+    on("Container.resources PodSpec.resources", |cx, resources| {
+        check(cx, limits_and_requests(resources))
+    }),
+    on("PodSpec.overhead Overhead.podFixed", |cx, overhead| {
+        check(cx, overhead.entries())
+    }),
 ];
 
 fn check<'a>(cx: &mut Context<'a>, amounts: impl Iterator<Item = Entry<'a>> + Clone) {
     for entry in amounts.clone() {
-        let Some(amount) = Quantity::of(entry.value) else { continue };
+        let Some(amount) = Quantity::of(entry.value) else {
+            continue;
+        };
         if amount < Quantity::ZERO {
             cx.refuse(entry.value, "must not be negative");
         } else if formats::is_extended_resource(entry.name()) && !amount.is_whole() {
@@ -51,14 +57,22 @@ fn check<'a>(cx: &mut Context<'a>, amounts: impl Iterator<Item = Entry<'a>> + Cl
         } else if let Some(size) = entry.name().strip_prefix("hugepages-") {
             let page = Quantity::parse(size).filter(|&page| page > Quantity::ZERO && page.is_whole());
             if page.is_none_or(|page| amount.0 % page.0 != 0) {
-                cx.refuse(entry.value, &format!("must be a whole number of pages of {}", code(size)));
+                cx.refuse(
+                    entry.value,
+                    &format!("must be a whole number of pages of {}", backticked(size)),
+                );
             }
         }
     }
     if let Some(pages) = amounts.clone().find(|entry| entry.name().starts_with("hugepages-"))
-        && amounts.clone().all(|entry| !matches!(entry.name(), "cpu" | "memory") && cx.is_sound(entry.key))
+        && amounts
+            .clone()
+            .all(|entry| !matches!(entry.name(), "cpu" | "memory") && cx.is_error_free(entry.key))
     {
-        cx.say(pages.key, "Huge pages need a request or a limit for `cpu` or `memory` as well.");
+        cx.say(
+            pages.key,
+            "Huge pages need a request or a limit for `cpu` or `memory` as well.",
+        );
     }
 }
 

@@ -2,10 +2,10 @@ use manifix_yaml::Entry;
 
 use super::spec::limits_and_requests;
 use crate::rules::prelude::*;
-use crate::spelling::near;
+use crate::spelling::similar_names;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-resource-name",
+    code: RuleCode::InvalidResourceName,
     severity: Severity::Error,
     explanation: "A container can ask for `cpu`, `memory`, `ephemeral-storage`, `hugepages-` of a size, or a \
         resource with a domain such as `nvidia.com/gpu`.",
@@ -43,11 +43,19 @@ pub(super) static HOOKS: &[Hook] = &[
     on("Container.resources", |cx, resources| {
         limits_and_requests(resources).for_each(|entry| check(cx, entry, STANDARD));
     }),
-    on("PodSpec.overhead", |cx, overhead| overhead.entries().for_each(|entry| check(cx, entry, STANDARD))),
+    on("PodSpec.overhead", |cx, overhead| {
+        overhead.entries().for_each(|entry| check(cx, entry, STANDARD))
+    }),
     on("PodSpec.resources", |cx, resources| {
         for entry in limits_and_requests(resources) {
             if entry.name().contains('/') {
-                cx.say(entry.key, format!("{} can be asked for by a container, but not by a Pod.", code(entry.name())));
+                cx.say(
+                    entry.key,
+                    format!(
+                        "{} can be asked for by a container, but not by a Pod.",
+                        backticked(entry.name())
+                    ),
+                );
             }
             check(cx, entry, &STANDARD[..2]);
         }
@@ -60,11 +68,14 @@ fn check<'a>(cx: &mut Context<'a>, entry: Entry<'a>, standard: &[&str]) {
         cx.format(entry.key, formats::container_resource);
     } else if !standard.contains(&name) {
         let known = list(standard.iter().copied(), "or");
-        let message = format!("{} is no resource here. Use {known}, or a name with a domain.", code(name));
-        let finding = RULE.finding(entry.key.span(), message);
+        let message = format!(
+            "{} is no resource here. Use {known}, or a name with a domain.",
+            backticked(name)
+        );
+        let finding = Finding::on_span(RULE.id(), entry.key.span(), message);
         let taken = |meant: &str| entry.key.parent().is_some_and(|amounts| amounts.entry(meant).is_some());
-        cx.report(match near(name, standard.iter().copied()).first() {
-            Some(&(distance, meant)) if !taken(meant) => finding.rewrite(entry.key, meant, distance < 2),
+        cx.push(match similar_names(name, standard.iter().copied()).first() {
+            Some(&(distance, meant)) if !taken(meant) => finding.with_replacement(entry.key, meant, distance < 2),
             _ => finding,
         });
     }
@@ -74,6 +85,9 @@ pub(super) static CASES: &[Case] = &[
     bad(CONTAINER, "resources: {requests: {Memory: 1Gi}}"),
     bad(CONTAINER, "resources: {requests: {storage: 1Gi}}"),
     bad(CONTAINER, "resources: {limits: {requests.example.com/a: 1}}"),
-    good(CONTAINER, "resources: {requests: {ephemeral-storage: 1Gi, kubernetes.io/battery: 0.5}}"),
+    good(
+        CONTAINER,
+        "resources: {requests: {ephemeral-storage: 1Gi, kubernetes.io/battery: 0.5}}",
+    ),
     bad(POD, "resources: {limits: {ephemeral-storage: 1Gi}}").since(34),
 ];

@@ -2,7 +2,7 @@ use super::spec::pod;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-security-context",
+    code: RuleCode::InvalidSecurityContext,
     severity: Severity::Error,
     explanation: "A security context contradicts itself, or has a user or group ID outside 0 to 2147483647.",
     bad: "\
@@ -40,10 +40,14 @@ pub(super) static HOOKS: &[Hook] = &[
     ),
     on("SecurityContext.allowPrivilegeEscalation", |cx, allowed| {
         let context = cx.owner();
-        let admin = items(context, "capabilities.add").find(|capability| capability.as_str() == Some("CAP_SYS_ADMIN"));
-        if let Some(power) = given(context, "privileged").or(admin).filter(|_| allowed.as_bool() == Some(false)) {
+        let admin =
+            items_at(context, "capabilities.add").find(|capability| capability.as_str() == Some("CAP_SYS_ADMIN"));
+        if let Some(power) = non_zero_at(context, "privileged")
+            .or(admin)
+            .filter(|_| allowed.as_bool() == Some(false))
+        {
             let finding = cx.fault(allowed, "cannot be `false` with `privileged: true` or `CAP_SYS_ADMIN`");
-            cx.report(finding.label(power.headline(), "this grants every privilege"));
+            cx.push(finding.label(power.headline(), "this grants every privilege"));
         }
     }),
     on("SecurityContext.procMount", |cx, mount| {
@@ -53,7 +57,10 @@ pub(super) static HOOKS: &[Hook] = &[
     }),
     on("PodSecurityContext.seLinuxChangePolicy", |cx, policy| {
         if policy.as_str() == Some("MountOption") && !cx.since(37) {
-            cx.refuse(policy, "can be `MountOption` only from Kubernetes 1.37, or with the gate `SELinuxMount`");
+            cx.refuse(
+                policy,
+                "can be `MountOption` only from Kubernetes 1.37, or with the gate `SELinuxMount`",
+            );
         }
     }),
 ];
@@ -61,8 +68,16 @@ pub(super) static HOOKS: &[Hook] = &[
 pub(super) static CASES: &[Case] = &[
     bad(POD, "securityContext: {supplementalGroups: [0, -1]}"),
     bad(CONTAINER, "securityContext: {runAsUser: 2147483648}"),
-    bad(CONTAINER, "securityContext: {allowPrivilegeEscalation: false, capabilities: {add: [CAP_SYS_ADMIN]}}"),
-    good(CONTAINER, "securityContext: {allowPrivilegeEscalation: false, capabilities: {add: [SYS_ADMIN]}}"),
+    bad(
+        CONTAINER,
+        "securityContext: {allowPrivilegeEscalation: false, capabilities: {add: [CAP_SYS_ADMIN]}}",
+    ),
+    good(
+        CONTAINER,
+        "securityContext: {allowPrivilegeEscalation: false, capabilities: {add: [SYS_ADMIN]}}",
+    ),
     bad(CONTAINER, "securityContext: {procMount: Unmasked}").since(33),
-    bad(POD, "securityContext: {seLinuxChangePolicy: MountOption}").since(33).until(36),
+    bad(POD, "securityContext: {seLinuxChangePolicy: MountOption}")
+        .since(33)
+        .until(36),
 ];

@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-security-profile",
+    code: RuleCode::InvalidSecurityProfile,
     severity: Severity::Error,
     explanation: "A seccomp or AppArmor profile has a `localhostProfile` if, and only if, its type is `Localhost`.",
     bad: "\
@@ -36,16 +36,21 @@ spec:
 
 pub(super) static HOOKS: &[Hook] = &[
     on("SeccompProfile AppArmorProfile", |cx, profile| {
-        match (text(profile, "type"), profile.get("localhostProfile")) {
+        match (string_at(profile, "type"), profile.get("localhostProfile")) {
             ("Localhost", None) => _ = cx.require(profile, "localhostProfile", &[]),
-            ("RuntimeDefault" | "Unconfined", name) => cx.forbid(name, "needs `type: Localhost`"),
+            ("RuntimeDefault" | "Unconfined", name) => cx.forbid_interim(name, "needs `type: Localhost`"),
             _ => {}
         }
     }),
-    on("SeccompProfile.localhostProfile", |cx, path| _ = cx.format(path, formats::descending_path)),
+    on("SeccompProfile.localhostProfile", |cx, path| {
+        _ = cx.format(path, formats::descending_path)
+    }),
     on("AppArmorProfile.localhostProfile", |cx, name| {
         cx.format(name, |name| {
-            formats::demand(!name.is_empty() && name.trim() == name, "must be a name with no white space around it")?;
+            formats::demand(
+                !name.is_empty() && name.trim() == name,
+                "must be a name with no white space around it",
+            )?;
             formats::at_most(name, 4095)
         });
     }),
@@ -53,6 +58,13 @@ pub(super) static HOOKS: &[Hook] = &[
 
 pub(super) static CASES: &[Case] = &[
     lacks(CONTAINER, "securityContext: {seccompProfile: {type: Localhost}}"),
-    bad(CONTAINER, "securityContext: {seccompProfile: {type: Localhost, localhostProfile: /a.json}}"),
-    bad(CONTAINER, "securityContext: {appArmorProfile: {type: Localhost, localhostProfile: ' a'}}").since(30),
+    bad(
+        CONTAINER,
+        "securityContext: {seccompProfile: {type: Localhost, localhostProfile: /a.json}}",
+    ),
+    bad(
+        CONTAINER,
+        "securityContext: {appArmorProfile: {type: Localhost, localhostProfile: ' a'}}",
+    )
+    .since(30),
 ];

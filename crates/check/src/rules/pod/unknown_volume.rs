@@ -1,12 +1,10 @@
-use manifix_diagnostic::Order;
-
 use super::MOUNT;
 use super::spec::{claim_templates, containers};
 use crate::rules::prelude::*;
 use crate::rules::workload::frames::STATEFUL_SET;
 
 pub(super) static RULE: Rule = Rule {
-    code: "unknown-volume",
+    code: RuleCode::UnknownVolume,
     severity: Severity::Error,
     explanation: "A container mounts a volume that its Pod does not have. In a StatefulSet, each of \
         `volumeClaimTemplates` is a volume too.",
@@ -43,24 +41,32 @@ spec:
 
 pub(super) static HOOKS: &[Hook] = &[on("PodSpec", |cx, pod| {
     let claims = claim_templates(cx).map(|claim| claim.at("metadata.name"));
-    let declared = items(pod, "volumes").map(|volume| volume.get("name")).chain(claims);
-    let lists = [pod.get("volumes"), cx.enclosing("StatefulSetSpec").and_then(|set| set.get("volumeClaimTemplates"))];
+    let declared = items_at(pod, "volumes").map(|volume| volume.get("name")).chain(claims);
+    let lists = [
+        pod.get("volumes"),
+        cx.enclosing("StatefulSetSpec")
+            .and_then(|set| set.get("volumeClaimTemplates")),
+    ];
     // A volume whose name is absent or at fault may well be the one that is meant.
     if lists.iter().flatten().any(|list| list.value() != Value::List)
-        || declared.clone().any(|name| name.is_none_or(|name| name.is_empty() || !cx.is_sound(name)))
+        || declared
+            .clone()
+            .any(|name| name.is_none_or(|name| name.is_empty() || !cx.is_error_free(name)))
     {
         return;
     }
     let names: Vec<_> = declared.flatten().filter_map(Node::as_str).collect();
     let mut sorted = names.clone();
-    sorted.order_by(|&name| name);
+    sorted.sort_by_key(|&name| name);
     for container in containers(pod) {
-        let uses = items(container, "volumeMounts").chain(items(container, "volumeDevices"));
-        let files = items(container, "env").filter(|_| cx.since(35));
-        let files: Vec<_> = files.filter_map(|variable| variable.at("valueFrom.fileKeyRef.volumeName")).collect();
+        let uses = items_at(container, "volumeMounts").chain(items_at(container, "volumeDevices"));
+        let files = items_at(container, "env").filter(|_| cx.since(35));
+        let files: Vec<_> = files
+            .filter_map(|variable| variable.at("valueFrom.fileKeyRef.volumeName"))
+            .collect();
         for name in uses.filter_map(|mount| mount.get("name")).chain(files) {
             if name.as_str().is_some_and(|name| sorted.binary_search(&name).is_err()) {
-                cx.refer(name, names.iter().copied().take(64), "volume");
+                cx.reference(name, names.iter().copied().take(64), "volume");
             }
         }
     }
@@ -68,7 +74,7 @@ pub(super) static HOOKS: &[Hook] = &[on("PodSpec", |cx, pod| {
 
 pub(super) static CASES: &[Case] = &[
     bad(MOUNT, "name: w"),
-    bad(MOUNT.at("/spec"), "volumes: {name: v}").reported_as("wrong-type"),
+    bad(MOUNT.at("/spec"), "volumes: {name: v}").reported_as(RuleCode::WrongType),
     lacks(MOUNT.at("/spec"), "volumes: [{emptyDir: {}}]"),
     good(
         STATEFUL_SET,

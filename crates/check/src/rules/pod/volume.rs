@@ -3,7 +3,7 @@ use super::spec::is_pod;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-volume",
+    code: RuleCode::InvalidVolume,
     severity: Severity::Error,
     explanation: "Each volume has a name of its own, of up to 63 lower-case letters, digits and `-`, and one source. \
         With no source it is an `emptyDir`.",
@@ -51,26 +51,47 @@ pub(super) static HOOKS: &[Hook] = &[
             "clusterTrustBundle" | "podCertificate" => !cx.since(37),
             _ => false,
         };
-        let sources = volume.entries().filter(|entry| entry.value.value() == Value::Map && !is_dropped(entry.name()));
+        let sources = volume
+            .entries()
+            .filter(|entry| entry.value.value() == Value::Map && !is_dropped(entry.name()));
         if sources.clone().nth(1).is_some() {
-            let known: Vec<_> = sources.filter(|entry| cx.is_sound(entry.key)).map(|entry| entry.name()).collect();
+            let known: Vec<_> = sources
+                .filter(|entry| cx.is_error_free(entry.key))
+                .map(|entry| entry.name())
+                .collect();
             cx.at_most_one(volume, &known);
         }
     }),
-    on("EphemeralVolumeSource", |cx, source| _ = cx.require(source, "volumeClaimTemplate", &[])),
+    on("EphemeralVolumeSource", |cx, source| {
+        _ = cx.require(source, "volumeClaimTemplate", &[])
+    }),
 ];
 
 /// An ephemeral volume's claim is named after the Pod and the volume.
 fn check_claim_name<'a>(cx: &mut Context<'a>, volumes: Node<'a>, volume: Node<'a>) {
-    let pod_name = text(cx.root, "metadata.name");
-    let Some(name) = volume.get("name").filter(|_| is_pod(cx) && volume.get("ephemeral").is_some()) else { return };
-    let claim = format!("{pod_name}-{}", text(volume, "name"));
+    let pod_name = string_at(cx.root, "metadata.name");
+    let Some(name) = volume
+        .get("name")
+        .filter(|_| is_pod(cx) && volume.get("ephemeral").is_some())
+    else {
+        return;
+    };
+    let claim = format!("{pod_name}-{}", string_at(volume, "name"));
     if let Err(flaw) = formats::at_most(&claim, 253) {
-        cx.refuse(name, &format!("is joined to the Pod's name to name a claim, which then {flaw}"));
+        cx.refuse(
+            name,
+            &format!("is joined to the Pod's name to name a claim, which then {flaw}"),
+        );
     }
-    for other in volumes.items().filter_map(|other| other.at("persistentVolumeClaim.claimName")) {
+    for other in volumes
+        .items()
+        .filter_map(|other| other.at("persistentVolumeClaim.claimName"))
+    {
         if other.as_str() == Some(&claim) {
-            cx.refuse(other, "names the claim that is made for an ephemeral volume of this Pod");
+            cx.refuse(
+                other,
+                "names the claim that is made for an ephemeral volume of this Pod",
+            );
         }
     }
 }
@@ -79,8 +100,14 @@ pub(super) static CASES: &[Case] = &[
     good(VOLUME, "emptyDir: null"),
     bad(VOLUME, "name: app.conf"),
     bad(POD, "volumes: [{name: v}, {name: v}]"),
-    bad(VOLUME, "projected: {sources: [{secret: {name: a}, configMap: {name: b}}]}"),
-    bad(VOLUME, "emptyDir: {}, zzz: {}").reported_as("unknown-field"),
+    bad(
+        VOLUME,
+        "projected: {sources: [{secret: {name: a}, configMap: {name: b}}]}",
+    ),
+    bad(VOLUME, "emptyDir: {}, zzz: {}").reported_as(RuleCode::UnknownField),
     lacks(VOLUME, "ephemeral: {}"),
-    bad(VOLUME, "emptyDir: {}, image: {reference: i}").reported_as("disabled-field").since(31).until(34),
+    bad(VOLUME, "emptyDir: {}, image: {reference: i}")
+        .reported_as(RuleCode::DisabledField)
+        .since(31)
+        .until(34),
 ];

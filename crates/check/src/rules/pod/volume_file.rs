@@ -5,7 +5,7 @@ use super::VOLUME;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-volume-file",
+    code: RuleCode::InvalidVolumeFile,
     severity: Severity::Error,
     explanation: "A file in a volume has a relative path, and a mode from 0 to `0777`. Without its leading zero a \
         mode is read as decimal, in which `0777` is 511.",
@@ -58,7 +58,10 @@ pub(super) static HOOKS: &[Hook] = &[
         }
     }),
     on("ProjectedVolumeSource.sources", |cx, sources| {
-        let files = sources.items().flat_map(Node::entries).flat_map(|source| items(source.value, "items"));
+        let files = sources
+            .items()
+            .flat_map(Node::entries)
+            .flat_map(|source| items_at(source.value, "items"));
         cx.unique(files.filter_map(|file| file.get("path")), "path");
     }),
 ];
@@ -70,13 +73,22 @@ fn file_path(path: &str) -> formats::Verdict {
 }
 
 fn mode<'a>(cx: &mut Context<'a>, node: Node<'a>) {
-    let Some(number) = node.as_int().filter(|number| !(0..=0o777).contains(number)) else { return };
-    let finding = cx.fault(node, &format!("must lie between 0 and `0777`, which is 511, but it is {number}"));
-    cx.report(match i64::from_str_radix(node.source(), 8) {
+    let Some(number) = node.as_int().filter(|number| !(0..=0o777).contains(number)) else {
+        return;
+    };
+    let finding = cx.fault(
+        node,
+        &format!("must lie between 0 and `0777`, which is 511, but it is {number}"),
+    );
+    cx.push(match i64::from_str_radix(node.source(), 8) {
         Ok(meant @ 0..=0o777) => {
             // JSON has no octal numbers.
             let is_json = node.key().is_some_and(|key| key.style() == Style::Quoted);
-            let written = if is_json { meant.to_string() } else { format!("0{meant:o}") };
+            let written = if is_json {
+                meant.to_string()
+            } else {
+                format!("0{meant:o}")
+            };
             let title = format!("Write the mode as `{written}`");
             finding.fix(Fix::new(title, true, vec![Edit::replace(node.span(), written)]))
         }
@@ -85,7 +97,10 @@ fn mode<'a>(cx: &mut Context<'a>, node: Node<'a>) {
 }
 
 pub(super) static CASES: &[Case] = &[
-    good(VOLUME, "secret: {secretName: s, defaultMode: 511, items: [{key: k, path: a/..b}]}"),
+    good(
+        VOLUME,
+        "secret: {secretName: s, defaultMode: 511, items: [{key: k, path: a/..b}]}",
+    ),
     bad(VOLUME, "configMap: {name: c, items: [{key: k, path: p, mode: 512}]}"),
     bad(VOLUME, "configMap: {name: c, items: [{key: k, path: /etc/p}]}"),
     bad(VOLUME, "configMap: {name: c, items: [{key: k, path: ..p}]}"),

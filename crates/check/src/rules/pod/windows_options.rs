@@ -2,7 +2,7 @@ use super::spec::containers;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-windows-options",
+    code: RuleCode::InvalidWindowsOptions,
     severity: Severity::Error,
     explanation: "A Windows user name has the form `user` or `domain\\user`. A Pod with a host process has only host \
         processes, and needs `hostNetwork`.",
@@ -38,7 +38,10 @@ pub(super) static HOOKS: &[Hook] = &[
         cx.format(options.get("gmsaCredentialSpecName"), formats::dns_subdomain);
         cx.format(options.get("runAsUserName"), user_name);
         let has_bad_size = |spec: &Node| spec.as_str().is_some_and(|spec| !(1..=64 << 10).contains(&spec.len()));
-        cx.forbid(options.get("gmsaCredentialSpec").filter(has_bad_size), "must have from 1 byte to 64 KiB");
+        cx.forbid_interim(
+            options.get("gmsaCredentialSpec").filter(has_bad_size),
+            "must have from 1 byte to 64 KiB",
+        );
     }),
     on("PodSpec", host_processes),
 ];
@@ -47,7 +50,14 @@ fn host_processes<'a>(cx: &mut Context<'a>, pod: Node<'a>) {
     let own = |holder: Node<'a>| holder.at("securityContext.windowsOptions.hostProcess");
     let settings = containers(pod).map(|container| own(container).or(own(pod)));
     let is_on = |setting: Option<Node>| setting.and_then(Node::as_bool) == Some(true);
-    let Some(on) = settings.clone().chain([own(pod)]).find(|&setting| is_on(setting)).flatten() else { return };
+    let Some(on) = settings
+        .clone()
+        .chain([own(pod)])
+        .find(|&setting| is_on(setting))
+        .flatten()
+    else {
+        return;
+    };
     if !settings.chain(own(pod).map(Some)).all(is_on) {
         cx.refuse(on, "must be the same for the Pod and all of its containers");
     } else if !is_true(pod, "hostNetwork") {
@@ -56,15 +66,24 @@ fn host_processes<'a>(cx: &mut Context<'a>, pod: Node<'a>) {
 }
 
 fn user_name(name: &str) -> formats::Verdict {
-    formats::demand(!name.contains(|c: char| c.is_ascii_control()), "must not hold control characters")?;
+    formats::demand(
+        !name.contains(|c: char| c.is_ascii_control()),
+        "must not hold control characters",
+    )?;
     let user = match name.split_once('\\') {
         Some((domain, user)) => {
             let is_net_bios = (1..=15).contains(&domain.chars().count())
                 && !domain.starts_with('.')
                 && !domain.contains(['/', ':', '*', '?', '"', '<', '>', '|']);
             let is_dns = domain.len() < 256
-                && domain.to_ascii_lowercase().split('.').all(|part| formats::dns_label(part).is_ok());
-            formats::demand(is_net_bios || is_dns, "must have a NetBIOS or DNS domain before the backslash")?;
+                && domain
+                    .to_ascii_lowercase()
+                    .split('.')
+                    .all(|part| formats::dns_label(part).is_ok());
+            formats::demand(
+                is_net_bios || is_dns,
+                "must have a NetBIOS or DNS domain before the backslash",
+            )?;
             user
         }
         None => name,

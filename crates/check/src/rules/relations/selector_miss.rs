@@ -1,10 +1,9 @@
 use super::summary::{Service, Word, Workload};
-use crate::Finding;
 use crate::rules::prelude::*;
-use crate::spelling::slip;
+use crate::spelling::typo_distance;
 
 pub(super) static RULE: Rule = Rule {
-    code: "selector-miss",
+    code: RuleCode::SelectorMiss,
     severity: Severity::Warning,
     explanation: "A Service selects no Pod of this file, but misses one workload's by a single label. Either the \
         label looks like a typo, or the workload has the Service's name. Such a Service has no endpoints.",
@@ -54,9 +53,13 @@ pub(super) fn check<'w>(
 ) -> Option<Finding<'static>> {
     workloads.find_map(|workload| {
         let (written, meant) = near_miss(service, workload)?;
-        let (name, ours, theirs) = (code(&workload.name), code(&written.text), code(&meant.text));
+        let (name, ours, theirs) = (
+            backticked(&workload.name),
+            backticked(&written.text),
+            backticked(&meant.text),
+        );
         let message = format!("This selector misses the Pods of {name}, whose label has {theirs}, not {ours}.");
-        let finding = RULE.finding(written.span, message).label(meant.span, "the Pods' label");
+        let finding = Finding::on_span(RULE.id(), written.span, message).label(meant.span, "the Pods' label");
         Some(written.change_to(meant).into_iter().fold(finding, Finding::fix))
     })
 }
@@ -68,8 +71,10 @@ fn near_miss<'s>(service: &'s Service, workload: &'s Workload) -> Option<(&'s Wo
     match workload.label(&key.text) {
         Some(label) => (service.name == workload.name || is_typo(value, label)).then_some((value, label)),
         None => {
-            let [label, _] =
-                workload.labels.iter().find(|[label, has]| has.text == value.text && is_typo(key, label))?;
+            let [label, _] = workload
+                .labels
+                .iter()
+                .find(|[label, has]| has.text == value.text && is_typo(key, label))?;
             Some((key, label))
         }
     }
@@ -79,9 +84,12 @@ fn near_miss<'s>(service: &'s Service, workload: &'s Workload) -> Option<(&'s Wo
 fn is_typo(written: &Word, meant: &Word) -> bool {
     let stem = |word: &Word| {
         let letters = word.text.replace(|c: char| c.is_ascii_digit(), "");
-        letters.split(['-', '_', '.']).filter(|part| part.len() > 1).collect::<String>()
+        letters
+            .split(['-', '_', '.'])
+            .filter(|part| part.len() > 1)
+            .collect::<String>()
     };
-    slip(&written.text, &meant.text)
+    typo_distance(&written.text, &meant.text)
         .is_some_and(|distance| distance == 0 || (distance == 1 && stem(written) != stem(meant)))
 }
 
@@ -102,6 +110,15 @@ pub(super) static CASES: &[Case] = &[
     good(FILE, pair!("{app: shop}", "{name: p, labels: {app: store}}")),
     good(FILE, pair!("{app: shop-a}", "{name: p, labels: {app: shop-b}}")),
     good(FILE, pair!("{app: shop2}", "{name: p, labels: {app: shop}}")),
-    good(FILE, pair!("{app: shop}", "{name: web, namespace: kube-public, labels: {app: store}}")),
-    good(FILE, pair!("{app: shop, role: leader}", "{name: web, labels: {app: shop}}")),
+    good(
+        FILE,
+        pair!(
+            "{app: shop}",
+            "{name: web, namespace: kube-public, labels: {app: store}}"
+        ),
+    ),
+    good(
+        FILE,
+        pair!("{app: shop, role: leader}", "{name: web, labels: {app: shop}}"),
+    ),
 ];

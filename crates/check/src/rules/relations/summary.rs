@@ -8,7 +8,7 @@ use super::subject_namespace::Subject;
 use crate::rules::prelude::*;
 
 /// Labels are compared pair by pair, so an object with more of them is left out.
-const MOST_LABELS: usize = 100;
+const MAX_LABELS: usize = 100;
 
 /// The objects of one document that others refer to, or that refer to others. Owns its data.
 #[derive(Clone, Debug, Default)]
@@ -53,18 +53,26 @@ pub(super) struct Workload {
 
 impl Summary {
     pub(super) fn add(&mut self, schema: &Schema, object: Node) {
-        let kind = schema.kind(text(object, "apiVersion"), text(object, "kind"));
+        let kind = schema.kind(string_at(object, "apiVersion"), string_at(object, "kind"));
         match kind.map(|kind| if kind.custom { "" } else { kind.name.as_str() }) {
             Some("Service") => self.services.extend(Service::of(object)),
-            Some("ServiceAccount") if given(object, "metadata.namespace").is_some() => {
-                self.accounts.push((text(object, "metadata.name").into(), text(object, "metadata.namespace").into()));
+            Some("ServiceAccount") if non_zero_at(object, "metadata.namespace").is_some() => {
+                self.accounts.push((
+                    string_at(object, "metadata.name").into(),
+                    string_at(object, "metadata.namespace").into(),
+                ));
             }
             Some("ClusterRoleBinding") => {
-                self.subjects.extend(items(object, "subjects").filter_map(Subject::without_namespace));
+                self.subjects
+                    .extend(items_at(object, "subjects").filter_map(Subject::without_namespace));
             }
             Some("Pod") => self.workloads.extend(Workload::of(object, object)),
-            Some(_) => self.workloads.extend(object.at("spec.template").and_then(|pod| Workload::of(object, pod))),
-            None if text(object, "kind") == "List" => items(object, "items").for_each(|item| self.add(schema, item)),
+            Some(_) => self
+                .workloads
+                .extend(object.at("spec.template").and_then(|pod| Workload::of(object, pod))),
+            None if string_at(object, "kind") == "List" => {
+                items_at(object, "items").for_each(|item| self.add(schema, item))
+            }
             None => {}
         }
     }
@@ -72,18 +80,33 @@ impl Summary {
     /// Its Services and workloads, for a text that has `offset` more bytes in front.
     pub(super) fn shifted(&self, offset: usize) -> Self {
         let (mut services, mut workloads) = (self.services.clone(), self.workloads.clone());
-        let of_services = services.iter_mut().flat_map(|it| it.selector.iter_mut().flatten().chain(&mut it.targets));
-        let of_workloads = workloads
+        let of_services = services
             .iter_mut()
-            .flat_map(|it| it.labels.iter_mut().flatten().chain(&mut it.port_numbers).chain(&mut it.port_names));
-        of_services.chain(of_workloads).for_each(|word| word.span = word.span.shifted(offset));
-        Self { services, workloads, ..Self::default() }
+            .flat_map(|it| it.selector.iter_mut().flatten().chain(&mut it.targets));
+        let of_workloads = workloads.iter_mut().flat_map(|it| {
+            it.labels
+                .iter_mut()
+                .flatten()
+                .chain(&mut it.port_numbers)
+                .chain(&mut it.port_names)
+        });
+        of_services
+            .chain(of_workloads)
+            .for_each(|word| word.span = word.span.shifted(offset));
+        Self {
+            services,
+            workloads,
+            ..Self::default()
+        }
     }
 }
 
 impl Word {
     fn of(node: Node) -> Option<Self> {
-        let text = node.as_str().map(str::to_owned).or_else(|| node.as_int().map(|number| number.to_string()))?;
+        let text = node
+            .as_str()
+            .map(str::to_owned)
+            .or_else(|| node.as_int().map(|number| number.to_string()))?;
         Some(Self {
             text,
             span: node.headline(),
@@ -93,31 +116,36 @@ impl Word {
 
     /// Never sure, since the other end may be the wrong one.
     pub(super) fn change_to(&self, other: &Self) -> Option<Fix> {
-        let title = format!("Change {} to {}", code(&self.text), code(&other.text));
-        self.is_rewritable.then(|| Fix::new(title, false, vec![Edit::replace(self.span, emit::string(&other.text))]))
+        let title = format!("Change {} to {}", backticked(&self.text), backticked(&other.text));
+        self.is_rewritable
+            .then(|| Fix::new(title, false, vec![Edit::replace(self.span, emit::string(&other.text))]))
     }
 }
 
 fn pairs(parent: Node, path: &str) -> Option<Vec<[Word; 2]>> {
-    let labels = Some(entries(parent, path)).filter(|labels| labels.clone().nth(MOST_LABELS).is_none())?;
-    labels.map(|entry| Some([Word::of(entry.key)?, Word::of(entry.value)?])).collect()
+    let labels = Some(entries_at(parent, path)).filter(|labels| labels.clone().nth(MAX_LABELS).is_none())?;
+    labels
+        .map(|entry| Some([Word::of(entry.key)?, Word::of(entry.value)?]))
+        .collect()
 }
 
 impl Service {
     fn of(service: Node) -> Option<Self> {
-        let target = |port| Word::of(given(port, "targetPort").or(port.get("port"))?);
+        let target = |port| Word::of(non_zero_at(port, "targetPort").or(port.get("port"))?);
         Some(Self {
-            name: text(service, "metadata.name").into(),
-            namespace: text(service, "metadata.namespace").into(),
-            is_headless: text(service, "spec.clusterIP") == "None",
+            name: string_at(service, "metadata.name").into(),
+            namespace: string_at(service, "metadata.namespace").into(),
+            is_headless: string_at(service, "spec.clusterIP") == "None",
             selector: pairs(service, "spec.selector").filter(|selector| !selector.is_empty())?,
-            targets: items(service, "spec.ports").filter_map(target).collect(),
+            targets: items_at(service, "spec.ports").filter_map(target).collect(),
         })
     }
 
     /// The entries of the selector that the workload's Pods lack.
     pub(super) fn misses<'s>(&'s self, workload: &Workload) -> impl Iterator<Item = &'s [Word; 2]> {
-        self.selector.iter().filter(|[key, value]| workload.label(&key.text).is_none_or(|has| has.text != value.text))
+        self.selector
+            .iter()
+            .filter(|[key, value]| workload.label(&key.text).is_none_or(|has| has.text != value.text))
     }
 
     pub(super) fn selects(&self, workload: &Workload) -> bool {
@@ -127,13 +155,13 @@ impl Service {
 
 impl Workload {
     fn of(object: Node, pod: Node) -> Option<Self> {
-        let containers = items(pod, "spec.containers").chain(items(pod, "spec.initContainers"));
-        let ports = containers.flat_map(|container| items(container, "ports"));
+        let containers = items_at(pod, "spec.containers").chain(items_at(pod, "spec.initContainers"));
+        let ports = containers.flat_map(|container| items_at(container, "ports"));
         let words = |field| ports.clone().filter_map(|port| Word::of(port.get(field)?)).collect();
         let numbers = pod.get("spec")?.source().split(|c: char| !c.is_ascii_digit());
         Some(Self {
-            name: text(object, "metadata.name").into(),
-            namespace: text(object, "metadata.namespace").into(),
+            name: string_at(object, "metadata.name").into(),
+            namespace: string_at(object, "metadata.namespace").into(),
             labels: pairs(pod, "metadata.labels")?,
             port_numbers: words("containerPort"),
             port_names: words("name"),
@@ -142,6 +170,9 @@ impl Workload {
     }
 
     pub(super) fn label(&self, key: &str) -> Option<&Word> {
-        self.labels.iter().find(|[known, _]| known.text == key).map(|[_, value]| value)
+        self.labels
+            .iter()
+            .find(|[known, _]| known.text == key)
+            .map(|[_, value]| value)
     }
 }

@@ -1,10 +1,9 @@
 use super::summary::{Service, Word, Workload};
-use crate::Finding;
 use crate::rules::prelude::*;
-use crate::spelling::near;
+use crate::spelling::similar_names;
 
 pub(super) static RULE: Rule = Rule {
-    code: "target-port-miss",
+    code: RuleCode::TargetPortMiss,
     severity: Severity::Warning,
     explanation: "A Service sends its traffic to a port that the Pods it selects in this file do not have. A name must \
         be declared by a container. A number need not be, so it is reported only where the Service and the Pod have \
@@ -65,14 +64,22 @@ fn by_name(target: &Word, selected: &[&Workload]) -> Option<Finding<'static>> {
     if formats::port_name(&target.text).is_err() || names.clone().any(|name| name == target.text) {
         return None;
     }
-    let message = format!("The Pods of {} have no port named {}.", code(&selected[0].name), code(&target.text));
-    let finding = RULE.finding(target.span, message);
+    let message = format!(
+        "The Pods of {} have no port named {}.",
+        backticked(&selected[0].name),
+        backticked(&target.text)
+    );
+    let finding = Finding::on_span(RULE.id(), target.span, message);
     let only = names.clone().next().filter(|_| names.clone().count() == 1);
-    let likeliest = near(&target.text, names).first().map(|&(_, name)| name).or(only);
+    let likeliest = similar_names(&target.text, names)
+        .first()
+        .map(|&(_, name)| name)
+        .or(only);
     Some(match declared.find(|name| Some(name.text.as_str()) == likeliest) {
-        Some(meant) => {
-            target.change_to(meant).into_iter().fold(finding.label(meant.span, "they have this one"), Finding::fix)
-        }
+        Some(meant) => target
+            .change_to(meant)
+            .into_iter()
+            .fold(finding.label(meant.span, "they have this one"), Finding::fix),
         None => finding,
     })
 }
@@ -85,7 +92,9 @@ fn by_number(
     services: &[&Service],
 ) -> Option<Finding<'static>> {
     let [workload] = selected else { return None };
-    let [declared] = workload.port_numbers.as_slice() else { return None };
+    let [declared] = workload.port_numbers.as_slice() else {
+        return None;
+    };
     // A headless Service forwards nothing, and where another one takes the declared port, this one is for a second.
     let is_spoken_for = || services.iter().filter(|other| other.selects(workload)).nth(1).is_some();
     if service.is_headless
@@ -96,11 +105,11 @@ fn by_number(
     {
         return None;
     }
-    let (name, port) = (code(&workload.name), code(&declared.text));
+    let (name, port) = (backticked(&workload.name), backticked(&declared.text));
     let message = format!(
         "Traffic goes to port {number}, but the Pods of {name} declare only {port}. Make that the `targetPort`."
     );
-    Some(RULE.finding(target.span, message).label(declared.span, "the Pods' port"))
+    Some(Finding::on_span(RULE.id(), target.span, message).label(declared.span, "the Pods' port"))
 }
 
 macro_rules! pair {
@@ -117,8 +126,23 @@ macro_rules! pair {
 }
 
 pub(super) static CASES: &[Case] = &[
-    bad(FILE, pair!("{port: 80, targetPort: http}", "ports: [{name: web, containerPort: 80}]")),
-    good(FILE, pair!("{port: 80, targetPort: web}", "ports: [{name: web, containerPort: 8080}]")),
+    bad(
+        FILE,
+        pair!(
+            "{port: 80, targetPort: http}",
+            "ports: [{name: web, containerPort: 80}]"
+        ),
+    ),
+    good(
+        FILE,
+        pair!(
+            "{port: 80, targetPort: web}",
+            "ports: [{name: web, containerPort: 8080}]"
+        ),
+    ),
     good(FILE, pair!("{port: 80}", "ports: []")),
-    good(FILE, pair!("{port: 80}", "args: [--port=80], ports: [{containerPort: 9090}]")),
+    good(
+        FILE,
+        pair!("{port: 80}", "args: [--port=80], ports: [{containerPort: 9090}]"),
+    ),
 ];

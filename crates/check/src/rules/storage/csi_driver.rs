@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-csi-driver",
+    code: RuleCode::InvalidCsiDriver,
     severity: Severity::Error,
     explanation: "A CSIDriver asks for at most one token for each audience, and a token lasts at least ten minutes. \
         A CSIStorageCapacity names a valid class, and its `capacity` is not negative.",
@@ -29,15 +29,28 @@ spec:
 
 pub(super) static HOOKS: &[Hook] = &[
     on("CSIDriverSpec.tokenRequests", |cx, requests| {
-        requests.items().for_each(|request| cx.range(request.get("expirationSeconds"), 600..=1 << 32));
-        let audiences = requests.items().map(|request| (text(request, "audience"), request));
-        cx.unique_by(audiences, |audience| format!("The audience {} is used twice.", code(audience)));
+        requests
+            .items()
+            .for_each(|request| cx.range(request.get("expirationSeconds"), 600..=1 << 32));
+        let audiences = requests
+            .items()
+            .map(|request| (string_at(request, "audience"), request));
+        cx.unique_by(audiences, |audience| {
+            format!("The audience {} is used twice.", backticked(audience))
+        });
     }),
-    on("CSIDriverSpec.nodeAllocatableUpdatePeriodSeconds", |cx, period| cx.range(period, 10..)),
-    on("CSIStorageCapacity.storageClassName", |cx, name| _ = cx.format(name, formats::dns_subdomain)),
+    on("CSIDriverSpec.nodeAllocatableUpdatePeriodSeconds", |cx, period| {
+        cx.range(period, 10..)
+    }),
+    on("CSIStorageCapacity.storageClassName", |cx, name| {
+        _ = cx.format(name, formats::dns_subdomain)
+    }),
     on("CSIStorageCapacity.capacity", |cx, capacity| cx.not_negative(capacity)),
 ];
 
-const DRIVER: Frame = Frame("{apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: a}, spec: {}}", "/spec");
+const DRIVER: Fixture = Fixture(
+    "{apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: a}, spec: {}}",
+    "/spec",
+);
 
 pub(super) static CASES: &[Case] = &[bad(DRIVER, "tokenRequests: [{audience: a}, {audience: a}]")];

@@ -14,15 +14,16 @@ fn check_access_and_class<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
     let modes = cx.require(spec, "accessModes", &[]);
     let is_shared = |mode: Node| mode.as_str() != Some("ReadWriteOncePod");
     if let Some(modes) =
-        modes.filter(|modes| holds(spec, "accessModes", "ReadWriteOncePod") && modes.items().any(is_shared))
+        modes.filter(|modes| list_contains(spec, "accessModes", "ReadWriteOncePod") && modes.items().any(is_shared))
     {
         cx.refuse(modes, "cannot have another mode beside `ReadWriteOncePod`");
     }
     if cx.since(22) && !cx.since(27) {
-        items(spec, "accessModes").for_each(|mode| cx.among(mode, &["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce"]));
+        items_at(spec, "accessModes")
+            .for_each(|mode| cx.one_of(mode, &["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce"]));
     }
-    cx.format(given(spec, "storageClassName"), formats::dns_subdomain);
+    cx.format(non_zero_at(spec, "storageClassName"), formats::dns_subdomain);
     if cx.since(34) {
-        cx.format(given(spec, "volumeAttributesClassName"), formats::dns_subdomain);
+        cx.format(non_zero_at(spec, "volumeAttributesClassName"), formats::dns_subdomain);
     }
 }

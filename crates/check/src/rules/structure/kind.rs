@@ -5,11 +5,11 @@ use manifix_yaml::Node;
 
 use super::{missing_field, not_checked, unknown_kind, unserved_version};
 use crate::Finding;
-use crate::constraints::text;
+use crate::lookup::string_at;
 
 /// The kind of `object`, if the schema knows it.
 pub(crate) fn of<'a>(schema: &'a Schema, object: Node) -> Option<&'a Kind> {
-    match (text(object, "apiVersion"), text(object, "kind")) {
+    match (string_at(object, "apiVersion"), string_at(object, "kind")) {
         ("", "") => kind_from_list(schema, object),
         (api_version, name) => schema.kind(api_version, name),
     }
@@ -26,21 +26,31 @@ pub(crate) fn resolve<'a>(schema: &'a Schema, object: Node<'a>) -> (TypeId, Opti
         }
         (_, None) => return (unknown, Some(missing_field::finding(object, "kind", Vec::new()))),
         (None, Some(kind)) => {
-            let namesakes = schema.served_kinds().filter(|known| Some(known.name.as_str()) == kind.as_str());
+            let namesakes = schema
+                .served_kinds()
+                .filter(|known| Some(known.name.as_str()) == kind.as_str());
             let versions = namesakes.map(|known| known.api_version.as_str().into()).collect();
             return (unknown, Some(missing_field::finding(object, "apiVersion", versions)));
         }
     };
-    let (Some(version_text), Some(name)) = (api_version.as_str(), kind.as_str()) else { return (unknown, None) };
+    let (Some(version_text), Some(name)) = (api_version.as_str(), kind.as_str()) else {
+        return (unknown, None);
+    };
     match schema.kind(version_text, name) {
         Some(known) => {
             let finding = unserved_version::check(schema, object, known);
-            (known.root.unwrap_or(unknown), finding.or_else(|| not_checked::without_rules(known, kind.span())))
+            (
+                known.root.unwrap_or(unknown),
+                finding.or_else(|| not_checked::without_rules(known, kind.span())),
+            )
         }
         None if name.ends_with("List") && object.entry("items").is_some() => (schema.list_kind, None),
         None => {
             let finding = unknown_kind::check(schema, api_version, kind);
-            (unknown, Some(finding.unwrap_or_else(|| not_checked::without_schema(kind, version_text))))
+            (
+                unknown,
+                Some(finding.unwrap_or_else(|| not_checked::without_schema(kind, version_text))),
+            )
         }
     }
 }

@@ -11,7 +11,7 @@ mod unserved_version;
 pub(crate) mod wrong_type;
 
 /// The walk calls these itself.
-pub(super) static RULES: &[&crate::Rule] = &[
+pub(super) static RULES: &[&manifix_diagnostic::Rule] = &[
     &syntax::RULE,
     &unknown_field::RULE,
     &wrong_type::RULE,

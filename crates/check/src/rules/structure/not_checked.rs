@@ -1,12 +1,12 @@
-use manifix_diagnostic::{Severity, Span};
+use manifix_diagnostic::wording::backticked;
+use manifix_diagnostic::{Rule, RuleCode, Severity, Span};
 use manifix_schema::Kind;
 use manifix_yaml::Node;
 
-use crate::wording::code;
-use crate::{Finding, Rule};
+use crate::Finding;
 
 pub(super) static RULE: Rule = Rule {
-    code: "not-checked",
+    code: RuleCode::NotChecked,
     severity: Severity::Info,
     explanation: "There is no schema for this kind, so only its syntax and `metadata` were checked. \
         Put its CustomResourceDefinition in the same text or in another tab, or give it with `--crd`. The same \
@@ -42,17 +42,23 @@ pub(super) fn without_rules<'a>(kind: &Kind, span: Span) -> Option<Finding<'a>> 
     if kind.custom || COVERED.split(' ').any(|name| name == kind.name) {
         return None;
     }
-    let name = code(&kind.name);
-    Some(
-        RULE.finding(span, format!("Not checked: the server's rules for {name}, beyond its structure and `metadata`.")),
-    )
+    let name = backticked(&kind.name);
+    Some(Finding::on_span(
+        RULE.id(),
+        span,
+        format!("Not checked: the server's rules for {name}, beyond its structure and `metadata`."),
+    ))
 }
 
 pub(super) fn without_schema<'a>(kind: Node, api_version: &str) -> Finding<'a> {
-    let name = code(kind.as_str().unwrap_or_default());
-    RULE.finding(
+    let name = backticked(kind.as_str().unwrap_or_default());
+    Finding::on_span(
+        RULE.id(),
         kind.span(),
-        format!("Not checked: there is no schema for {name} in {}. A valid CRD would give one.", code(api_version)),
+        format!(
+            "Not checked: there is no schema for {name} in {}. A valid CRD would give one.",
+            backticked(api_version)
+        ),
     )
 }
 
@@ -72,14 +78,30 @@ mod tests {
     fn a_kind_without_rules_is_never_called_valid() {
         let checker = Checker::new(newest());
         for (manifest, expected) in [
-            ("{apiVersion: v1, kind: Event, metadata: {name: a}}", &["not-checked"][..]),
-            ("{apiVersion: v1, kind: Event, metadata: {name: a}, count: x}", &["not-checked", "wrong-type"]),
-            ("{apiVersion: v1, kind: EventList, items: [{metadata: {name: a}}]}", &["not-checked"]),
-            ("{apiVersion: events.k8s.io/v1beta1, kind: Event, metadata: {name: a}}", &["unserved-version"]),
+            (
+                "{apiVersion: v1, kind: Event, metadata: {name: a}}",
+                &["not-checked"][..],
+            ),
+            (
+                "{apiVersion: v1, kind: Event, metadata: {name: a}, count: x}",
+                &["not-checked", "wrong-type"],
+            ),
+            (
+                "{apiVersion: v1, kind: EventList, items: [{metadata: {name: a}}]}",
+                &["not-checked"],
+            ),
+            (
+                "{apiVersion: events.k8s.io/v1beta1, kind: Event, metadata: {name: a}}",
+                &["unserved-version"],
+            ),
             ("{apiVersion: v1, kind: ServiceAccount, metadata: {name: a}}", &[]),
         ] {
             let parsed = Document::parse(manifest, Span::new(0, manifest.len()));
-            let codes: Vec<_> = checker.check(&parsed).iter().map(|finding| finding.diagnostic.code).collect();
+            let codes: Vec<_> = checker
+                .check(&parsed)
+                .iter()
+                .map(|finding| finding.rule.code.as_str())
+                .collect();
             assert_eq!(codes, expected, "{manifest}");
         }
     }

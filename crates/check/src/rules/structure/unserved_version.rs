@@ -1,12 +1,12 @@
-use manifix_diagnostic::Severity;
+use manifix_diagnostic::wording::backticked;
+use manifix_diagnostic::{Rule, RuleCode, Severity};
 use manifix_schema::{Availability, Kind, Schema};
 use manifix_yaml::Node;
 
-use crate::wording::code;
-use crate::{Cause, Finding, Rule};
+use crate::{Cause, Finding};
 
 pub(super) static RULE: Rule = Rule {
-    code: "unserved-version",
+    code: RuleCode::UnservedVersion,
     severity: Severity::Error,
     explanation: "The chosen Kubernetes version does not serve this kind in this API version: it has been removed, \
         has not arrived yet, or is an alpha or beta API that is off by default. For a custom kind, its CRD decides.",
@@ -36,10 +36,17 @@ pub(super) fn check<'a>(schema: &Schema, root: Node<'a>, kind: &'a Kind) -> Opti
         Availability::Since(arrival) => format!("is not in Kubernetes {version}; it arrives in {arrival}"),
     };
     let remedy = match &kind.replacement {
-        Some(replacement) => format!(" Use {}.", code(replacement)),
+        Some(replacement) => format!(" Use {}.", backticked(replacement)),
         None if kind.availability == Availability::Removed => " No other version of it is served.".into(),
         None => String::new(),
     };
-    let message = format!("The {} of {} {state}.{remedy}", kind.name, code(&kind.api_version));
-    Some(RULE.finding(root.get("apiVersion")?.span(), message).because(Cause::OutdatedVersion { root, kind }))
+    let message = format!(
+        "The {} of {} {state}.{remedy}",
+        kind.name,
+        backticked(&kind.api_version)
+    );
+    Some(
+        Finding::on_span(RULE.id(), root.get("apiVersion")?.span(), message)
+            .with_cause(Cause::OutdatedVersion { root, kind }),
+    )
 }

@@ -1,12 +1,13 @@
-use manifix_diagnostic::Severity;
+use manifix_diagnostic::wording::capitalized;
+use manifix_diagnostic::{Rule, RuleCode, Severity};
 use manifix_schema::{Format, Schema, Type, TypeId};
 use manifix_yaml::{Node, Value};
 
-use crate::wording::{capitalized, expected, found, subject};
-use crate::{Cause, Finding, Rule};
+use crate::wording::{expected, found, subject};
+use crate::{Cause, Finding};
 
 pub(crate) static RULE: Rule = Rule {
-    code: "wrong-type",
+    code: RuleCode::WrongType,
     severity: Severity::Error,
     explanation: "The server cannot decode the value into the field's type. kubectl reads YAML 1.1, in which \
         unquoted `on`, `no` and `y` are booleans, and `1.10` and `0644` are numbers.",
@@ -38,5 +39,5 @@ pub(crate) fn finding<'a>(schema: &Schema, node: Node<'a>, ty: TypeId) -> Findin
         (Type::Formatted(Format::Base64), _) => format!("{subject} must be base64 text."),
         _ => format!("{subject} must be {}, but it is {}.", expected(schema, ty), found(node)),
     };
-    RULE.finding(node.headline(), message).because(Cause::WrongType { node, expected: ty })
+    Finding::on_span(RULE.id(), node.headline(), message).with_cause(Cause::WrongType { node, expected: ty })
 }

@@ -4,7 +4,7 @@ use crate::rules::prelude::*;
 use crate::rules::workload::frames::CRON_JOB;
 
 pub(super) static RULE: Rule = Rule {
-    code: "deprecated-version",
+    code: RuleCode::DeprecatedVersion,
     severity: Severity::Warning,
     explanation: "The chosen Kubernetes version still serves this kind in this API version, but has deprecated it.",
     bad: "\
@@ -25,18 +25,33 @@ endpoints: [{addresses: [db.example.com]}]
 };
 
 pub(super) static HOOKS: &[Hook] = &[on("*", |cx, root| {
-    let Some(kind) = cx.kind.filter(|kind| kind.availability == Availability::Served) else { return };
-    let (Some(since), Some(api_version)) = (kind.deprecated, root.get("apiVersion")) else { return };
-    let end = kind.removed.map(|removed| format!(", and is removed in {removed}")).unwrap_or_default();
+    let Some(kind) = cx.kind.filter(|kind| kind.availability == Availability::Served) else {
+        return;
+    };
+    let (Some(since), Some(api_version)) = (kind.deprecated, root.get("apiVersion")) else {
+        return;
+    };
+    let end = kind
+        .removed
+        .map(|removed| format!(", and is removed in {removed}"))
+        .unwrap_or_default();
     let remedy = match (&kind.replacement, kind.name.as_str()) {
-        (Some(replacement), _) => format!(" Use {}.", code(replacement)),
+        (Some(replacement), _) => format!(" Use {}.", backticked(replacement)),
         (None, "Endpoints") => " Use an EndpointSlice.".to_owned(),
         (None, "PodSecurityPolicy") => " Use Pod Security admission.".to_owned(),
         (None, _) => String::new(),
     };
-    let message = format!("The {} of {} is deprecated since {since}{end}.{remedy}", kind.name, code(&kind.api_version));
-    let cause = if kind.replacement.is_some() { Cause::OutdatedVersion { root, kind } } else { Cause::Other };
-    cx.report(RULE.finding(api_version.span(), message).because(cause));
+    let message = format!(
+        "The {} of {} is deprecated since {since}{end}.{remedy}",
+        kind.name,
+        backticked(&kind.api_version)
+    );
+    let cause = if kind.replacement.is_some() {
+        Cause::OutdatedVersion { root, kind }
+    } else {
+        Cause::Other
+    };
+    cx.push(Finding::on_span(RULE.id(), api_version.span(), message).with_cause(cause));
 })];
 
 pub(super) static CASES: &[Case] = &[bad(CRON_JOB.at(""), "apiVersion: batch/v1beta1").since(21).until(24)];

@@ -3,7 +3,7 @@ use crate::rules::prelude::*;
 use crate::wording::subject;
 
 pub(super) static RULE: Rule = Rule {
-    code: "disabled-field",
+    code: RuleCode::DisabledField,
     severity: Severity::Warning,
     explanation: "The chosen Kubernetes version knows this field, but its feature gate is off by default, so the \
         server silently drops it.",
@@ -102,18 +102,28 @@ const fn gate<const MINOR: u8>(fields: &'static str) -> Hook {
 
 pub(crate) fn warn<'a>(cx: &mut Context<'a>, value: Node<'a>, minor: u8) {
     // Nothing is lost with a value that asks for what happens anyway.
-    if value.is_empty() || value.as_str() == Some("Default") || !cx.is_sound(value) {
+    if value.is_empty() || value.as_str() == Some("Default") || !cx.is_error_free(value) {
         return;
     }
-    let later = if minor == NEVER { String::new() } else { format!(". It is on by default from 1.{minor}") };
+    let later = if minor == NEVER {
+        String::new()
+    } else {
+        format!(". It is on by default from 1.{minor}")
+    };
     let (field, version) = (subject(value), cx.schema.version);
     let message = format!("{field} is dropped by Kubernetes {version}, unless its feature gate is on{later}.");
-    cx.report(RULE.finding(value.key().unwrap_or(value).span(), message));
+    cx.push(Finding::on_span(
+        RULE.id(),
+        value.key().unwrap_or(value).span(),
+        message,
+    ));
 }
 
 pub(super) static CASES: &[Case] = &[
     bad(POD, "hostUsers: false, hostPID: true").since(25).until(32),
     good(POD, "hostUsers: false").since(33),
-    bad(POD, "volumes: [{name: v, image: {pullPolicy: sometimes}}]").since(31).until(34),
+    bad(POD, "volumes: [{name: v, image: {pullPolicy: sometimes}}]")
+        .since(31)
+        .until(34),
     good(CONTAINER, "securityContext: {procMount: Default}").until(32),
 ];

@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "dropped-content",
+    code: RuleCode::DroppedContent,
     severity: Severity::Warning,
     explanation: "kubectl reads one object from each document and silently ignores whatever follows it: lines that \
         are indented less than the first, text after a closing brace, or text after `...`.",
@@ -26,11 +26,17 @@ pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, |cx, root| {
     if let Some(line) = root.document().dropped() {
         let message = "kubectl silently ignores everything from here to the next `---`, because the object above has \
             ended. Line this up with it, or put `---` before it.";
-        cx.report(RULE.finding(line, message).label(root.headline(), "the object starts here"));
+        cx.push(Finding::on_span(RULE.id(), line, message).label(root.headline(), "the object starts here"));
     }
 })];
 
 pub(super) static CASES: &[Case] = &[
-    bad(FILE, "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\n...\ntype: Opaque\n"),
-    good(FILE, "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\n...\n# the end\n"),
+    bad(
+        FILE,
+        "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\n...\ntype: Opaque\n",
+    ),
+    good(
+        FILE,
+        "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\n...\n# the end\n",
+    ),
 ];

@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "millibytes",
+    code: RuleCode::Millibytes,
     severity: Severity::Warning,
     explanation: "On memory or storage, the suffix `m` means thousandths of a byte. Mebibytes are `Mi`, and \
         megabytes `M`.",
@@ -43,7 +43,10 @@ pub(super) static HOOKS: &[Hook] = &[
         LimitRangeItem.max LimitRangeItem.min Overhead.podFixed",
         |cx, amounts| {
             let is_in_bytes = |name: &str| name.ends_with("storage") || name.rsplit('.').next() == Some("memory");
-            amounts.entries().filter(|entry| is_in_bytes(entry.name())).for_each(|entry| check(cx, entry.value));
+            amounts
+                .entries()
+                .filter(|entry| is_in_bytes(entry.name()))
+                .for_each(|entry| check(cx, entry.value));
         },
     ),
     on("EmptyDirVolumeSource.sizeLimit", check),
@@ -51,11 +54,17 @@ pub(super) static HOOKS: &[Hook] = &[
 
 fn check<'a>(cx: &mut Context<'a>, amount: Node<'a>) {
     let Some(written) = amount.as_str() else { return };
-    let Some(number) = written.strip_suffix('m') else { return };
+    let Some(number) = written.strip_suffix('m') else {
+        return;
+    };
     if Quantity::of(amount).is_some_and(|bytes| Quantity::ZERO < bytes && bytes < SUSPICIOUS_BELOW) {
         let meant = format!("{number}Mi");
-        let message = format!("{} is {number} thousandths of a byte. Mebibytes are {}.", code(written), code(&meant));
-        cx.report(RULE.finding(amount.headline(), message).rewrite(amount, &meant, true));
+        let message = format!(
+            "{} is {number} thousandths of a byte. Mebibytes are {}.",
+            backticked(written),
+            backticked(&meant)
+        );
+        cx.push(Finding::on_span(RULE.id(), amount.headline(), message).with_replacement(amount, &meant, true));
     }
 }
 

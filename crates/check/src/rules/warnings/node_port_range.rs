@@ -2,7 +2,7 @@ use crate::rules::network::SERVICE;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "node-port-range",
+    code: RuleCode::NodePortRange,
     severity: Severity::Warning,
     explanation: "Unless its operator has widened the range, a cluster hands out node ports from 30000 to 32767. A dry \
         run lets any other pass, but the real request fails.",
@@ -30,11 +30,17 @@ spec:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on("ServicePort.nodePort ServiceSpec.healthCheckNodePort", |cx, port| {
-    let has_node_ports = matches!(text(cx.root, "spec.type"), "NodePort" | "LoadBalancer");
-    if has_node_ports && port.as_int().is_some_and(|number| !matches!(number, 0 | 30000..=32767)) {
-        cx.refuse(port, "lies outside 30000 to 32767, the range that a cluster hands out by default");
-    }
-})];
+pub(super) static HOOKS: &[Hook] = &[on(
+    "ServicePort.nodePort ServiceSpec.healthCheckNodePort",
+    |cx, port| {
+        let has_node_ports = matches!(string_at(cx.root, "spec.type"), "NodePort" | "LoadBalancer");
+        if has_node_ports && port.as_int().is_some_and(|number| !matches!(number, 0 | 30000..=32767)) {
+            cx.refuse(
+                port,
+                "lies outside 30000 to 32767, the range that a cluster hands out by default",
+            );
+        }
+    },
+)];
 
 pub(super) static CASES: &[Case] = &[good(SERVICE, "type: NodePort, ports: [{port: 80, nodePort: 0}]")];

@@ -4,7 +4,7 @@ use manifix_yaml::{Style, emit};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "typographic-quotes",
+    code: RuleCode::TypographicQuotes,
     severity: Severity::Warning,
     explanation: "Curly quotes, as word processors and blogs write them, are ordinary characters to YAML and to most \
         programs. They become part of the value.",
@@ -39,7 +39,10 @@ pub(super) static HOOKS: &[Hook] = &[
             visit(cx, root);
         }
     }),
-    on("ConfigMap.data[] Secret.stringData[] ObjectMeta.annotations[] Container.command[] Container.args[]", in_code),
+    on(
+        "ConfigMap.data[] Secret.stringData[] ObjectMeta.annotations[] Container.command[] Container.args[]",
+        in_code,
+    ),
 ];
 
 fn visit<'a>(cx: &mut Context<'a>, node: Node<'a>) {
@@ -47,7 +50,9 @@ fn visit<'a>(cx: &mut Context<'a>, node: Node<'a>) {
         Style::Alias | Style::Quoted => {}
         Style::Plain => around_scalar(cx, node),
         Style::Block | Style::Flow => {
-            let children = node.items().chain(node.entries().flat_map(|entry| [entry.key, entry.value]));
+            let children = node
+                .items()
+                .chain(node.entries().flat_map(|entry| [entry.key, entry.value]));
             children.for_each(|child| visit(cx, child));
         }
     }
@@ -55,19 +60,26 @@ fn visit<'a>(cx: &mut Context<'a>, node: Node<'a>) {
 
 fn around_scalar<'a>(cx: &mut Context<'a>, node: Node<'a>) {
     let inside = |quotes: &[char]| {
-        node.as_str()?.strip_prefix(quotes)?.strip_suffix(quotes).filter(|inside| !inside.contains(quotes))
+        node.as_str()?
+            .strip_prefix(quotes)?
+            .strip_suffix(quotes)
+            .filter(|inside| !inside.contains(quotes))
     };
-    let Some(meant) = inside(&DOUBLE).or_else(|| inside(&SINGLE)) else { return };
-    let fix = Fix::new("Use straight quotes".into(), true, vec![Edit::replace(node.span(), emit::quoted(meant))]);
+    let Some(meant) = inside(&DOUBLE).or_else(|| inside(&SINGLE)) else {
+        return;
+    };
+    let fix = Fix::new(
+        "Use straight quotes".into(),
+        true,
+        vec![Edit::replace(node.span(), emit::quoted(meant))],
+    );
     match cx.error_at(node.headline()) {
         // The quotes are why the value is refused. With any other cause, `repair` finds that out by itself.
-        Some(error) if matches!(error.cause, Cause::Other | Cause::ValidationRule) => {
-            error.diagnostic.fixes = vec![fix]
-        }
+        Some(error) if matches!(error.cause, Cause::Other | Cause::ValidationRule) => error.fixes = vec![fix],
         Some(_) => {}
         None => {
             let message = "These curly quotes are not YAML's, so they become part of the value.";
-            cx.report(RULE.finding(node.headline(), message).fix(fix));
+            cx.push(Finding::on_span(RULE.id(), node.headline(), message).fix(fix));
         }
     }
 }
@@ -80,9 +92,11 @@ fn in_code<'a>(cx: &mut Context<'a>, node: Node<'a>) {
     }
     let span = |(at, quote): (usize, &str)| Span::new(start + at, start + at + quote.len());
     let opens_code = |&(at, _): &(usize, &str)| source[..at].trim_end().ends_with(['[', '{', '=']);
-    let Some(first) = source.match_indices(is_curly).find(opens_code) else { return };
+    let Some(first) = source.match_indices(is_curly).find(opens_code) else {
+        return;
+    };
     let message = "The program that reads this will not take curly quotes for quotes.";
-    let mut finding = RULE.finding(span(first), message);
+    let mut finding = Finding::on_span(RULE.id(), span(first), message);
     // Elsewhere a straight quote might end the YAML string.
     if node.style() == Style::Block {
         let straighten =
@@ -90,12 +104,18 @@ fn in_code<'a>(cx: &mut Context<'a>, node: Node<'a>) {
         let edits = source.match_indices(is_curly).map(straighten).collect();
         finding = finding.fix(Fix::new("Use straight quotes".into(), false, edits));
     }
-    cx.report(finding);
+    cx.push(finding);
 }
 
 pub(super) static CASES: &[Case] = &[
-    bad(FILE, "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a: |\n    {“b”: “c”}\n"),
-    bad(FILE, "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: ‘a’}\n").reported_as("invalid-name"),
-    good(FILE, "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a: “Yes” or “no”\n  b: '“Yes”'\n"),
+    bad(
+        FILE,
+        "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a: |\n    {“b”: “c”}\n",
+    ),
+    bad(FILE, "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: ‘a’}\n").reported_as(RuleCode::InvalidName),
+    good(
+        FILE,
+        "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a: “Yes” or “no”\n  b: '“Yes”'\n",
+    ),
     bad(CONTAINER, "args: [--name=“a”]"),
 ];

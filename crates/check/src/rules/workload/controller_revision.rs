@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-revision",
+    code: RuleCode::InvalidRevision,
     severity: Severity::Error,
     explanation: "A ControllerRevision's `data` is a snapshot of an object, so it must be a map.",
     bad: "\
@@ -29,4 +29,7 @@ pub(super) static HOOKS: &[Hook] = &[on("ControllerRevision", |cx, revision| mat
     None => _ = cx.require(revision, "data", &[]),
 })];
 
-pub(super) static CASES: &[Case] = &[lacks(POD.at(""), "apiVersion: apps/v1, kind: ControllerRevision, spec: null")];
+pub(super) static CASES: &[Case] = &[lacks(
+    POD.at(""),
+    "apiVersion: apps/v1, kind: ControllerRevision, spec: null",
+)];

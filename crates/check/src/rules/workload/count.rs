@@ -2,7 +2,7 @@ use super::frames::{DEPLOYMENT, JOB};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "out-of-range",
+    code: RuleCode::OutOfRange,
     severity: Severity::Error,
     explanation: "A count or a duration of a workload must not be negative. A Deployment's \
         `progressDeadlineSeconds`, 600 by default, must exceed its `minReadySeconds`.",
@@ -50,7 +50,9 @@ pub(super) static HOOKS: &[Hook] = &[
         CronJobSpec.successfulJobsHistoryLimit CronJobSpec.failedJobsHistoryLimit",
         |cx, number| cx.range(number, 0..),
     ),
-    on("PodSpec.activeDeadlineSeconds", |cx, seconds| cx.range(seconds, 1..=i32::MAX.into())),
+    on("PodSpec.activeDeadlineSeconds", |cx, seconds| {
+        cx.range(seconds, 1..=i32::MAX.into())
+    }),
     on("DeploymentSpec", |cx, spec| {
         let ready = spec.get("minReadySeconds");
         let seconds = ready.and_then(Node::as_int).unwrap_or(0);
@@ -59,7 +61,10 @@ pub(super) static HOOKS: &[Hook] = &[
                 cx.refuse(deadline, &format!("must exceed `minReadySeconds`, which is {seconds}"));
             }
             (None, Some(ready)) if seconds >= 600 => {
-                cx.refuse(ready, "must be below `progressDeadlineSeconds`, which is 600 by default");
+                cx.refuse(
+                    ready,
+                    "must be below `progressDeadlineSeconds`, which is 600 by default",
+                );
             }
             _ => {}
         }

@@ -1,10 +1,10 @@
 //! The smallest valid workloads, for cases to change. Each points at its `spec`.
 
-use crate::cases::Frame;
+use crate::cases::Fixture;
 
 macro_rules! replicated {
     ($kind:literal $(, $more:literal)?) => {
-        Frame(
+        Fixture(
             concat!(
                 "{apiVersion: apps/v1, kind: ",
                 $kind,
@@ -18,23 +18,23 @@ macro_rules! replicated {
     };
 }
 
-pub(crate) const DEPLOYMENT: Frame = replicated!("Deployment");
-pub(crate) const STATEFUL_SET: Frame = replicated!("StatefulSet", "serviceName: a, ");
-pub(crate) const DAEMON_SET: Frame = replicated!("DaemonSet");
+pub(crate) const DEPLOYMENT: Fixture = replicated!("Deployment");
+pub(crate) const STATEFUL_SET: Fixture = replicated!("StatefulSet", "serviceName: a, ");
+pub(crate) const DAEMON_SET: Fixture = replicated!("DaemonSet");
 
-pub(crate) const CONTROLLER: Frame = Frame(
+pub(crate) const CONTROLLER: Fixture = Fixture(
     "{apiVersion: v1, kind: ReplicationController, metadata: {name: a}, \
     spec: {template: {metadata: {labels: {app: a}}, spec: {containers: [{name: c, image: i}]}}}}",
     "/spec",
 );
 
-pub(crate) const JOB: Frame = Frame(
+pub(crate) const JOB: Fixture = Fixture(
     "{apiVersion: batch/v1, kind: Job, metadata: {name: a}, \
     spec: {template: {spec: {restartPolicy: Never, containers: [{name: c, image: i}]}}}}",
     "/spec",
 );
 
-pub(crate) const CRON_JOB: Frame = Frame(
+pub(crate) const CRON_JOB: Fixture = Fixture(
     "{apiVersion: batch/v1, kind: CronJob, metadata: {name: a}, spec: {schedule: '@daily', \
     jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: c, image: i}]}}}}}}",
     "/spec",

@@ -2,7 +2,7 @@ use super::frames::JOB;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-indexed-job",
+    code: RuleCode::InvalidIndexedJob,
     severity: Severity::Error,
     explanation: "Limits for each index, and a `successPolicy`, need `completionMode: Indexed`. An indexed Job needs \
         `completions`, and a name that leaves room for the index in a host name.",
@@ -35,15 +35,20 @@ spec:
 ",
 };
 
-const MOST_INDEXES: i64 = 100_000;
+const MAX_INDEXES: i64 = 100_000;
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("JobSpec.backoffLimitPerIndex JobSpec.maxFailedIndexes JobSpec.successPolicy", |cx, field| {
-        if matches!(text(cx.owner(), "completionMode"), "" | "NonIndexed") {
-            cx.forbid(field, "needs `completionMode: Indexed`");
-        }
+    on(
+        "JobSpec.backoffLimitPerIndex JobSpec.maxFailedIndexes JobSpec.successPolicy",
+        |cx, field| {
+            if matches!(string_at(cx.owner(), "completionMode"), "" | "NonIndexed") {
+                cx.forbid_interim(field, "needs `completionMode: Indexed`");
+            }
+        },
+    ),
+    on("JobSpec.maxFailedIndexes", |cx, _| {
+        _ = cx.require(cx.owner(), "backoffLimitPerIndex", &[])
     }),
-    on("JobSpec.maxFailedIndexes", |cx, _| _ = cx.require(cx.owner(), "backoffLimitPerIndex", &[])),
     on("JobSpec.completionMode", |cx, mode| {
         if mode.as_str() == Some("Indexed") {
             indexed(cx, cx.owner());
@@ -62,21 +67,28 @@ fn indexed<'a>(cx: &mut Context<'a>, job: Node<'a>) {
         cx.require(job, "completions", &[]);
         return;
     };
-    let is_huge = completions > MOST_INDEXES && cx.since(29) && job.get("backoffLimitPerIndex").is_some();
-    let most = if is_huge { 10_000 } else { MOST_INDEXES };
+    let is_huge = completions > MAX_INDEXES && cx.since(29) && job.get("backoffLimitPerIndex").is_some();
+    let most = if is_huge { 10_000 } else { MAX_INDEXES };
     cx.range(job.get("parallelism"), ..=most);
     if cx.since(29) {
-        let failures = if is_huge { cx.require(job, "maxFailedIndexes", &[]) } else { job.get("maxFailedIndexes") };
+        let failures = if is_huge {
+            cx.require(job, "maxFailedIndexes", &[])
+        } else {
+            job.get("maxFailedIndexes")
+        };
         cx.range(failures, ..=most.min(completions.max(0)));
     }
-    if let Some(name) = given(cx.root, "metadata.name").filter(|_| cx.kind_name() == "Job" && completions > 0) {
+    if let Some(name) = non_zero_at(cx.root, "metadata.name").filter(|_| cx.kind_name() == "Job" && completions > 0) {
         let host = format!("{}-{}", name.as_str().unwrap_or_default(), completions - 1);
         if (host.contains('.') || host.len() > 63)
             && name.as_str().is_some_and(|name| formats::label_value(name).is_ok())
         {
             cx.refuse(
                 name,
-                &format!("gives the host name {}, which must have no dot and at most 63 characters", code(&host)),
+                &format!(
+                    "gives the host name {}, which must have no dot and at most 63 characters",
+                    backticked(&host)
+                ),
             );
         }
     }
@@ -85,7 +97,15 @@ fn indexed<'a>(cx: &mut Context<'a>, job: Node<'a>) {
 pub(super) static CASES: &[Case] = &[
     good(JOB, "completionMode: Indexed").since(22),
     lacks(JOB, "completionMode: Indexed, parallelism: 2").since(22),
-    bad(JOB, "completionMode: Indexed, completions: 2, backoffLimitPerIndex: 1, maxFailedIndexes: 3").since(29),
-    lacks(JOB, "completionMode: Indexed, completions: 100001, backoffLimitPerIndex: 1").since(29),
+    bad(
+        JOB,
+        "completionMode: Indexed, completions: 2, backoffLimitPerIndex: 1, maxFailedIndexes: 3",
+    )
+    .since(29),
+    lacks(
+        JOB,
+        "completionMode: Indexed, completions: 100001, backoffLimitPerIndex: 1",
+    )
+    .since(29),
     bad(JOB.at(""), "metadata: {name: a.b}, spec: {completionMode: Indexed}").since(22),
 ];

@@ -4,7 +4,7 @@ use crate::rules::pod::spec::{containers, names};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-job-policy",
+    code: RuleCode::InvalidJobPolicy,
     severity: Severity::Error,
     explanation: "A rule of a Job's `podFailurePolicy` or `successPolicy` is malformed, or `managedBy` is no \
         controller's name. Exit codes and indexes are listed once each, in rising order.",
@@ -41,27 +41,33 @@ spec:
 };
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("PodFailurePolicy.rules SuccessPolicy.rules PodFailurePolicyRule.onPodConditions", |cx, list| {
-        cx.longest(list, 20)
-    }),
+    on(
+        "PodFailurePolicy.rules SuccessPolicy.rules PodFailurePolicyRule.onPodConditions",
+        |cx, list| cx.max_items(list, 20),
+    ),
     on("PodFailurePolicyRule", |cx, rule| {
         cx.exactly_one(rule, &["onExitCodes", "onPodConditions"]);
-        if cx.since(29) && text(rule, "action") == "FailIndex" && job(cx).get("backoffLimitPerIndex").is_none() {
-            cx.forbid(rule.get("action"), "can be `FailIndex` only in a Job with `backoffLimitPerIndex`");
+        if cx.since(29) && string_at(rule, "action") == "FailIndex" && job(cx).get("backoffLimitPerIndex").is_none() {
+            cx.forbid_interim(
+                rule.get("action"),
+                "can be `FailIndex` only in a Job with `backoffLimitPerIndex`",
+            );
         }
     }),
-    on("PodFailurePolicyOnPodConditionsPattern.type", |cx, name| _ = cx.format(name, formats::qualified_name)),
+    on("PodFailurePolicyOnPodConditionsPattern.type", |cx, name| {
+        _ = cx.format(name, formats::qualified_name)
+    }),
     on("PodFailurePolicyOnExitCodesRequirement.containerName", |cx, name| {
         if let Some(pod) = job(cx).at("template.spec") {
-            cx.refer(name, names(containers(pod)), "container");
+            cx.reference(name, names(containers(pod)), "container");
         }
     }),
     on("PodFailurePolicyOnExitCodesRequirement.values", |cx, values| {
         let codes = values.items().filter_map(Node::as_int);
-        cx.longest(values, 255);
+        cx.max_items(values, 255);
         if !codes.clone().is_sorted_by(|a, b| a < b) {
             cx.refuse(values, "must be in rising order, with no code twice");
-        } else if text(cx.owner(), "operator") == "In" && codes.clone().any(|code| code == 0) {
+        } else if string_at(cx.owner(), "operator") == "In" && codes.clone().any(|code| code == 0) {
             cx.refuse(values, "cannot hold 0, which is no failure");
         }
     }),
@@ -74,7 +80,10 @@ pub(super) static HOOKS: &[Hook] = &[
     on("JobSpec.managedBy", |cx, name| {
         cx.format(name, |name| {
             let (domain, path) = name.split_once('/').unwrap_or_default();
-            formats::demand(!path.is_empty(), "must be a domain and a path, such as `example.com/queue`")?;
+            formats::demand(
+                !path.is_empty(),
+                "must be a domain and a path, such as `example.com/queue`",
+            )?;
             formats::dns_subdomain(domain).and_then(|()| formats::at_most(name, 63))
         });
     }),
@@ -89,7 +98,9 @@ fn success_rule<'a>(cx: &mut Context<'a>, rule: Node<'a>) {
     if indexes.or(count).is_none() {
         return cx.refuse(rule, "needs `succeededIndexes` or `succeededCount`");
     }
-    let Some(mut most) = completions(cx, job(cx)) else { return };
+    let Some(mut most) = completions(cx, job(cx)) else {
+        return;
+    };
     if let Some((node, written)) = indexes.and_then(|node| Some((node, node.as_str()?))) {
         match count_indexes(written, most) {
             Some(listed) => most = listed,
@@ -126,7 +137,7 @@ pub(super) static CASES: &[Case] = &[
         "completionMode: Indexed, completions: 9000000000000000000, \
         successPolicy: {rules: [{succeededIndexes: '0-7000000000000000000,8000000000000000000'}]}",
     )
-    .reported_as("wrong-type")
+    .reported_as(RuleCode::WrongType)
     .since(31),
     bad(JOB, "managedBy: queue").since(32),
 ];

@@ -2,7 +2,7 @@ use super::frames::{DAEMON_SET, DEPLOYMENT, STATEFUL_SET};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-rollout",
+    code: RuleCode::InvalidRollout,
     severity: Severity::Error,
     explanation: "A rolling update must be able to make progress: `maxUnavailable` and `maxSurge` are counts or \
         percentages, and not both 0. Other strategies have no `rollingUpdate`.",
@@ -46,8 +46,8 @@ spec:
 
 pub(super) static HOOKS: &[Hook] = &[
     on("DeploymentStrategy.rollingUpdate", |cx, update| {
-        if text(cx.owner(), "type") == "Recreate" {
-            return cx.exclude(update, "cannot go with the strategy `Recreate`");
+        if string_at(cx.owner(), "type") == "Recreate" {
+            return cx.exclude_interim(update, "cannot go with the strategy `Recreate`");
         }
         let unavailable = cx.int_or_percent(update.get("maxUnavailable"), true);
         if (unavailable, cx.int_or_percent(update.get("maxSurge"), false)) == (Some(0), Some(0)) {
@@ -55,20 +55,22 @@ pub(super) static HOOKS: &[Hook] = &[
         }
     }),
     on("DaemonSetUpdateStrategy.rollingUpdate", |cx, update| {
-        if text(cx.owner(), "type") == "OnDelete" {
+        if string_at(cx.owner(), "type") == "OnDelete" {
             return;
         }
         let surge = update.get("maxSurge").filter(|_| cx.since(22));
-        let unavailable = update.get("maxUnavailable").map_or(Some(1), |node| cx.int_or_percent(node, true));
+        let unavailable = update
+            .get("maxUnavailable")
+            .map_or(Some(1), |node| cx.int_or_percent(node, true));
         match (unavailable, surge.map_or(Some(0), |node| cx.int_or_percent(node, true))) {
             (Some(0), Some(0)) => stalled(cx, update),
-            (Some(1..), Some(1..)) => cx.forbid(surge, "needs `maxUnavailable: 0` in a DaemonSet"),
+            (Some(1..), Some(1..)) => cx.forbid_interim(surge, "needs `maxUnavailable: 0` in a DaemonSet"),
             _ => {}
         }
     }),
     on("StatefulSetUpdateStrategy.rollingUpdate", |cx, update| {
-        if text(cx.owner(), "type") == "OnDelete" {
-            cx.exclude(update, "cannot go with the strategy `OnDelete`");
+        if string_at(cx.owner(), "type") == "OnDelete" {
+            cx.exclude_interim(update, "cannot go with the strategy `OnDelete`");
         }
     }),
     on("RollingUpdateStatefulSetStrategy.maxUnavailable", |cx, count| {
@@ -80,7 +82,10 @@ pub(super) static HOOKS: &[Hook] = &[
 
 fn stalled<'a>(cx: &mut Context<'a>, update: Node<'a>) {
     let node = update.get("maxUnavailable").unwrap_or(update);
-    cx.refuse(node, "cannot be 0 while `maxSurge` is 0, or no Pod could ever be replaced");
+    cx.refuse(
+        node,
+        "cannot be 0 while `maxSurge` is 0, or no Pod could ever be replaced",
+    );
 }
 
 pub(super) static CASES: &[Case] = &[
@@ -91,6 +96,12 @@ pub(super) static CASES: &[Case] = &[
     bad(DEPLOYMENT, "strategy: {type: Recreate, rollingUpdate: {}}"),
     bad(DAEMON_SET, "updateStrategy: {rollingUpdate: {maxUnavailable: 0%}}"),
     bad(DAEMON_SET, "updateStrategy: {rollingUpdate: {maxSurge: 1}}").since(22),
-    good(DAEMON_SET, "updateStrategy: {type: OnDelete, rollingUpdate: {maxUnavailable: 0}}"),
-    bad(STATEFUL_SET, "updateStrategy: {type: OnDelete, rollingUpdate: {partition: 1}}"),
+    good(
+        DAEMON_SET,
+        "updateStrategy: {type: OnDelete, rollingUpdate: {maxUnavailable: 0}}",
+    ),
+    bad(
+        STATEFUL_SET,
+        "updateStrategy: {type: OnDelete, rollingUpdate: {partition: 1}}",
+    ),
 ];

@@ -3,7 +3,7 @@ use super::time_zone::is_zone;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-schedule",
+    code: RuleCode::InvalidSchedule,
     severity: Severity::Error,
     explanation: "A CronJob's schedule has five fields (minute, hour, day of the month, month, day of the week) or \
         is a word such as `@daily`. There are no seconds, Sunday is 0, and the time zone goes in `timeZone`.",
@@ -45,7 +45,15 @@ const FIELDS: [(&str, u32, u32, &str); 5] = [
     ("month", 1, 12, "jan feb mar apr may jun jul aug sep oct nov dec"),
     ("day of the week", 0, 6, "sun mon tue wed thu fri sat"),
 ];
-const WORDS: [&str; 7] = ["@hourly", "@daily", "@weekly", "@monthly", "@yearly", "@midnight", "@annually"];
+const WORDS: [&str; 7] = [
+    "@hourly",
+    "@daily",
+    "@weekly",
+    "@monthly",
+    "@yearly",
+    "@midnight",
+    "@annually",
+];
 
 pub(super) static HOOKS: &[Hook] = &[on("CronJobSpec.schedule", |cx, node| {
     let has_zone = node.as_str().is_some_and(|schedule| schedule.contains("TZ"));
@@ -59,7 +67,11 @@ pub(super) static HOOKS: &[Hook] = &[on("CronJobSpec.schedule", |cx, node| {
 })];
 
 fn schedule(text: &str) -> formats::Verdict {
-    let zoned = text.strip_prefix("CRON_").unwrap_or(text).strip_prefix("TZ=").and_then(|rest| rest.split_once(' '));
+    let zoned = text
+        .strip_prefix("CRON_")
+        .unwrap_or(text)
+        .strip_prefix("TZ=")
+        .and_then(|rest| rest.split_once(' '));
     if let Some((zone, _)) = zoned {
         formats::demand(zone == "Local" || is_zone(zone), "names an unknown time zone")?;
     }
@@ -68,16 +80,27 @@ fn schedule(text: &str) -> formats::Verdict {
         return formats::demand(is_duration(duration), "needs a duration such as `1h30m`");
     }
     if text.starts_with('@') {
-        return if WORDS.contains(&text) { Ok(()) } else { Err(format!("is none of {}", list(WORDS, "and"))) };
+        return if WORDS.contains(&text) {
+            Ok(())
+        } else {
+            Err(format!("is none of {}", list(WORDS, "and")))
+        };
     }
     let count = text.split_whitespace().count();
     if count != FIELDS.len() {
-        return Err(format!("needs five fields, from the minute to the day of the week, and has {count}"));
+        return Err(format!(
+            "needs five fields, from the minute to the day of the week, and has {count}"
+        ));
     }
     for (field, (name, least, most, words)) in text.split_whitespace().zip(FIELDS) {
-        if let Some(part) = field.split(',').find(|part| !part.is_empty() && range(part, least, most, words).is_none())
+        if let Some(part) = field
+            .split(',')
+            .find(|part| !part.is_empty() && range(part, least, most, words).is_none())
         {
-            return Err(format!("has {} as its {name}, which runs from {least} to {most}", code(part)));
+            return Err(format!(
+                "has {} as its {name}, which runs from {least} to {most}",
+                backticked(part)
+            ));
         }
     }
     Ok(())
@@ -92,7 +115,10 @@ fn range(text: &str, least: u32, most: u32, words: &str) -> Option<()> {
         return Some(());
     }
     let value = |text: &str| {
-        let word = words.split_whitespace().zip(least..).find(|(word, _)| word.eq_ignore_ascii_case(text));
+        let word = words
+            .split_whitespace()
+            .zip(least..)
+            .find(|(word, _)| word.eq_ignore_ascii_case(text));
         word.map(|(_, value)| value).or(text.parse().ok())
     };
     [least, value(first)?, value(last)?, most].is_sorted().then_some(())

@@ -2,7 +2,7 @@ use super::frames::STATEFUL_SET;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
-    code: "invalid-stateful-set",
+    code: RuleCode::InvalidStatefulSet,
     severity: Severity::Error,
     explanation: "A StatefulSet's `serviceName` goes into host names, and the name of each claim template names a \
         volume, so both are DNS labels.",
@@ -42,7 +42,7 @@ pub(super) static HOOKS: &[Hook] = &[
     on("StatefulSetSpec", |cx, spec| {
         // Before 1.25 kubectl validates by itself, and insists on what the schema calls required.
         if !cx.since(25) && spec.get("serviceName").is_none() {
-            cx.require(spec, "serviceName", &[text(cx.root, "metadata.name")]);
+            cx.require(spec, "serviceName", &[string_at(cx.root, "metadata.name")]);
         }
     }),
     on("StatefulSetSpec.serviceName", |cx, name| {

@@ -1,9 +1,9 @@
 use super::frames::CRON_JOB;
 use crate::rules::prelude::*;
-use crate::spelling::slip;
+use crate::spelling::typo_distance;
 
 pub(super) static RULE: Rule = Rule {
-    code: "unknown-time-zone",
+    code: RuleCode::UnknownTimeZone,
     severity: Severity::Error,
     explanation: "A CronJob's `timeZone` is a name from the IANA time zone database, spelt exactly.",
     bad: "\
@@ -46,11 +46,17 @@ pub(super) static HOOKS: &[Hook] = &[on("CronJobSpec.timeZone", |cx, node| {
     let name = node.as_str().unwrap_or_default();
     if !is_zone(name) {
         let choices = zones().map(|(region, place)| format!("{region}{place}"));
-        let choices =
-            choices.filter(|zone| slip(name, zone).is_some() || zone.rsplit('/').next() == Some(name)).collect();
-        let finding =
-            cx.fault(node, &format!("must be a zone such as `Europe/Paris` or `Etc/UTC`, not {}", code(name)));
-        cx.report(finding.because(Cause::NotAmong { node, choices }));
+        let choices = choices
+            .filter(|zone| typo_distance(name, zone).is_some() || zone.rsplit('/').next() == Some(name))
+            .collect();
+        let finding = cx.fault(
+            node,
+            &format!(
+                "must be a zone such as `Europe/Paris` or `Etc/UTC`, not {}",
+                backticked(name)
+            ),
+        );
+        cx.push(finding.with_cause(Cause::NotAmong { node, choices }));
     }
 })];
 

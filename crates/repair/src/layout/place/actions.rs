@@ -1,6 +1,5 @@
 //! What may have to be done to a line for a block to take it, and in which column.
 
-use manifix_diagnostic::Order;
 use manifix_schema::{Type, TypeId};
 use manifix_yaml::outline::Form;
 
@@ -22,7 +21,13 @@ impl<'a> Placer<'a, '_> {
             return;
         }
         for (column, oddity) in self.columns(frame, self.has_dash(), &[self.column]) {
-            let draft = self.draft(frame, Action::Keep, column - self.column, &[], price + Price::paid(oddity));
+            let draft = self.draft(
+                frame,
+                Action::Keep,
+                column - self.column,
+                &[],
+                price + Price::paid(oddity),
+            );
             if draft.price.total() <= self.limit && (is_suspect || !draft.choice.opens_fault) {
                 self.dashes(frame.clone(), 0, draft);
             }
@@ -30,7 +35,9 @@ impl<'a> Placer<'a, '_> {
     }
 
     pub(super) fn with_dash_added(&mut self, frame: &Frame<'a>, price: Price) {
-        let Some(item) = fit::item_type(self.sheet.schema, frame.ty) else { return };
+        let Some(item) = fit::item_type(self.sheet.schema, frame.ty) else {
+            return;
+        };
         let is_list = item != TypeId::ANY || matches!(frame.body, Body::List(_));
         let may_be_misspelt = self.reading.key().is_some() && self.sheet.schema.object(item).is_some();
         if self.has_dash() || !is_list || !(may_be_misspelt || fit::takes(self.sheet.schema, item, self.reading)) {
@@ -39,12 +46,20 @@ impl<'a> Placer<'a, '_> {
         // A line that starts with something like a dash has its dash already, unless it is a program's flag.
         let is_flag =
             usage::holds_flags(frame.owner.name) && self.reading.text.starts_with('-') && self.reading.text.is_ascii();
-        let has_damaged_dash =
-            !is_flag && self.sheet.readings(self.line).iter().any(|other| !other.shape.dashes.is_empty());
+        let has_damaged_dash = !is_flag
+            && self
+                .sheet
+                .readings(self.line)
+                .iter()
+                .any(|other| !other.shape.dashes.is_empty());
         for (column, oddity) in self.columns(frame, true, &[self.column - DASH_WIDTH, self.column]) {
             let shift = column + DASH_WIDTH - self.column;
             // Level with the dashes above, the line may as well have slid out of the last item.
-            let slid = if shift != 0 && frame.body != Body::Empty { costs::ODD_INDENT * 2 } else { 0 };
+            let slid = if shift != 0 && frame.body != Body::Empty {
+                costs::ODD_INDENT * 2
+            } else {
+                0
+            };
             let unlikely = if has_damaged_dash { costs::UNLIKELY_NAME } else { 0 };
             let price = price + Price::paid(oddity + slid + unlikely + self.dash_cost(Action::AddDash));
             let draft = self.draft(frame, Action::AddDash, shift, &[0, DASH_WIDTH], price);
@@ -63,21 +78,33 @@ impl<'a> Placer<'a, '_> {
         let width = reading.shape.body as Column;
         for (column, oddity) in self.columns(frame, false, &[self.column + width, self.column]) {
             let price = price + Price::paid(oddity + self.dash_cost(Action::DropDash));
-            let draft = self.draft(frame, Action::DropDash, column - width - self.column, &[0, -width], price);
+            let draft = self.draft(
+                frame,
+                Action::DropDash,
+                column - width - self.column,
+                &[0, -width],
+                price,
+            );
             self.body(frame.clone(), column, draft);
         }
     }
 
     pub(super) fn with_parent_added(&mut self, frame: &Frame<'a>, price: Price) {
         let schema = self.sheet.schema;
-        let (Type::Object(object), Some(key)) = (fit::as_map(schema, frame.ty), self.reading.key()) else { return };
+        let (Type::Object(object), Some(key)) = (fit::as_map(schema, frame.ty), self.reading.key()) else {
+            return;
+        };
         if object.open
             || (!self.has_dash() && object.field(key).is_some())
             || price.total() + costs::ADD_PARENT > self.limit
         {
             return;
         }
-        for field in object.fields.iter().filter(|field| !frame.has(&field.name) && !field.unvalidated) {
+        for field in object
+            .fields
+            .iter()
+            .filter(|field| !frame.has(&field.name) && !field.unvalidated)
+        {
             let (taker, cost) = match (&schema[field.ty], self.has_dash()) {
                 (Type::List(item), true) => (*item, costs::ADD_PARENT),
                 (Type::Object(_), false) => (field.ty, costs::ADD_PARENT),
@@ -93,27 +120,45 @@ impl<'a> Placer<'a, '_> {
             if !fit::takes(schema, taker, self.reading) {
                 continue;
             }
-            let step = if self.has_dash() { self.sheet.style.list_step as Column } else { self.sheet.step() };
+            let step = if self.has_dash() {
+                self.sheet.style.list_step as Column
+            } else {
+                self.sheet.step()
+            };
             // Either the parent's line was lost, or the level was never there.
             for (column, oddity) in self.columns(frame, false, &[self.column - step, self.column]) {
                 let action = Action::AddParent(&field.name, column);
                 let price = price + Price::paid(cost + oddity);
                 let draft = self.draft(frame, action, column + step - self.column, &[0, step], price);
-                let owner = Owner { name: &field.name, is_item: false, line: self.line, column };
-                let parent = frame.clone().with_body(Body::Map(column)).with_key(&field.name).open(owner, field.ty);
+                let owner = Owner {
+                    name: &field.name,
+                    is_item: false,
+                    line: self.line,
+                    column,
+                };
+                let parent = frame
+                    .clone()
+                    .with_body(Body::Map(column))
+                    .with_key(&field.name)
+                    .open(owner, field.ty);
                 self.dashes(parent, 0, draft);
             }
         }
     }
 
     pub(super) fn as_needless_parent(&mut self, frame: &Frame<'a>, price: Price) {
-        let (sheet, Some(key)) = (self.sheet, self.reading.key()) else { return };
+        let (sheet, Some(key)) = (self.sheet, self.reading.key()) else {
+            return;
+        };
         let column = self.column + self.run.shift;
         let is_in_place = frame.body == Body::Map(column) || (frame.body == Body::Empty && column > frame.owner.column);
         if self.has_dash() || self.reading.shape.form != Form::Absent || self.reading.damage.is_some() || !is_in_place {
             return;
         }
-        let Some(child) = sheet.next_data_line(self.line).filter(|&child| sheet.column(child) > self.column) else {
+        let Some(child) = sheet
+            .next_data_line(self.line)
+            .filter(|&child| sheet.column(child) > self.column)
+        else {
             return;
         };
         let is_likely = match fit::as_map(sheet.schema, frame.ty) {
@@ -150,12 +195,20 @@ impl<'a> Placer<'a, '_> {
                 self.sheet.column(next) - if is_in_item { DASH_WIDTH } else { 0 }
             });
             let is_suspect = seen[0] + self.run.shift != usual;
-            columns.extend(seen.iter().flat_map(|&at| [at, at + self.run.shift]).chain(below.filter(|_| is_suspect)));
-            columns.order_by(|&it| it);
+            columns.extend(
+                seen.iter()
+                    .flat_map(|&at| [at, at + self.run.shift])
+                    .chain(below.filter(|_| is_suspect)),
+            );
+            columns.sort_by_key(|&it| it);
             columns.dedup();
         }
         let oddity = |column| if column == usual { 0 } else { costs::ODD_INDENT };
-        columns.into_iter().filter(|&column| column >= least).map(|column| (column, oddity(column))).collect()
+        columns
+            .into_iter()
+            .filter(|&column| column >= least)
+            .map(|column| (column, oddity(column)))
+            .collect()
     }
 
     /// `included` are the shifts that come with the action itself.
@@ -173,12 +226,23 @@ impl<'a> Placer<'a, '_> {
             self.run.price(self.sheet, self.line, shift, frame.depth)
         };
         let opens_fault = opens_run || (action != Action::Keep && action != self.run.action);
-        let choice =
-            Choice { reading: Some(self.reading), shift, opens_fault, ..Choice::new(frame, self.line, action) };
-        Draft { choice, price: price + Price::paid(cost) }
+        let choice = Choice {
+            reading: Some(self.reading),
+            shift,
+            opens_fault,
+            ..Choice::new(frame, self.line, action)
+        };
+        Draft {
+            choice,
+            price: price + Price::paid(cost),
+        }
     }
 
     fn dash_cost(&self, action: Action) -> Cost {
-        if self.run.action == action { costs::AGAIN } else { costs::DASH }
+        if self.run.action == action {
+            costs::AGAIN
+        } else {
+            costs::DASH
+        }
     }
 }

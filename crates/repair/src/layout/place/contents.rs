@@ -37,10 +37,18 @@ impl<'a> Placer<'a, '_> {
                 |&line: &usize| sheet.column(line) <= self.column && sheet.lines[line].content.starts_with('-');
             ty = root::type_of(
                 sheet,
-                self.line..(self.line + 1..sheet.lines.len()).find(is_next_item).unwrap_or(sheet.lines.len()),
+                self.line
+                    ..(self.line + 1..sheet.lines.len())
+                        .find(is_next_item)
+                        .unwrap_or(sheet.lines.len()),
             );
         }
-        let owner = Owner { name: list.owner.name, is_item: true, line: self.line, column };
+        let owner = Owner {
+            name: list.owner.name,
+            is_item: true,
+            line: self.line,
+            column,
+        };
         list.with_body(Body::List(column)).open(owner, ty)
     }
 
@@ -66,7 +74,10 @@ impl<'a> Placer<'a, '_> {
         if reading.damage == Some(Damage::NoColon) && is_in_doubt() {
             return;
         }
-        let takes_keys = matches!(fit::as_map(sheet.schema, frame.ty), Type::Object(_) | Type::Map(_) | Type::Any);
+        let takes_keys = matches!(
+            fit::as_map(sheet.schema, frame.ty),
+            Type::Object(_) | Type::Map(_) | Type::Any
+        );
         if !takes_keys && frame.body == Body::Empty {
             draft.price.owed += costs::UNDECODABLE;
         }
@@ -77,22 +88,51 @@ impl<'a> Placer<'a, '_> {
             draft.price.paid += fit::unlike_a_label(sheet, &frame, key);
         }
         for sense in fit::senses(sheet, &frame, key, reading) {
-            let choice = Choice { is_at_home: sense.price.owed < costs::MOVE, ..draft.choice };
-            let draft = Draft { price: draft.price + sense.price, choice };
+            let choice = Choice {
+                is_at_home: sense.price.owed < costs::MOVE,
+                ..draft.choice
+            };
+            let draft = Draft {
+                price: draft.price + sense.price,
+                choice,
+            };
             if draft.price.total() <= self.limit {
-                let owner = Owner { name: key, is_item: false, line: self.line, column };
-                let entry = frame.clone().with_body(Body::Map(column)).with_key(sense.key).open(owner, sense.ty);
+                let owner = Owner {
+                    name: key,
+                    is_item: false,
+                    line: self.line,
+                    column,
+                };
+                let entry = frame
+                    .clone()
+                    .with_body(Body::Map(column))
+                    .with_key(sense.key)
+                    .open(owner, sense.ty);
                 self.finish(entry.with_body(value), draft);
             }
         }
     }
 
     pub(super) fn finish(&mut self, top: Frame<'a>, Draft { choice, price }: Draft<'a>) {
-        let parent = if let Action::AddParent(name, _) = choice.action { name.as_ptr() as u64 } else { 0 };
-        let meaning =
-            [top.depth as u64, choice.depth as u64, self.reading_index as u64, parent].into_iter().fold(2, mix);
-        let state = State { top, run: self.run.after(&choice), resume: self.line + 1 + self.reading.further_lines() };
+        let parent = if let Action::AddParent(name, _) = choice.action {
+            name.as_ptr() as u64
+        } else {
+            0
+        };
+        let meaning = [top.depth as u64, choice.depth as u64, self.reading_index as u64, parent]
+            .into_iter()
+            .fold(2, mix);
+        let state = State {
+            top,
+            run: self.run.after(&choice),
+            resume: self.line + 1 + self.reading.further_lines(),
+        };
         self.limit = self.limit.min(price.total() + costs::SPREAD);
-        self.out.push(Step { state, price, choice: Some(choice), meaning });
+        self.out.push(Step {
+            state,
+            price,
+            choice: Some(choice),
+            meaning,
+        });
     }
 }

@@ -22,9 +22,23 @@ pub(super) fn steps<'a>(
     is_suspect: bool,
     out: &mut Vec<Step<'a>>,
 ) {
-    for (index, reading) in sheet.readings(line).iter().enumerate().filter(|&(index, _)| is_suspect || index == 0) {
+    for (index, reading) in sheet
+        .readings(line)
+        .iter()
+        .enumerate()
+        .filter(|&(index, _)| is_suspect || index == 0)
+    {
         let column = sheet.column(line);
-        let mut placer = Placer { sheet, run: state.run, line, column, reading, reading_index: index, limit, out };
+        let mut placer = Placer {
+            sheet,
+            run: state.run,
+            line,
+            column,
+            reading,
+            reading_index: index,
+            limit,
+            out,
+        };
         let mut price = Price::paid(reading.cost);
         for frame in state.top.outwards() {
             if price.total() > placer.limit {
@@ -39,14 +53,25 @@ pub(super) fn steps<'a>(
                     placer.as_needless_parent(frame, price);
                 }
             }
-            price = price + Price { paid: placer.passed_over(frame), owed: fit::lacks(sheet.schema, frame) };
+            price = price
+                + Price {
+                    paid: placer.passed_over(frame),
+                    owed: fit::lacks(sheet.schema, frame),
+                };
         }
     }
     // Or a sound block would be made a stray, to let the strangers in it reach a map that takes anything.
     let is_sound = |choice: Choice| choice.is_at_home && choice.action == Action::Keep && choice.shift == 0;
     let is_typed = state.top.outwards().all(|frame| frame.ty != TypeId::ANY);
-    if is_typed && out.iter().any(|step| step.price.owed == 0 && step.choice.is_some_and(is_sound)) {
-        out.retain(|step| step.choice.is_none_or(|choice| choice.is_at_home || !choice.opens_fault));
+    if is_typed
+        && out
+            .iter()
+            .any(|step| step.price.owed == 0 && step.choice.is_some_and(is_sound))
+    {
+        out.retain(|step| {
+            step.choice
+                .is_none_or(|choice| choice.is_at_home || !choice.opens_fault)
+        });
     }
 }
 

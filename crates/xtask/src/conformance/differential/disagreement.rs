@@ -49,7 +49,10 @@ impl Judgement {
                 // Of the quotations, only the names of fields stay the same from case to case.
                 let is_field = |word: &&str| word.len() > 4 && word.chars().all(char::is_alphabetic);
                 let fields: Vec<_> = message.split('`').skip(1).step_by(2).filter(is_field).take(2).collect();
-                Some(Disagreement::FalseAlarm(format!("{code} {fields:?} {:.25}", gist(message))))
+                Some(Disagreement::FalseAlarm(format!(
+                    "{code} {fields:?} {:.25}",
+                    gist(message)
+                )))
             }
             Some(_) => None,
             None => self.unexcused().map(|Complaint { field, message }| {
@@ -88,8 +91,16 @@ pub(super) struct Judge<'a> {
 impl Judge<'_> {
     pub(super) fn judge(self, object: &Value) -> Result<Judgement> {
         let server = self.bench.cluster.post(&self.resource.collection(object), object)?;
-        let error = self.bench.engine.check(&object.to_string()).into_iter().find(|found| found.is_error());
-        Ok(Judgement { server, error: error.map(|error| (error.code, error.message)) })
+        let error = self
+            .bench
+            .engine
+            .check(&object.to_string())
+            .into_iter()
+            .find(|found| found.is_error());
+        Ok(Judgement {
+            server,
+            error: error.map(|error| (error.code.as_str(), error.message)),
+        })
     }
 
     /// `None` if kubectl, which has the last word, sides with the checker.
@@ -113,7 +124,11 @@ impl Judge<'_> {
         loop {
             let Some(path) = slots::paths(&object).into_iter().nth(index) else {
                 // A part that was needed may have been freed by a later removal.
-                return if shrank { self.minimised(disagreement, object) } else { Ok(object) };
+                return if shrank {
+                    self.minimised(disagreement, object)
+                } else {
+                    Ok(object)
+                };
             };
             let mut smaller = object.clone();
             slots::remove(&mut smaller, &path);
@@ -133,7 +148,10 @@ mod tests {
 
     #[test]
     fn cases_of_one_fault_have_one_gist() {
-        assert_eq!(gist(r#"Invalid value: "a\"]": too long"#), gist("Invalid value: -12: too long"));
+        assert_eq!(
+            gist(r#"Invalid value: "a\"]": too long"#),
+            gist("Invalid value: -12: too long")
+        );
         assert_eq!(gist("spec.ports[0].name"), "spec.ports.name");
     }
 }

@@ -50,11 +50,19 @@ pub(super) struct Exploration {
 impl Exploration {
     fn record(&mut self, object: &Value, judgement: &Judgement) {
         let tally = &mut self.tally;
-        *(if judgement.server == Verdict::Accepted { &mut tally.accepted } else { &mut tally.refused }) += 1;
+        *(if judgement.server == Verdict::Accepted {
+            &mut tally.accepted
+        } else {
+            &mut tally.refused
+        }) += 1;
         tally.excused += usize::from(judgement.is_excused());
         if let Some(disagreement) = judgement.disagreement() {
             let is_miss = matches!(disagreement, Disagreement::Miss(_));
-            *(if is_miss { &mut tally.missed } else { &mut tally.false_alarms }) += 1;
+            *(if is_miss {
+                &mut tally.missed
+            } else {
+                &mut tally.false_alarms
+            }) += 1;
             self.disagreements.entry(disagreement).or_insert_with(|| object.clone());
         }
     }
@@ -66,8 +74,18 @@ pub(super) fn run(judge: Judge, vocabulary: &Vocabulary, samples: &[Value], opti
     let root = root.with_context(|| format!("the pack lacks {api_version} {kind}"))?;
     let mut hasher = DefaultHasher::new();
     (options.seed, api_version, kind).hash(&mut hasher);
-    let generator = Generator { schema, vocabulary, rng: Rng::with_seed(hasher.finish()) };
-    let mut walk = Walk { generator, root, accepted: Vec::new(), covered: HashSet::new(), visits: HashMap::new() };
+    let generator = Generator {
+        schema,
+        vocabulary,
+        rng: Rng::with_seed(hasher.finish()),
+    };
+    let mut walk = Walk {
+        generator,
+        root,
+        accepted: Vec::new(),
+        covered: HashSet::new(),
+        visits: HashMap::new(),
+    };
 
     let mut samples = samples.iter().filter(|sample| judge.resource.holds(sample)).peekable();
     let header = json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": "web"}});
@@ -78,11 +96,17 @@ pub(super) fn run(judge: Judge, vocabulary: &Vocabulary, samples: &[Value], opti
         remaining -= usize::from(samples.peek().is_none());
         let (object, steps) = match mending.take() {
             Some((object, verdict, steps)) => (walk.mended(object, verdict.complaints()), steps + 1),
-            None => samples.next().map_or_else(|| (walk.next(&header), 0), |sample| (sample.clone(), usize::MAX)),
+            None => samples
+                .next()
+                .map_or_else(|| (walk.next(&header), 0), |sample| (sample.clone(), usize::MAX)),
         };
         let judgement = judge.judge(&object)?;
         exploration.record(&object, &judgement);
-        let patience = if walk.accepted.is_empty() { 10 * MENDING_STEPS } else { MENDING_STEPS };
+        let patience = if walk.accepted.is_empty() {
+            10 * MENDING_STEPS
+        } else {
+            MENDING_STEPS
+        };
         match judgement.server {
             // A false alarm that was kept would hide every miss among its descendants.
             Verdict::Accepted if judgement.disagreement().is_none() => walk.keep_if_new(object),
@@ -110,7 +134,9 @@ impl<'a> Walk<'a> {
     fn keep_if_new(&mut self, object: Value) {
         let before = self.covered.len();
         for slot in self.slots(&object) {
-            let Some(value) = slots::get(&object, &slot.path) else { continue };
+            let Some(value) = slots::get(&object, &slot.path) else {
+                continue;
+            };
             let is_choice = matches!(self.generator.schema[slot.ty], Type::Enum(_) | Type::Boolean);
             let variant = match value {
                 Value::Null => continue,
@@ -128,7 +154,11 @@ impl<'a> Walk<'a> {
     fn next(&mut self, header: &Value) -> Value {
         let Some(mut object) = self.generator.rng.choice(&self.accepted).cloned() else {
             let mut object = self.generator.value(self.root, "", 0);
-            header.as_object().into_iter().flatten().for_each(|(key, value)| object[key] = value.clone());
+            header
+                .as_object()
+                .into_iter()
+                .flatten()
+                .for_each(|(key, value)| object[key] = value.clone());
             return object;
         };
         let mut slots = self.slots(&object);
@@ -143,7 +173,9 @@ impl<'a> Walk<'a> {
     }
 
     fn mended(&mut self, mut object: Value, complaints: &[Complaint]) -> Value {
-        let Some(Complaint { field, message }) = self.generator.rng.choice(complaints) else { return object };
+        let Some(Complaint { field, message }) = self.generator.rng.choice(complaints) else {
+            return object;
+        };
         let mut target: Vec<_> = field.split(['.', '[', ']']).filter(|key| !key.is_empty()).collect();
         if self.generator.one_in(5) {
             target.pop();
@@ -153,19 +185,32 @@ impl<'a> Walk<'a> {
         // A complaint about a whole object, such as that it has no source, is met by one of its fields.
         let depth = target.len() + usize::from(self.generator.one_in(3));
         let nearness = |slot: &&Slot| {
-            let shared = slot.path.iter().zip(&target).take_while(|(key, wanted)| key == wanted).count();
+            let shared = slot
+                .path
+                .iter()
+                .zip(&target)
+                .take_while(|(key, wanted)| key == wanted)
+                .count();
             (shared, usize::MAX - slot.path.len().abs_diff(depth))
         };
         if let Some(slot) = slots.iter().max_by_key(nearness) {
             let offered = message.split_once("supported values:").map_or("", |(_, values)| values);
-            self.mutate(&mut object, slot, &offered.split('"').skip(1).step_by(2).collect::<Vec<_>>());
+            self.mutate(
+                &mut object,
+                slot,
+                &offered.split('"').skip(1).step_by(2).collect::<Vec<_>>(),
+            );
         }
         object
     }
 
     fn mutate(&mut self, object: &mut Value, slot: &Slot, offered: &[&str]) {
         let ty = &self.generator.schema[slot.ty];
-        let old = if slot.is_filled { slots::remove(object, &slot.path) } else { None };
+        let old = if slot.is_filled {
+            slots::remove(object, &slot.path)
+        } else {
+            None
+        };
         let mut path = slot.path.clone();
         if slot.is_map_entry && (old.is_none() || self.generator.one_in(3)) {
             path.pop();
@@ -180,7 +225,9 @@ impl<'a> Walk<'a> {
                 slots::insert(object, &slot.path, old.clone());
                 old
             }
-            (8..11, _) => self.echo(object, slot).unwrap_or_else(|| self.generator.value(slot.ty, slot.place.1, 2)),
+            (8..11, _) => self
+                .echo(object, slot)
+                .unwrap_or_else(|| self.generator.value(slot.ty, slot.place.1, 2)),
             (11, _) => empty(ty),
             _ => self.generator.value(slot.ty, slot.place.1, 2),
         };
@@ -190,9 +237,15 @@ impl<'a> Walk<'a> {
     /// A value of the same type from elsewhere in the object, for the fields that must, or must not, agree.
     fn echo(&mut self, object: &Value, slot: &Slot) -> Option<Value> {
         let is_alike = |other: &Slot| other.is_filled && other.ty == slot.ty;
-        let (namesakes, others): (Vec<_>, Vec<_>) =
-            self.slots(object).into_iter().filter(is_alike).partition(|other| other.place.1 == slot.place.1);
-        let source = self.generator.rng.choice(if namesakes.is_empty() { others } else { namesakes })?;
+        let (namesakes, others): (Vec<_>, Vec<_>) = self
+            .slots(object)
+            .into_iter()
+            .filter(is_alike)
+            .partition(|other| other.place.1 == slot.place.1);
+        let source = self
+            .generator
+            .rng
+            .choice(if namesakes.is_empty() { others } else { namesakes })?;
         slots::get(object, &source.path).cloned()
     }
 }

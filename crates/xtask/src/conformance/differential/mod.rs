@@ -37,11 +37,16 @@ pub(super) struct Options {
 pub(super) fn run(bench: &Bench, options: &Options) -> Result<usize> {
     let creatable = || bench.resources.iter().filter(|resource| resource.can_be_created());
     for name in &options.kind {
-        ensure!(creatable().any(|resource| resource.kind == *name), "this server creates no kind `{name}`");
+        ensure!(
+            creatable().any(|resource| resource.kind == *name),
+            "this server creates no kind `{name}`"
+        );
     }
     let is_chosen = |resource: &&Resource| options.kind.is_empty() || options.kind.contains(&resource.kind);
     let chosen: Vec<_> = creatable().filter(is_chosen).collect();
-    let mut samples: Vec<_> = manifix_engine::rules().flat_map(|rule| manifest::objects(rule.good)).collect();
+    let mut samples: Vec<_> = manifix_engine::rules()
+        .flat_map(|rule| manifest::objects(rule.good))
+        .collect();
     samples.extend(manifix_engine::cases().flat_map(|(_, case)| manifest::objects(&case.manifest())));
     for path in &options.files {
         samples.extend(manifest::objects(&manifest::read(path)?));
@@ -49,7 +54,11 @@ pub(super) fn run(bench: &Bench, options: &Options) -> Result<usize> {
     let vocabulary = Vocabulary::learn(&samples);
 
     let explore = |&resource: &&Resource| explore::run(Judge { bench, resource }, &vocabulary, &samples, options);
-    let explorations = chosen.par_iter().with_max_len(1).map(explore).collect::<Result<Vec<_>>>()?;
+    let explorations = chosen
+        .par_iter()
+        .with_max_len(1)
+        .map(explore)
+        .collect::<Result<Vec<_>>>()?;
 
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for (&resource, exploration) in chosen.iter().zip(&explorations) {
@@ -65,16 +74,31 @@ pub(super) fn run(bench: &Bench, options: &Options) -> Result<usize> {
     let reports: Vec<_> = reports.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
     reports.iter().for_each(|report| println!("{report}"));
 
-    println!("{:<68}{:>9}{:>9}{:>9}{:>14}{:>9}", "", "accepted", "refused", "missed", "false alarms", "excused");
+    println!(
+        "{:<68}{:>9}{:>9}{:>9}{:>14}{:>9}",
+        "", "accepted", "refused", "missed", "false alarms", "excused"
+    );
     let mut total = Tally::default();
     for (resource, exploration) in chosen.iter().zip(&explorations) {
-        print_row(&format!("{} {}", resource.kind, resource.api_version), exploration.tally);
+        print_row(
+            &format!("{} {}", resource.kind, resource.api_version),
+            exploration.tally,
+        );
         total += exploration.tally;
     }
     print_row("all", total);
     Ok(reports.len())
 }
 
-fn print_row(name: &str, Tally { accepted, refused, missed, false_alarms, excused }: Tally) {
+fn print_row(
+    name: &str,
+    Tally {
+        accepted,
+        refused,
+        missed,
+        false_alarms,
+        excused,
+    }: Tally,
+) {
     println!("{name:<68}{accepted:>9}{refused:>9}{missed:>9}{false_alarms:>14}{excused:>9}");
 }

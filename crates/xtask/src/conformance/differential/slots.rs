@@ -36,7 +36,13 @@ fn collect<'a>(
     let mut visit = |key: String, child_ty, place, child: Option<&Value>| {
         let path = [at, &[key]].concat();
         let is_map_entry = matches!(schema[ty], Type::Map(_));
-        out.push(Slot { path: path.clone(), ty: child_ty, place, is_filled: child.is_some(), is_map_entry });
+        out.push(Slot {
+            path: path.clone(),
+            ty: child_ty,
+            place,
+            is_filled: child.is_some(),
+            is_map_entry,
+        });
         if let Some(child) = child {
             collect(schema, child_ty, child, &path, place, out);
         }
@@ -47,7 +53,9 @@ fn collect<'a>(
             let is_header = |name: &str| at.is_empty() && matches!(name, "apiVersion" | "kind");
             for field in object.fields.iter().filter(|field| !is_header(&field.name)) {
                 // A status is large and the server drops it, so it is filled in but not explored.
-                let child = entries.get(&field.name).filter(|_| !(field.unvalidated && field.name == "status"));
+                let child = entries
+                    .get(&field.name)
+                    .filter(|_| !(field.unvalidated && field.name == "status"));
                 visit(field.name.clone(), field.ty, (ty, &field.name, 0), child);
             }
         }
@@ -55,7 +63,9 @@ fn collect<'a>(
             (0..=items.len()).for_each(|index| visit(index.to_string(), *item, below, items.get(index)));
         }
         (Type::Map(item), Value::Object(entries)) => {
-            entries.iter().for_each(|(key, child)| visit(key.clone(), *item, below, Some(child)));
+            entries
+                .iter()
+                .for_each(|(key, child)| visit(key.clone(), *item, below, Some(child)));
             visit(String::new(), *item, below, None);
         }
         _ => {}
@@ -66,17 +76,26 @@ fn collect<'a>(
 pub(super) fn paths(object: &Value) -> Vec<Path> {
     let children: Vec<_> = match object {
         Value::Object(entries) => entries.iter().map(|(key, child)| (key.clone(), child)).collect(),
-        Value::Array(items) => items.iter().enumerate().map(|(index, child)| (index.to_string(), child)).collect(),
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .map(|(index, child)| (index.to_string(), child))
+            .collect(),
         _ => Vec::new(),
     };
     let family = |(key, child): (String, &Value)| {
-        [Vec::new()].into_iter().chain(paths(child)).map(move |rest| [vec![key.clone()], rest].concat())
+        [Vec::new()]
+            .into_iter()
+            .chain(paths(child))
+            .map(move |rest| [vec![key.clone()], rest].concat())
     };
     children.into_iter().flat_map(family).collect()
 }
 
 fn pointer(path: &[String]) -> String {
-    path.iter().map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1"))).collect()
+    path.iter()
+        .map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1")))
+        .collect()
 }
 
 pub(super) fn get<'a>(object: &'a Value, path: &[String]) -> Option<&'a Value> {
@@ -97,7 +116,11 @@ pub(super) fn remove(object: &mut Value, path: &[String]) -> Option<Value> {
     let (key, parent) = path.split_last()?;
     match object.pointer_mut(&pointer(parent))? {
         Value::Object(entries) => entries.remove(key),
-        Value::Array(items) => key.parse().ok().filter(|&index| index < items.len()).map(|index| items.remove(index)),
+        Value::Array(items) => key
+            .parse()
+            .ok()
+            .filter(|&index| index < items.len())
+            .map(|index| items.remove(index)),
         _ => None,
     }
 }

@@ -24,22 +24,46 @@ const HINTS: &[(&str, &str)] = &[
         "jsonpath replicaspath selectorpath",
         ".spec.replicas .status.replicas .spec.a .a .metadata.name spec.a .spec['a']",
     ),
-    ("path paths directory", "/data /data/ / a a/b ../a ..a /a/../b /a//b /a/./b /a%2fb /a(b /a/.*"),
+    (
+        "path paths directory",
+        "/data /data/ / a a/b ../a ..a /a/../b /a//b /a/./b /a%2fb /a(b /a/.*",
+    ),
     (
         "url urls uri",
         "https://example.com/hook http://example.com https://u@example.com https://example.com?a https://example.com#a https:// /healthz *",
     ),
-    ("host hosts hostname externalname", "example.com *.example.com web example.com. a.*.com 10.0.0.1 example.com:80"),
+    (
+        "host hosts hostname externalname",
+        "example.com *.example.com web example.com. a.*.com 10.0.0.1 example.com:80",
+    ),
     ("apiversion apiversions version versions", "v1 apps/v1 v1beta1 * a/b/c"),
-    ("group groups", "apps example.com rbac.authorization.k8s.io * shop.k8s.io"),
-    ("kind", "Deployment Role ClusterRole User Group ServiceAccount PersistentVolumeClaim ReplicationController"),
-    ("resource resources resourcename", "pods pods/log pods/* */* */scale * cpu memory limits.cpu requests.memory"),
-    ("key keys", "app example.com/tier kubernetes.io/hostname metadata.name a"),
+    (
+        "group groups",
+        "apps example.com rbac.authorization.k8s.io * shop.k8s.io",
+    ),
+    (
+        "kind",
+        "Deployment Role ClusterRole User Group ServiceAccount PersistentVolumeClaim ReplicationController",
+    ),
+    (
+        "resource resources resourcename",
+        "pods pods/log pods/* */* */scale * cpu memory limits.cpu requests.memory",
+    ),
+    (
+        "key keys",
+        "app example.com/tier kubernetes.io/hostname metadata.name a",
+    ),
     ("expression rule", "true 'a' 1"),
     ("schedule", "@daily @every @often"),
     ("timezone", "UTC Europe/Paris Local Mars/Olympus"),
-    ("driver provisioner controller signername class", "example.com/web csi.example.com web"),
-    ("type", "object string integer array boolean number Container Pod PersistentVolumeClaim Opaque"),
+    (
+        "driver provisioner controller signername class",
+        "example.com/web csi.example.com web",
+    ),
+    (
+        "type",
+        "object string integer array boolean number Container Pod PersistentVolumeClaim Opaque",
+    ),
 ];
 
 const NAMES: &str = "web a b data";
@@ -50,7 +74,22 @@ const RESOURCES: &str = "cpu memory storage cpu memory storage ephemeral-storage
 const QUANTITIES: &str = "1 2 1Gi 4Mi 500m 1.5 0 -1 100u 1e3";
 const PORTS_AND_SHARES: &str = "http 25% 100% 101% 0% 80 -1% Http a-very-long-port-name";
 const NUMBERS: &[i64] = &[1, 1, 1, 2, 3, 10, 80, 80, 443, 600, 3600, 30080];
-const ODD_NUMBERS: &[i64] = &[0, 0, -1, -1, 31, 101, 256, 512, 1801, 20001, 65535, 65536, 86401, 2_147_483_647];
+const ODD_NUMBERS: &[i64] = &[
+    0,
+    0,
+    -1,
+    -1,
+    31,
+    101,
+    256,
+    512,
+    1801,
+    20001,
+    65535,
+    65536,
+    86401,
+    2_147_483_647,
+];
 
 /// The values that each field name has in sample manifests.
 pub(super) struct Vocabulary(BTreeMap<String, Vec<Value>>);
@@ -86,7 +125,10 @@ impl Generator<'_> {
     }
 
     fn word(&mut self, words: &str) -> String {
-        self.rng.choice(words.split_whitespace().collect::<Vec<_>>()).unwrap_or_default().to_owned()
+        self.rng
+            .choice(words.split_whitespace().collect::<Vec<_>>())
+            .unwrap_or_default()
+            .to_owned()
     }
 
     /// A value of type `ty` for the field `name`, with optional fields down to `depth`.
@@ -103,7 +145,9 @@ impl Generator<'_> {
             Type::IntOrString if self.rng.bool() => self.number(name),
             Type::IntOrString => self.word(PORTS_AND_SHARES).into(),
             Type::Quantity => self.word(QUANTITIES).into(),
-            Type::List(item) => (0..=usize::from(self.one_in(6))).map(|_| self.value(*item, name, depth)).collect(),
+            Type::List(item) => (0..=usize::from(self.one_in(6)))
+                .map(|_| self.value(*item, name, depth))
+                .collect(),
             Type::Map(item) => json!({ self.key(*item): self.value(*item, "", depth) }),
             Type::Either(first, second) => {
                 let chosen = if self.one_in(4) { second } else { first };
@@ -113,13 +157,24 @@ impl Generator<'_> {
                 let mut entries = serde_json::Map::new();
                 for field in &object.fields {
                     if field.required || (depth > 0 && self.one_in(object.fields.len().div_ceil(2).max(2))) {
-                        entries.insert(field.name.clone(), self.value(field.ty, &field.name, depth.saturating_sub(1)));
+                        entries.insert(
+                            field.name.clone(),
+                            self.value(field.ty, &field.name, depth.saturating_sub(1)),
+                        );
                     }
                 }
                 entries.into()
             }
             Type::Any | Type::Resource => {
-                let values = [json!("a"), json!(1), json!(1.5), json!(true), json!({}), json!({"a": 1}), json!(["a"])];
+                let values = [
+                    json!("a"),
+                    json!(1),
+                    json!(1.5),
+                    json!(true),
+                    json!({}),
+                    json!({"a": 1}),
+                    json!(["a"]),
+                ];
                 self.rng.choice(values).unwrap_or_default()
             }
         }
@@ -135,12 +190,16 @@ impl Generator<'_> {
     }
 
     fn learnt(&mut self, name: &str, fits: fn(&Value) -> bool) -> Option<Value> {
-        self.rng.choice(self.vocabulary.0.get(name)?).filter(|value| fits(value) && self.one_in(3)).cloned()
+        self.rng
+            .choice(self.vocabulary.0.get(name)?)
+            .filter(|value| fits(value) && self.one_in(3))
+            .cloned()
     }
 
     fn number(&mut self, name: &str) -> Value {
         let pool = if self.one_in(3) { ODD_NUMBERS } else { NUMBERS };
-        self.learnt(name, Value::is_i64).unwrap_or_else(|| self.rng.choice(pool).copied().into())
+        self.learnt(name, Value::is_i64)
+            .unwrap_or_else(|| self.rng.choice(pool).copied().into())
     }
 
     fn string(&mut self, name: &str) -> Value {
@@ -148,15 +207,22 @@ impl Generator<'_> {
             return self.odd_string().into();
         }
         let lower = name.to_lowercase();
-        let hint = HINTS.iter().find(|(endings, _)| endings.split(' ').any(|ending| lower.ends_with(ending)));
-        self.learnt(name, Value::is_string).unwrap_or_else(|| self.word(hint.map_or(NAMES, |hint| hint.1)).into())
+        let hint = HINTS
+            .iter()
+            .find(|(endings, _)| endings.split(' ').any(|ending| lower.ends_with(ending)));
+        self.learnt(name, Value::is_string)
+            .unwrap_or_else(|| self.word(hint.map_or(NAMES, |hint| hint.1)).into())
     }
 
     fn odd_string(&mut self) -> String {
         match self.rng.u8(..10) {
             0 => String::new(),
             1 => "a".repeat(self.rng.choice([16, 53, 63, 64, 253, 254, 1100]).unwrap_or_default()),
-            2 => self.rng.choice([" ", " a", "a b", "a\n", "a\nb"]).unwrap_or_default().to_owned(),
+            2 => self
+                .rng
+                .choice([" ", " a", "a b", "a\n", "a\nb"])
+                .unwrap_or_default()
+                .to_owned(),
             _ => self.word(ODD_STRINGS),
         }
     }

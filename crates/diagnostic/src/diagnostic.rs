@@ -1,0 +1,79 @@
+//! A fault as users see it.
+//!
+//! Each type here is generic over its places. Code that works on one text uses the default, a [`Span`] of that text.
+//! A [`SourceMap`](crate::SourceMap) then turns the places into [`FileSpan`](crate::FileSpan)s, which name a file.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Edit, RuleCode, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// The cluster refuses it.
+    Error,
+    /// The cluster accepts it, but it is probably not what was meant.
+    Warning,
+    /// It could not be checked.
+    Info,
+}
+
+/// One fault: what is wrong, where, and the ways to mend it, best first.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic<P = Span> {
+    pub severity: Severity,
+    pub code: RuleCode,
+    /// Plain text, with names and values between backticks.
+    pub message: String,
+    pub span: P,
+    pub labels: Vec<Label<P>>,
+    pub fixes: Vec<Fix<P>>,
+}
+
+impl<P> Diagnostic<P> {
+    pub fn new(severity: Severity, code: RuleCode, span: P, message: String) -> Self {
+        Self {
+            severity,
+            code,
+            message,
+            span,
+            labels: Vec::new(),
+            fixes: Vec::new(),
+        }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+/// A second place that has a part in the fault.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Label<P = Span> {
+    pub span: P,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fix<P = Span> {
+    pub title: String,
+    /// Whether it may be applied without review.
+    pub sure: bool,
+    /// What to look out for in a fix that is the clear winner, and yet is not sure.
+    pub caution: Option<&'static str>,
+    /// Sorted and disjoint.
+    pub edits: Vec<Edit<P>>,
+}
+
+impl Fix {
+    pub fn new(title: String, sure: bool, mut edits: Vec<Edit>) -> Self {
+        edits.sort_by_key(|edit| edit.span);
+        Self {
+            title,
+            sure,
+            caution: None,
+            edits,
+        }
+    }
+}
