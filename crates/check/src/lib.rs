@@ -8,6 +8,7 @@ pub mod extension;
 mod finding;
 mod formats;
 mod hooks;
+pub mod list;
 mod lookup;
 pub mod migration;
 mod quantity;
