@@ -5,6 +5,8 @@ mod generators;
 mod go;
 mod manifests;
 #[cfg(unix)]
+mod manual;
+#[cfg(unix)]
 mod writing;
 
 use std::fs;
