@@ -28,47 +28,77 @@ data:
 ",
 };
 
+#[derive(Hash)]
+struct TooLarge {
+    bytes: usize,
+}
+
+impl Violation for TooLarge {
+    fn message(&self, subject: Subject) -> String {
+        let Self { bytes } = self;
+        format!("{subject} brings the object to {bytes} bytes of data, and the limit is {MAX_BYTES}.")
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on(
         "ConfigMap.data ConfigMap.binaryData Secret.data Secret.stringData",
-        |cx, data| {
-            data.entries()
-                .for_each(|entry| _ = cx.format(entry.key, formats::data_key));
-        },
+        check_keys,
     ),
-    on("ConfigMap.binaryData", |cx, binary| {
-        cx.unique(
-            entries_at(cx.owner(), "data")
-                .chain(binary.entries())
-                .map(|entry| entry.key),
-            "key",
-        );
-    }),
-    on("ConfigMap", |cx, object| check_size(cx, object, "data", "binaryData")),
-    on("Secret", |cx, object| check_size(cx, object, "stringData", "data")),
+    on("ConfigMap.binaryData", check_unique_keys),
+    on("ConfigMap", check_config_map_size),
+    on("Secret", check_secret_size),
 ];
 
-fn check_size<'a>(cx: &mut Context<'a>, object: Node<'a>, plain: &str, encoded: &str) {
-    const MAX_BYTES: usize = 1 << 20;
-    let values = |field| entries_at(object, field).filter_map(|entry| Some((entry.name(), entry.value.as_str()?)));
-    if values(plain)
-        .chain(values(encoded))
-        .map(|(_, value)| value.len())
-        .sum::<usize>()
-        <= MAX_BYTES
-    {
+/// The server refuses an object whose decoded values take more in all.
+const MAX_BYTES: usize = 1024 * 1024;
+
+fn check_keys<'a>(cx: &mut Context<'a>, data: Node<'a>) {
+    for entry in data.entries() {
+        cx.format(entry.key, formats::data_key);
+    }
+}
+
+fn check_unique_keys<'a>(cx: &mut Context<'a>, binary_data: Node<'a>) {
+    let entries = entries_at(cx.owner(), "data").chain(binary_data.entries());
+    cx.unique(entries.map(|entry| entry.key), "key");
+}
+
+fn check_config_map_size<'a>(cx: &mut Context<'a>, config_map: Node<'a>) {
+    check_size(cx, config_map, "data", "binaryData");
+}
+
+fn check_secret_size<'a>(cx: &mut Context<'a>, secret: Node<'a>) {
+    check_size(cx, secret, "stringData", "data");
+}
+
+fn check_size<'a>(cx: &mut Context<'a>, object: Node<'a>, plain_field: &str, base64_field: &str) {
+    // Decoding only shortens a value, so most objects need none.
+    let all_values = string_entries(object, plain_field).chain(string_entries(object, base64_field));
+    let written_bytes: usize = all_values.map(|(_key, value)| value.len()).sum();
+    if written_bytes <= MAX_BYTES {
         return;
     }
-    let decoded = values(encoded).map(|(key, value)| (key, decode_base64(value).map_or(0, |bytes| bytes.len())));
+
+    let mut sizes = HashMap::new();
+    for (key, value) in string_entries(object, base64_field) {
+        let decoded = decode_base64(value).unwrap_or_default();
+        sizes.insert(key, decoded.len());
+    }
     // A plain value takes the place of an encoded one with the same key.
-    let sizes: HashMap<_, _> = decoded
-        .chain(values(plain).map(|(key, value)| (key, value.len())))
-        .collect();
+    for (key, value) in string_entries(object, plain_field) {
+        sizes.insert(key, value.len());
+    }
     let bytes: usize = sizes.values().sum();
     if bytes > MAX_BYTES {
-        let reason = format!("brings the object to {bytes} bytes of data, and the limit is {MAX_BYTES}");
-        cx.forbid_interim(non_zero_at(object, plain).or(object.get(encoded)), &reason);
+        let data = non_zero_at(object, plain_field).or(object.get(base64_field));
+        cx.forbid(data, TooLarge { bytes });
     }
+}
+
+/// The key and the value of each entry of the map in `field` whose value is a string.
+fn string_entries<'a>(object: Node<'a>, field: &str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    entries_at(object, field).filter_map(|entry| Some((entry.name(), entry.value.as_str()?)))
 }
 
 pub(super) static CASES: &[Case] = &[

@@ -1,4 +1,4 @@
-//! ConfigMaps and Secrets. No message may show a value of theirs.
+//! Rules for ConfigMaps and Secrets. No message may show one of their values.
 
 mod entries;
 mod secret_type;

@@ -30,77 +30,108 @@ stringData:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on("Secret.type", |cx, node| {
-    let secret = cx.owner();
-    if ["data", "stringData"]
-        .iter()
-        .filter_map(|field| secret.get(field))
-        .any(|data| data.value() != Value::Map)
-    {
-        return;
-    }
-    match node.as_str().and_then(|name| name.strip_prefix("kubernetes.io/")) {
-        Some("tls") => ["tls.crt", "tls.key"]
-            .into_iter()
-            .for_each(|key| _ = require(cx, node, &[key])),
-        Some("basic-auth") => _ = require(cx, node, &["username", "password"]),
-        Some("ssh-auth") => {
-            if let Some(key) = require(cx, node, &["ssh-privatekey"]).filter(|key| key.value.is_empty()) {
-                cx.forbid_interim(key.value, "must not be empty");
-            }
-        }
-        Some("dockercfg") => registry_credential(cx, node, ".dockercfg"),
-        Some("dockerconfigjson") => registry_credential(cx, node, ".dockerconfigjson"),
-        Some("service-account-token") => {
-            const ACCOUNT: &str = "kubernetes.io/service-account.name";
-            if secret
-                .at("metadata.annotations")
-                .and_then(|annotations| annotations.get(ACCOUNT))
-                .is_none_or(Node::is_empty)
-            {
-                cx.say(node, format!("A Secret of this type needs the annotation `{ACCOUNT}`."));
-            }
-        }
-        _ => {}
-    }
-})];
-
-/// The entry for one of `keys`. `stringData` wins over `data`.
-fn require<'a>(cx: &mut Context<'a>, secret_type: Node<'a>, keys: &[&str]) -> Option<Entry<'a>> {
-    let secret = cx.owner();
-    let mut all = entries_at(secret, "stringData").chain(entries_at(secret, "data"));
-    let found = all.clone().find(|entry| keys.contains(&entry.name()));
-    if found.is_none() {
-        let message = format!(
-            "A Secret of this type needs the key {}.",
-            list(keys.iter().copied(), "or")
-        );
-        cx.push(
-            match all.find(|entry| typo_distance(entry.name(), keys[0]).is_some_and(|distance| distance < 2)) {
-                Some(near) => {
-                    Finding::on_span(RULE.id(), near.key.span(), message).with_replacement(near.key, keys[0], false)
-                }
-                None => Finding::on_span(RULE.id(), secret_type.headline(), message),
-            },
-        );
-    }
-    found
+#[derive(Hash)]
+enum Fault {
+    MissingKey { one_of: &'static [&'static str] },
+    MissingAccountAnnotation,
+    EmptyPrivateKey,
+    NotJsonObject,
 }
 
-fn registry_credential<'a>(cx: &mut Context<'a>, secret_type: Node<'a>, key: &str) {
-    let Some(entry) = require(cx, secret_type, &[key]).filter(|entry| cx.is_error_free(entry.value)) else {
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::MissingKey { one_of } => {
+                format!(
+                    "A Secret of this type needs the key {}.",
+                    list(one_of.iter().copied(), "or")
+                )
+            }
+            Self::MissingAccountAnnotation => {
+                format!("A Secret of this type needs the annotation `{ACCOUNT_ANNOTATION}`.")
+            }
+            Self::EmptyPrivateKey => format!("{subject} must not be empty."),
+            Self::NotJsonObject => format!("{subject} must hold a JSON object."),
+        }
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on("Secret.type", check_type)];
+
+const ACCOUNT_ANNOTATION: &str = "kubernetes.io/service-account.name";
+
+fn check_type<'a>(cx: &mut Context<'a>, secret_type: Node<'a>) {
+    // If the data has the wrong type, its keys are not known.
+    let is_malformed = |field| cx.owner().get(field).is_some_and(|data| data.value() != Value::Map);
+    if is_malformed("data") || is_malformed("stringData") {
+        return;
+    }
+    match secret_type.as_str().unwrap_or_default() {
+        "kubernetes.io/tls" => {
+            require_key(cx, secret_type, &["tls.crt"]);
+            require_key(cx, secret_type, &["tls.key"]);
+        }
+        "kubernetes.io/basic-auth" => _ = require_key(cx, secret_type, &["username", "password"]),
+        "kubernetes.io/ssh-auth" => check_private_key(cx, secret_type),
+        "kubernetes.io/dockercfg" => check_registry_credential(cx, secret_type, &[".dockercfg"]),
+        "kubernetes.io/dockerconfigjson" => check_registry_credential(cx, secret_type, &[".dockerconfigjson"]),
+        "kubernetes.io/service-account-token" => check_account_annotation(cx, secret_type),
+        _ => {}
+    }
+}
+
+/// The Secret must have one of these keys. Returns its entry, from `stringData` if both maps have one.
+fn require_key<'a>(cx: &mut Context<'a>, secret_type: Node<'a>, one_of: &'static [&'static str]) -> Option<Entry<'a>> {
+    let secret = cx.owner();
+    let mut entries = entries_at(secret, "stringData").chain(entries_at(secret, "data"));
+    if let Some(entry) = entries.clone().find(|entry| one_of.contains(&entry.name())) {
+        return Some(entry);
+    }
+
+    let wanted = one_of[0];
+    let is_typo = |entry: &Entry| typo_distance(entry.name(), wanted).is_some_and(|distance| distance < 2);
+    let mut finding = cx.finding(secret_type, Fault::MissingKey { one_of });
+    if let Some(typo) = entries.find(is_typo) {
+        finding = finding.at(typo.key.span()).with_replacement(typo.key, wanted, false);
+    }
+    cx.push(finding);
+    None
+}
+
+fn check_private_key<'a>(cx: &mut Context<'a>, secret_type: Node<'a>) {
+    let Some(entry) = require_key(cx, secret_type, &["ssh-privatekey"]) else {
         return;
     };
+    if entry.value.is_empty() {
+        cx.forbid(entry.value, Fault::EmptyPrivateKey);
+    }
+}
+
+fn check_registry_credential<'a>(cx: &mut Context<'a>, secret_type: Node<'a>, key: &'static [&'static str; 1]) {
+    let Some(entry) = require_key(cx, secret_type, key) else {
+        return;
+    };
+    if !cx.is_error_free(entry.value) {
+        return;
+    }
     let written = entry.value.as_str().unwrap_or_default();
-    let is_plain = entries_at(cx.owner(), "stringData").any(|plain| plain == entry);
-    let bytes = if is_plain {
+    let is_plain_text = entries_at(cx.owner(), "stringData").any(|plain| plain == entry);
+    let bytes = if is_plain_text {
         written.into()
     } else {
         decode_base64(written).unwrap_or_default()
     };
     let parsed = serde_json::from_str::<serde_json::Value>(&String::from_utf8_lossy(&bytes));
     if !parsed.is_ok_and(|json| json.is_object() || json.is_null()) {
-        cx.forbid_interim(entry.value, "must hold a JSON object");
+        cx.forbid(entry.value, Fault::NotJsonObject);
+    }
+}
+
+fn check_account_annotation<'a>(cx: &mut Context<'a>, secret_type: Node<'a>) {
+    let annotations = cx.owner().at("metadata.annotations");
+    let account = annotations.and_then(|annotations| annotations.get(ACCOUNT_ANNOTATION));
+    if account.is_none_or(Node::is_empty) {
+        cx.report(secret_type, Fault::MissingAccountAnnotation);
     }
 }
 

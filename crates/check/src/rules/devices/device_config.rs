@@ -1,4 +1,4 @@
-use super::CLAIM;
+use super::{CLAIM, MAX_REQUESTS, MAX_SUBREQUESTS};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -32,80 +32,96 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+enum Fault<'a> {
+    UnknownRequest { name: &'a str },
+    ParametersNotMap,
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::UnknownRequest { name } => format!("The claim has no request named {}.", backticked(name)),
+            Self::ParametersNotMap => format!("{subject} must be a map."),
+        }
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on(
         "DeviceClaim.constraints DeviceClaim.config DeviceClassSpec.config",
-        |cx, all| cx.max_items(all, 32),
+        |cx, items| cx.max_items(items, 32),
     ),
     on(
         "DeviceConstraint.requests DeviceClaimConfiguration.requests",
-        check_references,
+        check_request_references,
     ),
-    on("DeviceConstraint", |cx, constraint| {
-        let is_distinct = constraint.get("matchAttribute").is_none() && constraint.get("distinctAttribute").is_some();
-        let name = cx.require(
-            constraint,
-            if is_distinct {
-                "distinctAttribute"
-            } else {
-                "matchAttribute"
-            },
-            &[],
-        );
-        cx.format(name, attribute);
-    }),
+    on("DeviceConstraint", check_constraint),
     on("DeviceClaimConfiguration DeviceClassConfiguration", |cx, config| {
         _ = cx.require(config, "opaque", &[])
     }),
     on("OpaqueDeviceConfiguration.driver", |cx, driver| {
         _ = cx.format(driver, formats::csi_driver_name)
     }),
-    on("OpaqueDeviceConfiguration.parameters", |cx, parameters| {
-        if parameters.value() != Value::Map {
-            cx.refuse(parameters, "must be a map");
-        }
-    }),
+    on("OpaqueDeviceConfiguration.parameters", check_parameters),
 ];
 
-fn check_references<'a>(cx: &mut Context<'a>, references: Node<'a>) {
-    // Longer lists are refused as such.
-    let requests = cx
-        .enclosing("DeviceClaim")
-        .into_iter()
-        .flat_map(|claim| items_at(claim, "requests"))
-        .take(32);
-    let names = requests.flat_map(|request| {
-        let name = string_at(request, "name");
-        let below = items_at(request, "firstAvailable")
-            .take(8)
-            .map(move |it| format!("{name}/{}", string_at(it, "name")));
-        below.chain([name.to_owned()])
-    });
-    let choices: Vec<_> = names.collect();
+fn check_request_references<'a>(cx: &mut Context<'a>, references: Node<'a>) {
     cx.unique(references.items(), "request");
+    let known = cx.enclosing("DeviceClaim").map(request_names).unwrap_or_default();
     for node in references.items() {
-        if let Some(name) = node.as_str().filter(|name| !choices.iter().any(|known| known == name)) {
-            let finding = Finding::on_span(
-                RULE.id(),
-                node.headline(),
-                format!("The claim has no request named {}.", backticked(name)),
-            );
-            cx.push(finding.with_cause(Cause::NotAmong {
-                node,
-                choices: choices.clone(),
-            }));
+        let Some(name) = node.as_str() else { continue };
+        if !known.iter().any(|request| request == name) {
+            let choices = known.clone();
+            let finding = cx.finding(node, Fault::UnknownRequest { name });
+            cx.push(finding.with_cause(Cause::NotAmong { node, choices }));
         }
     }
 }
 
-fn attribute(text: &str) -> formats::Verdict {
-    let (domain, name) = text
-        .split_once('/')
-        .ok_or("needs a domain in front, such as `example.com/`")?;
+/// The names that can be referred to: `request`, and `request/subrequest`.
+///
+/// Items past the server's limits are left out. `invalid-device-request` reports such a list.
+fn request_names(claim: Node) -> Vec<String> {
+    let mut names = Vec::new();
+    for request in items_at(claim, "requests").take(MAX_REQUESTS) {
+        let name = string_at(request, "name");
+        for subrequest in items_at(request, "firstAvailable").take(MAX_SUBREQUESTS) {
+            names.push(format!("{name}/{}", string_at(subrequest, "name")));
+        }
+        names.push(name.to_owned());
+    }
+    names
+}
+
+fn check_constraint<'a>(cx: &mut Context<'a>, constraint: Node<'a>) {
+    let is_distinct = constraint.get("matchAttribute").is_none() && constraint.get("distinctAttribute").is_some();
+    let field = if is_distinct {
+        "distinctAttribute"
+    } else {
+        "matchAttribute"
+    };
+    let attribute = cx.require(constraint, field, &[]);
+    cx.format(attribute, attribute_name);
+}
+
+fn check_parameters<'a>(cx: &mut Context<'a>, parameters: Node<'a>) {
+    if parameters.value() != Value::Map {
+        cx.report(parameters, Fault::ParametersNotMap);
+    }
+}
+
+fn attribute_name(text: &str) -> formats::Verdict {
+    let Some((domain, name)) = text.split_once('/') else {
+        return Err("needs a domain in front, such as `example.com/`".into());
+    };
     formats::csi_driver_name(domain).map_err(|flaw| format!("has a domain that {flaw}"))?;
-    formats::identifier(name)
-        .and_then(|()| formats::at_most(name, 32))
-        .map_err(|flaw| format!("has a name that {flaw}"))
+    short_identifier(name).map_err(|flaw| format!("has a name that {flaw}"))
+}
+
+fn short_identifier(name: &str) -> formats::Verdict {
+    formats::identifier(name)?;
+    formats::at_most(name, 32)
 }
 
 pub(super) static CASES: &[Case] = &[

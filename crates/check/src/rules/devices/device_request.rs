@@ -1,4 +1,4 @@
-use super::CLAIM;
+use super::{CLAIM, MAX_REQUESTS, MAX_SUBREQUESTS};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -35,31 +35,47 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct CountWithAll;
+
+impl Violation for CountWithAll {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} cannot go with `allocationMode: All`.")
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
-    on("DeviceClaim.requests", |cx, requests| check_names(cx, requests, 32)),
-    on("DeviceRequest.firstAvailable", |cx, requests| {
-        check_names(cx, requests, 8)
-    }),
+    on("DeviceClaim.requests", check_requests),
+    on("DeviceRequest.firstAvailable", check_subrequests),
     on("resource/v1.DeviceRequest", |cx, request| {
         _ = cx.exactly_one(request, &["exactly", "firstAvailable"])
     }),
-    on("ExactDeviceRequest DeviceSubRequest", |cx, request| {
-        cx.format(non_zero_at(request, "deviceClassName"), formats::dns_subdomain);
-        match string_at(request, "allocationMode") {
-            "All" => cx.exclude_interim(non_zero_at(request, "count"), "cannot go with `allocationMode: All`"),
-            _ => cx.range(non_zero_at(request, "count"), 1..),
-        }
-    }),
+    on("ExactDeviceRequest DeviceSubRequest", check_class_and_count),
     on(
         "ExactDeviceRequest.selectors DeviceSubRequest.selectors DeviceClassSpec.selectors",
-        |cx, all| cx.max_items(all, 32),
+        |cx, selectors| cx.max_items(selectors, 32),
     ),
     on("DeviceSelector", |cx, selector| _ = cx.require(selector, "cel", &[])),
 ];
 
-fn check_names<'a>(cx: &mut Context<'a>, requests: Node<'a>, most: usize) {
-    cx.max_items(requests, most);
+fn check_requests<'a>(cx: &mut Context<'a>, requests: Node<'a>) {
+    cx.max_items(requests, MAX_REQUESTS);
     cx.named_items(requests, "name", formats::dns_label, "request name");
+}
+
+fn check_subrequests<'a>(cx: &mut Context<'a>, subrequests: Node<'a>) {
+    cx.max_items(subrequests, MAX_SUBREQUESTS);
+    cx.named_items(subrequests, "name", formats::dns_label, "request name");
+}
+
+fn check_class_and_count<'a>(cx: &mut Context<'a>, request: Node<'a>) {
+    cx.format(non_zero_at(request, "deviceClassName"), formats::dns_subdomain);
+    let count = non_zero_at(request, "count");
+    if string_at(request, "allocationMode") == "All" {
+        cx.exclude(count, CountWithAll);
+    } else {
+        cx.range(count, 1..);
+    }
 }
 
 const REQUEST: Fixture = CLAIM.at("/spec/devices/requests/0");

@@ -23,9 +23,23 @@ metadata:
 ",
 };
 
-const MAX_BYTES: usize = 256 << 10;
+#[derive(Hash)]
+struct TooLarge {
+    bytes: usize,
+}
 
-pub(super) static HOOKS: &[Hook] = &[on("ObjectMeta.annotations", |cx, annotations| {
+impl Violation for TooLarge {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} holds {} bytes, and the limit is {MAX_BYTES}.", self.bytes)
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on("ObjectMeta.annotations", check_annotations)];
+
+/// The server refuses an object whose annotations take more, keys and values together.
+const MAX_BYTES: usize = 256 * 1024;
+
+fn check_annotations<'a>(cx: &mut Context<'a>, annotations: Node<'a>) {
     if !is_validated(cx) {
         return;
     }
@@ -35,12 +49,9 @@ pub(super) static HOOKS: &[Hook] = &[on("ObjectMeta.annotations", |cx, annotatio
         bytes += annotation.name().len() + annotation.value.as_str().map_or(0, str::len);
     }
     if bytes > MAX_BYTES {
-        cx.forbid_interim(
-            annotations,
-            &format!("holds {bytes} bytes, and the limit is {MAX_BYTES}"),
-        );
+        cx.forbid(annotations, TooLarge { bytes });
     }
-})];
+}
 
 pub(super) static CASES: &[Case] = &[
     good(METADATA, "annotations: {Example.com/Note: any text at all}"),

@@ -24,6 +24,22 @@ metadata:
 ",
 };
 
+#[derive(Hash)]
+struct OrphanWithForegroundDeletion;
+
+impl Violation for OrphanWithForegroundDeletion {
+    fn message(&self, _subject: Subject) -> String {
+        "`orphan` keeps the dependents that `foregroundDeletion` deletes. Use one of them.".into()
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("*", check_finalizers),
+    on("NamespaceSpec.finalizers[]", |cx, finalizer| {
+        _ = cx.format(finalizer, name_with_domain)
+    }),
+];
+
 /// The built-in groups that, like custom resources, take a finalizer without a domain.
 const LENIENT_GROUPS: &[&str] = &[
     "admissionregistration",
@@ -34,40 +50,35 @@ const LENIENT_GROUPS: &[&str] = &[
     "policy",
 ];
 
-pub(super) static HOOKS: &[Hook] = &[
-    on("*", |cx, object| {
-        if !is_stored(cx) {
-            return;
-        }
-        let is_strict = cx.kind.is_some_and(|kind| {
-            let is_old_event = kind.name == "Event" && kind.group().is_empty();
-            !(is_old_event || LENIENT_GROUPS.contains(&kind.group().trim_end_matches(".k8s.io")))
-        });
-        let finalizers = items_at(object, "metadata.finalizers");
-        for finalizer in finalizers.clone() {
-            cx.format(
-                finalizer,
-                if is_strict {
-                    with_domain
-                } else {
-                    formats::qualified_name
-                },
-            );
-        }
-        let find = |name| finalizers.clone().find(|finalizer| finalizer.as_str() == Some(name));
-        if let (Some(orphan), Some(_)) = (find("orphan"), find("foregroundDeletion")) {
-            cx.say(
-                orphan,
-                "`orphan` keeps the dependents that `foregroundDeletion` deletes. Use one of them.",
-            );
-        }
-    }),
-    on("NamespaceSpec.finalizers[]", |cx, finalizer| {
-        _ = cx.format(finalizer, with_domain)
-    }),
-];
+fn check_finalizers<'a>(cx: &mut Context<'a>, object: Node<'a>) {
+    if !is_stored(cx) {
+        return;
+    }
+    let format = if needs_domain(cx) {
+        name_with_domain
+    } else {
+        formats::qualified_name
+    };
+    let mut finalizers = items_at(object, "metadata.finalizers");
+    for finalizer in finalizers.clone() {
+        cx.format(finalizer, format);
+    }
+    if let Some(orphan) = finalizers.find(|finalizer| finalizer.as_str() == Some("orphan"))
+        && list_contains(object, "metadata.finalizers", "foregroundDeletion")
+    {
+        cx.report(orphan, OrphanWithForegroundDeletion);
+    }
+}
 
-fn with_domain(name: &str) -> formats::Verdict {
+/// Whether the finalizers of an object of this kind need a domain.
+fn needs_domain(cx: &Context) -> bool {
+    let Some(kind) = cx.kind else { return false };
+    let is_core_event = kind.name == "Event" && kind.group().is_empty();
+    let is_in_lenient_group = LENIENT_GROUPS.contains(&kind.group().trim_end_matches(".k8s.io"));
+    !is_core_event && !is_in_lenient_group
+}
+
+fn name_with_domain(name: &str) -> formats::Verdict {
     formats::qualified_name(name)?;
     let is_standard = matches!(name, "kubernetes" | "orphan" | "foregroundDeletion");
     formats::demand(

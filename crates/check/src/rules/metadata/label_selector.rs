@@ -30,26 +30,38 @@ spec:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on("LabelSelectorRequirement", |cx, expression| {
-    check_expression(cx, expression);
-    // These have always insisted that their selectors compile, which looks at the values.
-    let is_compiled = matches!(cx.kind_name(), "Deployment" | "ReplicaSet" | "StatefulSet");
-    if cx.since(27) || (is_compiled && cx.enclosing("PodSpec").is_none()) {
-        items_at(expression, "values").for_each(|value| _ = cx.format(value, formats::label_value));
-    }
-})];
+#[derive(Hash)]
+struct UnexpectedValues<'a> {
+    operator: &'a str,
+}
 
-/// What label selectors and node selectors have in common.
+impl Violation for UnexpectedValues<'_> {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} cannot go with the operator `{}`.", self.operator)
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on("LabelSelectorRequirement", check_requirement)];
+
+fn check_requirement<'a>(cx: &mut Context<'a>, expression: Node<'a>) {
+    check_expression(cx, expression);
+    // Before 1.27 the server validates the values only where it parses the selector, as it does for these workloads.
+    let is_parsed =
+        matches!(cx.kind_name(), "Deployment" | "ReplicaSet" | "StatefulSet") && cx.enclosing("PodSpec").is_none();
+    if cx.since(27) || is_parsed {
+        for value in items_at(expression, "values") {
+            cx.format(value, formats::label_value);
+        }
+    }
+}
+
+/// Checks what the expressions of label selectors and of node selectors have in common.
 pub(super) fn check_expression<'a>(cx: &mut Context<'a>, expression: Node<'a>) {
     cx.format(non_zero_at(expression, "key"), formats::qualified_name);
-    match string_at(expression, "operator") {
+    let operator = string_at(expression, "operator");
+    match operator {
         "In" | "NotIn" => _ = cx.require(expression, "values", &[]),
-        operator @ ("Exists" | "DoesNotExist") => {
-            cx.exclude_interim(
-                non_zero_at(expression, "values"),
-                &format!("cannot go with the operator `{operator}`"),
-            );
-        }
+        "Exists" | "DoesNotExist" => cx.exclude(non_zero_at(expression, "values"), UnexpectedValues { operator }),
         _ => {}
     }
 }

@@ -27,14 +27,17 @@ metadata:
 };
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("ObjectMeta.labels", |cx, labels| {
-        if is_validated(cx) {
-            check(cx, labels);
-        }
-    }),
+    on("ObjectMeta.labels", check_object_labels),
     on("LabelSelector.matchLabels PodSpec.nodeSelector", check),
 ];
 
+fn check_object_labels<'a>(cx: &mut Context<'a>, labels: Node<'a>) {
+    if is_validated(cx) {
+        check(cx, labels);
+    }
+}
+
+/// Checks the keys and the values of a map of labels.
 pub(crate) fn check<'a>(cx: &mut Context<'a>, labels: Node<'a>) {
     for label in labels.entries() {
         cx.format(label.key, formats::qualified_name);

@@ -1,4 +1,4 @@
-//! Names, labels and selectors: what objects of every kind have.
+//! Rules for what objects of every kind have: names, labels, selectors and other metadata.
 
 mod annotations;
 mod finalizers;
@@ -29,13 +29,14 @@ family![
 
 const METADATA: Fixture = Fixture("{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}", "/metadata");
 
-/// A review is a question to the server, which never stores it.
+/// Whether the server stores the object. It only answers a review, such as a TokenReview.
 fn is_stored(cx: &Context) -> bool {
     !cx.kind_name().ends_with("Review")
 }
 
-/// Whether the server looks at the metadata being walked. It does not in a StatefulSet's claim templates.
+/// Whether the server validates the metadata being walked. It does not in a StatefulSet's claim templates.
 fn is_validated(cx: &Context) -> bool {
-    cx.enclosing("PersistentVolumeClaim")
-        .is_none_or(|claim| claim == cx.root)
+    let claim = cx.enclosing("PersistentVolumeClaim");
+    let is_claim_template = claim.is_some_and(|claim| claim != cx.root);
+    !is_claim_template
 }

@@ -23,54 +23,103 @@ metadata:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on("*", |cx, object| {
-    if !is_stored(cx) || !names_its_kind(cx, object) {
+#[derive(Hash)]
+enum Fault<'a> {
+    Name {
+        name: &'a str,
+        kind: &'a str,
+        flaw: String,
+    },
+    /// `generateName` is invalid as it is written.
+    Prefix {
+        prefix: &'a str,
+        flaw: String,
+    },
+    /// The name that the server makes from `generateName` is invalid.
+    GeneratedName {
+        flaw: String,
+    },
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::Name { name, kind, flaw } => {
+                format!("{} cannot name a {}: it {flaw}.", backticked(name), backticked(kind))
+            }
+            Self::Prefix { prefix, flaw } => format!("{subject} cannot be {}: it {flaw}.", backticked(prefix)),
+            Self::GeneratedName { flaw } => format!("{subject} gets five more characters, and then it {flaw}."),
+        }
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on("*", check_object)];
+
+/// The server cuts a longer `generateName` to this, so that the name fits in 63 characters with its random suffix.
+const MAX_PREFIX_CHARS: usize = 58;
+
+fn check_object<'a>(cx: &mut Context<'a>, object: Node<'a>) {
+    if !is_stored(cx) || !is_kubernetes_object(cx, object) {
         return;
     }
-    let (format, prefix) = (format_of(cx), non_zero_at(object, "metadata.generateName"));
-    if let Some((node, prefix)) = prefix.and_then(|node| Some((node, node.as_str()?)))
-        && let Err(flaw) = formats::name_prefix(prefix, format)
-    {
-        cx.refuse(node, &format!("cannot be {}: it {flaw}", backticked(prefix)));
+    let prefix = non_zero_at(object, "metadata.generateName");
+    if let Some(prefix) = prefix {
+        check_prefix(cx, prefix);
     }
     match (non_zero_at(object, "metadata.name"), prefix) {
-        (Some(name), _) => check(cx, name, format),
-        (None, Some(prefix)) => {
-            let kept: String = prefix.as_str().unwrap_or_default().chars().take(58).collect();
-            let generated = kept + "xxxxx";
-            if let Err(flaw) = format(&generated).and_then(|()| fits_kind(cx, &generated)) {
-                cx.refuse(prefix, &format!("gets five more characters, and then it {flaw}"));
-            }
-        }
-        // The server makes one up.
+        (Some(name), _) => check_name(cx, name),
+        (None, Some(prefix)) => check_generated_name(cx, prefix),
+        // The server makes up a name for a LimitRange that has none.
         (None, None) if cx.kind_name() == "LimitRange" => {}
         (None, None) => _ = cx.require(object, "metadata.name", &[]),
     }
-})];
+}
 
 /// Whether it is of a built-in or a custom kind, and not some other YAML.
-fn names_its_kind(cx: &Context, object: Node) -> bool {
-    cx.kind.is_some()
-        || ["apiVersion", "kind"]
-            .iter()
-            .all(|key| non_zero_at(object, key).is_some_and(|v| cx.is_error_free(v)))
+fn is_kubernetes_object(cx: &Context, object: Node) -> bool {
+    let has_valid = |field| non_zero_at(object, field).is_some_and(|value| cx.is_error_free(value));
+    cx.kind.is_some() || (has_valid("apiVersion") && has_valid("kind"))
 }
 
-fn check<'a>(cx: &mut Context<'a>, node: Node<'a>, format: formats::Format) {
+fn check_name<'a>(cx: &mut Context<'a>, node: Node<'a>) {
     let Some(name) = node.as_str() else { return };
-    let Err(flaw) = format(name).and_then(|()| fits_kind(cx, name)) else {
-        return;
-    };
-    let kind = string_at(cx.root, "kind");
-    let finding = Finding::on_span(
-        RULE.id(),
-        node.headline(),
-        format!("{} cannot name a {}: it {flaw}.", backticked(name), backticked(kind)),
-    );
-    cx.push(finding.with_format_fix(node, format));
+    if let Err(flaw) = validate_name(cx, name) {
+        let kind = string_at(cx.root, "kind");
+        let finding = cx.finding(node, Fault::Name { name, kind, flaw });
+        cx.push(finding.with_format_fix(node, name_format(cx)));
+    }
 }
 
-fn format_of(cx: &Context) -> formats::Format {
+fn check_prefix<'a>(cx: &mut Context<'a>, node: Node<'a>) {
+    let Some(prefix) = node.as_str() else { return };
+    if let Err(flaw) = formats::name_prefix(prefix, name_format(cx)) {
+        cx.report(node, Fault::Prefix { prefix, flaw });
+    }
+}
+
+fn check_generated_name<'a>(cx: &mut Context<'a>, node: Node<'a>) {
+    let prefix = node.as_str().unwrap_or_default();
+    let mut name: String = prefix.chars().take(MAX_PREFIX_CHARS).collect();
+    // These stand for the random suffix.
+    name.push_str("xxxxx");
+    if let Err(flaw) = validate_name(cx, &name) {
+        cx.report(node, Fault::GeneratedName { flaw });
+    }
+}
+
+fn validate_name(cx: &Context, name: &str) -> formats::Verdict {
+    let format = name_format(cx);
+    format(name)?;
+    // A Job's name becomes the value of a label, and a CronJob adds 11 characters to its own to name each Job.
+    match cx.kind_name() {
+        "CronJob" => formats::at_most(name, 52),
+        "Job" if !is_true(cx.root, "spec.manualSelector") => formats::at_most(name, 63),
+        _ => Ok(()),
+    }
+}
+
+/// The format that the object's kind demands of its name.
+fn name_format(cx: &Context) -> formats::Format {
     match cx.kind_name() {
         "Service" if !cx.since(36) => formats::dns_1035_label,
         "Service" | "Namespace" => formats::dns_label,
@@ -89,15 +138,6 @@ fn format_of(cx: &Context) -> formats::Format {
         "LeaseCandidate" => formats::data_key,
         "IPAddress" => formats::ip,
         _ => formats::dns_subdomain,
-    }
-}
-
-/// Some names go on into labels, which are shorter.
-fn fits_kind(cx: &Context, name: &str) -> formats::Verdict {
-    match cx.kind_name() {
-        "CronJob" => formats::at_most(name, 52),
-        "Job" if !is_true(cx.root, "spec.manualSelector") => formats::at_most(name, 63),
-        _ => Ok(()),
     }
 }
 

@@ -22,12 +22,15 @@ metadata:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on("*", |cx, object| {
-    // The server clears the namespace of an object that lives in none.
-    if kind::of(cx.schema, object).is_none_or(|kind| kind.namespaced) {
+pub(super) static HOOKS: &[Hook] = &[on("*", check_namespace)];
+
+fn check_namespace<'a>(cx: &mut Context<'a>, object: Node<'a>) {
+    // The server clears the namespace of a cluster-scoped object.
+    let is_cluster_scoped = kind::of(cx.schema, object).is_some_and(|kind| !kind.namespaced);
+    if !is_cluster_scoped {
         cx.format(non_zero_at(object, "metadata.namespace"), formats::dns_label);
     }
-})];
+}
 
 pub(super) static CASES: &[Case] = &[
     good(METADATA, "namespace: ''"),

@@ -40,32 +40,51 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct SeveralValues;
+
+impl Violation for SeveralValues {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} takes a single value here.")
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
-    on("NodeSelectorTerm.matchExpressions[]", |cx, expression| {
-        check_expression(cx, expression);
-        if matches!(string_at(expression, "operator"), "Gt" | "Lt") {
-            one_value(cx, expression);
-        }
-        if cx.since(33) && cx.enclosing("PreferredSchedulingTerm").is_none() {
-            items_at(expression, "values").for_each(|value| _ = cx.format(value, formats::label_value));
-        }
-    }),
-    on("NodeSelectorTerm.matchFields[]", |cx, expression| {
-        cx.one_of(non_zero_at(expression, "key"), &["metadata.name"]);
-        cx.one_of(non_zero_at(expression, "operator"), &["In", "NotIn"]);
-        if cx.is_error_free(expression) {
-            one_value(cx, expression);
-            items_at(expression, "values").for_each(|name| _ = cx.format(name, formats::dns_subdomain));
-        }
-    }),
+    on("NodeSelectorTerm.matchExpressions[]", check_label_expression),
+    on("NodeSelectorTerm.matchFields[]", check_field_expression),
 ];
 
-fn one_value<'a>(cx: &mut Context<'a>, expression: Node<'a>) {
-    if let Some(values) = cx
-        .require(expression, "values", &[])
-        .filter(|values| values.items().len() > 1)
-    {
-        cx.refuse(values, "takes a single value here");
+fn check_label_expression<'a>(cx: &mut Context<'a>, expression: Node<'a>) {
+    check_expression(cx, expression);
+    if matches!(string_at(expression, "operator"), "Gt" | "Lt") {
+        check_single_value(cx, expression);
+    }
+    let is_preference = cx.enclosing("PreferredSchedulingTerm").is_some();
+    if cx.since(33) && !is_preference {
+        for value in items_at(expression, "values") {
+            cx.format(value, formats::label_value);
+        }
+    }
+}
+
+fn check_field_expression<'a>(cx: &mut Context<'a>, expression: Node<'a>) {
+    cx.one_of(non_zero_at(expression, "key"), &["metadata.name"]);
+    cx.one_of(non_zero_at(expression, "operator"), &["In", "NotIn"]);
+    if !cx.is_error_free(expression) {
+        return;
+    }
+    check_single_value(cx, expression);
+    for node_name in items_at(expression, "values") {
+        cx.format(node_name, formats::dns_subdomain);
+    }
+}
+
+fn check_single_value<'a>(cx: &mut Context<'a>, expression: Node<'a>) {
+    let Some(values) = cx.require(expression, "values", &[]) else {
+        return;
+    };
+    if values.items().len() > 1 {
+        cx.report(values, SeveralValues);
     }
 }
 

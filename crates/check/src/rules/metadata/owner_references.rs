@@ -29,34 +29,72 @@ metadata:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on("*", |cx, object| {
+#[derive(Hash)]
+enum Fault {
+    OwnedByEvent,
+    SeveralControllers,
+}
+
+impl Violation for Fault {
+    fn message(&self, _subject: Subject) -> String {
+        match self {
+            Self::OwnedByEvent => "An Event cannot own anything.".into(),
+            Self::SeveralControllers => "Only one owner can be the `controller`.".into(),
+        }
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on("*", check_owners)];
+
+fn check_owners<'a>(cx: &mut Context<'a>, object: Node<'a>) {
     if !is_stored(cx) {
         return;
     }
-    let owners = items_at(object, "metadata.ownerReferences");
-    for owner in owners.clone() {
-        for field in ["apiVersion", "kind", "name", "uid"] {
-            cx.require(owner, field, &[]);
+    for owner in items_at(object, "metadata.ownerReferences") {
+        check_owner(cx, owner);
+    }
+    check_single_controller(cx, object);
+}
+
+fn check_owner<'a>(cx: &mut Context<'a>, owner: Node<'a>) {
+    for field in ["apiVersion", "kind", "name", "uid"] {
+        cx.require(owner, field, &[]);
+    }
+    cx.format(non_zero_at(owner, "apiVersion"), api_version);
+    if string_at(owner, "apiVersion") == "v1" && string_at(owner, "kind") == "Event" {
+        cx.report(owner, Fault::OwnedByEvent);
+    }
+}
+
+fn check_single_controller<'a>(cx: &mut Context<'a>, object: Node<'a>) {
+    let mut seen = HashSet::new();
+    let mut first_flag: Option<Node> = None;
+    for owner in items_at(object, "metadata.ownerReferences") {
+        let Some(flag) = non_zero_at(owner, "controller") else {
+            continue;
+        };
+        // The server drops an exact copy of a reference.
+        let is_copy = !seen.insert(owner.to_json().to_string());
+        if is_copy {
+            continue;
         }
-        cx.format(non_zero_at(owner, "apiVersion"), |api_version| {
-            let version = api_version.split_once('/').map_or(api_version, |(_, version)| version);
-            formats::demand(
-                !version.is_empty() && !version.contains('/'),
-                "must be a `version` or a `group/version`",
-            )
-        });
-        if (string_at(owner, "apiVersion"), string_at(owner, "kind")) == ("v1", "Event") {
-            cx.say(owner, "An Event cannot own anything.");
+        match first_flag {
+            None => first_flag = Some(flag),
+            Some(first) => {
+                let finding = cx.finding(flag, Fault::SeveralControllers);
+                cx.push(finding.label(first.headline(), "first used here"));
+            }
         }
     }
-    // The server drops an exact copy of a reference.
-    let mut seen = HashSet::new();
-    let distinct = owners.filter(|owner| seen.insert(owner.to_json().to_string()));
-    let controllers = distinct
-        .filter_map(|owner| non_zero_at(owner, "controller"))
-        .map(|flag| ((), flag));
-    cx.unique_by(controllers, |()| "Only one owner can be the `controller`.".to_owned());
-})];
+}
+
+fn api_version(text: &str) -> formats::Verdict {
+    let version = text.split_once('/').map_or(text, |(_group, version)| version);
+    formats::demand(
+        !version.is_empty() && !version.contains('/'),
+        "must be a `version` or a `group/version`",
+    )
+}
 
 pub(super) static CASES: &[Case] = &[
     bad(

@@ -23,20 +23,22 @@ metadata:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on("Namespace.metadata", |cx, metadata| {
+pub(super) static HOOKS: &[Hook] = &[on("Namespace.metadata", check_labels)];
+
+fn check_labels<'a>(cx: &mut Context<'a>, metadata: Node<'a>) {
     if !cx.since(23) {
         return;
     }
     for label in entries_at(metadata, "labels") {
         match label.name().strip_prefix("pod-security.kubernetes.io/") {
             Some("enforce" | "audit" | "warn") => cx.one_of(label.value, &["privileged", "baseline", "restricted"]),
-            Some("enforce-version" | "audit-version" | "warn-version") => _ = cx.format(label.value, version),
+            Some("enforce-version" | "audit-version" | "warn-version") => _ = cx.format(label.value, policy_version),
             _ => {}
         }
     }
-})];
+}
 
-fn version(text: &str) -> formats::Verdict {
+fn policy_version(text: &str) -> formats::Verdict {
     let is_minor = |minor: &str| formats::is_digits(minor) && (minor == "0" || !minor.starts_with('0'));
     let is_valid = text == "latest" || text.strip_prefix("v1.").is_some_and(is_minor);
     formats::demand(is_valid, "must be `latest` or a version such as `v1.30`")

@@ -42,20 +42,28 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct SetInTemplate;
+
+impl Violation for SetInTemplate {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} cannot be set in the template of a claim.")
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[on(
     "PersistentVolumeClaimTemplate.metadata ResourceClaimTemplateSpec.metadata",
-    |cx, metadata| {
-        for entry in metadata
-            .entries()
-            .filter(|entry| !matches!(entry.name(), "labels" | "annotations"))
-        {
-            cx.exclude_interim(
-                non_zero_at(metadata, entry.name()),
-                "cannot be set in the template of a claim",
-            );
-        }
-    },
+    check_metadata,
 )];
+
+fn check_metadata<'a>(cx: &mut Context<'a>, metadata: Node<'a>) {
+    for entry in metadata.entries() {
+        let field = entry.name();
+        if !matches!(field, "labels" | "annotations") {
+            cx.exclude(non_zero_at(metadata, field), SetInTemplate);
+        }
+    }
+}
 
 pub(super) static CASES: &[Case] = &[good(
     POD,

@@ -38,6 +38,23 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+enum Fault {
+    AlsoInMismatchKeys,
+    NoSelector,
+    AlreadyInSelector,
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::AlsoInMismatchKeys => format!("{subject} is in `mismatchLabelKeys` too."),
+            Self::NoSelector => format!("{subject} needs a `labelSelector` next to it."),
+            Self::AlreadyInSelector => format!("{subject} is already in the `labelSelector`."),
+        }
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on(
         "PreferredSchedulingTerm.weight WeightedPodAffinityTerm.weight",
@@ -49,48 +66,66 @@ pub(super) static HOOKS: &[Hook] = &[
     on("PodAffinityTerm.namespaces[]", |cx, name| {
         _ = cx.format(name, formats::dns_label)
     }),
-    on("PodAffinityTerm.matchLabelKeys", |cx, keys| {
-        label_keys(cx, keys, uses_after_merging);
-        let opposed = items_at(cx.owner(), "mismatchLabelKeys");
-        for key in keys
-            .items()
-            .filter(|key| opposed.clone().any(|other| other.as_str() == key.as_str()))
-        {
-            cx.refuse(key, "is in `mismatchLabelKeys` too");
-        }
-    }),
-    on("PodAffinityTerm.mismatchLabelKeys", |cx, keys| {
-        label_keys(cx, keys, |_, _| 0)
-    }),
+    on("PodAffinityTerm.matchLabelKeys", check_match_keys),
+    on("PodAffinityTerm.mismatchLabelKeys", check_mismatch_keys),
 ];
 
-/// Checks keys that extend the `labelSelector` next to them. `extra` says how many uses of a key the server adds.
-pub(super) fn label_keys<'a>(cx: &mut Context<'a>, keys: Node<'a>, extra: fn(&Context, &str) -> usize) {
-    let Some(selector) = cx.owner().get("labelSelector") else {
-        return cx.forbid_interim(
-            Some(keys).filter(|keys| !keys.is_empty()),
-            "needs a `labelSelector` next to it",
-        );
-    };
-    let is_matching = keys.key().and_then(Node::as_str) == Some("matchLabelKeys");
-    for node in keys.items() {
-        cx.format(node, formats::qualified_name);
-        let key = node.as_str().unwrap_or_default();
-        let uses = entries_at(selector, "matchLabels")
-            .filter(|label| label.name() == key)
-            .count()
-            + items_at(selector, "matchExpressions")
-                .filter(|&expression| string_at(expression, "key") == key)
-                .count();
-        if is_matching && uses + extra(cx, key) > 1 {
-            cx.refuse(node, "is already in the `labelSelector`");
+fn check_match_keys<'a>(cx: &mut Context<'a>, keys: Node<'a>) {
+    check_label_keys(cx, keys, AddedKeys::PodLabels);
+    let mismatch_keys = items_at(cx.owner(), "mismatchLabelKeys");
+    for key in keys.items() {
+        if mismatch_keys.clone().any(|other| other.as_str() == key.as_str()) {
+            cx.report(key, Fault::AlsoInMismatchKeys);
         }
     }
 }
 
-/// The server merges a Pod's own label into the selector, and then looks for keys that come twice.
-pub(super) fn uses_after_merging(cx: &Context, key: &str) -> usize {
-    usize::from(is_pod(cx) && entries_at(cx.root, "metadata.labels").any(|label| label.name() == key))
+fn check_mismatch_keys<'a>(cx: &mut Context<'a>, keys: Node<'a>) {
+    check_label_keys(cx, keys, AddedKeys::None);
+}
+
+/// Which of the listed keys the server adds to the selector before it looks for a key that comes twice.
+#[derive(Clone, Copy)]
+pub(super) enum AddedKeys {
+    None,
+    /// Those that a Pod has as labels. Nothing is added in a template.
+    PodLabels,
+    All,
+}
+
+/// Checks a list of keys that extends the `labelSelector` next to it.
+pub(super) fn check_label_keys<'a>(cx: &mut Context<'a>, keys: Node<'a>, added: AddedKeys) {
+    let Some(selector) = cx.owner().get("labelSelector") else {
+        if !keys.is_empty() {
+            cx.forbid(keys, Fault::NoSelector);
+        }
+        return;
+    };
+    let is_match_list = keys.key().and_then(Node::as_str) == Some("matchLabelKeys");
+    for item in keys.items() {
+        cx.format(item, formats::qualified_name);
+        let key = item.as_str().unwrap_or_default();
+        let is_added = match added {
+            AddedKeys::None => false,
+            AddedKeys::PodLabels => is_pod(cx) && has_label(cx.root, key),
+            AddedKeys::All => true,
+        };
+        let uses = count_uses(selector, key) + usize::from(is_added);
+        if is_match_list && uses > 1 {
+            cx.report(item, Fault::AlreadyInSelector);
+        }
+    }
+}
+
+fn has_label(object: Node, key: &str) -> bool {
+    entries_at(object, "metadata.labels").any(|label| label.name() == key)
+}
+
+/// How many of the selector's requirements are on `key`.
+fn count_uses(selector: Node, key: &str) -> usize {
+    let labels = entries_at(selector, "matchLabels").filter(|label| label.name() == key);
+    let expressions = items_at(selector, "matchExpressions").filter(|&expression| string_at(expression, "key") == key);
+    labels.count() + expressions.count()
 }
 
 const TERM: Fixture = Fixture(

@@ -34,44 +34,112 @@ spec:
 ",
 };
 
-const APP_ARMOR: &str = "container.apparmor.security.beta.kubernetes.io/";
-const SECCOMP: &str = "container.seccomp.security.alpha.kubernetes.io/";
+#[derive(Hash)]
+enum Fault<'a> {
+    MirrorWithoutNode,
+    UnknownContainer { name: &'a str },
+    ProfilesDiffer,
+}
 
-pub(super) static HOOKS: &[Hook] = &[on("Pod PodTemplateSpec", |cx, holder| {
-    let Some(pod) = holder.get("spec") else { return };
-    for Entry { key, value } in entries_at(holder, "metadata.annotations") {
-        let container = |name| containers(pod).find(|&container| string_at(container, "name") == name);
-        match key.as_str().unwrap_or_default() {
+impl Violation for Fault<'_> {
+    fn message(&self, _subject: Subject) -> String {
+        match self {
+            Self::MirrorWithoutNode => "A mirror Pod needs a `nodeName`.".into(),
+            Self::UnknownContainer { name } => format!("The Pod has no container named {}.", backticked(name)),
+            Self::ProfilesDiffer => "This annotation and the security context name different profiles.".into(),
+        }
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on("Pod PodTemplateSpec", check_annotations)];
+
+// Each of these is followed by the name of a container.
+const APP_ARMOR_PREFIX: &str = "container.apparmor.security.beta.kubernetes.io/";
+const SECCOMP_PREFIX: &str = "container.seccomp.security.alpha.kubernetes.io/";
+
+fn check_annotations<'a>(cx: &mut Context<'a>, object: Node<'a>) {
+    let Some(pod) = object.get("spec") else { return };
+    for annotation in entries_at(object, "metadata.annotations") {
+        let Entry { key, value } = annotation;
+        match annotation.name() {
             "kubernetes.io/config.mirror" if non_zero_at(pod, "nodeName").is_none() => {
-                cx.say(key, "A mirror Pod needs a `nodeName`.");
+                cx.report(key, Fault::MirrorWithoutNode);
             }
-            "controller.kubernetes.io/pod-deletion-cost" if cx.since(22) => _ = cx.format(value, cost),
+            "controller.kubernetes.io/pod-deletion-cost" if cx.since(22) => _ = cx.format(value, deletion_cost),
             "scheduler.alpha.kubernetes.io/tolerations" => _ = cx.format(value, json_list),
-            "seccomp.security.alpha.kubernetes.io/pod" => seccomp(cx, value, Some(pod)),
-            name if let Some(name) = name.strip_prefix(SECCOMP) => seccomp(cx, value, container(name)),
-            name if let Some(name) = name.strip_prefix(APP_ARMOR) => match container(name) {
-                Some(container) => app_armor(cx, value, container, pod),
-                None if cx.is_error_free(pod) => {
-                    cx.say(key, format!("The Pod has no container named {}.", backticked(name)))
-                }
+            "seccomp.security.alpha.kubernetes.io/pod" => check_seccomp(cx, value, Some(pod)),
+            other if let Some(name) = other.strip_prefix(SECCOMP_PREFIX) => {
+                check_seccomp(cx, value, find_container(pod, name));
+            }
+            other if let Some(name) = other.strip_prefix(APP_ARMOR_PREFIX) => match find_container(pod, name) {
+                Some(container) => check_app_armor(cx, value, container, pod),
+                None if cx.is_error_free(pod) => cx.report(key, Fault::UnknownContainer { name }),
                 None => {}
             },
             _ => {}
         }
     }
-})];
+}
 
-fn cost(text: &str) -> formats::Verdict {
-    let is_plain = text == "0" || !text.starts_with(['+', '0']);
-    formats::demand(is_plain && text.parse::<i32>().is_ok(), "must be a 32-bit whole number")
+fn find_container<'a>(pod: Node<'a>, name: &str) -> Option<Node<'a>> {
+    containers(pod).find(|&container| string_at(container, "name") == name)
+}
+
+/// `target` is the Pod spec or the container that the annotation is about, if there is one.
+fn check_seccomp<'a>(cx: &mut Context<'a>, value: Node<'a>, target: Option<Node<'a>>) {
+    cx.format(value, seccomp_profile_name);
+    if let Some(profile) = target.and_then(|target| target.at("securityContext.seccompProfile")) {
+        check_same_profile(cx, value, profile);
+    }
+}
+
+fn check_app_armor<'a>(cx: &mut Context<'a>, value: Node<'a>, container: Node<'a>, pod: Node<'a>) {
+    const FIELD: &str = "securityContext.appArmorProfile";
+    if !value.is_empty() {
+        cx.format(value, profile_name);
+    }
+    let profile = match container.at(FIELD) {
+        // In a Pod, the server copies the annotation to the container's field, which overrides the Pod's.
+        None if !is_pod(cx) => pod.at(FIELD),
+        own => own,
+    };
+    if let Some(profile) = profile {
+        check_same_profile(cx, value, profile);
+    }
+}
+
+/// The annotation's `value` must name the same profile as the security context does.
+fn check_same_profile<'a>(cx: &mut Context<'a>, value: Node<'a>, profile: Node<'a>) {
+    let Some(written) = value.as_str() else { return };
+    if !cx.is_error_free(profile) {
+        return;
+    }
+    let is_same = match string_at(profile, "type") {
+        "RuntimeDefault" => matches!(written, "runtime/default" | "docker/default"),
+        "Unconfined" => written == "unconfined",
+        _ => written.strip_prefix("localhost/") == Some(string_at(profile, "localhostProfile")),
+    };
+    if !is_same {
+        let finding = cx.finding(value, Fault::ProfilesDiffer);
+        cx.push(finding.label(profile.headline(), "the other profile"));
+    }
+}
+
+fn deletion_cost(text: &str) -> formats::Verdict {
+    let is_canonical = text == "0" || !text.starts_with(['+', '0']);
+    formats::demand(
+        is_canonical && text.parse::<i32>().is_ok(),
+        "must be a 32-bit whole number",
+    )
 }
 
 fn json_list(text: &str) -> formats::Verdict {
-    let is_list = serde_json::from_str::<serde_json::Value>(text).is_ok_and(|json| json.is_array() || json.is_null());
+    let parsed = serde_json::from_str::<serde_json::Value>(text);
+    let is_list = parsed.is_ok_and(|json| json.is_array() || json.is_null());
     formats::demand(text.is_empty() || is_list, "must be a JSON list")
 }
 
-fn profile(text: &str) -> formats::Verdict {
+fn profile_name(text: &str) -> formats::Verdict {
     let is_valid = matches!(text, "runtime/default" | "unconfined") || text.starts_with("localhost/");
     formats::demand(
         is_valid,
@@ -79,48 +147,11 @@ fn profile(text: &str) -> formats::Verdict {
     )
 }
 
-fn seccomp<'a>(cx: &mut Context<'a>, value: Node<'a>, holder: Option<Node<'a>>) {
-    cx.format(value, |text| match text.strip_prefix("localhost/") {
+fn seccomp_profile_name(text: &str) -> formats::Verdict {
+    match text.strip_prefix("localhost/") {
         Some(path) => formats::descending_path(path),
         None if text == "docker/default" => Ok(()),
-        None => profile(text),
-    });
-    agrees(
-        cx,
-        value,
-        holder.and_then(|holder| holder.at("securityContext.seccompProfile")),
-    );
-}
-
-fn app_armor<'a>(cx: &mut Context<'a>, value: Node<'a>, container: Node<'a>, pod: Node<'a>) {
-    const FIELD: &str = "securityContext.appArmorProfile";
-    if !value.is_empty() {
-        cx.format(value, profile);
-    }
-    // In a Pod, the annotation becomes the container's field, which overrides the Pod's.
-    agrees(
-        cx,
-        value,
-        container.at(FIELD).or_else(|| pod.at(FIELD).filter(|_| !is_pod(cx))),
-    );
-}
-
-fn agrees<'a>(cx: &mut Context<'a>, value: Node<'a>, field: Option<Node<'a>>) {
-    let (Some(written), Some(field)) = (value.as_str(), field.filter(|&field| cx.is_error_free(field))) else {
-        return;
-    };
-    let is_same = match string_at(field, "type") {
-        "RuntimeDefault" => matches!(written, "runtime/default" | "docker/default"),
-        "Unconfined" => written == "unconfined",
-        _ => written.strip_prefix("localhost/") == Some(string_at(field, "localhostProfile")),
-    };
-    if !is_same {
-        let finding = Finding::on_span(
-            RULE.id(),
-            value.headline(),
-            "This annotation and the security context name different profiles.",
-        );
-        cx.push(finding.label(field.headline(), "the other profile"));
+        None => profile_name(text),
     }
 }
 

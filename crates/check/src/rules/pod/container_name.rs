@@ -28,21 +28,36 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct PaddedImage;
+
+impl Violation for PaddedImage {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} must not start or end with white space.")
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on("Container.name", |cx, name| _ = cx.format(name, formats::dns_label)),
-    on("Container.image", |cx, image| {
-        if let Some(finding) = padded_image(cx, image).filter(|_| is_pod(cx)) {
-            cx.push(finding);
-        }
-    }),
+    on("Container.image", check_image),
 ];
 
-pub(crate) fn padded_image<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Finding<'a>> {
-    let image = node.as_str().filter(|image| image.trim() != *image)?;
-    Some(
-        cx.fault(node, "must not start or end with white space")
-            .with_replacement(node, image.trim(), true),
-    )
+fn check_image<'a>(cx: &mut Context<'a>, image: Node<'a>) {
+    if is_pod(cx)
+        && let Some(finding) = padded_image(cx, image)
+    {
+        cx.push(finding);
+    }
+}
+
+/// The finding for an image with white space around it, with the fix that trims it.
+pub(crate) fn padded_image<'a>(cx: &Context<'a>, image: Node<'a>) -> Option<Finding<'a>> {
+    let written = image.as_str()?;
+    let trimmed = written.trim();
+    if trimmed == written {
+        return None;
+    }
+    Some(cx.finding(image, PaddedImage).with_replacement(image, trimmed, true))
 }
 
 pub(super) static CASES: &[Case] = &[bad(CONTAINER, "name: a.b"), bad(CONTAINER, "image: 'nginx '")];

@@ -1,4 +1,4 @@
-use super::spec::{is_sidecar, pod};
+use super::spec::{enclosing_pod, is_sidecar};
 use crate::rules::prelude::*;
 use crate::rules::versions::disabled_field;
 
@@ -40,51 +40,89 @@ spec:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[
-    on("PodSpec.initContainers[]", |cx, container| {
-        if cx.since(29) && is_sidecar(container) {
-            return;
-        }
-        let remedy = if cx.since(29) {
-            ", unless that is a sidecar with `restartPolicy: Always`"
-        } else {
-            ""
-        };
-        for field in ["lifecycle", "livenessProbe", "readinessProbe", "startupProbe"] {
-            if let Some(value) = container.get(field) {
-                cx.exclude_interim(value, &format!("cannot be set in an init container{remedy}"));
+#[derive(Hash)]
+enum Fault {
+    /// A probe or a hook in an init container, in a release that has no sidecars.
+    InInitContainer,
+    /// The same, in a release in which a sidecar may have it.
+    NotInSidecar,
+    EphemeralContainerAtCreation,
+    RestartPolicyInRegularContainer,
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::InInitContainer => format!("{subject} cannot be set in an init container."),
+            Self::NotInSidecar => format!(
+                "{subject} cannot be set in an init container, unless that is a sidecar with `restartPolicy: Always`."
+            ),
+            Self::EphemeralContainerAtCreation => {
+                format!("{subject} can only be added to a running Pod, with `kubectl debug`.")
+            }
+            Self::RestartPolicyInRegularContainer => {
+                format!("{subject} can be set on the Pod or on an init container, but not here before Kubernetes 1.35.")
             }
         }
-    }),
-    on("Container.restartPolicy", restart_policy),
-    on("Container.restartPolicyRules", |cx, rules| {
-        if !rules.is_empty() {
-            cx.require(cx.owner(), "restartPolicy", &["Never", "OnFailure"]);
-        }
-        cx.max_items(rules, 20);
-        for rule in rules.items() {
-            let codes = cx.require(rule, "exitCodes", &[]);
-            cx.max_items(codes.and_then(|codes| codes.get("values")), 255);
-        }
-    }),
-    on("PodSpec.ephemeralContainers", |cx, containers| {
-        if !containers.is_empty() {
-            cx.exclude_interim(containers, "can only be added to a running Pod, with `kubectl debug`");
-        }
-    }),
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("PodSpec.initContainers[]", check_init_container),
+    on("Container.restartPolicy", check_restart_policy),
+    on("Container.restartPolicyRules", check_restart_rules),
+    on("PodSpec.ephemeralContainers", check_ephemeral_containers),
 ];
 
-fn restart_policy<'a>(cx: &mut Context<'a>, policy: Node<'a>) {
-    let is_init = items_at(pod(cx), "initContainers").any(|container| container == cx.owner());
-    match cx.schema.version.minor() {
-        35.. => cx.one_of(policy, &["Always", "OnFailure", "Never"]),
-        _ if is_init && policy.as_str() == Some("Always") => {}
-        34 => disabled_field::warn(cx, policy, 35),
-        _ if is_init => cx.one_of(policy, &["Always"]),
-        _ => cx.forbid_interim(
-            policy,
-            "can be set on the Pod or on an init container, but not here before Kubernetes 1.35",
-        ),
+fn check_init_container<'a>(cx: &mut Context<'a>, container: Node<'a>) {
+    let supports_sidecars = cx.since(29);
+    if supports_sidecars && is_sidecar(container) {
+        return;
+    }
+    for field in ["lifecycle", "livenessProbe", "readinessProbe", "startupProbe"] {
+        let fault = if supports_sidecars {
+            Fault::NotInSidecar
+        } else {
+            Fault::InInitContainer
+        };
+        cx.exclude(container.get(field), fault);
+    }
+}
+
+fn check_restart_policy<'a>(cx: &mut Context<'a>, policy: Node<'a>) {
+    if cx.since(35) {
+        cx.one_of(policy, &["Always", "OnFailure", "Never"]);
+        return;
+    }
+    let is_init_container = items_at(enclosing_pod(cx), "initContainers").any(|container| container == cx.owner());
+    if is_init_container && policy.as_str() == Some("Always") {
+        return;
+    }
+    if cx.since(34) {
+        // 1.34 has every other use of the field behind a feature gate.
+        disabled_field::warn(cx, policy, 35);
+    } else if is_init_container {
+        cx.one_of(policy, &["Always"]);
+    } else {
+        cx.forbid(policy, Fault::RestartPolicyInRegularContainer);
+    }
+}
+
+fn check_restart_rules<'a>(cx: &mut Context<'a>, rules: Node<'a>) {
+    if !rules.is_empty() {
+        cx.require(cx.owner(), "restartPolicy", &["Never", "OnFailure"]);
+    }
+    cx.max_items(rules, 20);
+    for rule in rules.items() {
+        if let Some(exit_codes) = cx.require(rule, "exitCodes", &[]) {
+            cx.max_items(exit_codes.get("values"), 255);
+        }
+    }
+}
+
+fn check_ephemeral_containers<'a>(cx: &mut Context<'a>, containers: Node<'a>) {
+    if !containers.is_empty() {
+        cx.exclude(containers, Fault::EphemeralContainerAtCreation);
     }
 }
 

@@ -31,49 +31,67 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct SearchListTooLong {
+    max_length: usize,
+}
+
+impl Violation for SearchListTooLong {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} may take {} characters in all.", self.max_length)
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
-    on("PodSpec.dnsPolicy", |cx, policy| {
-        if policy.as_str() == Some("None") {
-            cx.require(cx.owner(), "dnsConfig.nameservers", &[]);
-        }
-    }),
-    on("PodDNSConfig.nameservers", |cx, servers| {
-        cx.max_items(servers, 3);
-        servers.items().for_each(|server| _ = cx.format(server, formats::ip));
-    }),
-    on("PodDNSConfig.searches", |cx, searches| {
-        let (most_domains, most_bytes) = if cx.since(26) { (32, 2048) } else { (6, 256) };
-        cx.max_items(searches, most_domains);
-        if searches
-            .items()
-            .map(|domain| domain.as_str().map_or(0, str::len) + 1)
-            .sum::<usize>()
-            > most_bytes + 1
-        {
-            cx.refuse(searches, &format!("may take {most_bytes} characters in all"));
-        }
-        searches
-            .items()
-            .for_each(|domain| _ = cx.format(domain, if cx.since(33) { relaxed } else { strict }));
-    }),
+    on("PodSpec.dnsPolicy", check_policy),
+    on("PodDNSConfig.nameservers", check_name_servers),
+    on("PodDNSConfig.searches", check_search_domains),
     on("PodDNSConfigOption", |cx, option| _ = cx.require(option, "name", &[])),
 ];
 
-fn strict(domain: &str) -> formats::Verdict {
+fn check_policy<'a>(cx: &mut Context<'a>, policy: Node<'a>) {
+    if policy.as_str() == Some("None") {
+        cx.require(cx.owner(), "dnsConfig.nameservers", &[]);
+    }
+}
+
+fn check_name_servers<'a>(cx: &mut Context<'a>, servers: Node<'a>) {
+    cx.max_items(servers, 3);
+    for server in servers.items() {
+        cx.format(server, formats::ip);
+    }
+}
+
+fn check_search_domains<'a>(cx: &mut Context<'a>, domains: Node<'a>) {
+    let max_domains = if cx.since(26) { 32 } else { 6 };
+    cx.max_items(domains, max_domains);
+
+    // The server measures the domains joined by spaces.
+    let characters: usize = domains.items().filter_map(Node::as_str).map(str::len).sum();
+    let spaces = domains.items().len().saturating_sub(1);
+    let max_length = if cx.since(26) { 2048 } else { 256 };
+    if characters + spaces > max_length {
+        cx.report(domains, SearchListTooLong { max_length });
+    }
+
+    let format = if cx.since(33) { relaxed_domain } else { strict_domain };
+    for domain in domains.items() {
+        cx.format(domain, format);
+    }
+}
+
+fn strict_domain(domain: &str) -> formats::Verdict {
     formats::dns_subdomain(domain.strip_suffix('.').unwrap_or(domain))
 }
 
 /// Also takes the root domain, and `_` anywhere but at the end of a part.
-fn relaxed(domain: &str) -> formats::Verdict {
-    let parts: Vec<_> = domain
-        .split('.')
-        .map(|part| part.strip_prefix('_').unwrap_or(part).replace('_', "-"))
-        .collect();
+fn relaxed_domain(domain: &str) -> formats::Verdict {
     if domain == "." {
-        Ok(())
-    } else {
-        strict(&parts.join("."))
+        return Ok(());
     }
+    let without_underscores = |part: &str| part.strip_prefix('_').unwrap_or(part).replace('_', "-");
+    let parts: Vec<String> = domain.split('.').map(without_underscores).collect();
+    strict_domain(&parts.join("."))
 }
 
 pub(super) static CASES: &[Case] = &[

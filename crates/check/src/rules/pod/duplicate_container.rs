@@ -31,12 +31,12 @@ spec:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on("PodSpec", |cx, pod| {
-    cx.unique(
-        containers(pod).filter_map(|container| container.get("name")),
-        "container name",
-    );
-})];
+pub(super) static HOOKS: &[Hook] = &[on("PodSpec", check_container_names)];
+
+fn check_container_names<'a>(cx: &mut Context<'a>, pod: Node<'a>) {
+    let names = containers(pod).filter_map(|container| container.get("name"));
+    cx.unique(names, "container name");
+}
 
 pub(super) static CASES: &[Case] = &[
     bad(POD, "initContainers: [{name: c, image: i}]"),

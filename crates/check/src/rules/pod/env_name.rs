@@ -32,22 +32,19 @@ spec:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on(
-    "EnvVar.name EnvFromSource.prefix FileKeySelector.key",
-    |cx, name| {
-        cx.format(name, if cx.since(32) { relaxed } else { strict });
-    },
-)];
+pub(super) static HOOKS: &[Hook] = &[on("EnvVar.name EnvFromSource.prefix FileKeySelector.key", check_name)];
 
-fn relaxed(name: &str) -> formats::Verdict {
-    formats::made_of(
-        name,
-        |c| matches!(c, ' '..='~') && c != '=',
-        "printable ASCII other than `=`",
-    )
+fn check_name<'a>(cx: &mut Context<'a>, name: Node<'a>) {
+    let format = if cx.since(32) { relaxed_name } else { strict_name };
+    cx.format(name, format);
 }
 
-fn strict(name: &str) -> formats::Verdict {
+fn relaxed_name(name: &str) -> formats::Verdict {
+    let is_allowed = |c: char| matches!(c, ' '..='~') && c != '=';
+    formats::made_of(name, is_allowed, "printable ASCII other than `=`")
+}
+
+fn strict_name(name: &str) -> formats::Verdict {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
     formats::made_of(
         name,

@@ -36,21 +36,11 @@ spec:
 ",
 };
 
-const SOURCES: &[&str] = &[
-    "configMapKeyRef",
-    "secretKeyRef",
-    "fieldRef",
-    "resourceFieldRef",
-    "fileKeyRef",
-];
-
 pub(super) static HOOKS: &[Hook] = &[
     on("EnvVar", |cx, variable| {
         _ = cx.at_most_one(variable, &["value", "valueFrom"])
     }),
-    on("EnvVarSource", |cx, source| {
-        _ = cx.exactly_one(source, if cx.since(35) { SOURCES } else { &SOURCES[..4] })
-    }),
+    on("EnvVarSource", check_value_source),
     on("EnvFromSource", |cx, source| {
         _ = cx.exactly_one(source, &["configMapRef", "secretRef"])
     }),
@@ -58,6 +48,21 @@ pub(super) static HOOKS: &[Hook] = &[
         _ = cx.format(path, formats::without_backsteps)
     }),
 ];
+
+fn check_value_source<'a>(cx: &mut Context<'a>, source: Node<'a>) {
+    let fields: &[&str] = if cx.since(35) {
+        &[
+            "configMapKeyRef",
+            "secretKeyRef",
+            "fieldRef",
+            "resourceFieldRef",
+            "fileKeyRef",
+        ]
+    } else {
+        &["configMapKeyRef", "secretKeyRef", "fieldRef", "resourceFieldRef"]
+    };
+    cx.exactly_one(source, fields);
+}
 
 pub(super) static CASES: &[Case] = &[
     good(

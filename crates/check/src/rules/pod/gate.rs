@@ -32,20 +32,28 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct NodeNameWhileGated;
+
+impl Violation for NodeNameWhileGated {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} cannot be set while the Pod has `schedulingGates`.")
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on("PodReadinessGate.conditionType PodSchedulingGate.name", |cx, name| {
         _ = cx.format(name, formats::qualified_name)
     }),
-    on("PodSpec.schedulingGates", |cx, gates| {
-        cx.unique_in(gates, "name", "gate");
-        if is_pod(cx) && !gates.is_empty() {
-            cx.exclude_interim(
-                non_zero_at(cx.owner(), "nodeName"),
-                "cannot be set while the Pod has `schedulingGates`",
-            );
-        }
-    }),
+    on("PodSpec.schedulingGates", check_scheduling_gates),
 ];
+
+fn check_scheduling_gates<'a>(cx: &mut Context<'a>, gates: Node<'a>) {
+    cx.unique_in(gates, "name", "gate");
+    if is_pod(cx) && !gates.is_empty() {
+        cx.exclude(non_zero_at(cx.owner(), "nodeName"), NodeNameWhileGated);
+    }
+}
 
 pub(super) static CASES: &[Case] = &[
     bad(POD, "readinessGates: [{conditionType: a/b/c}]"),

@@ -1,4 +1,4 @@
-use super::spec::pod;
+use super::spec::enclosing_pod;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -32,23 +32,21 @@ spec:
 ",
 };
 
-const PROBE_ACTIONS: &[&str] = &["httpGet", "exec", "tcpSocket", "grpc"];
-const HOOK_ACTIONS: &[&str] = &["exec", "httpGet", "tcpSocket", "sleep"];
+#[derive(Hash)]
+struct SleepExceedsGracePeriod {
+    grace_period: i64,
+}
+
+impl Violation for SleepExceedsGracePeriod {
+    fn message(&self, subject: Subject) -> String {
+        let Self { grace_period } = self;
+        format!("{subject} must not exceed the Pod's `terminationGracePeriodSeconds`, which is {grace_period}.")
+    }
+}
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("Probe", |cx, probe| {
-        _ = cx.exactly_one(
-            probe,
-            if cx.since(24) {
-                PROBE_ACTIONS
-            } else {
-                &PROBE_ACTIONS[..3]
-            },
-        )
-    }),
-    on("LifecycleHandler core/v1.Handler", |cx, hook| {
-        cx.exactly_one(hook, if cx.since(30) { HOOK_ACTIONS } else { &HOOK_ACTIONS[..3] });
-    }),
+    on("Probe", check_probe),
+    on("LifecycleHandler core/v1.Handler", check_lifecycle_hook),
     on("ExecAction", |cx, action| _ = cx.require(action, "command", &[])),
     on("HTTPGetAction.port TCPSocketAction.port GRPCAction.port", |cx, port| {
         cx.port(port)
@@ -56,27 +54,54 @@ pub(super) static HOOKS: &[Hook] = &[
     on("HTTPHeader.name", |cx, name| {
         _ = cx.format(name, formats::http_header_name)
     }),
-    on("SleepAction", |cx, sleep| {
-        let Some(grace) = pod(cx)
-            .get("terminationGracePeriodSeconds")
-            .map_or(Some(30), Node::as_int)
-        else {
-            return;
-        };
-        let seconds = if cx.since(33) {
-            sleep.get("seconds")
-        } else {
-            cx.require(sleep, "seconds", &[])
-        };
-        cx.range(seconds, i64::from(!cx.since(33))..);
-        if let Some(seconds) = seconds.filter(|seconds| seconds.as_int() > Some(grace)) {
-            cx.refuse(
-                seconds,
-                &format!("must not exceed the Pod's `terminationGracePeriodSeconds`, which is {grace}"),
-            );
-        }
-    }),
+    on("SleepAction", check_sleep),
 ];
+
+const DEFAULT_GRACE_PERIOD_SECONDS: i64 = 30;
+
+fn check_probe<'a>(cx: &mut Context<'a>, probe: Node<'a>) {
+    let actions: &[&str] = if cx.since(24) {
+        &["httpGet", "exec", "tcpSocket", "grpc"]
+    } else {
+        &["httpGet", "exec", "tcpSocket"]
+    };
+    cx.exactly_one(probe, actions);
+}
+
+fn check_lifecycle_hook<'a>(cx: &mut Context<'a>, hook: Node<'a>) {
+    let actions: &[&str] = if cx.since(30) {
+        &["exec", "httpGet", "tcpSocket", "sleep"]
+    } else {
+        &["exec", "httpGet", "tcpSocket"]
+    };
+    cx.exactly_one(hook, actions);
+}
+
+fn check_sleep<'a>(cx: &mut Context<'a>, sleep: Node<'a>) {
+    let Some(grace_period) = grace_period_of(enclosing_pod(cx)) else {
+        return;
+    };
+    let may_be_zero = cx.since(33);
+    let seconds = if may_be_zero {
+        sleep.get("seconds")
+    } else {
+        cx.require(sleep, "seconds", &[])
+    };
+    let Some(seconds) = seconds else { return };
+    let min = if may_be_zero { 0 } else { 1 };
+    cx.range(seconds, min..);
+    if seconds.as_int().is_some_and(|number| number > grace_period) {
+        cx.report(seconds, SleepExceedsGracePeriod { grace_period });
+    }
+}
+
+/// In seconds. `None` if the field has the wrong type.
+fn grace_period_of(pod: Node) -> Option<i64> {
+    match pod.get("terminationGracePeriodSeconds") {
+        Some(seconds) => seconds.as_int(),
+        None => Some(DEFAULT_GRACE_PERIOD_SECONDS),
+    }
+}
 
 pub(super) static CASES: &[Case] = &[
     bad(CONTAINER, "livenessProbe: {exec: {command: [a]}, tcpSocket: {port: 1}}"),

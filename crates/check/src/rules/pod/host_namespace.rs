@@ -30,26 +30,46 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+enum Fault {
+    WithHostPid,
+    WithOwnUserNamespace,
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::WithHostPid => format!("{subject} cannot be used together with `hostPID`."),
+            Self::WithOwnUserNamespace => format!("{subject} cannot be used together with `hostUsers: false`."),
+        }
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
-    on("PodSpec.shareProcessNamespace", |cx, shared| {
-        if shared.as_bool() == Some(true) && is_true(cx.owner(), "hostPID") {
-            cx.exclude_interim(shared, "cannot be used together with `hostPID`");
-        }
-    }),
-    on("PodSpec.hostUsers", |cx, host_users| {
-        if host_users.as_bool() == Some(true) {
-            return;
-        }
-        let pod = cx.owner();
-        let devices = containers(pod)
-            .map(|container| non_zero_at(container, "volumeDevices"))
-            .filter(|_| cx.since(34));
-        let shared = ["hostNetwork", "hostPID", "hostIPC"].map(|field| non_zero_at(pod, field));
-        for field in shared.into_iter().chain(devices).collect::<Vec<_>>() {
-            cx.exclude_interim(field, "cannot be used together with `hostUsers: false`");
-        }
-    }),
+    on("PodSpec.shareProcessNamespace", check_shared_processes),
+    on("PodSpec.hostUsers", check_host_users),
 ];
+
+fn check_shared_processes<'a>(cx: &mut Context<'a>, shared: Node<'a>) {
+    if shared.as_bool() == Some(true) && is_true(cx.owner(), "hostPID") {
+        cx.exclude(shared, Fault::WithHostPid);
+    }
+}
+
+fn check_host_users<'a>(cx: &mut Context<'a>, host_users: Node<'a>) {
+    if host_users.as_bool() == Some(true) {
+        return;
+    }
+    let pod = cx.owner();
+    for field in ["hostNetwork", "hostPID", "hostIPC"] {
+        cx.exclude(non_zero_at(pod, field), Fault::WithOwnUserNamespace);
+    }
+    if cx.since(34) {
+        for container in containers(pod) {
+            cx.exclude(non_zero_at(container, "volumeDevices"), Fault::WithOwnUserNamespace);
+        }
+    }
+}
 
 pub(super) static CASES: &[Case] = &[
     bad(POD, "hostUsers: false, hostIPC: true").since(33),

@@ -29,30 +29,52 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct OverrideConflictsWith {
+    field: &'static str,
+}
+
+impl Violation for OverrideConflictsWith {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} cannot be used together with `{}`.", self.field)
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
-    on("PodSpec.hostname PodSpec.subdomain", |cx, name| {
-        // A StatefulSet overwrites both.
-        if cx.kind_name() != "StatefulSet" {
-            cx.format(name, formats::dns_label);
-        }
-    }),
-    on("PodSpec.hostnameOverride", |cx, name| {
-        cx.format(name, |name| {
-            formats::at_most(name, 64).and_then(|()| formats::dns_subdomain(name))
-        });
-        if let Some(rival) = ["hostNetwork", "setHostnameAsFQDN"]
-            .iter()
-            .find(|field| is_true(cx.owner(), field))
-        {
-            cx.exclude_interim(name, &format!("cannot be used together with `{rival}`"));
-        }
-    }),
-    on("HostAlias", |cx, alias| {
-        let address = cx.require(alias, "ip", &[]);
-        cx.format(address, formats::ip);
-        items_at(alias, "hostnames").for_each(|name| _ = cx.format(name, formats::dns_subdomain));
-    }),
+    on("PodSpec.hostname PodSpec.subdomain", check_dns_label),
+    on("PodSpec.hostnameOverride", check_override),
+    on("HostAlias", check_alias),
 ];
+
+fn check_dns_label<'a>(cx: &mut Context<'a>, name: Node<'a>) {
+    // A StatefulSet overwrites both the `hostname` and the `subdomain` of its Pods.
+    if cx.kind_name() != "StatefulSet" {
+        cx.format(name, formats::dns_label);
+    }
+}
+
+fn check_override<'a>(cx: &mut Context<'a>, name: Node<'a>) {
+    cx.format(name, full_hostname);
+    for field in ["hostNetwork", "setHostnameAsFQDN"] {
+        if is_true(cx.owner(), field) {
+            cx.exclude(name, OverrideConflictsWith { field });
+            return;
+        }
+    }
+}
+
+fn check_alias<'a>(cx: &mut Context<'a>, alias: Node<'a>) {
+    let address = cx.require(alias, "ip", &[]);
+    cx.format(address, formats::ip);
+    for name in items_at(alias, "hostnames") {
+        cx.format(name, formats::dns_subdomain);
+    }
+}
+
+fn full_hostname(name: &str) -> formats::Verdict {
+    formats::at_most(name, 64)?;
+    formats::dns_subdomain(name)
+}
 
 pub(super) static CASES: &[Case] = &[
     good(POD, "hostAliases: [{ip: '::1', hostnames: [a.local]}]"),

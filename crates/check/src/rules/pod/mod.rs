@@ -1,4 +1,4 @@
-//! The Pod spec, wherever it stands: in a Pod, or in the template of a workload.
+//! Rules for a Pod spec, in a Pod or in the template of a workload.
 
 mod affinity;
 mod annotation;
@@ -79,7 +79,9 @@ family![
     windows_options
 ];
 
+/// A volume named `v` that has no source yet.
 const VOLUME: Fixture = MOUNT.at("/spec/volumes/0");
+/// A container's mount of that volume.
 const MOUNT: Fixture = Fixture(
     "{apiVersion: v1, kind: Pod, metadata: {name: a}, \
     spec: {containers: [{name: c, image: i, volumeMounts: [{name: v, mountPath: /v}]}], volumes: [{name: v}]}}",

@@ -1,4 +1,4 @@
-use super::spec::pod;
+use super::spec::enclosing_pod;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -33,6 +33,17 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct UnsupportedOn {
+    os: &'static str,
+}
+
+impl Violation for UnsupportedOn {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} cannot be set in a Pod whose `os` is `{}`.", self.os)
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on(
         "PodSpec.hostUsers PodSpec.shareProcessNamespace PodSpec.resources PodSecurityContext.appArmorProfile \
@@ -43,25 +54,37 @@ pub(super) static HOOKS: &[Hook] = &[
         SecurityContext.seccompProfile SecurityContext.capabilities SecurityContext.readOnlyRootFilesystem \
         SecurityContext.privileged SecurityContext.allowPrivilegeEscalation SecurityContext.procMount \
         SecurityContext.runAsUser SecurityContext.runAsGroup",
-        |cx, field| not_on(cx, field, "windows"),
+        check_linux_only,
     ),
     on(
         "PodSpec.hostPID PodSpec.hostIPC PodSecurityContext.sysctls",
-        |cx, field| {
-            if field.as_bool().unwrap_or(!field.is_empty()) {
-                not_on(cx, field, "windows");
-            }
-        },
+        check_linux_only_unless_zero,
     ),
     on(
         "PodSecurityContext.windowsOptions SecurityContext.windowsOptions",
-        |cx, field| not_on(cx, field, "linux"),
+        check_windows_only,
     ),
 ];
 
-fn not_on<'a>(cx: &mut Context<'a>, field: Node<'a>, system: &str) {
-    if cx.since(24) && string_at(pod(cx), "os.name") == system {
-        cx.exclude_interim(field, &format!("cannot be set in a Pod whose `os` is `{system}`"));
+fn check_linux_only<'a>(cx: &mut Context<'a>, value: Node<'a>) {
+    exclude_on(cx, value, "windows");
+}
+
+/// For the fields in which the server cannot tell `false` or `[]` from no value.
+fn check_linux_only_unless_zero<'a>(cx: &mut Context<'a>, value: Node<'a>) {
+    let is_zero = value.as_bool() == Some(false) || value.is_empty();
+    if !is_zero {
+        check_linux_only(cx, value);
+    }
+}
+
+fn check_windows_only<'a>(cx: &mut Context<'a>, value: Node<'a>) {
+    exclude_on(cx, value, "linux");
+}
+
+fn exclude_on<'a>(cx: &mut Context<'a>, value: Node<'a>, os: &'static str) {
+    if cx.since(24) && string_at(enclosing_pod(cx), "os.name") == os {
+        cx.exclude(value, UnsupportedOn { os });
     }
 }
 

@@ -1,4 +1,6 @@
-use super::spec::{is_pod, is_sidecar};
+use manifix_yaml::Entry;
+
+use super::spec::{is_huge_pages, is_pod, is_sidecar};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -35,69 +37,95 @@ spec:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on("PodSpec.resources", |cx, resources| {
+/// What an amount for the Pod as a whole is less than.
+#[derive(Hash)]
+enum Fault {
+    TotalRequests,
+    LargestLimit,
+    TotalLimits,
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        let containers_do = match self {
+            Self::TotalRequests => "request together",
+            Self::LargestLimit => "have as a limit",
+            Self::TotalLimits => "have as limits together",
+        };
+        format!("{subject} is less for the Pod than what its containers {containers_do}.")
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on("PodSpec.resources", check_pod_resources)];
+
+fn check_pod_resources<'a>(cx: &mut Context<'a>, resources: Node<'a>) {
     let pod = cx.owner();
     for request in entries_at(resources, "requests") {
-        at_least(
-            cx,
-            request.value,
-            peak(cx, pod, "requests", request.name()),
-            "request together",
-        );
+        let total = peak_total(cx, pod, "requests", request.name());
+        check_at_least(cx, request.value, total, Fault::TotalRequests);
     }
     for limit in entries_at(resources, "limits") {
-        let name = limit.name();
-        let largest = items_at(pod, "containers")
-            .filter_map(|container| amount(container, "limits", name))
-            .max();
-        at_least(
-            cx,
-            limit.value,
-            largest.map_or(0, |largest| largest.0),
-            "have as a limit",
-        );
-        if name.starts_with("hugepages-") {
-            at_least(
-                cx,
-                limit.value,
-                peak(cx, pod, "limits", name),
-                "have as limits together",
-            );
-        } else if is_pod(cx) && entries_at(resources, "requests").all(|request| request.name() != name) {
-            // The Pod's request defaults to the sum of its containers'.
-            at_least(cx, limit.value, peak(cx, pod, "requests", name), "request together");
+        check_limit(cx, resources, limit);
+    }
+}
+
+fn check_limit<'a>(cx: &mut Context<'a>, resources: Node<'a>, limit: Entry<'a>) {
+    let pod = cx.owner();
+    let resource = limit.name();
+    let limits = items_at(pod, "containers").filter_map(|container| written_amount(container, "limits", resource));
+    let largest = limits.max().unwrap_or(Quantity::ZERO);
+    check_at_least(cx, limit.value, largest, Fault::LargestLimit);
+
+    let has_request = entries_at(resources, "requests").any(|request| request.name() == resource);
+    if is_huge_pages(resource) {
+        let total = peak_total(cx, pod, "limits", resource);
+        check_at_least(cx, limit.value, total, Fault::TotalLimits);
+    } else if is_pod(cx) && !has_request {
+        // The Pod's request defaults to the total of its containers' requests, and the limit must cover that.
+        let total = peak_total(cx, pod, "requests", resource);
+        check_at_least(cx, limit.value, total, Fault::TotalRequests);
+    }
+}
+
+fn check_at_least<'a>(cx: &mut Context<'a>, node: Node<'a>, needed: Quantity, fault: Fault) {
+    if Quantity::stored(node).is_some_and(|amount| amount < needed) {
+        cx.report(node, fault);
+    }
+}
+
+/// The most that the containers have of `resource` at any one time. `field` is `requests` or `limits`.
+///
+/// Init containers run one after another, and a sidecar keeps running once it has started.
+fn peak_total(cx: &Context, pod: Node, field: &str, resource: &str) -> Quantity {
+    let mut running: i128 = 0;
+    let mut peak = 0;
+    for container in items_at(pod, "initContainers") {
+        let total = running.saturating_add(effective_amount(cx, container, field, resource).0);
+        peak = peak.max(total);
+        if is_sidecar(container) {
+            running = total;
         }
     }
-})];
-
-fn at_least<'a>(cx: &mut Context<'a>, node: Node<'a>, needed: i128, verb: &str) {
-    if Quantity::stored(node).is_some_and(|amount| amount.0 < needed) {
-        cx.refuse(node, &format!("is less for the Pod than what its containers {verb}"));
+    for container in items_at(pod, "containers") {
+        running = running.saturating_add(effective_amount(cx, container, field, resource).0);
     }
+    Quantity(peak.max(running))
 }
 
-fn amount(container: Node, side: &str, name: &str) -> Option<Quantity> {
-    Quantity::stored(container.get("resources")?.get(side)?.get(name)?)
-}
-
-/// The most that is needed at any one time: init containers take turns, and sidecars stay.
-fn peak(cx: &Context, pod: Node, side: &str, name: &str) -> i128 {
-    let of = |container| {
-        let by_default = || amount(container, "limits", name).filter(|_| is_pod(cx));
-        amount(container, side, name)
-            .or_else(by_default)
-            .map_or(0, |amount| amount.0)
+/// The amount after defaulting: in a Pod, a container's request defaults to its limit.
+fn effective_amount(cx: &Context, container: Node, field: &str, resource: &str) -> Quantity {
+    let amount = match written_amount(container, field, resource) {
+        None if is_pod(cx) => written_amount(container, "limits", resource),
+        written => written,
     };
-    let (mut running, mut peak) = (0_i128, 0);
-    for container in items_at(pod, "initContainers") {
-        let with_it = running.saturating_add(of(container));
-        peak = peak.max(with_it);
-        running = if is_sidecar(container) { with_it } else { running };
-    }
-    peak.max(items_at(pod, "containers").map(of).fold(running, i128::saturating_add))
+    amount.unwrap_or(Quantity::ZERO)
 }
 
-const SHARED: Fixture = Fixture(
+fn written_amount(container: Node, field: &str, resource: &str) -> Option<Quantity> {
+    Quantity::stored(container.get("resources")?.get(field)?.get(resource)?)
+}
+
+const POD_WITH_RESOURCES: Fixture = Fixture(
     "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {\
     initContainers: [{name: s, image: i, resources: {requests: {cpu: 2}}}], \
     containers: [{name: c, image: i, resources: {limits: {cpu: 1}}}]}}",
@@ -105,10 +133,10 @@ const SHARED: Fixture = Fixture(
 );
 
 pub(super) static CASES: &[Case] = &[
-    good(SHARED, "resources: {requests: {cpu: 2}}").since(34),
-    bad(SHARED, "resources: {limits: {cpu: 1}}").since(34),
+    good(POD_WITH_RESOURCES, "resources: {requests: {cpu: 2}}").since(34),
+    bad(POD_WITH_RESOURCES, "resources: {limits: {cpu: 1}}").since(34),
     bad(
-        SHARED,
+        POD_WITH_RESOURCES,
         "resources: {requests: {cpu: 2}}, \
         initContainers: [{name: s, image: i, restartPolicy: Always, resources: {requests: {cpu: 2}}}]",
     )

@@ -33,34 +33,53 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+enum Fault {
+    SuccessThresholdAboveOne,
+    GracePeriodInReadinessProbe,
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::SuccessThresholdAboveOne => format!("{subject} must be 1, except in a readiness probe."),
+            Self::GracePeriodInReadinessProbe => {
+                format!("{subject} cannot be set in a readiness probe, which never ends a container.")
+            }
+        }
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on(
-        "Probe.initialDelaySeconds Probe.timeoutSeconds Probe.periodSeconds Probe.successThreshold Probe.failureThreshold",
+        "Probe.initialDelaySeconds Probe.timeoutSeconds Probe.periodSeconds Probe.successThreshold \
+        Probe.failureThreshold",
         |cx, number| cx.range(number, 0..),
     ),
-    on("Container.livenessProbe Container.startupProbe", |cx, probe| {
-        if let Some(threshold) = probe
-            .get("successThreshold")
-            .filter(|threshold| threshold.as_int() > Some(1))
-        {
-            cx.refuse(threshold, "must be 1, except in a readiness probe");
-        }
-    }),
-    on("Probe.terminationGracePeriodSeconds", |cx, seconds| {
-        if cx
-            .enclosing("Container")
-            .and_then(|container| container.get("readinessProbe"))
-            == Some(cx.owner())
-        {
-            cx.exclude_interim(
-                seconds,
-                "cannot be set in a readiness probe, which never ends a container",
-            );
-        } else {
-            cx.range(seconds, 1..);
-        }
-    }),
+    on(
+        "Container.livenessProbe Container.startupProbe",
+        check_success_threshold,
+    ),
+    on("Probe.terminationGracePeriodSeconds", check_grace_period),
 ];
+
+fn check_success_threshold<'a>(cx: &mut Context<'a>, probe: Node<'a>) {
+    if let Some(threshold) = probe.get("successThreshold")
+        && threshold.as_int().is_some_and(|number| number > 1)
+    {
+        cx.report(threshold, Fault::SuccessThresholdAboveOne);
+    }
+}
+
+fn check_grace_period<'a>(cx: &mut Context<'a>, seconds: Node<'a>) {
+    let container = cx.enclosing("Container");
+    let readiness_probe = container.and_then(|container| container.get("readinessProbe"));
+    if readiness_probe == Some(cx.owner()) {
+        cx.exclude(seconds, Fault::GracePeriodInReadinessProbe);
+    } else {
+        cx.range(seconds, 1..);
+    }
+}
 
 pub(super) static CASES: &[Case] = &[
     good(

@@ -40,49 +40,69 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct CertificateWithoutPath;
+
+impl Violation for CertificateWithoutPath {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} needs {}.", list(PATH_FIELDS, "or"))
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on("ServiceAccountTokenProjection.expirationSeconds", |cx, seconds| {
         cx.range(seconds, 600..=1 << 32)
     }),
-    on("ClusterTrustBundleProjection", |cx, bundle| {
-        cx.exactly_one(bundle, &["name", "signerName"]);
-        cx.at_most_one(bundle, &["name", "labelSelector"]);
-    }),
+    on("ClusterTrustBundleProjection", check_trust_bundle),
     on(
         "ClusterTrustBundleProjection.signerName PodCertificateProjection.signerName",
-        |cx, name| {
-            cx.format(name, |name| {
-                let (domain, path) = name.split_once('/').unwrap_or_default();
-                formats::demand(
-                    domain.contains('.'),
-                    "must be a domain and a path, such as `example.com/signer`",
-                )?;
-                formats::dns_subdomain(domain).and_then(|()| formats::dns_subdomain(path))
-            });
-        },
+        |cx, name| _ = cx.format(name, signer_name),
     ),
-    on("PodCertificateProjection", |cx, certificate| {
-        const DAY: i64 = 24 * 3600;
-        const PATHS: [&str; 3] = ["credentialBundlePath", "keyPath", "certificateChainPath"];
-        cx.one_of(
-            non_zero_at(certificate, "keyType"),
-            &["RSA3072", "RSA4096", "ECDSAP256", "ECDSAP384", "ECDSAP521", "ED25519"],
-        );
-        let domain = string_at(certificate, "signerName")
-            .split('/')
-            .next()
-            .unwrap_or_default();
-        let is_built_in = domain == "kubernetes.io" || domain.ends_with(".kubernetes.io");
-        cx.range(
-            certificate.get("maxExpirationSeconds"),
-            3600..=if is_built_in { DAY } else { 91 * DAY },
-        );
-        if PATHS.iter().all(|path| non_zero_at(certificate, path).is_none()) {
-            cx.refuse(certificate, &format!("needs {}", list(PATHS, "or")));
-        }
-        cx.unique(PATHS.iter().filter_map(|path| certificate.get(path)), "path");
-    }),
+    on("PodCertificateProjection", check_certificate),
 ];
+
+/// The fields that say where a certificate and its key are written.
+const PATH_FIELDS: [&str; 3] = ["credentialBundlePath", "keyPath", "certificateChainPath"];
+const KEY_TYPES: &[&str] = &["RSA3072", "RSA4096", "ECDSAP256", "ECDSAP384", "ECDSAP521", "ED25519"];
+
+fn check_trust_bundle<'a>(cx: &mut Context<'a>, bundle: Node<'a>) {
+    cx.exactly_one(bundle, &["name", "signerName"]);
+    cx.at_most_one(bundle, &["name", "labelSelector"]);
+}
+
+fn check_certificate<'a>(cx: &mut Context<'a>, certificate: Node<'a>) {
+    const HOUR: i64 = 3600;
+    const DAY: i64 = 24 * HOUR;
+    cx.one_of(non_zero_at(certificate, "keyType"), KEY_TYPES);
+
+    let signer = string_at(certificate, "signerName");
+    let max_seconds = if is_built_in_signer(signer) { DAY } else { 91 * DAY };
+    cx.range(certificate.get("maxExpirationSeconds"), HOUR..=max_seconds);
+
+    let has_path = PATH_FIELDS
+        .iter()
+        .any(|field| non_zero_at(certificate, field).is_some());
+    if !has_path {
+        cx.report(certificate, CertificateWithoutPath);
+    }
+    let paths = PATH_FIELDS.iter().filter_map(|field| certificate.get(field));
+    cx.unique(paths, "path");
+}
+
+fn is_built_in_signer(signer: &str) -> bool {
+    let domain = signer.split('/').next().unwrap_or_default();
+    domain == "kubernetes.io" || domain.ends_with(".kubernetes.io")
+}
+
+fn signer_name(name: &str) -> formats::Verdict {
+    let (domain, path) = name.split_once('/').unwrap_or_default();
+    formats::demand(
+        domain.contains('.'),
+        "must be a domain and a path, such as `example.com/signer`",
+    )?;
+    formats::dns_subdomain(domain)?;
+    formats::dns_subdomain(path)
+}
 
 pub(super) static CASES: &[Case] = &[
     bad(VOLUME, "projected: {sources: [{clusterTrustBundle: {path: p}}]}").since(37),

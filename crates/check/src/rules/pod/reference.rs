@@ -32,27 +32,17 @@ spec:
 pub(super) static HOOKS: &[Hook] = &[
     on(
         "PodSpec.serviceAccountName PodSpec.nodeName PodSpec.priorityClassName PodSpec.runtimeClassName",
-        object_name,
+        |cx, name| _ = cx.format(name, formats::dns_subdomain),
     ),
-    on("PodSpec.serviceAccount", |cx, name| {
-        if non_zero_at(cx.owner(), "serviceAccountName").is_none() {
-            object_name(cx, name);
-        }
-    }),
+    on("PodSpec.serviceAccount", check_deprecated_service_account),
     on(
         "ConfigMapKeySelector SecretKeySelector CSIVolumeSource.nodePublishSecretRef",
-        |cx, reference| {
-            let name = cx.require(reference, "name", &[]);
-            cx.format(name, formats::dns_subdomain);
-        },
+        check_object_reference,
     ),
     on("ConfigMapKeySelector.key SecretKeySelector.key", |cx, key| {
         _ = cx.format(key, formats::data_key)
     }),
-    on("ConfigMapEnvSource SecretEnvSource", |cx, source| {
-        let name = cx.require(source, "name", &[]);
-        cx.format(name, |name| formats::name_prefix(name, formats::dns_subdomain));
-    }),
+    on("ConfigMapEnvSource SecretEnvSource", check_env_source),
     on(
         "ConfigMapVolumeSource ConfigMapProjection SecretProjection CinderVolumeSource.secretRef \
         StorageOSVolumeSource.secretRef",
@@ -63,8 +53,22 @@ pub(super) static HOOKS: &[Hook] = &[
     }),
 ];
 
-fn object_name<'a>(cx: &mut Context<'a>, name: Node<'a>) {
+/// The server reads `serviceAccount` only if there is no `serviceAccountName`.
+fn check_deprecated_service_account<'a>(cx: &mut Context<'a>, name: Node<'a>) {
+    if non_zero_at(cx.owner(), "serviceAccountName").is_none() {
+        cx.format(name, formats::dns_subdomain);
+    }
+}
+
+fn check_object_reference<'a>(cx: &mut Context<'a>, reference: Node<'a>) {
+    let name = cx.require(reference, "name", &[]);
     cx.format(name, formats::dns_subdomain);
+}
+
+/// The server validates this name as a prefix, so it may end in a dash.
+fn check_env_source<'a>(cx: &mut Context<'a>, source: Node<'a>) {
+    let name = cx.require(source, "name", &[]);
+    cx.format(name, |name| formats::name_prefix(name, formats::dns_subdomain));
 }
 
 pub(super) static CASES: &[Case] = &[

@@ -1,7 +1,7 @@
-use super::spec::cannot_be_overcommitted;
 use manifix_diagnostic::{Edit, Fix};
-use manifix_yaml::Style;
+use manifix_yaml::{Entry, Style};
 
+use super::spec::cannot_be_overcommitted;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -37,64 +37,139 @@ spec:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on("Container.resources PodSpec.resources", |cx, resources| {
-    for request in entries_at(resources, "requests") {
-        let name = request.name();
-        let is_exact = cannot_be_overcommitted(name);
-        let Some(limit) = entries_at(resources, "limits").find(|limit| limit.name() == name) else {
-            if is_exact && cx.is_error_free(resources) {
-                cx.say(
-                    request.key,
-                    format!(
-                        "{} cannot be overcommitted, so it needs an equal limit.",
-                        backticked(name)
-                    ),
-                );
-            }
-            continue;
-        };
-        let (Some(asked), Some(most)) = (Quantity::stored(request.value), Quantity::stored(limit.value)) else {
-            continue;
-        };
-        if (asked > most || (is_exact && asked != most)) && most >= Quantity::ZERO {
-            let relation = if is_exact { "must equal" } else { "is above" };
-            let (asked, most) = (amount(request.value), amount(limit.value));
-            let message = format!(
-                "The request of {asked} for {} {relation} its limit of {most}.",
-                backticked(name)
-            );
-            let mut finding = Finding::on_span(RULE.id(), request.value.headline(), message)
-                .label(limit.value.headline(), "the limit");
-            finding.fixes = remedies(request.value, limit.value, is_exact);
-            cx.push(finding);
-        }
-    }
-})];
+#[derive(Hash)]
+enum Fault<'a> {
+    NoLimit {
+        resource: &'a str,
+    },
+    AboveLimit {
+        resource: &'a str,
+        request: &'a str,
+        limit: &'a str,
+    },
+    NotEqual {
+        resource: &'a str,
+        request: &'a str,
+        limit: &'a str,
+    },
+}
 
-/// Only the author knows which of the two amounts is wrong.
-fn remedies(request: Node, limit: Node, is_exact: bool) -> Vec<Fix> {
-    let is_written_out = |node: &Node| matches!(node.style(), Style::Plain | Style::Quoted) && !node.is_null();
-    if ![request, limit].iter().all(is_written_out) {
-        return Vec::new();
-    }
-    let to_request = Edit::replace(limit.span(), request.source());
-    let to_limit = Edit::replace(request.span(), limit.source());
-    let swap = Fix::new("Swap the two".into(), false, vec![to_request.clone(), to_limit.clone()]);
-    let change_limit = Fix::new(format!("Make the limit {}", amount(request)), false, vec![to_request]);
-    let change_request = Fix::new(format!("Make the request {}", amount(limit)), false, vec![to_limit]);
-    if is_exact {
-        vec![change_limit, change_request]
-    } else {
-        vec![swap, change_limit, change_request]
+impl Violation for Fault<'_> {
+    fn message(&self, _subject: Subject) -> String {
+        match self {
+            Self::NoLimit { resource } => {
+                format!(
+                    "{} cannot be overcommitted, so it needs an equal limit.",
+                    backticked(resource)
+                )
+            }
+            Self::AboveLimit {
+                resource,
+                request,
+                limit,
+            } => format!(
+                "The request of {} for {} is above its limit of {}.",
+                backticked(request),
+                backticked(resource),
+                backticked(limit)
+            ),
+            Self::NotEqual {
+                resource,
+                request,
+                limit,
+            } => format!(
+                "The request of {} for {} must equal its limit of {}.",
+                backticked(request),
+                backticked(resource),
+                backticked(limit)
+            ),
+        }
     }
 }
 
-fn amount(node: Node) -> String {
-    backticked(if node.is_null() {
-        "0"
+pub(super) static HOOKS: &[Hook] = &[on("Container.resources PodSpec.resources", check_requests)];
+
+fn check_requests<'a>(cx: &mut Context<'a>, resources: Node<'a>) {
+    for request in entries_at(resources, "requests") {
+        let resource = request.name();
+        if let Some(limit) = entries_at(resources, "limits").find(|limit| limit.name() == resource) {
+            check_against_limit(cx, request, limit);
+        } else if cannot_be_overcommitted(resource) && cx.is_error_free(resources) {
+            cx.report(request.key, Fault::NoLimit { resource });
+        }
+    }
+}
+
+fn check_against_limit<'a>(cx: &mut Context<'a>, request: Entry<'a>, limit: Entry<'a>) {
+    let Some(requested) = Quantity::stored(request.value) else {
+        return;
+    };
+    let Some(allowed) = Quantity::stored(limit.value) else {
+        return;
+    };
+    // `invalid-resource-amount` reports a negative limit.
+    if allowed < Quantity::ZERO {
+        return;
+    }
+    let resource = request.name();
+    let must_be_equal = cannot_be_overcommitted(resource);
+    let is_valid = if must_be_equal {
+        requested == allowed
     } else {
-        node.as_str().unwrap_or(node.source())
-    })
+        requested <= allowed
+    };
+    if is_valid {
+        return;
+    }
+    let fault = if must_be_equal {
+        Fault::NotEqual {
+            resource,
+            request: as_written(request.value),
+            limit: as_written(limit.value),
+        }
+    } else {
+        Fault::AboveLimit {
+            resource,
+            request: as_written(request.value),
+            limit: as_written(limit.value),
+        }
+    };
+    let mut finding = cx.finding(request.value, fault);
+    finding.fixes = fixes(request.value, limit.value, must_be_equal);
+    cx.push(finding.label(limit.value.headline(), "the limit"));
+}
+
+/// None of them is sure, because only the author knows which of the two amounts is wrong.
+fn fixes(request: Node, limit: Node, must_be_equal: bool) -> Vec<Fix> {
+    if !is_replaceable(request) || !is_replaceable(limit) {
+        return Vec::new();
+    }
+    let change_limit = Edit::replace(limit.span(), request.source());
+    let change_request = Edit::replace(request.span(), limit.source());
+    let mut fixes = Vec::new();
+    if !must_be_equal {
+        let both = vec![change_limit.clone(), change_request.clone()];
+        fixes.push(Fix::new("Swap the two".into(), false, both));
+    }
+    let title = format!("Make the limit {}", backticked(as_written(request)));
+    fixes.push(Fix::new(title, false, vec![change_limit]));
+    let title = format!("Make the request {}", backticked(as_written(limit)));
+    fixes.push(Fix::new(title, false, vec![change_request]));
+    fixes
+}
+
+/// Whether the amount is written out in place, and is not an alias, a block or null.
+fn is_replaceable(amount: Node) -> bool {
+    matches!(amount.style(), Style::Plain | Style::Quoted) && !amount.is_null()
+}
+
+/// The amount as a message shows it. The server reads null as zero.
+fn as_written(amount: Node<'_>) -> &str {
+    match amount.value() {
+        Value::Null => "0",
+        Value::Str(text) => text,
+        _ => amount.source(),
+    }
 }
 
 pub(super) static CASES: &[Case] = &[

@@ -1,4 +1,4 @@
-use super::spec::pod;
+use super::spec::enclosing_pod;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -33,6 +33,15 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct PodNeverRestarts;
+
+impl Violation for PodNeverRestarts {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} must be `NotRequired`, because the Pod's `restartPolicy` is `Never`.")
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on("Container.resizePolicy", |cx, policies| {
         cx.unique_in(policies, "resourceName", "resource")
@@ -40,15 +49,14 @@ pub(super) static HOOKS: &[Hook] = &[
     on("ContainerResizePolicy.resourceName", |cx, name| {
         cx.one_of(name, &["cpu", "memory"])
     }),
-    on("ContainerResizePolicy.restartPolicy", |cx, policy| {
-        if policy.as_str() == Some("RestartContainer") && string_at(pod(cx), "restartPolicy") == "Never" {
-            cx.refuse(
-                policy,
-                "must be `NotRequired`, because the Pod's `restartPolicy` is `Never`",
-            );
-        }
-    }),
+    on("ContainerResizePolicy.restartPolicy", check_restart_policy),
 ];
+
+fn check_restart_policy<'a>(cx: &mut Context<'a>, policy: Node<'a>) {
+    if policy.as_str() == Some("RestartContainer") && string_at(enclosing_pod(cx), "restartPolicy") == "Never" {
+        cx.report(policy, PodNeverRestarts);
+    }
+}
 
 pub(super) static CASES: &[Case] = &[bad(
     POD,

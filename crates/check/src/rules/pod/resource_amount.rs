@@ -1,6 +1,6 @@
 use manifix_yaml::Entry;
 
-use super::spec::limits_and_requests;
+use super::spec::{is_huge_pages, limits_and_requests};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -36,44 +36,78 @@ spec:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[
-    on("Container.resources PodSpec.resources", |cx, resources| {
-        check(cx, limits_and_requests(resources))
-    }),
-    on("PodSpec.overhead Overhead.podFixed", |cx, overhead| {
-        check(cx, overhead.entries())
-    }),
-];
+#[derive(Hash)]
+enum Fault<'a> {
+    Negative,
+    Fractional,
+    PartialPage { page_size: &'a str },
+    HugePagesAlone,
+}
 
-fn check<'a>(cx: &mut Context<'a>, amounts: impl Iterator<Item = Entry<'a>> + Clone) {
-    for entry in amounts.clone() {
-        let Some(amount) = Quantity::of(entry.value) else {
-            continue;
-        };
-        if amount < Quantity::ZERO {
-            cx.refuse(entry.value, "must not be negative");
-        } else if formats::is_extended_resource(entry.name()) && !amount.is_whole() {
-            cx.refuse(entry.value, "must be a whole number");
-        } else if let Some(size) = entry.name().strip_prefix("hugepages-") {
-            let page = Quantity::parse(size).filter(|&page| page > Quantity::ZERO && page.is_whole());
-            if page.is_none_or(|page| amount.0 % page.0 != 0) {
-                cx.refuse(
-                    entry.value,
-                    &format!("must be a whole number of pages of {}", backticked(size)),
-                );
+impl Violation for Fault<'_> {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::Negative => format!("{subject} must not be negative."),
+            Self::Fractional => format!("{subject} must be a whole number."),
+            Self::PartialPage { page_size } => {
+                format!(
+                    "{subject} must be a whole number of pages of {}.",
+                    backticked(page_size)
+                )
             }
+            Self::HugePagesAlone => "Huge pages need a request or a limit for `cpu` or `memory` as well.".into(),
         }
     }
-    if let Some(pages) = amounts.clone().find(|entry| entry.name().starts_with("hugepages-"))
-        && amounts
-            .clone()
-            .all(|entry| !matches!(entry.name(), "cpu" | "memory") && cx.is_error_free(entry.key))
-    {
-        cx.say(
-            pages.key,
-            "Huge pages need a request or a limit for `cpu` or `memory` as well.",
-        );
+}
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("Container.resources PodSpec.resources", check_resources),
+    on("PodSpec.overhead Overhead.podFixed", check_overhead),
+];
+
+fn check_resources<'a>(cx: &mut Context<'a>, resources: Node<'a>) {
+    check_amounts(cx, limits_and_requests(resources));
+}
+
+fn check_overhead<'a>(cx: &mut Context<'a>, overhead: Node<'a>) {
+    check_amounts(cx, overhead.entries());
+}
+
+fn check_amounts<'a>(cx: &mut Context<'a>, mut entries: impl Iterator<Item = Entry<'a>> + Clone) {
+    for entry in entries.clone() {
+        check_amount(cx, entry);
     }
+    let Some(huge_pages) = entries.clone().find(|entry| is_huge_pages(entry.name())) else {
+        return;
+    };
+    // A name with an error may be a typo of one of the two.
+    let may_be_cpu_or_memory = |entry: Entry| matches!(entry.name(), "cpu" | "memory") || !cx.is_error_free(entry.key);
+    if !entries.any(may_be_cpu_or_memory) {
+        cx.report(huge_pages.key, Fault::HugePagesAlone);
+    }
+}
+
+fn check_amount<'a>(cx: &mut Context<'a>, entry: Entry<'a>) {
+    let Some(amount) = Quantity::of(entry.value) else {
+        return;
+    };
+    if amount < Quantity::ZERO {
+        cx.report(entry.value, Fault::Negative);
+    } else if formats::is_extended_resource(entry.name()) && !amount.is_whole() {
+        cx.report(entry.value, Fault::Fractional);
+    } else if let Some(page_size) = entry.name().strip_prefix("hugepages-")
+        && !is_whole_pages(amount, page_size)
+    {
+        cx.report(entry.value, Fault::PartialPage { page_size });
+    }
+}
+
+/// False also if `page_size` is not a positive whole number of bytes.
+fn is_whole_pages(amount: Quantity, page_size: &str) -> bool {
+    let Some(page) = Quantity::parse(page_size) else {
+        return false;
+    };
+    page > Quantity::ZERO && page.is_whole() && amount.0 % page.0 == 0
 }
 
 pub(super) static CASES: &[Case] = &[

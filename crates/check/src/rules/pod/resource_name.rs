@@ -1,6 +1,6 @@
 use manifix_yaml::Entry;
 
-use super::spec::limits_and_requests;
+use super::spec::{is_huge_pages, limits_and_requests};
 use crate::rules::prelude::*;
 use crate::spelling::similar_names;
 
@@ -37,48 +37,89 @@ spec:
 ",
 };
 
-const STANDARD: &[&str] = &["cpu", "memory", "ephemeral-storage"];
+#[derive(Hash)]
+enum Fault<'a> {
+    OnlyForContainers {
+        name: &'a str,
+    },
+    Unknown {
+        name: &'a str,
+        standard: &'static [&'static str],
+    },
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, _subject: Subject) -> String {
+        match self {
+            Self::OnlyForContainers { name } => {
+                format!(
+                    "{} can be asked for by a container, but not by a Pod.",
+                    backticked(name)
+                )
+            }
+            Self::Unknown { name, standard } => format!(
+                "{} is no resource here. Use {}, or a name with a domain.",
+                backticked(name),
+                list(standard.iter().copied(), "or")
+            ),
+        }
+    }
+}
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("Container.resources", |cx, resources| {
-        limits_and_requests(resources).for_each(|entry| check(cx, entry, STANDARD));
-    }),
-    on("PodSpec.overhead", |cx, overhead| {
-        overhead.entries().for_each(|entry| check(cx, entry, STANDARD))
-    }),
-    on("PodSpec.resources", |cx, resources| {
-        for entry in limits_and_requests(resources) {
-            if entry.name().contains('/') {
-                cx.say(
-                    entry.key,
-                    format!(
-                        "{} can be asked for by a container, but not by a Pod.",
-                        backticked(entry.name())
-                    ),
-                );
-            }
-            check(cx, entry, &STANDARD[..2]);
-        }
-    }),
+    on("Container.resources", check_container_resources),
+    on("PodSpec.overhead", check_overhead),
+    on("PodSpec.resources", check_pod_resources),
 ];
 
-fn check<'a>(cx: &mut Context<'a>, entry: Entry<'a>, standard: &[&str]) {
-    let name = entry.name();
-    if name.contains('/') || name.starts_with("hugepages-") {
-        cx.format(entry.key, formats::container_resource);
-    } else if !standard.contains(&name) {
-        let known = list(standard.iter().copied(), "or");
-        let message = format!(
-            "{} is no resource here. Use {known}, or a name with a domain.",
-            backticked(name)
-        );
-        let finding = Finding::on_span(RULE.id(), entry.key.span(), message);
-        let taken = |meant: &str| entry.key.parent().is_some_and(|amounts| amounts.entry(meant).is_some());
-        cx.push(match similar_names(name, standard.iter().copied()).first() {
-            Some(&(distance, meant)) if !taken(meant) => finding.with_replacement(entry.key, meant, distance < 2),
-            _ => finding,
-        });
+const CONTAINER_RESOURCES: &[&str] = &["cpu", "memory", "ephemeral-storage"];
+const POD_RESOURCES: &[&str] = &["cpu", "memory"];
+
+fn check_container_resources<'a>(cx: &mut Context<'a>, resources: Node<'a>) {
+    for entry in limits_and_requests(resources) {
+        check_name(cx, entry, CONTAINER_RESOURCES);
     }
+}
+
+fn check_overhead<'a>(cx: &mut Context<'a>, overhead: Node<'a>) {
+    for entry in overhead.entries() {
+        check_name(cx, entry, CONTAINER_RESOURCES);
+    }
+}
+
+fn check_pod_resources<'a>(cx: &mut Context<'a>, resources: Node<'a>) {
+    for entry in limits_and_requests(resources) {
+        let name = entry.name();
+        if name.contains('/') {
+            cx.report(entry.key, Fault::OnlyForContainers { name });
+        }
+        check_name(cx, entry, POD_RESOURCES);
+    }
+}
+
+/// A resource has a domain, is a size of huge pages, or is one of the `standard` ones.
+fn check_name<'a>(cx: &mut Context<'a>, entry: Entry<'a>, standard: &'static [&'static str]) {
+    let name = entry.name();
+    if name.contains('/') || is_huge_pages(name) {
+        cx.format(entry.key, formats::container_resource);
+        return;
+    }
+    if standard.contains(&name) {
+        return;
+    }
+    let fault = Fault::Unknown { name, standard };
+    let mut finding = Finding::on_span(RULE.id(), entry.key.span(), fault);
+    if let Some(&(distance, meant)) = similar_names(name, standard.iter().copied()).first()
+        && !has_sibling(entry, meant)
+    {
+        let is_sure = distance < 2;
+        finding = finding.with_replacement(entry.key, meant, is_sure);
+    }
+    cx.push(finding);
+}
+
+fn has_sibling(entry: Entry, name: &str) -> bool {
+    entry.key.parent().is_some_and(|map| map.entry(name).is_some())
 }
 
 pub(super) static CASES: &[Case] = &[

@@ -1,4 +1,4 @@
-use super::spec::pod;
+use super::spec::enclosing_pod;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -32,38 +32,66 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+enum Fault {
+    NoEscalationButPrivileged,
+    UnmaskedWithHostUsers,
+    MountOptionDisabled,
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::NoEscalationButPrivileged => {
+                format!("{subject} cannot be `false` with `privileged: true` or `CAP_SYS_ADMIN`.")
+            }
+            Self::UnmaskedWithHostUsers => {
+                format!("{subject} can be `Unmasked` only in a Pod with `hostUsers: false`.")
+            }
+            Self::MountOptionDisabled => {
+                format!("{subject} can be `MountOption` only from Kubernetes 1.37, or with the gate `SELinuxMount`.")
+            }
+        }
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on(
         "SecurityContext.runAsUser SecurityContext.runAsGroup PodSecurityContext.runAsUser \
         PodSecurityContext.runAsGroup PodSecurityContext.fsGroup PodSecurityContext.supplementalGroups[]",
         |cx, id| cx.range(id, 0..=i32::MAX.into()),
     ),
-    on("SecurityContext.allowPrivilegeEscalation", |cx, allowed| {
-        let context = cx.owner();
-        let admin =
-            items_at(context, "capabilities.add").find(|capability| capability.as_str() == Some("CAP_SYS_ADMIN"));
-        if let Some(power) = non_zero_at(context, "privileged")
-            .or(admin)
-            .filter(|_| allowed.as_bool() == Some(false))
-        {
-            let finding = cx.fault(allowed, "cannot be `false` with `privileged: true` or `CAP_SYS_ADMIN`");
-            cx.push(finding.label(power.headline(), "this grants every privilege"));
-        }
-    }),
-    on("SecurityContext.procMount", |cx, mount| {
-        if mount.as_str() == Some("Unmasked") && pod(cx).get("hostUsers").and_then(Node::as_bool) != Some(false) {
-            cx.refuse(mount, "can be `Unmasked` only in a Pod with `hostUsers: false`");
-        }
-    }),
-    on("PodSecurityContext.seLinuxChangePolicy", |cx, policy| {
-        if policy.as_str() == Some("MountOption") && !cx.since(37) {
-            cx.refuse(
-                policy,
-                "can be `MountOption` only from Kubernetes 1.37, or with the gate `SELinuxMount`",
-            );
-        }
-    }),
+    on("SecurityContext.allowPrivilegeEscalation", check_privilege_escalation),
+    on("SecurityContext.procMount", check_proc_mount),
+    on("PodSecurityContext.seLinuxChangePolicy", check_se_linux_change_policy),
 ];
+
+fn check_privilege_escalation<'a>(cx: &mut Context<'a>, allowed: Node<'a>) {
+    if allowed.as_bool() != Some(false) {
+        return;
+    }
+    let security_context = cx.owner();
+    let privileged = non_zero_at(security_context, "privileged");
+    let mut capabilities = items_at(security_context, "capabilities.add");
+    let sys_admin = capabilities.find(|capability| capability.as_str() == Some("CAP_SYS_ADMIN"));
+    if let Some(grant) = privileged.or(sys_admin) {
+        let finding = cx.finding(allowed, Fault::NoEscalationButPrivileged);
+        cx.push(finding.label(grant.headline(), "this grants every privilege"));
+    }
+}
+
+fn check_proc_mount<'a>(cx: &mut Context<'a>, proc_mount: Node<'a>) {
+    let host_users = enclosing_pod(cx).get("hostUsers").and_then(Node::as_bool);
+    if proc_mount.as_str() == Some("Unmasked") && host_users != Some(false) {
+        cx.report(proc_mount, Fault::UnmaskedWithHostUsers);
+    }
+}
+
+fn check_se_linux_change_policy<'a>(cx: &mut Context<'a>, policy: Node<'a>) {
+    if policy.as_str() == Some("MountOption") && !cx.since(37) {
+        cx.report(policy, Fault::MountOptionDisabled);
+    }
+}
 
 pub(super) static CASES: &[Case] = &[
     bad(POD, "securityContext: {supplementalGroups: [0, -1]}"),

@@ -34,27 +34,41 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct NotLocalhost;
+
+impl Violation for NotLocalhost {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} needs `type: Localhost`.")
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
-    on("SeccompProfile AppArmorProfile", |cx, profile| {
-        match (string_at(profile, "type"), profile.get("localhostProfile")) {
-            ("Localhost", None) => _ = cx.require(profile, "localhostProfile", &[]),
-            ("RuntimeDefault" | "Unconfined", name) => cx.forbid_interim(name, "needs `type: Localhost`"),
-            _ => {}
-        }
-    }),
+    on("SeccompProfile AppArmorProfile", check_profile),
     on("SeccompProfile.localhostProfile", |cx, path| {
         _ = cx.format(path, formats::descending_path)
     }),
     on("AppArmorProfile.localhostProfile", |cx, name| {
-        cx.format(name, |name| {
-            formats::demand(
-                !name.is_empty() && name.trim() == name,
-                "must be a name with no white space around it",
-            )?;
-            formats::at_most(name, 4095)
-        });
+        _ = cx.format(name, app_armor_profile_name)
     }),
 ];
+
+fn check_profile<'a>(cx: &mut Context<'a>, profile: Node<'a>) {
+    let name = profile.get("localhostProfile");
+    match string_at(profile, "type") {
+        "Localhost" if name.is_none() => _ = cx.require(profile, "localhostProfile", &[]),
+        "RuntimeDefault" | "Unconfined" => cx.forbid(name, NotLocalhost),
+        _ => {}
+    }
+}
+
+fn app_armor_profile_name(name: &str) -> formats::Verdict {
+    formats::demand(
+        !name.is_empty() && name.trim() == name,
+        "must be a name with no white space around it",
+    )?;
+    formats::at_most(name, 4095)
+}
 
 pub(super) static CASES: &[Case] = &[
     lacks(CONTAINER, "securityContext: {seccompProfile: {type: Localhost}}"),

@@ -1,4 +1,4 @@
-//! Ways to look around a Pod spec.
+//! Lookups in a Pod spec that several rules share.
 
 use manifix_yaml::{Entry, Node};
 
@@ -6,25 +6,29 @@ use crate::Context;
 use crate::formats::is_extended_resource;
 use crate::lookup::{entries_at, items_at, string_at};
 
-/// The spec around the node being checked.
-pub(super) fn pod<'a>(cx: &Context<'a>) -> Node<'a> {
+/// The Pod spec around the node being checked.
+pub(super) fn enclosing_pod<'a>(cx: &Context<'a>) -> Node<'a> {
     cx.enclosing("PodSpec").unwrap_or(cx.root)
 }
 
-/// Whether it is a Pod's own spec. The server is more lenient with a template, and fills in less of it.
+/// Whether the object is a Pod, and not a workload with a Pod template.
+///
+/// The server is more lenient with a template, and sets fewer defaults in it.
 pub(crate) fn is_pod(cx: &Context) -> bool {
     cx.kind_name() == "Pod"
 }
 
-/// Init containers first.
+/// The init containers, and then the regular ones.
 pub(crate) fn containers(pod: Node<'_>) -> impl Iterator<Item = Node<'_>> + Clone {
     items_at(pod, "initContainers").chain(items_at(pod, "containers"))
 }
 
-pub(crate) fn names<'a>(named: impl Iterator<Item = Node<'a>> + Clone) -> impl Iterator<Item = &'a str> + Clone {
-    named.map(|item| string_at(item, "name"))
+/// The `name` of each item, or the empty string if it has none.
+pub(crate) fn names<'a>(items: impl Iterator<Item = Node<'a>> + Clone) -> impl Iterator<Item = &'a str> + Clone {
+    items.map(|item| string_at(item, "name"))
 }
 
+/// Whether an init container keeps running beside the regular containers.
 pub(super) fn is_sidecar(container: Node) -> bool {
     string_at(container, "restartPolicy") == "Always"
 }
@@ -33,14 +37,12 @@ pub(super) fn limits_and_requests(resources: Node<'_>) -> impl Iterator<Item = E
     entries_at(resources, "limits").chain(entries_at(resources, "requests"))
 }
 
-/// Whether a request for the resource must equal its limit.
-pub(crate) fn cannot_be_overcommitted(resource: &str) -> bool {
-    is_extended_resource(resource) || resource.starts_with("hugepages-")
+/// Whether it is a resource such as `hugepages-2Mi`.
+pub(super) fn is_huge_pages(resource: &str) -> bool {
+    resource.starts_with("hugepages-")
 }
 
-/// The claim templates that a StatefulSet adds to its Pods as volumes.
-pub(super) fn claim_templates<'a>(cx: &Context<'a>) -> impl Iterator<Item = Node<'a>> + Clone + use<'a> {
-    cx.enclosing("StatefulSetSpec")
-        .into_iter()
-        .flat_map(|set| items_at(set, "volumeClaimTemplates"))
+/// Whether a request for the resource must equal its limit.
+pub(crate) fn cannot_be_overcommitted(resource: &str) -> bool {
+    is_extended_resource(resource) || is_huge_pages(resource)
 }

@@ -1,4 +1,4 @@
-use super::spec::pod;
+use super::spec::enclosing_pod;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -35,41 +35,65 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct ChangesNode {
+    sysctl: String,
+    host_field: &'static str,
+}
+
+impl Violation for ChangesNode {
+    fn message(&self, _subject: Subject) -> String {
+        let Self { sysctl, host_field } = self;
+        format!(
+            "{} would change the node, because the Pod has `{host_field}`.",
+            backticked(sysctl)
+        )
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
-    on("PodSecurityContext.sysctls", |cx, all| {
-        cx.unique_in(all, "name", "sysctl")
+    on("PodSecurityContext.sysctls", |cx, sysctls| {
+        cx.unique_in(sysctls, "name", "sysctl")
     }),
-    on("Sysctl.name", |cx, node| {
-        cx.format(node, kernel_name);
-        let name = node.as_str().unwrap_or_default().replace('/', ".");
-        let shared = match name.strip_prefix("kernel.") {
-            Some("sem" | "shmall" | "shmmax" | "shmmni" | "shm_rmid_forced" | "msgmax" | "msgmnb" | "msgmni") => {
-                "hostIPC"
-            }
-            _ if name.starts_with("fs.mqueue.") => "hostIPC",
-            _ if name.starts_with("net.") => "hostNetwork",
-            _ => return,
-        };
-        if cx.since(29) && is_true(pod(cx), shared) {
-            cx.say(
-                node,
-                format!(
-                    "{} would change the node, because the Pod has `{shared}`.",
-                    backticked(&name)
-                ),
-            );
-        }
-    }),
+    on("Sysctl.name", check_name),
 ];
 
-fn kernel_name(name: &str) -> formats::Verdict {
-    let is_plain = |c: char| c.is_ascii_alphanumeric();
+fn check_name<'a>(cx: &mut Context<'a>, name: Node<'a>) {
+    cx.format(name, sysctl_name);
+    let sysctl = name.as_str().unwrap_or_default().replace('/', ".");
+    if cx.since(29)
+        && let Some(host_field) = host_namespace_field(&sysctl)
+        && is_true(enclosing_pod(cx), host_field)
+    {
+        cx.report(name, ChangesNode { sysctl, host_field });
+    }
+}
+
+/// The field with which a Pod shares the kernel namespace of this sysctl with the node.
+fn host_namespace_field(sysctl: &str) -> Option<&'static str> {
+    let is_system_v_ipc = matches!(
+        sysctl.strip_prefix("kernel."),
+        Some("sem" | "shmall" | "shmmax" | "shmmni" | "shm_rmid_forced" | "msgmax" | "msgmnb" | "msgmni")
+    );
+    if is_system_v_ipc || sysctl.starts_with("fs.mqueue.") {
+        Some("hostIPC")
+    } else if sysctl.starts_with("net.") {
+        Some("hostNetwork")
+    } else {
+        None
+    }
+}
+
+fn sysctl_name(name: &str) -> formats::Verdict {
     let is_allowed = |c| matches!(c, 'a'..='z' | '0'..='9' | '-' | '_' | '.' | '/');
     formats::made_of(name, is_allowed, "lower-case letters, digits, `-`, `_`, `.` and `/`")?;
-    let is_tidy = name
-        .split(['.', '/'])
-        .all(|part| part.starts_with(is_plain) && part.ends_with(is_plain));
-    formats::demand(is_tidy, "must have a letter or digit at both ends of each part")?;
+    let is_alphanumeric = |c: char| c.is_ascii_alphanumeric();
+    for part in name.split(['.', '/']) {
+        formats::demand(
+            part.starts_with(is_alphanumeric) && part.ends_with(is_alphanumeric),
+            "must have a letter or digit at both ends of each part",
+        )?;
+    }
     formats::at_most(name, 253)
 }
 

@@ -35,23 +35,43 @@ spec:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on("Toleration", |cx, toleration| {
-    let (key, operator) = (non_zero_at(toleration, "key"), non_zero_at(toleration, "operator"));
-    cx.format(key, formats::qualified_name);
-    cx.one_of(operator, &["Equal", "Exists"]);
-    match (string_at(toleration, "operator"), key) {
-        ("Exists", _) => cx.exclude_interim(non_zero_at(toleration, "value"), "cannot go with the operator `Exists`"),
-        ("" | "Equal", None) if cx.is_error_free(toleration) => {
-            cx.refuse(toleration, "needs a `key`, or `operator: Exists` to match every key")
+#[derive(Hash)]
+enum Fault {
+    ValueWithExists,
+    NoKey,
+    SecondsWithoutNoExecute,
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::ValueWithExists => format!("{subject} cannot go with the operator `Exists`."),
+            Self::NoKey => format!("{subject} needs a `key`, or `operator: Exists` to match every key."),
+            Self::SecondsWithoutNoExecute => format!("{subject} needs `effect: NoExecute`."),
         }
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on("Toleration", check_toleration)];
+
+fn check_toleration<'a>(cx: &mut Context<'a>, toleration: Node<'a>) {
+    let key = non_zero_at(toleration, "key");
+    cx.format(key, formats::qualified_name);
+    cx.one_of(non_zero_at(toleration, "operator"), &["Equal", "Exists"]);
+    match string_at(toleration, "operator") {
+        "Exists" => cx.exclude(non_zero_at(toleration, "value"), Fault::ValueWithExists),
+        "" | "Equal" if key.is_none() && cx.is_error_free(toleration) => cx.report(toleration, Fault::NoKey),
         _ => _ = cx.format(toleration.get("value"), formats::label_value),
     }
-    if string_at(toleration, "effect") != "NoExecute"
-        && toleration.get("effect").is_none_or(|effect| cx.is_error_free(effect))
-    {
-        cx.forbid_interim(toleration.get("tolerationSeconds"), "needs `effect: NoExecute`");
+
+    // An effect with an error may be a typo of `NoExecute`.
+    let effect = toleration.get("effect");
+    let may_be_no_execute =
+        effect.is_some_and(|effect| effect.as_str() == Some("NoExecute") || !cx.is_error_free(effect));
+    if !may_be_no_execute {
+        cx.forbid(toleration.get("tolerationSeconds"), Fault::SecondsWithoutNoExecute);
     }
-})];
+}
 
 pub(super) static CASES: &[Case] = &[
     good(

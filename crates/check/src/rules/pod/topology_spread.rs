@@ -1,4 +1,4 @@
-use super::affinity::{label_keys, uses_after_merging};
+use super::affinity::{AddedKeys, check_label_keys};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -36,31 +36,62 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+enum Fault<'a> {
+    MinDomainsWithScheduleAnyway,
+    Repeated { topology_key: &'a str, action: &'a str },
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::MinDomainsWithScheduleAnyway => format!("{subject} needs `whenUnsatisfiable: DoNotSchedule`."),
+            Self::Repeated { topology_key, action } => {
+                format!(
+                    "{} already has a constraint with {}.",
+                    backticked(topology_key),
+                    backticked(action)
+                )
+            }
+        }
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on("TopologySpreadConstraint.maxSkew", |cx, skew| cx.range(skew, 1..)),
-    on("TopologySpreadConstraint.minDomains", |cx, domains| {
-        cx.range(domains, 1..);
-        if string_at(cx.owner(), "whenUnsatisfiable") == "ScheduleAnyway" {
-            cx.forbid_interim(domains, "needs `whenUnsatisfiable: DoNotSchedule`");
-        }
-    }),
-    on("TopologySpreadConstraint.matchLabelKeys", |cx, keys| {
-        label_keys(cx, keys, if cx.since(34) { uses_after_merging } else { |_, _| 1 });
-    }),
-    on("PodSpec.topologySpreadConstraints", |cx, constraints| {
-        let keyed = constraints.items().filter_map(|constraint| {
-            let key = non_zero_at(constraint, "topologyKey")?;
-            Some(((key.as_str()?, constraint.get("whenUnsatisfiable")?.as_str()?), key))
-        });
-        cx.unique_by(keyed, |(key, action)| {
-            format!(
-                "{} already has a constraint with {}.",
-                backticked(key),
-                backticked(action)
-            )
-        });
-    }),
+    on("TopologySpreadConstraint.minDomains", check_min_domains),
+    on("TopologySpreadConstraint.matchLabelKeys", check_match_keys),
+    on("PodSpec.topologySpreadConstraints", check_unique_constraints),
 ];
+
+fn check_min_domains<'a>(cx: &mut Context<'a>, min_domains: Node<'a>) {
+    cx.range(min_domains, 1..);
+    if string_at(cx.owner(), "whenUnsatisfiable") == "ScheduleAnyway" {
+        cx.forbid(min_domains, Fault::MinDomainsWithScheduleAnyway);
+    }
+}
+
+fn check_match_keys<'a>(cx: &mut Context<'a>, keys: Node<'a>) {
+    let added = if cx.since(34) {
+        AddedKeys::PodLabels
+    } else {
+        AddedKeys::All
+    };
+    check_label_keys(cx, keys, added);
+}
+
+fn check_unique_constraints<'a>(cx: &mut Context<'a>, constraints: Node<'a>) {
+    let keyed = constraints.items().filter_map(|constraint| {
+        let key_node = non_zero_at(constraint, "topologyKey")?;
+        let topology_key = key_node.as_str()?;
+        let action = constraint.get("whenUnsatisfiable")?.as_str()?;
+        Some(((topology_key, action), key_node))
+    });
+    cx.unique_by(keyed, |&(topology_key, action)| Fault::Repeated {
+        topology_key,
+        action,
+    });
+}
 
 const CONSTRAINT: Fixture = Fixture(
     "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: c, image: i}], \

@@ -38,61 +38,84 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+enum Fault {
+    BadEphemeralClaimName { flaw: String },
+    NamesEphemeralClaim,
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::BadEphemeralClaimName { flaw } => {
+                format!("{subject} is joined to the Pod's name to name a claim, which then {flaw}.")
+            }
+            Self::NamesEphemeralClaim => {
+                format!("{subject} names the claim that is made for an ephemeral volume of this Pod.")
+            }
+        }
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on("Volume.name", |cx, name| _ = cx.format(name, formats::dns_label)),
-    on("PodSpec.volumes", |cx, volumes| {
-        cx.unique_in(volumes, "name", "volume name");
-        volumes.items().for_each(|volume| check_claim_name(cx, volumes, volume));
-    }),
-    on("PodSpec.volumes[] ProjectedVolumeSource.sources[]", |cx, volume| {
-        // Every field but the name is a source, unless its gate is off.
-        let is_dropped = |name| match name {
-            "image" => !cx.since(35),
-            "clusterTrustBundle" | "podCertificate" => !cx.since(37),
-            _ => false,
-        };
-        let sources = volume
-            .entries()
-            .filter(|entry| entry.value.value() == Value::Map && !is_dropped(entry.name()));
-        if sources.clone().nth(1).is_some() {
-            let known: Vec<_> = sources
-                .filter(|entry| cx.is_error_free(entry.key))
-                .map(|entry| entry.name())
-                .collect();
-            cx.at_most_one(volume, &known);
-        }
-    }),
+    on("PodSpec.volumes", check_volumes),
+    on("PodSpec.volumes[] ProjectedVolumeSource.sources[]", check_single_source),
     on("EphemeralVolumeSource", |cx, source| {
         _ = cx.require(source, "volumeClaimTemplate", &[])
     }),
 ];
 
-/// An ephemeral volume's claim is named after the Pod and the volume.
-fn check_claim_name<'a>(cx: &mut Context<'a>, volumes: Node<'a>, volume: Node<'a>) {
-    let pod_name = string_at(cx.root, "metadata.name");
-    let Some(name) = volume
-        .get("name")
-        .filter(|_| is_pod(cx) && volume.get("ephemeral").is_some())
-    else {
+fn check_volumes<'a>(cx: &mut Context<'a>, volumes: Node<'a>) {
+    cx.unique_in(volumes, "name", "volume name");
+    if !is_pod(cx) {
         return;
-    };
-    let claim = format!("{pod_name}-{}", string_at(volume, "name"));
-    if let Err(flaw) = formats::at_most(&claim, 253) {
-        cx.refuse(
-            name,
-            &format!("is joined to the Pod's name to name a claim, which then {flaw}"),
-        );
     }
-    for other in volumes
-        .items()
-        .filter_map(|other| other.at("persistentVolumeClaim.claimName"))
-    {
-        if other.as_str() == Some(&claim) {
-            cx.refuse(
-                other,
-                "names the claim that is made for an ephemeral volume of this Pod",
-            );
+    for volume in volumes.items() {
+        if volume.get("ephemeral").is_some()
+            && let Some(name) = volume.get("name")
+        {
+            check_ephemeral_claim_name(cx, volumes, name);
         }
+    }
+}
+
+/// An ephemeral volume's claim is named after the Pod and the volume.
+fn check_ephemeral_claim_name<'a>(cx: &mut Context<'a>, volumes: Node<'a>, volume_name: Node<'a>) {
+    let pod_name = string_at(cx.root, "metadata.name");
+    let claim_name = format!("{pod_name}-{}", volume_name.as_str().unwrap_or_default());
+    if let Err(flaw) = formats::at_most(&claim_name, 253) {
+        cx.report(volume_name, Fault::BadEphemeralClaimName { flaw });
+    }
+    for volume in volumes.items() {
+        if let Some(reference) = volume.at("persistentVolumeClaim.claimName")
+            && reference.as_str() == Some(&claim_name)
+        {
+            cx.report(reference, Fault::NamesEphemeralClaim);
+        }
+    }
+}
+
+fn check_single_source<'a>(cx: &mut Context<'a>, volume: Node<'a>) {
+    // Every field but the name is a source, and is a map.
+    let sources = volume
+        .entries()
+        .filter(|entry| entry.value.value() == Value::Map && is_source_enabled(cx, entry.name()));
+    if sources.clone().count() < 2 {
+        return;
+    }
+    // An unknown field has been reported already, and is not counted as a source.
+    let known_sources = sources.filter(|entry| cx.is_error_free(entry.key));
+    let fields: Vec<&str> = known_sources.map(|entry| entry.name()).collect();
+    cx.at_most_one(volume, &fields);
+}
+
+/// The server drops a source whose feature gate is off.
+fn is_source_enabled(cx: &Context, source: &str) -> bool {
+    match source {
+        "image" => cx.since(35),
+        "clusterTrustBundle" | "podCertificate" => cx.since(37),
+        _ => true,
     }
 }
 

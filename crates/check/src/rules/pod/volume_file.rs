@@ -1,3 +1,5 @@
+use std::ops::RangeInclusive;
+
 use manifix_diagnostic::{Edit, Fix};
 use manifix_yaml::Style;
 
@@ -41,59 +43,81 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct ModeOutOfRange {
+    number: i64,
+}
+
+impl Violation for ModeOutOfRange {
+    fn message(&self, subject: Subject) -> String {
+        let Self { number } = self;
+        format!("{subject} must lie between 0 and `0777`, which is 511, but it is {number}.")
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on(
         "SecretVolumeSource.defaultMode ConfigMapVolumeSource.defaultMode DownwardAPIVolumeSource.defaultMode \
         ProjectedVolumeSource.defaultMode KeyToPath.mode DownwardAPIVolumeFile.mode",
-        mode,
+        check_mode,
     ),
     on(
         "KeyToPath.path DownwardAPIVolumeFile.path ClusterTrustBundleProjection.path PodCertificateProjection.keyPath \
         PodCertificateProjection.certificateChainPath PodCertificateProjection.credentialBundlePath",
         |cx, path| _ = cx.format(path, file_path),
     ),
-    on("ServiceAccountTokenProjection.path", |cx, path| {
-        if cx.since(30) {
-            cx.format(path, file_path);
-        }
-    }),
-    on("ProjectedVolumeSource.sources", |cx, sources| {
-        let files = sources
-            .items()
-            .flat_map(Node::entries)
-            .flat_map(|source| items_at(source.value, "items"));
-        cx.unique(files.filter_map(|file| file.get("path")), "path");
-    }),
+    on("ServiceAccountTokenProjection.path", check_token_path),
+    on("ProjectedVolumeSource.sources", check_unique_paths),
 ];
 
-/// The kubelet keeps names that start with `..` for itself.
-fn file_path(path: &str) -> formats::Verdict {
-    formats::descending_path(path)?;
-    formats::demand(!path.starts_with(".."), "must not start with `..`")
+const VALID_MODES: RangeInclusive<i64> = 0..=0o777;
+
+fn check_mode<'a>(cx: &mut Context<'a>, mode: Node<'a>) {
+    let Some(number) = mode.as_int() else { return };
+    if VALID_MODES.contains(&number) {
+        return;
+    }
+    let mut finding = cx.finding(mode, ModeOutOfRange { number });
+    if let Some(fix) = octal_fix(mode) {
+        finding = finding.fix(fix);
+    }
+    cx.push(finding);
 }
 
-fn mode<'a>(cx: &mut Context<'a>, node: Node<'a>) {
-    let Some(number) = node.as_int().filter(|number| !(0..=0o777).contains(number)) else {
-        return;
+/// The fix for a mode such as `644`, whose digits were meant as octal.
+fn octal_fix(mode: Node) -> Option<Fix> {
+    let meant = i64::from_str_radix(mode.source(), 8).ok()?;
+    if !VALID_MODES.contains(&meant) {
+        return None;
+    }
+    // A quoted key suggests JSON, which has no octal numbers.
+    let is_json = mode.key().is_some_and(|key| key.style() == Style::Quoted);
+    let text = if is_json {
+        meant.to_string()
+    } else {
+        format!("0{meant:o}")
     };
-    let finding = cx.fault(
-        node,
-        &format!("must lie between 0 and `0777`, which is 511, but it is {number}"),
-    );
-    cx.push(match i64::from_str_radix(node.source(), 8) {
-        Ok(meant @ 0..=0o777) => {
-            // JSON has no octal numbers.
-            let is_json = node.key().is_some_and(|key| key.style() == Style::Quoted);
-            let written = if is_json {
-                meant.to_string()
-            } else {
-                format!("0{meant:o}")
-            };
-            let title = format!("Write the mode as `{written}`");
-            finding.fix(Fix::new(title, true, vec![Edit::replace(node.span(), written)]))
-        }
-        _ => finding,
-    });
+    let title = format!("Write the mode as `{text}`");
+    Some(Fix::new(title, true, vec![Edit::replace(mode.span(), text)]))
+}
+
+fn check_token_path<'a>(cx: &mut Context<'a>, path: Node<'a>) {
+    if cx.since(30) {
+        cx.format(path, file_path);
+    }
+}
+
+/// The sources of a projected volume all write to one folder.
+fn check_unique_paths<'a>(cx: &mut Context<'a>, sources: Node<'a>) {
+    let projections = sources.items().flat_map(Node::entries);
+    let files = projections.flat_map(|projection| items_at(projection.value, "items"));
+    cx.unique(files.filter_map(|file| file.get("path")), "path");
+}
+
+fn file_path(path: &str) -> formats::Verdict {
+    formats::descending_path(path)?;
+    // The kubelet keeps names that start with `..` for itself.
+    formats::demand(!path.starts_with(".."), "must not start with `..`")
 }
 
 pub(super) static CASES: &[Case] = &[

@@ -1,5 +1,5 @@
 use super::MOUNT;
-use super::spec::{names, pod};
+use super::spec::{enclosing_pod, names};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -41,87 +41,126 @@ spec:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[
-    on("Container", |cx, container| {
-        let (mounts, devices) = (
-            items_at(container, "volumeMounts"),
-            items_at(container, "volumeDevices"),
-        );
-        let paths = mounts.clone().filter_map(|mount| mount.get("mountPath"));
-        cx.unique(
-            paths.chain(devices.clone().filter_map(|device| device.get("devicePath"))),
-            "path",
-        );
-        cx.unique(devices.clone().filter_map(|device| device.get("name")), "device");
-        for name in devices.filter_map(|device| non_zero_at(device, "name")) {
-            if names(mounts.clone()).any(|mounted| Some(mounted) == name.as_str()) {
-                cx.say(name, "A volume cannot be both mounted and a block device.");
+#[derive(Hash)]
+enum Fault {
+    BothMountAndDevice,
+    BidirectionalWithoutPrivilege,
+    RecursiveReadOnlyConflict,
+    WrongVolumeType { sources: &'static [&'static str] },
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::BothMountAndDevice => "A volume cannot be both mounted and a block device.".into(),
+            Self::BidirectionalWithoutPrivilege => {
+                format!("{subject} can be `Bidirectional` only in a privileged container.")
+            }
+            Self::RecursiveReadOnlyConflict => format!("{subject} needs `readOnly: true`, and no `mountPropagation`."),
+            Self::WrongVolumeType { sources } => {
+                format!(
+                    "{subject} must name a volume of type {} here.",
+                    list(sources.iter().copied(), "or")
+                )
             }
         }
-    }),
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("Container", check_clashes),
     on("VolumeMount", |cx, mount| {
         _ = cx.at_most_one(mount, &["subPath", "subPathExpr"])
     }),
     on("VolumeMount.subPath VolumeMount.subPathExpr", |cx, path| {
         _ = cx.format(path, formats::descending_path)
     }),
-    on("VolumeMount.mountPropagation", |cx, mode| {
-        let is_privileged = cx
-            .enclosing("Container")
-            .is_none_or(|container| is_true(container, "securityContext.privileged"));
-        if mode.as_str() == Some("Bidirectional") && !is_privileged {
-            cx.refuse(mode, "can be `Bidirectional` only in a privileged container");
-        }
-    }),
-    on("VolumeMount.recursiveReadOnly", |cx, mode| {
-        let is_plain =
-            is_true(cx.owner(), "readOnly") && matches!(string_at(cx.owner(), "mountPropagation"), "" | "None");
-        if mode.as_str() != Some("Disabled") && !is_plain {
-            cx.refuse(mode, "needs `readOnly: true`, and no `mountPropagation`");
-        }
-    }),
+    on("VolumeMount.mountPropagation", check_propagation),
+    on("VolumeMount.recursiveReadOnly", check_recursive_read_only),
     on("VolumeDevice.devicePath", |cx, path| {
         _ = cx.format(path, formats::without_backsteps)
     }),
-    on("VolumeDevice.name", |cx, name| {
-        needs_source(cx, name, &["persistentVolumeClaim", "ephemeral"])
-    }),
-    on("FileKeySelector.volumeName", |cx, name| {
-        if volume(cx, name).is_some_and(|volume| volume.entries().len() > 1) {
-            needs_source(cx, name, &["emptyDir"]);
-        }
-    }),
+    on("VolumeDevice.name", check_device_volume),
+    on("FileKeySelector.volumeName", check_env_file_volume),
 ];
 
-fn volume<'a>(cx: &Context<'a>, name: Node) -> Option<Node<'a>> {
-    items_at(pod(cx), "volumes").find(|&volume| Some(string_at(volume, "name")) == name.as_str())
-}
+fn check_clashes<'a>(cx: &mut Context<'a>, container: Node<'a>) {
+    let mounts = items_at(container, "volumeMounts");
+    let devices = items_at(container, "volumeDevices");
 
-fn needs_source<'a>(cx: &mut Context<'a>, name: Node<'a>, sources: &[&str]) {
-    if volume(cx, name).is_some_and(|volume| sources.iter().all(|source| volume.get(source).is_none())) {
-        cx.refuse(
-            name,
-            &format!(
-                "must name a volume of type {} here",
-                list(sources.iter().copied(), "or")
-            ),
-        );
+    let mount_paths = mounts.clone().filter_map(|mount| mount.get("mountPath"));
+    let device_paths = devices.clone().filter_map(|device| device.get("devicePath"));
+    cx.unique(mount_paths.chain(device_paths), "path");
+
+    let device_names = devices.filter_map(|device| non_zero_at(device, "name"));
+    cx.unique(device_names.clone(), "device");
+    for name in device_names {
+        if names(mounts.clone()).any(|mounted| Some(mounted) == name.as_str()) {
+            cx.report(name, Fault::BothMountAndDevice);
+        }
     }
 }
 
-const MOUNTING: Fixture = MOUNT.at("/spec/containers/0");
+fn check_propagation<'a>(cx: &mut Context<'a>, mode: Node<'a>) {
+    if mode.as_str() == Some("Bidirectional")
+        && let Some(container) = cx.enclosing("Container")
+        && !is_true(container, "securityContext.privileged")
+    {
+        cx.report(mode, Fault::BidirectionalWithoutPrivilege);
+    }
+}
+
+fn check_recursive_read_only<'a>(cx: &mut Context<'a>, mode: Node<'a>) {
+    if mode.as_str() == Some("Disabled") {
+        return;
+    }
+    let mount = cx.owner();
+    let propagates = !matches!(string_at(mount, "mountPropagation"), "" | "None");
+    if propagates || !is_true(mount, "readOnly") {
+        cx.report(mode, Fault::RecursiveReadOnlyConflict);
+    }
+}
+
+fn check_device_volume<'a>(cx: &mut Context<'a>, name: Node<'a>) {
+    if let Some(volume) = find_volume(cx, name) {
+        check_volume_type(cx, name, volume, &["persistentVolumeClaim", "ephemeral"]);
+    }
+}
+
+fn check_env_file_volume<'a>(cx: &mut Context<'a>, name: Node<'a>) {
+    // A volume with nothing but a name is an `emptyDir` by default.
+    if let Some(volume) = find_volume(cx, name)
+        && volume.entries().len() > 1
+    {
+        check_volume_type(cx, name, volume, &["emptyDir"]);
+    }
+}
+
+fn find_volume<'a>(cx: &Context<'a>, name: Node) -> Option<Node<'a>> {
+    let name = name.as_str()?;
+    items_at(enclosing_pod(cx), "volumes").find(|&volume| string_at(volume, "name") == name)
+}
+
+/// The `volume` that `name` refers to must have one of `sources`.
+fn check_volume_type<'a>(cx: &mut Context<'a>, name: Node<'a>, volume: Node, sources: &'static [&'static str]) {
+    if sources.iter().all(|source| volume.get(source).is_none()) {
+        cx.report(name, Fault::WrongVolumeType { sources });
+    }
+}
+
+const CONTAINER_WITH_MOUNT: Fixture = MOUNT.at("/spec/containers/0");
 
 pub(super) static CASES: &[Case] = &[
     good(
-        MOUNTING,
+        CONTAINER_WITH_MOUNT,
         "volumeMounts: [{name: v, mountPath: /a}, {name: v, mountPath: /a/}]",
     ),
     bad(
-        MOUNTING,
+        CONTAINER_WITH_MOUNT,
         "volumeMounts: [{name: v, mountPath: /a}, {name: v, mountPath: /a}]",
     ),
     bad(
-        MOUNTING,
+        CONTAINER_WITH_MOUNT,
         "volumeMounts: null, volumeDevices: [{name: v, devicePath: /dev/a}]",
     ),
     bad(MOUNT, "subPath: a/../b"),

@@ -39,6 +39,23 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+enum Fault {
+    WrongDiskUri { prefix: &'static str },
+    IscsiInterfaceNameTooLong,
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::WrongDiskUri { prefix } => format!("{subject} must start with `{prefix}` for a disk of this `kind`."),
+            Self::IscsiInterfaceNameTooLong => {
+                format!("{subject} needs the volume's name and `targetPortal` to fit in 63 characters.")
+            }
+        }
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on("EmptyDirVolumeSource.sizeLimit", |cx, size| cx.not_negative(size)),
     on("HostPathVolumeSource.path", |cx, path| {
@@ -47,128 +64,166 @@ pub(super) static HOOKS: &[Hook] = &[
     on("GitRepoVolumeSource.directory", |cx, path| {
         _ = cx.format(path, formats::descending_path)
     }),
-    on("NFSVolumeSource.path", |cx, path| {
-        cx.format(path, |path| {
-            formats::demand(path.starts_with('/'), "must start with `/`")
-        });
-    }),
+    on("NFSVolumeSource.path", |cx, path| _ = cx.format(path, absolute_path)),
     on(
         "GCEPersistentDiskVolumeSource.partition AWSElasticBlockStoreVolumeSource.partition ISCSIVolumeSource.lun \
         ISCSIPersistentVolumeSource.lun",
         |cx, number| cx.range(number, 0..=255),
     ),
-    on("ISCSIVolumeSource ISCSIPersistentVolumeSource", iscsi),
-    on("FCVolumeSource", |cx, source| {
-        cx.exactly_one(source, &["targetWWNs", "wwids"]);
-        if non_zero_at(source, "targetWWNs").is_some() {
-            let lun = cx.require(source, "lun", &[]);
-            cx.range(lun, 0..=255);
-        }
-    }),
-    on("FlockerVolumeSource", |cx, source| {
-        cx.exactly_one(source, &["datasetName", "datasetUUID"]);
-        cx.format(source.get("datasetName"), |name| {
-            formats::demand(!name.contains('/'), "must not hold `/`")
-        });
-    }),
-    on("QuobyteVolumeSource", |cx, source| {
-        cx.format(source.get("tenant"), |tenant| formats::at_most(tenant, 64));
-        cx.format(non_zero_at(source, "registry"), |registry| {
-            formats::demand(
-                registry.split(',').all(has_port),
-                "must be `host:port` pairs, separated by commas",
-            )
-        });
-    }),
+    on("ISCSIVolumeSource ISCSIPersistentVolumeSource", check_iscsi),
+    on("FCVolumeSource", check_fibre_channel),
+    on("FlockerVolumeSource", check_flocker),
+    on("QuobyteVolumeSource", check_quobyte),
     on(
         "FlexVolumeSource.options FlexPersistentVolumeSource.options",
-        |cx, options| {
-            options
-                .entries()
-                .for_each(|option| _ = cx.format(option.key, unreserved));
-        },
+        check_flex_options,
     ),
-    on("AzureDiskVolumeSource.diskURI", |cx, uri| {
-        let start = if string_at(cx.owner(), "kind") == "Managed" {
-            "/subscriptions/"
-        } else {
-            "https://"
-        };
-        if uri.as_str().is_some_and(|uri| !uri.starts_with(start)) && cx.is_error_free(cx.owner()) {
-            cx.refuse(uri, &format!("must start with `{start}` for a disk of this `kind`"));
-        }
-    }),
+    on("AzureDiskVolumeSource.diskURI", check_azure_disk_uri),
     on("ScaleIOVolumeSource ScaleIOPersistentVolumeSource", |cx, source| {
         _ = cx.require(source, "volumeName", &[])
     }),
-    on("StorageOSVolumeSource StorageOSPersistentVolumeSource", |cx, source| {
-        for name in [
-            cx.require(source, "volumeName", &[]),
-            non_zero_at(source, "volumeNamespace"),
-        ] {
-            cx.format(name, formats::dns_label);
-        }
-    }),
+    on(
+        "StorageOSVolumeSource StorageOSPersistentVolumeSource",
+        check_storage_os,
+    ),
     on("CSIVolumeSource.driver", |cx, driver| {
         _ = cx.format(driver, formats::csi_driver_name)
     }),
-    on("ImageVolumeSource", |cx, source| {
-        if is_pod(cx) {
-            cx.require(source, "reference", &[]);
-        }
-    }),
+    on("ImageVolumeSource", check_image),
 ];
 
-fn iscsi<'a>(cx: &mut Context<'a>, source: Node<'a>) {
+fn check_iscsi<'a>(cx: &mut Context<'a>, source: Node<'a>) {
+    let initiator_name = source.get("initiatorName");
     cx.format(non_zero_at(source, "iqn"), iscsi_name);
-    cx.format(source.get("initiatorName"), iscsi_name);
+    cx.format(initiator_name, iscsi_name);
     if is_true(source, "chapAuthDiscovery") || is_true(source, "chapAuthSession") {
         cx.require(source, "secretRef", &[]);
     }
-    let volume = cx
-        .enclosing("Volume")
-        .map_or(string_at(cx.root, "metadata.name"), |volume| string_at(volume, "name"));
-    if volume.len() + string_at(source, "targetPortal").len() > 63 {
-        cx.forbid_interim(
-            source.get("initiatorName"),
-            "needs the volume's name and `targetPortal` to fit in 63 characters",
-        );
+
+    // With an `initiatorName`, the node makes an iSCSI interface that is named after the portal and the volume.
+    let volume_name = match cx.enclosing("Volume") {
+        Some(volume) => string_at(volume, "name"),
+        // The source is that of a PersistentVolume.
+        None => string_at(cx.root, "metadata.name"),
+    };
+    if volume_name.len() + string_at(source, "targetPortal").len() > 63 {
+        cx.forbid(initiator_name, Fault::IscsiInterfaceNameTooLong);
     }
 }
 
+fn check_fibre_channel<'a>(cx: &mut Context<'a>, source: Node<'a>) {
+    cx.exactly_one(source, &["targetWWNs", "wwids"]);
+    if non_zero_at(source, "targetWWNs").is_some() {
+        let lun = cx.require(source, "lun", &[]);
+        cx.range(lun, 0..=255);
+    }
+}
+
+fn check_flocker<'a>(cx: &mut Context<'a>, source: Node<'a>) {
+    cx.exactly_one(source, &["datasetName", "datasetUUID"]);
+    cx.format(source.get("datasetName"), flocker_dataset_name);
+}
+
+fn check_quobyte<'a>(cx: &mut Context<'a>, source: Node<'a>) {
+    cx.format(source.get("tenant"), |tenant| formats::at_most(tenant, 64));
+    cx.format(non_zero_at(source, "registry"), host_port_pairs);
+}
+
+fn check_flex_options<'a>(cx: &mut Context<'a>, options: Node<'a>) {
+    for option in options.entries() {
+        cx.format(option.key, unreserved_key);
+    }
+}
+
+fn check_azure_disk_uri<'a>(cx: &mut Context<'a>, uri: Node<'a>) {
+    let Some(written) = uri.as_str() else { return };
+    let source = cx.owner();
+    let prefix = match string_at(source, "kind") {
+        "Managed" => "/subscriptions/",
+        _ => "https://",
+    };
+    if !written.starts_with(prefix) && cx.is_error_free(source) {
+        cx.report(uri, Fault::WrongDiskUri { prefix });
+    }
+}
+
+fn check_storage_os<'a>(cx: &mut Context<'a>, source: Node<'a>) {
+    let name = cx.require(source, "volumeName", &[]);
+    cx.format(name, formats::dns_label);
+    cx.format(non_zero_at(source, "volumeNamespace"), formats::dns_label);
+}
+
+fn check_image<'a>(cx: &mut Context<'a>, source: Node<'a>) {
+    if is_pod(cx) {
+        cx.require(source, "reference", &[]);
+    }
+}
+
+fn absolute_path(path: &str) -> formats::Verdict {
+    formats::demand(path.starts_with('/'), "must start with `/`")
+}
+
+fn flocker_dataset_name(name: &str) -> formats::Verdict {
+    formats::demand(!name.contains('/'), "must not hold `/`")
+}
+
 fn iscsi_name(name: &str) -> formats::Verdict {
-    let is_id = |length| {
-        name.get(4..)
-            .is_some_and(|id| id.len() == length && id.bytes().all(|b| b.is_ascii_alphanumeric()))
+    let is_valid = match name.get(..3) {
+        Some("iqn") => is_iscsi_qualified_name(name),
+        Some("eui") => has_iscsi_identifier(name, 16),
+        Some("naa") => has_iscsi_identifier(name, 32),
+        _ => false,
     };
-    let is_qualified = || {
-        let (date, rest) = name.strip_prefix("iqn.")?.split_once('.')?;
-        let ((year, month), (domain, label)) = (date.split_once('-')?, rest.split_once(':')?);
-        let is_date = (year.len(), month.len()) == (4, 2) && formats::is_digits(year) && formats::is_digits(month);
-        formats::made_of(domain, |c| c.is_ascii_alphanumeric() || "-.".contains(c), "").ok()?;
-        formats::made_of(label, |c| !",;*&$|".contains(c) && !c.is_ascii_whitespace(), "").ok()?;
-        is_date.then_some(())
-    };
-    let is_valid =
-        is_qualified().is_some() || (name.starts_with("eui") && is_id(16)) || (name.starts_with("naa") && is_id(32));
     formats::demand(
         is_valid,
         "must be an iSCSI name such as `iqn.2001-04.com.example:disk1`",
     )
 }
 
-fn has_port(address: &str) -> bool {
-    address
-        .rsplit_once(':')
-        .is_some_and(|(host, _)| !host.contains(':') || (host.starts_with('[') && host.ends_with(']')))
+/// Whether it has the form `iqn.YYYY-MM.domain:label`.
+fn is_iscsi_qualified_name(name: &str) -> bool {
+    if let Some(rest) = name.strip_prefix("iqn.")
+        && let Some((date, rest)) = rest.split_once('.')
+        && let Some((year, month)) = date.split_once('-')
+        && let Some((domain, label)) = rest.split_once(':')
+    {
+        let is_date = year.len() == 4 && month.len() == 2 && formats::is_digits(year) && formats::is_digits(month);
+        let is_domain = !domain.is_empty() && domain.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c));
+        let is_label = !label.is_empty() && label.chars().all(|c| !",;*&$|".contains(c) && !c.is_ascii_whitespace());
+        is_date && is_domain && is_label
+    } else {
+        false
+    }
 }
 
-fn unreserved(key: &str) -> formats::Verdict {
-    let domain = format!(".{}", key.split('/').next().unwrap_or(key).to_lowercase());
+/// Whether just `length` letters and digits follow `eui.` or `naa.`. Any character passes in place of the dot.
+fn has_iscsi_identifier(name: &str, length: usize) -> bool {
+    let identifier = name.get(4..).unwrap_or_default();
+    identifier.len() == length && identifier.bytes().all(|byte| byte.is_ascii_alphanumeric())
+}
+
+fn host_port_pairs(text: &str) -> formats::Verdict {
     formats::demand(
-        !domain.ends_with(".kubernetes.io") && !domain.ends_with(".k8s.io"),
-        "is in a reserved domain",
+        text.split(',').all(has_port),
+        "must be `host:port` pairs, separated by commas",
     )
+}
+
+fn has_port(address: &str) -> bool {
+    let Some((host, _port)) = address.rsplit_once(':') else {
+        return false;
+    };
+    // An IPv6 address has colons of its own, so it needs brackets.
+    let is_bracketed = host.starts_with('[') && host.ends_with(']');
+    is_bracketed || !host.contains(':')
+}
+
+fn unreserved_key(key: &str) -> formats::Verdict {
+    let domain = key.split('/').next().unwrap_or(key);
+    // The leading dot lets one test match a domain and all of its subdomains.
+    let dotted = format!(".{}", domain.to_lowercase());
+    let is_reserved = dotted.ends_with(".kubernetes.io") || dotted.ends_with(".k8s.io");
+    formats::demand(!is_reserved, "is in a reserved domain")
 }
 
 pub(super) static CASES: &[Case] = &[

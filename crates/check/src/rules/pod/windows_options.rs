@@ -33,35 +33,60 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+enum Fault {
+    CredentialSpecSize,
+    MixedHostProcesses,
+    HostProcessWithoutHostNetwork,
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::CredentialSpecSize => format!("{subject} must have from 1 byte to 64 KiB."),
+            Self::MixedHostProcesses => format!("{subject} must be the same for the Pod and all of its containers."),
+            Self::HostProcessWithoutHostNetwork => format!("{subject} needs `hostNetwork: true` in the Pod."),
+        }
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
-    on("WindowsSecurityContextOptions", |cx, options| {
-        cx.format(options.get("gmsaCredentialSpecName"), formats::dns_subdomain);
-        cx.format(options.get("runAsUserName"), user_name);
-        let has_bad_size = |spec: &Node| spec.as_str().is_some_and(|spec| !(1..=64 << 10).contains(&spec.len()));
-        cx.forbid_interim(
-            options.get("gmsaCredentialSpec").filter(has_bad_size),
-            "must have from 1 byte to 64 KiB",
-        );
-    }),
-    on("PodSpec", host_processes),
+    on("WindowsSecurityContextOptions", check_options),
+    on("PodSpec", check_host_processes),
 ];
 
-fn host_processes<'a>(cx: &mut Context<'a>, pod: Node<'a>) {
-    let own = |holder: Node<'a>| holder.at("securityContext.windowsOptions.hostProcess");
-    let settings = containers(pod).map(|container| own(container).or(own(pod)));
-    let is_on = |setting: Option<Node>| setting.and_then(Node::as_bool) == Some(true);
-    let Some(on) = settings
-        .clone()
-        .chain([own(pod)])
-        .find(|&setting| is_on(setting))
-        .flatten()
-    else {
+/// The server refuses a longer `gmsaCredentialSpec`.
+const MAX_CREDENTIAL_SPEC_BYTES: usize = 64 * 1024;
+
+fn check_options<'a>(cx: &mut Context<'a>, options: Node<'a>) {
+    cx.format(options.get("gmsaCredentialSpecName"), formats::dns_subdomain);
+    cx.format(options.get("runAsUserName"), user_name);
+    if let Some(credential_spec) = options.get("gmsaCredentialSpec")
+        && let Some(text) = credential_spec.as_str()
+        && (text.is_empty() || text.len() > MAX_CREDENTIAL_SPEC_BYTES)
+    {
+        cx.forbid(credential_spec, Fault::CredentialSpecSize);
+    }
+}
+
+fn check_host_processes<'a>(cx: &mut Context<'a>, pod: Node<'a>) {
+    const FIELD: &str = "securityContext.windowsOptions.hostProcess";
+    let is_on = |setting: Node| setting.as_bool() == Some(true);
+
+    let pod_setting = pod.at(FIELD);
+    // A container without a setting of its own inherits the Pod's.
+    let mut container_settings = containers(pod).map(|container| container.at(FIELD).or(pod_setting));
+    let mut all_settings = container_settings.clone().flatten().chain(pod_setting);
+    let Some(first_on) = all_settings.find(|&setting| is_on(setting)) else {
         return;
     };
-    if !settings.chain(own(pod).map(Some)).all(is_on) {
-        cx.refuse(on, "must be the same for the Pod and all of its containers");
+
+    let is_on_in_every_container = container_settings.all(|setting| setting.is_some_and(is_on));
+    let pod_agrees = pod_setting.is_none_or(is_on);
+    if !is_on_in_every_container || !pod_agrees {
+        cx.report(first_on, Fault::MixedHostProcesses);
     } else if !is_true(pod, "hostNetwork") {
-        cx.refuse(on, "needs `hostNetwork: true` in the Pod");
+        cx.report(first_on, Fault::HostProcessWithoutHostNetwork);
     }
 }
 
@@ -72,16 +97,8 @@ fn user_name(name: &str) -> formats::Verdict {
     )?;
     let user = match name.split_once('\\') {
         Some((domain, user)) => {
-            let is_net_bios = (1..=15).contains(&domain.chars().count())
-                && !domain.starts_with('.')
-                && !domain.contains(['/', ':', '*', '?', '"', '<', '>', '|']);
-            let is_dns = domain.len() < 256
-                && domain
-                    .to_ascii_lowercase()
-                    .split('.')
-                    .all(|part| formats::dns_label(part).is_ok());
             formats::demand(
-                is_net_bios || is_dns,
+                is_net_bios_domain(domain) || is_dns_domain(domain),
                 "must have a NetBIOS or DNS domain before the backslash",
             )?;
             user
@@ -94,6 +111,17 @@ fn user_name(name: &str) -> formats::Verdict {
         "has a character that Windows forbids in a user's name",
     )?;
     formats::at_most(user, 104)
+}
+
+fn is_net_bios_domain(domain: &str) -> bool {
+    (1..=15).contains(&domain.chars().count())
+        && !domain.starts_with('.')
+        && !domain.contains(['/', ':', '*', '?', '"', '<', '>', '|'])
+}
+
+fn is_dns_domain(domain: &str) -> bool {
+    let lower_case = domain.to_ascii_lowercase();
+    domain.len() < 256 && lower_case.split('.').all(|part| formats::dns_label(part).is_ok())
 }
 
 pub(super) static CASES: &[Case] = &[

@@ -1,4 +1,4 @@
-use super::check_access_and_class;
+use super::spec::{check_access_modes, check_class_names};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -30,59 +30,89 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct DataSourcesDiffer;
+
+impl Violation for DataSourcesDiffer {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} must name the same object as `dataSourceRef`.")
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on("PersistentVolumeClaim PersistentVolumeClaimTemplate", |cx, claim| {
         _ = cx.require(claim, "spec", &[])
     }),
-    on("PersistentVolumeClaimSpec", |cx, spec| {
-        check_access_and_class(cx, spec);
-        let size = cx.require(spec, "resources.requests.storage", &[]);
-        cx.positive(size);
-        check_sources(cx, spec);
-    }),
+    on("PersistentVolumeClaimSpec", check_spec),
 ];
 
-fn check_sources<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
-    let is_template = cx.kind_name() != "PersistentVolumeClaim";
-    // A claim itself drops a reference to another namespace, and a lone `dataSource` of a kind that it does not know.
-    let is_local = |reference: Node| non_zero_at(reference, "namespace").is_none();
-    let reference = spec
-        .get("dataSourceRef")
-        .filter(|&it| cx.since(24) && (is_template || is_local(it)));
-    let source = spec
-        .get("dataSource")
-        .filter(|&it| is_template || reference.is_some() || is_claim_or_snapshot(it));
-    for source in source.into_iter().chain(reference) {
-        cx.require(source, "kind", &[]);
-        cx.require(source, "name", &[]);
-        cx.format(non_zero_at(source, "namespace"), formats::dns_label);
-        match (non_zero_at(source, "apiGroup"), non_zero_at(source, "kind")) {
-            (Some(group), _) if cx.since(29) => _ = cx.format(group, formats::dns_subdomain),
-            (None, Some(kind)) if kind.as_str() != Some("PersistentVolumeClaim") => {
-                let group = (kind.as_str() == Some("VolumeSnapshot")).then_some("snapshot.storage.k8s.io");
-                cx.require(source, "apiGroup", group.as_slice());
-            }
-            _ => {}
+const SNAPSHOT_GROUP: &str = "snapshot.storage.k8s.io";
+
+fn check_spec<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    check_access_modes(cx, spec);
+    check_class_names(cx, spec);
+    let size = cx.require(spec, "resources.requests.storage", &[]);
+    cx.positive(size);
+    check_data_sources(cx, spec);
+}
+
+fn check_data_sources<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    let mut source = spec.get("dataSource");
+    let mut reference = if cx.since(24) { spec.get("dataSourceRef") } else { None };
+    // From a claim, but not from a template, the server drops a reference to another namespace,
+    // and then a lone `dataSource` of a kind that it does not know.
+    if cx.kind_name() == "PersistentVolumeClaim" {
+        reference = reference.filter(|&reference| non_zero_at(reference, "namespace").is_none());
+        if reference.is_none() {
+            source = source.filter(|&source| is_claim_or_snapshot(source));
         }
     }
+
+    if let Some(source) = source {
+        check_data_source(cx, source);
+    }
+    if let Some(reference) = reference {
+        check_data_source(cx, reference);
+    }
     if let (Some(source), Some(reference)) = (source, reference)
-        && ["apiGroup", "kind", "name", "namespace"]
-            .iter()
-            .any(|field| source.get(field).map(Node::value) != reference.get(field).map(Node::value))
+        && !is_same_object(source, reference)
     {
-        cx.push(
-            cx.fault(source, "must name the same object as `dataSourceRef`")
-                .label(reference.headline(), "the other one"),
-        );
+        let finding = cx.finding(source, DataSourcesDiffer);
+        cx.push(finding.label(reference.headline(), "the other one"));
+    }
+}
+
+fn check_data_source<'a>(cx: &mut Context<'a>, source: Node<'a>) {
+    cx.require(source, "kind", &[]);
+    cx.require(source, "name", &[]);
+    cx.format(non_zero_at(source, "namespace"), formats::dns_label);
+    if let Some(group) = non_zero_at(source, "apiGroup") {
+        if cx.since(29) {
+            cx.format(group, formats::dns_subdomain);
+        }
+    } else if let Some(kind) = non_zero_at(source, "kind") {
+        match kind.as_str() {
+            // This is the only kind of the core group that can be a source.
+            Some("PersistentVolumeClaim") => {}
+            Some("VolumeSnapshot") => _ = cx.require(source, "apiGroup", &[SNAPSHOT_GROUP]),
+            _ => _ = cx.require(source, "apiGroup", &[]),
+        }
     }
 }
 
 fn is_claim_or_snapshot(source: Node) -> bool {
-    let kind = (string_at(source, "apiGroup"), string_at(source, "kind"));
-    matches!(
-        kind,
-        ("", "PersistentVolumeClaim") | ("snapshot.storage.k8s.io", "VolumeSnapshot")
-    )
+    let group = string_at(source, "apiGroup");
+    match string_at(source, "kind") {
+        "PersistentVolumeClaim" => group.is_empty(),
+        "VolumeSnapshot" => group == SNAPSHOT_GROUP,
+        _ => false,
+    }
+}
+
+fn is_same_object(source: Node, reference: Node) -> bool {
+    ["apiGroup", "kind", "name", "namespace"]
+        .iter()
+        .all(|field| source.get(field).map(Node::value) == reference.get(field).map(Node::value))
 }
 
 const CLAIM: Fixture = Fixture(

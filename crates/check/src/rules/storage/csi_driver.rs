@@ -27,18 +27,19 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct RepeatedAudience<'a> {
+    audience: &'a str,
+}
+
+impl Violation for RepeatedAudience<'_> {
+    fn message(&self, _subject: Subject) -> String {
+        format!("The audience {} is used twice.", backticked(self.audience))
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
-    on("CSIDriverSpec.tokenRequests", |cx, requests| {
-        requests
-            .items()
-            .for_each(|request| cx.range(request.get("expirationSeconds"), 600..=1 << 32));
-        let audiences = requests
-            .items()
-            .map(|request| (string_at(request, "audience"), request));
-        cx.unique_by(audiences, |audience| {
-            format!("The audience {} is used twice.", backticked(audience))
-        });
-    }),
+    on("CSIDriverSpec.tokenRequests", check_token_requests),
     on("CSIDriverSpec.nodeAllocatableUpdatePeriodSeconds", |cx, period| {
         cx.range(period, 10..)
     }),
@@ -47,6 +48,17 @@ pub(super) static HOOKS: &[Hook] = &[
     }),
     on("CSIStorageCapacity.capacity", |cx, capacity| cx.not_negative(capacity)),
 ];
+
+fn check_token_requests<'a>(cx: &mut Context<'a>, requests: Node<'a>) {
+    for request in requests.items() {
+        cx.range(request.get("expirationSeconds"), 600..=1 << 32);
+    }
+    // The empty audience counts too, which `Context::unique_in` would leave out.
+    let by_audience = requests
+        .items()
+        .map(|request| (string_at(request, "audience"), request));
+    cx.unique_by(by_audience, |&audience| RepeatedAudience { audience });
+}
 
 const DRIVER: Fixture = Fixture(
     "{apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: a}, spec: {}}",

@@ -23,6 +23,25 @@ provisioner: example.com/ssd
 ",
 };
 
+#[derive(Hash)]
+enum Fault {
+    ParametersTooLarge,
+    UnnamedParameter,
+    NoParameters,
+    RepeatedTopology,
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::ParametersTooLarge => format!("{subject} may have at most 512 entries, of 256 KiB in all."),
+            Self::UnnamedParameter => "A parameter needs a name.".into(),
+            Self::NoParameters => format!("{subject} needs at least one entry."),
+            Self::RepeatedTopology => "This topology is listed twice.".into(),
+        }
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on(
         "StorageClass.provisioner VolumeAttributesClass.driverName",
@@ -33,49 +52,63 @@ pub(super) static HOOKS: &[Hook] = &[
     }),
     on(
         "StorageClass.parameters VolumeAttributesClass.parameters",
-        |cx, parameters| {
-            let size: usize = parameters
-                .entries()
-                .map(|it| it.name().len() + it.value.as_str().map_or(0, str::len))
-                .sum();
-            if parameters.entries().len() > 512 || size > 256 << 10 {
-                cx.refuse(parameters, "may have at most 512 entries, of 256 KiB in all");
-            }
-            if let Some(nameless) = parameters.entry("") {
-                cx.say(nameless.key, "A parameter needs a name.");
-            }
-        },
+        check_parameters,
     ),
-    on("VolumeAttributesClass", |cx, class| {
-        if let Some(parameters) = cx
-            .require(class, "parameters", &[])
-            .filter(|parameters| parameters.is_empty())
-        {
-            cx.refuse(parameters, "needs at least one entry");
-        }
-    }),
+    on("VolumeAttributesClass", check_has_parameters),
     on("TopologySelectorTerm", |cx, term| {
         _ = cx.require(term, "matchLabelExpressions", &[])
     }),
-    on("TopologySelectorTerm.matchLabelExpressions", |cx, expressions| {
-        for expression in expressions.items() {
-            cx.format(non_zero_at(expression, "key"), formats::qualified_name);
-            cx.unique(items_at(expression, "values"), "value");
-        }
-        cx.unique_in(expressions, "key", "key");
-    }),
-    on("StorageClass.allowedTopologies", |cx, terms| {
-        cx.unique_by(terms.items().map(|term| (meaning(term), term)), |_| {
-            "This topology is listed twice.".to_owned()
-        });
-    }),
+    on("TopologySelectorTerm.matchLabelExpressions", check_label_expressions),
+    on("StorageClass.allowedTopologies", check_unique_topologies),
 ];
 
-fn meaning<'a>(term: Node<'a>) -> BTreeMap<&'a str, BTreeSet<&'a str>> {
-    let values = |expression| items_at(expression, "values").filter_map(Node::as_str).collect();
-    items_at(term, "matchLabelExpressions")
-        .map(|expression| (string_at(expression, "key"), values(expression)))
-        .collect()
+/// The server refuses a class with more parameters.
+const MAX_PARAMETERS: usize = 512;
+/// The server refuses a class whose parameters take more, keys and values together.
+const MAX_PARAMETER_BYTES: usize = 256 * 1024;
+
+fn check_parameters<'a>(cx: &mut Context<'a>, parameters: Node<'a>) {
+    let mut bytes = 0;
+    for parameter in parameters.entries() {
+        bytes += parameter.name().len() + parameter.value.as_str().map_or(0, str::len);
+    }
+    if parameters.entries().len() > MAX_PARAMETERS || bytes > MAX_PARAMETER_BYTES {
+        cx.report(parameters, Fault::ParametersTooLarge);
+    }
+    if let Some(unnamed) = parameters.entry("") {
+        cx.report(unnamed.key, Fault::UnnamedParameter);
+    }
+}
+
+fn check_has_parameters<'a>(cx: &mut Context<'a>, class: Node<'a>) {
+    let Some(parameters) = cx.require(class, "parameters", &[]) else {
+        return;
+    };
+    if parameters.is_empty() {
+        cx.report(parameters, Fault::NoParameters);
+    }
+}
+
+fn check_label_expressions<'a>(cx: &mut Context<'a>, expressions: Node<'a>) {
+    for expression in expressions.items() {
+        cx.format(non_zero_at(expression, "key"), formats::qualified_name);
+        cx.unique(items_at(expression, "values"), "value");
+    }
+    cx.unique_in(expressions, "key", "key");
+}
+
+fn check_unique_topologies<'a>(cx: &mut Context<'a>, terms: Node<'a>) {
+    let by_content = terms.items().map(|term| (values_by_key(term), term));
+    cx.unique_by(by_content, |_| Fault::RepeatedTopology);
+}
+
+/// What a term selects, in a form in which the order of its keys and values does not matter.
+fn values_by_key(term: Node<'_>) -> BTreeMap<&str, BTreeSet<&str>> {
+    let key_and_values = |expression| {
+        let values = items_at(expression, "values").filter_map(Node::as_str);
+        (string_at(expression, "key"), values.collect())
+    };
+    items_at(term, "matchLabelExpressions").map(key_and_values).collect()
 }
 
 const CLASS: Fixture = Fixture(
