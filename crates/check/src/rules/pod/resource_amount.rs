@@ -117,6 +117,7 @@ pub(super) static CASES: &[Case] = &[
     bad(CONTAINER, "resources: {limits: {hugepages-2Mi: 2Mi}}"),
     bad(
         POD.at(""),
-        "apiVersion: node.k8s.io/v1, kind: RuntimeClass, spec: null, handler: h, overhead: {podFixed: {example.com/a: 1.5}}",
+        "apiVersion: node.k8s.io/v1, kind: RuntimeClass, spec: null, handler: h, \
+        overhead: {podFixed: {example.com/a: 1.5}}",
     ),
 ];

@@ -125,12 +125,19 @@ fn is_dns_domain(domain: &str) -> bool {
 }
 
 pub(super) static CASES: &[Case] = &[
-    good(CONTAINER, "securityContext: {windowsOptions: {runAsUserName: 'NT AUTHORITY\\Local service'}}"),
-    bad(CONTAINER, "securityContext: {windowsOptions: {runAsUserName: me@example.com}}"),
+    good(
+        CONTAINER,
+        "securityContext: {windowsOptions: {runAsUserName: 'NT AUTHORITY\\Local service'}}",
+    ),
+    bad(
+        CONTAINER,
+        "securityContext: {windowsOptions: {runAsUserName: me@example.com}}",
+    ),
     bad(CONTAINER, "securityContext: {windowsOptions: {gmsaCredentialSpec: ''}}"),
     bad(
         POD,
-        "hostNetwork: true, initContainers: [{name: s, image: i, securityContext: {windowsOptions: {hostProcess: true}}}]",
+        "hostNetwork: true, \
+        initContainers: [{name: s, image: i, securityContext: {windowsOptions: {hostProcess: true}}}]",
     )
     .since(23),
 ];
