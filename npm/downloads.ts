@@ -42,9 +42,12 @@ export async function fullBuild(): Promise<FullBuild> {
   return once("worker-full_bg.wasm", async (wasm) => start(import("trunk:worker-full.js"), wasm));
 }
 
-export async function generator(version: string): Promise<InstanceType<FullBuild["Generator"]>> {
+/** A workspace that has the descriptions of imported Go types. */
+export async function generator(version: string): Promise<InstanceType<FullBuild["Workspace"]>> {
   return once("descriptions.json", async (bytes) => {
     const [build, descriptions, schemas] = await Promise.all([fullBuild(), bytes, pack(version)]);
-    return new build.Generator(descriptions, schemas);
+    const workspace = new build.Workspace(schemas);
+    workspace.setDescriptions(descriptions);
+    return workspace;
   });
 }

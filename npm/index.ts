@@ -9,7 +9,7 @@ import type {
   SourceFile,
 } from "../crates/wasm/src/types.js";
 import { generator } from "./downloads.js";
-import { mayHoldCrd, versionOf, withEngine } from "./engines.js";
+import { mayHoldCrd, versionOf, withWorkspace } from "./workspaces.js";
 
 export type * from "../crates/wasm/src/types.js";
 
@@ -22,13 +22,13 @@ export interface CheckOptions {
 
 /** Finds what the API server would refuse in `text`. */
 export async function check(text: string, options: CheckOptions = {}): Promise<CheckResult> {
-  return withEngine(text, options, (engine) => engine.check(text));
+  return withWorkspace(text, options, (workspace) => workspace.check(text));
 }
 
 /** Applies the sure fixes for the errors in `text`, and more if `options` say so. */
 export async function fix(text: string, options: CheckOptions & FixOptions = {}): Promise<FixResult> {
   const { guess, warnings } = options;
-  return withEngine(text, options, (engine) => engine.fix(text, { guess, warnings }));
+  return withWorkspace(text, options, (workspace) => workspace.fix(text, { guess, warnings }));
 }
 
 /** Makes the CRDs of Go types as controller-gen would, or infers them from sample resources. */
@@ -43,7 +43,7 @@ export async function generateCrd(
 
 /** Makes a commented resource for each CRD in `text`. */
 export async function generateSample(text: string): Promise<SampleResult> {
-  return withEngine(text, {}, (engine) =>
-    mayHoldCrd(text) ? engine.generateSample(text) : { text: "", diagnostics: [] },
+  return withWorkspace(text, {}, (workspace) =>
+    mayHoldCrd(text) ? workspace.generateSample(text) : { text: "", diagnostics: [] },
   );
 }

@@ -50,3 +50,9 @@ command_bundle() {
   node web/bundle.js "$TRUNK_STAGING_DIR"
   build_manual "$TRUNK_STAGING_DIR"
 }
+
+## typescript: Make crates/wasm/src/types.d.ts from the Rust types
+command_typescript() {
+  need_rust
+  WRITE_TYPESCRIPT=1 cargo test --locked --workspace --lib typescript
+}

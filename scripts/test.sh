@@ -35,6 +35,12 @@ command_native() {
   cargo test --locked --workspace "$@"
 }
 
+## snapshots: Accept the changes to what the rules say and fix; review them with git diff
+command_snapshots() {
+  need_rust
+  INSTA_UPDATE=always cargo test --locked --workspace --test rules
+}
+
 ## wasm [ARGS]: wasm-pack test, on the wasm API and the Yew components, in Chromium
 command_wasm() {
   need_chromedriver

@@ -1,8 +1,7 @@
 //! Holds each example of the page's menu to what its title says.
 
 use manifix_diagnostic::Diagnostic;
-use manifix_engine::{CrdOptions, Crds, Descriptions, Engine, FixOptions, SourceFile};
-use manifix_schema::{Version, bundled_pack};
+use manifix_engine::{File, FixOptions, Role, Version, Workspace};
 use manifix_web::snapshot::Mode;
 use manifix_web::{EXAMPLES, Example};
 
@@ -68,13 +67,14 @@ fn examples<'a, T>(mode: Mode, claims: &'a [(&str, T)]) -> impl Iterator<Item = 
 
 #[test]
 fn each_manifest_shows_what_it_claims() {
-    let engine = |version| Engine::new(bundled_pack(version)).unwrap();
     for (example, claim) in examples(Mode::Manifest, &MANIFESTS) {
         let title = example.title;
-        let (text, mut crds) = (example.files[0].1, Crds::default());
-        example.files[1..].iter().for_each(|(_, crd)| crds.read(crd).unwrap());
-        let newest = engine(Version::NEWEST).with_crds(&crds);
-        let found = newest.check(text);
+        let (_, text) = example.files[0];
+        let mut newest = Workspace::bundled(Version::NEWEST);
+        for &(name, crd) in &example.files[1..] {
+            newest.add(File::new(name, crd).with_role(Role::Context));
+        }
+        let found = newest.check_text(text);
         assert_eq!(
             found.iter().any(Diagnostic::is_error),
             !matches!(claim, Claim::Clean),
@@ -82,7 +82,7 @@ fn each_manifest_shows_what_it_claims() {
         );
         match *claim {
             Claim::MendedTo(excerpt) => {
-                let fixed = newest.fix(text, FixOptions::default());
+                let fixed = newest.fix_text(text, FixOptions::default());
                 assert!(fixed.text.contains(excerpt), "{title} became:\n{}", fixed.text);
                 assert_eq!(fixed.diagnostics, [], "{title}");
             }
@@ -95,7 +95,7 @@ fn each_manifest_shows_what_it_claims() {
                 assert_eq!((found.len(), sure), (1, vec![false; count]), "{title}");
             }
             Claim::AcceptedBy(version) => {
-                let then = engine(version.parse().unwrap()).check(text);
+                let then = Workspace::bundled(version.parse().unwrap()).check_text(text);
                 assert!(!then.iter().any(Diagnostic::is_error), "{title}: {then:?}");
             }
             Claim::RefusedByCrd(words) => assert!(found[0].message.contains(words), "{title}: {found:?}"),
@@ -106,25 +106,22 @@ fn each_manifest_shows_what_it_claims() {
 
 #[test]
 fn each_source_has_just_the_mistake_that_it_names() {
-    let engine = Engine::new(bundled_pack(Version::NEWEST)).unwrap();
-    let descriptions = Descriptions::from_table(manifix_descriptions::BUNDLED).unwrap();
+    let empty = Workspace::bundled(Version::NEWEST).with_bundled_descriptions();
     for (example, &mistake) in examples(Mode::Crd, &SOURCES) {
+        let mut workspace = empty.clone();
         let files: Vec<_> = example
             .files
             .iter()
-            .map(|&(name, text)| SourceFile::new(name, text))
+            .map(|&(name, text)| workspace.add(File::new(name, text)))
             .collect();
-        let generated = engine.generate_crds(&files, &CrdOptions::default(), Some(&descriptions));
-        let found = generated.diagnostics[0]
-            .iter()
-            .cloned()
-            .chain(engine.lint_go(&files).remove(0));
-        assert_eq!(
-            found.map(|it| it.code.as_str()).collect::<Vec<_>>(),
-            mistake.as_slice(),
+        let mut found = workspace.check_as_operator();
+        found.retain(|diagnostic| diagnostic.span.file == files[0]);
+        let codes: Vec<_> = found.iter().map(|diagnostic| diagnostic.code.as_str()).collect();
+        assert_eq!(codes, mistake.as_slice(), "{}", example.title);
+        assert!(
+            mistake.is_some() || workspace.generate_crds().documents.len() == 1,
             "{}",
             example.title
         );
-        assert!(mistake.is_some() || generated.documents.len() == 1, "{}", example.title);
     }
 }

@@ -2,25 +2,25 @@
 
 use std::sync::LazyLock;
 
-use manifix_diagnostic::{Diagnostic, Patch};
-use manifix_engine::{Engine, Version};
+use manifix_diagnostic::{Diagnostic, Edit, Patch, Place};
+use manifix_engine::{Version, Workspace};
 
-pub static ENGINE: LazyLock<Engine> =
-    LazyLock::new(|| Engine::new(manifix_schema::bundled_pack(Version::NEWEST)).expect("the pack is sound"));
+pub static WORKSPACE: LazyLock<Workspace> = LazyLock::new(|| Workspace::bundled(Version::NEWEST));
 
 /// Panics unless every span lies between characters of `text`, and every fix can be applied to it.
-pub fn assert_placed(text: &str, diagnostics: &[Diagnostic]) {
+pub fn assert_placed<P: Place + std::fmt::Debug>(text: &str, diagnostics: &[Diagnostic<P>]) {
     for diagnostic in diagnostics {
-        let mut spans = diagnostic
-            .labels
-            .iter()
-            .map(|label| label.span)
-            .chain([diagnostic.span]);
-        assert!(spans.all(|span| text.get(span.range()).is_some()), "{diagnostic:?}");
+        let labels = diagnostic.labels.iter().map(|label| label.span);
+        for place in labels.chain([diagnostic.span]) {
+            assert!(text.get(place.span().range()).is_some(), "{diagnostic:?}");
+        }
         for fix in &diagnostic.fixes {
-            let mut patch = Patch::default();
-            assert!(patch.add(&fix.edits), "{fix:?}");
-            patch.apply(text);
+            let edits: Vec<Edit> = fix
+                .edits
+                .iter()
+                .map(|edit| Edit::replace(edit.span.span(), &edit.text))
+                .collect();
+            Patch::of(&edits).apply(text);
         }
     }
 }

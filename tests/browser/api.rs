@@ -2,7 +2,7 @@
 
 use gloo::utils::format::JsValueSerdeExt;
 use manifix_schema::{Version, bundled_pack};
-use manifix_wasm::Engine;
+use manifix_wasm::Workspace;
 use serde_json::{Value, json};
 use wasm_bindgen::{JsError, JsValue};
 use wasm_bindgen_test::wasm_bindgen_test;
@@ -11,8 +11,8 @@ use crate::support::{BROKEN, mended};
 
 const TWO_HOMES: &str = include_str!("../../web/examples/two-homes.yaml");
 
-fn engine(version: Version) -> Engine {
-    Engine::new(bundled_pack(version)).unwrap()
+fn workspace(version: Version) -> Workspace {
+    Workspace::new(bundled_pack(version)).unwrap()
 }
 
 fn read(result: Result<JsValue, JsError>) -> Value {
@@ -20,12 +20,12 @@ fn read(result: Result<JsValue, JsError>) -> Value {
 }
 
 fn fix(text: &str, options: Value) -> Result<JsValue, JsError> {
-    engine(Version::NEWEST).fix(text, JsValue::from_serde(&options).unwrap())
+    workspace(Version::NEWEST).fix(text.into(), JsValue::from_serde(&options).unwrap())
 }
 
 #[wasm_bindgen_test]
 fn check_places_a_fault_by_line_and_by_string_index() {
-    let result = read(engine(Version::NEWEST).check(BROKEN));
+    let result = read(workspace(Version::NEWEST).check(BROKEN.into()));
     let [diagnostic] = result["diagnostics"].as_array().unwrap().as_slice() else {
         panic!("{result}")
     };
@@ -42,7 +42,7 @@ fn check_places_a_fault_by_line_and_by_string_index() {
 fn the_pack_decides_what_is_served() {
     let cron_job = include_str!("../../web/examples/removed-api.yaml");
     let refuses = |version| {
-        let result = read(engine(version).check(cron_job));
+        let result = read(workspace(version).check(cron_job.into()));
         result["diagnostics"]
             .as_array()
             .unwrap()
@@ -55,7 +55,7 @@ fn the_pack_decides_what_is_served() {
 
 #[wasm_bindgen_test]
 fn fix_needs_no_options() {
-    let result = read(engine(Version::NEWEST).fix(BROKEN, JsValue::UNDEFINED));
+    let result = read(workspace(Version::NEWEST).fix(BROKEN.into(), JsValue::UNDEFINED));
     assert_eq!(result["text"], mended());
     assert_eq!(result["applied"].as_array().unwrap().len(), 1);
     assert_eq!(result["diagnostics"], json!([]));
@@ -75,12 +75,12 @@ fn fix_guesses_only_when_asked() {
 
 #[wasm_bindgen_test]
 fn bad_arguments_throw() {
-    assert!(Engine::new(b"<!doctype html>").is_err());
+    assert!(Workspace::new(b"<!doctype html>").is_err());
     assert!(fix(BROKEN, json!({ "guess": "yes" })).is_err());
 }
 
 #[wasm_bindgen_test]
 fn deep_nesting_is_an_error_and_not_a_stack_overflow() {
-    let result = read(engine(Version::NEWEST).check(&format!("a: {}{}", "[".repeat(20_000), "]".repeat(20_000))));
+    let result = read(workspace(Version::NEWEST).check(format!("a: {}{}", "[".repeat(20_000), "]".repeat(20_000))));
     assert_eq!(result["diagnostics"][0]["severity"], "error");
 }

@@ -2,7 +2,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use manifix_engine::Engine;
+use manifix_engine::{File, Workspace};
 use manifix_protocol::{Findings, Role, Setting};
 use manifix_schema::{Version, bundled_pack};
 use manifix_web::Report;
@@ -34,12 +34,13 @@ pub(crate) fn mended() -> String {
 }
 
 pub(crate) fn report_on(text: &str) -> Rc<Report> {
-    let engine = Engine::new(bundled_pack(Version::NEWEST)).unwrap();
+    let mut workspace = Workspace::bundled(Version::NEWEST);
+    let file = workspace.add(File::new("manifest.yaml", text));
     let setting = Rc::new(Setting::new(Version::NEWEST, Role::Manifest));
     Rc::new(Report {
         edits: UNEDITED,
         setting,
-        findings: Findings::new(text, engine.check(text)),
+        findings: Findings::new(&workspace, workspace.check(file)),
     })
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
 use manifix_diagnostic::report::Fix;
-use manifix_protocol::{Answer, Reach, Repair, Task};
+use manifix_protocol::{Answer, FixScope, Repair, Task};
 use yew::prelude::*;
 
 use crate::checker::{Progress, Subject, Ticket};
@@ -136,7 +136,7 @@ impl Session {
     }
 
     pub(crate) fn mend(self: &Rc<Self>, how: Mend) {
-        let task = Task::Fix(Reach {
+        let task = Task::Fix(FixScope {
             guess: how == Mend::Guess,
             warnings: how == Mend::Warnings,
         });

@@ -1,3 +1,5 @@
+//! The subcommands and their flags. The comments here are the text of `--help`.
+
 use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum};

@@ -1,19 +1,51 @@
 //! `manifix check`.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 
 use anyhow::Result;
-use manifix_diagnostic::report::{Problem, locate};
-use manifix_engine::{Content, CrdOptions};
+use manifix_engine::report::{Problem, problems};
+use manifix_engine::{Content, FileDiagnostic, Workspace};
 use serde::Serialize;
 
 use crate::args::{CheckArgs, Format};
-use crate::batch::{self, Item};
+use crate::inputs::InputFile;
 use crate::outcome::{Outcome, Tally};
-use crate::source::Source;
-use crate::{excerpt, sarif, terminal};
+use crate::{sarif, terminal};
 
+pub(crate) fn run(args: &CheckArgs) -> Result<Outcome> {
+    // Freeing it would take as long as checking a small file.
+    let mut workspace = ManuallyDrop::new(args.input.cluster.workspace()?);
+    let mut tally = Tally::default();
+    let mut sarif_log = sarif::Log::default();
+
+    for input in args.input.load(&mut workspace, &mut tally) {
+        let mut diagnostics = Vec::new();
+        if let Some(content) = input.skipped {
+            tally.skip(content);
+        } else {
+            diagnostics = workspace.check(input.id);
+            tally.add(&diagnostics);
+        }
+        match args.format {
+            Format::Text => terminal::print_diagnostics(&workspace, &diagnostics)?,
+            Format::Json => print_json(&workspace, &input, &diagnostics)?,
+            Format::Sarif => sarif_log.add(&workspace, &diagnostics),
+        }
+    }
+
+    match args.format {
+        Format::Text => writeln!(io::stdout(), "Kubernetes {}: {}.", workspace.version(), tally.summary())?,
+        Format::Json => {}
+        Format::Sarif => {
+            let read_everything = tally.outcome != Outcome::CouldNotRun;
+            terminal::print_json(&serde_json::to_string_pretty(&sarif_log.finish(read_everything))?)?;
+        }
+    }
+    Ok(tally.outcome)
+}
+
+/// One line of `--format json`.
 #[derive(Serialize)]
 struct FileReport<'a> {
     file: &'a str,
@@ -22,53 +54,13 @@ struct FileReport<'a> {
     skipped: Option<&'static str>,
 }
 
-pub(crate) fn run(args: &CheckArgs) -> Result<Outcome> {
-    // Freeing it would take as long as checking a small file.
-    let engine = ManuallyDrop::new(args.input.cluster.engine()?);
-    let mut out = anstream::stdout();
-    let (mut tally, mut log) = (Tally::default(), sarif::Log::default());
-    let check_go = |files: &[_]| engine.check_go(files, &CrdOptions::default());
-    let report = |item| {
-        let (Source { file, .. }, diagnostics, skipped) = match item {
-            Item::Judged(source, diagnostics) => (source, diagnostics, None),
-            Item::Skipped(source, content) => (source, Vec::new(), Some(content)),
-            Item::Unreadable(error) => {
-                tally.fail(&error);
-                return Ok(());
-            }
-        };
-        match skipped {
-            Some(content) => tally.skip(content),
-            None => tally.add(&diagnostics),
-        }
-        match args.format {
-            Format::Text => excerpt::print(&mut out, &file.path, &file.text, &diagnostics)?,
-            Format::Json => {
-                let diagnostics = locate(&file.text, &diagnostics);
-                let report = FileReport {
-                    file: &file.path,
-                    diagnostics,
-                    skipped: skipped.map(reason_in_json),
-                };
-                terminal::print_json(&serde_json::to_string(&report)?)?;
-            }
-            Format::Sarif => log.add(&file.path, &locate(&file.text, &diagnostics)),
-        }
-        Ok(())
+fn print_json(workspace: &Workspace, input: &InputFile, diagnostics: &[FileDiagnostic]) -> Result<()> {
+    let report = FileReport {
+        file: &input.source.name,
+        diagnostics: problems(workspace, diagnostics),
+        skipped: input.skipped.map(reason_in_json),
     };
-    batch::judge(
-        &engine,
-        &args.input,
-        |text, known| engine.check_file(text, known).diagnostics,
-        check_go,
-        report,
-    )?;
-    match args.format {
-        Format::Text => writeln!(out, "Kubernetes {}: {}.", engine.version(), tally.summary())?,
-        Format::Json => {}
-        Format::Sarif => terminal::print_json(&format!("{:#}", log.finish(tally.outcome != Outcome::CouldNotRun)))?,
-    }
-    Ok(tally.outcome)
+    Ok(terminal::print_json(&serde_json::to_string(&report)?)?)
 }
 
 fn reason_in_json(skipped: Content) -> &'static str {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 use manifix_engine::Assistant;
 use manifix_engine::answer::{Explanation, Summary};
 
@@ -14,16 +14,13 @@ use crate::terminal::{self, printable};
 const WIDTH: usize = 100;
 
 pub(crate) fn run(args: &ExplainArgs) -> Result<Outcome> {
-    let descriptions = crate::generate::descriptions()?;
-    let text = args
-        .cluster
-        .engine()?
-        .assisting("", Some(&descriptions), |assistant| answer(assistant, &args.path))?;
+    let workspace = args.cluster.workspace()?.with_bundled_descriptions();
+    let text = workspace.assist(None, |assistant| answer(assistant, &args.path))?;
     io::stdout().write_all(printable(&text).as_bytes())?;
     Ok(Outcome::Clean)
 }
 
-/// A bare field name asks where it may go.
+/// Describes the field at `path`. For a bare field name, lists where it may go.
 fn answer(assistant: Assistant, path: &str) -> Result<String> {
     let unknown = match assistant.explain(path) {
         Ok(explanation) => {
@@ -32,22 +29,25 @@ fn answer(assistant: Assistant, path: &str) -> Result<String> {
         }
         Err(unknown) => unknown,
     };
-    let lines = |paths: Vec<String>| paths.iter().flat_map(|path| ["\n  ", path]).collect::<String>();
     let homes = if path.contains('.') {
         Vec::new()
     } else {
         assistant.homes(path, None)
     };
-    if !homes.is_empty() {
-        let names: BTreeSet<_> = homes.iter().map(|home| &home.field.name).collect();
-        names.into_iter().try_for_each(|name| note_if_respelt(path, name))?;
-        return Ok(format!(
-            "`{path}` may go here:{}\n",
-            lines(homes.into_iter().map(|home| home.path).collect())
-        ));
+    if homes.is_empty() {
+        let hint = if unknown.suggestions.is_empty() { "" } else { " Try:" };
+        bail!("{}{hint}{}", unknown.message, as_lines(&unknown.suggestions));
     }
-    let hint = if unknown.suggestions.is_empty() { "" } else { " Try:" };
-    Err(anyhow!("{}{hint}{}", unknown.message, lines(unknown.suggestions)))
+    let names: BTreeSet<&String> = homes.iter().map(|home| &home.field.name).collect();
+    for name in names {
+        note_if_respelt(path, name)?;
+    }
+    let paths: Vec<String> = homes.into_iter().map(|home| home.path).collect();
+    Ok(format!("`{path}` may go here:{}\n", as_lines(&paths)))
+}
+
+fn as_lines(paths: &[String]) -> String {
+    paths.iter().map(|path| format!("\n  {path}")).collect()
 }
 
 /// The assistant forgives case, plurals and short names, which a manifest may not have. An API version may go before.
@@ -75,7 +75,9 @@ fn page(explanation: &Explanation) -> String {
     }
     for field in fields {
         page += &format!("\n  {}  {}\n", field.name, signature(field));
-        page.extend(field.description.as_ref().map(|text| wrapped(text, "    ") + "\n"));
+        if let Some(description) = &field.description {
+            page += &format!("{}\n", wrapped(description, "    "));
+        }
     }
     page
 }

@@ -1,102 +1,97 @@
 //! `manifix fix`. Standard output carries only data (a diff, or the mended standard input); the rest is on stderr.
 
-use std::io::Write;
-
 use anyhow::{Context, Result};
-use manifix_diagnostic::LineIndex;
-use manifix_engine::{Content, CrdOptions, FixOptions, Fixed, Stop};
+use manifix_engine::{Content, FileId, Files, FixOptions, Fixed, LineIndex, Stop, Workspace};
 use similar::TextDiff;
 
 use crate::args::FixArgs;
-use crate::batch::{self, Item};
 use crate::outcome::{Outcome, Tally, counted};
 use crate::source::Source;
-use crate::{excerpt, terminal};
+use crate::terminal;
 
 pub(crate) fn run(args: &FixArgs) -> Result<Outcome> {
-    let engine = args.input.cluster.engine()?;
-    let options = FixOptions::default().guess(args.guess).warnings(args.warnings);
+    let mut workspace = args.input.cluster.workspace()?;
     let mut tally = Tally::default();
-    let mut applied = 0;
-    let fix_go = |files: &[_]| engine.fix_go(files, &CrdOptions::default(), options, |_| true);
-    let report = |item: Item<Fixed>| {
-        match item {
-            Item::Unreadable(error) => tally.fail(&error),
-            Item::Skipped(_, content) => tally.skip(content),
-            Item::Judged(source, fixed) => {
-                if args.diff {
-                    terminal::print_data(&diff(&source, &fixed.text))?;
-                } else if let Err(error) = write(&source, &fixed.text) {
-                    tally.fail(&error);
-                    return Ok(());
-                }
-                applied += fixed.applied.len();
-                tally.add(&fixed.diagnostics);
-                log(&source, &fixed)?;
-            }
+    let mut ids: Vec<FileId> = Vec::new();
+    let mut sources = Vec::new();
+    for input in args.input.load(&mut workspace, &mut tally) {
+        if let Some(content) = input.skipped {
+            tally.skip(content);
+        } else {
+            ids.push(input.id);
+            sources.push(input.source);
         }
-        Ok(())
-    };
-    batch::judge(
-        &engine,
-        &args.input,
-        |text, known| engine.fix_file(text, known, options),
-        fix_go,
-        report,
-    )?;
+    }
+
+    let options = FixOptions::default().guess(args.guess).warnings(args.warnings);
+    let results = workspace.fix(&ids, options);
+
+    let mut applied = 0;
+    for (source, fixed) in sources.iter().zip(results) {
+        let mended = workspace.text(fixed.file);
+        if args.diff {
+            terminal::print_data(&diff(source, mended))?;
+        } else if let Err(error) = write(source, mended) {
+            tally.fail(&error);
+            continue;
+        }
+        applied += fixed.applied.len();
+        tally.add(&fixed.diagnostics);
+        log(&workspace, source, &fixed)?;
+    }
+
+    let version = workspace.version();
     let verb = if args.diff { "would apply" } else { "applied" };
     let fixes = counted(applied, "fix", "fixes");
     terminal::note(&format!(
-        "Kubernetes {}: {verb} {fixes}, leaving {}.",
-        engine.version(),
+        "Kubernetes {version}: {verb} {fixes}, leaving {}.",
         tally.summary()
     ))?;
     Ok(tally.outcome)
 }
 
+/// Standard input is printed even if it is unchanged, since the next program in the pipe needs it.
 fn write(source: &Source, mended: &str) -> Result<()> {
-    if mended == source.file.text && source.path.is_some() {
+    if mended == source.text && source.path.is_some() {
         return Ok(());
     }
     source
         .write(mended)
-        .with_context(|| format!("cannot write {}", source.file.path))
+        .with_context(|| format!("cannot write {}", source.name))
 }
 
-/// What was changed, what is left, and why.
-fn log(source: &Source, fixed: &Fixed) -> Result<()> {
-    let path = &source.file.path;
-    let lines = LineIndex::new(&source.file.text);
+/// Says what was changed, what is left, and why.
+fn log(workspace: &Workspace, source: &Source, fixed: &Fixed) -> Result<()> {
+    let name = &source.name;
+    let lines = LineIndex::new(&source.text);
     for applied in &fixed.applied {
-        terminal::note(&format!(
-            "{path}:{}: {}",
-            lines.position(applied.offset).line,
-            applied.title
-        ))?;
+        let line = lines.position(applied.offset).line;
+        terminal::note(&format!("{name}:{line}: {}", applied.title))?;
     }
-    let mut out = anstream::stderr();
-    excerpt::print(&mut out, path, &fixed.text, &fixed.diagnostics)?;
-    out.flush()?;
-    let reason = match (fixed.stop, fixed.content) {
-        (None, _) => return Ok(()),
-        (Some(Stop::NoFix), _) => "there is no fix for the errors that are left",
-        (Some(Stop::NeedsReview), _) => "the fixes that are left are not sure. Review them with --guess --diff",
-        (Some(Stop::NoProgress), _) => "further fixes led nowhere, and were taken back",
-        (Some(Stop::Protected), Content::Encrypted) => "an encrypted file is never written",
-        (Some(Stop::Protected), Content::Conflict) => "a file with a merge conflict is never written",
-        (Some(Stop::Protected), Content::Template) => "a template is never written",
-        (Some(Stop::Protected), Content::Patch) => "a patch is never written",
-        (Some(Stop::Protected), _) => "what is not a Kubernetes manifest is never written",
-    };
-    Ok(terminal::note(&format!("{path}: stopped, because {reason}."))?)
+    terminal::note_diagnostics(workspace, &fixed.diagnostics)?;
+    if let Some(stop) = fixed.stop {
+        terminal::note(&format!("{name}: stopped, because {}.", reason(stop)))?;
+    }
+    Ok(())
+}
+
+fn reason(stop: Stop) -> &'static str {
+    match stop {
+        Stop::NoFix => "there is no fix for the errors that are left",
+        Stop::NeedsReview => "the fixes that are left are not sure. Review them with --guess --diff",
+        Stop::NoProgress => "further fixes led nowhere, and were taken back",
+        Stop::Protected(Content::Encrypted) => "an encrypted file is never written",
+        Stop::Protected(Content::Conflict) => "a file with a merge conflict is never written",
+        Stop::Protected(Content::Template) => "a template is never written",
+        Stop::Protected(Content::Patch) => "a patch is never written",
+        Stop::Protected(_) => "what is not a Kubernetes manifest is never written",
+    }
 }
 
 fn diff(source: &Source, mended: &str) -> String {
-    let name = name_for_patch(&source.file.path);
-    TextDiff::from_lines(source.file.text.as_str(), mended)
-        .unified_diff()
-        .header(&name, &name)
-        .to_string()
+    let name = name_for_patch(&source.name);
+    let diff = TextDiff::from_lines(source.text.as_str(), mended);
+    diff.unified_diff().header(&name, &name).to_string()
 }
 
 /// As Git writes it. `patch` reads a name up to the first space, unless a tab ends it or it is quoted as in C.

@@ -1,18 +1,16 @@
-//! The `manifix` command.
+//! The `manifix` command: reads files into a workspace of the engine, and prints or writes what that makes of them.
 
 mod args;
-mod batch;
 mod check;
-mod cluster;
 mod explain;
 mod fix;
 mod generate;
+mod inputs;
 mod outcome;
 mod replace;
 mod sarif;
 mod scaffold;
 mod source;
-mod surroundings;
 mod terminal;
 
 use std::io::{self, Write};
@@ -22,20 +20,20 @@ use anyhow::Result;
 use clap::Parser;
 
 use args::Command;
-use manifix_diagnostic::terminal as excerpt;
 use outcome::Outcome;
 
 fn main() -> ExitCode {
-    let reader_left = |error: &anyhow::Error| {
-        error
-            .downcast_ref::<io::Error>()
-            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-    };
     match run() {
         Ok(outcome) => outcome.into(),
-        Err(error) if reader_left(&error) => Outcome::CouldNotRun.into(),
+        Err(error) if is_broken_pipe(&error) => Outcome::CouldNotRun.into(),
         Err(error) => Outcome::failure(&error).into(),
     }
+}
+
+/// Whoever read the output has left, as `head` does, so there is nobody to tell.
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    let io_error = error.downcast_ref::<io::Error>();
+    io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 fn run() -> Result<Outcome> {

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use manifix_engine::{Content, Diagnostic, Severity};
+use manifix_engine::{Content, FileDiagnostic, Severity};
 
 use crate::terminal;
 
@@ -42,7 +42,7 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    pub(crate) fn add(&mut self, diagnostics: &[Diagnostic]) {
+    pub(crate) fn add(&mut self, diagnostics: &[FileDiagnostic]) {
         self.files += 1;
         for diagnostic in diagnostics {
             match diagnostic.severity {
@@ -67,24 +67,21 @@ impl Tally {
 
     /// Such as "2 errors, 1 warning in 3 files".
     pub(crate) fn summary(&self) -> String {
-        let mut parts = vec![if self.errors == 0 {
-            "no errors".into()
-        } else {
-            counted(self.errors, "error", "errors")
-        }];
-        parts.extend((self.warnings > 0).then(|| counted(self.warnings, "warning", "warnings")));
-        parts.extend((self.unchecked > 0).then(|| format!("{} not checked", self.unchecked)));
-        let failed = if self.failures == 0 {
-            String::new()
-        } else {
-            format!("; {} failed", self.failures)
+        let mut summary = match self.errors {
+            0 => "no errors".to_owned(),
+            errors => counted(errors, "error", "errors"),
         };
-        format!(
-            "{} in {}{}{failed}",
-            parts.join(", "),
-            counted(self.files, "file", "files"),
-            self.skipped_files()
-        )
+        if self.warnings > 0 {
+            summary += &format!(", {}", counted(self.warnings, "warning", "warnings"));
+        }
+        if self.unchecked > 0 {
+            summary += &format!(", {} not checked", self.unchecked);
+        }
+        summary += &format!(" in {}{}", counted(self.files, "file", "files"), self.skipped_files());
+        if self.failures > 0 {
+            summary += &format!("; {} failed", self.failures);
+        }
+        summary
     }
 
     /// Such as "; skipped 3 files (2 of other tools, 1 template)".
@@ -100,7 +97,9 @@ impl Tally {
             (Content::Nothing, "with no object", "with no object"),
         ] {
             let count = self.skipped.iter().filter(|&&skipped| skipped == content).count();
-            parts.extend((count > 0).then(|| counted(count, one, many)));
+            if count > 0 {
+                parts.push(counted(count, one, many));
+            }
         }
         format!(
             "; skipped {} ({})",

@@ -23,8 +23,13 @@ pub(crate) fn contents(path: &Path, old: &[u8], new: &[u8]) -> Result<()> {
         .map(|mut copy| copy.write_all(new).map(|()| copy))
         .transpose()?;
     // As late as can be, to leave an editor the least time to save in between.
+    let current = fs::read(&target)?;
+    // A file that the run reached under two names has already been written under the first.
+    if current == new {
+        return Ok(());
+    }
     ensure!(
-        fs::read(&target)? == old,
+        current == old,
         "it has changed since it was read; run the command again"
     );
     match replacement {

@@ -2,101 +2,163 @@
 
 use std::collections::BTreeSet;
 
-use manifix_diagnostic::report::{Fix, Problem, Range};
-use manifix_engine::Severity;
+use manifix_engine::report::{self, Edit, Problem, Range};
+use manifix_engine::{FileDiagnostic, Files, Rule, RuleCode, Severity, Workspace};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::{Value as Json, json};
+use serde_sarif::sarif::{
+    self, ArtifactChange, ArtifactContent, ArtifactLocation, Invocation, Location, Message, MultiformatMessageString,
+    PhysicalLocation, PropertyBag, Region, Replacement, ReportingConfiguration, ReportingDescriptor, ResultLevel, Run,
+    Sarif, Tool, ToolComponent,
+};
 
+const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 #[derive(Default)]
 pub(crate) struct Log {
-    results: Vec<Json>,
-    codes: BTreeSet<String>,
+    results: Vec<sarif::Result>,
+    codes: BTreeSet<RuleCode>,
 }
 
 impl Log {
-    pub(crate) fn add(&mut self, file: &str, problems: &[Problem]) {
-        let path = file.replace(std::path::MAIN_SEPARATOR, "/");
-        let scheme = if path.starts_with('/') { "file://" } else { "" };
-        let artifact =
-            json!({"uri": format!("{scheme}{}", utf8_percent_encode(path.trim_start_matches("./"), ESCAPED_IN_PATHS))});
-        let place = |range| json!({"artifactLocation": artifact, "region": region(range)});
-        let fix = |fix: &Fix| {
-            let edits = fix.edits.iter();
-            let replacements =
-                edits.map(|edit| json!({"deletedRegion": region(edit.range), "insertedContent": {"text": edit.text}}));
-            let change = json!({"artifactLocation": artifact, "replacements": replacements.collect::<Json>()});
-            json!({"description": message(&fix.title), "artifactChanges": [change], "properties": {"sure": fix.sure}})
-        };
-        for problem in problems {
-            let related = problem.labels.iter().enumerate().map(|(id, label)| {
-                let text = message(&label.message);
-                json!({"id": id, "physicalLocation": place(label.range), "message": text})
-            });
-            self.codes.insert(problem.code.clone());
-            self.results.push(json!({
-                "ruleId": problem.code,
-                "level": level(problem.severity),
-                "message": message(&problem.message),
-                "locations": [{"physicalLocation": place(problem.range)}],
-                "relatedLocations": related.collect::<Json>(),
-                "fixes": problem.fixes.iter().map(fix).collect::<Json>(),
-            }));
+    pub(crate) fn add(&mut self, workspace: &Workspace, diagnostics: &[FileDiagnostic]) {
+        for (diagnostic, problem) in diagnostics.iter().zip(report::problems(workspace, diagnostics)) {
+            self.codes.insert(diagnostic.code);
+            self.results
+                .push(result(workspace.name(diagnostic.span.file), &problem));
         }
     }
 
-    pub(crate) fn finish(self, read_everything: bool) -> Json {
-        let rules = self
+    pub(crate) fn finish(self, read_everything: bool) -> Sarif {
+        let rules: Vec<_> = self
             .codes
-            .iter()
-            .filter_map(|code| manifix_engine::rule(code))
-            .map(|rule| {
-                let summary = rule
-                    .explanation
-                    .split_inclusive(". ")
-                    .next()
-                    .unwrap_or_default()
-                    .trim_end();
-                json!({
-                    "id": rule.code.as_str(),
-                    "shortDescription": {"text": summary},
-                    "help": {"text": rule.explanation, "markdown": rule.explanation},
-                    "defaultConfiguration": {"level": level(rule.severity)},
-                })
-            });
-        let driver = json!({"name": "manifix", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Json>()});
-        json!({
-            "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
-            "version": "2.1.0",
-            "runs": [{
-                "tool": {"driver": driver},
-                "invocations": [{"executionSuccessful": read_everything}],
-                "columnKind": "unicodeCodePoints",
-                "results": self.results,
-            }],
-        })
+            .into_iter()
+            .filter_map(manifix_engine::rule)
+            .map(descriptor)
+            .collect();
+        let driver = ToolComponent::builder()
+            .name("manifix")
+            .version(env!("CARGO_PKG_VERSION"))
+            .rules(rules)
+            .build();
+        let run = Run::builder()
+            .tool(Tool::builder().driver(driver).build())
+            .invocations(vec![
+                Invocation::builder().execution_successful(read_everything).build(),
+            ])
+            .column_kind("unicodeCodePoints")
+            .results(self.results)
+            .build();
+        Sarif::builder().schema(SCHEMA).version("2.1.0").runs(vec![run]).build()
     }
 }
 
+fn descriptor(rule: &Rule) -> ReportingDescriptor {
+    let help = MultiformatMessageString::builder()
+        .text(rule.explanation)
+        .markdown(rule.explanation)
+        .build();
+    let configuration = ReportingConfiguration::builder()
+        .level(level(rule.severity).to_string())
+        .build();
+    ReportingDescriptor::builder()
+        .id(rule.code.as_str())
+        .short_description(MultiformatMessageString::builder().text(rule.summary()).build())
+        .help(help)
+        .default_configuration(configuration)
+        .build()
+}
+
+/// `file` is the one that the problem is in.
+fn result(file: &str, problem: &Problem) -> sarif::Result {
+    let mut related = Vec::new();
+    for (id, label) in (0..).zip(&problem.labels) {
+        let place = place(label.file.as_deref().unwrap_or(file), label.range);
+        related.push(
+            Location::builder()
+                .id(id)
+                .physical_location(place)
+                .message(message(&label.message))
+                .build(),
+        );
+    }
+    let fixes: Vec<_> = problem.fixes.iter().map(|offered| fix(file, offered)).collect();
+    sarif::Result::builder()
+        .rule_id(&problem.code)
+        .level(level(problem.severity))
+        .message(message(&problem.message))
+        .locations(vec![
+            Location::builder()
+                .physical_location(place(file, problem.range))
+                .build(),
+        ])
+        .related_locations(related)
+        .fixes(fixes)
+        .build()
+}
+
+fn fix(file: &str, fix: &report::Fix) -> sarif::Fix {
+    let mut changes = Vec::new();
+    for edits in fix.edits.chunk_by(|a, b| a.file == b.file) {
+        let artifact = artifact(edits[0].file.as_deref().unwrap_or(file));
+        let replacements: Vec<_> = edits.iter().map(replacement).collect();
+        changes.push(
+            ArtifactChange::builder()
+                .artifact_location(artifact)
+                .replacements(replacements)
+                .build(),
+        );
+    }
+    let properties = PropertyBag::builder()
+        .additional_properties([("sure".to_owned(), fix.sure.into())])
+        .build();
+    sarif::Fix::builder()
+        .description(message(&fix.title))
+        .artifact_changes(changes)
+        .properties(properties)
+        .build()
+}
+
+fn replacement(edit: &Edit) -> Replacement {
+    let content = ArtifactContent::builder().text(&edit.text).build();
+    Replacement::builder()
+        .deleted_region(region(edit.range))
+        .inserted_content(content)
+        .build()
+}
+
+fn place(file: &str, range: Range) -> PhysicalLocation {
+    PhysicalLocation::builder()
+        .artifact_location(artifact(file))
+        .region(region(range))
+        .build()
+}
+
+fn artifact(file: &str) -> ArtifactLocation {
+    let path = file.replace(std::path::MAIN_SEPARATOR, "/");
+    let scheme = if path.starts_with('/') { "file://" } else { "" };
+    let escaped = utf8_percent_encode(path.trim_start_matches("./"), ESCAPED_IN_PATHS);
+    ArtifactLocation::builder().uri(format!("{scheme}{escaped}")).build()
+}
+
 /// In a message, `[text](target)` would be a link.
-fn message(text: &str) -> Json {
-    json!({"text": text.replace("](", "\\](")})
+fn message(text: &str) -> Message {
+    Message::builder().text(text.replace("](", "\\](")).build()
 }
 
-fn region(range: Range) -> Json {
-    json!({
-        "startLine": range.line,
-        "startColumn": range.column,
-        "endLine": range.end_line,
-        "endColumn": range.end_column,
-    })
+fn region(range: Range) -> Region {
+    Region::builder()
+        .start_line(range.line as i64)
+        .start_column(range.column as i64)
+        .end_line(range.end_line as i64)
+        .end_column(range.end_column as i64)
+        .build()
 }
 
-fn level(severity: Severity) -> &'static str {
+fn level(severity: Severity) -> ResultLevel {
     match severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        Severity::Info => "note",
+        Severity::Error => ResultLevel::Error,
+        Severity::Warning => ResultLevel::Warning,
+        Severity::Info => ResultLevel::Note,
     }
 }

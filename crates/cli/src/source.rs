@@ -1,21 +1,26 @@
 //! Finds, reads and writes back the files named on the command line.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use manifix_engine::{MAX_TEXT_BYTES, SourceFile};
+use manifix_engine::MAX_TEXT_BYTES;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::{replace, terminal};
 
+/// A file as it was read.
 pub(crate) struct Source {
+    /// As it was given, or `-` for standard input.
+    pub(crate) name: String,
     /// `None` for standard input.
     pub(crate) path: Option<PathBuf>,
-    /// Its name as given, and its text, with the byte order mark if it has one.
-    pub(crate) file: SourceFile,
+    /// From the root, and through every link. `None` where there is no such path, as for a pipe.
+    pub(crate) real_path: Option<PathBuf>,
+    /// With the byte order mark, if it has one.
+    pub(crate) text: String,
     encoding: &'static Encoding,
 }
 
@@ -24,44 +29,51 @@ pub(crate) const MANIFESTS: &[&str] = &["yaml", "yml", "json"];
 pub(crate) const GO: &[&str] = &["go"];
 pub(crate) const MANIFESTS_AND_GO: &[&str] = &["yaml", "yml", "json", "go"];
 
-/// Reads each file under `paths` in turn. One that cannot be read does not stop the others.
-pub(crate) fn read_all(paths: &[PathBuf], endings: &[&str]) -> impl Iterator<Item = Result<Source>> {
-    let files = paths.iter().flat_map(|path| {
-        if path.is_dir() {
-            files_in(path, endings)
-        } else {
-            vec![Ok(path.clone())]
-        }
-    });
-    files.map(|file| Source::read(&file?))
+/// Reads `path` or, if it is a folder, each file under it in turn. One that cannot be read does not stop the others.
+pub(crate) fn read_all(path: &Path, endings: &[&str]) -> impl Iterator<Item = Result<Source>> + use<> {
+    let files = if path.is_dir() {
+        files_in(path, endings)
+    } else {
+        vec![Ok(path.to_owned())]
+    };
+    files.into_iter().map(|file| Source::read(&file?))
 }
 
 fn files_in(folder: &Path, endings: &[&str]) -> Vec<Result<PathBuf>> {
-    let is_skipped = |entry: &DirEntry| {
-        let name = entry.file_name();
-        entry.depth() > 0 && (name.as_encoded_bytes().starts_with(b".") || name == "vendor" || name == "node_modules")
-    };
-    let is_wanted = |path: &Path| {
-        // Reading a FIFO or a device may never end. A broken link is kept, to be reported.
-        let is_special = path.metadata().is_ok_and(|metadata| !metadata.is_file());
-        let ending = path.extension().unwrap_or_default();
-        endings.iter().any(|known| ending.eq_ignore_ascii_case(known)) && !is_special
-    };
-    let entries = WalkDir::new(folder)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(|entry| !is_skipped(entry));
-    let mut files: Vec<Result<_>> = entries.map(|entry| Ok(entry?.into_path())).collect();
-    files.retain(|found| found.as_deref().map_or(true, is_wanted));
+    let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
+    let mut files = Vec::new();
+    for entry in walk.filter_entry(|entry| !is_hidden_or_vendored(entry)) {
+        match entry {
+            Ok(entry) if is_wanted(entry.path(), endings) => files.push(Ok(entry.into_path())),
+            Ok(_) => {}
+            Err(error) => files.push(Err(error.into())),
+        }
+    }
     // A mistyped folder must not pass for a clean one.
     if files.is_empty() {
+        let endings = endings.join(", .");
         files.push(Err(anyhow!(
-            "{} holds no file that ends in .{}",
-            folder.display(),
-            endings.join(", .")
+            "{} holds no file that ends in .{endings}",
+            folder.display()
         )));
     }
     files
+}
+
+/// The folder that the user named is searched whatever its name.
+fn is_hidden_or_vendored(entry: &DirEntry) -> bool {
+    let name = entry.file_name();
+    let is_hidden = name.as_encoded_bytes().starts_with(b".");
+    entry.depth() > 0 && (is_hidden || name == "vendor" || name == "node_modules")
+}
+
+fn is_wanted(path: &Path, endings: &[&str]) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    if !endings.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
+        return false;
+    }
+    // Reading a FIFO or a device may never end. A broken link is kept, to be reported.
+    path.metadata().ok().is_none_or(|metadata| metadata.is_file())
 }
 
 impl Source {
@@ -89,18 +101,28 @@ impl Source {
             .decode_without_bom_handling_and_without_replacement(&bytes)
             .filter(|text| !text.contains('\0'));
         let text = text.context("it is neither UTF-8 text nor UTF-16 with a byte order mark; save it as UTF-8")?;
-        let file = SourceFile::new(path.display().to_string(), text);
         Ok(Self {
+            name: path.display().to_string(),
             path: (!is_stdin).then(|| path.to_owned()),
-            file,
+            real_path: if is_stdin { None } else { fs::canonicalize(path).ok() },
+            text: text.into_owned(),
             encoding,
         })
+    }
+
+    /// As an input for the engine.
+    pub(crate) fn to_file(&self) -> manifix_engine::File {
+        let file = manifix_engine::File::new(&self.name, &self.text);
+        match &self.real_path {
+            Some(path) => file.with_path(path.clone()),
+            None => file,
+        }
     }
 
     /// Replaces the file, in the encoding that it had. Standard input goes to standard output.
     pub(crate) fn write(&self, text: &str) -> Result<()> {
         match &self.path {
-            Some(path) => replace::contents(path, &self.encode(&self.file.text), &self.encode(text)),
+            Some(path) => replace::contents(path, &self.encode(&self.text), &self.encode(text)),
             None if self.encoding == UTF_8 => Ok(terminal::print_data(text)?),
             None => Ok(io::stdout().write_all(&self.encode(text))?),
         }

@@ -2,11 +2,23 @@
 
 use std::io::{self, IsTerminal, Write};
 
-pub(crate) use manifix_diagnostic::terminal::printable;
+use manifix_engine::terminal::print;
+pub(crate) use manifix_engine::terminal::printable;
+use manifix_engine::{FileDiagnostic, Workspace};
 
 /// One line on standard error.
 pub(crate) fn note(line: &str) -> io::Result<()> {
     writeln!(io::stderr(), "{}", printable(line))
+}
+
+/// The diagnostics of one file, on standard error.
+pub(crate) fn note_diagnostics(workspace: &Workspace, diagnostics: &[FileDiagnostic]) -> io::Result<()> {
+    print(&mut anstream::stderr(), workspace, diagnostics)
+}
+
+/// The diagnostics of one file, on standard output.
+pub(crate) fn print_diagnostics(workspace: &Workspace, diagnostics: &[FileDiagnostic]) -> io::Result<()> {
+    print(&mut anstream::stdout(), workspace, diagnostics)
 }
 
 /// Text for a file or another program, which gets it byte for byte unless a terminal shows it.

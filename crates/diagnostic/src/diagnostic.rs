@@ -1,13 +1,14 @@
 //! A fault as users see it.
 //!
 //! Each type here is generic over its places. Code that works on one text uses the default, a [`Span`] of that text.
-//! A [`SourceMap`](crate::SourceMap) then turns the places into [`FileSpan`](crate::FileSpan)s, which name a file.
+//! A [`SourceMap`] then turns the places into [`FileSpan`]s, which name a file.
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Edit, RuleCode, Span};
+use crate::{Edit, FileId, FileSpan, RuleCode, SourceMap, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// The cluster refuses it.
@@ -46,6 +47,19 @@ impl<P> Diagnostic<P> {
         self.severity == Severity::Error
     }
 }
+
+impl Diagnostic {
+    /// For a diagnostic that was found in the whole text of `file`.
+    pub fn in_file(self, file: FileId) -> FileDiagnostic {
+        let whole_file = SourceMap::of_copy(FileSpan::new(file, Span::default()));
+        whole_file
+            .map_diagnostic(self)
+            .expect("every place in a copy has a source")
+    }
+}
+
+/// A diagnostic whose places name their files.
+pub type FileDiagnostic = Diagnostic<FileSpan>;
 
 /// A second place that has a part in the fault.
 #[derive(Clone, Debug, PartialEq, Eq)]

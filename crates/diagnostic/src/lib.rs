@@ -13,7 +13,7 @@ mod span;
 pub mod terminal;
 pub mod wording;
 
-pub use diagnostic::{Diagnostic, Fix, Label, Severity};
+pub use diagnostic::{Diagnostic, FileDiagnostic, Fix, Label, Severity};
 pub use edit::{Edit, Patch};
 pub use file::{FileId, FileSpan, Files};
 pub use line_index::{LineIndex, Position};

@@ -9,7 +9,7 @@ pub struct Rule {
     pub severity: Severity,
     /// Markdown. The first sentence stands alone as a summary.
     pub explanation: &'static str,
-    /// A text that breaks this rule and no other.
+    /// A text that breaks this rule and no other. Empty if no such text is small enough to show.
     pub bad: &'static str,
     /// The same text, mended.
     pub good: &'static str,
@@ -26,6 +26,16 @@ pub struct RuleId {
 }
 
 impl Rule {
+    pub fn has_examples(&self) -> bool {
+        !self.bad.is_empty()
+    }
+
+    /// The first sentence of its explanation.
+    pub fn summary(&self) -> &'static str {
+        let mut sentences = self.explanation.split_inclusive(". ");
+        sentences.next().unwrap_or_default().trim_end()
+    }
+
     #[inline(always)]
     pub const fn id(&self) -> RuleId {
         RuleId {

@@ -1,67 +1,105 @@
-//! Diagnostics as text for a terminal.
+//! Diagnostics as text for a terminal, with excerpts of their source.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
-use annotate_snippets::{AnnotationKind, Level, Message, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Level, Message, Renderer, Snippet};
 
-use crate::{Diagnostic, Fix, LineIndex, Severity, Span};
+use crate::{FileDiagnostic, FileId, FileSpan, Files, Fix, LineIndex, Place, Severity, Span};
 
 /// For one file. Nobody reads more in a terminal, and the other formats have them all.
 const MAX_SHOWN: usize = 100;
 
-pub fn print(out: &mut impl Write, file: &str, text: &str, diagnostics: &[Diagnostic]) -> io::Result<()> {
-    if diagnostics.is_empty() {
-        return Ok(());
-    }
-    let index = LineIndex::new(text);
-    let file = printable(file);
-    let mut listed: Vec<_> = diagnostics.iter().collect();
+/// Prints the `diagnostics` of one file, in colour. Give it a stream that drops the colour where it is not wanted.
+pub fn print(out: &mut impl Write, files: &dyn Files, diagnostics: &[FileDiagnostic]) -> io::Result<()> {
+    let mut listed: Vec<&FileDiagnostic> = diagnostics.iter().collect();
     if listed.len() > MAX_SHOWN {
+        // Errors must not be the ones that are left out.
         listed.sort_by_key(|diagnostic| diagnostic.severity);
     }
-    for diagnostic in listed.into_iter().take(MAX_SHOWN) {
-        // Only the lines concerned are handed over, or a long file with many faults would be read once for each.
-        let shown = whole_lines(
-            text,
-            diagnostic
-                .labels
-                .iter()
-                .fold(diagnostic.span, |all, label| all.cover(label.span)),
-        );
-        let within = |span: Span| span.start.saturating_sub(shown.start)..span.end.saturating_sub(shown.start);
-        let labels = diagnostic.labels.iter();
-        let snippet = Snippet::source(shown.of(text))
-            .line_start(index.position(shown.start).line)
-            .path(&file)
-            .annotation(AnnotationKind::Primary.span(within(diagnostic.span)))
-            .annotations(labels.map(|label| AnnotationKind::Context.span(within(label.span)).label(&label.message)));
-        let group = level(diagnostic.severity)
-            .primary_title(&diagnostic.message)
-            .id(diagnostic.code.as_str())
-            .element(snippet)
-            .elements(diagnostic.fixes.iter().map(offer));
-        // The renderer replaces the control characters of ASCII in the source, and adds its own for colour.
-        let rendered = Renderer::styled().render(&[group]);
-        writeln!(
-            out,
-            "{}\n",
-            rendered.replace(|c: char| c.is_control() && !c.is_ascii(), "\u{fffd}")
-        )?;
+    let mut printer = Printer {
+        files,
+        indexes: HashMap::new(),
+    };
+    for diagnostic in listed.iter().take(MAX_SHOWN) {
+        writeln!(out, "{}\n", printer.render(diagnostic))?;
     }
-    if diagnostics.len() > MAX_SHOWN {
-        writeln!(out, "{file}: {} more are not shown.\n", diagnostics.len() - MAX_SHOWN)?;
+    if let Some(left_out) = listed.get(MAX_SHOWN) {
+        let name = printable(files.name(left_out.span.file));
+        writeln!(out, "{name}: {} more are not shown.\n", listed.len() - MAX_SHOWN)?;
     }
     Ok(())
 }
 
-fn offer(fix: &Fix) -> Message<'_> {
+/// `text` without the control characters with which it could command a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
+}
+
+struct Printer<'a> {
+    files: &'a dyn Files,
+    indexes: HashMap<FileId, LineIndex<'a>>,
+}
+
+/// A place to underline, with its label. The fault itself has none.
+type Mark<'a> = (FileSpan, Option<&'a str>);
+
+impl<'a> Printer<'a> {
+    fn render(&mut self, diagnostic: &'a FileDiagnostic) -> String {
+        let title = level(diagnostic.severity)
+            .primary_title(&diagnostic.message)
+            .id(diagnostic.code.as_str());
+        let snippets = marks_by_file(diagnostic).into_iter().map(|marks| self.snippet(&marks));
+        let group = title.elements(snippets).elements(diagnostic.fixes.iter().map(offer));
+        let rendered = Renderer::styled().render(&[group]);
+        // The renderer has replaced the ASCII control characters of the source, and added its own for colour.
+        rendered.replace(|c: char| c.is_control() && !c.is_ascii(), "\u{fffd}")
+    }
+
+    /// The excerpt for `marks`, which are all in one file.
+    fn snippet(&mut self, marks: &[Mark<'a>]) -> Snippet<'a, Annotation<'a>> {
+        let (first, _) = marks[0];
+        let text = self.files.text(first.file);
+        let index = self.indexes.entry(first.file).or_insert_with(|| LineIndex::new(text));
+
+        // Only these lines are handed over, or a long file with many faults would be read once for each.
+        let marked = marks.iter().fold(first.span(), |all, (span, _)| all.cover(span.span()));
+        let shown = whole_lines(text, marked);
+
+        let annotations = marks.iter().map(|&(span, label)| {
+            let within = span.start.saturating_sub(shown.start)..span.end.saturating_sub(shown.start);
+            match label {
+                Some(label) => AnnotationKind::Context.span(within).label(label),
+                None => AnnotationKind::Primary.span(within),
+            }
+        });
+        Snippet::source(shown.of(text))
+            .line_start(index.position(shown.start).line)
+            .path(printable(self.files.name(first.file)))
+            .annotations(annotations)
+    }
+}
+
+/// The fault's own file comes first.
+fn marks_by_file(diagnostic: &FileDiagnostic) -> Vec<Vec<Mark<'_>>> {
+    let mut groups = vec![vec![(diagnostic.span, None)]];
+    for label in &diagnostic.labels {
+        let mark = (label.span, Some(label.message.as_str()));
+        match groups.iter_mut().find(|marks| marks[0].0.file == label.span.file) {
+            Some(marks) => marks.push(mark),
+            None => groups.push(vec![mark]),
+        }
+    }
+    groups
+}
+
+fn offer(fix: &Fix<FileSpan>) -> Message<'_> {
     let text = match fix.caution {
         Some(caution) => format!("{}\n{caution}", fix.title),
         None => fix.title.clone(),
     };
-    Level::HELP
-        .with_name(if fix.sure { "fix" } else { "maybe" })
-        .message(printable(&text))
+    let name = if fix.sure { "fix" } else { "maybe" };
+    Level::HELP.with_name(name).message(printable(&text))
 }
 
 fn level(severity: Severity) -> Level<'static> {
@@ -72,18 +110,28 @@ fn level(severity: Severity) -> Level<'static> {
     }
 }
 
+/// Widens `span` to whole lines, without the byte order mark.
 fn whole_lines(text: &str, span: Span) -> Span {
     let first_line = text.len() - text.trim_start_matches('\u{feff}').len();
     let start = text[..span.start].rfind('\n').map_or(first_line, |newline| newline + 1);
-    Span::new(
-        start,
-        text[span.end..]
-            .find('\n')
-            .map_or(text.len(), |newline| span.end + newline + 1),
-    )
+    let end = text[span.end..]
+        .find('\n')
+        .map_or(text.len(), |newline| span.end + newline + 1);
+    Span::new(start, end)
 }
 
-/// `text` without the control characters with which it could command a terminal.
-pub fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::file::tests::{TwoFiles, across_two_files};
+
+    #[test]
+    fn a_label_in_another_file_gets_an_excerpt_of_that_file() {
+        let mut out = Vec::new();
+        print(&mut out, &TwoFiles, &[across_two_files()]).unwrap();
+        let printed = String::from_utf8(out).unwrap();
+        let (own, other) = printed.split_once("pod.yaml:3:6").unwrap();
+        assert!(own.contains("service.yaml:1:6") && own.contains("the key"), "{printed}");
+        assert!(other.contains("app: web") && other.contains("the Pod's"), "{printed}");
+    }
 }

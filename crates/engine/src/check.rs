@@ -1,121 +1,138 @@
-//! Checks a text, a document at a time. Every fix that leaves here has been through the gate.
+//! Checks a manifest, a document at a time. Every fix that leaves here has been through the gate.
 
-use manifix_check::{Content, Summary, is_encrypted};
-use manifix_diagnostic::{Diagnostic, Span};
+use manifix_check::{Content, Finding, Summary, is_encrypted};
+use manifix_diagnostic::{Diagnostic, FileDiagnostic, FileId, Files, SourceMap, Span};
 use manifix_gate::Objection;
 use manifix_yaml::{Document, split_documents};
 
-use crate::{Engine, too_large};
+use crate::Workspace;
+use crate::cluster::Cluster;
+use crate::rules::too_large;
 
-/// What one document shows by itself, with spans from its own start.
+/// What one document shows by itself. Its spans count from its own start, so it still holds when the document moves.
 pub(crate) struct CheckedDocument {
     content: Content,
     diagnostics: Vec<Diagnostic>,
     summary: Summary,
 }
 
-/// What a text is, and what is wrong with it.
-pub struct Checked {
-    pub content: Content,
-    /// In the order of the text, each with its fixes.
-    pub diagnostics: Vec<Diagnostic>,
-    /// The parts that "Fix all" leaves alone, even when it guesses.
-    pub(crate) protected: Vec<Span>,
+/// What is wrong with a file.
+pub(crate) struct Checked {
+    /// In the order of the text.
+    pub(crate) diagnostics: Vec<FileDiagnostic>,
+    pub(crate) protected: Protected,
 }
 
-impl Checked {
-    pub(crate) fn manifest(diagnostics: Vec<Diagnostic>) -> Self {
+/// The parts of a file that "Fix all" leaves alone, even when it guesses.
+pub(crate) struct Protected {
+    /// In the order of the text.
+    spans: Vec<Span>,
+    /// What the file is, which is why.
+    pub(crate) content: Content,
+}
+
+impl Protected {
+    pub(crate) fn nothing() -> Self {
         Self {
+            spans: Vec::new(),
             content: Content::Manifest,
-            diagnostics,
-            protected: Vec::new(),
+        }
+    }
+
+    pub(crate) fn contains(&self, span: Span) -> bool {
+        let next = self.spans.partition_point(|part| part.start <= span.start);
+        self.spans[..next].last().is_some_and(|part| part.contains(span))
+    }
+}
+
+impl Workspace {
+    /// Everything that is wrong with `file`, in the order of its text, each with its fixes.
+    pub fn check(&self, file: FileId) -> Vec<FileDiagnostic> {
+        self.check_file(file).diagnostics
+    }
+
+    /// As [`Self::check`], for a manifest that is not a file of the workspace.
+    pub fn check_text(&self, text: &str) -> Vec<Diagnostic> {
+        let (diagnostics, _) = self.check_manifest(text, None);
+        diagnostics
+    }
+
+    pub(crate) fn check_file(&self, file: FileId) -> Checked {
+        #[cfg(feature = "full")]
+        if self.language(file) == crate::Language::Go {
+            return Checked {
+                diagnostics: self.check_go(file),
+                protected: Protected::nothing(),
+            };
+        }
+        let (diagnostics, protected) = self.check_manifest(self.text(file), self.content_by_layout(file));
+        let diagnostics = diagnostics
+            .into_iter()
+            .map(|diagnostic| diagnostic.in_file(file))
+            .collect();
+        Checked { diagnostics, protected }
+    }
+
+    fn check_manifest(&self, text: &str, content_by_layout: Option<Content>) -> (Vec<Diagnostic>, Protected) {
+        match too_large(text) {
+            Some(refusal) => (vec![refusal], Protected::nothing()),
+            None => self.cluster_for(text).check_documents(text, content_by_layout),
         }
     }
 }
 
-impl Engine {
-    /// Everything that is wrong with `text`, in the order of the text, each with its fixes.
-    pub fn check(&self, text: &str) -> Vec<Diagnostic> {
-        self.check_file(text, None).diagnostics
-    }
-
-    /// As [`Self::check`], and says what the text is. The host may know that from the files around it.
-    pub fn check_file(&self, text: &str, known: Option<Content>) -> Checked {
-        if let Some(refusal) = too_large(text) {
-            return Checked::manifest(vec![refusal]);
-        }
-        self.for_text(text, |engine| engine.check_documents(text, known))
-    }
-
-    /// What `text` is, at the price of a check without fixes.
-    pub fn classify(&self, text: &str) -> Content {
-        let content_of = |span: Span| {
-            let document = span.of(text);
-            let parsed = Document::parse(document, Span::new(0, document.len()));
-            self.checker
-                .classify(document, &parsed, &self.checker.check(&parsed))
-                .content
-        };
-        split_documents(text)
-            .into_iter()
-            .map(content_of)
-            .max()
-            .unwrap_or(Content::Nothing)
-    }
-
-    fn check_documents(&self, text: &str, known: Option<Content>) -> Checked {
+impl Cluster {
+    fn check_documents(&self, text: &str, content_by_layout: Option<Content>) -> (Vec<Diagnostic>, Protected) {
         let spans = split_documents(text);
-        let results = self.checked.all(spans.iter().map(|span| span.of(text)), |document| {
-            self.check_document(document)
-        });
-        let content = results
-            .iter()
-            .map(|checked| checked.content)
-            .chain(known)
-            .max()
-            .unwrap_or(Content::Nothing);
+        let documents = spans.iter().map(|span| span.of(text));
+        let results = self
+            .checked
+            .get_all(documents, |document| self.check_document(document));
 
-        let (mut diagnostics, mut protected) = (Vec::new(), Vec::new());
+        let mut diagnostics = Vec::new();
+        let mut summaries = Vec::new();
+        let mut protected_spans = Vec::new();
+        let mut content = content_by_layout.unwrap_or(Content::Nothing);
         let mut has_template = false;
-        for (span, checked) in spans.iter().zip(&results) {
-            // That a file is a template is said once.
-            let is_repeat = has_template && checked.content == Content::Template;
-            has_template |= checked.content == Content::Template;
-            if !is_repeat {
-                diagnostics.extend(
-                    checked.diagnostics.iter().filter_map(|found| {
-                        manifix_diagnostic::SourceMap::of_copy(*span).map_diagnostic(found.clone())
-                    }),
-                );
+        for (&span, checked) in spans.iter().zip(&results) {
+            // That a file is a template is said only once.
+            let is_template = checked.content == Content::Template;
+            if !(is_template && has_template) {
+                diagnostics.extend(checked.diagnostics_at(span));
             }
+            has_template |= is_template;
             if checked.content != Content::Manifest {
-                protected.push(*span);
+                protected_spans.push(span);
             }
+            content = content.max(checked.content);
+            summaries.push((span.start, &checked.summary));
         }
-        let summaries = spans
-            .iter()
-            .zip(&results)
-            .map(|(span, checked)| (span.start, &checked.summary));
-        self.checker.relate(&Vec::from_iter(summaries), &mut diagnostics);
+        self.checker.relate(&summaries, &mut diagnostics);
         if content == Content::Nothing {
             diagnostics.push(manifix_check::no_object());
         }
 
-        // What one document shows of a file holds for the others too.
+        // If one document shows the file to be a template, say, then none of its documents may be edited.
         if let Some(objection) = Objection::to_editing(content) {
             manifix_gate::refuse_all(&mut diagnostics, objection);
-            protected = vec![Span::new(0, text.len())];
+            protected_spans = vec![Span::new(0, text.len())];
         }
-        if diagnostics.iter().any(|diagnostic| !diagnostic.fixes.is_empty()) && is_encrypted(text) {
-            diagnostics.iter_mut().for_each(|diagnostic| diagnostic.fixes.clear());
+        let has_fixes = diagnostics.iter().any(|diagnostic| !diagnostic.fixes.is_empty());
+        if has_fixes && is_encrypted(text) {
+            for diagnostic in &mut diagnostics {
+                diagnostic.fixes.clear();
+            }
         }
-        Checked {
-            content,
+        (
             diagnostics,
-            protected,
-        }
+            Protected {
+                spans: protected_spans,
+                content,
+            },
+        )
     }
 
+    /// The whole pipeline for one document: parse, check, classify, repair, gate.
     fn check_document(&self, document: &str) -> CheckedDocument {
         let parsed = Document::parse(document, Span::new(0, document.len()));
         let findings = self.checker.check(&parsed);
@@ -133,7 +150,7 @@ impl Engine {
             .map(|parsed| self.checker.summarize(parsed))
             .unwrap_or_default();
         let mut diagnostics = if content == Content::Encrypted {
-            findings.into_iter().map(|finding| finding.to_diagnostic()).collect()
+            findings.iter().map(Finding::to_diagnostic).collect()
         } else {
             manifix_repair::diagnose(&self.checker, document, findings)
         };
@@ -143,5 +160,20 @@ impl Engine {
             diagnostics,
             summary,
         }
+    }
+}
+
+impl CheckedDocument {
+    /// Its diagnostics, for the file in which the document stands at `span`.
+    fn diagnostics_at(&self, span: Span) -> Vec<Diagnostic> {
+        // Most documents have none, and this runs for each of them on every keystroke.
+        if self.diagnostics.is_empty() {
+            return Vec::new();
+        }
+        let source_map = SourceMap::of_copy(span);
+        let diagnostics = self.diagnostics.iter().cloned();
+        diagnostics
+            .filter_map(|diagnostic| source_map.map_diagnostic(diagnostic))
+            .collect()
     }
 }

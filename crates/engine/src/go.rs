@@ -1,99 +1,83 @@
-//! Checks and mends an operator's Go files, which are judged together.
+//! Checks an operator's Go files, which are judged together.
 
-use manifix_crdgen::{Options, SourceFile};
-use manifix_diagnostic::Diagnostic;
+use manifix_crdgen::SourceFile;
+use manifix_diagnostic::{Diagnostic, FileDiagnostic, FileId};
+use manifix_filetype::Language;
 
-use crate::{Checked, Engine, FixOptions, Fixed, Rule, fix, too_large};
+use crate::Workspace;
+use crate::rules::too_large;
 
-/// By its name or, for a paste or a pipe, by what its lines start with.
-pub fn is_go(file: &SourceFile) -> bool {
-    match file
-        .path
-        .rsplit_once('.')
-        .map(|(_, ending)| ending.to_ascii_lowercase())
-        .as_deref()
-    {
-        Some("go") => true,
-        Some("yaml" | "yml" | "json") => false,
-        _ => {
-            let starts = ["package ", "import (", "func ", "type ", "//"];
-            let lines = file.text.trim_start_matches('\u{feff}').lines();
-            // A ConfigMap may hold Go, but only after some YAML.
-            let is_yaml = |line: &&str| {
-                ["apiVersion:", "kind:", "data:", "{"]
-                    .iter()
-                    .any(|key| line.starts_with(key))
-            };
-            let is_go = |line: &str| {
-                starts.iter().any(|start| line.trim_start().starts_with(start)) || line.contains("`json:\"")
-            };
-            lines.take_while(|line| !is_yaml(line)).any(is_go)
-        }
+/// The Go inputs as the Go crates take them: a list, in which they know a file by its index.
+pub(crate) struct GoSources {
+    pub(crate) files: Vec<SourceFile>,
+    pub(crate) ids: Vec<FileId>,
+}
+
+impl GoSources {
+    /// Gives each diagnostic its file, and sorts them by file and then by place.
+    pub(crate) fn locate(&self, found: impl IntoIterator<Item = (usize, Diagnostic)>) -> Vec<FileDiagnostic> {
+        let located = found
+            .into_iter()
+            .map(|(index, diagnostic)| diagnostic.in_file(self.ids[index]));
+        sorted(located.collect())
     }
 }
 
-/// Every rule that a diagnostic on Go can name.
-pub fn go_rules() -> impl Iterator<Item = &'static Rule> {
-    manifix_crdgen::RULES.iter().chain(manifix_operator::RULES).copied()
+pub(crate) fn sorted(mut diagnostics: Vec<FileDiagnostic>) -> Vec<FileDiagnostic> {
+    diagnostics.sort_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start));
+    diagnostics
 }
 
-impl Engine {
-    /// For each file, what is wrong with its API types, its markers and its controller code.
-    pub fn check_go(&self, files: &[SourceFile], options: &Options) -> Vec<Vec<Diagnostic>> {
-        if let Some(refusals) = refusals(files) {
+impl Workspace {
+    pub(crate) fn go_sources(&self) -> GoSources {
+        let mut sources = GoSources {
+            files: Vec::new(),
+            ids: Vec::new(),
+        };
+        for entry in self.inputs_in(Language::Go) {
+            sources.files.push(SourceFile::new(&entry.file.name, &entry.file.text));
+            sources.ids.push(entry.id);
+        }
+        sources
+    }
+
+    /// What is wrong with the API types, the markers and the controller code of one Go file.
+    pub(crate) fn check_go(&self, file: FileId) -> Vec<FileDiagnostic> {
+        let all = self.cache.of_inputs.go_diagnostics.get_or_init(|| self.check_all_go());
+        let start = all.partition_point(|diagnostic| diagnostic.span.file < file);
+        let end = all.partition_point(|diagnostic| diagnostic.span.file <= file);
+        all[start..end].to_vec()
+    }
+
+    fn check_all_go(&self) -> Vec<FileDiagnostic> {
+        if let Err(refusals) = self.check_sizes(Language::Go) {
             return refusals;
         }
-        let lints = manifix_operator::lint(files, self.checker.schema());
-        by_file(files, manifix_crdgen::check(files, options).into_iter().chain(lints))
+        let sources = self.go_sources();
+        let mut diagnostics = sources.locate(manifix_crdgen::check(&sources.files, &self.crd_options));
+        diagnostics.extend_from_slice(self.go_lints());
+        sorted(diagnostics)
     }
 
-    /// The part of [`Self::check_go`] that [`Self::generate_crds`] does not report.
-    pub fn lint_go(&self, files: &[SourceFile]) -> Vec<Vec<Diagnostic>> {
-        if refusals(files).is_some() {
-            return by_file(files, []);
-        }
-        by_file(files, manifix_operator::lint(files, self.checker.schema()))
-    }
-
-    /// Applies fixes to the files for which `is_wanted` holds, until none is left.
-    pub fn fix_go(
-        &self,
-        files: &[SourceFile],
-        options: &Options,
-        fixes: FixOptions,
-        is_wanted: impl Fn(usize) -> bool,
-    ) -> Vec<Fixed> {
-        let texts: Vec<_> = files.iter().map(|file| file.text.as_str()).collect();
-        fix::to_fixed_point(&texts, fixes, is_wanted, |texts| {
-            let files: Vec<_> = files
-                .iter()
-                .zip(texts)
-                .map(|(file, text)| SourceFile::new(&file.path, text))
-                .collect();
-            self.check_go(&files, options)
-                .into_iter()
-                .map(Checked::manifest)
-                .collect()
+    /// The faults of the controller code and the RBAC markers, which the CRD generator does not look at.
+    pub(crate) fn go_lints(&self) -> &[FileDiagnostic] {
+        self.cache.of_inputs.go_lints.get_or_init(|| {
+            let sources = self.go_sources();
+            if sources.files.is_empty() || self.check_sizes(Language::Go).is_err() {
+                return Vec::new();
+            }
+            sources.locate(manifix_operator::lint(&sources.files, self.built_in.checker.schema()))
         })
     }
-}
 
-/// The diagnostics of each file, if any is too long. Files are judged together, so none is read then.
-pub(crate) fn refusals(files: &[SourceFile]) -> Option<Vec<Vec<Diagnostic>>> {
-    let lists: Vec<_> = files.iter().map(|file| Vec::from_iter(too_large(&file.text))).collect();
-    lists.iter().any(|list| !list.is_empty()).then_some(lists)
-}
-
-pub(crate) fn by_file(
-    files: &[SourceFile],
-    found: impl IntoIterator<Item = (usize, Diagnostic)>,
-) -> Vec<Vec<Diagnostic>> {
-    let mut lists = vec![Vec::new(); files.len()];
-    found
-        .into_iter()
-        .for_each(|(file, diagnostic)| lists[file].push(diagnostic));
-    lists
-        .iter_mut()
-        .for_each(|list| list.sort_by_key(|diagnostic| diagnostic.span.start));
-    lists
+    /// Refuses the inputs in `language` that are too long. Where files are judged together, none is read then.
+    pub(crate) fn check_sizes(&self, language: Language) -> Result<(), Vec<FileDiagnostic>> {
+        let mut refusals = Vec::new();
+        for entry in self.inputs_in(language) {
+            if let Some(refusal) = too_large(&entry.file.text) {
+                refusals.push(refusal.in_file(entry.id));
+            }
+        }
+        if refusals.is_empty() { Ok(()) } else { Err(refusals) }
+    }
 }

@@ -14,20 +14,24 @@ impl<T> Default for Memo<T> {
 }
 
 impl<T> Memo<T> {
-    pub(crate) fn all<'a>(&self, texts: impl Iterator<Item = &'a str>, work: impl Fn(&str) -> T) -> Vec<Arc<T>> {
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut before = std::mem::take(&mut *known);
-        let recall = |text: &str| {
-            if let Some(result) = known.get(text) {
-                return result.clone();
+    /// The result for each of `texts`. `work` runs only on those that the last call did not have.
+    pub(crate) fn get_all<'a>(&self, texts: impl Iterator<Item = &'a str>, work: impl Fn(&str) -> T) -> Vec<Arc<T>> {
+        let mut current = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut previous = std::mem::take(&mut *current);
+        let mut results = Vec::new();
+        for text in texts {
+            if let Some(result) = current.get(text) {
+                results.push(result.clone());
+                continue;
             }
-            let (text, result) = before
-                .remove_entry(text)
-                .unwrap_or_else(|| (text.into(), Arc::new(work(text))));
-            known.insert(text, result.clone());
-            result
-        };
-        texts.map(recall).collect()
+            let (text, result) = match previous.remove_entry(text) {
+                Some(known) => known,
+                None => (text.into(), Arc::new(work(text))),
+            };
+            results.push(result.clone());
+            current.insert(text, result);
+        }
+        results
     }
 }
 
@@ -41,7 +45,7 @@ mod tests {
     fn works_only_on_what_the_last_call_lacked() {
         let (memo, worked) = (Memo::default(), RefCell::new(String::new()));
         for texts in ["a b a", "b c", "a c"] {
-            let results = memo.all(texts.split(' '), |text| {
+            let results = memo.get_all(texts.split(' '), |text| {
                 worked.borrow_mut().push_str(text);
                 text.to_owned()
             });

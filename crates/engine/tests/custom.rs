@@ -1,8 +1,6 @@
-//! Custom resources: how a CRD reaches the engine, what the server does besides JSON Schema, and generated CRDs.
+//! Custom resources: how a CRD reaches the workspace, what the server does besides JSON Schema, and generated CRDs.
 
-use manifix_diagnostic::RuleCode;
-use manifix_engine::{CrdOptions, Crds, Engine, FixOptions, SourceFile, Version};
-use manifix_schema::bundled_pack;
+use manifix_engine::{CrdOptions, File, FixOptions, Place, Role, RuleCode, Version, Workspace};
 
 const CRD: &str = r#"apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -47,14 +45,18 @@ spec:
                   properties: {name: {type: string, pattern: '^[\w-.]+$'}, floor: {type: integer, default: 0}}
 "#;
 
-fn bare() -> Engine {
-    Engine::new(bundled_pack(Version::v1(34))).unwrap()
+fn bare() -> Workspace {
+    Workspace::bundled(Version::v1(34))
 }
 
-fn engine() -> Engine {
-    let mut crds = Crds::default();
-    crds.read(CRD).unwrap();
-    bare().with_crds(&crds)
+fn with_crd(crd: &str) -> Workspace {
+    let mut workspace = bare();
+    workspace.add(File::new("crd.yaml", crd).with_role(Role::Context));
+    workspace
+}
+
+fn workspace() -> Workspace {
+    with_crd(CRD)
 }
 
 /// Its name would not do for the built-in kind of the same name.
@@ -62,9 +64,9 @@ fn resource(rest: &str) -> String {
     format!("apiVersion: shop.example.com/v1\nkind: Service\nmetadata:\n  name: 1.a\n{rest}\n")
 }
 
-fn said(engine: &Engine, text: &str) -> Vec<String> {
-    engine
-        .check(text)
+fn said(workspace: &Workspace, text: &str) -> Vec<String> {
+    workspace
+        .check_text(text)
         .iter()
         .map(|found| format!("{}: {}", found.code.as_str(), found.message))
         .collect()
@@ -72,7 +74,7 @@ fn said(engine: &Engine, text: &str) -> Vec<String> {
 
 #[test]
 fn takes_what_the_server_takes() {
-    let engine = engine();
+    let workspace = workspace();
     for rest in [
         "spec: {}",
         "spec: {mode: null, note: null, size: null}",
@@ -83,13 +85,13 @@ fn takes_what_the_server_takes() {
         "spec: {spares: [null]}",
         "status: {size: many}",
     ] {
-        assert_eq!(said(&engine, &resource(rest)), [""; 0], "{rest}");
+        assert_eq!(said(&workspace, &resource(rest)), [""; 0], "{rest}");
     }
 }
 
 #[test]
 fn refuses_what_the_server_refuses_and_says_so_once() {
-    let engine = engine();
+    let workspace = workspace();
     for (rest, expected) in [
         (
             "spec: {mode: Slow}",
@@ -149,7 +151,7 @@ fn refuses_what_the_server_refuses_and_says_so_once() {
             "unknown-field: `zzz` is not a field of the ServiceStatus.",
         ),
     ] {
-        assert_eq!(said(&engine, &resource(rest)), [expected], "{rest}");
+        assert_eq!(said(&workspace, &resource(rest)), [expected], "{rest}");
     }
 }
 
@@ -160,9 +162,7 @@ fn a_pattern_that_is_too_large_leaves_only_its_own_values_unchecked() {
         "              title: {{type: string, maxLength: 3, {huge}}}
               owner: {{type: object, properties: {{id: {{type: string}}}}, not: {{properties: {{id: {{{huge}}}}}}}}}\n"
     );
-    let mut crds = Crds::default();
-    crds.read(&format!("{CRD}{fields}")).unwrap();
-    let engine = bare().with_crds(&crds);
+    let workspace = with_crd(&format!("{CRD}{fields}"));
     let unchecked = "not-checked: Not checked: the CRD's pattern is too large to compile.";
     for (rest, expected) in [
         ("spec: {title: abc}", unchecked),
@@ -176,16 +176,16 @@ fn a_pattern_that_is_too_large_leaves_only_its_own_values_unchecked() {
             r"schema-constraint: `name` must match the pattern `^[\w-.]+$`.",
         ),
     ] {
-        assert_eq!(said(&engine, &resource(rest)), [expected], "{rest}");
+        assert_eq!(said(&workspace, &resource(rest)), [expected], "{rest}");
     }
 }
 
 #[test]
 fn a_crd_settles_its_own_kind_and_no_other() {
-    let engine = engine();
+    let workspace = workspace();
     let code = |from, to| {
-        engine
-            .check(&resource("").replace(from, to))
+        workspace
+            .check_text(&resource("").replace(from, to))
             .iter()
             .map(|found| found.code.as_str())
             .collect::<Vec<_>>()
@@ -205,7 +205,7 @@ fn only_a_namespaced_kind_needs_a_valid_namespace() {
             resource("  namespace: my_team")
         );
         bare()
-            .check(&text)
+            .check_text(&text)
             .iter()
             .map(|found| found.code.as_str())
             .collect::<Vec<_>>()
@@ -231,20 +231,27 @@ fn repairs_reach_custom_kinds() {
         .into_iter()
         .chain([flat])
     {
-        assert_eq!(engine().fix(&broken, FixOptions::default()).text, mended, "{broken}");
+        assert_eq!(
+            workspace().fix_text(&broken, FixOptions::default()).text,
+            mended,
+            "{broken}"
+        );
     }
     // Only the CRD's author knows how its versions differ.
     let old = mended.replace("/v1", "/v0");
-    assert_eq!(engine().fix(&old, FixOptions::default()).text, old);
-    assert_eq!(engine().fix(&old, FixOptions::default().guess(true)).text, mended);
+    assert_eq!(workspace().fix_text(&old, FixOptions::default()).text, old);
+    assert_eq!(
+        workspace().fix_text(&old, FixOptions::default().guess(true)).text,
+        mended
+    );
 }
 
 #[test]
 fn a_crd_in_the_same_text_counts_for_that_text_alone() {
-    let (engine, wrong) = (bare(), resource("spec: {mode: Slow}"));
+    let (workspace, wrong) = (bare(), resource("spec: {mode: Slow}"));
     let codes = |text: &str| {
-        engine
-            .check(text)
+        workspace
+            .check_text(text)
             .iter()
             .map(|found| found.code.as_str())
             .collect::<Vec<_>>()
@@ -270,8 +277,8 @@ fn a_crd_that_is_too_large_can_lose_its_descriptions_and_nothing_else() {
     };
     let fields: String = (0..300).map(|at| field(format!("field{at}"))).collect();
     let large = format!("{CRD}{fields}");
-    let engine = bare();
-    let found = engine.check(&large);
+    let workspace = bare();
+    let found = workspace.check_text(&large);
     assert_eq!(
         found
             .iter()
@@ -280,7 +287,7 @@ fn a_crd_that_is_too_large_can_lose_its_descriptions_and_nothing_else() {
         [("crd-too-large", 1)]
     );
 
-    let fixed = engine.fix(&large, FixOptions::default().warnings(true).guess(true));
+    let fixed = workspace.fix_text(&large, FixOptions::default().warnings(true).guess(true));
     let bare_fields: String = (0..300)
         .map(|at| format!("              field{at}:\n                type: string\n"))
         .collect();
@@ -290,7 +297,7 @@ fn a_crd_that_is_too_large_can_lose_its_descriptions_and_nothing_else() {
         "|-\n                  Words",
         "|\n                  Short.\n                  Words",
     );
-    let fixed = engine.fix(&with_sentences, FixOptions::default().warnings(true).guess(true));
+    let fixed = workspace.fix_text(&with_sentences, FixOptions::default().warnings(true).guess(true));
     assert_eq!(
         fixed.text,
         format!(
@@ -303,29 +310,35 @@ fn a_crd_that_is_too_large_can_lose_its_descriptions_and_nothing_else() {
 #[test]
 fn an_inferred_crd_has_a_plain_file_name_and_its_warning_is_on_its_own_sample() {
     let fields: String = (0..10_000).map(|at| format!("field{at}: 1\n")).collect();
+    let mut workspace = bare();
     let files = ["kind: A/B".to_owned(), format!("kind: Wide\n{fields}")]
-        .map(|rest| SourceFile::new("a.yaml", format!("apiVersion: a.io/v1\n{rest}")));
-    let generated = bare().generate_crds(&files, &CrdOptions::default(), None);
+        .map(|rest| workspace.add(File::new("a.yaml", format!("apiVersion: a.io/v1\n{rest}"))));
+    let generated = workspace.generate_crds();
     let names: Vec<_> = generated.documents.iter().map(|crd| &crd.file_name).collect();
     assert_eq!(names, ["a.io_a_bs.yaml", "a.io_wides.yaml"]);
-    let is_too_large = |file: usize| {
-        generated.diagnostics[file]
+    let is_too_large = |file| {
+        generated
+            .diagnostics
             .iter()
-            .any(|found| found.code == RuleCode::CrdTooLarge)
+            .any(|found| found.span.file == file && found.code == RuleCode::CrdTooLarge)
     };
-    assert_eq!([0, 1].map(is_too_large), [false, true]);
+    assert_eq!(files.map(is_too_large), [false, true]);
 }
 
 #[test]
 fn what_the_server_would_refuse_in_a_generated_crd_is_shown_on_its_marker() {
     let vetted = |markers: &str, group: &str| {
         let text = format!("type PetSpec struct {{\n\t// {markers}\n\tName string `json:\"name\"`\n}}\n");
-        let (files, mut options) = ([SourceFile::new("types.go", &text)], CrdOptions::default());
+        let mut options = CrdOptions::default();
         options.group = Some(group.into());
-        let found = bare().generate_crds(&files, &options, None).diagnostics.remove(0);
-        found
+        let mut workspace = bare();
+        workspace.set_crd_options(options);
+        workspace.add(File::new("types.go", &text));
+        workspace
+            .generate_crds()
+            .diagnostics
             .iter()
-            .map(|it| format!("{} at {}", it.code.as_str(), it.span.of(&text)))
+            .map(|it| format!("{} at {}", it.code.as_str(), it.span.span().of(&text)))
             .collect::<Vec<_>>()
     };
     let default = "+kubebuilder:validation:Enum=Rex;Tom\n\t// +kubebuilder:default=";
@@ -345,7 +358,7 @@ fn what_the_server_would_refuse_in_a_generated_crd_is_shown_on_its_marker() {
 }
 
 /// A CRD with CEL rules on a field, on the spec and on the whole object, and a resource with `rest` after its header.
-fn with_rules(rest: &str) -> (Engine, String) {
+fn with_rules(rest: &str) -> (Workspace, String) {
     let crd = "apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: queues.shop.example.com}
@@ -372,18 +385,16 @@ spec:
               topic: {type: string}
               workers: {type: integer, default: 2, x-kubernetes-validations: [{rule: self < 50, message: too many}]}
 ";
-    let mut crds = Crds::default();
-    crds.read(crd).unwrap();
     (
-        bare().with_crds(&crds),
+        with_crd(crd),
         format!("apiVersion: shop.example.com/v1\nkind: Queue\n{rest}"),
     )
 }
 
 #[test]
 fn every_failing_cel_rule_is_reported() {
-    let (engine, text) = with_rules("metadata:\n  name: a\nspec:\n  limit: 4\n  workers: 99\n");
-    let mut found = said(&engine, &text);
+    let (workspace, text) = with_rules("metadata:\n  name: a\nspec:\n  limit: 4\n  workers: 99\n");
+    let mut found = said(&workspace, &text);
     found.sort();
     assert_eq!(
         found,
@@ -395,7 +406,7 @@ fn every_failing_cel_rule_is_reported() {
         ]
     );
     // Rules on a value that does not fit its schema would only repeat that fault.
-    assert_eq!(engine.check(&text.replace("99", "many")).len(), 1);
+    assert_eq!(workspace.check_text(&text.replace("99", "many")).len(), 1);
 }
 
 #[test]
@@ -408,9 +419,9 @@ fn a_field_gets_the_same_fix_whether_or_not_its_value_breaks_a_cel_rule() {
         "metadata:\n  name: a\nspec:\n  limit: 4\n  workers: \"N\"\n",
     ] {
         let best_fix = |value: &str| {
-            let (engine, text) = with_rules(&broken.replace('N', value));
-            let found = engine
-                .check(&text)
+            let (workspace, text) = with_rules(&broken.replace('N', value));
+            let found = workspace
+                .check_text(&text)
                 .into_iter()
                 .find(|found| found.code != RuleCode::CelRule)
                 .unwrap();
@@ -432,12 +443,15 @@ fn a_field_gets_the_same_fix_whether_or_not_its_value_breaks_a_cel_rule() {
 fn a_group_under_k8s_io_draws_a_warning_until_the_kind_has_its_approval() {
     let warnings = |markers: &str| {
         let text = format!("// +groupName=pets.k8s.io\npackage v1\n\n{markers}type PetSpec struct{{}}\n");
-        let generated = bare().generate_crds(&[SourceFile::new("types.go", &text)], &CrdOptions::default(), None);
+        let mut workspace = bare();
+        workspace.add(File::new("types.go", &text));
+        let generated = workspace.generate_crds();
         assert!(!generated.has_errors() && generated.documents.len() == 1);
         Vec::from_iter(
-            generated.diagnostics[0]
+            generated
+                .diagnostics
                 .iter()
-                .map(|it| format!("{} at {}", it.code.as_str(), it.span.of(&text))),
+                .map(|it| format!("{} at {}", it.code.as_str(), it.span.span().of(&text))),
         )
     };
     assert_eq!(warnings(""), ["unapproved-group at pets.k8s.io"]);
@@ -450,25 +464,21 @@ fn dropping_descriptions_is_advised_only_while_there_are_some() {
     let fields: String = (0..6)
         .map(|at| format!("\tT{at} corev1.PodTemplateSpec `json:\"t{at}\"`\n"))
         .collect();
-    let files = [SourceFile::new(
-        "types.go",
-        format!("type FleetSpec struct {{\n{fields}}}\n"),
-    )];
+    let text = format!("type FleetSpec struct {{\n{fields}}}\n");
     let generate = |max_desc_len| {
         let mut options = CrdOptions::default();
         options.max_desc_len = max_desc_len;
-        bare().generate_crds(&files, &options, None)
+        let mut workspace = bare();
+        workspace.set_crd_options(options);
+        workspace.add(File::new("types.go", &text));
+        workspace.generate_crds().clone()
     };
     assert!(
-        generate(None).diagnostics[0][0]
+        generate(None).diagnostics[0]
             .message
             .contains("Set the description length to 0")
     );
     let without = generate(Some(0));
-    assert!(
-        without.diagnostics[0][0]
-            .message
-            .contains("Embed fewer or smaller types")
-    );
+    assert!(without.diagnostics[0].message.contains("Embed fewer or smaller types"));
     assert!(said(&bare(), &without.text())[0].contains("Give it fewer fields"));
 }

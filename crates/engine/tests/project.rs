@@ -6,23 +6,34 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use manifix_engine::{
-    CrdOptions, DEFAULT_ROLE_NAME, Descriptions, Engine, Project, Severity, SourceFile, Version,
-    generate_project_roles, generate_roles, scaffold,
-};
-use manifix_schema::bundled_pack;
+use manifix_engine::{DEFAULT_ROLE_NAME, File, FileId, Files, Severity, SourceFile, Version, Workspace};
 use serde_json::{Value, json};
 
-static DESCRIPTIONS: LazyLock<Descriptions> =
-    LazyLock::new(|| Descriptions::from_table(manifix_descriptions::BUNDLED).unwrap());
+static EMPTY: LazyLock<Workspace> = LazyLock::new(|| Workspace::bundled(Version::NEWEST).with_bundled_descriptions());
 
 const KIND: &str = include_str!("../../../web/examples/go/kind.go");
 const NETWORK: &str = include_str!("../../operator/tests/fixtures/scaffold/network.go");
 const CONTROLLER: &str = include_str!("../../operator/tests/fixtures/scaffold/controller.go");
 const APP: &str = "// AppSpec is what is wanted.\ntype AppSpec struct {\n\tImage string `json:\"image\"`\n}\n";
 
-fn engine() -> Engine {
-    Engine::new(bundled_pack(Version::NEWEST)).unwrap()
+fn workspace_of(sources: &[SourceFile], options: Value) -> (Workspace, Vec<FileId>) {
+    let mut workspace = EMPTY.clone();
+    workspace.set_crd_options(serde_json::from_value(options).unwrap());
+    let files = sources
+        .iter()
+        .map(|source| workspace.add(File::new(&source.path, &source.text)))
+        .collect();
+    (workspace, files)
+}
+
+fn files_with_errors(workspace: &Workspace) -> Vec<&str> {
+    let errors = workspace
+        .check_as_operator()
+        .into_iter()
+        .filter(|found| found.is_error());
+    let mut names: Vec<&str> = errors.map(|error| workspace.name(error.span.file)).collect();
+    names.dedup();
+    names
 }
 
 fn tabs(texts: &[&str]) -> Vec<SourceFile> {
@@ -50,17 +61,12 @@ impl Download {
 /// Asserts that the project equals what is shown, and that its Go has no errors.
 #[track_caller]
 fn download(name: &str, sources: &[SourceFile], options: Value) -> Download {
-    let (engine, options): (_, CrdOptions) = (engine(), serde_json::from_value(options).unwrap());
-    let shown = engine.generate_crds(sources, &options, Some(&DESCRIPTIONS));
-    assert_eq!(
-        engine.faulty_files(sources, &shown),
-        Vec::<&SourceFile>::new(),
-        "{:?}",
-        shown.diagnostics
-    );
-    let mut project = Project::of(sources, &options).unwrap();
+    let (workspace, _) = workspace_of(sources, options.clone());
+    let shown = workspace.generate_crds();
+    assert_eq!(files_with_errors(&workspace), [""; 0], "{:?}", shown.diagnostics);
+    let mut project = workspace.project().unwrap();
     project.owns = vec!["Deployment".into()];
-    let scaffolded = scaffold(&project, Some(&DESCRIPTIONS)).unwrap();
+    let scaffolded = workspace.scaffold(&project).unwrap();
 
     let under = |start: &str| -> String {
         scaffolded
@@ -72,7 +78,7 @@ fn download(name: &str, sources: &[SourceFile], options: Value) -> Download {
     };
     let (crds, role) = (under("config/crd/bases/"), under("config/rbac/role.yaml"));
     assert_eq!(crds, shown.text());
-    assert_eq!(role, generate_project_roles(&project).unwrap().text());
+    assert_eq!(role, workspace.generate_project_roles(&project).unwrap().text());
     assert_eq!(shown.first_kind().unwrap().defines[0].1, project.kind);
     let go = Vec::from_iter(
         scaffolded
@@ -81,7 +87,10 @@ fn download(name: &str, sources: &[SourceFile], options: Value) -> Download {
             .filter(|file| file.path.ends_with(".go"))
             .cloned(),
     );
-    assert_eq!(engine.check_go(&go, &options).concat(), []);
+    let (made, files) = workspace_of(&go, options);
+    for file in files {
+        assert_eq!(made.check(file), []);
+    }
 
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("pasted").join(name);
     fs::remove_dir_all(&folder).ok();
@@ -244,10 +253,11 @@ fn the_role_has_the_users_markers_and_their_controller_is_set_aside_with_a_note(
 fn markers_that_cover_the_controller_give_the_role_of_the_markers_alone() {
     let markers = "// +kubebuilder:rbac:groups=example.com,resources=apps,verbs=get;list;watch;delete\n";
     let sources = tabs(&[APP, markers]);
-    let project = Project::of(&sources, &CrdOptions::default()).unwrap();
+    let (workspace, _) = workspace_of(&sources, json!({}));
+    let project = workspace.project().unwrap();
     assert_eq!(
-        generate_project_roles(&project).unwrap().text(),
-        generate_roles(&sources, DEFAULT_ROLE_NAME).text()
+        workspace.generate_project_roles(&project).unwrap().text(),
+        workspace.generate_roles(DEFAULT_ROLE_NAME).text()
     );
 }
 
@@ -335,7 +345,7 @@ fn a_project_with_two_versions_draws_no_warning() {
         SourceFile::new("v2/types.go", include_str!("../../../web/examples/go/conversion-v2.go")),
     ];
     let crds = download("versions", &sources, json!({})).crds;
-    let severities = |text: &str| Vec::from_iter(engine().check(text).iter().map(|found| found.severity));
+    let severities = |text: &str| Vec::from_iter(EMPTY.check_text(text).iter().map(|found| found.severity));
     assert_eq!(severities(&crds), [Severity::Info]);
     let handwritten = crds.replace("controller-gen.kubebuilder.io/version", "example.com/note");
     assert_eq!(severities(&handwritten), [Severity::Warning]);
@@ -349,7 +359,8 @@ fn a_project_that_would_have_another_crd_is_refused() {
         SourceFile::new("api/v1/types.go", types),
         SourceFile::new("shared/size.go", "package shared\n\ntype Size int32\n"),
     ];
-    let refusal = scaffold(&Project::of(&sources, &CrdOptions::default()).unwrap(), None).unwrap_err();
+    let (workspace, _) = workspace_of(&sources, json!({}));
+    let refusal = workspace.scaffold(&workspace.project().unwrap()).unwrap_err();
     assert!(refusal.to_string().contains("`size` would differ"), "{refusal}");
 }
 
@@ -362,12 +373,8 @@ fn a_file_is_faulty_whatever_sort_of_error_it_has() {
         "// +kubebuilder:rbac:groups=apps,resources=deployment,verbs=get\n",
         "type OtherSpec struct {\n\tRatio float64 `json:\"ratio\"`\n}\n",
     ]);
-    let engine = engine();
-    let faulty = engine.faulty_files(&sources, &engine.generate_crds(&sources, &CrdOptions::default(), None));
-    assert_eq!(
-        Vec::from_iter(faulty.iter().map(|file| &file.path)),
-        ["tab1.go", "tab2.go", "tab4.go"]
-    );
+    let (workspace, _) = workspace_of(&sources, json!({}));
+    assert_eq!(files_with_errors(&workspace), ["tab1.go", "tab2.go", "tab4.go"]);
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use manifix_engine::{Engine, Version, go_without_secrets};
+use manifix_engine::{Language, Version, Workspace};
 
-static ENGINE: LazyLock<Engine> = LazyLock::new(|| Engine::new(manifix_schema::bundled_pack(Version::NEWEST)).unwrap());
+static WORKSPACE: LazyLock<Workspace> = LazyLock::new(|| Workspace::bundled(Version::NEWEST));
 
 const SECRET: &str = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: login\ndata:\n  password: hunter2\n";
 const CONFIG_MAP: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\ndata:\n  colour: blue\n";
@@ -17,11 +17,11 @@ fn key() -> String {
 /// Also shows that nothing is left to take out.
 #[track_caller]
 fn kept(text: &str) -> String {
-    let kept = ENGINE
-        .without_secrets(text)
+    let kept = WORKSPACE
+        .without_secrets(text, Language::Yaml)
         .unwrap_or_else(|| panic!("nothing was found in\n{text}"));
     assert!(!kept.contains("hunter2"), "{text}\nleft\n{kept}");
-    assert_eq!(ENGINE.without_secrets(&kept), None);
+    assert_eq!(WORKSPACE.without_secrets(&kept, Language::Yaml), None);
     kept
 }
 
@@ -114,8 +114,8 @@ fn only_the_secret_goes_from_what_holds_one() {
         let kept = kept(&text);
         assert!(kept.contains("colour: blue"), "{kept}");
         assert!(
-            ENGINE
-                .check(&kept)
+            WORKSPACE
+                .check_text(&kept)
                 .iter()
                 .all(|found| !found.code.as_str().contains("syntax")),
             "{kept}"
@@ -142,7 +142,7 @@ fn what_only_speaks_of_a_secret_stays() {
             key().replace("RSA PRIVATE KEY", "CERTIFICATE").replace('\n', "\n  ")
         ),
     ] {
-        assert_eq!(ENGINE.without_secrets(text), None, "{text}");
+        assert_eq!(WORKSPACE.without_secrets(text, Language::Yaml), None, "{text}");
     }
 }
 
@@ -168,7 +168,7 @@ fn a_private_key_goes_from_any_text() {
         format!("client-key-data: {stand_in}\nsize: big\n")
     );
     assert_eq!(
-        go_without_secrets(&format!("const key = `{key}`\n")),
+        WORKSPACE.without_secrets(&format!("const key = `{key}`\n"), Language::Go),
         Some(format!("const key = `{stand_in}\n`\n"))
     );
 }
@@ -176,10 +176,14 @@ fn a_private_key_goes_from_any_text() {
 #[test]
 fn go_keeps_its_code_and_loses_a_manifest_of_a_secret() {
     let code = "type A struct {\n\tObjectMeta `json:\"metadata\"`\n}\nvar s = Secret{Kind: \"Secret\", Data: nil}\n";
-    assert_eq!(go_without_secrets(code), None);
-    let kept = go_without_secrets(&format!("{code}const login = `{SECRET}`\n")).unwrap();
+    assert_eq!(WORKSPACE.without_secrets(code, Language::Go), None);
+    let kept = WORKSPACE
+        .without_secrets(&format!("{code}const login = `{SECRET}`\n"), Language::Go)
+        .unwrap();
     assert!(kept.starts_with(code) && !kept.contains("hunter2"), "{kept}");
-    let kept = go_without_secrets(&format!("// {}\n{code}", SECRET.replace('\n', "\n// "))).unwrap();
+    let kept = WORKSPACE
+        .without_secrets(&format!("// {}\n{code}", SECRET.replace('\n', "\n// ")), Language::Go)
+        .unwrap();
     assert!(
         kept.ends_with(&format!("\n{code}")) && !kept.contains("hunter2"),
         "{kept}"

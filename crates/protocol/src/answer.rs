@@ -1,5 +1,5 @@
-use manifix_diagnostic::report::{Problem, locate};
-use manifix_diagnostic::{Diagnostic, Severity};
+use manifix_diagnostic::report::{Problem, problems};
+use manifix_diagnostic::{FileDiagnostic, Files, Severity};
 use serde::{Deserialize, Serialize};
 
 use crate::File;
@@ -45,7 +45,7 @@ pub struct Findings {
 }
 
 impl Findings {
-    pub fn new(text: &str, mut diagnostics: Vec<Diagnostic>) -> Self {
+    pub fn new(files: &dyn Files, mut diagnostics: Vec<FileDiagnostic>) -> Self {
         let [errors, warnings, unchecked] = [Severity::Error, Severity::Warning, Severity::Info].map(|severity| {
             diagnostics
                 .iter()
@@ -55,7 +55,7 @@ impl Findings {
         diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
         diagnostics.truncate(MAX_PROBLEMS);
         Self {
-            problems: locate(text, &diagnostics),
+            problems: problems(files, &diagnostics),
             errors,
             warnings,
             unchecked,
@@ -144,23 +144,29 @@ pub struct Scaffold {
 
 #[cfg(test)]
 mod tests {
-    use manifix_diagnostic::Span;
+    use manifix_diagnostic::{Diagnostic, FileId, RuleCode, Span};
 
     use super::*;
 
+    struct EmptyFile;
+
+    impl Files for EmptyFile {
+        fn name(&self, _: FileId) -> &str {
+            ""
+        }
+
+        fn text(&self, _: FileId) -> &str {
+            ""
+        }
+    }
+
     #[test]
     fn an_error_is_never_crowded_out_and_all_are_counted() {
-        let found = |severity| {
-            Diagnostic::new(
-                severity,
-                manifix_diagnostic::RuleCode::Syntax,
-                Span::default(),
-                String::new(),
-            )
-        };
+        let found =
+            |severity| Diagnostic::new(severity, RuleCode::Syntax, Span::default(), String::new()).in_file(FileId(0));
         let mut diagnostics = vec![found(Severity::Info); MAX_PROBLEMS];
         diagnostics.push(found(Severity::Error));
-        let findings = Findings::new("", diagnostics);
+        let findings = Findings::new(&EmptyFile, diagnostics);
         assert_eq!(
             (findings.problems.len(), findings.total()),
             (MAX_PROBLEMS, MAX_PROBLEMS + 1)

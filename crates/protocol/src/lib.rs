@@ -9,8 +9,8 @@ mod task;
 
 pub use answer::*;
 pub use manifix_assist::answer as assist;
-pub use setting::{CRD_KIND, File, Options, Role, Setting};
-pub use task::{Help, Reach, Task, kind_of};
+pub use setting::{File, Options, Role, Setting};
+pub use task::{FixScope, Help, Task, kind_of};
 
 use serde::{Deserialize, Serialize};
 

@@ -8,7 +8,7 @@ pub struct Setting {
     pub role: Role,
     /// The path of the text. Go files of one folder make a package.
     pub name: String,
-    /// For a manifest, texts that hold CRDs. For Go or a sample, the other files of that sort.
+    /// For a manifest, the CRDs, kustomizations and charts beside it. For Go or a sample, the other files of that sort.
     pub others: Vec<File>,
     pub options: Options,
 }
@@ -56,6 +56,3 @@ pub struct Options {
     /// The kinds that the scaffolded operator creates.
     pub owns: Vec<String>,
 }
-
-/// A text without this word holds no CRD.
-pub const CRD_KIND: &str = "CustomResourceDefinition";

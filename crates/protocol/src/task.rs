@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Task {
     Check,
-    Fix(Reach),
+    Fix(FixScope),
     /// Explain the rule with this code.
     Rule(String),
     Assist(Help),
@@ -21,7 +21,7 @@ pub enum Task {
 
 /// Which fixes to apply besides the sure ones for errors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Reach {
+pub struct FixScope {
     pub guess: bool,
     pub warnings: bool,
 }

@@ -67,12 +67,17 @@ fn row(rule: &Rule, language: &str) -> String {
 }
 
 fn section(rule: &Rule, language: &str) -> String {
-    let (bad, good) = (fenced(rule.bad, language), fenced(rule.good, language));
-    let (heading, explanation) = (heading(rule, language), rule.explanation.trim());
-    format!(
-        "\n## {heading}\n\nSeverity: {}\n\n{explanation}\n\nBad:\n\n{bad}\nGood:\n\n{good}",
-        severity(rule)
-    )
+    let heading = heading(rule, language);
+    let explanation = rule.explanation.trim();
+    let mut section = format!("\n## {heading}\n\nSeverity: {}\n\n{explanation}\n", severity(rule));
+    if rule.has_examples() {
+        section += &format!(
+            "\nBad:\n\n{}\nGood:\n\n{}",
+            fenced(rule.bad, language),
+            fenced(rule.good, language)
+        );
+    }
+    section
 }
 
 /// An example may hold a fence of its own.

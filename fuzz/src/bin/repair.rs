@@ -2,11 +2,11 @@
 #![no_main]
 
 use manifix_engine::{Diagnostic, FixOptions};
-use manifix_fuzz::{ENGINE, assert_placed};
+use manifix_fuzz::{WORKSPACE, assert_placed};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let found = ENGINE.check(text);
+    let found = WORKSPACE.check_text(text);
     assert_placed(text, &found);
-    let fixed = ENGINE.fix(text, FixOptions::default().guess(true));
+    let fixed = WORKSPACE.fix_text(text, FixOptions::default().guess(true));
     assert!(found.iter().any(Diagnostic::is_error) || fixed.text == text);
 });

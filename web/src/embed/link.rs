@@ -2,7 +2,8 @@
 
 use js_sys::Promise;
 use js_sys::futures::future_to_promise;
-use manifix_protocol::{CRD_KIND, Role, Setting};
+use manifix_filetype::CRD_KIND;
+use manifix_protocol::{Role, Setting};
 use manifix_schema::Version;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;

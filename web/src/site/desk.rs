@@ -1,6 +1,7 @@
 use std::rc::Rc;
 
-use manifix_protocol::{CRD_KIND, File, Role};
+use manifix_filetype::{CRD_KIND, describes_its_folder};
+use manifix_protocol::{File, Role};
 use yew::AttrValue;
 
 use crate::snapshot::{Document, MAX_TABS, Mark, Mode, Tabs, is_go};
@@ -24,6 +25,11 @@ pub(super) struct Tab {
 }
 
 impl Tab {
+    /// Whether it may define the kinds of other tabs, or say that they are patches or templates.
+    fn tells_of_others(&self) -> bool {
+        describes_its_folder(&self.name) || self.editor.js_text().includes(CRD_KIND, 0)
+    }
+
     pub(super) fn to_file(&self) -> File {
         File {
             name: self.name.to_string(),
@@ -120,7 +126,7 @@ impl Desk {
             .iter()
             .enumerate()
             .filter(|&(index, tab)| index != self.active && self.role(tab) == role);
-        let relevant = alike.filter(|(_, tab)| role != Role::Manifest || tab.editor.js_text().includes(CRD_KIND, 0));
+        let relevant = alike.filter(|(_, tab)| role != Role::Manifest || tab.tells_of_others());
         relevant.map(|(_, tab)| tab.to_file()).collect()
     }
 

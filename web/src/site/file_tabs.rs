@@ -4,7 +4,8 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use manifix_diagnostic::Severity;
-use manifix_protocol::{Answer, CRD_KIND, Role, Setting, Task};
+use manifix_filetype::CRD_KIND;
+use manifix_protocol::{Answer, Role, Setting, Task};
 use yew::platform::spawn_local;
 use yew::prelude::*;
 

@@ -6,6 +6,7 @@ mod link;
 
 use std::fmt;
 
+use manifix_filetype::Language;
 use manifix_protocol::Options;
 use manifix_schema::Version;
 use serde::{Deserialize, Serialize};
@@ -157,8 +158,7 @@ impl Snapshot {
 }
 
 pub(crate) fn is_go(name: &str) -> bool {
-    name.rsplit_once('.')
-        .is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("go"))
+    Language::of_name(name) == Some(Language::Go)
 }
 
 #[cfg(test)]

@@ -2,112 +2,120 @@
 //!
 //! People bring a Secret here because it is broken, so what may be one counts as one.
 
-mod looks;
+mod evidence;
 mod parts;
 mod private_keys;
 
 use manifix_diagnostic::{Edit, Span};
+use manifix_filetype::Language;
 use manifix_yaml::{Document, Node, Value};
 
-use self::looks::{Looks, is_data_key, is_kind_key, names_secret};
-use crate::{Engine, FixOptions};
+use self::evidence::{Evidence, is_data_key, is_kind_key, names_secret};
+use crate::{FixOptions, Workspace};
 
-const STAND_IN: &str = "A Secret stood here. It was left out, so that it is neither stored nor shared.";
+const PLACEHOLDER: &str = "A Secret stood here. It was left out, so that it is neither stored nor shared.";
 /// A longer part is not mended to find out what it is. It is still judged by its looks.
 const MAX_MENDED_BYTES: usize = 16 << 10;
 
-/// What one object of a text holds.
-pub(crate) enum Holding {
+/// What one object of a text turned out to be.
+pub(crate) enum Screened {
     Secret,
-    /// With what to put in place of each Secret within it, such as an item of a List.
+    /// With the edits that take out each Secret within it, such as an item of a List.
     Other(Vec<Edit>),
 }
 
-impl Engine {
-    /// The manifests of `text` with a remark in place of each Secret and private key, or `None` if there is none.
-    pub fn without_secrets(&self, text: &str) -> Option<String> {
-        // Of the same length, so that spans hold for both.
-        let lines = if text.contains('\n') {
-            text.replace("\r\n", " \n")
-        } else {
-            text.to_owned()
-        }
-        .replace('\r', "\n");
-        let spans = parts::split(&lines);
-        let holdings = self
-            .holdings
-            .all(spans.iter().map(|span| span.of(&lines)), |part| self.holding(part));
+impl Workspace {
+    /// `text` with a remark in place of each Secret and private key, or `None` if it has none.
+    pub fn without_secrets(&self, text: &str, language: Language) -> Option<String> {
+        let edits = match language {
+            Language::Yaml => self.secrets_in_yaml(text),
+            Language::Go => secrets_in_go(text),
+        };
+        redacted(text, edits)
+    }
+
+    fn secrets_in_yaml(&self, text: &str) -> Vec<Edit> {
+        // The copy is as long as `text`, so that spans hold for both.
+        let text = text.replace("\r\n", " \n").replace('\r', "\n");
+        let spans = parts::split(&text);
+        let parts = spans.iter().map(|span| span.of(&text));
+        let results = self.built_in.screened.get_all(parts, |part| self.screen(part));
 
         let mut edits = Vec::new();
+        // The last Secret, for as long as what follows may be the rest of it.
         let mut open_secret = None;
-        for (span, holding) in spans.iter().zip(holdings) {
-            let part = span.of(&lines);
-            match &*holding {
-                Holding::Secret => open_secret = Some(part),
-                Holding::Other(_) if open_secret.is_some_and(|secret| parts::may_continue(secret, part)) => {}
-                Holding::Other(within) => {
+        for (&span, screened) in spans.iter().zip(results) {
+            let part = span.of(&text);
+            match &*screened {
+                Screened::Secret => open_secret = Some(part),
+                Screened::Other(_) if open_secret.is_some_and(|secret| parts::may_continue(secret, part)) => {}
+                Screened::Other(inner_edits) => {
                     open_secret = None;
-                    edits.extend(within.iter().map(|edit| Edit {
-                        span: edit.span.shifted(span.start),
-                        ..edit.clone()
-                    }));
+                    for edit in inner_edits {
+                        edits.push(Edit::replace(edit.span.shifted(span.start), &edit.text));
+                    }
                     continue;
                 }
             }
             if !part.trim().is_empty() {
-                edits.push(Edit {
-                    span: *span,
-                    text: format!("# {STAND_IN}\n"),
-                });
+                edits.push(Edit::replace(span, format!("# {PLACEHOLDER}\n")));
             }
         }
-        redacted(text, edits)
+        edits
     }
 
-    fn holding(&self, part: &str) -> Holding {
+    fn screen(&self, part: &str) -> Screened {
         let parsed = Document::parse(part, Span::new(0, part.len()));
-        // Of two keys with one name, or two documents, a tree shows only one.
-        let whole = parsed
-            .as_ref()
-            .ok()
-            .filter(|it| it.overwritten().next().is_none() && it.dropped().is_none());
-        let root = whole
-            .and_then(Document::root)
-            .filter(|root| matches!(root.value(), Value::Map | Value::List));
-
-        let schema = self.checker.schema();
-        let looks = root.map_or_else(|| Looks::of_text(part, schema), |root| Looks::of_tree(root, schema));
-        if looks.is_secret() || (looks.lacks_kind() && self.mends_into_secret(part)) {
-            return Holding::Secret;
+        let root = parsed.as_ref().ok().and_then(trustworthy_root);
+        let schema = self.built_in.checker.schema();
+        let evidence = match root {
+            Some(root) => Evidence::of_tree(root, schema),
+            None => Evidence::of_text(part, schema),
+        };
+        if evidence.is_secret() || (evidence.lacks_kind() && self.mends_into_secret(part)) {
+            return Screened::Secret;
         }
         let mut edits = commented_out(part);
-        edits.extend(root.into_iter().flat_map(nested));
-        Holding::Other(edits)
+        if let Some(root) = root {
+            edits.extend(nested(root));
+        }
+        Screened::Other(edits)
     }
 
     fn mends_into_secret(&self, part: &str) -> bool {
         if part.len() > MAX_MENDED_BYTES {
             return false;
         }
-        let mended = self.fix(part, FixOptions::default().guess(true)).text;
-        let parsed = Document::parse(&mended, Span::new(0, mended.len()));
-        parsed.is_ok_and(|document| document.root().and_then(|root| root.get("kind")?.as_str()) == Some("Secret"))
+        let mended = self.fix_text(part, FixOptions::default().guess(true)).text;
+        let Ok(document) = Document::parse(&mended, Span::new(0, mended.len())) else {
+            return false;
+        };
+        let kind = document.root().and_then(|root| root.get("kind"));
+        kind.and_then(Node::as_str) == Some("Secret")
     }
 }
 
-/// As [`Engine::without_secrets`], for Go. A manifest in Go is in a raw string or a comment, or was pasted after it.
-pub fn go_without_secrets(text: &str) -> Option<String> {
+/// The root, unless the tree hides some of the text, as it does of two keys with one name or of two documents.
+fn trustworthy_root<'a>(document: &'a Document) -> Option<Node<'a>> {
+    if document.overwritten().next().is_some() || document.dropped().is_some() {
+        return None;
+    }
+    document
+        .root()
+        .filter(|root| matches!(root.value(), Value::Map | Value::List))
+}
+
+/// A manifest in Go is in a raw string or a comment, or was pasted after the code.
+fn secrets_in_go(text: &str) -> Vec<Edit> {
     let mut edits = Vec::new();
     let mut start = 0;
     for piece in go_pieces(text) {
-        let secret = looks::secret_lines(piece.trim_end_matches(['`', '\n']));
-        edits.extend(secret.map(|span| Edit {
-            span: span.shifted(start),
-            text: STAND_IN.into(),
-        }));
+        if let Some(secret) = evidence::secret_lines(piece.trim_end_matches(['`', '\n'])) {
+            edits.push(Edit::replace(secret.shifted(start), PLACEHOLDER));
+        }
         start += piece.len();
     }
-    redacted(text, edits)
+    edits
 }
 
 /// Cuts after each backtick and after each run of comment lines, so that no code goes with a Secret before it.
@@ -130,13 +138,13 @@ fn nested(root: Node) -> Vec<Edit> {
     let mut edits = Vec::new();
     let mut pending = vec![root];
     while let Some(node) = pending.pop() {
-        if node != root && (is_secret_object(node) || node.as_str().and_then(looks::secret_lines).is_some()) {
+        if node != root && (is_secret_object(node) || node.as_str().and_then(evidence::secret_lines).is_some()) {
             let source = node.source().trim_end();
             let span = Span::new(node.span().start, node.span().start + source.len());
             // A quoted string is right in YAML and in JSON alike.
             edits.push(Edit {
                 span,
-                text: format!("\"{STAND_IN}\""),
+                text: format!("\"{PLACEHOLDER}\""),
             });
         } else {
             pending.extend(node.items().chain(node.entries().map(|entry| entry.value)));
@@ -174,11 +182,11 @@ fn commented_out(part: &str) -> Vec<Edit> {
         }
         start = end;
     }
-    runs.retain(|run| looks::secret_lines(run.of(part)).is_some());
+    runs.retain(|run| evidence::secret_lines(run.of(part)).is_some());
     runs.into_iter()
         .map(|span| Edit {
             span,
-            text: format!("# {STAND_IN}\n"),
+            text: format!("# {PLACEHOLDER}\n"),
         })
         .collect()
 }

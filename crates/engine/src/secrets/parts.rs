@@ -3,7 +3,7 @@
 use manifix_diagnostic::Span;
 use manifix_yaml::split_documents;
 
-use super::looks::key_and_value;
+use super::evidence::key_and_value;
 
 /// Without the separators.
 pub(super) fn split(text: &str) -> Vec<Span> {
@@ -72,8 +72,9 @@ pub(super) fn top_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 /// Whether `part` may be the rest of `secret`, cut off by a `---` or a file that was pasted into one of its values.
 pub(super) fn may_continue(secret: &str, part: &str) -> bool {
-    let has =
-        |name: &str| part.contains(&format!("\"{name}\"")) || top_lines(part).any(|it| key_and_value(it.1).0 == name);
+    let has = |name: &str| {
+        part.contains(&format!("\"{name}\"")) || top_lines(part).any(|(_, line)| key_and_value(line).0 == name)
+    };
     let has_block = secret
         .lines()
         .any(|line| line.trim_end().trim_end_matches(['-', '+']).ends_with(['|', '>']));

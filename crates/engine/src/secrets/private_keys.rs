@@ -3,7 +3,7 @@
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 
-const STAND_IN: &str = "(A private key stood here.)";
+const PLACEHOLDER: &str = "(A private key stood here.)";
 const BEGIN: &str = "-BEGIN ";
 const END: &str = "-END ";
 /// What `-----BEGIN` starts with in base64.
@@ -24,7 +24,7 @@ fn replace_each(text: &str, marker: &str, length: fn(&str) -> Option<usize>) -> 
     let (mut kept, mut done) = (String::new(), 0);
     for pair in starts.windows(2) {
         if let Some(length) = length(&text[pair[0]..pair[1]]) {
-            kept.extend([text[done..pair[0]].trim_end_matches('-'), STAND_IN]);
+            kept.extend([text[done..pair[0]].trim_end_matches('-'), PLACEHOLDER]);
             done = pair[0] + length;
         }
     }

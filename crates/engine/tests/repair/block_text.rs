@@ -20,7 +20,7 @@ fn variables(block: &str) -> String {
 
 #[track_caller]
 fn assert_same_data(broken: &str, mended: &str) {
-    let fixed = ENGINE.fix(broken, FixOptions::default());
+    let fixed = WORKSPACE.fix_text(broken, FixOptions::default());
     assert_eq!(
         data(&fixed.text),
         data(mended),

@@ -1,6 +1,6 @@
 //! What a file is, and what follows from that.
 
-use manifix_engine::{Content, FixOptions, Stop};
+use manifix_engine::{Content, File, FixOptions, Stop};
 
 use crate::harness::*;
 
@@ -9,7 +9,9 @@ const SOPS_BLOCK: &str = "sops:\n  mac: ENC[AES256_GCM,data:bWFj,iv:aXY=,tag:dGF
 #[track_caller]
 fn assert_all_are(content: Content, texts: &[&str]) {
     for text in texts {
-        assert_eq!(ENGINE.classify(text), content, "{text}");
+        let mut workspace = WORKSPACE.clone();
+        let file = workspace.add(File::new("a.yaml", *text));
+        assert_eq!(workspace.classify(file), Some(content), "{text}");
         if content != Content::Manifest {
             assert_untouched(text);
         }
@@ -96,8 +98,11 @@ fn another_tools_document_is_left_alone_beside_a_manifest() {
             container(&format!("{key}: true"))
         )
     };
-    let fixed = ENGINE.fix(&both("ttY"), FixOptions::default().guess(true));
-    assert_eq!((fixed.text, fixed.stop), (both("tty"), Some(Stop::Protected)));
+    let fixed = WORKSPACE.fix_text(&both("ttY"), FixOptions::default().guess(true));
+    assert_eq!(
+        (fixed.text, fixed.stop),
+        (both("tty"), Some(Stop::Protected(Content::Manifest)))
+    );
 }
 
 #[test]
@@ -109,8 +114,8 @@ fn an_encrypted_file_is_judged_as_far_as_it_can_be_read() {
     ) + SOPS_BLOCK;
     let said = |text: &str| {
         Vec::from_iter(
-            ENGINE
-                .check(text)
+            WORKSPACE
+                .check_text(text)
                 .iter()
                 .map(|found| (found.code.as_str(), found.fixes.len())),
         )

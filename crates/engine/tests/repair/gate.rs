@@ -170,7 +170,7 @@ fn what_reads_in_two_ways_is_left_to_its_author() {
 
 #[test]
 fn a_refused_fix_does_not_hold_up_its_neighbours() {
-    let fixed = ENGINE.fix(
+    let fixed = WORKSPACE.fix_text(
         &container("tty: \"true\"\nimagePullPolicy: Newer\nstdni: true"),
         FixOptions::default(),
     );
@@ -182,7 +182,7 @@ fn a_refused_fix_does_not_hold_up_its_neighbours() {
 fn each_fix_is_logged_at_its_place_in_the_first_text() {
     // The second fault shows only once the first fix has put a line above it.
     let broken = container("runAsUser: 1\nPorts:\n- containerPort: \"80\"");
-    let fixed = ENGINE.fix(&broken, FixOptions::default());
+    let fixed = WORKSPACE.fix_text(&broken, FixOptions::default());
     let lines: Vec<_> = fixed
         .applied
         .iter()

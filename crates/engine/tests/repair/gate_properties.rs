@@ -7,12 +7,12 @@ use manifix_yaml::{Document, split_documents};
 use serde_json::Value;
 
 use crate::generator::{damage, mangle, manifest};
-use crate::harness::{ENGINE, data, offers};
+use crate::harness::{WORKSPACE, data, offers};
 
 const SEEDS: u64 = 250;
 
 fn has_errors(text: &str) -> bool {
-    ENGINE.check(text).iter().any(Diagnostic::is_error)
+    WORKSPACE.check_text(text).iter().any(Diagnostic::is_error)
 }
 
 /// Each manifest, and the same with errors that `spoil` has put in.
@@ -52,7 +52,7 @@ fn values(text: &str) -> Option<Vec<String>> {
 fn the_generated_manifests_are_valid() {
     for seed in 0..SEEDS {
         let meant = manifest(&mut Rng::with_seed(seed));
-        assert_eq!(ENGINE.check(&meant), [], "{meant}");
+        assert_eq!(WORKSPACE.check_text(&meant), [], "{meant}");
     }
 }
 
@@ -60,7 +60,7 @@ fn the_generated_manifests_are_valid() {
 fn plain_fix_gives_the_authors_data_back_or_changes_nothing() {
     let (mut restored, mut all) = (0, 0);
     for (meant, broken) in cases(damage) {
-        let fixed = ENGINE.fix(&broken, FixOptions::default());
+        let fixed = WORKSPACE.fix_text(&broken, FixOptions::default());
         assert!(
             fixed.text == broken || data(&fixed.text) == data(&meant),
             "{broken}\nbecame\n{}",
@@ -75,7 +75,7 @@ fn plain_fix_gives_the_authors_data_back_or_changes_nothing() {
 #[test]
 fn no_sure_fix_changes_a_block_of_text_or_adds_or_loses_a_value() {
     for (_, broken) in cases(damage).chain(cases(mangle)) {
-        let found = ENGINE.check(&broken);
+        let found = WORKSPACE.check_text(&broken);
         // A bare `1.10` reads as `1.1`.
         let Some(before) = values(&broken).filter(|_| !broken.contains(" 1.10")) else {
             continue;
@@ -97,7 +97,7 @@ fn no_sure_fix_changes_a_block_of_text_or_adds_or_loses_a_value() {
 fn plain_fix_loses_no_letter_of_any_text() {
     let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).count();
     for (_, broken) in cases(mangle) {
-        let fixed = ENGINE.fix(&broken, FixOptions::default());
+        let fixed = WORKSPACE.fix_text(&broken, FixOptions::default());
         // A typo may have a letter too many.
         assert!(
             letters(&fixed.text) + fixed.applied.len() >= letters(&broken),
@@ -111,8 +111,8 @@ fn plain_fix_loses_no_letter_of_any_text() {
 fn a_second_run_changes_nothing_whatever_the_text() {
     for (_, broken) in cases(mangle) {
         for options in [FixOptions::default(), FixOptions::default().guess(true).warnings(true)] {
-            let once = ENGINE.fix(&broken, options).text;
-            assert_eq!(ENGINE.fix(&once, options).text, once, "from\n{broken}");
+            let once = WORKSPACE.fix_text(&broken, options).text;
+            assert_eq!(WORKSPACE.fix_text(&once, options).text, once, "from\n{broken}");
         }
     }
 }

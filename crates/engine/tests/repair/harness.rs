@@ -1,10 +1,9 @@
 use std::sync::LazyLock;
 
-use manifix_engine::{Diagnostic, Engine, FixOptions, Version};
-use manifix_schema::bundled_pack;
+use manifix_engine::{Diagnostic, FixOptions, Version, Workspace};
 use manifix_yaml::{Document, split_documents};
 
-pub(crate) static ENGINE: LazyLock<Engine> = LazyLock::new(|| Engine::new(bundled_pack(Version::v1(34))).unwrap());
+pub(crate) static WORKSPACE: LazyLock<Workspace> = LazyLock::new(|| Workspace::bundled(Version::v1(34)));
 
 fn indented(text: &str, by: usize) -> String {
     text.lines()
@@ -74,7 +73,7 @@ pub(crate) fn assert_guess(broken: &str, mended: &str) {
 
 #[track_caller]
 pub(crate) fn assert_fixed(broken: &str, mended: &str, options: FixOptions) {
-    let fixed = ENGINE.fix(broken, options);
+    let fixed = WORKSPACE.fix_text(broken, options);
     assert!(
         fixed.text == mended,
         "expected\n{mended}\nbut got\n{}\nfrom {:?}",
@@ -87,7 +86,7 @@ pub(crate) fn assert_fixed(broken: &str, mended: &str, options: FixOptions) {
 /// It has an error, which plain "Fix all" leaves alone.
 #[track_caller]
 pub(crate) fn assert_abstains(broken: &str) {
-    let fixed = ENGINE.fix(broken, FixOptions::default());
+    let fixed = WORKSPACE.fix_text(broken, FixOptions::default());
     assert!(
         fixed.text == broken,
         "changed to\n{}\nby {:?}",
@@ -103,7 +102,7 @@ pub(crate) fn assert_abstains(broken: &str) {
 /// It has just one diagnostic, with this message and these fixes.
 #[track_caller]
 pub(crate) fn assert_says(broken: &str, message: &str, titles: &[&str]) {
-    let found = ENGINE.check(broken);
+    let found = WORKSPACE.check_text(broken);
     let said: Vec<(&str, Vec<&str>)> = found
         .iter()
         .map(|one| {
@@ -118,8 +117,8 @@ pub(crate) fn assert_says(broken: &str, message: &str, titles: &[&str]) {
 
 /// The title of each fix on offer, and the gate's caution if it has one.
 pub(crate) fn offers(text: &str) -> Vec<(String, Option<&'static str>)> {
-    ENGINE
-        .check(text)
+    WORKSPACE
+        .check_text(text)
         .into_iter()
         .flat_map(|found| found.fixes)
         .map(|fix| (fix.title, fix.caution))
@@ -129,7 +128,7 @@ pub(crate) fn offers(text: &str) -> Vec<(String, Option<&'static str>)> {
 /// Not even guessing changes it.
 #[track_caller]
 pub(crate) fn assert_untouched(text: &str) {
-    let fixed = ENGINE.fix(text, FixOptions::default().guess(true).warnings(true));
+    let fixed = WORKSPACE.fix_text(text, FixOptions::default().guess(true).warnings(true));
     assert!(fixed.text == text, "changed to\n{}", fixed.text);
 }
 

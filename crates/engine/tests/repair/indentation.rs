@@ -13,7 +13,7 @@ fn children_level_with_their_key_are_one_fault() {
         &broken,
         &pod("volumes:\n- hostPath:\n    path: /srv\n    # made on demand\n    type: DirectoryOrCreate\n  name: data"),
     );
-    let found = &ENGINE.check(&broken)[0];
+    let found = &WORKSPACE.check_text(&broken)[0];
     assert!(found.span.of(&broken).starts_with("path: /srv") && found.span.of(&broken).ends_with("DirectoryOrCreate"));
 }
 
@@ -124,7 +124,11 @@ fn a_missing_name_is_not_surely_the_ports() {
 #[test]
 fn faults_behind_a_syntax_error_are_reported_with_it() {
     let broken = container(" tty: true\nenv:\n- name: PORT\n  value: 8080\nimagePulPolicy: Never");
-    let codes: Vec<_> = ENGINE.check(&broken).iter().map(|found| found.code.as_str()).collect();
+    let codes: Vec<_> = WORKSPACE
+        .check_text(&broken)
+        .iter()
+        .map(|found| found.code.as_str())
+        .collect();
     assert_eq!(codes, ["over-indented", "wrong-type", "unknown-field"]);
     assert_sure(
         &broken,

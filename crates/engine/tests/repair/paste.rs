@@ -69,8 +69,8 @@ fn shell_and_markdown_around_the_text() {
 
 #[test]
 fn a_line_that_cannot_be_read_does_not_hide_the_fault_above_it() {
-    let codes: Vec<_> = ENGINE
-        .check(&container(" tty: true\n} what {"))
+    let codes: Vec<_> = WORKSPACE
+        .check_text(&container(" tty: true\n} what {"))
         .iter()
         .map(|found| found.code.as_str())
         .collect();
@@ -97,8 +97,8 @@ fn marks_go_only_if_every_line_has_one() {
     assert_guess(&marked(&|_| "+".into()), &clean);
     assert_guess(&marked(&|index| format!("{:>4}  ", index + 7)), &clean);
     assert!(
-        ENGINE
-            .check(&marked(&|index| "> ".repeat(index % 2)))
+        WORKSPACE
+            .check_text(&marked(&|index| "> ".repeat(index % 2)))
             .iter()
             .all(|found| found.code != RuleCode::StrayText)
     );
@@ -125,8 +125,8 @@ fn lost_line_breaks_come_back_unless_a_comment_hides_them() {
     assert_guess(&clean.replace('\n', "\\n"), &clean);
     assert_sure(&clean.replace("metadata:\n  name", "metadata: name"), &clean);
     assert!(
-        ENGINE
-            .check(&joined(&container("# why\ntty: true")))
+        WORKSPACE
+            .check_text(&joined(&container("# why\ntty: true")))
             .iter()
             .all(|found| found.code != RuleCode::LostIndentation)
     );
@@ -137,8 +137,8 @@ fn broken_json_gets_no_layout() {
     let broken = "{\n \"apiVersion\": \"v1\"\n \"kind\": \"Namespace\"\n}\n";
     assert_eq!(
         Vec::from_iter(
-            ENGINE
-                .check(broken)
+            WORKSPACE
+                .check_text(broken)
                 .iter()
                 .map(|found| (found.code.as_str(), found.fixes.len()))
         ),
@@ -163,7 +163,8 @@ fn a_doubled_quote_goes() {
 #[test]
 fn quotes_inside_a_value_stay_where_they_are() {
     let items = |text: &str| {
-        data(&ENGINE.fix(&container(text), guessing()).text).unwrap()[0]["spec"]["containers"][0]["args"].clone()
+        data(&WORKSPACE.fix_text(&container(text), guessing()).text).unwrap()[0]["spec"]["containers"][0]["args"]
+            .clone()
     };
     assert_eq!(items("args:\n- \"$IN\" > \"$OUT\""), json!(["\"$IN\" > \"$OUT\""]));
     assert_eq!(items("args:\n- log \"a: b # c\""), json!(["log \"a: b # c\""]));
@@ -215,7 +216,7 @@ fn a_command_above_a_manifest_is_never_deleted() {
 #[test]
 fn what_go_printed_is_named_and_written_as_yaml() {
     let printed = container("resources: map[claims:[] limits:map[cpu:2 memory:1Gi]] # ours");
-    assert_eq!(ENGINE.check(&printed)[0].code.as_str(), "printed-go-value");
+    assert_eq!(WORKSPACE.check_text(&printed)[0].code.as_str(), "printed-go-value");
     assert_guess(
         &printed,
         &container("# ours\nresources:\n  claims: []\n  limits:\n    cpu: 2\n    memory: 1Gi"),

@@ -113,7 +113,7 @@ fn json_is_mended_as_json() {
 fn strangers_are_named_however_many_there_are() {
     let broken = container("links: db\ndepends_on: db\nexpose: web\nnetworks: front\ncpus: two\ncap_add: all");
     assert_eq!(
-        Vec::from_iter(ENGINE.check(&broken).iter().map(|found| found.code.as_str())),
+        Vec::from_iter(WORKSPACE.check_text(&broken).iter().map(|found| found.code.as_str())),
         ["unknown-field"; 6]
     );
     assert_abstains(&broken);
@@ -142,7 +142,7 @@ fn what_a_merge_key_brings_in_does_not_move_with_its_neighbour() {
             "  name: app\n  annotations: &shared\n    paused: \"true\"\n",
         )
     };
-    let fixed = ENGINE.fix(&anchored("", "replicas: 2\n<<: *shared"), FixOptions::default());
+    let fixed = WORKSPACE.fix_text(&anchored("", "replicas: 2\n<<: *shared"), FixOptions::default());
     assert!(
         fixed.text.contains("\n  replicas: 2\n") && fixed.text.contains("\n      <<: *shared\n"),
         "{}",

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use manifix_diagnostic::Patch;
 use manifix_engine::FixOptions;
 
-use crate::harness::{ENGINE, data};
+use crate::harness::{WORKSPACE, data};
 
 const SAMPLE: &str = include_str!("sample.yaml");
 const SEEDS: u64 = 150;
@@ -43,7 +43,7 @@ fn guessing() -> FixOptions {
 #[test]
 fn every_offered_fix_keeps_the_comments_and_the_values() {
     for broken in (0..SEEDS).map(damaged) {
-        for fix in ENGINE.check(&broken).iter().flat_map(|found| &found.fixes) {
+        for fix in WORKSPACE.check_text(&broken).iter().flat_map(|found| &found.fixes) {
             let mended = Patch::of(&fix.edits).apply(&broken);
             assert_eq!(comments(&mended), comments(SAMPLE), "{} on\n{broken}", fix.title);
             for value in [
@@ -64,7 +64,7 @@ fn every_offered_fix_keeps_the_comments_and_the_values() {
 fn sure_fixes_that_leave_a_file_clean_restore_its_data() {
     let mut restored = 0;
     for broken in (0..SEEDS).map(damaged) {
-        let fixed = ENGINE.fix(&broken, FixOptions::default());
+        let fixed = WORKSPACE.fix_text(&broken, FixOptions::default());
         if fixed.diagnostics.is_empty() && !fixed.applied.is_empty() {
             assert!(data(&fixed.text) == data(SAMPLE), "{broken}\nbecame\n{}", fixed.text);
             restored += 1;
@@ -76,8 +76,8 @@ fn sure_fixes_that_leave_a_file_clean_restore_its_data() {
 #[test]
 fn a_second_run_changes_nothing() {
     for broken in (0..SEEDS).map(damaged) {
-        let once = ENGINE.fix(&broken, guessing()).text;
-        assert_eq!(ENGINE.fix(&once, guessing()).text, once);
+        let once = WORKSPACE.fix_text(&broken, guessing()).text;
+        assert_eq!(WORKSPACE.fix_text(&once, guessing()).text, once);
     }
 }
 
@@ -86,18 +86,18 @@ fn crlf_and_a_byte_order_mark_are_kept_and_change_nothing_else() {
     let saved = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     for broken in (0..SEEDS).map(damaged) {
         assert_eq!(
-            ENGINE.fix(&saved(&broken), guessing()).text,
-            saved(&ENGINE.fix(&broken, guessing()).text)
+            WORKSPACE.fix_text(&saved(&broken), guessing()).text,
+            saved(&WORKSPACE.fix_text(&broken, guessing()).text)
         );
     }
 }
 
 #[test]
 fn a_manifest_without_errors_is_untouched() {
-    assert_eq!(ENGINE.check(SAMPLE), []);
-    let is_accepted = |text: &String| ENGINE.check(text).iter().all(|found| !found.is_error());
+    assert_eq!(WORKSPACE.check_text(SAMPLE), []);
+    let is_accepted = |text: &String| WORKSPACE.check_text(text).iter().all(|found| !found.is_error());
     for accepted in (0..SEEDS).map(damaged).filter(is_accepted) {
-        assert_eq!(ENGINE.fix(&accepted, guessing()).text, accepted);
+        assert_eq!(WORKSPACE.fix_text(&accepted, guessing()).text, accepted);
     }
 }
 
@@ -105,7 +105,7 @@ fn a_manifest_without_errors_is_untouched() {
 fn every_prefix_gets_spans_within_it_and_fixes_that_end() {
     for (end, _) in SAMPLE.char_indices() {
         let prefix = &SAMPLE[..end];
-        let fixed = ENGINE.fix(prefix, guessing().warnings(true));
+        let fixed = WORKSPACE.fix_text(prefix, guessing().warnings(true));
         assert!(fixed.applied.len() < 10, "{prefix}\ntook {:?}", fixed.applied);
         assert!(
             fixed

@@ -91,7 +91,10 @@ fn a_needless_wrapper_and_a_missing_one() {
 #[test]
 fn warnings_are_fixed_only_when_asked() {
     let doubled = container("env:\n- name: A\ntty: true\nenv:\n- name: B");
-    assert_eq!(ENGINE.fix(&doubled, FixOptions::default().guess(true)).text, doubled);
+    assert_eq!(
+        WORKSPACE.fix_text(&doubled, FixOptions::default().guess(true)).text,
+        doubled
+    );
     assert_fixed(
         &doubled,
         &container("env:\n- name: A\n- name: B\ntty: true"),

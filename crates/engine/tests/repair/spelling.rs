@@ -142,7 +142,7 @@ fn a_missing_kind_is_told_by_the_fields() {
 #[test]
 fn a_line_is_not_deleted_for_being_short() {
     let claim = "spec:\n  resources: {requests: {storage: 1Gi}}\n  accessModes:\n  - ReadWriteOnce\n    - ro";
-    let fixed = ENGINE.fix(
+    let fixed = WORKSPACE.fix_text(
         &object("v1", "PersistentVolumeClaim", claim),
         manifix_engine::FixOptions::default().guess(true),
     );
@@ -155,8 +155,8 @@ fn dropping_a_word_of_a_value_is_never_sure() {
     assert_sure(&service("type: Cluster IP"), &service("type: ClusterIP"));
     let joined = config_map("a: b").replace("\nmetadata:", " metadata:");
     assert!(
-        ENGINE
-            .fix(&joined, manifix_engine::FixOptions::default())
+        WORKSPACE
+            .fix_text(&joined, manifix_engine::FixOptions::default())
             .text
             .contains("metadata:")
     );

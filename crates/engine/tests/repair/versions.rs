@@ -1,4 +1,4 @@
-use manifix_engine::{Engine, FixOptions, Version};
+use manifix_engine::{FixOptions, Version, Workspace};
 use serde_json::json;
 
 use crate::harness::*;
@@ -8,8 +8,11 @@ fn a_workload_that_takes_no_old_default_just_gains_its_selector() {
     let mended = deployment("revisionHistoryLimit: 3", "").replace("  name: app\n", "  name: app\n  labels: {a: b}\n");
     let selector = "  selector:\n    matchLabels:\n      app: api\n";
     let old = mended.replace("apps/v1", "apps/v1beta1").replace(selector, "");
-    let fixed = ENGINE.fix(&old, FixOptions::default());
-    assert_eq!(fixed.titles(), ["Move it to `apps/v1`"]);
+    let fixed = WORKSPACE.fix_text(&old, FixOptions::default());
+    assert_eq!(
+        Vec::from_iter(fixed.applied.iter().map(|applied| &applied.title)),
+        ["Move it to `apps/v1`"]
+    );
     assert_eq!(data(&fixed.text), data(&mended));
 }
 
@@ -25,7 +28,7 @@ fn a_workload_may_keep_its_old_defaults_or_take_the_new_ones() {
     assert_abstains(&old);
 
     let guessed = |old: &str| {
-        data(&ENGINE.fix(old, FixOptions::default().guess(true)).text)
+        data(&WORKSPACE.fix_text(old, FixOptions::default().guess(true)).text)
             .unwrap()
             .remove(0)
     };
@@ -52,7 +55,7 @@ fn a_webhook_keeps_failing_open() {
             &body,
         )
     };
-    let fixed = ENGINE.fix(
+    let fixed = WORKSPACE.fix_text(
         &webhook("  sideEffects: None\n  timeoutSeconds: 5"),
         FixOptions::default(),
     );
@@ -73,7 +76,7 @@ fn a_definition_keeps_unknown_fields_at_every_level_unless_it_pruned_them() {
             validation:\n    openAPIV3Schema: {schema}"
         );
         let old = object("apiextensions.k8s.io/v1beta1", "CustomResourceDefinition", &spec);
-        let fixed = ENGINE.fix(
+        let fixed = WORKSPACE.fix_text(
             &old.replace("name: app", "name: cats.example.com"),
             FixOptions::default(),
         );
@@ -139,7 +142,7 @@ fn an_autoscalers_metrics_gain_targets() {
         autoscaler("autoscaling/v2beta1", object_metric),
         autoscaler("autoscaling/v2", "  targetCPUUtilizationPercentage: 70"),
     ] {
-        assert_eq!(ENGINE.fix(&old, FixOptions::default()).diagnostics, []);
+        assert_eq!(WORKSPACE.fix_text(&old, FixOptions::default()).diagnostics, []);
     }
 }
 
@@ -197,10 +200,7 @@ fn a_field_of_another_served_version_suggests_that_version() {
 
 /// The code and the fixes of each diagnostic, in an older release.
 fn said_in(minor: u8, text: &str) -> Vec<(&'static str, Vec<(String, bool)>)> {
-    let found = Engine::new(manifix_schema::bundled_pack(Version::v1(minor)))
-        .unwrap()
-        .check(text)
-        .into_iter();
+    let found = Workspace::bundled(Version::v1(minor)).check_text(text).into_iter();
     found
         .map(|it| {
             (

@@ -4,19 +4,15 @@ mod snapshots;
 
 use std::collections::{BTreeSet, HashSet};
 
-use manifix_engine::{Engine, RuleCode, Version, cases, rules};
-use manifix_schema::bundled_pack;
+use manifix_engine::{MAX_TEXT_BYTES, RuleCode, Version, Workspace, cases, rule, rules};
+use strum::VariantArray;
 
 /// The version for which examples are written.
 const USUAL: Version = Version::v1(34);
 
-fn engine(version: Version) -> Engine {
-    Engine::new(bundled_pack(version)).unwrap()
-}
-
 /// What went wrong, unless `manifest` has just the finding `expected`, or none if none is.
-fn mismatch(engine: &Engine, manifest: &str, expected: Option<RuleCode>) -> Option<String> {
-    let found = engine.check(manifest);
+fn mismatch(workspace: &Workspace, manifest: &str, expected: Option<RuleCode>) -> Option<String> {
+    let found = workspace.check_text(manifest);
     let brief: Vec<_> = found
         .iter()
         .map(|diagnostic| (diagnostic.code, &diagnostic.message))
@@ -25,30 +21,35 @@ fn mismatch(engine: &Engine, manifest: &str, expected: Option<RuleCode>) -> Opti
     (!found.iter().map(|diagnostic| diagnostic.code).eq(expected)).then(|| {
         format!(
             "{shown}\n  in {}: expected {expected:?}, found {brief:?}\n",
-            engine.version()
+            workspace.version()
         )
     })
 }
 
 #[test]
 fn each_bad_example_breaks_just_its_rule_and_each_good_one_none() {
-    let engine = engine(USUAL);
-    let examples = rules().flat_map(|rule| [(rule.bad, Some(rule.code)), (rule.good, None)]);
+    let workspace = Workspace::bundled(USUAL);
+    let examples = rules()
+        .filter(|rule| rule.has_examples())
+        .flat_map(|rule| [(rule.bad, Some(rule.code)), (rule.good, None)]);
     let failures: String = examples
-        .filter_map(|(manifest, code)| mismatch(&engine, manifest, code))
+        .filter_map(|(manifest, code)| mismatch(&workspace, manifest, code))
         .collect();
     assert!(failures.is_empty(), "{failures}");
 }
 
 #[test]
 fn each_case_holds_in_the_usual_version_and_at_the_ends_of_its_range() {
-    let engines: Vec<_> = Version::all().map(engine).collect();
+    let workspaces: Vec<_> = Version::all().map(Workspace::bundled).collect();
     let mut failures = String::new();
     for (rule, case) in cases() {
         let (first, last) = case.versions().into_inner();
         let versions = BTreeSet::from([first, USUAL.clamp(first, last), last]);
-        for engine in engines.iter().filter(|engine| versions.contains(&engine.version())) {
-            failures.extend(mismatch(engine, &case.manifest(), case.expected_code(rule)));
+        for workspace in workspaces
+            .iter()
+            .filter(|workspace| versions.contains(&workspace.version()))
+        {
+            failures.extend(mismatch(workspace, &case.manifest(), case.expected_code(rule)));
         }
     }
     assert!(failures.is_empty(), "{failures}");
@@ -60,4 +61,38 @@ fn no_two_rules_on_manifests_share_a_code() {
     for rule in rules() {
         assert!(seen.insert(rule.code), "{} is used twice", rule.code);
     }
+}
+
+#[test]
+fn every_code_has_a_rule() {
+    let without_rule: Vec<_> = RuleCode::VARIANTS
+        .iter()
+        .filter(|&&code| rule(code).is_none())
+        .collect();
+    assert!(
+        without_rule.is_empty(),
+        "{without_rule:?} must be listed in a family, or in the `RULES` of a crate"
+    );
+}
+
+#[test]
+fn codes_are_in_alphabetical_order() {
+    for pair in RuleCode::VARIANTS.windows(2) {
+        assert!(
+            pair[0].as_str() < pair[1].as_str(),
+            "{} must come before {}",
+            pair[1],
+            pair[0]
+        );
+    }
+}
+
+#[test]
+fn a_text_past_the_limit_breaks_just_too_large() {
+    let text = "#".repeat(MAX_TEXT_BYTES + 1);
+    let found = Workspace::bundled(USUAL).check_text(&text);
+    assert_eq!(
+        Vec::from_iter(found.iter().map(|diagnostic| diagnostic.code)),
+        [RuleCode::TooLarge]
+    );
 }

@@ -1,22 +1,27 @@
 //! Pins what a user sees for each rule: the diagnostics as the command prints them, and what each fix does.
+//!
+//! After a change that is meant, run `./dev snapshots` and read the diff.
 
 use std::fmt::Write;
 
 use anstream::adapter::strip_str;
-use manifix_diagnostic::{Patch, terminal};
-use manifix_engine::{CrdOptions, Diagnostic, Engine, SourceFile, Version, cases, go_rules, rules};
+use manifix_diagnostic::{Edit, Patch};
+use manifix_engine::{File, Place, Version, Workspace, cases, go_rules, rules, terminal};
 use similar::TextDiff;
 
-use crate::{USUAL, engine};
+use crate::USUAL;
 
 #[test]
 fn rules_on_manifests() {
-    let engines: Vec<Engine> = Version::all().map(engine).collect();
+    let workspaces: Vec<Workspace> = Version::all().map(Workspace::bundled).collect();
     let describe_in = |version: Version, text: &str| {
-        let engine = engines.iter().find(|engine| engine.version() == version).unwrap();
-        describe("manifest.yaml", text, &engine.check(text))
+        let workspace = workspaces
+            .iter()
+            .find(|workspace| workspace.version() == version)
+            .unwrap();
+        describe(workspace, "manifest.yaml", text)
     };
-    for rule in rules() {
+    for rule in rules().filter(|rule| rule.has_examples()) {
         let mut snapshot = format!("=== The example\n\n{}", describe_in(USUAL, rule.bad));
         for (_, case) in cases().filter(|(owner, case)| owner.code == rule.code && case.expected_code(rule).is_some()) {
             let (first, last) = case.versions().into_inner();
@@ -31,14 +36,9 @@ fn rules_on_manifests() {
 
 #[test]
 fn rules_on_go() {
-    let engine = engine(USUAL);
+    let workspace = Workspace::bundled(USUAL);
     for rule in go_rules() {
-        let diagnostics = engine.check_go(&[SourceFile::new("types.go", rule.bad)], &CrdOptions::default());
-        assert_snapshot(
-            "go",
-            rule.code.as_str(),
-            &describe("types.go", rule.bad, &diagnostics[0]),
-        );
+        assert_snapshot("go", rule.code.as_str(), &describe(&workspace, "types.go", rule.bad));
     }
 }
 
@@ -51,12 +51,21 @@ fn assert_snapshot(folder: &str, code: &str, snapshot: &str) {
 }
 
 /// The diagnostics of `text`, and then the fixed text of each of their fixes, as a diff.
-fn describe(name: &str, text: &str, diagnostics: &[Diagnostic]) -> String {
+fn describe(empty: &Workspace, name: &str, text: &str) -> String {
+    let mut workspace = empty.clone();
+    let file = workspace.add(File::new(name, text));
+    let diagnostics = workspace.check(file);
+
     let mut styled = Vec::new();
-    terminal::print(&mut styled, name, text, diagnostics).unwrap();
+    terminal::print(&mut styled, &workspace, &diagnostics).unwrap();
     let mut description = strip_str(str::from_utf8(&styled).unwrap()).to_string();
     for fix in diagnostics.iter().flat_map(|diagnostic| &diagnostic.fixes) {
-        let fixed = Patch::of(&fix.edits).apply(text);
+        let edits: Vec<Edit> = fix
+            .edits
+            .iter()
+            .map(|edit| Edit::replace(edit.span.span(), &edit.text))
+            .collect();
+        let fixed = Patch::of(&edits).apply(text);
         let diff = TextDiff::from_lines(text, &fixed)
             .unified_diff()
             .context_radius(1)

@@ -1,37 +1,32 @@
-//! The worker's end of `manifix_protocol`.
+//! The worker's end of `manifix_protocol`: it keeps a workspace in step with the page's tabs, and asks it.
 
 mod assist;
 #[cfg(feature = "full")]
 mod generate;
 mod rules;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use manifix_engine::{Content, Descriptions, Engine, FixOptions, Fixed};
-use manifix_protocol::{Answer, Findings, Message, Repair, Reply, Role, RuleText, Setting, Task};
+use manifix_engine::{Descriptions, File, FileId, Files, FixOptions, Language, RuleCode, Workspace};
+use manifix_protocol::{Answer, Findings, FixScope, Message, Repair, Reply, Role, RuleText, Setting, Task};
 use wasm_bindgen::prelude::*;
 
 /// For the playground's worker. Not part of the JavaScript API.
 #[wasm_bindgen(skip_typescript)]
 #[derive(Default)]
 pub struct WorkerSession {
-    /// One for each pack.
-    engines: Vec<Rc<Engine>>,
-    descriptions: Option<Descriptions>,
+    /// An empty workspace for each pack that has come.
+    empty_workspaces: Vec<Workspace>,
+    descriptions: Option<Arc<Descriptions>>,
     rules: Vec<RuleText>,
-    /// The last setting, and the engine that knows its CRDs.
-    current: Option<(Setting, Rc<Engine>)>,
-    #[cfg(feature = "full")]
-    generated: generate::LastCrds,
+    open: Option<OpenFile>,
 }
 
-/// A text, and all that an answer about it draws on.
-#[derive(Clone, Copy)]
-struct Question<'a> {
-    text: &'a str,
-    setting: &'a Setting,
-    engine: &'a Engine,
-    session: &'a WorkerSession,
+/// The file that questions are about, in a workspace with the others of its setting.
+struct OpenFile {
+    workspace: Workspace,
+    id: FileId,
+    setting: Setting,
 }
 
 #[wasm_bindgen]
@@ -44,11 +39,9 @@ impl WorkerSession {
     /// Takes a `Message` and gives its `Reply`, both as JSON.
     #[wasm_bindgen(skip_typescript)]
     pub fn handle(&mut self, message: &str, attachment: &[u8]) -> String {
-        let reply = self.reply(
-            serde_json::from_str(message).expect("the page speaks the protocol"),
-            attachment,
-        );
-        serde_json::to_string(&reply.unwrap_or(Reply::Damaged)).expect("a reply is plain data")
+        let message = serde_json::from_str(message).expect("the page speaks the protocol");
+        let reply = self.reply(message, attachment).unwrap_or(Reply::Damaged);
+        serde_json::to_string(&reply).expect("a reply is plain data")
     }
 }
 
@@ -56,102 +49,113 @@ impl WorkerSession {
     /// `None` if the attachment is damaged.
     fn reply(&mut self, message: Message, attachment: &[u8]) -> Option<Reply> {
         match message {
-            Message::Pack => self.engines.push(Rc::new(Engine::new(attachment).ok()?)),
-            Message::Descriptions => self.descriptions = Some(Descriptions::from_table(attachment).ok()?),
+            Message::Pack => self.empty_workspaces.push(Workspace::new(attachment).ok()?),
+            Message::Descriptions => self.set_descriptions(Descriptions::from_table(attachment).ok()?),
             Message::Rules => self.rules = serde_json::from_str(str::from_utf8(attachment).ok()?).ok()?,
-            Message::Setting(setting) => {
-                let engine = self
-                    .engines
-                    .iter()
-                    .find(|it| it.version() == setting.version)
-                    .expect("its pack came");
-                let engine = engine.clone();
-                #[cfg(feature = "full")]
-                let engine = with_crds(engine, &setting);
-                #[cfg(feature = "full")]
-                self.generated.take();
-                self.current = Some((setting, engine));
-            }
-            Message::Ask(Task::Screen { is_go }) => {
-                let (engine, text) = (
-                    self.engines.first().expect("a pack comes first"),
-                    str::from_utf8(attachment).ok()?,
-                );
-                let kept = if is_go {
-                    manifix_engine::go_without_secrets(text)
-                } else {
-                    engine.without_secrets(text)
-                };
-                return Some(Reply::Answered(kept.map_or(Answer::Nothing, Answer::Screened)));
-            }
+            Message::Setting(setting) => self.open(setting),
             Message::Ask(task) => {
-                let (setting, engine) = self.current.as_ref().expect("a setting comes first");
                 let text = str::from_utf8(attachment).ok()?;
-                return Some(Reply::Answered(
-                    Question {
-                        text,
-                        setting,
-                        engine,
-                        session: self,
-                    }
-                    .answer(task),
-                ));
+                return Some(Reply::Answered(self.answer(task, text)));
             }
         }
         Some(Reply::Ready)
     }
-}
 
-#[cfg(feature = "full")]
-fn with_crds(engine: Rc<Engine>, setting: &Setting) -> Rc<Engine> {
-    let mut crds = manifix_engine::Crds::default();
-    for other in setting.others.iter().filter(|_| setting.role == Role::Manifest) {
-        // A CRD that does not parse is reported in its own tab.
-        crds.read(&other.text).ok();
+    fn set_descriptions(&mut self, descriptions: Descriptions) {
+        let descriptions = Arc::new(descriptions);
+        if let Some(open) = &mut self.open {
+            open.workspace.set_descriptions(descriptions.clone());
+        }
+        self.descriptions = Some(descriptions);
     }
-    if crds.is_empty() {
-        engine
-    } else {
-        Rc::new(engine.with_crds(&crds))
-    }
-}
 
-impl Question<'_> {
-    fn answer(self, task: Task) -> Answer {
-        match (task, self.setting.role) {
-            (Task::Rule(code), _) => self.rule(&code),
-            (Task::Check, Role::Manifest) => self.check(),
-            (Task::Fix(reach), Role::Manifest) => repair(self.engine.fix(self.text, fix_options(reach))),
-            (Task::Assist(help), Role::Manifest) => self.assist(help),
+    fn open(&mut self, mut setting: Setting) {
+        let empty = self
+            .empty_workspaces
+            .iter()
+            .find(|workspace| workspace.version() == setting.version);
+        let mut workspace = empty.expect("the pack comes before the setting").clone();
+        if let Some(descriptions) = &self.descriptions {
+            workspace.set_descriptions(descriptions.clone());
+        }
+        #[cfg(feature = "full")]
+        workspace.set_crd_options(generate::crd_options(&setting));
+
+        let language = if setting.role == Role::Go {
+            Language::Go
+        } else {
+            Language::Yaml
+        };
+        let id = workspace.add(File::new(&setting.name, "").with_language(language));
+        // A manifest is checked by itself. Go files and samples make their CRDs together.
+        let role_of_others = match setting.role {
+            Role::Manifest => manifix_engine::Role::Context,
+            Role::Go | Role::Sample => manifix_engine::Role::Input,
+        };
+        for other in std::mem::take(&mut setting.others) {
+            workspace.add(
+                File::new(other.name, other.text)
+                    .with_language(language)
+                    .with_role(role_of_others),
+            );
+        }
+        self.open = Some(OpenFile { workspace, id, setting });
+    }
+
+    fn answer(&mut self, task: Task, text: &str) -> Answer {
+        if let Task::Screen { is_go } = task {
+            let workspace = self.empty_workspaces.first().expect("a pack comes first");
+            let language = if is_go { Language::Go } else { Language::Yaml };
+            return workspace
+                .without_secrets(text, language)
+                .map_or(Answer::Nothing, Answer::Screened);
+        }
+
+        let open = self.open.as_mut().expect("a setting comes first");
+        open.workspace.change(open.id, text.to_owned());
+        match (task, open.setting.role) {
+            (Task::Rule(code), role) => rules::explain(&self.rules, &code, role),
+            (Task::Fix(scope), _) => open.fix(scope),
+            (Task::Check, Role::Manifest) => open.check(),
+            (Task::Assist(help), Role::Manifest) => open.assist(help),
             #[cfg(feature = "full")]
-            (task, _) => self.generate(task),
+            (task, _) => open.generate(task),
             #[cfg(not(feature = "full"))]
             _ => Answer::Nothing,
         }
     }
+}
 
-    /// Nobody has made a mistake by not having typed an object yet.
-    fn check(self) -> Answer {
-        match self.engine.check_file(self.text, None) {
-            checked if checked.content == Content::Nothing => Answer::Nothing,
-            checked => Answer::Checked(Findings::new(self.text, checked.diagnostics)),
-        }
+impl OpenFile {
+    fn text(&self) -> &str {
+        self.workspace.text(self.id)
     }
-}
 
-fn fix_options(reach: manifix_protocol::Reach) -> FixOptions {
-    FixOptions::default().guess(reach.guess).warnings(reach.warnings)
-}
+    fn check(&self) -> Answer {
+        let diagnostics = self.workspace.check(self.id);
+        // Nobody has made a mistake by not having typed an object yet.
+        if diagnostics
+            .iter()
+            .any(|diagnostic| diagnostic.code == RuleCode::NoObject)
+        {
+            return Answer::Nothing;
+        }
+        Answer::Checked(Findings::new(&self.workspace, diagnostics))
+    }
 
-fn repair(fixed: Fixed) -> Answer {
-    let errors_left = fixed
-        .diagnostics
-        .iter()
-        .filter(|diagnostic| diagnostic.is_error())
-        .count();
-    Answer::Fixed(Repair {
-        applied: fixed.titles(),
-        text: fixed.text,
-        errors_left,
-    })
+    /// Works on a copy, because the page only previews the result until the user accepts it.
+    fn fix(&self, scope: FixScope) -> Answer {
+        let options = FixOptions::default().guess(scope.guess).warnings(scope.warnings);
+        let mut workspace = self.workspace.clone();
+        let fixed = workspace.fix(&[self.id], options).remove(0);
+        Answer::Fixed(Repair {
+            text: workspace.text(self.id).to_owned(),
+            applied: fixed.titles(),
+            errors_left: fixed
+                .diagnostics
+                .iter()
+                .filter(|diagnostic| diagnostic.is_error())
+                .count(),
+        })
+    }
 }

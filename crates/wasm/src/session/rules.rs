@@ -2,17 +2,11 @@
 
 use manifix_protocol::{Answer, Role, RuleText};
 
-use super::Question;
-
-impl Question<'_> {
-    pub(super) fn rule(self, code: &str) -> Answer {
-        let namesakes = self.session.rules.iter().filter(|rule| rule.code == code);
-        let fitting = |rule: &&RuleText| rule.is_on_go == (self.setting.role == Role::Go);
-        namesakes
-            .max_by_key(fitting)
-            .cloned()
-            .map_or(Answer::Nothing, Answer::Rule)
-    }
+/// A code may have a rule on manifests and another on Go. The one that fits `role` is preferred.
+pub(super) fn explain(rules: &[RuleText], code: &str, role: Role) -> Answer {
+    let with_code = rules.iter().filter(|rule| rule.code == code);
+    let best = with_code.max_by_key(|rule| rule.is_on_go == (role == Role::Go));
+    best.cloned().map_or(Answer::Nothing, Answer::Rule)
 }
 
 /// The attachment of `Message::Rules`, for web/bundle.js. Not part of the JavaScript API.
@@ -21,7 +15,7 @@ impl Question<'_> {
 #[expect(unreachable_pub, reason = "wasm-bindgen exports it")]
 pub fn rule_texts() -> String {
     let text = |rule: &manifix_engine::Rule, is_on_go| RuleText {
-        code: rule.code.into(),
+        code: rule.code.to_string(),
         is_on_go,
         explanation: rule.explanation.into(),
         bad: rule.bad.into(),

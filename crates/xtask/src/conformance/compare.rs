@@ -20,12 +20,14 @@ pub(super) struct Sample {
 
 /// The examples and cases of the rules named in `codes`, or of all rules.
 pub(super) fn of_rules(version: Version, codes: &[RuleCode]) -> Vec<Sample> {
-    let examples = manifix_engine::rules().flat_map(|rule| {
-        [
-            (rule, "bad example", rule.bad.to_owned()),
-            (rule, "good example", rule.good.to_owned()),
-        ]
-    });
+    let examples = manifix_engine::rules()
+        .filter(|rule| rule.has_examples())
+        .flat_map(|rule| {
+            [
+                (rule, "bad example", rule.bad.to_owned()),
+                (rule, "good example", rule.good.to_owned()),
+            ]
+        });
     let cases = manifix_engine::cases().filter(|(_, case)| case.versions().contains(&version));
     (examples.chain(cases.map(|(rule, case)| (rule, "case", case.manifest()))))
         .filter(|(rule, ..)| codes.is_empty() || codes.contains(&rule.code))
@@ -105,7 +107,7 @@ fn judge_all(bench: &Bench, samples: &[Sample]) -> Result<Vec<Outcome>> {
             bench.cluster.install(crds)?
         };
         let judge = |(sample, text): &(&'_ Sample, String)| {
-            let opinion = Opinion::of(bench.engine.check(&sample.text));
+            let opinion = Opinion::of(bench.workspace.check_text(&sample.text));
             let mut verdict = if installed == Verdict::Accepted {
                 ask(bench, text, &opinion)?
             } else {

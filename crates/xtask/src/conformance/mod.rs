@@ -16,7 +16,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
-use manifix_engine::Engine;
+use manifix_engine::Workspace;
 use manifix_schema::{Schema, Version, bundled_pack};
 
 use cluster::Cluster;
@@ -59,7 +59,7 @@ enum Mode {
 struct Bench {
     cluster: Cluster,
     resources: Vec<Resource>,
-    engine: Engine,
+    workspace: Workspace,
     schema: Schema,
 }
 
@@ -70,7 +70,7 @@ impl Bench {
         Ok(Self {
             cluster,
             resources,
-            engine: Engine::new(pack)?,
+            workspace: Workspace::new(pack)?,
             schema: Schema::from_pack(pack)?,
         })
     }

@@ -93,8 +93,8 @@ impl Judge<'_> {
         let server = self.bench.cluster.post(&self.resource.collection(object), object)?;
         let error = self
             .bench
-            .engine
-            .check(&object.to_string())
+            .workspace
+            .check_text(&object.to_string())
             .into_iter()
             .find(|found| found.is_error());
         Ok(Judgement {

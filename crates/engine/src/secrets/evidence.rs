@@ -1,16 +1,17 @@
-//! Tells a Secret by its words, with slips of the pen allowed for.
+//! Tells a Secret by its words, allowing for typos.
 
+use manifix_check::list::is_list_kind;
 use manifix_check::spelling::typo_distance;
 use manifix_diagnostic::Span;
 use manifix_schema::Schema;
 use manifix_yaml::Node;
 
-/// What an object shows of itself.
+/// What speaks for or against an object being a Secret.
 #[derive(Default)]
-pub(super) struct Looks<'a> {
+pub(super) struct Evidence<'a> {
     /// Whether its group has a dot, as that of no Secret has.
     is_custom: bool,
-    /// Each that it gives itself.
+    /// The values of its `kind`. Broken text may have several.
     kinds: Vec<&'a str>,
     /// Whether it has `apiVersion` or `kind`.
     has_header: bool,
@@ -23,52 +24,55 @@ pub(super) struct Looks<'a> {
     encloses_secret: bool,
 }
 
-impl<'a> Looks<'a> {
+impl<'a> Evidence<'a> {
     pub(super) fn of_tree(root: Node<'a>, schema: &Schema) -> Self {
-        let mut looks = Self::default();
+        let mut evidence = Self::default();
         for entry in root.entries() {
             let key = entry.name().trim_matches(|c: char| !c.is_ascii_alphanumeric());
-            looks.note(key, entry.value.as_str().unwrap_or_default());
+            evidence.add_field(key, entry.value.as_str().unwrap_or_default());
         }
-        looks.search_unless_named(root.source(), schema);
-        looks
+        evidence.search_at_any_depth(root.source(), schema);
+        evidence
     }
 
     pub(super) fn of_text(text: &'a str, schema: &Schema) -> Self {
-        let mut looks = Self::default();
+        let mut evidence = Self::default();
         for (_, line) in super::parts::top_lines(text) {
             let (key, value) = key_and_value(line);
-            looks.note(key, value);
+            evidence.add_field(key, value);
         }
         let objects = keys(text).filter(|(_, key)| *key == "metadata").count();
         let has_secret = names_secret_kind(text).is_some() && keys(text).any(|(_, key)| is_data_key(key));
-        let is_list = looks.kinds.iter().any(|kind| kind.ends_with("List"));
-        looks.encloses_secret = has_secret && (objects > 1 || is_list || looks.kinds.is_empty());
-        looks.search_unless_named(text, schema);
-        looks
+        let is_list = evidence.kinds.iter().any(|kind| is_list_kind(kind));
+        evidence.encloses_secret = has_secret && (objects > 1 || is_list || evidence.kinds.is_empty());
+        evidence.search_at_any_depth(text, schema);
+        evidence
     }
 
-    fn note(&mut self, key: &'a str, value: &'a str) {
+    fn add_field(&mut self, key: &'a str, value: &'a str) {
         if is_kind_key(key) {
             self.kinds.extend(words(value).next());
-        } else if is_near(key, "apiVersion") {
+        } else if is_spelt_like(key, "apiVersion") {
             self.is_custom = value.split_once('/').is_some_and(|(group, _)| group.contains('.'));
-        } else if is_near(key, "stringData") {
+        } else if is_spelt_like(key, "stringData") {
             self.has_string_data = true;
-        } else if is_near(key, "data") {
+        } else if is_spelt_like(key, "data") {
             self.has_data = true;
         } else {
             self.foreign_fields += usize::from(!["metadata", "type", "immutable"].contains(&key));
         }
         self.fields += 1;
-        self.has_header |= is_near(key, "apiVersion") || is_kind_key(key);
+        self.has_header |= is_spelt_like(key, "apiVersion") || is_kind_key(key);
     }
 
-    /// Without a real kind at the top, the indentation cannot be trusted either, so any depth counts.
-    fn search_unless_named(&mut self, text: &'a str, schema: &Schema) {
+    /// Looks for the kind and the data anywhere in `text`, if there is no real kind at the top. The indentation cannot
+    /// be trusted then.
+    fn search_at_any_depth(&mut self, text: &'a str, schema: &Schema) {
         let is_custom = self.is_custom;
         let is_real = |kind: &&str| {
-            is_custom || is_near(kind, "List") || schema.kinds.iter().any(|known| is_near(kind, &known.name))
+            is_custom
+                || is_spelt_like(kind, "List")
+                || schema.kinds.iter().any(|known| is_spelt_like(kind, &known.name))
         };
         self.kinds.retain(|kind| is_real(kind) || names_secret(kind));
         if self.lacks_kind() {
@@ -88,12 +92,19 @@ impl<'a> Looks<'a> {
     }
 
     pub(super) fn is_secret(&self) -> bool {
-        let is_custom = self.is_custom;
-        let is_named = self.kinds.iter().any(|kind| names_secret(kind));
-        let is_other_holder = |kind: &&str| is_near(kind, "ConfigMap") || is_near(kind, "ControllerRevision");
-        let owns_data = (is_custom && !self.kinds.is_empty()) || self.kinds.iter().any(is_other_holder);
-        let has_stray_data = self.has_data && self.is_object() && !owns_data;
-        (is_named && (!is_custom || self.has_data)) || self.has_string_data || has_stray_data || self.encloses_secret
+        if self.has_string_data || self.encloses_secret {
+            return true;
+        }
+        // A custom kind may be called Secret and hold nothing secret.
+        let is_named_secret = self.kinds.iter().any(|kind| names_secret(kind));
+        if is_named_secret && (!self.is_custom || self.has_data) {
+            return true;
+        }
+        // `data` in an object whose kind has no such field is a Secret's, with its header lost or wrong.
+        let has_data_field =
+            |kind: &&str| is_spelt_like(kind, "ConfigMap") || is_spelt_like(kind, "ControllerRevision");
+        let may_have_data = (self.is_custom && !self.kinds.is_empty()) || self.kinds.iter().any(has_data_field);
+        self.has_data && self.is_object() && !may_have_data
     }
 }
 
@@ -117,18 +128,18 @@ fn names_secret_kind(text: &str) -> Option<&str> {
 }
 
 pub(super) fn is_kind_key(word: &str) -> bool {
-    is_near(word, "kind")
+    is_spelt_like(word, "kind")
 }
 
 pub(super) fn is_data_key(word: &str) -> bool {
-    is_near(word, "data") || is_near(word, "stringData")
+    is_spelt_like(word, "data") || is_spelt_like(word, "stringData")
 }
 
 pub(super) fn names_secret(kind: &str) -> bool {
-    is_near(kind, "Secret") || kind.eq_ignore_ascii_case("SecretList")
+    is_spelt_like(kind, "Secret") || kind.eq_ignore_ascii_case("SecretList")
 }
 
-fn is_near(written: &str, meant: &str) -> bool {
+fn is_spelt_like(written: &str, meant: &str) -> bool {
     written.len().abs_diff(meant.len()) <= 2 && typo_distance(written, meant).is_some_and(|distance| distance <= 2)
 }
 

@@ -1,6 +1,6 @@
-// Finds the engine for a call's options.
+// Finds the workspace for a call's options.
 import { names } from "release:files";
-import type { Engine } from "trunk:worker.js";
+import type { Workspace } from "trunk:worker.js";
 
 import * as downloads from "./downloads.js";
 import type { CheckOptions } from "./index.js";
@@ -24,11 +24,11 @@ export function mayHoldCrd(text: string): boolean {
   return text.includes("CustomResourceDefinition");
 }
 
-/** Making an engine costs more than a check, and its memory is freed only on request, so just the last one is kept. */
-let kept: { inputs: unknown[]; engine: Engine } | undefined;
+/** Making a workspace costs more than a check, and its memory is freed only on request, so just the last one is kept. */
+let kept: { inputs: unknown[]; workspace: Workspace } | undefined;
 
-/** Lends the engine to `work` alone, because a call with other options frees it. */
-export async function withEngine<T>(text: string, options: CheckOptions, work: (engine: Engine) => T): Promise<T> {
+/** Lends the workspace to `work` alone, because a call with other options frees it. */
+export async function withWorkspace<T>(text: string, options: CheckOptions, work: (workspace: Workspace) => T): Promise<T> {
   const { k8s, crds = [] } = options;
   if (!isText(text)) throw new TypeError("text must be a string");
   if (!Array.isArray(crds) || !crds.every(isText)) throw new TypeError("crds must be an array of strings");
@@ -40,10 +40,10 @@ export async function withEngine<T>(text: string, options: CheckOptions, work: (
   ]);
   const inputs: unknown[] = [build, pack, ...(crds as string[])];
   if (kept?.inputs.length !== inputs.length || kept.inputs.some((input, index) => input !== inputs[index])) {
-    kept?.engine.free();
-    kept = { inputs: [], engine: new build.Engine(pack) };
-    if (crds.length > 0) kept.engine.addCrds(crds);
+    kept?.workspace.free();
+    kept = { inputs: [], workspace: new build.Workspace(pack) };
+    if (crds.length > 0) kept.workspace.addCrds(crds);
     kept.inputs = inputs;
   }
-  return work(kept.engine);
+  return work(kept.workspace);
 }

@@ -1,0 +1,37 @@
+//! The options and results of `check` and `fix`. Their comments are published with their TypeScript types.
+
+use manifix_engine::report::Problem;
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct CheckResult {
+    pub(super) diagnostics: Vec<Problem>,
+}
+
+#[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub(super) struct FixOptions {
+    /// Apply the best of the uncertain fixes too.
+    guess: Option<bool>,
+    /// Mend warnings as well as errors.
+    warnings: Option<bool>,
+}
+
+impl From<FixOptions> for manifix_engine::FixOptions {
+    fn from(options: FixOptions) -> Self {
+        Self::default()
+            .guess(options.guess.unwrap_or_default())
+            .warnings(options.warnings.unwrap_or_default())
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct FixResult {
+    pub(super) text: String,
+    /// The titles of the fixes that were applied.
+    pub(super) applied: Vec<String>,
+    /// What is left, placed in the new text.
+    pub(super) diagnostics: Vec<Problem>,
+}
