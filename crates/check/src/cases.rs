@@ -1,6 +1,7 @@
-//! Small manifests that pin down a rule. Tests hold them against the checker, and conformance against a real server.
+//! Small manifests that show what a rule reports. The tests give them to the checker, and conformance to a real server.
+//! The documentation of [`crate::rules`](mod@crate::rules) has examples.
 //!
-//! Only [`crate::cases`] refers to them, so a program that does not call it does not carry them.
+//! Only [`crate::cases()`] refers to them, so a program that does not call it does not carry them.
 
 use std::ops::RangeInclusive;
 
@@ -27,106 +28,121 @@ impl Fixture {
     }
 }
 
+/// A change to a fixture, and the finding that the changed manifest must have.
 #[derive(Clone, Copy, Debug)]
 pub struct Case {
-    frame: Fixture,
+    fixture: Fixture,
     change: &'static str,
-    is_bad: bool,
-    code: Option<RuleCode>,
-    minors: (u8, u8),
+    expected: Expected,
+    first_minor: u8,
+    last_minor: u8,
 }
 
-/// With `change`, the frame has one finding, of this rule. `change` is the inside of a YAML map in braces, and is
-/// applied as a JSON merge patch: maps merge, lists replace, and `null` removes.
-pub(crate) const fn bad(frame: Fixture, change: &'static str) -> Case {
-    Case {
-        frame,
-        change,
-        is_bad: true,
-        code: None,
-        minors: (0, u8::MAX),
-    }
+#[derive(Clone, Copy, Debug)]
+enum Expected {
+    NoFinding,
+    /// One finding, of the rule that has the case.
+    OwnRule,
+    OtherRule(RuleCode),
 }
 
-/// With `change`, the frame has no finding.
-pub(crate) const fn good(frame: Fixture, change: &'static str) -> Case {
-    Case {
-        is_bad: false,
-        ..bad(frame, change)
-    }
+/// With `change`, the fixture has one finding, of this rule. `change` is the inside of a YAML map in braces, and is
+/// applied much as a JSON merge patch is: maps merge, lists replace, and `null` removes.
+pub(crate) const fn bad(fixture: Fixture, change: &'static str) -> Case {
+    Case::new(fixture, change, Expected::OwnRule)
 }
 
-/// With `change`, the frame has one `missing-field`.
-pub(crate) const fn lacks(frame: Fixture, change: &'static str) -> Case {
-    bad(frame, change).reported_as(RuleCode::MissingField)
+/// With `change`, the fixture has no finding.
+pub(crate) const fn good(fixture: Fixture, change: &'static str) -> Case {
+    Case::new(fixture, change, Expected::NoFinding)
+}
+
+/// With `change`, the fixture has one finding, a `missing-field`.
+pub(crate) const fn lacks(fixture: Fixture, change: &'static str) -> Case {
+    Case::new(fixture, change, Expected::OtherRule(RuleCode::MissingField))
 }
 
 impl Case {
-    pub(crate) const fn reported_as(self, code: RuleCode) -> Self {
+    const fn new(fixture: Fixture, change: &'static str, expected: Expected) -> Self {
         Self {
-            code: Some(code),
-            ..self
+            fixture,
+            change,
+            expected,
+            first_minor: 0,
+            last_minor: u8::MAX,
         }
+    }
+
+    /// Its one finding has this code, and not that of the rule that has the case.
+    pub(crate) const fn reported_as(mut self, code: RuleCode) -> Self {
+        self.expected = Expected::OtherRule(code);
+        self
     }
 
     /// It holds in 1.`minor` and later.
-    pub(crate) const fn since(self, minor: u8) -> Self {
-        Self {
-            minors: (minor, self.minors.1),
-            ..self
-        }
+    pub(crate) const fn since(mut self, minor: u8) -> Self {
+        self.first_minor = minor;
+        self
     }
 
     /// It holds up to and including 1.`minor`.
-    pub(crate) const fn until(self, minor: u8) -> Self {
-        Self {
-            minors: (self.minors.0, minor),
-            ..self
+    pub(crate) const fn until(mut self, minor: u8) -> Self {
+        self.last_minor = minor;
+        self
+    }
+
+    /// The code of its one finding, given the rule that it belongs to. `None` if it has no finding.
+    pub fn expected_code(&self, rule: &Rule) -> Option<RuleCode> {
+        match self.expected {
+            Expected::NoFinding => None,
+            Expected::OwnRule => Some(rule.code),
+            Expected::OtherRule(code) => Some(code),
         }
     }
 
-    /// The code of its one finding, given the rule that it belongs to. `None` if it is clean.
-    pub fn expected_code(&self, rule: &Rule) -> Option<RuleCode> {
-        self.is_bad.then(|| self.code.unwrap_or(rule.code))
-    }
-
-    /// What the case changes in its frame, or the whole file if it has no frame.
+    /// What the case changes in its fixture, or the whole file if it has none.
     pub fn change(&self) -> &'static str {
         self.change
     }
 
     /// Where it holds, provided that the version has its kind and fields. An open end lies beyond every pack.
     pub fn versions(&self) -> RangeInclusive<Version> {
-        Version::v1(self.minors.0)..=Version::v1(self.minors.1)
+        Version::v1(self.first_minor)..=Version::v1(self.last_minor)
     }
 
+    /// The text to check: the fixture with the change, as JSON.
+    ///
     /// # Panics
     ///
     /// If the case is not well-formed.
     pub fn manifest(&self) -> String {
-        let Fixture(base, pointer) = self.frame;
+        let Fixture(base, pointer) = self.fixture;
         if base.is_empty() {
             return self.change.to_owned();
         }
-        let mut manifest = read(base);
-        let place = manifest
-            .pointer_mut(pointer)
-            .unwrap_or_else(|| panic!("{base} has no {pointer}"));
-        merge(place, read(&format!("{{{}}}", self.change)));
+        let mut manifest = parse_yaml(base);
+        let Some(target) = manifest.pointer_mut(pointer) else {
+            panic!("{base} has no {pointer}");
+        };
+        let patch = parse_yaml(&format!("{{{}}}", self.change));
+        merge(target, patch);
         format!("{manifest:#}\n")
     }
 }
 
-fn read(yaml: &str) -> Value {
+fn parse_yaml(yaml: &str) -> Value {
     let document = Document::parse(yaml, Span::new(0, yaml.len())).unwrap_or_else(|error| panic!("{yaml}: {error:?}"));
     document.root().map(Node::to_json).unwrap_or_default()
 }
 
+/// A `null` removes a key that `target` has. For any other key it is a value, so that a case can write one.
 fn merge(target: &mut Value, patch: Value) {
     match (target, patch) {
         (Value::Object(target), Value::Object(patch)) => {
             for (key, value) in patch {
-                if !value.is_null() || target.remove(&key).is_none() {
+                if value.is_null() && target.contains_key(&key) {
+                    target.remove(&key);
+                } else {
                     merge(target.entry(key).or_insert(Value::Null), value);
                 }
             }

@@ -6,9 +6,17 @@ use manifix_yaml::Node;
 
 use crate::{Cause, Finding, Subject, Violation};
 
-/// Looking back over no more findings keeps a document with thousands of them from taking quadratic time.
-const RECENT: usize = 256;
+/// Bounds the earlier findings that a new one is compared with, so that thousands of them do not take quadratic time.
+/// An error further back is not seen, and its value may get a second finding.
+const MAX_LOOKBACK: usize = 256;
 
+/// An object around the node that is being checked.
+pub(crate) struct Ancestor<'a> {
+    pub(crate) node: Node<'a>,
+    pub(crate) ty: &'a Object,
+}
+
+/// What every hook is given beside its node.
 pub(crate) struct Context<'a> {
     pub(crate) schema: &'a Schema,
     /// The Kubernetes object being checked: the document's root, or an item of a `List`.
@@ -17,8 +25,8 @@ pub(crate) struct Context<'a> {
     pub(crate) kind: Option<&'a Kind>,
     /// The rule whose hook is running.
     pub(crate) rule: RuleId,
-    /// The objects around the node, outermost first. `Node::parent` would lead astray below an alias.
-    pub(crate) ancestors: Vec<(Node<'a>, &'a Object)>,
+    /// The objects around the node, outermost first. Below an alias, `Node::parent` gives the anchor's instead.
+    pub(crate) ancestors: Vec<Ancestor<'a>>,
     pub(crate) findings: Vec<Finding<'a>>,
 }
 
@@ -35,21 +43,21 @@ impl<'a> Context<'a> {
 
     /// The object that has the node in one of its fields.
     pub(crate) fn owner(&self) -> Node<'a> {
-        self.ancestors.last().map_or(self.root, |&(node, _)| node)
+        self.ancestors.last().map_or(self.root, |owner| owner.node)
     }
 
     /// The Go type of [`Self::owner`].
     pub(crate) fn owner_type(&self) -> &'a str {
-        self.ancestors.last().map_or("", |(_, object)| object.name())
+        self.ancestors.last().map_or("", |owner| owner.ty.name())
     }
 
     /// The nearest object of this Go type around the node.
     pub(crate) fn enclosing(&self, type_name: &str) -> Option<Node<'a>> {
-        self.ancestors
+        let ancestor = self
+            .ancestors
             .iter()
-            .rev()
-            .find(|(_, object)| object.name() == type_name)
-            .map(|&(node, _)| node)
+            .rfind(|ancestor| ancestor.ty.name() == type_name)?;
+        Some(ancestor.node)
     }
 
     /// Whether no error has been found at or in `node` so far.
@@ -60,14 +68,14 @@ impl<'a> Context<'a> {
         !self.recent_errors().any(|error| span.contains(error))
     }
 
-    /// The error that has been found at just this spot, for a rule that knows more about it.
+    /// The error that has been found at just this span, for a rule that knows more about it.
     pub(crate) fn error_at(&mut self, span: Span) -> Option<&mut Finding<'a>> {
-        let mut recent = self.findings.iter_mut().rev().take(RECENT);
+        let mut recent = self.findings.iter_mut().rev().take(MAX_LOOKBACK);
         recent.find(|finding| finding.is_error() && finding.span == span)
     }
 
     fn recent_errors(&self) -> impl Iterator<Item = Span> {
-        let recent = self.findings.iter().rev().take(RECENT);
+        let recent = self.findings.iter().rev().take(MAX_LOOKBACK);
         recent.filter(|finding| finding.is_error()).map(|finding| finding.span)
     }
 
@@ -81,18 +89,18 @@ impl<'a> Context<'a> {
         Finding::new(self.rule, node, violation)
     }
 
-    /// Keeps the finding, unless the same spot already has an error.
+    /// Keeps the finding, unless the same span already has an error.
     pub(crate) fn push(&mut self, finding: Finding<'a>) {
         // One object may lack several fields, or break several CEL rules.
-        let may_share_its_spot = matches!(finding.cause, Cause::MissingField { .. } | Cause::ValidationRule);
-        if !may_share_its_spot {
+        let may_share_its_span = matches!(finding.cause, Cause::MissingField { .. } | Cause::ValidationRule);
+        if !may_share_its_span {
             if !self.recent_errors().any(|error| error == finding.span) {
                 self.findings.push(finding);
             }
             return;
         }
         // A rule reports a missing field again in order to give the values that would do.
-        let mut recent = self.findings.iter_mut().rev().take(RECENT);
+        let mut recent = self.findings.iter_mut().rev().take(MAX_LOOKBACK);
         match recent.find(|known| known.repeats(&finding)) {
             Some(known) => *known = finding,
             None => self.findings.push(finding),

@@ -5,11 +5,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Diagnostic, Edit, Fix, Label, RuleCode, RuleId, Severity, Span};
-use manifix_schema::{Kind, TypeId};
-use manifix_yaml::{Entry, Node, Style, emit};
+use manifix_yaml::{Node, Style, emit};
 
 use crate::formats::Format;
-use crate::{Subject, Violation};
+use crate::{Cause, Subject, Violation};
 
 /// A violation of a rule, at a place in a document.
 pub struct Finding<'a> {
@@ -29,58 +28,6 @@ pub struct Finding<'a> {
 pub struct FindingId {
     code: RuleCode,
     fingerprint: u64,
-}
-
-/// What `repair` needs to know of a fault in order to look for its fixes.
-#[derive(Debug)]
-pub enum Cause<'a> {
-    /// The document does not parse.
-    Syntax,
-    UnknownField {
-        entry: Entry<'a>,
-        parent: TypeId,
-    },
-    /// Another release has the field just here, so it may well stand where it was meant to.
-    FieldOfOtherRelease {
-        entry: Entry<'a>,
-        parent: TypeId,
-    },
-    /// The server cannot decode the value.
-    WrongType {
-        node: Node<'a>,
-        expected: TypeId,
-    },
-    /// `path` is the keys from `parent` down, joined by dots. Each of `values` would do, the likeliest first.
-    MissingField {
-        parent: Node<'a>,
-        path: String,
-        values: Vec<serde_json::Value>,
-    },
-    /// A string that had to be one of `choices`: an enum value, a kind, the name of a volume.
-    NotAmong {
-        node: Node<'a>,
-        choices: Vec<String>,
-    },
-    /// The object must move to `kind.replacement`.
-    OutdatedVersion {
-        root: Node<'a>,
-        kind: &'a Kind,
-    },
-    DuplicateKey {
-        lost: Entry<'a>,
-        kept: Entry<'a>,
-    },
-    /// A field that cannot stay beside its neighbours, whatever its value.
-    Excluded {
-        entry: Entry<'a>,
-    },
-    /// A value breaks a CEL rule of its CRD. It may break several, and they run only once it is otherwise sound.
-    ValidationRule,
-    /// A list item that was meant to go on with the item before it.
-    SplitItem {
-        item: Node<'a>,
-    },
-    Other,
 }
 
 impl<'a> Finding<'a> {
@@ -139,9 +86,11 @@ impl<'a> Finding<'a> {
     }
 
     /// For a rule that can explain the fault better. The cause stays, and the labels and fixes go.
+    /// As with [`Self::on_span`], the message must not use the subject.
     pub(crate) fn replace_violation(&mut self, rule: RuleId, span: Span, violation: impl Violation + 'a) {
         self.rule = rule;
         self.span = span;
+        self.subject = Subject::Document;
         self.violation = Box::new(violation);
         self.labels.clear();
         self.fixes.clear();
@@ -173,25 +122,9 @@ impl<'a> Finding<'a> {
     #[must_use]
     pub(crate) fn with_format_fix(self, node: Node, format: Format) -> Self {
         let written = node.as_str().unwrap_or_default();
-        let unquoted = written.trim_matches(|c: char| c.is_whitespace() || "\"'“”‘’,;".contains(c));
-        let closed_up = unquoted
-            .replace(" -", "-")
-            .replace("- ", "-")
-            .replace(" .", ".")
-            .replace(". ", ".");
-        let as_name = closed_up.to_lowercase().replace(['_', ' '], "-");
-        let candidates = [
-            unquoted,
-            &closed_up,
-            &closed_up.replace(' ', "-"),
-            &as_name,
-            &as_name.replace('.', "-"),
-        ];
-        match candidates
-            .into_iter()
-            .find(|&tidy| tidy != written && !tidy.is_empty() && format(tidy).is_ok())
-        {
-            Some(tidy) => self.with_replacement(node, tidy, false),
+        let is_valid = |text: &String| text != written && !text.is_empty() && format(text).is_ok();
+        match tidied_variants(written).into_iter().find(is_valid) {
+            Some(tidied) => self.with_replacement(node, &tidied, false),
             None => self,
         }
     }
@@ -216,6 +149,20 @@ impl<'a> Finding<'a> {
         self.fixes.push(fix);
         self
     }
+}
+
+/// What a string may have been meant as, from the smallest change to the largest.
+fn tidied_variants(written: &str) -> [String; 5] {
+    let trimmed = written.trim_matches(|c: char| c.is_whitespace() || "\"'“”‘’,;".contains(c));
+    let closed_up = trimmed
+        .replace(" -", "-")
+        .replace("- ", "-")
+        .replace(" .", ".")
+        .replace(". ", ".");
+    let hyphenated = closed_up.replace(' ', "-");
+    let subdomain = hyphenated.to_lowercase().replace('_', "-");
+    let dns_label = subdomain.replace('.', "-");
+    [trimmed.to_owned(), closed_up, hyphenated, subdomain, dns_label]
 }
 
 impl fmt::Debug for Finding<'_> {

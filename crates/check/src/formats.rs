@@ -1,13 +1,17 @@
-//! The shapes that the server demands of names and addresses.
-
-use manifix_diagnostic::wording::backticked;
+//! The formats that the server demands of strings, such as names, paths and addresses.
+//!
+//! A format is a function from a string to a [`Verdict`]. A rule passes one to `Context::format`, and can build its
+//! own from [`demand`], [`made_of`] and [`at_most`].
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-/// The error goes on from "it": "must not be empty".
+use manifix_diagnostic::wording::backticked;
+
+/// The error is the string's flaw, worded to follow "it": "must not be empty".
 pub(crate) type Verdict = Result<(), String>;
 pub(crate) type Format = fn(&str) -> Verdict;
 
+/// Fails with `flaw` unless the condition `holds`.
 pub(crate) fn demand(holds: bool, flaw: &str) -> Verdict {
     if holds { Ok(()) } else { Err(flaw.to_owned()) }
 }
@@ -16,23 +20,23 @@ pub(crate) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-pub(crate) fn at_most(text: &str, longest: usize) -> Verdict {
-    match text.len() {
-        length if length > longest => Err(format!("is {length} characters long, and the limit is {longest}")),
-        _ => Ok(()),
+/// No longer than `max_length`. The server counts bytes.
+pub(crate) fn at_most(text: &str, max_length: usize) -> Verdict {
+    let length = text.len();
+    if length > max_length {
+        return Err(format!("is {length} characters long, and the limit is {max_length}"));
     }
+    Ok(())
 }
 
-/// Not empty, and made of `allowed` characters, which `described` names.
-pub(crate) fn made_of(text: &str, allowed: fn(char) -> bool, described: &str) -> Verdict {
+/// Not empty, and made only of allowed characters. `description` names those, as in "letters and digits".
+pub(crate) fn made_of(text: &str, is_allowed: fn(char) -> bool, description: &str) -> Verdict {
     demand(!text.is_empty(), "must not be empty")?;
-    match text.chars().find(|&c| !allowed(c)) {
-        Some(stray) => Err(format!(
-            "may hold only {described}, not {}",
-            backticked(&stray.to_string())
-        )),
-        None => Ok(()),
-    }
+    let Some(forbidden) = text.chars().find(|&c| !is_allowed(c)) else {
+        return Ok(());
+    };
+    let forbidden = backticked(&forbidden.to_string());
+    Err(format!("may hold only {description}, not {forbidden}"))
 }
 
 fn is_dns_char(c: char) -> bool {
@@ -40,44 +44,39 @@ fn is_dns_char(c: char) -> bool {
 }
 
 fn name_characters(text: &str) -> Verdict {
-    made_of(
-        text,
-        |c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.'),
-        "letters, digits, `-`, `_` and `.`",
-    )
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.');
+    made_of(text, is_allowed, "letters, digits, `-`, `_` and `.`")
 }
 
-fn has_plain_ends(text: &str) -> bool {
-    let is_plain = |c: char| c.is_ascii_alphanumeric();
-    text.starts_with(is_plain) && text.ends_with(is_plain)
+fn has_alphanumeric_ends(text: &str) -> bool {
+    let is_alphanumeric = |c: char| c.is_ascii_alphanumeric();
+    text.starts_with(is_alphanumeric) && text.ends_with(is_alphanumeric)
 }
 
-fn plain_ends(text: &str) -> Verdict {
-    demand(has_plain_ends(text), "must start and end with a letter or digit")
+fn alphanumeric_ends(text: &str) -> Verdict {
+    demand(has_alphanumeric_ends(text), "must start and end with a letter or digit")
 }
 
-/// RFC 1123.
+/// One part of a host name, as in RFC 1123.
 pub(crate) fn dns_label(text: &str) -> Verdict {
     made_of(text, is_dns_char, "lower-case letters, digits and `-`")?;
-    plain_ends(text)?;
+    alphanumeric_ends(text)?;
     at_most(text, 63)
 }
 
+/// A DNS label that starts with a letter, as in RFC 1035.
 pub(crate) fn dns_1035_label(text: &str) -> Verdict {
     dns_label(text)?;
     demand(text.starts_with(char::is_alphabetic), "must start with a letter")
 }
 
-/// The server does not limit the length of each part.
+/// DNS labels joined by dots. The server does not limit the length of each.
 pub(crate) fn dns_subdomain(text: &str) -> Verdict {
-    made_of(
-        text,
-        |c| is_dns_char(c) || c == '.',
-        "lower-case letters, digits, `-` and `.`",
-    )?;
-    plain_ends(text)?;
+    let is_allowed = |c: char| is_dns_char(c) || c == '.';
+    made_of(text, is_allowed, "lower-case letters, digits, `-` and `.`")?;
+    alphanumeric_ends(text)?;
     demand(
-        text.split('.').all(has_plain_ends),
+        text.split('.').all(has_alphanumeric_ends),
         "must have a letter or digit on each side of every dot",
     )?;
     at_most(text, 253)
@@ -101,11 +100,8 @@ pub(crate) fn csi_driver_name(text: &str) -> Verdict {
 
 /// As in C or CEL.
 pub(crate) fn identifier(text: &str) -> Verdict {
-    made_of(
-        text,
-        |c| c.is_ascii_alphanumeric() || c == '_',
-        "letters, digits and `_`",
-    )?;
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    made_of(text, is_allowed, "letters, digits and `_`")?;
     demand(!text.starts_with(char::is_numeric), "must not start with a digit")
 }
 
@@ -148,9 +144,10 @@ pub(crate) fn qualified_name(text: &str) -> Verdict {
     short_name(name).map_err(|flaw| format!("has a part after the `/` that {flaw}"))
 }
 
+/// The value of a label, or its key without a prefix.
 fn short_name(text: &str) -> Verdict {
     name_characters(text)?;
-    plain_ends(text)?;
+    alphanumeric_ends(text)?;
     at_most(text, 63)
 }
 
@@ -179,15 +176,17 @@ pub(crate) fn annotation_key(text: &str) -> Verdict {
     qualified_name(text).or_else(|_| qualified_name(&text.to_lowercase()))
 }
 
-/// The start of a name, which may end in a dash. The server masks the dash together with the character before it.
+/// A `generateName`: the start of a name with this `format`, which may end in a dash.
 pub(crate) fn name_prefix(text: &str, format: Format) -> Verdict {
-    match text
-        .strip_suffix('-')
-        .and_then(|stem| Some(&stem[..stem.char_indices().next_back()?.0]))
-    {
-        Some(stem) => format(&format!("{stem}a")),
-        None => format(text),
+    if text.len() < 2 || !text.ends_with('-') {
+        return format(text);
     }
+    // The server replaces the dash and the character before it with one `a`, and checks that.
+    let mut masked = text.to_owned();
+    masked.pop();
+    masked.pop();
+    masked.push('a');
+    format(&masked)
 }
 
 pub(crate) fn without_backsteps(path: &str) -> Verdict {
@@ -209,40 +208,46 @@ pub(crate) fn port_name(text: &str) -> Verdict {
 }
 
 pub(crate) fn http_header_name(text: &str) -> Verdict {
-    made_of(
-        text,
-        |c| c.is_ascii_alphanumeric() || c == '-',
-        "letters, digits and `-`",
-    )
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '-';
+    made_of(text, is_allowed, "letters, digits and `-`")
 }
 
 /// Reads an address as the server's older fields do: leading zeros pass, and `::ffff:1.2.3.4` is IPv4.
 pub(crate) fn parse_ip(text: &str) -> Option<IpAddr> {
-    let Some((groups, last)) = text.rsplit_once(':') else {
+    let Some((groups, last_group)) = text.rsplit_once(':') else {
         return parse_ipv4(text).map(IpAddr::V4);
     };
-    let address = match parse_ipv4(last) {
-        Some(tail) => format!("{groups}:{tail}").parse::<Ipv6Addr>(),
-        None => text.parse(),
+    // An IPv6 address may end in an IPv4 one. Writing that anew drops its leading zeros, which Rust refuses.
+    let address: Ipv6Addr = match parse_ipv4(last_group) {
+        Some(ipv4) => format!("{groups}:{ipv4}").parse().ok()?,
+        None => text.parse().ok()?,
     };
-    address.ok().map(|address| address.to_canonical())
+    Some(address.to_canonical())
 }
 
 fn parse_ipv4(text: &str) -> Option<Ipv4Addr> {
     let mut parts = text.split('.');
-    let mut octet = || parts.next().filter(|part| is_digits(part))?.parse().ok();
-    let address = Ipv4Addr::new(octet()?, octet()?, octet()?, octet()?);
-    parts.next().is_none().then_some(address)
+    let mut octets = [0; 4];
+    for octet in &mut octets {
+        *octet = parse_byte(parts.next()?)?;
+    }
+    parts.next().is_none().then_some(Ipv4Addr::from(octets))
+}
+
+/// Unlike `str::parse`, takes no sign.
+fn parse_byte(text: &str) -> Option<u8> {
+    if is_digits(text) { text.parse().ok() } else { None }
 }
 
 /// The address as written, and the length of the prefix.
 pub(crate) fn parse_cidr(text: &str) -> Option<(IpAddr, u8)> {
-    let (address, length) = text.split_once('/').filter(|(_, length)| is_digits(length))?;
-    let longest = if address.contains(':') { 128 } else { 32 };
-    Some((
-        parse_ip(address)?,
-        length.parse().ok().filter(|&length| length <= longest)?,
-    ))
+    let (address, prefix_length) = text.split_once('/')?;
+    let prefix_length = parse_byte(prefix_length)?;
+    let address_bits = if address.contains(':') { 128 } else { 32 };
+    if prefix_length > address_bits {
+        return None;
+    }
+    Some((parse_ip(address)?, prefix_length))
 }
 
 pub(crate) fn ip(text: &str) -> Verdict {
@@ -303,8 +308,12 @@ mod tests {
             ),
         ];
         for (format, valid, invalid) in table {
-            valid.iter().for_each(|text| assert_eq!(format(text), Ok(()), "{text}"));
-            invalid.iter().for_each(|text| assert!(format(text).is_err(), "{text}"));
+            for text in *valid {
+                assert_eq!(format(text), Ok(()), "{text}");
+            }
+            for text in *invalid {
+                assert!(format(text).is_err(), "{text}");
+            }
         }
     }
 }

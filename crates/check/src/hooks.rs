@@ -1,34 +1,30 @@
-//! How a rule says where in an object it wants to run.
+//! How a rule says where in an object it wants to run, and the table in which the walk looks that up.
 
 use manifix_diagnostic::RuleId;
-use manifix_schema::{Schema, TypeId};
+use manifix_schema::{Object, Schema, TypeId};
 use manifix_yaml::Node;
 use rustc_hash::FxHashMap;
 
 use crate::Context;
 
-pub(crate) type Run = for<'a> fn(&mut Context<'a>, Node<'a>);
+pub(crate) type HookFn = for<'a> fn(&mut Context<'a>, Node<'a>);
 
+/// The place that stands for the root of each document.
 pub(crate) const DOCUMENT: &str = "/";
+/// The place that stands for each Kubernetes object.
+const ANY_KIND: &str = "*";
 
-/// Code to run at some places of the schema, once everything below the place has been checked.
+/// A function to run at some places of the schema, once everything below the place has been checked.
 pub(crate) struct Hook {
     places: &'static str,
-    /// For a gate, the first minor release in which the fields take effect.
+    /// For fields behind a feature gate, the first minor release in which they take effect.
     enabled_in: Option<u8>,
-    run: Run,
+    run: HookFn,
 }
 
-/// `places` are separated by white space, and each has one of these forms:
-///
-/// - [`DOCUMENT`]: the root of each document, be it an object or a `List`.
-/// - `*`: each Kubernetes object, whatever its kind.
-/// - `Probe`: each object of that Go type. `core/v1.Probe` picks one package.
-/// - `Probe.periodSeconds`: that field's value, if it decodes and the server can tell it from none.
-/// - `PodSpec.containers[]`: each item of that list, or each value of that map.
-///
-/// Nothing runs below a field that the server does not validate.
-pub(crate) const fn on(places: &'static str, run: Run) -> Hook {
+/// Runs `run` at each of `places`, such as `"Probe PodSpec.containers[]"`.
+/// The documentation of [`crate::rules`](mod@crate::rules) lists the forms that a place can have.
+pub(crate) const fn on(places: &'static str, run: HookFn) -> Hook {
     Hook {
         places,
         enabled_in: None,
@@ -36,103 +32,135 @@ pub(crate) const fn on(places: &'static str, run: Run) -> Hook {
     }
 }
 
-/// Before 1.`minor` the server drops these fields unread, so `run` is the only hook that sees them.
-pub(crate) const fn disabled_before(minor: u8, places: &'static str, run: Run) -> Hook {
+/// Before 1.`minor` the server drops these `fields` unread, so `run` is the only hook that sees them.
+/// From 1.`minor` on, this hook does nothing.
+pub(crate) const fn disabled_before(minor: u8, fields: &'static str, run: HookFn) -> Hook {
     Hook {
-        places,
+        places: fields,
         enabled_in: Some(minor),
         run,
     }
 }
 
+/// Which node a hook runs on, seen from the type that it is bound to. A number is an index into that type's fields.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Place {
+    /// The root of a document.
     Document,
+    /// A Kubernetes object of any kind.
     Resource,
+    /// An object of the type.
     Object,
+    /// The value of a field.
     Field(usize),
+    /// Each item or value in a field that is a list or a map.
     Members(usize),
-    Disabled(usize),
+    /// The value of a field whose feature gate is off.
+    DisabledField(usize),
 }
 
+/// A hook at one place of one type.
 pub(crate) struct BoundHook {
     pub(crate) place: Place,
     pub(crate) rule: RuleId,
-    pub(crate) run: Run,
+    pub(crate) run: HookFn,
 }
 
 /// The hooks of each type of one schema, so that the walk compares no names.
-pub(crate) struct HookTable(Vec<Vec<BoundHook>>);
+pub(crate) struct HookTable {
+    by_type: Vec<Vec<BoundHook>>,
+}
 
 impl HookTable {
     pub(crate) fn new(schema: &Schema) -> Self {
-        let types = TypesByName::new(schema);
-        let mut table: Vec<_> = schema.type_ids().map(|_| Vec::new()).collect();
+        let resolver = PlaceResolver::new(schema);
+        let mut by_type: Vec<Vec<BoundHook>> = schema.type_ids().map(|_| Vec::new()).collect();
         for (rule, hook) in crate::rules::hooks() {
-            for (id, place) in hook
-                .places
-                .split_ascii_whitespace()
-                .flat_map(|name| types.resolve(name))
-            {
-                let place = match (place, hook.enabled_in) {
-                    (Place::Field(index), Some(minor)) if schema.version.minor() < minor => Place::Disabled(index),
-                    (_, Some(_)) => continue,
-                    (_, None) => place,
-                };
-                table[id.index()].push(BoundHook {
-                    place,
-                    rule,
-                    run: hook.run,
-                });
+            for name in hook.places.split_ascii_whitespace() {
+                for (id, place) in resolver.resolve(name) {
+                    if let Some(place) = hook.place_in_release(place, schema.version.minor()) {
+                        let run = hook.run;
+                        by_type[id.index()].push(BoundHook { place, rule, run });
+                    }
+                }
             }
         }
-        Self(table)
+        Self { by_type }
     }
 
+    /// Empty for the types of custom kinds, which are added to a schema after the table is made.
     pub(crate) fn of(&self, id: TypeId) -> &[BoundHook] {
-        self.0.get(id.index()).map_or(&[], Vec::as_slice)
+        self.by_type.get(id.index()).map_or(&[], Vec::as_slice)
     }
 }
 
-struct TypesByName<'a> {
-    schema: &'a Schema,
-    ids: FxHashMap<&'a str, Vec<TypeId>>,
-}
-
-impl<'a> TypesByName<'a> {
-    fn new(schema: &'a Schema) -> Self {
-        let mut ids = FxHashMap::<_, Vec<_>>::default();
-        for (id, object) in schema.type_ids().filter_map(|id| Some((id, schema.object(id)?))) {
-            ids.entry(object.name()).or_default().push(id);
-        }
-        Self { schema, ids }
-    }
-
-    /// Nothing for a type or field that this version lacks.
-    fn resolve(&self, place: &'a str) -> impl Iterator<Item = (TypeId, Place)> {
-        let (owner, field) = match place.rsplit_once('.') {
-            Some((owner, field)) if field.starts_with(char::is_lowercase) => (owner, Some(field)),
-            _ => (place, None),
+impl Hook {
+    /// What one of its places becomes in 1.`minor`. `None` if the hook does not run there.
+    fn place_in_release(&self, place: Place, minor: u8) -> Option<Place> {
+        let Some(enabled_in) = self.enabled_in else {
+            return Some(place);
         };
-        let name = owner.rsplit('.').next().unwrap_or(owner);
-        let named = self.ids.get(name).into_iter().flatten().filter_map(move |&id| {
-            let object = self
-                .schema
-                .object(id)
-                .filter(|object| owner == name || object.id == owner)?;
-            let place = match field {
-                None => Place::Object,
-                Some(field) if let Some(list) = field.strip_suffix("[]") => Place::Members(object.field_index(list)?),
-                Some(field) => Place::Field(object.field_index(field)?),
-            };
-            Some((id, place))
-        });
-        let of_any_kind = match place {
-            DOCUMENT => Some(Place::Document),
-            "*" => Some(Place::Resource),
+        match place {
+            Place::Field(index) if minor < enabled_in => Some(Place::DisabledField(index)),
             _ => None,
+        }
+    }
+}
+
+/// Finds the types and fields that the name of a place stands for.
+struct PlaceResolver<'a> {
+    schema: &'a Schema,
+    /// Several packages may have a type of the same name.
+    types_by_name: FxHashMap<&'a str, Vec<TypeId>>,
+}
+
+impl<'a> PlaceResolver<'a> {
+    fn new(schema: &'a Schema) -> Self {
+        let mut types_by_name = FxHashMap::<&str, Vec<TypeId>>::default();
+        for id in schema.type_ids() {
+            if let Some(object) = schema.object(id) {
+                types_by_name.entry(object.name()).or_default().push(id);
+            }
+        }
+        Self { schema, types_by_name }
+    }
+
+    /// Empty for a type or a field that this version lacks.
+    fn resolve(&self, name: &str) -> Vec<(TypeId, Place)> {
+        match name {
+            DOCUMENT => return vec![(self.schema.any_kind, Place::Document)],
+            ANY_KIND => return vec![(self.schema.any_kind, Place::Resource)],
+            _ => {}
+        }
+        // In `core/v1.Probe.periodSeconds`, only its case tells a field from a type.
+        let (type_path, field) = match name.rsplit_once('.') {
+            Some((type_path, field)) if field.starts_with(char::is_lowercase) => (type_path, Some(field)),
+            _ => (name, None),
         };
-        named.chain(of_any_kind.map(|place| (self.schema.any_kind, place)))
+        let type_name = type_path.rsplit('.').next().unwrap_or(type_path);
+        let names_package = type_path != type_name;
+
+        let mut places = Vec::new();
+        for &id in self.types_by_name.get(type_name).into_iter().flatten() {
+            if let Some(object) = self.schema.object(id)
+                && (!names_package || object.id == type_path)
+                && let Some(place) = place_in(object, field)
+            {
+                places.push((id, place));
+            }
+        }
+        places
+    }
+}
+
+/// The place of `field`, which may end in `[]`, or else that of the object itself.
+fn place_in(object: &Object, field: Option<&str>) -> Option<Place> {
+    let Some(field) = field else {
+        return Some(Place::Object);
+    };
+    match field.strip_suffix("[]") {
+        Some(collection) => object.field_index(collection).map(Place::Members),
+        None => object.field_index(field).map(Place::Field),
     }
 }
 
@@ -147,11 +175,11 @@ mod tests {
         let schemas: Vec<_> = Version::all()
             .map(|version| Schema::from_pack(bundled_pack(version)).unwrap())
             .collect();
-        let versions: Vec<_> = schemas.iter().map(TypesByName::new).collect();
+        let resolvers: Vec<_> = schemas.iter().map(PlaceResolver::new).collect();
         let places = crate::rules::hooks().flat_map(|(_, hook)| hook.places.split_whitespace());
         let unknown: Vec<_> = places
-            .filter(|place| versions.iter().all(|types| types.resolve(place).next().is_none()))
+            .filter(|place| resolvers.iter().all(|resolver| resolver.resolve(place).is_empty()))
             .collect();
-        assert_eq!(unknown, [""; 0]);
+        assert!(unknown.is_empty(), "no version has {unknown:?}");
     }
 }

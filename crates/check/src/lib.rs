@@ -1,6 +1,11 @@
 //! What the API server would refuse in a manifest. Fetches nothing, and never reasons about indentation.
+//!
+//! [`Checker::check`] walks one document beside its schema (`walk.rs`) and runs the rules on the way (`rules/`, whose
+//! `mod.rs` shows how to add one). [`Checker::classify`] then says whether the document is a manifest at all, and
+//! [`Checker::relate`] compares the documents of a file with each other.
 
 mod cases;
+mod cause;
 mod classify;
 mod constraints;
 mod context;
@@ -21,8 +26,9 @@ mod walk;
 pub mod wording;
 
 pub use cases::Case;
+pub use cause::Cause;
 pub use classify::{Classified, Content, is_encrypted, patch_paths};
-pub use finding::{Cause, Finding, FindingId};
+pub use finding::{Finding, FindingId};
 pub use rules::{Summary, cases, is_placeholder, no_object, rules};
 pub use scalars::fits;
 pub use violation::{Subject, Violation};
@@ -36,7 +42,7 @@ use context::Context;
 use extension::Extension;
 use hooks::HookTable;
 
-/// Judges documents as the API server of one Kubernetes version would.
+/// Checks documents as the API server of one Kubernetes version would.
 pub struct Checker {
     schema: Schema,
     hooks: Arc<HookTable>,
@@ -75,10 +81,13 @@ impl Checker {
         &self.schema
     }
 
-    /// The findings of one document, judged by itself.
+    /// The findings of one document, checked by itself.
     pub fn check<'a>(&'a self, parsed: &'a Result<Document<'a>, SyntaxError>) -> Vec<Finding<'a>> {
         match parsed {
-            Ok(document) => document.root().map(|root| walk::check(self, root)).unwrap_or_default(),
+            Ok(document) => match document.root() {
+                Some(root) => walk::check(self, root),
+                None => Vec::new(),
+            },
             Err(error) => vec![rules::structure::syntax::finding(error)],
         }
     }

@@ -2,7 +2,13 @@
 
 use manifix_yaml::{Node, Value};
 
-/// In billionths, rounded away from zero as the server does. Absurdly large amounts saturate.
+const BILLIONTHS_PER_THOUSANDTH: i128 = 1_000_000;
+
+/// Bounds the significant digits that are read, so that their number times the factor of `Ei` fits in a `u128`.
+/// Further digits only round the amount up.
+const MAX_DIGITS: u32 = 19;
+
+/// An amount in billionths, rounded away from zero as the server does. One that is too large saturates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Quantity(pub(crate) i128);
 
@@ -21,69 +27,109 @@ impl Quantity {
         }
     }
 
+    /// Reads a sign, a decimal number and a suffix. The server lets each be left out, but not all three.
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        let (whole, rest) = split_digits(text.strip_prefix(['+', '-']).unwrap_or(text));
-        let (fraction, suffix) = rest.strip_prefix('.').map_or(("", rest), split_digits);
-        let (factor, mut exponent) = scale(suffix).filter(|_| !text.is_empty())?;
-        exponent = exponent.saturating_add(9).saturating_sub(fraction.len() as i64);
-
-        // Digits beyond the nineteenth only round up, which leaves room for the factor.
-        let (mut digits, mut is_cut) = (0_u128, false);
-        for digit in whole
-            .bytes()
-            .chain(fraction.bytes())
-            .map(|byte| u128::from(byte - b'0'))
-        {
-            if digits < 10_u128.pow(18) {
-                digits = digits * 10 + digit;
-            } else {
-                exponent = exponent.saturating_add(1);
-                is_cut |= digit > 0;
-            }
+        if text.is_empty() {
+            return None;
         }
-        let amount = (digits + u128::from(is_cut)) * factor;
-        let power = 10_u128.saturating_pow(exponent.unsigned_abs().min(64) as u32);
-        let billionths = if exponent < 0 {
-            amount.div_ceil(power)
-        } else {
-            amount.saturating_mul(power)
+        let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+        let (whole, after_whole) = split_after_digits(unsigned);
+        let (fraction, suffix) = match after_whole.strip_prefix('.') {
+            Some(after_point) => split_after_digits(after_point),
+            None => ("", after_whole),
         };
-        let billionths = i128::try_from(billionths).unwrap_or(i128::MAX);
+        let number = Decimal::of_digits(whole, fraction);
+        let billionths = number.times(Decimal::of_suffix(suffix)?).to_billionths();
         Some(Self(if text.starts_with('-') { -billionths } else { billionths }))
     }
 
-    /// As it is stored in a list of resources: rounded up to thousandths.
+    /// As the server stores it in a list of resources: rounded up to thousandths.
     pub(crate) fn stored(node: Node) -> Option<Self> {
         let Self(billionths) = Self::of(node)?;
-        Some(Self(billionths.saturating_add((-billionths).rem_euclid(1_000_000))))
+        let gap_to_next_thousandth = (-billionths).rem_euclid(BILLIONTHS_PER_THOUSANDTH);
+        Some(Self(billionths.saturating_add(gap_to_next_thousandth)))
     }
 
-    /// The server looks no closer than thousandths, rounded up.
+    /// Whether it is a whole number. The server first rounds it up to thousandths.
     pub(crate) fn is_whole(self) -> bool {
-        self.0.unsigned_abs().div_ceil(1_000_000).is_multiple_of(1000)
+        let thousandths = self.0.unsigned_abs().div_ceil(BILLIONTHS_PER_THOUSANDTH.unsigned_abs());
+        thousandths.is_multiple_of(1000)
     }
 }
 
-fn split_digits(text: &str) -> (&str, &str) {
+fn split_after_digits(text: &str) -> (&str, &str) {
     text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
 }
 
-/// What a suffix multiplies by: a power of two, and the exponent of a power of ten.
-fn scale(suffix: &str) -> Option<(u128, i64)> {
-    let step = |units: [&str; 6]| {
-        units
-            .iter()
-            .position(|&unit| unit == suffix)
-            .map(|index| index as i64 + 1)
-    };
-    match suffix {
-        "" => Some((1, 0)),
-        "m" => Some((1, -3)),
-        "u" => Some((1, -6)),
-        "n" => Some((1, -9)),
-        _ if let Some(step) = step(["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"]) => Some((1 << (10 * step), 0)),
-        _ if let Some(step) = step(["k", "M", "G", "T", "P", "E"]) => Some((1, 3 * step)),
-        _ => Some((1, suffix.strip_prefix(['e', 'E'])?.parse().ok()?)),
+/// The number `mantissa` × 10^`exponent`.
+#[derive(Clone, Copy)]
+struct Decimal {
+    mantissa: u128,
+    exponent: i64,
+}
+
+impl Decimal {
+    /// The number that is written `whole`.`fraction`.
+    fn of_digits(whole: &str, fraction: &str) -> Self {
+        let mut mantissa = 0;
+        let mut exponent = -(fraction.len() as i64);
+        let mut must_round_up = false;
+        for byte in whole.bytes().chain(fraction.bytes()) {
+            let digit = u128::from(byte - b'0');
+            if mantissa < 10_u128.pow(MAX_DIGITS - 1) {
+                mantissa = mantissa * 10 + digit;
+            } else {
+                exponent += 1;
+                must_round_up |= digit > 0;
+            }
+        }
+        if must_round_up {
+            mantissa += 1;
+        }
+        Self { mantissa, exponent }
+    }
+
+    /// What a suffix such as `m`, `Gi` or `e3` multiplies by.
+    fn of_suffix(suffix: &str) -> Option<Self> {
+        const BINARY_SUFFIXES: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
+        if let Some(index) = BINARY_SUFFIXES.iter().position(|&binary| binary == suffix) {
+            let mantissa = 1024_u128.pow(index as u32 + 1);
+            return Some(Self { mantissa, exponent: 0 });
+        }
+        let exponent = match suffix {
+            "n" => -9,
+            "u" => -6,
+            "m" => -3,
+            "" => 0,
+            "k" => 3,
+            "M" => 6,
+            "G" => 9,
+            "T" => 12,
+            "P" => 15,
+            "E" => 18,
+            _ => suffix.strip_prefix(['e', 'E'])?.parse().ok()?,
+        };
+        Some(Self { mantissa: 1, exponent })
+    }
+
+    fn times(self, other: Self) -> Self {
+        Self {
+            mantissa: self.mantissa * other.mantissa,
+            exponent: self.exponent.saturating_add(other.exponent),
+        }
+    }
+
+    /// Rounds up, and saturates.
+    fn to_billionths(self) -> i128 {
+        let exponent = self.exponent.saturating_add(9);
+        let magnitude = u32::try_from(exponent.unsigned_abs()).unwrap_or(u32::MAX);
+        let power = 10_u128.saturating_pow(magnitude);
+        let billionths = if exponent < 0 {
+            self.mantissa.div_ceil(power)
+        } else {
+            self.mantissa.saturating_mul(power)
+        };
+        i128::try_from(billionths).unwrap_or(i128::MAX)
     }
 }
 
@@ -103,6 +149,8 @@ mod tests {
             ("1e3", "1k"),
             ("1E", "1e18"),
             ("0.1n", "1n"),
+            ("1.00000000000000000000001", "1000000001n"),
+            ("99999999999999999999Ei", "1e99999999999"),
         ] {
             assert_eq!(amount(a), amount(b), "{a}");
         }

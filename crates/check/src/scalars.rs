@@ -28,18 +28,24 @@ pub fn fits(value: Value, ty: &Type) -> bool {
 }
 
 fn has_format(text: &str, format: Format) -> bool {
-    let is_time = || text.contains('T') && !text.ends_with('z') && OffsetDateTime::parse(text, &Rfc3339).is_ok();
     match format {
         Format::Base64 => decode_base64(text).is_some(),
-        Format::Time => is_time(),
-        Format::MicroTime => {
-            let fraction = text.split_once('.').map_or("", |(_, rest)| rest);
-            is_time() && fraction.bytes().take_while(u8::is_ascii_digit).count() == 6
-        }
+        Format::Time => is_time(text),
+        Format::MicroTime => is_time(text) && count_fraction_digits(text) == 6,
     }
 }
 
-/// Go skips line breaks, and does not mind stray bits in the last group.
+/// RFC 3339 as Go reads it, which is only with a capital `T` and `Z`.
+fn is_time(text: &str) -> bool {
+    text.contains('T') && !text.ends_with('z') && OffsetDateTime::parse(text, &Rfc3339).is_ok()
+}
+
+fn count_fraction_digits(time: &str) -> usize {
+    let after_point = time.split_once('.').map_or("", |(_, rest)| rest);
+    after_point.bytes().take_while(u8::is_ascii_digit).count()
+}
+
+/// Decodes as Go does, which skips line breaks and does not mind stray bits in the last group.
 pub(crate) fn decode_base64(text: &str) -> Option<Vec<u8>> {
     let config = GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true);
     GeneralPurpose::new(&base64::alphabet::STANDARD, config)

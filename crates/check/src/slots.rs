@@ -1,10 +1,11 @@
-//! What the schema makes of each key of a document.
+//! Says of each key of a document whether the schema expects it, or would take any key in its place.
 
 use manifix_schema::{Schema, Type, TypeId};
 use manifix_yaml::{Node, Style};
 
-use crate::fits;
+use crate::{fits, list};
 
+/// What the schema says of the place where a key stands.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Slot {
     /// The schema expects this key here, or checks what it holds.
@@ -20,16 +21,21 @@ pub fn each_key(schema: &Schema, root: Node, visitor: &mut dyn FnMut(Node, Slot)
     }
 }
 
-/// The type that an object names. A version that is gone has no schema, so that of its successor stands in.
+/// The type that an object's `apiVersion` and `kind` name.
 pub fn type_of_object(schema: &Schema, object: Node) -> Option<TypeId> {
-    let (api_version, name) = (object.get("apiVersion")?.as_str()?, object.get("kind")?.as_str()?);
-    let Some(kind) = schema.kind(api_version, name) else {
-        let item_kind = name.strip_suffix("List")?;
+    let api_version = object.get("apiVersion")?.as_str()?;
+    let kind_name = object.get("kind")?.as_str()?;
+    let Some(kind) = schema.kind(api_version, kind_name) else {
+        let item_kind = list::item_kind(kind_name)?;
         let is_known_list = item_kind.is_empty() || schema.kind(api_version, item_kind).is_some();
         return is_known_list.then_some(schema.list_kind);
     };
-    kind.root
-        .or_else(|| schema.kind(kind.replacement.as_ref()?, name)?.root)
+    if kind.root.is_some() {
+        return kind.root;
+    }
+    // An API version that has been removed has no schema, so that of its replacement stands in.
+    let replacement = kind.replacement.as_ref()?;
+    schema.kind(replacement, kind_name)?.root
 }
 
 fn visit(schema: &Schema, node: Node, declared: TypeId, visitor: &mut dyn FnMut(Node, Slot)) {
@@ -38,35 +44,47 @@ fn visit(schema: &Schema, node: Node, declared: TypeId, visitor: &mut dyn FnMut(
         return;
     }
     let id = schema.narrow(declared, |alternative| fits(node.value(), alternative));
-    let ty = &schema[id];
-    if *ty == Type::Resource {
-        return visit(
-            schema,
-            node,
-            type_of_object(schema, node).unwrap_or(schema.any_kind),
-            visitor,
-        );
+    if schema[id] == Type::Resource {
+        let named_type = type_of_object(schema, node).unwrap_or(schema.any_kind);
+        visit(schema, node, named_type, visitor);
+        return;
     }
-    for item in node.items() {
-        match ty {
-            Type::List(item_type) => visit(schema, item, *item_type, visitor),
-            Type::Any => visit(schema, item, id, visitor),
-            _ => {}
+    if let Some(item_type) = item_type(schema, id) {
+        for item in node.items() {
+            visit(schema, item, item_type, visitor);
         }
     }
-    for entry in node.entries().filter(|entry| entry.key.parent() == Some(node)) {
-        let (slot, value_type) = match ty {
-            Type::Object(object) => match object.field(entry.name()) {
-                Some(field) => (Slot::Field, field.ty),
-                None if object.open => (Slot::FreeForm, TypeId::ANY),
-                None => continue,
-            },
-            Type::Map(value) if matches!(schema[*value], Type::Object(_) | Type::Quantity) => (Slot::Field, *value),
-            Type::Map(value) => (Slot::FreeForm, *value),
-            Type::Any => (Slot::FreeForm, id),
-            _ => continue,
-        };
-        visitor(entry.key, slot);
-        visit(schema, entry.value, value_type, visitor);
+    for entry in node.entries() {
+        // A key that `<<` merges in is visited where it is written.
+        let is_written_here = entry.key.parent() == Some(node);
+        if is_written_here && let Some((slot, value_type)) = slot_of_key(schema, id, entry.name()) {
+            visitor(entry.key, slot);
+            visit(schema, entry.value, value_type, visitor);
+        }
+    }
+}
+
+fn item_type(schema: &Schema, list: TypeId) -> Option<TypeId> {
+    match schema[list] {
+        Type::List(item_type) => Some(item_type),
+        Type::Any => Some(list),
+        _ => None,
+    }
+}
+
+/// The slot of `key` in a map of the type `parent`, and the type of its value.
+fn slot_of_key(schema: &Schema, parent: TypeId, key: &str) -> Option<(Slot, TypeId)> {
+    match &schema[parent] {
+        Type::Object(object) => match object.field(key) {
+            Some(field) => Some((Slot::Field, field.ty)),
+            None if object.open => Some((Slot::FreeForm, TypeId::ANY)),
+            None => None,
+        },
+        &Type::Map(value_type) => match schema[value_type] {
+            Type::Object(_) | Type::Quantity => Some((Slot::Field, value_type)),
+            _ => Some((Slot::FreeForm, value_type)),
+        },
+        Type::Any => Some((Slot::FreeForm, parent)),
+        _ => None,
     }
 }

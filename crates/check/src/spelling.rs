@@ -1,57 +1,89 @@
-//! Whether one name is a slip for another.
+//! Whether one name is a typo of another.
 
-/// How far `written` is from `meant`, if near enough to be a slip: 0 for case and separators alone, then 1 to 3.
+/// The distance that is given to a name with a word left off or added. It is the largest that there is.
+const WORD_DISTANCE: usize = 3;
+
+/// How far `written` is from `meant`, if it is near enough to be a typo.
+///
+/// That is 0 if they differ only in case and separators, or else the number of edits, from 1 to 3. A word left off or
+/// added at one end counts as 3.
 pub fn typo_distance(written: &str, meant: &str) -> Option<usize> {
-    if written.len() > 3 * meant.len() + 4 || are_strangers(written, meant) {
+    // Two quick tests settle most pairs without allocating.
+    let is_far_longer = written.len() > 3 * meant.len() + 4;
+    if is_far_longer || have_different_letters(written, meant) {
         return None;
     }
-    let (written, meant) = (normalized(written), normalized(meant));
+    let written = normalized(written);
+    let meant = normalized(meant);
     let (shorter, longer) = if written.len() <= meant.len() {
         (&written, &meant)
     } else {
         (&meant, &written)
     };
-    let allowed = match longer.len() {
+    let allowed = allowed_edits(longer.len());
+    if longer.len() - shorter.len() <= allowed {
+        let edits = strsim::osa_distance(&written, &meant);
+        if edits <= allowed {
+            return Some(edits);
+        }
+    }
+    is_abbreviation(shorter, longer).then_some(WORD_DISTANCE)
+}
+
+/// Whether `written` is `meant`, or a typo of it with a [`typo_distance`] of at most `max_distance`.
+pub(crate) fn is_within_distance(written: &str, meant: &str, max_distance: usize) -> bool {
+    typo_distance(written, meant).is_some_and(|distance| distance <= max_distance)
+}
+
+/// The `choices` of which `written` may be a typo, each after its distance, nearest first.
+pub fn similar_names<'a>(written: &str, choices: impl IntoIterator<Item = &'a str>) -> Vec<(usize, &'a str)> {
+    let mut similar = Vec::new();
+    for choice in choices {
+        if let Some(distance) = typo_distance(written, choice) {
+            similar.push((distance, choice));
+        }
+    }
+    similar.sort();
+    similar.dedup();
+    similar
+}
+
+/// A longer name is still recognisable after more edits.
+fn allowed_edits(length: usize) -> usize {
+    match length {
         0..=2 => 0,
         3..=6 => 1,
         7..=13 => 2,
         _ => 3,
-    };
-    let is_close = longer.len() - shorter.len() <= allowed;
-    let distance = is_close
-        .then(|| strsim::osa_distance(&written, &meant))
-        .filter(|&distance| distance <= allowed);
-    // A word left off or added at either end: `storageClass` for `storageClassName`.
-    let is_clipped = || {
-        shorter.len() >= 3
-            && shorter.len() * 5 >= longer.len() * 2
-            && (longer.starts_with(shorter.as_str()) || longer.ends_with(shorter.as_str()))
-    };
-    distance.or_else(|| is_clipped().then_some(3))
+    }
 }
 
-/// The `choices` for which `written` may be a slip, nearest first.
-pub fn similar_names<'a>(written: &str, choices: impl IntoIterator<Item = &'a str>) -> Vec<(usize, &'a str)> {
-    let mut found: Vec<_> = choices
-        .into_iter()
-        .filter_map(|choice| Some((typo_distance(written, choice)?, choice)))
-        .collect();
-    found.sort_by_key(|&it| it);
-    found.dedup();
-    found
+/// Whether `shorter` is the start or the end of `longer`, and at least two fifths of it.
+/// So it is with `storageClass` and `storageClassName`.
+fn is_abbreviation(shorter: &str, longer: &str) -> bool {
+    let is_long_enough = shorter.len() >= 3 && shorter.len() * 5 >= longer.len() * 2;
+    is_long_enough && (longer.starts_with(shorter) || longer.ends_with(shorter))
 }
 
-/// A quick answer for most pairs: neither holds the other, and three edits cannot make their letters the same.
-fn are_strangers(one: &str, other: &str) -> bool {
-    let letters = |name: &str| {
-        name.bytes()
-            .filter(u8::is_ascii_alphabetic)
-            .fold(0u32, |set, byte| set | 1 << (byte & 31))
-    };
-    let (one, other) = (letters(one), letters(other));
-    (one & !other).count_ones().min((other & !one).count_ones()) > 0 && (one ^ other).count_ones() > 6
+/// Whether the letters alone show that neither name holds the other, and that three edits cannot make them equal.
+fn have_different_letters(one: &str, other: &str) -> bool {
+    let one = letter_set(one);
+    let other = letter_set(other);
+    let each_has_own_letters = one & !other != 0 && other & !one != 0;
+    // One edit takes at most one letter out of the set, and puts at most one in.
+    each_has_own_letters && (one ^ other).count_ones() > 6
 }
 
+/// One bit for each ASCII letter in `name`, whatever its case.
+fn letter_set(name: &str) -> u32 {
+    let mut set = 0;
+    for letter in name.bytes().filter(u8::is_ascii_alphabetic) {
+        set |= 1 << (letter.to_ascii_lowercase() - b'a');
+    }
+    set
+}
+
+/// In lower case and without separators, so that `image_pull_policy` equals `imagePullPolicy`.
 fn normalized(name: &str) -> String {
     name.chars()
         .filter(|c| !matches!(c, '-' | '_' | ' '))
@@ -64,7 +96,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn ranks_slips_and_ignores_strangers() {
+    fn ranks_typos_and_ignores_unrelated_names() {
         assert_eq!(typo_distance("image_pull_policy", "imagePullPolicy"), Some(0));
         assert_eq!(typo_distance("imgae", "image"), Some(1));
         assert_eq!(typo_distance("storage-class", "storageClassName"), Some(3));

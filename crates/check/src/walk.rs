@@ -1,46 +1,50 @@
 //! The structure walk: pairs each node with its type, as the server's strict decoder does, and runs the rules' hooks.
 
 use manifix_schema::{Field, Object, Schema, Type, TypeId};
-use manifix_yaml::Node;
+use manifix_yaml::{Entry, Node};
 
+use crate::context::Ancestor;
 use crate::extension::Extension;
 use crate::hooks::{BoundHook, HookTable, Place};
 use crate::rules::structure::{invalid_enum, kind, missing_field, unknown_field, wrong_type};
 use crate::rules::warnings::ignored_field;
 use crate::{Checker, Context, Finding, fits};
 
+/// The findings of the document that has this `root`, in the order of the text.
 pub(crate) fn check<'a>(checker: &'a Checker, root: Node<'a>) -> Vec<Finding<'a>> {
-    let (schema, hooks, extension) = (&checker.schema, &*checker.hooks, checker.extension.as_deref());
-    let rule = wrong_type::RULE.id();
+    let schema = &checker.schema;
     let cx = Context {
         schema,
         root,
         kind: None,
-        rule,
+        // Any rule would do, because it is set before each hook.
+        rule: wrong_type::RULE.id(),
         ancestors: Vec::new(),
         findings: Vec::new(),
     };
     let mut walk = Walk {
         schema,
-        hooks,
-        extension,
+        hooks: &checker.hooks,
+        extension: checker.extension.as_deref(),
         cx,
-        is_lenient: false,
+        ignores_unknown_fields: false,
     };
-    walk.value(root, &Type::Resource, schema.any_kind, Depth::Validated);
-    walk.run_all(hooks.of(schema.any_kind), Place::Document, root);
+    walk.visit_as(root, &Type::Resource, schema.any_kind, Mode::Validate);
+    walk.run_hooks(schema.any_kind, Place::Document, root);
+
     let mut findings = walk.cx.findings;
-    // An aliased node is walked once for each use.
     findings.sort_by_key(|finding| finding.span);
-    findings.dedup_by(|a, b| a.repeats(b));
+    // An aliased node is walked once for each use, and so has its findings several times.
+    findings.dedup_by(|later, earlier| later.repeats(earlier));
     findings
 }
 
 /// How closely the server looks at a part of an object.
 #[derive(Clone, Copy, PartialEq)]
-enum Depth {
-    Validated,
-    OnlyDecoded,
+enum Mode {
+    Validate,
+    /// Only types and unknown fields matter, as in `status`. No hook runs.
+    DecodeOnly,
 }
 
 struct Walk<'a> {
@@ -48,89 +52,137 @@ struct Walk<'a> {
     hooks: &'a HookTable,
     extension: Option<&'a dyn Extension>,
     cx: Context<'a>,
-    /// Below a [`Type::Either`], whose decoder skips unknown fields even in strict mode.
-    is_lenient: bool,
+    /// Set below a [`Type::Either`], whose decoder skips unknown fields even in strict mode.
+    ignores_unknown_fields: bool,
 }
 
 impl<'a> Walk<'a> {
-    fn node(&mut self, node: Node<'a>, declared: TypeId, depth: Depth) {
+    /// Checks `node` and all below it. If `declared` is a [`Type::Either`], picks the alternative that fits.
+    fn visit(&mut self, node: Node<'a>, declared: TypeId, mode: Mode) {
         let id = self
             .schema
             .narrow(declared, |alternative| fits(node.value(), alternative));
-        let was_lenient = self.is_lenient;
-        self.is_lenient |= id != declared;
-        self.value(node, &self.schema[id], id, depth);
-        self.is_lenient = was_lenient;
+        let is_alternative = id != declared;
+
+        let outer_setting = self.ignores_unknown_fields;
+        self.ignores_unknown_fields = outer_setting || is_alternative;
+        self.visit_as(node, &self.schema[id], id, mode);
+        self.ignores_unknown_fields = outer_setting;
     }
 
-    fn value(&mut self, node: Node<'a>, ty: &'a Type, id: TypeId, depth: Depth) {
+    fn visit_as(&mut self, node: Node<'a>, ty: &'a Type, id: TypeId, mode: Mode) {
         if !fits(node.value(), ty) {
-            return self.cx.findings.push(wrong_type::finding(self.schema, node, id));
+            self.cx.findings.push(wrong_type::finding(self.schema, node, id));
+            return;
         }
         match ty {
-            Type::Resource => self.resource(node),
-            Type::Object(object) => self.object(node, object, id, depth),
-            Type::List(item) => node.items().for_each(|child| self.node(child, *item, depth)),
-            Type::Map(value) => node.entries().for_each(|entry| self.node(entry.value, *value, depth)),
-            Type::Enum(choices) if depth == Depth::Validated => {
-                self.cx.findings.extend(invalid_enum::check(node, choices))
+            Type::Resource => self.visit_resource(node),
+            Type::Object(object) => self.visit_object(node, object, id, mode),
+            Type::List(item_type) => {
+                for item in node.items() {
+                    self.visit(item, *item_type, mode);
+                }
+            }
+            Type::Map(value_type) => {
+                for entry in node.entries() {
+                    self.visit(entry.value, *value_type, mode);
+                }
+            }
+            Type::Enum(choices) if mode == Mode::Validate => {
+                self.cx.findings.extend(invalid_enum::check(node, choices));
             }
             _ => {}
         }
     }
 
-    fn resource(&mut self, node: Node<'a>) {
-        let (root, finding) = kind::resolve(self.schema, node);
-        self.cx.findings.extend(finding);
-        let outer = (self.cx.root, self.cx.kind, std::mem::take(&mut self.cx.ancestors));
+    /// Checks a Kubernetes object, which names its own type: the root of the document, or an item of a List.
+    fn visit_resource(&mut self, node: Node<'a>) {
+        let resolution = kind::resolve(self.schema, node);
+        self.cx.findings.extend(resolution.finding);
         let kind = kind::of(self.schema, node);
-        (self.cx.root, self.cx.kind) = (node, kind.filter(|kind| !kind.custom));
-        self.node(node, root, Depth::Validated);
-        if root != self.schema.list_kind {
-            self.run_all(self.hooks.of(self.schema.any_kind), Place::Resource, node);
+
+        // To the rules, an item of a List is an object of its own, with nothing around it.
+        let outer_root = std::mem::replace(&mut self.cx.root, node);
+        let outer_kind = std::mem::replace(&mut self.cx.kind, kind.filter(|kind| !kind.custom));
+        let outer_ancestors = std::mem::take(&mut self.cx.ancestors);
+
+        self.visit(node, resolution.ty, Mode::Validate);
+        if resolution.ty != self.schema.list_kind {
+            self.run_hooks(self.schema.any_kind, Place::Resource, node);
         }
         if let (Some(extension), Some(kind)) = (self.extension, kind) {
-            let findings = extension.check(self.schema, node, kind, self.cx.is_error_free(node));
-            findings.into_iter().for_each(|finding| self.cx.push(finding));
-        }
-        (self.cx.root, self.cx.kind, self.cx.ancestors) = outer;
-    }
-
-    fn object(&mut self, node: Node<'a>, object: &'a Object, id: TypeId, depth: Depth) {
-        let hooks = self.hooks.of(id);
-        let depth_of = |index: usize| {
-            let is_skipped = object.fields[index].unvalidated || is_disabled(hooks, index);
-            if is_skipped { Depth::OnlyDecoded } else { depth }
-        };
-        self.cx.ancestors.push((node, object));
-        for entry in node.entries() {
-            match object.field_index(entry.name()) {
-                Some(index) if self.is_absent(entry.value, &object.fields[index]) => {}
-                Some(index) => self.node(entry.value, object.fields[index].ty, depth_of(index)),
-                None if object.open => {}
-                None if self.is_lenient => self.cx.findings.push(ignored_field::finding(entry, id)),
-                None => self.cx.findings.push(unknown_field::finding(self.schema, entry, id)),
+            for finding in extension.check(self.schema, node, kind, self.cx.is_error_free(node)) {
+                self.cx.push(finding);
             }
         }
-        if depth == Depth::Validated {
+
+        self.cx.root = outer_root;
+        self.cx.kind = outer_kind;
+        self.cx.ancestors = outer_ancestors;
+    }
+
+    /// Checks a value of a Go struct: first what is in its fields, then each field, then the object as a whole.
+    fn visit_object(&mut self, node: Node<'a>, object: &'a Object, id: TypeId, mode: Mode) {
+        self.cx.ancestors.push(Ancestor { node, ty: object });
+        for entry in node.entries() {
+            self.visit_entry(entry, object, id, mode);
+        }
+        if mode == Mode::Validate {
             for field in object.fields.iter().filter(|field| field.required) {
                 self.cx.findings.extend(missing_field::check(self.schema, node, field));
             }
-            self.run_field_hooks(node, object, hooks);
+            self.run_field_hooks(node, object, id);
         }
         self.cx.ancestors.pop();
-        if depth == Depth::Validated {
-            self.run_all(hooks, Place::Object, node);
+
+        if mode == Mode::Validate {
+            self.run_hooks(id, Place::Object, node);
         }
     }
 
-    /// Without a pointer, the server cannot tell an empty string from an absent one.
-    fn is_absent(&self, value: Node, field: &Field) -> bool {
-        let is_text = || matches!(self.schema[field.ty], Type::String | Type::Enum(_));
-        value.is_null() || (value.as_str() == Some("") && !field.keeps_empty && is_text())
+    /// Checks one entry of a map whose type is `object`, which has this `id`.
+    fn visit_entry(&mut self, entry: Entry<'a>, object: &Object, id: TypeId, mode: Mode) {
+        let Some(index) = object.field_index(entry.name()) else {
+            if !object.open {
+                self.report_unknown_field(entry, id);
+            }
+            return;
+        };
+        let field = &object.fields[index];
+        if self.is_absent(entry.value, field) {
+            return;
+        }
+        let is_never_validated = field.unvalidated || self.is_disabled(id, index);
+        let mode = if is_never_validated { Mode::DecodeOnly } else { mode };
+        self.visit(entry.value, field.ty, mode);
     }
 
-    fn run_field_hooks(&mut self, node: Node<'a>, object: &Object, hooks: &[BoundHook]) {
+    fn report_unknown_field(&mut self, entry: Entry<'a>, parent: TypeId) {
+        let finding = if self.ignores_unknown_fields {
+            ignored_field::finding(entry, parent)
+        } else {
+            unknown_field::finding(self.schema, entry, parent)
+        };
+        self.cx.findings.push(finding);
+    }
+
+    /// Null is absent. So is an empty string, unless the field is a pointer in Go.
+    fn is_absent(&self, value: Node, field: &Field) -> bool {
+        if value.as_str() == Some("") && !field.keeps_empty {
+            return matches!(self.schema[field.ty], Type::String | Type::Enum(_));
+        }
+        value.is_null()
+    }
+
+    /// Whether the field's feature gate is off in this version.
+    fn is_disabled(&self, id: TypeId, field_index: usize) -> bool {
+        let place = Place::DisabledField(field_index);
+        self.hooks.of(id).iter().any(|hook| hook.place == place)
+    }
+
+    /// Runs the hooks of each field that `node` sets, in the order of the text.
+    fn run_field_hooks(&mut self, node: Node<'a>, object: &Object, id: TypeId) {
+        let hooks = self.hooks.of(id);
         if hooks.is_empty() {
             return;
         }
@@ -138,43 +190,54 @@ impl<'a> Walk<'a> {
             let Some(index) = object.field_index(entry.name()) else {
                 continue;
             };
-            let (field, value) = (&object.fields[index], entry.value);
-            if field.unvalidated || self.is_absent(value, field) {
+            let field = &object.fields[index];
+            if field.unvalidated || self.is_absent(entry.value, field) {
                 continue;
             }
-            if is_disabled(hooks, index) {
-                self.run_all(hooks, Place::Disabled(index), value);
+            if self.is_disabled(id, index) {
+                self.run_hooks(id, Place::DisabledField(index), entry.value);
                 continue;
             }
             for hook in hooks {
-                match (hook.place, &self.schema[field.ty]) {
-                    (Place::Field(at), _) if at == index => self.run_if_decoded(hook, value, field.ty),
-                    (Place::Members(at), Type::List(item)) if at == index => {
-                        value
-                            .items()
-                            .for_each(|member| self.run_if_decoded(hook, member, *item));
-                    }
-                    (Place::Members(at), Type::Map(item)) if at == index => {
-                        value
-                            .entries()
-                            .for_each(|entry| self.run_if_decoded(hook, entry.value, *item));
-                    }
-                    _ => {}
+                if hook.place == Place::Field(index) {
+                    self.run_if_decodes(hook, entry.value, field.ty);
+                } else if hook.place == Place::Members(index) {
+                    self.run_on_members(hook, entry.value, field.ty);
                 }
             }
         }
     }
 
-    fn run_all(&mut self, hooks: &[BoundHook], place: Place, node: Node<'a>) {
-        hooks
-            .iter()
-            .filter(|hook| hook.place == place)
-            .for_each(|hook| self.run(hook, node));
+    fn run_on_members(&mut self, hook: &BoundHook, collection: Node<'a>, ty: TypeId) {
+        match self.schema[ty] {
+            Type::List(item_type) => {
+                for item in collection.items() {
+                    self.run_if_decodes(hook, item, item_type);
+                }
+            }
+            Type::Map(value_type) => {
+                for entry in collection.entries() {
+                    self.run_if_decodes(hook, entry.value, value_type);
+                }
+            }
+            _ => {}
+        }
     }
 
-    fn run_if_decoded(&mut self, hook: &BoundHook, node: Node<'a>, declared: TypeId) {
-        let decodes = |ty: &Type| fits(node.value(), ty);
-        if decodes(&self.schema[self.schema.narrow(declared, decodes)]) {
+    /// Runs each hook that the type `id` has at `place`.
+    fn run_hooks(&mut self, id: TypeId, place: Place, node: Node<'a>) {
+        for hook in self.hooks.of(id) {
+            if hook.place == place {
+                self.run(hook, node);
+            }
+        }
+    }
+
+    fn run_if_decodes(&mut self, hook: &BoundHook, node: Node<'a>, declared: TypeId) {
+        let id = self
+            .schema
+            .narrow(declared, |alternative| fits(node.value(), alternative));
+        if fits(node.value(), &self.schema[id]) {
             self.run(hook, node);
         }
     }
@@ -183,8 +246,4 @@ impl<'a> Walk<'a> {
         self.cx.rule = hook.rule;
         (hook.run)(&mut self.cx, node);
     }
-}
-
-fn is_disabled(hooks: &[BoundHook], field: usize) -> bool {
-    hooks.iter().any(|hook| hook.place == Place::Disabled(field))
 }

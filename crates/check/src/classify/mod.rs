@@ -1,4 +1,4 @@
-//! The one place that decides what a document or a file is, and so whether it may be judged and written.
+//! The one place that decides what a document or a file is, and so whether it may be checked and edited.
 
 mod header;
 mod kustomization;
@@ -10,11 +10,11 @@ use manifix_diagnostic::Diagnostic;
 use manifix_yaml::outline::{self, Shape};
 use manifix_yaml::{Document, Node, SyntaxError};
 
-use crate::rules::input::{SOPS_VALUE, merge_conflict, template, web_page};
-use crate::{Checker, Finding};
+use crate::rules::input::{SOPS_PREFIX, merge_conflict, template, web_page};
+use crate::{Checker, Finding, list};
 use header::Header;
 
-/// What a document or a file holds. A file is the last of these that any of its documents is.
+/// What a document or a file holds. The order matters: the content of a file is the greatest among its documents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Content {
     /// No object: blank lines, comments, or an empty `List`.
@@ -27,15 +27,18 @@ pub enum Content {
     Manifest,
     /// Part of an object, for Kustomize to merge into another.
     Patch,
+    /// Text that Helm or a like tool has yet to render.
     Template,
     /// Objects that SOPS has encrypted.
     Encrypted,
+    /// Text with the markers of a merge conflict.
     Conflict,
 }
 
+/// The answer of [`Checker::classify`].
 pub struct Classified {
     pub content: Content,
-    /// The one diagnostic that stands for all the findings, if what the document is explains them.
+    /// The one diagnostic to show in place of all the findings, if the content explains them, as a template does.
     pub cause: Option<Diagnostic>,
 }
 
@@ -50,38 +53,52 @@ const PATCH_DIRECTIVES: [&str; 4] = [
 impl Checker {
     /// What `document` is, given how it was `parsed` and what [`Checker::check`] found in it.
     pub fn classify(&self, document: &str, parsed: &Result<Document, SyntaxError>, findings: &[Finding]) -> Classified {
-        let plain = |content| Classified { content, cause: None };
-        let explained = |content, cause| Classified {
-            content,
-            cause: Some(cause),
-        };
+        let root = parsed.as_ref().ok().and_then(Document::root);
         if findings.is_empty() {
-            let root = parsed.as_ref().ok().and_then(Document::root);
-            return plain(if root.is_none_or(is_empty_list) {
-                Content::Nothing
-            } else {
+            let has_objects = root.is_some_and(|root| !is_empty_list(root));
+            return Classified::as_is(if has_objects {
                 Content::Manifest
+            } else {
+                Content::Nothing
             });
         }
         if let Some(cause) = web_page::diagnostic(document) {
-            return explained(Content::WebPage, cause);
+            return Classified::explained_by(Content::WebPage, cause);
         }
         if let Some(cause) = merge_conflict::diagnostic(document) {
-            return explained(Content::Conflict, cause);
+            return Classified::explained_by(Content::Conflict, cause);
         }
         if let Some(cause) = template::diagnostic(&self.schema, document, findings) {
-            return explained(Content::Template, cause);
+            return Classified::explained_by(Content::Template, cause);
         }
-        let header = Header::read(document, parsed);
-        plain(if other_tools::owns(&self.schema, document, &header) {
-            Content::OtherTool
-        } else if is_encrypted(document) {
-            Content::Encrypted
-        } else if has_patch_directive(document, parsed.is_ok(), findings) {
-            Content::Patch
-        } else {
-            Content::Manifest
-        })
+        if other_tools::is_for_other_tool(&self.schema, document, &Header::read(document, root)) {
+            return Classified::as_is(Content::OtherTool);
+        }
+        if is_encrypted(document) {
+            return Classified::as_is(Content::Encrypted);
+        }
+        let is_patch = match parsed {
+            // To the checker, a directive is an unknown field.
+            Ok(_) => findings
+                .iter()
+                .any(|finding| is_patch_directive(finding.span.of(document))),
+            Err(_) => has_patch_directive_line(document),
+        };
+        Classified::as_is(if is_patch { Content::Patch } else { Content::Manifest })
+    }
+}
+
+impl Classified {
+    /// The findings stay as they are.
+    fn as_is(content: Content) -> Self {
+        Self { content, cause: None }
+    }
+
+    fn explained_by(content: Content, cause: Diagnostic) -> Self {
+        Self {
+            content,
+            cause: Some(cause),
+        }
     }
 }
 
@@ -94,29 +111,27 @@ impl Content {
 
 /// Whether SOPS or Ansible Vault has encrypted any of `text`, be it a manifest or not. One edit makes it unreadable.
 pub fn is_encrypted(text: &str) -> bool {
-    let is_sops_value = |line: outline::Line| line.content.contains(SOPS_VALUE);
-    text.starts_with("$ANSIBLE_VAULT;")
-        || (text.contains(SOPS_VALUE) && outline::structural_lines(text).any(is_sops_value))
+    if text.starts_with("$ANSIBLE_VAULT;") {
+        return true;
+    }
+    // A comment or a block scalar may merely quote such a value. The first test only saves time.
+    text.contains(SOPS_PREFIX) && outline::structural_lines(text).any(|line| line.content.contains(SOPS_PREFIX))
 }
 
 fn is_empty_list(root: Node) -> bool {
-    let is_list = root
-        .get("kind")
-        .and_then(Node::as_str)
-        .is_some_and(|kind| kind.ends_with("List"));
-    is_list && root.entry("items").is_some_and(|items| items.value.is_empty())
+    list::items_of(root).is_some_and(Node::is_empty)
 }
 
-fn has_patch_directive(document: &str, parses: bool, findings: &[Finding]) -> bool {
-    let is_directive = |key: &str| {
-        PATCH_DIRECTIVES
-            .iter()
-            .any(|name| key.trim_start_matches('"').starts_with(name))
-    };
-    if parses {
-        return findings.iter().any(|finding| is_directive(finding.span.of(document)));
-    }
-    let mut keys =
-        outline::structural_lines(document).filter_map(|it| Some(Shape::read(it.content).key?.of(it.content)));
-    keys.any(is_directive)
+/// `key` is as it is written, with any quotes.
+fn is_patch_directive(key: &str) -> bool {
+    let unquoted = key.trim_start_matches('"');
+    PATCH_DIRECTIVES.iter().any(|directive| unquoted.starts_with(directive))
+}
+
+/// Looks for a directive in a document that does not parse.
+fn has_patch_directive_line(document: &str) -> bool {
+    outline::structural_lines(document).any(|line| {
+        let key = Shape::read(line.content).key;
+        key.is_some_and(|key| is_patch_directive(key.of(line.content)))
+    })
 }

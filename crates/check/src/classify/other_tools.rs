@@ -3,7 +3,8 @@
 use manifix_schema::Schema;
 
 use super::header::Header;
-use crate::spelling::typo_distance;
+use crate::list;
+use crate::spelling::{is_within_distance, typo_distance};
 
 /// API groups, with their subdomains, whose files look like custom resources but never reach a server.
 const TOOL_GROUPS: &[&str] = &[
@@ -42,56 +43,70 @@ const TOOL_KINDS: &[&str] = &[
 ];
 
 /// Whether `document` is for some program other than kubectl.
-pub(super) fn owns(schema: &Schema, document: &str, header: &Header) -> bool {
-    let is_script = document
-        .lines()
-        .next()
-        .is_some_and(|line| line.starts_with("#!/") && !line.contains("kubectl"));
-    let has_objects_shape = header.has_metadata || header.has_body;
-    match (header.api_version, header.kind) {
-        _ if is_script => true,
-        (Some(api_version), Some(kind)) => is_foreign_kind(schema, api_version, kind, has_objects_shape),
-        (None, None) => !(header.has_metadata && header.has_body),
-        (None, Some(kind)) => {
-            let could_be_kind = kind.starts_with(char::is_uppercase) || resembles_known_kind(schema, kind);
-            !has_objects_shape || header.has_version || !could_be_kind
-        }
-        (Some(_), None) => !has_objects_shape,
-    }
-}
-
-fn is_foreign_kind(schema: &Schema, api_version: &str, kind: &str, has_objects_shape: bool) -> bool {
-    if schema.kind(api_version, kind).is_some() {
-        return false;
-    }
-    let group = api_version.split_once('/').map_or("", |(group, _)| group);
-    let is_in = |tool: &&str| {
-        group
-            .strip_suffix(tool)
-            .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
-    };
-    if TOOL_GROUPS.iter().any(is_in) || (api_version == "v1" && TOOL_KINDS.contains(&kind)) {
+pub(super) fn is_for_other_tool(schema: &Schema, document: &str, header: &Header) -> bool {
+    if is_script(document) {
         return true;
     }
-    if group.is_empty() {
-        // Kubernetes has only `v1` without a group, but many programs number their files in this way.
-        return !(resembles_known_kind(schema, kind) || (api_version == "v1" && has_objects_shape));
-    }
-    if resembles_built_in_group(schema, group) {
-        return !(has_objects_shape || resembles_known_kind(schema, kind));
-    }
-    // The group of a custom resource has a dot. And it has `metadata`, which a configuration file seldom has.
-    !group.contains('.') || !has_objects_shape
+    let has_object_shape = header.has_object_shape();
+    let is_manifest = match (header.api_version, header.kind) {
+        (Some(api_version), Some(kind)) => could_reach_server(schema, api_version, kind, header),
+        (Some(_), None) => has_object_shape,
+        (None, Some(kind)) => {
+            let could_be_kind = kind.starts_with(char::is_uppercase) || resembles_known_kind(schema, kind);
+            has_object_shape && could_be_kind && !header.has_version
+        }
+        (None, None) => header.has_metadata && header.has_body,
+    };
+    !is_manifest
 }
 
-/// As `app`, `rbac` and `core` do.
+/// A manifest may be made executable with a first line that runs kubectl. Any other such line starts a script.
+fn is_script(document: &str) -> bool {
+    let first_line = document.lines().next().unwrap_or_default();
+    first_line.starts_with("#!/") && !first_line.contains("kubectl")
+}
+
+/// Whether these could be the `apiVersion` and the `kind` of a built-in or a custom resource, perhaps misspelt.
+fn could_reach_server(schema: &Schema, api_version: &str, kind: &str, header: &Header) -> bool {
+    if schema.kind(api_version, kind).is_some() {
+        return true;
+    }
+    let group = api_version.split_once('/').map_or("", |(group, _)| group);
+    let is_tool_group = TOOL_GROUPS.iter().any(|tool| is_in_domain(group, tool));
+    if is_tool_group || (api_version == "v1" && TOOL_KINDS.contains(&kind)) {
+        return false;
+    }
+    let has_object_shape = header.has_object_shape();
+    if group.is_empty() {
+        // Kubernetes has only `v1` without a group, but many programs number their files in this way.
+        return resembles_known_kind(schema, kind) || (api_version == "v1" && has_object_shape);
+    }
+    if resembles_built_in_group(schema, group) {
+        return has_object_shape || resembles_known_kind(schema, kind);
+    }
+    // The group of a custom resource has a dot. And it has `metadata`, which a configuration file seldom has.
+    group.contains('.') && has_object_shape
+}
+
+/// Whether `group` is `domain`, or a subdomain of it.
+fn is_in_domain(group: &str, domain: &str) -> bool {
+    let prefix = group.strip_suffix(domain);
+    prefix.is_some_and(|prefix| prefix.is_empty() || prefix.ends_with('.'))
+}
+
+/// Whether `group` is a typo of a known one (`app`), its first part (`rbac`), or a guess at the core group (`core`).
 fn resembles_built_in_group(schema: &Schema, group: &str) -> bool {
-    let is_near = |known: &str| typo_distance(group, known).is_some() || known.split('.').next() == Some(group);
-    matches!(group, "core" | "api" | "k8s") || schema.kinds.iter().any(|known| is_near(known.group()))
+    let resembles = |known: &str| typo_distance(group, known).is_some() || known.split('.').next() == Some(group);
+    matches!(group, "core" | "api" | "k8s") || schema.kinds.iter().any(|known| resembles(known.group()))
 }
 
 fn resembles_known_kind(schema: &Schema, kind: &str) -> bool {
-    let is_near = |name: &str| typo_distance(kind, name).is_some_and(|distance| distance <= 2);
-    // What cannot be read may be anything.
-    kind.is_empty() || kind.ends_with("List") || schema.kinds.iter().any(|known| is_near(&known.name))
+    // A kind that could not be read may be anything.
+    if kind.is_empty() || list::is_list_kind(kind) {
+        return true;
+    }
+    schema
+        .kinds
+        .iter()
+        .any(|known| is_within_distance(kind, &known.name, 2))
 }

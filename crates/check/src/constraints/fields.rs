@@ -122,7 +122,9 @@ impl<'a> Context<'a> {
             .filter(|&field| field != wanted);
         match other_fields.find_map(|field| parent.get(field)) {
             Some(other) => self.forbid(other, Fault::OtherVariant { tag, tag_value, wanted }),
-            None => _ = self.require(parent, wanted, &[]),
+            None => {
+                self.require(parent, wanted, &[]);
+            }
         }
     }
 

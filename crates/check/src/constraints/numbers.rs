@@ -91,7 +91,9 @@ impl<'a> Context<'a> {
             Some(name) if name.parse::<u16>().is_ok_and(|number| number > 0) => {
                 self.report_quoted_number(node, Fault::QuotedPort);
             }
-            Some(_) => _ = self.format(node, formats::port_name),
+            Some(_) => {
+                self.format(node, formats::port_name);
+            }
             None => self.range(node, 1..=65535),
         }
     }

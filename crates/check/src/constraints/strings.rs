@@ -8,7 +8,7 @@ use crate::lookup::non_zero_at;
 use crate::rules::structure::invalid_enum;
 use crate::{Cause, Context, Subject, Violation};
 
-/// Of the names that a reference could have meant, repair looks at no more.
+/// Bounds the names that a bad reference is said to have meant, since `repair` tries each. Later ones are left out.
 const MAX_CHOICES: usize = 64;
 
 #[derive(Hash)]

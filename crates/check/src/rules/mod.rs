@@ -1,15 +1,115 @@
-//! A folder to a family, a file to a rule.
+//! The rules. Each folder is a family of related rules, and each rule is one file in it.
+//!
+//! # Adding a rule
+//!
+//! 1. Add its code to `RuleCode`, in `crates/diagnostic/src/rule_code.rs`. `PortNameDigit` is shown to users as
+//!    `port-name-digit`.
+//! 2. Write its file in the folder of its family, as in the example below. `pod/host_port.rs` is a real one.
+//! 3. In the family's `mod.rs`, declare the module and add it to the `family!` list.
+//! 4. Run `INSTA_UPDATE=always ./dev native --test rules`. It checks the examples and the cases, and writes the
+//!    rule's messages and fixes to `crates/engine/tests/rules/snapshots/manifests/`. Read that file, and commit it.
+//! 5. Run `./dev reference`, which generates `docs/rules.md`.
+//! 6. Run `./dev conformance rules CODE`, which sends the examples and the cases to a real API server. A rule is an
+//!    error only if the server refuses the object.
+//!
+//! A made-up rule, `pod/port_name_digit.rs`:
+//!
+//! ```ignore
+//! use crate::rules::prelude::*;
+//!
+//! pub(super) static RULE: Rule = Rule {
+//!     code: RuleCode::PortNameDigit,
+//!     severity: Severity::Warning,
+//!     explanation: "The name of a port starts with a digit, so it is easily taken for a number.",
+//!     bad: "…",  // A whole manifest that breaks this rule and no other, in Kubernetes 1.34.
+//!     good: "…", // The same manifest, corrected.
+//! };
+//!
+//! // Each way to break the rule. It holds just what its message shows, and never a node or a span.
+//! #[derive(Hash)]
+//! enum Fault<'a> {
+//!     StartsWithDigit { name: &'a str },
+//! }
+//!
+//! // All of the rule's sentences. `subject` names the node that the finding is on: here, "`name`".
+//! impl Violation for Fault<'_> {
+//!     fn message(&self, subject: Subject) -> String {
+//!         match self {
+//!             Self::StartsWithDigit { name } => format!("{subject} starts with a digit: {}.", backticked(name)),
+//!         }
+//!     }
+//! }
+//!
+//! pub(super) static HOOKS: &[Hook] = &[on("ContainerPort.name", check_name)];
+//!
+//! fn check_name<'a>(cx: &mut Context<'a>, node: Node<'a>) {
+//!     let Some(name) = node.as_str() else { return };
+//!     if name.starts_with(char::is_numeric) {
+//!         cx.report(node, Fault::StartsWithDigit { name });
+//!     }
+//! }
+//!
+//! pub(super) static CASES: &[Case] = &[
+//!     bad(CONTAINER, "ports: [{name: 9p, containerPort: 564}]"),
+//!     good(CONTAINER, "ports: [{name: h2, containerPort: 443}]"),
+//! ];
+//! ```
+//!
+//! Common requirements, such as a range, a format or unique names, are methods of [`Context`](crate::Context) in
+//! [`constraints`](crate::constraints). A rule that only calls those needs no `Fault`. To read the fields of a node,
+//! see [`lookup`](crate::lookup).
+//!
+//! # Hooks
+//!
+//! `on(places, function)` calls the function at each of the places, which are separated by white space. A place is
+//! named by its Go type, so the rule holds wherever that type is used: in a Pod, a Deployment or a CronJob.
+//!
+//! | Place | The function gets |
+//! |---|---|
+//! | `"Probe"` | Each object of this Go type |
+//! | `"core/v1.Probe"` | The same, but only from this package |
+//! | `"Probe.periodSeconds"` | The value of this field, if it is set and has the right type |
+//! | `"PodSpec.containers[]"` | Each item of this list, or each value of this map, that has the right type |
+//! | `"*"` | Each Kubernetes object, whatever its kind |
+//! | `DOCUMENT` | The root of each document, be it an object or a List |
+//!
+//! A hook runs after everything below its place has been checked. Values below it may still be absent or of the wrong
+//! type. The walk has reported those, so a rule passes over them in silence. No hook runs below a field that the
+//! server does not validate, such as `status`.
+//!
+//! # Cases
+//!
+//! A case is a small change to a valid manifest, which is called a fixture. `Fixture(manifest, pointer)` names the map
+//! that the change goes into, by a JSON pointer. The prelude has `POD` (a Pod's `spec`) and `CONTAINER`, and families
+//! have their own. The change is the inside of a YAML map in braces: maps merge, lists replace, and `null` removes.
+//!
+//! ```ignore
+//! const SERVICE: Fixture =
+//!     Fixture("{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 80}]}}", "/spec");
+//!
+//! bad(SERVICE, "ports: [{port: 70000}]"),            // One finding, of this rule.
+//! good(SERVICE, "ports: [{port: 65535}]"),           // No finding.
+//! lacks(SERVICE, "ports: null"),                     // One `missing-field`.
+//! bad(SERVICE, "type: nodeport").reported_as(RuleCode::InvalidEnum), // One finding, of another rule.
+//! bad(SERVICE.at("/metadata"), "name: A"),           // The change goes into another map.
+//! bad(POD, "hostUsers: false").since(25).until(32),  // It holds only in 1.25 to 1.32.
+//! bad(FILE, "404: Not Found"),                       // No fixture: this is the whole file.
+//! ```
 
-/// Registers the rules of a family. Each module has a `RULE`, its `HOOKS` and its `CASES`.
+/// Registers the rules of a family. Each of the modules has a `RULE`, its `HOOKS` and its `CASES`.
 macro_rules! family {
     ($($rule:ident),* $(,)?) => {
         pub(super) static RULES: &[&manifix_diagnostic::Rule] = &[$(&$rule::RULE),*];
-        pub(super) static HOOKS: &[(manifix_diagnostic::RuleId, &[crate::hooks::Hook])] = &[$(($rule::RULE.id(), $rule::HOOKS)),*];
-        pub(super) static CASES: &[(&manifix_diagnostic::Rule, &[crate::Case])] = &[$((&$rule::RULE, $rule::CASES)),*];
+        pub(super) static HOOKS: &[(manifix_diagnostic::RuleId, &[crate::hooks::Hook])] =
+            &[$(($rule::RULE.id(), $rule::HOOKS)),*];
+        pub(super) static CASES: &[(&manifix_diagnostic::Rule, &[crate::Case])] =
+            &[$((&$rule::RULE, $rule::CASES)),*];
     };
 }
 
-/// Three lists and not one, so that the linker can leave out the prose and the cases where nothing reads them.
+/// Registers the families, whose hooks run in this order where they share a place.
+///
+/// It makes three lists and not one, so that the linker can leave out the prose and the cases if nothing reads them.
 macro_rules! families {
     ($($family:ident),* $(,)?) => {
         static RULES: &[&[&Rule]] = &[structure::RULES, $($family::RULES),*];
@@ -62,11 +162,12 @@ use crate::hooks::Hook;
 pub use input::{no_object::diagnostic as no_object, placeholder::is_placeholder};
 pub use relations::Summary;
 
+/// Every rule of this crate.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     RULES.iter().copied().flatten().copied()
 }
 
-/// The further examples of every rule.
+/// Every case, with the rule that it belongs to.
 pub fn cases() -> impl Iterator<Item = (&'static Rule, &'static Case)> {
     CASES
         .iter()
@@ -75,6 +176,7 @@ pub fn cases() -> impl Iterator<Item = (&'static Rule, &'static Case)> {
         .flat_map(|&(rule, cases)| cases.iter().map(move |case| (rule, case)))
 }
 
+/// Every hook, with the rule that it belongs to.
 pub(crate) fn hooks() -> impl Iterator<Item = (RuleId, &'static Hook)> {
     HOOKS
         .iter()

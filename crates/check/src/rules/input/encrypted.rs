@@ -1,7 +1,6 @@
 use manifix_diagnostic::Span;
 
-use super::SOPS_VALUE;
-use crate::lookup::string_at as text_of;
+use super::SOPS_PREFIX;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -30,32 +29,51 @@ data:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, |cx, root| {
-    let Some(sops) = root
-        .entry("sops")
-        .filter(|sops| sops.value.source().contains(SOPS_VALUE))
-    else {
+#[derive(Hash)]
+struct Fault;
+
+impl Violation for Fault {
+    fn message(&self, _subject: Subject) -> String {
+        "Not checked: the values that SOPS has encrypted. This file gets no fixes, which would break it.".into()
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, check_document)];
+
+/// Replaces the findings that are only due to the encryption with one note.
+fn check_document<'a>(cx: &mut Context<'a>, root: Node<'a>) {
+    let Some(sops) = root.entry("sops") else { return };
+    if !sops.value.source().contains(SOPS_PREFIX) {
         return;
-    };
+    }
+    let is_encrypted = |field| string_at(root, field).starts_with(SOPS_PREFIX);
+    if is_encrypted("apiVersion") || is_encrypted("kind") {
+        // Nothing can be said of an object whose kind is hidden.
+        cx.findings.clear();
+    }
     let text = root.document().text();
-    let is_on_encrypted_line = |span: Span| {
-        text[span.start..]
-            .lines()
-            .next()
-            .is_some_and(|it| it.contains(SOPS_VALUE))
-    };
-    let hides_kind = ["apiVersion", "kind"]
+    cx.findings
+        .retain(|finding| !sops.span().contains(finding.span) && !depends_on_encrypted_value(text, finding));
+    cx.findings.push(Finding::on_span(RULE.id(), sops.key.span(), Fault));
+}
+
+fn depends_on_encrypted_value(text: &str, finding: &Finding) -> bool {
+    if finding
+        .labels
         .iter()
-        .any(|key| text_of(root, key).starts_with(SOPS_VALUE));
-    cx.findings.retain(|finding| {
-        let is_about_a_key = matches!(finding.cause, Cause::UnknownField { .. } | Cause::MissingField { .. });
-        let rests_on_encrypted_value = finding.labels.iter().any(|label| is_on_encrypted_line(label.span))
-            || (!is_about_a_key && is_on_encrypted_line(finding.span));
-        !hides_kind && !rests_on_encrypted_value && !sops.span().contains(finding.span)
-    });
-    let message = "Not checked: the values that SOPS has encrypted. This file gets no fixes, which would break it.";
-    cx.findings.push(Finding::on_span(RULE.id(), sops.key.span(), message));
-})];
+        .any(|label| is_on_encrypted_line(text, label.span))
+    {
+        return true;
+    }
+    // SOPS leaves keys as they are.
+    let is_about_a_key = matches!(finding.cause, Cause::UnknownField { .. } | Cause::MissingField { .. });
+    !is_about_a_key && is_on_encrypted_line(text, finding.span)
+}
+
+fn is_on_encrypted_line(text: &str, span: Span) -> bool {
+    let rest_of_line = text[span.start..].lines().next().unwrap_or_default();
+    rest_of_line.contains(SOPS_PREFIX)
+}
 
 pub(super) static CASES: &[Case] = &[bad(
     FILE,

@@ -22,20 +22,30 @@ metadata:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, |cx, _| {
+#[derive(Hash)]
+struct Fault;
+
+impl Violation for Fault {
+    fn message(&self, _subject: Subject) -> String {
+        "This is a Go map that a template printed as it is. The template needs `toYaml` here.".into()
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, explain_wrong_types)];
+
+fn explain_wrong_types<'a>(cx: &mut Context<'a>, _root: Node<'a>) {
     for finding in &mut cx.findings {
-        let Cause::WrongType { node, .. } = finding.cause else {
-            continue;
-        };
-        if node
-            .as_str()
-            .is_some_and(|value| value.starts_with("map[") && value.ends_with(']'))
+        if let Cause::WrongType { node, .. } = finding.cause
+            && node.as_str().is_some_and(is_printed_map)
         {
-            let message = "This is a Go map that a template printed as it is. The template needs `toYaml` here.";
-            finding.replace_violation(RULE.id(), node.headline(), message);
+            finding.replace_violation(RULE.id(), node.headline(), Fault);
         }
     }
-})];
+}
+
+fn is_printed_map(text: &str) -> bool {
+    text.starts_with("map[") && text.ends_with(']')
+}
 
 pub(super) static CASES: &[Case] = &[
     bad(CONTAINER, "resources: 'map[limits:map[cpu:1]]'"),

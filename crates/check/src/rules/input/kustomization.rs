@@ -21,8 +21,17 @@ metadata:
 ",
 };
 
-/// Lists by which a Kustomization that has no `apiVersion` is known.
-const OWN_LISTS: &[&str] = &[
+#[derive(Hash)]
+struct Fault;
+
+impl Violation for Fault {
+    fn message(&self, _subject: Subject) -> String {
+        "Not checked: this is input for Kustomize. Check the output of `kubectl kustomize` instead.".into()
+    }
+}
+
+/// The lists by which a Kustomization is recognised if it has no `apiVersion`.
+const KUSTOMIZE_LISTS: &[&str] = &[
     "bases",
     "components",
     "configMapGenerator",
@@ -34,25 +43,23 @@ const OWN_LISTS: &[&str] = &[
     "secretGenerator",
 ];
 
-pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, |cx, root| {
-    let has_own_list = || {
-        OWN_LISTS
-            .iter()
-            .any(|name| root.get(name).is_some_and(|list| list.value() == Value::List))
-    };
-    let is_kustomization = match (string_at(root, "apiVersion"), string_at(root, "kind")) {
-        ("", "" | "Kustomization") => root.get("metadata").is_none() && has_own_list(),
-        (api_version, _) => api_version.starts_with("kustomize.config.k8s.io/"),
-    };
-    if is_kustomization {
-        let message = "Not checked: this is input for Kustomize. Check the output of `kubectl kustomize` instead.";
-        cx.findings = vec![Finding::on_span(
-            RULE.id(),
-            root.get("kind").unwrap_or(root).headline(),
-            message,
-        )];
+pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, check_document)];
+
+/// Replaces all the findings in a Kustomization with one note.
+fn check_document<'a>(cx: &mut Context<'a>, root: Node<'a>) {
+    if is_kustomization(root) {
+        let span = root.get("kind").unwrap_or(root).headline();
+        cx.findings = vec![Finding::on_span(RULE.id(), span, Fault)];
     }
-})];
+}
+
+fn is_kustomization(root: Node) -> bool {
+    let has_list = |field: &&str| root.get(field).is_some_and(|value| value.value() == Value::List);
+    match (string_at(root, "apiVersion"), string_at(root, "kind")) {
+        ("", "" | "Kustomization") => root.get("metadata").is_none() && KUSTOMIZE_LISTS.iter().any(has_list),
+        (api_version, _) => api_version.starts_with("kustomize.config.k8s.io/"),
+    }
+}
 
 pub(super) static CASES: &[Case] = &[
     bad(FILE, "resources:\n- ../base\nnamePrefix: dev-\n"),

@@ -8,7 +8,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     explanation: "Git has left the markers of a merge conflict in the file. Only the author knows which side is \
         right, so `manifix fix` does not write to such a file.",
-    // Not at the margin, or Git would take this file for one in conflict.
+    // No marker starts a line of this source file, or Git would take it for one in conflict.
     bad: "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\ndata:\n\
         <<<<<<< HEAD\n  mode: fast\n=======\n  mode: safe\n>>>>>>> main\n",
     good: "\
@@ -21,20 +21,26 @@ data:
 ",
 };
 
+#[derive(Hash)]
+struct Fault;
+
+impl Violation for Fault {
+    fn message(&self, _subject: Subject) -> String {
+        "A merge conflict is unresolved here. Keep one side, and delete the markers.".into()
+    }
+}
+
 /// Such a document seldom parses, so [`diagnostic`] takes the place of a hook.
 pub(super) static HOOKS: &[Hook] = &[];
 
 pub(crate) fn diagnostic(document: &str) -> Option<Diagnostic> {
-    let mut markers = outline::lines(document)
-        .filter(is_marker)
-        .map(|line| line.content_span());
-    let message = "A merge conflict is unresolved here. Keep one side, and delete the markers.";
-    let first = Finding::on_span(RULE.id(), markers.next()?, message);
-    Some(
-        markers
-            .fold(first, |finding, marker| finding.label(marker, "another marker"))
-            .to_diagnostic(),
-    )
+    let mut markers = outline::lines(document).filter(is_marker);
+    let first = markers.next()?;
+    let mut finding = Finding::on_span(RULE.id(), first.content_span(), Fault);
+    for marker in markers {
+        finding = finding.label(marker.content_span(), "another marker");
+    }
+    Some(finding.to_diagnostic())
 }
 
 fn is_marker(line: &Line) -> bool {

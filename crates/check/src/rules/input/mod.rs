@@ -26,23 +26,27 @@ family![
     no_object
 ];
 
-/// How each value starts that SOPS has encrypted.
-pub(crate) const SOPS_VALUE: &str = "ENC[AES256_GCM,";
+/// How every value starts that SOPS has encrypted.
+pub(crate) const SOPS_PREFIX: &str = "ENC[AES256_GCM,";
 
-/// Where the string stands that `finding` refuses, if other text in its place could be right.
-fn refused_value(schema: &Schema, text: &str, finding: &Finding) -> Option<Span> {
-    let span = finding.span;
-    let is_about_text = match finding.cause {
-        // The first line of a map may be all that shows of a fault elsewhere in it.
-        Cause::Other | Cause::ValidationRule | Cause::NotAmong { .. } => Shape::read(span.of(text)).key.is_none(),
-        Cause::WrongType { node, expected } => {
-            node.as_str().is_some()
-                && !matches!(
-                    schema[expected],
-                    Type::List(_) | Type::Map(_) | Type::Object(_) | Type::Resource
-                )
+/// The span of the string that the error `finding` refuses, if another string in its place could be right.
+/// That is where a placeholder or a template's action would explain the error.
+fn refused_string(schema: &Schema, text: &str, finding: &Finding) -> Option<Span> {
+    if !finding.is_error() {
+        return None;
+    }
+    let is_about_a_string = match finding.cause {
+        Cause::Other | Cause::ValidationRule | Cause::NotAmong { .. } => {
+            // A finding about a whole map may underline its first `key: value` line.
+            let underlines_an_entry = Shape::read(finding.span.of(text)).key.is_some();
+            !underlines_an_entry
         }
+        Cause::WrongType { node, expected } => node.as_str().is_some() && !is_collection(&schema[expected]),
         _ => false,
     };
-    (is_about_text && finding.is_error()).then_some(span)
+    is_about_a_string.then_some(finding.span)
+}
+
+fn is_collection(ty: &Type) -> bool {
+    matches!(ty, Type::List(_) | Type::Map(_) | Type::Object(_) | Type::Resource)
 }

@@ -19,12 +19,21 @@ metadata:
 ",
 };
 
-/// It is about a whole text, and hooks see one document.
+#[derive(Hash)]
+struct Fault;
+
+impl Violation for Fault {
+    fn message(&self, _subject: Subject) -> String {
+        "There is no object here to check.".into()
+    }
+}
+
+/// The rule is about a whole text and a hook sees one document, so [`diagnostic`] takes the place of a hook.
 pub(super) static HOOKS: &[Hook] = &[];
 
-/// For a text in which no document holds an object.
+/// The diagnostic for a text in which no document holds an object.
 pub fn diagnostic() -> Diagnostic {
-    RULE.diagnostic(Span::default(), "There is no object here to check.")
+    Finding::on_span(RULE.id(), Span::default(), Fault).to_diagnostic()
 }
 
 pub(super) static CASES: &[Case] = &[

@@ -1,6 +1,7 @@
 use manifix_diagnostic::Span;
+use manifix_schema::Schema;
 
-use super::refused_value;
+use super::refused_string;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -25,67 +26,97 @@ metadata:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, |cx, root| {
+#[derive(Hash)]
+struct Fault<'a> {
+    placeholder: &'a str,
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, _subject: Subject) -> String {
+        format!(
+            "{} has not been replaced, and kubectl substitutes nothing.",
+            backticked(self.placeholder)
+        )
+    }
+}
+
+/// Bounds the dollar signs of one value that are tried, since each may scan the rest of it.
+/// A placeholder after them is not recognised, and the value keeps its own error.
+const MAX_DOLLAR_SIGNS: usize = 16;
+
+pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, check_document)];
+
+/// Replaces all the errors that placeholders cause with one.
+fn check_document<'a>(cx: &mut Context<'a>, root: Node<'a>) {
     let text = root.document().text();
-    let mut spans = Vec::new();
-    cx.findings.retain(|finding| {
-        let value = match finding.cause {
-            // It may stand for a whole list or map.
-            Cause::WrongType { node, .. } if node.as_str().is_some_and(is_placeholder) => Some(node.span()),
-            _ => refused_value(cx.schema, text, finding),
-        };
-        let found = value.and_then(|value| find(text, value));
-        spans.extend(found);
-        found.is_none()
-    });
-    spans.sort_by_key(|&it| it);
-    spans.dedup();
-    let Some((&first, others)) = spans.split_first() else {
+    let mut placeholders = Vec::new();
+    for finding in std::mem::take(&mut cx.findings) {
+        match placeholder_behind(cx.schema, text, &finding) {
+            Some(placeholder) => placeholders.push(placeholder),
+            None => cx.findings.push(finding),
+        }
+    }
+    placeholders.sort();
+    placeholders.dedup();
+
+    let Some((&first, others)) = placeholders.split_first() else {
         return;
     };
-    let message = format!(
-        "{} has not been replaced, and kubectl substitutes nothing.",
-        backticked(first.of(text))
-    );
-    let finding = others
-        .iter()
-        .fold(Finding::on_span(RULE.id(), first, message), |finding, &span| {
-            finding.label(span, "nor has this")
-        });
+    let placeholder = first.of(text);
+    let mut finding = Finding::on_span(RULE.id(), first, Fault { placeholder });
+    for &other in others {
+        finding = finding.label(other, "nor has this");
+    }
     cx.findings.push(finding);
-})];
+}
+
+/// The placeholder that causes `finding`, if one does.
+fn placeholder_behind(schema: &Schema, text: &str, finding: &Finding) -> Option<Span> {
+    let value = match finding.cause {
+        // A value that is only a placeholder may stand for a whole list or map.
+        Cause::WrongType { node, .. } if node.as_str().is_some_and(is_placeholder) => node.span(),
+        _ => refused_string(schema, text, finding)?,
+    };
+    first_placeholder(text, value)
+}
 
 /// Whether `value` is one placeholder and nothing else.
 pub fn is_placeholder(value: &str) -> bool {
     let whole = Span::new(0, value.len());
-    find(value, whole) == Some(whole)
+    first_placeholder(value, whole) == Some(whole)
 }
 
-/// The first `${name}`, `$(name)` or `$NAME` in `span`.
-fn find(text: &str, span: Span) -> Option<Span> {
-    let written = span.of(text);
-    written.match_indices('$').take(16).find_map(|(at, _)| {
-        let rest = &written[at + 1..];
-        let name_length = |name: &str| {
-            let length = name
-                .bytes()
-                .take_while(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'))
-                .count();
-            (length > 1 && name.starts_with(char::is_uppercase)).then_some(length)
-        };
-        let length = match rest.bytes().next()? {
-            b'{' => rest.find('}')? + 1,
-            // Kustomize's variables may be in lower case. With a space it is a shell's command.
-            b'(' => {
-                rest.find([')', ' '])
-                    .filter(|&end| end > 1 && rest[end..].starts_with(')'))?
-                    + 1
-            }
-            // A password may have a dollar sign in its middle.
-            _ => name_length(rest).filter(|_| !written[..at].ends_with(char::is_alphanumeric))?,
-        };
-        Some(Span::new(span.start + at, span.start + at + 1 + length))
-    })
+/// The first `${name}`, `$(name)` or `$NAME` in the part `within` of `text`.
+fn first_placeholder(text: &str, within: Span) -> Option<Span> {
+    let value = within.of(text);
+    for (dollar, _) in value.match_indices('$').take(MAX_DOLLAR_SIGNS) {
+        if let Some(length) = length_after_dollar(&value[..dollar], &value[dollar + 1..]) {
+            let start = within.start + dollar;
+            return Some(Span::new(start, start + 1 + length));
+        }
+    }
+    None
+}
+
+/// How much of the text `after` a dollar sign belongs to a placeholder. `None` if the sign starts none.
+fn length_after_dollar(before: &str, after: &str) -> Option<usize> {
+    if after.starts_with('{') {
+        return Some(after.find('}')? + 1);
+    }
+    if after.starts_with('(') {
+        // Kustomize's variables may be in lower case. With a space it is a shell's command.
+        let end = after.find([')', ' '])?;
+        let is_variable = end > 1 && after[end..].starts_with(')');
+        return is_variable.then_some(end + 1);
+    }
+    // A password may have a dollar sign in its middle.
+    if before.ends_with(char::is_alphanumeric) {
+        return None;
+    }
+    let is_name_byte = |byte: &u8| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_');
+    let name_length = after.bytes().take_while(is_name_byte).count();
+    let is_variable = name_length > 1 && after.starts_with(char::is_uppercase);
+    is_variable.then_some(name_length)
 }
 
 pub(super) static CASES: &[Case] = &[

@@ -2,7 +2,7 @@ use manifix_diagnostic::{Diagnostic, Span};
 use manifix_schema::Schema;
 use manifix_yaml::outline::{self, Form, Line, Shape};
 
-use super::refused_value;
+use super::refused_string;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -28,10 +28,24 @@ data:
 ",
 };
 
+#[derive(Hash)]
+struct Fault;
+
+impl Violation for Fault {
+    fn message(&self, _subject: Subject) -> String {
+        "This is a template, which the server refuses as it stands. Render it first, as with `helm template`, and \
+         check the output."
+            .into()
+    }
+}
+
 /// A template seldom parses, so [`diagnostic`] takes the place of a hook.
 pub(super) static HOOKS: &[Hook] = &[];
 
-/// What gives an action away as Helm's, wherever the parser stumbles.
+/// What opens and closes an action, which is a piece of code in a template: in Go's templates, Jinja and ERB.
+const DELIMITERS: [(&str, &str); 3] = [("{{", "}}"), ("{%", "%}"), ("<%", "%>")];
+
+/// An action with one of these is Helm's, even if it is far from the syntax error.
 const HELM_WORDS: &[&str] = &[
     ".Values",
     ".Release.",
@@ -42,81 +56,92 @@ const HELM_WORDS: &[&str] = &[
     "toYaml ",
 ];
 
+/// ytt writes its code as comments that start with one of these.
+const YTT_PREFIXES: [&str; 3] = ["#@ ", "#@overlay/", "#@data/"];
+
 /// If `document` has errors because it is a template, the one diagnostic that replaces its `findings`.
 pub(crate) fn diagnostic(schema: &Schema, document: &str, findings: &[Finding]) -> Option<Diagnostic> {
-    let mut errors = findings.iter().filter(|finding| finding.is_error()).peekable();
-    let action = match errors.peek()? {
-        Finding {
-            cause: Cause::Syntax,
-            span,
-            ..
-        } => in_broken_text(document, span.start),
-        _ => errors.find_map(|error| {
-            let value = refused_value(schema, document, error)?;
-            Some(action(value.of(document))?.shifted(value.start))
-        }),
+    let first_error = findings.iter().find(|finding| finding.is_error())?;
+    let action = match first_error.cause {
+        Cause::Syntax => action_behind_syntax_error(document, first_error.span.start),
+        _ => action_in_refused_string(schema, document, findings),
     };
-    let action = action.or_else(|| ytt_annotation(document))?;
-    let message = "This is a template, which the server refuses as it stands. Render it first, as with \
-        `helm template`, and check the output.";
-    Some(RULE.diagnostic(action, message))
+    let template_code = action.or_else(|| first_ytt_annotation(document))?;
+    Some(Finding::on_span(RULE.id(), template_code, Fault).to_diagnostic())
 }
 
-/// ytt writes its code as comments, which mean something only on the line where they stand.
-fn ytt_annotation(document: &str) -> Option<Span> {
-    outline::lines(document).find_map(|line| {
-        let start = ["#@ ", "#@overlay/", "#@data/"]
-            .iter()
-            .find_map(|opener| line.content.find(opener))?;
-        let content = line.content_span();
-        Some(Span::new(content.start + start, content.end))
+fn action_in_refused_string(schema: &Schema, document: &str, findings: &[Finding]) -> Option<Span> {
+    findings.iter().find_map(|finding| {
+        let string = refused_string(schema, document, finding)?;
+        first_action(document, string)
     })
 }
 
-/// The first action that YAML would read as syntax, if it is Helm's or stands on the line of the error.
-fn in_broken_text(text: &str, error: usize) -> Option<Span> {
-    let (mut bar_indent, mut follows_text) = (None, false);
-    let mut bare_actions = outline::lines(text).filter(Line::has_data).filter_map(|line| {
-        if bar_indent.is_some_and(|indent| line.indent.len() > indent) {
-            return None;
+/// The first action outside a string that is Helm's, is a statement, or stands on the line of the syntax error.
+fn action_behind_syntax_error(document: &str, error_offset: usize) -> Option<Span> {
+    // The indent of the line that opened the block scalar that is being skipped.
+    let mut block_scalar_indent = None;
+    // From the first block scalar on, a line may be text that has lost its indentation. An action in such a line is
+    // often for some other program, so only Helm's own words count there.
+    let mut has_seen_block_scalar = false;
+
+    for line in outline::lines(document).filter(Line::has_data) {
+        if block_scalar_indent.is_some_and(|indent| line.indent.len() > indent) {
+            continue;
         }
-        let shape = Shape::read(line.content);
-        bar_indent = (shape.form == Form::Bar).then_some(line.indent.len());
-        // A line that has slipped out of a block of text may be a template for some other program.
-        follows_text |= bar_indent.is_some();
-        let is_at_fault = !follows_text && (line.start..line.end).contains(&error);
-        let found = action(line.content).filter(|_| shape.form != Form::Quoted || is_at_fault)?;
-        Some((found.shifted(line.content_span().start), is_at_fault, follows_text))
-    });
-    let (found, ..) = bare_actions.find(|&(found, is_at_fault, follows_text)| {
-        let written = found.of(text);
-        // `{{ $labels.pod }}` and `{{inputs.name}}` are for Prometheus and Argo, and only lack their quotes.
-        let is_for_later = written.starts_with("{{ $") || written[2..].starts_with(char::is_alphabetic);
-        let is_helms = HELM_WORDS.iter().any(|word| written.contains(word));
-        is_helms || (is_statement(written) && !follows_text) || (is_at_fault && !is_for_later)
-    })?;
-    Some(found)
+        let form = Shape::read(line.content).form;
+        block_scalar_indent = (form == Form::Bar).then_some(line.indent.len());
+        has_seen_block_scalar |= form == Form::Bar;
+
+        let is_blamed = !has_seen_block_scalar && (line.start..line.end).contains(&error_offset);
+        if form == Form::Quoted && !is_blamed {
+            continue;
+        }
+        let Some(span) = first_action(document, line.content_span()) else {
+            continue;
+        };
+        let action = span.of(document);
+        let is_helms = HELM_WORDS.iter().any(|word| action.contains(word));
+        let is_control_flow = !has_seen_block_scalar && is_statement(action);
+        if is_helms || is_control_flow || (is_blamed && !is_expanded_in_cluster(action)) {
+            return Some(span);
+        }
+    }
+    None
 }
 
 /// Whether the action steers the template, as `{{ if … }}` and `{{ $name := … }}` do, and so is no value.
 fn is_statement(action: &str) -> bool {
     let mut words = action.trim_matches(['{', '}', '%', '-']).split_whitespace();
-    let is_keyword = matches!(
-        words.next(),
-        Some("if" | "else" | "end" | "range" | "with" | "define" | "for")
-    );
-    is_keyword || words.next() == Some(":=")
+    let first_word = words.next().unwrap_or_default();
+    let second_word = words.next().unwrap_or_default();
+    matches!(first_word, "if" | "else" | "end" | "range" | "with" | "define" | "for") || second_word == ":="
 }
 
-/// The first `{{ … }}`, `{% … %}` or `<% … %>`.
-fn action(text: &str) -> Option<Span> {
-    let between = |open: &str, close: &str| {
-        let start = text.find(open)?;
-        Some(Span::new(start, start + 2 + text[start + 2..].find(close)? + 2))
-    };
-    between("{{", "}}")
-        .or_else(|| between("{%", "%}"))
-        .or_else(|| between("<%", "%>"))
+/// `{{ $labels.pod }}` and `{{inputs.name}}` are for Prometheus and Argo to expand, and only lack their quotes.
+fn is_expanded_in_cluster(action: &str) -> bool {
+    let after_delimiter = &action[2..];
+    action.starts_with("{{ $") || after_delimiter.starts_with(char::is_alphabetic)
+}
+
+/// The first `{{ … }}` in the part `within` of `text`, or else the first action with the next [`DELIMITERS`].
+fn first_action(text: &str, within: Span) -> Option<Span> {
+    let part = within.of(text);
+    DELIMITERS.iter().find_map(|(open, close)| {
+        let start = part.find(open)?;
+        let code_start = start + open.len();
+        let code_end = code_start + part[code_start..].find(close)?;
+        Some(Span::new(within.start + start, within.start + code_end + close.len()))
+    })
+}
+
+/// From the start of the annotation to the end of its line.
+fn first_ytt_annotation(document: &str) -> Option<Span> {
+    outline::lines(document).find_map(|line| {
+        let offset = YTT_PREFIXES.iter().find_map(|prefix| line.content.find(prefix))?;
+        let content = line.content_span();
+        Some(Span::new(content.start + offset, content.end))
+    })
 }
 
 pub(super) static CASES: &[Case] = &[

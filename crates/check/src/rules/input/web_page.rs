@@ -22,25 +22,43 @@ metadata:
 ",
 };
 
+#[derive(Hash)]
+enum Fault {
+    Html,
+    NotFound,
+}
+
+impl Violation for Fault {
+    fn message(&self, _subject: Subject) -> String {
+        let message = match self {
+            Self::Html => "This is a web page, not a manifest. Download the raw file instead.",
+            Self::NotFound => {
+                "This is a web server's error, not a manifest. Check the address that it was downloaded from."
+            }
+        };
+        message.to_owned()
+    }
+}
+
 /// Such a document seldom parses, so [`diagnostic`] takes the place of a hook.
 pub(super) static HOOKS: &[Hook] = &[];
 
 pub(crate) fn diagnostic(document: &str) -> Option<Diagnostic> {
-    let first = outline::lines(document).find(Line::has_data)?;
-    let starts_with = |opener: &str| {
-        first
-            .content
-            .get(..opener.len())
-            .is_some_and(|it| it.eq_ignore_ascii_case(opener))
-    };
-    let message = if starts_with("<!doctype html") || starts_with("<html") {
-        "This is a web page, not a manifest. Download the raw file instead."
+    let first_line = outline::lines(document).find(Line::has_data)?;
+    let starts_with = |prefix| starts_with_ignoring_case(first_line.content, prefix);
+    let fault = if starts_with("<!doctype html") || starts_with("<html") {
+        Fault::Html
     } else if starts_with("404: not found") {
-        "This is a web server's error, not a manifest. Check the address that it was downloaded from."
+        Fault::NotFound
     } else {
         return None;
     };
-    Some(RULE.diagnostic(first.content_span(), message))
+    Some(Finding::on_span(RULE.id(), first_line.content_span(), fault).to_diagnostic())
+}
+
+fn starts_with_ignoring_case(text: &str, prefix: &str) -> bool {
+    text.get(..prefix.len())
+        .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
 }
 
 pub(super) static CASES: &[Case] = &[bad(FILE, "404: Not Found")];

@@ -1,5 +1,6 @@
-//! Faults between the objects of one file. They are judged on summaries, which a host can keep without the trees.
+//! Faults between the objects of one file. They are found in summaries, which a host can keep without the trees.
 
+mod in_file;
 mod selector_miss;
 mod subject_namespace;
 mod summary;
@@ -9,63 +10,48 @@ use manifix_diagnostic::Diagnostic;
 use manifix_yaml::Document;
 
 use crate::Checker;
+use in_file::{FileObjects, InFile};
 pub use summary::Summary;
+use summary::Workload;
 
 family![selector_miss, target_port_miss];
 
-/// With more pairs of a Service and a workload, a file is a dump of a cluster, and comparing them all would stall.
+/// Bounds the pairs of a Service and a workload in one file, because comparing them runs on every keystroke.
+/// A file with more is a dump of a cluster, and none of its Services is checked.
 const MAX_PAIRS: usize = 1 << 20;
 
 impl Checker {
     /// What [`Self::relate`] needs to know of one document.
     pub fn summarize(&self, document: &Document) -> Summary {
-        let mut summary = Summary::default();
-        document
-            .root()
-            .into_iter()
-            .for_each(|root| summary.add(self.schema(), root));
-        summary
+        Summary::of(self.schema(), document)
     }
 
     /// Adds to `diagnostics` what the documents of one file show together, and leaves them in the order of the text.
     /// Each summary comes with the offset in the file of the text from which its document was parsed.
     pub fn relate(&self, summaries: &[(usize, &Summary)], diagnostics: &mut Vec<Diagnostic>) {
-        // This runs on every keystroke. Most files have nothing to report, and then no span needs moving.
-        if !compare(&mut summaries.iter().map(|&(_, summary)| summary)).is_empty() {
-            let moved: Vec<_> = summaries
-                .iter()
-                .map(|&(offset, summary)| summary.shifted(offset))
-                .collect();
-            diagnostics.extend(compare(&mut moved.iter()));
-        }
+        let objects = FileObjects::gather(summaries);
+        check_services(&objects, diagnostics);
         diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
-        subject_namespace::offer_fixes(summaries, diagnostics);
+        subject_namespace::offer_fixes(&objects, diagnostics);
     }
 }
 
-fn compare(summaries: &mut dyn Iterator<Item = &Summary>) -> Vec<Diagnostic> {
-    let (mut services, mut workloads) = (Vec::new(), Vec::new());
-    for summary in summaries {
-        services.extend(&summary.services);
-        workloads.extend(&summary.workloads);
+fn check_services(objects: &FileObjects, diagnostics: &mut Vec<Diagnostic>) {
+    if objects.services.len().saturating_mul(objects.workloads.len()) > MAX_PAIRS {
+        return;
     }
-    if services.len().saturating_mul(workloads.len()) > MAX_PAIRS {
-        return Vec::new();
-    }
-    let findings = services.iter().flat_map(|service| {
-        let neighbors = workloads
-            .iter()
-            .copied()
-            .filter(|workload| workload.namespace == service.namespace);
-        match neighbors
-            .clone()
-            .filter(|workload| service.selects(workload))
-            .collect::<Vec<_>>()
-            .as_slice()
-        {
-            [] => selector_miss::check(service, neighbors).into_iter().collect(),
-            selected => target_port_miss::check(service, selected, &services),
+    for service in &objects.services {
+        let selected: Vec<&InFile<Workload>> = objects
+            .workloads_in(&service.value.namespace)
+            .filter(|workload| service.value.selects(workload.value))
+            .collect();
+        let findings = if selected.is_empty() {
+            Vec::from_iter(selector_miss::check(service, objects))
+        } else {
+            target_port_miss::check(service, &selected, objects)
+        };
+        for finding in findings {
+            diagnostics.push(finding.to_diagnostic());
         }
-    });
-    findings.map(|finding| finding.to_diagnostic()).collect()
+    }
 }

@@ -1,79 +1,79 @@
-//! A ClusterRoleBinding must give the namespace of a ServiceAccount, which that account may show in the same file.
+//! Offers a fix for a ClusterRoleBinding's subject that lacks its namespace, if the ServiceAccount is in the same file.
+//!
+//! This is no rule. The error is a `missing-field`, which the document already has.
 
+use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Diagnostic, Edit, Fix, Span};
-use manifix_yaml::{Spacing, Style, emit};
+use manifix_yaml::{Node, Spacing, Style, emit};
 use rustc_hash::FxHashMap;
 
-use super::Summary;
-use crate::rules::prelude::*;
+use super::in_file::{FileObjects, InFile};
+use crate::lookup::string_at;
 
 /// A subject that names a ServiceAccount, but no namespace.
 #[derive(Clone, Debug)]
-pub(super) struct Subject {
-    account: String,
+pub(super) struct IncompleteSubject {
+    account_name: String,
     /// Where its error is reported.
-    headline: Span,
-    /// Starts a new entry at its end.
-    new_entry: Edit,
+    error_span: Span,
+    /// The end of its last line, where another entry can go.
+    insertion_point: Span,
+    /// The line break and the indentation that such an entry needs before it.
+    entry_prefix: String,
 }
 
-impl Subject {
-    pub(super) fn without_namespace(subject: Node) -> Option<Self> {
-        if string_at(subject, "kind") != "ServiceAccount"
-            || subject.entry("namespace").is_some()
-            || subject.style() != Style::Block
-        {
+impl IncompleteSubject {
+    /// `None` for any other subject, and for one in flow style, to which no line can be added.
+    pub(super) fn of(subject: Node) -> Option<Self> {
+        let is_incomplete = string_at(subject, "kind") == "ServiceAccount" && subject.entry("namespace").is_none();
+        if !is_incomplete || subject.style() != Style::Block {
             return None;
         }
-        let (document, span) = (subject.document().text(), subject.span());
-        let column = span.start - document[..span.start].rfind('\n').map_or(0, |newline| newline + 1);
-        let line_end = span.end + document[span.end..].lines().next().unwrap_or_default().len();
-        let new_entry = Edit::insert(
-            line_end,
-            format!("{}{:column$}", Spacing::of(subject.source()).newline, ""),
-        );
+        let text = subject.document().text();
+        let span = subject.span();
+        let line_start = text[..span.start].rfind('\n').map_or(0, |newline| newline + 1);
+        let indent = " ".repeat(span.start - line_start);
+        let newline = Spacing::of(subject.source()).newline;
+        let rest_of_last_line = text[span.end..].lines().next().unwrap_or_default();
         Some(Self {
-            account: string_at(subject, "name").into(),
-            headline: subject.headline(),
-            new_entry,
+            account_name: string_at(subject, "name").into(),
+            error_span: subject.headline(),
+            insertion_point: Span::empty_at(span.end + rest_of_last_line.len()),
+            entry_prefix: format!("{newline}{indent}"),
         })
     }
 }
 
-/// Adds a fix to the error of each such subject. `diagnostics` are in the order of the text.
-pub(super) fn offer_fixes(summaries: &[(usize, &Summary)], diagnostics: &mut [Diagnostic]) {
-    let subjects = summaries
-        .iter()
-        .flat_map(|&(offset, summary)| summary.subjects.iter().map(move |it| (offset, it)));
-    let subjects: Vec<_> = subjects.collect();
-    if subjects.is_empty() {
+/// Puts a fix first on the error of each incomplete subject. `diagnostics` must be in the order of the text.
+pub(super) fn offer_fixes(objects: &FileObjects, diagnostics: &mut [Diagnostic]) {
+    if objects.incomplete_subjects.is_empty() {
         return;
     }
-    let accounts = summaries.iter().flat_map(|(_, summary)| &summary.accounts);
-    let namespaces: FxHashMap<_, _> = accounts
-        .map(|(name, namespace)| (name.as_str(), namespace.as_str()))
+    let namespaces: FxHashMap<&str, &str> = objects
+        .service_accounts
+        .iter()
+        .map(|account| (account.name.as_str(), account.namespace.as_str()))
         .collect();
-    for (offset, subject) in subjects {
-        let Some(namespace) = namespaces.get(subject.account.as_str()) else {
-            continue;
-        };
-        let headline = subject.headline.shifted(offset);
-        let first = diagnostics.partition_point(|diagnostic| diagnostic.span.start < headline.start);
-        let Some(error) = diagnostics.get_mut(first).filter(|error| error.span == headline) else {
-            continue;
-        };
-        let entry = format!("namespace: {}", emit::string(namespace));
-        let edit = Edit::replace(
-            subject.new_entry.span.shifted(offset),
-            format!("{}{entry}", subject.new_entry.text),
-        );
-        error.fixes.insert(
-            0,
-            Fix::new(
-                format!("Add {}, as the ServiceAccount has", backticked(&entry)),
-                false,
-                vec![edit],
-            ),
-        );
+    for subject in &objects.incomplete_subjects {
+        if let Some(namespace) = namespaces.get(subject.value.account_name.as_str())
+            && let Some(error) = error_of(subject, diagnostics)
+            && let Some(fix) = add_namespace(subject, namespace)
+        {
+            error.fixes.insert(0, fix);
+        }
     }
+}
+
+fn error_of<'d>(subject: &InFile<IncompleteSubject>, diagnostics: &'d mut [Diagnostic]) -> Option<&'d mut Diagnostic> {
+    let span = subject.locate(subject.value.error_span)?;
+    let index = diagnostics.partition_point(|diagnostic| diagnostic.span.start < span.start);
+    diagnostics.get_mut(index).filter(|diagnostic| diagnostic.span == span)
+}
+
+fn add_namespace(subject: &InFile<IncompleteSubject>, namespace: &str) -> Option<Fix> {
+    let entry = format!("namespace: {}", emit::string(namespace));
+    let title = format!("Add {}, as the ServiceAccount has", backticked(&entry));
+    let insertion_point = subject.locate(subject.value.insertion_point)?;
+    let edit = Edit::replace(insertion_point, format!("{}{entry}", subject.value.entry_prefix));
+    Some(Fix::new(title, false, vec![edit]))
 }

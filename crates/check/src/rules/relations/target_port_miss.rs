@@ -1,4 +1,7 @@
-use super::summary::{Service, Word, Workload};
+use manifix_diagnostic::Span;
+
+use super::in_file::{FileObjects, InFile};
+use super::summary::{Scalar, Service, Workload};
 use crate::rules::prelude::*;
 use crate::spelling::similar_names;
 
@@ -46,73 +49,147 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+enum Fault<'s> {
+    UnknownName {
+        workload: &'s str,
+        name: &'s str,
+    },
+    OtherNumber {
+        workload: &'s str,
+        number: u16,
+        declared: &'s str,
+    },
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, _subject: Subject) -> String {
+        match self {
+            Self::UnknownName { workload, name } => {
+                format!(
+                    "The Pods of {} have no port named {}.",
+                    backticked(workload),
+                    backticked(name)
+                )
+            }
+            Self::OtherNumber {
+                workload,
+                number,
+                declared,
+            } => format!(
+                "Traffic goes to port {number}, but the Pods of {} declare only {}. Make that the `targetPort`.",
+                backticked(workload),
+                backticked(declared)
+            ),
+        }
+    }
+}
+
 /// It needs two documents, so [`crate::Checker::relate`] takes the place of a hook.
 pub(super) static HOOKS: &[Hook] = &[];
 
-/// `selected` is not empty.
-pub(super) fn check(service: &Service, selected: &[&Workload], services: &[&Service]) -> Vec<Finding<'static>> {
-    let check_target = |target: &Word| match target.text.parse() {
-        Ok(number) => by_number(service, target, number, selected, services),
-        Err(_) => by_name(target, selected),
-    };
-    service.targets.iter().filter_map(check_target).collect()
+/// Checks a Service against the workloads that it has `selected`, of which there is at least one.
+pub(super) fn check<'s>(
+    service: &InFile<'s, Service>,
+    selected: &[&InFile<'s, Workload>],
+    objects: &FileObjects,
+) -> Vec<Finding<'s>> {
+    let mut findings = Vec::new();
+    for target in &service.value.target_ports {
+        let finding = match (target.text.parse::<u16>(), selected) {
+            (Ok(number), [workload]) => check_number(service, target, number, workload, objects),
+            (Ok(_), _) => None,
+            (Err(_), _) => check_name(service, target, selected),
+        };
+        findings.extend(finding);
+    }
+    findings
 }
 
-fn by_name(target: &Word, selected: &[&Workload]) -> Option<Finding<'static>> {
-    let mut declared = selected.iter().flat_map(|workload| &workload.port_names);
-    let names = declared.clone().map(|name| name.text.as_str());
-    if formats::port_name(&target.text).is_err() || names.clone().any(|name| name == target.text) {
+fn check_name<'s>(
+    service: &InFile<Service>,
+    target: &'s Scalar,
+    selected: &[&InFile<'s, Workload>],
+) -> Option<Finding<'s>> {
+    let declared: Vec<&str> = selected
+        .iter()
+        .flat_map(|workload| &workload.value.port_names)
+        .map(|name| name.text.as_str())
+        .collect();
+    // What cannot be the name of a port has an error already.
+    if formats::port_name(&target.text).is_err() || declared.contains(&target.text.as_str()) {
         return None;
     }
-    let message = format!(
-        "The Pods of {} have no port named {}.",
-        backticked(&selected[0].name),
-        backticked(&target.text)
-    );
-    let finding = Finding::on_span(RULE.id(), target.span, message);
-    let only = names.clone().next().filter(|_| names.clone().count() == 1);
-    let likeliest = similar_names(&target.text, names)
-        .first()
-        .map(|&(_, name)| name)
-        .or(only);
-    Some(match declared.find(|name| Some(name.text.as_str()) == likeliest) {
-        Some(meant) => target
-            .change_to(meant)
-            .into_iter()
-            .fold(finding.label(meant.span, "they have this one"), Finding::fix),
-        None => finding,
+    let fault = Fault::UnknownName {
+        workload: &selected[0].value.name,
+        name: &target.text,
+    };
+    let mut finding = Finding::on_span(RULE.id(), service.locate(target.span)?, fault);
+    if let Some(meant) = likeliest_name(&target.text, &declared) {
+        finding = finding.label(first_declaration(meant, selected)?, "they have this one");
+        finding.fixes.extend(service.replacement(target, meant));
+    }
+    Some(finding)
+}
+
+/// The declared name that is most like `written`, or else the only one.
+fn likeliest_name<'s>(written: &str, declared: &[&'s str]) -> Option<&'s str> {
+    if let [only] = declared {
+        return Some(only);
+    }
+    let similar = similar_names(written, declared.iter().copied());
+    similar.first().map(|&(_, name)| name)
+}
+
+/// Where in the file one of `workloads` first has a port of this name.
+fn first_declaration(name: &str, workloads: &[&InFile<Workload>]) -> Option<Span> {
+    workloads.iter().find_map(|workload| {
+        let declared = workload
+            .value
+            .port_names
+            .iter()
+            .find(|declared| declared.text == name)?;
+        workload.locate(declared.span)
     })
 }
 
-fn by_number(
-    service: &Service,
-    target: &Word,
+/// A Pod may listen on a port that it does not declare, so this reports only the clearest case.
+fn check_number<'s>(
+    service: &InFile<Service>,
+    target: &Scalar,
     number: u16,
-    selected: &[&Workload],
-    services: &[&Service],
-) -> Option<Finding<'static>> {
-    let [workload] = selected else { return None };
-    let [declared] = workload.port_numbers.as_slice() else {
+    workload: &InFile<'s, Workload>,
+    objects: &FileObjects,
+) -> Option<Finding<'s>> {
+    let [declared] = workload.value.port_numbers.as_slice() else {
         return None;
     };
-    // A headless Service forwards nothing, and where another one takes the declared port, this one is for a second.
-    let is_spoken_for = || services.iter().filter(|other| other.selects(workload)).nth(1).is_some();
-    if service.is_headless
-        || service.targets.len() > 1
-        || declared.text == target.text
-        || workload.mentioned.contains(&number)
-        || is_spoken_for()
-    {
+    // A headless Service forwards nothing.
+    if service.value.is_headless || service.value.target_ports.len() > 1 {
         return None;
     }
-    let (name, port) = (backticked(&workload.name), backticked(&declared.text));
-    let message = format!(
-        "Traffic goes to port {number}, but the Pods of {name} declare only {port}. Make that the `targetPort`."
-    );
-    Some(Finding::on_span(RULE.id(), target.span, message).label(declared.span, "the Pods' port"))
+    if declared.text == target.text || workload.value.mentioned_numbers.contains(&number) {
+        return None;
+    }
+    // If another Service takes the declared port, this one is for a second port.
+    let selecting_services = objects
+        .services
+        .iter()
+        .filter(|other| other.value.selects(workload.value));
+    if selecting_services.take(2).count() > 1 {
+        return None;
+    }
+    let fault = Fault::OtherNumber {
+        workload: &workload.value.name,
+        number,
+        declared: &declared.text,
+    };
+    let finding = Finding::on_span(RULE.id(), service.locate(target.span)?, fault);
+    Some(finding.label(workload.locate(declared.span)?, "the Pods' port"))
 }
 
-macro_rules! pair {
+/// A file with a Service that has this port, and a Pod that it selects, whose container has these fields.
+macro_rules! service_and_pod {
     ($port:literal, $container:literal) => {
         concat!(
             "apiVersion: v1\nkind: Service\nmetadata: {name: a}\nspec: {selector: {app: a}, ports: [",
@@ -128,21 +205,21 @@ macro_rules! pair {
 pub(super) static CASES: &[Case] = &[
     bad(
         FILE,
-        pair!(
+        service_and_pod!(
             "{port: 80, targetPort: http}",
             "ports: [{name: web, containerPort: 80}]"
         ),
     ),
     good(
         FILE,
-        pair!(
+        service_and_pod!(
             "{port: 80, targetPort: web}",
             "ports: [{name: web, containerPort: 8080}]"
         ),
     ),
-    good(FILE, pair!("{port: 80}", "ports: []")),
+    good(FILE, service_and_pod!("{port: 80}", "ports: []")),
     good(
         FILE,
-        pair!("{port: 80}", "args: [--port=80], ports: [{containerPort: 9090}]"),
+        service_and_pod!("{port: 80}", "args: [--port=80], ports: [{containerPort: 9090}]"),
     ),
 ];

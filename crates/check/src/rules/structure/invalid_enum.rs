@@ -1,9 +1,4 @@
-use manifix_diagnostic::wording::{backticked, capitalized, list};
-use manifix_diagnostic::{Rule, RuleCode, Severity};
-use manifix_yaml::Node;
-
-use crate::wording::subject;
-use crate::{Cause, Finding};
+use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
     code: RuleCode::InvalidEnum,
@@ -31,23 +26,30 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct Fault<'a> {
+    written: &'a str,
+    allowed: Vec<String>,
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, subject: Subject) -> String {
+        let allowed = list(self.allowed.iter().map(String::as_str), "or");
+        format!("{subject} must be {allowed}, not {}.", backticked(self.written))
+    }
+}
+
+/// The finding for a string that is none of `choices`.
 pub(crate) fn check<'a>(node: Node<'a>, choices: &[String]) -> Option<Finding<'a>> {
-    let written = node
-        .as_str()
-        .filter(|written| !choices.iter().any(|choice| choice == written))?;
-    let allowed = list(
-        choices.iter().map(String::as_str).filter(|choice| !choice.is_empty()),
-        "or",
-    );
-    let message = format!(
-        "{} must be {allowed}, not {}.",
-        capitalized(&subject(node)),
-        backticked(written)
-    );
-    Some(
-        Finding::on_span(RULE.id(), node.headline(), message).with_cause(Cause::NotAmong {
-            node,
-            choices: choices.to_vec(),
-        }),
-    )
+    let written = node.as_str()?;
+    if choices.iter().any(|choice| choice == written) {
+        return None;
+    }
+    // Some enums allow the empty string, which is not worth suggesting.
+    let allowed = choices.iter().filter(|choice| !choice.is_empty()).cloned().collect();
+    let cause = Cause::NotAmong {
+        node,
+        choices: choices.to_vec(),
+    };
+    Some(Finding::new(RULE.id(), node, Fault { written, allowed }).with_cause(cause))
 }

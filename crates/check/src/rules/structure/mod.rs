@@ -10,7 +10,7 @@ mod unknown_kind;
 mod unserved_version;
 pub(crate) mod wrong_type;
 
-/// The walk calls these itself.
+/// These rules have no hooks, because the walk calls them itself. So this list stands in for `family!`.
 pub(super) static RULES: &[&manifix_diagnostic::Rule] = &[
     &syntax::RULE,
     &unknown_field::RULE,

@@ -1,9 +1,7 @@
-use manifix_diagnostic::wording::backticked;
-use manifix_diagnostic::{Rule, RuleCode, Severity, Span};
+use manifix_diagnostic::Span;
 use manifix_schema::Kind;
-use manifix_yaml::Node;
 
-use crate::Finding;
+use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::NotChecked,
@@ -26,9 +24,31 @@ metadata:
 ",
 };
 
-/// The built-in kinds whose content the rules cover. A kind that a new version brings is thus not called valid.
-/// Of a ServiceAccount the server validates only the metadata.
-const COVERED: &str = "APIService CSIDriver CSIStorageCapacity CertificateSigningRequest ClusterRole \
+#[derive(Hash)]
+enum Fault<'a> {
+    NoRules { kind: &'a str },
+    NoSchema { kind: &'a str, api_version: &'a str },
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, _subject: Subject) -> String {
+        match self {
+            Self::NoRules { kind } => format!(
+                "Not checked: the server's rules for {}, beyond its structure and `metadata`.",
+                backticked(kind)
+            ),
+            Self::NoSchema { kind, api_version } => format!(
+                "Not checked: there is no schema for {} in {}. A valid CRD would give one.",
+                backticked(kind),
+                backticked(api_version)
+            ),
+        }
+    }
+}
+
+/// The built-in kinds whose content the rules cover. Any other gets the note, even one that a new release brings.
+/// ServiceAccount has no rules of its own, because the server validates only its metadata.
+const COVERED_KINDS: &str = "APIService CSIDriver CSIStorageCapacity CertificateSigningRequest ClusterRole \
     ClusterRoleBinding ConfigMap ControllerRevision CronJob CustomResourceDefinition DaemonSet Deployment DeviceClass \
     EndpointSlice Endpoints FlowSchema HorizontalPodAutoscaler Ingress IngressClass Job Lease LimitRange \
     MutatingAdmissionPolicy MutatingAdmissionPolicyBinding MutatingWebhookConfiguration Namespace NetworkPolicy Node \
@@ -38,28 +58,20 @@ const COVERED: &str = "APIService CSIDriver CSIStorageCapacity CertificateSignin
     ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration VolumeAttributesClass";
 
 /// The note for a built-in kind of which the server checks more than manifix does.
-pub(super) fn without_rules<'a>(kind: &Kind, span: Span) -> Option<Finding<'a>> {
-    if kind.custom || COVERED.split(' ').any(|name| name == kind.name) {
+pub(super) fn without_rules(kind: &Kind, span: Span) -> Option<Finding<'_>> {
+    if kind.custom || COVERED_KINDS.split(' ').any(|name| name == kind.name) {
         return None;
     }
-    let name = backticked(&kind.name);
-    Some(Finding::on_span(
-        RULE.id(),
-        span,
-        format!("Not checked: the server's rules for {name}, beyond its structure and `metadata`."),
-    ))
+    Some(Finding::on_span(RULE.id(), span, Fault::NoRules { kind: &kind.name }))
 }
 
-pub(super) fn without_schema<'a>(kind: Node, api_version: &str) -> Finding<'a> {
-    let name = backticked(kind.as_str().unwrap_or_default());
-    Finding::on_span(
-        RULE.id(),
-        kind.span(),
-        format!(
-            "Not checked: there is no schema for {name} in {}. A valid CRD would give one.",
-            backticked(api_version)
-        ),
-    )
+/// The note for what may be a custom resource, when its CRD is not given.
+pub(super) fn without_schema<'a>(kind: Node<'a>, api_version: &'a str) -> Finding<'a> {
+    let fault = Fault::NoSchema {
+        kind: kind.as_str().unwrap_or_default(),
+        api_version,
+    };
+    Finding::on_span(RULE.id(), kind.span(), fault)
 }
 
 #[cfg(test)]
@@ -109,7 +121,7 @@ mod tests {
     #[test]
     fn every_covered_kind_exists() {
         let schema = newest();
-        for name in COVERED.split(' ') {
+        for name in COVERED_KINDS.split(' ') {
             assert!(schema.served_kinds().any(|kind| kind.name == name), "{name}");
         }
     }

@@ -1,10 +1,8 @@
-use manifix_diagnostic::wording::backticked;
-use manifix_diagnostic::{Rule, RuleCode, Severity};
-use manifix_schema::{Schema, TypeId};
+use manifix_schema::{Schema, TypeId, Version};
 use manifix_yaml::Entry;
 
+use crate::rules::prelude::*;
 use crate::wording::type_name;
-use crate::{Cause, Finding};
 
 pub(crate) static RULE: Rule = Rule {
     code: RuleCode::UnknownField,
@@ -27,28 +25,63 @@ metadata:
 ",
 };
 
-pub(crate) fn finding<'a>(schema: &Schema, entry: Entry<'a>, parent: TypeId) -> Finding<'a> {
-    let (name, owner, version) = (backticked(entry.name()), type_name(schema, parent), schema.version);
-    let Some(nearest) = schema
-        .object(parent)
-        .and_then(|object| object.release_with(entry.name()))
-    else {
-        let finding = Finding::on_span(
-            RULE.id(),
-            entry.key.span(),
-            format!("{name} is not a field of the {owner}."),
-        );
-        return finding.with_cause(Cause::UnknownField { entry, parent });
+#[derive(Hash)]
+enum Fault<'a> {
+    InNoRelease {
+        field: &'a str,
+        owner: &'a str,
+    },
+    InOtherRelease {
+        field: &'a str,
+        owner: &'a str,
+        chosen: Version,
+        /// The nearest release that has the field.
+        nearest: Version,
+    },
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, _subject: Subject) -> String {
+        match self {
+            Self::InNoRelease { field, owner } => format!("{} is not a field of the {owner}.", backticked(field)),
+            Self::InOtherRelease {
+                field,
+                owner,
+                chosen,
+                nearest,
+            } => {
+                let field = backticked(field);
+                let history = if nearest > chosen {
+                    "It arrives in"
+                } else {
+                    "The last version that has it is"
+                };
+                format!("The {owner} has no {field} in Kubernetes {chosen}. {history} {nearest}.")
+            }
+        }
+    }
+}
+
+/// The finding for an `entry` that is not a field of the type `parent`.
+pub(crate) fn finding<'a>(schema: &'a Schema, entry: Entry<'a>, parent: TypeId) -> Finding<'a> {
+    let field = entry.name();
+    let owner = type_name(schema, parent);
+    let other_release = schema.object(parent).and_then(|object| object.release_with(field));
+    let (fault, cause) = match other_release {
+        None => (
+            Fault::InNoRelease { field, owner },
+            Cause::UnknownField { entry, parent },
+        ),
+        Some(nearest) => {
+            let chosen = schema.version;
+            let fault = Fault::InOtherRelease {
+                field,
+                owner,
+                chosen,
+                nearest,
+            };
+            (fault, Cause::FieldOfOtherRelease { entry, parent })
+        }
     };
-    let history = if nearest > version {
-        "It arrives in"
-    } else {
-        "The last version that has it is"
-    };
-    Finding::on_span(
-        RULE.id(),
-        entry.key.span(),
-        format!("The {owner} has no {name} in Kubernetes {version}. {history} {nearest}."),
-    )
-    .with_cause(Cause::FieldOfOtherRelease { entry, parent })
+    Finding::on_span(RULE.id(), entry.key.span(), fault).with_cause(cause)
 }

@@ -1,10 +1,7 @@
-use manifix_diagnostic::wording::{backticked, list};
-use manifix_diagnostic::{Rule, RuleCode, Severity};
 use manifix_schema::{Kind, Schema};
-use manifix_yaml::Node;
 
-use crate::spelling::typo_distance;
-use crate::{Cause, Finding};
+use crate::rules::prelude::*;
+use crate::spelling::is_within_distance;
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::UnknownKind,
@@ -25,49 +22,79 @@ metadata:
 ",
 };
 
-/// `None` if the pair could be a custom resource's.
-pub(super) fn check<'a>(schema: &Schema, api_version: Node<'a>, kind: Node<'a>) -> Option<Finding<'a>> {
-    let (written_version, name) = (api_version.as_str()?, kind.as_str()?);
-    let group = written_version.split_once('/').map_or("", |(group, _)| group);
-    let namesakes: Vec<&Kind> = schema.served_kinds().filter(|known| known.name == name).collect();
-    // The group of a custom resource has a dot in it, and is not one that Kubernetes itself serves.
-    // A CRD settles its own kind, but says nothing of the other kinds in its group.
-    let settles =
-        |known: &Kind| !known.custom || typo_distance(name, &known.name).is_some_and(|distance| distance <= 1);
-    let is_near = |known: &&Kind| typo_distance(group, known.group()).is_some_and(|distance| distance <= 2);
-    let is_settled = !group.contains('.')
-        || schema
-            .kinds
-            .iter()
-            .any(|known| known.group() == group && settles(known))
-        || namesakes.iter().any(is_near);
-    if !is_settled {
+#[derive(Hash)]
+enum Fault<'a> {
+    NoSuchKind {
+        kind: &'a str,
+        api_version: &'a str,
+    },
+    InOtherApiVersion {
+        kind: &'a str,
+        api_version: &'a str,
+        served_in: Vec<String>,
+    },
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, _subject: Subject) -> String {
+        match self {
+            Self::NoSuchKind { kind, api_version } => {
+                format!("There is no kind {} in {}.", backticked(kind), backticked(api_version))
+            }
+            Self::InOtherApiVersion {
+                kind,
+                api_version,
+                served_in,
+            } => {
+                let served_in = list(served_in.iter().map(String::as_str), "or");
+                format!(
+                    "{} is in {served_in}, not in {}.",
+                    backticked(kind),
+                    backticked(api_version)
+                )
+            }
+        }
+    }
+}
+
+/// The finding for an `apiVersion` and a `kind` that the schema lacks. `None` if they could be a custom resource's.
+pub(super) fn check<'a>(schema: &Schema, version_node: Node<'a>, kind_node: Node<'a>) -> Option<Finding<'a>> {
+    let api_version = version_node.as_str()?;
+    let kind = kind_node.as_str()?;
+    let group = api_version.split_once('/').map_or("", |(group, _)| group);
+    let same_name: Vec<&Kind> = schema.served_kinds().filter(|known| known.name == kind).collect();
+    let is_group_misspelt = same_name
+        .iter()
+        .any(|known| is_within_distance(group, known.group(), 2));
+    if !is_group_misspelt && could_be_custom(schema, group, kind) {
         return None;
     }
-    if namesakes.is_empty() {
-        let choices = schema.served_kinds().map(|known| known.name.clone()).collect();
-        let finding = Finding::on_span(
-            RULE.id(),
-            kind.span(),
-            format!(
-                "There is no kind {} in {}.",
-                backticked(name),
-                backticked(written_version)
-            ),
-        );
-        return Some(finding.with_cause(Cause::NotAmong { node: kind, choices }));
-    }
-    let choices: Vec<_> = namesakes.iter().map(|known| known.api_version.clone()).collect();
-    let homes = list(choices.iter().map(String::as_str), "or");
-    let message = format!(
-        "{} is in {homes}, not in {}.",
-        backticked(name),
-        backticked(written_version)
-    );
-    Some(
-        Finding::on_span(RULE.id(), api_version.span(), message).with_cause(Cause::NotAmong {
-            node: api_version,
-            choices,
-        }),
-    )
+
+    // The finding goes on the value that has to change.
+    let (node, fault, choices) = if same_name.is_empty() {
+        let kinds = schema.served_kinds().map(|known| known.name.clone()).collect();
+        (kind_node, Fault::NoSuchKind { kind, api_version }, kinds)
+    } else {
+        let api_versions: Vec<String> = same_name.iter().map(|known| known.api_version.clone()).collect();
+        let served_in = api_versions.clone();
+        (
+            version_node,
+            Fault::InOtherApiVersion {
+                kind,
+                api_version,
+                served_in,
+            },
+            api_versions,
+        )
+    };
+    Some(Finding::on_span(RULE.id(), node.span(), fault).with_cause(Cause::NotAmong { node, choices }))
+}
+
+/// Whether a CRD that was not given could define `kind` in `group`.
+fn could_be_custom(schema: &Schema, group: &str, kind: &str) -> bool {
+    // The group of a custom resource has a dot in it, and is not one that Kubernetes itself serves.
+    // A given CRD speaks for its own kind and for typos of it, but not for the other kinds of its group.
+    let rules_it_out =
+        |known: &Kind| known.group() == group && (!known.custom || is_within_distance(kind, &known.name, 1));
+    group.contains('.') && !schema.kinds.iter().any(rules_it_out)
 }

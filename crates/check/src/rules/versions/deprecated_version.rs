@@ -1,4 +1,4 @@
-use manifix_schema::Availability;
+use manifix_schema::{Availability, Kind, Version};
 
 use crate::rules::prelude::*;
 use crate::rules::workload::frames::CRON_JOB;
@@ -24,34 +24,72 @@ endpoints: [{addresses: [db.example.com]}]
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on("*", |cx, root| {
+#[derive(Hash)]
+struct Fault<'a> {
+    kind: &'a str,
+    api_version: &'a str,
+    deprecated: Version,
+    removed: Option<Version>,
+    successor: Option<Successor<'a>>,
+}
+
+#[derive(Hash)]
+enum Successor<'a> {
+    /// The same kind, in this API version.
+    ApiVersion(&'a str),
+    EndpointSlice,
+    PodSecurityAdmission,
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, _subject: Subject) -> String {
+        let removal = match self.removed {
+            Some(release) => format!(", and is removed in {release}"),
+            None => String::new(),
+        };
+        let remedy = match self.successor {
+            Some(Successor::ApiVersion(replacement)) => format!(" Use {}.", backticked(replacement)),
+            Some(Successor::EndpointSlice) => " Use an EndpointSlice.".to_owned(),
+            Some(Successor::PodSecurityAdmission) => " Use Pod Security admission.".to_owned(),
+            None => String::new(),
+        };
+        let Self { kind, deprecated, .. } = self;
+        let api_version = backticked(self.api_version);
+        format!("The {kind} of {api_version} is deprecated since {deprecated}{removal}.{remedy}")
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on("*", check_object)];
+
+fn check_object<'a>(cx: &mut Context<'a>, root: Node<'a>) {
     let Some(kind) = cx.kind.filter(|kind| kind.availability == Availability::Served) else {
         return;
     };
-    let (Some(since), Some(api_version)) = (kind.deprecated, root.get("apiVersion")) else {
+    let Some(deprecated) = kind.deprecated else { return };
+    let Some(api_version) = root.get("apiVersion") else {
         return;
     };
-    let end = kind
-        .removed
-        .map(|removed| format!(", and is removed in {removed}"))
-        .unwrap_or_default();
-    let remedy = match (&kind.replacement, kind.name.as_str()) {
-        (Some(replacement), _) => format!(" Use {}.", backticked(replacement)),
-        (None, "Endpoints") => " Use an EndpointSlice.".to_owned(),
-        (None, "PodSecurityPolicy") => " Use Pod Security admission.".to_owned(),
-        (None, _) => String::new(),
+    let fault = Fault {
+        kind: &kind.name,
+        api_version: &kind.api_version,
+        deprecated,
+        removed: kind.removed,
+        successor: successor(kind),
     };
-    let message = format!(
-        "The {} of {} is deprecated since {since}{end}.{remedy}",
-        kind.name,
-        backticked(&kind.api_version)
-    );
-    let cause = if kind.replacement.is_some() {
-        Cause::OutdatedVersion { root, kind }
-    } else {
-        Cause::Other
-    };
-    cx.push(Finding::on_span(RULE.id(), api_version.span(), message).with_cause(cause));
-})];
+    let mut finding = Finding::on_span(RULE.id(), api_version.span(), fault);
+    if kind.replacement.is_some() {
+        finding = finding.with_cause(Cause::OutdatedVersion { root, kind });
+    }
+    cx.push(finding);
+}
+
+fn successor(kind: &Kind) -> Option<Successor<'_>> {
+    match (&kind.replacement, kind.name.as_str()) {
+        (Some(api_version), _) => Some(Successor::ApiVersion(api_version)),
+        (None, "Endpoints") => Some(Successor::EndpointSlice),
+        (None, "PodSecurityPolicy") => Some(Successor::PodSecurityAdmission),
+        (None, _) => None,
+    }
+}
 
 pub(super) static CASES: &[Case] = &[bad(CRON_JOB.at(""), "apiVersion: batch/v1beta1").since(21).until(24)];

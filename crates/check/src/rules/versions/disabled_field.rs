@@ -1,6 +1,7 @@
+use manifix_schema::Version;
+
 use crate::hooks::disabled_before;
 use crate::rules::prelude::*;
-use crate::wording::subject;
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::DisabledField,
@@ -30,6 +31,25 @@ spec:
     image: nginx:1.27
 ",
 };
+
+#[derive(Hash)]
+struct Fault {
+    chosen: Version,
+    /// The first minor release that has the gate on by default, or [`NEVER`].
+    enabled_in: u8,
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        let field = subject.in_lower_case();
+        let Self { chosen, enabled_in } = *self;
+        let dropped = format!("{field} is dropped by Kubernetes {chosen}, unless its feature gate is on.");
+        match enabled_in {
+            NEVER => dropped,
+            _ => format!("{dropped} It is on by default from 1.{enabled_in}."),
+        }
+    }
+}
 
 /// No supported release has the gate on by default.
 const NEVER: u8 = u8::MAX;
@@ -95,28 +115,22 @@ pub(super) static HOOKS: &[Hook] = &[
     ),
 ];
 
-/// Fields whose gate is on by default from 1.`MINOR`.
+/// The hook for fields whose feature gate is on by default from 1.`MINOR`.
+/// That is a const parameter because a hook is a function pointer, which cannot capture a value.
 const fn gate<const MINOR: u8>(fields: &'static str) -> Hook {
     disabled_before(MINOR, fields, |cx, value| warn(cx, value, MINOR))
 }
 
-pub(crate) fn warn<'a>(cx: &mut Context<'a>, value: Node<'a>, minor: u8) {
+/// Reports the field that has this `value`, which the server drops before 1.`enabled_in`.
+pub(crate) fn warn<'a>(cx: &mut Context<'a>, value: Node<'a>, enabled_in: u8) {
     // Nothing is lost with a value that asks for what happens anyway.
-    if value.is_empty() || value.as_str() == Some("Default") || !cx.is_error_free(value) {
+    let is_default = value.is_empty() || value.as_str() == Some("Default");
+    if is_default || !cx.is_error_free(value) {
         return;
     }
-    let later = if minor == NEVER {
-        String::new()
-    } else {
-        format!(". It is on by default from 1.{minor}")
-    };
-    let (field, version) = (subject(value), cx.schema.version);
-    let message = format!("{field} is dropped by Kubernetes {version}, unless its feature gate is on{later}.");
-    cx.push(Finding::on_span(
-        RULE.id(),
-        value.key().unwrap_or(value).span(),
-        message,
-    ));
+    let chosen = cx.schema.version;
+    let key_span = value.key().unwrap_or(value).span();
+    cx.push(Finding::new(RULE.id(), value, Fault { chosen, enabled_in }).at(key_span));
 }
 
 pub(super) static CASES: &[Case] = &[

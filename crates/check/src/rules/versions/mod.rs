@@ -1,4 +1,4 @@
-//! What the chosen version still takes but should not be given, or knows but does not act on.
+//! What depends on the chosen Kubernetes version: deprecated API versions, and fields behind a feature gate.
 
 mod deprecated_version;
 pub(super) mod disabled_field;

@@ -22,13 +22,25 @@ data:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, |cx, root| {
-    if let Some(line) = root.document().dropped() {
-        let message = "kubectl silently ignores everything from here to the next `---`, because the object above has \
-            ended. Line this up with it, or put `---` before it.";
-        cx.push(Finding::on_span(RULE.id(), line, message).label(root.headline(), "the object starts here"));
+#[derive(Hash)]
+struct Fault;
+
+impl Violation for Fault {
+    fn message(&self, _subject: Subject) -> String {
+        "kubectl silently ignores everything from here to the next `---`, because the object above has ended. \
+         Line this up with it, or put `---` before it."
+            .into()
     }
-})];
+}
+
+pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, check_document)];
+
+fn check_document<'a>(cx: &mut Context<'a>, root: Node<'a>) {
+    if let Some(first_dropped_line) = root.document().dropped() {
+        let finding = Finding::on_span(RULE.id(), first_dropped_line, Fault);
+        cx.push(finding.label(root.headline(), "the object starts here"));
+    }
+}
 
 pub(super) static CASES: &[Case] = &[
     bad(

@@ -1,4 +1,4 @@
-use super::missing_separator::joins_objects;
+use super::missing_separator::has_joined_objects;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -27,20 +27,35 @@ data:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, |cx, root| {
-    let is_joined = joins_objects(root);
+#[derive(Hash)]
+struct Fault<'a> {
+    key: &'a str,
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, _subject: Subject) -> String {
+        format!(
+            "{} is written twice here, and only the last one counts.",
+            backticked(self.key)
+        )
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, check_document)];
+
+fn check_document<'a>(cx: &mut Context<'a>, root: Node<'a>) {
+    let lacks_separator = has_joined_objects(root);
     for (lost, kept) in root.document().overwritten() {
-        if is_joined && kept.key.parent() == Some(root) {
+        // `missing-separator` explains every duplicate at the top level.
+        if lacks_separator && kept.key.parent() == Some(root) {
             continue;
         }
-        let message = format!(
-            "{} is written twice here, and only the last one counts.",
-            backticked(kept.name())
-        );
-        let finding = Finding::on_span(RULE.id(), kept.key.span(), message).label(lost.key.span(), "silently dropped");
-        cx.push(finding.with_cause(Cause::DuplicateKey { lost, kept }));
+        let finding = Finding::on_span(RULE.id(), kept.key.span(), Fault { key: kept.name() })
+            .label(lost.key.span(), "silently dropped")
+            .with_cause(Cause::DuplicateKey { lost, kept });
+        cx.push(finding);
     }
-})];
+}
 
 pub(super) static CASES: &[Case] = &[
     bad(

@@ -28,49 +28,95 @@ pub(super) static RULE: Rule = Rule {
     ),
 };
 
-/// Where the slip leaves the schema without a keyword that it needs, the slip is the error.
-pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, |cx, _| {
-    let ignored = cx
-        .findings
-        .iter()
-        .enumerate()
-        .filter_map(|(index, finding)| match finding.cause {
-            Cause::UnknownField { entry, .. } if finding.rule.code == RULE.code => Some((index, entry)),
-            _ => None,
-        });
-    let ignored: Vec<_> = ignored.take(MAX_SLIPS).collect();
-    let mut explained = Vec::new();
+#[derive(Hash)]
+enum Fault<'a> {
+    Dropped {
+        field: &'a str,
+    },
+    /// Reported as the error `unknown-field`, since the server refuses the schema for the keyword that it lacks.
+    TypoOfRequired {
+        field: &'a str,
+        required: String,
+    },
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, _subject: Subject) -> String {
+        match self {
+            Self::Dropped { field } => {
+                format!(
+                    "{} is not a field of a schema. The server drops it silently.",
+                    backticked(field)
+                )
+            }
+            Self::TypoOfRequired { field, required } => format!(
+                "{} is not a field of a schema, and this one needs {}.",
+                backticked(field),
+                backticked(required)
+            ),
+        }
+    }
+}
+
+/// The walk reports each ignored field itself, through [`finding`].
+pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, blame_typos_for_missing_fields)];
+
+/// Bounds the ignored fields that are compared with every missing field, which would take quadratic time.
+/// Later ones stay warnings, beside the `missing-field` that they cause.
+const MAX_TYPO_CANDIDATES: usize = 64;
+
+/// The finding for an `entry` that is not a field of the type `parent`.
+pub(crate) fn finding(entry: Entry, parent: TypeId) -> Finding {
+    let fault = Fault::Dropped { field: entry.name() };
+    Finding::on_span(RULE.id(), entry.key.span(), fault).with_cause(Cause::UnknownField { entry, parent })
+}
+
+struct IgnoredField<'a> {
+    entry: Entry<'a>,
+    /// Where its warning is in the list of findings.
+    finding_index: usize,
+}
+
+impl<'a> IgnoredField<'a> {
+    fn is_typo_of(&self, parent: Node<'a>, field: &str) -> bool {
+        self.entry.key.parent() == Some(parent) && typo_distance(self.entry.name(), field).is_some()
+    }
+}
+
+/// Where an ignored field is a typo of a missing one, makes one error of the two findings, on the typo.
+fn blame_typos_for_missing_fields<'a>(cx: &mut Context<'a>, _root: Node<'a>) {
+    let ignored_fields = ignored_fields(&cx.findings);
+    let mut explained_indices = Vec::new();
     for index in 0..cx.findings.len() {
         let Cause::MissingField { parent, path, .. } = &cx.findings[index].cause else {
             continue;
         };
-        let is_meant =
-            |entry: Entry| entry.key.parent() == Some(*parent) && typo_distance(entry.name(), path).is_some();
-        if let Some(&(at, entry)) = ignored.iter().find(|&&(_, entry)| is_meant(entry)) {
-            let message = format!(
-                "{} is not a field of a schema, and this one needs {}.",
-                backticked(entry.name()),
-                backticked(path)
-            );
-            cx.findings[at].replace_violation(unknown_field::RULE.id(), entry.key.span(), message);
-            explained.push(index);
+        let Some(typo) = ignored_fields.iter().find(|ignored| ignored.is_typo_of(*parent, path)) else {
+            continue;
+        };
+        let fault = Fault::TypoOfRequired {
+            field: typo.entry.name(),
+            required: path.clone(),
+        };
+        cx.findings[typo.finding_index].replace_violation(unknown_field::RULE.id(), typo.entry.key.span(), fault);
+        explained_indices.push(index);
+    }
+    for index in explained_indices.into_iter().rev() {
+        cx.findings.remove(index);
+    }
+}
+
+fn ignored_fields<'a>(findings: &[Finding<'a>]) -> Vec<IgnoredField<'a>> {
+    let mut ignored = Vec::new();
+    for (finding_index, finding) in findings.iter().enumerate() {
+        if let Cause::UnknownField { entry, .. } = finding.cause
+            && finding.rule.code == RULE.code
+        {
+            ignored.push(IgnoredField { entry, finding_index });
         }
     }
-    explained
-        .into_iter()
-        .rev()
-        .for_each(|index| _ = cx.findings.remove(index));
-})];
-
-/// Each is held against every missing field.
-const MAX_SLIPS: usize = 64;
-
-pub(crate) fn finding(entry: Entry, parent: TypeId) -> Finding {
-    let message = format!(
-        "{} is not a field of a schema. The server drops it silently.",
-        backticked(entry.name())
-    );
-    Finding::on_span(RULE.id(), entry.key.span(), message).with_cause(Cause::UnknownField { entry, parent })
+    ignored.truncate(MAX_TYPO_CANDIDATES);
+    ignored
 }
 
 pub(super) static CASES: &[Case] = &[

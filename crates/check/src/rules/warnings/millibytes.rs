@@ -33,38 +33,55 @@ spec:
 ",
 };
 
-/// The server itself writes `1.1Gi` as `1181116006400m`, so a large amount is no slip.
-const SUSPICIOUS_BELOW: Quantity = Quantity(1000 * Quantity::ONE.0);
+#[derive(Hash)]
+struct Fault<'a> {
+    /// The amount without its `m`.
+    number: &'a str,
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, _subject: Subject) -> String {
+        let number = self.number;
+        let written = backticked(&format!("{number}m"));
+        let mebibytes = backticked(&format!("{number}Mi"));
+        format!("{written} is {number} thousandths of a byte. Mebibytes are {mebibytes}.")
+    }
+}
+
+/// A thousand bytes. From there on an amount passes, because the server itself writes `1.1Gi` as `1181116006400m`.
+const MIN_PLAUSIBLE_BYTES: Quantity = Quantity(1000 * Quantity::ONE.0);
 
 pub(super) static HOOKS: &[Hook] = &[
     on(
         "ResourceRequirements.limits ResourceRequirements.requests VolumeResourceRequirements.requests \
         PersistentVolumeSpec.capacity ResourceQuotaSpec.hard LimitRangeItem.default LimitRangeItem.defaultRequest \
         LimitRangeItem.max LimitRangeItem.min Overhead.podFixed",
-        |cx, amounts| {
-            let is_in_bytes = |name: &str| name.ends_with("storage") || name.rsplit('.').next() == Some("memory");
-            amounts
-                .entries()
-                .filter(|entry| is_in_bytes(entry.name()))
-                .for_each(|entry| check(cx, entry.value));
-        },
+        check_resource_list,
     ),
-    on("EmptyDirVolumeSource.sizeLimit", check),
+    on("EmptyDirVolumeSource.sizeLimit", check_amount),
 ];
 
-fn check<'a>(cx: &mut Context<'a>, amount: Node<'a>) {
-    let Some(written) = amount.as_str() else { return };
-    let Some(number) = written.strip_suffix('m') else {
+fn check_resource_list<'a>(cx: &mut Context<'a>, resources: Node<'a>) {
+    for resource in resources.entries() {
+        if is_counted_in_bytes(resource.name()) {
+            check_amount(cx, resource.value);
+        }
+    }
+}
+
+/// Such as `memory`, `ephemeral-storage` or, in a quota, `limits.memory`.
+fn is_counted_in_bytes(resource: &str) -> bool {
+    resource.ends_with("storage") || resource == "memory" || resource.ends_with(".memory")
+}
+
+fn check_amount<'a>(cx: &mut Context<'a>, amount: Node<'a>) {
+    let Some(number) = amount.as_str().and_then(|written| written.strip_suffix('m')) else {
         return;
     };
-    if Quantity::of(amount).is_some_and(|bytes| Quantity::ZERO < bytes && bytes < SUSPICIOUS_BELOW) {
-        let meant = format!("{number}Mi");
-        let message = format!(
-            "{} is {number} thousandths of a byte. Mebibytes are {}.",
-            backticked(written),
-            backticked(&meant)
-        );
-        cx.push(Finding::on_span(RULE.id(), amount.headline(), message).with_replacement(amount, &meant, true));
+    let Some(bytes) = Quantity::of(amount) else { return };
+    if Quantity::ZERO < bytes && bytes < MIN_PLAUSIBLE_BYTES {
+        let finding = Finding::on_span(RULE.id(), amount.headline(), Fault { number });
+        cx.push(finding.with_replacement(amount, &format!("{number}Mi"), true));
     }
 }
 

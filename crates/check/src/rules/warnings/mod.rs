@@ -1,4 +1,4 @@
-//! What the server accepts but nobody meant.
+//! What the server accepts, but is almost certainly a mistake.
 
 mod dropped_content;
 mod duplicate_key;

@@ -30,17 +30,27 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct Fault;
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} lies outside 30000 to 32767, the range that a cluster hands out by default.")
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[on(
     "ServicePort.nodePort ServiceSpec.healthCheckNodePort",
-    |cx, port| {
-        let has_node_ports = matches!(string_at(cx.root, "spec.type"), "NodePort" | "LoadBalancer");
-        if has_node_ports && port.as_int().is_some_and(|number| !matches!(number, 0 | 30000..=32767)) {
-            cx.refuse(
-                port,
-                "lies outside 30000 to 32767, the range that a cluster hands out by default",
-            );
-        }
-    },
+    check_node_port,
 )];
+
+fn check_node_port<'a>(cx: &mut Context<'a>, port: Node<'a>) {
+    let Some(number) = port.as_int() else { return };
+    let has_node_ports = matches!(string_at(cx.root, "spec.type"), "NodePort" | "LoadBalancer");
+    // Zero asks the cluster to pick a port.
+    if has_node_ports && !matches!(number, 0 | 30000..=32767) {
+        cx.report(port, Fault);
+    }
+}
 
 pub(super) static CASES: &[Case] = &[good(SERVICE, "type: NodePort, ports: [{port: 80, nodePort: 0}]")];

@@ -1,3 +1,5 @@
+use manifix_yaml::Entry;
+
 use crate::rules::network::INGRESS;
 use crate::rules::prelude::*;
 
@@ -38,35 +40,74 @@ spec:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[
-    on("IngressSpec.rules", |cx, rules| {
-        check(cx, rules, ["host", "http"], "these paths serve every host")
-    }),
-    on("IngressSpec.tls", |cx, tls| {
-        check(cx, tls, ["hosts", "secretName"], "the hosts get no certificate")
-    }),
-];
+#[derive(Hash)]
+struct Fault<'a> {
+    list: IngressList,
+    upper_key: &'a str,
+    lower_key: &'a str,
+}
 
-fn check<'a>(cx: &mut Context<'a>, list: Node<'a>, halves: [&str; 2], consequence: &str) {
-    let only_key = |item: Node<'a>| {
-        item.entries()
-            .next()
-            .filter(|_| item.entries().len() == 1)
-            .map(|entry| entry.key)
-    };
-    let mut items = list.items().peekable();
-    while let Some(first) = items.next() {
-        let (Some(above), Some(below)) = (only_key(first), items.peek().copied().and_then(only_key)) else {
+#[derive(Clone, Copy, Hash)]
+enum IngressList {
+    Rules,
+    Tls,
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, _subject: Subject) -> String {
+        let consequence = match self.list {
+            IngressList::Rules => "these paths serve every host",
+            IngressList::Tls => "the hosts get no certificate",
+        };
+        let upper = backticked(self.upper_key);
+        let lower = backticked(self.lower_key);
+        format!("The dash before {lower} parts it from {upper}, so {consequence}.")
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on("IngressSpec.rules", check_rules), on("IngressSpec.tls", check_tls)];
+
+fn check_rules<'a>(cx: &mut Context<'a>, rules: Node<'a>) {
+    check_items(cx, rules, IngressList::Rules, ["host", "http"]);
+}
+
+fn check_tls<'a>(cx: &mut Context<'a>, tls: Node<'a>) {
+    check_items(cx, tls, IngressList::Tls, ["hosts", "secretName"]);
+}
+
+/// Reports each two neighbouring items that have just one of `paired_keys` each, in either order.
+fn check_items<'a>(cx: &mut Context<'a>, node: Node<'a>, list: IngressList, paired_keys: [&str; 2]) {
+    let mut items = node.items().peekable();
+    while let Some(upper_item) = items.next() {
+        let Some(&lower_item) = items.peek() else { break };
+        let (Some(upper), Some(lower)) = (only_entry(upper_item), only_entry(lower_item)) else {
             continue;
         };
-        let names = [above, below].map(|key| key.as_str().unwrap_or_default());
-        if let Some(item) = items.next_if(|_| halves.iter().all(|half| names.contains(half))) {
-            let [above_name, below_name] = names.map(backticked);
-            let message = format!("The dash before {below_name} parts it from {above_name}, so {consequence}.");
-            let finding = Finding::on_span(RULE.id(), below.span(), message).label(above.span(), "an item of its own");
-            cx.push(finding.with_cause(Cause::SplitItem { item }));
+        let upper_key = upper.name();
+        let lower_key = lower.name();
+        if paired_keys != [upper_key, lower_key] && paired_keys != [lower_key, upper_key] {
+            continue;
         }
+        let finding = Finding::on_span(
+            RULE.id(),
+            lower.key.span(),
+            Fault {
+                list,
+                upper_key,
+                lower_key,
+            },
+        )
+        .label(upper.key.span(), "an item of its own")
+        .with_cause(Cause::SplitItem { item: lower_item });
+        cx.push(finding);
+        // The lower item is used up, so it cannot also be the upper half of another pair.
+        items.next();
     }
+}
+
+fn only_entry(map: Node) -> Option<Entry> {
+    let mut entries = map.entries();
+    if entries.len() == 1 { entries.next() } else { None }
 }
 
 pub(super) static CASES: &[Case] = &[

@@ -26,85 +26,119 @@ data:
 ",
 };
 
-const DOUBLE: [char; 3] = ['“', '”', '„'];
-const SINGLE: [char; 2] = ['‘', '’'];
-
-fn is_curly(c: char) -> bool {
-    DOUBLE.contains(&c) || SINGLE.contains(&c)
+#[derive(Hash)]
+enum Fault {
+    AroundScalar,
+    InEmbeddedCode,
 }
 
+impl Violation for Fault {
+    fn message(&self, _subject: Subject) -> String {
+        let message = match self {
+            Self::AroundScalar => "These curly quotes are not YAML's, so they become part of the value.",
+            Self::InEmbeddedCode => "The program that reads this will not take curly quotes for quotes.",
+        };
+        message.to_owned()
+    }
+}
+
+const DOUBLE_QUOTES: [char; 3] = ['“', '”', '„'];
+const SINGLE_QUOTES: [char; 2] = ['‘', '’'];
+const FIX_TITLE: &str = "Use straight quotes";
+
 pub(super) static HOOKS: &[Hook] = &[
-    on(DOCUMENT, |cx, root| {
-        if !root.source().is_ascii() {
-            visit(cx, root);
-        }
-    }),
+    on(DOCUMENT, check_document),
     on(
         "ConfigMap.data[] Secret.stringData[] ObjectMeta.annotations[] Container.command[] Container.args[]",
-        in_code,
+        check_embedded_code,
     ),
 ];
 
+fn check_document<'a>(cx: &mut Context<'a>, root: Node<'a>) {
+    if !root.source().is_ascii() {
+        visit(cx, root);
+    }
+}
+
+/// Checks every plain scalar at or below `node`, keys included.
 fn visit<'a>(cx: &mut Context<'a>, node: Node<'a>) {
     match node.style() {
         Style::Alias | Style::Quoted => {}
-        Style::Plain => around_scalar(cx, node),
+        Style::Plain => check_plain_scalar(cx, node),
         Style::Block | Style::Flow => {
-            let children = node
-                .items()
-                .chain(node.entries().flat_map(|entry| [entry.key, entry.value]));
-            children.for_each(|child| visit(cx, child));
+            for item in node.items() {
+                visit(cx, item);
+            }
+            for entry in node.entries() {
+                visit(cx, entry.key);
+                visit(cx, entry.value);
+            }
         }
     }
 }
 
-fn around_scalar<'a>(cx: &mut Context<'a>, node: Node<'a>) {
-    let inside = |quotes: &[char]| {
-        node.as_str()?
-            .strip_prefix(quotes)?
-            .strip_suffix(quotes)
-            .filter(|inside| !inside.contains(quotes))
-    };
-    let Some(meant) = inside(&DOUBLE).or_else(|| inside(&SINGLE)) else {
+fn check_plain_scalar<'a>(cx: &mut Context<'a>, node: Node<'a>) {
+    let Some(text) = node.as_str() else { return };
+    let Some(unquoted) = strip_quotes(text, &DOUBLE_QUOTES).or_else(|| strip_quotes(text, &SINGLE_QUOTES)) else {
         return;
     };
-    let fix = Fix::new(
-        "Use straight quotes".into(),
-        true,
-        vec![Edit::replace(node.span(), emit::quoted(meant))],
-    );
+    let edit = Edit::replace(node.span(), emit::quoted(unquoted));
+    let fix = Fix::new(FIX_TITLE.into(), true, vec![edit]);
     match cx.error_at(node.headline()) {
         // The quotes are why the value is refused. With any other cause, `repair` finds that out by itself.
         Some(error) if matches!(error.cause, Cause::Other | Cause::ValidationRule) => error.fixes = vec![fix],
         Some(_) => {}
-        None => {
-            let message = "These curly quotes are not YAML's, so they become part of the value.";
-            cx.push(Finding::on_span(RULE.id(), node.headline(), message).fix(fix));
-        }
+        None => cx.push(Finding::on_span(RULE.id(), node.headline(), Fault::AroundScalar).fix(fix)),
     }
 }
 
-/// In a file or a command, where one opens a list, a map or an assignment. Prose may have as many as it likes.
-fn in_code<'a>(cx: &mut Context<'a>, node: Node<'a>) {
-    let (source, start) = (node.source(), node.span().start);
+/// The inside of a `text` that has one of `quotes` at each end, and none elsewhere.
+fn strip_quotes<'t>(text: &'t str, quotes: &[char]) -> Option<&'t str> {
+    let inside = text.strip_prefix(quotes)?.strip_suffix(quotes)?;
+    (!inside.contains(quotes)).then_some(inside)
+}
+
+/// Checks a file or a command. Prose may have curly quotes, so one counts only after `[`, `{` or `=`.
+fn check_embedded_code<'a>(cx: &mut Context<'a>, node: Node<'a>) {
+    let source = node.source();
+    // The text of a Markdown link may start with a quote.
     if source.is_ascii() || source.contains("](") {
         return;
     }
-    let span = |(at, quote): (usize, &str)| Span::new(start + at, start + at + quote.len());
-    let opens_code = |&(at, _): &(usize, &str)| source[..at].trim_end().ends_with(['[', '{', '=']);
-    let Some(first) = source.match_indices(is_curly).find(opens_code) else {
+    let is_in_code = |quote: &CurlyQuote| quote.text_before.trim_end().ends_with(['[', '{', '=']);
+    let Some(first) = curly_quotes(node).find(is_in_code) else {
         return;
     };
-    let message = "The program that reads this will not take curly quotes for quotes.";
-    let mut finding = Finding::on_span(RULE.id(), span(first), message);
-    // Elsewhere a straight quote might end the YAML string.
+    let mut finding = Finding::on_span(RULE.id(), first.span, Fault::InEmbeddedCode);
+    // Outside a block scalar, a straight quote might end the YAML string.
     if node.style() == Style::Block {
-        let straighten =
-            |found: (usize, &str)| Edit::replace(span(found), if found.1.contains(DOUBLE) { "\"" } else { "'" });
-        let edits = source.match_indices(is_curly).map(straighten).collect();
-        finding = finding.fix(Fix::new("Use straight quotes".into(), false, edits));
+        let edits = curly_quotes(node)
+            .map(|quote| Edit::replace(quote.span, quote.straight))
+            .collect();
+        finding = finding.fix(Fix::new(FIX_TITLE.into(), false, edits));
     }
     cx.push(finding);
+}
+
+struct CurlyQuote<'a> {
+    span: Span,
+    /// The ASCII quote that it stands for.
+    straight: &'static str,
+    /// From the start of its scalar.
+    text_before: &'a str,
+}
+
+fn curly_quotes(scalar: Node<'_>) -> impl Iterator<Item = CurlyQuote<'_>> {
+    let source = scalar.source();
+    let is_curly = |c: char| DOUBLE_QUOTES.contains(&c) || SINGLE_QUOTES.contains(&c);
+    source.match_indices(is_curly).map(move |(offset, quote)| {
+        let start = scalar.span().start + offset;
+        CurlyQuote {
+            span: Span::new(start, start + quote.len()),
+            straight: if quote.contains(DOUBLE_QUOTES) { "\"" } else { "'" },
+            text_before: &source[..offset],
+        }
+    })
 }
 
 pub(super) static CASES: &[Case] = &[
