@@ -60,7 +60,10 @@ impl<'a> Finding<'a> {
 
     pub fn id(&self) -> FindingId {
         let mut hasher = DefaultHasher::new();
-        self.subject.hash(&mut hasher);
+        // A key or an item that has moved to another parent is still the same one, so only a field's name counts.
+        if let Subject::Field(name) = self.subject {
+            name.hash(&mut hasher);
+        }
         self.violation.as_ref().fingerprint(&mut hasher);
         FindingId {
             code: self.rule.code,
