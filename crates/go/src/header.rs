@@ -1,9 +1,12 @@
-//! The package clause and the imports. A paste may lack them, or hold those of several files of one package.
+//! Parses the package clause and the imports. A paste may lack them, or hold those of several files of one package.
 
 use manifix_diagnostic::Span;
 
+use crate::error::SyntaxError;
 use crate::lexer::{Kind, Token};
-use crate::{SyntaxError, unquote};
+use crate::literal::unquote;
+
+const EXPECTED_PATH: &str = "Expected an import path in double quotes.";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -15,10 +18,12 @@ pub struct Import<'a> {
 }
 
 impl Import<'_> {
-    /// The name by which the file most likely calls the package. Without an alias, only the package itself can tell.
+    /// The name by which the file calls the package. Without an alias, this is a guess from the path.
     pub fn name(&self) -> &str {
-        self.alias
-            .unwrap_or_else(|| self.path.rsplit('/').next().unwrap_or_default())
+        match self.alias {
+            Some(alias) => alias,
+            None => self.path.rsplit('/').next().unwrap_or_default(),
+        }
     }
 }
 
@@ -26,82 +31,91 @@ impl Import<'_> {
 pub(crate) struct Header<'a> {
     pub(crate) package: Option<&'a str>,
     pub(crate) imports: Vec<Import<'a>>,
-    /// Where each `package` keyword is.
+    /// The offset of each `package` keyword.
     pub(crate) package_starts: Vec<usize>,
-    /// Where each `import` keyword is.
+    /// The offset of each `import` keyword.
     pub(crate) import_starts: Vec<usize>,
 }
 
-/// The header, and the tokens of everything else. The brackets of `tokens` must match.
+/// Returns the header, and the tokens of everything else. The brackets of `tokens` must be balanced.
 pub(crate) fn split<'a>(text: &'a str, tokens: &[Token]) -> Result<(Header<'a>, Vec<Token>), SyntaxError> {
     let mut header = Header::default();
-    let mut body = Vec::with_capacity(tokens.len());
-    for statement in statements(tokens) {
+    let mut other_tokens = Vec::with_capacity(tokens.len());
+    for statement in top_level_statements(tokens) {
         let (first, rest) = (statement[0], &statement[1..]);
         match first.span.of(text) {
             "package" => header.add_package(text, first, rest)?,
             "import" => header.add_imports(text, first, rest)?,
             _ if first.ends_statement() => {}
-            _ => body.extend_from_slice(statement),
+            _ => other_tokens.extend_from_slice(statement),
         }
     }
-    Ok((header, body))
+    Ok((header, other_tokens))
 }
 
-/// The outermost statements, each with the token that ends it.
-fn statements(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+/// Each statement includes the token that ends it, and none is empty.
+fn top_level_statements(tokens: &[Token]) -> Vec<&[Token]> {
+    let mut statements = Vec::new();
+    let mut start = 0;
     let mut depth = 0_usize;
-    tokens.split_inclusive(move |token| {
+    for (index, token) in tokens.iter().enumerate() {
         match token.kind {
             Kind::Symbol(b'(' | b'[' | b'{') => depth += 1,
             Kind::Symbol(b')' | b']' | b'}') => depth -= 1,
             _ => {}
         }
-        depth == 0 && token.ends_statement()
-    })
+        let is_last_token = index + 1 == tokens.len();
+        if (depth == 0 && token.ends_statement()) || is_last_token {
+            statements.push(&tokens[start..=index]);
+            start = index + 1;
+        }
+    }
+    statements
 }
 
 impl<'a> Header<'a> {
     fn add_package(&mut self, text: &'a str, keyword: Token, rest: &[Token]) -> Result<(), SyntaxError> {
-        let name = match rest {
+        let name_span = match rest {
             [name, end] if name.kind == Kind::Word && end.ends_statement() => name.span,
             _ => return Err(SyntaxError::new(keyword.span, "Expected one name after `package`.")),
         };
-        if *self.package.get_or_insert(name.of(text)) != name.of(text) {
-            return Err(SyntaxError::new(
-                name,
-                "A second package starts here. Give each package a file of its own.",
-            ));
+        let name = name_span.of(text);
+        if self.package.is_some_and(|earlier| earlier != name) {
+            let message = "A second package starts here. Give each package a file of its own.";
+            return Err(SyntaxError::new(name_span, message));
         }
+        self.package = Some(name);
         self.package_starts.push(keyword.span.start);
         Ok(())
     }
 
     fn add_imports(&mut self, text: &'a str, keyword: Token, rest: &[Token]) -> Result<(), SyntaxError> {
-        const EXPECTED: &str = "Expected an import path in double quotes.";
         let specs = match rest {
-            [open, specs @ .., close, _] if (open.kind, close.kind) == (Kind::Symbol(b'('), Kind::Symbol(b')')) => {
+            [] => return Err(SyntaxError::new(keyword.span, EXPECTED_PATH)),
+            [open, specs @ .., close, _end] if open.kind == Kind::Symbol(b'(') && close.kind == Kind::Symbol(b')') => {
                 specs
             }
-            [] => return Err(SyntaxError::new(keyword.span, EXPECTED)),
-            _ => rest,
+            single_spec => single_spec,
         };
         for spec in specs.split(|token| token.ends_statement()) {
-            let (alias, path) = match spec {
-                [] => continue,
-                [path] => (None, path),
-                [alias, path] if matches!(alias.kind, Kind::Word | Kind::Symbol(b'.')) => (Some(alias.span), path),
-                [first, .., last] => return Err(SyntaxError::new(first.span.cover(last.span), EXPECTED)),
-            };
-            let span = spec[0].span.cover(path.span);
-            let path = unquote(path.span.of(text)).ok_or_else(|| SyntaxError::new(span, EXPECTED))?;
-            self.imports.push(Import {
-                alias: alias.map(|alias| alias.of(text)),
-                path,
-                span,
-            });
+            if !spec.is_empty() {
+                self.imports.push(parse_import(text, spec)?);
+            }
         }
         self.import_starts.push(keyword.span.start);
         Ok(())
     }
+}
+
+/// Parses `"path"` or `alias "path"`. `tokens` must not be empty.
+fn parse_import<'a>(text: &'a str, tokens: &[Token]) -> Result<Import<'a>, SyntaxError> {
+    let last = tokens[tokens.len() - 1];
+    let span = tokens[0].span.cover(last.span);
+    let alias = match tokens {
+        [_path] => None,
+        [alias, _path] if matches!(alias.kind, Kind::Word | Kind::Symbol(b'.')) => Some(alias.span.of(text)),
+        _ => return Err(SyntaxError::new(span, EXPECTED_PATH)),
+    };
+    let path = unquote(last.span.of(text)).ok_or_else(|| SyntaxError::new(span, EXPECTED_PATH))?;
+    Ok(Import { alias, path, span })
 }

@@ -1,50 +1,59 @@
-//! Whole lines of a user's text, for fixes that add or move them.
+//! Edits whole lines of a Go file, for fixes that add or move comments.
 
 use manifix_diagnostic::{Edit, Span};
 
-/// Where the line that holds `offset` starts. A byte order mark is not part of it.
+/// Where the line that holds `offset` starts. A byte order mark is not part of the first line.
 pub fn start(text: &str, offset: usize) -> usize {
-    let first = text.len() - text.trim_start_matches('\u{feff}').len();
-    text[..offset].rfind('\n').map_or(first.min(offset), |end| end + 1)
+    if let Some(line_break) = text[..offset].rfind('\n') {
+        return line_break + 1;
+    }
+    let byte_order_mark_length = text.len() - text.trim_start_matches('\u{feff}').len();
+    byte_order_mark_length.min(offset)
 }
 
 /// Adds lines above the one that holds `offset`, indented as that one is.
 pub fn insert_above<'a>(text: &str, offset: usize, lines: impl IntoIterator<Item = &'a str>) -> Edit {
-    let start = start(text, offset);
-    let rest = &text[start..];
-    let indent = &rest[..rest.len() - rest.trim_start_matches([' ', '\t']).len()];
-    let lines = lines
-        .into_iter()
-        .map(|line| [if line.is_empty() { "" } else { indent }, line, ending(text)].concat());
-    Edit::insert(start, lines.collect::<String>())
+    let line_start = start(text, offset);
+    let rest = &text[line_start..];
+    let indentation = &rest[..rest.len() - rest.trim_start_matches([' ', '\t']).len()];
+    let mut inserted = String::new();
+    for line in lines {
+        if !line.is_empty() {
+            inserted.extend([indentation, line]);
+        }
+        inserted += ending(text);
+    }
+    Edit::insert(line_start, inserted)
 }
 
-/// The same, but only if what starts at `offset` is first on its line, so that markers there would be its own.
+/// Adds markers to the type or the field that starts at `offset`. `None` unless that is first on its line, since they
+/// would then be attached to something else.
 pub fn attach(text: &str, offset: usize, lines: &[&str]) -> Option<Edit> {
-    text[start(text, offset)..offset]
-        .trim()
-        .is_empty()
-        .then(|| insert_above(text, offset, lines.iter().copied()))
+    let before_on_line = &text[start(text, offset)..offset];
+    if !before_on_line.trim().is_empty() {
+        return None;
+    }
+    Some(insert_above(text, offset, lines.iter().copied()))
 }
 
-/// Removes a comment, and its line if nothing else is on it.
+/// Removes a comment, and its whole line if no code comes before it there.
 pub fn remove(text: &str, comment: Span) -> Edit {
-    let start = start(text, comment.start);
-    let code = text[start..comment.start].trim_end();
-    let next_line = text[comment.end..]
-        .find('\n')
-        .map_or(text.len(), |end| comment.end + end + 1);
-    Edit::delete(Span::new(
-        start + code.len(),
-        if code.is_empty() { next_line } else { comment.end },
-    ))
+    let line_start = start(text, comment.start);
+    let code = text[line_start..comment.start].trim_end();
+    if !code.is_empty() {
+        return Edit::delete(Span::new(line_start + code.len(), comment.end));
+    }
+    let next_line_start = match text[comment.end..].find('\n') {
+        Some(distance) => comment.end + distance + 1,
+        None => text.len(),
+    };
+    Edit::delete(Span::new(line_start, next_line_start))
 }
 
-/// That of the first line.
+/// The line ending of the text, going by its first line.
 pub fn ending(text: &str) -> &'static str {
-    if text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r')) {
-        "\r\n"
-    } else {
-        "\n"
+    match text.split_once('\n') {
+        Some((first_line, _)) if first_line.ends_with('\r') => "\r\n",
+        _ => "\n",
     }
 }

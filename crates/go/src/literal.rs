@@ -1,73 +1,89 @@
-//! String literals and struct tags.
+//! Reads string literals and struct tags.
 
-/// The value of a string literal in double quotes or backticks.
+/// The value of a string literal in double quotes or backticks. `None` if it is not one, or has a bad escape.
 pub fn unquote(literal: &str) -> Option<String> {
     if let Some(raw) = literal.strip_prefix('`') {
         return Some(raw.strip_suffix('`')?.replace('\r', ""));
     }
     let mut rest = literal.strip_prefix('"')?.strip_suffix('"')?;
+    // An escape may stand for one byte of a character.
     let mut bytes = Vec::with_capacity(rest.len());
-    while let Some((plain, escape)) = rest.split_once('\\') {
+    while let Some((plain, after_backslash)) = rest.split_once('\\') {
         bytes.extend(plain.bytes());
-        let number = |from, to, radix| {
-            let digits = escape.get(from..to).filter(|digits: &&str| !digits.starts_with('+'))?;
-            u32::from_str_radix(digits, radix).ok()
-        };
-        let length = match escape.chars().next()? {
-            kind @ ('u' | 'U') => {
-                let length = if kind == 'u' { 5 } else { 9 };
-                bytes.extend(char::from_u32(number(1, length, 16)?)?.encode_utf8(&mut [0; 4]).bytes());
-                length
-            }
-            kind @ ('x' | '0'..='7') => {
-                bytes.push(
-                    u8::try_from(if kind == 'x' {
-                        number(1, 3, 16)?
-                    } else {
-                        number(0, 3, 8)?
-                    })
-                    .ok()?,
-                );
-                3
-            }
-            kind => {
-                bytes.push(b"\x07\x08\x0c\n\r\t\x0b\\\""["abfnrtv\\\"".find(kind)?]);
-                1
-            }
-        };
-        rest = &escape[length..];
+        rest = read_escape(after_backslash, &mut bytes)?;
     }
     bytes.extend(rest.bytes());
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// The value under `key` in a struct tag, given as the literal that it is written as. Like Go's `reflect`, this gives
-/// up at the first malformed pair.
+/// Appends the value of the escape that `text` starts with, and returns the text after it.
+fn read_escape<'a>(text: &'a str, bytes: &mut Vec<u8>) -> Option<&'a str> {
+    let (letter, after_letter) = text.split_at_checked(1)?;
+    if matches!(letter, "u" | "U") {
+        let digit_count = if letter == "u" { 4 } else { 8 };
+        let (code_point, rest) = read_number(after_letter, digit_count, 16)?;
+        bytes.extend(char::from_u32(code_point)?.encode_utf8(&mut [0; 4]).bytes());
+        return Some(rest);
+    }
+    let (value, rest) = match letter {
+        "a" => (0x07, after_letter),
+        "b" => (0x08, after_letter),
+        "t" => (0x09, after_letter),
+        "n" => (0x0a, after_letter),
+        "v" => (0x0b, after_letter),
+        "f" => (0x0c, after_letter),
+        "r" => (0x0d, after_letter),
+        "\\" => (u32::from(b'\\'), after_letter),
+        "\"" => (u32::from(b'"'), after_letter),
+        "x" => read_number(after_letter, 2, 16)?,
+        _ => read_number(text, 3, 8)?,
+    };
+    bytes.push(u8::try_from(value).ok()?);
+    Some(rest)
+}
+
+/// The number in the first digits of `text`, and the text after them.
+fn read_number(text: &str, digit_count: usize, radix: u32) -> Option<(u32, &str)> {
+    let (digits, rest) = text.split_at_checked(digit_count)?;
+    // Rust would accept a sign.
+    if digits.starts_with('+') {
+        return None;
+    }
+    Some((u32::from_str_radix(digits, radix).ok()?, rest))
+}
+
+/// The value under `key` in a struct tag. `literal` is the tag as it is written, with its backticks or quotes.
+///
+/// Like Go's `reflect`, this gives up at the first malformed pair.
 pub fn tag_value(literal: &str, key: &str) -> Option<String> {
     let tag = unquote(literal)?;
     let mut rest = tag.as_str();
     loop {
-        let (name, value) = rest.trim_start_matches(' ').split_once(':')?;
+        let (name, after_colon) = rest.trim_start_matches(' ').split_once(':')?;
         if name.is_empty() || name.contains(|c| c <= ' ' || c == '"') {
             return None;
         }
-        let (value, after) = value.split_at(string_length(value)?);
+        let (value, after_value) = after_colon.split_at(string_length(after_colon)?);
         if name == key {
             return unquote(value);
         }
-        rest = after;
+        rest = after_value;
     }
 }
 
-/// The length of the double-quoted string with which `text` starts.
+/// The length of the double-quoted string that `text` starts with, including its quotes.
 pub(crate) fn string_length(text: &str) -> Option<usize> {
-    let mut is_escaped = false;
-    let end = text.strip_prefix('"')?.bytes().position(|byte| {
-        let closes = byte == b'"' && !is_escaped;
-        is_escaped = byte == b'\\' && !is_escaped;
-        closes
-    })?;
-    Some(end + 2)
+    if !text.starts_with('"') {
+        return None;
+    }
+    let mut index = 1;
+    loop {
+        match text.as_bytes().get(index)? {
+            b'"' => return Some(index + 1),
+            b'\\' => index += 2,
+            _ => index += 1,
+        }
+    }
 }
 
 #[cfg(test)]

@@ -1,105 +1,168 @@
-//! Matches brackets, and refuses code so deep that parsing or walking it could overflow the stack.
+//! Checks that brackets match, and refuses code so deep that parsing or walking it could overflow the stack.
+//!
+//! A tree gets deep through brackets, and also through chains such as `a + b + c` or `a.b().c()`, in which each
+//! operation holds the one before it. Both are estimated from the tokens, before there is a tree.
 
 use manifix_diagnostic::Span;
+use manifix_diagnostic::wording::backticked;
 
+use crate::error::SyntaxError;
 use crate::lexer::{Kind, Token};
-use crate::{SyntaxError, quoted};
 
-/// How many brackets may be open at once.
+/// How many brackets may be open at once, in code or in a marker. It keeps the recursive parsers within the stack. Past
+/// it, code gets the error `go-syntax`, and a marker `bad-marker`.
 pub const MAX_NESTING: usize = 40;
-/// How many operators, calls and `else` branches may build on one another. A branch counts as 2, and a label, a key
-/// or a `func` as 5.
+
+/// How many operators, calls and `else` branches may build on one another. A branch counts as 2, and a label, a key or
+/// a `func` as 5. It keeps the parser, and whatever walks its tree, within the stack. Past it, code gets the error
+/// `go-syntax`.
 pub const MAX_CHAIN: usize = 250;
 
-/// What is between one pair of brackets.
+/// What an `else if` counts as towards [`MAX_CHAIN`].
+const BRANCH_COST: usize = 2;
+/// What a `:` or a `func` counts as. A label holds a whole statement and a function type a whole type, and parsing
+/// those takes far more stack than an operator does.
+const LABEL_OR_FUNC_COST: usize = 5;
+
+/// The chains between one pair of brackets, or at the top level. All are in the unit of [`MAX_CHAIN`].
 #[derive(Default)]
 struct Level {
+    /// Empty for the top level.
     opener: Span,
-    /// The chain that the enclosing levels have built up.
-    outer: usize,
+    /// The chain that the enclosing levels had built up when this one opened.
+    outer_chain: usize,
+    /// The operations of the current statement or list item.
     operators: usize,
+    /// The `else if`s of the current `if`.
     branches: usize,
-    /// The deepest chain in the brackets that this statement has closed. Later operators pile on top of it.
-    inner: usize,
-    deepest: usize,
+    /// The longest chain in the brackets that the current statement has closed. Later operators build on it.
+    inner_chain: usize,
+    /// The longest chain that this level has had.
+    longest_chain: usize,
+}
+
+impl Level {
+    fn chain(&self) -> usize {
+        self.operators + self.branches + self.inner_chain
+    }
+
+    fn start_statement(&mut self) {
+        self.operators = 0;
+        self.inner_chain = 0;
+    }
 }
 
 pub(crate) fn check(text: &str, tokens: &[Token]) -> Result<(), SyntaxError> {
-    let mut open: Vec<Level> = Vec::new();
-    let mut level = Level::default();
-    let mut previous = "";
-    for token in tokens {
-        let written = token.spelling(text);
-        let refuse = |message: String| Err(SyntaxError::new(token.span, message));
-        match (token.kind, written) {
-            (Kind::Symbol(b'(' | b'[' | b'{'), _) => {
-                if open.len() == MAX_NESTING {
-                    return refuse(format!(
-                        "More than {MAX_NESTING} brackets are open here, which is past the limit."
-                    ));
-                }
-                level.operators += 1;
-                let outer = level.outer + level.operators + level.branches;
-                open.push(std::mem::replace(
-                    &mut level,
-                    Level {
-                        opener: token.span,
-                        outer,
-                        ..Level::default()
-                    },
-                ));
-            }
-            (Kind::Symbol(b')' | b']' | b'}'), _) => {
-                let Some(enclosing) = open.pop() else {
-                    return refuse(format!("This `{written}` closes nothing."));
-                };
-                let closer = closer(level.opener.of(text));
-                if closer != written {
-                    return refuse(format!("Expected `{closer}` before this `{written}`."));
-                }
-                level = Level {
-                    inner: enclosing.inner.max(level.deepest),
-                    ..enclosing
-                };
-            }
-            (Kind::LineEnd | Kind::Symbol(b',' | b';'), _) => (level.operators, level.inner) = (0, 0),
-            (_, "case") => (level.operators, level.inner) = (0, 0),
-            // A label holds a whole statement, and a function type another, which takes far more stack.
-            (_, ":" | "func") => level.operators += 5,
-            (Kind::Symbol(_), _) | (_, "chan") => level.operators += 1,
-            (_, "if") => {
-                (level.operators, level.branches) = if previous == "else" {
-                    (0, level.branches + 2)
-                } else {
-                    (level.operators, 0)
-                }
-            }
-            // gosyn reads the brackets of a declared type twice, so such declarations in one another take for ever.
-            (_, "type") if previous != "(" && open.iter().chain([&level]).any(|level| level.opener.of(text) == "[") => {
-                return refuse("A type cannot be declared between square brackets.".into());
-            }
-            _ => {}
-        }
-        let chain = level.operators + level.branches + level.inner;
-        level.deepest = level.deepest.max(chain);
-        if level.outer + chain > MAX_CHAIN {
-            return refuse(format!(
-                "More than {MAX_CHAIN} operations build on one another here, which is past the limit."
-            ));
-        }
-        previous = written;
+    let mut checker = Checker {
+        text,
+        level: Level::default(),
+        enclosing: Vec::new(),
+    };
+    let mut previous_spelling = "";
+    for &token in tokens {
+        checker.add_token(token, previous_spelling)?;
+        checker.check_chain(token)?;
+        previous_spelling = token.spelling(text);
     }
-    if open.is_empty() {
+    if checker.enclosing.is_empty() {
         return Ok(());
     }
-    let opener = level.opener.of(text);
-    Err(SyntaxError::new(
-        level.opener,
-        format!("This {} is never closed with `{}`.", quoted(opener), closer(opener)),
-    ))
+    let opener = checker.level.opener.of(text);
+    let message = format!(
+        "This {} is never closed with `{}`.",
+        backticked(opener),
+        closer_of(opener)
+    );
+    Err(SyntaxError::new(checker.level.opener, message))
 }
 
-fn closer(opener: &str) -> &'static str {
+struct Checker<'a> {
+    text: &'a str,
+    /// The innermost level.
+    level: Level,
+    /// The levels around it, from the top level inwards.
+    enclosing: Vec<Level>,
+}
+
+impl Checker<'_> {
+    fn add_token(&mut self, token: Token, previous_spelling: &str) -> Result<(), SyntaxError> {
+        match token.spelling(self.text) {
+            "(" | "[" | "{" => self.open(token)?,
+            ")" | "]" | "}" => self.close(token)?,
+            ";" | "," | "case" => self.level.start_statement(),
+            ":" | "func" => self.level.operators += LABEL_OR_FUNC_COST,
+            "chan" => self.level.operators += 1,
+            "if" if previous_spelling == "else" => {
+                self.level.operators = 0;
+                self.level.branches += BRANCH_COST;
+            }
+            "if" => self.level.branches = 0,
+            // gosyn parses the brackets of a type declaration twice, so nesting such declarations takes exponential
+            // time. The `type` of `x.(type)` declares nothing.
+            "type" if previous_spelling != "(" && self.is_in_square_brackets() => {
+                return Err(SyntaxError::new(
+                    token.span,
+                    "A type cannot be declared between square brackets.",
+                ));
+            }
+            _ if matches!(token.kind, Kind::Symbol(_)) => self.level.operators += 1,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, token: Token) -> Result<(), SyntaxError> {
+        if self.enclosing.len() == MAX_NESTING {
+            let message = format!("More than {MAX_NESTING} brackets are open here, which is past the limit.");
+            return Err(SyntaxError::new(token.span, message));
+        }
+        // A call, an index or a literal is itself an operation.
+        self.level.operators += 1;
+        let inner = Level {
+            opener: token.span,
+            outer_chain: self.level.outer_chain + self.level.operators + self.level.branches,
+            ..Level::default()
+        };
+        let outer = std::mem::replace(&mut self.level, inner);
+        self.enclosing.push(outer);
+        Ok(())
+    }
+
+    fn close(&mut self, token: Token) -> Result<(), SyntaxError> {
+        let closer = token.spelling(self.text);
+        let Some(mut outer) = self.enclosing.pop() else {
+            return Err(SyntaxError::new(token.span, format!("This `{closer}` closes nothing.")));
+        };
+        let expected = closer_of(self.level.opener.of(self.text));
+        if closer != expected {
+            return Err(SyntaxError::new(
+                token.span,
+                format!("Expected `{expected}` before this `{closer}`."),
+            ));
+        }
+        outer.inner_chain = outer.inner_chain.max(self.level.longest_chain);
+        self.level = outer;
+        Ok(())
+    }
+
+    fn check_chain(&mut self, token: Token) -> Result<(), SyntaxError> {
+        let chain = self.level.chain();
+        self.level.longest_chain = self.level.longest_chain.max(chain);
+        if self.level.outer_chain + chain > MAX_CHAIN {
+            let message =
+                format!("More than {MAX_CHAIN} operations build on one another here, which is past the limit.");
+            return Err(SyntaxError::new(token.span, message));
+        }
+        Ok(())
+    }
+
+    fn is_in_square_brackets(&self) -> bool {
+        let mut levels = self.enclosing.iter().chain([&self.level]);
+        levels.any(|level| level.opener.of(self.text) == "[")
+    }
+}
+
+fn closer_of(opener: &str) -> &'static str {
     match opener {
         "(" => ")",
         "[" => "]",

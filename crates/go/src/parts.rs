@@ -1,85 +1,110 @@
-//! A paste may hold several files, one after another.
+//! Splits a paste that holds several Go files, one after another.
 
 use manifix_diagnostic::{Diagnostic, SourceMap, Span};
 
-use crate::SourceFile;
 use crate::lexer::{self, Kind};
+use crate::source::SourceFile;
 
-/// Sources cut before each further package clause.
+/// The sources, cut so that each part has at most one package clause.
+#[derive(Default)]
 pub struct Parts {
     files: Vec<SourceFile>,
-    /// The index of each file's source, and its offset there.
-    origins: Vec<(usize, usize)>,
+    /// One for each of `files`.
+    origins: Vec<Origin>,
+}
+
+/// Where a part was cut from.
+struct Origin {
+    /// The index of the source.
+    source: usize,
+    map: SourceMap,
+}
+
+/// One of the files in a paste.
+struct Section<'a> {
+    package: &'a str,
+    span: Span,
 }
 
 impl Parts {
     pub fn new(sources: &[SourceFile]) -> Self {
-        let mut parts = Self {
-            files: Vec::new(),
-            origins: Vec::new(),
-        };
+        let mut parts = Self::default();
         for (index, source) in sources.iter().enumerate() {
-            let starts = starts(&source.text);
-            if starts.len() < 2 {
-                parts.files.push(source.clone());
-                parts.origins.push((index, 0));
+            let sections = sections(&source.text);
+            if sections.len() < 2 {
+                parts.push(source.clone(), index, Span::new(0, source.text.len()));
                 continue;
             }
-            let ends = starts
-                .iter()
-                .skip(1)
-                .map(|(start, _)| *start)
-                .chain([source.text.len()]);
+            // A folder holds one package, so each part is given a folder that is named after its package.
             let folder = source.folder().join("/");
-            for ((start, package), end) in starts.iter().zip(ends) {
-                parts.files.push(SourceFile::new(
-                    format!("{folder}/{package}/part.go"),
-                    &source.text[*start..end],
-                ));
-                parts.origins.push((index, *start));
+            for Section { package, span } in sections {
+                let file = SourceFile::new(format!("{folder}/{package}/part.go"), span.of(&source.text));
+                parts.push(file, index, span);
             }
         }
         parts
+    }
+
+    fn push(&mut self, file: SourceFile, source: usize, span: Span) {
+        let map = SourceMap::of_copy(span);
+        self.files.push(file);
+        self.origins.push(Origin { source, map });
     }
 
     pub fn files(&self) -> &[SourceFile] {
         &self.files
     }
 
-    /// The index of the source that one of `files` came from, and its offset there.
-    pub fn origin(&self, file: usize) -> (usize, usize) {
-        self.origins[file]
+    /// Leads from one of [`Self::files`] to the text of its source.
+    pub fn source_map(&self, file: usize) -> &SourceMap {
+        &self.origins[file].map
     }
 
-    /// A diagnostic of one of `files`, as one of its source.
+    /// The index of the source that one of [`Self::files`] was cut from, and the offset at which it starts there.
+    pub fn origin(&self, file: usize) -> (usize, usize) {
+        let Origin { source, map } = &self.origins[file];
+        (*source, map.nearest_source(0).start)
+    }
+
+    /// Moves a diagnostic from one of [`Self::files`] to its source. Each comes with the index of its file.
     pub fn trace(&self, (file, diagnostic): (usize, Diagnostic)) -> (usize, Diagnostic) {
-        let (source, offset) = self.origin(file);
-        let map = SourceMap::of_copy(Span::new(offset, offset + self.files[file].text.len()));
-        (source, map.map_diagnostic(diagnostic).expect("a part is all copied"))
+        let Origin { source, map } = &self.origins[file];
+        let mapped = map.map_diagnostic(diagnostic).expect("a part has no generated text");
+        (*source, mapped)
     }
 }
 
-/// Where each file starts, with the comments above its package clause, and the name in that clause.
-fn starts(text: &str) -> Vec<(usize, &str)> {
-    if text
-        .lines()
-        .filter(|line| line.trim_start_matches([' ', '\t', '\u{feff}']).starts_with("package "))
-        .count()
-        < 2
-    {
+/// A section for each package clause, which includes the comments above that clause.
+///
+/// Empty if the text plainly holds one file, or cannot be split into tokens.
+fn sections(text: &str) -> Vec<Section<'_>> {
+    if !may_hold_several_files(text) {
         return Vec::new();
     }
-    let tokens = lexer::lex(text).map(|lexed| lexed.tokens).unwrap_or_default();
-    let mut starts = Vec::new();
-    for (index, pair) in tokens.windows(2).enumerate() {
-        if pair[0].span.of(text) == "package" && pair[1].kind == Kind::Word {
-            let start = if starts.is_empty() {
-                0
-            } else {
-                tokens[index - 1].span.end
-            };
-            starts.push((start, pair[1].span.of(text)));
+    let Ok(lexed) = lexer::lex(text) else {
+        return Vec::new();
+    };
+    let mut sections: Vec<Section> = Vec::new();
+    for (index, pair) in lexed.tokens.windows(2).enumerate() {
+        let (keyword, name) = (pair[0], pair[1]);
+        if keyword.span.of(text) != "package" || name.kind != Kind::Word {
+            continue;
         }
+        let mut start = 0;
+        if let Some(previous) = sections.last_mut() {
+            start = lexed.tokens[index - 1].span.end;
+            previous.span.end = start;
+        }
+        sections.push(Section {
+            package: name.span.of(text),
+            span: Span::new(start, text.len()),
+        });
     }
-    starts
+    sections
+}
+
+/// A quick test that saves lexing an ordinary file.
+fn may_hold_several_files(text: &str) -> bool {
+    let is_package_clause = |line: &&str| line.trim_start_matches([' ', '\t', '\u{feff}']).starts_with("package ");
+    text.lines().filter(is_package_clause).count() >= 2
 }

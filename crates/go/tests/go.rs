@@ -1,3 +1,5 @@
+//! Tests of the public interface: spans, errors, limits, markers and packages.
+
 use manifix_go::marker::{Arguments, Kind, Parameter, Place};
 use manifix_go::{File, MAX_CHAIN, MAX_NESTING, Parts, Program, SourceFile};
 use serde_json::{Value, json};
@@ -14,6 +16,7 @@ fn error(text: &str) -> (&str, String) {
     (error.span.of(text), error.message)
 }
 
+/// The parsed arguments of a marker, or the text at fault.
 fn arguments(marker: &str, arguments: Arguments) -> Result<Value, String> {
     let text = format!("// {marker}\n");
     with_file(&text, |file| {
@@ -139,8 +142,8 @@ fn deep_code_parses_up_to_the_limits_and_is_refused_past_them() {
             MAX_CHAIN / 2 - 10,
         ),
     ];
-    for (shape, most) in shapes {
-        with_file(&shape(most), |file| assert_eq!(file.declarations().len(), 1));
+    for (shape, deepest_allowed) in shapes {
+        with_file(&shape(deepest_allowed), |file| assert_eq!(file.declarations().len(), 1));
         assert!(error(&shape(20_000)).1.contains("past the limit"));
     }
     assert!(arguments(&format!("+a={}", "{".repeat(20_000)), Arguments::Single(Kind::Any)).is_err());
@@ -213,7 +216,7 @@ type (
         }
         let above = file.markers_before(file.types().next().unwrap().start);
         assert_eq!(
-            above.iter().map(|it| it.place).collect::<Vec<_>>(),
+            above.iter().map(|marker| marker.place).collect::<Vec<_>>(),
             [Place::Package, Place::AboveType, Place::Type]
         );
     });
@@ -232,7 +235,7 @@ fn docs_lose_markers_directives_and_notes() {
 }
 
 #[test]
-fn values_are_typed_by_their_looks() {
+fn the_type_of_an_untyped_value_is_inferred() {
     for (written, value) in [
         ("=true", json!(true)),
         (":=-2", json!(-2)),
@@ -292,13 +295,13 @@ fn imports_resolve_by_the_end_of_their_path() {
     ]
     .map(|(path, text)| SourceFile::new(path, text));
     let program = Program::parse(&sources);
-    let brief: Vec<_> = program
+    let packages: Vec<_> = program
         .packages()
         .iter()
-        .map(|it| (it.files.as_slice(), it.is_incomplete))
+        .map(|package| (package.files.as_slice(), package.is_incomplete))
         .collect();
     assert_eq!(
-        brief,
+        packages,
         [(&[0, 1][..], false), (&[2], true), (&[4], false), (&[5], false)]
     );
     for own in ["example.com/operator/api/v1", "op/api/v1"] {

@@ -1,26 +1,48 @@
-//! The grammar of a marker's arguments, with the oddities that it has in controller-gen v0.21.0.
+//! Parses a marker's arguments, with the same quirks as controller-gen v0.21.0.
 
 use manifix_diagnostic::Span;
+use manifix_diagnostic::wording::backticked;
 use serde_json::{Map, Value};
 
 use super::scanner::{Scanner, Token};
-use super::{Arguments, Kind, Marker, Parameter};
-use crate::{MAX_NESTING, SyntaxError, quoted, unquote};
+use super::{Arguments, Kind, Parameter};
+use crate::error::SyntaxError;
+use crate::literal::unquote;
+use crate::nesting::MAX_NESTING;
 
 type Result<T> = std::result::Result<T, SyntaxError>;
 
-/// A kind, or what a value of any kind has been guessed to be.
-enum Shape {
+/// Parses `marker` from the offset `start` on. The span of an error is in `marker`, and is empty if it is at no token.
+pub(super) fn parse(marker: &str, start: usize, arguments: Arguments) -> Result<Value> {
+    let mut parser = Parser {
+        text: marker,
+        scanner: Scanner::new(marker, start),
+        depth: 0,
+    };
+    let value = match arguments {
+        Arguments::None => Value::Null,
+        Arguments::Single(_) if parser.scanner.rest().is_empty() => {
+            return Err(parser.error("This marker needs `=` and a value."));
+        }
+        Arguments::Single(kind) => parser.parse_value(&kind.into())?,
+        Arguments::Named(parameters) => parser.parse_named(parameters)?,
+    };
+    parser.expect_end(arguments)?;
+    Ok(value)
+}
+
+/// A declared [`Kind`], or what a value of [`Kind::Any`] has been inferred to be.
+enum ValueType {
     Bool,
     Int,
     Number,
     String,
     Any,
-    List(Box<Shape>),
+    List(Box<ValueType>),
     Map,
 }
 
-impl From<Kind> for Shape {
+impl From<Kind> for ValueType {
     fn from(kind: Kind) -> Self {
         match kind {
             Kind::Bool => Self::Bool,
@@ -34,259 +56,273 @@ impl From<Kind> for Shape {
     }
 }
 
-impl Marker<'_> {
-    /// Reads the arguments. An error is one for which controller-gen fails; its span is in the file.
-    pub fn parse(&self, arguments: Arguments) -> Result<Value> {
-        let [whole, name] = self.names();
-        let start = match arguments {
-            Arguments::Named(_) if name.len() < whole.len() => 1 + name.len() + 1,
-            _ => self.text.len() - self.value().len(),
-        };
-        let mut parser = Parser {
-            text: self.text,
-            scanner: Scanner::new(self.text, start),
-            depth: 0,
-        };
-        parser.all(arguments).map_err(|error| {
-            let span = if error.span.is_empty() {
-                self.span
-            } else {
-                error.span.shifted(self.span.start)
-            };
-            SyntaxError { span, ..error }
-        })
-    }
-}
-
+/// The methods that take `self` by value look ahead in a copy, and consume nothing.
 #[derive(Clone, Copy)]
 struct Parser<'a> {
     text: &'a str,
     scanner: Scanner<'a>,
+    /// How many lists and maps are open.
     depth: usize,
 }
 
 impl Parser<'_> {
-    fn all(&mut self, arguments: Arguments) -> Result<Value> {
-        let value = match arguments {
-            Arguments::None => Value::Null,
-            Arguments::Single(_) if self.scanner.rest().is_empty() => {
-                return Err(self.error("This marker needs `=` and a value."));
-            }
-            Arguments::Single(kind) => self.value(&kind.into(), false)?,
-            Arguments::Named(parameters) => self.named(parameters)?,
-        };
-        if self.scanner.peek().is_none() {
-            return Ok(value);
-        }
-        let message = match arguments {
-            Arguments::None => "This marker takes no value.".into(),
-            Arguments::Single(Kind::Bool | Kind::Int | Kind::Number) => {
-                format!("{} is left over after the value.", quoted(self.scanner.rest()))
-            }
-            _ => format!(
-                "{} is left over after the value. If it is all one string, quote it.",
-                quoted(self.scanner.rest())
-            ),
-        };
-        Err(SyntaxError::new(Span::new(self.scanner.at, self.text.len()), message))
-    }
-
-    fn named(&mut self, parameters: &[Parameter]) -> Result<Value> {
+    /// Parses `a=1,b=2`.
+    fn parse_named(&mut self, parameters: &[Parameter]) -> Result<Value> {
         let mut values = Map::new();
         while !self.scanner.rest().is_empty() {
             if !values.is_empty() {
                 self.expect(Token::Char(','), "`,` between arguments")?;
             }
             self.expect(Token::Name, "the name of an argument")?;
-            let name = self.scanner.written();
-            let parameter = parameters
-                .iter()
-                .find(|parameter| parameter.name == name)
-                .ok_or_else(|| {
-                    let known: Vec<_> = parameters.iter().map(|parameter| quoted(parameter.name)).collect();
-                    self.error(format!(
-                        "This marker has no argument {}. It takes {}.",
-                        quoted(name),
-                        known.join(", ")
-                    ))
-                })?;
+            let name = self.scanner.token_text();
+            let Some(parameter) = parameters.iter().find(|parameter| parameter.name == name) else {
+                let known: Vec<String> = parameters.iter().map(|parameter| backticked(parameter.name)).collect();
+                let message = format!(
+                    "This marker has no argument {}. It takes {}.",
+                    backticked(name),
+                    known.join(", ")
+                );
+                return Err(self.error(message));
+            };
             self.expect(Token::Char('='), "`=`")?;
-            values.insert(name.into(), self.value(&parameter.kind.into(), false)?);
+            let value = self.parse_value(&parameter.kind.into())?;
+            values.insert(name.into(), value);
         }
-        match parameters
-            .iter()
-            .find(|parameter| parameter.is_required && !values.contains_key(parameter.name))
-        {
-            Some(missing) => Err(SyntaxError::new(
-                Span::default(),
-                format!("This marker needs the argument `{}`.", missing.name),
-            )),
-            None => Ok(values.into()),
+        for parameter in parameters {
+            if parameter.is_required && !values.contains_key(parameter.name) {
+                let message = format!("This marker needs the argument `{}`.", parameter.name);
+                return Err(SyntaxError::new(Span::default(), message));
+            }
+        }
+        Ok(Value::Object(values))
+    }
+
+    fn parse_value(&mut self, value_type: &ValueType) -> Result<Value> {
+        match value_type {
+            ValueType::Bool => self.parse_bool(),
+            ValueType::Int => self.parse_int(),
+            ValueType::Number => self.parse_number(),
+            ValueType::String => self.parse_string().map(Value::String),
+            ValueType::Any => {
+                let mut inferred = self.infer_type()?;
+                if self.has_semicolon_before_comma() {
+                    inferred = ValueType::List(Box::new(inferred));
+                }
+                self.parse_value(&inferred)
+            }
+            ValueType::List(item_type) => self.nested(|parser| parser.parse_list(item_type)),
+            ValueType::Map => self.nested(Self::parse_map),
         }
     }
 
-    fn value(&mut self, shape: &Shape, is_item: bool) -> Result<Value> {
-        match shape {
-            Shape::Bool => {
-                self.scanner.scan();
-                self.scanner
-                    .written()
-                    .parse()
-                    .map(Value::Bool)
-                    .map_err(|_| self.expected("`true` or `false`"))
+    /// A semicolon after an item separates it from the next one, and so does not make it a list.
+    fn parse_item(&mut self, item_type: &ValueType) -> Result<Value> {
+        match item_type {
+            ValueType::Any => {
+                let inferred = self.infer_type()?;
+                self.parse_value(&inferred)
             }
-            Shape::Int => self
-                .signed()
-                .parse::<i64>()
-                .map(Value::from)
-                .map_err(|_| self.expected("a whole number")),
-            Shape::Number => {
-                let number = self.signed().parse::<f64>().ok().filter(|number| number.is_finite());
-                // By way of text, as Go does it: 2.0 becomes 2.
-                number
-                    .and_then(|number| number.to_string().parse().ok())
-                    .ok_or_else(|| self.expected("a number"))
-            }
-            Shape::String => self.string().map(Value::String),
-            Shape::Any => {
-                let shape = self.guess()?;
-                let is_list = !is_item && self.has_semicolon();
-                self.value(&if is_list { Shape::List(Box::new(shape)) } else { shape }, false)
-            }
-            Shape::List(item) => self.nested(|parser| parser.list(item)),
-            Shape::Map => self.nested(Self::map),
+            _ => self.parse_value(item_type),
         }
     }
 
-    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth == MAX_NESTING {
-            return Err(self.error(format!(
-                "This value nests more than {MAX_NESTING} deep, which is past the limit."
-            )));
+            let message = format!("This value nests more than {MAX_NESTING} deep, which is past the limit.");
+            return Err(self.error(message));
         }
         self.depth += 1;
-        let value = read(self);
+        let result = parse(self);
         self.depth -= 1;
-        value
+        result
     }
 
-    /// The next token, with its minus. A blank before the minus hides it from controller-gen.
-    fn signed(&mut self) -> String {
-        let sign = if self.scanner.rest().starts_with('-') { "-" } else { "" };
-        self.scanner.at += sign.len();
+    fn parse_bool(&mut self) -> Result<Value> {
         self.scanner.scan();
-        format!("{sign}{}", self.scanner.written())
+        match self.scanner.token_text() {
+            "true" => Ok(Value::Bool(true)),
+            "false" => Ok(Value::Bool(false)),
+            _ => Err(self.unexpected("`true` or `false`")),
+        }
     }
 
-    fn string(&mut self) -> Result<String> {
-        let mut token = self.scanner.scan_text();
-        if token == Token::String {
-            let escape = "This string has an escape that Go does not know. Double the backslash, or use backticks.";
-            return unquote(self.scanner.written()).ok_or_else(|| self.error(escape));
+    fn parse_int(&mut self) -> Result<Value> {
+        match self.scan_signed().parse::<i64>() {
+            Ok(number) => Ok(number.into()),
+            Err(_) => Err(self.unexpected("a whole number")),
         }
-        let start = self.scanner.span.start;
+    }
+
+    fn parse_number(&mut self) -> Result<Value> {
+        // The number is printed and parsed again so that, as in Go's JSON, 2.0 becomes 2.
+        if let Ok(number) = self.scan_signed().parse::<f64>()
+            && number.is_finite()
+            && let Ok(value) = number.to_string().parse()
+        {
+            return Ok(value);
+        }
+        Err(self.unexpected("a number"))
+    }
+
+    /// The text of the next token, with its minus. controller-gen does not see a minus that has a space before it.
+    fn scan_signed(&mut self) -> String {
+        let sign = if self.scanner.eat_minus() { "-" } else { "" };
+        self.scanner.scan();
+        format!("{sign}{}", self.scanner.token_text())
+    }
+
+    fn parse_string(&mut self) -> Result<String> {
+        let mut token = self.scanner.scan_without_numbers();
+        if token == Token::String {
+            let bad_escape = "This string has an escape that Go does not know. Double the backslash, or use backticks.";
+            return unquote(self.scanner.token_text()).ok_or_else(|| self.error(bad_escape));
+        }
+
+        // A bare string runs up to the next separator.
+        let start = self.scanner.token_span().start;
         while token != Token::UnclosedString {
-            if matches!(self.scanner.peek(), None | Some(',' | ';' | ':' | '}')) {
-                // controller-gen loses the last word of a bare string if a blank follows it.
-                let last = self.scanner.span;
-                return Ok(self.text[start..if self.scanner.at > last.end {
-                    last.start
+            if matches!(self.scanner.skip_spaces_and_peek(), None | Some(',' | ';' | ':' | '}')) {
+                // controller-gen loses the last token of a bare string if a space follows it.
+                let last_token = self.scanner.token_span();
+                let is_followed_by_space = self.scanner.offset() > last_token.end;
+                let end = if is_followed_by_space {
+                    last_token.start
                 } else {
-                    last.end
-                }]
-                    .into());
+                    last_token.end
+                };
+                return Ok(self.text[start..end].to_owned());
             }
-            token = self.scanner.scan_text();
+            token = self.scanner.scan_without_numbers();
         }
         Err(self.error("This string is never closed."))
     }
 
-    fn list(&mut self, item: &Shape) -> Result<Value> {
+    /// Parses `{a,b}` or `a;b`.
+    fn parse_list(&mut self, item_type: &ValueType) -> Result<Value> {
         let mut items = Vec::new();
-        if self.scanner.peek() == Some('{') {
-            self.braced(|parser| parser.value(item, true).map(|value| items.push(value)))?;
-            return Ok(items.into());
+        if self.scanner.skip_spaces_and_peek() == Some('{') {
+            self.parse_braces(|parser| {
+                items.push(parser.parse_item(item_type)?);
+                Ok(())
+            })?;
+            return Ok(Value::Array(items));
         }
-        let is_over = |parser: &mut Self| matches!(parser.scanner.peek(), None | Some(',' | '}'));
-        while !is_over(self) {
-            items.push(self.value(item, true)?);
-            if !is_over(self) {
+        while !self.is_at_end_of_bare_list() {
+            items.push(self.parse_item(item_type)?);
+            if !self.is_at_end_of_bare_list() {
                 self.expect(Token::Char(';'), "`;` between items, or quotes around this one")?;
             }
         }
-        Ok(items.into())
+        Ok(Value::Array(items))
     }
 
-    fn map(&mut self) -> Result<Value> {
+    fn is_at_end_of_bare_list(&mut self) -> bool {
+        matches!(self.scanner.skip_spaces_and_peek(), None | Some(',' | '}'))
+    }
+
+    /// Parses `{a: 1, b: 2}`.
+    fn parse_map(&mut self) -> Result<Value> {
         let mut entries = Map::new();
-        self.braced(|parser| {
-            let key = parser.string()?;
+        self.parse_braces(|parser| {
+            let key = parser.parse_string()?;
             parser.expect(Token::Char(':'), "`:` after the key")?;
-            entries.insert(key, parser.value(&Shape::Any, false)?);
+            let value = parser.parse_value(&ValueType::Any)?;
+            entries.insert(key, value);
             Ok(())
         })?;
-        Ok(entries.into())
+        Ok(Value::Object(entries))
     }
 
-    fn braced(&mut self, mut read: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+    /// Parses a pair of braces, with commas between the elements in them.
+    fn parse_braces(&mut self, mut parse_element: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
         self.expect(Token::Char('{'), "`{`")?;
-        while !matches!(self.scanner.peek(), None | Some('}')) {
-            read(self)?;
-            if self.scanner.peek() != Some('}') {
+        while !matches!(self.scanner.skip_spaces_and_peek(), None | Some('}')) {
+            parse_element(self)?;
+            if self.scanner.skip_spaces_and_peek() != Some('}') {
                 self.expect(Token::Char(','), "`,` or `}`")?;
             }
         }
         self.expect(Token::Char('}'), "`}`")
     }
 
-    /// What the next value looks like. A list is typed by its first item.
-    fn guess(mut self) -> Result<Shape> {
+    /// Infers the type of the next value from its first tokens. A list gets the type of its first item.
+    fn infer_type(mut self) -> Result<ValueType> {
         let mut token = self.scanner.scan();
         if token == Token::Char('{') {
-            let is_empty = self.scanner.peek() == Some('}');
-            let first = self.nested(|parser| parser.guess())?;
-            let has_key = matches!(first, Shape::String) && self.string().is_ok() && self.scanner.peek() == Some(':');
-            return Ok(if is_empty || has_key {
-                Shape::Map
-            } else {
-                Shape::List(Box::new(first))
-            });
+            return self.infer_type_in_braces();
         }
-        if matches!(self.scanner.written(), "true" | "false") {
-            return Ok(Shape::Bool);
+        if matches!(self.scanner.token_text(), "true" | "false") {
+            return Ok(ValueType::Bool);
         }
         if token == Token::Char('-') {
             token = self.scanner.scan();
         }
         Ok(match token {
-            Token::Int => Shape::Int,
-            Token::Float => Shape::Number,
-            _ => Shape::String,
+            Token::Int => ValueType::Int,
+            Token::Float => ValueType::Number,
+            _ => ValueType::String,
         })
     }
 
-    /// Whether a semicolon comes before the next comma.
-    fn has_semicolon(mut self) -> bool {
-        let mut tokens = std::iter::repeat_with(|| self.scanner.scan());
-        tokens.find(|token| matches!(token, Token::End | Token::Char(',' | ';'))) == Some(Token::Char(';'))
+    /// Tells a map from a list, just after its opening brace.
+    fn infer_type_in_braces(mut self) -> Result<ValueType> {
+        let is_empty = self.scanner.skip_spaces_and_peek() == Some('}');
+        let first_type = self.nested(|parser| parser.infer_type())?;
+        if is_empty || (matches!(first_type, ValueType::String) && self.is_at_key()) {
+            return Ok(ValueType::Map);
+        }
+        Ok(ValueType::List(Box::new(first_type)))
     }
 
-    fn expect(&mut self, token: Token, what: &str) -> Result<()> {
-        if self.scanner.scan() == token {
-            Ok(())
-        } else {
-            Err(self.expected(what))
+    /// Whether a string and a colon come next.
+    fn is_at_key(mut self) -> bool {
+        let key = self.parse_string();
+        key.is_ok() && self.scanner.skip_spaces_and_peek() == Some(':')
+    }
+
+    fn has_semicolon_before_comma(mut self) -> bool {
+        loop {
+            match self.scanner.scan() {
+                Token::Char(';') => return true,
+                Token::Char(',') | Token::End => return false,
+                _ => {}
+            }
         }
     }
 
-    fn expected(&self, what: &str) -> SyntaxError {
-        match self.scanner.written() {
-            "" => self.error(format!("Expected {what}, but the marker ends.")),
-            found => self.error(format!("Expected {what}, but found {}.", quoted(found))),
+    fn expect(&mut self, token: Token, expected: &str) -> Result<()> {
+        if self.scanner.scan() != token {
+            return Err(self.unexpected(expected));
+        }
+        Ok(())
+    }
+
+    fn expect_end(&mut self, arguments: Arguments) -> Result<()> {
+        if self.scanner.skip_spaces_and_peek().is_none() {
+            return Ok(());
+        }
+        let rest = backticked(self.scanner.rest());
+        let message = match arguments {
+            Arguments::None => "This marker takes no value.".into(),
+            Arguments::Single(Kind::Bool | Kind::Int | Kind::Number) => format!("{rest} is left over after the value."),
+            _ => format!("{rest} is left over after the value. If it is all one string, quote it."),
+        };
+        Err(SyntaxError::new(
+            Span::new(self.scanner.offset(), self.text.len()),
+            message,
+        ))
+    }
+
+    /// An error at the last token, in whose place `expected` should have been.
+    fn unexpected(&self, expected: &str) -> SyntaxError {
+        match self.scanner.token_text() {
+            "" => self.error(format!("Expected {expected}, but the marker ends.")),
+            found => self.error(format!("Expected {expected}, but found {}.", backticked(found))),
         }
     }
 
+    /// An error at the last token.
     fn error(&self, message: impl Into<String>) -> SyntaxError {
-        SyntaxError::new(self.scanner.span, message)
+        SyntaxError::new(self.scanner.token_span(), message)
     }
 }

@@ -1,21 +1,21 @@
 //! Marker comments, such as `// +kubebuilder:validation:Minimum=1`: where they belong, and what they say.
 
 mod arguments;
-mod place;
 mod scanner;
 
 use manifix_diagnostic::Span;
+use serde_json::Value;
 
-pub(crate) use place::collect;
+use crate::error::SyntaxError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Marker<'a> {
     /// From the `+` to the last character that is not a space.
     pub text: &'a str,
-    /// Of `text`.
+    /// Where `text` is in the file.
     pub span: Span,
-    /// Of the whole comment, from `//`.
+    /// Where the whole comment is, from its `//` on.
     pub comment: Span,
     pub place: Place,
     /// The offset of the next token: the start of the declaration or the field that the marker stands above.
@@ -27,11 +27,12 @@ pub struct Marker<'a> {
 #[non_exhaustive]
 pub enum Place {
     Package,
-    /// The type in whose doc comment it is.
+    /// A type, as it is in that type's doc comment.
     Type,
-    /// In the nearest block above a type's doc comment: the type's if it is defined for types, else the package's.
+    /// It is in the nearest block of comments above a type's doc comment. If the marker is defined for types, it is
+    /// attached to the type, and otherwise to the package.
     AboveType,
-    /// The field in whose doc comment, or in the nearest block above which, it is.
+    /// A field, as it is in that field's doc comment or in the nearest block of comments above that.
     Field,
     /// Nothing, as it is in the doc comment of a function.
     Function,
@@ -88,6 +89,7 @@ impl Parameter {
     }
 }
 
+/// The type of an argument's value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Kind {
@@ -98,28 +100,50 @@ pub enum Kind {
     String,
     /// `a;b` or `{a,b}`.
     Strings,
-    /// Whatever it looks like.
+    /// Any value. Its type is inferred from how it is written.
     Any,
-    /// A list of whatever each item looks like.
+    /// A list of such values.
     List,
 }
 
 impl<'a> Marker<'a> {
-    /// The names under which controller-gen looks the marker up, in turn: all before the first `=`, and then that
-    /// without its last part, which is then the first argument's name.
+    /// The two names that controller-gen looks the marker up under, in turn.
+    ///
+    /// In `+a:b:c=1`, the `c` may end the marker's name or be the name of its first argument. So they are `a:b:c` and
+    /// `a:b`. Without an `=`, the two are the same.
     pub fn names(&self) -> [&'a str; 2] {
-        match self.text[1..].split_once('=') {
-            Some((whole, _)) => [whole, whole.rsplit_once(':').map_or(whole, |(name, _)| name)],
-            None => [&self.text[1..]; 2],
-        }
+        let without_plus = &self.text[1..];
+        let Some((long_name, _)) = without_plus.split_once('=') else {
+            return [without_plus, without_plus];
+        };
+        let short_name = long_name.rsplit_once(':').map_or(long_name, |(name, _)| name);
+        [long_name, short_name]
     }
 
     pub fn is(&self, name: &str) -> bool {
         self.names().contains(&name)
     }
 
-    /// All after the first `=`.
+    /// Everything after the first `=`.
     pub fn value(&self) -> &'a str {
         self.text.split_once('=').map_or("", |(_, value)| value)
+    }
+
+    /// Parses the arguments. An error is one that controller-gen fails on, and its span is in the file.
+    pub fn parse(&self, arguments: Arguments) -> Result<Value, SyntaxError> {
+        let [long_name, short_name] = self.names();
+        let arguments_start = match arguments {
+            Arguments::Named(_) if short_name != long_name => "+".len() + short_name.len() + ":".len(),
+            _ => self.text.len() - self.value().len(),
+        };
+        arguments::parse(self.text, arguments_start, arguments).map_err(|error| {
+            // An error that is at no token is about the whole marker.
+            let span = if error.span.is_empty() {
+                self.span
+            } else {
+                error.span.shifted(self.span.start)
+            };
+            SyntaxError::new(span, error.message)
+        })
     }
 }
