@@ -1,10 +1,16 @@
-//! What the lints know of a program. It comes from the syntax of the files given, with no compiler and no imports.
+//! What the lints know about a program. It comes from the syntax of the given files alone: there is no compiler, and
+//! imported packages are not read.
+//!
+//! A package, a type or a function is *local* if it is declared in the given files. Everything else is *external*.
 
 mod body;
-mod kinds;
+mod callers;
+mod clients;
+mod custom_kinds;
+mod inference;
+mod json_shape;
 mod requests;
-mod shape;
-pub(crate) mod syntax;
+mod resources;
 mod types;
 
 use std::collections::{HashMap, HashSet};
@@ -13,87 +19,101 @@ use manifix_go::{File, Program, TypeDecl, ast, receiver_type};
 use manifix_schema::Schema;
 
 pub(crate) use body::{Body, Variable};
-pub(crate) use kinds::{CustomKind, Resource, go_package, regular_plural};
+pub(crate) use custom_kinds::{CustomKind, STATUS_SUBRESOURCE_MARKER};
 pub(crate) use requests::Request;
-pub(crate) use types::{Home, Name, Type};
+pub(crate) use resources::Resource;
+pub(crate) use types::{PackageRef, Type, TypeName};
 
-use crate::rbac::{self, RbacMarker};
+use crate::markers::{self, Grant, RbacMarker};
 
-pub(crate) struct Code<'a> {
+/// Files and packages are named by their indices in `program`, and functions by their indices in `bodies`.
+pub(crate) struct Analysis<'a> {
     pub(crate) program: &'a Program<'a>,
-    pub(crate) schema: &'a Schema,
-    /// Of every function and method.
+    schema: &'a Schema,
+    /// One for each function and method.
     pub(crate) bodies: Vec<Body<'a>>,
+    /// Sorted by name.
     pub(crate) kinds: Vec<CustomKind<'a>>,
     pub(crate) requests: Vec<Request<'a>>,
     pub(crate) markers: Vec<RbacMarker<'a>>,
-    packages: HashMap<usize, usize>,
-    /// What each file's imports lead to, by the name that the file gives them.
-    imports: HashMap<(usize, &'a str), Home<'a>>,
-    types: HashMap<Name<'a>, (usize, TypeDecl<'a>)>,
-    /// Indices of `bodies`, by package, receiver and name.
-    functions: HashMap<(Home<'a>, Option<&'a str>, &'a str), usize>,
-    callers: requests::Callers<'a>,
+    packages_by_file: HashMap<usize, usize>,
+    /// The package that each import leads to, by the importing file and the name that it gives the package.
+    imports: HashMap<(usize, &'a str), PackageRef<'a>>,
+    types: HashMap<TypeName<'a>, LocalType<'a>>,
+    functions: HashMap<FunctionName<'a>, usize>,
+    callers: callers::Callers<'a>,
 }
 
-impl<'a> Code<'a> {
+#[derive(Clone, Copy)]
+pub(crate) struct LocalType<'a> {
+    pub(crate) file: usize,
+    pub(crate) declared: TypeDecl<'a>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct FunctionName<'a> {
+    package: PackageRef<'a>,
+    /// The type that it is a method of.
+    receiver: Option<&'a str>,
+    name: &'a str,
+}
+
+impl<'a> Analysis<'a> {
     pub(crate) fn new(program: &'a Program<'a>, schema: &'a Schema) -> Self {
-        let packages = program.packages().iter().enumerate();
-        let mut code = Self {
+        let mut analysis = Self {
             program,
             schema,
             bodies: Vec::new(),
             kinds: Vec::new(),
             requests: Vec::new(),
-            markers: rbac::markers(program),
-            packages: packages
-                .flat_map(|(index, it)| it.files.iter().map(move |&file| (file, index)))
-                .collect(),
+            markers: markers::collect(program),
+            packages_by_file: packages_by_file(program),
             imports: HashMap::new(),
             types: HashMap::new(),
             functions: HashMap::new(),
             callers: HashMap::new(),
         };
-        for (index, file) in compiled(program) {
-            code.add_file(index, file);
+        for (index, file) in compiled_files(program) {
+            analysis.add_imports(index, file);
+            analysis.add_declarations(index, file);
         }
-        code.kinds = kinds::declared(&code);
-        let mut callers = requests::Callers::new();
-        for (index, body, call) in code.calls() {
-            if let Some(called) = code.called(body, call) {
-                callers.entry(called).or_default().push((index, call));
-            }
-        }
-        code.callers = callers;
-        code.requests = code.find_requests();
-        code
+        // Each step needs the results of those before it.
+        analysis.kinds = analysis.find_custom_kinds();
+        analysis.callers = analysis.find_callers();
+        analysis.requests = analysis.find_requests();
+        analysis
     }
 
-    fn add_file(&mut self, index: usize, file: &'a File<'a>) {
-        let package = self.package(index);
-        let home = Home::Shown(package);
+    fn add_imports(&mut self, index: usize, file: &'a File<'a>) {
+        let importer = self.package_of(index);
         for import in file.imports() {
-            let target = self
-                .program
-                .resolve(package, &import.path)
-                .map_or(Home::Imported(&import.path), Home::Shown);
-            if file.import(import.name()) == Some(import) {
-                self.imports.insert((index, import.name()), target);
+            let is_shadowed = file.import(import.name()) != Some(import);
+            if is_shadowed {
+                continue;
             }
+            let package = match self.program.resolve(importer, &import.path) {
+                Some(local) => PackageRef::Local(local),
+                None => PackageRef::Path(&import.path),
+            };
+            self.imports.insert((index, import.name()), package);
         }
-        self.types.extend(file.types().map(|declared| {
-            (
-                Name {
-                    home,
-                    name: declared.name(),
-                },
-                (index, declared),
-            )
-        }));
+    }
+
+    fn add_declarations(&mut self, index: usize, file: &'a File<'a>) {
+        let package = PackageRef::Local(self.package_of(index));
+        for declared in file.types() {
+            let name = TypeName::new(package, declared.name());
+            self.types.insert(name, LocalType { file: index, declared });
+        }
         for function in file.functions() {
-            self.functions
-                .insert((home, receiver_type(function), &function.name.name), self.bodies.len());
-            self.bodies.push(Body::walk(index, function));
+            let name = FunctionName {
+                package,
+                receiver: receiver_type(function),
+                name: &function.name.name,
+            };
+            let body_index = self.bodies.len();
+            self.functions.insert(name, body_index);
+            self.bodies.push(Body::new(body_index, index, function));
         }
     }
 
@@ -103,63 +123,95 @@ impl<'a> Code<'a> {
             .expect("only the indices of parsed files are handed out")
     }
 
-    pub(crate) fn package(&self, file: usize) -> usize {
-        self.packages[&file]
+    pub(crate) fn package_of(&self, file: usize) -> usize {
+        self.packages_by_file[&file]
     }
 
-    fn home(&self, file: usize, qualifier: &'a str) -> Home<'a> {
-        self.imports
-            .get(&(file, qualifier))
-            .copied()
-            .unwrap_or(Home::Called(qualifier))
+    /// The package that a file means by the `a` of `a.B`.
+    fn resolve_qualifier(&self, file: usize, qualifier: &'a str) -> PackageRef<'a> {
+        match self.imports.get(&(file, qualifier)) {
+            Some(&package) => package,
+            None => PackageRef::Qualifier(qualifier),
+        }
     }
 
-    /// Every call, with the body that it is in and the index of that.
-    pub(crate) fn calls(&self) -> impl Iterator<Item = (usize, &Body<'a>, &'a ast::Call)> {
-        let bodies = self.bodies.iter().enumerate();
-        bodies.flat_map(|(index, body)| body.calls.iter().map(move |&call| (index, body, call)))
+    pub(crate) fn local_type(&self, name: TypeName<'a>) -> Option<LocalType<'a>> {
+        self.types.get(&name).copied()
     }
 
-    pub(crate) fn method(&self, owner: Name<'a>, name: &'a str) -> Option<&Body<'a>> {
-        self.functions
-            .get(&(owner.home, Some(owner.name), name))
-            .map(|&index| &self.bodies[index])
+    pub(crate) fn has_method(&self, owner: TypeName<'a>, name: &'a str) -> bool {
+        self.functions.contains_key(&FunctionName {
+            package: owner.package,
+            receiver: Some(owner.name),
+            name,
+        })
     }
 
-    /// Whether a file does not parse, so that what seems missing may be there.
-    pub(crate) fn has_unread_files(&self) -> bool {
+    /// Every call, with the body that it is in.
+    pub(crate) fn calls(&self) -> impl Iterator<Item = (&Body<'a>, &'a ast::Call)> {
+        self.bodies
+            .iter()
+            .flat_map(|body| body.calls.iter().map(move |&call| (body, call)))
+    }
+
+    /// What each RBAC marker that parses allows.
+    pub(crate) fn grants(&self) -> impl Iterator<Item = &Grant> {
+        self.markers.iter().filter_map(|marker| marker.grant.as_ref().ok())
+    }
+
+    /// If a file does not parse, what seems to be missing may be in it.
+    pub(crate) fn has_syntax_errors(&self) -> bool {
         self.program.errors().next().is_some()
     }
 
     /// The packages that run under the operator's role: those with a controller or a marker, and what they import.
-    /// A repository may also hold tools and tests, which run as somebody else.
+    /// A repository may also hold tools and tests, which run as another user.
     pub(crate) fn operator_packages(&self) -> HashSet<usize> {
-        let is_controller =
-            |body: &&Body| body.function.name.name == "Reconcile" || body.members.contains(&"NewControllerManagedBy");
-        let files = self.bodies.iter().filter(is_controller).map(|body| body.file);
-        let mut pending: Vec<_> = files
-            .chain(self.markers.iter().map(|it| it.file))
-            .map(|it| self.package(it))
-            .collect();
+        let mut pending = Vec::new();
+        for body in &self.bodies {
+            if body.name() == "Reconcile" || body.mentions("NewControllerManagedBy") {
+                pending.push(self.package_of(body.file));
+            }
+        }
+        for marker in &self.markers {
+            pending.push(self.package_of(marker.file));
+        }
+
         let mut reached = HashSet::new();
         while let Some(package) = pending.pop() {
             if reached.insert(package) {
-                for &index in &self.program.packages()[package].files {
-                    let homes = self
-                        .file(index)
-                        .imports()
-                        .iter()
-                        .map(|import| self.home(index, import.name()));
-                    pending.extend(homes.filter_map(|home| if let Home::Shown(it) = home { Some(it) } else { None }));
-                }
+                pending.extend(self.local_imports(package));
             }
         }
         reached
     }
+
+    /// The local packages that a package imports.
+    fn local_imports(&self, package: usize) -> Vec<usize> {
+        let mut imported = Vec::new();
+        for &file in &self.program.packages()[package].files {
+            for import in self.file(file).imports() {
+                if let PackageRef::Local(local) = self.resolve_qualifier(file, import.name()) {
+                    imported.push(local);
+                }
+            }
+        }
+        imported
+    }
+}
+
+fn packages_by_file(program: &Program) -> HashMap<usize, usize> {
+    let mut packages = HashMap::new();
+    for (index, package) in program.packages().iter().enumerate() {
+        for &file in &package.files {
+            packages.insert(file, index);
+        }
+    }
+    packages
 }
 
 /// The files that may go into the operator: not its tests, nor the scripts that `//go:build ignore` keeps out.
-pub(crate) fn compiled<'a>(program: &'a Program<'a>) -> impl Iterator<Item = (usize, &'a File<'a>)> {
+pub(crate) fn compiled_files<'a>(program: &'a Program<'a>) -> impl Iterator<Item = (usize, &'a File<'a>)> {
     program
         .files()
         .filter(|(_, file)| !file.source().is_test() && file.build_constraint() != Some("ignore"))

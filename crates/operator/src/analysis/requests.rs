@@ -1,24 +1,31 @@
-//! What the code asks of the API server.
+//! Finds the requests that the code makes to the API server, through controller-runtime or client-go.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::HashSet;
 
 use manifix_diagnostic::Span;
 use manifix_go::ast::{self, Expression};
 use manifix_go::unquote;
 
-use super::syntax::{as_call, as_literal, callee, embeds, is_named, keyed, last_name, receiver};
-use super::{Body, Code, Home, Name, Resource, Type};
+use super::{Analysis, Body, PackageRef, Resource, TypeName};
+use crate::syntax::{as_call, as_literal, callee, field_value, is_named, last_name, receiver};
+
+/// What watching a kind needs, and so what reading it from the manager's cache needs.
+const WATCH_VERBS: &[&str] = &["list", "watch"];
+
+/// Stands for a subresource whose name is not a literal.
+const UNKNOWN_SUBRESOURCE: &str = "*";
 
 /// A call that needs a permission.
 pub(crate) struct Request<'a> {
+    pub(crate) file: usize,
     pub(crate) body: usize,
     pub(crate) call: &'a ast::Call,
-    /// Of the method's name.
+    /// The name of the called method.
     pub(crate) span: Span,
     pub(crate) resource: Resource<'a>,
     pub(crate) subresource: Option<String>,
     pub(crate) verbs: Vec<&'static str>,
-    /// Whether it needs `list` and `watch` only because it reads from the manager's cache.
+    /// Whether it reads from the manager's cache, which adds `list` and `watch` to its verbs.
     pub(crate) is_cached: bool,
 }
 
@@ -26,217 +33,173 @@ impl Request<'_> {
     pub(crate) fn is_status_write(&self) -> bool {
         self.subresource.as_deref() == Some("status") && self.verbs != ["get"]
     }
+
+    pub(crate) fn has_unknown_subresource(&self) -> bool {
+        self.subresource.as_deref() == Some(UNKNOWN_SUBRESOURCE)
+    }
+
+    /// What a role has to name in order to allow it, such as `deployments` or `deployments/status`.
+    pub(crate) fn target(&self) -> String {
+        match &self.subresource {
+            Some(subresource) => format!("{}/{subresource}", self.resource.plural),
+            None => self.resource.plural.clone(),
+        }
+    }
 }
 
-/// What a method of controller-runtime does with one of its arguments.
-struct Action<'a> {
+/// A call to controller-runtime, such as `r.Update(ctx, pod)`. The type of the object decides the resource.
+struct RuntimeCall<'a> {
     object: &'a Expression,
     verbs: &'static [&'static str],
+    /// `None` for a watch.
     client: Option<&'a Expression>,
 }
 
-/// The calls of each shown function, with the bodies that they are in.
-pub(super) type Callers<'a> = HashMap<usize, Vec<(usize, &'a ast::Call)>>;
+/// A call to client-go, such as `AppsV1().Deployments(namespace).Get(…)`.
+struct ClientsetCall<'a> {
+    resource: Resource<'a>,
+    subresource: Option<&'static str>,
+    verb: &'static str,
+}
 
-impl<'a> Code<'a> {
+/// What one call asks of one resource.
+struct Access<'a> {
+    resource: Resource<'a>,
+    subresource: Option<String>,
+    verbs: Vec<&'static str>,
+    is_cached: bool,
+}
+
+impl<'a> Analysis<'a> {
     pub(super) fn find_requests(&self) -> Vec<Request<'a>> {
-        let uncached = self.uncached_kinds();
+        let uncached_kinds = self.uncached_kinds();
         let mut requests = Vec::new();
-        for (index, body, call) in self.calls() {
+        for (body, call) in self.calls() {
             let Some(method) = last_name(&call.func) else { continue };
-            let span = self.file(body.file).token_span(method.pos);
-            let request = |resource, subresource, verbs, is_cached| Request {
-                body: index,
-                call,
-                span,
-                resource,
-                subresource,
-                verbs,
-                is_cached,
-            };
-            if let Some((resource, subresource, verb)) = self.clientset_request(call) {
-                requests.push(request(resource, subresource.map(String::from), vec![verb], false));
-            } else if let Some(action) = self.action(body, call) {
-                let subresource = action.client.and_then(subresource);
-                let reads = subresource.is_none() && action.verbs.iter().any(|verb| matches!(*verb, "get" | "list"));
-                let is_direct = |client| self.traced(index, client, |body, it| self.is_direct(body, it).then_some(()));
-                let may_cache = reads
-                    && action
-                        .client
-                        .is_some_and(|client| !is_direct(client).contains(&Some(())));
-                for name in self.objects(index, action.object).into_iter().flatten() {
-                    let item = name.name.strip_suffix("List").filter(|_| callee(call) == "List");
-                    let name = Name {
-                        name: item.unwrap_or(name.name),
-                        ..name
-                    };
-                    let is_cached = may_cache && !uncached.contains(&name);
-                    let cache_verbs = if is_cached { &["list", "watch"][..] } else { &[] };
-                    let verbs = [action.verbs, cache_verbs].concat();
-                    requests.extend(
-                        self.resource(name)
-                            .map(|it| request(it, subresource.clone(), verbs, is_cached)),
-                    );
-                }
+            for access in self.accesses(body, call, &uncached_kinds) {
+                requests.push(Request {
+                    file: body.file,
+                    body: body.index,
+                    call,
+                    span: self.file(body.file).token_span(method.pos),
+                    resource: access.resource,
+                    subresource: access.subresource,
+                    verbs: access.verbs,
+                    is_cached: access.is_cached,
+                });
             }
         }
         requests
     }
 
-    /// Whether a call is a request through a client, whether or not its kind is known.
+    /// Whether a call is plainly a request through a client, even if its kind is not known.
     pub(crate) fn is_client_call(&self, body: &Body<'a>, call: &'a ast::Call) -> bool {
-        let is_evident = |action: Action<'a>| {
-            let is_kind = self
-                .type_of(body, action.object)
-                .and_then(|it| self.resource(it.name()?))
-                .is_some();
-            action
-                .client
-                .is_some_and(|client| is_kind || self.lowercase(body, client).contains("client"))
-        };
-        self.clientset_request(call).is_some() || self.action(body, call).is_some_and(is_evident)
-    }
-
-    /// The types that an object may have, also where a helper takes it as a `client.Object`. None stands for unknown.
-    pub(crate) fn objects(&self, body: usize, object: &'a Expression) -> Vec<Option<Name<'a>>> {
-        let kind = |body: &Body<'a>, value| match self.type_of(body, value)? {
-            Type::Pointer(target) => target.name(),
-            _ => None,
-        };
-        Vec::from_iter(BTreeSet::from_iter(self.traced(body, object, kind)))
-    }
-
-    /// What `judge` says of a value or, where it cannot tell and the value is a parameter, of each caller's argument.
-    fn traced<T>(
-        &self,
-        body: usize,
-        value: &'a Expression,
-        judge: impl Fn(&Body<'a>, &'a Expression) -> Option<T>,
-    ) -> Vec<Option<T>> {
-        let mut verdicts = Vec::new();
-        let mut followed = HashSet::new();
-        let mut pending = vec![(body, value)];
-        while let Some((index, value)) = pending.pop() {
-            let body = &self.bodies[index];
-            match (
-                judge(body, value),
-                body.variable(value).and_then(|it| it.parameter),
-                self.callers.get(&index),
-            ) {
-                (None, Some(nth), Some(_)) if !followed.insert((index, nth)) => {}
-                (None, Some(nth), Some(callers)) => {
-                    pending.extend(
-                        callers
-                            .iter()
-                            .filter_map(|(caller, call)| Some((*caller, call.args.get(nth)?))),
-                    );
-                }
-                (verdict, ..) => verdicts.push(verdict),
-            }
+        if self.as_clientset_call(call).is_some() {
+            return true;
         }
-        verdicts
+        let Some(runtime_call) = self.as_runtime_call(body, call) else {
+            return false;
+        };
+        let Some(client) = runtime_call.client else {
+            return false;
+        };
+        let object_type = self.type_name_of(body, runtime_call.object);
+        let is_kind = object_type.is_some_and(|name| self.resource_of(name).is_some());
+        is_kind || self.is_named_like_client(body, client)
     }
 
-    fn action(&self, body: &Body<'a>, call: &'a ast::Call) -> Option<Action<'a>> {
-        let target = receiver(call)?;
-        let watch = |object| {
-            Some(Action {
-                object,
-                verbs: &["list", "watch"],
-                client: None,
-            })
+    /// There are several if the call is in a helper that is passed objects of several kinds.
+    fn accesses(&self, body: &Body<'a>, call: &'a ast::Call, uncached: &HashSet<TypeName<'a>>) -> Vec<Access<'a>> {
+        if let Some(clientset_call) = self.as_clientset_call(call) {
+            return vec![Access {
+                resource: clientset_call.resource,
+                subresource: clientset_call.subresource.map(String::from),
+                verbs: vec![clientset_call.verb],
+                is_cached: false,
+            }];
+        }
+        let Some(RuntimeCall { object, verbs, client }) = self.as_runtime_call(body, call) else {
+            return Vec::new();
         };
-        let (client, object, verbs): (_, _, &[_]) = match (callee(call), call.args.as_slice()) {
-            ("Watch" | "Watches", [source, ..]) if as_literal(source).is_some_and(|it| is_named(&it.typ, "Kind")) => {
-                return watch(keyed(&as_literal(source)?.val, "Type")?);
+        let subresource = client.and_then(subresource_of);
+        let is_read = subresource.is_none() && (verbs.contains(&"get") || verbs.contains(&"list"));
+        let uses_cache = is_read && client.is_some_and(|client| self.reads_from_cache(body, client));
+
+        let mut accesses = Vec::new();
+        for object_type in self.possible_types(body, object).into_iter().flatten() {
+            let kind = match callee(call) {
+                "List" => object_type.list_item().unwrap_or(object_type),
+                _ => object_type,
+            };
+            let Some(resource) = self.resource_of(kind) else {
+                continue;
+            };
+            let is_cached = uses_cache && !uncached.contains(&kind);
+            let mut verbs = verbs.to_vec();
+            if is_cached {
+                verbs.extend(WATCH_VERBS);
             }
-            ("For" | "Owns" | "Watches" | "WatchesMetadata", [object, ..]) if is_builder(body) => return watch(object),
-            ("Kind", [_, object, ..]) if is_named(target, "source") => return watch(object),
-            ("IndexField", [_, object, _, _]) => return watch(object),
+            accesses.push(Access {
+                resource,
+                subresource: subresource.clone(),
+                verbs,
+                is_cached,
+            });
+        }
+        accesses
+    }
+
+    fn as_runtime_call(&self, body: &Body<'a>, call: &'a ast::Call) -> Option<RuntimeCall<'a>> {
+        let receiver = receiver(call)?;
+        let watched = match (callee(call), call.args.as_slice()) {
+            ("Watch" | "Watches", [source, ..]) if is_kind_source(source) => field_value(as_literal(source)?, "Type")?,
+            ("For" | "Owns" | "Watches" | "WatchesMetadata", [object, ..]) if builds_controller(body) => object,
+            ("Kind", [_, object, ..]) if is_named(receiver, "source") => object,
+            ("IndexField", [_, object, _, _]) => object,
+            _ => return self.as_call_through_client(body, call),
+        };
+        Some(RuntimeCall {
+            object: watched,
+            verbs: WATCH_VERBS,
+            client: None,
+        })
+    }
+
+    fn as_call_through_client(&self, body: &Body<'a>, call: &'a ast::Call) -> Option<RuntimeCall<'a>> {
+        let receiver = receiver(call)?;
+        let is_package_function = matches!(
+            self.called_package(body, call),
+            Some(PackageRef::Local(_) | PackageRef::Path(_))
+        );
+        let (client, object, verbs): (_, _, &[_]) = match (callee(call), call.args.as_slice()) {
+            // These two are functions of `controllerutil`, and the rest are methods of a client.
             ("CreateOrUpdate", [_, client, object, _]) => (client, object, &["get", "create", "update"]),
             ("CreateOrPatch", [_, client, object, _]) => (client, object, &["get", "create", "patch"]),
-            _ if matches!(
-                self.package_called(body, call),
-                Some(Home::Shown(_) | Home::Imported(_))
-            ) =>
-            {
-                return None;
-            }
-            ("Get", [_, object, _, ..]) if subresource(target).is_some() => (target, object, &["get"]),
-            ("Get", [_, _, object, ..]) => (target, object, &["get"]),
-            ("List", [_, object, ..]) => (target, object, &["list"]),
-            ("Create", [_, object, ..]) => (target, object, &["create"]),
-            ("Update", [_, object, ..]) => (target, object, &["update"]),
-            ("Patch", [_, object, _, ..]) => (target, object, &["patch"]),
-            ("Delete", [_, object, ..]) => (target, object, &["delete"]),
-            ("DeleteAllOf", [_, object, ..]) => (target, object, &["deletecollection"]),
+            _ if is_package_function => return None,
+            ("Get", [_, object, _, ..]) if subresource_of(receiver).is_some() => (receiver, object, &["get"]),
+            ("Get", [_, _, object, ..]) => (receiver, object, &["get"]),
+            ("List", [_, object, ..]) => (receiver, object, &["list"]),
+            ("Create", [_, object, ..]) => (receiver, object, &["create"]),
+            ("Update", [_, object, ..]) => (receiver, object, &["update"]),
+            ("Patch", [_, object, _, ..]) => (receiver, object, &["patch"]),
+            ("Delete", [_, object, ..]) => (receiver, object, &["delete"]),
+            ("DeleteAllOf", [_, object, ..]) => (receiver, object, &["deletecollection"]),
             _ => return None,
         };
-        let is_ours = self.called(body, call).is_none() && self.may_be_client(body, client);
-        is_ours.then_some(Action {
+        let is_local_function = self.called_body(body, call).is_some();
+        if is_local_function || !self.may_be_client(body, client) {
+            return None;
+        }
+        Some(RuntimeCall {
             object,
             verbs,
             client: Some(client),
         })
     }
 
-    /// Whether a value may be a client of the cluster that the operator runs in.
-    fn may_be_client(&self, body: &Body<'a>, value: &'a Expression) -> bool {
-        let written = self.lowercase(body, value);
-        if ["remote", "workload", "fake"].iter().any(|word| written.contains(word)) {
-            return false;
-        }
-        let Some(name) = self.type_of(body, value).and_then(|it| it.name()) else {
-            return true;
-        };
-        match (self.declaration(name), name.home) {
-            (Some((_, declared)), _) => ["Client", "Reader", "Writer"]
-                .iter()
-                .any(|it| embeds(declared.fields(), it)),
-            (None, Home::Imported(path)) => path.starts_with("sigs.k8s.io/controller-runtime"),
-            (None, _) => true,
-        }
-    }
-
-    /// Whether a client seems to read from the server, and not from the manager's cache.
-    fn is_direct(&self, body: &Body<'a>, client: &'a Expression) -> bool {
-        let written = self.lowercase(body, client);
-        let made_by = body
-            .variable(client)
-            .and_then(|it| it.latest)
-            .and_then(as_call)
-            .map(callee);
-        ["reader", "uncached", "noncach", "nocach", "direct", "live"]
-            .iter()
-            .any(|word| written.contains(word))
-            || matches!(made_by, Some("New" | "GetAPIReader"))
-            || self
-                .type_of(body, client)
-                .and_then(|it| it.name())
-                .is_some_and(|it| it.name == "Reader")
-    }
-
-    /// The kinds that are named where the manager's cache is switched off for some.
-    fn uncached_kinds(&self) -> HashSet<Name<'a>> {
-        let disables = |body: &&Body| {
-            body.members
-                .iter()
-                .any(|it| matches!(*it, "DisableFor" | "ClientDisableCacheFor"))
-        };
-        let literals = self
-            .bodies
-            .iter()
-            .filter(disables)
-            .flat_map(|body| body.literals.iter().map(|it| (body.file, it)));
-        literals
-            .filter_map(|(file, literal)| self.spelt(file, &literal.typ)?.name())
-            .collect()
-    }
-
-    /// client-go's `AppsV1().Deployments(namespace).Get(…)`.
-    fn clientset_request(&self, call: &ast::Call) -> Option<(Resource<'a>, Option<&'static str>, &'static str)> {
-        let collection = as_call(receiver(call)?)?;
-        let package = callee(as_call(receiver(collection)?)?).to_lowercase();
+    fn as_clientset_call(&self, call: &ast::Call) -> Option<ClientsetCall<'a>> {
+        let resource_call = as_call(receiver(call)?)?;
+        let group_call = as_call(receiver(resource_call)?)?;
         let (subresource, verb) = match callee(call) {
             "Get" => (None, "get"),
             "List" => (None, "list"),
@@ -247,40 +210,38 @@ impl<'a> Code<'a> {
             "DeleteCollection" => (None, "deletecollection"),
             "UpdateStatus" => (Some("status"), "update"),
             "GetLogs" => (Some("log"), "get"),
-            // Its sixth argument names a subresource.
+            // A sixth argument would name a subresource.
             "Patch" if call.args.len() < 6 => (None, "patch"),
             _ => return None,
         };
-        Some((
-            self.built_in_plural(&package, &callee(collection).to_lowercase())?,
+        let package = callee(group_call).to_lowercase();
+        let plural = callee(resource_call).to_lowercase();
+        Some(ClientsetCall {
+            resource: self.built_in_resource(&package, &plural)?,
             subresource,
             verb,
-        ))
-    }
-
-    fn lowercase(&self, body: &Body, expression: &Expression) -> String {
-        let file = self.file(body.file);
-        file.span(expression).of(file.text()).to_lowercase()
+        })
     }
 }
 
-/// `For` is a common name, so it counts only where a controller is put together.
-fn is_builder(body: &Body) -> bool {
-    body.members.iter().any(|name| {
-        matches!(
-            *name,
-            "NewControllerManagedBy" | "ControllerManagedBy" | "Owns" | "Watches"
-        )
-    })
+/// Whether it is `&source.Kind{Type: …}`, by which older versions of controller-runtime name what to watch.
+fn is_kind_source(argument: &Expression) -> bool {
+    as_literal(argument).is_some_and(|literal| is_named(&literal.typ, "Kind"))
+}
+
+/// `For` is a common name, so it counts as a watch only in a function that builds a controller.
+fn builds_controller(body: &Body) -> bool {
+    let builder_methods = ["NewControllerManagedBy", "ControllerManagedBy", "Owns", "Watches"];
+    builder_methods.iter().any(|method| body.mentions(method))
 }
 
 /// The subresource that `Status()` or `SubResource("scale")` is a client for.
-fn subresource(client: &Expression) -> Option<String> {
+fn subresource_of(client: &Expression) -> Option<String> {
     let call = as_call(client)?;
     match (callee(call), call.args.as_slice()) {
         ("Status", []) => Some("status".into()),
         ("SubResource", [Expression::BasicLit(name)]) => unquote(&name.value),
-        ("SubResource", _) => Some("*".into()),
+        ("SubResource", _) => Some(UNKNOWN_SUBRESOURCE.into()),
         _ => None,
     }
 }

@@ -82,98 +82,154 @@ func (dst *App) ConvertFrom(hub conversion.Hub) error {
 "#,
 };
 
+/// What every version but the hub needs. controller-runtime calls those versions spokes.
 const SPOKE_METHODS: [&str; 2] = ["ConvertTo", "ConvertFrom"];
 
-pub(super) fn check(code: &Code) -> Vec<Finding> {
-    // controller-runtime also takes a converter that is no method of the types.
-    if code.has_unread_files() || code.bodies.iter().any(|body| body.members.contains(&"WithConverter")) {
+enum Fault<'a> {
+    NoHub,
+    IncompleteSpoke {
+        spoke: &'a str,
+        missing_methods: Vec<&'a str>,
+        hub: &'a str,
+    },
+    SeveralHubs {
+        hubs: Vec<&'a str>,
+    },
+}
+
+impl Fault<'_> {
+    fn message(&self, kind: &str, versions: &[&str]) -> String {
+        let problem = match self {
+            Self::NoHub => {
+                "no version has a `Hub` method. Give it to one, and `ConvertTo` and `ConvertFrom` to the others".into()
+            }
+            Self::IncompleteSpoke {
+                spoke,
+                missing_methods,
+                hub,
+            } => format!(
+                "{} has no {} to reach the hub, {}",
+                backticked(spoke),
+                list(missing_methods.iter().copied(), "or"),
+                backticked(hub)
+            ),
+            Self::SeveralHubs { hubs } => {
+                format!(
+                    "{} each have a `Hub` method. Only one may",
+                    list(hubs.iter().copied(), "and")
+                )
+            }
+        };
+        let versions = list(versions.iter().copied(), "and");
+        format!(
+            "{} differs between {versions}, but in these files {problem}.",
+            backticked(kind)
+        )
+    }
+}
+
+pub(super) fn check(analysis: &Analysis) -> Vec<Finding> {
+    // controller-runtime also takes a converter that is not a method of the types.
+    let has_converter = analysis.bodies.iter().any(|body| body.mentions("WithConverter"));
+    if has_converter || analysis.has_syntax_errors() {
         return Vec::new();
     }
-    let mut by_kind: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    let is_in_crd = |kind: &&CustomKind| is_version(kind.version) && !kind.has_marker("kubebuilder:skipversion");
-    for kind in code.kinds.iter().filter(is_in_crd) {
-        by_kind.entry((&kind.group, kind.name.name)).or_default().push(kind);
+    let mut versions_by_kind: BTreeMap<_, Vec<&CustomKind>> = BTreeMap::new();
+    for kind in &analysis.kinds {
+        let is_in_crd = is_version(kind.version) && !kind.has_marker("kubebuilder:skipversion");
+        if is_in_crd {
+            versions_by_kind
+                .entry((&kind.group, kind.name()))
+                .or_default()
+                .push(kind);
+        }
     }
-    by_kind
-        .values()
-        .filter(|versions| need_conversion(code, versions))
-        .flat_map(|it| judge(code, it))
-        .collect()
+    let mut findings = Vec::new();
+    for versions in versions_by_kind.values() {
+        if need_conversion(analysis, versions) {
+            findings.extend(check_versions(analysis, versions));
+        }
+    }
+    findings
 }
 
 fn is_stored(kind: &CustomKind) -> bool {
     kind.has_marker("kubebuilder:storageversion")
 }
 
-fn need_conversion<'a>(code: &Code<'a>, versions: &[&CustomKind<'a>]) -> bool {
-    let in_use = versions
-        .iter()
-        .filter(|kind| is_stored(kind) || !kind.has_marker("kubebuilder:unservedversion"));
-    let in_use: Vec<_> = in_use.collect();
+/// Whether the versions that are served or stored differ in their JSON.
+fn need_conversion<'a>(analysis: &Analysis<'a>, versions: &[&CustomKind<'a>]) -> bool {
+    let mut in_use = versions.to_vec();
+    in_use.retain(|kind| is_stored(kind) || !kind.has_marker("kubebuilder:unservedversion"));
     in_use
         .windows(2)
-        .any(|pair| pair[0].version != pair[1].version && code.differ_as_json(pair[0].name, pair[1].name))
+        .any(|pair| pair[0].version != pair[1].version && analysis.differ_as_json(pair[0].type_name, pair[1].type_name))
 }
 
-fn judge<'a>(code: &Code<'a>, versions: &[&CustomKind<'a>]) -> Vec<Finding> {
-    let lacking = |kind: &CustomKind<'a>| {
-        SPOKE_METHODS
-            .into_iter()
-            .filter(|method| code.method(kind.name, method).is_none())
-            .collect::<Vec<_>>()
+fn check_versions<'a>(analysis: &Analysis<'a>, versions: &[&CustomKind<'a>]) -> Vec<Finding> {
+    let report = |kind: &CustomKind, fault: Fault| {
+        let message = fault.message(kind.name(), &version_names(versions));
+        Finding::new(kind.file, RULE.diagnostic(kind.name_span, message))
     };
-    let finding = |kind: &CustomKind, fault: String| {
-        let names = list(versions.iter().map(|kind| kind.version), "and");
-        let message = format!(
-            "{} differs between {names}, but in these files {fault}.",
-            backticked(kind.name.name)
-        );
-        RULE.diagnostic(code.file(kind.file).token_span(kind.declared.spec.name.pos), message)
-    };
-    let hubs: Vec<_> = versions
-        .iter()
-        .filter(|kind| code.method(kind.name, "Hub").is_some())
-        .collect();
-    match hubs.as_slice() {
+    let mut hubs = versions.to_vec();
+    hubs.retain(|kind| analysis.has_method(kind.type_name, "Hub"));
+
+    match hubs[..] {
         [] => {
-            let likeliest = versions
-                .iter()
-                .min_by_key(|kind| (lacking(kind).is_empty(), !is_stored(kind)));
-            let hub = likeliest.unwrap_or(&versions[0]);
-            let fault =
-                "no version has a `Hub` method. Give it to one, and `ConvertTo` and `ConvertFrom` to the others";
-            let text = code.file(hub.file).text();
-            let method = format!(
-                "\n// Hub makes this the version that every other converts to and from.\nfunc (*{}) Hub() {{}}\n",
-                hub.name.name
-            );
-            let gap = if text.ends_with('\n') { "" } else { "\n" };
-            let edit = Edit::insert(text.len(), [gap, &method].concat().replace('\n', lines::ending(text)));
-            vec![(
-                hub.file,
-                finding(hub, fault.into()).fix(format!("Make {} the hub", backticked(hub.version)), false, [edit]),
-            )]
+            let hub = likeliest_hub(analysis, versions);
+            let mut finding = report(hub, Fault::NoHub);
+            let title = format!("Make {} the hub", backticked(hub.version));
+            finding.add_fix(&title, Applicability::Maybe, vec![append_hub_method(analysis, hub)]);
+            vec![finding]
         }
         [hub] => {
-            let spokes = versions
-                .iter()
-                .filter(|kind| kind.name != hub.name && !lacking(kind).is_empty());
-            let fault = |kind: &CustomKind<'a>| {
-                format!(
-                    "{} has no {} to reach the hub, {}",
-                    backticked(kind.version),
-                    list(lacking(kind), "or"),
-                    backticked(hub.version)
-                )
-            };
-            spokes.map(|kind| (kind.file, finding(kind, fault(kind)))).collect()
+            let mut findings = Vec::new();
+            for spoke in versions.iter().filter(|kind| kind.type_name != hub.type_name) {
+                let missing_methods = missing_spoke_methods(analysis, spoke);
+                if !missing_methods.is_empty() {
+                    let fault = Fault::IncompleteSpoke {
+                        spoke: spoke.version,
+                        missing_methods,
+                        hub: hub.version,
+                    };
+                    findings.push(report(spoke, fault));
+                }
+            }
+            findings
         }
-        [.., last] => {
-            let fault = format!(
-                "{} each have a `Hub` method. Only one may",
-                list(hubs.iter().map(|it| it.version), "and")
-            );
-            vec![(last.file, finding(last, fault))]
+        [.., last_hub] => {
+            let hubs = version_names(&hubs);
+            vec![report(last_hub, Fault::SeveralHubs { hubs })]
         }
     }
+}
+
+fn version_names<'a>(versions: &[&CustomKind<'a>]) -> Vec<&'a str> {
+    versions.iter().map(|kind| kind.version).collect()
+}
+
+fn missing_spoke_methods<'a>(analysis: &Analysis<'a>, kind: &CustomKind<'a>) -> Vec<&'static str> {
+    SPOKE_METHODS
+        .into_iter()
+        .filter(|method| !analysis.has_method(kind.type_name, method))
+        .collect()
+}
+
+/// Prefers a version that is not already a spoke, and then the stored one.
+fn likeliest_hub<'a, 'k>(analysis: &Analysis<'a>, versions: &[&'k CustomKind<'a>]) -> &'k CustomKind<'a> {
+    let best = versions.iter().min_by_key(|kind| {
+        let is_spoke = missing_spoke_methods(analysis, kind).is_empty();
+        (is_spoke, !is_stored(kind))
+    });
+    best.expect("a kind has at least one version")
+}
+
+fn append_hub_method(analysis: &Analysis, hub: &CustomKind) -> Edit {
+    let text = analysis.file(hub.file).text();
+    let blank_line = if text.ends_with('\n') { "\n" } else { "\n\n" };
+    let method = format!(
+        "{blank_line}// Hub makes this the version that every other converts to and from.\nfunc (*{}) Hub() {{}}\n",
+        hub.name()
+    );
+    Edit::insert(text.len(), method.replace('\n', lines::ending(text)))
 }

@@ -19,54 +19,95 @@ pub(super) static RULE: Rule = Rule {
 "#,
 };
 
-pub(super) fn check(code: &Code) -> Vec<Finding> {
-    code.calls()
-        .filter_map(|(_, body, call)| finding(code, body, call))
-        .collect()
+enum Fault<'a> {
+    WholeAndPart,
+    DifferentStructs { left: &'a str, right: &'a str },
+    PointerAndValue,
 }
 
-fn finding<'a>(code: &Code<'a>, body: &Body<'a>, call: &'a ast::Call) -> Option<Finding> {
-    let ("DeepEqual", [left, right]) = (callee(call), call.args.as_slice()) else {
-        return None;
-    };
-    let file = code.file(body.file);
-    if !file
-        .span(&call.func)
-        .of(file.text())
-        .split('.')
-        .any(|it| matches!(it, "reflect" | "Semantic"))
-    {
+impl Fault<'_> {
+    fn message(&self) -> String {
+        let reason = match self {
+            Self::WholeAndPart => "one is a whole object, and the other a part of one".into(),
+            Self::DifferentStructs { left, right } => {
+                format!("one is {}, and the other {}", backticked(left), backticked(right))
+            }
+            Self::PointerAndValue => "only one of them is a pointer".into(),
+        };
+        format!("These two are never equal: {reason}.")
+    }
+}
+
+/// The type of a value that is certain to be a struct, or a pointer to one.
+struct StructType<'a> {
+    name: TypeName<'a>,
+    is_pointer: bool,
+}
+
+pub(super) fn check(analysis: &Analysis) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for (body, call) in analysis.calls() {
+        let file = analysis.file(body.file);
+        if let [left, right] = call.args.as_slice()
+            && is_deep_equal(file, call)
+            && let Some(fault) = compare(analysis, body, left, right)
+        {
+            let diagnostic = RULE.diagnostic(file.call_span(call), fault.message());
+            findings.push(Finding::new(body.file, diagnostic));
+        }
+    }
+    findings
+}
+
+/// Whether it calls `reflect.DeepEqual` or `equality.Semantic.DeepEqual`.
+fn is_deep_equal(file: &File, call: &ast::Call) -> bool {
+    if callee(call) != "DeepEqual" {
+        return false;
+    }
+    let function = file.span(&call.func).of(file.text());
+    function.split('.').any(|name| matches!(name, "reflect" | "Semantic"))
+}
+
+fn compare<'a>(
+    analysis: &Analysis<'a>,
+    body: &Body<'a>,
+    left: &'a Expression,
+    right: &'a Expression,
+) -> Option<Fault<'a>> {
+    if is_part_of(analysis, body, left, right) || is_part_of(analysis, body, right, left) {
+        return Some(Fault::WholeAndPart);
+    }
+    let left = struct_type(analysis, body, left)?;
+    let right = struct_type(analysis, body, right)?;
+    if left.name.name != right.name.name {
+        return Some(Fault::DifferentStructs {
+            left: left.name.name,
+            right: right.name.name,
+        });
+    }
+    (left.is_pointer != right.is_pointer).then_some(Fault::PointerAndValue)
+}
+
+fn struct_type<'a>(analysis: &Analysis<'a>, body: &Body<'a>, value: &'a Expression) -> Option<StructType<'a>> {
+    let value_type = analysis.type_of(body, value)?;
+    let name = value_type.name()?;
+    if !analysis.is_struct(name) && !body.is_literal(value) {
         return None;
     }
-    // The type of a value that is sure to be a struct, and whether it comes as a pointer.
-    let shape = |value| {
-        let found = code.type_of(body, value)?;
-        let name = found
-            .name()
-            .filter(|&name| code.is_struct(name) || body.is_literal(value))?;
-        Some((name, matches!(found, Type::Pointer(_))))
+    let is_pointer = matches!(value_type, Type::Pointer(_));
+    Some(StructType { name, is_pointer })
+}
+
+/// Whether `part` is the `Spec` or the `Status` of an object that has the type of `whole`.
+///
+/// No object is its own spec, so the two differ even if the type is external and its fields are unknown.
+fn is_part_of<'a>(analysis: &Analysis<'a>, body: &Body<'a>, part: &'a Expression, whole: &'a Expression) -> bool {
+    let Expression::Selector(field) = part else {
+        return false;
     };
-    // No object is its own spec, so this holds even where the types are not shown.
-    let is_part_of = |part: &'a Expression, whole| {
-        let Expression::Selector(field) = part else {
-            return false;
-        };
-        let owner = code.type_of(body, &field.x).and_then(|it| it.name());
-        matches!(field.sel.name.as_str(), "Spec" | "Status")
-            && shape(whole).is_some_and(|(name, _)| Some(name) == owner)
-    };
-    let reason = match (shape(left), shape(right)) {
-        _ if is_part_of(left, right) || is_part_of(right, left) => {
-            "one is a whole object, and the other a part of one".into()
-        }
-        (Some((a, _)), Some((b, _))) if a.name != b.name => {
-            format!("one is {}, and the other {}", backticked(a.name), backticked(b.name))
-        }
-        (Some((_, a)), Some((_, b))) if a != b => "only one of them is a pointer".into(),
-        _ => return None,
-    };
-    Some((
-        body.file,
-        RULE.diagnostic(file.call_span(call), format!("These two are never equal: {reason}.")),
-    ))
+    if !matches!(field.sel.name.as_str(), "Spec" | "Status") {
+        return false;
+    }
+    let owner = analysis.type_name_of(body, &field.x);
+    struct_type(analysis, body, whole).is_some_and(|whole| Some(whole.name) == owner)
 }

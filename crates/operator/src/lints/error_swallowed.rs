@@ -1,11 +1,8 @@
-use manifix_diagnostic::Diagnostic;
-use manifix_go::File;
 use manifix_go::ast::Statement;
 use manifix_go::token::Operator;
 
 use super::prelude::*;
 use crate::analysis::Variable;
-use crate::analysis::syntax::receiver;
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::ErrorSwallowed,
@@ -37,212 +34,250 @@ func (r *AppReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.R
 "#,
 };
 
-/// Calls that only look at an error, or log it.
-const ONLOOKERS: &[&str] = &[
+/// Functions and methods that only log or print an error.
+const LOGGING_CALLS: &[&str] = &[
     "Error", "ErrorS", "Errorf", "Info", "Infof", "Warn", "Warnf", "Warningf", "Print", "Printf", "Println",
 ];
 
-pub(super) fn check(code: &Code) -> Vec<Finding> {
-    let branches = code
-        .bodies
-        .iter()
-        .flat_map(|body| body.branches.iter().map(move |branch| (body, branch)));
-    let finding = |(body, &(branch, signature)): (&Body, &(&ast::IfStmt, &ast::FuncType))| {
-        signature
-            .result
-            .list
-            .last()
-            .filter(|result| is_named(&result.typ, "error"))?;
-        let check = Check::new(code, body, branch)?;
-        Some((body.file, check.returned_as_nil().or_else(|| check.overlooked())?))
-    };
-    branches.filter_map(finding).collect()
+enum Fault {
+    ReturnsNil,
+    HandlesOnlyNotFound,
 }
 
-/// An `if` on the error of a request.
-struct Check<'a, 'b> {
+impl Fault {
+    /// `method` is that of the request, such as `Get`.
+    fn message(&self, method: &str) -> String {
+        match self {
+            Self::ReturnsNil => format!("This returns `nil` when `{method}` has failed, so nothing tries again."),
+            Self::HandlesOnlyNotFound => format!(
+                "When `{method}` fails for any other reason than not found, the code carries on as if the object \
+                 existed. Return that error in an `else`."
+            ),
+        }
+    }
+}
+
+pub(super) fn check(analysis: &Analysis) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for body in &analysis.bodies {
+        for branch in &body.branches {
+            if returns_error(branch.enclosing_signature)
+                && let Some(error_check) = ErrorCheck::new(analysis, body, branch.statement)
+                && let Some(finding) = error_check.check()
+            {
+                findings.push(finding);
+            }
+        }
+    }
+    findings
+}
+
+fn returns_error(signature: &ast::FuncType) -> bool {
+    let last_result = signature.result.list.last();
+    last_result.is_some_and(|result| is_named(&result.typ, "error"))
+}
+
+/// An `if` that tests the error of a request.
+struct ErrorCheck<'a> {
     file: &'a File<'a>,
-    body: &'b Body<'a>,
-    branch: &'a ast::IfStmt,
+    body: &'a Body<'a>,
+    statement: &'a ast::IfStmt,
     request: &'a ast::Call,
-    /// The name of the variable.
-    error: &'a str,
-    /// Every place that reads this very error.
-    reads: Vec<Span>,
+    /// The name of the variable that holds the error.
+    error_name: &'a str,
+    /// Every place that reads the variable while it holds this request's error.
+    error_reads: Vec<Span>,
 }
 
-impl<'a, 'b> Check<'a, 'b> {
-    fn new(code: &Code<'a>, body: &'b Body<'a>, branch: &'a ast::IfStmt) -> Option<Self> {
-        let file = code.file(body.file);
-        let (variable, error) = tested(body, &branch.cond)?;
-        let value = variable.latest?;
-        let request = as_call(value).filter(|call| code.is_client_call(body, call))?;
-        // client-go returns the object too, and the error last.
-        let mut assignments = body.assignments.iter();
-        let assignment = assignments.find(|it| matches!(it.right.as_slice(), [only] if std::ptr::eq(only, value)));
-        if assignment
-            .and_then(|it| it.left.last())
-            .is_some_and(|last| !is_named(last, error))
-        {
+impl<'a> ErrorCheck<'a> {
+    fn new(analysis: &Analysis<'a>, body: &'a Body<'a>, statement: &'a ast::IfStmt) -> Option<Self> {
+        let identifier = first_tested_identifier(&statement.cond)?;
+        let variable = *body.reads.get(&identifier.pos)?;
+        let value = variable.latest_value?;
+        let request = as_call(value)?;
+        if !analysis.is_client_call(body, request) {
             return None;
         }
-        let is_same = |it: &Variable| it.id == variable.id && it.latest.is_some_and(|it| std::ptr::eq(it, value));
-        let reads = body
-            .reads
-            .iter()
-            .filter(|(_, it)| is_same(it))
-            .map(|(&position, _)| file.token_span(position));
+        // client-go returns the object as well as the error, which is last.
+        if last_target_of(body, value).is_some_and(|target| !is_named(target, &identifier.name)) {
+            return None;
+        }
+
+        let file = analysis.file(body.file);
+        let holds_this_error = |read: &Variable| {
+            read.id == variable.id && read.latest_value.is_some_and(|latest| std::ptr::eq(latest, value))
+        };
+        let mut error_reads = Vec::new();
+        for (&position, read) in &body.reads {
+            if holds_this_error(read) {
+                error_reads.push(file.token_span(position));
+            }
+        }
         Some(Self {
             file,
             body,
-            branch,
+            statement,
             request,
-            error,
-            reads: reads.collect(),
+            error_name: &identifier.name,
+            error_reads,
         })
     }
 
-    /// `if err != nil { return ctrl.Result{}, nil }`
-    fn returned_as_nil(&self) -> Option<Diagnostic> {
-        let Some(Statement::Return(exit)) = self.branch.body.list.last() else {
+    fn check(&self) -> Option<Finding> {
+        let tests = tests(&self.statement.cond);
+        if tests.contains(&Test::Other) {
+            return None;
+        }
+        if tests.contains(&Test::NotFound) {
+            self.check_only_not_found_is_handled()
+        } else {
+            self.check_nil_is_returned()
+        }
+    }
+
+    fn report(&self, span: Span, fault: Fault) -> Finding {
+        let message = fault.message(callee(self.request));
+        Finding::new(self.body.file, RULE.diagnostic(span, message))
+    }
+
+    /// Finds `if err != nil { return ctrl.Result{}, nil }`.
+    fn check_nil_is_returned(&self) -> Option<Finding> {
+        let Some(Statement::Return(return_statement)) = self.statement.body.list.last() else {
             return None;
         };
-        let (last, others) = exit.ret.split_last()?;
-        let is_empty = |value| as_literal(value).is_some_and(|literal| literal.val.values.is_empty());
-        let takes_all = terms(&self.branch.cond)
-            .into_iter()
-            .all(|term| !matches!(test(term), Test::NotFound | Test::Other));
-        if !is_named(last, "nil") || !others.iter().all(is_empty) || !takes_all || self.is_handled() {
+        let (returned_error, other_results) = return_statement.ret.split_last()?;
+        // Any other result may ask for a requeue.
+        let is_empty_literal = |value| as_literal(value).is_some_and(|literal| literal.val.values.is_empty());
+        if !is_named(returned_error, "nil") || !other_results.iter().all(is_empty_literal) || self.is_error_used() {
             return None;
         }
-        let span = self.file.span(last);
-        let message = format!(
-            "This returns `nil` when `{}` has failed, so nothing tries again.",
-            callee(self.request)
-        );
-        let diagnostic = RULE
-            .diagnostic(span, message)
-            .label(Some(self.file.span(&self.request.func)), "the request");
-        let plain = Edit::replace(span, self.error);
-        let tells_absence = self
+        let nil = self.file.span(returned_error);
+        let mut finding = self.report(nil, Fault::ReturnsNil);
+        finding.add_label(self.file.span(&self.request.func), "the request");
+        self.add_return_fixes(&mut finding, nil);
+        Some(finding)
+    }
+
+    fn add_return_fixes(&self, finding: &mut Finding, nil: Span) {
+        let return_error = vec![Edit::replace(nil, self.error_name)];
+        // An object that is gone is not a failure, and may be the reason why the code returns `nil`.
+        let may_be_not_found = matches!(callee(self.request), "Get" | "Delete") && !self.is_tested_for_not_found();
+        if !may_be_not_found {
+            finding.add_fix("Return the error", Applicability::Sure, return_error);
+            return;
+        }
+
+        let title = "Return every error but not found";
+        let ignore_not_found = vec![Edit::replace(
+            nil,
+            format!("client.IgnoreNotFound({})", self.error_name),
+        )];
+        if self.file.import("client").is_some() {
+            finding.add_fix(title, Applicability::Sure, ignore_not_found);
+        } else if self.file.imports().is_empty() {
+            // It was pasted without its imports, which may have included `client`.
+            finding.add_fix(title, Applicability::Maybe, ignore_not_found);
+        }
+        finding.add_fix("Return the error", Applicability::Maybe, return_error);
+    }
+
+    /// Finds `if err != nil && IsNotFound(err) { …Create(…) }`, where nothing looks at any other error.
+    fn check_only_not_found_is_handled(&self) -> Option<Finding> {
+        let whole_if = self.file.span_between((self.statement.pos, self.statement.body.pos.1));
+        let creates_object = self
             .body
             .calls
             .iter()
-            .any(|call| callee(call).ends_with("NotFound") && self.is_given(call));
-        if tells_absence || !matches!(callee(self.request), "Get" | "Delete") {
-            return Some(diagnostic.fix("Return the error", true, [plain]));
-        }
-        // An object that is gone is no failure, and may be why this returns `nil`.
-        let has_client = self.file.import("client").is_some() || self.file.imports().is_empty();
-        let unless_gone = has_client.then(|| Edit::replace(span, format!("client.IgnoreNotFound({})", self.error)));
-        let diagnostic = diagnostic.fix(
-            "Return every error but not found",
-            self.file.import("client").is_some(),
-            unless_gone,
-        );
-        Some(diagnostic.fix("Return the error", false, [plain]))
-    }
-
-    /// `if err != nil && IsNotFound(err) {…}`, and no word of any other error.
-    fn overlooked(&self) -> Option<Diagnostic> {
-        let whole = self.file.span_between((self.branch.pos, self.branch.body.pos.1));
-        let tests: Vec<_> = terms(&self.branch.cond).into_iter().map(test).collect();
-        let is_absence_alone = tests.contains(&Test::NotFound) && !tests.contains(&Test::Other);
-        let is_read_after = self.reads.iter().any(|read| !whole.contains(*read));
+            .any(|call| callee(call) == "Create" && whole_if.contains(self.file.call_span(call)));
+        let is_read_elsewhere = self.error_reads.iter().any(|&read| !whole_if.contains(read));
         // A bare `return` reads a named result.
-        let is_named_result = self
-            .body
-            .function
-            .typ
-            .result
-            .list
-            .iter()
-            .any(|result| !result.name.is_empty());
-        let creates = self
-            .body
-            .calls
-            .iter()
-            .any(|it| callee(it) == "Create" && whole.contains(self.file.call_span(it)));
-        if !is_absence_alone || !creates || is_read_after || is_named_result || self.branch.else_.is_some() {
+        let results = &self.body.function.typ.result.list;
+        let has_named_results = results.iter().any(|result| !result.name.is_empty());
+        if !creates_object || is_read_elsewhere || has_named_results || self.statement.else_.is_some() {
             return None;
         }
-        let message = format!(
-            "When `{}` fails for any other reason than not found, the code carries on as if the object existed. \
-             Return that error in an `else`.",
-            callee(self.request)
-        );
-        Some(RULE.diagnostic(self.file.span(&self.branch.cond), message))
+        Some(self.report(self.file.span(&self.statement.cond), Fault::HandlesOnlyNotFound))
     }
 
-    /// Whether anything is done with the error but to test it and log it.
-    fn is_handled(&self) -> bool {
-        let conditions = self
-            .body
-            .branches
-            .iter()
-            .map(|(branch, _)| self.file.span(&branch.cond));
-        let logs = self.body.calls.iter().filter(|call| {
-            let is_fmt = receiver(call).is_some_and(|it| is_named(it, "fmt"));
-            ONLOOKERS.contains(&callee(call)) && !(is_fmt && callee(call) == "Errorf")
-        });
-        let arguments = logs.map(|call| self.file.span_between(call.pos));
-        let harmless: Vec<_> = conditions.chain(arguments).collect();
-        !self
-            .reads
-            .iter()
-            .all(|read| harmless.iter().any(|span| span.contains(*read)))
+    /// Whether anything is done with the error other than to test it and to log it.
+    fn is_error_used(&self) -> bool {
+        let mut tests_and_logs = Vec::new();
+        for branch in &self.body.branches {
+            tests_and_logs.push(self.file.span(&branch.statement.cond));
+        }
+        for call in self.body.calls.iter().filter(|call| is_logging(call)) {
+            tests_and_logs.push(self.file.span_between(call.pos));
+        }
+        let is_test_or_log = |read: Span| tests_and_logs.iter().any(|span| span.contains(read));
+        self.error_reads.iter().any(|&read| !is_test_or_log(read))
     }
 
-    fn is_given(&self, call: &ast::Call) -> bool {
-        call.args
-            .iter()
-            .any(|argument| self.reads.contains(&self.file.span(argument)))
+    /// Whether the error is passed to `IsNotFound` or `IgnoreNotFound` anywhere.
+    fn is_tested_for_not_found(&self) -> bool {
+        let is_the_error = |argument| self.error_reads.contains(&self.file.span(argument));
+        let mut calls = self.body.calls.iter();
+        calls.any(|call| callee(call).ends_with("NotFound") && call.args.iter().any(is_the_error))
     }
 }
 
-/// One operand of the `&&`s of a condition.
+/// The `err` of `err != nil && …` and of `IsNotFound(err)`.
+fn first_tested_identifier(condition: &Expression) -> Option<&ast::Ident> {
+    match condition {
+        Expression::Ident(identifier) => Some(identifier),
+        Expression::Operation(operation) => first_tested_identifier(&operation.x),
+        Expression::Call(call) => first_tested_identifier(call.args.first()?),
+        _ => None,
+    }
+}
+
+/// The `b` of `a, b := value`.
+fn last_target_of<'a>(body: &Body<'a>, value: &Expression) -> Option<&'a Expression> {
+    let assigns_value = |right: &[Expression]| matches!(right, [only] if std::ptr::eq(only, value));
+    let assignment = body
+        .assignments
+        .iter()
+        .find(|assignment| assigns_value(&assignment.right))?;
+    assignment.left.last()
+}
+
+fn is_logging(call: &ast::Call) -> bool {
+    let wraps_error = callee(call) == "Errorf" && receiver(call).is_some_and(|package| is_named(package, "fmt"));
+    LOGGING_CALLS.contains(&callee(call)) && !wraps_error
+}
+
+/// One operand of the `&&`s in a condition.
 #[derive(PartialEq)]
 enum Test {
     /// `err != nil` or `IgnoreNotFound(err) != nil`.
     Failed,
+    /// `IsNotFound(err)`.
     NotFound,
     /// `!IsNotFound(err)`, `!IsConflict(err)` and so on.
-    Excepting,
+    ExcludesReason,
     Other,
 }
 
-fn terms(condition: &Expression) -> Vec<&Expression> {
-    match condition {
-        Expression::Operation(ast::Operation {
-            op: Operator::AndAnd,
-            x,
-            y: Some(y),
-            ..
-        }) => [terms(x), terms(y)].concat(),
-        _ => vec![condition],
+fn tests(condition: &Expression) -> Vec<Test> {
+    if let Expression::Operation(operation) = condition
+        && operation.op == Operator::AndAnd
+        && let Some(right) = &operation.y
+    {
+        let mut all = tests(&operation.x);
+        all.extend(tests(right));
+        return all;
     }
+    vec![classify(condition)]
 }
 
-fn test(term: &Expression) -> Test {
-    match term {
+fn classify(operand: &Expression) -> Test {
+    let is_reason_test = |expression| as_call(expression).is_some_and(|call| callee(call).starts_with("Is"));
+    match operand {
         Expression::Call(call) if callee(call) == "IsNotFound" => Test::NotFound,
-        Expression::Operation(it) => match (it.op, it.y.as_deref()) {
-            (Operator::NotEqual, Some(other)) if is_named(other, "nil") => Test::Failed,
-            (Operator::Not, None) if as_call(&it.x).is_some_and(|call| callee(call).starts_with("Is")) => {
-                Test::Excepting
-            }
+        Expression::Operation(operation) => match (operation.op, &operation.y) {
+            (Operator::NotEqual, Some(right)) if is_named(right, "nil") => Test::Failed,
+            (Operator::Not, None) if is_reason_test(&operation.x) => Test::ExcludesReason,
             _ => Test::Other,
         },
         _ => Test::Other,
-    }
-}
-
-/// The variable that a condition starts by testing, and its name.
-fn tested<'a>(body: &Body<'a>, condition: &'a Expression) -> Option<(Variable<'a>, &'a str)> {
-    match condition {
-        Expression::Ident(name) => Some((body.variable(condition)?, &name.name)),
-        Expression::Operation(it) => tested(body, &it.x),
-        Expression::Call(call) => tested(body, call.args.first()?),
-        _ => None,
     }
 }

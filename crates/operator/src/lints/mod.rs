@@ -1,28 +1,56 @@
-//! The mistakes in operators that compile, and show only once deployed. A file to a rule.
-
-/// Each module has a `RULE` and a `check`.
-macro_rules! lints {
-    ($($lint:ident),* $(,)?) => {
-        /// The examples are Go.
-        pub static RULES: &[&Rule] = &[$(&$lint::RULE),*];
-        static CHECKS: &[fn(&Code) -> Vec<Finding>] = &[$($lint::check),*];
-    };
-}
+//! Lints for the mistakes in operators that compile, and show only once deployed.
+//!
+//! Each lint is one file. It has a `RULE`, a `check` that returns its findings, and a `Fault` enum whose `message`
+//! words them.
 
 mod conversion_missing;
 mod deep_equal_types;
 mod default_defeats_zero;
 mod error_swallowed;
 mod owner_not_controller;
-pub(crate) mod rbac_invalid_marker;
-pub(crate) mod rbac_marker_ignored;
+mod rbac_invalid_marker;
+mod rbac_marker_ignored;
 mod rbac_missing;
 mod rbac_unknown_resource;
 mod status_not_saved;
 mod status_without_subresource;
 mod unmarshal_non_pointer;
 
-lints![
+/// What several lints share.
+mod helpers {
+    pub(super) mod placement;
+    pub(super) mod spelling;
+}
+
+/// What nearly every lint's file needs.
+mod prelude {
+    pub(super) use manifix_diagnostic::wording::{backticked, list};
+    pub(super) use manifix_diagnostic::{Edit, Rule, RuleCode, Severity, Span};
+    pub(super) use manifix_go::ast::{self, Expression};
+    pub(super) use manifix_go::{File, lines};
+
+    pub(super) use crate::analysis::{Analysis, Body, Type, TypeName};
+    pub(super) use crate::finding::{Applicability, Finding};
+    pub(super) use crate::syntax::{as_call, as_literal, callee, is_named, receiver};
+}
+
+use manifix_diagnostic::{Diagnostic, Rule};
+use manifix_go::{Parts, Program, SourceFile};
+use manifix_schema::Schema;
+
+use crate::analysis::Analysis;
+use crate::finding::{Finding, into_diagnostics};
+use crate::markers::RbacMarker;
+
+macro_rules! register_lints {
+    ($($lint:ident),* $(,)?) => {
+        /// The rules that [`lint`] reports. Their examples are Go.
+        pub static RULES: &[&Rule] = &[$(&$lint::RULE),*];
+        static CHECKS: &[fn(&Analysis) -> Vec<Finding>] = &[$($lint::check),*];
+    };
+}
+
+register_lints![
     rbac_unknown_resource,
     rbac_missing,
     rbac_marker_ignored,
@@ -37,61 +65,19 @@ lints![
     error_swallowed,
 ];
 
-/// What nearly every rule's file needs.
-mod prelude {
-    pub(super) use manifix_diagnostic::wording::{backticked, list};
-    pub(super) use manifix_diagnostic::{Edit, Rule, RuleCode, Severity, Span};
-    pub(super) use manifix_go::ast::{self, Expression};
-    pub(super) use manifix_go::lines;
-
-    pub(super) use super::{Finding, Fixable};
-    pub(super) use crate::analysis::syntax::{as_call, as_literal, callee, is_named, last_name};
-    pub(super) use crate::analysis::{Body, Code, Type};
-}
-
-use manifix_diagnostic::{Diagnostic, Edit, Fix, Label, Rule, RuleCode, Severity, Span};
-use manifix_go::{Parts, Program, SourceFile};
-use manifix_schema::Schema;
-
-use crate::analysis::Code;
-
-/// A diagnostic, and the index of its file.
-type Finding = (usize, Diagnostic);
-
-/// Judges the files together, and gives each diagnostic with the index of its file.
-/// Files that do not parse, and tests, are passed over in silence.
+/// Checks the files together, and gives each diagnostic with the index of its file.
+/// Tests, and files that do not parse, are skipped without a diagnostic.
 pub fn lint(files: &[SourceFile], schema: &Schema) -> Vec<(usize, Diagnostic)> {
     let parts = Parts::new(files);
     let program = Program::parse(parts.files());
-    let code = Code::new(&program, schema);
-    crate::in_order(&parts, CHECKS.iter().flat_map(|check| check(&code)))
+    let analysis = Analysis::new(&program, schema);
+    let findings = CHECKS.iter().flat_map(|check| check(&analysis)).collect();
+    into_diagnostics(findings, &parts)
 }
 
-/// For a question whose answer may lie in code that is not shown.
-fn not_checked(span: Span, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::new(Severity::Info, RuleCode::NotChecked, span, message.into())
-}
-
-trait Fixable {
-    /// Adds nothing if there are no edits.
-    fn fix(self, title: impl Into<String>, sure: bool, edits: impl IntoIterator<Item = Edit>) -> Self;
-    /// The label must be in the same file.
-    fn label(self, span: Option<Span>, message: &str) -> Self;
-}
-
-impl Fixable for Diagnostic {
-    fn fix(mut self, title: impl Into<String>, sure: bool, edits: impl IntoIterator<Item = Edit>) -> Self {
-        let edits = Vec::from_iter(edits);
-        self.fixes
-            .extend((!edits.is_empty()).then(|| Fix::new(title.into(), sure, edits)));
-        self
-    }
-
-    fn label(mut self, span: Option<Span>, message: &str) -> Self {
-        self.labels.extend(span.map(|span| Label {
-            span,
-            message: message.into(),
-        }));
-        self
-    }
+/// Runs only the two lints that explain why a marker is missing from the generated roles. They need no schema.
+pub(crate) fn check_marker_syntax_and_placement(program: &Program, markers: &[RbacMarker]) -> Vec<Finding> {
+    let mut findings = rbac_invalid_marker::check_markers(markers);
+    findings.extend(rbac_marker_ignored::check_markers(program, markers));
+    findings
 }

@@ -1,11 +1,9 @@
-use manifix_check::spelling::similar_names;
+use manifix_go::SyntaxError;
 use manifix_go::marker::Marker;
 
+use super::helpers::spelling::{is_typo, most_similar};
 use super::prelude::*;
-use super::rbac_unknown_resource::is_typo;
-use crate::rbac::{Grant, PARAMETERS, RbacMarker};
-
-const PREFIX: &str = "+kubebuilder:rbac:";
+use crate::markers::{Grant, PARAMETERS, RbacMarker};
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::RbacInvalidMarker,
@@ -30,65 +28,97 @@ func (r *AppReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.R
 "#,
 };
 
-pub(super) fn check(code: &Code) -> Vec<Finding> {
-    findings(&code.markers)
+const PREFIX: &str = "+kubebuilder:rbac:";
+
+enum Fault<'a> {
+    BadArguments(&'a SyntaxError),
 }
 
-pub(crate) fn findings(markers: &[RbacMarker]) -> Vec<Finding> {
-    let finding = |it: &RbacMarker| {
-        let error = it.grant.as_ref().err()?;
-        let diagnostic = RULE.diagnostic(error.span, &error.message);
-        let Some((text, sure)) = mended(it.marker) else {
-            return Some((it.file, diagnostic));
-        };
-        Some((
-            it.file,
-            diagnostic.fix(
-                "Mend the marker's arguments",
-                sure,
-                [Edit::replace(it.marker.span, text)],
-            ),
-        ))
-    };
-    markers.iter().filter(|it| it.is_read()).filter_map(finding).collect()
+impl Fault<'_> {
+    fn message(&self) -> String {
+        match self {
+            // The parser of markers, which the CRD generator shares, words its own errors.
+            Self::BadArguments(error) => error.message.clone(),
+        }
+    }
 }
 
-/// With the separators put right and the names respelt, if it can then be read; and whether that is sure.
-fn mended(marker: &Marker) -> Option<(String, bool)> {
+pub(super) fn check(analysis: &Analysis) -> Vec<Finding> {
+    check_markers(&analysis.markers)
+}
+
+pub(super) fn check_markers(markers: &[RbacMarker]) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for marker in markers.iter().filter(|marker| marker.takes_effect()) {
+        let Err(error) = &marker.grant else { continue };
+        let message = Fault::BadArguments(error).message();
+        let mut finding = Finding::new(marker.file, RULE.diagnostic(error.span, message));
+        if let Some(rewrite) = rewrite(marker.syntax) {
+            let edit = Edit::replace(marker.syntax.span, rewrite.text);
+            finding.add_fix("Mend the marker's arguments", rewrite.applicability, vec![edit]);
+        }
+        findings.push(finding);
+    }
+    findings
+}
+
+struct Rewrite {
+    text: String,
+    applicability: Applicability,
+}
+
+/// Corrects the marker's separators and the names of its arguments. `None` if it still would not parse.
+fn rewrite(marker: &Marker) -> Option<Rewrite> {
     let mut text = String::from(PREFIX);
-    let (mut names, mut sure) = (Vec::new(), true);
-    for piece in pieces(marker.text.strip_prefix(PREFIX)?) {
-        let Some((written, value)) = piece.split_once('=') else {
+    let mut applicability = Applicability::Sure;
+    let mut names = Vec::new();
+    for piece in split_at_separators(marker.text.strip_prefix(PREFIX)?) {
+        let Some((written_name, value)) = piece.split_once('=') else {
+            // It is a further item of the argument before it.
             text.extend([";", piece]);
             continue;
         };
-        let written = written.strip_prefix("api").unwrap_or(written);
-        let (_, name) = *similar_names(written, PARAMETERS.iter().map(|it| it.name)).first()?;
-        // The second of two arguments with one name would undo the first.
+        // A role says `apiGroups` where a marker says `groups`.
+        let written_name = written_name.strip_prefix("api").unwrap_or(written_name);
+        let name = most_similar(written_name, PARAMETERS.iter().map(|parameter| parameter.name))?;
+        // The second of two arguments with one name would overwrite the first.
         if names.contains(&name) {
             return None;
         }
-        // `names` is near `namespace`, and more likely means `resourceNames`.
-        sure &= is_typo(written, name);
-        text.extend([if names.is_empty() { "" } else { "," }, name, "=", value]);
+        // For example, `names` is similar to `namespace`, but more likely means `resourceNames`.
+        if !is_typo(written_name, name) {
+            applicability = Applicability::Maybe;
+        }
+        if !names.is_empty() {
+            text.push(',');
+        }
+        text.extend([name, "=", value]);
         names.push(name);
     }
-    let mut retried = *marker;
-    retried.text = &text;
-    Grant::read(&retried)?.ok()?;
-    Some((text, sure))
+
+    let mut rewritten = *marker;
+    rewritten.text = &text;
+    let is_valid = rewritten.is("kubebuilder:rbac") && Grant::parse(&rewritten).is_ok();
+    is_valid.then_some(Rewrite { text, applicability })
 }
 
-/// Cuts at each comma and semicolon that is not between quotes or braces.
-fn pieces(arguments: &str) -> Vec<&str> {
-    let mut closer = None;
-    let is_separator = |c| {
-        closer = match (closer, c) {
-            (None, '"' | '`') => Some(c),
-            (None, '{') => Some('}'),
-            _ => closer.filter(|&it| it != c),
-        };
-        closer.is_none() && matches!(c, ',' | ';')
-    };
-    arguments.split(is_separator).map(str::trim).collect()
+/// Splits at each comma and semicolon that is not between quotes or braces, and trims the pieces.
+fn split_at_separators(arguments: &str) -> Vec<&str> {
+    let mut pieces = Vec::new();
+    let mut piece_start = 0;
+    let mut awaited_closer = None;
+    for (index, c) in arguments.char_indices() {
+        match (awaited_closer, c) {
+            (None, '"' | '`') => awaited_closer = Some(c),
+            (None, '{') => awaited_closer = Some('}'),
+            (None, ',' | ';') => {
+                pieces.push(arguments[piece_start..index].trim());
+                piece_start = index + 1;
+            }
+            (Some(closer), _) if c == closer => awaited_closer = None,
+            _ => {}
+        }
+    }
+    pieces.push(arguments[piece_start..].trim());
+    pieces
 }

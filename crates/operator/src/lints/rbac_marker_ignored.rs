@@ -1,10 +1,9 @@
-use manifix_diagnostic::Diagnostic;
+use manifix_go::Program;
 use manifix_go::marker::Place;
-use manifix_go::{File, Program};
 
+use super::helpers::placement::insert_above_declaration;
 use super::prelude::*;
-use crate::analysis::syntax::keyword;
-use crate::rbac::RbacMarker;
+use crate::markers::RbacMarker;
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::RbacMarkerIgnored,
@@ -31,66 +30,79 @@ func (r *AppReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.R
 "#,
 };
 
-pub(super) fn check(code: &Code) -> Vec<Finding> {
-    findings(code.program, &code.markers)
+enum Fault {
+    InFunctionDoc,
+    InTypeDoc,
+    InDeclarationDoc,
+    AfterCode,
+    InsideDeclaration,
 }
 
-pub(crate) fn findings(program: &Program, markers: &[RbacMarker]) -> Vec<Finding> {
-    let ignored: Vec<_> = markers.iter().filter(|it| !it.is_read()).collect();
-    let runs = ignored.chunk_by(|a, b| (a.file, a.marker.next_token) == (b.file, b.marker.next_token));
-    runs.filter_map(|run| Some((run[0].file, diagnostic(program.file(run[0].file)?, run))))
-        .collect()
+impl Fault {
+    fn message(&self) -> String {
+        let place = match self {
+            Self::InFunctionDoc => "in the doc comment of a function",
+            Self::InTypeDoc => "in the doc comment of a type",
+            Self::InDeclarationDoc => "in the doc comment of a declaration",
+            Self::AfterCode => "on a line with code",
+            Self::InsideDeclaration => "inside a declaration",
+        };
+        format!(
+            "controller-gen ignores RBAC markers {place}, so the role will lack this. They need a comment of their \
+             own at the top level, with a blank line below it."
+        )
+    }
 }
 
-fn diagnostic(file: &File, run: &[&RbacMarker]) -> Diagnostic {
-    let (first, last) = (run[0].marker, run[run.len() - 1].marker);
-    let place = match first.place {
-        Place::Function => "in the doc comment of a function",
-        Place::Type => "in the doc comment of a type",
-        Place::Declaration => "in the doc comment of a declaration",
-        Place::LineEnd => "on a line with code",
-        _ => "inside a declaration",
+pub(super) fn check(analysis: &Analysis) -> Vec<Finding> {
+    check_markers(analysis.program, &analysis.markers)
+}
+
+pub(super) fn check_markers(program: &Program, markers: &[RbacMarker]) -> Vec<Finding> {
+    let ignored: Vec<&RbacMarker> = markers.iter().filter(|marker| !marker.takes_effect()).collect();
+    let are_neighbours = |above: &&RbacMarker, below: &&RbacMarker| {
+        above.file == below.file && above.syntax.next_token == below.syntax.next_token
     };
-    let message = format!(
-        "controller-gen ignores RBAC markers {place}, so the role will lack this. They need a comment of their own at \
-         the top level, with a blank line below it."
-    );
-    let comments = || run.iter().map(|it| it.marker.comment);
-    let is_doc = matches!(first.place, Place::Function | Place::Type | Place::Declaration);
-    let inside = if is_doc { first.next_token } else { first.span.start };
-    let arrival = free_standing(file, inside, comments().map(|comment| comment.of(file.text())));
-    let edits = arrival.map(|edit| {
-        comments()
-            .map(|comment| lines::remove(file.text(), comment))
-            .chain([edit])
-    });
-    let diagnostic = RULE.diagnostic(first.span.cover(last.span), message);
-    diagnostic.fix("Move to where controller-gen looks", true, edits.into_iter().flatten())
+    let mut findings = Vec::new();
+    for neighbours in ignored.chunk_by(are_neighbours) {
+        if let Some(file) = program.file(neighbours[0].file) {
+            findings.push(report(file, neighbours));
+        }
+    }
+    findings
 }
 
-/// Puts markers where they count, above the declaration that holds `offset`.
-pub(super) fn free_standing<'a>(file: &File, offset: usize, markers: impl Iterator<Item = &'a str>) -> Option<Edit> {
-    let mut starts = file
-        .declarations()
-        .iter()
-        .map(|declaration| file.token_span(keyword(declaration)).start);
-    let start = starts
-        .clone()
-        .rfind(|&start| start <= offset)
-        .or_else(|| starts.next())?;
-    // A new block would come between a type and the block of markers above it.
-    Some(
-        match file
-            .markers_before(start)
-            .iter()
-            .find(|marker| marker.place == Place::AboveType)
-        {
-            Some(above) => lines::insert_above(file.text(), above.span.start, markers),
-            None => lines::insert_above(
-                file.text(),
-                file.doc_span(start).map_or(start, |doc| doc.start),
-                markers.chain([""]),
-            ),
-        },
-    )
+/// Makes one finding for ignored markers that have no code between them.
+fn report(file: &File, markers: &[&RbacMarker]) -> Finding {
+    let first = markers[0].syntax;
+    let last = markers[markers.len() - 1].syntax;
+    let fault = match first.place {
+        Place::Function => Fault::InFunctionDoc,
+        Place::Type => Fault::InTypeDoc,
+        Place::Declaration => Fault::InDeclarationDoc,
+        Place::LineEnd => Fault::AfterCode,
+        _ => Fault::InsideDeclaration,
+    };
+    let span = first.span.cover(last.span);
+    let mut finding = Finding::new(markers[0].file, RULE.diagnostic(span, fault.message()));
+
+    let offset_in_declaration = match fault {
+        Fault::InFunctionDoc | Fault::InTypeDoc | Fault::InDeclarationDoc => first.next_token,
+        Fault::AfterCode | Fault::InsideDeclaration => first.span.start,
+    };
+    if let Some(edits) = move_above_declaration(file, markers, offset_in_declaration) {
+        finding.add_fix("Move to where controller-gen looks", Applicability::Sure, edits);
+    }
+    finding
+}
+
+fn move_above_declaration(file: &File, markers: &[&RbacMarker], offset: usize) -> Option<Vec<Edit>> {
+    let mut edits = Vec::new();
+    let mut comments = Vec::new();
+    for marker in markers {
+        edits.push(lines::remove(file.text(), marker.syntax.comment));
+        comments.push(marker.syntax.comment.of(file.text()));
+    }
+    edits.push(insert_above_declaration(file, offset, &comments)?);
+    Some(edits)
 }

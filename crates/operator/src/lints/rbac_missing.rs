@@ -1,13 +1,11 @@
 use std::collections::BTreeMap;
 
-use manifix_go::File;
-
-use super::not_checked;
+use super::helpers::placement::insert_above_declaration;
+use super::helpers::spelling::SpellChecker;
 use super::prelude::*;
-use super::rbac_marker_ignored::free_standing;
-use super::rbac_unknown_resource::Speller;
-use crate::analysis::Request;
-use crate::rbac::{Grant, RbacMarker, VERBS, Word, written};
+use crate::analysis::{Request, Resource};
+use crate::api_names::without_subresource;
+use crate::markers::{Grant, Item, RbacMarker, VERBS, quote_if_empty};
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::RbacMissing,
@@ -34,155 +32,238 @@ func (r *AppReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.R
 "#,
 };
 
-/// A marker, and what it allows once its spelling and place are mended: those are other rules' findings.
-type Meant<'a> = (&'a RbacMarker<'a>, Grant);
+enum Fault<'a> {
+    NoMarkers,
+    NotAllowed {
+        verbs: &'a [&'a str],
+        target: &'a str,
+        group: Option<&'a str>,
+        /// The call itself neither lists nor watches, but the cache that it reads from does.
+        is_due_to_cache: bool,
+    },
+}
 
-pub(super) fn check(code: &Code) -> Vec<Finding> {
-    if code.has_unread_files() || code.markers.iter().any(|marker| marker.grant.is_err()) {
+impl Fault<'_> {
+    fn message(&self) -> String {
+        match *self {
+            Self::NoMarkers => {
+                "Permissions are not checked, because this code has no `+kubebuilder:rbac` marker.".into()
+            }
+            Self::NotAllowed {
+                verbs,
+                target,
+                group,
+                is_due_to_cache,
+            } => {
+                let verbs = list(verbs.iter().copied(), "or");
+                let in_group = match group {
+                    Some(group) => format!(" in the group {}", backticked(group)),
+                    None => String::new(),
+                };
+                let mut message = format!(
+                    "No RBAC marker here allows {verbs} on {}{in_group}.",
+                    backticked(target)
+                );
+                if is_due_to_cache {
+                    message += " The manager's client reads from a cache, which lists and watches.";
+                }
+                message
+            }
+        }
+    }
+}
+
+/// A marker, and what it would allow if it were spelt and placed correctly. Other lints report those mistakes.
+struct CorrectedMarker<'a> {
+    original: &'a RbacMarker<'a>,
+    grant: Grant,
+}
+
+pub(super) fn check(analysis: &Analysis) -> Vec<Finding> {
+    if analysis.has_syntax_errors() || analysis.markers.iter().any(|marker| marker.grant.is_err()) {
         return Vec::new();
     }
-    let speller = Speller::new(code);
-    let mut grants: Vec<Meant> = code
-        .markers
-        .iter()
-        .filter_map(|it| Some((it, it.grant.clone().ok()?)))
-        .collect();
-    for (_, grant) in &mut grants {
-        speller.mend(grant);
+    let requests = requests_under_role(analysis);
+    if analysis.markers.is_empty() {
+        return match requests.first() {
+            Some(first) => vec![Finding::not_checked(first.file, first.span, Fault::NoMarkers.message())],
+            None => Vec::new(),
+        };
     }
 
-    let packages = code.operator_packages();
-    let file_of = |request: &Request| code.bodies[request.body].file;
-    // The role is for the build that controller-gen sees, and a marker added to another file would not count.
-    let is_under_role = |file| packages.contains(&code.package(file)) && code.file(file).is_loaded();
-    let requests = code.requests.iter().filter(|request| is_under_role(file_of(request)));
-    if grants.is_empty() {
-        let message = "Permissions are not checked, because this code has no `+kubebuilder:rbac` marker.";
-        return requests
-            .take(1)
-            .map(|request| (file_of(request), not_checked(request.span, message)))
-            .collect();
+    let mut requests_by_target: BTreeMap<_, Vec<&Request>> = BTreeMap::new();
+    for request in requests {
+        if !request.has_unknown_subresource() {
+            let key = (&request.resource.group, request.target());
+            requests_by_target.entry(key).or_default().push(request);
+        }
     }
-    let mut by_target: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for request in requests.filter(|request| request.subresource.as_deref() != Some("*")) {
-        by_target
-            .entry((&request.resource.group, target(request)))
-            .or_default()
-            .push(request);
-    }
-    by_target
+    let markers = corrected_markers(analysis);
+    requests_by_target
         .values()
-        .filter_map(|requests| judge(code, &grants, requests))
+        .filter_map(|requests| check_target(analysis, &markers, requests))
         .collect()
 }
 
-/// Such as `deployments/status`.
-fn target(request: &Request) -> String {
-    let plural = &request.resource.plural;
-    request
-        .subresource
-        .as_ref()
-        .map_or(plural.clone(), |subresource| format!("{plural}/{subresource}"))
+/// The role is for the operator as controller-gen loads it. A marker that was added to another file would not count.
+fn requests_under_role<'a>(analysis: &'a Analysis) -> Vec<&'a Request<'a>> {
+    let packages = analysis.operator_packages();
+    let is_under_role = |file| packages.contains(&analysis.package_of(file)) && analysis.file(file).is_loaded();
+    analysis
+        .requests
+        .iter()
+        .filter(|request| is_under_role(request.file))
+        .collect()
 }
 
-/// One finding for all the requests to one target.
-fn judge(code: &Code, grants: &[Meant], requests: &[&Request]) -> Option<Finding> {
-    let (resource, target) = (&requests[0].resource, target(requests[0]));
-    let fits = |group: &str| {
-        resource
-            .group
-            .as_ref()
-            .map_or_else(|| !code.is_built_in_group(group), |it| it == group)
-    };
-    let in_group = || {
-        grants
-            .iter()
-            .filter(|(_, grant)| grant.groups().any(|group| group == "*" || fits(group)))
-    };
-    let covering: Vec<_> = in_group().filter(|(_, grant)| grant.covers(&target)).collect();
-    let is_denied = |verb: &&str| !covering.iter().any(|(_, grant)| grant.allows(verb));
-    let first = requests.iter().find(|request| request.verbs.iter().any(is_denied))?;
-    let is_needed = |verb: &&str| requests.iter().any(|request| request.verbs.contains(verb));
-    let verbs: Vec<_> = VERBS.into_iter().filter(is_needed).filter(is_denied).collect();
+fn corrected_markers<'a>(analysis: &'a Analysis) -> Vec<CorrectedMarker<'a>> {
+    let spell_checker = SpellChecker::new(analysis);
+    let mut markers = Vec::new();
+    for original in &analysis.markers {
+        let Ok(mut grant) = original.grant.clone() else {
+            continue;
+        };
+        spell_checker.correct(&mut grant);
+        markers.push(CorrectedMarker { original, grant });
+    }
+    markers
+}
 
-    let naming = in_group().find(|(_, grant)| grant.covers(&resource.plural));
-    let is_guess = resource.group.is_none() && resource.declared.is_none() && naming.is_none();
-    if is_guess
-        && in_group()
-            .flat_map(|(_, grant)| &grant.resources)
-            .any(|it| may_rename(code, &it.text, resource.kind))
-    {
+/// Makes one finding for all the requests to one resource or subresource.
+fn check_target(analysis: &Analysis, markers: &[CorrectedMarker], requests: &[&Request]) -> Option<Finding> {
+    let resource = &requests[0].resource;
+    let target = requests[0].target();
+    let is_its_group = |group: &str| match &resource.group {
+        Some(own) => own == group,
+        // A custom kind whose group is unknown may be in any custom group.
+        None => !analysis.is_built_in_group(group),
+    };
+    let group_markers: Vec<&CorrectedMarker> = markers
+        .iter()
+        .filter(|marker| {
+            marker
+                .grant
+                .api_groups()
+                .any(|group| group == "*" || is_its_group(group))
+        })
+        .collect();
+    let mut target_markers = group_markers.clone();
+    target_markers.retain(|marker| marker.grant.covers(&target));
+
+    let missing_verbs = missing_verbs(requests, &target_markers);
+    let is_denied = |request: &&Request| request.verbs.iter().any(|verb| missing_verbs.contains(verb));
+    let request = requests.iter().copied().find(is_denied)?;
+
+    let resource_marker = group_markers
+        .iter()
+        .find(|marker| marker.grant.covers(&resource.plural));
+    if resource_marker.is_none() && may_be_granted_under_other_plural(analysis, resource, &group_markers) {
         return None;
     }
-    let named_group = naming.and_then(|(_, grant)| grant.groups().find(|group| *group != "*" && fits(group)));
-    let group = resource.group.as_deref().or(named_group);
-
-    let place = group
-        .map(|group| format!(" in the group {}", backticked(group)))
-        .unwrap_or_default();
-    let mut message = format!(
-        "No RBAC marker here allows {} on {}{place}.",
-        list(verbs.clone(), "or"),
-        backticked(&target)
-    );
-    if first.is_cached && callee(first.call) != "List" && verbs.iter().any(|verb| matches!(*verb, "list" | "watch")) {
-        message += " The manager's client reads from a cache, which lists and watches.";
+    let mut group = resource.group.as_deref();
+    if group.is_none()
+        && let Some(marker) = resource_marker
+    {
+        group = marker
+            .grant
+            .api_groups()
+            .find(|&group| group != "*" && is_its_group(group));
     }
-    let file = code.bodies[first.body].file;
-    let edit = extension(file, &covering, &verbs).or_else(|| {
-        let group = written(group.filter(|group| is_bare(group) && is_bare(&target))?);
-        let marker = format!(
-            "// +kubebuilder:rbac:groups={group},resources={target},verbs={}",
-            verbs.join(";")
-        );
-        addition(
-            code.file(file),
-            code.markers.iter().rfind(|it| it.file == file && it.is_read()),
-            first.span,
-            &marker,
-        )
-    });
-    let title = format!("Allow {} on {}", list(verbs, "and"), backticked(&target));
-    Some((file, RULE.diagnostic(first.span, message).fix(title, true, edit)))
+
+    let lacks_cache_verb = missing_verbs.contains(&"list") || missing_verbs.contains(&"watch");
+    let fault = Fault::NotAllowed {
+        verbs: &missing_verbs,
+        target: &target,
+        group,
+        is_due_to_cache: request.is_cached && callee(request.call) != "List" && lacks_cache_verb,
+    };
+    let mut finding = Finding::new(request.file, RULE.diagnostic(request.span, fault.message()));
+
+    let edit = extend_marker(request.file, &target_markers, &missing_verbs)
+        .or_else(|| add_marker(analysis, request, group?, &missing_verbs));
+    if let Some(edit) = edit {
+        let title = format!("Allow {} on {}", list(missing_verbs, "and"), backticked(&target));
+        finding.add_fix(&title, Applicability::Sure, vec![edit]);
+    }
+    Some(finding)
 }
 
-/// Whether a name that comes from the user's strings can go into a marker as it is.
-fn is_bare(name: &str) -> bool {
-    name.bytes()
-        .all(|c| c.is_ascii_alphanumeric() || matches!(c, b'.' | b'-' | b'/'))
+/// The verbs that one of `requests` needs and none of `markers` allows, in their usual order.
+fn missing_verbs(requests: &[&Request], markers: &[&CorrectedMarker]) -> Vec<&'static str> {
+    let is_missing = |verb: &&str| {
+        let is_needed = requests.iter().any(|request| request.verbs.contains(verb));
+        is_needed && !markers.iter().any(|marker| marker.grant.allows(verb))
+    };
+    VERBS.into_iter().filter(is_missing).collect()
 }
 
-/// Whether a marker's resource may be that of a kind whose declaration, which can choose any plural, is not shown.
-fn may_rename(code: &Code, resource: &str, kind: &str) -> bool {
-    let (resource, kind) = (resource.split('/').next().unwrap_or_default(), kind.to_lowercase());
-    let is_taken = code.requests.iter().any(|request| request.resource.plural == resource);
-    !is_taken && (resource.contains(&kind) || kind.contains(resource.trim_end_matches('s')))
+/// The plural of an external custom kind is only a guess, because its declaration can choose any. So a marker may be
+/// for that kind if its resource resembles the kind, and is not that of any request.
+fn may_be_granted_under_other_plural(analysis: &Analysis, resource: &Resource, markers: &[&CorrectedMarker]) -> bool {
+    let is_plural_guessed = resource.group.is_none() && resource.local_kind.is_none();
+    if !is_plural_guessed {
+        return false;
+    }
+    let kind = resource.kind.to_lowercase();
+    let mut granted = markers.iter().flat_map(|marker| &marker.grant.resources);
+    granted.any(|item| {
+        let plural = without_subresource(&item.text);
+        let resembles_kind = plural.contains(&kind) || kind.contains(plural.trim_end_matches('s'));
+        resembles_kind
+            && !analysis
+                .requests
+                .iter()
+                .any(|request| request.resource.plural == plural)
+    })
 }
 
-/// Adds the verbs to a marker of the file that is about this target alone.
-fn extension(file: usize, covering: &[&Meant], verbs: &[&str]) -> Option<Edit> {
-    let last_verb = covering
+/// Adds `verbs` to a marker in `file` that is about this one target alone.
+fn extend_marker(file: usize, target_markers: &[&CorrectedMarker], verbs: &[&str]) -> Option<Edit> {
+    let is_single_name = |items: &[Item]| matches!(items, [only] if !only.text.contains('*'));
+    for CorrectedMarker { original, grant } in target_markers {
+        let is_for_target_alone =
+            is_single_name(&grant.groups) && is_single_name(&grant.resources) && grant.resource_names.is_empty();
+        // Between braces, semicolons do not separate items.
+        let has_braces = original.syntax.text.contains('{');
+        if original.file != file || !is_for_target_alone || has_braces {
+            continue;
+        }
+        if let Some(last_verb) = grant.verbs.last().and_then(|verb| verb.span) {
+            return Some(Edit::insert(last_verb.end, format!(";{}", verbs.join(";"))));
+        }
+    }
+    None
+}
+
+/// Adds a marker below the last one of the request's file, or else above the function that makes the request.
+fn add_marker(analysis: &Analysis, request: &Request, group: &str, verbs: &[&str]) -> Option<Edit> {
+    let target = request.target();
+    if needs_escaping(group) || needs_escaping(&target) {
+        return None;
+    }
+    let group = quote_if_empty(group);
+    let verbs = verbs.join(";");
+    let comment = format!("// +kubebuilder:rbac:groups={group},resources={target},verbs={verbs}");
+
+    let file = analysis.file(request.file);
+    let last_marker = analysis
+        .markers
         .iter()
-        .filter(|(it, _)| it.file == file)
-        .find_map(|(it, grant)| {
-            let is_one = |words: &[Word]| matches!(words, [only] if !only.text.contains('*'));
-            let is_plain = grant.resource_names.is_empty() && !it.marker.text.contains('{');
-            grant
-                .verbs
-                .last()?
-                .span
-                .filter(|_| is_one(&grant.groups) && is_one(&grant.resources) && is_plain)
-        })?;
-    Some(Edit::insert(last_verb.end, format!(";{}", verbs.join(";"))))
+        .rfind(|marker| marker.file == request.file && marker.takes_effect());
+    match last_marker {
+        Some(last_marker) => {
+            let line_break = lines::ending(file.text());
+            Some(Edit::insert(
+                last_marker.syntax.comment.end,
+                format!("{line_break}{comment}"),
+            ))
+        }
+        None => insert_above_declaration(file, request.span.start, &[&comment]),
+    }
 }
 
-/// Adds a marker below the file's last, or else above the function that needs it.
-fn addition(file: &File, last: Option<&RbacMarker>, request: Span, marker: &str) -> Option<Edit> {
-    match last {
-        Some(last) => Some(Edit::insert(
-            last.marker.comment.end,
-            [lines::ending(file.text()), marker].concat(),
-        )),
-        None => free_standing(file, request.start, [marker].into_iter()),
-    }
+/// Whether a name, which may come from a string in the user's code, cannot go into a marker as it is.
+fn needs_escaping(name: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b'/');
+    !name.bytes().all(is_plain)
 }

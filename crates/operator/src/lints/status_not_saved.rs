@@ -1,6 +1,5 @@
 use super::prelude::*;
-use super::status_without_subresource::MARKER;
-use crate::analysis::Request;
+use crate::analysis::{Request, STATUS_SUBRESOURCE_MARKER};
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::StatusNotSaved,
@@ -59,50 +58,85 @@ func (r *AppReconciler) markReady(ctx context.Context, app *App) error {
 "#,
 };
 
-pub(super) fn check(code: &Code) -> Vec<Finding> {
-    let is_plain_update = |it: &&Request| callee(it.call) == "Update" && it.subresource.is_none();
-    code.requests
+enum Fault<'a> {
+    UpdateDropsStatus { kind: &'a str },
+}
+
+impl Fault<'_> {
+    fn message(&self) -> String {
+        match self {
+            Self::UpdateDropsStatus { kind } => format!(
+                "`Update` drops changes to the status of {}, which is a subresource. Write them with \
+                 `Status().Update`.",
+                backticked(kind)
+            ),
+        }
+    }
+}
+
+/// An assignment to a part of an object.
+struct Change {
+    /// The left side of the assignment.
+    span: Span,
+    is_to_status: bool,
+}
+
+pub(super) fn check(analysis: &Analysis) -> Vec<Finding> {
+    // An author who calls `Status()` anywhere knows the difference.
+    if analysis.calls().any(|(_, call)| callee(call) == "Status") {
+        return Vec::new();
+    }
+    analysis
+        .requests
         .iter()
-        .filter(is_plain_update)
-        .filter_map(|update| finding(code, update))
+        .filter(|request| callee(request.call) == "Update" && request.subresource.is_none())
+        .filter_map(|update| check_update(analysis, update))
         .collect()
 }
 
-fn finding(code: &Code, update: &Request) -> Option<Finding> {
-    let kind = &code.kinds[update.resource.declared?];
-    let body = &code.bodies[update.body];
-    // Whoever also goes through `Status()` knows the difference.
-    if !kind.has_marker(MARKER)
-        || code
-            .bodies
-            .iter()
-            .any(|body| body.calls.iter().any(|call| callee(call) == "Status"))
-    {
+fn check_update(analysis: &Analysis, update: &Request) -> Option<Finding> {
+    let kind = &analysis.kinds[update.resource.local_kind?];
+    if !kind.has_marker(STATUS_SUBRESOURCE_MARKER) {
         return None;
     }
-    let file = code.file(body.file);
-    let object = body.variable(update.call.args.get(1)?)?.id;
-    let targets = body.assignments.iter().flat_map(|assignment| &assignment.left);
-    let changes = targets.filter_map(|target| Some((file.span(target), section(body, target, object)?)));
-    let changes: Vec<_> = changes.filter(|(span, _)| span.end < update.span.start).collect();
-    let (change, _) = changes.iter().find(|(_, section)| *section == "Status")?;
+    let body = &analysis.bodies[update.body];
+    let object = body.variable(update.call.args.get(1)?)?;
+    let mut changes = changes_to(analysis.file(body.file), body, object.id);
+    changes.retain(|change| change.span.end < update.span.start);
+    let status_change = changes.iter().find(|change| change.is_to_status)?;
 
-    let message = format!(
-        "`Update` drops changes to the status of {}, which is a subresource. Write them with `Status().Update`.",
-        backticked(kind.name.name)
-    );
-    let is_all_status = changes.iter().all(|(_, section)| *section == "Status");
-    let edit = is_all_status.then(|| Edit::insert(update.span.start, "Status()."));
-    let diagnostic = RULE.diagnostic(update.span, message).label(Some(*change), "the change");
-    Some((body.file, diagnostic.fix("Use `Status().Update`", false, edit)))
+    let fault = Fault::UpdateDropsStatus { kind: kind.name() };
+    let mut finding = Finding::new(update.file, RULE.diagnostic(update.span, fault.message()));
+    finding.add_label(status_change.span, "the change");
+    // `Status().Update` would in turn drop any other change.
+    if changes.iter().all(|change| change.is_to_status) {
+        let edit = Edit::insert(update.span.start, "Status().");
+        finding.add_fix("Use `Status().Update`", Applicability::Maybe, vec![edit]);
+    }
+    Some(finding)
 }
 
-/// `Status` for `object.Status.Phase`.
-fn section<'a>(body: &Body, target: &'a Expression, object: usize) -> Option<&'a str> {
+fn changes_to(file: &File, body: &Body, variable_id: usize) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for target in body.assignments.iter().flat_map(|assignment| &assignment.left) {
+        if let Some(field) = top_level_field(body, target, variable_id) {
+            changes.push(Change {
+                span: file.span(target),
+                is_to_status: field == "Status",
+            });
+        }
+    }
+    changes
+}
+
+/// `Status` for `object.Status.Phase`, if `object` is the variable with this id.
+fn top_level_field<'a>(body: &Body, target: &'a Expression, variable_id: usize) -> Option<&'a str> {
     match target {
-        Expression::Selector(it) if body.variable(&it.x).is_some_and(|root| root.id == object) => Some(&it.sel.name),
-        Expression::Selector(it) => section(body, &it.x, object),
-        Expression::Index(it) => section(body, &it.left, object),
+        Expression::Selector(selector) => match body.variable(&selector.x) {
+            Some(variable) if variable.id == variable_id => Some(&selector.sel.name),
+            _ => top_level_field(body, &selector.x, variable_id),
+        },
+        Expression::Index(indexing) => top_level_field(body, &indexing.left, variable_id),
         _ => None,
     }
 }

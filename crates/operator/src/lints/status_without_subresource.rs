@@ -1,7 +1,5 @@
 use super::prelude::*;
-use crate::analysis::CustomKind;
-
-pub(super) const MARKER: &str = "kubebuilder:subresource:status";
+use crate::analysis::{CustomKind, Request, STATUS_SUBRESOURCE_MARKER};
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::StatusWithoutSubresource,
@@ -60,33 +58,49 @@ func (r *AppReconciler) markReady(ctx context.Context, app *App) error {
 "#,
 };
 
-pub(super) fn check(code: &Code) -> Vec<Finding> {
-    let finding = |(index, kind): (usize, &CustomKind)| {
-        let write = code
-            .requests
-            .iter()
-            .find(|request| request.is_status_write() && request.resource.declared == Some(index))?;
-        let (file, writer) = (code.file(kind.file), &code.bodies[write.body]);
-        let message = format!(
-            "{} writes the status of {}, which fails as not found: the kind lacks `+{MARKER}`.",
-            backticked(&writer.function.name.name),
-            backticked(kind.name.name),
-        );
-        let marker = format!("// +{MARKER}");
-        let diagnostic = RULE
-            .diagnostic(file.token_span(kind.declared.spec.name.pos), message)
-            .label(Some(write.span).filter(|_| writer.file == kind.file), "the write")
-            .fix(
-                "Add the status subresource",
-                true,
-                [lines::insert_above(file.text(), kind.marker_line(), [&*marker])],
-            );
-        Some((kind.file, diagnostic))
+enum Fault<'a> {
+    NoSubresource { function: &'a str, kind: &'a str },
+}
+
+impl Fault<'_> {
+    fn message(&self) -> String {
+        match self {
+            Self::NoSubresource { function, kind } => format!(
+                "{} writes the status of {}, which fails as not found: the kind lacks `+{STATUS_SUBRESOURCE_MARKER}`.",
+                backticked(function),
+                backticked(kind),
+            ),
+        }
+    }
+}
+
+pub(super) fn check(analysis: &Analysis) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for (index, kind) in analysis.kinds.iter().enumerate() {
+        if kind.has_marker(STATUS_SUBRESOURCE_MARKER) {
+            continue;
+        }
+        let writes_its_status =
+            |request: &&Request| request.is_status_write() && request.resource.local_kind == Some(index);
+        if let Some(write) = analysis.requests.iter().find(writes_its_status) {
+            findings.push(report(analysis, kind, write));
+        }
+    }
+    findings
+}
+
+fn report(analysis: &Analysis, kind: &CustomKind, write: &Request) -> Finding {
+    let fault = Fault::NoSubresource {
+        function: analysis.bodies[write.body].name(),
+        kind: kind.name(),
     };
-    code.kinds
-        .iter()
-        .enumerate()
-        .filter(|(_, kind)| !kind.has_marker(MARKER))
-        .filter_map(finding)
-        .collect()
+    let mut finding = Finding::new(kind.file, RULE.diagnostic(kind.name_span, fault.message()));
+    if write.file == kind.file {
+        finding.add_label(write.span, "the write");
+    }
+    let text = analysis.file(kind.file).text();
+    let comment = format!("// +{STATUS_SUBRESOURCE_MARKER}");
+    let edit = lines::insert_above(text, kind.markers_start(), [comment.as_str()]);
+    finding.add_fix("Add the status subresource", Applicability::Sure, vec![edit]);
+    finding
 }

@@ -1,16 +1,16 @@
-//! Roles from `+kubebuilder:rbac` markers.
+//! Generates roles from `+kubebuilder:rbac` markers, as controller-gen does.
 
-mod grant;
-mod roles;
+mod merge;
+
+use std::collections::BTreeMap;
 
 use manifix_diagnostic::Diagnostic;
-use manifix_go::marker::Marker;
-use manifix_go::{Parts, Program, SourceFile, SyntaxError};
-use serde_json::Value;
+use manifix_go::{Parts, Program, SourceFile};
+use serde_json::{Value, json};
 
-pub(crate) use grant::{Grant, PARAMETERS, VERBS, Word, written};
-
-use crate::lints::{rbac_invalid_marker, rbac_marker_ignored};
+use crate::finding::{Finding, into_diagnostics};
+use crate::lints;
+use crate::markers::{self, Grant, RbacMarker};
 
 /// The name that kubebuilder's Makefile gives the role.
 pub const DEFAULT_ROLE_NAME: &str = "manager-role";
@@ -28,44 +28,55 @@ pub struct Rbac {
 pub fn rbac(files: &[SourceFile], role_name: &str) -> Rbac {
     let parts = Parts::new(files);
     let program = Program::parse(parts.files());
-    let markers = markers(&program);
-    let read = markers
-        .iter()
-        .filter(|it| it.is_read())
-        .filter_map(|it| it.grant.as_ref().ok());
+    let markers = markers::collect(&program);
 
-    let unread = program.errors().filter(|(index, _)| !parts.files()[*index].is_test());
-    let mut found: Vec<_> = unread.map(|(index, error)| (index, error.diagnostic())).collect();
-    found.extend(rbac_invalid_marker::findings(&markers));
-    found.extend(rbac_marker_ignored::findings(&program, &markers));
+    let mut findings = Vec::new();
+    for (file, error) in program.errors() {
+        if !parts.files()[file].is_test() {
+            findings.push(Finding::new(file, error.diagnostic()));
+        }
+    }
+    findings.extend(lints::check_marker_syntax_and_placement(&program, &markers));
     Rbac {
-        roles: roles::roles(read, role_name),
-        diagnostics: crate::in_order(&parts, found),
+        roles: roles(&markers, role_name),
+        diagnostics: into_diagnostics(findings, &parts),
     }
 }
 
-pub(crate) struct RbacMarker<'a> {
-    pub(crate) file: usize,
-    pub(crate) marker: &'a Marker<'a>,
-    pub(crate) grant: Result<Grant, SyntaxError>,
+/// Tells roles apart. They are written in the order of this key.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct RoleKey<'a> {
+    /// Empty for a ClusterRole.
+    namespace: &'a str,
+    name: &'a str,
 }
 
-impl RbacMarker<'_> {
-    /// Whether it stands where controller-gen looks.
-    pub(crate) fn is_read(&self) -> bool {
-        self.marker.place.reaches_package()
+fn roles(markers: &[RbacMarker], default_name: &str) -> Vec<Value> {
+    let mut grants_by_role: BTreeMap<RoleKey, Vec<&Grant>> = BTreeMap::new();
+    for marker in markers.iter().filter(|marker| marker.takes_effect()) {
+        let Ok(grant) = &marker.grant else { continue };
+        let name = match grant.role_name.as_str() {
+            "" => default_name,
+            name => name,
+        };
+        let namespace = &grant.namespace;
+        grants_by_role
+            .entry(RoleKey { namespace, name })
+            .or_default()
+            .push(grant);
     }
+    grants_by_role.iter().map(|(key, grants)| role(key, grants)).collect()
 }
 
-pub(crate) fn markers<'a>(program: &'a Program<'a>) -> Vec<RbacMarker<'a>> {
-    let loaded = program.files().filter(|(_, file)| file.is_loaded());
-    let all = loaded.flat_map(|(file, parsed)| parsed.markers().iter().map(move |marker| (file, marker)));
-    all.filter_map(|(file, marker)| {
-        Some(RbacMarker {
-            file,
-            marker,
-            grant: Grant::read(marker)?,
-        })
+fn role(key: &RoleKey, grants: &[&Grant]) -> Value {
+    let (kind, metadata) = match key.namespace {
+        "" => ("ClusterRole", json!({"name": key.name})),
+        namespace => ("Role", json!({"name": key.name, "namespace": namespace})),
+    };
+    json!({
+        "apiVersion": "rbac.authorization.k8s.io/v1",
+        "kind": kind,
+        "metadata": metadata,
+        "rules": merge::policy_rules(grants),
     })
-    .collect()
 }

@@ -3,10 +3,9 @@
 use manifix_diagnostic::wording::backticked;
 use serde::Serialize;
 
-use super::ScaffoldError;
-use super::layout::import_lines;
-use super::names::refuse;
-use crate::analysis::{go_package, regular_plural};
+use super::error::ScaffoldError;
+use super::gofmt::{ImportSpec, import_lines};
+use crate::api_names::{go_package, regular_plural};
 
 /// Kind, group and version, in the order of creation: what a Pod needs comes before what makes Pods.
 const OWNABLE: &[(&str, &str, &str)] = &[
@@ -29,6 +28,7 @@ const OWNABLE: &[(&str, &str, &str)] = &[
     ("HorizontalPodAutoscaler", "autoscaling", "v2"),
 ];
 
+/// The kinds that run Pods, in the order in which a Service prefers them.
 const WORKLOADS: [&str; 6] = ["Deployment", "StatefulSet", "DaemonSet", "Pod", "Job", "CronJob"];
 
 /// The kinds that `Project::owns` may name.
@@ -36,66 +36,85 @@ pub fn ownable_kinds() -> impl Iterator<Item = &'static str> {
     OWNABLE.iter().map(|(kind, ..)| *kind)
 }
 
+/// A kind that the controller owns, with the names that the templates need.
 #[derive(Clone, Serialize)]
 pub(super) struct Child {
     pub(super) kind: &'static str,
     pub(super) group: &'static str,
     pub(super) plural: String,
-    /// Such as `appsv1`.
+    /// The alias of its Go package, such as `appsv1`.
     package: String,
+    /// The Go variable that holds it, such as `statefulSet`.
     variable: String,
-    /// Such as `apps/v1`.
+    /// Its folder under `k8s.io/api`, such as `apps/v1`.
     pub(super) folder: String,
-    path: String,
+    import_path: String,
 }
 
 impl Child {
-    fn new(&(kind, group, version): &(&'static str, &'static str, &str)) -> Self {
-        let folder = go_package(group);
+    fn ownable() -> impl Iterator<Item = Self> {
+        OWNABLE
+            .iter()
+            .map(|&(kind, group, version)| Self::new(kind, group, version))
+    }
+
+    fn new(kind: &'static str, group: &'static str, version: &str) -> Self {
+        let go_package = go_package(group);
+        let folder = format!("{go_package}/{version}");
         Self {
             kind,
             group,
             plural: regular_plural(kind),
-            package: format!("{folder}{version}"),
+            package: format!("{go_package}{version}"),
             variable: kind[..1].to_lowercase() + &kind[1..],
-            folder: format!("{folder}/{version}"),
-            path: format!("k8s.io/api/{folder}/{version}"),
+            import_path: format!("k8s.io/api/{folder}"),
+            folder,
         }
     }
 
     /// Takes `Deployment`, `deployments` and `apps/v1/Deployment` alike.
-    fn is_called(&self, name: &str) -> bool {
+    fn matches_name(&self, name: &str) -> bool {
         let (qualifier, name) = name.rsplit_once('/').unwrap_or(("", name));
-        let is_in_group = qualifier
-            .split('/')
-            .all(|it| it == self.group || self.path.split('/').any(|part| part == it));
-        (name.eq_ignore_ascii_case(self.kind) || name == self.plural) && (qualifier.is_empty() || is_in_group)
+        let fits = |segment: &str| segment == self.group || self.import_path.split('/').any(|own| own == segment);
+        let is_same_name = name.eq_ignore_ascii_case(self.kind) || name == self.plural;
+        is_same_name && (qualifier.is_empty() || qualifier.split('/').all(fits))
     }
 }
 
-pub(super) struct Children(pub(super) Vec<Child>);
+/// The kinds that one controller owns, in the order of creation.
+pub(super) struct Children(Vec<Child>);
 
 impl Children {
-    pub(super) fn named(names: &[String]) -> Result<Self, ScaffoldError> {
-        let mut all: Vec<_> = OWNABLE.iter().map(Child::new).collect();
-        if let Some(name) = names.iter().find(|name| !all.iter().any(|child| child.is_called(name))) {
-            let choices = Vec::from_iter(ownable_kinds().map(backticked)).join(", ");
-            return refuse("owned kind", name, &format!("must be one of {choices}"));
+    pub(super) fn from_names(names: &[String]) -> Result<Self, ScaffoldError> {
+        let refuse = |name: &str, problem: &str| Err(ScaffoldError::bad_name("owned kind", name, problem));
+        let mut kinds: Vec<Child> = Child::ownable().collect();
+        for name in names {
+            if !kinds.iter().any(|child| child.matches_name(name)) {
+                let choices: Vec<String> = ownable_kinds().map(backticked).collect();
+                return refuse(name, &format!("must be one of {}", choices.join(", ")));
+            }
         }
-        all.retain(|child| names.iter().any(|name| child.is_called(name)));
-        let children = Self(all);
+        kinds.retain(|child| names.iter().any(|name| child.matches_name(name)));
+        let children = Self(kinds);
+
         // The server lets the operator bind only a role that exists.
         if children.has("RoleBinding") && !children.has("Role") {
-            return refuse("owned kind", "RoleBinding", "needs a `Role` to bind. Own that too");
+            return refuse("RoleBinding", "needs a `Role` to bind. Own that too");
         }
-        let can_scale = children
-            .workload()
-            .is_some_and(|it| matches!(it.kind, "Deployment" | "StatefulSet"));
+        let can_scale = matches!(children.workload().kind, "Deployment" | "StatefulSet");
         if children.has("HorizontalPodAutoscaler") && !can_scale {
-            let fault = "needs a `Deployment` or a `StatefulSet` to scale. Own one of those too";
-            return refuse("owned kind", "HorizontalPodAutoscaler", fault);
+            let problem = "needs a `Deployment` or a `StatefulSet` to scale. Own one of those too";
+            return refuse("HorizontalPodAutoscaler", problem);
         }
         Ok(children)
+    }
+
+    pub(super) fn all(&self) -> &[Child] {
+        &self.0
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     fn has(&self, kind: &str) -> bool {
@@ -106,48 +125,42 @@ impl Children {
         WORKLOADS.iter().any(|kind| self.has(kind))
     }
 
-    /// The child whose Pods a Service selects: a Deployment, unless another kind runs them.
-    pub(super) fn workload(&self) -> Option<Child> {
+    /// The kind whose Pods a Service selects. If no child runs Pods, it is a Deployment, for the user to add.
+    pub(super) fn workload(&self) -> Child {
         let kind = WORKLOADS
             .into_iter()
             .find(|kind| self.has(kind))
-            .unwrap_or(WORKLOADS[0]);
-        OWNABLE.iter().find(|(it, ..)| *it == kind).map(Child::new)
+            .unwrap_or("Deployment");
+        Child::ownable()
+            .find(|child| child.kind == kind)
+            .expect("every workload is ownable")
     }
 
-    /// The import lines for their types.
-    pub(super) fn imports(&self) -> Vec<String> {
-        import_lines(self.packages())
+    /// The import lines of the controller, which only names the children's types.
+    pub(super) fn controller_imports(&self) -> Vec<String> {
+        import_lines(self.type_imports())
     }
 
-    /// Those, and the import lines for what fills them in.
-    pub(super) fn shape_imports(&self) -> Vec<String> {
-        let needs_core = self.run_pods() || self.has("Ingress");
-        let further = [
-            ("k8s.io/apimachinery/pkg/apis/meta/v1", "metav1", true),
-            ("k8s.io/api/core/v1", "corev1", needs_core),
-            (
-                "k8s.io/apimachinery/pkg/api/resource",
-                "",
-                self.has("PersistentVolumeClaim"),
-            ),
-            (
-                "k8s.io/apimachinery/pkg/util/intstr",
-                "",
-                self.has("PodDisruptionBudget"),
-            ),
-        ];
-        import_lines(
-            self.packages().chain(
-                further
-                    .into_iter()
-                    .filter(|it| it.2)
-                    .map(|(path, alias, _)| (path, alias)),
-            ),
-        )
+    /// The import lines of `children.go`, whose `shape…` functions fill the children in.
+    pub(super) fn shaping_imports(&self) -> Vec<String> {
+        let mut imports = self.type_imports();
+        imports.push(ImportSpec::with_alias("k8s.io/apimachinery/pkg/apis/meta/v1", "metav1"));
+        if self.run_pods() || self.has("Ingress") {
+            imports.push(ImportSpec::with_alias("k8s.io/api/core/v1", "corev1"));
+        }
+        if self.has("PersistentVolumeClaim") {
+            imports.push(ImportSpec::new("k8s.io/apimachinery/pkg/api/resource"));
+        }
+        if self.has("PodDisruptionBudget") {
+            imports.push(ImportSpec::new("k8s.io/apimachinery/pkg/util/intstr"));
+        }
+        import_lines(imports)
     }
 
-    fn packages(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().map(|child| (child.path.as_str(), child.package.as_str()))
+    fn type_imports(&self) -> Vec<ImportSpec<'_>> {
+        self.0
+            .iter()
+            .map(|child| ImportSpec::with_alias(&child.import_path, &child.package))
+            .collect()
     }
 }

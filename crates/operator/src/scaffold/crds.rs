@@ -1,4 +1,4 @@
-//! The project's CRDs, and a sample of each.
+//! Generates the project's CRDs, and a sample of each.
 
 use manifix_crdgen::{Crd, Options};
 use manifix_descriptions::Descriptions;
@@ -6,7 +6,9 @@ use manifix_diagnostic::wording::backticked;
 use manifix_go::SourceFile;
 use serde_json::{Value, json};
 
-use super::{Project, ScaffoldError, names};
+use super::error::ScaffoldError;
+use super::names;
+use super::project::Project;
 
 /// The CRDs of the project's own Go `files`, that of the reconciled kind first.
 pub(super) fn generate(
@@ -15,42 +17,34 @@ pub(super) fn generate(
     descriptions: Option<&Descriptions>,
 ) -> Result<Vec<Crd>, ScaffoldError> {
     let generated = manifix_crdgen::generate(files, &project.options, descriptions);
-    if let Some((index, error)) = generated
-        .diagnostics
-        .iter()
-        .find(|(_, diagnostic)| diagnostic.is_error())
-    {
-        return Err(ScaffoldError::Project(format!(
-            "In {}: {}",
-            files[*index].path, error.message
-        )));
+    for (file, diagnostic) in &generated.diagnostics {
+        if diagnostic.is_error() {
+            return Err(ScaffoldError::in_generated(&files[*file], &diagnostic.message));
+        }
     }
     let mut crds = generated.crds;
-    crds.sort_by_key(|crd| crd.value["spec"]["names"]["kind"] != project.kind);
     if crds.is_empty() {
-        return Err(ScaffoldError::Project("The types make no CRD.".into()));
+        return Err(ScaffoldError::no_crd());
     }
+    crds.sort_by_key(|crd| crd.value["spec"]["names"]["kind"] != project.kind);
     for crd in &crds {
         names::check_plural(crd.value["spec"]["names"]["plural"].as_str().unwrap_or_default())?;
     }
-    check_against_source(project, files)?;
+    if project.is_from_source() {
+        check_same_as_source(project, files)?;
+    }
     Ok(crds)
 }
 
-/// A project with other CRDs than those that the user has seen is worse than none.
-fn check_against_source(project: &Project, files: &[SourceFile]) -> Result<(), ScaffoldError> {
-    if project.crds.is_empty() {
-        return Ok(());
-    }
-    // The source's CRDs were made without the descriptions of imported types, so these are too.
-    let ours = manifix_crdgen::generate(files, &project.options, None).crds;
-    for theirs in &project.crds {
-        let kind = &theirs["spec"]["names"]["kind"];
-        let ours = ours
-            .iter()
-            .map(|crd| &crd.value)
-            .find(|crd| crd["spec"]["names"]["kind"] == *kind);
-        if let Some(key) = first_difference(ours.unwrap_or(&Value::Null), theirs, "spec") {
+/// The user has seen the CRDs of their own files. A project with other CRDs would be worse than none.
+fn check_same_as_source(project: &Project, files: &[SourceFile]) -> Result<(), ScaffoldError> {
+    // The expected CRDs were made without the descriptions of imported types, so these are too.
+    let generated = manifix_crdgen::generate(files, &project.options, None).crds;
+    for expected in &project.crds {
+        let kind = &expected["spec"]["names"]["kind"];
+        let same_kind = generated.iter().find(|crd| crd.value["spec"]["names"]["kind"] == *kind);
+        let actual = same_kind.map_or(&Value::Null, |crd| &crd.value);
+        if let Some(key) = first_difference(actual, expected, "spec") {
             return Err(ScaffoldError::Project(format!(
                 "The project cannot have the same CRD for {}, because {} would differ. It takes the types from each \
                  version's own package, so declare there any that come from another package of yours.",
@@ -63,38 +57,49 @@ fn check_against_source(project: &Project, files: &[SourceFile]) -> Result<(), S
 }
 
 /// The innermost key whose values differ. `key` is that of the two values themselves.
-fn first_difference<'a>(ours: &Value, theirs: &'a Value, key: &'a str) -> Option<&'a str> {
-    if ours == theirs {
+fn first_difference<'a>(actual: &Value, expected: &'a Value, key: &'a str) -> Option<&'a str> {
+    if actual == expected {
         return None;
     }
-    let inner = match theirs {
-        // A schema that has another type is told by its field's name, which says more than `type`.
-        Value::Object(entries) if ours["type"] == theirs["type"] => entries
+    let inner_key = match expected {
+        // Where the types of two schemas differ, the name of their field says more than `type` would.
+        Value::Object(entries) if actual["type"] == expected["type"] => entries
             .iter()
-            .find_map(|(key, value)| first_difference(&ours[key], value, key)),
+            .find_map(|(key, value)| first_difference(&actual[key], value, key)),
         Value::Array(items) => items
             .iter()
             .enumerate()
-            .find_map(|(at, item)| first_difference(&ours[at], item, key)),
+            .find_map(|(index, item)| first_difference(&actual[index], item, key)),
         _ => None,
     };
-    inner.or(Some(key))
+    Some(inner_key.unwrap_or(key))
+}
+
+fn versions(crd: &Value) -> &[Value] {
+    crd["spec"]["versions"].as_array().map_or(&[], Vec::as_slice)
+}
+
+pub(super) fn has_status_subresource(crd: &Value, version_name: &str) -> bool {
+    versions(crd)
+        .iter()
+        .any(|version| version["name"] == version_name && version["subresources"]["status"].is_object())
 }
 
 /// The argument that makes controller-gen generate CRDs with these options.
 pub(super) fn generator_argument(options: &Options) -> String {
-    let flags = [
-        ("generateEmbeddedObjectMeta", options.embedded_object_meta),
-        ("allowDangerousTypes", options.allow_floats),
-        ("ignoreUnexportedFields", options.ignore_unexported_fields),
-    ];
-    let mut settings = Vec::from_iter(options.max_desc_len.map(|bytes| format!("maxDescLen={bytes}")));
-    settings.extend(
-        flags
-            .iter()
-            .filter(|(_, is_on)| *is_on)
-            .map(|(name, _)| format!("{name}=true")),
-    );
+    let mut settings = Vec::new();
+    if let Some(length) = options.max_desc_len {
+        settings.push(format!("maxDescLen={length}"));
+    }
+    if options.embedded_object_meta {
+        settings.push("generateEmbeddedObjectMeta=true".into());
+    }
+    if options.allow_floats {
+        settings.push("allowDangerousTypes=true".into());
+    }
+    if options.ignore_unexported_fields {
+        settings.push("ignoreUnexportedFields=true".into());
+    }
     if settings.is_empty() {
         "crd".into()
     } else {
@@ -104,33 +109,26 @@ pub(super) fn generator_argument(options: &Options) -> String {
 
 /// A resource of each version, with the fields that it requires.
 pub(super) fn samples(crd: &Value) -> Vec<SourceFile> {
-    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-    let (group, kind) = (text(&crd["spec"]["group"]), text(&crd["spec"]["names"]["kind"]));
+    let group = crd["spec"]["group"].as_str().unwrap_or_default();
     let short_group = group.split('.').next().unwrap_or_default();
-    let sample = |version: &Value| {
-        let mut alone = crd.clone();
-        alone["spec"]["versions"] = json!([version]);
-        // A resource without its spec is of no use, even where the schema allows one.
-        let schema = &mut alone["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
-        if schema["properties"]["spec"].is_object() && schema["required"].is_null() {
-            schema["required"] = json!(["spec"]);
-        }
-        let path = format!(
-            "config/samples/{short_group}_{}_{}.yaml",
-            text(&version["name"]),
-            kind.to_lowercase()
-        );
-        SourceFile::new(
-            path,
-            manifix_sample::bare_sample(&alone)
-                .map(|sample| sample.text)
-                .unwrap_or_default(),
-        )
-    };
-    crd["spec"]["versions"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .map(sample)
-        .collect()
+    let singular = crd["spec"]["names"]["kind"].as_str().unwrap_or_default().to_lowercase();
+    let mut files = Vec::new();
+    for version in versions(crd) {
+        let version_name = version["name"].as_str().unwrap_or_default();
+        let path = format!("config/samples/{short_group}_{version_name}_{singular}.yaml");
+        files.push(SourceFile::new(path, sample(crd, version)));
+    }
+    files
+}
+
+fn sample(crd: &Value, version: &Value) -> String {
+    let mut single_version = crd.clone();
+    single_version["spec"]["versions"] = json!([version]);
+    // A sample without its spec is of no use, even where the schema allows one.
+    let schema = &mut single_version["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
+    if schema["properties"]["spec"].is_object() && schema["required"].is_null() {
+        schema["required"] = json!(["spec"]);
+    }
+    let sample = manifix_sample::bare_sample(&single_version);
+    sample.map(|sample| sample.text).unwrap_or_default()
 }

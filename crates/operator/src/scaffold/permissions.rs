@@ -4,79 +4,75 @@ use manifix_go::SourceFile;
 use serde_json::{Value, json};
 
 use super::children::Children;
-use super::{Project, ScaffoldError, has_status, names};
-use crate::rbac::written;
-use crate::{DEFAULT_ROLE_NAME, rbac};
+use super::error::ScaffoldError;
+use super::project::Project;
+use super::{crds, names};
+use crate::markers::quote_if_empty;
+use crate::rbac::{DEFAULT_ROLE_NAME, rbac};
 
-/// The roles of a project from [`Project::of`], without writing its files: what its controller needs, and what the
-/// user's markers ask for.
+/// The roles of a project from [`Project::of`], without generating its files. They allow what its controller needs,
+/// and what the user's markers ask for.
 pub fn project_roles(project: &Project) -> Result<Vec<Value>, ScaffoldError> {
     project.check()?;
-    let crd = project
-        .crds
-        .first()
-        .ok_or_else(|| ScaffoldError::Project("The types make no CRD.".into()))?;
-    let needed = controller_markers(project, crd, &Children::named(&project.owns)?)?;
-    let comments = Vec::from_iter(
-        needed
-            .iter()
-            .chain(&project.rbac_markers)
-            .map(|marker| format!("// {marker}\n")),
-    );
-    Ok(rbac(&[SourceFile::new("", comments.concat())], DEFAULT_ROLE_NAME).roles)
+    let crd = project.crds.first().ok_or_else(ScaffoldError::no_crd)?;
+    let children = Children::from_names(&project.owns)?;
+    let needed_markers = controller_markers(project, crd, &children)?;
+
+    let all_markers = needed_markers.iter().chain(&project.rbac_markers);
+    let comments: String = all_markers.map(|marker| format!("// {marker}\n")).collect();
+    Ok(rbac(&[SourceFile::new("", comments)], DEFAULT_ROLE_NAME).roles)
 }
 
-/// What the scaffolded controller needs.
+/// The markers that the generated controller needs.
 pub(super) fn controller_markers(
     project: &Project,
     crd: &Value,
     children: &Children,
 ) -> Result<Vec<String>, ScaffoldError> {
-    // A marker in the user's types may have chosen it.
+    // A marker in the user's types may have chosen the plural, so it has to be checked.
     let plural = crd["spec"]["names"]["plural"].as_str().unwrap_or_default();
     names::check_plural(plural)?;
-    let marker = |group: &str, resource: &str, verbs: &str| {
-        format!(
-            "+kubebuilder:rbac:groups={},resources={resource},verbs={verbs}",
-            written(group)
-        )
-    };
+
     let mut markers = vec![marker(&project.group, plural, "get;list;watch")];
-    if has_status(crd, &project.versions[0]) {
+    if crds::has_status_subresource(crd, project.hub()) {
         markers.push(marker(&project.group, &format!("{plural}/status"), "get;update;patch"));
     }
-    if !children.0.is_empty() {
+    if !children.is_empty() {
         markers.push(marker(&project.group, &format!("{plural}/finalizers"), "update"));
     }
-    for child in &children.0 {
-        markers.push(marker(
-            child.group,
-            &child.plural,
-            "get;list;watch;create;update;patch;delete",
-        ));
+    for child in children.all() {
+        let verbs = "get;list;watch;create;update;patch;delete";
+        markers.push(marker(child.group, &child.plural, verbs));
     }
     Ok(markers)
 }
 
-/// Binds the manager to each role that a marker's `namespace` or `roleName` adds. `name` starts the project's names.
-pub(super) fn further_bindings(roles: &[Value], name: &str) -> Vec<Value> {
-    let is_usual = |role: &Value| role["kind"] == "ClusterRole" && role["metadata"]["name"] == DEFAULT_ROLE_NAME;
-    let namespace = format!("{name}-system");
-    let binding = |role: &Value| {
-        let (kind, role_name) = (role["kind"].as_str()?, role["metadata"]["name"].as_str()?);
-        let mut metadata = role["metadata"].clone();
-        metadata["name"] = format!("{name}-{role_name}-binding").into();
-        Some(json!({
-            "apiVersion": "rbac.authorization.k8s.io/v1",
-            "kind": format!("{kind}Binding"),
-            "metadata": metadata,
-            "roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": kind, "name": role_name},
-            "subjects": [{"kind": "ServiceAccount", "name": "controller-manager", "namespace": namespace}],
-        }))
-    };
+fn marker(group: &str, resource: &str, verbs: &str) -> String {
+    let group = quote_if_empty(group);
+    format!("+kubebuilder:rbac:groups={group},resources={resource},verbs={verbs}")
+}
+
+/// Binds the manager to each role that a marker's `namespace` or `roleName` adds. A template binds the default role.
+pub(super) fn extra_bindings(roles: &[Value], project_name: &str) -> Vec<Value> {
+    let is_default = |role: &Value| role["kind"] == "ClusterRole" && role["metadata"]["name"] == DEFAULT_ROLE_NAME;
     roles
         .iter()
-        .filter(|role| !is_usual(role))
-        .filter_map(binding)
+        .filter(|role| !is_default(role))
+        .filter_map(|role| binding(role, project_name))
         .collect()
+}
+
+fn binding(role: &Value, project_name: &str) -> Option<Value> {
+    let kind = role["kind"].as_str()?;
+    let role_name = role["metadata"]["name"].as_str()?;
+    let mut metadata = role["metadata"].clone();
+    metadata["name"] = format!("{project_name}-{role_name}-binding").into();
+    let namespace = format!("{project_name}-system");
+    Some(json!({
+        "apiVersion": "rbac.authorization.k8s.io/v1",
+        "kind": format!("{kind}Binding"),
+        "metadata": metadata,
+        "roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": kind, "name": role_name},
+        "subjects": [{"kind": "ServiceAccount", "name": "controller-manager", "namespace": namespace}],
+    }))
 }

@@ -1,12 +1,19 @@
-//! What the user asks for.
+//! The description of a project, as the user gives it.
 
 use manifix_crdgen::Options;
 use serde_json::Value;
 
+use super::error::ScaffoldError;
+use super::names;
 use super::selection::SetAside;
-use super::{ScaffoldError, names};
 
+/// How many versions a project may have. Each one means a package to generate and check, so this bounds the work. A
+/// project with more is refused.
 const MAX_VERSIONS: usize = 10;
+
+/// How many characters of the kind's name go into the module path and the names of the project's own objects. It keeps
+/// those names within a DNS label. A longer name is cut.
+const MAX_SHORT_NAME_LENGTH: usize = 40;
 
 /// What to scaffold.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -16,16 +23,18 @@ pub struct Project {
     /// The first is stored, reconciled, and the hub of conversions.
     pub versions: Vec<String>,
     pub kind: String,
-    /// Go source, whole or just `KindSpec`: none for a small example, one for every version, or one for each.
+    /// Go source that declares the kind, or just its `KindSpec`. Give one text for all versions, or one for each.
+    /// With none, the project gets a small example.
     pub types: Vec<String>,
-    /// Of [`ownable_kinds`](crate::ownable_kinds).
+    /// The kinds that the controller creates, out of [`ownable_kinds`](crate::ownable_kinds).
     pub owns: Vec<String>,
     /// How the CRDs are generated, here and by the project's Makefile.
     pub options: Options,
-    /// The user's own, each from its `+` on.
+
+    // Only `Project::of` fills in the rest.
+    /// The user's RBAC markers, each from its `+` on.
     pub(super) rbac_markers: Vec<String>,
-    /// The CRDs that the user's files give, that of `kind` first. The project must have these and no others. Empty
-    /// unless it was read from files.
+    /// The CRDs that the user's files give, that of `kind` first. The project must have these and no others.
     pub(super) crds: Vec<Value>,
     pub(super) set_aside: Vec<SetAside>,
     /// Sentences on what became of the user's code.
@@ -33,30 +42,50 @@ pub struct Project {
 }
 
 impl Project {
-    pub(super) fn has_kind(&self, kind: &str) -> bool {
-        kind == self.kind || self.crds.iter().any(|crd| crd["spec"]["names"]["kind"] == kind)
-    }
-
+    /// Checks the names and the number of versions and of types. The methods below rely on it.
     pub(super) fn check(&self) -> Result<(), ScaffoldError> {
         names::check_group(&self.group)?;
         names::check_kind(&self.kind)?;
-        let (versions, types) = (self.versions.len(), self.types.len());
-        if !(1..=MAX_VERSIONS).contains(&versions) {
-            return Err(ScaffoldError::Project(format!(
-                "A project has from 1 to {MAX_VERSIONS} versions."
-            )));
+        if !(1..=MAX_VERSIONS).contains(&self.versions.len()) {
+            let message = format!("A project has from 1 to {MAX_VERSIONS} versions.");
+            return Err(ScaffoldError::Project(message));
         }
-        if types > 1 && types != versions {
-            return Err(ScaffoldError::Project(
-                "Give the types once for all versions, or once for each.".into(),
-            ));
+        if self.types.len() > 1 && self.types.len() != self.versions.len() {
+            let message = "Give the types once for all versions, or once for each.";
+            return Err(ScaffoldError::Project(message.into()));
         }
-        for (nth, version) in self.versions.iter().enumerate() {
+        for (index, version) in self.versions.iter().enumerate() {
             names::check_version(version)?;
-            if self.versions[..nth].contains(version) {
-                return names::refuse("version", version, "is given twice");
+            if self.versions[..index].contains(version) {
+                return Err(ScaffoldError::bad_name("version", version, "is given twice"));
             }
         }
         Ok(())
+    }
+
+    pub(super) fn hub(&self) -> &str {
+        &self.versions[0]
+    }
+
+    pub(super) fn has_conversion(&self) -> bool {
+        self.versions.len() > 1
+    }
+
+    pub(super) fn singular(&self) -> String {
+        self.kind.to_lowercase()
+    }
+
+    /// What the names of the project's module, namespace and other objects start with.
+    pub(super) fn short_name(&self) -> String {
+        self.singular().chars().take(MAX_SHORT_NAME_LENGTH).collect()
+    }
+
+    /// Whether it comes from [`Project::of`].
+    pub(super) fn is_from_source(&self) -> bool {
+        !self.crds.is_empty()
+    }
+
+    pub(super) fn has_kind(&self, kind: &str) -> bool {
+        kind == self.kind || self.crds.iter().any(|crd| crd["spec"]["names"]["kind"] == kind)
     }
 }

@@ -6,6 +6,7 @@ const SETUP: &str = "func (r *AppReconciler) SetupWithManager(mgr ctrl.Manager) 
     return ctrl.NewControllerManagedBy(mgr).For(&v1.App{}).Owns(&appsv1.Deployment{},).Complete(r)
 }\n";
 
+/// A controller of `App` that owns Deployments.
 fn owning(body: &str) -> String {
     reconcile(&format!("app := &v1.App{{}}\n{body}")) + SETUP
 }
@@ -26,7 +27,7 @@ fn a_plain_reference_on_an_owned_kind_is_found() {
     assert!(
         unknown
             .iter()
-            .any(|it| it.message.contains("not shown") && !it.fixes[0].sure)
+            .any(|found| found.message.contains("not shown") && !found.fixes[0].sure)
     );
 }
 
@@ -44,7 +45,7 @@ fn a_plain_reference_is_often_right() {
 }
 
 #[test]
-fn a_child_with_no_controller_is_found_only_in_plain_sight() {
+fn a_child_with_no_controller_is_found_only_if_no_other_code_can_give_it_one() {
     let creating = |meta: &str, then: &str| {
         owning(&format!(
             "child := &appsv1.Deployment{{ObjectMeta: {meta}}}\n{then}\nr.Create(ctx, child)"

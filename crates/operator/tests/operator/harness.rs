@@ -1,3 +1,5 @@
+//! Assertions on the findings for a paste, and builders of the Go that the tests paste.
+
 use std::sync::LazyLock;
 
 use manifix_diagnostic::{Diagnostic, Patch, RuleCode};
@@ -22,16 +24,24 @@ pub(crate) fn diagnostics(text: &str) -> Vec<Diagnostic> {
         .collect()
 }
 
-/// Each error and warning, as its code and the text that it underlines.
+/// The codes of the diagnostics of a paste.
+pub(crate) fn codes(text: &str) -> Vec<&'static str> {
+    diagnostics(text)
+        .iter()
+        .map(|diagnostic| diagnostic.code.as_str())
+        .collect()
+}
+
+/// `expected` has each error and warning, as its code and the text that it underlines.
 #[track_caller]
 pub(crate) fn assert_finds(text: &str, expected: &[(&str, &str)]) {
     let found = diagnostics(text);
-    let faults = found.iter().filter(|it| it.code != RuleCode::NotChecked);
-    assert_eq!(
-        Vec::from_iter(faults.map(|it| (it.code.as_str(), it.span.of(text)))),
-        expected,
-        "in\n{text}\n{found:#?}"
-    );
+    let actual: Vec<_> = found
+        .iter()
+        .filter(|diagnostic| diagnostic.code != RuleCode::NotChecked)
+        .map(|diagnostic| (diagnostic.code.as_str(), diagnostic.span.of(text)))
+        .collect();
+    assert_eq!(actual, expected, "in\n{text}\n{found:#?}");
 }
 
 #[track_caller]
@@ -39,13 +49,13 @@ pub(crate) fn assert_silent(text: &str) {
     assert_finds(text, &[]);
 }
 
-/// After the first fix of the first diagnostic that has one.
+/// The text after the first fix of the first diagnostic that has one.
 #[track_caller]
 pub(crate) fn fixed(text: &str) -> String {
     let found = diagnostics(text);
     let fix = found
         .iter()
-        .find_map(|it| it.fixes.first())
+        .find_map(|diagnostic| diagnostic.fixes.first())
         .unwrap_or_else(|| panic!("no fix for\n{text}\n{found:#?}"));
     Patch::of(&fix.edits).apply(text)
 }
@@ -58,15 +68,18 @@ pub(crate) fn assert_fix(text: &str, from: &str, to: &str) {
     assert_silent(&fixed(text));
 }
 
+/// An RBAC marker, with the blank line that makes it take effect.
 pub(crate) fn marker(arguments: &str) -> String {
     format!("// +kubebuilder:rbac:{arguments}\n\n")
 }
 
+/// A `Reconcile` method with these statements.
 pub(crate) fn reconcile(body: &str) -> String {
     let signature = "func (r *AppReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error)";
     format!("{signature} {{\n{body}\nreturn ctrl.Result{{}}, nil\n}}\n")
 }
 
+/// The struct of a kind.
 pub(crate) fn kind(name: &str, markers: &str, fields: &str) -> String {
     let meta = "metav1.TypeMeta `json:\",inline\"`\nmetav1.ObjectMeta `json:\"metadata\"`";
     format!("{markers}\ntype {name} struct {{\n{meta}\n{fields}\n}}\n\n")

@@ -1,3 +1,5 @@
+//! Tests of the lints, the roles and the scaffold, through the public interface.
+
 mod controllers;
 mod harness;
 mod permissions;

@@ -1,6 +1,5 @@
 //! The rules on RBAC markers.
 
-use manifix_diagnostic::RuleCode;
 use manifix_operator::{SourceFile, lint};
 
 use crate::harness::*;
@@ -134,9 +133,9 @@ fn custom_resources_are_spelt_as_the_code_has_them() {
 
 /// The marker that the fix adds for `body`, beside one that has nothing to do with it.
 #[track_caller]
-fn needed(body: &str, rest: &str) -> Option<String> {
+fn added_marker(body: &str, rest: &str) -> Option<String> {
     let text = [&marker("urls=/metrics,verbs=get"), &reconcile(body), rest].concat();
-    let is_missing = diagnostics(&text).iter().any(|it| it.code == RuleCode::RbacMissing);
+    let is_missing = codes(&text).contains(&"rbac-missing");
     is_missing.then(|| {
         fixed(&text)
             .lines()
@@ -187,7 +186,7 @@ fn each_request_needs_its_verbs() {
         ),
     ] {
         let expected = format!("groups=batch,resources={resource},verbs={verbs}");
-        assert_eq!(needed(&[job, body].concat(), ""), Some(expected), "{body}");
+        assert_eq!(added_marker(&[job, body].concat(), ""), Some(expected), "{body}");
     }
 }
 
@@ -197,13 +196,13 @@ fn objects_are_followed_through_helpers() {
         func (r *AppReconciler) save(ctx context.Context, it client.Object) error { return r.Create(ctx, it) }\n";
     let expected = "groups=\"\",resources=secrets,verbs=create";
     assert_eq!(
-        needed("secret, _ := build()\nr.save(ctx, secret)", helpers).as_deref(),
+        added_marker("secret, _ := build()\nr.save(ctx, secret)", helpers).as_deref(),
         Some(expected)
     );
 }
 
 #[test]
-fn what_is_no_request_or_not_shown_needs_nothing() {
+fn other_calls_and_unknown_kinds_need_no_permission() {
     let store = "type Store struct{}\n";
     for body in [
         "r.Create(ctx, resources.NewDeployment(app))",
@@ -212,7 +211,7 @@ fn what_is_no_request_or_not_shown_needs_nothing() {
         "var store Store\nstore.Create(ctx, &corev1.Pod{})",
         "job := &batchv1.Job{}\n{ job := other()\nr.Update(ctx, job) }",
     ] {
-        assert_eq!(needed(body, store), None, "{body}");
+        assert_eq!(added_marker(body, store), None, "{body}");
     }
 }
 
@@ -256,14 +255,14 @@ fn a_name_that_would_break_out_of_a_marker_gets_no_fix() {
 
 #[test]
 fn without_any_marker_it_says_that_it_cannot_tell() {
-    let found = diagnostics(&reconcile(
+    let found = codes(&reconcile(
         "r.Get(ctx, key, &corev1.Pod{})\nr.Delete(ctx, &corev1.Secret{})",
     ));
-    assert_eq!(Vec::from_iter(found.iter().map(|it| it.code.as_str())), ["not-checked"]);
+    assert_eq!(found, ["not-checked"]);
 }
 
 #[test]
-fn files_are_judged_together_but_for_tests_and_tools() {
+fn files_are_checked_together_except_for_tests_and_tools() {
     let imports = "import (\n\tcore \"k8s.io/api/core/v1\"\n\t\"example.com/op/internal/pods\"\n)\n";
     let deletes = |kind| format!("{imports}func f() {{ c.Delete(ctx, &core.{kind}{{}}) }}\n");
     let files = [
@@ -287,7 +286,11 @@ fn files_are_judged_together_but_for_tests_and_tools() {
     ];
     let mut files = Vec::from(files.map(|(path, text)| SourceFile::new(path, text)));
     assert_eq!(
-        Vec::from_iter(lint(&files, &SCHEMA).iter().map(|(file, it)| (*file, it.code.as_str()))),
+        Vec::from_iter(
+            lint(&files, &SCHEMA)
+                .iter()
+                .map(|(file, found)| (*file, found.code.as_str()))
+        ),
         [(3, "rbac-missing")]
     );
     files.push(SourceFile::new("internal/controller/broken.go", "func {"));
@@ -353,7 +356,7 @@ fn a_file_that_controller_gen_skips_neither_grants_nor_needs() {
         Vec::from_iter(
             lint(&[usual, tagged], &SCHEMA)
                 .into_iter()
-                .map(|(_, it)| it.code.as_str()),
+                .map(|(_, found)| found.code.as_str()),
         )
     };
     let request = reconcile("r.Delete(ctx, &corev1.Secret{})");

@@ -1,34 +1,50 @@
 //! Each fixture's `role.yaml` is what controller-gen wrote for it. `./dev operator` asks controller-gen again.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use manifix_operator::{DEFAULT_ROLE_NAME, SourceFile, rbac};
 use serde::Deserialize;
 use serde_json::Value;
 
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect()
+}
+
+fn go_files(folder: &Path) -> Vec<SourceFile> {
+    let mut files = Vec::new();
+    for path in entries(folder) {
+        if path.extension().is_some_and(|extension| extension == "go") {
+            files.push(SourceFile::new(
+                path.to_string_lossy(),
+                fs::read_to_string(&path).unwrap(),
+            ));
+        }
+    }
+    files
+}
+
+fn yaml_documents(path: &Path) -> Vec<Value> {
+    let text = fs::read_to_string(path).unwrap();
+    let documents = serde_yaml::Deserializer::from_str(&text);
+    documents
+        .map(|document| Value::deserialize(document).unwrap())
+        .collect()
+}
+
 #[test]
 fn roles_equal_those_of_controller_gen() {
-    let entries = |folder: &Path| Vec::from_iter(fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()));
     let fixtures = entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/rbac"));
     assert!(!fixtures.is_empty());
     for fixture in fixtures {
-        let sources = entries(&fixture)
-            .into_iter()
-            .filter(|path| path.extension().is_some_and(|it| it == "go"));
-        let read = |path: &Path| fs::read_to_string(path).unwrap();
-        let files: Vec<_> = sources
-            .map(|path| SourceFile::new(path.to_string_lossy(), read(&path)))
-            .collect();
-        let expected = read(&fixture.join("role.yaml"));
-        let documents = serde_yaml::Deserializer::from_str(&expected).map(|it| Value::deserialize(it).unwrap());
-        let found = rbac(&files, DEFAULT_ROLE_NAME);
-        assert_eq!(found.roles, Vec::from_iter(documents), "{fixture:?}");
-        assert!(
-            found.diagnostics.iter().all(|(_, it)| !it.is_error()),
-            "{:?}",
-            found.diagnostics
-        );
+        let found = rbac(&go_files(&fixture), DEFAULT_ROLE_NAME);
+        assert_eq!(found.roles, yaml_documents(&fixture.join("role.yaml")), "{fixture:?}");
+        for (_, diagnostic) in &found.diagnostics {
+            assert!(!diagnostic.is_error(), "{diagnostic:?}");
+        }
     }
 }
 

@@ -7,10 +7,7 @@ use crate::harness::*;
 #[test]
 fn each_bad_example_breaks_just_its_rule_and_each_good_one_none() {
     for rule in RULES {
-        assert_eq!(
-            Vec::from_iter(diagnostics(rule.bad).iter().map(|it| it.code.as_str())),
-            [rule.code.as_str()]
-        );
+        assert_eq!(codes(rule.bad), [rule.code.as_str()]);
         assert_eq!(diagnostics(rule.good), [], "{}", rule.code.as_str());
     }
 }

@@ -9,10 +9,13 @@ const CACHE: &str = include_str!("../fixtures/scaffold/cache.go");
 const ZOO: &str = include_str!("../fixtures/scaffold/zoo.go");
 
 fn project(kind: &str, versions: &[&str], types: &[&str], owns: &[&str]) -> Project {
-    let strings = |list: &[&str]| Vec::from_iter(list.iter().map(|it| it.to_string()));
+    let strings = |list: &[&str]| list.iter().copied().map(String::from).collect();
     let mut project = Project::default();
-    (project.group, project.kind) = ("app.example.com".into(), kind.into());
-    (project.versions, project.types, project.owns) = (strings(versions), strings(types), strings(owns));
+    project.group = "app.example.com".into();
+    project.kind = kind.into();
+    project.versions = strings(versions);
+    project.types = strings(types);
+    project.owns = strings(owns);
     project
 }
 
@@ -114,7 +117,7 @@ fn how_the_types_were_saved_makes_no_difference() {
 }
 
 #[test]
-fn the_types_cannot_overrule_the_project_or_reach_the_templates() {
+fn the_types_cannot_override_the_project_or_reach_the_templates() {
     let types =
         "//go:generate sh\n// +groupName=other.example.com\n\n// {{ kind }} {% x %}\n// a: b\ntype AppSpec struct{}";
     let app = project("App", &["v1"], &[types], &[]);

@@ -2,8 +2,12 @@
 
 use crate::harness::*;
 
+/// A struct with one field. `markers` are separated by spaces, and lack their `+kubebuilder:`.
 fn spec(markers: &str, field: &str) -> String {
-    let markers: String = markers.split(' ').map(|it| format!("// +kubebuilder:{it}\n")).collect();
+    let markers: String = markers
+        .split(' ')
+        .map(|marker| format!("// +kubebuilder:{marker}\n"))
+        .collect();
     format!("type Count int32\n\ntype Spec struct {{\n{markers}Field {field}\n}}\n")
 }
 
@@ -31,8 +35,12 @@ fn a_default_defeats_a_zero_that_is_left_out() {
     }
 }
 
+/// A package that declares `App`. `size` is the type and the tag of its field `Size`.
 fn version(name: &str, markers: &str, size: &str, methods: &[&str]) -> String {
-    let methods: String = methods.iter().map(|it| format!("func (*App) {it}() {{}}\n")).collect();
+    let methods: String = methods
+        .iter()
+        .map(|method| format!("func (*App) {method}() {{}}\n"))
+        .collect();
     let app = kind("App", markers, "Spec AppSpec `json:\"spec\"`");
     format!("package {name}\n{app}type AppSpec struct {{\nSize {size}\nMore []AppSpec `json:\"more\"`\n}}\n{methods}")
 }
@@ -45,7 +53,7 @@ const SPOKE: &[&str] = &["ConvertTo", "ConvertFrom"];
 fn versions_that_differ_need_one_hub_and_whole_spokes() {
     let messages = |v1, v2| {
         let found = diagnostics(&(version("v1", "", NUMBER, v1) + &version("v2", "", TEXT, v2)));
-        Vec::from_iter(found.into_iter().map(|it| it.message)).join("\n")
+        Vec::from_iter(found.into_iter().map(|diagnostic| diagnostic.message)).join("\n")
     };
     assert!(messages(&[], &[]).contains("no version has a `Hub`"));
     assert!(messages(&["Hub"], &["ConvertTo"]).contains("`v2` has no `ConvertFrom` to reach the hub, `v1`"));
@@ -70,7 +78,7 @@ fn versions_that_agree_or_are_not_served_need_none() {
 }
 
 #[test]
-fn cycles_that_are_out_of_step_end() {
+fn comparing_recursive_types_that_are_out_of_step_ends() {
     let nested = |name, size| version(name, "", &format!("{size} `json:\"size\"`"), &[]) + "type Grid [][]Grid\n";
     assert_silent(&(nested("v1", "Grid") + &nested("v2", "[]Grid")));
 }
