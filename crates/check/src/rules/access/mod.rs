@@ -9,7 +9,7 @@ use crate::cases::Fixture;
 
 family![policy_rule, role_ref, signing_request, subject];
 
-const GROUP: &str = "rbac.authorization.k8s.io";
+const RBAC_GROUP: &str = "rbac.authorization.k8s.io";
 
 const BINDING: Fixture = Fixture(
     "{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: a}, \

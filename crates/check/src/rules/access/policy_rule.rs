@@ -25,28 +25,47 @@ rules:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[
-    on("PolicyRule", |cx, rule| match non_zero_at(rule, "nonResourceURLs") {
-        None => {
-            cx.require(rule, "apiGroups", &[]);
-            cx.require(rule, "resources", &[]);
-        }
-        Some(urls) if cx.kind_name() == "Role" => {
-            cx.forbid_interim(urls, "can be granted by a ClusterRole, but not by a Role")
-        }
-        Some(urls) => {
-            if let Some(other) = ["apiGroups", "resources", "resourceNames"]
-                .iter()
-                .find(|it| non_zero_at(rule, it).is_some())
-            {
-                cx.forbid_interim(urls, &format!("cannot go with `{other}`. Give it a rule of its own"));
+#[derive(Hash)]
+enum Fault {
+    UrlsInRole,
+    UrlsWithResourceField { field: &'static str },
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::UrlsInRole => format!("{subject} can be granted by a ClusterRole, but not by a Role."),
+            Self::UrlsWithResourceField { field } => {
+                format!("{subject} cannot go with `{field}`. Give it a rule of its own.")
             }
         }
-    }),
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("PolicyRule", check_rule),
     on("AggregationRule", |cx, rule| {
-        _ = cx.require(rule, "clusterRoleSelectors", &[])
+        cx.require(rule, "clusterRoleSelectors", &[]);
     }),
 ];
+
+fn check_rule<'a>(cx: &mut Context<'a>, rule: Node<'a>) {
+    let Some(urls) = non_zero_at(rule, "nonResourceURLs") else {
+        cx.require(rule, "apiGroups", &[]);
+        cx.require(rule, "resources", &[]);
+        return;
+    };
+    if cx.kind_name() == "Role" {
+        cx.forbid(urls, Fault::UrlsInRole);
+        return;
+    }
+    for field in ["apiGroups", "resources", "resourceNames"] {
+        if non_zero_at(rule, field).is_some() {
+            cx.forbid(urls, Fault::UrlsWithResourceField { field });
+            return;
+        }
+    }
+}
 
 const ROLE: Fixture = Fixture(
     "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: a}, \

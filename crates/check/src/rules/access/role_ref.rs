@@ -1,4 +1,4 @@
-use super::{BINDING, GROUP};
+use super::{BINDING, RBAC_GROUP};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -28,24 +28,41 @@ roleRef:
 ",
 };
 
+#[derive(Hash)]
+struct RoleInClusterBinding;
+
+impl Violation for RoleInClusterBinding {
+    fn message(&self, _subject: Subject) -> String {
+        "A ClusterRoleBinding cannot refer to a Role. Bind a ClusterRole, or use a RoleBinding.".into()
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
-    on("RoleRef.apiGroup", |cx, group| cx.one_of(group, &[GROUP])),
-    // Before 1.25 it is kubectl that validates, and it wants the key even though the server has a default.
-    on("RoleRef", |cx, reference| {
-        if !cx.since(25) && reference.get("apiGroup").is_none() {
-            cx.require(reference, "apiGroup", &[GROUP]);
-        }
+    on("RoleRef.apiGroup", |cx, group| cx.one_of(group, &[RBAC_GROUP])),
+    on("RoleRef", require_api_group),
+    on("RoleRef.name", |cx, name| {
+        cx.format(name, formats::path_segment);
     }),
-    on("RoleRef.name", |cx, name| _ = cx.format(name, formats::path_segment)),
-    on("RoleRef.kind", |cx, kind| match (cx.kind_name(), kind.as_str()) {
-        ("ClusterRoleBinding", Some("Role")) => {
-            let message = "A ClusterRoleBinding cannot refer to a Role. Bind a ClusterRole, or use a RoleBinding.";
-            cx.push(Finding::on_span(RULE.id(), kind.headline(), message).with_replacement(kind, "ClusterRole", false));
-        }
-        ("ClusterRoleBinding", _) => cx.one_of(kind, &["ClusterRole"]),
-        _ => cx.one_of(kind, &["ClusterRole", "Role"]),
-    }),
+    on("RoleRef.kind", check_kind),
 ];
+
+/// Before 1.25 kubectl validates by itself, and it wants the key even though the server has a default.
+fn require_api_group<'a>(cx: &mut Context<'a>, reference: Node<'a>) {
+    if !cx.since(25) && reference.get("apiGroup").is_none() {
+        cx.require(reference, "apiGroup", &[RBAC_GROUP]);
+    }
+}
+
+fn check_kind<'a>(cx: &mut Context<'a>, kind: Node<'a>) {
+    if cx.kind_name() != "ClusterRoleBinding" {
+        cx.one_of(kind, &["ClusterRole", "Role"]);
+    } else if kind.as_str() == Some("Role") {
+        let finding = cx.finding(kind, RoleInClusterBinding);
+        cx.push(finding.with_replacement(kind, "ClusterRole", false));
+    } else {
+        cx.one_of(kind, &["ClusterRole"]);
+    }
+}
 
 const ROLE_REF: Fixture = BINDING.at("/roleRef");
 

@@ -37,27 +37,42 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct NotPemRequest;
+
+impl Violation for NotPemRequest {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} must be the base64 of a file that says `BEGIN CERTIFICATE REQUEST`.")
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
-    on("CertificateSigningRequestSpec.request", |cx, request| {
-        let is_pem = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).contains("-----BEGIN CERTIFICATE REQUEST-----");
-        if !request.is_empty() && !request.as_str().and_then(decode_base64).is_none_or(is_pem) {
-            cx.refuse(
-                request,
-                "must be the base64 of a file that says `BEGIN CERTIFICATE REQUEST`",
-            );
-        }
-    }),
+    on("CertificateSigningRequestSpec.request", check_request),
     on("CertificateSigningRequestSpec.expirationSeconds", |cx, seconds| {
         cx.range(seconds, 600..)
     }),
-    on("certificates/v1.CertificateSigningRequestSpec", |cx, spec| {
-        cx.format(non_zero_at(spec, "signerName"), signer);
-        cx.require(spec, "usages", &[]);
-        cx.unique(items_at(spec, "usages"), "usage");
-    }),
+    on("certificates/v1.CertificateSigningRequestSpec", check_spec),
 ];
 
-fn signer(text: &str) -> formats::Verdict {
+fn check_request<'a>(cx: &mut Context<'a>, request: Node<'a>) {
+    if request.is_empty() {
+        return;
+    }
+    let Some(bytes) = request.as_str().and_then(decode_base64) else {
+        return;
+    };
+    if !String::from_utf8_lossy(&bytes).contains("-----BEGIN CERTIFICATE REQUEST-----") {
+        cx.report(request, NotPemRequest);
+    }
+}
+
+fn check_spec<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    cx.format(non_zero_at(spec, "signerName"), signer_name);
+    cx.require(spec, "usages", &[]);
+    cx.unique(items_at(spec, "usages"), "usage");
+}
+
+fn signer_name(text: &str) -> formats::Verdict {
     let (domain, name) = text
         .split_once('/')
         .ok_or("must be a domain and a name, such as `example.com/signer`")?;
@@ -66,9 +81,10 @@ fn signer(text: &str) -> formats::Verdict {
         "is only for requests made through the beta API",
     )?;
     formats::domain(domain).map_err(|flaw| format!("has a part before the `/` that {flaw}"))?;
-    name.split('.')
-        .try_for_each(formats::dns_subdomain)
-        .map_err(|flaw| format!("has a part after the `/` that {flaw}"))
+    for part in name.split('.') {
+        formats::dns_subdomain(part).map_err(|flaw| format!("has a part after the `/` that {flaw}"))?;
+    }
+    Ok(())
 }
 
 pub(super) static CASES: &[Case] = &[bad(

@@ -1,4 +1,4 @@
-use super::{BINDING, GROUP};
+use super::{BINDING, RBAC_GROUP};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -29,28 +29,39 @@ subjects:
 ",
 };
 
+#[derive(Hash)]
+struct ServiceAccountWithGroup;
+
+impl Violation for ServiceAccountWithGroup {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} must be empty for a ServiceAccount.")
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[on(
     "RoleBinding.subjects[] ClusterRoleBinding.subjects[]",
-    |cx, subject| {
-        cx.one_of(non_zero_at(subject, "kind"), &["Group", "ServiceAccount", "User"]);
-        match string_at(subject, "kind") {
-            "ServiceAccount" => {
-                cx.format(non_zero_at(subject, "name"), formats::dns_subdomain);
-                if let Some(group) = non_zero_at(subject, "apiGroup") {
-                    cx.push(
-                        cx.fault(group, "must be empty for a ServiceAccount")
-                            .with_replacement(group, "", false),
-                    );
-                }
-                if cx.kind_name() == "ClusterRoleBinding" {
-                    cx.require(subject, "namespace", &[]);
-                }
-            }
-            "User" | "Group" => cx.one_of(non_zero_at(subject, "apiGroup"), &[GROUP]),
-            _ => {}
-        }
-    },
+    check_subject,
 )];
+
+fn check_subject<'a>(cx: &mut Context<'a>, subject: Node<'a>) {
+    cx.one_of(non_zero_at(subject, "kind"), &["Group", "ServiceAccount", "User"]);
+    match string_at(subject, "kind") {
+        "ServiceAccount" => check_service_account(cx, subject),
+        "User" | "Group" => cx.one_of(non_zero_at(subject, "apiGroup"), &[RBAC_GROUP]),
+        _ => {}
+    }
+}
+
+fn check_service_account<'a>(cx: &mut Context<'a>, account: Node<'a>) {
+    cx.format(non_zero_at(account, "name"), formats::dns_subdomain);
+    if let Some(group) = non_zero_at(account, "apiGroup") {
+        let finding = cx.finding(group, ServiceAccountWithGroup);
+        cx.push(finding.with_replacement(group, "", false));
+    }
+    if cx.kind_name() == "ClusterRoleBinding" {
+        cx.require(account, "namespace", &[]);
+    }
+}
 
 const SUBJECT: Fixture = BINDING.at("/subjects/0");
 

@@ -35,45 +35,47 @@ webhooks:
 
 pub(super) static HOOKS: &[Hook] = &[
     on("WebhookClientConfig", |cx, config| {
-        _ = cx.exactly_one(config, &["service", "url"])
+        cx.exactly_one(config, &["service", "url"]);
     }),
-    on("WebhookClientConfig.url", |cx, written| _ = cx.format(written, url)),
-    on("WebhookClientConfig.service", |cx, service| {
-        cx.range(service.get("port"), 1..=65535);
-        cx.format(non_zero_at(service, "path"), path);
+    on("WebhookClientConfig.url", |cx, url| {
+        cx.format(url, webhook_url);
     }),
+    on("WebhookClientConfig.service", check_service),
 ];
 
-fn url(text: &str) -> formats::Verdict {
-    let (_, rest) = text
-        .split_once("://")
-        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("https"))
-        .ok_or("must start with `https://`")?;
+fn check_service<'a>(cx: &mut Context<'a>, service: Node<'a>) {
+    cx.range(service.get("port"), 1..=65535);
+    cx.format(non_zero_at(service, "path"), service_path);
+}
+
+fn webhook_url(text: &str) -> formats::Verdict {
+    let (scheme, rest) = text.split_once("://").unwrap_or_default();
+    formats::demand(scheme.eq_ignore_ascii_case("https"), "must start with `https://`")?;
+
     let (rest, fragment) = rest.split_once('#').unwrap_or((rest, ""));
     let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
-    let host = rest.split('/').next().unwrap_or(rest);
     formats::demand(
         fragment.is_empty() && query.is_empty(),
         "must not have a query or a fragment",
     )?;
-    formats::demand(!host.contains('@'), "must not name a user")?;
-    formats::demand(
-        !host.is_empty() && !host.contains([' ', '{', '}', '|', '\\', '^', '`']),
-        "needs a valid host",
-    )?;
-    let port = host.rsplit_once(':').map_or("", |(_, port)| port);
-    formats::demand(
-        port.is_empty() || port.ends_with(']') || formats::is_digits(port),
-        "has a port that is no number",
-    )
+
+    let authority = rest.split('/').next().unwrap_or(rest);
+    formats::demand(!authority.contains('@'), "must not name a user")?;
+    let is_valid_host = !authority.is_empty() && !authority.contains([' ', '{', '}', '|', '\\', '^', '`']);
+    formats::demand(is_valid_host, "needs a valid host")?;
+
+    // In `[fd00::1]`, what follows the last colon is a part of the address and not a port.
+    let port = authority.rsplit_once(':').map_or("", |(_, port)| port);
+    let has_port = !port.is_empty() && !port.ends_with(']');
+    formats::demand(!has_port || formats::is_digits(port), "has a port that is no number")
 }
 
-fn path(text: &str) -> formats::Verdict {
+fn service_path(text: &str) -> formats::Verdict {
     let steps = text.strip_prefix('/').ok_or("must start with `/`")?;
-    steps
-        .split_terminator('/')
-        .try_for_each(formats::dns_subdomain)
-        .map_err(|flaw| format!("has a step that {flaw}"))
+    for step in steps.split_terminator('/') {
+        formats::dns_subdomain(step).map_err(|flaw| format!("has a step that {flaw}"))?;
+    }
+    Ok(())
 }
 
 const CONFIG: Fixture = WEBHOOK.at("/webhooks/0/clientConfig");

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use super::WEBHOOK;
 use crate::rules::prelude::*;
 
@@ -38,61 +40,96 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+enum Fault {
+    EmptyName,
+    BesideFullWildcard,
+    ResourceCovered,
+    SubresourceCovered,
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::EmptyName => format!("{subject} must not be empty."),
+            Self::BesideFullWildcard => format!("{subject} has `*/*`, so it cannot list anything else."),
+            Self::ResourceCovered => format!("{subject} is covered by `*` already."),
+            Self::SubresourceCovered => format!("{subject} is covered by a wildcard before it."),
+        }
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
-    on("RuleWithOperations NamedRuleWithOperations", |cx, rule| {
-        for field in ["operations", "apiGroups", "apiVersions"] {
-            let values = cx.require(rule, field, &[]);
-            cx.lone_wildcard(values);
-        }
-        for name in items_at(rule, "apiVersions")
-            .chain(items_at(rule, "resources"))
-            .filter(|name| name.is_empty())
-        {
-            cx.refuse(name, "must not be empty");
-        }
-        if let Some(resources) = cx.require(rule, "resources", &[]) {
-            check_resources(cx, resources);
-        }
-    }),
-    on("NamedRuleWithOperations.resourceNames", |cx, names| {
-        names
-            .items()
-            .for_each(|name| _ = cx.format(name, formats::path_segment));
-        cx.unique(names.items(), "resource name");
-    }),
+    on("RuleWithOperations NamedRuleWithOperations", check_rule),
+    on("NamedRuleWithOperations.resourceNames", check_resource_names),
     on(
         "ValidatingWebhook.matchConditions MutatingWebhook.matchConditions \
         ValidatingAdmissionPolicySpec.matchConditions MutatingAdmissionPolicySpec.matchConditions",
-        |cx, conditions| {
-            cx.max_items(conditions, 64);
-            cx.named_items(conditions, "name", formats::qualified_name, "condition name");
-            conditions
-                .items()
-                .for_each(|it| _ = cx.format(non_zero_at(it, "expression"), formats::not_blank));
-        },
+        check_conditions,
     ),
 ];
 
-/// The server sees a clash with `a/*` or `*/b` only after the wildcard, and with `*` only in the last plain resource.
-fn check_resources<'a>(cx: &mut Context<'a>, resources: Node<'a>) {
-    let named = resources.items().filter_map(|node| Some((node, node.as_str()?)));
-    let has = |wildcard| named.clone().any(|(_, name)| name == wildcard);
-    if has("*/*") && resources.items().len() > 1 {
-        return cx.refuse(resources, "has `*/*`, so it cannot list anything else");
+fn check_rule<'a>(cx: &mut Context<'a>, rule: Node<'a>) {
+    for field in ["operations", "apiGroups", "apiVersions"] {
+        let values = cx.require(rule, field, &[]);
+        cx.lone_wildcard(values);
     }
-    if let Some((node, _)) = named
-        .clone()
-        .rfind(|(_, name)| !name.contains('/'))
-        .filter(|&(_, name)| name != "*" && has("*"))
-    {
-        cx.refuse(node, "is covered by `*` already");
-    }
-    let mut seen = std::collections::HashSet::new();
-    for (node, (resource, below)) in named.filter_map(|(node, name)| Some((node, name.split_once('/')?))) {
-        if seen.contains(&(resource, "*")) || seen.contains(&("*", below)) {
-            cx.refuse(node, "is covered by a wildcard before it");
+    for name in items_at(rule, "apiVersions").chain(items_at(rule, "resources")) {
+        if name.is_empty() {
+            cx.report(name, Fault::EmptyName);
         }
-        seen.insert((resource, below));
+    }
+
+    let Some(resources) = cx.require(rule, "resources", &[]) else {
+        return;
+    };
+    if list_contains(rule, "resources", "*/*") && resources.items().len() > 1 {
+        cx.report(resources, Fault::BesideFullWildcard);
+        return;
+    }
+    if list_contains(rule, "resources", "*") {
+        check_resources_beside_wildcard(cx, resources);
+    }
+    check_subresources(cx, resources);
+}
+
+/// `*` covers every name without a `/`, but the server looks only at the last such name.
+fn check_resources_beside_wildcard<'a>(cx: &mut Context<'a>, resources: Node<'a>) {
+    let is_plain_resource = |item: &Node| item.as_str().is_some_and(|name| !name.contains('/'));
+    if let Some(last) = resources.items().rfind(is_plain_resource)
+        && last.as_str() != Some("*")
+    {
+        cx.report(last, Fault::ResourceCovered);
+    }
+}
+
+/// `pods/*` and `*/log` both cover `pods/log`, but the server sees that only if the wildcard comes first.
+fn check_subresources<'a>(cx: &mut Context<'a>, resources: Node<'a>) {
+    let mut seen = HashSet::new();
+    for item in resources.items() {
+        let name = item.as_str().unwrap_or_default();
+        let Some((resource, subresource)) = name.split_once('/') else {
+            continue;
+        };
+        if seen.contains(&(resource, "*")) || seen.contains(&("*", subresource)) {
+            cx.report(item, Fault::SubresourceCovered);
+        }
+        seen.insert((resource, subresource));
+    }
+}
+
+fn check_resource_names<'a>(cx: &mut Context<'a>, names: Node<'a>) {
+    for name in names.items() {
+        cx.format(name, formats::path_segment);
+    }
+    cx.unique(names.items(), "resource name");
+}
+
+fn check_conditions<'a>(cx: &mut Context<'a>, conditions: Node<'a>) {
+    cx.max_items(conditions, 64);
+    cx.named_items(conditions, "name", formats::qualified_name, "condition name");
+    for condition in conditions.items() {
+        cx.format(non_zero_at(condition, "expression"), formats::not_blank);
     }
 }
 

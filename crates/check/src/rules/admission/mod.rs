@@ -1,4 +1,4 @@
-//! Admission webhooks and policies: their shape. Their CEL is not compiled.
+//! Admission webhooks and policies. The CEL in them is not compiled.
 
 mod client_config;
 mod match_rule;

@@ -35,62 +35,81 @@ spec:
 ",
 };
 
-const RESERVED: &str = "as break const continue else false for function if import in let loop namespace null package \
-    return true var void while";
+const CEL_RESERVED_WORDS: &str = "as break const continue else false for function if import in let loop namespace \
+    null package return true var void while";
+
+/// Each `patchType` of a mutation, and the field that holds such a patch.
+const PATCH_TYPES: &[(&str, &str)] = &[("ApplyConfiguration", "applyConfiguration"), ("JSONPatch", "jsonPatch")];
 
 pub(super) static HOOKS: &[Hook] = &[
     on("ValidatingAdmissionPolicy MutatingAdmissionPolicy", |cx, policy| {
-        _ = cx.require(policy, "spec.matchConstraints.resourceRules", &[])
+        cx.require(policy, "spec.matchConstraints.resourceRules", &[]);
     }),
-    on("ValidatingAdmissionPolicySpec", |cx, spec| {
-        if non_zero_at(spec, "auditAnnotations").is_none() {
-            cx.require(spec, "validations", &[]);
-        }
-    }),
-    on("MutatingAdmissionPolicySpec", |cx, spec| {
-        cx.require(spec, "mutations", &[]);
-        cx.require(spec, "reinvocationPolicy", &["Never", "IfNeeded"]);
-    }),
+    on("ValidatingAdmissionPolicySpec", check_validating_policy),
+    on("MutatingAdmissionPolicySpec", check_mutating_policy),
     on(
         "MutatingAdmissionPolicySpec.matchConstraints MutatingAdmissionPolicyBindingSpec.matchResources",
-        |cx, matches| {
-            let operations = items_at(matches, "resourceRules").flat_map(|rule| items_at(rule, "operations"));
-            operations.for_each(|operation| cx.one_of(operation, &["*", "CONNECT", "CREATE", "UPDATE"]));
-        },
+        check_mutated_operations,
     ),
     on("Mutation", |cx, mutation| {
-        cx.tagged_union(
-            mutation,
-            "patchType",
-            &[("ApplyConfiguration", "applyConfiguration"), ("JSONPatch", "jsonPatch")],
-        );
+        cx.tagged_union(mutation, "patchType", PATCH_TYPES)
     }),
     on("ApplyConfiguration JSONPatch", |cx, patch| {
-        _ = cx.require(patch, "expression", &[])
+        cx.require(patch, "expression", &[]);
     }),
-    on("ParamKind", |cx, kind| {
-        let (api_version, name) = (cx.require(kind, "apiVersion", &[]), cx.require(kind, "kind", &[]));
-        cx.format(api_version, group_and_version);
-        cx.format(name, formats::kind_name);
+    on("ParamKind", check_param_kind),
+    on("Variable.name", |cx, name| {
+        cx.format(name, cel_identifier);
     }),
-    on("Variable.name", |cx, name| _ = cx.format(name, identifier)),
     on(
         "Variable.expression Validation.expression Validation.messageExpression AuditAnnotation.valueExpression",
-        |cx, cel| {
-            cx.format(cel, formats::not_blank);
+        |cx, expression| {
+            cx.format(expression, formats::not_blank);
         },
     ),
     on("Validation.message", |cx, message| {
-        _ = cx.format(message, formats::one_line_message)
+        cx.format(message, formats::one_line_message);
     }),
     on("Validation.reason", |cx, reason| {
         cx.one_of(reason, &["Forbidden", "Invalid", "RequestEntityTooLarge"])
     }),
-    on("ValidatingAdmissionPolicySpec.auditAnnotations", |cx, annotations| {
-        cx.max_items(annotations, 20);
-        cx.named_items(annotations, "key", formats::label_value, "key");
-    }),
+    on(
+        "ValidatingAdmissionPolicySpec.auditAnnotations",
+        check_audit_annotations,
+    ),
 ];
+
+fn check_validating_policy<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    if non_zero_at(spec, "auditAnnotations").is_none() {
+        cx.require(spec, "validations", &[]);
+    }
+}
+
+fn check_mutating_policy<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    cx.require(spec, "mutations", &[]);
+    cx.require(spec, "reinvocationPolicy", &["Never", "IfNeeded"]);
+}
+
+/// A mutating policy cannot match `DELETE`.
+fn check_mutated_operations<'a>(cx: &mut Context<'a>, match_resources: Node<'a>) {
+    for rule in items_at(match_resources, "resourceRules") {
+        for operation in items_at(rule, "operations") {
+            cx.one_of(operation, &["*", "CONNECT", "CREATE", "UPDATE"]);
+        }
+    }
+}
+
+fn check_param_kind<'a>(cx: &mut Context<'a>, param_kind: Node<'a>) {
+    let api_version = cx.require(param_kind, "apiVersion", &[]);
+    let kind = cx.require(param_kind, "kind", &[]);
+    cx.format(api_version, group_and_version);
+    cx.format(kind, formats::kind_name);
+}
+
+fn check_audit_annotations<'a>(cx: &mut Context<'a>, annotations: Node<'a>) {
+    cx.max_items(annotations, 20);
+    cx.named_items(annotations, "key", formats::label_value, "key");
+}
 
 fn group_and_version(text: &str) -> formats::Verdict {
     let (group, version) = text.split_once('/').unwrap_or(("", text));
@@ -100,12 +119,10 @@ fn group_and_version(text: &str) -> formats::Verdict {
     formats::dns_1035_label(version).map_err(|flaw| format!("has a version that {flaw}"))
 }
 
-fn identifier(name: &str) -> formats::Verdict {
+fn cel_identifier(name: &str) -> formats::Verdict {
     formats::identifier(name)?;
-    formats::demand(
-        RESERVED.split(' ').all(|word| word != name),
-        "is a reserved word of CEL",
-    )
+    let is_reserved = CEL_RESERVED_WORDS.split(' ').any(|word| word == name);
+    formats::demand(!is_reserved, "is a reserved word of CEL")
 }
 
 const POLICY: Fixture = Fixture(

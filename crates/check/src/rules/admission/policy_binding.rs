@@ -25,32 +25,45 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct DenyAndWarn;
+
+impl Violation for DenyAndWarn {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} cannot have both `Deny` and `Warn`.")
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on(
         "ValidatingAdmissionPolicyBinding MutatingAdmissionPolicyBinding",
-        |cx, binding| {
-            let policy = cx.require(binding, "spec.policyName", &[]);
-            cx.format(policy, formats::dns_subdomain);
-        },
+        check_policy_name,
     ),
-    on("ValidatingAdmissionPolicyBindingSpec", |cx, spec| {
-        let Some(actions) = cx.require(spec, "validationActions", &[]) else {
-            return;
-        };
-        cx.unique(actions.items(), "action");
-        if ["Deny", "Warn"]
-            .iter()
-            .all(|action| list_contains(spec, "validationActions", action))
-        {
-            cx.refuse(actions, "cannot have both `Deny` and `Warn`");
-        }
-    }),
-    on("ParamRef", |cx, reference| {
-        cx.exactly_one(reference, &["name", "selector"]);
-        cx.format(reference.get("name"), formats::path_segment);
-        cx.require(reference, "parameterNotFoundAction", &["Deny", "Allow"]);
-    }),
+    on("ValidatingAdmissionPolicyBindingSpec", check_actions),
+    on("ParamRef", check_param_ref),
 ];
+
+fn check_policy_name<'a>(cx: &mut Context<'a>, binding: Node<'a>) {
+    let name = cx.require(binding, "spec.policyName", &[]);
+    cx.format(name, formats::dns_subdomain);
+}
+
+fn check_actions<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    let Some(actions) = cx.require(spec, "validationActions", &[]) else {
+        return;
+    };
+    cx.unique(actions.items(), "action");
+    let has_action = |action| list_contains(spec, "validationActions", action);
+    if has_action("Deny") && has_action("Warn") {
+        cx.report(actions, DenyAndWarn);
+    }
+}
+
+fn check_param_ref<'a>(cx: &mut Context<'a>, reference: Node<'a>) {
+    cx.exactly_one(reference, &["name", "selector"]);
+    cx.format(reference.get("name"), formats::path_segment);
+    cx.require(reference, "parameterNotFoundAction", &["Deny", "Allow"]);
+}
 
 const BINDING: Fixture = Fixture(
     "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: a}, \

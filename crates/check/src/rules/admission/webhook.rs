@@ -32,27 +32,24 @@ webhooks:
 ",
 };
 
+#[derive(Hash)]
+struct NoKnownReviewVersion;
+
+impl Violation for NoKnownReviewVersion {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} must include `v1` or `v1beta1`.")
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
-    on("ValidatingWebhook MutatingWebhook", |cx, webhook| {
-        cx.format(non_zero_at(webhook, "name"), |name| {
-            formats::dns_subdomain(name)?;
-            formats::demand(
-                name.matches('.').count() >= 2,
-                "needs three parts, as in `policy.example.com`",
-            )
-        });
-        cx.range(webhook.get("timeoutSeconds"), 1..=30);
-        cx.require(webhook, "clientConfig", &[]);
-    }),
+    on("ValidatingWebhook MutatingWebhook", check_webhook),
     on(
         "ValidatingWebhook.admissionReviewVersions MutatingWebhook.admissionReviewVersions",
         check_review_versions,
     ),
     on(
         "admissionregistration/v1.ValidatingWebhook.sideEffects admissionregistration/v1.MutatingWebhook.sideEffects",
-        |cx, effects| {
-            cx.one_of(effects, &["None", "NoneOnDryRun"]);
-        },
+        |cx, effects| cx.one_of(effects, &["None", "NoneOnDryRun"]),
     ),
     on(
         "admissionregistration/v1.ValidatingWebhookConfiguration.webhooks \
@@ -61,14 +58,29 @@ pub(super) static HOOKS: &[Hook] = &[
     ),
 ];
 
+fn check_webhook<'a>(cx: &mut Context<'a>, webhook: Node<'a>) {
+    cx.format(non_zero_at(webhook, "name"), webhook_name);
+    cx.range(webhook.get("timeoutSeconds"), 1..=30);
+    cx.require(webhook, "clientConfig", &[]);
+}
+
+fn webhook_name(name: &str) -> formats::Verdict {
+    formats::dns_subdomain(name)?;
+    let part_count = name.split('.').count();
+    formats::demand(part_count >= 3, "needs three parts, as in `policy.example.com`")
+}
+
+/// Checks the review versions of an admission or a conversion webhook.
 pub(crate) fn check_review_versions<'a>(cx: &mut Context<'a>, versions: Node<'a>) {
-    versions
-        .items()
-        .for_each(|version| _ = cx.format(version, formats::dns_1035_label));
+    for version in versions.items() {
+        cx.format(version, formats::dns_1035_label);
+    }
     cx.unique(versions.items(), "version");
-    let is_known = |version: Node| matches!(version.as_str(), Some("v1" | "v1beta1"));
-    if !versions.is_empty() && !versions.items().any(is_known) && cx.is_error_free(versions) {
-        cx.refuse(versions, "must include `v1` or `v1beta1`");
+    let has_known_version = versions
+        .items()
+        .any(|version| matches!(version.as_str(), Some("v1" | "v1beta1")));
+    if !versions.is_empty() && !has_known_version && cx.is_error_free(versions) {
+        cx.report(versions, NoKnownReviewVersion);
     }
 }
 

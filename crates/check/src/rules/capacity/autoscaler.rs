@@ -28,11 +28,26 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+enum Fault {
+    MaxBelowMin,
+    TargetWithoutGroup,
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::MaxBelowMin => format!("{subject} must be at least `minReplicas`."),
+            Self::TargetWithoutGroup => format!("{subject} must name an API group, as `apps/v1` does."),
+        }
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
-    on("HorizontalPodAutoscalerSpec", check_bounds),
+    on("HorizontalPodAutoscalerSpec", check_replicas),
     on(
         "HorizontalPodAutoscalerSpec.targetCPUUtilizationPercentage HPAScalingPolicy.value",
-        |cx, it| cx.range(it, 1..),
+        |cx, number| cx.range(number, 1..),
     ),
     on("HPAScalingPolicy.periodSeconds", |cx, period| {
         cx.range(period, 1..=1800)
@@ -40,32 +55,33 @@ pub(super) static HOOKS: &[Hook] = &[
     on("HPAScalingRules.stabilizationWindowSeconds", |cx, window| {
         cx.range(window, 0..=3600)
     }),
-    // Only an absent list gets the default.
+    // An absent list gets a default, but an empty one is refused.
     on("HPAScalingRules.policies", |cx, _| {
-        _ = cx.require(cx.owner(), "policies", &[])
+        cx.require(cx.owner(), "policies", &[]);
     }),
     on("HPAScalingRules.tolerance", |cx, tolerance| cx.not_negative(tolerance)),
     on("CrossVersionObjectReference", check_reference),
 ];
 
-fn check_bounds<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
-    let (least, most) = (spec.get("minReplicas"), spec.get("maxReplicas"));
-    // With no Pod left, only a metric from elsewhere can bring one back.
-    let may_vanish =
-        cx.since(37) && items_at(spec, "metrics").any(|it| matches!(string_at(it, "type"), "Object" | "External"));
-    cx.range(least, i64::from(!may_vanish)..);
-    cx.range(most, 1..);
-    if let (Some(least), Some(most)) = (least, most)
-        && least
-            .as_int()
-            .zip(most.as_int())
-            .is_some_and(|(least, most)| least > most)
+fn check_replicas<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    let min = spec.get("minReplicas");
+    let max = spec.get("maxReplicas");
+    let lowest_min = if can_scale_to_zero(cx, spec) { 0 } else { 1 };
+    cx.range(min, lowest_min..);
+    cx.range(max, 1..);
+
+    let (Some(min), Some(max)) = (min, max) else { return };
+    if let (Some(min_count), Some(max_count)) = (min.as_int(), max.as_int())
+        && min_count > max_count
     {
-        cx.push(
-            cx.fault(most, "must be at least `minReplicas`")
-                .label(least.headline(), "which is this"),
-        );
+        let finding = cx.finding(max, Fault::MaxBelowMin);
+        cx.push(finding.label(min.headline(), "which is this"));
     }
+}
+
+/// With no Pod left, only a metric that does not come from the Pods can bring one back.
+fn can_scale_to_zero(cx: &Context, spec: Node) -> bool {
+    cx.since(37) && items_at(spec, "metrics").any(|metric| matches!(string_at(metric, "type"), "Object" | "External"))
 }
 
 fn check_reference<'a>(cx: &mut Context<'a>, reference: Node<'a>) {
@@ -74,26 +90,37 @@ fn check_reference<'a>(cx: &mut Context<'a>, reference: Node<'a>) {
     if !cx.since(34) {
         return;
     }
-    let (api_version, kind) = (string_at(reference, "apiVersion"), string_at(reference, "kind"));
-    cx.format(reference.get("apiVersion"), |it| {
-        formats::demand(it.matches('/').count() < 2, "may hold only one `/`")
-    });
-    let has_group = api_version.split_once('/').is_some_and(|(group, _)| !group.is_empty());
-    if has_group || cx.owner_type() != "HorizontalPodAutoscalerSpec" || matches!(kind, "" | "ReplicationController") {
+    cx.format(reference.get("apiVersion"), at_most_one_slash);
+    if cx.owner_type() == "HorizontalPodAutoscalerSpec" {
+        check_target_group(cx, reference);
+    }
+}
+
+fn at_most_one_slash(text: &str) -> formats::Verdict {
+    formats::demand(text.matches('/').count() < 2, "may hold only one `/`")
+}
+
+/// The target's `apiVersion` needs a group, since only a ReplicationController can be scaled in the core group.
+fn check_target_group<'a>(cx: &mut Context<'a>, target: Node<'a>) {
+    let kind = string_at(target, "kind");
+    let (group, _) = string_at(target, "apiVersion").split_once('/').unwrap_or_default();
+    if !group.is_empty() || matches!(kind, "" | "ReplicationController") {
         return;
     }
     let schema = cx.schema;
-    let home = schema
+    let served_kind = schema
         .served_kinds()
-        .find(|known| known.name == kind && !known.group().is_empty());
-    let home = home.map(|known| known.api_version.as_str());
-    if let Some(written) = cx.require(reference, "apiVersion", home.as_slice()) {
-        let finding = cx.fault(written, "must name an API group, as `apps/v1` does");
-        cx.push(
-            home.into_iter()
-                .fold(finding, |finding, home| finding.with_replacement(written, home, true)),
-        );
+        .find(|served| served.name == kind && !served.group().is_empty());
+    let suggestion = served_kind.map(|served| served.api_version.as_str());
+
+    let Some(api_version) = cx.require(target, "apiVersion", suggestion.as_slice()) else {
+        return;
+    };
+    let mut finding = cx.finding(api_version, Fault::TargetWithoutGroup);
+    if let Some(suggestion) = suggestion {
+        finding = finding.with_replacement(api_version, suggestion, true);
     }
+    cx.push(finding);
 }
 
 pub(super) static CASES: &[Case] = &[

@@ -30,7 +30,7 @@ spec:
 
 pub(super) static HOOKS: &[Hook] = &[
     on("PodDisruptionBudgetSpec", |cx, spec| {
-        _ = cx.at_most_one(spec, &["minAvailable", "maxUnavailable"])
+        cx.at_most_one(spec, &["minAvailable", "maxUnavailable"]);
     }),
     on(
         "PodDisruptionBudgetSpec.minAvailable PodDisruptionBudgetSpec.maxUnavailable",

@@ -1,7 +1,6 @@
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use super::quota::is_standard;
+use super::quota::is_standard_resource;
 use crate::rules::pod::spec::cannot_be_overcommitted;
 use crate::rules::prelude::*;
 
@@ -34,98 +33,173 @@ spec:
 ",
 };
 
-const RISING: [&str; 4] = ["min", "defaultRequest", "default", "max"];
-const RATIO: &str = "maxLimitRequestRatio";
+/// The fields of a limit that hold amounts, from the one that must be lowest to the one that must be highest.
+const RISING_FIELDS: [&str; 4] = ["min", "defaultRequest", "default", "max"];
+const RATIO_FIELD: &str = "maxLimitRequestRatio";
+
+#[derive(Hash)]
+enum Fault<'a> {
+    DefaultForPod,
+    Above {
+        resource: &'a str,
+        field: &'static str,
+        next_field: &'static str,
+    },
+    NotEqual {
+        resource: &'a str,
+        field: &'static str,
+        next_field: &'static str,
+    },
+    RatioBelowOne,
+    RatioAboveMaxToMin,
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::DefaultForPod => format!("{subject} is for containers, not for `type: Pod`."),
+            Self::Above {
+                resource,
+                field,
+                next_field,
+            } => {
+                format!(
+                    "The `{field}` of {} must not be above its `{next_field}`.",
+                    backticked(resource)
+                )
+            }
+            Self::NotEqual {
+                resource,
+                field,
+                next_field,
+            } => {
+                format!(
+                    "The `{field}` of {} must equal its `{next_field}`.",
+                    backticked(resource)
+                )
+            }
+            Self::RatioBelowOne => format!("{subject} must be a ratio of at least 1."),
+            Self::RatioAboveMaxToMin => format!("{subject} must not be a larger ratio than that of `max` to `min`."),
+        }
+    }
+}
 
 pub(super) static HOOKS: &[Hook] = &[
     on("LimitRangeSpec.limits", |cx, limits| {
         cx.unique_in(limits, "type", "type")
     }),
-    on("LimitRangeItem", |cx, limit| {
-        let limit_type = string_at(limit, "type");
-        if limit_type.contains('/') {
-            cx.format(limit.get("type"), formats::qualified_name);
-        } else {
-            cx.one_of(
-                non_zero_at(limit, "type"),
-                &["Container", "PersistentVolumeClaim", "Pod"],
-            );
-        }
-        let format = if matches!(limit_type, "Pod" | "Container") {
-            formats::container_resource
-        } else {
-            any_resource
-        };
-        for entry in RISING
-            .into_iter()
-            .chain([RATIO])
-            .flat_map(|field| entries_at(limit, field))
-        {
-            cx.format(entry.key, format);
-        }
-        if limit_type == "Pod" {
-            for field in ["defaultRequest", "default"] {
-                cx.forbid_interim(non_zero_at(limit, field), "is for containers, not for `type: Pod`");
-            }
-        }
-        if limit_type == "PersistentVolumeClaim" && limit.at("min.storage").is_none() && cx.is_error_free(limit) {
-            cx.require(limit, "max.storage", &[]);
-        }
-        let rising = RISING.map(|field| amounts(limit, field));
-        check_order(cx, &rising, limit_type);
-        check_ratios(cx, &amounts(limit, RATIO), &rising);
-    }),
+    on("LimitRangeItem", check_limit),
 ];
 
-fn any_resource(name: &str) -> formats::Verdict {
-    formats::qualified_name(name)?;
-    formats::demand(
-        name == "storage" || is_standard(name) || name.contains('/'),
-        "is no resource that Kubernetes knows",
-    )
+fn check_limit<'a>(cx: &mut Context<'a>, limit: Node<'a>) {
+    let limit_type = string_at(limit, "type");
+    if limit_type.contains('/') {
+        cx.format(limit.get("type"), formats::qualified_name);
+    } else {
+        cx.one_of(
+            non_zero_at(limit, "type"),
+            &["Container", "PersistentVolumeClaim", "Pod"],
+        );
+    }
+    check_resource_names(cx, limit, limit_type);
+    if limit_type == "Pod" {
+        cx.forbid(non_zero_at(limit, "defaultRequest"), Fault::DefaultForPod);
+        cx.forbid(non_zero_at(limit, "default"), Fault::DefaultForPod);
+    }
+    if limit_type == "PersistentVolumeClaim" && limit.at("min.storage").is_none() && cx.is_error_free(limit) {
+        cx.require(limit, "max.storage", &[]);
+    }
+
+    let rising = RISING_FIELDS.map(|field| amounts_in(limit, field));
+    check_order(cx, &rising, limit_type);
+    let [min, .., max] = &rising;
+    check_ratios(cx, &amounts_in(limit, RATIO_FIELD), min, max);
 }
 
-/// By the name of the resource.
-type Amounts<'a> = BTreeMap<&'a str, (Node<'a>, Quantity)>;
-
-fn amounts<'a>(limit: Node<'a>, field: &str) -> Amounts<'a> {
-    entries_at(limit, field)
-        .filter_map(|it| Some((it.name(), (it.value, Quantity::stored(it.value)?))))
-        .collect()
-}
-
-fn check_order<'a>(cx: &mut Context<'a>, rising: &[Amounts<'a>; 4], limit_type: &str) {
-    for (index, field) in RISING.into_iter().enumerate() {
-        for (&resource, &(node, own)) in &rising[index] {
-            let mut higher = RISING.into_iter().zip(rising).skip(index + 1);
-            let Some((next, &(other, theirs))) = higher.find_map(|(next, all)| Some((next, all.get(resource)?))) else {
-                continue;
-            };
-            // A container's `default` falls back on its `max`.
-            let is_default_pair = field == "defaultRequest" && (next == "default" || limit_type == "Container");
-            let demand = match own.cmp(&theirs) {
-                Ordering::Greater => "must not be above",
-                Ordering::Less if is_default_pair && cannot_be_overcommitted(resource) => "must equal",
-                _ => continue,
-            };
-            let message = format!("The `{field}` of {} {demand} its `{next}`.", backticked(resource));
-            cx.push(
-                Finding::on_span(RULE.id(), node.headline(), message).label(other.headline(), format!("its `{next}`")),
-            );
+fn check_resource_names<'a>(cx: &mut Context<'a>, limit: Node<'a>, limit_type: &str) {
+    let format = match limit_type {
+        "Pod" | "Container" => formats::container_resource,
+        _ => any_resource,
+    };
+    for field in RISING_FIELDS.into_iter().chain([RATIO_FIELD]) {
+        for entry in entries_at(limit, field) {
+            cx.format(entry.key, format);
         }
     }
 }
 
-fn check_ratios<'a>(cx: &mut Context<'a>, ratios: &Amounts<'a>, [min, .., max]: &[Amounts<'a>; 4]) {
-    for (resource, &(node, ratio)) in ratios {
-        let [least, most] = [min, max].map(|all| all.get(resource).map(|(_, amount)| amount.0 as f64));
-        if ratio < Quantity::ONE {
-            cx.refuse(node, "must be a ratio of at least 1");
-        } else if least
-            .zip(most)
-            .is_some_and(|(least, most)| ratio.0 as f64 / Quantity::ONE.0 as f64 > most / least)
+fn any_resource(name: &str) -> formats::Verdict {
+    formats::qualified_name(name)?;
+    let is_known = name == "storage" || is_standard_resource(name) || name.contains('/');
+    formats::demand(is_known, "is no resource that Kubernetes knows")
+}
+
+/// A quantity, and where in a limit it is written.
+struct Amount<'a> {
+    field: &'static str,
+    node: Node<'a>,
+    quantity: Quantity,
+}
+
+/// The amounts in one field of a limit, by the name of the resource.
+type Amounts<'a> = BTreeMap<&'a str, Amount<'a>>;
+
+fn amounts_in<'a>(limit: Node<'a>, field: &'static str) -> Amounts<'a> {
+    let amounts = entries_at(limit, field).filter_map(|entry| {
+        let node = entry.value;
+        let quantity = Quantity::stored(node)?;
+        Some((entry.name(), Amount { field, node, quantity }))
+    });
+    amounts.collect()
+}
+
+/// Compares each amount with that of the same resource in the next field that has one.
+fn check_order<'a>(cx: &mut Context<'a>, rising: &[Amounts<'a>], limit_type: &str) {
+    for (index, amounts) in rising.iter().enumerate() {
+        let higher_fields = &rising[index + 1..];
+        for (&resource, amount) in amounts {
+            if let Some(next) = higher_fields.iter().find_map(|higher| higher.get(resource)) {
+                check_pair(cx, resource, amount, next, limit_type);
+            }
+        }
+    }
+}
+
+fn check_pair<'a>(cx: &mut Context<'a>, resource: &'a str, amount: &Amount, next: &Amount, limit_type: &str) {
+    let field = amount.field;
+    let next_field = next.field;
+    // Without a `default`, a container's default limit is its `max`.
+    let is_default_limit = next_field == "default" || limit_type == "Container";
+    let must_equal = field == "defaultRequest" && is_default_limit && cannot_be_overcommitted(resource);
+
+    let fault = if amount.quantity > next.quantity {
+        Fault::Above {
+            resource,
+            field,
+            next_field,
+        }
+    } else if amount.quantity < next.quantity && must_equal {
+        Fault::NotEqual {
+            resource,
+            field,
+            next_field,
+        }
+    } else {
+        return;
+    };
+    let finding = Finding::on_span(RULE.id(), amount.node.headline(), fault);
+    cx.push(finding.label(next.node.headline(), format!("its `{next_field}`")));
+}
+
+fn check_ratios<'a>(cx: &mut Context<'a>, ratios: &Amounts<'a>, mins: &Amounts<'a>, maxes: &Amounts<'a>) {
+    let divide = |dividend: Quantity, divisor: Quantity| dividend.0 as f64 / divisor.0 as f64;
+    for (resource, ratio) in ratios {
+        if ratio.quantity < Quantity::ONE {
+            cx.report(ratio.node, Fault::RatioBelowOne);
+        } else if let (Some(min), Some(max)) = (mins.get(resource), maxes.get(resource))
+            && divide(ratio.quantity, Quantity::ONE) > divide(max.quantity, min.quantity)
         {
-            cx.refuse(node, "must not be a larger ratio than that of `max` to `min`");
+            cx.report(ratio.node, Fault::RatioAboveMaxToMin);
         }
     }
 }

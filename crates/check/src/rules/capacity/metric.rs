@@ -36,6 +36,7 @@ spec:
 ",
 };
 
+/// Each `type` of a metric, and the field that describes such a source.
 const SOURCES: &[(&str, &str)] = &[
     ("ContainerResource", "containerResource"),
     ("External", "external"),
@@ -46,30 +47,39 @@ const SOURCES: &[(&str, &str)] = &[
 
 pub(super) static HOOKS: &[Hook] = &[
     on("MetricSpec", |cx, metric| cx.tagged_union(metric, "type", SOURCES)),
-    on("MetricTarget", |cx, target| {
-        cx.positive(target.get("value"));
-        cx.positive(target.get("averageValue"));
-        cx.range(target.get("averageUtilization"), 1..);
-        match cx.owner_type() {
-            "PodsMetricSource" => _ = cx.require(target, "averageValue", &[]),
-            "ObjectMetricSource" if target.get("value").is_some() => {}
-            "ObjectMetricSource" | "ExternalMetricSource" => _ = cx.exactly_one(target, &["value", "averageValue"]),
-            _ => _ = cx.exactly_one(target, &["averageUtilization", "averageValue"]),
-        }
-    }),
+    on("MetricTarget", check_target),
     on("autoscaling/v2beta1.ResourceMetricSource", |cx, source| {
         cx.exactly_one(source, &["targetAverageUtilization", "targetAverageValue"]);
     }),
     on("MetricIdentifier.name", |cx, name| {
-        _ = cx.format(name, formats::path_segment)
+        cx.format(name, formats::path_segment);
     }),
     on("ContainerResourceMetricSource.name", |cx, name| {
-        _ = cx.format(name, formats::container_resource)
+        cx.format(name, formats::container_resource);
     }),
     on("ContainerResourceMetricSource.container", |cx, name| {
-        _ = cx.format(name, formats::dns_label)
+        cx.format(name, formats::dns_label);
     }),
 ];
+
+fn check_target<'a>(cx: &mut Context<'a>, target: Node<'a>) {
+    cx.positive(target.get("value"));
+    cx.positive(target.get("averageValue"));
+    cx.range(target.get("averageUtilization"), 1..);
+    match cx.owner_type() {
+        "PodsMetricSource" => {
+            cx.require(target, "averageValue", &[]);
+        }
+        // The server lets an object's metric have an `averageValue` beside its `value`.
+        "ObjectMetricSource" if target.get("value").is_some() => {}
+        "ObjectMetricSource" | "ExternalMetricSource" => {
+            cx.exactly_one(target, &["value", "averageValue"]);
+        }
+        _ => {
+            cx.exactly_one(target, &["averageUtilization", "averageValue"]);
+        }
+    }
+}
 
 pub(super) static CASES: &[Case] = &[
     lacks(AUTOSCALER, "metrics: [{type: Resource}]").since(23),

@@ -1,3 +1,5 @@
+use manifix_yaml::Entry;
+
 use super::QUOTA;
 use crate::rules::prelude::*;
 use crate::spelling::similar_names;
@@ -27,7 +29,7 @@ spec:
 ",
 };
 
-pub(super) const COMPUTE: &[&str] = &[
+pub(super) const COMPUTE_RESOURCES: &[&str] = &[
     "cpu",
     "limits.cpu",
     "limits.memory",
@@ -35,13 +37,13 @@ pub(super) const COMPUTE: &[&str] = &[
     "requests.cpu",
     "requests.memory",
 ];
-const STORAGE: &[&str] = &[
+const STORAGE_RESOURCES: &[&str] = &[
     "ephemeral-storage",
     "limits.ephemeral-storage",
     "requests.ephemeral-storage",
     "requests.storage",
 ];
-const COUNTS: &[&str] = &[
+const OBJECT_COUNTS: &[&str] = &[
     "configmaps",
     "persistentvolumeclaims",
     "pods",
@@ -53,38 +55,72 @@ const COUNTS: &[&str] = &[
     "services.nodeports",
 ];
 
-pub(super) static HOOKS: &[Hook] = &[on("ResourceQuotaSpec.hard", |cx, amounts| {
-    let unused: Vec<_> = standard().filter(|known| amounts.entry(known).is_none()).collect();
-    for entry in amounts.entries() {
-        let name = entry.name();
-        if name.contains('/') || is_standard(name) {
-            cx.format(entry.key, formats::qualified_name);
-        } else {
-            let message = format!(
-                "A quota knows no {}. Other objects are counted as in `count/jobs.batch`.",
-                backticked(name)
-            );
-            let finding = Finding::on_span(RULE.id(), entry.key.span(), message);
-            cx.push(match similar_names(name, unused.iter().copied()).first() {
-                Some(&(distance, meant)) => finding.with_replacement(entry.key, meant, distance < 2),
-                None => finding,
-            });
-        }
-        cx.not_negative(entry.value);
-        let is_count =
-            COUNTS.contains(&name) || (formats::is_extended_resource(name) && !name.starts_with("requests."));
-        if is_count && Quantity::of(entry.value).is_some_and(|amount| !amount.is_whole()) {
-            cx.refuse(entry.value, "must be a whole number");
-        }
-    }
-})];
-
-fn standard() -> impl Iterator<Item = &'static str> {
-    [COMPUTE, STORAGE, COUNTS].into_iter().flatten().copied()
+#[derive(Hash)]
+enum Fault<'a> {
+    UnknownResource { name: &'a str },
+    FractionalCount,
 }
 
-pub(super) fn is_standard(name: &str) -> bool {
-    standard().any(|known| known == name) || name.trim_start_matches("requests.").starts_with("hugepages-")
+impl Violation for Fault<'_> {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::UnknownResource { name } => format!(
+                "A quota knows no {}. Other objects are counted as in `count/jobs.batch`.",
+                backticked(name)
+            ),
+            Self::FractionalCount => format!("{subject} must be a whole number."),
+        }
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on("ResourceQuotaSpec.hard", check_limits)];
+
+fn check_limits<'a>(cx: &mut Context<'a>, limits: Node<'a>) {
+    let unused_names: Vec<_> = standard_resources()
+        .filter(|name| limits.entry(name).is_none())
+        .collect();
+    for limit in limits.entries() {
+        let name = limit.name();
+        if name.contains('/') || is_standard_resource(name) {
+            cx.format(limit.key, formats::qualified_name);
+        } else {
+            cx.push(unknown_resource(limit, &unused_names));
+        }
+        cx.not_negative(limit.value);
+        if is_count(name) && Quantity::of(limit.value).is_some_and(|amount| !amount.is_whole()) {
+            cx.report(limit.value, Fault::FractionalCount);
+        }
+    }
+}
+
+/// Its fix is the nearest of `unused_names`, if one is near.
+fn unknown_resource<'a>(limit: Entry<'a>, unused_names: &[&str]) -> Finding<'a> {
+    let name = limit.name();
+    let finding = Finding::on_span(RULE.id(), limit.key.span(), Fault::UnknownResource { name });
+    let similar = similar_names(name, unused_names.iter().copied());
+    let Some(&(distance, nearest)) = similar.first() else {
+        return finding;
+    };
+    let is_sure = distance < 2;
+    finding.with_replacement(limit.key, nearest, is_sure)
+}
+
+/// Whether the resource comes only in whole numbers.
+fn is_count(name: &str) -> bool {
+    OBJECT_COUNTS.contains(&name) || (formats::is_extended_resource(name) && !name.starts_with("requests."))
+}
+
+fn standard_resources() -> impl Iterator<Item = &'static str> {
+    [COMPUTE_RESOURCES, STORAGE_RESOURCES, OBJECT_COUNTS]
+        .into_iter()
+        .flatten()
+        .copied()
+}
+
+/// Whether Kubernetes itself defines the resource for quotas.
+pub(super) fn is_standard_resource(name: &str) -> bool {
+    let is_huge_pages = name.trim_start_matches("requests.").starts_with("hugepages-");
+    is_huge_pages || standard_resources().any(|standard| standard == name)
 }
 
 pub(super) static CASES: &[Case] = &[

@@ -1,5 +1,5 @@
 use super::QUOTA;
-use super::quota::{COMPUTE, is_standard};
+use super::quota::{COMPUTE_RESOURCES, is_standard_resource};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -29,58 +29,74 @@ spec:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[
-    on("ResourceQuotaSpec", |cx, spec| {
-        check_scopes(cx, spec, items_at(spec, "scopes"));
-        check_scopes(
-            cx,
-            spec,
-            items_at(spec, "scopeSelector.matchExpressions").filter_map(|it| it.get("scopeName")),
-        );
-    }),
-    on("ScopedResourceSelectorRequirement", |cx, expression| {
-        if !cx.is_error_free(expression) {
-            return;
-        }
-        let has_values = matches!(
-            string_at(expression, "scopeName"),
-            "PriorityClass" | "VolumeAttributesClass"
-        );
-        match string_at(expression, "operator") {
-            "In" | "NotIn" if has_values => _ = cx.require(expression, "values", &[]),
-            operator if has_values || operator == "Exists" => {
-                cx.exclude_interim(
-                    non_zero_at(expression, "values"),
-                    &format!("cannot go with the operator `{operator}`"),
-                );
+#[derive(Hash)]
+enum Fault<'a> {
+    OppositeScopes { opposite: &'a str },
+    ResourceOutsideScope { scope: &'a str, resource: &'a str },
+    ValuesWithOperator { operator: &'a str },
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::OppositeScopes { opposite } => {
+                format!("{subject} cannot go with its opposite, {}.", backticked(opposite))
             }
-            _ => cx.one_of(expression.get("operator"), &["Exists"]),
+            Self::ResourceOutsideScope { scope, resource } => format!(
+                "A quota with the scope {} cannot limit {}.",
+                backticked(scope),
+                backticked(resource)
+            ),
+            Self::ValuesWithOperator { operator } => format!("{subject} cannot go with the operator `{operator}`."),
         }
-    }),
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("ResourceQuotaSpec", check_quota),
+    on("ScopedResourceSelectorRequirement", check_expression),
 ];
 
-fn check_scopes<'a>(cx: &mut Context<'a>, spec: Node<'a>, scopes: impl Iterator<Item = Node<'a>> + Clone) {
+fn check_quota<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    check_scopes(cx, spec, items_at(spec, "scopes"));
+    let expressions = items_at(spec, "scopeSelector.matchExpressions");
+    check_scopes(
+        cx,
+        spec,
+        expressions.filter_map(|expression| expression.get("scopeName")),
+    );
+}
+
+fn check_scopes<'a>(cx: &mut Context<'a>, spec: Node<'a>, scopes: impl Iterator<Item = Node<'a>>) {
     let mut seen = Vec::new();
-    for (node, scope) in scopes.filter_map(|node| Some((node, node.as_str()?))) {
+    for node in scopes {
+        let Some(scope) = node.as_str() else { continue };
         if !cx.is_error_free(node) || seen.contains(&scope) {
             continue;
         }
-        if let Some(other) = seen
-            .iter()
-            .find(|other| other.trim_start_matches("Not") == scope.trim_start_matches("Not"))
-        {
-            cx.refuse(node, &format!("cannot go with its opposite, {}", backticked(other)));
+        if let Some(&opposite) = seen.iter().find(|earlier| differ_only_by_not(earlier, scope)) {
+            cx.report(node, Fault::OppositeScopes { opposite });
         }
         seen.push(scope);
-        for entry in
-            entries_at(spec, "hard").filter(|entry| is_standard(entry.name()) && !can_limit(scope, entry.name()))
-        {
-            let message = format!(
-                "A quota with the scope {} cannot limit {}.",
-                backticked(scope),
-                backticked(entry.name())
+        check_limited_resources(cx, spec, node, scope);
+    }
+}
+
+/// As `Terminating` and `NotTerminating` do.
+fn differ_only_by_not(one: &str, other: &str) -> bool {
+    one.trim_start_matches("Not") == other.trim_start_matches("Not")
+}
+
+fn check_limited_resources<'a>(cx: &mut Context<'a>, spec: Node<'a>, scope_node: Node<'a>, scope: &'a str) {
+    for limit in entries_at(spec, "hard") {
+        let resource = limit.name();
+        if is_standard_resource(resource) && !can_limit(scope, resource) {
+            let finding = Finding::on_span(
+                RULE.id(),
+                limit.key.span(),
+                Fault::ResourceOutsideScope { scope, resource },
             );
-            cx.push(Finding::on_span(RULE.id(), entry.key.span(), message).label(node.headline(), "the scope"));
+            cx.push(finding.label(scope_node.headline(), "the scope"));
         }
     }
 }
@@ -89,7 +105,29 @@ fn can_limit(scope: &str, resource: &str) -> bool {
     match scope {
         "BestEffort" => resource == "pods",
         "VolumeAttributesClass" => matches!(resource, "persistentvolumeclaims" | "requests.storage"),
-        _ => resource == "pods" || COMPUTE.contains(&resource),
+        _ => resource == "pods" || COMPUTE_RESOURCES.contains(&resource),
+    }
+}
+
+fn check_expression<'a>(cx: &mut Context<'a>, expression: Node<'a>) {
+    if !cx.is_error_free(expression) {
+        return;
+    }
+    // These scopes select by the name of a class. The others take only the operator `Exists`.
+    let selects_class = matches!(
+        string_at(expression, "scopeName"),
+        "PriorityClass" | "VolumeAttributesClass"
+    );
+    let operator = string_at(expression, "operator");
+    if !selects_class && operator != "Exists" {
+        cx.one_of(expression.get("operator"), &["Exists"]);
+    } else if matches!(operator, "In" | "NotIn") {
+        cx.require(expression, "values", &[]);
+    } else {
+        cx.exclude(
+            non_zero_at(expression, "values"),
+            Fault::ValuesWithOperator { operator },
+        );
     }
 }
 

@@ -46,59 +46,68 @@ const VERBS: &[&str] = &[
     "watch",
 ];
 
+/// Each `kind` of a subject, and the field that names such a subject.
+const SUBJECT_KINDS: &[(&str, &str)] = &[
+    ("Group", "group"),
+    ("ServiceAccount", "serviceAccount"),
+    ("User", "user"),
+];
+
 pub(super) static HOOKS: &[Hook] = &[
-    on("FlowSchemaSpec", |cx, spec| {
-        let first = if string_at(cx.root, "metadata.name") == "exempt" {
-            1
-        } else {
-            2
-        };
-        cx.range(non_zero_at(spec, "matchingPrecedence"), first..=10000);
-    }),
+    on("FlowSchemaSpec", check_precedence),
     on("PriorityLevelConfigurationReference.name", |cx, name| {
-        _ = cx.format(name, formats::dns_subdomain)
+        cx.format(name, formats::dns_subdomain);
     }),
-    on("PolicyRulesWithSubjects", |cx, rule| {
-        if non_zero_at(rule, "nonResourceRules").is_none() {
-            cx.require(rule, "resourceRules", &[]);
-        }
-    }),
+    on("PolicyRulesWithSubjects", require_policy_rules),
     on("PolicyRulesWithSubjects.subjects[]", |cx, subject| {
-        cx.tagged_union(
-            subject,
-            "kind",
-            &[
-                ("Group", "group"),
-                ("ServiceAccount", "serviceAccount"),
-                ("User", "user"),
-            ],
-        );
+        cx.tagged_union(subject, "kind", SUBJECT_KINDS)
     }),
     on("ServiceAccountSubject.name", |cx, name| {
-        _ = cx.format(unless_wildcard(name), formats::dns_subdomain)
+        cx.format(unless_wildcard(name), formats::dns_subdomain);
     }),
     on("ServiceAccountSubject.namespace", |cx, name| {
-        _ = cx.format(name, formats::dns_label)
+        cx.format(name, formats::dns_label);
     }),
-    on("ResourcePolicyRule NonResourcePolicyRule", |cx, rule| {
-        rule.entries().for_each(|list| cx.lone_wildcard(list.value));
-        items_at(rule, "verbs").for_each(|verb| cx.one_of(verb, VERBS));
-    }),
-    on("ResourcePolicyRule", |cx, rule| {
-        if !is_true(rule, "clusterScope") {
-            cx.require(rule, "namespaces", &[]);
-        }
-    }),
+    on("ResourcePolicyRule NonResourcePolicyRule", check_policy_rule),
+    on("ResourcePolicyRule", require_namespaces),
     on("ResourcePolicyRule.namespaces[]", |cx, name| {
-        _ = cx.format(unless_wildcard(name), formats::dns_label)
+        cx.format(unless_wildcard(name), formats::dns_label);
     }),
     on("NonResourcePolicyRule.nonResourceURLs[]", |cx, path| {
-        _ = cx.format(unless_wildcard(path), url_pattern)
+        cx.format(unless_wildcard(path), url_pattern);
     }),
 ];
 
+/// The precedence 1 is reserved for the FlowSchema named `exempt`.
+fn check_precedence<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    let is_exempt = string_at(cx.root, "metadata.name") == "exempt";
+    let min = if is_exempt { 1 } else { 2 };
+    cx.range(non_zero_at(spec, "matchingPrecedence"), min..=10000);
+}
+
+fn require_policy_rules<'a>(cx: &mut Context<'a>, rule: Node<'a>) {
+    if non_zero_at(rule, "nonResourceRules").is_none() {
+        cx.require(rule, "resourceRules", &[]);
+    }
+}
+
+fn check_policy_rule<'a>(cx: &mut Context<'a>, rule: Node<'a>) {
+    for field in rule.entries() {
+        cx.lone_wildcard(field.value);
+    }
+    for verb in items_at(rule, "verbs") {
+        cx.one_of(verb, VERBS);
+    }
+}
+
+fn require_namespaces<'a>(cx: &mut Context<'a>, rule: Node<'a>) {
+    if !is_true(rule, "clusterScope") {
+        cx.require(rule, "namespaces", &[]);
+    }
+}
+
 fn unless_wildcard(node: Node) -> Option<Node> {
-    Some(node).filter(|node| node.as_str() != Some("*"))
+    if node.as_str() == Some("*") { None } else { Some(node) }
 }
 
 fn url_pattern(path: &str) -> formats::Verdict {
@@ -107,10 +116,8 @@ fn url_pattern(path: &str) -> formats::Verdict {
         !path.contains(' ') && !path.contains("//"),
         "must not hold a space or `//`",
     )?;
-    formats::demand(
-        !path.strip_suffix("/*").unwrap_or(path).contains('*'),
-        "may have `*` only as its last step",
-    )
+    let fixed_part = path.strip_suffix("/*").unwrap_or(path);
+    formats::demand(!fixed_part.contains('*'), "may have `*` only as its last step")
 }
 
 const FLOW: Fixture = Fixture(

@@ -25,23 +25,35 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct TaintTwice<'a> {
+    key: &'a str,
+}
+
+impl Violation for TaintTwice<'_> {
+    fn message(&self, _subject: Subject) -> String {
+        format!("The taint {} has this effect twice.", backticked(self.key))
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
-    on("NodeSpec.taints", |cx, taints| {
-        for taint in taints.items() {
-            cx.format(non_zero_at(taint, "key"), formats::qualified_name);
-            cx.format(taint.get("value"), formats::label_value);
-        }
-        let keyed = taints
-            .items()
-            .map(|taint| ((string_at(taint, "key"), string_at(taint, "effect")), taint));
-        cx.unique_by(keyed, |(key, _)| {
-            format!("The taint {} has this effect twice.", backticked(key))
-        });
-    }),
+    on("NodeSpec.taints", check_taints),
     on("NodeSpec.podCIDR NodeSpec.podCIDRs[]", |cx, range| {
-        _ = cx.format(range, formats::cidr)
+        cx.format(range, formats::cidr);
     }),
 ];
+
+fn check_taints<'a>(cx: &mut Context<'a>, taints: Node<'a>) {
+    for taint in taints.items() {
+        cx.format(non_zero_at(taint, "key"), formats::qualified_name);
+        cx.format(taint.get("value"), formats::label_value);
+    }
+    let keyed = taints.items().map(|taint| {
+        let key_and_effect = (string_at(taint, "key"), string_at(taint, "effect"));
+        (key_and_effect, taint)
+    });
+    cx.unique_by(keyed, |&(key, _)| TaintTwice { key });
+}
 
 const NODE: Fixture = Fixture("{apiVersion: v1, kind: Node, metadata: {name: a}, spec: {}}", "/spec");
 

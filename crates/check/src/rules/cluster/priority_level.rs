@@ -31,45 +31,87 @@ spec:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[
-    on("PriorityLevelConfigurationSpec", |cx, spec| {
-        match (string_at(cx.root, "metadata.name"), string_at(spec, "type")) {
-            ("exempt", _) => {
-                cx.one_of(non_zero_at(spec, "type"), &["Exempt"]);
-                cx.exclude_interim(spec.get("limited"), "cannot be set on the level `exempt`");
+const DEFAULT_QUEUES: i64 = 64;
+const DEFAULT_HAND_SIZE: i64 = 8;
+/// The server picks a flow's queues, its "hand", with this many bits of a hash. A hand that needs more is an error.
+const MAX_HASH_BITS: f64 = 60.0;
+
+#[derive(Hash)]
+enum Fault {
+    LimitedOnExemptLevel,
+    QueuingWithReject,
+    HandTooLarge { hand_size: i64, queues: i64 },
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::LimitedOnExemptLevel => format!("{subject} cannot be set on the level `exempt`."),
+            Self::QueuingWithReject => format!("{subject} needs `type: Queue`."),
+            Self::HandTooLarge { hand_size, queues } => {
+                format!("A hand of {hand_size} is too large to be dealt from {queues} queues.")
             }
-            (_, "Exempt") => cx.one_of(spec.get("type"), &["Limited"]),
-            _ => cx.tagged_union(spec, "type", &[("Exempt", "exempt"), ("Limited", "limited")]),
         }
-    }),
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("PriorityLevelConfigurationSpec", check_type),
     on(
-        "LimitedPriorityLevelConfiguration.nominalConcurrencyShares LimitedPriorityLevelConfiguration.borrowingLimitPercent \
-        LimitedPriorityLevelConfiguration.assuredConcurrencyShares ExemptPriorityLevelConfiguration.nominalConcurrencyShares \
+        "LimitedPriorityLevelConfiguration.nominalConcurrencyShares \
+        LimitedPriorityLevelConfiguration.borrowingLimitPercent \
+        LimitedPriorityLevelConfiguration.assuredConcurrencyShares \
+        ExemptPriorityLevelConfiguration.nominalConcurrencyShares \
         QueuingConfiguration.queueLengthLimit QueuingConfiguration.handSize",
         |cx, number| cx.range(number, 0..),
     ),
     on(
         "LimitedPriorityLevelConfiguration.lendablePercent ExemptPriorityLevelConfiguration.lendablePercent",
-        |cx, share| {
-            cx.range(share, 0..=100);
-        },
+        |cx, percent| cx.range(percent, 0..=100),
     ),
-    on("LimitResponse", |cx, response| match string_at(response, "type") {
-        "Queue" => _ = cx.require(response, "queuing", &[]),
-        "Reject" => cx.forbid_interim(response.get("queuing"), "needs `type: Queue`"),
-        _ => {}
-    }),
-    on("QueuingConfiguration", |cx, queuing| {
-        cx.range(non_zero_at(queuing, "queues"), 1..=10_000_000);
-        let number = |field, default| non_zero_at(queuing, field).and_then(Node::as_int).unwrap_or(default);
-        let (queues, hand) = (number("queues", 64), number("handSize", 8));
-        // A hand is dealt from a hash of 60 bits.
-        if cx.is_error_free(queuing) && (hand > queues || (queues as f64).log2() * hand as f64 > 60.0) {
-            let message = format!("A hand of {hand} is too large to be dealt from {queues} queues.");
-            cx.say(queuing.get("handSize").unwrap_or(queuing), message);
-        }
-    }),
+    on("LimitResponse", check_limit_response),
+    on("QueuingConfiguration", check_queuing),
 ];
+
+fn check_type<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    if string_at(cx.root, "metadata.name") == "exempt" {
+        cx.one_of(non_zero_at(spec, "type"), &["Exempt"]);
+        cx.exclude(spec.get("limited"), Fault::LimitedOnExemptLevel);
+    } else if string_at(spec, "type") == "Exempt" {
+        cx.one_of(spec.get("type"), &["Limited"]);
+    } else {
+        cx.tagged_union(spec, "type", &[("Exempt", "exempt"), ("Limited", "limited")]);
+    }
+}
+
+fn check_limit_response<'a>(cx: &mut Context<'a>, response: Node<'a>) {
+    match string_at(response, "type") {
+        "Queue" => {
+            cx.require(response, "queuing", &[]);
+        }
+        "Reject" => cx.forbid(response.get("queuing"), Fault::QueuingWithReject),
+        _ => {}
+    }
+}
+
+fn check_queuing<'a>(cx: &mut Context<'a>, queuing: Node<'a>) {
+    cx.range(non_zero_at(queuing, "queues"), 1..=10_000_000);
+    if !cx.is_error_free(queuing) {
+        return;
+    }
+    let number_at = |field| non_zero_at(queuing, field).and_then(Node::as_int);
+    let queues = number_at("queues").unwrap_or(DEFAULT_QUEUES);
+    let hand_size = number_at("handSize").unwrap_or(DEFAULT_HAND_SIZE);
+    let hash_bits = (queues as f64).log2() * hand_size as f64;
+    if hand_size > queues || hash_bits > MAX_HASH_BITS {
+        let span = queuing.get("handSize").unwrap_or(queuing).headline();
+        cx.push(Finding::on_span(
+            RULE.id(),
+            span,
+            Fault::HandTooLarge { hand_size, queues },
+        ));
+    }
+}
 
 const LEVEL: Fixture = Fixture(
     "{apiVersion: flowcontrol.apiserver.k8s.io/v1, kind: PriorityLevelConfiguration, metadata: {name: a}, \

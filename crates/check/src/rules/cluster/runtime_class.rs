@@ -22,26 +22,37 @@ handler: runsc
 ",
 };
 
+#[derive(Hash)]
+struct TolerationTwice;
+
+impl Violation for TolerationTwice {
+    fn message(&self, _subject: Subject) -> String {
+        "This toleration is listed twice.".into()
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on("RuntimeClass.handler", |cx, handler| {
-        _ = cx.format(handler, formats::dns_label)
+        cx.format(handler, formats::dns_label);
     }),
-    on("Overhead.podFixed", |cx, amounts| {
-        amounts
-            .entries()
-            .for_each(|entry| _ = cx.format(entry.key, formats::container_resource));
-    }),
+    on("Overhead.podFixed", check_overhead),
     on("Scheduling.nodeSelector", labels::check),
-    on("Scheduling.tolerations", |cx, tolerations| {
-        let keyed = tolerations.items().map(|it| {
-            (
-                ["key", "operator", "value", "effect"].map(|field| string_at(it, field)),
-                it,
-            )
-        });
-        cx.unique_by(keyed, |_| "This toleration is listed twice.".to_owned());
-    }),
+    on("Scheduling.tolerations", check_tolerations),
 ];
+
+fn check_overhead<'a>(cx: &mut Context<'a>, amounts: Node<'a>) {
+    for amount in amounts.entries() {
+        cx.format(amount.key, formats::container_resource);
+    }
+}
+
+fn check_tolerations<'a>(cx: &mut Context<'a>, tolerations: Node<'a>) {
+    let keyed = tolerations.items().map(|toleration| {
+        let identity = ["key", "operator", "value", "effect"].map(|field| string_at(toleration, field));
+        (identity, toleration)
+    });
+    cx.unique_by(keyed, |_| TolerationTwice);
+}
 
 const CLASS: Fixture = Fixture(
     "{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: a}, handler: h}",

@@ -1,4 +1,4 @@
-use super::{CRD, is_strict};
+use super::{CRD, is_v1};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -37,32 +37,47 @@ spec:
 
 const ANNOTATION: &str = "api-approved.kubernetes.io";
 
-pub(super) static HOOKS: &[Hook] = &[on("CustomResourceDefinitionSpec.group", |cx, group| {
-    let dotted = format!(".{}", group.as_str().unwrap_or_default());
-    if !is_strict(cx) || !(dotted.ends_with(".k8s.io") || dotted.ends_with(".kubernetes.io")) {
+#[derive(Hash)]
+struct NoApproval;
+
+impl Violation for NoApproval {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} belongs to the Kubernetes project, so it needs the annotation `{ANNOTATION}`.")
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on("CustomResourceDefinitionSpec.group", check_group)];
+
+fn check_group<'a>(cx: &mut Context<'a>, group: Node<'a>) {
+    if !is_v1(cx) || !is_protected(group.as_str().unwrap_or_default()) {
         return;
     }
-    match cx
-        .root
-        .at("metadata.annotations")
-        .and_then(|annotations| annotations.get(ANNOTATION))
-    {
-        Some(approval) => _ = cx.format(approval, url_or_excuse),
-        None => cx.refuse(
-            group,
-            &format!("belongs to the Kubernetes project, so it needs the annotation `{ANNOTATION}`"),
-        ),
+    let annotations = cx.root.at("metadata.annotations");
+    if let Some(approval) = annotations.and_then(|annotations| annotations.get(ANNOTATION)) {
+        cx.format(approval, url_or_unapproved);
+    } else {
+        cx.report(group, NoApproval);
     }
-})];
+}
 
-fn url_or_excuse(text: &str) -> formats::Verdict {
-    let is_url = text.split_once("://").is_some_and(|(scheme, rest)| {
-        !scheme.is_empty() && !scheme.contains(' ') && !rest.is_empty() && !rest.starts_with('/')
-    });
+fn is_protected(group: &str) -> bool {
+    matches!(group, "k8s.io" | "kubernetes.io") || group.ends_with(".k8s.io") || group.ends_with(".kubernetes.io")
+}
+
+fn url_or_unapproved(text: &str) -> formats::Verdict {
     formats::demand(
-        is_url || text.starts_with("unapproved"),
+        is_url(text) || text.starts_with("unapproved"),
         "must be a URL, or start with `unapproved`",
     )
+}
+
+fn is_url(text: &str) -> bool {
+    let Some((scheme, rest)) = text.split_once("://") else {
+        return false;
+    };
+    let has_scheme = !scheme.is_empty() && !scheme.contains(' ');
+    let has_host = !rest.is_empty() && !rest.starts_with('/');
+    has_scheme && has_host
 }
 
 pub(super) static CASES: &[Case] = &[

@@ -29,38 +29,49 @@ pub(super) static RULE: Rule = Rule {
     ),
 };
 
-pub(super) static HOOKS: &[Hook] = &[
-    on("CustomResourceColumnDefinition.type", |cx, name| {
-        cx.one_of(name, &["boolean", "date", "integer", "number", "string"])
-    }),
-    on("CustomResourceColumnDefinition.format", |cx, name| {
-        cx.one_of(
-            name,
-            &[
-                "byte",
-                "date",
-                "date-time",
-                "double",
-                "float",
-                "int32",
-                "int64",
-                "password",
-            ],
-        );
-    }),
-    on("CustomResourceColumnDefinition", |cx, column| {
-        let Some(node) = non_zero_at(column, "jsonPath").or(non_zero_at(column, "JSONPath")) else {
-            return;
-        };
-        if let Some(path) = node.as_str().filter(|path| !path.starts_with('.')) {
-            let meant = format!(".{}", path.trim_matches(['{', '}']).trim_start_matches(['$', '.']));
-            cx.push(
-                cx.fault(node, "must start with a dot")
-                    .with_replacement(node, &meant, true),
-            );
-        }
-    }),
+const TYPES: &[&str] = &["boolean", "date", "integer", "number", "string"];
+const FORMATS: &[&str] = &[
+    "byte",
+    "date",
+    "date-time",
+    "double",
+    "float",
+    "int32",
+    "int64",
+    "password",
 ];
+
+#[derive(Hash)]
+struct NoLeadingDot;
+
+impl Violation for NoLeadingDot {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} must start with a dot.")
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("CustomResourceColumnDefinition.type", |cx, name| cx.one_of(name, TYPES)),
+    on("CustomResourceColumnDefinition.format", |cx, name| {
+        cx.one_of(name, FORMATS)
+    }),
+    on("CustomResourceColumnDefinition", check_path),
+];
+
+fn check_path<'a>(cx: &mut Context<'a>, column: Node<'a>) {
+    // The beta API calls it `JSONPath`.
+    let Some(node) = non_zero_at(column, "jsonPath").or(non_zero_at(column, "JSONPath")) else {
+        return;
+    };
+    let Some(path) = node.as_str() else { return };
+    if path.starts_with('.') {
+        return;
+    }
+    // kubectl's own JSONPath is written as `{.spec.size}` or `$.spec.size`.
+    let steps = path.trim_matches(['{', '}']).trim_start_matches(['$', '.']);
+    let finding = cx.finding(node, NoLeadingDot);
+    cx.push(finding.with_replacement(node, &format!(".{steps}"), true));
+}
 
 pub(super) static CASES: &[Case] = &[
     bad(

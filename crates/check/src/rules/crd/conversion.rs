@@ -30,23 +30,36 @@ pub(super) static RULE: Rule = Rule {
     ),
 };
 
+#[derive(Hash)]
+struct WebhookWithoutStrategy;
+
+impl Violation for WebhookWithoutStrategy {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} needs `strategy: Webhook`.")
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
-    on(
-        "apiextensions/v1.CustomResourceConversion",
-        |cx, conversion| match string_at(conversion, "strategy") {
-            "Webhook" => _ = cx.require(conversion, "webhook.clientConfig", &[]),
-            "None" => cx.forbid_interim(non_zero_at(conversion, "webhook"), "needs `strategy: Webhook`"),
-            _ => {}
-        },
-    ),
+    on("apiextensions/v1.CustomResourceConversion", check_conversion),
     on("WebhookConversion.conversionReviewVersions", check_review_versions),
 ];
+
+fn check_conversion<'a>(cx: &mut Context<'a>, conversion: Node<'a>) {
+    match string_at(conversion, "strategy") {
+        "Webhook" => {
+            cx.require(conversion, "webhook.clientConfig", &[]);
+        }
+        "None" => cx.forbid(non_zero_at(conversion, "webhook"), WebhookWithoutStrategy),
+        _ => {}
+    }
+}
 
 pub(super) static CASES: &[Case] = &[
     good(CRD, "conversion: {strategy: None}"),
     lacks(CRD, "conversion: {strategy: Webhook}"),
     bad(
         CRD,
-        "conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v2], clientConfig: {url: 'https://a.example'}}}",
+        "conversion: {strategy: Webhook, \
+        webhook: {conversionReviewVersions: [v2], clientConfig: {url: 'https://a.example'}}}",
     ),
 ];

@@ -1,5 +1,6 @@
-//! The openings that the examples share. What follows each starts with a line break.
+//! The first lines that the rules' examples share. The text given to each macro must start with a line break.
 
+/// A CRD up to `versions:`, and then `$rest`.
 macro_rules! with_versions {
     ($rest:expr) => {
         concat!(
@@ -18,6 +19,7 @@ spec:
     };
 }
 
+/// A CRD with one version, up to the `properties:` of its schema, and then `$rest`.
 macro_rules! with_properties {
     ($rest:literal) => {
         $crate::rules::crd::examples::with_versions!(concat!(

@@ -1,5 +1,7 @@
+use manifix_yaml::Entry;
+
 use super::examples::with_properties;
-use super::structural::each_field;
+use super::structural::visit_schemas;
 use super::{FIELD, ROOT};
 use crate::rules::prelude::*;
 
@@ -29,70 +31,108 @@ pub(super) static RULE: Rule = Rule {
     ),
 };
 
+#[derive(Hash)]
+enum Fault {
+    StructuralKeyword,
+    RestrictsMetadata,
+    UndeclaredField,
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::StructuralKeyword => format!("{subject} cannot stand below `allOf`, `anyOf`, `oneOf` or `not`."),
+            Self::RestrictsMetadata => {
+                format!("{subject} cannot be restricted below `allOf`, `anyOf`, `oneOf` or `not`.")
+            }
+            Self::UndeclaredField => {
+                format!("{subject} is restricted here, so it must also be declared under `properties` outside.")
+            }
+        }
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[on(
     "apiextensions/v1.CustomResourceValidation.openAPIV3Schema",
-    |cx, root| {
-        each_field(root, &mut |schema| {
-            let first_of_all = items_at(schema, "allOf").next();
-            let pairs =
-                [Some(schema), first_of_all].map(|holder| holder?.get("anyOf").filter(|&any| is_int_or_string(any)));
-            // Only at the root does the server insist that what is restricted is also declared.
-            let declared = (schema == root).then_some(root);
-            branches(schema).for_each(|branch| check(cx, branch, declared, &pairs));
-        });
-    },
+    check_root,
 )];
 
-fn branches<'a>(schema: Node<'a>) -> impl Iterator<Item = Node<'a>> {
+fn check_root<'a>(cx: &mut Context<'a>, root: Node<'a>) {
+    visit_schemas(root, &mut |schema| {
+        // Only at the root does the server insist that what is restricted is also declared.
+        let declaration = if schema == root { Some(root) } else { None };
+        let exempt = int_or_string_branches(schema);
+        for branch in branches(schema) {
+            check_branch(cx, branch, declaration, &exempt);
+        }
+    });
+}
+
+/// The schemas directly below the junctors of `schema`, which are `allOf`, `anyOf`, `oneOf` and `not`.
+fn branches(schema: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     ["allOf", "anyOf", "oneOf"]
         .into_iter()
         .flat_map(move |junctor| items_at(schema, junctor))
         .chain(schema.get("not"))
 }
 
-fn is_int_or_string(any_of: Node) -> bool {
-    any_of.items().all(|it| it.entries().len() == 1)
-        && any_of.items().map(|it| string_at(it, "type")).eq(["integer", "string"])
+/// The branches of an `anyOf: [{type: integer}, {type: string}]` in `schema` itself or in the first item of its
+/// `allOf`. They alone may have a `type`.
+fn int_or_string_branches(schema: Node<'_>) -> Vec<Node<'_>> {
+    let mut exempt = Vec::new();
+    for holder in std::iter::once(schema).chain(items_at(schema, "allOf").take(1)) {
+        if let Some(any_of) = holder.get("anyOf")
+            && is_int_or_string(any_of)
+        {
+            exempt.extend(any_of.items());
+        }
+    }
+    exempt
 }
 
-fn check<'a>(cx: &mut Context<'a>, branch: Node<'a>, declared: Option<Node<'a>>, pairs: &[Option<Node<'a>>]) {
-    if pairs
-        .iter()
-        .flatten()
-        .any(|pair| pair.items().any(|exempt| exempt == branch))
-    {
+fn is_int_or_string(any_of: Node) -> bool {
+    let types = any_of.items().map(|branch| string_at(branch, "type"));
+    types.eq(["integer", "string"]) && any_of.items().all(|branch| branch.entries().len() == 1)
+}
+
+/// Checks a schema below a junctor. If there is a `declaration`, which is the schema of the same value outside the
+/// junctors, it must declare each field that `branch` restricts.
+fn check_branch<'a>(cx: &mut Context<'a>, branch: Node<'a>, declaration: Option<Node<'a>>, exempt: &[Node<'a>]) {
+    if exempt.contains(&branch) {
         return;
     }
-    for entry in branch.entries() {
-        let is_set = match entry.name() {
-            "default" => !entry.value.is_null(),
-            "additionalProperties" => entry.value.value() == Value::Map || entry.value.as_bool() == Some(true),
-            "type" | "title" | "description" | "nullable" => non_zero_at(branch, entry.name()).is_some(),
-            name => name.starts_with("x-kubernetes-") && non_zero_at(branch, name).is_some(),
-        };
-        if is_set {
-            cx.forbid_interim(entry.value, "cannot stand below `allOf`, `anyOf`, `oneOf` or `not`");
+    for keyword in branch.entries() {
+        if is_structural(branch, keyword) {
+            cx.forbid(keyword.value, Fault::StructuralKeyword);
         }
     }
     for field in entries_at(branch, "properties") {
-        let outside = declared.and_then(|declared| declared.get("properties")?.get(field.name()));
+        let field_declaration = declaration.and_then(|schema| schema.get("properties")?.get(field.name()));
         if field.name() == "metadata" {
-            cx.forbid_interim(
-                field.value,
-                "cannot be restricted below `allOf`, `anyOf`, `oneOf` or `not`",
-            );
-        } else if declared.is_some() && outside.is_none() {
-            cx.forbid_interim(
-                field.value,
-                "is restricted here, so it must also be declared under `properties` outside",
-            );
+            cx.forbid(field.value, Fault::RestrictsMetadata);
+        } else if declaration.is_some() && field_declaration.is_none() {
+            cx.forbid(field.value, Fault::UndeclaredField);
         }
-        check(cx, field.value, outside, pairs);
+        check_branch(cx, field.value, field_declaration, exempt);
     }
     if let Some(item) = branch.get("items") {
-        check(cx, item, declared.and_then(|declared| declared.get("items")), pairs);
+        let item_declaration = declaration.and_then(|schema| schema.get("items"));
+        check_branch(cx, item, item_declaration, exempt);
     }
-    branches(branch).for_each(|inner| check(cx, inner, declared, pairs));
+    for inner in branches(branch) {
+        check_branch(cx, inner, declaration, exempt);
+    }
+}
+
+/// Whether this keyword of `branch` is set, and does more than restrict values.
+fn is_structural(branch: Node, keyword: Entry) -> bool {
+    let is_non_zero = || non_zero_at(branch, keyword.name()).is_some();
+    match keyword.name() {
+        "default" => !keyword.value.is_null(),
+        "additionalProperties" => matches!(keyword.value.value(), Value::Map | Value::Bool(true)),
+        "type" | "title" | "description" | "nullable" => is_non_zero(),
+        name => name.starts_with("x-kubernetes-") && is_non_zero(),
+    }
 }
 
 pub(super) static CASES: &[Case] = &[

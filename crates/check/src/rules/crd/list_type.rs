@@ -1,5 +1,7 @@
 use std::collections::{HashMap, HashSet};
 
+use manifix_yaml::Entry;
+
 use super::FIELD;
 use super::examples::with_properties;
 use super::structural::require_type;
@@ -39,100 +41,143 @@ pub(super) static RULE: Rule = Rule {
 
 const LIST_TYPE: &str = "x-kubernetes-list-type";
 const MAP_TYPE: &str = "x-kubernetes-map-type";
-const KEYS: &str = "x-kubernetes-list-map-keys";
+const MAP_KEYS: &str = "x-kubernetes-list-map-keys";
+
+/// Of the fields that an unknown key could have meant, `repair` is given no more, so that a huge schema stays fast.
+const MAX_CHOICES: usize = 64;
+
+#[derive(Hash)]
+enum Fault<'a> {
+    NullableItems,
+    UnknownKey { name: &'a str },
+    NonScalarKey { name: &'a str },
+    NullableKey { name: &'a str },
+    OptionalKey { name: &'a str },
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::NullableItems => format!("{subject} cannot be set on the items of a `set` or `map` list."),
+            Self::UnknownKey { name } => format!("The items have no field {}.", backticked(name)),
+            Self::NonScalarKey { name } => {
+                format!("{} is a key of the list, so it must be a scalar.", backticked(name))
+            }
+            Self::NullableKey { name } => {
+                format!("{} is a key of the list, so it must not be nullable.", backticked(name))
+            }
+            Self::OptionalKey { name } => {
+                format!(
+                    "{} is a key of the list, so it must be required or have a default.",
+                    backticked(name)
+                )
+            }
+        }
+    }
+}
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("JSONSchemaProps.x-kubernetes-map-type", |cx, map_type| {
-        cx.one_of(map_type, &["atomic", "granular"]);
-        require_type(cx, cx.owner(), "object");
-    }),
-    on("JSONSchemaProps.x-kubernetes-list-map-keys", |cx, keys| {
-        if !keys.is_empty() {
-            let list_type = cx.require(cx.owner(), LIST_TYPE, &["map"]);
-            cx.one_of(list_type, &["map"]);
-        }
-    }),
-    on("JSONSchemaProps.x-kubernetes-list-type", |cx, list_type| {
-        let schema = cx.owner();
-        cx.one_of(list_type, &["atomic", "map", "set"]);
-        require_type(cx, schema, "array");
-        let Some(item) = schema.get("items").filter(|item| item.value() == Value::Map) else {
-            return;
-        };
-        match list_type.as_str() {
-            Some("set") => check_set(cx, item),
-            Some("map") => check_map(cx, schema, item),
-            _ => return,
-        }
-        cx.exclude_interim(
-            non_zero_at(item, "nullable"),
-            "cannot be set on the items of a `set` or `map` list",
-        );
-    }),
+    on("JSONSchemaProps.x-kubernetes-map-type", check_map_type),
+    on("JSONSchemaProps.x-kubernetes-list-map-keys", check_list_is_map),
+    on("JSONSchemaProps.x-kubernetes-list-type", check_list_type),
 ];
 
-fn check_set<'a>(cx: &mut Context<'a>, item: Node<'a>) {
-    let granularity = match string_at(item, "type") {
+fn check_map_type<'a>(cx: &mut Context<'a>, map_type: Node<'a>) {
+    cx.one_of(map_type, &["atomic", "granular"]);
+    require_type(cx, cx.owner(), "object");
+}
+
+fn check_list_is_map<'a>(cx: &mut Context<'a>, keys: Node<'a>) {
+    if !keys.is_empty() {
+        let list_type = cx.require(cx.owner(), LIST_TYPE, &["map"]);
+        cx.one_of(list_type, &["map"]);
+    }
+}
+
+fn check_list_type<'a>(cx: &mut Context<'a>, list_type: Node<'a>) {
+    let schema = cx.owner();
+    cx.one_of(list_type, &["atomic", "map", "set"]);
+    require_type(cx, schema, "array");
+    let Some(item) = schema.get("items").filter(|item| item.value() == Value::Map) else {
+        return;
+    };
+    match list_type.as_str() {
+        Some("set") => check_set_list(cx, item),
+        Some("map") => check_map_list(cx, schema, item),
+        _ => return,
+    }
+    cx.exclude(non_zero_at(item, "nullable"), Fault::NullableItems);
+}
+
+/// Objects and lists in a set must be atomic. A list is so by default, and an object is not.
+fn check_set_list<'a>(cx: &mut Context<'a>, item: Node<'a>) {
+    let merge_type = match string_at(item, "type") {
         "object" => cx.require(item, MAP_TYPE, &["atomic"]),
         "array" => item.get(LIST_TYPE),
         _ => None,
     };
-    cx.one_of(granularity, &["atomic"]);
+    cx.one_of(merge_type, &["atomic"]);
 }
 
-fn check_map<'a>(cx: &mut Context<'a>, schema: Node<'a>, item: Node<'a>) {
+fn check_map_list<'a>(cx: &mut Context<'a>, schema: Node<'a>, item: Node<'a>) {
     require_type(cx, item, "object");
-    let Some(keys) = cx
-        .require(schema, KEYS, &[])
-        .filter(|_| string_at(item, "type") == "object")
-    else {
+    let Some(keys) = cx.require(schema, MAP_KEYS, &[]) else {
         return;
     };
+    if string_at(item, "type") != "object" {
+        return;
+    }
     cx.unique(keys.items(), "key");
     let Some(properties) = cx.require(item, "properties", &[]) else {
         return;
     };
+
     let fields: HashMap<_, _> = properties.entries().map(|field| (field.name(), field)).collect();
     let required: HashSet<_> = items_at(item, "required").filter_map(Node::as_str).collect();
-    for (key, name) in keys.items().filter_map(|key| Some((key, key.as_str()?))) {
-        let Some(field) = fields.get(name) else {
-            let choices = properties
-                .entries()
-                .take(64)
-                .map(|field| field.name().to_owned())
-                .collect();
-            let finding = Finding::on_span(
-                RULE.id(),
-                key.headline(),
-                format!("The items have no field {}.", backticked(name)),
-            );
-            cx.push(finding.with_cause(Cause::NotAmong { node: key, choices }));
-            continue;
-        };
-        let mut cause = Cause::Other;
-        let demand = if matches!(string_at(field.value, "type"), "array" | "object") {
-            "be a scalar"
-        } else if is_true(field.value, "nullable") {
-            "not be nullable"
-        } else if !required.contains(name) && field.value.get("default").is_none() {
-            if item.get("required").is_none() {
-                cause = Cause::MissingField {
-                    parent: item,
-                    path: "required".into(),
-                    values: Vec::new(),
-                };
-            }
-            "be required or have a default"
-        } else {
-            continue;
-        };
-        let message = format!("{} is a key of the list, so it must {demand}.", backticked(name));
-        cx.push(
-            Finding::on_span(RULE.id(), key.headline(), message)
-                .label(field.key.span(), "the field")
-                .with_cause(cause),
-        );
+    for key in keys.items() {
+        let Some(name) = key.as_str() else { continue };
+        match fields.get(name) {
+            Some(&field) => check_key_field(cx, key, field, item, &required),
+            None => report_unknown_key(cx, key, name, properties),
+        }
     }
+}
+
+fn report_unknown_key<'a>(cx: &mut Context<'a>, key: Node<'a>, name: &'a str, properties: Node<'a>) {
+    let fields = properties.entries().take(MAX_CHOICES);
+    let choices = fields.map(|field| field.name().to_owned()).collect();
+    let finding = cx.finding(key, Fault::UnknownKey { name });
+    cx.push(finding.with_cause(Cause::NotAmong { node: key, choices }));
+}
+
+/// `field` is the property of `item` that `key` names, and `required` is what `item` requires.
+fn check_key_field<'a>(
+    cx: &mut Context<'a>,
+    key: Node<'a>,
+    field: Entry<'a>,
+    item: Node<'a>,
+    required: &HashSet<&str>,
+) {
+    let name = field.name();
+    let fault = if matches!(string_at(field.value, "type"), "array" | "object") {
+        Fault::NonScalarKey { name }
+    } else if is_true(field.value, "nullable") {
+        Fault::NullableKey { name }
+    } else if !required.contains(name) && field.value.get("default").is_none() {
+        Fault::OptionalKey { name }
+    } else {
+        return;
+    };
+    let cause = match fault {
+        Fault::OptionalKey { .. } if item.get("required").is_none() => Cause::MissingField {
+            parent: item,
+            path: "required".into(),
+            values: Vec::new(),
+        },
+        _ => Cause::Other,
+    };
+    let finding = cx.finding(key, fault).with_cause(cause);
+    cx.push(finding.label(field.key.span(), "the field"));
 }
 
 pub(super) static CASES: &[Case] = &[

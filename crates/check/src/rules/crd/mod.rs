@@ -1,4 +1,4 @@
-//! CustomResourceDefinitions. What needs a JSON Schema validator or CEL is not judged here.
+//! CustomResourceDefinitions. What needs a JSON Schema validator or CEL is not checked here.
 
 mod approval;
 mod column;
@@ -15,7 +15,9 @@ mod structural;
 mod validation_rule;
 mod versions;
 
+use crate::Context;
 use crate::cases::Fixture;
+use crate::lookup::string_at;
 
 family![
     approval,
@@ -42,7 +44,7 @@ const VERSION: Fixture = CRD.at("/spec/versions/0");
 const ROOT: Fixture = CRD.at("/spec/versions/0/schema/openAPIV3Schema");
 pub(super) const FIELD: Fixture = CRD.at("/spec/versions/0/schema/openAPIV3Schema/properties/spec");
 
-/// The beta API, which 1.21 still serves, takes schemas that are not structural.
-fn is_strict(cx: &crate::Context) -> bool {
-    crate::lookup::string_at(cx.root, "apiVersion").ends_with("/v1")
+/// Whether the CRD is written in `v1`. The beta API, which 1.21 still serves, demands less of it.
+fn is_v1(cx: &Context) -> bool {
+    string_at(cx.root, "apiVersion").ends_with("/v1")
 }

@@ -26,30 +26,48 @@ spec:
     ),
 };
 
+#[derive(Hash)]
+struct ListKindEqualsKind;
+
+impl Violation for ListKindEqualsKind {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} must differ from `kind`.")
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on("CustomResourceDefinitionSpec.group", |cx, group| {
-        _ = cx.format(group, formats::domain)
+        cx.format(group, formats::domain);
     }),
     on(
         "CustomResourceDefinitionNames.plural CustomResourceDefinitionNames.singular \
         CustomResourceDefinitionNames.shortNames[] CustomResourceDefinitionNames.categories[]",
-        |cx, name| _ = cx.format(name, formats::dns_1035_label),
+        |cx, name| {
+            cx.format(name, formats::dns_1035_label);
+        },
     ),
     on("CustomResourceDefinitionNames.kind", |cx, kind| {
-        _ = cx.format(kind, formats::kind_name)
+        cx.format(kind, formats::kind_name);
     }),
-    on("CustomResourceDefinitionNames.listKind", |cx, kind| {
-        if cx.format(kind, formats::kind_name) && kind.as_str() == Some(string_at(cx.owner(), "kind")) {
-            cx.refuse(kind, "must differ from `kind`");
-        }
-    }),
-    on("CustomResourceDefinitionSpec", |cx, spec| {
-        let part = |path| non_zero_at(spec, path).filter(|&node| cx.is_error_free(node))?.as_str();
-        if let (Some(plural), Some(group)) = (part("names.plural"), part("group")) {
-            cx.named_after(&format!("{plural}.{group}"), "its plural and its group");
-        }
-    }),
+    on("CustomResourceDefinitionNames.listKind", check_list_kind),
+    on("CustomResourceDefinitionSpec", check_crd_name),
 ];
+
+fn check_list_kind<'a>(cx: &mut Context<'a>, list_kind: Node<'a>) {
+    let is_valid = cx.format(list_kind, formats::kind_name);
+    if is_valid && list_kind.as_str() == Some(string_at(cx.owner(), "kind")) {
+        cx.report(list_kind, ListKindEqualsKind);
+    }
+}
+
+fn check_crd_name<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    let valid_string_at = |path| non_zero_at(spec, path).filter(|&node| cx.is_error_free(node))?.as_str();
+    let Some(plural) = valid_string_at("names.plural") else {
+        return;
+    };
+    let Some(group) = valid_string_at("group") else { return };
+    cx.named_after(&format!("{plural}.{group}"), "its plural and its group");
+}
 
 pub(super) static CASES: &[Case] = &[
     bad(CRD, "names: {plural: Pets}"),

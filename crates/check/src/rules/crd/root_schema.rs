@@ -26,8 +26,8 @@ pub(super) static RULE: Rule = Rule {
     ),
 };
 
-/// The server could not judge `.status` apart from the rest under these.
-const NOT_WITH_STATUS: &[&str] = &[
+/// With one of these at the root, the server could not validate `.status` apart from the rest of the object.
+const FORBIDDEN_WITH_STATUS: &[&str] = &[
     "allOf",
     "anyOf",
     "default",
@@ -41,55 +41,70 @@ const NOT_WITH_STATUS: &[&str] = &[
     "x-kubernetes-map-type",
 ];
 
+#[derive(Hash)]
+enum Fault {
+    KeywordAtRoot,
+    KeywordWithStatus,
+    DefaultForHeaderField,
+    RestrictsMetadata,
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::KeywordAtRoot => format!("{subject} cannot be set at the root of the schema."),
+            Self::KeywordWithStatus => {
+                format!("{subject} cannot be set at the root when there is a `status` subresource.")
+            }
+            Self::DefaultForHeaderField => format!("{subject} cannot be set for `apiVersion`, `kind` or `metadata`."),
+            Self::RestrictsMetadata => format!(
+                "{subject} cannot be set here: of `metadata`, a schema may only restrict `name` and `generateName`."
+            ),
+        }
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[on(
     "apiextensions/v1.CustomResourceValidation.openAPIV3Schema",
-    |cx, root| {
-        cx.one_of(non_zero_at(root, "type"), &["object"]);
-        cx.exclude_interim(
-            non_zero_at(root, "nullable").or(root.get("additionalProperties")),
-            "cannot be set at the root of the schema",
-        );
-        if cx
-            .enclosing("CustomResourceDefinitionVersion")
-            .is_some_and(|version| version.at("subresources.status").is_some())
-        {
-            for keyword in NOT_WITH_STATUS {
-                cx.exclude_interim(
-                    non_zero_at(root, keyword),
-                    "cannot be set at the root when there is a `status` subresource",
-                );
-            }
-        }
-        let metadata = root.at("properties.metadata");
-        let names = metadata
-            .into_iter()
-            .flat_map(|metadata| entries_at(metadata, "properties"));
-        for entry in entries_at(root, "properties")
-            .filter(|entry| matches!(entry.name(), "apiVersion" | "kind"))
-            .chain(names)
-        {
-            cx.exclude_interim(
-                entry.value.get("default"),
-                "cannot be set for `apiVersion`, `kind` or `metadata`",
-            );
-        }
-        if let Some(metadata) = metadata {
-            check_metadata(cx, metadata);
-        }
-    },
+    check_root,
 )];
 
+fn check_root<'a>(cx: &mut Context<'a>, root: Node<'a>) {
+    cx.one_of(non_zero_at(root, "type"), &["object"]);
+    let forbidden = non_zero_at(root, "nullable").or(root.get("additionalProperties"));
+    cx.exclude(forbidden, Fault::KeywordAtRoot);
+
+    if has_status_subresource(cx) {
+        for keyword in FORBIDDEN_WITH_STATUS {
+            cx.exclude(non_zero_at(root, keyword), Fault::KeywordWithStatus);
+        }
+    }
+    for field in entries_at(root, "properties") {
+        if matches!(field.name(), "apiVersion" | "kind") {
+            cx.exclude(field.value.get("default"), Fault::DefaultForHeaderField);
+        }
+    }
+    if let Some(metadata) = root.at("properties.metadata") {
+        check_metadata(cx, metadata);
+    }
+}
+
+fn has_status_subresource(cx: &Context) -> bool {
+    let version = cx.enclosing("CustomResourceDefinitionVersion");
+    version.is_some_and(|version| version.at("subresources.status").is_some())
+}
+
 fn check_metadata<'a>(cx: &mut Context<'a>, metadata: Node<'a>) {
-    let keywords = metadata.entries().filter(|entry| {
-        !matches!(entry.name(), "type" | "properties" | "example" | "externalDocs")
-            && non_zero_at(metadata, entry.name()).is_some()
+    for field in entries_at(metadata, "properties") {
+        cx.exclude(field.value.get("default"), Fault::DefaultForHeaderField);
+    }
+    let other_keyword = metadata.entries().find(|keyword| {
+        let is_allowed = matches!(keyword.name(), "type" | "properties" | "example" | "externalDocs");
+        !is_allowed && non_zero_at(metadata, keyword.name()).is_some()
     });
-    let fields = entries_at(metadata, "properties").filter(|entry| !matches!(entry.name(), "name" | "generateName"));
-    if let Some(extra) = keywords.chain(fields).next() {
-        cx.forbid_interim(
-            extra.value,
-            "cannot be set here: of `metadata`, a schema may only restrict `name` and `generateName`",
-        );
+    let other_field = entries_at(metadata, "properties").find(|field| !matches!(field.name(), "name" | "generateName"));
+    if let Some(first) = other_keyword.or(other_field) {
+        cx.forbid(first.value, Fault::RestrictsMetadata);
     }
 }
 

@@ -1,5 +1,6 @@
+use super::VERSION;
 use super::examples::with_properties;
-use super::{VERSION, field_path};
+use super::field_path::{self, PathError};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -21,31 +22,63 @@ pub(super) static RULE: Rule = Rule {
     ),
 };
 
-pub(super) static HOOKS: &[Hook] = &[on("CustomResourceDefinitionVersion.selectableFields", |cx, fields| {
+#[derive(Hash)]
+struct NotSelectable<'a> {
+    path: &'a str,
+    reason: Reason<'a>,
+}
+
+#[derive(Hash)]
+enum Reason<'a> {
+    HasBrackets,
+    InMetadata,
+    LeadsNowhere(PathError<'a>),
+    WrongType,
+}
+
+impl Violation for NotSelectable<'_> {
+    fn message(&self, subject: Subject) -> String {
+        let reason = match &self.reason {
+            Reason::HasBrackets => "must not hold brackets",
+            Reason::InMetadata => "must not lead into `metadata`",
+            Reason::LeadsNowhere(error) => &error.to_string(),
+            Reason::WrongType => "must lead to a string, a boolean or an integer",
+        };
+        format!("{subject} cannot be {}: it {reason}.", backticked(self.path))
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on("CustomResourceDefinitionVersion.selectableFields", check_fields)];
+
+fn check_fields<'a>(cx: &mut Context<'a>, fields: Node<'a>) {
     let Some(schema) = cx.owner().at("schema.openAPIV3Schema") else {
         return;
     };
-    let paths = fields.items().filter_map(|field| non_zero_at(field, "jsonPath"));
     cx.max_items(fields, 8);
+    let paths = fields.items().filter_map(|field| non_zero_at(field, "jsonPath"));
     cx.unique(paths.clone(), "path");
-    for (node, path) in paths.filter_map(|node| Some((node, node.as_str()?))) {
-        if let Err(flaw) = selectable(schema, path) {
-            cx.refuse(node, &format!("cannot be {}: it {flaw}", backticked(path)));
+    for node in paths {
+        if let Some(path) = node.as_str()
+            && let Err(reason) = validate_path(schema, path)
+        {
+            cx.report(node, NotSelectable { path, reason });
         }
     }
-})];
+}
 
-fn selectable(schema: Node, path: &str) -> formats::Verdict {
-    formats::demand(!path.contains('['), "must not hold brackets")?;
-    formats::demand(
-        path.split('.').nth(1) != Some("metadata"),
-        "must not lead into `metadata`",
-    )?;
-    let is_scalar = matches!(
-        string_at(field_path::follow(schema, path)?, "type"),
-        "string" | "boolean" | "integer"
-    );
-    formats::demand(is_scalar, "must lead to a string, a boolean or an integer")
+fn validate_path<'p>(schema: Node, path: &'p str) -> Result<(), Reason<'p>> {
+    if path.contains('[') {
+        return Err(Reason::HasBrackets);
+    }
+    let first_step = path.split('.').nth(1);
+    if first_step == Some("metadata") {
+        return Err(Reason::InMetadata);
+    }
+    let field = field_path::follow(schema, path).map_err(Reason::LeadsNowhere)?;
+    match string_at(field, "type") {
+        "string" | "boolean" | "integer" => Ok(()),
+        _ => Err(Reason::WrongType),
+    }
 }
 
 pub(super) static CASES: &[Case] = &[

@@ -1,5 +1,5 @@
 use super::examples::with_properties;
-use super::{FIELD, is_strict};
+use super::{FIELD, is_v1};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -29,66 +29,91 @@ const EMBEDDED: &str = "x-kubernetes-embedded-resource";
 const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
 const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
 
-pub(super) static HOOKS: &[Hook] = &[on("CustomResourceValidation.openAPIV3Schema", |cx, root| {
-    if is_strict(cx) {
-        check_header(cx, root);
-        each_field(root, &mut |schema| check(cx, schema));
-    }
-})];
+#[derive(Hash)]
+enum Fault {
+    WithIntOrString,
+    AdditionalPropertiesInEmbedded,
+    EmbeddedWithoutFields,
+}
 
-/// Visits `schema` and those of the fields and items below it, but not what `anyOf` and its like hold.
-pub(super) fn each_field<'a>(schema: Node<'a>, visit: &mut dyn FnMut(Node<'a>)) {
-    if matches!(schema.value(), Value::Map | Value::Null) {
-        visit(schema);
-        let others = ["items", "additionalProperties"]
-            .into_iter()
-            .filter_map(|keyword| schema.get(keyword));
-        entries_at(schema, "properties")
-            .map(|entry| entry.value)
-            .chain(others)
-            .for_each(|below| each_field(below, visit));
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::WithIntOrString => format!("{subject} cannot go with `{INT_OR_STRING}`."),
+            Self::AdditionalPropertiesInEmbedded => format!("{subject} cannot be set on an embedded resource."),
+            Self::EmbeddedWithoutFields => format!("{subject} needs `properties`, or `{PRESERVE}: true`."),
+        }
     }
 }
 
-fn check<'a>(cx: &mut Context<'a>, schema: Node<'a>) {
-    if is_true(schema, INT_OR_STRING) {
-        cx.exclude_interim(
-            non_zero_at(schema, PRESERVE).or(non_zero_at(schema, EMBEDDED)),
-            &format!("cannot go with `{INT_OR_STRING}`"),
-        );
-    } else if let Some(flag) = non_zero_at(schema, EMBEDDED) {
-        require_type(cx, schema, "object");
-        cx.exclude_interim(
-            schema.get("additionalProperties"),
-            "cannot be set on an embedded resource",
-        );
-        if !is_true(schema, PRESERVE) && non_zero_at(schema, "properties").is_none() {
-            cx.forbid_interim(flag, &format!("needs `properties`, or `{PRESERVE}: true`"));
+pub(super) static HOOKS: &[Hook] = &[on("CustomResourceValidation.openAPIV3Schema", check_root)];
+
+fn check_root<'a>(cx: &mut Context<'a>, root: Node<'a>) {
+    if is_v1(cx) {
+        check_header_fields(cx, root);
+        visit_schemas(root, &mut |schema| check_schema(cx, schema));
+    }
+}
+
+/// Visits `schema` and those of the fields and items below it, but none below `allOf`, `anyOf`, `oneOf` or `not`.
+pub(super) fn visit_schemas<'a>(schema: Node<'a>, visit: &mut dyn FnMut(Node<'a>)) {
+    if !matches!(schema.value(), Value::Map | Value::Null) {
+        return;
+    }
+    visit(schema);
+    for field in entries_at(schema, "properties") {
+        visit_schemas(field.value, visit);
+    }
+    for keyword in ["items", "additionalProperties"] {
+        if let Some(child) = schema.get(keyword) {
+            visit_schemas(child, visit);
         }
-        check_header(cx, schema);
+    }
+}
+
+fn check_schema<'a>(cx: &mut Context<'a>, schema: Node<'a>) {
+    if is_true(schema, INT_OR_STRING) {
+        let conflicting = non_zero_at(schema, PRESERVE).or(non_zero_at(schema, EMBEDDED));
+        cx.exclude(conflicting, Fault::WithIntOrString);
+    } else if non_zero_at(schema, EMBEDDED).is_some() {
+        check_embedded_resource(cx, schema);
     } else if !is_true(schema, PRESERVE) && schema.get("$ref").is_none() {
-        let shapes = [
-            ("properties", "object"),
-            ("additionalProperties", "object"),
-            ("items", "array"),
-        ];
-        let implied = shapes
-            .into_iter()
-            .find(|(keyword, _)| schema.get(keyword).is_some())
-            .map(|(_, name)| name);
-        cx.require(schema, "type", implied.as_slice());
+        cx.require(schema, "type", implied_type(schema).as_slice());
     }
     if string_at(schema, "type") == "array" {
         cx.require(schema, "items", &[]);
     }
 }
 
-/// The fields that every Kubernetes object has.
-fn check_header<'a>(cx: &mut Context<'a>, resource: Node<'a>) {
-    for entry in entries_at(resource, "properties") {
-        match entry.name() {
-            "apiVersion" | "kind" => require_type(cx, entry.value, "string"),
-            "metadata" => require_type(cx, entry.value, "object"),
+/// The `type` that the schema's other keywords suggest.
+fn implied_type(schema: Node) -> Option<&'static str> {
+    if schema.get("properties").is_some() || schema.get("additionalProperties").is_some() {
+        Some("object")
+    } else if schema.get("items").is_some() {
+        Some("array")
+    } else {
+        None
+    }
+}
+
+fn check_embedded_resource<'a>(cx: &mut Context<'a>, schema: Node<'a>) {
+    require_type(cx, schema, "object");
+    cx.exclude(
+        schema.get("additionalProperties"),
+        Fault::AdditionalPropertiesInEmbedded,
+    );
+    if !is_true(schema, PRESERVE) && non_zero_at(schema, "properties").is_none() {
+        cx.forbid(schema.get(EMBEDDED), Fault::EmbeddedWithoutFields);
+    }
+    check_header_fields(cx, schema);
+}
+
+/// If a resource's schema declares the fields that every Kubernetes object has, it must give them their usual types.
+fn check_header_fields<'a>(cx: &mut Context<'a>, resource: Node<'a>) {
+    for field in entries_at(resource, "properties") {
+        match field.name() {
+            "apiVersion" | "kind" => require_type(cx, field.value, "string"),
+            "metadata" => require_type(cx, field.value, "object"),
             _ => {}
         }
     }

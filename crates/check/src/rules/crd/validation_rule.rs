@@ -1,5 +1,6 @@
+use super::FIELD;
 use super::examples::with_properties;
-use super::{FIELD, field_path};
+use super::field_path::{self, PathError};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -25,25 +26,43 @@ pub(super) static RULE: Rule = Rule {
     ),
 };
 
-pub(super) static HOOKS: &[Hook] = &[on("ValidationRule", |cx, rule| {
+#[derive(Hash)]
+enum Fault<'a> {
+    OptionalOldSelfUnused,
+    BadFieldPath { path: &'a str, error: PathError<'a> },
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::OptionalOldSelfUnused => format!("{subject} needs a rule that uses `oldSelf`."),
+            Self::BadFieldPath { path, error } => format!("{subject} cannot be {}: it {error}.", backticked(path)),
+        }
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on("ValidationRule", check_rule)];
+
+fn check_rule<'a>(cx: &mut Context<'a>, rule: Node<'a>) {
     cx.format(non_zero_at(rule, "rule"), formats::not_blank);
     cx.format(non_zero_at(rule, "messageExpression"), formats::not_blank);
     cx.format(non_zero_at(rule, "message"), formats::one_line_message);
-    if string_at(rule, "rule").trim().contains(['\n', '\r']) {
+
+    let expression = string_at(rule, "rule");
+    // The default message quotes the expression, and a message must be one line.
+    if expression.trim().contains(['\n', '\r']) {
         cx.require(rule, "message", &[]);
     }
-    if cx.since(30) && !string_at(rule, "rule").contains("oldSelf") {
-        cx.forbid_interim(rule.get("optionalOldSelf"), "needs a rule that uses `oldSelf`");
+    if cx.since(30) && !expression.contains("oldSelf") {
+        cx.forbid(rule.get("optionalOldSelf"), Fault::OptionalOldSelfUnused);
     }
-    if let Some(path) = non_zero_at(rule, "fieldPath")
-        && let Err(flaw) = field_path::follow(cx.owner(), string_at(rule, "fieldPath"))
+    if let Some(node) = non_zero_at(rule, "fieldPath")
+        && let Some(path) = node.as_str()
+        && let Err(error) = field_path::follow(cx.owner(), path)
     {
-        cx.refuse(
-            path,
-            &format!("cannot be {}: it {flaw}", backticked(string_at(rule, "fieldPath"))),
-        );
+        cx.report(node, Fault::BadFieldPath { path, error });
     }
-})];
+}
 
 pub(super) static CASES: &[Case] = &[
     bad(

@@ -1,5 +1,5 @@
 use super::examples::with_versions;
-use super::{CRD, VERSION, is_strict};
+use super::{CRD, VERSION, is_v1};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -21,61 +21,97 @@ pub(super) static RULE: Rule = Rule {
     ),
 };
 
+#[derive(Hash)]
+enum Fault {
+    SecondStorageVersion,
+    NoStorageVersion,
+    WarningWithoutDeprecation,
+    PreservesUnknownFields,
+    BadScalePath { prefixes: &'static [&'static str] },
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::SecondStorageVersion => "Only one version can be the `storage` version.".into(),
+            Self::NoStorageVersion => "One version must have `storage: true`.".into(),
+            Self::WarningWithoutDeprecation => format!("{subject} needs `deprecated: true`."),
+            Self::PreservesUnknownFields => {
+                format!("{subject} cannot be `true`. Set `x-kubernetes-preserve-unknown-fields` in the schema instead.")
+            }
+            Self::BadScalePath { prefixes } => {
+                format!("{subject} must start with {}.", list(prefixes.iter().copied(), "or"))
+            }
+        }
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
-    on("CustomResourceDefinitionSpec.versions", |cx, versions| {
-        cx.unique_in(versions, "name", "version name");
-        let mut flags = versions.items().filter_map(|version| version.get("storage"));
-        let stored = flags.clone().filter(|flag| flag.as_bool() == Some(true));
-        cx.unique_by(stored.map(|flag| ((), flag)), |()| {
-            "Only one version can be the `storage` version.".to_owned()
-        });
-        if !versions.is_empty() && flags.clone().all(|flag| flag.as_bool() == Some(false)) {
-            cx.say(
-                flags.next_back().unwrap_or(versions),
-                "One version must have `storage: true`.",
-            );
-        }
-    }),
-    on("CustomResourceDefinitionVersion", |cx, version| {
-        cx.format(non_zero_at(version, "name"), formats::dns_1035_label);
-        if is_strict(cx) {
-            cx.require(version, "schema.openAPIV3Schema", &[]);
-        }
-    }),
-    on("CustomResourceDefinitionVersion.deprecationWarning", |cx, warning| {
-        if !is_true(cx.owner(), "deprecated") {
-            return cx.forbid_interim(warning, "needs `deprecated: true`");
-        }
-        cx.format(warning, |text| {
-            formats::made_of(text, |c| !c.is_control(), "printable characters")
-                .and_then(|()| formats::at_most(text, 256))
-        });
-    }),
+    on("CustomResourceDefinitionSpec.versions", check_versions),
+    on("CustomResourceDefinitionVersion", check_version),
+    on(
+        "CustomResourceDefinitionVersion.deprecationWarning",
+        check_deprecation_warning,
+    ),
     on(
         "apiextensions/v1.CustomResourceDefinitionSpec.preserveUnknownFields",
-        |cx, flag| {
-            if flag.as_bool() == Some(true) {
-                cx.refuse(
-                    flag,
-                    "cannot be `true`. Set `x-kubernetes-preserve-unknown-fields` in the schema instead",
-                );
-            }
-        },
+        check_preserve_unknown_fields,
     ),
-    on("CustomResourceSubresourceScale", |cx, scale| {
-        check_path(cx, non_zero_at(scale, "specReplicasPath"), &[".spec."]);
-        check_path(cx, non_zero_at(scale, "statusReplicasPath"), &[".status."]);
-        check_path(cx, non_zero_at(scale, "labelSelectorPath"), &[".spec.", ".status."]);
-    }),
+    on("CustomResourceSubresourceScale", check_scale),
 ];
 
-fn check_path<'a>(cx: &mut Context<'a>, path: Option<Node<'a>>, starts: &[&str]) {
-    let is_astray = |path: &Node| {
-        path.as_str()
-            .is_some_and(|path| !starts.iter().any(|start| path.starts_with(start)))
-    };
-    if let Some(path) = path.filter(is_astray) {
-        cx.refuse(path, &format!("must start with {}", list(starts.iter().copied(), "or")));
+fn check_versions<'a>(cx: &mut Context<'a>, versions: Node<'a>) {
+    cx.unique_in(versions, "name", "version name");
+
+    let storage_flags = || versions.items().filter_map(|version| version.get("storage"));
+    // All storage versions get the same key, so each one after the first is reported.
+    let true_flags = storage_flags().filter(|flag| flag.as_bool() == Some(true));
+    cx.unique_by(true_flags.map(|flag| ((), flag)), |()| Fault::SecondStorageVersion);
+
+    if !versions.is_empty() && storage_flags().all(|flag| flag.as_bool() == Some(false)) {
+        let span = storage_flags().next_back().unwrap_or(versions).headline();
+        cx.push(Finding::on_span(RULE.id(), span, Fault::NoStorageVersion));
+    }
+}
+
+fn check_version<'a>(cx: &mut Context<'a>, version: Node<'a>) {
+    cx.format(non_zero_at(version, "name"), formats::dns_1035_label);
+    if is_v1(cx) {
+        cx.require(version, "schema.openAPIV3Schema", &[]);
+    }
+}
+
+fn check_deprecation_warning<'a>(cx: &mut Context<'a>, warning: Node<'a>) {
+    if is_true(cx.owner(), "deprecated") {
+        cx.format(warning, warning_text);
+    } else {
+        cx.forbid(warning, Fault::WarningWithoutDeprecation);
+    }
+}
+
+fn warning_text(text: &str) -> formats::Verdict {
+    formats::made_of(text, |c| !c.is_control(), "printable characters")?;
+    formats::at_most(text, 256)
+}
+
+fn check_preserve_unknown_fields<'a>(cx: &mut Context<'a>, flag: Node<'a>) {
+    if flag.as_bool() == Some(true) {
+        cx.report(flag, Fault::PreservesUnknownFields);
+    }
+}
+
+fn check_scale<'a>(cx: &mut Context<'a>, scale: Node<'a>) {
+    check_scale_path(cx, scale, "specReplicasPath", &[".spec."]);
+    check_scale_path(cx, scale, "statusReplicasPath", &[".status."]);
+    check_scale_path(cx, scale, "labelSelectorPath", &[".spec.", ".status."]);
+}
+
+/// The path in `field` must start with one of `prefixes`.
+fn check_scale_path<'a>(cx: &mut Context<'a>, scale: Node<'a>, field: &str, prefixes: &'static [&'static str]) {
+    let Some(node) = non_zero_at(scale, field) else { return };
+    let Some(path) = node.as_str() else { return };
+    if !prefixes.iter().any(|prefix| path.starts_with(prefix)) {
+        cx.report(node, Fault::BadScalePath { prefixes });
     }
 }
 

@@ -28,72 +28,115 @@ spec:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on("ServiceSpec", |cx, spec| {
+#[derive(Hash)]
+enum Fault {
+    FirstDiffersFromClusterIp,
+    AddressAfterNone,
+    MiscapitalizedNone,
+    WrongFamily { family: &'static str },
+    FamilyTwice { family: &'static str },
+    NeedsDualStack,
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::FirstDiffersFromClusterIp => format!("{subject} must equal `clusterIP`."),
+            Self::AddressAfterNone => format!("{subject} cannot follow `None`."),
+            Self::MiscapitalizedNone => format!("{subject} must be an IP address or `None`, with a capital."),
+            Self::WrongFamily { family } => format!("{subject} is an {family} address."),
+            Self::FamilyTwice { family } => format!("A Service has at most one {family} address."),
+            Self::NeedsDualStack => format!("{subject} needs `ipFamilyPolicy: PreferDualStack` or `RequireDualStack`."),
+        }
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on("ServiceSpec", check_service)];
+
+fn check_service<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
     if string_at(spec, "type") == "ExternalName" {
         return;
     }
-    let (primary, all) = (non_zero_at(spec, "clusterIP"), non_zero_at(spec, "clusterIPs"));
-    let families = items_at(spec, "ipFamilies");
-    families.clone().for_each(|family| cx.one_of(family, &["IPv4", "IPv6"]));
-    cx.unique(families.clone(), "family");
-    if let Some(first) = all.and_then(|all| all.items().next()) {
-        match primary {
-            None => _ = cx.require(spec, "clusterIP", first.as_str().as_slice()),
-            Some(primary) if primary.value() != first.value() => {
-                cx.push(
-                    cx.fault(first, "must equal `clusterIP`")
-                        .label(primary.headline(), "which is this"),
-                );
-            }
-            Some(_) => {}
-        }
+    for family in items_at(spec, "ipFamilies") {
+        cx.one_of(family, &["IPv4", "IPv6"]);
     }
-    let further = items_at(spec, "clusterIPs").skip(1);
-    match primary.map(|primary| (primary, primary.as_str().unwrap_or_default())) {
-        Some((_, "None")) => further.for_each(|address| cx.refuse(address, "cannot follow `None`")),
-        Some((node, written)) if written.eq_ignore_ascii_case("none") => {
-            cx.push(
-                cx.fault(node, "must be an IP address or `None`, with a capital")
-                    .with_replacement(node, "None", true),
-            );
-        }
-        _ => check_addresses(cx, primary.into_iter().chain(further), families),
-    }
-    check_policy(cx, spec);
-})];
-
-fn check_addresses<'a>(
-    cx: &mut Context<'a>,
-    addresses: impl Iterator<Item = Node<'a>>,
-    families: impl Iterator<Item = Node<'a>>,
-) {
-    let parsed: Vec<_> = addresses
-        .filter_map(|node| Some((family(cx.ip(node)?), node)))
-        .collect();
-    for (&(own, address), wanted) in parsed.iter().zip(families) {
-        if wanted.as_str() != Some(own) && cx.is_error_free(wanted) {
-            cx.push(
-                cx.fault(address, &format!("is an {own} address"))
-                    .label(wanted.headline(), "but its family is this"),
-            );
-        }
-    }
-    cx.unique_by(parsed.into_iter(), |family| {
-        format!("A Service has at most one {family} address.")
-    });
+    cx.unique(items_at(spec, "ipFamilies"), "family");
+    check_first_of_list(cx, spec);
+    check_addresses(cx, spec);
+    check_family_policy(cx, spec);
 }
 
-fn check_policy<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
-    let is_single = match string_at(spec, "ipFamilyPolicy") {
-        "" => cx.since(23) && (string_at(spec, "clusterIP") != "None" || non_zero_at(spec, "selector").is_some()),
-        policy => policy == "SingleStack",
+/// `clusterIPs` must start with the `clusterIP`.
+fn check_first_of_list<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    let Some(first) = items_at(spec, "clusterIPs").next() else {
+        return;
     };
-    let second = ["clusterIPs", "ipFamilies"]
-        .iter()
-        .find_map(|list| items_at(spec, list).nth(1));
-    if let Some(second) = second.filter(|_| is_single && cx.is_error_free(spec)) {
-        cx.refuse(second, "needs `ipFamilyPolicy: PreferDualStack` or `RequireDualStack`");
+    let Some(primary) = non_zero_at(spec, "clusterIP") else {
+        cx.require(spec, "clusterIP", first.as_str().as_slice());
+        return;
+    };
+    if primary.value() != first.value() {
+        let finding = cx.finding(first, Fault::FirstDiffersFromClusterIp);
+        cx.push(finding.label(primary.headline(), "which is this"));
     }
+}
+
+fn check_addresses<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    let primary = non_zero_at(spec, "clusterIP");
+    let written = string_at(spec, "clusterIP");
+    let secondaries = items_at(spec, "clusterIPs").skip(1);
+    if written == "None" {
+        for address in secondaries {
+            cx.report(address, Fault::AddressAfterNone);
+        }
+    } else if let Some(primary) = primary
+        && written.eq_ignore_ascii_case("none")
+    {
+        let finding = cx.finding(primary, Fault::MiscapitalizedNone);
+        cx.push(finding.with_replacement(primary, "None", true));
+    } else {
+        check_families(cx, spec, primary.into_iter().chain(secondaries));
+    }
+}
+
+/// Each address must be valid, of the family at its place in `ipFamilies`, and the only one of that family.
+fn check_families<'a>(cx: &mut Context<'a>, spec: Node<'a>, addresses: impl Iterator<Item = Node<'a>>) {
+    let mut families = Vec::new();
+    for node in addresses {
+        if let Some(address) = cx.ip(node) {
+            families.push((family(address), node));
+        }
+    }
+    for (&(family, address), declared) in families.iter().zip(items_at(spec, "ipFamilies")) {
+        if declared.as_str() != Some(family) && cx.is_error_free(declared) {
+            let finding = cx.finding(address, Fault::WrongFamily { family });
+            cx.push(finding.label(declared.headline(), "but its family is this"));
+        }
+    }
+    cx.unique_by(families.into_iter(), |&family| Fault::FamilyTwice { family });
+}
+
+/// A single-stack Service has no second address or family.
+fn check_family_policy<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    let second_address = items_at(spec, "clusterIPs").nth(1);
+    let second_family = items_at(spec, "ipFamilies").nth(1);
+    if let Some(second) = second_address.or(second_family)
+        && is_single_stack(cx, spec)
+        && cx.is_error_free(spec)
+    {
+        cx.report(second, Fault::NeedsDualStack);
+    }
+}
+
+fn is_single_stack(cx: &Context, spec: Node) -> bool {
+    let policy = string_at(spec, "ipFamilyPolicy");
+    if !policy.is_empty() {
+        return policy == "SingleStack";
+    }
+    // It is the default since 1.23, except for a headless Service without a selector.
+    let is_headless = string_at(spec, "clusterIP") == "None";
+    let has_selector = non_zero_at(spec, "selector").is_some();
+    cx.since(23) && (!is_headless || has_selector)
 }
 
 pub(super) static CASES: &[Case] = &[

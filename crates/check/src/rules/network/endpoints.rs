@@ -27,46 +27,51 @@ endpoints:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[
-    on("EndpointSubset", |cx, subset| {
-        if non_zero_at(subset, "notReadyAddresses").is_none() {
-            cx.require(subset, "addresses", &[]);
+#[derive(Hash)]
+enum Fault<'a> {
+    TwoUnnamedPorts,
+    PortNameTwice { name: &'a str },
+    WrongFamily { address_type: &'a str },
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::TwoUnnamedPorts => "Only one port may be without a name.".into(),
+            Self::PortNameTwice { name } => format!("The port name {} is used twice.", backticked(name)),
+            Self::WrongFamily { address_type } => {
+                format!("{subject} must be an {address_type} address, as `addressType` says.")
+            }
         }
-    }),
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[
+    // Endpoints objects.
+    on("EndpointSubset", check_subset),
     on("EndpointSubset.ports", require_names),
-    on("EndpointAddress.ip", |cx, address| _ = cx.routable_ip(address)),
+    on("EndpointAddress.ip", |cx, address| {
+        cx.routable_ip(address);
+    }),
     on("EndpointAddress.hostname core/v1.EndpointPort.name", |cx, name| {
-        _ = cx.format(name, formats::dns_label)
+        cx.format(name, formats::dns_label);
     }),
     on("EndpointAddress.nodeName", |cx, name| {
-        _ = cx.format(name, formats::dns_subdomain)
+        cx.format(name, formats::dns_subdomain);
     }),
     on("core/v1.EndpointPort.port", |cx, port| cx.port(port)),
     on("core/v1.EndpointPort.appProtocol", |cx, name| {
-        _ = cx.format(name, formats::qualified_name)
+        cx.format(name, formats::qualified_name);
     }),
+    // EndpointSlices.
     on("EndpointSlice.endpoints", |cx, endpoints| cx.max_items(endpoints, 1000)),
-    on("EndpointSlice.ports", |cx, ports| {
-        cx.max_items(ports, if cx.since(26) { 20_000 } else { 100 });
-        for port in ports.items() {
-            cx.format(non_zero_at(port, "name"), formats::dns_label);
-            cx.format(port.get("appProtocol"), formats::qualified_name);
-        }
-        let names = ports
-            .items()
-            .map(|port| (string_at(port, "name"), port.get("name").unwrap_or(port)));
-        cx.unique_by(names, |name| match *name {
-            "" => "Only one port may be without a name.".into(),
-            name => format!("The port name {} is used twice.", backticked(name)),
-        });
+    on("EndpointSlice.ports", check_slice_ports),
+    on("Endpoint.addresses", check_slice_addresses),
+    on("Endpoint.hostname", |cx, name| {
+        cx.format(name, formats::dns_label);
     }),
-    on("Endpoint.addresses", |cx, addresses| {
-        cx.max_items(addresses, 100);
-        addresses.items().for_each(|address| check_address(cx, address));
-    }),
-    on("Endpoint.hostname", |cx, name| _ = cx.format(name, formats::dns_label)),
     on("Endpoint.nodeName", |cx, name| {
-        _ = cx.format(name, formats::dns_subdomain)
+        cx.format(name, formats::dns_subdomain);
     }),
     on("EndpointHints.forZones", |cx, zones| {
         check_hints(cx, zones, formats::label_value)
@@ -76,33 +81,68 @@ pub(super) static HOOKS: &[Hook] = &[
     }),
 ];
 
-fn check_address<'a>(cx: &mut Context<'a>, address: Node<'a>) {
-    match string_at(cx.root, "addressType") {
-        "FQDN" => {
-            cx.format(address, |name| {
-                let name = name.strip_suffix('.').unwrap_or(name);
-                formats::domain(name).and_then(|()| name.split('.').try_for_each(formats::dns_label))
-            });
-        }
-        wanted @ ("IPv4" | "IPv6") => match cx.routable_ip(address).map(family) {
-            Some(found) if found != wanted => {
-                cx.refuse(address, &format!("must be an {wanted} address, as `addressType` says"))
-            }
-            Some("IPv6") if cx.since(33) => {
-                _ = cx.format(address, |text| strict_ip(text).and_then(|()| canonical(text)))
-            }
-            _ => {}
-        },
-        _ => {}
+fn check_subset<'a>(cx: &mut Context<'a>, subset: Node<'a>) {
+    if non_zero_at(subset, "notReadyAddresses").is_none() {
+        cx.require(subset, "addresses", &[]);
     }
 }
 
-fn check_hints<'a>(cx: &mut Context<'a>, hints: Node<'a>, format: formats::Format) {
-    cx.max_items(hints, 8);
-    cx.named_items(hints, "name", format, "hint");
+fn check_slice_ports<'a>(cx: &mut Context<'a>, ports: Node<'a>) {
+    let max_ports = if cx.since(26) { 20_000 } else { 100 };
+    cx.max_items(ports, max_ports);
+    for port in ports.items() {
+        cx.format(non_zero_at(port, "name"), formats::dns_label);
+        cx.format(port.get("appProtocol"), formats::qualified_name);
+    }
+    let names = ports
+        .items()
+        .map(|port| (string_at(port, "name"), port.get("name").unwrap_or(port)));
+    cx.unique_by(names, |&name| match name {
+        "" => Fault::TwoUnnamedPorts,
+        name => Fault::PortNameTwice { name },
+    });
 }
 
-/// From 1.33 it is deprecated, which is a finding of its own.
+fn check_slice_addresses<'a>(cx: &mut Context<'a>, addresses: Node<'a>) {
+    cx.max_items(addresses, 100);
+    let address_type = string_at(cx.root, "addressType");
+    for address in addresses.items() {
+        match address_type {
+            "FQDN" => {
+                cx.format(address, fully_qualified_name);
+            }
+            "IPv4" | "IPv6" => check_slice_ip(cx, address, address_type),
+            _ => {}
+        }
+    }
+}
+
+fn check_slice_ip<'a>(cx: &mut Context<'a>, node: Node<'a>, address_type: &'a str) {
+    let Some(address) = cx.routable_ip(node) else { return };
+    if family(address) != address_type {
+        cx.report(node, Fault::WrongFamily { address_type });
+    } else if address.is_ipv6() && cx.since(33) {
+        cx.format(node, canonical_ip);
+    }
+}
+
+fn canonical_ip(text: &str) -> formats::Verdict {
+    strict_ip(text)?;
+    canonical(text)
+}
+
+fn fully_qualified_name(text: &str) -> formats::Verdict {
+    let name = text.strip_suffix('.').unwrap_or(text);
+    formats::domain(name)?;
+    name.split('.').try_for_each(formats::dns_label)
+}
+
+fn check_hints<'a>(cx: &mut Context<'a>, hints: Node<'a>, name_format: formats::Format) {
+    cx.max_items(hints, 8);
+    cx.named_items(hints, "name", name_format, "hint");
+}
+
+/// Its cases stop at 1.32, because later versions warn that Endpoints are deprecated.
 const SUBSET: Fixture = Fixture(
     "{apiVersion: v1, kind: Endpoints, metadata: {name: a}, subsets: [{addresses: [{ip: 192.0.2.1}]}]}",
     "/subsets/0",

@@ -30,58 +30,81 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+enum Fault {
+    ServiceWithResource,
+    EmptyPort,
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::ServiceWithResource => format!("{subject} cannot be used together with `resource`."),
+            Self::EmptyPort => format!("{subject} needs a `number` or a `name`."),
+        }
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
-    on("HTTPIngressPath", |cx, path| _ = cx.require(path, "backend", &[])),
+    on("HTTPIngressPath", |cx, path| {
+        cx.require(path, "backend", &[]);
+    }),
     on("networking/v1.IngressBackend", |cx, backend| {
-        _ = cx.exactly_one(backend, &["service", "resource"])
+        cx.exactly_one(backend, &["service", "resource"]);
     }),
     on("IngressBackend.resource", check_reference),
     on("IngressServiceBackend", |cx, service| {
-        _ = cx.require(service, "port", &[])
-    }),
-    on("IngressServiceBackend.name IngressBackend.serviceName", |cx, name| {
-        cx.format(
-            name,
-            if cx.since(36) {
-                formats::dns_label
-            } else {
-                formats::dns_1035_label
-            },
-        );
+        cx.require(service, "port", &[]);
     }),
     on(
-        "networking/v1beta1.IngressBackend extensions/v1beta1.IngressBackend",
-        |cx, backend| {
-            let port = non_zero_at(backend, "servicePort");
-            if backend.get("resource").is_some() {
-                cx.forbid_interim(
-                    non_zero_at(backend, "serviceName").or(port),
-                    "cannot be used together with `resource`",
-                );
-            } else {
-                cx.require(backend, "serviceName", &[]);
-                let port = cx.require(backend, "servicePort", &[]);
-                cx.port(port);
-            }
-        },
+        "IngressServiceBackend.name IngressBackend.serviceName",
+        check_service_name,
     ),
-    on("ServiceBackendPort", |cx, port| {
-        match (non_zero_at(port, "name"), non_zero_at(port, "number")) {
-            (Some(_), Some(_)) => _ = cx.at_most_one(port, &["name", "number"]),
-            (Some(name), None) => _ = cx.format(name, formats::port_name),
-            (None, _) => match port.get("number") {
-                Some(number) => cx.range(number, 1..=65535),
-                None => cx.refuse(port, "needs a `number` or a `name`"),
-            },
-        }
-    }),
+    on(
+        "networking/v1beta1.IngressBackend extensions/v1beta1.IngressBackend",
+        check_beta_backend,
+    ),
+    on("ServiceBackendPort", check_port),
 ];
 
-/// A reference to an object of any kind.
+/// Checks a reference to an object of any kind.
 pub(super) fn check_reference<'a>(cx: &mut Context<'a>, reference: Node<'a>) {
     cx.format(reference.get("apiGroup"), formats::dns_subdomain);
     cx.format(reference.get("kind"), formats::path_segment);
     cx.format(reference.get("name"), formats::path_segment);
+}
+
+/// Since 1.36 the name of a Service may start with a digit.
+fn check_service_name<'a>(cx: &mut Context<'a>, name: Node<'a>) {
+    if cx.since(36) {
+        cx.format(name, formats::dns_label);
+    } else {
+        cx.format(name, formats::dns_1035_label);
+    }
+}
+
+fn check_beta_backend<'a>(cx: &mut Context<'a>, backend: Node<'a>) {
+    if backend.get("resource").is_some() {
+        let service_field = non_zero_at(backend, "serviceName").or(non_zero_at(backend, "servicePort"));
+        cx.forbid(service_field, Fault::ServiceWithResource);
+    } else {
+        cx.require(backend, "serviceName", &[]);
+        let port = cx.require(backend, "servicePort", &[]);
+        cx.port(port);
+    }
+}
+
+fn check_port<'a>(cx: &mut Context<'a>, port: Node<'a>) {
+    let name = non_zero_at(port, "name");
+    if name.is_some() && non_zero_at(port, "number").is_some() {
+        cx.at_most_one(port, &["name", "number"]);
+    } else if name.is_some() {
+        cx.format(name, formats::port_name);
+    } else if let Some(number) = port.get("number") {
+        cx.range(number, 1..=65535);
+    } else {
+        cx.report(port, Fault::EmptyPort);
+    }
 }
 
 const BACKEND: Fixture = INGRESS.at("/spec/rules/0/http/paths/0/backend");
@@ -103,7 +126,7 @@ pub(super) static CASES: &[Case] = &[
 
 #[cfg(test)]
 mod tests {
-    use manifix_diagnostic::Span;
+    use manifix_diagnostic::{RuleCode, Span};
     use manifix_schema::{Schema, Version, bundled_pack};
     use manifix_yaml::Document;
 
@@ -115,25 +138,21 @@ mod tests {
         let checker = Checker::new(Schema::from_pack(bundled_pack(Version::v1(21))).unwrap());
         for (backend, expected) in [
             ("serviceName: s, servicePort: http", None),
-            ("serviceName: s", Some("missing-field")),
-            ("serviceName: s, servicePort: 0", Some(super::RULE.code.as_str())),
+            ("serviceName: s", Some(RuleCode::MissingField)),
+            ("serviceName: s, servicePort: 0", Some(RuleCode::InvalidIngressBackend)),
             ("resource: {kind: K, name: r}, servicePort: 0", None),
             (
                 "resource: {kind: K, name: r}, servicePort: 80",
-                Some(super::RULE.code.as_str()),
+                Some(RuleCode::InvalidIngressBackend),
             ),
         ] {
             let header = "apiVersion: extensions/v1beta1\nkind: Ingress\nmetadata: {name: a}";
             let text = format!("{header}\nspec: {{backend: {{{backend}}}}}");
             let parsed = Document::parse(&text, Span::new(0, text.len()));
-            let found = checker
-                .check(&parsed)
-                .into_iter()
-                .map(|finding| finding.to_diagnostic());
-            assert!(
-                found.filter(|it| it.is_error()).map(|it| it.code.as_str()).eq(expected),
-                "{backend}"
-            );
+            let findings = checker.check(&parsed);
+            let errors = findings.iter().filter(|finding| finding.is_error());
+            let codes: Vec<_> = errors.map(|error| error.rule.code).collect();
+            assert_eq!(codes, expected.as_slice(), "{backend}");
         }
     }
 }

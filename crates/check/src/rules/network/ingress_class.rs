@@ -24,27 +24,40 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct NamespaceInClusterScope;
+
+impl Violation for NamespaceInClusterScope {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} needs `scope: Namespace`.")
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
-    on("IngressClass", |cx, class| {
-        let controller = cx.require(class, "spec.controller", &[]);
-        cx.format(controller, domain_and_path);
-    }),
-    on("IngressClassSpec.parameters", |cx, parameters| {
-        check_reference(cx, parameters);
-        if !cx.since(22) {
-            return;
-        }
-        cx.one_of(parameters.get("scope"), &["Cluster", "Namespace"]);
-        match string_at(parameters, "scope") {
-            "Namespace" => {
-                let namespace = cx.require(parameters, "namespace", &[]);
-                cx.format(namespace, formats::dns_label);
-            }
-            "" | "Cluster" => cx.forbid_interim(parameters.get("namespace"), "needs `scope: Namespace`"),
-            _ => {}
-        }
-    }),
+    on("IngressClass", check_controller),
+    on("IngressClassSpec.parameters", check_parameters),
 ];
+
+fn check_controller<'a>(cx: &mut Context<'a>, class: Node<'a>) {
+    let controller = cx.require(class, "spec.controller", &[]);
+    cx.format(controller, domain_and_path);
+}
+
+fn check_parameters<'a>(cx: &mut Context<'a>, parameters: Node<'a>) {
+    check_reference(cx, parameters);
+    if !cx.since(22) {
+        return;
+    }
+    cx.one_of(parameters.get("scope"), &["Cluster", "Namespace"]);
+    match string_at(parameters, "scope") {
+        "Namespace" => {
+            let namespace = cx.require(parameters, "namespace", &[]);
+            cx.format(namespace, formats::dns_label);
+        }
+        "" | "Cluster" => cx.forbid(parameters.get("namespace"), NamespaceInClusterScope),
+        _ => {}
+    }
+}
 
 fn domain_and_path(text: &str) -> formats::Verdict {
     let (domain, path) = text

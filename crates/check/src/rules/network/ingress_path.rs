@@ -36,42 +36,49 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+struct RelativePath;
+
+impl Violation for RelativePath {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} must start with `/`.")
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on("networking/v1.HTTPIngressPath", |cx, entry| {
-        _ = cx.require(entry, "pathType", &["Prefix", "ImplementationSpecific", "Exact"])
+        cx.require(entry, "pathType", &["Prefix", "ImplementationSpecific", "Exact"]);
     }),
-    on("HTTPIngressPath", |cx, entry| {
-        let is_literal = matches!(string_at(entry, "pathType"), "Exact" | "Prefix");
-        let path = if is_literal {
-            cx.require(entry, "path", &["/"])
-        } else {
-            non_zero_at(entry, "path")
-        };
-        let Some((node, path)) = path.and_then(|node| Some((node, node.as_str()?))) else {
-            return;
-        };
-        if !path.starts_with('/') {
-            let is_plain = path.starts_with(char::is_alphanumeric) && !path.contains(['.', ':']);
-            cx.push(
-                cx.fault(node, "must start with `/`")
-                    .with_replacement(node, &format!("/{path}"), is_plain),
-            );
-        } else if is_literal {
-            cx.format(node, literal);
-        }
-    }),
+    on("HTTPIngressPath", check_path),
 ];
 
-fn literal(path: &str) -> formats::Verdict {
+fn check_path<'a>(cx: &mut Context<'a>, entry: Node<'a>) {
+    let is_literal = matches!(string_at(entry, "pathType"), "Exact" | "Prefix");
+    let node = if is_literal {
+        cx.require(entry, "path", &["/"])
+    } else {
+        non_zero_at(entry, "path")
+    };
+    let Some(node) = node else { return };
+    let Some(path) = node.as_str() else { return };
+
+    if !path.starts_with('/') {
+        // A host name, a URL or a regular expression needs more than a slash before it.
+        let is_sure = path.starts_with(char::is_alphanumeric) && !path.contains(['.', ':']);
+        let finding = cx.finding(node, RelativePath);
+        cx.push(finding.with_replacement(node, &format!("/{path}"), is_sure));
+    } else if is_literal {
+        cx.format(node, literal_path);
+    }
+}
+
+/// A path of the type `Exact` or `Prefix`.
+fn literal_path(path: &str) -> formats::Verdict {
     formats::demand(!path.contains("//"), "must not hold `//`")?;
-    formats::demand(
-        !path.contains("%2f") && !path.contains("%2F"),
-        "must not hold an encoded slash",
-    )?;
-    formats::demand(
-        path.split('/').all(|step| !matches!(step, "." | "..")),
-        "must not have `.` or `..` as a step",
-    )
+    let has_encoded_slash = path.contains("%2f") || path.contains("%2F");
+    formats::demand(!has_encoded_slash, "must not hold an encoded slash")?;
+    let has_dot_step = path.split('/').any(|step| matches!(step, "." | ".."));
+    formats::demand(!has_dot_step, "must not have `.` or `..` as a step")
 }
 
 const PATH: Fixture = INGRESS.at("/spec/rules/0/http/paths/0");

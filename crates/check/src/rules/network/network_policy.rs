@@ -1,4 +1,4 @@
-use super::addresses::is_within;
+use super::addresses::{Cidr, is_within};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -32,89 +32,110 @@ spec:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[
-    on("NetworkPolicySpec.policyTypes", |cx, types| cx.max_items(types, 2)),
-    on("NetworkPolicyPort", |cx, entry| {
-        cx.port(entry.get("port"));
-        let Some(end) = entry.get("endPort").filter(|_| cx.since(22)) else {
-            return;
-        };
-        match entry.get("port").and_then(Node::as_int) {
-            Some(start) => cx.range(end, start.min(65535)..=65535),
-            None if cx.is_error_free(entry) => cx.forbid_interim(end, "needs a `port` that is a number"),
-            None => {}
-        }
-    }),
-    on("NetworkPolicyPeer", |cx, peer| {
-        if peer.get("ipBlock").is_some() {
-            cx.at_most_one(peer, &["ipBlock", "namespaceSelector", "podSelector"]);
-        } else if peer.get("namespaceSelector").or(peer.get("podSelector")).is_none() && cx.is_error_free(peer) {
-            cx.refuse(
-                peer,
-                "needs a `podSelector`, a `namespaceSelector` or an `ipBlock`. An empty selector is `{}`",
-            );
-        }
-    }),
-    on("IPBlock", |cx, block| {
-        let outer = non_zero_at(block, "cidr").and_then(|range| check_range(cx, range));
-        for exception in items_at(block, "except") {
-            if check_range(cx, exception)
-                .zip(outer)
-                .is_some_and(|(inner, outer)| !is_within(inner, outer))
-            {
-                cx.refuse(
-                    exception,
-                    &format!(
-                        "must be a smaller range within {}",
-                        backticked(string_at(block, "cidr"))
-                    ),
-                );
-            }
-        }
-    }),
-];
-
-fn check_range<'a>(cx: &mut Context<'a>, range: Node<'a>) -> Option<(std::net::IpAddr, u8)> {
-    let written = range.as_str().unwrap_or_default();
-    if let Some(address) = formats::parse_ip(written) {
-        let single = format!("{address}/{}", if address.is_ipv4() { 32 } else { 128 });
-        cx.push(
-            cx.fault(range, "needs the length of its prefix, such as `/24`")
-                .with_replacement(range, &single, false),
-        );
-    }
-    cx.format(range, cx.cidr_format())
-        .then(|| formats::parse_cidr(written))?
+#[derive(Hash)]
+enum Fault<'a> {
+    EndPortWithoutNumber,
+    EmptyPeer,
+    ExceptionOutsideRange { cidr: &'a str },
+    NoPrefixLength,
 }
 
-const RULE_OF_POLICY: Fixture = Fixture(
-    "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {podSelector: {}, egress: [{}]}}",
+impl Violation for Fault<'_> {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::EndPortWithoutNumber => format!("{subject} needs a `port` that is a number."),
+            Self::EmptyPeer => format!(
+                "{subject} needs a `podSelector`, a `namespaceSelector` or an `ipBlock`. An empty selector is `{{}}`."
+            ),
+            Self::ExceptionOutsideRange { cidr } => {
+                format!("{subject} must be a smaller range within {}.", backticked(cidr))
+            }
+            Self::NoPrefixLength => format!("{subject} needs the length of its prefix, such as `/24`."),
+        }
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[
+    on("NetworkPolicySpec.policyTypes", |cx, types| cx.max_items(types, 2)),
+    on("NetworkPolicyPort", check_port),
+    on("NetworkPolicyPeer", check_peer),
+    on("IPBlock", check_ip_block),
+];
+
+fn check_port<'a>(cx: &mut Context<'a>, entry: Node<'a>) {
+    let port = entry.get("port");
+    cx.port(port);
+    if !cx.since(22) {
+        return;
+    }
+    let Some(end_port) = entry.get("endPort") else { return };
+    if let Some(start) = port.and_then(Node::as_int) {
+        cx.range(end_port, start.min(65535)..=65535);
+    } else if cx.is_error_free(entry) {
+        cx.forbid(end_port, Fault::EndPortWithoutNumber);
+    }
+}
+
+fn check_peer<'a>(cx: &mut Context<'a>, peer: Node<'a>) {
+    let has_selector = peer.get("namespaceSelector").is_some() || peer.get("podSelector").is_some();
+    if peer.get("ipBlock").is_some() {
+        cx.at_most_one(peer, &["ipBlock", "namespaceSelector", "podSelector"]);
+    } else if !has_selector && cx.is_error_free(peer) {
+        cx.report(peer, Fault::EmptyPeer);
+    }
+}
+
+fn check_ip_block<'a>(cx: &mut Context<'a>, block: Node<'a>) {
+    let outer = match non_zero_at(block, "cidr") {
+        Some(range) => check_range(cx, range),
+        None => None,
+    };
+    for exception in items_at(block, "except") {
+        let inner = check_range(cx, exception);
+        if let (Some(inner), Some(outer)) = (inner, outer)
+            && !is_within(inner, outer)
+        {
+            let cidr = string_at(block, "cidr");
+            cx.report(exception, Fault::ExceptionOutsideRange { cidr });
+        }
+    }
+}
+
+/// Returns the range, if it is valid.
+fn check_range<'a>(cx: &mut Context<'a>, range: Node<'a>) -> Option<Cidr> {
+    let written = range.as_str().unwrap_or_default();
+    if let Some(address) = formats::parse_ip(written) {
+        let full_length = if address.is_ipv4() { 32 } else { 128 };
+        let finding = cx.finding(range, Fault::NoPrefixLength);
+        cx.push(finding.with_replacement(range, &format!("{address}/{full_length}"), false));
+    }
+    let is_valid = cx.format(range, cx.cidr_format());
+    if is_valid { formats::parse_cidr(written) } else { None }
+}
+
+const EGRESS_RULE: Fixture = Fixture(
+    "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, \
+    spec: {podSelector: {}, egress: [{}]}}",
     "/spec/egress/0",
 );
 
 pub(super) static CASES: &[Case] = &[
     good(
-        RULE_OF_POLICY,
+        EGRESS_RULE,
         "to: [{podSelector: {}, namespaceSelector: {}}], ports: [{protocol: UDP}, {port: dns}]",
     ),
-    bad(RULE_OF_POLICY, "to: [{podSelector: null}]"),
-    bad(RULE_OF_POLICY, "to: [{podSelector: {}, ipBlock: {cidr: 10.0.0.0/8}}]"),
-    good(
-        RULE_OF_POLICY,
-        "to: [{ipBlock: {cidr: 0.0.0.0/0, except: [10.0.0.0/8]}}]",
-    ),
+    bad(EGRESS_RULE, "to: [{podSelector: null}]"),
+    bad(EGRESS_RULE, "to: [{podSelector: {}, ipBlock: {cidr: 10.0.0.0/8}}]"),
+    good(EGRESS_RULE, "to: [{ipBlock: {cidr: 0.0.0.0/0, except: [10.0.0.0/8]}}]"),
+    bad(EGRESS_RULE, "to: [{ipBlock: {cidr: 10.0.0.0/8, except: [10.0.0.0/8]}}]"),
     bad(
-        RULE_OF_POLICY,
-        "to: [{ipBlock: {cidr: 10.0.0.0/8, except: [10.0.0.0/8]}}]",
-    ),
-    bad(
-        RULE_OF_POLICY,
+        EGRESS_RULE,
         "to: [{ipBlock: {cidr: 10.0.0.0/8, except: [11.0.0.0/16]}}]",
     ),
-    good(RULE_OF_POLICY, "to: [{ipBlock: {cidr: 10.0.0.1/8}}]").until(35),
-    bad(RULE_OF_POLICY, "to: [{ipBlock: {cidr: 10.0.0.1/8}}]").since(36),
-    bad(RULE_OF_POLICY, "ports: [{port: '53'}]"),
-    bad(RULE_OF_POLICY, "ports: [{port: 90, endPort: 80}]").since(22),
-    bad(RULE_OF_POLICY, "ports: [{port: dns, endPort: 80}]").since(22),
-    bad(RULE_OF_POLICY.at("/spec"), "policyTypes: [Ingress, Egress, Egress]"),
+    good(EGRESS_RULE, "to: [{ipBlock: {cidr: 10.0.0.1/8}}]").until(35),
+    bad(EGRESS_RULE, "to: [{ipBlock: {cidr: 10.0.0.1/8}}]").since(36),
+    bad(EGRESS_RULE, "ports: [{port: '53'}]"),
+    bad(EGRESS_RULE, "ports: [{port: 90, endPort: 80}]").since(22),
+    bad(EGRESS_RULE, "ports: [{port: dns, endPort: 80}]").since(22),
+    bad(EGRESS_RULE.at("/spec"), "policyTypes: [Ingress, Egress, Egress]"),
 ];

@@ -27,68 +27,110 @@ spec:
 ",
 };
 
-const SOURCE_RANGES: &str = "service.beta.kubernetes.io/load-balancer-source-ranges";
+#[derive(Hash)]
+enum Fault<'a> {
+    SourceRangesWithoutLoadBalancer,
+    BadSourceRange { range: &'a str, flaw: String },
+    TopologyAnnotationsDiffer,
+}
 
-pub(super) static HOOKS: &[Hook] = &[
-    on("Service", |cx, service| {
-        cx.require(service, "spec", &[]);
-        if let Some(annotations) = service.at("metadata.annotations") {
-            check_annotations(cx, service, annotations);
+impl Violation for Fault<'_> {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::SourceRangesWithoutLoadBalancer => format!("{subject} needs `type: LoadBalancer`."),
+            Self::BadSourceRange { range, flaw } => format!("{subject} cannot have {}: it {flaw}.", backticked(range)),
+            Self::TopologyAnnotationsDiffer => format!("{subject} must equal the older annotation for hints."),
         }
-    }),
-    on("ServiceSpec", |cx, spec| {
-        if string_at(spec, "type") == "ExternalName" {
-            let name = cx.require(spec, "externalName", &[]);
-            cx.format(name, |name| {
-                formats::dns_subdomain(name.strip_suffix('.').unwrap_or(name))
-            });
-        }
-        if string_at(spec, "sessionAffinity") == "ClientIP" {
-            cx.range(spec.at("sessionAffinityConfig.clientIP.timeoutSeconds"), 1..=86400);
-        }
-    }),
-    on("ServiceSpec.selector", labels::check),
-    on("ServiceSpec.externalIPs[]", |cx, address| _ = cx.routable_ip(address)),
-    on("ServiceSpec.loadBalancerSourceRanges[]", |cx, range| {
-        check_range(cx, range, range.as_str().unwrap_or_default())
-    }),
-    on("ServiceSpec.loadBalancerClass", |cx, class| {
-        _ = cx.format(class, formats::qualified_name)
-    }),
-    on("ServiceSpec.trafficDistribution", |cx, choice| {
-        let choices = ["PreferClose", "PreferSameNode", "PreferSameZone"];
-        cx.one_of(choice, if cx.since(34) { &choices } else { &choices[..1] });
-    }),
-];
-
-fn check_annotations<'a>(cx: &mut Context<'a>, service: Node<'a>, annotations: Node<'a>) {
-    // The field takes precedence.
-    if let Some(ranges) = annotations
-        .get(SOURCE_RANGES)
-        .filter(|_| non_zero_at(service, "spec.loadBalancerSourceRanges").is_none())
-    {
-        if string_at(service, "spec.type") != "LoadBalancer" {
-            cx.forbid_interim(ranges, "needs `type: LoadBalancer`");
-        } else if let Some(written) = ranges.as_str().filter(|written| !written.trim().is_empty()) {
-            written.split(',').for_each(|range| check_range(cx, ranges, range));
-        }
-    }
-    if let Some(mode) = annotations
-        .get("service.kubernetes.io/topology-mode")
-        .filter(|_| cx.since(27))
-        && let Some(hints) = annotations.get("service.kubernetes.io/topology-aware-hints")
-        && mode.value() != hints.value()
-    {
-        cx.push(
-            cx.fault(mode, "must equal the older annotation for hints")
-                .label(hints.headline(), "which says this"),
-        );
     }
 }
 
-fn check_range<'a>(cx: &mut Context<'a>, node: Node<'a>, range: &str) {
-    if let Err(flaw) = cx.cidr_format()(range.trim()) {
-        cx.refuse(node, &format!("cannot have {}: it {flaw}", backticked(range)));
+pub(super) static HOOKS: &[Hook] = &[
+    on("Service", check_service),
+    on("ServiceSpec", check_spec),
+    on("ServiceSpec.selector", labels::check),
+    on("ServiceSpec.externalIPs[]", |cx, address| {
+        cx.routable_ip(address);
+    }),
+    on("ServiceSpec.loadBalancerSourceRanges[]", check_source_range_item),
+    on("ServiceSpec.loadBalancerClass", |cx, class| {
+        cx.format(class, formats::qualified_name);
+    }),
+    on("ServiceSpec.trafficDistribution", check_traffic_distribution),
+];
+
+fn check_service<'a>(cx: &mut Context<'a>, service: Node<'a>) {
+    cx.require(service, "spec", &[]);
+    let Some(annotations) = service.at("metadata.annotations") else {
+        return;
+    };
+    if let Some(ranges) = annotations.get("service.beta.kubernetes.io/load-balancer-source-ranges") {
+        check_source_ranges_annotation(cx, service, ranges);
+    }
+    if cx.since(27) {
+        check_topology_annotations(cx, annotations);
+    }
+}
+
+fn check_source_ranges_annotation<'a>(cx: &mut Context<'a>, service: Node<'a>, annotation: Node<'a>) {
+    // The server ignores the annotation if the field is set.
+    if non_zero_at(service, "spec.loadBalancerSourceRanges").is_some() {
+        return;
+    }
+    if string_at(service, "spec.type") != "LoadBalancer" {
+        cx.forbid(annotation, Fault::SourceRangesWithoutLoadBalancer);
+        return;
+    }
+    let written = annotation.as_str().unwrap_or_default();
+    if written.trim().is_empty() {
+        return;
+    }
+    for range in written.split(',') {
+        check_source_range(cx, annotation, range);
+    }
+}
+
+fn check_source_range_item<'a>(cx: &mut Context<'a>, item: Node<'a>) {
+    check_source_range(cx, item, item.as_str().unwrap_or_default());
+}
+
+/// `range` is the text of `node`, or a part of it. It may have spaces around it.
+fn check_source_range<'a>(cx: &mut Context<'a>, node: Node<'a>, range: &'a str) {
+    let format = cx.cidr_format();
+    if let Err(flaw) = format(range.trim()) {
+        cx.report(node, Fault::BadSourceRange { range, flaw });
+    }
+}
+
+fn check_topology_annotations<'a>(cx: &mut Context<'a>, annotations: Node<'a>) {
+    if let Some(mode) = annotations.get("service.kubernetes.io/topology-mode")
+        && let Some(hints) = annotations.get("service.kubernetes.io/topology-aware-hints")
+        && mode.value() != hints.value()
+    {
+        let finding = cx.finding(mode, Fault::TopologyAnnotationsDiffer);
+        cx.push(finding.label(hints.headline(), "which says this"));
+    }
+}
+
+fn check_spec<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    if string_at(spec, "type") == "ExternalName" {
+        let name = cx.require(spec, "externalName", &[]);
+        cx.format(name, external_name);
+    }
+    if string_at(spec, "sessionAffinity") == "ClientIP" {
+        cx.range(spec.at("sessionAffinityConfig.clientIP.timeoutSeconds"), 1..=86400);
+    }
+}
+
+/// A DNS name, which may end in a dot.
+fn external_name(name: &str) -> formats::Verdict {
+    formats::dns_subdomain(name.strip_suffix('.').unwrap_or(name))
+}
+
+fn check_traffic_distribution<'a>(cx: &mut Context<'a>, distribution: Node<'a>) {
+    if cx.since(34) {
+        cx.one_of(distribution, &["PreferClose", "PreferSameNode", "PreferSameZone"]);
+    } else {
+        cx.one_of(distribution, &["PreferClose"]);
     }
 }
 

@@ -24,20 +24,39 @@ spec:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on("ServiceCIDR", |cx, object| {
-    let Some(ranges) = cx.require(object, "spec.cidrs", &[]) else {
+#[derive(Hash)]
+struct FamilyTwice {
+    family: &'static str,
+}
+
+impl Violation for FamilyTwice {
+    fn message(&self, _subject: Subject) -> String {
+        format!("A ServiceCIDR has at most one {} range.", self.family)
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on("ServiceCIDR", check_ranges)];
+
+fn check_ranges<'a>(cx: &mut Context<'a>, service_cidr: Node<'a>) {
+    let Some(ranges) = cx.require(service_cidr, "spec.cidrs", &[]) else {
         return;
     };
-    for range in ranges.items().filter(|range| range.as_str().is_some()) {
-        cx.format(range, |range| strict_cidr(range).and_then(|()| canonical(range)));
+    for range in ranges.items() {
+        if range.as_str().is_some() {
+            cx.format(range, canonical_cidr);
+        }
     }
-    let families = ranges
-        .items()
-        .filter_map(|range| Some((family(formats::parse_cidr(range.as_str()?)?.0), range)));
-    cx.unique_by(families, |family| {
-        format!("A ServiceCIDR has at most one {family} range.")
+    let families = ranges.items().filter_map(|range| {
+        let (address, _) = formats::parse_cidr(range.as_str()?)?;
+        Some((family(address), range))
     });
-})];
+    cx.unique_by(families, |&family| FamilyTwice { family });
+}
+
+fn canonical_cidr(text: &str) -> formats::Verdict {
+    strict_cidr(text)?;
+    canonical(text)
+}
 
 const RANGES: Fixture = Fixture(
     "{apiVersion: networking.k8s.io/v1, kind: ServiceCIDR, metadata: {name: a}, spec: {}}",

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use super::SERVICE;
 use crate::rules::prelude::*;
 
@@ -28,72 +30,127 @@ spec:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[
-    on("ServicePort", |cx, port| {
-        cx.format(non_zero_at(port, "name"), formats::dns_label);
-        cx.port(port.get("port").filter(|number| number.as_int().is_some()));
-        cx.port(non_zero_at(port, "targetPort"));
-        cx.format(port.get("appProtocol"), formats::qualified_name);
-    }),
-    on("ServiceSpec", |cx, spec| {
-        let is_headless = string_at(spec, "clusterIP") == "None";
-        let is_decided = ["type", "clusterIP"]
-            .iter()
-            .filter_map(|field| spec.get(field))
-            .all(|it| cx.is_error_free(it));
-        if !is_headless && string_at(spec, "type") != "ExternalName" && is_decided {
-            cx.require(spec, "ports", &[]);
-        }
-        cx.range(non_zero_at(spec, "healthCheckNodePort"), 1..=65535);
-    }),
-    on("ServiceSpec.ports", |cx, ports| {
-        require_names(cx, ports);
-        cx.unique_in(ports, "name", "port name");
-        for field in ["port", "nodePort"] {
-            let keyed = ports.items().filter_map(|port| {
-                let number = non_zero_at(port, field)?;
-                Some(((number.as_int()?, protocol(port)), number))
-            });
-            cx.unique_by(keyed, |(number, protocol)| {
-                format!("The `{field}` {number} is used twice for {}.", backticked(protocol))
-            });
-        }
-        check_protocols(cx, ports);
-    }),
-];
+#[derive(Hash)]
+enum Fault<'a> {
+    NumberTwice {
+        field: &'static str,
+        number: i64,
+        protocol: &'a str,
+    },
+    MixedProtocols,
+    NodePortForTwoPorts {
+        number: i64,
+    },
+}
 
-/// Of several ports, each needs a name.
-pub(super) fn require_names<'a>(cx: &mut Context<'a>, ports: Node<'a>) {
-    for port in ports.items().filter(|_| ports.items().len() > 1) {
-        let number = port.get("port").and_then(Node::as_int);
-        let name = number.map(|number| format!("{}-{number}", protocol(port).to_lowercase()));
-        cx.require(port, "name", name.as_deref().as_slice());
+impl Violation for Fault<'_> {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::NumberTwice {
+                field,
+                number,
+                protocol,
+            } => {
+                format!("The `{field}` {number} is used twice for {}.", backticked(protocol))
+            }
+            Self::MixedProtocols => {
+                format!("{subject} cannot mix protocols on a `LoadBalancer` before Kubernetes 1.24.")
+            }
+            Self::NodePortForTwoPorts { number } => format!("The `nodePort` {number} is used for two different ports."),
+        }
     }
 }
 
-fn protocol<'a>(port: Node<'a>) -> &'a str {
+pub(super) static HOOKS: &[Hook] = &[
+    on("ServicePort", check_port),
+    on("ServiceSpec", check_spec),
+    on("ServiceSpec.ports", check_ports),
+];
+
+fn check_port<'a>(cx: &mut Context<'a>, port: Node<'a>) {
+    cx.format(non_zero_at(port, "name"), formats::dns_label);
+    cx.range(port.get("port"), 1..=65535);
+    cx.port(non_zero_at(port, "targetPort"));
+    cx.format(port.get("appProtocol"), formats::qualified_name);
+}
+
+fn check_spec<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    let needs_ports = string_at(spec, "clusterIP") != "None" && string_at(spec, "type") != "ExternalName";
+    // With an error in one of these, it is not known which sort of Service was meant.
+    let is_valid = |field| spec.get(field).is_none_or(|value| cx.is_error_free(value));
+    if needs_ports && is_valid("type") && is_valid("clusterIP") {
+        cx.require(spec, "ports", &[]);
+    }
+    cx.range(non_zero_at(spec, "healthCheckNodePort"), 1..=65535);
+}
+
+fn check_ports<'a>(cx: &mut Context<'a>, ports: Node<'a>) {
+    require_names(cx, ports);
+    cx.unique_in(ports, "name", "port name");
+    check_unique_for_protocol(cx, ports, "port");
+    check_unique_for_protocol(cx, ports, "nodePort");
+
+    let service_type = string_at(cx.owner(), "type");
+    if service_type == "LoadBalancer" && !cx.since(24) && mixes_protocols(ports) {
+        cx.report(ports, Fault::MixedProtocols);
+    }
+    if matches!(service_type, "NodePort" | "LoadBalancer") {
+        check_shared_node_ports(cx, ports);
+    }
+}
+
+/// Of several ports, each needs a name. The one suggested is like `tcp-80`.
+pub(super) fn require_names<'a>(cx: &mut Context<'a>, ports: Node<'a>) {
+    if ports.items().len() < 2 {
+        return;
+    }
+    for port in ports.items() {
+        let number = port.get("port").and_then(Node::as_int);
+        let suggestion = number.map(|number| format!("{}-{number}", protocol(port).to_lowercase()));
+        cx.require(port, "name", suggestion.as_deref().as_slice());
+    }
+}
+
+fn protocol(port: Node<'_>) -> &str {
     non_zero_at(port, "protocol").and_then(Node::as_str).unwrap_or("TCP")
 }
 
-fn check_protocols<'a>(cx: &mut Context<'a>, ports: Node<'a>) {
-    let service_type = string_at(cx.owner(), "type");
-    let first = ports.items().next().map(protocol);
-    if service_type == "LoadBalancer" && !cx.since(24) && ports.items().any(|port| Some(protocol(port)) != first) {
-        cx.refuse(ports, "cannot mix protocols on a `LoadBalancer` before Kubernetes 1.24");
+fn mixes_protocols(ports: Node) -> bool {
+    let mut protocols = ports.items().map(protocol);
+    let Some(first) = protocols.next() else { return false };
+    protocols.any(|other| other != first)
+}
+
+/// No two ports of one protocol may have the same number in `field`.
+fn check_unique_for_protocol<'a>(cx: &mut Context<'a>, ports: Node<'a>, field: &'static str) {
+    let numbers = ports.items().filter_map(|port| {
+        let node = non_zero_at(port, field)?;
+        let key = (node.as_int()?, protocol(port));
+        Some((key, node))
+    });
+    cx.unique_by(numbers, |&(number, protocol)| Fault::NumberTwice {
+        field,
+        number,
+        protocol,
+    });
+}
+
+/// A node port is allocated for every protocol at once, so only entries with the same `port` may share it.
+fn check_shared_node_ports<'a>(cx: &mut Context<'a>, ports: Node<'a>) {
+    let mut seen = HashSet::new();
+    let mut allocations = Vec::new();
+    for port in ports.items() {
+        if let Some(port_number) = port.get("port").and_then(Node::as_int)
+            && let Some(node_port) = non_zero_at(port, "nodePort")
+            && let Some(node_port_number) = node_port.as_int()
+        {
+            let is_new_pair = seen.insert((port_number, node_port_number));
+            if is_new_pair {
+                allocations.push((node_port_number, node_port));
+            }
+        }
     }
-    if matches!(service_type, "NodePort" | "LoadBalancer") {
-        // A node port is handed out for every protocol at once, and only entries with one `port` share it.
-        let mut seen = std::collections::HashSet::new();
-        let numbers = ports
-            .items()
-            .filter_map(|port| Some((port.get("port")?.as_int()?, non_zero_at(port, "nodePort")?)));
-        let keyed: Vec<_> = numbers
-            .filter_map(|(port, node)| Some((node.as_int()?, node)).filter(|&(number, _)| seen.insert((port, number))))
-            .collect();
-        cx.unique_by(keyed.into_iter(), |number| {
-            format!("The `nodePort` {number} is used for two different ports.")
-        });
-    }
+    cx.unique_by(allocations.into_iter(), |&number| Fault::NodePortForTwoPorts { number });
 }
 
 pub(super) static CASES: &[Case] = &[
@@ -111,11 +168,13 @@ pub(super) static CASES: &[Case] = &[
     good(SERVICE, "ports: [{port: 80, targetPort: 0, name: longer-than-fifteen}]"),
     good(
         SERVICE,
-        "type: NodePort, ports: [{name: a, port: 53, nodePort: 30053}, {name: b, port: 53, nodePort: 30053, protocol: UDP}]",
+        "type: NodePort, \
+        ports: [{name: a, port: 53, nodePort: 30053}, {name: b, port: 53, nodePort: 30053, protocol: UDP}]",
     ),
     bad(
         SERVICE,
-        "type: NodePort, ports: [{name: a, port: 53, nodePort: 30053}, {name: b, port: 54, nodePort: 30053, protocol: UDP}]",
+        "type: NodePort, \
+        ports: [{name: a, port: 53, nodePort: 30053}, {name: b, port: 54, nodePort: 30053, protocol: UDP}]",
     ),
     bad(
         SERVICE,

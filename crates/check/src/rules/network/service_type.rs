@@ -30,69 +30,117 @@ spec:
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on("ServiceSpec", |cx, spec| {
+#[derive(Hash)]
+enum Fault<'a> {
+    NotForType { service_type: &'a str },
+    Headless { service_type: &'a str },
+    NeedsNodePorts,
+    NeedsLoadBalancer,
+    NeedsLocalLoadBalancer,
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::NotForType { service_type } => {
+                format!(
+                    "{subject} cannot be set on a Service of type {}.",
+                    backticked(service_type)
+                )
+            }
+            Self::Headless { service_type } => {
+                format!(
+                    "{subject} cannot be `None` on a Service of type {}.",
+                    backticked(service_type)
+                )
+            }
+            Self::NeedsNodePorts => format!("{subject} needs `type: NodePort` or `type: LoadBalancer`."),
+            Self::NeedsLoadBalancer => format!("{subject} needs `type: LoadBalancer`."),
+            Self::NeedsLocalLoadBalancer => {
+                format!("{subject} needs `type: LoadBalancer` and `externalTrafficPolicy: Local`.")
+            }
+        }
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on("ServiceSpec", check_service)];
+
+fn check_service<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
     if spec.get("type").is_some_and(|written| !cx.is_error_free(written)) {
         return;
     }
     let service_type = non_zero_at(spec, "type").and_then(Node::as_str).unwrap_or("ClusterIP");
-    let unfit = format!("cannot be set on a Service of type {}", backticked(service_type));
     match service_type {
-        "ClusterIP" => items_at(spec, "ports")
-            .filter_map(|port| non_zero_at(port, "nodePort"))
-            .take(1)
-            .for_each(|port| needs_node_ports(cx, spec, port)),
-        "ExternalName" => {
-            cx.forbid_interim(
-                non_zero_at(spec, "clusterIP").or(non_zero_at(spec, "clusterIPs")),
-                &unfit,
-            );
-            cx.forbid_interim(non_zero_at(spec, "ipFamilies"), &unfit);
-            cx.forbid_interim(spec.get("ipFamilyPolicy"), &unfit);
-        }
-        _ => {
-            if let Some(address) = spec.get("clusterIP").filter(|address| address.as_str() == Some("None")) {
-                cx.refuse(
-                    address,
-                    &format!("cannot be `None` on a Service of type {}", backticked(service_type)),
-                );
-            }
-        }
+        "ClusterIP" => forbid_node_ports(cx, spec),
+        "ExternalName" => forbid_address_fields(cx, spec, service_type),
+        _ => forbid_headless(cx, spec, service_type),
     }
     if service_type != "LoadBalancer" {
-        cx.forbid_interim(
-            non_zero_at(spec, "loadBalancerSourceRanges"),
-            "needs `type: LoadBalancer`",
-        );
-        for field in ["allocateLoadBalancerNodePorts", "loadBalancerClass"] {
-            cx.forbid_interim(spec.get(field).filter(|_| cx.since(22)), "needs `type: LoadBalancer`");
-        }
+        forbid_load_balancer_fields(cx, spec);
     }
-    let has_external_ips = service_type == "ClusterIP" && cx.since(29) && non_zero_at(spec, "externalIPs").is_some();
-    if !matches!(service_type, "NodePort" | "LoadBalancer") && !has_external_ips {
-        cx.forbid_interim(
-            non_zero_at(spec, "externalTrafficPolicy").filter(|&policy| cx.is_error_free(policy)),
-            &unfit,
-        );
-    }
-    let is_local = spec
-        .get("externalTrafficPolicy")
-        .is_some_and(|policy| policy.as_str() != Some("Cluster"));
-    if service_type != "LoadBalancer" || !is_local {
-        cx.forbid_interim(
-            non_zero_at(spec, "healthCheckNodePort"),
-            "needs `type: LoadBalancer` and `externalTrafficPolicy: Local`",
-        );
-    }
-})];
+    check_traffic_policy(cx, spec, service_type);
+    check_health_check_port(cx, spec, service_type);
+}
 
-fn needs_node_ports<'a>(cx: &mut Context<'a>, spec: Node<'a>, port: Node<'a>) {
-    let finding = cx.fault(port, "needs `type: NodePort` or `type: LoadBalancer`");
-    cx.push(match spec.get("type") {
-        Some(written) => finding
-            .label(written.headline(), "the Service's type")
-            .with_replacement(written, "NodePort", false),
-        None => finding,
-    });
+/// Reports only the first, since one change of `type` mends them all.
+fn forbid_node_ports<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    let Some(node_port) = items_at(spec, "ports").find_map(|port| non_zero_at(port, "nodePort")) else {
+        return;
+    };
+    let mut finding = cx.finding(node_port, Fault::NeedsNodePorts);
+    if let Some(written_type) = spec.get("type") {
+        finding = finding
+            .label(written_type.headline(), "the Service's type")
+            .with_replacement(written_type, "NodePort", false);
+    }
+    cx.push(finding);
+}
+
+fn forbid_address_fields<'a>(cx: &mut Context<'a>, spec: Node<'a>, service_type: &'a str) {
+    let address = non_zero_at(spec, "clusterIP").or(non_zero_at(spec, "clusterIPs"));
+    for field in [address, non_zero_at(spec, "ipFamilies"), spec.get("ipFamilyPolicy")] {
+        cx.forbid(field, Fault::NotForType { service_type });
+    }
+}
+
+fn forbid_headless<'a>(cx: &mut Context<'a>, spec: Node<'a>, service_type: &'a str) {
+    if let Some(address) = spec.get("clusterIP")
+        && address.as_str() == Some("None")
+    {
+        cx.report(address, Fault::Headless { service_type });
+    }
+}
+
+fn forbid_load_balancer_fields<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    cx.forbid(non_zero_at(spec, "loadBalancerSourceRanges"), Fault::NeedsLoadBalancer);
+    if cx.since(22) {
+        cx.forbid(spec.get("allocateLoadBalancerNodePorts"), Fault::NeedsLoadBalancer);
+        cx.forbid(spec.get("loadBalancerClass"), Fault::NeedsLoadBalancer);
+    }
+}
+
+/// Only a Service that takes traffic from outside the cluster has an `externalTrafficPolicy`.
+fn check_traffic_policy<'a>(cx: &mut Context<'a>, spec: Node<'a>, service_type: &'a str) {
+    let Some(policy) = non_zero_at(spec, "externalTrafficPolicy") else {
+        return;
+    };
+    let takes_external_traffic = match service_type {
+        "NodePort" | "LoadBalancer" => true,
+        "ClusterIP" => cx.since(29) && non_zero_at(spec, "externalIPs").is_some(),
+        _ => false,
+    };
+    if !takes_external_traffic && cx.is_error_free(policy) {
+        cx.forbid(policy, Fault::NotForType { service_type });
+    }
+}
+
+fn check_health_check_port<'a>(cx: &mut Context<'a>, spec: Node<'a>, service_type: &str) {
+    // An invalid policy has its own error, and may have been meant as `Local`.
+    let policy = spec.get("externalTrafficPolicy");
+    let may_be_local = policy.is_some_and(|policy| policy.as_str() != Some("Cluster"));
+    if service_type != "LoadBalancer" || !may_be_local {
+        cx.forbid(non_zero_at(spec, "healthCheckNodePort"), Fault::NeedsLocalLoadBalancer);
+    }
 }
 
 pub(super) static CASES: &[Case] = &[
@@ -132,11 +180,8 @@ mod tests {
         );
         let text = format!("{{apiVersion: v1, kind: Service, metadata: {{name: a}}, spec: {{{spec}}}}}");
         let parsed = Document::parse(&text, Span::new(0, text.len()));
-        assert!(
-            checker
-                .check(&parsed)
-                .iter()
-                .all(|finding| !finding.to_diagnostic().message.contains('\u{1b}'))
-        );
+        for finding in checker.check(&parsed) {
+            assert!(!finding.to_diagnostic().message.contains('\u{1b}'));
+        }
     }
 }

@@ -22,12 +22,28 @@ data: {spec: {}}
 ",
 };
 
-pub(super) static HOOKS: &[Hook] = &[on("ControllerRevision", |cx, revision| match revision.get("data") {
-    // Before 1.25 it is kubectl that refuses it.
-    Some(data) if data.value() != Value::Map && (cx.since(34) || !cx.since(25)) => cx.refuse(data, "must be a map"),
-    Some(_) => {}
-    None => _ = cx.require(revision, "data", &[]),
-})];
+#[derive(Hash)]
+struct DataIsNotMap;
+
+impl Violation for DataIsNotMap {
+    fn message(&self, subject: Subject) -> String {
+        format!("{subject} must be a map.")
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on("ControllerRevision", check_revision)];
+
+fn check_revision<'a>(cx: &mut Context<'a>, revision: Node<'a>) {
+    let Some(data) = revision.get("data") else {
+        cx.require(revision, "data", &[]);
+        return;
+    };
+    // The server checks this since 1.34, and kubectl did before 1.25.
+    let is_checked = cx.since(34) || !cx.since(25);
+    if is_checked && data.value() != Value::Map {
+        cx.report(data, DataIsNotMap);
+    }
+}
 
 pub(super) static CASES: &[Case] = &[lacks(
     POD.at(""),

@@ -1,4 +1,4 @@
-use super::frames::{DEPLOYMENT, JOB};
+use super::fixtures::{DEPLOYMENT, JOB};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -38,6 +38,27 @@ spec:
 ",
 };
 
+const DEFAULT_DEADLINE_SECONDS: i64 = 600;
+
+#[derive(Hash)]
+enum Fault {
+    DeadlineTooShort { min_ready_seconds: i64 },
+    NotBelowDefaultDeadline,
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::DeadlineTooShort { min_ready_seconds } => {
+                format!("{subject} must exceed `minReadySeconds`, which is {min_ready_seconds}.")
+            }
+            Self::NotBelowDefaultDeadline => format!(
+                "{subject} must be below `progressDeadlineSeconds`, which is {DEFAULT_DEADLINE_SECONDS} by default."
+            ),
+        }
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on(
         "DeploymentSpec.replicas DeploymentSpec.minReadySeconds DeploymentSpec.revisionHistoryLimit \
@@ -53,23 +74,22 @@ pub(super) static HOOKS: &[Hook] = &[
     on("PodSpec.activeDeadlineSeconds", |cx, seconds| {
         cx.range(seconds, 1..=i32::MAX.into())
     }),
-    on("DeploymentSpec", |cx, spec| {
-        let ready = spec.get("minReadySeconds");
-        let seconds = ready.and_then(Node::as_int).unwrap_or(0);
-        match (spec.get("progressDeadlineSeconds"), ready) {
-            (Some(deadline), _) if deadline.as_int().is_some_and(|deadline| deadline <= seconds) => {
-                cx.refuse(deadline, &format!("must exceed `minReadySeconds`, which is {seconds}"));
-            }
-            (None, Some(ready)) if seconds >= 600 => {
-                cx.refuse(
-                    ready,
-                    "must be below `progressDeadlineSeconds`, which is 600 by default",
-                );
-            }
-            _ => {}
-        }
-    }),
+    on("DeploymentSpec", check_progress_deadline),
 ];
+
+fn check_progress_deadline<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    let min_ready = spec.get("minReadySeconds");
+    let min_ready_seconds = min_ready.and_then(Node::as_int).unwrap_or(0);
+    if let Some(deadline) = spec.get("progressDeadlineSeconds") {
+        if deadline.as_int().is_some_and(|seconds| seconds <= min_ready_seconds) {
+            cx.report(deadline, Fault::DeadlineTooShort { min_ready_seconds });
+        }
+    } else if let Some(min_ready) = min_ready
+        && min_ready_seconds >= DEFAULT_DEADLINE_SECONDS
+    {
+        cx.report(min_ready, Fault::NotBelowDefaultDeadline);
+    }
+}
 
 pub(super) static CASES: &[Case] = &[
     bad(JOB, "backoffLimit: -1"),

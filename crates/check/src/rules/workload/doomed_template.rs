@@ -1,6 +1,6 @@
 use std::hash::DefaultHasher;
 
-use super::frames::{DEPLOYMENT, STATEFUL_SET};
+use super::fixtures::{DEPLOYMENT, STATEFUL_SET};
 use crate::rules::pod::container_name::padded_image;
 use crate::rules::pod::spec::is_pod;
 use crate::rules::prelude::*;

@@ -1,4 +1,4 @@
-use super::frames::JOB;
+use super::fixtures::JOB;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -35,62 +35,107 @@ spec:
 ",
 };
 
+/// The server's limit on the `parallelism` and the `maxFailedIndexes` of an indexed Job. More is an error.
 const MAX_INDEXES: i64 = 100_000;
+/// The same limit for a Job that has a `backoffLimitPerIndex`, and more `completions` than [`MAX_INDEXES`].
+const MAX_INDEXES_OF_LARGE_JOB: i64 = 10_000;
+/// The length of a DNS label, which a Pod's host name must be. A Job name that makes it longer is an error.
+const MAX_HOST_NAME_LENGTH: usize = 63;
+
+#[derive(Hash)]
+enum Fault {
+    NeedsIndexedMode,
+    BadHostName { host_name: String },
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::NeedsIndexedMode => format!("{subject} needs `completionMode: Indexed`."),
+            Self::BadHostName { host_name } => format!(
+                "{subject} gives the host name {}, which must have no dot \
+                and at most {MAX_HOST_NAME_LENGTH} characters.",
+                backticked(host_name)
+            ),
+        }
+    }
+}
 
 pub(super) static HOOKS: &[Hook] = &[
     on(
         "JobSpec.backoffLimitPerIndex JobSpec.maxFailedIndexes JobSpec.successPolicy",
-        |cx, field| {
-            if matches!(string_at(cx.owner(), "completionMode"), "" | "NonIndexed") {
-                cx.forbid_interim(field, "needs `completionMode: Indexed`");
-            }
-        },
+        check_job_is_indexed,
     ),
     on("JobSpec.maxFailedIndexes", |cx, _| {
-        _ = cx.require(cx.owner(), "backoffLimitPerIndex", &[])
+        cx.require(cx.owner(), "backoffLimitPerIndex", &[]);
     }),
-    on("JobSpec.completionMode", |cx, mode| {
-        if mode.as_str() == Some("Indexed") {
-            indexed(cx, cx.owner());
-        }
-    }),
+    on("JobSpec.completionMode", check_completion_mode),
 ];
 
-/// A Job with neither `completions` nor `parallelism` has one of each. The Job template of a CronJob has not.
-pub(super) fn completions(cx: &Context, job: Node) -> Option<i64> {
-    let has_defaults = cx.kind_name() == "Job" && job.get("parallelism").is_none();
-    job.get("completions").map_or(has_defaults.then_some(1), Node::as_int)
+fn check_job_is_indexed<'a>(cx: &mut Context<'a>, field: Node<'a>) {
+    if matches!(string_at(cx.owner(), "completionMode"), "" | "NonIndexed") {
+        cx.forbid(field, Fault::NeedsIndexedMode);
+    }
 }
 
-fn indexed<'a>(cx: &mut Context<'a>, job: Node<'a>) {
+fn check_completion_mode<'a>(cx: &mut Context<'a>, mode: Node<'a>) {
+    if mode.as_str() != Some("Indexed") {
+        return;
+    }
+    let job = cx.owner();
     let Some(completions) = completions(cx, job) else {
         cx.require(job, "completions", &[]);
         return;
     };
-    let is_huge = completions > MAX_INDEXES && cx.since(29) && job.get("backoffLimitPerIndex").is_some();
-    let most = if is_huge { 10_000 } else { MAX_INDEXES };
-    cx.range(job.get("parallelism"), ..=most);
-    if cx.since(29) {
-        let failures = if is_huge {
-            cx.require(job, "maxFailedIndexes", &[])
-        } else {
-            job.get("maxFailedIndexes")
-        };
-        cx.range(failures, ..=most.min(completions.max(0)));
+    check_limits(cx, job, completions);
+    if cx.kind_name() == "Job" && completions > 0 {
+        check_host_name(cx, completions - 1);
     }
-    if let Some(name) = non_zero_at(cx.root, "metadata.name").filter(|_| cx.kind_name() == "Job" && completions > 0) {
-        let host = format!("{}-{}", name.as_str().unwrap_or_default(), completions - 1);
-        if (host.contains('.') || host.len() > 63)
-            && name.as_str().is_some_and(|name| formats::label_value(name).is_ok())
-        {
-            cx.refuse(
-                name,
-                &format!(
-                    "gives the host name {}, which must have no dot and at most 63 characters",
-                    backticked(&host)
-                ),
-            );
-        }
+}
+
+/// The Job's `completions`, or their default.
+///
+/// A Job with neither `completions` nor `parallelism` gets 1 for both. The Job template of a CronJob gets no default.
+pub(super) fn completions(cx: &Context, job: Node) -> Option<i64> {
+    match job.get("completions") {
+        Some(written) => written.as_int(),
+        None if cx.kind_name() == "Job" && job.get("parallelism").is_none() => Some(1),
+        None => None,
+    }
+}
+
+fn check_limits<'a>(cx: &mut Context<'a>, job: Node<'a>, completions: i64) {
+    let is_large = cx.since(29) && completions > MAX_INDEXES && job.get("backoffLimitPerIndex").is_some();
+    let max = if is_large {
+        MAX_INDEXES_OF_LARGE_JOB
+    } else {
+        MAX_INDEXES
+    };
+    cx.range(job.get("parallelism"), ..=max);
+    if !cx.since(29) {
+        return;
+    }
+    let max_failed_indexes = if is_large {
+        cx.require(job, "maxFailedIndexes", &[])
+    } else {
+        job.get("maxFailedIndexes")
+    };
+    cx.range(max_failed_indexes, ..=completions.clamp(0, max));
+}
+
+/// Each Pod's host name is the Job's name and the Pod's index, so the last index gives the longest.
+fn check_host_name(cx: &mut Context, last_index: i64) {
+    let Some(node) = non_zero_at(cx.root, "metadata.name") else {
+        return;
+    };
+    let Some(name) = node.as_str() else { return };
+    // A name that is invalid by itself is reported by the rule for names.
+    if formats::label_value(name).is_err() {
+        return;
+    }
+    let host_name = format!("{name}-{last_index}");
+    if host_name.contains('.') || host_name.len() > MAX_HOST_NAME_LENGTH {
+        cx.report(node, Fault::BadHostName { host_name });
     }
 }
 

@@ -1,4 +1,4 @@
-use super::frames::JOB;
+use super::fixtures::JOB;
 use super::indexed_job::completions;
 use crate::rules::pod::spec::{containers, names};
 use crate::rules::prelude::*;
@@ -40,98 +40,179 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+enum Fault {
+    FailIndexWithoutLimitPerIndex,
+    UnsortedExitCodes,
+    ZeroExitCode,
+    ReplacementPolicyIsNotFailed,
+    EmptySuccessRule,
+    BadIndexes { completions: i64 },
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::FailIndexWithoutLimitPerIndex => {
+                format!("{subject} can be `FailIndex` only in a Job with `backoffLimitPerIndex`.")
+            }
+            Self::UnsortedExitCodes => format!("{subject} must be in rising order, with no code twice."),
+            Self::ZeroExitCode => format!("{subject} cannot hold 0, which is no failure."),
+            Self::ReplacementPolicyIsNotFailed => {
+                format!("{subject} must be `Failed`, because the Job has a `podFailurePolicy`.")
+            }
+            Self::EmptySuccessRule => format!("{subject} needs `succeededIndexes` or `succeededCount`."),
+            Self::BadIndexes { completions } => {
+                format!("{subject} must list rising indexes below {completions}, such as `0,2-4`.")
+            }
+        }
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on(
         "PodFailurePolicy.rules SuccessPolicy.rules PodFailurePolicyRule.onPodConditions",
         |cx, list| cx.max_items(list, 20),
     ),
-    on("PodFailurePolicyRule", |cx, rule| {
-        cx.exactly_one(rule, &["onExitCodes", "onPodConditions"]);
-        if cx.since(29) && string_at(rule, "action") == "FailIndex" && job(cx).get("backoffLimitPerIndex").is_none() {
-            cx.forbid_interim(
-                rule.get("action"),
-                "can be `FailIndex` only in a Job with `backoffLimitPerIndex`",
-            );
-        }
-    }),
+    on("PodFailurePolicyRule", check_failure_rule),
     on("PodFailurePolicyOnPodConditionsPattern.type", |cx, name| {
-        _ = cx.format(name, formats::qualified_name)
+        cx.format(name, formats::qualified_name);
     }),
-    on("PodFailurePolicyOnExitCodesRequirement.containerName", |cx, name| {
-        if let Some(pod) = job(cx).at("template.spec") {
-            cx.reference(name, names(containers(pod)), "container");
-        }
-    }),
-    on("PodFailurePolicyOnExitCodesRequirement.values", |cx, values| {
-        let codes = values.items().filter_map(Node::as_int);
-        cx.max_items(values, 255);
-        if !codes.clone().is_sorted_by(|a, b| a < b) {
-            cx.refuse(values, "must be in rising order, with no code twice");
-        } else if string_at(cx.owner(), "operator") == "In" && codes.clone().any(|code| code == 0) {
-            cx.refuse(values, "cannot hold 0, which is no failure");
-        }
-    }),
-    on("JobSpec.podReplacementPolicy", |cx, policy| {
-        if cx.owner().get("podFailurePolicy").is_some() && policy.as_str() != Some("Failed") {
-            cx.refuse(policy, "must be `Failed`, because the Job has a `podFailurePolicy`");
-        }
-    }),
-    on("SuccessPolicyRule", success_rule),
+    on(
+        "PodFailurePolicyOnExitCodesRequirement.containerName",
+        check_container_name,
+    ),
+    on("PodFailurePolicyOnExitCodesRequirement.values", check_exit_codes),
+    on("JobSpec.podReplacementPolicy", check_replacement_policy),
+    on("SuccessPolicyRule", check_success_rule),
     on("JobSpec.managedBy", |cx, name| {
-        cx.format(name, |name| {
-            let (domain, path) = name.split_once('/').unwrap_or_default();
-            formats::demand(
-                !path.is_empty(),
-                "must be a domain and a path, such as `example.com/queue`",
-            )?;
-            formats::dns_subdomain(domain).and_then(|()| formats::at_most(name, 63))
-        });
+        cx.format(name, controller_name);
     }),
 ];
 
-fn job<'a>(cx: &Context<'a>) -> Node<'a> {
+fn enclosing_job<'a>(cx: &Context<'a>) -> Node<'a> {
     cx.enclosing("JobSpec").unwrap_or(cx.root)
 }
 
-fn success_rule<'a>(cx: &mut Context<'a>, rule: Node<'a>) {
-    let (indexes, count) = (rule.get("succeededIndexes"), rule.get("succeededCount"));
-    if indexes.or(count).is_none() {
-        return cx.refuse(rule, "needs `succeededIndexes` or `succeededCount`");
+fn check_failure_rule<'a>(cx: &mut Context<'a>, rule: Node<'a>) {
+    cx.exactly_one(rule, &["onExitCodes", "onPodConditions"]);
+    let fails_index = cx.since(29) && string_at(rule, "action") == "FailIndex";
+    if fails_index && enclosing_job(cx).get("backoffLimitPerIndex").is_none() {
+        cx.forbid(rule.get("action"), Fault::FailIndexWithoutLimitPerIndex);
     }
-    let Some(mut most) = completions(cx, job(cx)) else {
-        return;
-    };
-    if let Some((node, written)) = indexes.and_then(|node| Some((node, node.as_str()?))) {
-        match count_indexes(written, most) {
-            Some(listed) => most = listed,
-            None => return cx.refuse(node, &format!("must list rising indexes below {most}, such as `0,2-4`")),
-        }
-    }
-    cx.range(count, 0..=most);
 }
 
+fn check_container_name<'a>(cx: &mut Context<'a>, name: Node<'a>) {
+    if let Some(pod) = enclosing_job(cx).at("template.spec") {
+        cx.reference(name, names(containers(pod)), "container");
+    }
+}
+
+fn check_exit_codes<'a>(cx: &mut Context<'a>, values: Node<'a>) {
+    cx.max_items(values, 255);
+    let codes = || values.items().filter_map(Node::as_int);
+    if !codes().is_sorted_by(|earlier, later| earlier < later) {
+        cx.report(values, Fault::UnsortedExitCodes);
+    } else if string_at(cx.owner(), "operator") == "In" && codes().any(|code| code == 0) {
+        cx.report(values, Fault::ZeroExitCode);
+    }
+}
+
+fn check_replacement_policy<'a>(cx: &mut Context<'a>, policy: Node<'a>) {
+    if cx.owner().get("podFailurePolicy").is_some() && policy.as_str() != Some("Failed") {
+        cx.report(policy, Fault::ReplacementPolicyIsNotFailed);
+    }
+}
+
+fn check_success_rule<'a>(cx: &mut Context<'a>, rule: Node<'a>) {
+    let indexes = rule.get("succeededIndexes");
+    let count = rule.get("succeededCount");
+    if indexes.is_none() && count.is_none() {
+        cx.report(rule, Fault::EmptySuccessRule);
+        return;
+    }
+    let Some(completions) = completions(cx, enclosing_job(cx)) else {
+        return;
+    };
+
+    if let Some(indexes) = indexes
+        && let Some(written) = indexes.as_str()
+    {
+        match count_indexes(written, completions) {
+            Some(listed) => cx.range(count, 0..=listed),
+            None => cx.report(indexes, Fault::BadIndexes { completions }),
+        }
+    } else {
+        cx.range(count, 0..=completions);
+    }
+}
+
+/// How many indexes a list such as `0,2-4` names. `None` unless they rise and stay below `completions`.
 fn count_indexes(text: &str, completions: i64) -> Option<i64> {
-    let (mut count, mut previous) = (0, -1);
-    for interval in text.split(',').filter(|_| !text.is_empty()) {
+    if text.is_empty() {
+        return Some(0);
+    }
+    let mut count = 0;
+    let mut previous = -1;
+    for interval in text.split(',') {
         let (first, last) = interval.split_once('-').unwrap_or((interval, interval));
-        let (first, last): (i64, i64) = (first.parse().ok()?, last.parse().ok()?);
-        if first <= previous || last >= completions || (interval.contains('-') && first >= last) {
+        let first: i64 = first.parse().ok()?;
+        let last: i64 = last.parse().ok()?;
+        let is_rising = previous < first && (first < last || !interval.contains('-'));
+        if !is_rising || last >= completions {
             return None;
         }
-        (count, previous) = (count + (last - first + 1), last);
+        count += last - first + 1;
+        previous = last;
     }
     Some(count)
 }
 
+fn controller_name(name: &str) -> formats::Verdict {
+    let (domain, path) = name.split_once('/').unwrap_or_default();
+    formats::demand(
+        !path.is_empty(),
+        "must be a domain and a path, such as `example.com/queue`",
+    )?;
+    formats::dns_subdomain(domain)?;
+    formats::at_most(name, 63)
+}
+
 pub(super) static CASES: &[Case] = &[
-    good(JOB, "podFailurePolicy: {rules: [{action: Ignore, onPodConditions: [{type: DisruptionTarget}]}]}").since(26),
+    good(
+        JOB,
+        "podFailurePolicy: {rules: [{action: Ignore, onPodConditions: [{type: DisruptionTarget}]}]}",
+    )
+    .since(26),
     bad(JOB, "podFailurePolicy: {rules: [{action: Ignore}]}").since(26),
-    bad(JOB, "podFailurePolicy: {rules: [{action: Count, onExitCodes: {operator: In, values: [0]}}]}").since(26),
-    bad(JOB, "podFailurePolicy: {rules: [{action: Count, onExitCodes: {containerName: d, operator: In, values: [1]}}]}").since(26),
+    bad(
+        JOB,
+        "podFailurePolicy: {rules: [{action: Count, onExitCodes: {operator: In, values: [0]}}]}",
+    )
+    .since(26),
+    bad(
+        JOB,
+        "podFailurePolicy: {rules: [{action: Count, onExitCodes: {containerName: d, operator: In, values: [1]}}]}",
+    )
+    .since(26),
     bad(JOB, "podFailurePolicy: {}, podReplacementPolicy: TerminatingOrFailed").since(29),
-    good(JOB, "completionMode: Indexed, completions: 5, successPolicy: {rules: [{succeededIndexes: '0,2-4', succeededCount: 4}]}").since(31),
-    bad(JOB, "completionMode: Indexed, completions: 5, successPolicy: {rules: [{succeededIndexes: '0,2', succeededCount: 3}]}").since(31),
-    bad(JOB, "completionMode: Indexed, completions: 5, successPolicy: {rules: [{succeededIndexes: 2-5}]}").since(31),
+    good(
+        JOB,
+        "completionMode: Indexed, completions: 5, \
+        successPolicy: {rules: [{succeededIndexes: '0,2-4', succeededCount: 4}]}",
+    )
+    .since(31),
+    bad(
+        JOB,
+        "completionMode: Indexed, completions: 5, \
+        successPolicy: {rules: [{succeededIndexes: '0,2', succeededCount: 3}]}",
+    )
+    .since(31),
+    bad(
+        JOB,
+        "completionMode: Indexed, completions: 5, successPolicy: {rules: [{succeededIndexes: 2-5}]}",
+    )
+    .since(31),
     bad(
         JOB,
         "completionMode: Indexed, completions: 9000000000000000000, \

@@ -1,9 +1,10 @@
-//! The kinds that run Pods: Deployment, StatefulSet, DaemonSet, Job, CronJob and their kin.
+//! The kinds that run Pods: Deployment, StatefulSet, DaemonSet, Job, CronJob and the like.
 
 mod controller_revision;
 mod count;
+mod cron;
 mod doomed_template;
-pub(super) mod frames;
+pub(super) mod fixtures;
 mod indexed_job;
 mod job_policy;
 mod job_selector;
@@ -13,6 +14,9 @@ mod schedule;
 mod selector_mismatch;
 mod stateful_set;
 mod time_zone;
+
+// INTERIM: the other families still import `fixtures` by this name.
+pub(super) use fixtures as frames;
 
 family![
     controller_revision,

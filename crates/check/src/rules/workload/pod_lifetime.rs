@@ -1,4 +1,4 @@
-use super::frames::{CRON_JOB, DAEMON_SET, JOB};
+use super::fixtures::{CRON_JOB, DAEMON_SET, JOB};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -38,45 +38,66 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+enum Fault {
+    NoRestartOutsideJob,
+    DeadlineOutsideJob,
+    EndlessRestartInJob,
+    RestartWithFailurePolicy,
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::NoRestartOutsideJob => format!("{subject} must be `Always`, because only a Job's Pods may end."),
+            Self::DeadlineOutsideJob => format!("{subject} cannot be set, because only a Job's Pods may end."),
+            Self::EndlessRestartInJob => {
+                format!("{subject} must be `Never` or `OnFailure`, because the Pods of a Job must end.")
+            }
+            Self::RestartWithFailurePolicy => {
+                format!("{subject} must be `Never`, because the Job has a `podFailurePolicy`.")
+            }
+        }
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on(
         "DeploymentSpec ReplicaSetSpec StatefulSetSpec DaemonSetSpec ReplicationControllerSpec",
-        |cx, spec| {
-            let Some(pod) = spec.at("template.spec") else { return };
-            only(
-                cx,
-                non_zero_at(pod, "restartPolicy"),
-                &["Always"],
-                "because only a Job's Pods may end",
-            );
-            cx.exclude_interim(
-                pod.get("activeDeadlineSeconds"),
-                "cannot be set, because only a Job's Pods may end",
-            );
-        },
+        check_long_running_workload,
     ),
-    on("JobSpec", |cx, job| {
-        let Some(pod) = job.at("template.spec") else { return };
-        let (choices, reason): (&[_], _) = match job.get("podFailurePolicy").filter(|_| cx.since(26)) {
-            Some(_) => (&["Never"], "because the Job has a `podFailurePolicy`"),
-            None => (&["Never", "OnFailure"], "because the Pods of a Job must end"),
-        };
-        let policy = cx.require(pod, "restartPolicy", choices);
-        only(cx, policy, choices, reason);
-    }),
+    on("JobSpec", check_job),
 ];
 
-fn only<'a>(cx: &mut Context<'a>, policy: Option<Node<'a>>, choices: &[&str], reason: &str) {
-    if let Some(node) = policy.filter(|policy| policy.as_str().is_some_and(|policy| !choices.contains(&policy))) {
-        let finding = cx.fault(
-            node,
-            &format!("must be {}, {reason}", list(choices.iter().copied(), "or")),
-        );
-        cx.push(finding.with_cause(Cause::NotAmong {
-            node,
-            choices: choices.iter().map(|&choice| choice.into()).collect(),
-        }));
+fn check_long_running_workload<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    let Some(pod) = spec.at("template.spec") else { return };
+    if let Some(policy) = non_zero_at(pod, "restartPolicy") {
+        check_restart_policy(cx, policy, &["Always"], Fault::NoRestartOutsideJob);
     }
+    cx.exclude(pod.get("activeDeadlineSeconds"), Fault::DeadlineOutsideJob);
+}
+
+fn check_job<'a>(cx: &mut Context<'a>, job: Node<'a>) {
+    let Some(pod) = job.at("template.spec") else { return };
+    let has_failure_policy = cx.since(26) && job.get("podFailurePolicy").is_some();
+    let (allowed, fault): (&[&str], _) = if has_failure_policy {
+        (&["Never"], Fault::RestartWithFailurePolicy)
+    } else {
+        (&["Never", "OnFailure"], Fault::EndlessRestartInJob)
+    };
+    if let Some(policy) = cx.require(pod, "restartPolicy", allowed) {
+        check_restart_policy(cx, policy, allowed, fault);
+    }
+}
+
+/// Reports `fault` unless the policy is one of `allowed`.
+fn check_restart_policy<'a>(cx: &mut Context<'a>, policy: Node<'a>, allowed: &[&str], fault: Fault) {
+    if policy.as_str().is_none_or(|written| allowed.contains(&written)) {
+        return;
+    }
+    let choices = allowed.iter().map(|&choice| choice.to_owned()).collect();
+    let cause = Cause::NotAmong { node: policy, choices };
+    cx.push(cx.finding(policy, fault).with_cause(cause));
 }
 
 pub(super) static CASES: &[Case] = &[

@@ -1,4 +1,4 @@
-use super::frames::{DAEMON_SET, DEPLOYMENT, STATEFUL_SET};
+use super::fixtures::{DAEMON_SET, DEPLOYMENT, STATEFUL_SET};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -44,48 +44,86 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+enum Fault {
+    OtherStrategy { strategy: &'static str },
+    NoProgress,
+    SurgeAndUnavailableInDaemonSet,
+    ZeroUnavailableInStatefulSet,
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::OtherStrategy { strategy } => format!("{subject} cannot go with the strategy `{strategy}`."),
+            Self::NoProgress => {
+                format!("{subject} cannot be 0 while `maxSurge` is 0, or no Pod could ever be replaced.")
+            }
+            Self::SurgeAndUnavailableInDaemonSet => format!("{subject} needs `maxUnavailable: 0` in a DaemonSet."),
+            Self::ZeroUnavailableInStatefulSet => format!("{subject} must not be 0."),
+        }
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
-    on("DeploymentStrategy.rollingUpdate", |cx, update| {
-        if string_at(cx.owner(), "type") == "Recreate" {
-            return cx.exclude_interim(update, "cannot go with the strategy `Recreate`");
-        }
-        let unavailable = cx.int_or_percent(update.get("maxUnavailable"), true);
-        if (unavailable, cx.int_or_percent(update.get("maxSurge"), false)) == (Some(0), Some(0)) {
-            stalled(cx, update);
-        }
-    }),
-    on("DaemonSetUpdateStrategy.rollingUpdate", |cx, update| {
-        if string_at(cx.owner(), "type") == "OnDelete" {
-            return;
-        }
-        let surge = update.get("maxSurge").filter(|_| cx.since(22));
-        let unavailable = update
-            .get("maxUnavailable")
-            .map_or(Some(1), |node| cx.int_or_percent(node, true));
-        match (unavailable, surge.map_or(Some(0), |node| cx.int_or_percent(node, true))) {
-            (Some(0), Some(0)) => stalled(cx, update),
-            (Some(1..), Some(1..)) => cx.forbid_interim(surge, "needs `maxUnavailable: 0` in a DaemonSet"),
-            _ => {}
-        }
-    }),
-    on("StatefulSetUpdateStrategy.rollingUpdate", |cx, update| {
-        if string_at(cx.owner(), "type") == "OnDelete" {
-            cx.exclude_interim(update, "cannot go with the strategy `OnDelete`");
-        }
-    }),
-    on("RollingUpdateStatefulSetStrategy.maxUnavailable", |cx, count| {
-        if cx.int_or_percent(count, true) == Some(0) {
-            cx.refuse(count, "must not be 0");
-        }
-    }),
+    on("DeploymentStrategy.rollingUpdate", check_deployment),
+    on("DaemonSetUpdateStrategy.rollingUpdate", check_daemon_set),
+    on("StatefulSetUpdateStrategy.rollingUpdate", check_stateful_set),
+    on(
+        "RollingUpdateStatefulSetStrategy.maxUnavailable",
+        check_stateful_set_unavailable,
+    ),
 ];
 
-fn stalled<'a>(cx: &mut Context<'a>, update: Node<'a>) {
+fn check_deployment<'a>(cx: &mut Context<'a>, update: Node<'a>) {
+    if string_at(cx.owner(), "type") == "Recreate" {
+        cx.exclude(update, Fault::OtherStrategy { strategy: "Recreate" });
+        return;
+    }
+    let unavailable = cx.int_or_percent(update.get("maxUnavailable"), true);
+    // A Deployment may surge by more than 100%.
+    let surge = cx.int_or_percent(update.get("maxSurge"), false);
+    if unavailable == Some(0) && surge == Some(0) {
+        report_no_progress(cx, update);
+    }
+}
+
+fn check_daemon_set<'a>(cx: &mut Context<'a>, update: Node<'a>) {
+    if string_at(cx.owner(), "type") == "OnDelete" {
+        return;
+    }
+    // By default one Pod may be unavailable, and there is no surge.
+    let unavailable = match update.get("maxUnavailable") {
+        Some(written) => cx.int_or_percent(written, true),
+        None => Some(1),
+    };
+    let surge = match update.get("maxSurge") {
+        Some(written) if cx.since(22) => cx.int_or_percent(written, true),
+        _ => Some(0),
+    };
+    match (unavailable, surge) {
+        (Some(0), Some(0)) => report_no_progress(cx, update),
+        (Some(1..), Some(1..)) => cx.forbid(update.get("maxSurge"), Fault::SurgeAndUnavailableInDaemonSet),
+        _ => {}
+    }
+}
+
+fn report_no_progress<'a>(cx: &mut Context<'a>, update: Node<'a>) {
     let node = update.get("maxUnavailable").unwrap_or(update);
-    cx.refuse(
-        node,
-        "cannot be 0 while `maxSurge` is 0, or no Pod could ever be replaced",
-    );
+    cx.report(node, Fault::NoProgress);
+}
+
+fn check_stateful_set<'a>(cx: &mut Context<'a>, update: Node<'a>) {
+    if string_at(cx.owner(), "type") == "OnDelete" {
+        cx.exclude(update, Fault::OtherStrategy { strategy: "OnDelete" });
+    }
+}
+
+fn check_stateful_set_unavailable<'a>(cx: &mut Context<'a>, max_unavailable: Node<'a>) {
+    let unavailable = cx.int_or_percent(max_unavailable, true);
+    if unavailable == Some(0) {
+        cx.report(max_unavailable, Fault::ZeroUnavailableInStatefulSet);
+    }
 }
 
 pub(super) static CASES: &[Case] = &[

@@ -1,7 +1,7 @@
 use manifix_yaml::Entry;
 use serde_json::json;
 
-use super::frames::{CONTROLLER, DAEMON_SET, DEPLOYMENT, JOB, STATEFUL_SET};
+use super::fixtures::{CONTROLLER, DAEMON_SET, DEPLOYMENT, JOB, STATEFUL_SET};
 use crate::rules::prelude::*;
 use crate::rules::structure::missing_field;
 use crate::spelling::typo_distance;
@@ -41,117 +41,137 @@ spec:
 ",
 };
 
+#[derive(Hash)]
+enum Fault<'a> {
+    EmptySelector,
+    EmptyLabels,
+    NoLabels,
+    MissingLabel {
+        key: &'a str,
+    },
+    DifferentValue {
+        key: &'a str,
+        wanted: &'a str,
+        found: &'a str,
+    },
+    UnmetExpression,
+}
+
+impl Violation for Fault<'_> {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::EmptySelector => format!("{subject} is empty, so it would claim every Pod. It needs `matchLabels`."),
+            Self::EmptyLabels => format!("{subject} must not be empty."),
+            Self::NoLabels => "The Pod template has no `labels` for the selector to match.".into(),
+            Self::MissingLabel { key } => format!(
+                "The selector asks for the label {}, which the Pod template lacks.",
+                backticked(key)
+            ),
+            Self::DifferentValue { key, wanted, found } => format!(
+                "The selector asks for {} to be {}, but the Pod template has {}.",
+                backticked(key),
+                backticked(wanted),
+                backticked(found)
+            ),
+            Self::UnmetExpression => format!("{subject} is not met by the labels of the Pod template."),
+        }
+    }
+}
+
 pub(super) static HOOKS: &[Hook] = &[
     on(
         "DeploymentSpec ReplicaSetSpec StatefulSetSpec DaemonSetSpec",
-        |cx, spec| match spec.get("selector") {
-            Some(selector)
-                if non_zero_at(selector, "matchLabels")
-                    .or(non_zero_at(selector, "matchExpressions"))
-                    .is_none() =>
-            {
-                if cx.is_error_free(selector) {
-                    let finding = cx.fault(
-                        selector,
-                        "is empty, so it would claim every Pod. It needs `matchLabels`",
-                    );
-                    let values = template_labels(spec).into_iter().collect();
-                    cx.push(finding.with_cause(Cause::MissingField {
-                        parent: selector,
-                        path: "matchLabels".into(),
-                        values,
-                    }));
-                }
-            }
-            Some(selector) => check(cx, spec, selector, selector.get("matchLabels")),
-            None => {
-                let values = template_labels(spec).map(|labels| json!({ "matchLabels": labels }));
-                cx.push(missing_field::finding(spec, "selector", values.into_iter().collect()));
-            }
-        },
+        check_workload,
     ),
-    on("JobSpec.selector", |cx, selector| {
-        if cx.kind_name() == "Job" && is_true(cx.owner(), "manualSelector") {
-            check(cx, cx.owner(), selector, selector.get("matchLabels"));
-        }
-    }),
-    on("ReplicationController", |cx, controller| {
-        let Some(template) = cx.require(controller, "spec.template", &[]) else {
-            return;
-        };
-        match (controller.get("spec"), non_zero_at(controller, "spec.selector")) {
-            (Some(spec), Some(selector)) => check(cx, spec, selector, Some(selector)),
-            // The selector defaults to the template's labels.
-            _ => {
-                let labels = cx.require(template, "metadata.labels", &[]);
-                cx.forbid_interim(labels.filter(|labels| labels.is_empty()), "must not be empty");
-            }
-        }
-    }),
+    on("JobSpec.selector", check_job_selector),
+    on("ReplicationController", check_replication_controller),
 ];
 
+fn check_workload<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    let Some(selector) = spec.get("selector") else {
+        let suggestion = template_labels(spec).map(|labels| json!({ "matchLabels": labels }));
+        cx.push(missing_field::finding(
+            spec,
+            "selector",
+            suggestion.into_iter().collect(),
+        ));
+        return;
+    };
+    let is_empty =
+        non_zero_at(selector, "matchLabels").is_none() && non_zero_at(selector, "matchExpressions").is_none();
+    if !is_empty {
+        check_template(cx, spec, selector, selector.get("matchLabels"));
+    } else if cx.is_error_free(selector) {
+        let cause = Cause::MissingField {
+            parent: selector,
+            path: "matchLabels".into(),
+            values: template_labels(spec).into_iter().collect(),
+        };
+        cx.push(cx.finding(selector, Fault::EmptySelector).with_cause(cause));
+    }
+}
+
+/// The labels of the Pod template, to suggest as the selector.
 fn template_labels(spec: Node) -> Option<serde_json::Value> {
     non_zero_at(spec, "template.metadata.labels")
         .filter(|labels| labels.value() == Value::Map)
         .map(Node::to_json)
 }
 
-fn check<'a>(cx: &mut Context<'a>, spec: Node<'a>, selector: Node<'a>, wanted: Option<Node<'a>>) {
-    let Some(template) = spec.get("template").filter(|template| template.value() == Value::Map) else {
-        return;
-    };
-    let labels = template.at("metadata.labels");
-    let label = |key: &str| labels.and_then(|labels| labels.entry(key));
-    let unmet = wanted
-        .into_iter()
-        .flat_map(Node::entries)
-        .find(|&one| label(one.name()).map(value) != Some(value(one)));
-    let refuted = items_at(selector, "matchExpressions")
-        .find(|&expression| !is_met(expression, label(string_at(expression, "key")).map(value)));
-    let is_decoded = template
-        .get("metadata")
-        .is_none_or(|metadata| metadata.value() == Value::Map);
-    if (unmet.is_none() && refuted.is_none())
-        || !is_decoded
-        || [Some(selector), labels]
-            .iter()
-            .flatten()
-            .any(|&part| !cx.is_error_free(part))
-    {
-        return;
+fn check_job_selector<'a>(cx: &mut Context<'a>, selector: Node<'a>) {
+    let job = cx.owner();
+    if cx.kind_name() == "Job" && is_true(job, "manualSelector") {
+        check_template(cx, job, selector, selector.get("matchLabels"));
     }
-    let finding = match (unmet, labels.filter(|labels| !labels.is_empty())) {
-        (Some(wanted), Some(labels)) => match label(wanted.name()) {
-            Some(found) => other_value(cx, wanted, found),
-            None => absent_key(wanted, labels),
-        },
-        (Some(first), None) => {
-            let (parent, path) = template
-                .get("metadata")
-                .map_or((template, "metadata.labels"), |found| (found, "labels"));
-            let values = wanted.map(Node::to_json).into_iter().collect();
-            let finding = Finding::on_span(
-                RULE.id(),
-                parent.headline(),
-                "The Pod template has no `labels` for the selector to match.",
-            );
-            finding
-                .label(first.span(), "the selector asks for this")
-                .with_cause(Cause::MissingField {
-                    parent,
-                    path: path.into(),
-                    values,
-                })
-        }
-        (None, _) => cx.fault(
-            refuted.unwrap_or(selector),
-            "is not met by the labels of the Pod template",
-        ),
-    };
-    cx.push(finding);
 }
 
-fn value(label: Entry<'_>) -> &str {
+/// Its selector is a plain map of labels, and defaults to those of the template.
+fn check_replication_controller<'a>(cx: &mut Context<'a>, controller: Node<'a>) {
+    let Some(template) = cx.require(controller, "spec.template", &[]) else {
+        return;
+    };
+    if let Some(spec) = controller.get("spec")
+        && let Some(selector) = non_zero_at(spec, "selector")
+    {
+        check_template(cx, spec, selector, Some(selector));
+        return;
+    }
+    let labels = cx.require(template, "metadata.labels", &[]);
+    if labels.is_some_and(Node::is_empty) {
+        cx.forbid(labels, Fault::EmptyLabels);
+    }
+}
+
+/// Reports the first of `match_labels`, or else of the selector's expressions, that the Pod template does not meet.
+fn check_template<'a>(cx: &mut Context<'a>, spec: Node<'a>, selector: Node<'a>, match_labels: Option<Node<'a>>) {
+    let Some(template) = spec.get("template") else { return };
+    let is_map = |node: Node| node.value() == Value::Map;
+    if !is_map(template) || !template.get("metadata").is_none_or(is_map) {
+        return;
+    }
+    let labels = template.at("metadata.labels");
+    if !cx.is_error_free(selector) || labels.is_some_and(|labels| !cx.is_error_free(labels)) {
+        return;
+    }
+
+    let template_value = |key: &str| labels?.entry(key).map(value_of);
+    if let Some(match_labels) = match_labels {
+        for wanted in match_labels.entries() {
+            if template_value(wanted.name()) != Some(value_of(wanted)) {
+                cx.push(unmet_label(cx, template, match_labels, wanted));
+                return;
+            }
+        }
+    }
+    for expression in items_at(selector, "matchExpressions") {
+        if !is_met(expression, template_value(string_at(expression, "key"))) {
+            cx.report(expression, Fault::UnmetExpression);
+            return;
+        }
+    }
+}
+
+fn value_of(label: Entry<'_>) -> &str {
     label.value.as_str().unwrap_or_default()
 }
 
@@ -166,69 +186,93 @@ pub(super) fn is_met(expression: Node, label: Option<&str>) -> bool {
     }
 }
 
-fn other_value<'a>(cx: &Context<'a>, wanted: Entry<'a>, found: Entry<'a>) -> Finding<'a> {
-    let (key, asked, has) = (
-        backticked(wanted.name()),
-        backticked(value(wanted)),
-        backticked(value(found)),
-    );
-    let message = format!("The selector asks for {key} to be {asked}, but the Pod template has {has}.");
-    // The object's own name and labels tell which end has strayed.
-    let own = entries_at(cx.root, "metadata.labels")
-        .map(value)
-        .chain([string_at(cx.root, "metadata.name")]);
-    let is_echoed = |entry| own.clone().any(|word| word == value(entry));
-    let (stray, other) = if is_echoed(found) && !is_echoed(wanted) {
+/// The finding for `wanted`, an entry of `match_labels` that the template does not have.
+fn unmet_label<'a>(cx: &Context<'a>, template: Node<'a>, match_labels: Node<'a>, wanted: Entry<'a>) -> Finding<'a> {
+    let labels = template.at("metadata.labels").filter(|labels| !labels.is_empty());
+    let Some(labels) = labels else {
+        return no_labels(template, match_labels).label(wanted.span(), "the selector asks for this");
+    };
+    match labels.entry(wanted.name()) {
+        Some(found) => different_value(cx, wanted, found),
+        None => missing_label(wanted, labels),
+    }
+}
+
+fn no_labels<'a>(template: Node<'a>, match_labels: Node<'a>) -> Finding<'a> {
+    let (parent, path) = match template.get("metadata") {
+        Some(metadata) => (metadata, "labels"),
+        None => (template, "metadata.labels"),
+    };
+    let cause = Cause::MissingField {
+        parent,
+        path: path.into(),
+        values: vec![match_labels.to_json()],
+    };
+    Finding::on_span(RULE.id(), parent.headline(), Fault::NoLabels).with_cause(cause)
+}
+
+fn different_value<'a>(cx: &Context<'a>, wanted: Entry<'a>, found: Entry<'a>) -> Finding<'a> {
+    let fault = Fault::DifferentValue {
+        key: wanted.name(),
+        wanted: value_of(wanted),
+        found: value_of(found),
+    };
+    // The finding goes on the template, unless the workload's own metadata agrees with the template alone.
+    let is_selector_wrong = is_in_own_metadata(cx, value_of(found)) && !is_in_own_metadata(cx, value_of(wanted));
+    let (wrong, other) = if is_selector_wrong {
         (wanted, found)
     } else {
         (found, wanted)
     };
-    let finding =
-        Finding::on_span(RULE.id(), stray.value.headline(), message).label(other.value.headline(), "the other value");
-    finding
-        .with_replacement(stray.value, value(other), false)
-        .with_replacement(other.value, value(stray), false)
+    Finding::on_span(RULE.id(), wrong.value.headline(), fault)
+        .label(other.value.headline(), "the other value")
+        .with_replacement(wrong.value, value_of(other), false)
+        .with_replacement(other.value, value_of(wrong), false)
 }
 
-fn absent_key<'a>(wanted: Entry<'a>, labels: Node<'a>) -> Finding<'a> {
-    let message = format!(
-        "The selector asks for the label {}, which the Pod template lacks.",
-        backticked(wanted.name())
-    );
-    let is_slip = |label: &Entry| {
-        typo_distance(label.name(), wanted.name()).is_some() && label.value.as_str() == wanted.value.as_str()
+/// Whether `value` is the name of the workload, or the value of one of its own labels.
+fn is_in_own_metadata(cx: &Context, value: &str) -> bool {
+    string_at(cx.root, "metadata.name") == value
+        || entries_at(cx.root, "metadata.labels").any(|label| value_of(label) == value)
+}
+
+fn missing_label<'a>(wanted: Entry<'a>, labels: Node<'a>) -> Finding<'a> {
+    let finding_on = |span| Finding::on_span(RULE.id(), span, Fault::MissingLabel { key: wanted.name() });
+
+    if let Some(misspelt) = labels.entries().find(|&label| is_misspelling_of(label, wanted)) {
+        return finding_on(misspelt.key.span())
+            .label(wanted.span(), "the selector asks for this")
+            .with_replacement(misspelt.key, wanted.name(), false);
+    }
+    if let Some(renamed) = labels.entries().find(|&label| is_renaming_of(label, wanted)) {
+        return finding_on(wanted.key.span())
+            .label(renamed.span(), "the template has this")
+            .with_replacement(wanted.key, renamed.name(), false)
+            .with_replacement(renamed.key, wanted.name(), false);
+    }
+
+    let finding = finding_on(labels.headline()).label(wanted.span(), "the selector asks for this");
+    // The path of a missing field is joined by dots, so it cannot hold a key with a dot.
+    if wanted.name().contains('.') {
+        return finding;
+    }
+    finding.with_cause(Cause::MissingField {
+        parent: labels,
+        path: wanted.name().into(),
+        values: vec![wanted.value.to_json()],
+    })
+}
+
+fn is_misspelling_of(label: Entry, wanted: Entry) -> bool {
+    typo_distance(label.name(), wanted.name()).is_some() && label.value.as_str() == wanted.value.as_str()
+}
+
+/// Whether `label` has the wanted value under a key that the selector lacks, as when only one of the two was renamed.
+fn is_renaming_of(label: Entry, wanted: Entry) -> bool {
+    let Some(match_labels) = wanted.key.parent() else {
+        return false;
     };
-    // The same value under another key: one of the two was renamed without the other.
-    let is_unasked_twin = |label: &Entry| {
-        value(*label) == value(wanted)
-            && wanted
-                .key
-                .parent()
-                .is_some_and(|asked| asked.entry(label.name()).is_none())
-    };
-    let finding = match labels.entries().find(is_slip) {
-        Some(near) => {
-            Finding::on_span(RULE.id(), near.key.span(), message).with_replacement(near.key, wanted.name(), false)
-        }
-        None if let Some(twin) = labels.entries().find(is_unasked_twin) => {
-            let finding =
-                Finding::on_span(RULE.id(), wanted.key.span(), message).label(twin.span(), "the template has this");
-            return finding
-                .with_replacement(wanted.key, twin.name(), false)
-                .with_replacement(twin.key, wanted.name(), false);
-        }
-        // A path is joined by dots, so it cannot hold this key.
-        None if wanted.name().contains('.') => Finding::on_span(RULE.id(), labels.headline(), message),
-        None => {
-            let cause = Cause::MissingField {
-                parent: labels,
-                path: wanted.name().into(),
-                values: vec![wanted.value.to_json()],
-            };
-            Finding::on_span(RULE.id(), labels.headline(), message).with_cause(cause)
-        }
-    };
-    finding.label(wanted.span(), "the selector asks for this")
+    value_of(label) == value_of(wanted) && match_labels.entry(label.name()).is_none()
 }
 
 pub(super) static CASES: &[Case] = &[

@@ -1,4 +1,4 @@
-use super::frames::STATEFUL_SET;
+use super::fixtures::STATEFUL_SET;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -39,24 +39,30 @@ spec:
 };
 
 pub(super) static HOOKS: &[Hook] = &[
-    on("StatefulSetSpec", |cx, spec| {
-        // Before 1.25 kubectl validates by itself, and insists on what the schema calls required.
-        if !cx.since(25) && spec.get("serviceName").is_none() {
-            cx.require(spec, "serviceName", &[string_at(cx.root, "metadata.name")]);
-        }
-    }),
-    on("StatefulSetSpec.serviceName", |cx, name| {
-        if cx.since(33) {
-            cx.format(name, formats::dns_label);
-        }
-    }),
-    on("StatefulSetSpec.volumeClaimTemplates[]", |cx, claim| {
-        if cx.since(34) {
-            let name = cx.require(claim, "metadata.name", &[]);
-            cx.format(name, formats::dns_label);
-        }
-    }),
+    on("StatefulSetSpec", require_service_name),
+    on("StatefulSetSpec.serviceName", check_service_name),
+    on("StatefulSetSpec.volumeClaimTemplates[]", check_claim_template),
 ];
+
+/// Before 1.25 kubectl validates by itself, and insists on what the schema calls required.
+fn require_service_name<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    if !cx.since(25) && spec.get("serviceName").is_none() {
+        cx.require(spec, "serviceName", &[string_at(cx.root, "metadata.name")]);
+    }
+}
+
+fn check_service_name<'a>(cx: &mut Context<'a>, name: Node<'a>) {
+    if cx.since(33) {
+        cx.format(name, formats::dns_label);
+    }
+}
+
+fn check_claim_template<'a>(cx: &mut Context<'a>, claim: Node<'a>) {
+    if cx.since(34) {
+        let name = cx.require(claim, "metadata.name", &[]);
+        cx.format(name, formats::dns_label);
+    }
+}
 
 pub(super) static CASES: &[Case] = &[
     good(STATEFUL_SET, "serviceName: A").until(32),

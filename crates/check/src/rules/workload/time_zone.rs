@@ -1,4 +1,4 @@
-use super::frames::CRON_JOB;
+use super::fixtures::CRON_JOB;
 use crate::rules::prelude::*;
 use crate::spelling::typo_distance;
 
@@ -42,31 +42,50 @@ spec:
 /// Each line has a region's prefix and then its places.
 const ZONES: &str = include_str!("time_zones.txt");
 
-pub(super) static HOOKS: &[Hook] = &[on("CronJobSpec.timeZone", |cx, node| {
-    let name = node.as_str().unwrap_or_default();
-    if !is_zone(name) {
-        let choices = zones().map(|(region, place)| format!("{region}{place}"));
-        let choices = choices
-            .filter(|zone| typo_distance(name, zone).is_some() || zone.rsplit('/').next() == Some(name))
-            .collect();
-        let finding = cx.fault(
-            node,
-            &format!(
-                "must be a zone such as `Europe/Paris` or `Etc/UTC`, not {}",
-                backticked(name)
-            ),
-        );
-        cx.push(finding.with_cause(Cause::NotAmong { node, choices }));
-    }
-})];
+#[derive(Hash)]
+struct UnknownZone<'a> {
+    name: &'a str,
+}
 
-fn zones() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let lines = ZONES.lines().filter_map(|line| line.split_once(':'));
-    lines.flat_map(|(region, places)| places.split_whitespace().map(move |place| (region, place)))
+impl Violation for UnknownZone<'_> {
+    fn message(&self, subject: Subject) -> String {
+        format!(
+            "{subject} must be a zone such as `Europe/Paris` or `Etc/UTC`, not {}.",
+            backticked(self.name)
+        )
+    }
+}
+
+pub(super) static HOOKS: &[Hook] = &[on("CronJobSpec.timeZone", check_time_zone)];
+
+fn check_time_zone<'a>(cx: &mut Context<'a>, node: Node<'a>) {
+    let name = node.as_str().unwrap_or_default();
+    if is_zone(name) {
+        return;
+    }
+    let cause = Cause::NotAmong {
+        node,
+        choices: similar_zones(name),
+    };
+    cx.push(cx.finding(node, UnknownZone { name }).with_cause(cause));
+}
+
+/// The zones of which `name` is a typo, or the last part alone, as `Paris` is of `Europe/Paris`.
+fn similar_zones(name: &str) -> Vec<String> {
+    zones()
+        .map(|(region, place)| format!("{region}{place}"))
+        .filter(|zone| typo_distance(name, zone).is_some() || zone.rsplit('/').next() == Some(name))
+        .collect()
 }
 
 pub(super) fn is_zone(name: &str) -> bool {
     zones().any(|(region, place)| name.strip_prefix(region) == Some(place))
+}
+
+/// Each zone as its region's prefix and its place, such as `Europe/` and `Paris`.
+fn zones() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let regions = ZONES.lines().filter_map(|line| line.split_once(':'));
+    regions.flat_map(|(region, places)| places.split_whitespace().map(move |place| (region, place)))
 }
 
 pub(super) static CASES: &[Case] = &[

@@ -2,6 +2,7 @@
 
 use crate::cases::Fixture;
 
+/// A workload of `apps/v1` with a selector and a Pod template. `$more` is further fields of its `spec`.
 macro_rules! replicated {
     ($kind:literal $(, $more:literal)?) => {
         Fixture(
