@@ -1,15 +1,16 @@
 //! Writes data so that kubectl reads back the same data.
 
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
+use crate::limits::MAX_SIMPLE_KEY_LENGTH;
 use crate::{Value, resolve_plain};
 
-/// A longer key needs the `? key` form, because parsers look only so far for the colon.
-const LONGEST_SIMPLE_KEY: usize = 1000;
+/// How much deeper kubectl indents a nested map. A list is not indented under its key.
+const INDENT_STEP: usize = 2;
 
 /// `text` as a one-line scalar, quoted only if it has to be. Safe as a key, and inside brackets.
 pub fn string(text: &str) -> String {
-    if is_bare(text) && !text.contains([',', '[', ']', '{', '}', '?']) {
+    if can_be_plain(text) && !text.contains([',', '[', ']', '{', '}', '?']) {
         text.to_owned()
     } else {
         quoted(text)
@@ -19,78 +20,103 @@ pub fn string(text: &str) -> String {
 /// `text` between double quotes.
 pub fn quoted(text: &str) -> String {
     let json = Json::from(text).to_string();
-    json.chars()
-        .map(|c| {
-            if needs_escape(c) {
-                format!("\\u{:04x}", u32::from(c))
-            } else {
-                c.into()
-            }
-        })
-        .collect()
+    let mut out = String::with_capacity(json.len());
+    for c in json.chars() {
+        if needs_escape(c) {
+            out.push_str(&format!("\\u{:04x}", u32::from(c)));
+        } else {
+            out.push(c);
+        }
+    }
+    out
 }
 
 /// `data` in block style, laid out as kubectl lays it out, with a final line break.
 pub fn document(data: &Json) -> String {
     let mut out = String::new();
-    write(&mut out, data, 0);
+    write_value(&mut out, data, 0);
     out
 }
 
-/// Writes `data` from the current column, and any further lines of it at `indent`.
-fn write(out: &mut String, data: &Json, indent: usize) {
-    let start_line = |out: &mut String, indent: usize| {
-        if out.ends_with('\n') {
-            out.extend(std::iter::repeat_n(' ', indent));
-        }
-    };
+/// Writes `data` from the current column, and any further lines of it at `indent`. Ends the last line.
+fn write_value(out: &mut String, data: &Json, indent: usize) {
     match data {
-        Json::Object(entries) if !entries.is_empty() => {
-            for (key, value) in entries {
-                start_line(out, indent);
-                match string(key) {
-                    key if key.len() > LONGEST_SIMPLE_KEY => *out += &format!("? {key}\n{:indent$}", ""),
-                    key => *out += &key,
-                }
-                let (separator, deeper) = match value {
-                    Json::Object(entries) if !entries.is_empty() => (":\n", 2),
-                    Json::Array(items) if !items.is_empty() => (":\n", 0),
-                    _ => (": ", 2),
-                };
-                *out += separator;
-                write(out, value, indent + deeper);
-            }
-        }
-        Json::Array(items) if !items.is_empty() => {
-            for item in items {
-                start_line(out, indent);
-                *out += "- ";
-                write(out, item, indent + 2);
-            }
-        }
-        Json::String(text) if indent > 0 && suits_a_block(text) => {
-            *out += if text.ends_with('\n') { "|\n" } else { "|-\n" };
-            for line in text.lines() {
-                start_line(out, if line.is_empty() { 0 } else { indent });
-                *out += line;
-                *out += "\n";
-            }
-        }
-        Json::String(text) => *out += &format!("{}\n", if is_bare(text) { text.clone() } else { quoted(text) }),
-        other => *out += &format!("{other}\n"),
+        Json::Object(entries) if !entries.is_empty() => write_map(out, entries, indent),
+        Json::Array(items) if !items.is_empty() => write_list(out, items, indent),
+        Json::String(text) if indent > 0 && can_be_block_scalar(text) => write_block_scalar(out, text, indent),
+        Json::String(text) if can_be_plain(text) => write_line(out, text),
+        Json::String(text) => write_line(out, &quoted(text)),
+        other => write_line(out, &other.to_string()),
     }
 }
 
-fn is_bare(text: &str) -> bool {
-    // serde_yaml writes YAML 1.2, where `yes`, `on` and `1_000` need no quotes; kubectl reads 1.1.
-    let stays_a_string = matches!(resolve_plain(text), Value::Str(_)) && !matches!(text, "<<" | "=");
-    // Most of what is written is single words, and starting the emitter costs more than all else here.
-    let is_word = text.bytes().all(|byte| byte.is_ascii_alphabetic());
-    stays_a_string
-        && (is_word || serde_yaml::to_string(text).is_ok_and(|written| written.strip_suffix('\n') == Some(text)))
+fn write_map(out: &mut String, entries: &Map<String, Json>, indent: usize) {
+    for (key, value) in entries {
+        indent_if_at_line_start(out, indent);
+        let key = string(key);
+        if key.len() > MAX_SIMPLE_KEY_LENGTH {
+            out.push_str("? ");
+            write_line(out, &key);
+            indent_if_at_line_start(out, indent);
+        } else {
+            out.push_str(&key);
+        }
+        let (separator, value_indent) = match value {
+            Json::Object(entries) if !entries.is_empty() => (":\n", indent + INDENT_STEP),
+            Json::Array(items) if !items.is_empty() => (":\n", indent),
+            _ => (": ", indent + INDENT_STEP),
+        };
+        out.push_str(separator);
+        write_value(out, value, value_indent);
+    }
 }
 
-/// JSON's escapes are all valid in YAML, but YAML also forbids some characters, and breaks lines at others.
+fn write_list(out: &mut String, items: &[Json], indent: usize) {
+    for item in items {
+        indent_if_at_line_start(out, indent);
+        out.push_str("- ");
+        write_value(out, item, indent + "- ".len());
+    }
+}
+
+fn write_block_scalar(out: &mut String, text: &str, indent: usize) {
+    let header = if text.ends_with('\n') { "|" } else { "|-" };
+    write_line(out, header);
+    for line in text.lines() {
+        if !line.is_empty() {
+            indent_if_at_line_start(out, indent);
+        }
+        write_line(out, line);
+    }
+}
+
+fn write_line(out: &mut String, text: &str) {
+    out.push_str(text);
+    out.push('\n');
+}
+
+/// The first entry or item after a dash goes on the dash's line, and needs no indentation.
+fn indent_if_at_line_start(out: &mut String, indent: usize) {
+    if out.ends_with('\n') {
+        out.extend(std::iter::repeat_n(' ', indent));
+    }
+}
+
+/// Whether `text` reads back as the same string without quotes, outside brackets.
+fn can_be_plain(text: &str) -> bool {
+    // serde_yaml writes YAML 1.2, where `yes`, `on` and `1_000` need no quotes; kubectl reads 1.1.
+    let stays_a_string = matches!(resolve_plain(text), Value::Str(_)) && !matches!(text, "<<" | "=");
+    if !stays_a_string {
+        return false;
+    }
+    // A fast path: most strings are single words, and starting serde_yaml's emitter costs more than all else here.
+    if text.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return true;
+    }
+    serde_yaml::to_string(text).is_ok_and(|written| written.strip_suffix('\n') == Some(text))
+}
+
+/// Whether YAML needs an escape for `c` where JSON needs none: it forbids the character, or takes it for a line break.
 fn needs_escape(c: char) -> bool {
     matches!(
         c,
@@ -98,9 +124,13 @@ fn needs_escape(c: char) -> bool {
     )
 }
 
-fn suits_a_block(text: &str) -> bool {
-    let is_odd = |c: char| needs_escape(c) || (c.is_control() && !matches!(c, '\n' | '\t'));
-    text.contains('\n') && !text.starts_with(char::is_whitespace) && !text.ends_with("\n\n") && !text.contains(is_odd)
+/// Whether `text` has several lines, and reads back the same under a `|` or `|-` with no further indicator.
+fn can_be_block_scalar(text: &str) -> bool {
+    let is_unprintable = |c: char| needs_escape(c) || (c.is_control() && !matches!(c, '\n' | '\t'));
+    text.contains('\n')
+        && !text.starts_with(char::is_whitespace)
+        && !text.ends_with("\n\n")
+        && !text.contains(is_unprintable)
 }
 
 #[cfg(test)]

@@ -1,16 +1,18 @@
-//! Syntax errors, in plain words and at the place at fault.
+//! Syntax errors: their messages, and how libyaml's errors translate to them.
 
 use manifix_diagnostic::Span;
 
 use crate::libyaml::Failure;
-use crate::{MAX_ALIASED_BYTES, MAX_ALIASED_NODES, MAX_DEPTH};
+use crate::limits::{MAX_ALIASED_BYTES, MAX_ALIASED_NODES, MAX_ALIASED_NODES_PER_WRITTEN_NODE, MAX_DEPTH};
 
+/// Why a document does not parse, and where. Parsing stops at the first error.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SyntaxError {
     pub span: Span,
     pub problem: Problem,
 }
 
+/// What is wrong with a document. It displays as the message for the user.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Problem {
@@ -53,7 +55,8 @@ pub enum Problem {
     #[error("This is nested more than {MAX_DEPTH} levels deep, which is past the limit.")]
     TooDeep,
     #[error(
-        "The aliases of this document stand for too much. The limit is 99 times what is written out, \
+        "The aliases of this document stand for too much. \
+         The limit is {MAX_ALIASED_NODES_PER_WRITTEN_NODE} times what is written out, \
          {MAX_ALIASED_NODES} values, and {} MiB of text.",
         MAX_ALIASED_BYTES >> 20
     )]
@@ -74,57 +77,63 @@ impl Problem {
 }
 
 impl SyntaxError {
+    /// libyaml has no error codes, so this goes by its messages. `text` is the document that it was given.
     pub(crate) fn from_libyaml(failure: Failure, text: &str) -> Self {
         let Failure {
-            problem,
-            at,
+            problem: message,
+            problem_offset: offset,
             context,
-            context_at,
+            context_offset,
         } = failure;
-        let char_at = |offset: usize| text[offset..].chars().next().unwrap_or(' ');
-        let line_start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
-        let starts_line = text[line_start..at].trim_ascii().is_empty();
-        let (problem, offset) = match (problem.as_str(), context.as_str()) {
-            ("control characters are not allowed", _) => (Problem::ControlCharacter(char_at(at)), at),
-            _ if char_at(at) == '\t' => (Problem::Tab, at),
-            ("found character that cannot start any token", _) => (Problem::ReservedStart(char_at(at)), at),
-            ("could not find expected ':'", _) => (Problem::MissingColon, context_at),
-            ("mapping values are not allowed in this context", _) => (
-                Problem::UnexpectedKey,
-                at - text[line_start..at].trim_ascii_start().len(),
-            ),
-            ("block sequence entries are not allowed in this context", _) => (Problem::UnexpectedDash, at),
-            ("did not find expected key" | "did not find expected '-' indicator", _) => (
-                if starts_line {
-                    Problem::Misaligned
+        let found = char_at(text, offset);
+        let context_opener = char_at(text, context_offset);
+        let line_start = text[..offset].rfind('\n').map_or(0, |line_break| line_break + 1);
+        let content_before = text[line_start..offset].trim_ascii_start();
+        let content_start = offset - content_before.len();
+
+        let (problem, start) = match (message.as_str(), context.as_str()) {
+            ("control characters are not allowed", _) => (Problem::ControlCharacter(found), offset),
+            _ if found == '\t' => (Problem::Tab, offset),
+            ("found character that cannot start any token", _) => (Problem::ReservedStart(found), offset),
+            ("could not find expected ':'", _) => (Problem::MissingColon, context_offset),
+            ("mapping values are not allowed in this context", _) => (Problem::UnexpectedKey, content_start),
+            ("block sequence entries are not allowed in this context", _) => (Problem::UnexpectedDash, offset),
+            ("did not find expected key" | "did not find expected '-' indicator", _) => {
+                if content_before.is_empty() {
+                    (Problem::Misaligned, offset)
                 } else {
-                    Problem::TrailingText
-                },
-                at,
-            ),
-            ("did not find expected node content", _) => (Problem::MissingValue, at),
-            (_, "while parsing a flow mapping" | "while parsing a flow sequence") => {
-                (Problem::UnclosedBracket(char_at(context_at)), context_at)
+                    (Problem::TrailingText, offset)
+                }
             }
-            (_, "while scanning a quoted scalar") => (Problem::UnclosedQuote, context_at),
-            (_, "while parsing a quoted scalar") => (Problem::BadEscape, at),
+            ("did not find expected node content", _) => (Problem::MissingValue, offset),
+            (_, "while parsing a flow mapping" | "while parsing a flow sequence") => {
+                (Problem::UnclosedBracket(context_opener), context_offset)
+            }
+            (_, "while scanning a quoted scalar") => (Problem::UnclosedQuote, context_offset),
+            (_, "while parsing a quoted scalar") => (Problem::BadEscape, offset),
             (_, "while scanning an alias" | "while scanning an anchor" | "while scanning a tag")
             | (_, "while scanning a block scalar" | "while scanning a directive") => {
-                (Problem::ReservedStart(char_at(context_at)), context_at)
+                (Problem::ReservedStart(context_opener), context_offset)
             }
-            _ => (Problem::Other(problem), at),
+            _ => (Problem::Other(message), offset),
         };
-        problem.at(rest_of_line(text, offset))
+        problem.at(rest_of_line(text, start))
     }
 }
 
-/// From `offset` to the end of its line; at the end of the text, the last line that holds anything.
+/// The end of the text reads as a space.
+fn char_at(text: &str, offset: usize) -> char {
+    text[offset..].chars().next().unwrap_or(' ')
+}
+
+/// From `offset` to the end of its line. If only white space follows, the last line that is not blank instead.
 pub(crate) fn rest_of_line(text: &str, offset: usize) -> Span {
-    let line = text[offset..].lines().next().unwrap_or_default();
-    if text[offset..].trim_ascii().is_empty() {
-        let before = text[..offset].trim_ascii_end();
+    let (before, after) = text.split_at(offset);
+    if after.trim_ascii().is_empty() {
+        let before = before.trim_ascii_end();
         let last_line = before.rsplit('\n').next().unwrap_or_default().trim_ascii_start();
         return Span::new(before.len() - last_line.len(), before.len());
     }
+    let line = after.lines().next().unwrap_or_default();
     Span::new(offset, offset + line.trim_ascii_end().len())
 }

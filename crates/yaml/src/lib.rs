@@ -1,9 +1,14 @@
-//! YAML and JSON as kubectl reads them, with a span for every key and value. Has never heard of Kubernetes.
+//! Reads and writes YAML and JSON as kubectl does, with a span for every key and value. It does not know Kubernetes.
+//!
+//! [`split_documents`] cuts a text into documents, and [`Document::parse`] makes a tree of one. For a text that does
+//! not parse, [`outline`] reads each line by itself. [`emit`] writes data back as YAML.
 
 mod builder;
 pub mod emit;
 mod error;
+mod event;
 mod libyaml;
+mod limits;
 pub mod outline;
 mod parse;
 mod scalar;
@@ -13,17 +18,11 @@ mod split;
 mod tree;
 
 pub use error::{Problem, SyntaxError};
+pub use limits::MAX_DEPTH;
 pub use scalar::resolve_plain;
 pub use spacing::Spacing;
 pub use split::split_documents;
 pub use tree::{Document, Entry, Node, Style, Value};
-
-/// How deep collections may nest. Walks are recursive, and wasm's stack is small.
-pub const MAX_DEPTH: usize = 200;
-
-/// How many nodes, and how much text, the aliases of one document may stand for.
-const MAX_ALIASED_NODES: usize = 400_000;
-const MAX_ALIASED_BYTES: usize = 32 << 20;
 
 #[cfg(test)]
 mod tests;

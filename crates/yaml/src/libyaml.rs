@@ -1,4 +1,4 @@
-//! A safe face for libyaml's event parser, of which kubectl's parser is a port.
+//! A safe wrapper around libyaml's event parser, of which kubectl's parser is a port.
 #![allow(unsafe_code)]
 
 use std::borrow::Cow;
@@ -9,36 +9,21 @@ use manifix_diagnostic::Span;
 use unsafe_libyaml as unsafe_sys;
 
 use crate::Style;
+use crate::event::{CollectionKind, Event, Scalar};
 
-pub(crate) enum Event<'a> {
-    Scalar {
-        text: Cow<'a, str>,
-        style: Style,
-        anchor: Option<String>,
-        tag: Option<String>,
-    },
-    Alias(String),
-    Open {
-        mapping: bool,
-        style: Style,
-        anchor: Option<String>,
-    },
-    Close,
-    DocumentEnd,
-    Other,
-}
-
-/// libyaml's account of why it stopped.
+/// Why libyaml stopped, in its own words.
 pub(crate) struct Failure {
+    /// Such as "did not find expected key".
     pub(crate) problem: String,
-    pub(crate) at: usize,
-    /// What it was reading, and where that began.
+    pub(crate) problem_offset: usize,
+    /// What it was reading, such as "while parsing a flow mapping".
     pub(crate) context: String,
-    pub(crate) context_at: usize,
+    /// Where the thing that it was reading starts.
+    pub(crate) context_offset: usize,
 }
 
 pub(crate) struct Parser<'a> {
-    // Boxed, because libyaml keeps a pointer to its own state.
+    /// On the heap, because libyaml keeps a pointer to its own state.
     raw: *mut unsafe_sys::yaml_parser_t,
     input: &'a str,
 }
@@ -55,7 +40,8 @@ impl<'a> Parser<'a> {
         Self { raw, input }
     }
 
-    pub(crate) fn next(&mut self) -> Result<(Event<'a>, Span), Failure> {
+    /// The next event, and its span in the input.
+    pub(crate) fn next_event(&mut self) -> Result<(Event<'a>, Span), Failure> {
         let mut raw = MaybeUninit::<unsafe_sys::yaml_event_t>::uninit();
         // SAFETY: the parser is initialised; the event is read only after success and freed once.
         unsafe {
@@ -64,13 +50,15 @@ impl<'a> Parser<'a> {
             }
             let event = raw.assume_init_ref();
             let start = self.offset(event.start_mark.index);
-            let span = Span::new(start, self.offset(event.end_mark.index).max(start));
+            let end = self.offset(event.end_mark.index);
+            let span = Span::new(start, end.max(start));
             let converted = self.convert(event, span);
             unsafe_sys::yaml_event_delete(raw.as_mut_ptr());
             Ok((converted, span))
         }
     }
 
+    /// One of libyaml's positions, as an offset at which the input can be sliced.
     fn offset(&self, index: u64) -> usize {
         self.input.floor_char_boundary(index as usize)
     }
@@ -78,7 +66,7 @@ impl<'a> Parser<'a> {
     /// # Safety
     /// `event` must have come from libyaml and not have been freed.
     unsafe fn convert(&self, event: &unsafe_sys::yaml_event_t, span: Span) -> Event<'a> {
-        let style = |is_flow| if is_flow { Style::Flow } else { Style::Block };
+        let collection_style = |is_flow| if is_flow { Style::Flow } else { Style::Block };
         // SAFETY: `type_` says which member of the union is live.
         unsafe {
             match event.type_ {
@@ -96,37 +84,39 @@ impl<'a> Parser<'a> {
                         unsafe_sys::YAML_LITERAL_SCALAR_STYLE | unsafe_sys::YAML_FOLDED_SCALAR_STYLE => Style::Block,
                         _ => Style::Quoted,
                     };
-                    Event::Scalar {
+                    Event::Scalar(Scalar {
                         text,
                         style,
-                        anchor: string(scalar.anchor),
-                        tag: string(scalar.tag),
-                    }
+                        anchor: copy_c_string(scalar.anchor),
+                        tag: copy_c_string(scalar.tag),
+                    })
                 }
-                unsafe_sys::YAML_ALIAS_EVENT => Event::Alias(string(event.data.alias.anchor).unwrap_or_default()),
+                unsafe_sys::YAML_ALIAS_EVENT => {
+                    Event::Alias(copy_c_string(event.data.alias.anchor).unwrap_or_default())
+                }
                 unsafe_sys::YAML_MAPPING_START_EVENT => {
                     let start = event.data.mapping_start;
-                    let style = style(start.style == unsafe_sys::YAML_FLOW_MAPPING_STYLE);
-                    Event::Open {
-                        mapping: true,
+                    let style = collection_style(start.style == unsafe_sys::YAML_FLOW_MAPPING_STYLE);
+                    Event::CollectionStart {
+                        kind: CollectionKind::Map,
                         style,
-                        anchor: string(start.anchor),
+                        anchor: copy_c_string(start.anchor),
                     }
                 }
                 unsafe_sys::YAML_SEQUENCE_START_EVENT => {
                     let start = event.data.sequence_start;
-                    let style = style(start.style == unsafe_sys::YAML_FLOW_SEQUENCE_STYLE);
-                    Event::Open {
-                        mapping: false,
+                    let style = collection_style(start.style == unsafe_sys::YAML_FLOW_SEQUENCE_STYLE);
+                    Event::CollectionStart {
+                        kind: CollectionKind::List,
                         style,
-                        anchor: string(start.anchor),
+                        anchor: copy_c_string(start.anchor),
                     }
                 }
-                unsafe_sys::YAML_MAPPING_END_EVENT | unsafe_sys::YAML_SEQUENCE_END_EVENT => Event::Close,
+                unsafe_sys::YAML_MAPPING_END_EVENT | unsafe_sys::YAML_SEQUENCE_END_EVENT => Event::CollectionEnd,
                 unsafe_sys::YAML_DOCUMENT_END_EVENT | unsafe_sys::YAML_STREAM_END_EVENT | unsafe_sys::YAML_NO_EVENT => {
                     Event::DocumentEnd
                 }
-                _ => Event::Other,
+                _ => Event::Ignored,
             }
         }
     }
@@ -135,16 +125,17 @@ impl<'a> Parser<'a> {
         // SAFETY: the parser is initialised, and its messages are static C strings or null.
         unsafe {
             let parser = &*self.raw;
-            let undecodable = parser.error == unsafe_sys::YAML_READER_ERROR;
+            // An error in decoding characters has an offset but no mark.
+            let problem_index = if parser.error == unsafe_sys::YAML_READER_ERROR {
+                parser.problem_offset
+            } else {
+                parser.problem_mark.index
+            };
             Failure {
-                problem: string(parser.problem.cast()).unwrap_or_default(),
-                at: self.offset(if undecodable {
-                    parser.problem_offset
-                } else {
-                    parser.problem_mark.index
-                }),
-                context: string(parser.context.cast()).unwrap_or_default(),
-                context_at: self.offset(parser.context_mark.index),
+                problem: copy_c_string(parser.problem.cast()).unwrap_or_default(),
+                problem_offset: self.offset(problem_index),
+                context: copy_c_string(parser.context.cast()).unwrap_or_default(),
+                context_offset: self.offset(parser.context_mark.index),
             }
         }
     }
@@ -162,7 +153,11 @@ impl Drop for Parser<'_> {
 
 /// # Safety
 /// `pointer` must be null or point to a C string.
-unsafe fn string(pointer: *const u8) -> Option<String> {
-    // SAFETY: passed on to the caller.
-    (!pointer.is_null()).then(|| unsafe { CStr::from_ptr(pointer.cast()) }.to_string_lossy().into_owned())
+unsafe fn copy_c_string(pointer: *const u8) -> Option<String> {
+    if pointer.is_null() {
+        return None;
+    }
+    // SAFETY: the caller promises a C string.
+    let string = unsafe { CStr::from_ptr(pointer.cast()) };
+    Some(string.to_string_lossy().into_owned())
 }

@@ -1,4 +1,4 @@
-//! Feeds a document's events to the builder: by the shortcut if it can, or else from libyaml.
+//! Parses one document: by the shortcut if it can, or else with libyaml.
 
 use std::borrow::Cow;
 
@@ -7,7 +7,8 @@ use serde::de::IgnoredAny;
 
 use crate::builder::Builder;
 use crate::error::rest_of_line;
-use crate::libyaml::{Event, Parser};
+use crate::event::{Event, Scalar};
+use crate::libyaml::Parser;
 use crate::split::is_bad_separator;
 use crate::{Document, Problem, Style, SyntaxError, shortcut};
 
@@ -18,79 +19,92 @@ impl<'a> Document<'a> {
         if source.starts_with("---") && source.lines().next().is_some_and(is_bad_separator) {
             return Err(Problem::BadSeparator.at(rest_of_line(text, span.start)));
         }
-        match Self::by_shortcut(text, span) {
+        match parse_by_shortcut(text, span) {
             Some(document) => Ok(document),
-            None => Self::by_libyaml(text, span),
+            None => parse_with_libyaml(text, span),
         }
     }
+}
 
-    fn by_shortcut(text: &'a str, span: Span) -> Option<Self> {
-        let mut builder = Builder::new(text, span);
-        shortcut::read(span.of(text), &mut |event, place| {
-            builder.take(event, place.shifted(span.start)).ok()
+/// `None` for anything unusual, which includes every error.
+fn parse_by_shortcut(text: &str, document_span: Span) -> Option<Document<'_>> {
+    let mut builder = Builder::new(text, document_span);
+    shortcut::parse(document_span.of(text), &mut |event, span| {
+        builder.push(event, span.shifted(document_span.start)).ok()
+    })?;
+    Some(builder.finish())
+}
+
+fn parse_with_libyaml(text: &str, document_span: Span) -> Result<Document<'_>, SyntaxError> {
+    let source = document_span.of(text);
+    let masked_json = mask_surrogates(source);
+    let mut parser = Parser::new(masked_json.as_deref().unwrap_or(source));
+    let mut builder = Builder::new(text, document_span);
+    loop {
+        let (event, span) = parser.next_event().map_err(|failure| {
+            let error = SyntaxError::from_libyaml(failure, source);
+            error.problem.at(error.span.shifted(document_span.start))
         })?;
-        Some(builder.document)
-    }
+        let mut span = span.shifted(document_span.start);
 
-    fn by_libyaml(text: &'a str, span: Span) -> Result<Self, SyntaxError> {
-        let (mut builder, source, offset) = (Builder::new(text, span), span.of(text), span.start);
-        let masked = mask_surrogates(source);
-        let mut parser = Parser::new(masked.as_deref().unwrap_or(source));
-        loop {
-            let (event, place) = parser.next().map_err(|failure| {
-                let error = SyntaxError::from_libyaml(failure, source);
-                error.problem.at(error.span.shifted(offset))
-            })?;
-            let mut place = place.shifted(offset);
-            let event = match event {
-                Event::Scalar {
-                    text: read,
+        // libyaml's event may borrow from the masked text, so it is built again to borrow from `text`.
+        let event = match event {
+            Event::Scalar(Scalar {
+                text: decoded,
+                style,
+                anchor,
+                tag,
+            }) => {
+                if anchor.is_some() || tag.is_some() {
+                    span = without_properties(text, span);
+                }
+                let written = span.of(text);
+                let text = if masked_json.is_some() && style == Style::Quoted {
+                    Cow::Owned(serde_json::from_str(written).unwrap_or_else(|_| decoded.into_owned()))
+                } else {
+                    match decoded {
+                        Cow::Borrowed(_) => Cow::Borrowed(written),
+                        Cow::Owned(decoded) => Cow::Owned(decoded),
+                    }
+                };
+                Event::Scalar(Scalar {
+                    text,
                     style,
                     anchor,
                     tag,
-                } => {
-                    if anchor.is_some() || tag.is_some() {
-                        place = without_properties(text, place);
-                    }
-                    let value = match read {
-                        _ if masked.is_some() && style == Style::Quoted => {
-                            Cow::Owned(serde_json::from_str(place.of(text)).unwrap_or_else(|_| read.into_owned()))
-                        }
-                        Cow::Borrowed(_) => Cow::Borrowed(place.of(text)),
-                        Cow::Owned(value) => Cow::Owned(value),
-                    };
-                    Event::Scalar {
-                        text: value,
-                        style,
-                        anchor,
-                        tag,
-                    }
-                }
-                Event::Open { mapping, style, anchor } => {
-                    place = without_properties(text, place);
-                    Event::Open { mapping, style, anchor }
-                }
-                Event::Alias(name) => Event::Alias(name),
-                Event::Close => Event::Close,
-                Event::Other => continue,
-                Event::DocumentEnd => {
-                    builder.document.dropped = first_content(&text[..span.end], place.end);
-                    return Ok(builder.document);
-                }
-            };
-            builder.take(event, place)?;
-        }
+                })
+            }
+            Event::CollectionStart { kind, style, anchor } => {
+                span = without_properties(text, span);
+                Event::CollectionStart { kind, style, anchor }
+            }
+            Event::Alias(name) => Event::Alias(name),
+            Event::CollectionEnd => Event::CollectionEnd,
+            Event::Ignored => continue,
+            Event::DocumentEnd => {
+                let mut document = builder.finish();
+                document.dropped = first_line_with_data(&text[..document_span.end], span.end);
+                return Ok(document);
+            }
+        };
+        builder.push(event, span)?;
     }
 }
 
+/// A copy of a JSON document in which surrogate escapes are harmless ones. `None` if it needs no copy.
+///
 /// libyaml refuses the surrogate pairs with which JSON escapes emoji, but kubectl gives JSON to a JSON parser.
-/// The masked text has the same length, so spans hold, and its strings are then decoded from the original.
+/// The copy has the same length, so its spans hold for the original, from which the strings are then decoded.
 fn mask_surrogates(source: &str) -> Option<String> {
-    let affected = source.trim_ascii_start().starts_with('{') && (source.contains("\\ud") || source.contains("\\uD"));
-    (affected && serde_json::from_str::<IgnoredAny>(source).is_ok())
-        .then(|| source.replace("\\ud", "\\u0").replace("\\uD", "\\u0"))
+    let looks_like_json = source.trim_ascii_start().starts_with('{');
+    let may_have_surrogates = looks_like_json && (source.contains("\\ud") || source.contains("\\uD"));
+    if !may_have_surrogates || serde_json::from_str::<IgnoredAny>(source).is_err() {
+        return None;
+    }
+    Some(source.replace("\\ud", "\\u0").replace("\\uD", "\\u0"))
 }
 
+/// The span of a node without the properties (anchor and tag) and comments that it starts with.
 fn without_properties(text: &str, span: Span) -> Span {
     let mut rest = span.of(text);
     while rest.starts_with(['&', '!', '#']) {
@@ -104,14 +118,16 @@ fn without_properties(text: &str, span: Span) -> Span {
     Span::new(span.end - rest.len(), span.end)
 }
 
-fn first_content(text: &str, from: usize) -> Option<Span> {
-    let mut offset = from;
+/// The first line from `from` on that is not blank, a comment or the end marker `...`.
+fn first_line_with_data(text: &str, from: usize) -> Option<Span> {
+    let mut line_start = from;
     for line in text[from..].split_inclusive('\n') {
         let content = line.trim_ascii_start();
         if !content.is_empty() && !content.starts_with('#') && content.trim_ascii_end() != "..." {
-            return Some(rest_of_line(text, offset + line.len() - content.len()));
+            let indent = line.len() - content.len();
+            return Some(rest_of_line(text, line_start + indent));
         }
-        offset += line.len();
+        line_start += line.len();
     }
     None
 }
@@ -123,7 +139,8 @@ mod tests {
     const SAMPLE: &str = "# head\nkind: Pod\n\"a b\": 'c\\d'  # note\nspec:\n  list:\n  - x: 1\n    y:\n  -\n  -   值 z#\n\n  - |-\n    \
         one\n\n     two\n\n  deep:\n    - [a, {b: \"c\", d: []}, e:f, ]\n    - -1.5\n  text: | # why\n    # kept\n # not\nurl: http://a?b\n";
 
-    fn layout(document: &Document) -> String {
+    /// Everything that a document holds, as text to compare.
+    fn dump(document: &Document) -> String {
         let node = |id| {
             let node = document.node(id);
             format!("{node:?} {:?} {:?} {:?}\n", node.style(), node.parent(), node.key())
@@ -131,7 +148,7 @@ mod tests {
         let nodes: String = (0..document.nodes.len()).map(node).collect();
         format!(
             "{nodes}{:?} {:?} {:?}",
-            document.children, document.overwritten, document.dropped
+            document.children, document.duplicate_keys, document.dropped
         )
     }
 
@@ -139,7 +156,8 @@ mod tests {
     fn what_the_shortcut_reads_libyaml_reads_the_same() {
         let pieces = "\n|\n |\n  |\r\n|\r| |  |\t|-|- |:|: |#| #|'|\"|[|]|{|}|,|?|\\|a|.|...|---|&a |*|>|<<|\u{85}|\u{2028}|\u{feff}|é";
         let pieces: Vec<_> = pieces.split('|').chain(["|", "", "", "", ""]).collect();
-        let (mut random, mut taken) = (fastrand::Rng::with_seed(1), 0);
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut compared = 0;
         for round in 0..20_000 {
             let mut text = if round % 4 == 0 {
                 SAMPLE.replace('\n', "\r\n")
@@ -152,12 +170,12 @@ mod tests {
                 text.replace_range(start..end, random.choice(&pieces).unwrap());
             }
             let whole = Span::new(0, text.len());
-            if let Some(quick) = Document::by_shortcut(&text, whole) {
-                let slow = Document::by_libyaml(&text, whole).unwrap_or_else(|error| panic!("{error:?} in {text:?}"));
-                assert_eq!(layout(&quick), layout(&slow), "{text:?}");
-                taken += 1;
+            if let Some(quick) = parse_by_shortcut(&text, whole) {
+                let slow = parse_with_libyaml(&text, whole).unwrap_or_else(|error| panic!("{error:?} in {text:?}"));
+                assert_eq!(dump(&quick), dump(&slow), "{text:?}");
+                compared += 1;
             }
         }
-        assert!(taken > 6_000, "{taken}");
+        assert!(compared > 6_000, "{compared}");
     }
 }

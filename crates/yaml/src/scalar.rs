@@ -4,8 +4,8 @@ use crate::Value;
 
 /// The value of `text` when it is written without quotes.
 pub fn resolve_plain(text: &str) -> Value<'_> {
-    // Most scalars are words that are longer than any of the special ones.
-    if text.len() > 5 && text.as_bytes()[0].is_ascii_alphabetic() {
+    // A fast path: most scalars are words that are longer than any keyword.
+    if text.len() > "false".len() && text.as_bytes()[0].is_ascii_alphabetic() {
         return Value::Str(text);
     }
     match text {
@@ -15,22 +15,23 @@ pub fn resolve_plain(text: &str) -> Value<'_> {
         ".nan" | ".NaN" | ".NAN" => Value::Float(f64::NAN),
         ".inf" | ".Inf" | ".INF" | "+.inf" | "+.Inf" | "+.INF" => Value::Float(f64::INFINITY),
         "-.inf" | "-.Inf" | "-.INF" => Value::Float(f64::NEG_INFINITY),
-        _ => number(text).unwrap_or(Value::Str(text)),
+        _ => parse_number(text).unwrap_or(Value::Str(text)),
     }
 }
 
-fn number(text: &str) -> Option<Value<'static>> {
+/// `text` must not be empty.
+fn parse_number(text: &str) -> Option<Value<'static>> {
     match text.as_bytes()[0] {
-        b'.' => float(text),
+        b'.' => parse_float(text),
         b'0'..=b'9' | b'+' | b'-' => {
             let digits = text.replace('_', "");
-            integer(&digits).or_else(|| float(&digits))
+            parse_integer(&digits).or_else(|| parse_float(&digits))
         }
         _ => None,
     }
 }
 
-fn integer(text: &str) -> Option<Value<'static>> {
+fn parse_integer(text: &str) -> Option<Value<'static>> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let (radix, digits) = match unsigned.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, &unsigned[2..]),
@@ -39,33 +40,42 @@ fn integer(text: &str) -> Option<Value<'static>> {
         [b'0', ..] => (8, unsigned),
         _ => (10, unsigned),
     };
+    // `from_str_radix` would take a second sign.
     if digits.starts_with('+') {
         return None;
     }
     let magnitude = i128::from(u64::from_str_radix(digits, radix).ok()?);
     let signed = if text.starts_with('-') { -magnitude } else { magnitude };
-    Some(i64::try_from(signed).map_or(Value::Float(signed as f64), Value::Int))
+    match i64::try_from(signed) {
+        Ok(integer) => Some(Value::Int(integer)),
+        Err(_) => Some(Value::Float(signed as f64)),
+    }
 }
 
-fn float(text: &str) -> Option<Value<'static>> {
-    let number = text.parse::<f64>().ok().filter(|number| number.is_finite())?;
+fn parse_float(text: &str) -> Option<Value<'static>> {
+    let number = text.parse::<f64>().ok()?;
+    // Rust also parses words such as `-inf`, which are strings in YAML.
+    if !number.is_finite() {
+        return None;
+    }
     // kubectl sends JSON, where `1.0` is written `1`: the server takes it for an integer.
     let is_whole = number.fract() == 0.0 && number.abs() < i64::MAX as f64;
-    Some(if is_whole {
-        Value::Int(number as i64)
+    if is_whole {
+        Some(Value::Int(number as i64))
     } else {
-        Value::Float(number)
-    })
+        Some(Value::Float(number))
+    }
 }
 
 /// The value of a scalar with an explicit tag, or `None` if the text does not fit the tag.
 pub(crate) fn resolve_tagged<'a>(text: &'a str, tag: &str) -> Option<Value<'a>> {
-    match (tag.strip_prefix("tag:yaml.org,2002:"), resolve_plain(text)) {
-        (Some("null"), value @ Value::Null)
-        | (Some("bool"), value @ Value::Bool(_))
-        | (Some("int" | "float"), value @ Value::Int(_))
-        | (Some("float"), value @ Value::Float(_)) => Some(value),
-        (Some("null" | "bool" | "int" | "float"), _) => None,
-        _ => Some(Value::Str(text)),
-    }
+    let value = resolve_plain(text);
+    let fits_tag = match tag.strip_prefix("tag:yaml.org,2002:") {
+        Some("null") => matches!(value, Value::Null),
+        Some("bool") => matches!(value, Value::Bool(_)),
+        Some("int") => matches!(value, Value::Int(_)),
+        Some("float") => matches!(value, Value::Int(_) | Value::Float(_)),
+        _ => return Some(Value::Str(text)),
+    };
+    fits_tag.then_some(value)
 }

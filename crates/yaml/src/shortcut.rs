@@ -1,294 +1,384 @@
-//! Reads the plain layout of most manifests several times as fast as libyaml, and gives the same events.
-//! It never reports a fault: at anything unusual it gives up, and libyaml reads the document instead.
+//! A fast parser for the plain block style of most manifests. It gives the same events as libyaml, several times as fast.
+//!
+//! It never reports an error. At anything unusual (an anchor, a tag, an escape, a scalar or a flow collection over
+//! several lines) a function returns `None`, and libyaml parses the whole document instead.
+//!
+//! It first makes sure that the only bytes below a space are line breaks. From then on, one comparison tests a byte:
+//! `byte < b' '` for the end of a line, and `byte <= b' '` for white space.
 
 use std::borrow::Cow;
 
 use manifix_diagnostic::Span;
 
 use crate::Style;
-use crate::libyaml::Event;
+use crate::event::{CollectionKind, Event, Scalar};
+use crate::limits::MAX_SIMPLE_KEY_LENGTH;
 
-/// libyaml looks no further than 1,024 characters for a key's colon.
-const LONGEST_KEY: usize = 1000;
-
-/// Hands each event of a document that is a block map to `sink`. `None` if it, or `sink`, gave up.
-pub(crate) fn read<'a>(text: &'a str, sink: &mut dyn FnMut(Event<'a>, Span) -> Option<()>) -> Option<()> {
-    let mut reader = Reader {
+/// Hands each event of a document that is a block map to `sink`. `None` if the parser or `sink` gave up.
+pub(crate) fn parse<'a>(text: &'a str, sink: &mut dyn FnMut(Event<'a>, Span) -> Option<()>) -> Option<()> {
+    require(has_only_usual_characters(text.as_bytes()))?;
+    let mut parser = Parser {
         text,
-        at: 0,
+        offset: 0,
         line_start: 0,
         sink,
     };
-    ensure(has_only_usual_characters(text.as_bytes()))?;
-    reader.find_content();
-    reader.map(reader.column()?)?;
-    ensure(reader.column().is_none())
+    parser.skip_to_content();
+    let root_column = parser.column()?;
+    parser.block_map(root_column)?;
+    require(parser.is_at_end())
 }
 
-fn ensure(holds: bool) -> Option<()> {
-    holds.then_some(())
+/// Followed by `?`, it gives up unless `condition` holds.
+fn require(condition: bool) -> Option<()> {
+    condition.then_some(())
 }
 
-/// No tab, control character, byte order mark, or line break other than LF and CRLF.
+/// Whether there is no tab, control character, byte order mark, or line break other than LF and CRLF.
 fn has_only_usual_characters(bytes: &[u8]) -> bool {
     let mut rest = bytes;
     while let [first, after @ ..] = rest {
         rest = after;
-        if !matches!(first, b' '..=b'~' | b'\n') {
-            match (first, after) {
-                (b'\r', [b'\n', ..]) => {}
-                (..0x80, _) | (0xc2, [..0xa0, ..]) | (0xe2, [0x80, 0xa8 | 0xa9, ..]) | (0xef, [0xbb | 0xbf, ..]) => {
-                    return false;
-                }
-                _ => {}
-            }
+        if matches!(first, b' '..=b'~' | b'\n') {
+            continue;
+        }
+        match (first, after) {
+            (b'\r', [b'\n', ..]) => {}
+            // A tab or another ASCII control character.
+            (..0x80, _) => return false,
+            // The control characters U+0080 to U+009F.
+            (0xc2, [..0xa0, ..]) => return false,
+            // The line and paragraph separators, U+2028 and U+2029.
+            (0xe2, [0x80, 0xa8 | 0xa9, ..]) => return false,
+            // The blocks that hold the byte order mark, U+FFFE and U+FFFF.
+            (0xef, [0xbb | 0xbf, ..]) => return false,
+            _ => {}
         }
     }
     true
 }
 
-struct Reader<'a, 'b> {
-    text: &'a str,
-    at: usize,
-    line_start: usize,
-    sink: &'b mut dyn FnMut(Event<'a>, Span) -> Option<()>,
-}
-
-/// The end of the text reads as a line break.
+/// The end of the text reads as a line break, so that no loop needs a test of its own for it.
 #[inline(always)]
-fn byte(text: &str, at: usize) -> u8 {
-    if at < text.len() { text.as_bytes()[at] } else { b'\n' }
+fn byte_at(text: &str, offset: usize) -> u8 {
+    if offset < text.len() {
+        text.as_bytes()[offset]
+    } else {
+        b'\n'
+    }
 }
 
-impl<'a> Reader<'a, '_> {
+/// A recursive descent parser. The functions for block nodes stop at the first content after their node.
+struct Parser<'a, 'sink> {
+    text: &'a str,
+    /// The next byte to read.
+    offset: usize,
+    /// Where the line of `offset` starts.
+    line_start: usize,
+    sink: &'sink mut dyn FnMut(Event<'a>, Span) -> Option<()>,
+}
+
+/// The grammar.
+impl Parser<'_, '_> {
+    /// A map whose keys are at `column`.
+    fn block_map(&mut self, column: usize) -> Option<()> {
+        self.emit_start(CollectionKind::Map, Style::Block)?;
+        while self.column() == Some(column) {
+            self.key(Style::Block)?;
+            self.block_value(CollectionKind::Map, column)?;
+        }
+        require(self.column().is_none_or(|next| next < column))?;
+        self.emit_end()
+    }
+
+    /// A list whose dashes are at `column`.
+    fn block_list(&mut self, column: usize) -> Option<()> {
+        self.emit_start(CollectionKind::List, Style::Block)?;
+        while self.column() == Some(column) && self.is_at_indicator(b'-') {
+            self.offset += 1;
+            self.block_value(CollectionKind::List, column)?;
+        }
+        // The next key of the map around the list may be at the same column.
+        require(self.column().is_none_or(|next| next <= column))?;
+        self.emit_end()
+    }
+
+    /// A key and its colon, in a map of the style `context`.
+    fn key(&mut self, context: Style) -> Option<()> {
+        let key = self.scan_scalar(context)?;
+        require(self.is_at_indicator(b':') && self.offset - key.start < MAX_SIMPLE_KEY_LENGTH)?;
+        self.offset += 1;
+        self.emit_scanned_scalar(key)
+    }
+
+    /// What follows a colon or a dash of a block collection.
+    fn block_value(&mut self, parent: CollectionKind, parent_column: usize) -> Option<()> {
+        let after_indicator = self.offset;
+        self.skip_spaces();
+        if self.is_at_comment_or_line_end() {
+            return self.value_on_later_lines(parent, parent_column, after_indicator);
+        }
+        let start = self.offset;
+        match self.peek() {
+            b'|' => return self.literal_scalar(parent_column),
+            b'[' | b'{' => self.flow_value()?,
+            _ => {
+                let scalar = self.scan_scalar(Style::Block)?;
+                if parent == CollectionKind::List && self.is_at_indicator(b':') {
+                    // The scalar is the first key of a map, as in `- name: web`.
+                    self.offset = start;
+                    return self.block_map(start - self.line_start);
+                }
+                self.emit_scanned_scalar(scalar)?;
+            }
+        }
+        self.skip_spaces();
+        require(self.is_at_comment_or_line_end())?;
+        self.skip_to_content();
+        Some(())
+    }
+
+    /// The value of a colon or a dash that ends its line: a nested collection, or else null.
+    fn value_on_later_lines(
+        &mut self,
+        parent: CollectionKind,
+        parent_column: usize,
+        after_indicator: usize,
+    ) -> Option<()> {
+        self.skip_to_content();
+        if let Some(column) = self.column() {
+            let is_indented = column > parent_column;
+            // The dashes of a list may be at the column of its key.
+            let is_below_key = parent == CollectionKind::Map && column == parent_column;
+            if self.is_at_indicator(b'-') && (is_indented || is_below_key) {
+                return self.block_list(column);
+            }
+            if is_indented {
+                return self.block_map(column);
+            }
+        }
+        self.emit_scalar("".into(), Style::Plain, Span::empty_at(after_indicator))
+    }
+
+    /// A flow collection that ends on its line, or a scalar inside one.
+    fn flow_value(&mut self) -> Option<()> {
+        let (kind, closing_bracket) = match self.peek() {
+            b'[' => (CollectionKind::List, b']'),
+            b'{' => (CollectionKind::Map, b'}'),
+            _ => {
+                let scalar = self.scan_scalar(Style::Flow)?;
+                return self.emit_scanned_scalar(scalar);
+            }
+        };
+        self.emit_start(kind, Style::Flow)?;
+        self.offset += 1;
+        self.skip_spaces();
+        while self.peek() != closing_bracket {
+            if kind == CollectionKind::Map {
+                self.key(Style::Flow)?;
+                self.skip_spaces();
+            }
+            self.flow_value()?;
+            self.skip_spaces();
+            if self.peek() != closing_bracket {
+                require(self.peek() == b',')?;
+                self.offset += 1;
+                self.skip_spaces();
+            }
+        }
+        self.offset += 1;
+        self.emit_end()
+    }
+
+    /// Moves past a scalar that ends on its line and has no escape, and returns its span with any quotes.
+    fn scan_scalar(&mut self, context: Style) -> Option<Span> {
+        let start = self.offset;
+        match self.peek() {
+            quote @ (b'"' | b'\'') => self.skip_quoted_scalar(quote)?,
+            // At the start of a line, these may be `---` or `...`.
+            b'-' | b'.' if start != self.line_start && !self.is_at_indicator(b'-') => {
+                self.skip_plain_scalar(context)?
+            }
+            b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'/' | b'$' | b'_' | b'~' | b'(' | b'^' | 0x80.. => {
+                self.skip_plain_scalar(context)?;
+            }
+            _ => return None,
+        }
+        Some(Span::new(start, self.offset))
+    }
+
+    fn skip_quoted_scalar(&mut self, quote: u8) -> Option<()> {
+        self.offset += 1;
+        while self.peek() != quote {
+            let is_escape = self.peek() == b'\\' && quote == b'"';
+            require(!self.is_at_line_end() && !is_escape)?;
+            self.offset += 1;
+        }
+        self.offset += 1;
+        Some(())
+    }
+
+    /// Stops before any spaces that follow the scalar.
+    #[inline(always)]
+    fn skip_plain_scalar(&mut self, context: Style) -> Option<()> {
+        // This is the parser's hottest loop, so it works on locals and tests for the commonest bytes first.
+        let text = self.text;
+        let mut end = self.offset;
+        for offset in self.offset.. {
+            match byte_at(text, offset) {
+                b'.'..=b'9' | b'a'..=b'z' => end = offset + 1,
+                ..b' ' => break,
+                b' ' if byte_at(text, offset + 1) == b'#' => break,
+                b' ' => {}
+                b':' if byte_at(text, offset + 1) <= b' ' => break,
+                b':' if context == Style::Flow && b",?[]{}".contains(&byte_at(text, offset + 1)) => return None,
+                b',' | b'?' | b'[' | b']' | b'{' | b'}' if context == Style::Flow => break,
+                _ => end = offset + 1,
+            }
+        }
+        self.offset = end;
+        Some(())
+    }
+
+    /// A `|` or `|-`, and its lines.
+    fn literal_scalar(&mut self, parent_column: usize) -> Option<()> {
+        let start = self.offset;
+        let strips_last_line_break = byte_at(self.text, start + 1) == b'-';
+        self.offset += if strips_last_line_break { "|-".len() } else { "|".len() };
+        self.skip_spaces();
+        require(self.is_at_comment_or_line_end())?;
+
+        // The first line sets the indentation.
+        self.skip_to_next_line();
+        self.skip_spaces();
+        let indent = self.column()?;
+        require(indent > parent_column && !self.is_at_line_end())?;
+
+        let mut value = String::new();
+        let mut length_without_empty_lines = 0;
+        while let Some(column) = self.column()
+            && (column >= indent || self.is_at_line_end())
+        {
+            self.skip_to_line_end();
+            // A last line without a line break is left to libyaml, here and below.
+            require(!self.is_at_end())?;
+            // An empty line may be shorter than the indentation.
+            let line = self.text.get(self.line_start + indent..self.offset).unwrap_or_default();
+            value.push_str(line);
+            value.push('\n');
+            if !line.is_empty() {
+                length_without_empty_lines = value.len();
+            }
+            self.skip_to_next_line();
+            self.skip_spaces();
+        }
+        require(!self.is_at_end() || self.offset == self.line_start)?;
+
+        value.truncate(length_without_empty_lines);
+        if strips_last_line_break {
+            value.pop();
+        }
+        self.emit_scalar(value.into(), Style::Block, Span::new(start, self.line_start))?;
+        self.skip_to_content();
+        Some(())
+    }
+}
+
+/// Moving through the text.
+impl Parser<'_, '_> {
     #[inline(always)]
     fn peek(&self) -> u8 {
-        byte(self.text, self.at)
+        byte_at(self.text, self.offset)
+    }
+
+    #[inline(always)]
+    fn is_at_end(&self) -> bool {
+        self.offset >= self.text.len()
     }
 
     /// `None` at the end of the text.
     fn column(&self) -> Option<usize> {
-        (self.at < self.text.len()).then_some(self.at - self.line_start)
+        if self.is_at_end() {
+            None
+        } else {
+            Some(self.offset - self.line_start)
+        }
     }
 
-    fn is_line_end(&self) -> bool {
+    fn is_at_line_end(&self) -> bool {
         self.peek() < b' '
     }
 
-    fn is_indicator(&self, indicator: u8) -> bool {
-        self.peek() == indicator && byte(self.text, self.at + 1) <= b' '
+    fn is_at_comment_or_line_end(&self) -> bool {
+        self.is_at_line_end() || (self.peek() == b'#' && byte_at(self.text, self.offset - 1) == b' ')
+    }
+
+    /// A dash or a colon is an indicator only if white space follows it.
+    fn is_at_indicator(&self, indicator: u8) -> bool {
+        self.peek() == indicator && byte_at(self.text, self.offset + 1) <= b' '
     }
 
     fn skip_spaces(&mut self) {
         while self.peek() == b' ' {
-            self.at += 1;
+            self.offset += 1;
         }
     }
 
     fn skip_to_line_end(&mut self) {
         while self.peek() >= b' ' {
-            self.at += 1;
+            self.offset += 1;
         }
     }
 
-    /// Goes to the start of the next line.
-    fn leave_line(&mut self) {
+    fn skip_to_next_line(&mut self) {
         self.skip_to_line_end();
-        self.at = self.text.len().min(self.at + 1 + usize::from(self.peek() == b'\r'));
-        self.line_start = self.at;
+        let line_break_length = if self.peek() == b'\r' { 2 } else { 1 };
+        self.offset = self.text.len().min(self.offset + line_break_length);
+        self.line_start = self.offset;
     }
 
-    fn find_content(&mut self) {
+    /// Skips spaces, comments and blank lines.
+    fn skip_to_content(&mut self) {
         self.skip_spaces();
-        while self.at < self.text.len() && (self.is_line_end() || self.peek() == b'#') {
-            self.leave_line();
+        while !self.is_at_end() && (self.is_at_line_end() || self.peek() == b'#') {
+            self.skip_to_next_line();
             self.skip_spaces();
         }
     }
+}
 
-    /// Whether only a comment, or nothing, follows on this line.
-    fn reaches_line_end(&mut self) -> bool {
-        self.skip_spaces();
-        self.is_line_end() || (self.peek() == b'#' && byte(self.text, self.at - 1) == b' ')
-    }
-
-    fn open(&mut self, mapping: bool, style: Style) -> Option<()> {
-        (self.sink)(
-            Event::Open {
-                mapping,
-                style,
-                anchor: None,
-            },
-            Span::empty_at(self.at),
-        )
-    }
-
-    fn close(&mut self) -> Option<()> {
-        (self.sink)(Event::Close, Span::empty_at(self.at))
-    }
-
-    fn emit(&mut self, text: Cow<'a, str>, style: Style, span: Span) -> Option<()> {
-        (self.sink)(
-            Event::Scalar {
-                text,
-                style,
-                anchor: None,
-                tag: None,
-            },
-            span,
-        )
-    }
-
-    fn emit_written(&mut self, span: Span) -> Option<()> {
-        match byte(self.text, span.start) {
-            b'"' | b'\'' => self.emit(self.text[span.start + 1..span.end - 1].into(), Style::Quoted, span),
-            _ => self.emit(span.of(self.text).into(), Style::Plain, span),
-        }
-    }
-
-    fn map(&mut self, column: usize) -> Option<()> {
-        self.open(true, Style::Block)?;
-        while self.column() == Some(column) {
-            self.key(Style::Block)?;
-            self.member(column, true)?;
-        }
-        ensure(self.column() < Some(column))?;
-        self.close()
-    }
-
-    fn list(&mut self, column: usize) -> Option<()> {
-        self.open(false, Style::Block)?;
-        while self.column() == Some(column) && self.is_indicator(b'-') {
-            self.at += 1;
-            self.member(column, false)?;
-        }
-        ensure(self.column() <= Some(column))?;
-        self.close()
-    }
-
-    fn key(&mut self, within: Style) -> Option<()> {
-        let key = self.scalar(within)?;
-        ensure(self.is_indicator(b':') && self.at - key.start < LONGEST_KEY)?;
-        self.at += 1;
-        self.emit_written(key)
-    }
-
-    /// What follows a colon or a dash of the collection at `column`.
-    fn member(&mut self, column: usize, after_key: bool) -> Option<()> {
-        let start = self.at;
-        if self.reaches_line_end() {
-            self.find_content();
-            return match self.column() {
-                Some(own) if self.is_indicator(b'-') && own + usize::from(after_key) > column => self.list(own),
-                Some(own) if own > column => self.map(own),
-                _ => self.emit("".into(), Style::Plain, Span::empty_at(start)),
-            };
-        }
-        let start = self.at;
-        match self.peek() {
-            b'|' => return self.literal(column),
-            b'[' | b'{' => self.flow()?,
-            _ => {
-                let scalar = self.scalar(Style::Block)?;
-                if !after_key && self.is_indicator(b':') {
-                    self.at = start;
-                    return self.map(start - self.line_start);
-                }
-                self.emit_written(scalar)?;
-            }
-        }
-        ensure(self.reaches_line_end())?;
-        self.find_content();
-        Some(())
-    }
-
-    /// A value on one line, inside brackets or starting with one.
-    fn flow(&mut self) -> Option<()> {
-        let closer = match self.peek() {
-            b'[' => b']',
-            b'{' => b'}',
-            _ => return self.scalar(Style::Flow).and_then(|span| self.emit_written(span)),
+/// Handing events to the sink.
+impl<'a> Parser<'a, '_> {
+    fn emit_start(&mut self, kind: CollectionKind, style: Style) -> Option<()> {
+        let event = Event::CollectionStart {
+            kind,
+            style,
+            anchor: None,
         };
-        self.open(closer == b'}', Style::Flow)?;
-        self.at += 1;
-        self.skip_spaces();
-        while self.peek() != closer {
-            if closer == b'}' {
-                self.key(Style::Flow)?;
-                self.skip_spaces();
-            }
-            self.flow()?;
-            self.skip_spaces();
-            if self.peek() != closer {
-                ensure(self.peek() == b',')?;
-                self.at += 1;
-                self.skip_spaces();
-            }
-        }
-        self.at += 1;
-        self.close()
+        (self.sink)(event, Span::empty_at(self.offset))
     }
 
-    /// One that ends on its line and has no escape. Stops at its last character.
-    fn scalar(&mut self, within: Style) -> Option<Span> {
-        let (text, start) = (self.text, self.at);
-        match self.peek() {
-            quote @ (b'"' | b'\'') => {
-                self.at += 1;
-                while self.peek() != quote {
-                    ensure(!self.is_line_end() && (self.peek() != b'\\' || quote == b'\''))?;
-                    self.at += 1;
-                }
-                self.at += 1;
-                return Some(Span::new(start, self.at));
-            }
-            b'-' | b'.' if start != self.line_start && !self.is_indicator(b'-') => {}
-            b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'/' | b'$' | b'_' | b'~' | b'(' | b'^' | 0x80.. => {}
-            _ => return None,
-        }
-        let mut end = start;
-        for next in start.. {
-            match byte(text, next) {
-                b'.'..=b'9' | b'a'..=b'z' => end = next + 1,
-                ..b' ' => break,
-                b' ' if byte(text, next + 1) == b'#' => break,
-                b' ' => {}
-                b':' if byte(text, next + 1) <= b' ' => break,
-                b':' if within == Style::Flow && b",?[]{}".contains(&byte(text, next + 1)) => return None,
-                b',' | b'?' | b'[' | b']' | b'{' | b'}' if within == Style::Flow => break,
-                _ => end = next + 1,
-            }
-        }
-        self.at = end;
-        Some(Span::new(start, end))
+    fn emit_end(&mut self) -> Option<()> {
+        (self.sink)(Event::CollectionEnd, Span::empty_at(self.offset))
     }
 
-    /// A `|` or `|-` and its lines, in the collection at `column`.
-    fn literal(&mut self, column: usize) -> Option<()> {
-        let (start, strips) = (self.at, byte(self.text, self.at + 1) == b'-');
-        self.at += 1 + usize::from(strips);
-        ensure(self.reaches_line_end())?;
-        self.leave_line();
-        self.skip_spaces();
-        let indent = self.column().filter(|&indent| indent > column && !self.is_line_end())?;
-        let (mut value, mut kept) = (String::new(), 0);
-        while self.column().is_some_and(|own| own >= indent || self.is_line_end()) {
-            self.skip_to_line_end();
-            ensure(self.at < self.text.len())?;
-            let line = self.text.get(self.line_start + indent..self.at).unwrap_or_default();
-            value.extend([line, "\n"]);
-            kept = if line.is_empty() {
-                kept
-            } else {
-                value.len() - usize::from(strips)
-            };
-            self.leave_line();
-            self.skip_spaces();
+    fn emit_scalar(&mut self, text: Cow<'a, str>, style: Style, span: Span) -> Option<()> {
+        let scalar = Scalar {
+            text,
+            style,
+            anchor: None,
+            tag: None,
+        };
+        (self.sink)(Event::Scalar(scalar), span)
+    }
+
+    /// Emits what [`Self::scan_scalar`] found.
+    fn emit_scanned_scalar(&mut self, span: Span) -> Option<()> {
+        if matches!(byte_at(self.text, span.start), b'"' | b'\'') {
+            let unquoted = &self.text[span.start + 1..span.end - 1];
+            self.emit_scalar(unquoted.into(), Style::Quoted, span)
+        } else {
+            self.emit_scalar(span.of(self.text).into(), Style::Plain, span)
         }
-        ensure(self.at < self.text.len() || self.at == self.line_start)?;
-        value.truncate(kept);
-        self.emit(value.into(), Style::Block, Span::new(start, self.line_start))?;
-        self.find_content();
-        Some(())
     }
 }

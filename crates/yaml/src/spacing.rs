@@ -1,7 +1,17 @@
-//! A file's own way of indenting and ending lines, which every edit follows.
+//! Detects how a file indents and ends its lines, so that edits can follow it.
 
-use crate::outline::{self, Form, Shape};
+use crate::outline::{self, Form, Line, Shape};
 
+/// The widest indentation step that is recognised. Lines that are indented by more are not counted.
+const MAX_STEP: usize = 8;
+
+/// How many lines with data are read, so that a large file costs no more than a small one. The rest are not counted.
+const MAX_SAMPLED_LINES: usize = 400;
+
+/// For each width of indentation, how many lines are indented by it.
+type StepCounts = [usize; MAX_STEP + 1];
+
+/// A file's style of indentation and line ends.
 #[derive(Clone, Copy, Debug)]
 pub struct Spacing {
     /// How much deeper a key is than its parent.
@@ -12,42 +22,51 @@ pub struct Spacing {
 }
 
 impl Spacing {
+    /// The style that most lines of `text` follow. The text need not parse.
     pub fn of(text: &str) -> Self {
-        const WIDEST: usize = 8;
-        const SAMPLED_LINES: usize = 400;
-        let (mut steps, mut list_steps) = ([0; WIDEST + 1], [0; WIDEST + 1]);
-        let mut open_key = None;
-        for line in outline::lines(text).filter(|line| line.has_data()).take(SAMPLED_LINES) {
-            let shape = Shape::read(line.content);
-            let column = (!line.indent.contains('\t')).then(|| line.indent.chars().count());
-            let votes = if shape.dashes.is_empty() {
-                &mut steps
-            } else {
-                &mut list_steps
-            };
-            if let Some(count) = column
-                .zip(open_key)
-                .and_then(|(child, key)| votes.get_mut(child.checked_sub(key)?))
-            {
-                *count += 1;
+        let mut key_steps = StepCounts::default();
+        let mut list_steps = StepCounts::default();
+        // The column of the key on the line before, if its value is still to come.
+        let mut parent_column = None;
+        for line in outline::lines(text).filter(Line::has_data).take(MAX_SAMPLED_LINES) {
+            if line.indent.contains('\t') {
+                parent_column = None;
+                continue;
             }
-            open_key = column
-                .filter(|_| shape.key.is_some() && shape.form == Form::Absent)
-                .map(|at| at + shape.body);
+            let shape = Shape::read(line.content);
+            let column = line.indent.chars().count();
+            if let Some(parent_column) = parent_column
+                && let Some(step) = column.checked_sub(parent_column)
+                && step <= MAX_STEP
+            {
+                if shape.dashes.is_empty() {
+                    key_steps[step] += 1;
+                } else {
+                    list_steps[step] += 1;
+                }
+            }
+            let is_parent = shape.key.is_some() && shape.form == Form::Absent;
+            parent_column = is_parent.then_some(column + shape.body);
         }
-        // Of equals the last wins, so the conventional width comes last.
-        let step = [8, 7, 6, 5, 1, 3, 4, 2]
-            .into_iter()
-            .max_by_key(|&width| steps[width])
-            .unwrap_or(2);
-        let list_step = [1, 3, 4, 2, step, 0]
-            .into_iter()
-            .max_by_key(|&width| list_steps[width])
-            .unwrap_or(0);
+
+        let step = commonest(&key_steps, &[2, 4, 3, 1, 5, 6, 7, 8]);
+        let list_step = commonest(&list_steps, &[0, step, 2, 4, 3, 1]);
+        let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
         Self {
             step,
             list_step,
-            newline: if text.contains("\r\n") { "\r\n" } else { "\n" },
+            newline,
         }
     }
+}
+
+/// The one of `widths` with the highest count. In a tie the earlier wins, so the most conventional comes first.
+fn commonest(counts: &StepCounts, widths: &[usize]) -> usize {
+    let mut best = widths[0];
+    for &width in widths {
+        if counts[width] > counts[best] {
+            best = width;
+        }
+    }
+    best
 }

@@ -1,3 +1,5 @@
+//! Tests of parsing, from a text to its data or its error.
+
 use serde_json::json;
 
 use crate::{Document, Problem, emit, split_documents};
@@ -6,6 +8,7 @@ fn parse(text: &str) -> Document<'_> {
     Document::parse(text, split_documents(text)[0]).unwrap()
 }
 
+/// The data of each document that is not blank.
 fn data(text: &str) -> Vec<serde_json::Value> {
     let read = |span| Document::parse(text, span).unwrap().root().map(|root| root.to_json());
     split_documents(text).into_iter().filter_map(read).collect()

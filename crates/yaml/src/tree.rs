@@ -6,16 +6,20 @@ use std::ops::Range;
 
 use manifix_diagnostic::Span;
 
+/// An index into [`Document::nodes`].
 pub(crate) type NodeId = usize;
+
+const ROOT: NodeId = 0;
 
 /// One document, as the data that kubectl would send. Spans count from the start of the whole text.
 pub struct Document<'a> {
     pub(crate) text: &'a str,
     pub(crate) span: Span,
+    /// In the order of the text.
     pub(crate) nodes: Vec<NodeData<'a>>,
     /// The items of every list, and the keys and values of every map in turn.
     pub(crate) children: Vec<NodeId>,
-    pub(crate) overwritten: Vec<[(NodeId, NodeId); 2]>,
+    pub(crate) duplicate_keys: Vec<DuplicateKey>,
     pub(crate) dropped: Option<Span>,
 }
 
@@ -31,8 +35,23 @@ pub(crate) struct NodeData<'a> {
 pub(crate) enum Content<'a> {
     Str(Cow<'a, str>),
     OtherScalar(Value<'static>),
+    /// Where its items are in [`Document::children`].
     List(Range<usize>),
+    /// Where its keys and values are in [`Document::children`].
     Map(Range<usize>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct EntryIds {
+    pub(crate) key: NodeId,
+    pub(crate) value: NodeId,
+}
+
+/// Two entries of one map that have the same key.
+#[derive(Debug)]
+pub(crate) struct DuplicateKey {
+    pub(crate) lost: EntryIds,
+    pub(crate) kept: EntryIds,
 }
 
 /// How a node is written.
@@ -47,6 +66,7 @@ pub enum Style {
     Alias,
 }
 
+/// What a node is to kubectl. The children of a collection are read through its [`Node`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value<'a> {
     Null,
@@ -71,20 +91,18 @@ impl<'a> Document<'a> {
 
     /// `None` for a document that is blank or null.
     pub fn root(&self) -> Option<Node<'_>> {
-        (!self.nodes.is_empty())
-            .then(|| self.node(0))
-            .filter(|root| !root.is_null())
+        if self.nodes.is_empty() {
+            return None;
+        }
+        let root = self.node(ROOT);
+        if root.is_null() { None } else { Some(root) }
     }
 
     /// Each entry that was silently lost to a later one with the same key, and that later one.
     pub fn overwritten(&self) -> impl Iterator<Item = (Entry<'_>, Entry<'_>)> {
-        let entry = |(key, value)| Entry {
-            key: self.node(key),
-            value: self.node(value),
-        };
-        self.overwritten
+        self.duplicate_keys
             .iter()
-            .map(move |&[lost, kept]| (entry(lost), entry(kept)))
+            .map(|duplicate| (self.entry(duplicate.lost), self.entry(duplicate.kept)))
     }
 
     /// The first line of whatever follows the root node, which kubectl ignores.
@@ -95,6 +113,13 @@ impl<'a> Document<'a> {
     pub(crate) fn node(&self, id: NodeId) -> Node<'_> {
         Node { document: self, id }
     }
+
+    fn entry(&self, ids: EntryIds) -> Entry<'_> {
+        Entry {
+            key: self.node(ids.key),
+            value: self.node(ids.value),
+        }
+    }
 }
 
 /// A value in a document. Aliases and merge keys are already followed.
@@ -104,6 +129,7 @@ pub struct Node<'a> {
     id: NodeId,
 }
 
+/// A key of a map, and its value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Entry<'a> {
     pub key: Node<'a>,
@@ -163,13 +189,14 @@ impl<'a> Node<'a> {
         self.data().key.map(|id| self.document.node(id))
     }
 
-    /// The few characters that stand for it in a diagnostic: a short value itself, or else its key or first line.
+    /// What a diagnostic about it underlines: the value itself if it is on one line, or else its key or first line.
     pub fn headline(self) -> Span {
+        let span = self.span();
         let first_line = self.source().lines().next().unwrap_or_default().trim_ascii_end();
-        let is_short = first_line.len() == self.span().len() && !first_line.is_empty() && self.style() != Style::Block;
+        let is_one_line = first_line.len() == span.len() && !first_line.is_empty() && self.style() != Style::Block;
         match self.key() {
-            Some(key) if !is_short => key.span(),
-            _ => Span::new(self.span().start, self.span().start + first_line.len()),
+            Some(key) if !is_one_line => key.span(),
+            _ => Span::new(span.start, span.start + first_line.len()),
         }
     }
 
@@ -187,47 +214,41 @@ impl<'a> Node<'a> {
     }
 
     pub fn as_str(self) -> Option<&'a str> {
-        if let Value::Str(text) = self.value() {
-            Some(text)
-        } else {
-            None
+        match self.value() {
+            Value::Str(text) => Some(text),
+            _ => None,
         }
     }
 
     pub fn as_int(self) -> Option<i64> {
-        if let Value::Int(number) = self.value() {
-            Some(number)
-        } else {
-            None
+        match self.value() {
+            Value::Int(number) => Some(number),
+            _ => None,
         }
     }
 
     pub fn as_bool(self) -> Option<bool> {
-        if let Value::Bool(flag) = self.value() {
-            Some(flag)
-        } else {
-            None
+        match self.value() {
+            Value::Bool(flag) => Some(flag),
+            _ => None,
         }
     }
 
-    /// Nothing, unless it is a list.
+    /// The items of a list. Any other node has none.
     pub fn items(self) -> impl DoubleEndedIterator<Item = Node<'a>> + ExactSizeIterator + Clone {
-        let range = if let Content::List(range) = &self.data().content {
-            range.clone()
-        } else {
-            0..0
+        let range = match &self.data().content {
+            Content::List(range) => range.clone(),
+            _ => 0..0,
         };
-        self.document.children[range]
-            .iter()
-            .map(move |&id| self.document.node(id))
+        let items = &self.document.children[range];
+        items.iter().map(move |&id| self.document.node(id))
     }
 
-    /// Nothing, unless it is a map. Each key comes once.
+    /// The entries of a map, with each key once. Any other node has none.
     pub fn entries(self) -> impl DoubleEndedIterator<Item = Entry<'a>> + ExactSizeIterator + Clone {
-        let range = if let Content::Map(range) = &self.data().content {
-            range.clone()
-        } else {
-            0..0
+        let range = match &self.data().content {
+            Content::Map(range) => range.clone(),
+            _ => 0..0,
         };
         let (pairs, _) = self.document.children[range].as_chunks();
         pairs.iter().map(move |&[key, value]| Entry {
@@ -236,15 +257,15 @@ impl<'a> Node<'a> {
         })
     }
 
+    /// The entry with this key, even if its value is null.
     pub fn entry(self, name: &str) -> Option<Entry<'a>> {
         self.entries().find(|entry| entry.name() == name)
     }
 
     /// The value under a key. A null value counts as absent, as it does for the server.
     pub fn get(self, name: &str) -> Option<Node<'a>> {
-        self.entry(name)
-            .map(|entry| entry.value)
-            .filter(|value| !value.is_null())
+        let value = self.entry(name)?.value;
+        if value.is_null() { None } else { Some(value) }
     }
 
     /// The value under keys joined by dots, such as `spec.template.spec`.
@@ -268,7 +289,7 @@ impl<'a> Node<'a> {
     }
 }
 
-/// Identity, not equality of data.
+/// Nodes are equal if they are the same node of the same document, not if they hold equal data.
 impl PartialEq for Node<'_> {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self.document, other.document) && self.id == other.id
