@@ -13,12 +13,13 @@ pub static BUNDLED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptio
 /// Descriptions by type id, such as `core/v1.Container`, and by a field's name in JSON.
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct Descriptions {
-    types: BTreeMap<String, Described>,
+    types: BTreeMap<String, TypeDescription>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
-struct Described {
+struct TypeDescription {
+    /// The description of the type itself.
     text: Option<String>,
     fields: BTreeMap<String, String>,
 }
@@ -33,46 +34,54 @@ impl Descriptions {
     }
 
     pub fn of_type(&self, id: &str) -> Option<&str> {
-        self.described(id)?.text.as_deref()
+        self.find(id)?.text.as_deref()
     }
 
     pub fn of_field(&self, id: &str, field: &str) -> Option<&str> {
-        self.described(id)?.fields.get(field).map(String::as_str)
+        self.find(id)?.fields.get(field).map(String::as_str)
     }
 
     /// Describes a field or, with `None`, the type itself.
     pub fn insert(&mut self, id: &str, field: Option<&str>, text: &str) {
-        let described = self.types.entry(id.to_owned()).or_default();
+        let description = self.types.entry(id.to_owned()).or_default();
         match field {
-            Some(field) => described.fields.extend([(field.to_owned(), text.to_owned())]),
-            None => described.text = Some(text.to_owned()),
+            Some(field) => {
+                description.fields.insert(field.to_owned(), text.to_owned());
+            }
+            None => description.text = Some(text.to_owned()),
         }
     }
 
-    /// Takes over the types of `other`, so that tables may arrive in any order.
+    /// Adds the types of `other`, so that tables may arrive in any order.
     pub fn extend(&mut self, other: Self) {
         self.types.extend(other.types);
     }
 
-    /// A type of a retired API version borrows from its namesake in the same group.
-    fn described(&self, id: &str) -> Option<&Described> {
-        self.types.get(id).or_else(|| {
-            let wanted = without_version(id)?;
-            let in_group = self
-                .types
-                .range(wanted.0.to_owned()..)
-                .take_while(|(id, _)| id.starts_with(wanted.0));
-            in_group
-                .filter(|(id, _)| without_version(id) == Some(wanted))
-                .map(|(_, described)| described)
-                .next()
-        })
+    fn find(&self, id: &str) -> Option<&TypeDescription> {
+        self.types.get(id).or_else(|| self.find_in_any_version(id))
+    }
+
+    /// The first type of the same group and name. It stands in for a type of an API version that the table lacks.
+    fn find_in_any_version(&self, id: &str) -> Option<&TypeDescription> {
+        let (group, name) = group_and_name(id)?;
+        // Ids start with their group, so those of one group are side by side.
+        for (other_id, description) in self.types.range(group.to_owned()..) {
+            if !other_id.starts_with(group) {
+                break;
+            }
+            if group_and_name(other_id) == Some((group, name)) {
+                return Some(description);
+            }
+        }
+        None
     }
 }
 
-fn without_version(id: &str) -> Option<(&str, &str)> {
+/// `("batch", "CronJob")` for `batch/v1.CronJob`.
+fn group_and_name(id: &str) -> Option<(&str, &str)> {
     let (group, rest) = id.split_once('/')?;
-    Some((group, rest.split_once('.')?.1))
+    let (_version, name) = rest.split_once('.')?;
+    Some((group, name))
 }
 
 #[cfg(test)]

@@ -1,3 +1,5 @@
+//! A kind, and the releases that serve it.
+
 use serde::{Deserialize, Serialize};
 
 use crate::{TypeId, Version};
@@ -9,10 +11,10 @@ pub struct Kind {
     pub name: String,
     pub namespaced: bool,
     pub availability: Availability,
-    /// Absent for a kind that this release does not have.
+    /// The type of the whole object. `None` for a kind that this release does not have.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub root: Option<TypeId>,
-    /// The release that deprecated it, unless that is still to come.
+    /// The release that deprecated it, if that is this release or an earlier one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deprecated: Option<Version>,
     /// The release that removed it, or will.
@@ -21,11 +23,12 @@ pub struct Kind {
     /// The best API version in which this release serves the same kind, if that is another one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replacement: Option<String>,
-    /// Whether a CustomResourceDefinition brought it.
+    /// Whether it is defined by a CustomResourceDefinition.
     #[serde(skip)]
     pub custom: bool,
 }
 
+/// Whether a cluster of the schema's version serves a kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Availability {
@@ -38,7 +41,7 @@ pub enum Availability {
 }
 
 impl Kind {
-    /// Empty for the core group.
+    /// The API group, such as `apps`. Empty for the core group.
     pub fn group(&self) -> &str {
         self.api_version.split_once('/').map_or("", |(group, _)| group)
     }

@@ -1,7 +1,10 @@
+//! The types of values, objects and fields.
+
 use serde::{Deserialize, Serialize};
 
 use crate::Version;
 
+/// An index into [`Schema::types`](crate::Schema::types).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct TypeId(u32);
 
@@ -29,18 +32,19 @@ pub enum Type {
     String,
     /// A string that must be one of these.
     Enum(Vec<String>),
-    /// A string that must parse.
+    /// A string that must parse in this format.
     Formatted(Format),
     IntOrString,
     /// A number, or a string such as `500m` or `2Gi`.
     Quantity,
+    /// A list with items of this type.
     List(TypeId),
-    /// A map with keys of the user's choosing.
+    /// A map with keys of the user's choosing, and values of this type.
     Map(TypeId),
     Object(Object),
-    /// The first, unless the value has the shape of the second.
+    /// One of two types: the first, unless the value has the shape of the second.
     Either(TypeId, TypeId),
-    /// An object of whichever kind it names itself: an item of a `List`.
+    /// A whole object that names its own kind, such as an item of a `List`.
     Resource,
 }
 
@@ -52,6 +56,7 @@ pub enum Format {
     MicroTime,
 }
 
+/// A type with named fields: a struct in Go.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Object {
     /// The Go type's package and name, such as `core/v1.Container`.
@@ -61,12 +66,13 @@ pub struct Object {
     /// Whether it also takes fields that are not listed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub open: bool,
+    /// The fields that it has only in other Kubernetes versions.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub other_versions: Vec<OtherVersionField>,
 }
 
 impl Object {
-    /// Such as `Container`.
+    /// The name without the package, such as `Container`.
     pub fn name(&self) -> &str {
         self.id.rsplit('.').next().unwrap_or_default()
     }
@@ -79,12 +85,10 @@ impl Object {
         self.field_index(name).map(|index| &self.fields[index])
     }
 
-    /// The nearest release in which it has a field that it lacks in this one.
+    /// For a field that it lacks in this release, the nearest release in which it has that field.
     pub fn release_with(&self, name: &str) -> Option<Version> {
-        self.other_versions
-            .iter()
-            .find(|field| field.name == name)
-            .map(|field| field.nearest)
+        let field = self.other_versions.iter().find(|field| field.name == name)?;
+        Some(field.nearest)
     }
 }
 

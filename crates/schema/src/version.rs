@@ -1,3 +1,5 @@
+//! Kubernetes versions, and which of them are supported.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -18,7 +20,7 @@ impl Version {
     pub const OLDEST: Self = Self::v1(21);
     pub const NEWEST: Self = Self::v1(37);
 
-    /// Any release, with a pack or without.
+    /// Kubernetes 1.`minor`, whether it has a pack or not.
     pub const fn v1(minor: u8) -> Self {
         Self { minor }
     }
@@ -33,9 +35,14 @@ impl Version {
     }
 
     /// Reads `1.34`, and also `v1.34.3` as `kubectl version` prints it.
-    fn read(text: &str) -> Option<Self> {
-        let rest = text.strip_prefix('v').unwrap_or(text).strip_prefix("1.")?;
-        rest.split('.').next()?.parse().ok().map(Self::v1)
+    fn parse_any(text: &str) -> Option<Self> {
+        let numbers = text.strip_prefix('v').unwrap_or(text);
+        let minor = numbers.strip_prefix("1.")?.split('.').next()?;
+        minor.parse().ok().map(Self::v1)
+    }
+
+    fn has_pack(self) -> bool {
+        (Self::OLDEST..=Self::NEWEST).contains(&self)
     }
 }
 
@@ -44,19 +51,19 @@ impl FromStr for Version {
     type Err = UnknownVersion;
 
     fn from_str(text: &str) -> Result<Self, UnknownVersion> {
-        let has_pack = |version: &Self| (Self::OLDEST..=Self::NEWEST).contains(version);
-        Self::read(text)
-            .filter(has_pack)
-            .ok_or_else(|| UnknownVersion(text.to_owned()))
+        match Self::parse_any(text) {
+            Some(version) if version.has_pack() => Ok(version),
+            _ => Err(UnknownVersion(text.to_owned())),
+        }
     }
 }
 
-/// Takes any release: packs name the ones in which kinds came and went.
+/// For serde. It takes any release, because packs name those in which kinds were added and removed.
 impl TryFrom<String> for Version {
     type Error = UnknownVersion;
 
     fn try_from(text: String) -> Result<Self, UnknownVersion> {
-        Self::read(&text).ok_or(UnknownVersion(text))
+        Self::parse_any(&text).ok_or(UnknownVersion(text))
     }
 }
 
