@@ -34,11 +34,11 @@ impl From<Span> for Range {
     }
 }
 
-/// A field, or a kind.
+/// What is shown of a field or a kind.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Summary {
     pub name: String,
-    /// Such as `[]Container`, as `kubectl explain` writes it.
+    /// For a field, its type as `kubectl explain` writes it, such as `[]Container`. For a kind, its API version.
     pub type_name: String,
     pub description: Option<String>,
     pub required: bool,
@@ -46,6 +46,7 @@ pub struct Summary {
     pub values: Vec<String>,
 }
 
+/// The field or kind under the pointer.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hover {
     pub range: Range,
@@ -70,10 +71,12 @@ pub struct Completions {
     pub items: Vec<Completion>,
 }
 
+/// One entry of the completion list.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Completion {
     pub label: String,
     pub kind: CompletionKind,
+    /// A short note beside the label, such as the type.
     pub detail: String,
     pub description: Option<String>,
     pub required: bool,
@@ -88,19 +91,22 @@ pub struct Completion {
 pub enum CompletionKind {
     Key,
     Value,
+    /// Several lines at once: a field or a kind with all that it requires.
     Skeleton,
 }
 
+/// A field or a kind with its own fields, as `kubectl explain` shows it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Explanation {
     pub api_version: String,
     pub path: String,
     pub field: Summary,
-    /// What is said of the field's type, wherever it is used.
+    /// The description of the field's type, unless it is the same as the field's own.
     pub type_description: Option<String>,
     pub fields: Vec<Summary>,
 }
 
+/// The error for a path that is not in the schema.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct UnknownPath {
     pub message: String,
@@ -116,7 +122,7 @@ impl fmt::Display for UnknownPath {
 
 impl std::error::Error for UnknownPath {}
 
-/// A place in the schema.
+/// A field or a kind that a search found.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hit {
     pub path: String,

@@ -1,4 +1,5 @@
-//! Help while writing a manifest. Works on broken text, and judges nothing.
+//! Editor help for manifests: hover, completion, breadcrumbs, a schema browser, and finding what a kubectl error
+//! refers to. It works on text that does not parse, and reports no diagnostics.
 
 pub mod answer;
 #[cfg(feature = "assistant")]

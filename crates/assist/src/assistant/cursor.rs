@@ -1,8 +1,6 @@
-//! What is under the cursor, and the way to it.
+//! Says what is at the cursor: the hover, the breadcrumb, and the path to explain.
 
-use manifix_schema::Type;
-
-use super::sketch::{Label, Sketch, Spot};
+use super::partial_tree::{NodeRef, PartialTree, Role, Token};
 use super::summary::inner_object;
 use super::{Assistant, kinds};
 use crate::answer::{Crumb, Hover};
@@ -10,87 +8,96 @@ use crate::answer::{Crumb, Hover};
 impl Assistant<'_> {
     /// The field whose key or value is at `offset`; on the value of `kind`, that kind.
     pub fn hover(self, text: &str, offset: usize) -> Option<Hover> {
-        let sketch = Sketch::around(self.schema, text, offset)?;
-        let (spot, word) = sketch.word_at(offset)?;
-        let is_kind = spot.key() == Some("kind") && word == spot.value_span();
-        if let Some(kind) = spot.parent()?.kind().filter(|_| is_kind) {
-            let hit = self.kind_hit(kind);
+        let tree = PartialTree::of_document_at(self.schema, text, offset)?;
+        let Token { node, span } = tree.token_at(offset)?;
+
+        let is_kind_value = node.key() == Some("kind") && span == node.value_span();
+        if is_kind_value && let Some(kind) = node.parent()?.kind() {
             return Some(Hover {
-                range: word.into(),
-                path: hit.path,
-                field: hit.field,
+                range: span.into(),
+                path: kinds::path(self.schema, kind),
+                field: self.kind_summary(kind),
             });
         }
-        // The items of a list and the entries of a map have no description of their own.
-        let owner = |spot: Spot| self.schema.object(spot.parent()?.ty()?);
-        let (spot, owner) = spot
-            .ty()
-            .and(spot.lineage().find_map(|spot| Some((spot, owner(spot)?))))?;
-        let field = self.field_summary(owner, owner.field(spot.key()?)?);
+
+        // There is nothing to say of what the schema lacks.
+        node.ty()?;
+        // The items of a list and the entries of a map have no description, so the field that holds them is shown.
+        let field_node = node.ancestors().find(|ancestor| ancestor.owner().is_some())?;
+        let owner = field_node.owner()?;
+        let field = owner.field(field_node.key()?)?;
         Some(Hover {
-            range: word.into(),
-            path: self.path_of(spot).unwrap_or_default(),
-            field,
+            range: span.into(),
+            path: self.path_of(field_node).unwrap_or_default(),
+            field: self.field_summary(owner, field),
         })
     }
 
     /// The kind, keys and indexes that lead to `offset`.
     pub fn breadcrumb(self, text: &str, offset: usize) -> Vec<Crumb> {
-        let Some(sketch) = Sketch::around(self.schema, text, offset) else {
+        let Some(tree) = PartialTree::of_document_at(self.schema, text, offset) else {
             return Vec::new();
         };
-        let crumb = |spot: Spot| {
-            let (label, span) = match spot.label() {
-                Label::Root => spot
-                    .get("kind")
-                    .map(|kind| (kind.scalar().to_owned(), kind.value_span()))?,
-                Label::Item(index) => (format!("[{index}]"), spot.head()),
-                Label::Key | Label::Word => (spot.key()?.to_owned(), spot.head()),
-            };
-            (!label.is_empty()).then(|| Crumb {
-                label,
-                path: self.path_of(spot),
-                range: span.into(),
-            })
-        };
-        let mut crumbs: Vec<_> = sketch.enclosing(offset).lineage().filter_map(crumb).collect();
+        let innermost = tree.enclosing_node(offset);
+        let mut crumbs: Vec<_> = innermost.ancestors().filter_map(|node| self.crumb(node)).collect();
         crumbs.reverse();
         crumbs
     }
 
-    /// The path to explain for `offset`. It ends at the first key that the schema does not have there.
+    fn crumb(self, node: NodeRef) -> Option<Crumb> {
+        let (label, span) = match node.role() {
+            Role::Root => {
+                let kind = node.get("kind")?;
+                (kind.scalar_text().to_owned(), kind.value_span())
+            }
+            Role::Item(index) => (format!("[{index}]"), node.key_or_dash()),
+            Role::Entry | Role::IncompleteKey => (node.key()?.to_owned(), node.key_or_dash()),
+        };
+        if label.is_empty() {
+            return None;
+        }
+        Some(Crumb {
+            label,
+            path: self.path_of(node),
+            range: span.into(),
+        })
+    }
+
+    /// The path to explain for `offset`. It ends with the first key that the schema does not have there, so that its
+    /// explanation can say where that key belongs.
     pub fn path_at(self, text: &str, offset: usize) -> Option<String> {
-        let sketch = Sketch::around(self.schema, text, offset)?;
-        let mut unknown_keys = Vec::new();
-        for spot in sketch.enclosing(offset).lineage() {
-            let Some(path) = self.path_of(spot) else {
-                unknown_keys.extend(spot.key());
+        let tree = PartialTree::of_document_at(self.schema, text, offset)?;
+        let mut outermost_unknown_key = None;
+        for node in tree.enclosing_node(offset).ancestors() {
+            let Some(path) = self.path_of(node) else {
+                outermost_unknown_key = node.key().or(outermost_unknown_key);
                 continue;
             };
-            let has_fields = spot.ty().is_some_and(|ty| inner_object(self.schema, ty).is_some());
-            return Some(
-                match unknown_keys
-                    .last()
-                    .filter(|key| has_fields && !key.contains(['.', '/', ' ']))
-                {
-                    Some(key) => format!("{path}.{key}"),
-                    None => path,
-                },
-            );
+            let has_fields = node.ty().is_some_and(|ty| inner_object(self.schema, ty).is_some());
+            return match outermost_unknown_key {
+                // A key with one of these characters cannot be written in a path.
+                Some(key) if has_fields && !key.contains(['.', '/', ' ']) => Some(format!("{path}.{key}")),
+                _ => Some(path),
+            };
         }
         None
     }
 
-    fn path_of(self, spot: Spot) -> Option<String> {
-        spot.ty()?;
-        let is_field = |spot: &Spot| {
-            spot.parent()
-                .and_then(Spot::ty)
-                .is_some_and(|ty| matches!(self.schema[ty], Type::Object(_)))
-        };
-        let start = kinds::path(self.schema, spot.lineage().find(|spot| spot.is_resource())?.kind()?);
-        let fields = spot.lineage().take_while(|spot| !spot.is_resource()).filter(is_field);
-        let mut names: Vec<_> = fields.filter_map(Spot::key).chain([start.as_str()]).collect();
+    /// `None` if the schema has no such place, or does not have the kind of the object that `node` is in.
+    fn path_of(self, node: NodeRef) -> Option<String> {
+        node.ty()?;
+        let resource = node.ancestors().find(|ancestor| ancestor.is_resource())?;
+        let kind_path = kinds::path(self.schema, resource.kind()?);
+
+        let mut names = Vec::new();
+        for ancestor in node.ancestors().take_while(|ancestor| !ancestor.is_resource()) {
+            if ancestor.owner().is_some()
+                && let Some(field_name) = ancestor.key()
+            {
+                names.push(field_name);
+            }
+        }
+        names.push(&kind_path);
         names.reverse();
         Some(names.join("."))
     }

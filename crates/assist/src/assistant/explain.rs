@@ -1,60 +1,67 @@
-//! What a path names.
+//! Explains a path such as `Pod.spec.containers`, or suggests what a wrong one may have meant.
 
 use manifix_check::spelling::similar_names;
 use manifix_diagnostic::wording::backticked;
-use manifix_schema::{Kind, Object, TypeId};
-use manifix_yaml::split_documents;
+use manifix_schema::{Field, Kind, Object, TypeId};
 
-use super::sketch::{Sketch, Spot};
+use super::partial_tree::{NodeRef, PartialTree};
 use super::summary::inner_object;
-use super::{Assistant, kinds};
+use super::{Assistant, kinds, names};
 use crate::answer::{Explanation, Hit, UnknownPath};
 
+/// How many paths are suggested for a wrong one, so that the list can be read at a glance. The least likely are left out.
 const MAX_SUGGESTIONS: usize = 8;
+
+/// A field that is this few edits from a wrong name is suggested before that name's places elsewhere in the kind.
+/// A field that is further from it is suggested after them.
+const MAX_LIKELY_TYPO_DISTANCE: usize = 1;
 
 impl<'a> Assistant<'a> {
     /// Every kind that is served, common ones first.
     pub fn kinds(self) -> Vec<Hit> {
-        kinds::served(self.schema)
-            .into_iter()
-            .map(|kind| self.kind_hit(kind))
-            .collect()
+        let served = kinds::served(self.schema);
+        served.into_iter().map(|kind| self.kind_hit(kind)).collect()
     }
 
-    /// Explains a path such as `Pod.spec.containers`, forgiving case, plurals, short names and indexes.
+    /// Explains a path such as `Pod.spec.containers`, allowing for case, plurals, short names and indexes.
     pub fn explain(self, path: &str) -> Result<Explanation, UnknownPath> {
-        let path = without_brackets(path);
-        let (api_version, path) = split_api_version(&path);
-        let mut words = path.split('.').filter(|word| !word.is_empty());
-        let kind = self.kind_called(api_version, words.next().unwrap_or_default())?;
-        let (mut here, mut ty) = (self.kind_hit(kind), kind.root.unwrap_or(TypeId::ANY));
-        for word in words {
-            let owner = inner_object(self.schema, ty);
-            let field = owner.and_then(|owner| owner.field(kinds::pick(word, || field_names(owner))?));
-            let (owner, field) = owner
-                .zip(field)
-                .ok_or_else(|| self.no_field(kind, &here.path, owner, word))?;
-            here = Hit {
-                path: format!("{}.{}", here.path, field.name),
-                field: self.field_summary(owner, field),
+        let path = without_indexes(path);
+        let (api_version, path) = kinds::split_api_version(&path);
+        let mut segments = path.split('.').filter(|segment| !segment.is_empty());
+        let kind = self.resolve_kind(api_version, segments.next().unwrap_or_default())?;
+
+        let mut path = kinds::path(self.schema, kind);
+        let mut summary = self.kind_summary(kind);
+        let mut ty = kind.root.unwrap_or(TypeId::ANY);
+        for segment in segments {
+            let Some(owner) = inner_object(self.schema, ty) else {
+                return Err(self.unknown_field(kind, &path, None, segment));
             };
+            let Some(field) = find_field_loosely(owner, segment) else {
+                return Err(self.unknown_field(kind, &path, Some(owner), segment));
+            };
+            path = format!("{path}.{}", field.name);
+            summary = self.field_summary(owner, field);
             ty = field.ty;
         }
-        let fields = |owner: &Object| {
-            owner
+
+        let type_description = self
+            .type_description(ty)
+            .filter(|&text| Some(text) != summary.description.as_deref());
+        let fields = match inner_object(self.schema, ty) {
+            Some(object) => object
                 .fields
                 .iter()
-                .map(|field| self.field_summary(owner, field))
-                .collect()
+                .map(|field| self.field_summary(object, field))
+                .collect(),
+            None => Vec::new(),
         };
         Ok(Explanation {
             api_version: kind.api_version.clone(),
-            type_description: self
-                .type_description(ty)
-                .filter(|text| Some(text) != here.field.description.as_ref()),
-            fields: inner_object(self.schema, ty).map(fields).unwrap_or_default(),
-            path: here.path,
-            field: here.field,
+            path,
+            field: summary,
+            type_description: type_description.map(str::to_owned),
+            fields,
         })
     }
 
@@ -64,87 +71,124 @@ impl<'a> Assistant<'a> {
         if self.explain(path).is_ok() {
             return path.to_owned();
         }
-        let sketches: Vec<_> = split_documents(text)
-            .into_iter()
-            .map(|it| Sketch::new(self.schema, text, it))
-            .collect();
-        let written = sketches.iter().flat_map(Sketch::spots).filter_map(Spot::kind);
-        let kinds = written
-            .chain(kinds::served(self.schema))
-            .map(|kind| kinds::path(self.schema, kind));
-        let kinds: Vec<_> = preferred.map(str::to_owned).into_iter().chain(kinds).collect();
+        let kind_paths = self.likely_kind_paths(text, preferred);
         let fields = path.trim().trim_start_matches(['$', '.']);
         let first_field = fields.split(['.', '[']).next().unwrap_or_default();
-        let having = |fields: &str| {
-            kinds
-                .iter()
-                .find(|kind| self.explain(&format!("{kind}.{fields}")).is_ok())
-        };
-        // One that no kind has is refused as a path of the likeliest, which says where its field may go.
-        having(fields)
-            .or_else(|| having(first_field))
-            .map_or(path.to_owned(), |kind| format!("{kind}.{fields}"))
+        // If no kind has the whole path, one that has its first field will do: `explain` then suggests a correction.
+        for required in [fields, first_field] {
+            for kind in &kind_paths {
+                if self.explain(&format!("{kind}.{required}")).is_ok() {
+                    return format!("{kind}.{fields}");
+                }
+            }
+        }
+        path.to_owned()
     }
 
-    fn kind_called(self, api_version: &str, word: &str) -> Result<&'a Kind, UnknownPath> {
-        let found = kinds::called(self.schema, api_version, word);
-        if let Some(kind) = found.filter(|kind| api_version.is_empty() || kind.api_version == api_version) {
-            return Ok(kind);
+    /// `preferred`, then the kinds in `text`, then all that are served.
+    fn likely_kind_paths(self, text: &str, preferred: Option<&str>) -> Vec<String> {
+        let mut paths = Vec::new();
+        if let Some(preferred) = preferred {
+            paths.push(preferred.to_owned());
         }
-        let served = kinds::served(self.schema);
-        let slips = similar_names(word, served.iter().map(|kind| kind.name.as_str()))
-            .into_iter()
-            .map(|(_, name)| name.into());
-        let fields = self.homes(word, None).into_iter().map(|hit| hit.path);
-        let suggestions = found.map_or_else(|| distinct(slips.chain(fields)), |kind| vec![kind.name.clone()]);
-        let (version, name) = (self.schema.version, backticked(format!("{api_version} {word}").trim()));
+        for tree in &PartialTree::of_each_document(self.schema, text) {
+            for kind in tree.nodes().filter_map(NodeRef::kind) {
+                paths.push(kinds::path(self.schema, kind));
+            }
+        }
+        for kind in kinds::served(self.schema) {
+            paths.push(kinds::path(self.schema, kind));
+        }
+        paths
+    }
+
+    /// An empty `api_version` stands for the kind's preferred one.
+    fn resolve_kind(self, api_version: &str, name: &str) -> Result<&'a Kind, UnknownPath> {
+        let suggestions = match kinds::find_loosely(self.schema, api_version, name) {
+            Some(kind) if api_version.is_empty() || kind.api_version == api_version => return Ok(kind),
+            Some(in_other_version) => vec![in_other_version.name.clone()],
+            None => self.suggestions_for_kind(name),
+        };
+        let written = backticked(format!("{api_version} {name}").trim());
         Err(UnknownPath {
-            message: format!("Kubernetes {version} has no kind {name}."),
+            message: format!("Kubernetes {} has no kind {written}.", self.schema.version),
             suggestions,
         })
     }
 
-    fn no_field(self, kind: &'a Kind, path: &str, owner: Option<&Object>, word: &str) -> UnknownPath {
-        let slips = similar_names(word, owner.into_iter().flat_map(field_names));
-        let (close, far) = slips.split_at(slips.partition_point(|&(distance, _)| distance <= 1));
-        let beside = |&(_, name): &(usize, &str)| format!("{path}.{name}");
-        let elsewhere = self.homes_in(word, &[kind]).into_iter().map(|hit| hit.path);
-        let mut message = format!("{} has no field {}", backticked(path), backticked(word));
-        if let Some(nearest) = owner.and_then(|owner| owner.release_with(word)) {
-            message += &format!(" in Kubernetes {}; {} has it", self.schema.version, nearest);
+    /// The kinds for which `name` may be a typo, then the fields that have this name.
+    fn suggestions_for_kind(self, name: &str) -> Vec<String> {
+        let mut suggestions = Suggestions::default();
+        let served = kinds::served(self.schema);
+        for (_, similar) in similar_names(name, served.iter().map(|kind| kind.name.as_str())) {
+            suggestions.add(similar.to_owned());
         }
-        let suggestions = distinct(close.iter().map(beside).chain(elsewhere).chain(far.iter().map(beside)));
+        for hit in self.paths_to_field(name, &served) {
+            suggestions.add(hit.path);
+        }
+        suggestions.paths
+    }
+
+    /// The error for a field `name` that is not under `path`. `owner` is the object at `path`, if there is one.
+    fn unknown_field(self, kind: &'a Kind, path: &str, owner: Option<&Object>, name: &str) -> UnknownPath {
+        let mut message = format!("{} has no field {}", backticked(path), backticked(name));
+        if let Some(release) = owner.and_then(|owner| owner.release_with(name)) {
+            message += &format!(" in Kubernetes {}; {} has it", self.schema.version, release);
+        }
+        message.push('.');
+
+        let similar = similar_names(name, owner.map(field_names).unwrap_or_default());
+        let likely_count = similar.partition_point(|&(distance, _)| distance <= MAX_LIKELY_TYPO_DISTANCE);
+        let (likely, unlikely) = similar.split_at(likely_count);
+
+        let mut suggestions = Suggestions::default();
+        for (_, field) in likely {
+            suggestions.add(format!("{path}.{field}"));
+        }
+        for hit in self.paths_to_field(name, &[kind]) {
+            suggestions.add(hit.path);
+        }
+        for (_, field) in unlikely {
+            suggestions.add(format!("{path}.{field}"));
+        }
         UnknownPath {
-            message: message + ".",
-            suggestions,
+            message,
+            suggestions: suggestions.paths,
         }
     }
 }
 
-fn field_names(object: &Object) -> impl Iterator<Item = &str> {
-    object.fields.iter().map(|field| field.name.as_str())
+/// The first [`MAX_SUGGESTIONS`] distinct paths.
+#[derive(Default)]
+struct Suggestions {
+    paths: Vec<String>,
 }
 
-fn distinct(paths: impl Iterator<Item = String>) -> Vec<String> {
-    let mut kept = Vec::new();
-    for path in paths {
-        if kept.len() < MAX_SUGGESTIONS && !kept.contains(&path) {
-            kept.push(path);
+impl Suggestions {
+    fn add(&mut self, path: String) {
+        if self.paths.len() < MAX_SUGGESTIONS && !self.paths.contains(&path) {
+            self.paths.push(path);
         }
     }
-    kept
 }
 
-fn without_brackets(path: &str) -> String {
+fn find_field_loosely<'a>(object: &'a Object, word: &str) -> Option<&'a Field> {
+    let name = names::best_match(word, &field_names(object))?;
+    object.field(name)
+}
+
+fn field_names(object: &Object) -> Vec<&str> {
+    object.fields.iter().map(|field| field.name.as_str()).collect()
+}
+
+/// `containers.env` for `containers[0].env[]`.
+fn without_indexes(path: &str) -> String {
     let mut parts = path.trim().split('[');
-    let first = parts.next().into_iter();
-    first
-        .chain(parts.map(|part| part.split_once(']').map_or("", |(_, rest)| rest)))
-        .collect()
-}
-
-/// Takes `apps/v1 Deployment.spec` and `apps/v1/Deployment.spec`.
-pub(super) fn split_api_version(path: &str) -> (&str, &str) {
-    let parts = path.split_once(' ').or_else(|| path.rsplit_once('/'));
-    parts.map_or(("", path), |(api_version, rest)| (api_version, rest.trim_start()))
+    let mut stripped = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        if let Some((_index, rest)) = part.split_once(']') {
+            stripped.push_str(rest);
+        }
+    }
+    stripped
 }

@@ -1,10 +1,14 @@
+//! The [`Assistant`]. Each kind of question that it answers has a module of its own.
+
 mod complete;
 mod cursor;
 mod explain;
+mod field_tree;
 mod kinds;
 mod locate;
+mod names;
+mod partial_tree;
 mod search;
-mod sketch;
 mod summary;
 
 use manifix_descriptions::Descriptions;
@@ -14,28 +18,26 @@ use manifix_schema::Schema;
 #[derive(Clone, Copy)]
 pub struct Assistant<'a> {
     schema: &'a Schema,
-    /// Those of built-in kinds, and those of custom ones.
-    descriptions: [Option<&'a Descriptions>; 2],
+    built_in_descriptions: Option<&'a Descriptions>,
+    custom_descriptions: Option<&'a Descriptions>,
 }
 
 impl<'a> Assistant<'a> {
+    /// `descriptions` are those of the built-in kinds. Without them, answers have no description.
     pub fn new(schema: &'a Schema, descriptions: Option<&'a Descriptions>) -> Self {
         Self {
             schema,
-            descriptions: [descriptions, None],
+            built_in_descriptions: descriptions,
+            custom_descriptions: None,
         }
     }
 
-    /// Also knows what CRDs say of their kinds.
+    /// Adds the descriptions that CRDs give of their kinds.
     #[must_use]
     pub fn with_custom(self, custom: &'a Descriptions) -> Self {
         Self {
-            descriptions: [self.descriptions[0], Some(custom)],
+            custom_descriptions: Some(custom),
             ..self
         }
-    }
-
-    fn described(self, look_up: impl Fn(&'a Descriptions) -> Option<&'a str>) -> Option<&'a str> {
-        self.descriptions.into_iter().flatten().find_map(look_up)
     }
 }

@@ -1,3 +1,5 @@
+//! Tests of explain and search.
+
 use manifix_assist::answer::Hit;
 
 use crate::assistant;
@@ -83,7 +85,7 @@ fn a_path_without_a_kind_gets_the_likeliest() {
     let explained = |path, text, preferred| {
         assistant()
             .explain(&assistant().whole_path(path, text, preferred))
-            .map(|it| it.path)
+            .map(|explanation| explanation.path)
     };
     assert_eq!(explained("spec.volumes", "", None).unwrap(), "Pod.spec.volumes");
     assert_eq!(

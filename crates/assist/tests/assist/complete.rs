@@ -1,3 +1,5 @@
+//! Tests of completion.
+
 use manifix_assist::Assistant;
 use manifix_assist::answer::{Completion, CompletionKind as Kind};
 use manifix_check::Checker;

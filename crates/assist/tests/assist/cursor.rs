@@ -1,3 +1,5 @@
+//! Tests of hover and the breadcrumb.
+
 use manifix_assist::answer::Hover;
 
 use crate::{POD, assistant, at_caret, under};
@@ -7,7 +9,7 @@ fn hover(marked: &str) -> Option<Hover> {
     assistant().hover(&text, offset)
 }
 
-fn trail(marked: &str) -> String {
+fn breadcrumb(marked: &str) -> String {
     let (text, offset) = at_caret(marked);
     assistant()
         .breadcrumb(&text, offset)
@@ -58,6 +60,14 @@ fn hover_knows_kinds_lists_json_and_map_entries() {
 }
 
 #[test]
+fn any_unknown_kind_that_ends_in_list_is_a_list() {
+    for kind in ["ServiceList", "FooList"] {
+        let marked = format!("kind: {kind}\nitems:\n- kind: Service\n  spec:\n    ty‸pe: x");
+        assert_eq!(hover(&marked).unwrap().path, "Service.spec.type");
+    }
+}
+
+#[test]
 fn hover_is_silent_on_what_the_schema_lacks() {
     assert_eq!(hover(&format!("{POD}  bo‸gus: 1")), None);
     assert_eq!(hover(&format!("{POD}  # contai‸ners: 1")), None);
@@ -72,18 +82,21 @@ fn hover_is_silent_on_what_the_schema_lacks() {
 fn the_breadcrumb_follows_the_cursor() {
     let containers = format!("kind: Service\n---\n{POD}  containers:\n  - name: a\n  - name: b\n");
     assert_eq!(
-        trail(&format!("{containers}    image: ‸x\n")),
+        breadcrumb(&format!("{containers}    image: ‸x\n")),
         "Pod spec containers [1] image"
     );
     assert_eq!(
-        trail(&format!("{containers}‸    image: x\n")),
+        breadcrumb(&format!("{containers}‸    image: x\n")),
         "Pod spec containers [1] image"
     );
-    assert_eq!(trail(&format!("{containers}    ‸\n")), "Pod spec containers [1]");
-    assert_eq!(trail(&format!("{containers}  ‸\n")), "Pod spec");
+    assert_eq!(breadcrumb(&format!("{containers}    ‸\n")), "Pod spec containers [1]");
+    assert_eq!(breadcrumb(&format!("{containers}  ‸\n")), "Pod spec");
     assert_eq!(
-        trail(&format!("{containers}    args: [a, ‸b]\n")),
+        breadcrumb(&format!("{containers}    args: [a, ‸b]\n")),
         "Pod spec containers [1] args [1]"
     );
-    assert_eq!(trail("kind: ConfigMap\ndata:\n  a: |\n    b: ‸1\n"), "ConfigMap data a");
+    assert_eq!(
+        breadcrumb("kind: ConfigMap\ndata:\n  a: |\n    b: ‸1\n"),
+        "ConfigMap data a"
+    );
 }

@@ -1,3 +1,5 @@
+//! Tests of finding what a kubectl error refers to.
+
 use crate::{assistant, under};
 
 const TEXT: &str = r#"apiVersion: v1
@@ -126,6 +128,7 @@ fn two_deployments(right: &str, wrong: &str) -> String {
     format!("{HEALTHY}---\n{}", HEALTHY.replace("good", "bad").replace(right, wrong))
 }
 
+/// Each case is a part of the healthy Deployment, what replaces it, the error, and the places expected.
 /// The errors are as kubectl 1.15 printed them, and as kubectl 1.34 did for servers of 1.21 and 1.34.
 const OF_TWO_DEPLOYMENTS: [(&str, &str, &str, &[&str]); 7] = [
     (

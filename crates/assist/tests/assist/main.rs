@@ -1,3 +1,5 @@
+//! Tests of the assistant: shared helpers, and what must hold for every kind of question.
+
 mod browse;
 mod complete;
 mod cursor;
@@ -80,17 +82,13 @@ fn no_text_and_no_offset_makes_it_panic() {
         let text: String = (0..random.usize(0..16))
             .map(|_| random.choice(pieces).unwrap())
             .collect();
-        let (assistant, offset) = (assistant(), random.usize(0..text.len() + 2));
-        let ranges = (assistant.hover(&text, offset).map(|hover| hover.range).into_iter())
-            .chain(assistant.complete(&text, offset).map(|completions| completions.range))
-            .chain(assistant.breadcrumb(&text, offset).into_iter().map(|crumb| crumb.range))
-            .chain(
-                assistant
-                    .locate(&text, errors, &[])
-                    .into_iter()
-                    .map(|place| place.range),
-            )
-            .collect::<Vec<_>>();
+        let assistant = assistant();
+        let offset = random.usize(0..text.len() + 2);
+        let mut ranges = Vec::new();
+        ranges.extend(assistant.hover(&text, offset).map(|hover| hover.range));
+        ranges.extend(assistant.complete(&text, offset).map(|completions| completions.range));
+        ranges.extend(assistant.breadcrumb(&text, offset).iter().map(|crumb| crumb.range));
+        ranges.extend(assistant.locate(&text, errors, &[]).iter().map(|place| place.range));
         assert!(
             ranges.iter().all(|range| text.get(range.start..range.end).is_some()),
             "{text:?} at {offset}"

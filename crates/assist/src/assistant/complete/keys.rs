@@ -2,124 +2,125 @@
 
 use manifix_schema::{Field, Object, Type, TypeId};
 
-use super::outline::Outline;
-use super::{Site, plain_summary, skeleton};
+use super::template::Template;
+use super::{CompletionContext, plain_summary, skeleton};
 use crate::answer::{Completion, CompletionKind, Summary};
 use crate::assistant::kinds;
-use crate::assistant::sketch::Spot;
+use crate::assistant::partial_tree::NodeRef;
 
-impl Site<'_> {
-    /// Other names for a key that has its colon already.
-    pub(super) fn names(self, map: Spot, typed: Spot) -> Option<Vec<Completion>> {
-        let object = self.assistant.schema.object(map.ty()?)?;
-        let name = |field: &Field| {
+impl CompletionContext<'_> {
+    /// Only the names of the fields that `map` lacks, for a key that has its colon or is inside brackets or quotes.
+    pub(super) fn field_names(self, object: &Object, map: NodeRef, typed_key: NodeRef) -> Vec<Completion> {
+        let present_keys = present_keys(map, Some(typed_key));
+        let mut items = Vec::new();
+        for field in absent_fields(object, &present_keys) {
             let summary = self.assistant.field_summary(object, field);
-            self.offer(
-                CompletionKind::Key,
-                summary,
-                &Outline::Literal(self.literal(&field.name)),
-            )
-        };
-        Some(
-            absent_fields(object, |key| has_key(map, Some(typed), key))
-                .into_iter()
-                .map(name)
-                .collect(),
-        )
+            items.push(self.completion(CompletionKind::Key, summary, self.string_literal(&field.name)));
+        }
+        items
     }
 
-    /// The entries that `map` lacks: one by one, and all that it needs at once.
-    pub(super) fn entries(self, map: Spot, typed: Option<Spot>) -> Option<Vec<Completion>> {
-        if !self.is_block {
-            return self.names(map, typed?);
-        }
-        let (schema, ty) = (self.assistant.schema, map.ty()?);
-        let has = |key: &str| has_key(map, typed, key);
-        let whole = map
-            .kind()
-            .map_or_else(|| skeleton::of_type(schema, ty), |kind| skeleton::of_kind(schema, kind));
-        let mut items = self.fields(ty, &whole.without(has), has, |entries| entries);
-        if map.is_resource() && !has("kind") {
-            let api_version = map.text_of("apiVersion");
-            let kinds = kinds::served(schema)
-                .into_iter()
-                .filter(|kind| !has("apiVersion") || kind.api_version == api_version);
-            items.extend(kinds.map(|kind| {
-                let summary = self.assistant.kind_hit(kind).field;
-                self.offer(
-                    CompletionKind::Skeleton,
-                    summary,
-                    &skeleton::of_kind(schema, kind).without(has),
-                )
-            }));
+    /// The entries that `map` lacks. For a whole object that names no kind yet, also a skeleton of each kind.
+    pub(super) fn new_entries(self, map: NodeRef, typed_key: Option<NodeRef>) -> Option<Vec<Completion>> {
+        let schema = self.assistant.schema;
+        let ty = map.ty()?;
+        let present_keys = present_keys(map, typed_key);
+        let skeleton = match map.kind() {
+            Some(kind) => skeleton::of_kind(schema, kind),
+            None => skeleton::of_type(schema, ty),
+        };
+        let mut items = self.field_entries(ty, skeleton.without(&present_keys), &present_keys);
+
+        if map.is_resource() && !present_keys.contains(&"kind") {
+            let has_api_version = present_keys.contains(&"apiVersion");
+            let api_version = map.text_under("apiVersion");
+            for kind in kinds::served(schema) {
+                if has_api_version && kind.api_version != api_version {
+                    continue;
+                }
+                let template = skeleton::of_kind(schema, kind).without(&present_keys);
+                items.push(self.completion(CompletionKind::Skeleton, self.assistant.kind_summary(kind), template));
+            }
         }
         Some(items)
     }
 
-    /// Items, with their dash, for a line of a list that has none.
-    pub(super) fn new_items(self, item: TypeId) -> Vec<Completion> {
-        let dashed = |item| Outline::List(vec![item]);
-        let whole = skeleton::of_type(self.assistant.schema, item);
-        [self.fields(item, &whole, |_| false, dashed), self.values(item, dashed)].concat()
+    /// Items with their dash, for a line of a list that has none.
+    pub(super) fn new_items(self, item_type: TypeId) -> Vec<Completion> {
+        let context = Self {
+            needs_dash: true,
+            ..self
+        };
+        let skeleton = skeleton::of_type(self.assistant.schema, item_type);
+        let mut items = context.field_entries(item_type, skeleton, &[]);
+        items.extend(context.allowed_values(item_type));
+        items
     }
 
-    /// The fields of `ty` that are not there yet. `needed` is all that they should come to.
-    fn fields(
-        self,
-        ty: TypeId,
-        needed: &Outline,
-        has: impl Fn(&str) -> bool,
-        wrap: fn(Outline) -> Outline,
-    ) -> Vec<Completion> {
+    /// Completions for the fields of `ty` that are not present: each with an empty value, each with the fields that
+    /// it requires in turn, and all of `missing` at once. `missing` is the part of the object's skeleton that it lacks.
+    fn field_entries(self, ty: TypeId, missing: Template, present_keys: &[&str]) -> Vec<Completion> {
         let schema = self.assistant.schema;
         let Some(object) = schema.object(ty) else {
             return Vec::new();
         };
+
         let mut items = Vec::new();
-        for field in absent_fields(object, has) {
+        for field in absent_fields(object, present_keys) {
             let summary = self.assistant.field_summary(object, field);
-            let entry = |value| wrap(Outline::Map(vec![(field.name.clone(), value)]));
-            let opening = match schema[field.ty] {
-                Type::List(_) => Outline::List(vec![Outline::blank()]),
-                Type::Map(_) | Type::Object(_) => Outline::Map(Vec::new()),
-                _ => Outline::blank(),
+            let empty_entry = Template::entry(&field.name, empty_value(&schema[field.ty]));
+            items.push(self.completion(CompletionKind::Key, summary.clone(), empty_entry));
+
+            let value = match missing.get(&field.name) {
+                Some(value) => value.clone(),
+                None => skeleton::of_type(schema, field.ty),
             };
-            items.push(self.offer(CompletionKind::Key, summary.clone(), &entry(opening)));
-            let filled = needed
-                .get(&field.name)
-                .cloned()
-                .unwrap_or_else(|| skeleton::of_type(schema, field.ty));
-            if !filled.keys().is_empty() {
+            let inner_keys = value.keys();
+            if !inner_keys.is_empty() {
                 let summary = Summary {
-                    type_name: format!("with {}", filled.keys().join(", ")),
+                    type_name: format!("with {}", inner_keys.join(", ")),
                     ..summary
                 };
-                items.push(self.offer(CompletionKind::Skeleton, summary, &entry(filled)));
+                items.push(self.completion(CompletionKind::Skeleton, summary, Template::entry(&field.name, value)));
             }
         }
-        if needed.keys().len() > 1 {
+
+        let missing_keys = missing.keys();
+        if missing_keys.len() > 1 {
             let summary = Summary {
                 required: true,
-                ..plain_summary(&needed.keys().join(", "), "all that it needs")
+                ..plain_summary(&missing_keys.join(", "), "all that it needs")
             };
             let after_required = items.iter().take_while(|item| item.required).count();
             items.insert(
                 after_required,
-                self.offer(CompletionKind::Skeleton, summary, &wrap(needed.clone())),
+                self.completion(CompletionKind::Skeleton, summary, missing),
             );
         }
         items
     }
 }
 
-fn has_key(map: Spot, typed: Option<Spot>, key: &str) -> bool {
-    map.children()
-        .any(|child| child.key() == Some(key) && Some(child.head()) != typed.map(Spot::head))
+/// Just enough of a value to leave the cursor where the user goes on typing.
+fn empty_value(ty: &Type) -> Template {
+    match ty {
+        Type::List(_) => Template::List(vec![Template::empty_placeholder()]),
+        Type::Map(_) | Type::Object(_) => Template::Map(Vec::new()),
+        _ => Template::empty_placeholder(),
+    }
 }
 
-/// Required ones first, and last those that the server fills in.
-fn absent_fields(object: &Object, has: impl Fn(&str) -> bool) -> Vec<&Field> {
-    let mut fields: Vec<_> = object.fields.iter().filter(|field| !has(&field.name)).collect();
+/// The keys of `map`, other than the one that is being typed.
+fn present_keys<'a>(map: NodeRef<'a>, typed_key: Option<NodeRef>) -> Vec<&'a str> {
+    let typed_span = typed_key.map(NodeRef::key_or_dash);
+    let others = map.children().filter(|child| Some(child.key_or_dash()) != typed_span);
+    others.filter_map(NodeRef::key).collect()
+}
+
+/// Required fields come first, and those that the server fills in last. Among equals, `name` leads.
+fn absent_fields<'a>(object: &'a Object, present_keys: &[&str]) -> Vec<&'a Field> {
+    let is_absent = |field: &&Field| !present_keys.contains(&field.name.as_str());
+    let mut fields: Vec<_> = object.fields.iter().filter(is_absent).collect();
     fields.sort_by_key(|field| (!field.required, field.unvalidated, field.name != "name"));
     fields
 }

@@ -2,60 +2,63 @@
 
 use manifix_schema::{Kind, Type, TypeId};
 
-use super::outline::Outline;
-use super::{Site, plain_summary};
+use super::template::Template;
+use super::{CompletionContext, plain_summary};
 use crate::answer::{Completion, CompletionKind, Summary};
 use crate::assistant::kinds;
-use crate::assistant::sketch::Spot;
+use crate::assistant::partial_tree::NodeRef;
 
-impl<'a> Site<'a> {
-    pub(super) fn values(self, ty: TypeId, wrap: fn(Outline) -> Outline) -> Vec<Completion> {
-        let value = |label: &str, written| {
-            self.offer(
-                CompletionKind::Value,
-                plain_summary(label, ""),
-                &wrap(Outline::Literal(written)),
-            )
-        };
+impl<'a> CompletionContext<'a> {
+    /// The values of an enum or a boolean. Other types have too many to list.
+    pub(super) fn allowed_values(self, ty: TypeId) -> Vec<Completion> {
+        let mut items = Vec::new();
         match &self.assistant.schema[ty] {
-            Type::Enum(values) => values
-                .iter()
-                .filter(|name| !name.is_empty())
-                .map(|name| value(name, self.literal(name)))
-                .collect(),
-            Type::Boolean if !self.is_quoted => ["true", "false"].map(|flag| value(flag, flag.into())).into(),
-            _ => Vec::new(),
+            Type::Enum(values) => {
+                for value in values.iter().filter(|value| !value.is_empty()) {
+                    items.push(self.string_value(plain_summary(value, "")));
+                }
+            }
+            Type::Boolean if !self.is_in_quotes => {
+                for value in ["true", "false"] {
+                    let template = Template::Literal(value.to_owned());
+                    items.push(self.completion(CompletionKind::Value, plain_summary(value, ""), template));
+                }
+            }
+            _ => {}
         }
+        items
     }
 
     /// The kinds of the object's API version, or all if it has none that is served.
-    pub(super) fn kind_names(self, object: Spot) -> Vec<Completion> {
-        let mut kinds = self.served_matching(|kind| kind.api_version == object.text_of("apiVersion"));
+    pub(super) fn kind_names(self, resource: NodeRef) -> Vec<Completion> {
+        let api_version = resource.text_under("apiVersion");
+        let mut kinds = self.matching_kinds_or_all(|kind| kind.api_version == api_version);
         kinds.dedup_by_key(|&mut kind| &kind.name);
-        kinds
-            .into_iter()
-            .map(|kind| self.word(self.assistant.kind_hit(kind).field))
-            .collect()
+        let summaries = kinds.into_iter().map(|kind| self.assistant.kind_summary(kind));
+        summaries.map(|summary| self.string_value(summary)).collect()
     }
 
     /// The API versions that serve the object's kind, or all if none does.
-    pub(super) fn api_versions(self, object: Spot) -> Vec<Completion> {
-        let mut items = Vec::<Completion>::new();
-        for kind in self.served_matching(|kind| kind.name == object.text_of("kind")) {
-            if items.iter().all(|item| item.label != kind.api_version) {
-                items.push(self.word(plain_summary(&kind.api_version, "")));
+    pub(super) fn api_versions(self, resource: NodeRef) -> Vec<Completion> {
+        let name = resource.text_under("kind");
+        let mut items: Vec<Completion> = Vec::new();
+        for kind in self.matching_kinds_or_all(|kind| kind.name == name) {
+            let is_listed = items.iter().any(|item| item.label == kind.api_version);
+            if !is_listed {
+                items.push(self.string_value(plain_summary(&kind.api_version, "")));
             }
         }
         items
     }
 
-    fn word(self, summary: Summary) -> Completion {
-        let written = Outline::Literal(self.literal(&summary.name));
-        self.offer(CompletionKind::Value, summary, &written)
+    /// A completion that inserts its own label.
+    fn string_value(self, summary: Summary) -> Completion {
+        let template = self.string_literal(&summary.name);
+        self.completion(CompletionKind::Value, summary, template)
     }
 
-    fn served_matching(self, matches: impl Fn(&Kind) -> bool) -> Vec<&'a Kind> {
-        let mut kinds = kinds::ranked(self.assistant.schema);
+    fn matching_kinds_or_all(self, matches: impl Fn(&Kind) -> bool) -> Vec<&'a Kind> {
+        let mut kinds = kinds::served_in_every_version(self.assistant.schema);
         if kinds.iter().any(|kind| matches(kind)) {
             kinds.retain(|kind| matches(kind));
         }

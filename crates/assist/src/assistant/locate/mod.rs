@@ -1,226 +1,139 @@
-//! The places that an error from kubectl means.
+//! Finds the places in a text that an error from kubectl refers to.
+//!
+//! The error is unwrapped (`wrapping`) and parsed into complaints (`complaint`). Each complaint gives some candidate
+//! places (`candidates`, `syntax`), of which the one that matches it best is taken.
 
+mod candidates;
 mod complaint;
 mod path;
 mod syntax;
 mod wrapping;
 
 use manifix_diagnostic::Span;
-use manifix_yaml::{Value, split_documents};
+use manifix_schema::Schema;
 
-use self::complaint::{Complaint, Target};
+use self::candidates::Candidate;
+use self::complaint::{Complaint, Subject, Target};
 use super::Assistant;
-use super::sketch::{Label, Sketch, Spot};
+use super::partial_tree::{NodeRef, PartialTree};
 use crate::answer::Place;
 
+/// How many complaints of one error are located, since each costs a search of the text. The rest are ignored.
 const MAX_COMPLAINTS: usize = 100;
 
-/// A place that a complaint may mean.
-struct Candidate {
-    span: Span,
-    /// How much of what the complaint says is not found there.
-    doubt: usize,
-}
+/// How far after a candidate one of the checker's faults may start. A later one is taken to be about something else.
+const MAX_BYTES_TO_FAULT: usize = 299;
 
 impl Assistant<'_> {
-    /// A place for each complaint in `error` that is about something in `text`, up to a hundred. An error seldom
-    /// names its object, so of two places that fit it takes the one with one of the checker's `faults`.
+    /// A place for each complaint in `error` that is about something in `text`.
+    ///
+    /// An error seldom names its object, so two places may match equally well. Then the one nearer to one of `faults`
+    /// is taken: these are the spans of the checker's own errors, in order.
     pub fn locate(self, text: &str, error: &str, faults: &[Span]) -> Vec<Place> {
-        let sketches: Vec<_> = split_documents(text)
-            .into_iter()
-            .map(|it| Sketch::new(self.schema, text, it))
-            .collect();
-        let objects: Vec<_> = sketches
-            .iter()
-            .flat_map(Sketch::spots)
-            .filter(|spot| spot.is_resource())
-            .collect();
-        let readings = wrapping::readings(error)
-            .into_iter()
-            .map(|error| self.places(text, &objects, &error, faults));
-        // The first of the readings that explain the most.
-        let worth = |places: &Vec<Place>| (places.iter().filter(|place| place.exact).count(), places.len());
-        readings.rev().max_by_key(worth).unwrap_or_default()
-    }
+        let trees = PartialTree::of_each_document(self.schema, text);
+        let nodes = trees.iter().flat_map(PartialTree::nodes);
+        let resources = nodes.filter(|node| node.is_resource()).collect();
+        let locator = Locator {
+            schema: self.schema,
+            text,
+            resources,
+            faults,
+        };
 
-    fn places(self, text: &str, objects: &[Spot], error: &str, faults: &[Span]) -> Vec<Place> {
+        let mut best = Vec::new();
+        for unwrapped in wrapping::possible_originals(error) {
+            let places = locator.places(&unwrapped);
+            if score(&places) > score(&best) {
+                best = places;
+            }
+        }
+        best
+    }
+}
+
+/// How much of an error some places account for: first by exact places, then by all.
+fn score(places: &[Place]) -> (usize, usize) {
+    let exact = places.iter().filter(|place| place.exact).count();
+    (exact, places.len())
+}
+
+struct Locator<'a> {
+    schema: &'a Schema,
+    text: &'a str,
+    /// Every whole object in the text.
+    resources: Vec<NodeRef<'a>>,
+    faults: &'a [Span],
+}
+
+impl<'a> Locator<'a> {
+    fn places(&self, error: &str) -> Vec<Place> {
         // Helm, Argo CD and log files quote the error once more.
         let error = error.replace("\\\"", "\"").replace("\\u00a0", "\u{a0}");
-        let mut places = Vec::<Place>::new();
-        for complaint in complaint::read(&error).iter().take(MAX_COMPLAINTS) {
-            let mut candidates = match complaint.target {
-                Target::Syntax { line } => syntax::candidates(text, line),
-                _ => subjects(objects, complaint)
-                    .flat_map(|it| self.candidates(it, &complaint.target))
-                    .collect(),
-            };
-            // The same words twice are about two objects.
-            let is_taken = |span: Span| {
-                places
-                    .iter()
-                    .any(|it| it.range == span.into() && it.message == complaint.message)
-            };
-            candidates.retain(|candidate| !is_taken(candidate.span));
+        let mut places = Vec::new();
+        for complaint in complaint::parse(&error).iter().take(MAX_COMPLAINTS) {
+            let mut candidates = self.candidates(complaint);
+            candidates.retain(|candidate| !is_already_placed(&places, complaint, candidate.span));
             let best = candidates
-                .into_iter()
-                .min_by_key(|it| (it.doubt, lines_to_fault(text, it.span, faults)));
-            if let Some(Candidate { span, doubt }) = best {
+                .iter()
+                .min_by_key(|candidate| (candidate.mismatch, self.lines_to_fault(candidate.span)));
+            if let Some(best) = best {
                 places.push(Place {
-                    range: span.into(),
+                    range: best.span.into(),
                     message: complaint.message.to_owned(),
-                    exact: doubt == 0,
+                    exact: best.mismatch == 0,
                 });
             }
         }
         places
     }
 
-    fn candidates(self, object: Spot, target: &Target) -> Vec<Candidate> {
-        let follow = |path| path::follow(self.schema, object, path).into_iter();
-        let candidate = |span, doubt| Candidate { span, doubt };
-        let misfits = |spot: &Spot| {
-            spot.ty()
-                .is_some_and(|ty| !manifix_check::fits(spot.value(), &self.schema[ty]))
-        };
-        match target {
-            // To the server a no-break space is part of the key; to a sketch it is indentation.
-            Target::Key(path) if path.contains('\u{a0}') => {
-                let written = path.rsplit('\u{a0}').next().unwrap_or_default();
-                let key = written.trim_start_matches("- ");
-                let column = path.matches('\u{a0}').count() + written.len() - key.len();
-                let named = object.subtree().filter(|spot| spot.key() == Some(key));
-                named
-                    .map(|spot| candidate(spot.head(), usize::from(spot.column() != Some(column))))
-                    .collect()
-            }
-            Target::Key(path) => follow(path)
-                .map(|end| candidate(name(end.spot), end.rest.len()))
-                .collect(),
-            Target::Misfit(path) => {
-                let doubt = |end: &path::Reached| usize::from(!misfits(&end.spot)) + 2 * end.rest.len();
-                follow(path)
-                    .map(|end| candidate(headline(end.spot), doubt(&end)))
-                    .collect()
-            }
-            Target::Missing(path) => {
-                // It is where it should be if only the field is absent, or is there but empty.
-                let is_filled = |spot: Spot| !matches!(spot.scalar(), "" | "0") || spot.children().next().is_some();
-                let is_there = |end: &path::Reached| end.rest.is_empty() && is_filled(end.spot);
-                let doubt = |end: &path::Reached| usize::from(is_there(end)) + end.rest.matches(['.', ' ']).count();
-                let path = path::as_written(path);
-                let mut ends = path::follow(self.schema, object, &path);
-                ends.sort_by_key(|end| (is_there(end), end.rest.len()));
-                ends.iter()
-                    .take(1)
-                    .map(|end| candidate(name(end.spot), doubt(end)))
-                    .collect()
-            }
-            Target::Value { path, quoted } => {
-                let path = path::as_written(path);
-                let ends = path::follow(self.schema, object, &path);
-                ends.iter()
-                    .map(|end| quoted_value(end.spot, end.rest, *quoted))
-                    .collect()
-            }
-            Target::Mistyped { path, found } => {
-                let is_found = |spot: &Spot| json_type(spot.value()) == *found;
-                let within = follow(path)
-                    .filter(|end| end.rest.is_empty())
-                    .flat_map(|end| end.spot.subtree());
-                let sure = within
-                    .filter(is_found)
-                    .filter(misfits)
-                    .map(|spot| candidate(headline(spot), 0));
-                let doubt = |end: path::Reached| 1 + usize::from(!is_found(&end.spot)) + end.rest.len();
-                sure.chain(follow(path).map(|end| candidate(headline(end.spot), doubt(end))))
-                    .collect()
-            }
-            Target::Malformed(ty) => {
-                let typed = object
-                    .subtree()
-                    .filter(|spot| spot.ty().is_some_and(|own| self.schema[own] == *ty));
-                typed.filter(misfits).map(|spot| candidate(headline(spot), 0)).collect()
-            }
-            Target::ApiVersion(version) => {
-                let is_known = self.schema.kinds.iter().any(|kind| kind.name == object.text_of("kind"));
-                let culprit = object
-                    .get(if is_known { "apiVersion" } else { "kind" })
-                    .unwrap_or(object);
-                vec![candidate(
-                    headline(culprit),
-                    usize::from(object.text_of("apiVersion") != *version),
-                )]
-            }
-            Target::Syntax { .. } => Vec::new(),
+    fn candidates(&self, complaint: &Complaint) -> Vec<Candidate> {
+        if let Target::Syntax { line } = complaint.target {
+            return syntax::candidates(self.text, line);
         }
+        let mut found = Vec::new();
+        for resource in self.resources_matching(complaint.subject) {
+            found.extend(candidates::in_resource(self.schema, resource, &complaint.target));
+        }
+        found
+    }
+
+    /// The objects of the subject's kind and, unless none of them has it, of its name.
+    fn resources_matching(&self, subject: Subject) -> Vec<NodeRef<'a>> {
+        let mut resources = self.resources.clone();
+        if !subject.kind.is_empty() {
+            resources.retain(|resource| resource.text_under("kind") == subject.kind);
+        }
+        let has_name = |resource: &NodeRef| name_of(*resource) == subject.name;
+        if !subject.name.is_empty() && resources.iter().any(has_name) {
+            resources.retain(has_name);
+        }
+        resources
+    }
+
+    /// How many lines below the start of `span` the next fault is, or `usize::MAX` if none is near.
+    fn lines_to_fault(&self, span: Span) -> usize {
+        let next = self.faults.partition_point(|fault| fault.start < span.start);
+        let Some(fault) = self.faults.get(next) else {
+            return usize::MAX;
+        };
+        let between = &self.text[span.start..fault.start];
+        if between.len() > MAX_BYTES_TO_FAULT {
+            return usize::MAX;
+        }
+        between.matches('\n').count()
     }
 }
 
-/// How far below `span` the next of `faults` is, unless it is too far to be the same fault. `faults` are in order.
-fn lines_to_fault(text: &str, span: Span, faults: &[Span]) -> usize {
-    const NEAR_BYTES: usize = 300;
-    let next = faults.get(faults.partition_point(|fault| fault.start < span.start));
-    let between = next
-        .map(|fault| &text[span.start..fault.start])
-        .filter(|between| between.len() < NEAR_BYTES);
-    between.map_or(usize::MAX, |between| between.matches('\n').count())
+/// When kubectl prints the same complaint twice, it is about two objects, so the second needs another place.
+fn is_already_placed(places: &[Place], complaint: &Complaint, span: Span) -> bool {
+    places
+        .iter()
+        .any(|place| place.range == span.into() && place.message == complaint.message)
 }
 
-/// The objects of the complaint's kind and, unless none has it, of its name.
-fn subjects<'a>(objects: &[Spot<'a>], complaint: &Complaint) -> impl Iterator<Item = Spot<'a>> {
-    let is_kind = |object: &Spot| complaint.kind.is_empty() || object.text_of("kind") == complaint.kind;
-    let is_named = |object: &Spot| object.get("metadata").map_or("", |it| it.text_of("name")) == complaint.name;
-    let of_kind = objects.iter().copied().filter(is_kind);
-    let any_named = !complaint.name.is_empty() && of_kind.clone().any(|object| is_named(&object));
-    of_kind.filter(move |object| !any_named || is_named(object))
-}
-
-/// The value that a complaint quotes, at or below the end of its path: a label is named by its map alone.
-fn quoted_value(end: Spot, rest: &str, quoted: Option<&str>) -> Candidate {
-    let quoted = quoted.filter(|quoted| !quoted.is_empty());
-    let says = |spot: Spot| {
-        let as_key = (spot.key() == quoted && quoted.is_some()).then(|| spot.head());
-        spot.word().filter(|_| Some(spot.scalar()) == quoted).or(as_key)
-    };
-    // The rules of a CRD quote the value's type in place of the value.
-    let is_other = quoted.is_some_and(|quoted| end.word().is_some() && quoted != json_type(end.value()));
-    match end.subtree().find_map(says) {
-        Some(span) => Candidate {
-            span,
-            doubt: usize::from(!rest.is_empty()),
-        },
-        None => Candidate {
-            span: headline(end),
-            doubt: usize::from(is_other) + 2 * rest.len(),
-        },
-    }
-}
-
-/// The key; for an item or a whole object, what it starts with.
-fn name(spot: Spot) -> Span {
-    match spot.label() {
-        Label::Key | Label::Word => spot.head(),
-        Label::Root | Label::Item(_) => spot
-            .word()
-            .or(spot.children().next().map(Spot::head))
-            .unwrap_or(spot.head()),
-    }
-}
-
-fn headline(spot: Spot) -> Span {
-    spot.word()
-        .filter(|word| !word.is_empty())
-        .unwrap_or_else(|| name(spot))
-}
-
-/// As Go's decoder names it.
-fn json_type(value: Value) -> &'static str {
-    match value {
-        Value::Null => "null",
-        Value::Bool(_) => "bool",
-        Value::Int(_) | Value::Float(_) => "number",
-        Value::Str(_) => "string",
-        Value::List => "array",
-        Value::Map => "object",
-    }
+fn name_of(resource: NodeRef<'_>) -> &str {
+    resource
+        .get("metadata")
+        .map_or("", |metadata| metadata.text_under("name"))
 }

@@ -1,38 +1,40 @@
-//! The place that `yaml: line N` means.
+//! Lists the places that `yaml: line N` may refer to.
 
+use manifix_diagnostic::Span;
 use manifix_yaml::{Document, outline, split_documents};
 
-use super::Candidate;
+use super::candidates::Candidate;
 
+/// At most one candidate for each document, likeliest first.
+///
 /// kubectl counts from the start of a document, and names the line before the fault as often as the fault's own.
-/// So the parser's own error is the better guide, and the number only tells documents apart.
-pub(super) fn candidates(text: &str, line: Option<usize>) -> Vec<Candidate> {
-    let candidate = |document| match Document::parse(text, document) {
-        Err(error) => {
-            let own = text[document.start..error.span.start.max(document.start)]
-                .matches('\n')
-                .count()
-                + 1;
-            Some((
-                line.map_or(0, |line| line.abs_diff(own)),
-                Candidate {
-                    span: error.span,
-                    doubt: 0,
-                },
-            ))
+/// So our parser's error is the better guide, and `reported_line` only tells documents apart.
+pub(super) fn candidates(text: &str, reported_line: Option<usize>) -> Vec<Candidate> {
+    // Each candidate, with how many lines it is from the reported one.
+    let mut by_distance = Vec::new();
+    for document in split_documents(text) {
+        if let Err(error) = Document::parse(text, document) {
+            let error_line = line_number(text, document, error.span.start);
+            let distance = reported_line.map_or(0, |line| line.abs_diff(error_line));
+            by_distance.push((distance, Candidate::new(error.span, 0)));
+        } else if let Some(span) = reported_line.and_then(|line| line_content(text, document, line)) {
+            // The document parses, so the reported line is only a last resort.
+            by_distance.push((usize::MAX, Candidate::new(span, 1)));
         }
-        Ok(_) => {
-            let numbered = outline::lines(document.of(text)).nth(line?.checked_sub(1)?)?;
-            Some((
-                usize::MAX,
-                Candidate {
-                    span: numbered.content_span().shifted(document.start),
-                    doubt: 1,
-                },
-            ))
-        }
-    };
-    let mut candidates: Vec<_> = split_documents(text).into_iter().filter_map(candidate).collect();
-    candidates.sort_by_key(|&(distance, _)| distance);
-    candidates.into_iter().map(|(_, candidate)| candidate).collect()
+    }
+    by_distance.sort_by_key(|&(distance, _)| distance);
+    by_distance.into_iter().map(|(_, candidate)| candidate).collect()
+}
+
+/// The line of `offset`, counting from 1 at the start of `document`.
+fn line_number(text: &str, document: Span, offset: usize) -> usize {
+    let before = &text[document.start..offset.max(document.start)];
+    before.matches('\n').count() + 1
+}
+
+/// The content of a line, counting from 1 at the start of `document`.
+fn line_content(text: &str, document: Span, number: usize) -> Option<Span> {
+    let index = number.checked_sub(1)?;
+    let line = outline::lines(document.of(text)).nth(index)?;
+    Some(line.content_span().shifted(document.start))
 }

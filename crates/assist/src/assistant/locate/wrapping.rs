@@ -1,7 +1,7 @@
 //! Undoes the line breaks that a terminal, a log viewer or a chat puts into a long error.
 
-/// What a line of kubectl's own starts with.
-const OPENINGS: [&str; 8] = [
+/// How the lines start that kubectl itself prints.
+const LINE_STARTS: [&str; 8] = [
     "error: ",
     "Error: ",
     "Error from server",
@@ -13,20 +13,29 @@ const OPENINGS: [&str; 8] = [
 ];
 
 /// What `error` was if it was wrapped at spaces, or at any character, or not at all.
-pub(super) fn readings(error: &str) -> Vec<String> {
-    let (mut at_spaces, mut anywhere) = (String::new(), String::new());
-    let mut is_wrapped = false;
-    for line in error.lines() {
-        // Server-side apply lists its faults as indented paths.
-        let is_own = line.starts_with("  .") || OPENINGS.iter().any(|opening| line.trim_start().starts_with(opening));
-        let continues = !is_own && !anywhere.is_empty();
-        is_wrapped |= continues;
-        at_spaces.extend([if continues { " " } else { "\n" }, line.trim()]);
-        anywhere.extend([if continues { "" } else { "\n" }, line]);
+pub(super) fn possible_originals(error: &str) -> Vec<String> {
+    let mut joined_with_spaces = String::new();
+    let mut joined_directly = String::new();
+    let mut may_be_wrapped = false;
+    for (index, line) in error.lines().enumerate() {
+        if index > 0 && !is_start_of_kubectl_line(line) {
+            may_be_wrapped = true;
+            joined_with_spaces.push(' ');
+        } else {
+            joined_with_spaces.push('\n');
+            joined_directly.push('\n');
+        }
+        joined_with_spaces.push_str(line.trim());
+        joined_directly.push_str(line);
     }
-    if is_wrapped {
-        vec![at_spaces, anywhere, error.to_owned()]
+    if may_be_wrapped {
+        vec![joined_with_spaces, joined_directly, error.to_owned()]
     } else {
         vec![error.to_owned()]
     }
+}
+
+fn is_start_of_kubectl_line(line: &str) -> bool {
+    // Server-side apply lists its faults as indented paths.
+    line.starts_with("  .") || LINE_STARTS.iter().any(|start| line.trim_start().starts_with(start))
 }
