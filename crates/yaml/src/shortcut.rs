@@ -1,4 +1,4 @@
-//! A fast parser for the plain block style of most manifests. It gives the same events as libyaml, several times as fast.
+//! A fast parser for the plain block style of most manifests. It gives libyaml's events, several times as fast.
 //!
 //! It never reports an error. At anything unusual (an anchor, a tag, an escape, a scalar or a flow collection over
 //! several lines) a function returns `None`, and libyaml parses the whole document instead.

@@ -9,7 +9,7 @@ use super::summary::inner_object;
 use super::{Assistant, kinds, names};
 use crate::answer::{Explanation, Hit, UnknownPath};
 
-/// How many paths are suggested for a wrong one, so that the list can be read at a glance. The least likely are left out.
+/// How many paths are suggested for a wrong one, so that the list stays short. The least likely are left out.
 const MAX_SUGGESTIONS: usize = 8;
 
 /// A field that is this few edits from a wrong name is suggested before that name's places elsewhere in the kind.

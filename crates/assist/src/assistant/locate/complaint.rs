@@ -1,4 +1,6 @@
-//! Parses what kubectl prints into complaints, one for each fault. Every string matched here is kubectl's or the server's.
+//! Parses what kubectl prints into complaints, one for each fault.
+//!
+//! Every string that is matched here is kubectl's or the API server's.
 
 use manifix_schema::{Format, Type};
 
