@@ -1,3 +1,5 @@
+//! What is assumed where the source leaves something out.
+
 use std::fmt;
 
 use manifix_diagnostic::wording::backticked;
@@ -28,16 +30,11 @@ impl fmt::Display for Assumption {
             Self::Group { group } => write!(f, "The group is {}.", backticked(group)),
             Self::Version { version } => write!(f, "The version is {}.", backticked(version)),
             Self::Kind { kind, from, status } => {
-                let status = status
-                    .as_deref()
-                    .map(|status| format!(" and {}", backticked(status)))
-                    .unwrap_or_default();
-                write!(
-                    f,
-                    "The kind is {}, made from {}{status}.",
-                    backticked(kind),
-                    backticked(from)
-                )
+                write!(f, "The kind is {}, made from {}", backticked(kind), backticked(from))?;
+                if let Some(status) = status {
+                    write!(f, " and {}", backticked(status))?;
+                }
+                write!(f, ".")
             }
             Self::Import { alias, path } => write!(f, "{} is {}.", backticked(alias), backticked(path)),
         }

@@ -1,21 +1,20 @@
 //! The types of Kubernetes' own packages, and a few of Go's, from the table that `./dev crd-facts` generates.
 //!
-//! A line of it is a type's id, how it marshals itself, and its schema. Only the lines in use are ever parsed.
+//! The table is sorted. A line of it is a type's id, how it marshals itself, and its schema, which `imported_schema`
+//! decodes. Only the lines in use are ever parsed.
 
 use std::sync::LazyLock;
 
-use manifix_descriptions::Descriptions;
-use serde_json::Value;
-
-use crate::resolve::{Marshaler, TypeId};
-use crate::schema::{LIST_TYPE, Schema};
-
 static LINES: LazyLock<Vec<&str>> = LazyLock::new(|| include_str!("../facts/types.txt").lines().collect());
 
-pub(crate) const API: &str = "k8s.io/api/";
+pub(crate) const TYPE_META: &str = "meta/v1.TypeMeta";
+pub(crate) const OBJECT_META: &str = "meta/v1.ObjectMeta";
+
+pub(crate) const KUBERNETES_API_PREFIX: &str = "k8s.io/api/";
+
 /// What ids leave off import paths.
-const PREFIXES: [&str; 4] = [
-    API,
+const OMITTED_PREFIXES: [&str; 4] = [
+    KUBERNETES_API_PREFIX,
     "k8s.io/apimachinery/pkg/apis/",
     "k8s.io/apimachinery/pkg/",
     "k8s.io/apiextensions-apiserver/pkg/apis/",
@@ -42,14 +41,8 @@ const ALIASES: &[(&[&str], &str)] = &[
     (&["time"], "time"),
 ];
 
-/// Types that are only ever inlined have no descriptions of their own; their fields are described in these.
-const HOSTS: &[(&str, &str)] = &[
-    ("meta/v1.TypeMeta", "core/v1.Pod"),
-    ("core/v1.VolumeSource", "core/v1.Volume"),
-    ("core/v1.ProbeHandler", "core/v1.Probe"),
-    ("core/v1.PersistentVolumeSource", "core/v1.PersistentVolumeSpec"),
-    ("core/v1.EphemeralContainerCommon", "core/v1.EphemeralContainer"),
-];
+/// What a bare `v1` may stand for. The first of these that has the type is taken.
+const V1_ALIASES: [&str; 5] = ["corev1", "metav1", "appsv1", "batchv1", "networkingv1"];
 
 /// The import path that an alias such as `corev1` or `intstr` stands for by convention.
 pub fn conventional_import(alias: &str) -> Option<String> {
@@ -57,43 +50,65 @@ pub fn conventional_import(alias: &str) -> Option<String> {
         return Some((*path).into());
     }
     let (group, version) = alias.split_at(alias.rfind('v')?);
-    Some(format!("{API}{group}/{version}")).filter(|path| types_of(path).next().is_some())
+    let path = format!("{KUBERNETES_API_PREFIX}{group}/{version}");
+    let is_in_table = types_of(&path).next().is_some();
+    is_in_table.then_some(path)
+}
+
+/// Every import path that `alias` may stand for by convention, the likeliest first.
+pub(crate) fn conventional_imports(alias: &str) -> Vec<String> {
+    let aliases = if alias == "v1" { &V1_ALIASES[..] } else { &[alias] };
+    aliases.iter().copied().filter_map(conventional_import).collect()
+}
+
+/// The conventional alias of the package that `alias.name` is taken from when nothing is imported as `alias`.
+pub fn usual_alias<'a>(alias: &'a str, name: &str) -> &'a str {
+    if alias != "v1" {
+        return alias;
+    }
+    let declares_name =
+        |alias: &&str| conventional_import(alias).is_some_and(|path| ImportedType::find(&path, name).is_some());
+    V1_ALIASES.into_iter().find(declares_name).unwrap_or(alias)
 }
 
 /// The types of the package at an import path: none, if it is not in the table.
-pub(crate) fn types_of(path: &str) -> impl Iterator<Item = Imported> {
-    starting_with(format!("{}.", short(path)))
+pub(crate) fn types_of(path: &str) -> impl Iterator<Item = ImportedType> {
+    lines_starting_with(format!("{}.", package_id(path)))
 }
 
-fn short(path: &str) -> &str {
-    PREFIXES
+fn package_id(path: &str) -> &str {
+    OMITTED_PREFIXES
         .iter()
         .find_map(|prefix| path.strip_prefix(prefix))
         .unwrap_or(path)
 }
 
-fn starting_with(prefix: String) -> impl Iterator<Item = Imported> {
+pub(crate) fn lines_starting_with(prefix: String) -> impl Iterator<Item = ImportedType> {
     let first = LINES.partition_point(|line| *line < prefix.as_str());
-    (first..LINES.len())
-        .take_while(move |&line| LINES[line].starts_with(&prefix))
-        .map(Imported)
+    let lines = (first..LINES.len()).take_while(move |&line| LINES[line].starts_with(&prefix));
+    lines.map(|line| ImportedType { line })
 }
 
-/// A line of the table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Imported(usize);
+/// The method by which a type marshals itself. If it has both, the first counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Marshaler {
+    Json,
+    Text,
+}
 
-impl Imported {
+/// A type in the table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ImportedType {
+    line: usize,
+}
+
+impl ImportedType {
     pub(crate) fn find(path: &str, name: &str) -> Option<Self> {
-        Self::with_id(&format!("{}.{name}", short(path)))
+        Self::with_id(&format!("{}.{name}", package_id(path)))
     }
 
     pub(crate) fn with_id(id: &str) -> Option<Self> {
-        starting_with(format!("{id} ")).next()
-    }
-
-    fn column(self, index: usize) -> &'static str {
-        LINES[self.0].splitn(3, ' ').nth(index).unwrap_or_default()
+        lines_starting_with(format!("{id} ")).next()
     }
 
     /// Such as `core/v1.Container`.
@@ -102,7 +117,8 @@ impl Imported {
     }
 
     pub(crate) fn name(self) -> &'static str {
-        self.id().split_once('.').unwrap_or_default().1
+        let (_package, name) = self.id().split_once('.').unwrap_or_default();
+        name
     }
 
     pub(crate) fn marshaler(self) -> Option<Marshaler> {
@@ -113,81 +129,17 @@ impl Imported {
         }
     }
 
+    pub(crate) fn encoded_schema(self) -> &'static str {
+        self.column(2)
+    }
+
     /// Whether controller-gen can make a schema of it.
-    pub(crate) fn is_usable(self) -> bool {
-        self.column(2) != "null"
+    pub(crate) fn has_schema(self) -> bool {
+        self.encoded_schema() != "null"
     }
 
-    pub(crate) fn schema(self, descriptions: Option<&Descriptions>) -> Schema {
-        let mut schema = self.decode(serde_json::from_str(self.column(2)).unwrap_or_default());
-        // A type that marshals itself has a fixed schema, without words.
-        let is_described = self.marshaler().is_none() && !schema.properties.is_empty() || !schema.all_of.is_empty();
-        if let Some(descriptions) = descriptions.filter(|_| is_described) {
-            schema.set("description", descriptions.of_type(self.id()).unwrap_or_default());
-            let host = HOSTS
-                .iter()
-                .find(|(inlined, _)| *inlined == self.id())
-                .map_or(self.id(), |(_, host)| host);
-            for (name, property) in &mut schema.properties {
-                property.set("description", descriptions.of_field(host, name).unwrap_or_default());
-            }
-        }
-        schema
-    }
-
-    /// Undoes the table's short forms: a string is a type, a list is `[items, list type]`, and `.Name` is a type of the
-    /// same package.
-    fn decode(self, value: Value) -> Schema {
-        match value {
-            Value::String(format) if matches!(format.as_str(), "int32" | "int64") => {
-                Schema::of_type("integer").with("format", format)
-            }
-            Value::String(id) if id.contains('.') => Schema {
-                reference: self.follow(&id),
-                ..Schema::default()
-            },
-            Value::String(name) => Schema::of_type(&name),
-            Value::Array(parts) => {
-                let mut parts = parts.into_iter();
-                let list = Schema::list(self.decode(parts.next().unwrap_or_default()));
-                list.with(LIST_TYPE, parts.next().unwrap_or("".into()))
-            }
-            Value::Object(keywords) => {
-                let mut schema = Schema::default();
-                for (keyword, value) in keywords {
-                    self.decode_keyword(&mut schema, &keyword, value);
-                }
-                schema
-            }
-            _ => Schema::anything(),
-        }
-    }
-
-    fn decode_keyword(self, schema: &mut Schema, keyword: &str, value: Value) {
-        match (keyword, value) {
-            ("$ref", Value::String(id)) => schema.reference = self.follow(&id),
-            ("items", items) => schema.items = Some(Box::new(self.decode(items))),
-            ("additionalProperties", values) => schema.values = Some(Box::new(self.decode(values))),
-            ("allOf", Value::Array(parts)) => schema.all_of = parts.into_iter().map(|it| self.decode(it)).collect(),
-            ("required", names) => schema.required = serde_json::from_value(names).unwrap_or_default(),
-            ("properties", Value::Object(properties)) => {
-                schema.properties = properties
-                    .into_iter()
-                    .map(|(name, it)| (name, self.decode(it)))
-                    .collect();
-                schema.set("type", "object");
-            }
-            (_, value) => schema.set(keyword, value),
-        }
-    }
-
-    fn follow(self, id: &str) -> Option<TypeId> {
-        let package = if id.starts_with('.') {
-            self.id().split_once('.')?.0
-        } else {
-            ""
-        };
-        Self::with_id(&format!("{package}{id}")).map(TypeId::Imported)
+    fn column(self, index: usize) -> &'static str {
+        LINES[self.line].splitn(3, ' ').nth(index).unwrap_or_default()
     }
 }
 
@@ -195,17 +147,9 @@ impl Imported {
 mod tests {
     use super::*;
 
-    fn is_resolved(schema: &mut Schema) -> bool {
-        let is_usable = |id| matches!(id, TypeId::Imported(imported) if imported.is_usable());
-        schema.reference.map_or(!schema.keywords.is_empty(), is_usable) && schema.children().all(is_resolved)
-    }
-
     #[test]
-    fn the_table_is_sorted_and_refers_only_to_its_own_usable_types() {
+    fn the_table_is_sorted() {
         assert!(LINES.is_sorted());
-        for imported in (0..LINES.len()).map(Imported).filter(|imported| imported.is_usable()) {
-            assert!(is_resolved(&mut imported.schema(None)), "{}", imported.id());
-        }
     }
 
     #[test]

@@ -1,39 +1,19 @@
-//! What the name of a type stands for.
+//! Name resolution: what the name of a type stands for.
 
 use manifix_go::ast::Expression;
 use manifix_go::pointee;
 
-use crate::expand::MAX_DEPTH;
-use crate::imported::{self, Imported, conventional_import};
-use crate::index::{Index, Source, identifier};
-use crate::{Assumption, Purpose};
+use crate::assumption::Assumption;
+use crate::imported::{self, ImportedType, Marshaler, conventional_import};
+use crate::imported_schema;
+use crate::index::{Index, PackageFile};
+use crate::options::Purpose;
+use crate::schema::TypeId;
+use crate::syntax::{identifier, is_embedded};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum TypeId {
-    /// An index into [`Index::types`].
-    Declared(usize),
-    Imported(Imported),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Marshaler {
-    Json,
-    Text,
-}
-
-pub(crate) enum Resolved<'a> {
-    Predeclared(&'a str),
-    /// With the import that had to be assumed, if one had.
-    Named(TypeId, Option<Assumption>),
-    /// The package at this index declares no such type.
-    Undeclared(usize),
-    /// The package with this path is not among the files, and the table has no such type of it.
-    Foreign(String),
-    /// The file imports nothing by this name.
-    NotImported(&'a str),
-    /// It is a type literal.
-    Unnamed,
-}
+/// How many named types are followed from one to the next, because declarations may form a cycle. Past it, a type counts
+/// as no scalar, and only the methods that were found so far count.
+const MAX_FOLLOWED_TYPES: usize = 100;
 
 pub(crate) const PREDECLARED: &[&str] = &[
     "any",
@@ -59,136 +39,128 @@ pub(crate) const PREDECLARED: &[&str] = &[
     "uintptr",
 ];
 
-/// What a bare `v1` stands for, depending on the type that follows it.
-const USUAL_V1: [&str; 5] = ["corev1", "metav1", "appsv1", "batchv1", "networkingv1"];
-
-/// The conventional alias of the package that `alias.name` is taken from when nothing is imported as `alias`.
-pub fn usual_alias<'a>(alias: &'a str, name: &str) -> &'a str {
-    let declares_it =
-        |alias: &&str| conventional_import(alias).is_some_and(|path| Imported::find(&path, name).is_some());
-    if alias == "v1" {
-        USUAL_V1.into_iter().find(declares_it).unwrap_or(alias)
-    } else {
-        alias
-    }
+pub(crate) enum Resolved<'a> {
+    Predeclared(&'a str),
+    /// With the import that had to be assumed, if one had.
+    Named(TypeId, Option<Assumption>),
+    /// The package at this index declares no such type.
+    Undeclared(usize),
+    /// The package with this path is not among the files, and the table has no such type of it.
+    Foreign(String),
+    /// The file imports nothing by this name.
+    NotImported(&'a str),
+    /// It is a type literal.
+    Unnamed,
 }
 
 impl<'a> Index<'a> {
-    pub(crate) fn resolve(&self, source: Source<'a>, expression: &'a Expression) -> Resolved<'a> {
+    pub(crate) fn resolve(&self, source: PackageFile<'a>, expression: &'a Expression) -> Resolved<'a> {
         match expression {
             Expression::Ident(name) => self.resolve_bare(source, &name.name),
-            Expression::Selector(selector) => match identifier(&selector.x) {
-                Some(alias) => self.resolve_qualified(source, alias, &selector.sel.name),
-                None => Resolved::Unnamed,
-            },
+            Expression::Selector(selector) if let Some(alias) = identifier(&selector.x) => {
+                self.resolve_qualified(source, alias, &selector.sel.name)
+            }
             _ => Resolved::Unnamed,
         }
     }
 
-    pub(crate) fn named(&self, source: Source<'a>, expression: &'a Expression) -> Option<TypeId> {
+    /// The declared or imported type that `expression` names.
+    pub(crate) fn named_type(&self, source: PackageFile<'a>, expression: &'a Expression) -> Option<TypeId> {
         match self.resolve(source, expression) {
             Resolved::Named(id, _) => Some(id),
             _ => None,
         }
     }
 
-    fn resolve_bare(&self, source: Source<'a>, name: &'a str) -> Resolved<'a> {
+    fn resolve_bare(&self, source: PackageFile<'a>, name: &'a str) -> Resolved<'a> {
         if let Some(&declared) = self.packages[source.package].types.get(name) {
             return Resolved::Named(TypeId::Declared(declared), None);
         }
         if PREDECLARED.contains(&name) {
             return Resolved::Predeclared(name);
         }
-        let dotted = source.file.imports().iter().filter(|import| import.alias == Some("."));
-        let found = dotted.map(|import| self.resolve_in(source, &import.path, name));
-        found
-            .min_by_key(|found| !matches!(found, Resolved::Named(..)))
-            .unwrap_or(Resolved::Undeclared(source.package))
+        let dot_imports = source.file.imports().iter().filter(|import| import.alias == Some("."));
+        let mut first_miss = None;
+        for import in dot_imports {
+            let resolved = self.resolve_in_package(source, &import.path, name);
+            if matches!(resolved, Resolved::Named(..)) {
+                return resolved;
+            }
+            first_miss.get_or_insert(resolved);
+        }
+        first_miss.unwrap_or(Resolved::Undeclared(source.package))
     }
 
-    fn resolve_qualified(&self, source: Source<'a>, alias: &'a str, name: &str) -> Resolved<'a> {
+    fn resolve_qualified(&self, source: PackageFile<'a>, alias: &'a str, name: &str) -> Resolved<'a> {
         if let Some(path) = self.import_path(source, alias) {
-            return self.resolve_in(source, path, name);
+            return self.resolve_in_package(source, path, name);
         }
-        let may_assume = self.purpose == Purpose::Generate || source.file.imports().is_empty();
-        let beside = || {
-            let others = self
-                .packages
-                .iter()
-                .enumerate()
-                .filter(|(index, _)| *index != source.package);
-            others
-                .filter(|(_, it)| it.name == Some(alias))
-                .find_map(|(_, package)| package.types.get(name))
-        };
-        if let Some(&declared) = may_assume.then(beside).flatten() {
-            return Resolved::Named(TypeId::Declared(declared), None);
+        let may_assume_import = self.purpose == Purpose::Generate || source.file.imports().is_empty();
+        if !may_assume_import {
+            return Resolved::NotImported(alias);
         }
-        let aliases = if alias == "v1" { &USUAL_V1[..] } else { &[alias] };
-        let paths: Vec<_> = aliases
-            .iter()
-            .filter(|_| may_assume)
-            .filter_map(|alias| conventional_import(alias))
-            .collect();
-        let assumed = paths.iter().find_map(|path| {
-            let assumption = Assumption::Import {
-                alias: alias.into(),
-                path: path.clone(),
-            };
-            Some(Resolved::Named(
-                TypeId::Imported(Imported::find(path, name)?),
-                Some(assumption),
-            ))
-        });
-        assumed
-            .or(paths.into_iter().next().map(Resolved::Foreign))
-            .unwrap_or(Resolved::NotImported(alias))
+        for (package_index, package) in self.packages.iter().enumerate() {
+            if package_index != source.package
+                && package.name == Some(alias)
+                && let Some(&declared) = package.types.get(name)
+            {
+                return Resolved::Named(TypeId::Declared(declared), None);
+            }
+        }
+        resolve_by_convention(alias, name)
     }
 
-    /// A package need not be called after the end of its path.
-    fn import_path(&self, source: Source<'a>, alias: &str) -> Option<&'a str> {
-        let unaliased = || source.file.imports().iter().filter(|import| import.alias.is_none());
+    /// The import that `alias` refers to. A package need not be called after the end of its path.
+    fn import_path(&self, source: PackageFile<'a>, alias: &str) -> Option<&'a str> {
+        if let Some(import) = source.file.import(alias) {
+            return Some(&import.path);
+        }
+        let unaliased = source.file.imports().iter().filter(|import| import.alias.is_none());
+        let mut paths = unaliased.map(|import| import.path.as_str());
+
         let declared_name = |path| self.packages[self.program.resolve(source.package, path)?].name;
-        let import = source.file.import(alias);
-        let import = import.or_else(|| unaliased().find(|import| declared_name(&import.path) == Some(alias)));
-        let is_hinted = |path: &str| !path.starts_with("k8s.io/") && path.replace('-', "").contains(alias);
-        let import =
-            import.or_else(|| unaliased().find(|it| conventional_import(alias).is_none() && is_hinted(&it.path)));
-        Some(&import?.path)
+        if let Some(path) = paths.clone().find(|path| declared_name(*path) == Some(alias)) {
+            return Some(path);
+        }
+        // The package is not among the files, so its path is the only hint at its name.
+        if conventional_import(alias).is_some() {
+            return None;
+        }
+        paths.find(|path| !path.starts_with("k8s.io/") && path.replace('-', "").contains(alias))
     }
 
-    fn resolve_in(&self, source: Source<'a>, path: &str, name: &str) -> Resolved<'a> {
-        let known = Imported::find(path, name);
+    fn resolve_in_package(&self, source: PackageFile<'a>, path: &str, name: &str) -> Resolved<'a> {
+        let in_table = ImportedType::find(path, name);
         // A copy of `k8s.io/api` among the files is the version in use. The other packages of the table have types
         // that controller-gen does not read from their source.
-        let package = self
-            .program
-            .resolve(source.package, path)
-            .filter(|_| known.is_none() || path.starts_with(imported::API));
-        let declared = package
-            .and_then(|package| self.packages[package].types.get(name))
-            .map(|&it| TypeId::Declared(it));
-        declared
-            .or(known.map(TypeId::Imported))
-            .map_or_else(|| Resolved::Foreign(path.into()), |id| Resolved::Named(id, None))
+        let prefers_files = in_table.is_none() || path.starts_with(imported::KUBERNETES_API_PREFIX);
+        if prefers_files
+            && let Some(package) = self.program.resolve(source.package, path)
+            && let Some(&declared) = self.packages[package].types.get(name)
+        {
+            return Resolved::Named(TypeId::Declared(declared), None);
+        }
+        match in_table {
+            Some(imported) => Resolved::Named(TypeId::Imported(imported), None),
+            None => Resolved::Foreign(path.into()),
+        }
     }
 
-    /// The predeclared type behind a chain of named ones. One that cannot be followed to its end counts as a string.
-    pub(crate) fn underlying_scalar(&self, mut source: Source<'a>, mut expression: &'a Expression) -> Option<&'a str> {
-        for _ in 0..MAX_DEPTH {
+    /// The predeclared type behind a chain of named ones. One that ends in an unknown type counts as a string.
+    pub(crate) fn underlying_scalar(
+        &self,
+        mut source: PackageFile<'a>,
+        mut expression: &'a Expression,
+    ) -> Option<&'a str> {
+        for _ in 0..MAX_FOLLOWED_TYPES {
             match self.resolve(source, expression) {
                 Resolved::Predeclared(name) => return Some(name),
                 Resolved::Named(TypeId::Declared(next), _) => {
-                    (source, expression) = (self.types[next].source, &self.types[next].decl.spec.typ);
+                    source = self.types[next].source;
+                    expression = &self.types[next].decl.spec.typ;
                 }
-                Resolved::Named(TypeId::Imported(imported), _) if imported.marshaler().is_none() => {
-                    return match imported.schema(None).text("type") {
-                        "string" | "" => Some("string"),
-                        "integer" => Some("int"),
-                        _ => None,
-                    };
-                }
-                Resolved::Named(..) | Resolved::Unnamed => return None,
+                Resolved::Named(TypeId::Imported(imported), _) => return imported_scalar(imported),
+                Resolved::Unnamed => return None,
                 Resolved::Undeclared(_) | Resolved::Foreign(_) | Resolved::NotImported(_) => return Some("string"),
             }
         }
@@ -196,31 +168,68 @@ impl<'a> Index<'a> {
     }
 
     /// How a declared type marshals itself, by a method of its own or of something that it embeds.
-    pub(crate) fn marshaler(&self, declared: usize) -> Option<Marshaler> {
-        let (mut queue, mut found) = (vec![declared], Vec::new());
-        let mut next = 0;
-        while let Some(current) = queue.get(next).filter(|_| next < MAX_DEPTH).map(|&it| self.types[it]) {
-            next += 1;
-            let methods = self.packages[current.source.package].methods.get(current.decl.name());
-            found.extend(methods.into_iter().flatten().filter_map(|&method| match method {
-                "MarshalJSON" => Some(Marshaler::Json),
-                "MarshalText" => Some(Marshaler::Text),
-                _ => None,
-            }));
-            let embedded = current.decl.fields().iter().filter(|field| field.name.is_empty());
+    pub(crate) fn marshaler(&self, type_index: usize) -> Option<Marshaler> {
+        let mut marshalers = Vec::new();
+        let mut queue = vec![type_index];
+        for position in 0..MAX_FOLLOWED_TYPES {
+            let Some(&current_index) = queue.get(position) else {
+                break;
+            };
+            let current = self.types[current_index];
+            let package = &self.packages[current.source.package];
+            if package.has_method(current.decl.name(), "MarshalJSON") {
+                marshalers.push(Marshaler::Json);
+            }
+            if package.has_method(current.decl.name(), "MarshalText") {
+                marshalers.push(Marshaler::Text);
+            }
+
+            let fields = current.decl.fields();
+            let embedded = fields
+                .iter()
+                .filter(|field| is_embedded(field))
+                .map(|field| pointee(&field.typ));
             let aliased = current.decl.spec.alias.then_some(&current.decl.spec.typ);
-            for inner in embedded.map(|field| pointee(&field.typ)).chain(aliased) {
+            for inner in embedded.chain(aliased) {
                 match self.resolve(current.source, inner) {
                     Resolved::Named(TypeId::Declared(inner), _) if !queue.contains(&inner) => queue.push(inner),
-                    Resolved::Named(TypeId::Imported(imported), _) => found.extend(imported.marshaler()),
-                    // This only tells on a struct with a `Type` marker, which has little sense without the method.
-                    Resolved::Foreign(_) if next == 1 && current.decl.fields().len() == 1 => {
-                        found.push(Marshaler::Json)
-                    }
+                    Resolved::Named(TypeId::Imported(imported), _) => marshalers.extend(imported.marshaler()),
+                    // A struct that only wraps an unknown type is assumed to marshal as that type does. This matters
+                    // only if the struct has a `Type` marker, which makes little sense without the method.
+                    Resolved::Foreign(_) if position == 0 && fields.len() == 1 => marshalers.push(Marshaler::Json),
                     _ => {}
                 }
             }
         }
-        found.into_iter().min()
+        marshalers.into_iter().min()
+    }
+}
+
+/// Resolves `alias.name` in a file that does not import `alias`.
+fn resolve_by_convention<'a>(alias: &'a str, name: &str) -> Resolved<'a> {
+    let paths = imported::conventional_imports(alias);
+    for path in &paths {
+        if let Some(imported) = ImportedType::find(path, name) {
+            let assumption = Assumption::Import {
+                alias: alias.into(),
+                path: path.clone(),
+            };
+            return Resolved::Named(TypeId::Imported(imported), Some(assumption));
+        }
+    }
+    paths
+        .into_iter()
+        .next()
+        .map_or(Resolved::NotImported(alias), Resolved::Foreign)
+}
+
+fn imported_scalar(imported: ImportedType) -> Option<&'static str> {
+    if imported.marshaler().is_some() {
+        return None;
+    }
+    match imported_schema::schema_of(imported, None).keywords.type_name() {
+        "string" | "" => Some("string"),
+        "integer" => Some("int"),
+        _ => None,
     }
 }

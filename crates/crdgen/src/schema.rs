@@ -1,19 +1,21 @@
+//! A schema on its way into a CRD: a thin layer over [`JsonSchemaProps`] whose nodes may still refer to named types.
+
 use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
 
-use serde_json::{Map, Value};
+use manifix_crd::{JsonSchemaProps, JsonSchemaPropsOrBool};
 
-use crate::Origin;
-use crate::resolve::TypeId;
+use crate::imported::ImportedType;
+use crate::output::Origin;
 
-pub(crate) const PRESERVE_UNKNOWN: &str = "x-kubernetes-preserve-unknown-fields";
-pub(crate) const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
-pub(crate) const LIST_TYPE: &str = "x-kubernetes-list-type";
-pub(crate) const MAP_TYPE: &str = "x-kubernetes-map-type";
-pub(crate) const VALIDATIONS: &str = "x-kubernetes-validations";
-/// The keywords that only document: a field's take the place of its type's, and inlining drops them.
-pub(crate) const DOCUMENTATION: [&str; 4] = ["description", "title", "example", "externalDocs"];
+/// A named Go type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum TypeId {
+    /// An index into the types that the files declare.
+    Declared(usize),
+    Imported(ImportedType),
+}
 
-/// An OpenAPI schema on its way into a CRD.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Schema {
     /// The named type to which the rest is added.
@@ -23,17 +25,24 @@ pub(crate) struct Schema {
     pub(crate) properties: BTreeMap<String, Schema>,
     pub(crate) required: BTreeSet<String>,
     pub(crate) items: Option<Box<Schema>>,
-    /// Of a map.
-    pub(crate) values: Option<Box<Schema>>,
-    /// Inlined fields and expanded types, until they are merged; then the constraints that could not be.
+    pub(crate) map_values: Option<Box<Schema>>,
+    /// Inlined fields and expanded types, until they are merged. After that, the constraints that could not be.
     pub(crate) all_of: Vec<Schema>,
-    /// The keywords that hold no schema to expand.
-    pub(crate) keywords: Map<String, Value>,
+    /// Every other keyword. Those that have a field above stay empty in it until [`Self::into_props`].
+    pub(crate) keywords: Box<JsonSchemaProps>,
 }
 
 impl Schema {
     pub(crate) fn of_type(name: &str) -> Self {
-        Self::default().with("type", name)
+        let mut schema = Self::default();
+        schema.keywords.r#type = Some(name.to_owned());
+        schema
+    }
+
+    pub(crate) fn formatted(type_name: &str, format: &str) -> Self {
+        let mut schema = Self::of_type(type_name);
+        schema.keywords.format = format.to_owned();
+        schema
     }
 
     pub(crate) fn list(items: Self) -> Self {
@@ -45,12 +54,12 @@ impl Schema {
 
     pub(crate) fn map(values: Self) -> Self {
         Self {
-            values: Some(Box::new(values)),
+            map_values: Some(Box::new(values)),
             ..Self::of_type("object")
         }
     }
 
-    pub(crate) fn named(id: TypeId) -> Self {
+    pub(crate) fn reference_to(id: TypeId) -> Self {
         Self {
             reference: Some(id),
             ..Self::default()
@@ -59,63 +68,53 @@ impl Schema {
 
     /// What stands in for a type that cannot be read: the cluster then keeps whatever it is given.
     pub(crate) fn anything() -> Self {
-        Self::default().with(PRESERVE_UNKNOWN, true)
+        let mut schema = Self::default();
+        schema.keywords.x_preserve_unknown_fields = true;
+        schema
     }
 
-    pub(crate) fn with(mut self, keyword: &str, value: impl Into<Value>) -> Self {
-        self.set(keyword, value);
-        self
+    pub(crate) fn children_mut(&mut self) -> impl Iterator<Item = &mut Self> {
+        let elements = self
+            .items
+            .as_deref_mut()
+            .into_iter()
+            .chain(self.map_values.as_deref_mut());
+        elements.chain(&mut self.all_of).chain(self.properties.values_mut())
     }
 
-    /// `false` and the empty string unset a keyword, as they do in Go.
-    pub(crate) fn set(&mut self, keyword: &str, value: impl Into<Value>) {
-        let value = value.into();
-        if (value == false || value == "") && !matches!(keyword, "default" | "example") {
-            self.keywords.remove(keyword);
-        } else {
-            self.keywords.insert(keyword.into(), value);
+    /// Moves the keywords that only document from `other` to this schema, where it lacks them. `other` loses them all.
+    pub(crate) fn take_documentation(&mut self, other: &mut Self) {
+        let ours = &mut self.keywords;
+        let theirs = &mut other.keywords;
+        fill_if_absent(&mut ours.description, take(&mut theirs.description));
+        fill_if_absent(&mut ours.title, take(&mut theirs.title));
+        fill_if_absent(&mut ours.example, take(&mut theirs.example));
+        fill_if_absent(&mut ours.external_docs, take(&mut theirs.external_docs));
+    }
+
+    /// The finished schema, once its references have been expanded.
+    pub(crate) fn into_props(self) -> Box<JsonSchemaProps> {
+        let mut props = self.keywords;
+        for (name, property) in self.properties {
+            props.properties.insert(name, property.into_props());
         }
-    }
-
-    pub(crate) fn push(&mut self, keyword: &str, item: Value) {
-        if let Value::Array(items) = self.keywords.entry(keyword).or_insert(Value::Array(Vec::new())) {
-            items.push(item);
-        }
-    }
-
-    /// Empty if it is not set.
-    pub(crate) fn text(&self, keyword: &str) -> &str {
-        self.keywords.get(keyword).and_then(Value::as_str).unwrap_or_default()
-    }
-
-    pub(crate) fn has(&self, keyword: &str) -> bool {
-        self.keywords.contains_key(keyword)
-    }
-
-    pub(crate) fn children(&mut self) -> impl Iterator<Item = &mut Self> {
-        let single = self.items.as_deref_mut().into_iter().chain(self.values.as_deref_mut());
-        single.chain(&mut self.all_of).chain(self.properties.values_mut())
+        props.required = self.required.into_iter().collect();
+        props.items = self.items.map(|items| items.into_props());
+        props.additional_properties = self
+            .map_values
+            .map(|values| JsonSchemaPropsOrBool::Schema(values.into_props()));
+        props.all_of = self.all_of.into_iter().map(|part| *part.into_props()).collect();
+        props
     }
 }
 
-impl From<Schema> for Value {
-    fn from(schema: Schema) -> Self {
-        let mut object = schema.keywords;
-        if !schema.properties.is_empty() {
-            object.insert("properties".into(), schema.properties.into_iter().collect());
-        }
-        if !schema.required.is_empty() {
-            object.insert("required".into(), schema.required.into_iter().collect());
-        }
-        if !schema.all_of.is_empty() {
-            object.insert("allOf".into(), schema.all_of.into());
-        }
-        object.extend(schema.items.map(|items| ("items".into(), (*items).into())));
-        object.extend(
-            schema
-                .values
-                .map(|values| ("additionalProperties".into(), (*values).into())),
-        );
-        object.into()
+/// In [`JsonSchemaProps`], the default value of a field stands for an absent keyword.
+pub(crate) fn is_absent<T: Default + PartialEq>(keyword: &T) -> bool {
+    *keyword == T::default()
+}
+
+pub(crate) fn fill_if_absent<T: Default + PartialEq>(keyword: &mut T, value: T) {
+    if is_absent(keyword) {
+        *keyword = value;
     }
 }

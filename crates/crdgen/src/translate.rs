@@ -1,224 +1,318 @@
-//! The schema of one type, in which other named types are only referred to.
+//! Translates one Go type to a schema, in which other named types are only referred to.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use manifix_crd::ValidationRule;
 use manifix_descriptions::Descriptions;
 use manifix_go::ast::{self, Expression};
 
-use crate::index::{Declared, Index, Source, identifier};
-use crate::markers::{self, Setting};
-use crate::resolve::{Marshaler, Resolved, TypeId};
-use crate::rules::{float_field, marker_mismatch, unknown_import, unknown_type, unsupported_type};
-use crate::schema::Schema;
-use crate::{Generated, Options, Origin};
+use crate::imported::{Marshaler, OBJECT_META};
+use crate::index::{DeclaredType, Index, PackageFile};
+use crate::markers::catalog::{self, Target};
+use crate::markers::{self, ParsedMarker};
+use crate::options::Options;
+use crate::output::Origin;
+use crate::report::Report;
+use crate::resolve::Resolved;
+use crate::rules::marker_mismatch::Fault as Mismatch;
+use crate::rules::{float_field, missing_json_tag, unknown_import, unknown_type, unsupported_type};
+use crate::schema::{Schema, TypeId};
+use crate::syntax::{JsonTag, identifier, is_exported};
+use crate::{apply_markers, imported_schema};
 
-pub(crate) struct Translator<'a, 'o> {
+pub(crate) struct Translator<'a, 'r> {
     pub(crate) index: &'a Index<'a>,
-    pub(crate) options: &'o Options,
-    pub(crate) out: &'o mut Generated,
-    /// How many bytes all expansions so far have come to.
-    pub(crate) expanded: usize,
-    descriptions: Option<&'o Descriptions>,
-    schemas: HashMap<TypeId, Rc<Schema>>,
+    pub(crate) options: &'r Options,
+    pub(crate) report: &'r mut Report,
+    descriptions: Option<&'r Descriptions>,
+    /// Each type is translated once, however often it is used.
+    cache: HashMap<TypeId, Rc<Schema>>,
 }
 
-impl<'a, 'o> Translator<'a, 'o> {
+impl<'a, 'r> Translator<'a, 'r> {
     pub(crate) fn new(
         index: &'a Index<'a>,
-        options: &'o Options,
-        descriptions: Option<&'o Descriptions>,
-        out: &'o mut Generated,
+        options: &'r Options,
+        descriptions: Option<&'r Descriptions>,
+        report: &'r mut Report,
     ) -> Self {
         Self {
             index,
             options,
-            out,
-            expanded: 0,
+            report,
             descriptions,
-            schemas: HashMap::new(),
+            cache: HashMap::new(),
         }
     }
 
-    pub(crate) fn schema(&mut self, id: TypeId) -> Rc<Schema> {
-        if let Some(schema) = self.schemas.get(&id) {
+    pub(crate) fn schema_of(&mut self, id: TypeId) -> Rc<Schema> {
+        if let Some(schema) = self.cache.get(&id) {
             return Rc::clone(schema);
         }
         let schema = Rc::new(match id {
-            TypeId::Declared(declared) => self.declared(declared),
-            TypeId::Imported(it) if it.id() == "meta/v1.ObjectMeta" && self.options.embedded_object_meta => {
-                embedded_metadata()
+            TypeId::Declared(type_index) => self.translate_declared(type_index),
+            TypeId::Imported(imported) if imported.id() == OBJECT_META && self.options.embedded_object_meta => {
+                embedded_object_meta()
             }
-            TypeId::Imported(imported) => imported.schema(self.descriptions),
+            TypeId::Imported(imported) => imported_schema::schema_of(imported, self.descriptions),
         });
-        self.schemas.insert(id, Rc::clone(&schema));
+        self.cache.insert(id, Rc::clone(&schema));
         schema
     }
 
-    pub(crate) fn doc(&self, source: Source, start: usize) -> String {
-        if self.options.max_desc_len == Some(0) {
-            String::new()
-        } else {
-            source.file.doc(start)
-        }
-    }
-
-    fn declared(&mut self, number: usize) -> Schema {
-        let declared @ Declared { source, decl } = self.index.types[number];
-        let settings = declared.settings();
-        let stated = settings
+    fn translate_declared(&mut self, type_index: usize) -> Schema {
+        let declared = self.index.types[type_index];
+        let DeclaredType { source, decl } = declared;
+        let markers = declared.markers();
+        let type_marker = markers
             .iter()
-            .find(|setting| matches!(setting.name(), markers::TYPE | markers::CONSTANT_ENUM));
-        let mut schema = match (self.index.marshaler(number), &decl.spec.typ) {
-            (Some(Marshaler::Json), _) if stated.is_some() => Schema::default(),
-            (Some(Marshaler::Text), _) => {
-                if let Some(setting) = stated.filter(|it| it.name() == markers::TYPE && it.value != "string") {
-                    let message = "A type with a `MarshalText` method is always a string.";
-                    self.out
-                        .report(source.index, marker_mismatch::diagnostic(setting, message));
+            .find(|marker| marker.is(catalog::TYPE) || marker.is(catalog::CONSTANT_ENUM));
+
+        let mut schema = match self.index.marshaler(type_index) {
+            // Its Go type says nothing about its JSON, so the markers alone describe it.
+            Some(Marshaler::Json) if type_marker.is_some() => Schema::default(),
+            Some(Marshaler::Text) => {
+                if let Some(stated) = type_marker
+                    && stated.is(catalog::TYPE)
+                    && stated.value != "string"
+                {
+                    self.report
+                        .push(source.index, Mismatch::TextMarshalerNotString.at(stated.marker.span));
                 }
                 Schema::of_type("string")
             }
-            (_, Expression::TypeStruct(_)) => self
-                .structure(declared, &settings)
-                .with("description", self.doc(source, decl.start)),
-            (_, expression) => self
-                .expression(source, expression)
-                .with("description", self.doc(source, decl.start)),
+            _ => {
+                let mut schema = match &decl.spec.typ {
+                    Expression::TypeStruct(_) => self.translate_struct(declared, &markers),
+                    expression => self.translate_expression(source, expression),
+                };
+                schema.keywords.description = self.doc_comment(source, decl.start);
+                schema
+            }
         };
-        self.apply(source, &settings, Some(declared), &mut schema);
+
+        let is_enum = markers.iter().any(|marker| marker.is(catalog::CONSTANT_ENUM));
+        let constants = if is_enum {
+            apply_markers::constants_of(self.index, declared)
+        } else {
+            Vec::new()
+        };
+        self.apply_markers(source, &markers, &constants, &mut schema);
         schema
     }
 
-    pub(crate) fn apply(
-        &mut self,
-        source: Source,
-        settings: &[Setting],
-        owner: Option<Declared<'a>>,
-        schema: &mut Schema,
-    ) {
-        let constants = || owner.map(|declared| markers::constants(self.index, declared));
-        for diagnostic in markers::apply(settings, &constants, schema) {
-            self.out.report(source.index, diagnostic);
+    fn translate_struct(&mut self, declared: DeclaredType<'a>, struct_markers: &[ParsedMarker]) -> Schema {
+        let source = declared.source;
+        let mut object = Schema::of_type("object");
+        for field in declared.decl.fields() {
+            let is_unexported = field.name.first().is_some_and(|name| !is_exported(name));
+            if is_unexported && self.options.ignore_unexported_fields {
+                continue;
+            }
+            match JsonTag::of(field) {
+                None => self
+                    .report
+                    .push(source.index, missing_json_tag::diagnostic(source.file, field)),
+                Some(tag) if tag.omits_field() => {}
+                Some(tag) => self.add_field(&mut object, source, field, &tag, struct_markers),
+            }
         }
+        object
     }
 
-    pub(crate) fn expression(&mut self, source: Source<'a>, expression: &'a Expression) -> Schema {
+    fn add_field(
+        &mut self,
+        object: &mut Schema,
+        source: PackageFile<'a>,
+        field: &'a ast::Field,
+        tag: &JsonTag,
+        struct_markers: &[ParsedMarker],
+    ) {
+        let name = tag.name();
+        let start = source.file.field_span(field).start;
+        let markers = markers::parse_all(source.file.markers_before(start), Target::Field);
+        let has_marker = |name: &str| markers.iter().any(|marker| marker.is(name));
+
+        let is_required = self.is_required(source, tag, &markers);
+        if is_required {
+            object.required.insert(name.into());
+            for choice in struct_markers.iter().filter(|marker| marker.is_choice_of(name)) {
+                let fault = Mismatch::RequiredInChoice { field: name.into() };
+                self.report.push(source.index, fault.at(choice.marker.span));
+            }
+        }
+
+        let mut schema = if has_marker(catalog::SCHEMALESS) {
+            Schema::default()
+        } else {
+            self.translate_expression(source, &field.typ)
+        };
+        schema.keywords.description = self.doc_comment(source, start);
+        self.apply_markers(source, &markers, &[], &mut schema);
+        if tag.is_inline() {
+            object.all_of.push(schema);
+            return;
+        }
+        // The field's own rule does not run once the field is gone, so its parent forbids removing it.
+        if has_marker(catalog::IMMUTABLE) && !is_required {
+            let rule = format!("!has(oldSelf.{name}) || has(self.{name})");
+            let message = format!("field {name} is immutable once set");
+            object.keywords.x_validations.push(ValidationRule::new(rule, message));
+        }
+        object.properties.insert(name.into(), schema);
+    }
+
+    fn is_required(&self, source: PackageFile, tag: &JsonTag, field_markers: &[ParsedMarker]) -> bool {
+        for (name, is_required) in catalog::REQUIREDNESS {
+            if field_markers.iter().any(|marker| marker.is(name)) {
+                return is_required;
+            }
+        }
+        let is_package_optional = self.index.packages[source.package].marker(catalog::OPTIONAL).is_some();
+        !(is_package_optional || tag.is_inline() || tag.has_option("omitempty"))
+    }
+
+    fn translate_expression(&mut self, source: PackageFile<'a>, expression: &'a Expression) -> Schema {
         match expression {
-            Expression::Ident(_) | Expression::Selector(_) => self.name(source, expression),
-            Expression::TypePointer(pointer) => self.expression(source, &pointer.typ),
+            Expression::Ident(_) | Expression::Selector(_) => self.translate_name(source, expression),
+            Expression::TypePointer(pointer) => self.translate_expression(source, &pointer.typ),
             Expression::TypeSlice(slice) if identifier(&slice.typ) == Some("byte") => {
-                Schema::of_type("string").with("format", "byte")
+                Schema::formatted("string", "byte")
             }
-            Expression::TypeSlice(ast::SliceType { typ, .. }) | Expression::TypeArray(ast::ArrayType { typ, .. }) => {
-                Schema::list(self.expression(source, typ))
-            }
+            Expression::TypeSlice(slice) => Schema::list(self.translate_expression(source, &slice.typ)),
+            Expression::TypeArray(array) => Schema::list(self.translate_expression(source, &array.typ)),
             Expression::TypeMap(map) => {
                 if self.index.underlying_scalar(source, &map.key) != Some("string") {
-                    self.out
-                        .report(source.index, unsupported_type::key(source.file, &map.key));
+                    self.report
+                        .push(source.index, unsupported_type::map_key(source.file, &map.key));
                 }
-                Schema::map(self.expression(source, &map.val))
+                Schema::map(self.translate_expression(source, &map.val))
             }
-            _ => self.unsupported(source, expression),
+            _ => self.report_unsupported(source, expression),
         }
     }
 
-    fn unsupported(&mut self, source: Source, expression: &Expression) -> Schema {
-        self.out
-            .report(source.index, unsupported_type::diagnostic(source.file, expression));
+    fn translate_name(&mut self, source: PackageFile<'a>, expression: &'a Expression) -> Schema {
+        let file = source.file;
+        let span = file.span(expression);
+        let diagnostic = match self.index.resolve(source, expression) {
+            Resolved::Predeclared(name) => return self.translate_predeclared(source, expression, name),
+            Resolved::Named(id, assumption) => {
+                if let Some(assumption) = assumption {
+                    self.report.assume(assumption);
+                }
+                return self.translate_reference(source, expression, id);
+            }
+            Resolved::Unnamed => return self.report_unsupported(source, expression),
+            // The file that does not parse may well declare it.
+            Resolved::Undeclared(package) if self.index.program.packages()[package].is_incomplete => {
+                return Schema::anything();
+            }
+            Resolved::Undeclared(package) => unknown_type::undeclared(file, span, &self.index.packages[package]),
+            Resolved::NotImported(alias) => unknown_type::not_imported(file, span, alias),
+            Resolved::Foreign(path) => unknown_type::misspelt_imported_type(file, span, &path)
+                .unwrap_or_else(|| unknown_import::diagnostic(file, span, &path)),
+        };
+        self.report.push(source.index, diagnostic);
         Schema::anything()
     }
 
-    fn name(&mut self, source: Source<'a>, expression: &'a Expression) -> Schema {
-        let span = source.file.span(expression);
-        let diagnostic = match self.index.resolve(source, expression) {
-            Resolved::Predeclared(name) => return self.scalar(source, expression, name),
-            Resolved::Named(id, assumption) => {
-                assumption
-                    .into_iter()
-                    .for_each(|assumption| self.out.assume(assumption));
-                let schema = match id {
-                    TypeId::Imported(imported) if !imported.is_usable() => return self.unsupported(source, expression),
-                    TypeId::Declared(number) if identifier(expression).is_some() => self.local(number),
-                    _ => Schema::named(id),
-                };
-                return Schema {
-                    origin: Some(Origin {
-                        file: source.index,
-                        span,
-                    }),
-                    ..schema
-                };
-            }
-            // The file that does not parse may well declare it.
-            Resolved::Undeclared(package) if self.index.program.packages()[package].is_incomplete => None,
-            Resolved::Undeclared(package) => Some(unknown_type::undeclared(
-                source.file,
-                span,
-                &self.index.packages[package],
-            )),
-            Resolved::NotImported(alias) => Some(unknown_type::not_imported(source.file, span, alias)),
-            Resolved::Foreign(path) => Some(
-                unknown_type::misspelt_import(source.file, span, &path)
-                    .unwrap_or_else(|| unknown_import::diagnostic(source.file, span, &path)),
-            ),
-            Resolved::Unnamed => return self.unsupported(source, expression),
+    /// `expression` names the type `id`.
+    fn translate_reference(&mut self, source: PackageFile, expression: &Expression, id: TypeId) -> Schema {
+        let mut schema = match id {
+            TypeId::Imported(imported) if !imported.has_schema() => return self.report_unsupported(source, expression),
+            TypeId::Declared(type_index) if identifier(expression).is_some() => self.reference_to_local(type_index),
+            _ => Schema::reference_to(id),
         };
-        self.out
-            .diagnostics
-            .extend(diagnostic.map(|diagnostic| (source.index, diagnostic)));
-        Schema::anything()
+        schema.origin = Some(Origin {
+            file: source.index,
+            span: source.file.span(expression),
+        });
+        schema
     }
 
     /// A type of the same package. Of a scalar, controller-gen knows enough here for a field's markers to apply.
-    fn local(&mut self, mut number: usize) -> Schema {
-        let Declared { source, decl } = self.index.types[number];
-        // An alias of a named type is passed over, with its doc and its markers.
-        match self.index.named(source, &decl.spec.typ).filter(|_| decl.spec.alias) {
-            Some(TypeId::Declared(target)) => number = target,
-            Some(target) => return Schema::named(target),
-            None => {}
-        }
-        let Declared { source, decl } = self.index.types[number];
-        let mut schema = Schema::named(TypeId::Declared(number));
+    fn reference_to_local(&mut self, type_index: usize) -> Schema {
+        // An alias of a named type is passed over, with its doc comment and its markers.
+        let id = self.alias_target(type_index).unwrap_or(TypeId::Declared(type_index));
+        let mut schema = Schema::reference_to(id);
+        let TypeId::Declared(target) = id else {
+            return schema;
+        };
+        let DeclaredType { source, decl } = self.index.types[target];
         if self.index.underlying_scalar(source, &decl.spec.typ).is_some() {
-            let own = self.schema(TypeId::Declared(number));
-            schema = schema.with("type", own.text("type")).with("format", own.text("format"));
+            let scalar = self.schema_of(id);
+            schema.keywords.r#type.clone_from(&scalar.keywords.r#type);
+            schema.keywords.format.clone_from(&scalar.keywords.format);
         }
         schema
     }
 
-    fn scalar(&mut self, source: Source, expression: &Expression, name: &str) -> Schema {
+    fn alias_target(&self, type_index: usize) -> Option<TypeId> {
+        let DeclaredType { source, decl } = self.index.types[type_index];
+        if !decl.spec.alias {
+            return None;
+        }
+        self.index.named_type(source, &decl.spec.typ)
+    }
+
+    fn translate_predeclared(&mut self, source: PackageFile, expression: &Expression, name: &str) -> Schema {
         match name {
             "string" => Schema::of_type("string"),
             "bool" => Schema::of_type("boolean"),
-            "int32" | "uint32" | "rune" => Schema::of_type("integer").with("format", "int32"),
-            "int64" | "uint64" => Schema::of_type("integer").with("format", "int64"),
+            "int32" | "uint32" | "rune" => Schema::formatted("integer", "int32"),
+            "int64" | "uint64" => Schema::formatted("integer", "int64"),
             "float32" | "float64" => {
                 if !self.options.allow_floats {
-                    self.out
-                        .report(source.index, float_field::diagnostic(source.file.span(expression)));
+                    self.report
+                        .push(source.index, float_field::diagnostic(source.file.span(expression)));
                 }
                 Schema::of_type("number")
             }
-            "any" | "error" | "complex64" | "complex128" => self.unsupported(source, expression),
+            "any" | "error" | "complex64" | "complex128" => self.report_unsupported(source, expression),
             _ => Schema::of_type("integer"),
         }
     }
+
+    /// Returns the schema that stands in for the type.
+    fn report_unsupported(&mut self, source: PackageFile, expression: &Expression) -> Schema {
+        self.report
+            .push(source.index, unsupported_type::diagnostic(source.file, expression));
+        Schema::anything()
+    }
+
+    fn apply_markers(
+        &mut self,
+        source: PackageFile,
+        markers: &[ParsedMarker],
+        constants: &[String],
+        schema: &mut Schema,
+    ) {
+        for diagnostic in apply_markers::apply(markers, constants, schema) {
+            self.report.push(source.index, diagnostic);
+        }
+    }
+
+    /// Of the type or the field that starts at the offset `start`.
+    fn doc_comment(&self, source: PackageFile, start: usize) -> String {
+        if self.options.max_desc_len == Some(0) {
+            return String::new();
+        }
+        source.file.doc(start)
+    }
 }
 
-fn embedded_metadata() -> Schema {
-    let text = || Schema::of_type("string");
-    let properties = [
-        ("name", text()),
-        ("namespace", text()),
-        ("labels", Schema::map(text())),
-        ("annotations", Schema::map(text())),
-        ("finalizers", Schema::list(text())),
-    ];
-    Schema {
-        properties: properties.map(|(name, schema)| (name.into(), schema)).into(),
-        ..Schema::of_type("object")
-    }
+/// What controller-gen's `generateEmbeddedObjectMeta` makes of `ObjectMeta`.
+fn embedded_object_meta() -> Schema {
+    let string = || Schema::of_type("string");
+    let mut object = Schema::of_type("object");
+    object.properties.extend([
+        ("name".into(), string()),
+        ("namespace".into(), string()),
+        ("labels".into(), Schema::map(string())),
+        ("annotations".into(), Schema::map(string())),
+        ("finalizers".into(), Schema::list(string())),
+    ]);
+    object
 }

@@ -1,33 +1,39 @@
-//! controller-gen's `maxDescLen`.
+//! Shortens descriptions as controller-gen's `maxDescLen` does.
 
 use crate::schema::Schema;
 
 /// The marks that end a sentence in the scripts in common use.
 const SENTENCE_ENDS: &str = ".!?։؟۔।॥၊။።፧‼‽⁇⁈⁉。﹒﹖﹗！．？｡";
 
-pub(crate) fn descriptions(schema: &mut Schema, most: usize) {
-    if schema.text("description").len() > most {
-        schema.set("description", shortened(schema.text("description"), most));
+pub(crate) fn truncate_descriptions(schema: &mut Schema, max_bytes: usize) {
+    let description = &mut schema.keywords.description;
+    if description.len() > max_bytes {
+        *description = shorten(description, max_bytes);
     }
-    for child in schema.children() {
-        descriptions(child, most);
+    for child in schema.children_mut() {
+        truncate_descriptions(child, max_bytes);
     }
 }
 
-/// controller-gen cuts by bytes, and each byte of a character that it splits ends up as U+FFFD.
-fn shortened(text: &str, most: usize) -> String {
-    let cut = |length: usize| {
-        let whole = text.floor_char_boundary(length);
-        text[..whole].to_owned() + &"\u{fffd}".repeat(length - whole)
-    };
-    let last = |is_wanted: fn(char) -> bool| {
-        text[..text.floor_char_boundary(most)]
-            .rfind(is_wanted)
-            .filter(|&at| at > 0)
-    };
-    match last(|c| SENTENCE_ENDS.contains(c)) {
-        _ if most == 0 => String::new(),
-        Some(end) => cut(end + 1),
-        None => cut(last(char::is_whitespace).unwrap_or(most)) + "...",
+/// Cuts after the last sentence that fits or, failing that, after the last word.
+fn shorten(text: &str, max_bytes: usize) -> String {
+    if max_bytes == 0 {
+        return String::new();
     }
+    let fitting = &text[..text.floor_char_boundary(max_bytes)];
+    if let Some(mark @ 1..) = fitting.rfind(|c| SENTENCE_ENDS.contains(c)) {
+        return first_bytes(text, mark + 1);
+    }
+    let length = match fitting.rfind(char::is_whitespace) {
+        Some(space @ 1..) => space,
+        _ => max_bytes,
+    };
+    first_bytes(text, length) + "..."
+}
+
+/// controller-gen cuts by bytes, and each byte of a character that it splits ends up as U+FFFD.
+fn first_bytes(text: &str, length: usize) -> String {
+    let whole_characters = &text[..text.floor_char_boundary(length)];
+    let stray_bytes = length - whole_characters.len();
+    whole_characters.to_owned() + &"\u{fffd}".repeat(stray_bytes)
 }

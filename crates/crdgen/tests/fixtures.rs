@@ -32,7 +32,7 @@ fn options(fixture: &Path) -> Options {
     options.max_desc_len = written
         .trim()
         .split(',')
-        .find_map(|it| it.strip_prefix("maxDescLen=")?.parse().ok());
+        .find_map(|option| option.strip_prefix("maxDescLen=")?.parse().ok());
     options.embedded_object_meta = written.contains("generateEmbeddedObjectMeta=true");
     options.allow_floats = written.contains("allowDangerousTypes=true");
     options.ignore_unexported_fields = written.contains("ignoreUnexportedFields=true");
@@ -61,7 +61,7 @@ fn assert_all_equal(save: fn(&str) -> String) {
     for fixture in fixtures {
         let files: Vec<_> = sources(&fixture)
             .into_iter()
-            .map(|it| SourceFile::new(it.path, save(&it.text)))
+            .map(|file| SourceFile::new(file.path, save(&file.text)))
             .collect();
         let generated = generate(&files, &options(&fixture), None);
         let expected = fs::read_to_string(fixture.join("expected.yaml")).unwrap();
@@ -85,7 +85,7 @@ fn assert_all_equal(save: fn(&str) -> String) {
             generated
                 .diagnostics
                 .iter()
-                .map(|(file, it)| format!("{}: {}", files[*file].path, it.message)),
+                .map(|(file, diagnostic)| format!("{}: {}", files[*file].path, diagnostic.message)),
         );
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));

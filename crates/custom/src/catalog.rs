@@ -4,83 +4,74 @@ use std::sync::{Arc, OnceLock};
 
 use manifix_check::Finding;
 use manifix_check::extension::Extension;
+use manifix_crd::{CustomResourceDefinition, CustomResourceDefinitionSpec, CustomResourceDefinitionVersion};
 use manifix_descriptions::Descriptions;
 use manifix_schema::{Availability, Kind, Schema, Version};
 use manifix_yaml::Node;
-use serde_json::Value as Json;
 
-use crate::lower::Lowering;
-use crate::{Props, Validator, rules};
+use crate::validator::Validator;
+use crate::{lower, rules};
 
 /// Whether `object` is a CRD in the one API version that has a schema for each of its versions.
 pub fn is_definition(object: Node) -> bool {
-    let header = |name| object.get(name).and_then(Node::as_str);
-    (header("apiVersion"), header("kind")) == (Some("apiextensions.k8s.io/v1"), Some("CustomResourceDefinition"))
+    let field = |name| object.get(name).and_then(Node::as_str);
+    field("apiVersion") == Some(CustomResourceDefinition::API_VERSION)
+        && field("kind") == Some(CustomResourceDefinition::KIND)
 }
 
+/// The installed CRDs. As a checker's extension, it checks their resources, and CRDs themselves.
 #[derive(Clone, Default)]
 pub struct Catalog {
-    /// Shared, so that a copy with a text's own CRDs added keeps the compiled validators.
+    /// Shared, so that a copy with further CRDs added keeps the compiled validators.
     kinds: Vec<Arc<CustomKind>>,
     descriptions: Descriptions,
 }
 
+/// One version of one CRD.
 struct CustomKind {
     api_version: String,
     name: String,
-    /// Its item of the CRD's `versions`.
-    definition: Json,
+    version: CustomResourceDefinitionVersion,
+    /// Compiled when the first resource of the kind is checked.
     validator: OnceLock<Validator>,
 }
 
 impl Catalog {
-    /// Adds the kinds of `crd` here and to `schema`, in the place of any that an earlier CRD gave the same names.
-    pub fn install(&mut self, schema: &mut Schema, crd: &Json) {
-        let spec = &crd["spec"];
-        let (Some(group), Some(name)) = (spec["group"].as_str(), spec["names"]["kind"].as_str()) else {
+    /// Adds the kinds of `crd` here and to `schema`. They replace those of an earlier CRD with the same group and kind.
+    pub fn install(&mut self, schema: &mut Schema, crd: &serde_json::Value) {
+        let crd = CustomResourceDefinition::from_json(crd);
+        let spec = &crd.spec;
+        let name = &spec.names.kind;
+        if spec.group.is_empty() || name.is_empty() {
             return;
-        };
-        let versions = Props(spec).list("versions");
-        let api_version_of = |version: &Json| format!("{group}/{}", Props(version).text("name"));
-        let is_current = |version: &&Json| version["served"] == true && version["deprecated"] != true;
-        let best = versions
-            .iter()
-            .filter(is_current)
-            .max_by_key(|version| version["storage"] == true);
+        }
         schema
             .kinds
-            .retain(|kind| !(kind.custom && kind.group() == group && kind.name == name));
-        for version in versions {
-            let api_version = api_version_of(version);
-            let is_served = version["served"] == true;
-            let root = is_served.then(|| {
-                let drops_status = version["subresources"]["status"].is_object();
-                let mut lowering = Lowering {
-                    schema,
-                    descriptions: &mut self.descriptions,
-                };
-                lowering.kind(&api_version, name, Props::of_version(version), drops_status)
-            });
-            schema.kinds.push(Kind {
+            .retain(|kind| !(kind.custom && kind.group() == spec.group && kind.name == *name));
+
+        let preferred = preferred_api_version(spec);
+        for version in &spec.versions {
+            let api_version = spec.api_version_of(version);
+            let mut kind = Kind {
                 api_version: api_version.clone(),
-                name: name.to_owned(),
-                namespaced: spec["scope"] != "Cluster",
-                availability: if is_served {
-                    Availability::Served
-                } else {
-                    Availability::Removed
-                },
-                root,
+                name: name.clone(),
+                namespaced: spec.is_namespaced(),
+                availability: Availability::Removed,
+                root: None,
                 deprecated: None,
                 removed: None,
-                replacement: best.map(api_version_of).filter(|best| *best != api_version),
+                replacement: preferred.clone().filter(|preferred| *preferred != api_version),
                 custom: true,
-            });
-            let (name, definition) = (name.to_owned(), version.clone());
+            };
+            if version.served {
+                kind.availability = Availability::Served;
+                kind.root = Some(lower::lower_kind(schema, &mut self.descriptions, &kind, version));
+            }
+            schema.kinds.push(kind);
             self.kinds.push(Arc::new(CustomKind {
                 api_version,
-                name,
-                definition,
+                name: name.clone(),
+                version: version.clone(),
                 validator: OnceLock::new(),
             }));
         }
@@ -90,29 +81,43 @@ impl Catalog {
         &self.descriptions
     }
 
-    fn resource<'a>(&self, object: Node<'a>, kind: &'a Kind, version: Version) -> Vec<Finding<'a>> {
-        let is_it = |known: &&Arc<CustomKind>| known.name == kind.name && known.api_version == kind.api_version;
-        let Some(known) = self.kinds.iter().rfind(is_it) else {
+    fn check_resource<'a>(&self, resource: Node<'a>, kind: &'a Kind, release: Version) -> Vec<Finding<'a>> {
+        let installed = self
+            .kinds
+            .iter()
+            .rfind(|custom| custom.name == kind.name && custom.api_version == kind.api_version);
+        let Some(installed) = installed else {
             return Vec::new();
         };
-        let validator = known
+        let version = &installed.version;
+        let validator = installed
             .validator
-            .get_or_init(|| Validator::new(Props::of_version(&known.definition), version));
-        let violations = validator.resource(object.to_json(), &known.definition["subresources"]);
-        let findings = violations
-            .into_iter()
-            .filter_map(|violation| rules::place(object, violation));
+            .get_or_init(|| Validator::new(version.root_schema(), release));
+        let errors = validator.validate_resource(resource.to_json(), version);
+
+        let mut findings = rules::resource::findings(resource, errors);
+        if version.deprecated {
+            findings.extend(rules::resource::deprecation(resource, kind));
+        }
         findings
-            .chain(rules::deprecation(object, kind, &known.definition))
-            .collect()
     }
 }
 
+/// The version to move to: one that is served and not deprecated, and the stored one if possible.
+fn preferred_api_version(spec: &CustomResourceDefinitionSpec) -> Option<String> {
+    let current = spec
+        .versions
+        .iter()
+        .filter(|version| version.served && !version.deprecated);
+    let preferred = current.max_by_key(|version| version.storage)?;
+    Some(spec.api_version_of(preferred))
+}
+
 impl Extension for Catalog {
-    fn check<'a>(&self, schema: &'a Schema, object: Node<'a>, kind: &'a Kind, is_sound: bool) -> Vec<Finding<'a>> {
+    fn check<'a>(&self, schema: &'a Schema, object: Node<'a>, kind: &'a Kind, is_error_free: bool) -> Vec<Finding<'a>> {
         match kind.root {
-            Some(_) if kind.custom => self.resource(object, kind, schema.version),
-            Some(_) if is_definition(object) => rules::definition(object, schema.version, is_sound),
+            Some(_) if kind.custom => self.check_resource(object, kind, schema.version),
+            Some(_) if is_definition(object) => rules::definition::check(object, schema.version, is_error_free),
             _ => Vec::new(),
         }
     }

@@ -3,16 +3,19 @@
 use std::net::Ipv6Addr;
 use std::sync::OnceLock;
 
-use manifix_schema::Version;
+use manifix_schema::{Type, Version};
+use manifix_yaml::Value;
 use regex::Regex;
 
 pub(crate) struct Format {
     /// Without dashes, as the server compares names.
     pub(crate) name: &'static str,
+    /// What messages call a text in this format.
     description: &'static str,
+    /// It must match the whole text.
     pattern: &'static str,
-    /// What a pattern cannot well say.
-    also: fn(&str) -> bool,
+    /// A further test for a text that matches the pattern.
+    extra_check: fn(&str) -> bool,
     compiled: OnceLock<Regex>,
 }
 
@@ -21,23 +24,24 @@ const fn format(name: &'static str, description: &'static str, pattern: &'static
         name,
         description,
         pattern,
-        also: |_| true,
+        extra_check: |_| true,
         compiled: OnceLock::new(),
     }
 }
 
 impl Format {
-    const fn and(mut self, also: fn(&str) -> bool) -> Self {
-        self.also = also;
+    const fn and(mut self, extra_check: fn(&str) -> bool) -> Self {
+        self.extra_check = extra_check;
         self
     }
 
-    pub(crate) fn takes(&self, text: &str) -> bool {
+    pub(crate) fn accepts(&self, text: &str) -> bool {
         let compile = || Regex::new(&format!("^(?s:{})$", self.pattern)).expect("a test compiles each pattern");
-        self.compiled.get_or_init(compile).is_match(text) && (self.also)(text)
+        self.compiled.get_or_init(compile).is_match(text) && (self.extra_check)(text)
     }
 }
 
+/// The pattern of a UUID with these version and variant digits.
 macro_rules! uuid {
     ($version:literal, $variant:literal) => {
         concat!(
@@ -54,13 +58,13 @@ pub(crate) static ALL: [Format; 20] = [
     format("bsonobjectid", "24 hexadecimal digits", "[[:xdigit:]]{24}"),
     format("byte", "base64 text", "[A-Za-z0-9+/]+={0,2}").and(|text| text.len() % 4 == 0),
     format("cidr", "a range such as `10.0.0.0/8`", ".+/[0-9]+").and(is_cidr),
-    format("date", "a date such as `2025-01-31`", "[0-9]{4}-[0-9]{2}-[0-9]{2}").and(starts_with_a_real_day),
+    format("date", "a date such as `2025-01-31`", "[0-9]{4}-[0-9]{2}-[0-9]{2}").and(starts_with_valid_date),
     format(
         "datetime",
         "a time such as `2025-01-31T09:00:00Z`",
         "(?i)[0-9]{4}-[0-9]{2}-[0-9]{2}t([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](.[0-9]+)?(z|[+-][0-9]{2}:[0-9]{2})",
     )
-    .and(starts_with_a_real_day),
+    .and(starts_with_valid_date),
     format(
         "duration",
         "a duration such as `90s`",
@@ -98,32 +102,41 @@ pub(crate) static ALL: [Format; 20] = [
         "an absolute URI or path",
         r"\*|/[^\x00-\x1f]*|[A-Za-z][-+.A-Za-z0-9]*:[^\x00-\x1f]*",
     )
-    .and(|text| {
-        text.split_once("://")
-            .is_none_or(|(_, rest)| !rest.split(['/', '?']).take(1).any(|host| host.contains(' ')))
-    }),
+    .and(has_no_space_in_host),
     format("uuid", "a UUID", uuid!("[0-9a-f]", "[0-9a-f]")),
     format("uuid3", "a version 3 UUID", uuid!("3", "[0-9a-f]")),
     format("uuid4", "a version 4 UUID", uuid!("4", "[89ab]")),
     format("uuid5", "a version 5 UUID", uuid!("5", "[89ab]")),
 ];
 
-pub(crate) fn named(written: &str, version: Version) -> Option<&'static Format> {
+/// The first minor release that has the formats whose names start with `k8s`.
+const K8S_FORMATS_SINCE: u8 = 34;
+
+/// The format that a schema names, if the server of `release` enforces it.
+pub(crate) fn find(written: &str, release: Version) -> Option<&'static Format> {
     let name = written.replace('-', "");
-    ALL.iter()
-        .find(|format| format.name == name && (version.minor() >= 34 || !name.starts_with("k8s")))
+    if name.starts_with("k8s") && release.minor() < K8S_FORMATS_SINCE {
+        return None;
+    }
+    ALL.iter().find(|format| format.name == name)
 }
 
 pub(crate) fn describe(name: &str) -> &'static str {
-    named(name, Version::NEWEST).map_or("in the CRD's format", |format| format.description)
+    find(name, Version::NEWEST).map_or("in the CRD's format", |format| format.description)
+}
+
+fn has_no_space_in_host(uri: &str) -> bool {
+    let Some((_scheme, rest)) = uri.split_once("://") else {
+        return true;
+    };
+    let host = rest.split(['/', '?']).next().unwrap_or_default();
+    !host.contains(' ')
 }
 
 /// The server allows leading zeros, which `Ipv4Addr` does not.
 fn is_ipv4(text: &str) -> bool {
-    text.split('.').count() == 4
-        && text
-            .split('.')
-            .all(|part| !part.starts_with('+') && part.parse::<u8>().is_ok())
+    let is_octet = |part: &str| !part.starts_with('+') && part.parse::<u8>().is_ok();
+    text.split('.').count() == 4 && text.split('.').all(is_octet)
 }
 
 fn is_ipv6(text: &str) -> bool {
@@ -132,16 +145,17 @@ fn is_ipv6(text: &str) -> bool {
 
 fn is_cidr(text: &str) -> bool {
     let (address, bits) = text.rsplit_once('/').unwrap_or_default();
-    bits.parse::<u8>()
-        .is_ok_and(|bits| (is_ipv4(address) && bits <= 32) || (is_ipv6(address) && bits <= 128))
+    let Ok(bits) = bits.parse::<u8>() else {
+        return false;
+    };
+    (is_ipv4(address) && bits <= 32) || (is_ipv6(address) && bits <= 128)
 }
 
-fn starts_with_a_real_day(text: &str) -> bool {
+/// `text` starts with `YYYY-MM-DD`. This refuses a day that the calendar lacks.
+fn starts_with_valid_date(text: &str) -> bool {
     let midnight = format!("{}T00:00:00Z", &text[..10]);
-    manifix_check::fits(
-        manifix_yaml::Value::Str(&midnight),
-        &manifix_schema::Type::Formatted(manifix_schema::Format::Time),
-    )
+    let time = Type::Formatted(manifix_schema::Format::Time);
+    manifix_check::fits(Value::Str(&midnight), &time)
 }
 
 #[cfg(test)]
@@ -149,7 +163,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_format_takes_its_own_and_refuses_a_near_miss() {
+    fn each_format_accepts_its_own_and_refuses_a_near_miss() {
         let samples = [
             ("507f1f77bcf86cd799439011", "507f"),
             ("aGk=", "aGk"),
@@ -184,7 +198,7 @@ mod tests {
         assert_eq!(samples.len(), ALL.len());
         for (format, (good, bad)) in ALL.iter().zip(samples) {
             assert_eq!(
-                (format.takes(good), format.takes(bad)),
+                (format.accepts(good), format.accepts(bad)),
                 (true, false),
                 "{}",
                 format.name

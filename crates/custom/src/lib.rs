@@ -1,21 +1,31 @@
-//! Custom resources, judged by their CRDs as the API server judges them, and the parts of a CRD that need the same
-//! machinery: its patterns, defaults and CEL rules. Never reasons about indentation.
+//! Validates custom resources against their CRDs as the API server does. It also checks the parts of a CRD that need the
+//! same machinery: its patterns, defaults and CEL rules.
+//!
+//! A CRD is read into the model of `manifix_crd`, and three things are compiled from that:
+//!
+//! - `lower` makes the types of `manifix_schema`, which the structure walk, repair and completion use;
+//! - `constraints` makes a `jsonschema` validator for the limits on values;
+//! - `cel` makes a program of each CEL rule.
+//!
+//! [`Validator`] works on plain data and yields [`FieldError`]s. `rules` turns those into findings in the text.
 
 mod catalog;
 mod cel;
 mod constraints;
+mod defaulting;
+mod description;
+mod error;
 mod formats;
 mod lower;
 pub mod pattern;
-mod props;
 mod rules;
-mod shape;
+mod structural;
 mod validator;
-mod violation;
+mod wording;
 
 pub use catalog::{Catalog, is_definition};
-pub use props::{Props, first_sentence};
+pub use description::first_sentence;
+pub use error::{FieldError, PathSegment};
 pub use rules::RULES;
 pub use rules::crd_too_large::{APPLY_LIMIT, applied_size, size_warning};
 pub use validator::Validator;
-pub use violation::{Problem, Step, Violation};

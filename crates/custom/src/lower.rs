@@ -1,141 +1,176 @@
-//! Turns a CRD's schema into the model that built-in kinds use, so that the walk, repair and completion serve both.
+//! Compiles a CRD's schema to the types of `manifix_schema`, so that the structure walk, repair and completion serve
+//! custom kinds as they serve built-in ones.
 
+use manifix_crd::{CustomResourceDefinitionVersion, HEADER_FIELDS, JsonSchemaProps};
 use manifix_descriptions::Descriptions;
 use manifix_diagnostic::wording::capitalized;
-use manifix_schema::{Field, Object, Schema, Type, TypeId};
-
-use crate::Props;
-use crate::props::HEADER;
+use manifix_schema::{Field, Kind, Object, Schema, Type, TypeId};
 
 /// The start of the pattern that generators give to a `resource.Quantity`.
 const QUANTITY_PATTERN: &str = r"^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|";
 
-pub(crate) struct Lowering<'a> {
-    pub(crate) schema: &'a mut Schema,
-    pub(crate) descriptions: &'a mut Descriptions,
+/// The first minor release whose server enforces the range of `format: int32`.
+const INT32_ENFORCED_SINCE: u8 = 36;
+
+/// Adds the types of one version of a kind to `schema`, and returns the type of a whole resource.
+pub(crate) fn lower_kind(
+    schema: &mut Schema,
+    descriptions: &mut Descriptions,
+    kind: &Kind,
+    version: &CustomResourceDefinitionVersion,
+) -> TypeId {
+    let root = Position {
+        path: format!("{}/{}", kind.api_version, kind.name),
+        name: kind.name.clone(),
+        is_resource: true,
+        drops_status: version.has_status_subresource(),
+        ..Position::default()
+    };
+    let mut lowering = Lowering { schema, descriptions };
+    let object = lowering.lower_object(version.root_schema(), &root);
+    lowering.add(object)
 }
 
 /// Where a schema stands in its CRD.
-#[derive(Clone)]
-struct Place {
+#[derive(Clone, Default)]
+struct Position {
     /// What its object's id starts with, such as `example.com/v1/Shop/spec/tills`.
     path: String,
     /// What messages call its object, such as `Till`.
     name: String,
+    /// It is the whole resource, or an embedded one.
     is_resource: bool,
-    is_item: bool,
-    in_open_list: bool,
-    /// In a `status` that the server drops, where only unknown fields are refused.
+    /// It is an item of a list or a value of a map.
+    is_element: bool,
+    /// It is an item of a list that keeps unknown fields.
+    list_keeps_unknown: bool,
+    /// It is the whole resource, and the server drops its `status`.
+    drops_status: bool,
+    /// It is in a `status` that the server drops, where only unknown fields are refused.
     is_dropped: bool,
 }
 
-impl Lowering<'_> {
-    pub(crate) fn kind(&mut self, api_version: &str, kind: &str, props: Props, drops_status: bool) -> TypeId {
-        let (path, name) = (format!("{api_version}/{kind}"), kind.to_owned());
-        let place = Place {
-            path,
-            name,
-            is_resource: true,
-            is_item: false,
-            in_open_list: false,
-            is_dropped: false,
-        };
-        let object = self.object(props, &place, drops_status);
-        self.add(object)
+impl Position {
+    fn of_field(&self, name: &str, field: &JsonSchemaProps) -> Self {
+        let is_named_after_kind = self.is_resource && matches!(name, "spec" | "status");
+        let prefix = if is_named_after_kind { &self.name } else { "" };
+        let word = name.replace(|c: char| !c.is_alphanumeric(), "");
+        Self {
+            path: format!("{}/{name}", self.path),
+            name: format!("{prefix}{}", capitalized(&word)),
+            is_resource: field.x_embedded_resource,
+            is_dropped: self.is_dropped || (self.drops_status && name == "status"),
+            ..Self::default()
+        }
     }
 
-    fn lower(&mut self, props: Props, place: &Place) -> TypeId {
-        let place = &Place {
-            is_resource: props.is_embedded(),
-            ..place.clone()
-        };
-        let member = |in_open_list| Place {
-            name: singular(&place.name),
-            is_item: true,
-            in_open_list,
-            ..place.clone()
-        };
-        let ty = match props.text("type") {
-            "array" => {
-                let item = props
-                    .items()
-                    .map(|item| self.lower(item, &member(place.in_open_list || props.is_open())));
-                Type::List(item.unwrap_or(TypeId::ANY))
+    fn of_element(&self, element: &JsonSchemaProps) -> Self {
+        Self {
+            path: self.path.clone(),
+            name: singular(&self.name),
+            is_resource: element.x_embedded_resource,
+            is_element: true,
+            is_dropped: self.is_dropped,
+            ..Self::default()
+        }
+    }
+}
+
+struct Lowering<'a> {
+    schema: &'a mut Schema,
+    descriptions: &'a mut Descriptions,
+}
+
+impl Lowering<'_> {
+    fn lower(&mut self, props: &JsonSchemaProps, position: &Position) -> TypeId {
+        let ty = match props.type_name() {
+            "array" => self.lower_list(props, position),
+            "object" if let Some(values) = props.map_values() => {
+                Type::Map(self.lower(values, &position.of_element(values)))
             }
-            "object" if let Some(value) = props.values() => Type::Map(self.lower(value, &member(false))),
-            "object" if props.is_open() && props.properties().next().is_none() && !place.is_resource => {
+            "object" if props.keeps_unknown_fields() && props.properties.is_empty() && !position.is_resource => {
                 Type::Map(TypeId::ANY)
             }
-            "object" => self.object(props, place, false),
-            _ if place.is_dropped => Type::Any,
-            _ if props.is_int_or_string() && props.text("pattern").starts_with(QUANTITY_PATTERN) => Type::Quantity,
-            // Not `IntOrString`, whose numbers have 32 bits.
-            _ if props.is_int_or_string() => Type::Either(self.add(Type::String), self.add(Type::Int64)),
-            "boolean" => Type::Boolean,
-            "integer" if props.text("format") == "int32" && self.schema.version.minor() >= 36 => Type::Int32,
-            "integer" => Type::Int64,
-            "number" => Type::Number,
-            "string" if props.list("enum").is_empty() => Type::String,
-            "string" => Type::Enum(
-                props
-                    .list("enum")
-                    .iter()
-                    .filter_map(|choice| Some(choice.as_str()?.into()))
-                    .collect(),
-            ),
-            _ => Type::Any,
+            "object" => self.lower_object(props, position),
+            _ if position.is_dropped => Type::Any,
+            _ => self.lower_scalar(props),
         };
         self.add(ty)
     }
 
-    fn object(&mut self, props: Props, place: &Place, drops_status: bool) -> Type {
-        let id = format!("{}.{}", place.path, place.name);
+    fn lower_list(&mut self, props: &JsonSchemaProps, position: &Position) -> Type {
+        let Some(items) = props.items() else {
+            return Type::List(TypeId::ANY);
+        };
+        let mut item_position = position.of_element(items);
+        item_position.list_keeps_unknown = position.list_keeps_unknown || props.keeps_unknown_fields();
+        Type::List(self.lower(items, &item_position))
+    }
+
+    fn lower_scalar(&mut self, props: &JsonSchemaProps) -> Type {
+        if props.x_int_or_string {
+            if props
+                .pattern
+                .as_ref()
+                .is_some_and(|pattern| pattern.starts_with(QUANTITY_PATTERN))
+            {
+                return Type::Quantity;
+            }
+            // Not `IntOrString`, whose numbers have 32 bits.
+            return Type::Either(self.add(Type::String), self.add(Type::Int64));
+        }
+        match props.type_name() {
+            "boolean" => Type::Boolean,
+            "integer" if props.format == "int32" && self.schema.version.minor() >= INT32_ENFORCED_SINCE => Type::Int32,
+            "integer" => Type::Int64,
+            "number" => Type::Number,
+            "string" if props.enum_values().is_empty() => Type::String,
+            "string" => {
+                let choices = props.enum_values().iter().filter_map(|choice| choice.as_str());
+                Type::Enum(choices.map(Into::into).collect())
+            }
+            _ => Type::Any,
+        }
+    }
+
+    fn lower_object(&mut self, props: &JsonSchemaProps, position: &Position) -> Type {
+        let id = format!("{}.{}", position.path, position.name);
         self.describe(&id, None, props);
-        let common = self.schema.object(self.schema.any_kind).filter(|_| place.is_resource);
-        let mut fields: Vec<_> = common.iter().flat_map(|object| object.fields.clone()).collect();
-        for (name, field) in props
-            .properties()
-            .filter(|(name, _)| !(place.is_resource && HEADER.contains(name)))
+
+        let mut fields = Vec::new();
+        if position.is_resource
+            && let Some(header) = self.schema.object(self.schema.any_kind)
         {
-            let owner = if place.is_resource && matches!(name, "spec" | "status") {
-                &place.name
-            } else {
-                ""
-            };
-            let below = Place {
-                path: format!("{}/{name}", place.path),
-                name: format!(
-                    "{owner}{}",
-                    capitalized(&name.replace(|c: char| !c.is_alphanumeric(), ""))
-                ),
-                is_item: false,
-                in_open_list: false,
-                is_dropped: place.is_dropped || (drops_status && name == "status"),
-                ..*place
-            };
+            fields.clone_from(&header.fields);
+        }
+        let may_be_null = position.is_element && accepts_null(props);
+        for (name, field) in props.properties() {
+            if position.is_resource && HEADER_FIELDS.contains(&name) {
+                continue;
+            }
             self.describe(&id, Some(name), field);
+            let field_position = position.of_field(name, field);
             fields.push(Field {
                 name: name.to_owned(),
-                ty: self.lower(field, &below),
+                ty: self.lower(field, &field_position),
                 // Where a null may be valid, the walk cannot tell what is missing, and leaves it to the validator.
-                required: props.requires(name) && !takes_null(field) && !(place.is_item && takes_null(props)),
+                required: props.requires(name) && !accepts_null(field) && !may_be_null,
                 keeps_empty: true,
-                unvalidated: below.is_dropped,
+                unvalidated: field_position.is_dropped,
             });
         }
         fields.sort_by(|a, b| a.name.cmp(&b.name));
         Type::Object(Object {
             id,
             fields,
-            open: place.in_open_list || props.is_open(),
+            open: position.list_keeps_unknown || props.keeps_unknown_fields(),
             ..Object::default()
         })
     }
 
-    fn describe(&mut self, object: &str, field: Option<&str>, props: Props) {
-        let text = props.text("description");
-        if !text.is_empty() {
-            self.descriptions.insert(object, field, text);
+    fn describe(&mut self, object: &str, field: Option<&str>, props: &JsonSchemaProps) {
+        if !props.description.is_empty() {
+            self.descriptions.insert(object, field, &props.description);
         }
     }
 
@@ -148,13 +183,14 @@ impl Lowering<'_> {
     }
 }
 
-fn takes_null(props: Props) -> bool {
-    props.flag("nullable") || props.default().is_some()
+/// A null is kept where it is allowed, and replaced where there is a default.
+fn accepts_null(props: &JsonSchemaProps) -> bool {
+    props.nullable || props.default.is_some()
 }
 
-/// Good enough for a message: `Policies`, `Matches` and `Rules`, but `Status`.
+/// Good enough for a message: it shortens `Policies`, `Matches` and `Rules`, and leaves `Status` alone.
 fn singular(name: &str) -> String {
-    let endings = [
+    const ENDINGS: [(&str, &str); 7] = [
         ("ies", "y"),
         ("sses", "ss"),
         ("ches", "ch"),
@@ -163,8 +199,10 @@ fn singular(name: &str) -> String {
         ("us", "us"),
         ("s", ""),
     ];
-    let stem = endings
-        .into_iter()
-        .find_map(|(many, one)| Some(format!("{}{one}", name.strip_suffix(many)?)));
-    stem.unwrap_or_else(|| name.to_owned())
+    for (plural_ending, singular_ending) in ENDINGS {
+        if let Some(stem) = name.strip_suffix(plural_ending) {
+            return format!("{stem}{singular_ending}");
+        }
+    }
+    name.to_owned()
 }

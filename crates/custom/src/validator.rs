@@ -1,74 +1,89 @@
-//! The server's steps for a new custom resource, on plain data.
+//! The steps by which the server validates a new custom resource, on plain data.
 
+use manifix_crd::{CustomResourceDefinitionVersion, JsonSchemaProps};
 use manifix_schema::Version;
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
 use crate::constraints::Constraints;
-use crate::violation::{Problem, Step, Violation};
-use crate::{Props, cel, shape};
+use crate::defaulting::apply_defaults;
+use crate::error::{Constraint, FieldError, PathSegment, Problem};
+use crate::{cel, structural};
 
-/// The first release in which CEL rules are on by default.
-pub(crate) const CEL_SINCE: Version = Version::v1(25);
-
-/// Judges values by one schema.
+/// Validates values against one schema, as one release of Kubernetes would.
 pub struct Validator {
-    schema: Json,
+    schema: JsonSchemaProps,
     constraints: Constraints,
-    version: Version,
+    release: Version,
 }
 
 impl Validator {
-    pub fn new(schema: Props, version: Version) -> Self {
+    pub fn new(schema: &JsonSchemaProps, release: Version) -> Self {
         Self {
-            schema: schema.0.clone(),
-            constraints: Constraints::new(schema, version),
-            version,
+            schema: schema.clone(),
+            constraints: Constraints::compile(schema, release),
+            release,
         }
     }
 
-    /// Judges a whole resource. `subresources` are those of the CRD's version.
-    pub fn resource(&self, mut object: Json, subresources: &Json) -> Vec<Violation> {
-        let mut found = Vec::new();
-        shape::apply_defaults(&mut object, Props(&self.schema));
-        let Some(fields) = object.as_object_mut() else {
-            return found;
+    /// Validates a whole resource, after filling in its defaults. `version` is the one whose schema this validator has.
+    pub fn validate_resource(&self, mut resource: Json, version: &CustomResourceDefinitionVersion) -> Vec<FieldError> {
+        apply_defaults(&mut resource, &self.schema);
+        let Some(fields) = resource.as_object_mut() else {
+            return Vec::new();
         };
-        if subresources["status"].is_object() {
+        if version.has_status_subresource() {
             fields.remove("status");
         }
-        if let Some(Json::Object(metadata)) = fields.get_mut("metadata")
-            && let Some(prefix) = metadata.get("generateName").and_then(Json::as_str)
-        {
-            let generated = format!("{prefix}xxxxx");
-            metadata.entry("name").or_insert(generated.into());
-        }
-        found.extend(negative_replicas(&object, &subresources["scale"]));
-        self.judge(&object, true, found)
+        generate_name(fields);
+
+        let mut errors = Vec::from_iter(check_replicas(&resource, version));
+        structural::check_resource(&resource, &self.schema, &mut errors);
+        self.check_constraints_and_rules(&resource, &mut errors);
+        errors
     }
 
-    /// Judges a value as it is, without filling in defaults.
-    pub fn value(&self, value: &Json) -> Vec<Violation> {
-        self.judge(value, false, Vec::new())
+    /// Validates a value as it is, without filling in defaults.
+    pub fn validate_value(&self, value: &Json) -> Vec<FieldError> {
+        let mut errors = Vec::new();
+        structural::check_value(value, &self.schema, &mut errors);
+        self.check_constraints_and_rules(value, &mut errors);
+        errors
     }
 
-    fn judge(&self, value: &Json, is_resource: bool, mut found: Vec<Violation>) -> Vec<Violation> {
-        let schema = Props(&self.schema);
-        shape::check(value, schema, is_resource, &mut found);
-        self.constraints.check(value, schema, &mut found);
-        if self.version >= CEL_SINCE {
-            cel::check(value, schema, &mut found);
+    fn check_constraints_and_rules(&self, value: &Json, errors: &mut Vec<FieldError>) {
+        self.constraints.check(value, &self.schema, errors);
+        if self.release >= cel::ENABLED_SINCE {
+            cel::check(value, &self.schema, errors);
         }
-        found
     }
 }
 
-fn negative_replicas(object: &Json, scale: &Json) -> Option<Violation> {
-    let keys = scale["specReplicasPath"].as_str()?.split('.').skip(1);
-    let replicas = keys.clone().try_fold(object, |map, key| map.get(key))?;
-    let path: Vec<_> = keys.map(|key| Step::Key(key.to_owned())).collect();
-    let predicate = format!("counts replicas, so it must be a whole number from 0 to {}", i32::MAX);
-    (!replicas
-        .as_i64()
-        .is_some_and(|count| (0..=i32::MAX.into()).contains(&count)))
-    .then(|| Violation::new(&path, Problem::Constraint(predicate)))
+/// The server makes a name from `generateName` and five random characters before it validates.
+fn generate_name(resource: &mut Map<String, Json>) {
+    if let Some(Json::Object(metadata)) = resource.get_mut("metadata")
+        && let Some(prefix) = metadata.get("generateName").and_then(Json::as_str)
+    {
+        let generated = format!("{prefix}xxxxx");
+        metadata.entry("name").or_insert(generated.into());
+    }
+}
+
+/// The field that the scale subresource reads must be a 32-bit number that is not negative.
+fn check_replicas(resource: &Json, version: &CustomResourceDefinitionVersion) -> Option<FieldError> {
+    let written_path = &version.scale_subresource()?.spec_replicas_path;
+    if written_path.is_empty() {
+        return None;
+    }
+    let mut path = Vec::new();
+    let mut replicas = resource;
+    // The path starts with a dot.
+    for key in written_path.split('.').skip(1) {
+        replicas = replicas.get(key)?;
+        path.push(PathSegment::Key(key.to_owned()));
+    }
+    let allowed = 0..=i64::from(i32::MAX);
+    if replicas.as_i64().is_some_and(|count| allowed.contains(&count)) {
+        return None;
+    }
+    Some(FieldError::new(&path, Problem::Constraint(Constraint::Replicas)))
 }

@@ -1,258 +1,315 @@
-//! Builds a resource that passes: the least that the schema demands, then what CEL demands, then optional fields.
+//! Grows a minimal resource into a sample: first it searches for what the CEL rules demand, then it adds optional fields.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use manifix_custom::{Props, Step, Violation};
-use serde_json::{Map, Value as Json, json};
+use manifix_crd::{CustomResourceDefinitionVersion, JsonSchemaProps};
+use manifix_custom::{FieldError, PathSegment, Validator};
+use manifix_schema::Version;
+use serde_json::{Value as Json, json};
 
-use crate::scalars;
+use crate::fields::{absent_fields, is_fillable};
+use crate::{minimal, scalars};
 
-/// How many optional fields are shown in use, and down to which level. The others are only named, in comments.
-pub(crate) const MAX_OPTIONAL: usize = 40;
-const DEEPEST_OPTIONAL: usize = 5;
-/// An object with more fields, such as a Pod's `spec`, would crowd out all else.
-const WIDEST_FILLED: usize = 12;
-/// How many changes are tried to meet the rules: for the sample as a whole, and for the sake of one optional field.
-const TRIES: usize = 2000;
-const TRIES_FOR_AN_OPTION: usize = 40;
-/// Lists within lists multiply their `minItems`.
-const MAX_ITEMS: usize = 256;
+/// How many optional fields a sample uses, so that it stays readable. The others are only named, in comments.
+pub(crate) const MAX_OPTIONAL_FIELDS: usize = 40;
 
-type Judge<'a> = &'a dyn Fn(&Json) -> Vec<Violation>;
+/// The deepest level at which an optional field is used. Deeper ones are only named, in comments.
+const MAX_OPTIONAL_DEPTH: usize = 5;
 
-pub(crate) fn resource(header: Json, schema: Props, judge: Judge, optional_fields: usize) -> Json {
-    let mut object = Some(least(schema, "", 0)).filter(Json::is_object).unwrap_or_default();
-    if let Some(spec) = schema.property("spec") {
-        object = with(&object, &[Step::Key("spec".into())], least(spec, "spec", 0));
-    }
-    for (key, value) in header.as_object().into_iter().flatten() {
-        object = with(&object, &[Step::Key(key.clone())], value.clone());
-    }
-    let composer = Composer { schema, judge };
-    composer.with_options(composer.settled(object, TRIES), optional_fields)
+/// An object with more fields than this, such as a Pod's `spec`, would crowd out all else, so it gets no optional ones.
+/// The resource and its top-level fields are exempt.
+const MAX_FILLED_WIDTH: usize = 12;
+
+/// How many changes are tried in order to pass validation, which runs once for each. Past it, the sample names what it
+/// does not meet.
+const MAX_TRIES: usize = 2000;
+
+/// The same for the sake of one optional field. Past it, the field is left out.
+const MAX_TRIES_PER_OPTIONAL_FIELD: usize = 40;
+
+type Path = Vec<PathSegment>;
+
+/// A resource, and where the server would refuse it.
+struct Candidate {
+    resource: Json,
+    /// Deepest first. An inner error keeps the outer rules from running, so it has to be mended first.
+    error_paths: Vec<Path>,
 }
 
-/// The `nth` of the smallest values that have what `props` requires. Lists get one item, to show its form.
-fn least(props: Props, name: &str, nth: usize) -> Json {
-    least_within(props, name, nth, MAX_ITEMS)
+impl Candidate {
+    /// Whether it has fewer errors at the greatest depth at which the two differ.
+    fn is_better_than(&self, other: &Self) -> bool {
+        let depths = self.error_paths.iter().map(Vec::len);
+        depths.lt(other.error_paths.iter().map(Vec::len))
+    }
 }
 
-fn least_within(props: Props, name: &str, nth: usize, most_items: usize) -> Json {
-    let count = |keyword: &str| props.0[keyword].as_u64().map(|count| count as usize);
-    let size = |least, most| {
-        count(least)
-            .unwrap_or(1)
-            .max(1)
-            .min(count(most).unwrap_or(usize::MAX))
-            .min(most_items)
-    };
-    match (props.text("type"), props.items(), props.values()) {
-        ("array", Some(item), _) => {
-            let size = size("minItems", "maxItems");
-            (0..size)
-                .map(|at| least_within(item, name, nth + at, most_items / size))
-                .collect()
-        }
-        ("object", _, Some(value)) => {
-            let size = size("minProperties", "maxProperties");
-            let first = if matches!(name, "limits" | "requests") {
-                "cpu"
-            } else {
-                "example"
-            };
-            let key = |at| {
-                if at == 0 {
-                    first.to_owned()
-                } else {
-                    format!("example-{}", at + 1)
-                }
-            };
-            (0..size)
-                .map(|at| (key(at), least_within(value, "", nth, most_items / size)))
-                .collect()
-        }
-        ("object", ..) => {
-            let required = props.properties().filter(|(name, _)| props.requires(name));
-            let mut fields: Map<_, _> = required
-                .map(|(name, field)| (name.to_owned(), least_within(field, name, nth, most_items)))
-                .collect();
-            if props.is_embedded() {
-                fields.extend([("apiVersion".into(), "v1".into()), ("kind".into(), "ConfigMap".into())]);
+/// A value in a resource, with its schema.
+struct Located<'r, 's> {
+    path: Path,
+    value: &'r Json,
+    schema: &'s JsonSchemaProps,
+}
+
+impl<'s> Located<'_, 's> {
+    fn is_resource(&self) -> bool {
+        self.path.is_empty() || self.schema.x_embedded_resource
+    }
+
+    fn child_path(&self, segment: PathSegment) -> Path {
+        let mut path = self.path.clone();
+        path.push(segment);
+        path
+    }
+
+    /// The paths of the items, or of the fields that a sample may change.
+    fn child_paths(&self) -> Vec<Path> {
+        match self.value {
+            Json::Object(fields) => {
+                let keys = fields.keys().filter(|key| is_fillable(key, self.is_resource()));
+                keys.map(|key| self.child_path(PathSegment::Key(key.clone()))).collect()
             }
-            fields.into()
+            Json::Array(items) => (0..items.len())
+                .map(|index| self.child_path(PathSegment::Index(index)))
+                .collect(),
+            _ => Vec::new(),
         }
-        ("", ..) if !props.is_int_or_string() => json!({}),
-        _ => {
-            let mut candidates = scalars::candidates(props, name);
-            candidates.swap_remove(nth % candidates.len())
+    }
+
+    fn absent_fields(&self) -> Vec<AbsentField<'s>> {
+        let mut fields = Vec::new();
+        for (name, schema) in absent_fields(self.value, self.schema, self.is_resource()) {
+            let path = self.child_path(PathSegment::Key(name.to_owned()));
+            fields.push(AbsentField { path, name, schema });
+        }
+        fields
+    }
+}
+
+struct AbsentField<'s> {
+    path: Path,
+    name: &'s str,
+    schema: &'s JsonSchemaProps,
+}
+
+impl AbsentField<'_> {
+    /// The change that adds the field with its minimal value.
+    fn addition(&self) -> Change {
+        Change {
+            path: self.path.clone(),
+            value: minimal::value(self.schema, self.name),
         }
     }
 }
 
-struct Composer<'a> {
-    schema: Props<'a>,
-    judge: Judge<'a>,
+/// Sets the value at a path whose parent exists.
+struct Change {
+    path: Path,
+    value: Json,
 }
 
-impl Composer<'_> {
-    /// The paths of the faults, deepest first. An inner fault hides the outer rules, so it has to go first.
-    fn faults(&self, object: &Json) -> Vec<Vec<Step>> {
-        let mut paths: Vec<_> = (self.judge)(object)
-            .into_iter()
-            .filter(Violation::is_refusal)
-            .map(|fault| fault.path)
-            .collect();
-        paths.sort_by_key(|path| std::cmp::Reverse(path.len()));
-        paths
-    }
-
-    /// Makes one change after another near a fault, for as long as each leaves less wrong.
-    fn settled(&self, mut object: Json, mut tries: usize) -> Json {
-        let mut faults = self.faults(&object);
-        loop {
-            // A rule with a `fieldPath` reports below the object that it is about.
-            let around = faults
-                .iter()
-                .flat_map(|path| [&path[..], &path[..path.len().saturating_sub(1)]]);
-            let changes = around.flat_map(|path| self.changes(&object, path));
-            let better = changes.take(tries).inspect(|_| tries -= 1).find_map(|(path, value)| {
-                let changed = with(&object, &path, value);
-                let left = self.faults(&changed);
-                left.iter()
-                    .map(Vec::len)
-                    .lt(faults.iter().map(Vec::len))
-                    .then_some((changed, left))
-            });
-            let Some(better) = better else { return object };
-            (object, faults) = better;
-        }
-    }
-
-    /// Each way to add a field or change a scalar at `path` or below, nearest first.
-    fn changes<'s>(&'s self, object: &'s Json, path: &[Step]) -> impl Iterator<Item = (Vec<Step>, Json)> + use<'s> {
-        let mut pending = VecDeque::from([path.to_vec()]);
-        let places = std::iter::from_fn(move || {
-            let path = pending.pop_front()?;
-            let Some((value, props)) = self.at(object, &path) else {
-                return Some(Vec::new());
+impl Change {
+    fn applied_to(self, resource: &Json) -> Json {
+        let mut changed = resource.clone();
+        let mut target = &mut changed;
+        for segment in &self.path {
+            target = match segment {
+                PathSegment::Key(key) => &mut target[key],
+                PathSegment::Index(index) => &mut target[index],
             };
-            pending.extend(children(value, props, &path));
-            let quoted = self.quoted_in_rules(object, &path);
-            Some(match value {
-                Json::Object(_) => absent(value, props, &path)
-                    .map(|(below, name, field)| (below, least(field, name, 0)))
-                    .collect(),
-                Json::Array(_) => vec![(path, json!([]))],
-                _ => scalars::candidates(props, "")
-                    .into_iter()
-                    .chain(quoted)
-                    .map(|other| (path.clone(), other))
-                    .collect(),
-            })
-        });
-        places.flatten()
+        }
+        *target = self.value;
+        changed
+    }
+}
+
+pub(crate) struct Composer<'s> {
+    version: &'s CustomResourceDefinitionVersion,
+    validator: Validator,
+}
+
+impl<'s> Composer<'s> {
+    pub(crate) fn new(version: &'s CustomResourceDefinitionVersion) -> Self {
+        let validator = Validator::new(version.root_schema(), Version::NEWEST);
+        Self { version, validator }
     }
 
-    /// The strings that the rules at and above `path` name: what they compare with is likely what they want.
-    fn quoted_in_rules(&self, object: &Json, path: &[Step]) -> Vec<Json> {
-        let schemas = (0..=path.len())
-            .rev()
-            .filter_map(|length| Some(self.at(object, &path[..length])?.1));
-        let rules = schemas.flat_map(|props| props.list("x-kubernetes-validations"));
-        rules
-            .flat_map(|rule| Props(rule).text("rule").split(['\'', '"']).skip(1).step_by(2))
-            .map(Json::from)
-            .collect()
+    pub(crate) fn validate(&self, resource: &Json) -> Vec<FieldError> {
+        self.validator.validate_resource(resource.clone(), self.version)
     }
 
-    /// Adds optional fields level by level, each only if it brings no new fault.
-    fn with_options(&self, mut object: Json, mut room: usize) -> Json {
-        let allowed = self.faults(&object).len();
-        let mut pending = VecDeque::from([Vec::new()]);
-        while let Some(path) = pending.pop_front().filter(|path| path.len() < DEEPEST_OPTIONAL) {
-            let Some((value, props)) = self.at(&object, &path) else {
+    pub(crate) fn complete(&self, minimal_resource: Json, max_optional_fields: usize) -> Json {
+        let required = self.reduce_errors(minimal_resource, MAX_TRIES);
+        self.add_optional_fields(required, max_optional_fields)
+    }
+
+    fn evaluate(&self, resource: Json) -> Candidate {
+        let refusals = self.validate(&resource).into_iter().filter(FieldError::is_refusal);
+        let mut error_paths: Vec<_> = refusals.map(|error| error.path).collect();
+        error_paths.sort_by_key(|path| Reverse(path.len()));
+        Candidate { resource, error_paths }
+    }
+
+    /// Makes one change after another near an error, for as long as each is an improvement.
+    fn reduce_errors(&self, resource: Json, max_tries: usize) -> Candidate {
+        let mut tries_left = max_tries;
+        let mut best = self.evaluate(resource);
+        while let Some(better) = self.find_improvement(&best, &mut tries_left) {
+            best = better;
+        }
+        best
+    }
+
+    fn find_improvement(&self, current: &Candidate, tries_left: &mut usize) -> Option<Candidate> {
+        for path in &current.error_paths {
+            // A rule with a `fieldPath` reports below the object that it is about, so the parent is searched too.
+            let parent = &path[..path.len().saturating_sub(1)];
+            for start in [path.as_slice(), parent] {
+                if let Some(better) = self.find_improvement_below(start, current, tries_left) {
+                    return Some(better);
+                }
+            }
+        }
+        None
+    }
+
+    /// Tries the changes at `start` and below, nearest first.
+    fn find_improvement_below(
+        &self,
+        start: &[PathSegment],
+        current: &Candidate,
+        tries_left: &mut usize,
+    ) -> Option<Candidate> {
+        let mut pending = VecDeque::from([start.to_vec()]);
+        while *tries_left > 0 {
+            let path = pending.pop_front()?;
+            let Some(located) = self.locate(&current.resource, &path) else {
                 continue;
             };
-            let is_filled = path.len() <= 1 || props.properties().count() <= WIDEST_FILLED;
-            let options: Vec<_> = absent(value, props, &path).filter(|_| is_filled).collect();
-            for (below, name, field) in options {
-                // An object with nothing in it would show nothing.
-                let value = least(field, name, 0);
-                let stays_empty = value == json!({})
-                    && (below.len() >= DEEPEST_OPTIONAL - 2 || field.properties().count() > WIDEST_FILLED);
-                if room == 0 || stays_empty || self.at(&object, &below).is_some() {
-                    continue;
-                }
-                let grown = self.settled(
-                    with(&object, &below, value),
-                    if allowed == 0 { TRIES_FOR_AN_OPTION } else { 0 },
-                );
-                // Settling may have emptied the very list that the field is in.
-                if self.faults(&grown).len() <= allowed && self.at(&grown, &below).is_some() {
-                    (object, room) = (grown, room - 1);
+            pending.extend(located.child_paths());
+            for change in self.changes_at(&located, &current.resource) {
+                *tries_left = tries_left.checked_sub(1)?;
+                let changed = self.evaluate(change.applied_to(&current.resource));
+                if changed.is_better_than(current) {
+                    return Some(changed);
                 }
             }
-            let inner = self
-                .at(&object, &path)
-                .into_iter()
-                .flat_map(|(value, props)| children(value, props, &path));
-            pending.extend(inner);
         }
-        object
+        None
     }
 
-    fn at<'j>(&self, object: &'j Json, path: &[Step]) -> Option<(&'j Json, Props<'_>)> {
-        path.iter()
-            .try_fold((object, self.schema), |(value, props), step| match step {
-                Step::Key(key) => Some((value.get(key)?, props.member(key)?)),
-                Step::Index(index) => Some((value.get(index)?, props.items()?)),
-            })
+    /// An object may get a further field, a list may be emptied, and a scalar may get another value.
+    fn changes_at(&self, located: &Located, resource: &Json) -> Vec<Change> {
+        let replacement = |value| Change {
+            path: located.path.clone(),
+            value,
+        };
+        match located.value {
+            Json::Object(_) => located.absent_fields().iter().map(AbsentField::addition).collect(),
+            Json::Array(_) => vec![replacement(json!([]))],
+            _ => {
+                let mut values = scalars::candidates(located.schema, "");
+                values.extend(self.strings_in_rules(resource, &located.path));
+                values.into_iter().map(replacement).collect()
+            }
+        }
+    }
+
+    /// The string literals in the rules at `path` and above. What a rule compares with is likely what it wants.
+    fn strings_in_rules(&self, resource: &Json, path: &[PathSegment]) -> Vec<Json> {
+        let mut strings = Vec::new();
+        for depth in (0..=path.len()).rev() {
+            let Some(located) = self.locate(resource, &path[..depth]) else {
+                continue;
+            };
+            for validation in &located.schema.x_validations {
+                let between_quotes = validation.rule.split(['\'', '"']).skip(1).step_by(2);
+                strings.extend(between_quotes.map(Json::from));
+            }
+        }
+        strings
+    }
+
+    /// Adds optional fields level by level, each only if it brings no new error.
+    fn add_optional_fields(&self, required: Candidate, max_fields: usize) -> Json {
+        let allowed_errors = required.error_paths.len();
+        let mut resource = required.resource;
+        let mut added_count = 0;
+        let mut pending = VecDeque::from([Path::new()]);
+        while let Some(path) = pending.pop_front() {
+            if path.len() >= MAX_OPTIONAL_DEPTH {
+                break;
+            }
+            for field in self.optional_fields(&resource, &path) {
+                if added_count == max_fields {
+                    return resource;
+                }
+                if let Some(grown) = self.try_adding(&field, &resource, allowed_errors) {
+                    resource = grown;
+                    added_count += 1;
+                }
+            }
+            if let Some(located) = self.locate(&resource, &path) {
+                pending.extend(located.child_paths());
+            }
+        }
+        resource
+    }
+
+    fn optional_fields(&self, resource: &Json, path: &[PathSegment]) -> Vec<AbsentField<'s>> {
+        match self.locate(resource, path) {
+            Some(located) if path.len() <= 1 || !is_too_wide(located.schema) => located.absent_fields(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn try_adding(&self, field: &AbsentField, resource: &Json, allowed_errors: usize) -> Option<Json> {
+        // It may have been added for the sake of another field.
+        if self.locate(resource, &field.path).is_some() {
+            return None;
+        }
+        // An empty object would show nothing, unless it gets optional fields of its own.
+        let addition = field.addition();
+        let may_be_filled = field.path.len() < MAX_OPTIONAL_DEPTH - 2 && !is_too_wide(field.schema);
+        if addition.value == json!({}) && !may_be_filled {
+            return None;
+        }
+        let max_tries = if allowed_errors == 0 {
+            MAX_TRIES_PER_OPTIONAL_FIELD
+        } else {
+            0
+        };
+        let grown = self.reduce_errors(addition.applied_to(resource), max_tries);
+        // Reducing the errors may have emptied the very list that the field is in.
+        let has_field = self.locate(&grown.resource, &field.path).is_some();
+        (has_field && grown.error_paths.len() <= allowed_errors).then_some(grown.resource)
+    }
+
+    /// `None` if the resource or its schema has nothing at `path`.
+    fn locate<'r>(&self, resource: &'r Json, path: &[PathSegment]) -> Option<Located<'r, 's>> {
+        let mut value = resource;
+        let mut schema = self.version.root_schema();
+        for segment in path {
+            match segment {
+                PathSegment::Key(key) => {
+                    value = value.get(key)?;
+                    schema = schema.member(key)?;
+                }
+                PathSegment::Index(index) => {
+                    value = value.get(index)?;
+                    schema = schema.items()?;
+                }
+            }
+        }
+        Some(Located {
+            path: path.to_vec(),
+            value,
+            schema,
+        })
     }
 }
 
-/// Whether the field is the sample's to fill, and not its header's or its controller's.
-pub(crate) fn is_authored(name: &str, is_resource: bool) -> bool {
-    !(is_resource && matches!(name, "apiVersion" | "kind" | "metadata" | "status"))
-}
-
-fn children(value: &Json, props: Props, path: &[Step]) -> Vec<Vec<Step>> {
-    let is_resource = path.is_empty() || props.is_embedded();
-    let keys = value
-        .as_object()
-        .into_iter()
-        .flat_map(Map::keys)
-        .filter(|key| is_authored(key, is_resource));
-    let indices = 0..value.as_array().map_or(0, Vec::len);
-    keys.cloned()
-        .map(Step::Key)
-        .chain(indices.map(Step::Index))
-        .map(|step| [path, &[step]].concat())
-        .collect()
-}
-
-/// The fields that `value` could still be given. A CRD may list properties for a list or a string too, to no effect.
-pub(crate) fn absent_fields<'p>(
-    value: &Json,
-    props: Props<'p>,
-    is_resource: bool,
-) -> impl Iterator<Item = (&'p str, Props<'p>)> {
-    let lacks = move |name: &str| value.as_object().is_some_and(|fields| !fields.contains_key(name));
-    props
-        .properties()
-        .filter(move |(name, _)| lacks(name) && is_authored(name, is_resource))
-}
-
-fn absent<'p>(value: &Json, props: Props<'p>, path: &[Step]) -> impl Iterator<Item = (Vec<Step>, &'p str, Props<'p>)> {
-    let fields = absent_fields(value, props, path.is_empty() || props.is_embedded());
-    fields.map(move |(name, field)| ([path, &[Step::Key(name.to_owned())]].concat(), name, field))
-}
-
-fn with(object: &Json, path: &[Step], value: Json) -> Json {
-    let mut changed = object.clone();
-    let place = path.iter().fold(&mut changed, |outer, step| match step {
-        Step::Key(key) => &mut outer[key],
-        Step::Index(index) => &mut outer[index],
-    });
-    *place = value;
-    changed
+fn is_too_wide(schema: &JsonSchemaProps) -> bool {
+    schema.properties.len() > MAX_FILLED_WIDTH
 }

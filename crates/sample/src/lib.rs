@@ -1,15 +1,19 @@
-//! From sample resources to a CRD, and from a CRD to a sample. Works on plain data, and reads no text.
+//! From sample resources to a CRD, and from a CRD to a sample. It works on plain data, and parses no text.
 
 mod compose;
+mod fields;
 mod infer;
+mod minimal;
 mod scalars;
 mod write;
 
 pub use infer::{InferError, infer};
 
-use manifix_custom::{Props, Validator};
-use manifix_schema::Version;
-use serde_json::{Value as Json, json};
+use manifix_crd::CustomResourceDefinition;
+use manifix_custom::FieldError;
+use serde_json::json;
+
+use compose::Composer;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -21,33 +25,31 @@ pub struct Sample {
 }
 
 /// A resource of `crd`'s kind, in the stored version if that is served. `None` if no version is.
-pub fn sample(crd: &Json) -> Option<Sample> {
-    make(crd, compose::MAX_OPTIONAL)
+pub fn sample(crd: &serde_json::Value) -> Option<Sample> {
+    make_sample(&CustomResourceDefinition::from_json(crd), compose::MAX_OPTIONAL_FIELDS)
 }
 
 /// The same with only what the CRD demands, for a controller that acts on it: made-up values may mean nothing.
-pub fn bare_sample(crd: &Json) -> Option<Sample> {
-    make(crd, 0)
+pub fn bare_sample(crd: &serde_json::Value) -> Option<Sample> {
+    make_sample(&CustomResourceDefinition::from_json(crd), 0)
 }
 
-fn make(crd: &Json, optional_fields: usize) -> Option<Sample> {
-    let spec = Props(&crd["spec"]);
-    let served = spec.list("versions").iter().filter(|version| version["served"] == true);
-    let version = served.max_by_key(|version| version["storage"] == true)?;
-    let (schema, kind) = (Props::of_version(version), spec.0["names"]["kind"].as_str()?);
-    let header = json!({
-        "apiVersion": format!("{}/{}", spec.text("group"), Props(version).text("name")),
-        "kind": kind,
-        "metadata": {"name": scalars::name(schema, kind)},
-    });
-    let validator = Validator::new(schema, Version::NEWEST);
-    let judge = |object: &Json| validator.resource(object.clone(), &version["subresources"]);
-    let object = compose::resource(header, schema, &judge, optional_fields);
-    let unmet: Vec<_> = judge(&object).iter().map(|violation| violation.sentence("")).collect();
-    Some(Sample {
-        text: write::commented(&object, schema, &unmet),
-        unmet,
-    })
+fn make_sample(crd: &CustomResourceDefinition, max_optional_fields: usize) -> Option<Sample> {
+    let served = crd.spec.versions.iter().filter(|version| version.served);
+    let version = served.max_by_key(|version| version.storage)?;
+    let schema = version.root_schema();
+    let kind = &crd.spec.names.kind;
+
+    let mut resource = minimal::resource(schema);
+    resource["apiVersion"] = crd.spec.api_version_of(version).into();
+    resource["kind"] = kind.as_str().into();
+    resource["metadata"] = json!({"name": scalars::resource_name(schema, kind)});
+
+    let composer = Composer::new(version);
+    let resource = composer.complete(resource, max_optional_fields);
+    let unmet: Vec<_> = composer.validate(&resource).iter().map(FieldError::message).collect();
+    let text = write::to_commented_yaml(&resource, schema, &unmet);
+    Some(Sample { text, unmet })
 }
 
 #[cfg(test)]

@@ -1,88 +1,133 @@
-//! Scalars that pass a schema, the most telling first.
+//! Makes up scalars that pass a schema, the most telling first.
 
-use manifix_custom::{Props, Validator, Violation, pattern};
+use manifix_crd::JsonSchemaProps;
+use manifix_custom::{FieldError, Validator, pattern};
 use manifix_schema::Version;
-use regex_syntax::hir::{Class, Hir, HirKind};
-use serde_json::Value as Json;
+use regex_syntax::hir::{Class, ClassUnicode, Hir, HirKind};
+use serde_json::{Number, Value as Json};
 
-/// The longest string that is made up to meet a `minLength` or a pattern.
-const LONGEST: usize = 1024;
+/// The longest string that is made up to meet a `minLength` or a pattern, either of which could ask for gigabytes. Past
+/// it, the sample names the limit that it does not meet.
+const MAX_STRING_LENGTH: usize = 1024;
 
-const WORDS: &str = "example example.com Example example-2 1 / example.com/example https://example.com 1.0.0 30s 1Gi";
+/// Strings that fit the patterns in common use.
+const COMMON_STRINGS: [&str; 11] = [
+    "example",
+    "example.com",
+    "Example",
+    "example-2",
+    "1",
+    "/",
+    "example.com/example",
+    "https://example.com",
+    "1.0.0",
+    "30s",
+    "1Gi",
+];
 
-/// Each passes `props`, unless none does: then the one is the best attempt.
-pub(crate) fn candidates(props: Props, name: &str) -> Vec<Json> {
-    let given = [&props.0["example"], &props.0["default"]]
-        .into_iter()
-        .chain(props.list("enum"));
-    let made_up = match props.text("type") {
-        "boolean" => vec![true.into(), false.into()],
-        "integer" | "number" => numbers(props, name),
-        _ if props.is_int_or_string() => [numbers(props, name), strings(props)].concat(),
-        _ if name == "image" => [vec!["nginx:1.27".into()], strings(props)].concat(),
-        _ if name == "schedule" => [vec!["0 3 * * *".into()], strings(props)].concat(),
-        _ => strings(props),
-    };
-    let mut all: Vec<Json> = Vec::new();
-    for value in given.filter(|value| !value.is_null()).cloned().chain(made_up) {
-        if !all.contains(&value) {
-            all.push(value);
+/// Never empty. Each passes `schema`, unless none does: then there is just the first that was tried.
+pub(crate) fn candidates(schema: &JsonSchemaProps, field_name: &str) -> Vec<Json> {
+    let given = schema.example.iter().chain(&schema.default).chain(schema.enum_values());
+    let mut distinct: Vec<Json> = Vec::new();
+    for value in given.cloned().chain(made_up_values(schema, field_name)) {
+        if !value.is_null() && !distinct.contains(&value) {
+            distinct.push(value);
         }
     }
-    let validator = Validator::new(props, Version::NEWEST);
-    let best_attempt = all[0].clone();
-    all.retain(|value| !validator.value(value).iter().any(Violation::is_refusal));
-    if all.is_empty() { vec![best_attempt] } else { all }
+    let first = distinct[0].clone();
+    let validator = Validator::new(schema, Version::NEWEST);
+    distinct.retain(|value| !validator.validate_value(value).iter().any(FieldError::is_refusal));
+    if distinct.is_empty() { vec![first] } else { distinct }
 }
 
-/// A CRD may constrain its resources' names too.
-pub(crate) fn name(schema: Props, kind: &str) -> Json {
+/// The sample's `metadata.name`, which a CRD may constrain too.
+pub(crate) fn resource_name(root: &JsonSchemaProps, kind: &str) -> Json {
     let usual = Json::from(format!("{}-sample", kind.to_lowercase()));
-    let Some(name) = schema
-        .property("metadata")
-        .and_then(|metadata| metadata.property("name"))
-    else {
+    let Some(schema) = root.property("metadata").and_then(|metadata| metadata.property("name")) else {
         return usual;
     };
-    let mut with_example = name.0.clone();
-    with_example["example"] = usual;
-    candidates(Props(&with_example), "name").swap_remove(0)
+    let preferring_usual = JsonSchemaProps {
+        example: Some(usual),
+        ..schema.clone()
+    };
+    candidates(&preferring_usual, "name").swap_remove(0)
 }
 
-fn numbers(props: Props, name: &str) -> Vec<Json> {
-    let limit = |keyword: &str| props.0[keyword].as_f64();
-    let usual = if name.to_lowercase().ends_with("port") {
+fn made_up_values(schema: &JsonSchemaProps, field_name: &str) -> Vec<Json> {
+    let mut values = match schema.type_name() {
+        "boolean" => return vec![true.into(), false.into()],
+        "integer" | "number" => return numbers(schema, field_name),
+        _ if schema.x_int_or_string => numbers(schema, field_name),
+        _ if field_name == "image" => vec!["nginx:1.27".into()],
+        _ if field_name == "schedule" => vec!["0 3 * * *".into()],
+        _ => Vec::new(),
+    };
+    values.extend(strings(schema));
+    values
+}
+
+/// Small numbers, then some near the schema's limits.
+fn numbers(schema: &JsonSchemaProps, field_name: &str) -> Vec<Json> {
+    let minimum = schema.minimum.as_ref().and_then(Number::as_f64);
+    let maximum = schema.maximum.as_ref().and_then(Number::as_f64);
+    let step = schema.multiple_of.as_ref().and_then(Number::as_f64).unwrap_or(1.0);
+    let usual = if field_name.to_lowercase().ends_with("port") {
         8080.0
     } else {
         1.0
     };
-    let step = limit("multipleOf").unwrap_or(1.0);
-    let from_minimum = limit("minimum")
-        .into_iter()
-        .flat_map(|least| (0..3).map(move |at| ((least / step).ceil() + f64::from(at)) * step));
-    let middle = limit("minimum")
-        .zip(limit("maximum"))
-        .map(|(least, most)| least.midpoint(most));
-    let from_maximum = limit("maximum")
-        .into_iter()
-        .flat_map(|most| (0..2).map(move |at| ((most / step).floor() - f64::from(at)) * step));
-    let all = [usual, step, 2.0 * step, 3.0 * step, 0.0]
-        .into_iter()
-        .chain(from_minimum)
-        .chain(middle)
-        .chain(from_maximum);
-    all.map(|number| {
-        if number.fract() == 0.0 {
-            (number as i64).into()
-        } else {
-            number.into()
-        }
-    })
-    .collect()
+
+    let mut numbers = vec![usual, step, 2.0 * step, 3.0 * step, 0.0];
+    if let Some(minimum) = minimum {
+        let steps = (minimum / step).ceil();
+        numbers.extend([steps * step, (steps + 1.0) * step, (steps + 2.0) * step]);
+    }
+    if let (Some(minimum), Some(maximum)) = (minimum, maximum) {
+        numbers.push(minimum.midpoint(maximum));
+    }
+    if let Some(maximum) = maximum {
+        let steps = (maximum / step).floor();
+        numbers.extend([steps * step, (steps - 1.0) * step]);
+    }
+    numbers.into_iter().map(number_to_json).collect()
 }
 
-fn strings(props: Props) -> Vec<Json> {
-    let formatted = match props.text("format").replace('-', "").as_str() {
+fn number_to_json(number: f64) -> Json {
+    if number.fract() == 0.0 {
+        (number as i64).into()
+    } else {
+        number.into()
+    }
+}
+
+/// An example of the format, then common strings, then some that are generated from the pattern.
+fn strings(schema: &JsonSchemaProps) -> Vec<Json> {
+    let mut strings = vec![example_of_format(&schema.format).into()];
+    strings.extend(COMMON_STRINGS.map(Json::from));
+
+    let min_length = schema.min_length.as_ref().and_then(Number::as_u64).unwrap_or(1);
+    let min_length = min_length.clamp(1, MAX_STRING_LENGTH as u64) as u32;
+    let translated = schema
+        .pattern
+        .as_deref()
+        .and_then(|go_pattern| pattern::translate(go_pattern).ok());
+    let regex = regex_syntax::parse(translated.as_deref().unwrap_or("[a-z]+")).unwrap_or_else(|_| Hir::empty());
+    for repeats in [min_length, 0, 2, 3, min_length - 1, min_length / 2] {
+        for choice in 0..3 {
+            let mut generator = MatchGenerator {
+                repeats,
+                choice,
+                text: String::new(),
+            };
+            generator.write(&regex);
+            strings.push(generator.text.into());
+        }
+    }
+    strings
+}
+
+fn example_of_format(format: &str) -> &'static str {
+    match format.replace('-', "").as_str() {
         "bsonobjectid" => "507f1f77bcf86cd799439011",
         "byte" => "ZXhhbXBsZQ==",
         "cidr" => "192.0.2.0/24",
@@ -101,55 +146,52 @@ fn strings(props: Props) -> Vec<Json> {
         "uuid3" => "123e4567-e89b-32d3-a456-426614174000",
         "uuid5" => "123e4567-e89b-52d3-a456-426614174000",
         _ => "example",
-    };
-    let shortest = props.0["minLength"]
-        .as_u64()
-        .map_or(1, |length| length.clamp(1, LONGEST as u64) as u32);
-    let pattern = props.0["pattern"].as_str().and_then(|go| pattern::translate(go).ok());
-    let tree = regex_syntax::parse(pattern.as_deref().unwrap_or("[a-z]+")).unwrap_or_else(|_| Hir::empty());
-    let spelt = [shortest, 0, 2, 3, shortest - 1, shortest / 2]
-        .into_iter()
-        .flat_map(|repeats| (0..3).map(move |choice| (repeats, choice)));
-    let spelt = spelt.map(|(repeats, choice)| {
-        let mut text = String::new();
-        spell(&tree, repeats, choice, &mut text);
-        text
-    });
-    [formatted]
-        .into_iter()
-        .chain(WORDS.split(' '))
-        .map(Json::from)
-        .chain(spelt.map(Json::from))
-        .collect()
+    }
 }
 
-/// Writes a match of `tree` that repeats what it can `repeats` times, and takes the `choice`th way where it can.
-fn spell(tree: &Hir, repeats: u32, choice: usize, text: &mut String) {
-    match tree.kind() {
-        _ if text.len() > LONGEST => {}
-        HirKind::Literal(literal) => *text += &String::from_utf8_lossy(&literal.0),
-        HirKind::Class(Class::Unicode(class)) => {
-            let has = |c: &char| class.iter().any(|range| (range.start()..=range.end()).contains(c));
-            let plain: Vec<_> = ('a'..='z')
-                .chain('1'..='9')
-                .chain('!'..='~')
-                .filter(has)
-                .take(choice + 1)
-                .collect();
-            text.extend(plain.last().copied().or(class.iter().next().map(|range| range.start())));
+/// Writes one text that matches a regular expression.
+struct MatchGenerator {
+    /// How often it repeats whatever may be repeated.
+    repeats: u32,
+    /// Which of several branches or characters it takes.
+    choice: usize,
+    text: String,
+}
+
+impl MatchGenerator {
+    fn write(&mut self, regex: &Hir) {
+        if self.text.len() > MAX_STRING_LENGTH {
+            return;
         }
-        HirKind::Repetition(repetition) => {
-            for _ in 0..repeats.clamp(repetition.min, repetition.max.unwrap_or(u32::MAX)) {
-                let before = text.len();
-                spell(&repetition.sub, repeats, choice, text);
-                if text.len() == before {
-                    break;
+        match regex.kind() {
+            HirKind::Literal(literal) => self.text += &String::from_utf8_lossy(&literal.0),
+            HirKind::Class(Class::Unicode(class)) => self.text.extend(pick_character(class, self.choice)),
+            HirKind::Repetition(repetition) => {
+                let count = self.repeats.clamp(repetition.min, repetition.max.unwrap_or(u32::MAX));
+                for _ in 0..count {
+                    let length_before = self.text.len();
+                    self.write(&repetition.sub);
+                    if self.text.len() == length_before {
+                        break;
+                    }
                 }
             }
+            HirKind::Capture(capture) => self.write(&capture.sub),
+            HirKind::Concat(parts) => {
+                for part in parts {
+                    self.write(part);
+                }
+            }
+            HirKind::Alternation(branches) => self.write(&branches[self.choice % branches.len()]),
+            HirKind::Empty | HirKind::Look(_) | HirKind::Class(Class::Bytes(_)) => {}
         }
-        HirKind::Capture(capture) => spell(&capture.sub, repeats, choice, text),
-        HirKind::Concat(parts) => parts.iter().for_each(|part| spell(part, repeats, choice, text)),
-        HirKind::Alternation(ways) => spell(&ways[choice % ways.len()], repeats, choice, text),
-        HirKind::Empty | HirKind::Look(_) | HirKind::Class(Class::Bytes(_)) => {}
     }
+}
+
+/// Prefers letters, then digits, then other visible ASCII.
+fn pick_character(class: &ClassUnicode, choice: usize) -> Option<char> {
+    let is_in_class = |c: &char| class.iter().any(|range| (range.start()..=range.end()).contains(c));
+    let preferred = ('a'..='z').chain('1'..='9').chain('!'..='~');
+    let chosen = preferred.filter(is_in_class).take(choice + 1).last();
+    chosen.or_else(|| Some(class.iter().next()?.start()))
 }

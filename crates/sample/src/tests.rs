@@ -1,5 +1,8 @@
+use manifix_custom::Validator;
 use manifix_diagnostic::Span;
+use manifix_schema::Version;
 use manifix_yaml::Document;
+use serde_json::Value as Json;
 
 use super::*;
 
@@ -11,20 +14,17 @@ fn read(yaml: &str) -> Json {
         .to_json()
 }
 
-fn crd(spec: &str) -> Json {
+fn crd(spec: &str) -> CustomResourceDefinition {
     let schema = json!({"type": "object", "description": "A queue.", "properties": {"spec": read(spec)}});
     let version = json!({"name": "v1", "served": true, "storage": true, "schema": {"openAPIV3Schema": schema}});
-    json!({"spec": {"group": "example.com", "names": {"kind": "Queue"}, "versions": [version]}})
+    json!({"spec": {"group": "example.com", "names": {"kind": "Queue"}, "versions": [version]}}).into()
 }
 
-/// Judges the text of a sample, not the data that it was written from.
-fn faults(crd: &Json, resource: Json) -> Vec<String> {
-    let validator = Validator::new(Props::of_version(&crd["spec"]["versions"][0]), Version::NEWEST);
-    validator
-        .resource(resource, &Json::Null)
-        .iter()
-        .map(|fault| fault.sentence(""))
-        .collect()
+fn errors(crd: &CustomResourceDefinition, resource: Json) -> Vec<String> {
+    let version = &crd.spec.versions[0];
+    let validator = Validator::new(version.root_schema(), Version::NEWEST);
+    let errors = validator.validate_resource(resource, version);
+    errors.iter().map(FieldError::message).collect()
 }
 
 #[test]
@@ -54,7 +54,7 @@ spec:
   # One of: Fast, \"On\". Default: \"On\".
   mode: \"On\"
 ";
-    assert_eq!(sample(&crd).unwrap().text, expected);
+    assert_eq!(sample(&crd.to_json()).unwrap().text, expected);
 }
 
 #[test]
@@ -81,8 +81,8 @@ fn a_sample_meets_limits_patterns_and_rules() {
           x-kubernetes-validations: [{rule: \"has(self.a) == (self.type == 'A')\"}, {rule: \"has(self.b) == (self.type == 'B')\"}]}",
     ] {
         let crd = crd(&format!("{{type: object, required: [x], properties: {{x: {field}}}}}"));
-        let sample = sample(&crd).unwrap();
-        assert_eq!((faults(&crd, read(&sample.text)), sample.unmet), (vec![], vec![]), "{field}\n{}", sample.text);
+        let sample = sample(&crd.to_json()).unwrap();
+        assert_eq!((errors(&crd, read(&sample.text)), sample.unmet), (vec![], vec![]), "{field}\n{}", sample.text);
     }
 }
 
@@ -92,7 +92,7 @@ fn a_list_in_a_list_reads_back_the_same() {
     let lists = format!("{{type: array, items: {{type: array, items: {item}}}}}");
     let crd = crd(&format!("{{type: object, required: [x], properties: {{x: {lists}}}}}"));
     assert_eq!(
-        read(&sample(&crd).unwrap().text)["spec"]["x"],
+        read(&sample(&crd.to_json()).unwrap().text)["spec"]["x"],
         json!([[{"\u{7f}": "a\u{85}b"}]])
     );
 }
@@ -100,7 +100,7 @@ fn a_list_in_a_list_reads_back_the_same() {
 #[test]
 fn a_sample_says_what_it_could_not_meet() {
     let crd = crd("{type: object, required: [x], properties: {x: {type: integer, minimum: 2, maximum: 1}}}");
-    let sample = sample(&crd).unwrap();
+    let sample = sample(&crd.to_json()).unwrap();
     assert_eq!(sample.unmet, ["`spec.x` must be at least 2."]);
     assert!(
         sample.text.contains("# - `spec.x` must be at least 2.\n"),
@@ -123,6 +123,7 @@ fn an_inferred_crd_takes_each_of_its_samples() {
     let [crd] = &infer(&samples, None).unwrap()[..] else {
         panic!("one kind, one CRD")
     };
+    let crd = &CustomResourceDefinition::from_json(crd);
     let expected = read(
         "
 at: {type: string, format: date-time}
@@ -135,12 +136,12 @@ port: {anyOf: [{type: integer}, {type: string}], x-kubernetes-int-or-string: tru
 ratio: {type: number}
 ",
     );
-    assert_eq!(crd["metadata"]["name"], "policies.a.example.com");
+    assert_eq!(crd.metadata.name, "policies.a.example.com");
     assert_eq!(
-        Props::of_version(&crd["spec"]["versions"][0]).0["properties"]["spec"]["properties"],
+        crd.spec.versions[0].root_schema().to_json()["properties"]["spec"]["properties"],
         expected
     );
-    assert!(samples.into_iter().all(|sample| faults(crd, sample).is_empty()));
+    assert!(samples.into_iter().all(|sample| errors(crd, sample).is_empty()));
 }
 
 #[test]

@@ -3,8 +3,7 @@
 use manifix_go::marker::Arguments::{self, Named, Single};
 use manifix_go::marker::{Kind, Parameter};
 
-use self::Effect::{Flag, Keyword, OfKind, Read};
-use crate::schema::{INT_OR_STRING, PRESERVE_UNKNOWN};
+use self::Effect::{LookedUp, OfKind, Set};
 
 pub(crate) const TYPE: &str = "kubebuilder:validation:Type";
 pub(crate) const OPTIONAL: &str = "kubebuilder:validation:Optional";
@@ -12,9 +11,12 @@ const REQUIRED: &str = "kubebuilder:validation:Required";
 pub(crate) const SCHEMALESS: &str = "kubebuilder:validation:Schemaless";
 pub(crate) const IMMUTABLE: &str = "k8s:immutable";
 pub(crate) const CONSTANT_ENUM: &str = "k8s:enum";
+pub(crate) const GROUP_NAME: &str = "groupName";
+pub(crate) const VERSION_NAME: &str = "versionName";
+pub(crate) const SKIP: &str = "kubebuilder:skip";
 
-/// The markers that say whether a field is required. The first of them that it has decides.
-pub(crate) const PRESENCE: [(&str, bool); 6] = [
+/// The markers that say whether a field is required. Of those that a field has, the first here decides.
+pub(crate) const REQUIREDNESS: [(&str, bool); 6] = [
     (OPTIONAL, false),
     (REQUIRED, true),
     ("optional", false),
@@ -23,9 +25,10 @@ pub(crate) const PRESENCE: [(&str, bool); 6] = [
     ("k8s:required", true),
 ];
 
-const VALIDATION: &str = "kubebuilder:validation:";
-const ITEMS: &str = "kubebuilder:validation:items:";
+const VALIDATION_PREFIX: &str = "kubebuilder:validation:";
+const ITEMS_PREFIX: &str = "kubebuilder:validation:items:";
 
+/// What a marker can be attached to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Target {
     Package,
@@ -38,14 +41,14 @@ pub(crate) struct Definition {
     pub(crate) targets: &'static [Target],
     pub(crate) arguments: Arguments,
     pub(crate) effect: Effect,
+    /// It may also be written with `items:`, to apply to the items of a list.
     has_items_form: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Effect {
-    /// Sets this keyword to the argument.
-    Keyword(&'static str, Needs),
-    /// Sets this keyword to true.
-    Flag(&'static str),
+    /// Sets a keyword of the schema to the argument, or to true if the marker takes none.
+    Set(Keyword, Needs),
     Default,
     /// Its argument is JSON.
     JsonDefault,
@@ -57,18 +60,41 @@ pub(crate) enum Effect {
     Rule,
     Immutable,
     /// A rule on how many of some fields are set.
-    Choice {
-        test: &'static str,
-        amount: &'static str,
-        verb: &'static str,
-    },
+    Choice(Choice),
+    /// Allows just the constants that are declared with the type.
     ConstantEnum,
     /// It is about the CRD, and so counts only on a kind.
-    OfKind,
-    /// It is looked for by name.
-    Read,
-    /// It is for another generator.
-    Elsewhere,
+    OfKind(KindSetting),
+    /// It does nothing by itself. The code that it concerns looks for it by name.
+    LookedUp,
+    /// It is for another of controller-gen's generators.
+    OtherGenerator,
+}
+
+/// The keywords of a schema that a marker sets without further ado.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Keyword {
+    Type,
+    Format,
+    Nullable,
+    Example,
+    Enum,
+    Minimum,
+    Maximum,
+    ExclusiveMinimum,
+    ExclusiveMaximum,
+    MultipleOf,
+    MinLength,
+    MaxLength,
+    Pattern,
+    MinItems,
+    MaxItems,
+    UniqueItems,
+    MinProperties,
+    MaxProperties,
+    EmbeddedResource,
+    IntOrString,
+    PreserveUnknownFields,
 }
 
 /// The type that a marker can be applied to.
@@ -83,12 +109,34 @@ pub(crate) enum Needs {
     Struct,
 }
 
-const PACKAGE: &[Target] = &[Target::Package];
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Choice {
+    AtMost,
+    Exactly,
+    AtLeast,
+}
+
+/// What a marker on a kind says about its CRD.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum KindSetting {
+    Resource,
+    StatusSubresource,
+    ScaleSubresource,
+    PrinterColumn,
+    SelectableField,
+    Metadata,
+    StorageVersion,
+    SkipVersion,
+    UnservedVersion,
+    DeprecatedVersion,
+}
+
+const ON_PACKAGE: &[Target] = &[Target::Package];
 const ON_TYPE: &[Target] = &[Target::Type];
-const FIELD: &[Target] = &[Target::Field];
-const EITHER: &[Target] = &[Target::Field, Target::Type];
-const FIELD_OR_ALL: &[Target] = &[Target::Field, Target::Package];
-const BARE: Arguments = Arguments::None;
+const ON_FIELD: &[Target] = &[Target::Field];
+const ON_FIELD_OR_TYPE: &[Target] = &[Target::Field, Target::Type];
+const ON_FIELD_OR_PACKAGE: &[Target] = &[Target::Field, Target::Package];
+const NO_ARGUMENTS: Arguments = Arguments::None;
 
 const fn marker(name: &'static str, targets: &'static [Target], arguments: Arguments, effect: Effect) -> Definition {
     Definition {
@@ -100,27 +148,23 @@ const fn marker(name: &'static str, targets: &'static [Target], arguments: Argum
     }
 }
 
+/// A marker for fields and types that has an `items:` form.
 const fn validation(name: &'static str, arguments: Arguments, effect: Effect) -> Definition {
     Definition {
         name,
-        targets: EITHER,
+        targets: ON_FIELD_OR_TYPE,
         arguments,
         effect,
         has_items_form: true,
     }
 }
 
-const fn choice(name: &'static str, test: &'static str, amount: &'static str, verb: &'static str) -> Definition {
-    marker(
-        name,
-        ON_TYPE,
-        Single(Kind::Strings),
-        Effect::Choice { test, amount, verb },
-    )
+const fn choice(name: &'static str, choice: Choice) -> Definition {
+    marker(name, ON_TYPE, Single(Kind::Strings), Effect::Choice(choice))
 }
 
-const fn elsewhere(name: &'static str) -> Definition {
-    marker(name, &[], BARE, Effect::Elsewhere)
+const fn other_generator(name: &'static str) -> Definition {
+    marker(name, &[], NO_ARGUMENTS, Effect::OtherGenerator)
 }
 
 const fn text(name: &'static str) -> Parameter {
@@ -161,196 +205,271 @@ const RESOURCE: &[Parameter] = &[
     optional_text("scope"),
 ];
 const METADATA: &[Parameter] = &[optional_list("annotations"), optional_list("labels")];
-const EMBEDDED_RESOURCE: &str = "x-kubernetes-embedded-resource";
 
 /// In the order in which they are applied, as some depend on what others have set.
-pub(super) static DEFINITIONS: &[Definition] = &[
-    validation(TYPE, Single(Kind::String), Keyword("type", Needs::Nothing)),
-    validation("kubebuilder:validation:XIntOrString", BARE, Flag(INT_OR_STRING)),
-    marker(CONSTANT_ENUM, ON_TYPE, BARE, Effect::ConstantEnum),
+static DEFINITIONS: &[Definition] = &[
+    validation(TYPE, Single(Kind::String), Set(Keyword::Type, Needs::Nothing)),
+    validation(
+        "kubebuilder:validation:XIntOrString",
+        NO_ARGUMENTS,
+        Set(Keyword::IntOrString, Needs::Nothing),
+    ),
+    marker(CONSTANT_ENUM, ON_TYPE, NO_ARGUMENTS, Effect::ConstantEnum),
     validation(
         "kubebuilder:validation:Maximum",
         Single(Kind::Number),
-        Keyword("maximum", Needs::Number),
+        Set(Keyword::Maximum, Needs::Number),
     ),
     validation(
         "kubebuilder:validation:Minimum",
         Single(Kind::Number),
-        Keyword("minimum", Needs::Number),
+        Set(Keyword::Minimum, Needs::Number),
     ),
     validation(
         "kubebuilder:validation:MultipleOf",
         Single(Kind::Number),
-        Keyword("multipleOf", Needs::Number),
+        Set(Keyword::MultipleOf, Needs::Number),
     ),
     validation(
         "kubebuilder:validation:ExclusiveMaximum",
         Single(Kind::Bool),
-        Keyword("exclusiveMaximum", Needs::Number),
+        Set(Keyword::ExclusiveMaximum, Needs::Number),
     ),
     validation(
         "kubebuilder:validation:ExclusiveMinimum",
         Single(Kind::Bool),
-        Keyword("exclusiveMinimum", Needs::Number),
+        Set(Keyword::ExclusiveMinimum, Needs::Number),
     ),
     validation(
         "kubebuilder:validation:MaxLength",
         Single(Kind::Int),
-        Keyword("maxLength", Needs::Text),
+        Set(Keyword::MaxLength, Needs::Text),
     ),
     validation(
         "kubebuilder:validation:MinLength",
         Single(Kind::Int),
-        Keyword("minLength", Needs::Text),
+        Set(Keyword::MinLength, Needs::Text),
     ),
     validation(
         "kubebuilder:validation:Pattern",
         Single(Kind::String),
-        Keyword("pattern", Needs::Text),
+        Set(Keyword::Pattern, Needs::Text),
     ),
     validation(
         "kubebuilder:validation:MaxItems",
         Single(Kind::Int),
-        Keyword("maxItems", Needs::List),
+        Set(Keyword::MaxItems, Needs::List),
     ),
     validation(
         "kubebuilder:validation:MinItems",
         Single(Kind::Int),
-        Keyword("minItems", Needs::List),
+        Set(Keyword::MinItems, Needs::List),
     ),
     validation(
         "kubebuilder:validation:UniqueItems",
         Single(Kind::Bool),
-        Keyword("uniqueItems", Needs::List),
+        Set(Keyword::UniqueItems, Needs::List),
     ),
     validation(
         "kubebuilder:validation:MaxProperties",
         Single(Kind::Int),
-        Keyword("maxProperties", Needs::Object),
+        Set(Keyword::MaxProperties, Needs::Object),
     ),
     validation(
         "kubebuilder:validation:MinProperties",
         Single(Kind::Int),
-        Keyword("minProperties", Needs::Object),
+        Set(Keyword::MinProperties, Needs::Object),
     ),
     validation(
         "kubebuilder:validation:Enum",
         Single(Kind::List),
-        Keyword("enum", Needs::Nothing),
+        Set(Keyword::Enum, Needs::Nothing),
     ),
     validation(
         "kubebuilder:validation:Format",
         Single(Kind::String),
-        Keyword("format", Needs::Nothing),
+        Set(Keyword::Format, Needs::Nothing),
     ),
     validation(
         "kubebuilder:validation:XPreserveUnknownFields",
-        BARE,
-        Flag(PRESERVE_UNKNOWN),
+        NO_ARGUMENTS,
+        Set(Keyword::PreserveUnknownFields, Needs::Nothing),
     ),
     validation(
         "kubebuilder:validation:XEmbeddedResource",
-        BARE,
-        Flag(EMBEDDED_RESOURCE),
+        NO_ARGUMENTS,
+        Set(Keyword::EmbeddedResource, Needs::Nothing),
     ),
     validation("kubebuilder:validation:XValidation", Named(RULE), Effect::Rule),
-    marker(IMMUTABLE, FIELD, BARE, Effect::Immutable),
-    choice("kubebuilder:validation:AtMostOneOf", "<=", "at most", "may"),
-    choice("kubebuilder:validation:ExactlyOneOf", "==", "exactly", "must"),
-    choice("kubebuilder:validation:AtLeastOneOf", ">=", "at least", "must"),
-    marker("default", FIELD, Single(Kind::Any), Effect::JsonDefault),
-    marker("kubebuilder:default", FIELD, Single(Kind::Any), Effect::Default),
+    marker(IMMUTABLE, ON_FIELD, NO_ARGUMENTS, Effect::Immutable),
+    choice("kubebuilder:validation:AtMostOneOf", Choice::AtMost),
+    choice("kubebuilder:validation:ExactlyOneOf", Choice::Exactly),
+    choice("kubebuilder:validation:AtLeastOneOf", Choice::AtLeast),
+    marker("default", ON_FIELD, Single(Kind::Any), Effect::JsonDefault),
+    marker("kubebuilder:default", ON_FIELD, Single(Kind::Any), Effect::Default),
     marker(
         "kubebuilder:example",
-        FIELD,
+        ON_FIELD,
         Single(Kind::Any),
-        Keyword("example", Needs::Nothing),
+        Set(Keyword::Example, Needs::Nothing),
     ),
-    marker("kubebuilder:title", EITHER, Single(Kind::Any), Effect::Title),
-    marker("kubebuilder:externalDocs", EITHER, Named(DOCS), Effect::ExternalDocs),
+    marker("kubebuilder:title", ON_FIELD_OR_TYPE, Single(Kind::Any), Effect::Title),
+    marker(
+        "kubebuilder:externalDocs",
+        ON_FIELD_OR_TYPE,
+        Named(DOCS),
+        Effect::ExternalDocs,
+    ),
     marker(
         "kubebuilder:pruning:PreserveUnknownFields",
-        EITHER,
-        BARE,
-        Flag(PRESERVE_UNKNOWN),
+        ON_FIELD_OR_TYPE,
+        NO_ARGUMENTS,
+        Set(Keyword::PreserveUnknownFields, Needs::Nothing),
     ),
     marker(
         "kubebuilder:validation:EmbeddedResource",
-        FIELD,
-        BARE,
-        Flag(EMBEDDED_RESOURCE),
+        ON_FIELD,
+        NO_ARGUMENTS,
+        Set(Keyword::EmbeddedResource, Needs::Nothing),
     ),
-    marker("nullable", FIELD, BARE, Flag("nullable")),
-    marker("listType", EITHER, Single(Kind::String), Effect::ListType),
-    marker("listMapKey", EITHER, Single(Kind::String), Effect::ListKey),
-    marker("mapType", EITHER, Single(Kind::String), Effect::MapType(Needs::Object)),
+    marker(
+        "nullable",
+        ON_FIELD,
+        NO_ARGUMENTS,
+        Set(Keyword::Nullable, Needs::Nothing),
+    ),
+    marker("listType", ON_FIELD_OR_TYPE, Single(Kind::String), Effect::ListType),
+    marker("listMapKey", ON_FIELD_OR_TYPE, Single(Kind::String), Effect::ListKey),
+    marker(
+        "mapType",
+        ON_FIELD_OR_TYPE,
+        Single(Kind::String),
+        Effect::MapType(Needs::Object),
+    ),
     marker(
         "structType",
-        EITHER,
+        ON_FIELD_OR_TYPE,
         Single(Kind::String),
         Effect::MapType(Needs::Struct),
     ),
-    marker(SCHEMALESS, FIELD, BARE, Read),
-    marker(OPTIONAL, FIELD_OR_ALL, BARE, Read),
-    marker(REQUIRED, FIELD_OR_ALL, BARE, Read),
-    marker("optional", FIELD, BARE, Read),
-    marker("required", FIELD, BARE, Read),
-    marker("k8s:optional", FIELD, BARE, Read),
-    marker("k8s:required", FIELD, BARE, Read),
-    marker("groupName", PACKAGE, Single(Kind::String), Read),
-    marker("versionName", PACKAGE, Single(Kind::String), Read),
-    marker("kubebuilder:skip", PACKAGE, BARE, Read),
-    marker("kubebuilder:resource", ON_TYPE, Named(RESOURCE), OfKind),
-    marker("kubebuilder:subresource:status", ON_TYPE, BARE, OfKind),
-    marker("kubebuilder:subresource:scale", ON_TYPE, Named(SCALE), OfKind),
-    marker("kubebuilder:printcolumn", ON_TYPE, Named(COLUMN), OfKind),
+    marker(SCHEMALESS, ON_FIELD, NO_ARGUMENTS, LookedUp),
+    marker(OPTIONAL, ON_FIELD_OR_PACKAGE, NO_ARGUMENTS, LookedUp),
+    marker(REQUIRED, ON_FIELD_OR_PACKAGE, NO_ARGUMENTS, LookedUp),
+    marker("optional", ON_FIELD, NO_ARGUMENTS, LookedUp),
+    marker("required", ON_FIELD, NO_ARGUMENTS, LookedUp),
+    marker("k8s:optional", ON_FIELD, NO_ARGUMENTS, LookedUp),
+    marker("k8s:required", ON_FIELD, NO_ARGUMENTS, LookedUp),
+    marker(GROUP_NAME, ON_PACKAGE, Single(Kind::String), LookedUp),
+    marker(VERSION_NAME, ON_PACKAGE, Single(Kind::String), LookedUp),
+    marker(SKIP, ON_PACKAGE, NO_ARGUMENTS, LookedUp),
+    marker(
+        "kubebuilder:resource",
+        ON_TYPE,
+        Named(RESOURCE),
+        OfKind(KindSetting::Resource),
+    ),
+    marker(
+        "kubebuilder:subresource:status",
+        ON_TYPE,
+        NO_ARGUMENTS,
+        OfKind(KindSetting::StatusSubresource),
+    ),
+    marker(
+        "kubebuilder:subresource:scale",
+        ON_TYPE,
+        Named(SCALE),
+        OfKind(KindSetting::ScaleSubresource),
+    ),
+    marker(
+        "kubebuilder:printcolumn",
+        ON_TYPE,
+        Named(COLUMN),
+        OfKind(KindSetting::PrinterColumn),
+    ),
     marker(
         "kubebuilder:selectablefield",
         ON_TYPE,
         Named(&[text("JSONPath")]),
-        OfKind,
+        OfKind(KindSetting::SelectableField),
     ),
-    marker("kubebuilder:metadata", ON_TYPE, Named(METADATA), OfKind),
-    marker("kubebuilder:storageversion", ON_TYPE, BARE, OfKind),
-    marker("kubebuilder:skipversion", ON_TYPE, BARE, OfKind),
-    marker("kubebuilder:unservedversion", ON_TYPE, BARE, OfKind),
+    marker(
+        "kubebuilder:metadata",
+        ON_TYPE,
+        Named(METADATA),
+        OfKind(KindSetting::Metadata),
+    ),
+    marker(
+        "kubebuilder:storageversion",
+        ON_TYPE,
+        NO_ARGUMENTS,
+        OfKind(KindSetting::StorageVersion),
+    ),
+    marker(
+        "kubebuilder:skipversion",
+        ON_TYPE,
+        NO_ARGUMENTS,
+        OfKind(KindSetting::SkipVersion),
+    ),
+    marker(
+        "kubebuilder:unservedversion",
+        ON_TYPE,
+        NO_ARGUMENTS,
+        OfKind(KindSetting::UnservedVersion),
+    ),
     marker(
         "kubebuilder:deprecatedversion",
         ON_TYPE,
         Named(&[optional_text("warning")]),
-        OfKind,
+        OfKind(KindSetting::DeprecatedVersion),
     ),
-    elsewhere("kubebuilder:object:root"),
-    elsewhere("kubebuilder:object:generate"),
-    elsewhere("kubebuilder:rbac"),
-    elsewhere("kubebuilder:webhook"),
-    elsewhere("kubebuilder:webhookconfiguration"),
-    elsewhere("kubebuilder:ac:generate"),
-    elsewhere("kubebuilder:ac:output:package"),
+    other_generator("kubebuilder:object:root"),
+    other_generator("kubebuilder:object:generate"),
+    other_generator("kubebuilder:rbac"),
+    other_generator("kubebuilder:webhook"),
+    other_generator("kubebuilder:webhookconfiguration"),
+    other_generator("kubebuilder:ac:generate"),
+    other_generator("kubebuilder:ac:output:package"),
 ];
 
-/// The definition with this name, and whether the name is its `items:` form.
-pub(crate) fn lookup(name: &str) -> Option<(&'static Definition, bool)> {
-    let of_items = name.strip_prefix(ITEMS);
-    let is_named = |definition: &&Definition| match of_items {
-        Some(short) => definition.has_items_form && definition.name.strip_prefix(VALIDATION) == Some(short),
-        None => definition.name == name,
-    };
-    DEFINITIONS
-        .iter()
-        .find(is_named)
-        .map(|definition| (definition, of_items.is_some()))
+impl Definition {
+    /// Markers are applied in this order, whatever the order in which they are written.
+    pub(crate) fn position(&self) -> Option<usize> {
+        DEFINITIONS.iter().position(|definition| definition.name == self.name)
+    }
 }
 
-pub(crate) fn all_names() -> impl Iterator<Item = String> {
-    let of_items = DEFINITIONS
-        .iter()
-        .filter(|it| it.has_items_form)
-        .map(|it| it.name.replace(VALIDATION, ITEMS));
-    DEFINITIONS
+/// What a marker's name stands for.
+#[derive(Clone, Copy)]
+pub(crate) struct Lookup {
+    pub(crate) definition: &'static Definition,
+    /// The name is the definition's `items:` form.
+    pub(crate) is_for_items: bool,
+}
+
+pub(crate) fn lookup(name: &str) -> Option<Lookup> {
+    let after_items = name.strip_prefix(ITEMS_PREFIX);
+    let definition = DEFINITIONS.iter().find(|definition| match after_items {
+        Some(rest) => definition.has_items_form && definition.name.strip_prefix(VALIDATION_PREFIX) == Some(rest),
+        None => definition.name == name,
+    })?;
+    Some(Lookup {
+        definition,
+        is_for_items: after_items.is_some(),
+    })
+}
+
+/// With the `items:` forms.
+pub(crate) fn all_names() -> Vec<String> {
+    let mut names: Vec<_> = DEFINITIONS
         .iter()
         .map(|definition| definition.name.to_owned())
-        .chain(of_items)
+        .collect();
+    for definition in DEFINITIONS {
+        if definition.has_items_form {
+            names.push(definition.name.replace(VALIDATION_PREFIX, ITEMS_PREFIX));
+        }
+    }
+    names
 }
 
 #[cfg(test)]
@@ -374,12 +493,10 @@ mod tests {
                 .iter()
                 .any(|next| fixtures.contains(&format!("+{name}{next}")))
         };
-        let is_ours = |name: &str| lookup(name).is_some_and(|(it, _)| !matches!(it.effect, Effect::Elsewhere));
-        assert_eq!(
-            all_names()
-                .filter(|name| is_ours(name) && !is_used(name))
-                .collect::<Vec<_>>(),
-            [""; 0]
-        );
+        let is_for_crds =
+            |name: &str| lookup(name).is_some_and(|found| found.definition.effect != Effect::OtherGenerator);
+        let mut unused = all_names();
+        unused.retain(|name| is_for_crds(name) && !is_used(name));
+        assert_eq!(unused, [""; 0]);
     }
 }

@@ -1,94 +1,105 @@
-//! The markers that shape a CRD.
+//! Reads the markers that shape a CRD: looks each up in the catalog, and parses its arguments.
 
-mod apply;
-mod catalog;
+pub(crate) mod catalog;
 
 use manifix_go::SyntaxError;
 use manifix_go::marker::{Marker, Place};
 use serde_json::Value;
 
-pub(crate) use apply::{apply, constants};
-pub(crate) use catalog::{
-    CONSTANT_ENUM, Definition, Effect, IMMUTABLE, OPTIONAL, PRESENCE, SCHEMALESS, TYPE, Target, all_names, lookup,
-};
+use catalog::{Definition, Effect, Lookup, Target};
 
 /// A marker that takes effect where it is, with its arguments read.
-pub(crate) struct Setting<'a> {
+pub(crate) struct ParsedMarker<'a> {
     pub(crate) marker: Marker<'a>,
     pub(crate) definition: &'static Definition,
     /// It is the `items:` form, which is about a list's items.
     pub(crate) is_for_items: bool,
+    /// The one argument, or an object of the named arguments.
     pub(crate) value: Value,
 }
 
-impl Setting<'_> {
-    /// Empty for the `items:` forms, so that none is taken for the plain one.
-    pub(crate) fn name(&self) -> &'static str {
-        if self.is_for_items { "" } else { self.definition.name }
+impl ParsedMarker<'_> {
+    /// An `items:` form does not count as the marker `name`.
+    pub(crate) fn is(&self, name: &str) -> bool {
+        !self.is_for_items && self.definition.name == name
     }
 
     /// Whether it is one of the `…OneOf` markers, and lists `field`.
     pub(crate) fn is_choice_of(&self, field: &str) -> bool {
-        matches!(self.definition.effect, Effect::Choice { .. })
-            && self
-                .value
-                .as_array()
-                .is_some_and(|fields| fields.iter().any(|listed| listed == field))
+        matches!(self.definition.effect, Effect::Choice(_)) && strings(&self.value).any(|listed| listed == field)
+    }
+
+    /// The named argument, which is empty if it is left out.
+    pub(crate) fn string_argument(&self, name: &str) -> String {
+        self.value[name].as_str().unwrap_or_default().to_owned()
+    }
+
+    /// The named argument, which is empty if it is left out.
+    pub(crate) fn list_argument(&self, name: &str) -> Vec<String> {
+        strings(&self.value[name]).map(str::to_owned).collect()
     }
 }
 
-/// The definition of a marker, wherever it stands, and whether it is the `items:` form.
-pub(crate) fn define(marker: &Marker) -> Option<(&'static Definition, bool)> {
-    marker.names().into_iter().find_map(lookup)
+/// The items of an argument that is a list of strings.
+pub(crate) fn strings(argument: &Value) -> impl Iterator<Item = &str> {
+    argument.as_array().into_iter().flatten().filter_map(Value::as_str)
+}
+
+/// The definition of a marker, wherever it stands.
+pub(crate) fn identify(marker: &Marker) -> Option<Lookup> {
+    marker.names().into_iter().find_map(catalog::lookup)
 }
 
 /// Whether the marker describes the CRD of the type below it, as `printcolumn` does, and not that type's schema.
 pub fn is_about_kind(marker: &Marker) -> bool {
-    define(marker).is_some_and(|(it, _)| matches!(it.effect, Effect::OfKind) && target(marker, it).is_some())
+    let Some(Lookup { definition, .. }) = identify(marker) else {
+        return false;
+    };
+    matches!(definition.effect, Effect::OfKind(_)) && target(marker, definition).is_some()
 }
 
 /// What a marker applies to where it stands, if anything.
 pub(crate) fn target(marker: &Marker, definition: &Definition) -> Option<Target> {
-    let within_reach: &[_] = match marker.place {
+    let possible: &[Target] = match marker.place {
         Place::Package => &[Target::Package],
         Place::AboveType => &[Target::Type, Target::Package],
         Place::Type => &[Target::Type],
         Place::Field => &[Target::Field],
         _ => &[],
     };
-    within_reach
+    possible
         .iter()
         .copied()
         .find(|target| definition.targets.contains(target))
 }
 
-pub(crate) fn arguments(marker: &Marker, definition: &Definition) -> Result<Value, SyntaxError> {
-    match (&definition.effect, marker.value()) {
-        (Effect::JsonDefault | Effect::Elsewhere, text) => Ok(text.into()),
-        (_, "") if definition.name == "groupName" => Ok("".into()),
-        _ => marker.parse(definition.arguments),
+pub(crate) fn parse_arguments(marker: &Marker, definition: &Definition) -> Result<Value, SyntaxError> {
+    let is_raw_text = matches!(definition.effect, Effect::JsonDefault | Effect::OtherGenerator);
+    let is_core_group = definition.name == catalog::GROUP_NAME && marker.value().is_empty();
+    if is_raw_text || is_core_group {
+        return Ok(marker.value().into());
     }
+    marker.parse(definition.arguments)
 }
 
-/// Those of `markers` that apply to `wanted`. The rules report the others, and those with bad arguments.
-pub(crate) fn read<'a>(markers: &[Marker<'a>], wanted: Target) -> impl Iterator<Item = Setting<'a>> {
-    markers.iter().filter_map(move |marker| {
-        let (definition, is_for_items) = define(marker).filter(|(it, _)| target(marker, it) == Some(wanted))?;
-        Some(Setting {
-            marker: *marker,
+/// Those of `markers` that apply to `wanted`. The rules report the misplaced ones, and those with bad arguments.
+pub(crate) fn parse_all<'a>(markers: &[Marker<'a>], wanted: Target) -> Vec<ParsedMarker<'a>> {
+    let mut parsed = Vec::new();
+    for &marker in markers {
+        if let Some(Lookup {
             definition,
             is_for_items,
-            value: arguments(marker, definition).ok()?,
-        })
-    })
-}
-
-/// Named arguments without the empty ones, which Go leaves out of JSON.
-pub(crate) fn without_blanks(arguments: &Value) -> Value {
-    let is_blank = |value: &Value| value == "" || value == 0 || value.as_array().is_some_and(Vec::is_empty);
-    let entries = arguments.as_object().into_iter().flatten();
-    entries
-        .filter(|(_, value)| !is_blank(value))
-        .map(|(name, value)| (name.clone(), value.clone()))
-        .collect()
+        }) = identify(&marker)
+            && target(&marker, definition) == Some(wanted)
+            && let Ok(value) = parse_arguments(&marker, definition)
+        {
+            parsed.push(ParsedMarker {
+                marker,
+                definition,
+                is_for_items,
+                value,
+            });
+        }
+    }
+    parsed
 }

@@ -1,9 +1,9 @@
 use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Rule, RuleCode, Severity};
 
-use crate::Generated;
-use crate::fields::JsonTag;
-use crate::index::{Declared, Index};
+use crate::index::Index;
+use crate::report::Report;
+use crate::syntax::has_json_tags;
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::DuplicateType,
@@ -25,17 +25,28 @@ type WidgetSpec struct {
 "#,
 };
 
+struct Fault<'a> {
+    name: &'a str,
+}
+
+impl Fault<'_> {
+    fn message(&self) -> String {
+        format!(
+            "{} is declared again in this package, and that one is taken.",
+            backticked(self.name)
+        )
+    }
+}
+
 /// Only types with JSON tags count: any other may be declared once for each operating system.
-pub(crate) fn check(index: &Index, out: &mut Generated) {
-    let is_api = |declared: &Declared| declared.decl.fields().iter().any(|field| JsonTag::of(field).is_some());
-    for (number, declared) in index.types.iter().enumerate() {
-        let (name, package) = (declared.decl.name(), &index.packages[declared.source.package]);
-        if package.types[name] != number && !package.is_vendored && is_api(declared) {
-            let message = format!(
-                "{} is declared again in this package, and that one is taken.",
-                backticked(name)
-            );
-            out.report(declared.source.index, RULE.diagnostic(declared.origin().span, message));
+pub(crate) fn check(index: &Index, report: &mut Report) {
+    for (type_index, declared) in index.types.iter().enumerate() {
+        let name = declared.decl.name();
+        let package = index.package_of(type_index);
+        let is_shadowed = package.types[name] != type_index;
+        if is_shadowed && !package.is_vendored && has_json_tags(declared.decl) {
+            let origin = declared.origin();
+            report.push(origin.file, RULE.diagnostic(origin.span, Fault { name }.message()));
         }
     }
 }

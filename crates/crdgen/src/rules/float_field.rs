@@ -1,6 +1,6 @@
 use manifix_diagnostic::{Diagnostic, Rule, RuleCode, Severity, Span};
 
-pub(crate) static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     code: RuleCode::FloatField,
     severity: Severity::Error,
     explanation: "controller-gen refuses floats, as not all clients keep their exact value. Use `resource.Quantity` or \
@@ -15,9 +15,14 @@ pub(crate) static RULE: Rule = Rule {
 "#,
 };
 
+struct Fault;
+
+impl Fault {
+    fn message(&self) -> String {
+        "controller-gen refuses floats unless it is told to allow them. Use `resource.Quantity` or a string.".into()
+    }
+}
+
 pub(crate) fn diagnostic(span: Span) -> Diagnostic {
-    RULE.diagnostic(
-        span,
-        "controller-gen refuses floats unless it is told to allow them. Use `resource.Quantity` or a string.",
-    )
+    RULE.diagnostic(span, Fault.message())
 }

@@ -1,10 +1,7 @@
 use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Diagnostic, Rule, RuleCode, Severity, Span};
-use serde_json::Value;
 
-use crate::markers::Setting;
-
-pub(crate) static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     code: RuleCode::MarkerMismatch,
     severity: Severity::Error,
     explanation: "The marker does not fit the type that it is on. controller-gen judges by the type as the field \
@@ -23,44 +20,85 @@ pub(crate) static RULE: Rule = Rule {
 "#,
 };
 
-pub(crate) fn diagnostic(setting: &Setting, message: &str) -> Diagnostic {
-    RULE.diagnostic(setting.marker.span, message)
+pub(crate) enum Fault {
+    /// `found` is `None` for a type that controller-gen does not look into.
+    WrongType {
+        marker: &'static str,
+        is_for_items: bool,
+        wanted: &'static str,
+        found: Option<String>,
+    },
+    ItemsWithoutList,
+    FractionOnInteger,
+    ListKeyWithoutMap,
+    EnumWithoutConstants,
+    TextMarshalerNotString,
+    RequiredInChoice {
+        field: String,
+    },
+    /// Two schemas that are merged have different types.
+    TypeClash {
+        first: String,
+        second: String,
+    },
 }
 
-/// `found` is empty for a type that controller-gen does not look into.
-pub(crate) fn wrong_type(setting: &Setting, wanted: &str, found: &str) -> Diagnostic {
-    let name = backticked(setting.definition.name.rsplit(':').next().unwrap_or_default());
-    let items = if setting.is_for_items { "items:" } else { "" };
-    let message = match found {
-        "" => format!(
-            "{name} needs the type `{wanted}`, and controller-gen does not look into this one. \
-             If that is what it is, add `+kubebuilder:validation:{items}Type={wanted}`."
-        ),
-        "array" if wanted != "object" && items.is_empty() => format!(
-            "{name} needs the type `{wanted}`, but this is a list. For its items, write `items:` before {name}."
-        ),
-        _ => format!(
-            "{name} needs the type `{wanted}`, but this is of type {}.",
-            backticked(found)
-        ),
+impl Fault {
+    fn message(&self) -> String {
+        match self {
+            Self::WrongType {
+                marker,
+                is_for_items,
+                wanted,
+                found,
+            } => {
+                let name = backticked(marker.rsplit(':').next().unwrap_or_default());
+                let items = if *is_for_items { "items:" } else { "" };
+                match found.as_deref() {
+                    None => format!(
+                        "{name} needs the type `{wanted}`, and controller-gen does not look into this one. \
+                         If that is what it is, add `+kubebuilder:validation:{items}Type={wanted}`."
+                    ),
+                    Some("array") if *wanted != "object" && !is_for_items => format!(
+                        "{name} needs the type `{wanted}`, but this is a list. For its items, write `items:` before \
+                         {name}."
+                    ),
+                    Some(found) => format!(
+                        "{name} needs the type `{wanted}`, but this is of type {}.",
+                        backticked(found)
+                    ),
+                }
+            }
+            Self::ItemsWithoutList => "An `items:` marker needs a type that is written as `[]…`.".into(),
+            Self::FractionOnInteger => "This is an integer, so its limit must be a whole number.".into(),
+            Self::ListKeyWithoutMap => "`+listMapKey` needs a list with `+listType=map`.".into(),
+            Self::EnumWithoutConstants => {
+                "`+k8s:enum` needs a string type with constants such as `const A Name = \"a\"`.".into()
+            }
+            Self::TextMarshalerNotString => "A type with a `MarshalText` method is always a string.".into(),
+            Self::RequiredInChoice { field } => {
+                format!(
+                    "{} is required, so it cannot be one of a choice. Give it `omitempty`.",
+                    backticked(field)
+                )
+            }
+            Self::TypeClash { first, second } => format!(
+                "This, or a field that it inlines, would have to be of type {} and of type {} at once.",
+                backticked(first),
+                backticked(second)
+            ),
+        }
+    }
+
+    pub(crate) fn at(&self, span: Span) -> Diagnostic {
+        RULE.diagnostic(span, self.message())
+    }
+}
+
+pub(crate) fn type_clash(span: Span, first: &str, second: &str) -> Diagnostic {
+    let fault = Fault::TypeClash {
+        first: first.into(),
+        second: second.into(),
     };
-    diagnostic(setting, &message)
-}
-
-pub(crate) fn required_choice(setting: &Setting, field: &str) -> Diagnostic {
-    diagnostic(
-        setting,
-        &format!(
-            "{} is required, so it cannot be one of a choice. Give it `omitempty`.",
-            backticked(field)
-        ),
-    )
-}
-
-pub(crate) fn clash(span: Span, first: &Value, second: &Value) -> Diagnostic {
-    let [first, second] = [first, second].map(|name| backticked(name.as_str().unwrap_or_default()));
-    RULE.diagnostic(
-        span,
-        format!("This, or a field that it inlines, would have to be of type {first} and of type {second} at once."),
-    )
+    fault.at(span)
 }

@@ -1,8 +1,10 @@
 use manifix_diagnostic::wording::backticked;
-use manifix_diagnostic::{Diagnostic, Edit, Fix, Rule, RuleCode, Severity};
+use manifix_diagnostic::{Diagnostic, Edit, Fix, Rule, RuleCode, Severity, Span};
 use manifix_go::{File, ast, tag_value};
 
-pub(crate) static RULE: Rule = Rule {
+use crate::syntax::is_exported;
+
+pub(super) static RULE: Rule = Rule {
     code: RuleCode::MissingJsonTag,
     severity: Severity::Error,
     explanation: "Each field of an API type needs a `json` tag, which gives its name in manifests. `json:\"-\"` leaves \
@@ -17,61 +19,94 @@ pub(crate) static RULE: Rule = Rule {
 "#,
 };
 
-pub(crate) fn diagnostic(file: &File, field: &ast::Field) -> Diagnostic {
-    let span = file.field_span(field);
-    let value = match (field.name.as_slice(), file.span(&field.typ).of(file.text())) {
-        ([], embedded) if embedded.ends_with(".ObjectMeta") => Some("metadata,omitempty".into()),
-        ([], _) => Some(",inline".into()),
-        ([name], _) if name.name.starts_with(char::is_uppercase) => Some(camel_case(&name.name)),
-        ([_], _) => Some("-".into()),
-        _ => None,
-    };
-    let Some(tag) = field.tag.as_ref().map(|tag| file.token_span(tag.pos)) else {
-        let mut diagnostic = RULE.diagnostic(span, "This field has no `json` tag.");
-        diagnostic
-            .fixes
-            .extend(value.map(|value| add(&value, true, Edit::insert(span.end, format!(" `json:\"{value}\"`")))));
-        return diagnostic;
-    };
-    let written = tag.of(file.text());
-    if !written.to_lowercase().contains("json") || written.contains("protobuf:") && !written.contains("json:") {
-        let mut diagnostic = RULE.diagnostic(tag, "This tag has no `json` key.");
-        let value = value.filter(|_| written.starts_with('`'));
-        diagnostic
-            .fixes
-            .extend(value.map(|value| add(&value, false, Edit::insert(tag.start + 1, format!("json:\"{value}\" ")))));
-        return diagnostic;
+enum Fault {
+    NoTag,
+    NoJsonKey,
+    Malformed,
+}
+
+impl Fault {
+    fn message(&self) -> &'static str {
+        match self {
+            Self::NoTag => "This field has no `json` tag.",
+            Self::NoJsonKey => "This tag has no `json` key.",
+            Self::Malformed => "Go cannot read this tag. Write `json:\"name\"`, with no space around the colon.",
+        }
     }
-    let mut diagnostic = RULE.diagnostic(
-        tag,
-        "Go cannot read this tag. Write `json:\"name\"`, with no space around the colon.",
-    );
+
+    fn at(&self, span: Span, fix: Option<Fix>) -> Diagnostic {
+        let mut diagnostic = RULE.diagnostic(span, self.message());
+        diagnostic.fixes.extend(fix);
+        diagnostic
+    }
+}
+
+/// For a field from which Go reads no `json` tag.
+pub(crate) fn diagnostic(file: &File, field: &ast::Field) -> Diagnostic {
+    let Some(tag) = &field.tag else {
+        return Fault::NoTag.at(file.field_span(field), add_tag(file, field));
+    };
+    let span = file.token_span(tag.pos);
+    let written = span.of(file.text());
+    // A `protobuf` key has the word too, as in `json=name`.
+    let is_only_protobuf = written.contains("protobuf:") && !written.contains("json:");
+    if !written.to_lowercase().contains("json") || is_only_protobuf {
+        return Fault::NoJsonKey.at(span, add_key(file, field, span));
+    }
+    Fault::Malformed.at(span, mend_tag(written, span))
+}
+
+fn add_tag(file: &File, field: &ast::Field) -> Option<Fix> {
+    let key = conventional_key(file, field)?;
+    let edit = Edit::insert(file.field_span(field).end, format!(" `{key}`"));
+    Some(Fix::new(format!("Add {}", backticked(&key)), true, vec![edit]))
+}
+
+fn add_key(file: &File, field: &ast::Field, tag: Span) -> Option<Fix> {
+    // In a tag between double quotes, those of the key would need escapes.
+    if !tag.of(file.text()).starts_with('`') {
+        return None;
+    }
+    let key = conventional_key(file, field)?;
+    let edit = Edit::insert(tag.start + 1, format!("{key} "));
+    Some(Fix::new(format!("Add {}", backticked(&key)), false, vec![edit]))
+}
+
+fn mend_tag(written: &str, span: Span) -> Option<Fix> {
     let mended = written
         .replace(": \"", ":\"")
         .replace(" :", ":")
         .replace("JSON:", "json:")
         .replace('\'', "\"");
-    if tag_value(&mended, "json").is_some() {
-        diagnostic
-            .fixes
-            .push(Fix::new("Mend the tag".into(), true, vec![Edit::replace(tag, mended)]));
-    }
-    diagnostic
+    let is_readable = tag_value(&mended, "json").is_some();
+    is_readable.then(|| Fix::new("Mend the tag".into(), true, vec![Edit::replace(span, mended)]))
 }
 
-fn add(value: &str, is_sure: bool, edit: Edit) -> Fix {
-    Fix::new(
-        format!("Add {}", backticked(&format!("json:\"{value}\""))),
-        is_sure,
-        vec![edit],
-    )
+/// Such as `json:"size"`. `None` for a field with several names, which cannot share one.
+fn conventional_key(file: &File, field: &ast::Field) -> Option<String> {
+    let type_text = file.span(&field.typ).of(file.text());
+    let value = match field.name.as_slice() {
+        [] if type_text.ends_with(".ObjectMeta") => "metadata,omitempty".into(),
+        [] => ",inline".into(),
+        [name] if is_exported(name) => camel_case(&name.name),
+        [_] => "-".into(),
+        _ => return None,
+    };
+    Some(format!("json:\"{value}\""))
 }
 
 /// `URLPath` gives `urlPath`, and `IPs` gives `ips`.
 fn camel_case(name: &str) -> String {
-    let capitals = name.find(|c: char| !c.is_uppercase()).unwrap_or(name.len());
-    let last_capital = name[..capitals].char_indices().next_back().map_or(0, |(at, _)| at);
-    let starts_word = last_capital > 0 && name[capitals..].starts_with(char::is_lowercase) && &name[capitals..] != "s";
-    let (first, rest) = name.split_at(if starts_word { last_capital } else { capitals });
-    first.to_lowercase() + rest
+    let after_capitals = name.trim_start_matches(char::is_uppercase);
+    let capitals = &name[..name.len() - after_capitals.len()];
+    let last_capital = capitals.char_indices().next_back().map_or(0, |(offset, _)| offset);
+    let last_capital_starts_word =
+        last_capital > 0 && after_capitals.starts_with(char::is_lowercase) && after_capitals != "s";
+    let first_word_end = if last_capital_starts_word {
+        last_capital
+    } else {
+        capitals.len()
+    };
+    let (first_word, rest) = name.split_at(first_word_end);
+    first_word.to_lowercase() + rest
 }

@@ -1,11 +1,8 @@
 use manifix_diagnostic::wording::backticked;
-use manifix_diagnostic::{Diagnostic, Fix, Rule, RuleCode, Severity};
-use manifix_go::lines;
+use manifix_diagnostic::{Diagnostic, Fix, Rule, RuleCode, Severity, Span};
+use manifix_go::{File, lines};
 
-use crate::Origin;
-use crate::index::Index;
-
-pub(crate) static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     code: RuleCode::RecursiveType,
     severity: Severity::Error,
     explanation: "A CRD cannot describe a type that contains itself. controller-gen leaves the inner one without a \
@@ -23,26 +20,38 @@ pub(crate) static RULE: Rule = Rule {
 "#,
 };
 
-pub(crate) fn diagnostic(index: &Index, Origin { file, span }: Origin) -> Diagnostic {
-    let file = index.program.file(file);
-    let name = backticked(file.map_or("", |file| span.of(file.text())));
-    let mut diagnostic = RULE.diagnostic(
-        span,
-        format!("{name} contains itself here, which a CRD cannot describe."),
-    );
-    let edit = file.and_then(|file| {
-        let mut fields = file
-            .types()
-            .flat_map(|decl| decl.fields())
-            .map(|field| file.field_span(field));
-        let markers = [
-            "// +kubebuilder:validation:Schemaless",
-            "// +kubebuilder:pruning:PreserveUnknownFields",
-        ];
-        lines::attach(file.text(), fields.find(|field| field.contains(span))?.start, &markers)
-    });
+struct Fault<'a> {
+    type_name: &'a str,
+}
+
+impl Fault<'_> {
+    fn message(&self) -> String {
+        format!(
+            "{} contains itself here, which a CRD cannot describe.",
+            backticked(self.type_name)
+        )
+    }
+}
+
+/// `reference` is the name of a type, at the place where that closes a cycle.
+pub(crate) fn diagnostic(file: &File, reference: Span) -> Diagnostic {
+    let fault = Fault {
+        type_name: reference.of(file.text()),
+    };
+    let mut diagnostic = RULE.diagnostic(reference, fault.message());
+    diagnostic.fixes.extend(make_schemaless(file, reference));
     diagnostic
-        .fixes
-        .extend(edit.map(|edit| Fix::new("Keep this field unchecked".into(), false, vec![edit])));
-    diagnostic
+}
+
+fn make_schemaless(file: &File, reference: Span) -> Option<Fix> {
+    let fields = file.types().flat_map(|decl| decl.fields());
+    let field = fields
+        .map(|field| file.field_span(field))
+        .find(|field| field.contains(reference))?;
+    let markers = [
+        "// +kubebuilder:validation:Schemaless",
+        "// +kubebuilder:pruning:PreserveUnknownFields",
+    ];
+    let edit = lines::attach(file.text(), field.start, &markers)?;
+    Some(Fix::new("Keep this field unchecked".into(), false, vec![edit]))
 }

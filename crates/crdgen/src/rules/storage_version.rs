@@ -1,11 +1,12 @@
+use manifix_crd::CustomResourceDefinitionSpec;
 use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Diagnostic, Fix, Rule, RuleCode, Severity};
 use manifix_go::lines;
-use serde_json::Value;
 
-use crate::index::Declared;
+use crate::index::DeclaredType;
+use crate::report::Report;
 
-pub(crate) static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     code: RuleCode::StorageVersion,
     severity: Severity::Error,
     explanation: "A kind with several versions must mark exactly one as the version that is stored, and must serve at \
@@ -41,48 +42,63 @@ type Widget struct {
 "#,
 };
 
-/// `versions` are those of the CRD, and `declarations` their types.
-pub(crate) fn check(kind: &str, versions: &[Value], declarations: &[Declared]) -> Vec<(usize, Diagnostic)> {
-    let kind = backticked(kind);
-    let with = |flag: &'static str| {
-        declarations
-            .iter()
-            .zip(versions)
-            .filter(move |(_, version)| version[flag] == true)
-    };
-    let at = |declared: &Declared, message: String| {
-        (declared.source.index, RULE.diagnostic(declared.origin().span, message))
-    };
-    let Some(last) = declarations.last() else {
-        return Vec::new();
-    };
-    match with("storage").count() {
-        0 => {
-            let (file, mut diagnostic) = at(
-                last,
+enum Fault<'a> {
+    NoneStored { kind: &'a str, version_count: usize },
+    SeveralStored { kind: &'a str, stored_count: usize },
+    Unserved { kind: &'a str },
+}
+
+impl Fault<'_> {
+    fn message(&self) -> String {
+        match self {
+            Self::NoneStored { kind, version_count } => {
                 format!(
-                    "{kind} has {} versions, and none is marked as the one to store.",
-                    versions.len()
-                ),
-            );
-            let edit = lines::attach(
-                last.source.file.text(),
-                last.decl.start,
-                &["// +kubebuilder:storageversion"],
-            );
-            diagnostic
-                .fixes
-                .extend(edit.map(|edit| Fix::new("Store this version".into(), false, vec![edit])));
-            vec![(file, diagnostic)]
-        }
-        1 if with("served").count() == 0 => vec![at(last, format!("No version of {kind} is served."))],
-        1 => Vec::new(),
-        count => {
-            let message =
-                format!("{count} versions of {kind} have `+kubebuilder:storageversion`, but only one can be stored.");
-            with("storage")
-                .map(|(declared, _)| at(declared, message.clone()))
-                .collect()
+                    "{} has {version_count} versions, and none is marked as the one to store.",
+                    backticked(kind)
+                )
+            }
+            Self::SeveralStored { kind, stored_count } => format!(
+                "{stored_count} versions of {} have `+kubebuilder:storageversion`, but only one can be stored.",
+                backticked(kind)
+            ),
+            Self::Unserved { kind } => format!("No version of {} is served.", backticked(kind)),
         }
     }
+
+    fn on(&self, declared: &DeclaredType) -> Diagnostic {
+        RULE.diagnostic(declared.origin().span, self.message())
+    }
+}
+
+/// `declarations` are the types of the CRD's versions, in the same order.
+pub(crate) fn check(spec: &CustomResourceDefinitionSpec, declarations: &[DeclaredType], report: &mut Report) {
+    let Some(last) = declarations.last() else { return };
+    let kind = &spec.names.kind;
+    let stored_count = spec.versions.iter().filter(|version| version.storage).count();
+    if stored_count == 0 {
+        let fault = Fault::NoneStored {
+            kind,
+            version_count: spec.versions.len(),
+        };
+        let mut diagnostic = fault.on(last);
+        diagnostic.fixes.extend(mark_as_stored(last));
+        report.push(last.source.index, diagnostic);
+    } else if stored_count > 1 {
+        for (version, declared) in spec.versions.iter().zip(declarations) {
+            if version.storage {
+                report.push(
+                    declared.source.index,
+                    Fault::SeveralStored { kind, stored_count }.on(declared),
+                );
+            }
+        }
+    } else if !spec.versions.iter().any(|version| version.served) {
+        report.push(last.source.index, Fault::Unserved { kind }.on(last));
+    }
+}
+
+fn mark_as_stored(declared: &DeclaredType) -> Option<Fix> {
+    let text = declared.source.file.text();
+    let edit = lines::attach(text, declared.decl.start, &["// +kubebuilder:storageversion"])?;
+    Some(Fix::new("Store this version".into(), false, vec![edit]))
 }

@@ -1,8 +1,6 @@
 use manifix_diagnostic::{Diagnostic, Rule, RuleCode, Severity, Span};
 
-use crate::expand::{Limit, MAX_DEPTH, MAX_SCHEMA_BYTES};
-
-pub(crate) static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     code: RuleCode::TypeTooLarge,
     severity: Severity::Error,
     explanation: "With every named type written out, the kind is too deep or too large to generate. The limits are 100 \
@@ -21,15 +19,25 @@ type Row [][][][][][][][][][][][][][][][][][][][][][][][][][][][][][][][][][][][
 "#,
 };
 
-pub(crate) fn diagnostic(span: Span, limit: &Limit) -> Diagnostic {
-    let excess = match limit {
-        Limit::Depth => format!("nests more than {MAX_DEPTH} levels deep"),
-        Limit::Size => {
-            format!(
-                "passes the limit of {} MiB for a kind, or of eight times that for all",
-                MAX_SCHEMA_BYTES >> 20
-            )
+pub(crate) enum Fault {
+    Depth { max_levels: usize },
+    Size { max_bytes: usize },
+}
+
+impl Fault {
+    fn message(&self) -> String {
+        match self {
+            Self::Depth { max_levels } => {
+                format!("With its types written out, this nests more than {max_levels} levels deep.")
+            }
+            Self::Size { max_bytes } => format!(
+                "With its types written out, this passes the limit of {} MiB for a kind, or of eight times that for all.",
+                max_bytes >> 20
+            ),
         }
-    };
-    RULE.diagnostic(span, format!("With its types written out, this {excess}."))
+    }
+
+    pub(crate) fn at(&self, span: Span) -> Diagnostic {
+        RULE.diagnostic(span, self.message())
+    }
 }

@@ -2,7 +2,7 @@ use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Diagnostic, Rule, RuleCode, Severity, Span};
 use manifix_go::File;
 
-pub(crate) static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     code: RuleCode::UnknownImport,
     severity: Severity::Warning,
     explanation: "The type is from a package that is neither among the files nor built in, so the CRD accepts anything \
@@ -22,10 +22,23 @@ type WidgetSpec struct {
 "#,
 };
 
-pub(crate) fn diagnostic(file: &File, span: Span, path: &str) -> Diagnostic {
-    let (name, path) = (backticked(span.of(file.text())), backticked(path));
-    RULE.diagnostic(
-        span,
-        format!("{name} is not known, so the CRD accepts anything here. Add the Go files of {path}."),
-    )
+struct Fault<'a> {
+    type_name: &'a str,
+    import_path: &'a str,
+}
+
+impl Fault<'_> {
+    fn message(&self) -> String {
+        let type_name = backticked(self.type_name);
+        let import_path = backticked(self.import_path);
+        format!("{type_name} is not known, so the CRD accepts anything here. Add the Go files of {import_path}.")
+    }
+}
+
+pub(crate) fn diagnostic(file: &File, span: Span, import_path: &str) -> Diagnostic {
+    let fault = Fault {
+        type_name: span.of(file.text()),
+        import_path,
+    };
+    RULE.diagnostic(span, fault.message())
 }

@@ -3,9 +3,9 @@ use manifix_diagnostic::{Diagnostic, Rule, RuleCode, Severity};
 use manifix_go::File;
 use manifix_go::ast::Expression;
 
-use super::change_to;
+use super::fixes::change_to;
 
-pub(crate) static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     code: RuleCode::UnsupportedType,
     severity: Severity::Error,
     explanation: "controller-gen can make no schema of this type. It refuses interfaces, functions, channels, generic \
@@ -21,34 +21,54 @@ pub(crate) static RULE: Rule = Rule {
 "#,
 };
 
+enum Fault<'a> {
+    Interface,
+    AnonymousStruct,
+    Generic,
+    StandardTime,
+    Other { written: &'a str },
+    MapKey { written: &'a str },
+}
+
+impl Fault<'_> {
+    fn message(&self) -> String {
+        match self {
+            Self::Interface => {
+                "An interface has no schema. For any JSON, use `apiextensionsv1.JSON` or `runtime.RawExtension`.".into()
+            }
+            Self::AnonymousStruct => "controller-gen refuses a struct without a name. Declare it as a type.".into(),
+            Self::Generic => "controller-gen refuses generic types.".into(),
+            Self::StandardTime => "controller-gen can make no schema of `time.Time`. Use `metav1.Time`.".into(),
+            Self::Other { written } => format!("controller-gen can make no schema of {}.", backticked(written)),
+            Self::MapKey { written } => format!(
+                "The keys of a map must be strings, and {} is not one.",
+                backticked(written)
+            ),
+        }
+    }
+}
+
 pub(crate) fn diagnostic(file: &File, expression: &Expression) -> Diagnostic {
     let span = file.span(expression);
-    let written = span.of(file.text());
-    let message = match (expression, written) {
-        (Expression::TypeInterface(_), _) | (_, "any") => {
-            "An interface has no schema. For any JSON, use `apiextensionsv1.JSON` or `runtime.RawExtension`.".into()
-        }
-        (Expression::TypeStruct(_), _) => {
-            "controller-gen refuses a struct without a name. Declare it as a type.".into()
-        }
-        (Expression::Index(_) | Expression::IndexList(_), _) => "controller-gen refuses generic types.".into(),
-        (_, "time.Time") => "controller-gen can make no schema of `time.Time`. Use `metav1.Time`.".into(),
-        _ => format!("controller-gen can make no schema of {}.", backticked(written)),
+    let fault = match (expression, span.of(file.text())) {
+        (Expression::TypeInterface(_), _) | (_, "any") => Fault::Interface,
+        (Expression::TypeStruct(_), _) => Fault::AnonymousStruct,
+        (Expression::Index(_) | Expression::IndexList(_), _) => Fault::Generic,
+        (_, "time.Time") => Fault::StandardTime,
+        (_, written) => Fault::Other { written },
     };
-    let mut diagnostic = RULE.diagnostic(span, message);
-    if written == "time.Time" {
+    let mut diagnostic = RULE.diagnostic(span, fault.message());
+    if matches!(fault, Fault::StandardTime) {
         diagnostic.fixes.push(change_to("metav1.Time", span, false));
     }
     diagnostic
 }
 
-pub(crate) fn key(file: &File, key: &Expression) -> Diagnostic {
+/// For the key type of a map, which is not a string.
+pub(crate) fn map_key(file: &File, key: &Expression) -> Diagnostic {
     let span = file.span(key);
-    RULE.diagnostic(
-        span,
-        format!(
-            "The keys of a map must be strings, and {} is not one.",
-            backticked(span.of(file.text()))
-        ),
-    )
+    let fault = Fault::MapKey {
+        written: span.of(file.text()),
+    };
+    RULE.diagnostic(span, fault.message())
 }

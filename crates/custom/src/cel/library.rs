@@ -1,6 +1,6 @@
-//! The functions that rules may call, and the fuel that bounds their work.
+//! The functions that rules may call, where the interpreter's own are missing or differ from the server's.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -10,20 +10,11 @@ use kube_cel::cel::extractors::This;
 use kube_cel::cel::{Context, ExecutionError, FunctionContext, ResolveResult, Value, functions};
 use regex::{Regex, RegexBuilder};
 
+use super::budget;
 use crate::pattern;
 
-/// How many values the rules of one object may loop over or build.
-const FUEL: usize = 5_000_000;
-/// The longest text that `replace` or `join` may put in many times over.
-const LONGEST_FILLER: usize = 64;
-/// In a precision such as `%.2f`. One of five digits makes the formatter panic.
-const MAX_PRECISION_DIGITS: usize = 3;
+/// Bounds the memory of the patterns that `matches` has compiled. A full cache is emptied.
 const MAX_CACHED_PATTERNS: usize = 256;
-
-/// No rule can name these three; [`super::Program`] puts in the calls.
-pub(super) const SPEND: &str = "@spend";
-pub(super) const FILLER: &str = "@filler";
-pub(super) const TEMPLATE: &str = "@template";
 
 const TYPE_NAMES: [&str; 9] = [
     "bool",
@@ -39,102 +30,67 @@ const TYPE_NAMES: [&str; 9] = [
 
 thread_local! {
     static LIBRARY: Context<'static> = library();
-    static FUEL_LEFT: Cell<usize> = const { Cell::new(FUEL) };
+    /// `None` for a pattern that does not compile.
     static PATTERNS: RefCell<HashMap<Arc<String>, Option<Regex>>> = RefCell::default();
 }
 
+/// Calls `run` with a new scope that has the library's functions.
 pub(super) fn with_scope<T>(run: impl FnOnce(Context) -> T) -> T {
     LIBRARY.with(|library| run(library.new_inner_scope()))
 }
 
-pub(super) fn refuel() {
-    FUEL_LEFT.set(FUEL);
-}
-
-pub(super) fn is_out_of_fuel() -> bool {
-    FUEL_LEFT.get() == 0
-}
-
 fn library() -> Context<'static> {
     let mut library = Context::default().with_all();
-    library.add_function(SPEND, |value: Value| spend(weight(&value)).map(|()| value));
-    library.add_function(FILLER, |value: Value| {
-        spend(if weight(&value) * 8 > LONGEST_FILLER + 8 {
-            FUEL
-        } else {
-            0
-        })
-        .map(|()| value)
-    });
-    library.add_function(TEMPLATE, |template: Arc<String>| {
-        let digits = |rest: &str| rest.bytes().take_while(u8::is_ascii_digit).count();
-        let is_too_precise = template
-            .split("%.")
-            .skip(1)
-            .any(|rest| digits(rest) > MAX_PRECISION_DIGITS);
-        spend(if is_too_precise { FUEL } else { 0 }).map(|()| template)
-    });
-    library.add_function("lists.range", |count: i64| -> ResolveResult {
-        spend(usize::try_from(count).unwrap_or(FUEL))?;
-        Ok((0..count).collect::<Vec<_>>().into())
-    });
-    library.add_function("all", |call: &FunctionContext| quantify(call, false));
-    library.add_function("exists", |call: &FunctionContext| quantify(call, true));
+    library.add_function(budget::CHARGE, budget::charge);
+    library.add_function(budget::GUARD_INSERTION, budget::guard_insertion);
+    library.add_function(budget::GUARD_TEMPLATE, budget::guard_template);
+    library.add_function("lists.range", range);
+    library.add_function("all", |call: &FunctionContext| quantify(call, Quantifier::All));
+    library.add_function("exists", |call: &FunctionContext| quantify(call, Quantifier::Exists));
     library.add_function("matches", matches);
-    library.add_function("size", |call: &FunctionContext, This(value): This<Value>| match value {
-        // The interpreter's own counts bytes.
-        Value::String(text) => Ok(text.chars().count() as i64),
-        other => functions::size(call, This(other)),
-    });
+    library.add_function("size", size);
     library.add_function("dyn", |value: Value| -> ResolveResult { Ok(value) });
     // The interpreter has no values that are types, so a type's name stands in for it.
     library.add_function("type", type_name);
-    TYPE_NAMES
-        .into_iter()
-        .for_each(|name| library.add_variable_from_value(name, name));
+    for name in TYPE_NAMES {
+        library.add_variable_from_value(name, name);
+    }
     library
 }
 
-fn spend(amount: usize) -> Result<(), ExecutionError> {
-    FUEL_LEFT.set(FUEL_LEFT.get().saturating_sub(amount));
-    if is_out_of_fuel() {
-        Err(ExecutionError::function_error(SPEND, "out of fuel"))
-    } else {
-        Ok(())
+fn range(count: i64) -> ResolveResult {
+    budget::spend(usize::try_from(count).unwrap_or(usize::MAX))?;
+    Ok(Vec::from_iter(0..count).into())
+}
+
+/// The interpreter's own counts the bytes of a string, not its characters.
+fn size(call: &FunctionContext, This(value): This<Value>) -> Result<i64, ExecutionError> {
+    match value {
+        Value::String(text) => Ok(text.chars().count() as i64),
+        other => functions::size(call, This(other)),
     }
 }
 
-fn weight(value: &Value) -> usize {
-    1 + match value {
-        Value::String(text) => text.len() / 8,
-        Value::Bytes(bytes) => bytes.len() / 8,
-        Value::List(items) => items.iter().map(weight).sum(),
-        Value::Map(entries) => entries.map.values().map(weight).sum(),
-        _ => 0,
-    }
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Quantifier {
+    All,
+    Exists,
 }
 
-/// `all` and `exists`, with one variable or two. One `decisive` answer outweighs errors, on whichever side of it.
-fn quantify(call: &FunctionContext, decisive: bool) -> ResolveResult {
+/// Evaluates `all` or `exists`, with one variable or two. An element that decides the answer outweighs errors in the
+/// others, whether they come before or after it.
+fn quantify(call: &FunctionContext, quantifier: Quantifier) -> ResolveResult {
     let (predicate, variables) = call.args.split_last().ok_or(ExecutionError::NoSuchOverload)?;
-    let range = call.this.as_ref().ok_or(ExecutionError::NoSuchOverload)?;
-    spend(weight(range))?;
-    let bindings: Vec<[Value; 2]> = match range {
-        Value::List(items) if variables.len() == 1 => items.iter().map(|item| [item.clone(), Value::Null]).collect(),
-        Value::List(items) => (0_i64..)
-            .zip(items.iter())
-            .map(|(index, item)| [index.into(), item.clone()])
-            .collect(),
-        Value::Map(entries) => entries
-            .map
-            .iter()
-            .map(|(key, value)| [key.into(), value.clone()])
-            .collect(),
-        _ => return Err(ExecutionError::NoSuchOverload),
-    };
-    let mut outcome = Ok(Value::Bool(!decisive));
+    let collection = call.this.as_ref().ok_or(ExecutionError::NoSuchOverload)?;
+    budget::spend(budget::cost_of(collection))?;
+
+    let deciding_answer = quantifier == Quantifier::Exists;
+    let mut result = Ok(Value::Bool(!deciding_answer));
     let mut scope = call.ptx.new_inner_scope();
-    for values in bindings.into_iter().take_while(|_| !is_out_of_fuel()) {
+    for values in bindings(collection, variables.len())? {
+        if budget::is_exhausted() {
+            break;
+        }
         for (variable, value) in variables.iter().zip(values) {
             let Expr::Ident(name) = &variable.expr else {
                 return Err(ExecutionError::NoSuchOverload);
@@ -142,32 +98,54 @@ fn quantify(call: &FunctionContext, decisive: bool) -> ResolveResult {
             scope.add_variable_from_value(name, value);
         }
         match scope.resolve(predicate) {
-            Ok(Value::Bool(answer)) if answer == decisive => return Ok(Value::Bool(decisive)),
+            Ok(Value::Bool(answer)) if answer == deciding_answer => return Ok(Value::Bool(answer)),
             Ok(Value::Bool(_)) => {}
             Ok(_) => return Err(ExecutionError::NoSuchOverload),
-            Err(error) => outcome = Err(error),
+            Err(error) => result = Err(error),
         }
     }
-    outcome
+    result
+}
+
+/// The values of a quantifier's variables, for each element of `collection`. A lone variable takes the first value.
+fn bindings(collection: &Value, variable_count: usize) -> Result<Vec<[Value; 2]>, ExecutionError> {
+    match collection {
+        Value::List(items) if variable_count == 1 => Ok(items.iter().map(|item| [item.clone(), Value::Null]).collect()),
+        Value::List(items) => {
+            let indexed = (0_i64..).zip(items.iter());
+            Ok(indexed.map(|(index, item)| [index.into(), item.clone()]).collect())
+        }
+        Value::Map(entries) => Ok(entries
+            .map
+            .iter()
+            .map(|(key, value)| [key.into(), value.clone()])
+            .collect()),
+        _ => Err(ExecutionError::NoSuchOverload),
+    }
 }
 
 /// The interpreter's own would read the pattern as Rust does, and compile it anew for every call.
-fn matches(This(text): This<Arc<String>>, go: Arc<String>) -> Result<bool, ExecutionError> {
+fn matches(This(text): This<Arc<String>>, go_pattern: Arc<String>) -> Result<bool, ExecutionError> {
     PATTERNS.with_borrow_mut(|patterns| {
         if patterns.len() >= MAX_CACHED_PATTERNS {
             patterns.clear();
         }
-        let regex = patterns.entry(go).or_insert_with_key(|go| {
-            RegexBuilder::new(&pattern::translate(go).ok()?)
-                .size_limit(pattern::SIZE_LIMIT)
-                .build()
-                .ok()
-        });
-        regex
-            .as_ref()
-            .map(|regex| regex.is_match(&text))
-            .ok_or(ExecutionError::function_error("matches", "bad pattern"))
+        match patterns
+            .entry(go_pattern)
+            .or_insert_with_key(|go_pattern| compile_pattern(go_pattern))
+        {
+            Some(regex) => Ok(regex.is_match(&text)),
+            None => Err(ExecutionError::function_error("matches", "bad pattern")),
+        }
     })
+}
+
+fn compile_pattern(go_pattern: &str) -> Option<Regex> {
+    let translated = pattern::translate(go_pattern).ok()?;
+    RegexBuilder::new(&translated)
+        .size_limit(pattern::MAX_COMPILED_BYTES)
+        .build()
+        .ok()
 }
 
 fn type_name(value: Value) -> ResolveResult {

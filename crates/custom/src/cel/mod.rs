@@ -1,22 +1,25 @@
-//! `x-kubernetes-validations`: runs each CEL rule on the values that it is about.
+//! Runs each of a schema's CEL rules on the values that it is about.
 
-mod data;
+mod budget;
 mod library;
 mod program;
 mod rewrite;
+mod values;
 
-pub(crate) use program::{Flaw, Program};
+pub(crate) use program::{CompileError, Program};
 
 use kube_cel::cel::{ExecutionError, Value};
+use manifix_crd::{JsonSchemaProps, ValidationRule};
 use manifix_diagnostic::wording::backticked;
+use manifix_schema::Version;
 use serde_json::Value as Json;
 
-use crate::Props;
-use crate::violation::{Problem, Step, Violation};
+use crate::error::{BrokenRule, FieldError, NotChecked, PathSegment, Problem, RuleFailure, RuleMessage, SkipReason};
 
-pub(crate) const RULES_KEYWORD: &str = "x-kubernetes-validations";
+/// The first release in which CEL rules are on by default.
+pub(crate) const ENABLED_SINCE: Version = Version::v1(25);
 
-/// When one of these fails, the fault is the value's, and the server refuses it too.
+/// When one of these functions fails, the value is to blame, and the server refuses it too.
 const CONVERSIONS: [&str; 9] = [
     "cidr",
     "double",
@@ -29,125 +32,156 @@ const CONVERSIONS: [&str; 9] = [
     "url",
 ];
 
-/// A rule runs only on a value that fits its schema, or one fault would be reported many times. A rule that fails does
-/// not stop the others.
-pub(crate) fn check(value: &Json, props: Props, found: &mut Vec<Violation>) {
-    library::refuel();
-    visit(value, props, &mut Vec::new(), found);
+/// A rule runs only on a value in which `errors` has no schema error, or one fault would be reported many times. A rule
+/// that fails does not stop the others.
+pub(crate) fn check(value: &Json, schema: &JsonSchemaProps, errors: &mut Vec<FieldError>) {
+    budget::reset();
+    Walker {
+        path: Vec::new(),
+        errors,
+    }
+    .visit(value, schema);
 }
 
-fn visit(value: &Json, props: Props, path: &mut Vec<Step>, found: &mut Vec<Violation>) {
-    let mut below = |step, value, props: Option<Props>| {
-        if let Some(props) = props {
-            path.push(step);
-            visit(value, props, path, found);
-            path.pop();
+struct Walker<'a> {
+    path: Vec<PathSegment>,
+    errors: &'a mut Vec<FieldError>,
+}
+
+impl Walker<'_> {
+    fn visit(&mut self, value: &Json, schema: &JsonSchemaProps) {
+        match value {
+            Json::Null => return,
+            Json::Object(fields) => {
+                for (key, field) in fields {
+                    if let Some(member) = schema.member(key) {
+                        self.visit_child(PathSegment::Key(key.clone()), field, member);
+                    }
+                }
+            }
+            Json::Array(items) if let Some(item_schema) = schema.items() => {
+                for (index, item) in items.iter().enumerate() {
+                    self.visit_child(PathSegment::Index(index), item, item_schema);
+                }
+            }
+            _ => {}
         }
+        if !schema.x_validations.is_empty() && !self.has_schema_error() {
+            self.run_rules(value, schema);
+        }
+    }
+
+    fn visit_child(&mut self, segment: PathSegment, value: &Json, schema: &JsonSchemaProps) {
+        self.path.push(segment);
+        self.visit(value, schema);
+        self.path.pop();
+    }
+
+    /// Whether the current value, or anything in it, breaks its schema in another way than by a CEL rule.
+    fn has_schema_error(&self) -> bool {
+        self.errors.iter().any(|error| {
+            let is_schema_error = error.is_refusal() && !matches!(error.problem, Problem::Rule(_));
+            is_schema_error && error.path.starts_with(&self.path)
+        })
+    }
+
+    fn run_rules(&mut self, value: &Json, schema: &JsonSchemaProps) {
+        let this = values::from_json(value, schema);
+        for rule in &schema.x_validations {
+            if let Some(problem) = run_rule(rule, &this) {
+                let mut error = FieldError::new(&self.path, problem);
+                error.path.extend(parse_field_path(&rule.field_path));
+                self.errors.push(error);
+            }
+        }
+    }
+}
+
+/// `this` is what the rule calls `self`.
+fn run_rule(rule: &ValidationRule, this: &Value) -> Option<Problem> {
+    let not_checked = |reason| {
+        let source = on_one_line(&rule.rule);
+        Some(Problem::NotChecked(NotChecked::Rule { source, reason }))
     };
-    match value {
-        Json::Object(entries) => entries
-            .iter()
-            .for_each(|(key, at)| below(Step::Key(key.clone()), at, props.member(key))),
-        Json::Array(items) => items
-            .iter()
-            .enumerate()
-            .for_each(|(at, item)| below(Step::Index(at), item, props.items())),
-        Json::Null => return,
-        _ => {}
-    }
-    let rules = props.list(RULES_KEYWORD);
-    let breaks_schema = |known: &Violation| known.is_refusal() && !matches!(known.problem, Problem::Rule(_));
-    if rules.is_empty()
-        || found
-            .iter()
-            .any(|known| breaks_schema(known) && known.path.starts_with(path))
-    {
-        return;
-    }
-    let this = data::convert(value, props);
-    for rule in rules.iter().map(Props) {
-        if let Some(problem) = run(rule, &this) {
-            let below = field_path(rule.text("fieldPath"));
-            found.push(Violation {
-                path: path.iter().cloned().chain(below).collect(),
-                problem,
-            });
-        }
-    }
-}
-
-fn run(rule: Props, this: &Value) -> Option<Problem> {
-    let source = backticked(&one_line(rule.text("rule")));
-    let not_checked = |reason: &str| Some(Problem::NotChecked(format!("the CRD's rule {source} {reason}")));
-    let program = Program::cached(rule.text("rule"));
-    let program = match &*program {
+    let compiled = Program::cached(&rule.rule);
+    let program = match compiled.as_ref() {
         Ok(program) => program,
-        Err(Flaw::Syntax(_)) => return not_checked("does not parse"),
-        Err(Flaw::Unsupported(reason)) => return not_checked(reason),
+        Err(CompileError::Syntax(_)) => return not_checked(SkipReason::Syntax),
+        Err(CompileError::Unsupported(reason)) => return not_checked(reason.clone()),
     };
     // A new object has no old value to be compared with.
-    if program.reads_old_value() && !rule.flag("optionalOldSelf") {
+    if program.reads_old_self() && rule.optional_old_self != Some(true) {
         return None;
     }
-    let cause = match program.run(this) {
-        _ if library::is_out_of_fuel() => return not_checked("takes too long on this value"),
+
+    let result = program.run(this);
+    if budget::is_exhausted() {
+        return not_checked(SkipReason::OverBudget);
+    }
+    let failure = match result {
         Ok(Value::Bool(true)) => return None,
-        Ok(Value::Bool(false)) => String::new(),
-        Err(ExecutionError::NoSuchKey(key)) => format!(" The rule needs {}.", backticked(&key)),
-        Err(ExecutionError::IndexOutOfBounds(_)) => " The rule reads past the end of a list.".into(),
+        Ok(Value::Bool(false)) => None,
+        Err(ExecutionError::NoSuchKey(key)) => Some(RuleFailure::MissingKey(key.to_string())),
+        Err(ExecutionError::IndexOutOfBounds(_)) => Some(RuleFailure::IndexOutOfBounds),
         Err(ExecutionError::DivisionByZero(_) | ExecutionError::RemainderByZero(_)) => {
-            " The rule divides by zero.".into()
+            Some(RuleFailure::DivisionByZero)
         }
         Err(ExecutionError::FunctionError { function, .. }) if CONVERSIONS.contains(&function.as_str()) => {
-            format!(
-                " The rule's {} cannot read the value.",
-                backticked(&format!("{function}()"))
-            )
+            Some(RuleFailure::Conversion { function })
         }
         Err(ExecutionError::UndeclaredReference(name)) => {
-            return not_checked(&format!("uses {}, which manifix lacks", backticked(&name)));
+            return not_checked(SkipReason::UnknownName(name.to_string()));
         }
-        _ => return not_checked("could not be evaluated"),
+        _ => return not_checked(SkipReason::EvaluationFailed),
     };
-    let message = message(rule, this).unwrap_or_else(|| format!("It must hold that {source}"));
-    let stop = if message.ends_with(['.', '!', '?', '。']) {
-        ""
-    } else {
-        "."
-    };
-    Some(Problem::Rule(format!("{message}{stop}{cause}")))
+    let message = rule_message(rule, this);
+    Some(Problem::Rule(BrokenRule { message, failure }))
 }
 
-fn message(rule: Props, this: &Value) -> Option<String> {
-    let computed = rule.0["messageExpression"].as_str().and_then(|source| {
-        match Program::cached(source).as_ref().as_ref().ok()?.run(this) {
-            Ok(Value::String(text)) => Some(one_line(&text)),
-            _ => None,
+fn rule_message(rule: &ValidationRule, this: &Value) -> RuleMessage {
+    let mut message = evaluate_message(&rule.message_expression, this).unwrap_or_default();
+    if message.is_empty() {
+        message = on_one_line(&rule.message);
+    }
+    if message.is_empty() {
+        return RuleMessage::QuotedSource(backticked(&on_one_line(&rule.rule)));
+    }
+    RuleMessage::Given(message)
+}
+
+fn evaluate_message(expression: &str, this: &Value) -> Option<String> {
+    if expression.is_empty() {
+        return None;
+    }
+    let compiled = Program::cached(expression);
+    let Ok(program) = compiled.as_ref() else {
+        return None;
+    };
+    match program.run(this) {
+        Ok(Value::String(text)) => Some(on_one_line(&text)),
+        _ => None,
+    }
+}
+
+fn on_one_line(text: &str) -> String {
+    let pieces = text.split(|c: char| c.is_whitespace() || c.is_control());
+    let words: Vec<_> = pieces.filter(|word| !word.is_empty()).collect();
+    words.join(" ")
+}
+
+/// Reads a rule's `fieldPath`, such as `.a.b` or `['a.b']`.
+fn parse_field_path(written: &str) -> impl Iterator<Item = PathSegment> {
+    let mut keys = Vec::new();
+    for (index, part) in written.split('\'').enumerate() {
+        let is_quoted = index % 2 == 1;
+        if is_quoted {
+            keys.push(part);
+        } else {
+            keys.extend(part.split(['.', '[', ']']));
         }
-    });
-    computed
-        .into_iter()
-        .chain([one_line(rule.text("message"))])
-        .find(|message| !message.is_empty())
-}
-
-fn one_line(text: &str) -> String {
-    let words = text
-        .split(|c: char| c.is_whitespace() || c.is_control())
-        .filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ")
-}
-
-/// Reads `.a.b` and `['a.b']`.
-fn field_path(written: &str) -> impl Iterator<Item = Step> {
-    let keys = written
-        .split('\'')
-        .enumerate()
-        .flat_map(|(index, part)| match index % 2 {
-            0 => part.split(['.', '[', ']']).collect(),
-            _ => vec![part],
-        });
-    keys.filter(|key| !key.is_empty()).map(|key| Step::Key(key.to_owned()))
+    }
+    keys.retain(|key| !key.is_empty());
+    keys.into_iter().map(|key| PathSegment::Key(key.to_owned()))
 }
 
 #[cfg(test)]

@@ -1,38 +1,46 @@
-//! A rule, ready to run.
+//! Compiles a CEL expression from a CRD, and runs it.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use kube_cel::cel::objects::OptionalValue;
 use kube_cel::cel::parser::Parser;
 use kube_cel::cel::{IdedExpr, ResolveResult, Value};
+use manifix_crd::{HEADER_FIELDS, JsonSchemaProps};
 
 use super::library;
 use super::rewrite::rewrite;
-use crate::Props;
-use crate::props::HEADER;
+use crate::error::SkipReason;
 
-/// The parser and the interpreter recurse, once for each bracket and at worst once for each operator.
-const MAX_BRACKETS_DEEP: u16 = 24;
+/// How deep the brackets of one rule may nest, because the parser recurses for each. A deeper rule is not checked.
+const MAX_BRACKET_DEPTH: u16 = 24;
+
+/// How many operators one rule may have, counting `in` and each of [`OPERATOR_CHARACTERS`]. The parser and the
+/// interpreter recurse at worst once for each. A longer rule is not checked.
 const MAX_OPERATORS: usize = 400;
-const MAX_CACHED: usize = 4096;
+const OPERATOR_CHARACTERS: &str = "+-*/%.[<>=?";
+
+/// Bounds the memory of the cache of compiled programs. A full cache is emptied.
+const MAX_CACHED_PROGRAMS: usize = 4096;
 
 #[derive(Debug)]
-pub(crate) enum Flaw {
+pub(crate) enum CompileError {
+    /// The expression is not CEL. This is what the parser says.
     Syntax(String),
-    /// A phrase that goes on from "the rule".
-    Unsupported(&'static str),
+    /// It may be valid, but manifix cannot run it.
+    Unsupported(SkipReason),
 }
 
 #[derive(Debug)]
 pub(crate) struct Program {
     tree: IdedExpr,
     /// The fields that it reads from `self`, each as the keys that lead there.
-    fields: Vec<Vec<String>>,
+    field_paths: Vec<Vec<String>>,
 }
 
-type Compiled = Rc<Result<Program, Flaw>>;
+type Compiled = Rc<Result<Program, CompileError>>;
 
 thread_local! {
     /// Parsing is slow, and a CRD that is being edited brings the same rules with every keystroke.
@@ -42,74 +50,80 @@ thread_local! {
 impl Program {
     pub(crate) fn cached(source: &str) -> Compiled {
         CACHE.with_borrow_mut(|cache| {
-            if cache.len() >= MAX_CACHED {
+            if cache.len() >= MAX_CACHED_PROGRAMS {
                 cache.clear();
             }
-            cache
+            let compiled = cache
                 .entry(source.to_owned())
-                .or_insert_with(|| Rc::new(Self::compile(source)))
-                .clone()
+                .or_insert_with(|| Rc::new(Self::compile(source)));
+            Rc::clone(compiled)
         })
     }
 
-    fn compile(source: &str) -> Result<Self, Flaw> {
-        const TOO_LONG: Flaw = Flaw::Unsupported("is too long or too deeply nested");
-        let operators = source
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|&word| word == "in")
-            .count()
-            + source.matches(|c| "+-*/%.[<>=?".contains(c)).count();
-        if operators > MAX_OPERATORS {
-            return Err(TOO_LONG);
+    fn compile(source: &str) -> Result<Self, CompileError> {
+        if count_operators(source) > MAX_OPERATORS {
+            return Err(CompileError::Unsupported(SkipReason::TooComplex));
         }
         // The parser reads `!!a` as `!a`.
         if source.contains("!!") {
-            return Err(Flaw::Unsupported("has a double negation"));
+            return Err(CompileError::Unsupported(SkipReason::DoubleNegation));
         }
-        let parser = Parser::new()
-            .enable_optional_syntax(true)
-            .max_recursion_depth(MAX_BRACKETS_DEEP);
-        let mut tree = parser.parse(source).map_err(|failure| {
-            let is_too_deep = failure.errors.iter().any(|error| error.msg.contains("Recursion limit"));
-            failure
-                .errors
-                .into_iter()
-                .next()
-                .filter(|_| !is_too_deep)
-                .map_or(TOO_LONG, |error| Flaw::Syntax(error.msg))
-        })?;
-        let mut fields = Vec::new();
-        rewrite(&mut tree, &mut fields)?;
-        Ok(Self { tree, fields })
+        let mut tree = parse(source)?;
+        let mut field_paths = Vec::new();
+        rewrite(&mut tree, &mut field_paths).map_err(CompileError::Unsupported)?;
+        Ok(Self { tree, field_paths })
     }
 
-    pub(super) fn reads_old_value(&self) -> bool {
+    pub(super) fn reads_old_self(&self) -> bool {
         self.tree.references().has_variable("oldSelf")
     }
 
+    /// Runs it as on a new object: `this` is `self`, and `oldSelf` has no value.
     pub(super) fn run(&self, this: &Value) -> ResolveResult {
         library::with_scope(|mut scope| {
             scope.add_variable_from_value("self", this.clone());
-            scope.add_variable_from_value("oldSelf", Value::Opaque(std::sync::Arc::new(OptionalValue::none())));
+            scope.add_variable_from_value("oldSelf", Value::Opaque(Arc::new(OptionalValue::none())));
             scope.resolve(&self.tree)
         })
     }
 
-    /// A field that the rule reads from `self`, whose schema is `props`, and that the schema lacks.
-    pub(crate) fn undefined_field(&self, schema: Props, is_resource: bool) -> Option<&str> {
-        self.fields.iter().find_map(|keys| {
-            let (mut props, mut is_resource) = (schema, is_resource);
-            for key in keys {
-                let is_header = (is_resource || props.is_embedded()) && HEADER.contains(&key.as_str());
-                if is_header || props.text("type") != "object" {
-                    return None;
-                }
-                let Some(member) = props.member(key) else {
-                    return Some(key.as_str());
-                };
-                (props, is_resource) = (member, false);
-            }
-            None
-        })
+    /// A field that it reads from `self` and that `schema` lacks. `is_root` says that `self` is a whole resource.
+    pub(crate) fn undefined_field(&self, schema: &JsonSchemaProps, is_root: bool) -> Option<&str> {
+        self.field_paths
+            .iter()
+            .find_map(|path| first_undefined_key(path, schema, is_root))
+    }
+}
+
+fn count_operators(source: &str) -> usize {
+    let words = source.split(|c: char| !c.is_alphanumeric());
+    let membership_tests = words.filter(|&word| word == "in").count();
+    membership_tests + source.matches(|c| OPERATOR_CHARACTERS.contains(c)).count()
+}
+
+fn parse(source: &str) -> Result<IdedExpr, CompileError> {
+    let parser = Parser::new()
+        .enable_optional_syntax(true)
+        .max_recursion_depth(MAX_BRACKET_DEPTH);
+    let errors = match parser.parse(source) {
+        Ok(tree) => return Ok(tree),
+        Err(failure) => failure.errors,
+    };
+    let is_too_deep = errors.iter().any(|error| error.msg.contains("Recursion limit"));
+    match errors.into_iter().next() {
+        Some(first) if !is_too_deep => Err(CompileError::Syntax(first.msg)),
+        _ => Err(CompileError::Unsupported(SkipReason::TooComplex)),
+    }
+}
+
+fn first_undefined_key<'a>(path: &'a [String], schema: &JsonSchemaProps, is_root: bool) -> Option<&'a str> {
+    let (key, rest) = path.split_first()?;
+    let is_resource = is_root || schema.x_embedded_resource;
+    if schema.type_name() != "object" || (is_resource && HEADER_FIELDS.contains(&key.as_str())) {
+        return None;
+    }
+    match schema.member(key) {
+        Some(member) => first_undefined_key(rest, member, false),
+        None => Some(key),
     }
 }

@@ -1,104 +1,113 @@
-//! Rewrites a parsed rule where the interpreter's CEL is not the server's, and makes it pay for its work.
+//! Rewrites a parsed rule where the interpreter's CEL differs from the server's, and adds the calls that charge its work
+//! to the budget.
 
 use std::mem::take;
 
 use kube_cel::cel::IdedExpr;
 use kube_cel::cel::common::ast::{CallExpr, EntryExpr, Expr, LiteralValue, operators};
 
-use super::Flaw;
-use super::library::{FILLER, SPEND, TEMPLATE};
+use super::budget::{CHARGE, GUARD_INSERTION, GUARD_TEMPLATE};
+use crate::error::SkipReason;
 
-/// Adds to `fields` each path that the rule reads from `self`.
-pub(super) fn rewrite(node: &mut IdedExpr, fields: &mut Vec<Vec<String>>) -> Result<(), Flaw> {
+/// Adds to `field_paths` each path that the rule reads from `self`.
+pub(super) fn rewrite(node: &mut IdedExpr, field_paths: &mut Vec<Vec<String>>) -> Result<(), SkipReason> {
     for child in children(&mut node.expr)? {
-        rewrite(child, fields)?;
+        rewrite(child, field_paths)?;
     }
     match &mut node.expr {
+        // The interpreter can index an optional value, but cannot select a field of one.
         Expr::Select(select) if is_optional(&select.operand) => {
-            let key = text(&unescape(&select.field));
-            let selected = call(operators::INDEX, None, vec![take(&mut select.operand), key]);
-            *node = if select.test {
-                call("hasValue", Some(selected), Vec::new())
+            let key = string_literal(&unescape(&select.field));
+            let indexed = call(operators::INDEX, None, vec![take(&mut select.operand), key]);
+            let is_presence_test = select.test;
+            *node = if is_presence_test {
+                call("hasValue", Some(indexed), Vec::new())
             } else {
-                selected
+                indexed
             };
         }
         Expr::Select(select) => {
             select.field = unescape(&select.field);
-            fields.extend(path_from_self(node));
+            field_paths.extend(path_from_self(node));
         }
-        Expr::Call(called) => match (called.func_name.as_str(), called.args.as_mut_slice()) {
-            // The interpreter's `a.?b` fails where there is no `b`, but its `a[?"b"]` is right.
-            (operators::OPT_SELECT, [_, key]) => {
-                if let Expr::Literal(LiteralValue::String(name)) = &key.expr {
-                    *key = text(&unescape(name.inner()));
-                }
-                called.func_name = operators::OPT_INDEX.into();
+        Expr::Call(called) => {
+            let builds_value = matches!(
+                (called.func_name.as_str(), called.args.len()),
+                ("replace", 2..) | ("join", 1) | ("format" | operators::ADD, _)
+            );
+            rewrite_call(called);
+            if builds_value {
+                wrap(CHARGE, node);
             }
-            // Called as functions, these would hide an error in their first argument behind one of their own.
-            ("size" | "string" | "int" | "uint" | "double" | "matches", [_, ..]) if called.target.is_none() => {
-                called.target = Some(Box::new(called.args.remove(0)));
+        }
+        Expr::Comprehension(comprehension) => match &mut comprehension.loop_step.expr {
+            // The parser expands `all` and `exists` to loops. The library's functions treat errors as the server does.
+            Expr::Call(step) if let Some(name) = quantifier_name(step) => {
+                let collection = take(&mut comprehension.iter_range);
+                let variable = new_node(Expr::Ident(take(&mut comprehension.iter_var)));
+                let predicate = take(&mut step.args[1]);
+                *node = call(name, Some(collection), vec![variable, predicate]);
             }
-            ("replace", [_, filler, ..]) | ("join", [filler]) => {
-                wrap(FILLER, filler);
-                wrap(SPEND, node);
-            }
-            ("format", args) => {
-                called
-                    .target
-                    .as_deref_mut()
-                    .or(args.first_mut())
-                    .into_iter()
-                    .for_each(|it| wrap(TEMPLATE, it));
-                wrap(SPEND, node);
-            }
-            (operators::ADD, _) => wrap(SPEND, node),
-            _ => {}
-        },
-        Expr::Comprehension(each) => match &mut each.loop_step.expr {
-            Expr::Call(step) if let Some(name) = quantifier(step) => {
-                let variable = IdedExpr {
-                    id: 0,
-                    expr: Expr::Ident(take(&mut each.iter_var)),
-                };
-                *node = call(
-                    name,
-                    Some(take(&mut each.iter_range)),
-                    vec![variable, take(&mut step.args[1])],
-                );
-            }
-            _ => wrap(SPEND, &mut each.iter_range),
+            _ => wrap(CHARGE, &mut comprehension.iter_range),
         },
         _ => {}
     }
     Ok(())
 }
 
-fn children(expr: &mut Expr) -> Result<Vec<&mut IdedExpr>, Flaw> {
-    Ok(match expr {
-        Expr::Ident(_) | Expr::Literal(_) => Vec::new(),
-        Expr::Select(select) => vec![&mut select.operand],
-        Expr::Call(called) => called
-            .target
-            .as_deref_mut()
-            .into_iter()
-            .chain(&mut called.args)
-            .collect(),
-        Expr::List(list) => list.elements.iter_mut().collect(),
-        Expr::Map(map) => (map.entries.iter_mut())
-            .flat_map(|entry| match &mut entry.expr {
-                EntryExpr::MapEntry(entry) => vec![&mut entry.key, &mut entry.value],
-                EntryExpr::StructField(field) => vec![&mut field.value],
-            })
-            .collect(),
-        Expr::Comprehension(each) => vec![&mut each.iter_range, &mut each.loop_step],
+fn rewrite_call(called: &mut CallExpr) {
+    match (called.func_name.as_str(), called.args.as_mut_slice()) {
+        // The interpreter's `a.?b` fails where there is no `b`, but its `a[?"b"]` is right.
+        (operators::OPT_SELECT, [_, key]) => {
+            if let Expr::Literal(LiteralValue::String(name)) = &key.expr {
+                *key = string_literal(&unescape(name.inner()));
+            }
+            called.func_name = operators::OPT_INDEX.into();
+        }
+        // Called as functions, these would hide an error in their first argument behind one of their own.
+        ("size" | "string" | "int" | "uint" | "double" | "matches", [_, ..]) if called.target.is_none() => {
+            called.target = Some(Box::new(called.args.remove(0)));
+        }
+        ("replace", [_, inserted, ..]) | ("join", [inserted]) => wrap(GUARD_INSERTION, inserted),
+        ("format", args) => {
+            if let Some(template) = called.target.as_deref_mut().or(args.first_mut()) {
+                wrap(GUARD_TEMPLATE, template);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn children(expr: &mut Expr) -> Result<Vec<&mut IdedExpr>, SkipReason> {
+    let mut children = Vec::new();
+    match expr {
+        Expr::Ident(_) | Expr::Literal(_) => {}
+        Expr::Select(select) => children.push(&mut *select.operand),
+        Expr::Call(called) => {
+            children.extend(called.target.as_deref_mut());
+            children.extend(&mut called.args);
+        }
+        Expr::List(list) => children.extend(&mut list.elements),
+        Expr::Map(map) => {
+            for entry in &mut map.entries {
+                match &mut entry.expr {
+                    EntryExpr::MapEntry(entry) => children.extend([&mut entry.key, &mut entry.value]),
+                    EntryExpr::StructField(field) => children.push(&mut field.value),
+                }
+            }
+        }
+        Expr::Comprehension(comprehension) => {
+            children.push(&mut comprehension.iter_range);
+            children.push(&mut comprehension.loop_step);
+        }
         // The interpreter would panic.
-        Expr::Struct(_) | Expr::Unspecified => return Err(Flaw::Unsupported("builds an object, which manifix cannot")),
-    })
+        Expr::Struct(_) | Expr::Unspecified => return Err(SkipReason::BuildsObject),
+    }
+    Ok(children)
 }
 
 /// The macro that the parser turned into a loop with this step.
-fn quantifier(step: &CallExpr) -> Option<&'static str> {
+fn quantifier_name(step: &CallExpr) -> Option<&'static str> {
     match step.func_name.as_str() {
         operators::LOGICAL_AND => Some("all"),
         operators::LOGICAL_OR => Some("exists"),
@@ -106,7 +115,8 @@ fn quantifier(step: &CallExpr) -> Option<&'static str> {
     }
 }
 
-/// `oldSelf` counts, because a rule that reads it runs on a new object only if it is optional.
+/// Whether the node yields an optional value. `oldSelf` does, because a rule that reads it runs on a new object only if
+/// it sets `optionalOldSelf`.
 fn is_optional(node: &IdedExpr) -> bool {
     match &node.expr {
         Expr::Ident(name) => name == "oldSelf",
@@ -119,41 +129,48 @@ fn is_optional(node: &IdedExpr) -> bool {
 fn path_from_self(node: &IdedExpr) -> Option<Vec<String>> {
     match &node.expr {
         Expr::Ident(name) if name == "self" => Some(Vec::new()),
-        Expr::Select(select) => Some([path_from_self(&select.operand)?, vec![select.field.clone()]].concat()),
+        Expr::Select(select) => {
+            let mut path = path_from_self(&select.operand)?;
+            path.push(select.field.clone());
+            Some(path)
+        }
         _ => None,
     }
 }
 
-/// The field that a rule calls `max__dash__age` or `__namespace__`.
+/// The name of the field that a rule calls `max__dash__age` or `__namespace__`.
 fn unescape(name: &str) -> String {
-    let part = |(index, part)| match (index % 2, part) {
-        (1, "dash") => "-",
-        (1, "dot") => ".",
-        (1, "slash") => "/",
-        (1, "underscores") => "__",
-        _ => part,
-    };
-    name.split("__").enumerate().map(part).collect()
+    let mut unescaped = String::new();
+    for (index, part) in name.split("__").enumerate() {
+        let is_escape = index % 2 == 1;
+        unescaped += match part {
+            "dash" if is_escape => "-",
+            "dot" if is_escape => ".",
+            "slash" if is_escape => "/",
+            "underscores" if is_escape => "__",
+            _ => part,
+        };
+    }
+    unescaped
 }
 
+/// Replaces `node` with `function(node)`.
 fn wrap(function: &str, node: &mut IdedExpr) {
     *node = call(function, None, vec![take(node)]);
 }
 
 fn call(function: &str, target: Option<IdedExpr>, args: Vec<IdedExpr>) -> IdedExpr {
-    IdedExpr {
-        id: 0,
-        expr: Expr::Call(CallExpr {
-            func_name: function.into(),
-            target: target.map(Box::new),
-            args,
-        }),
-    }
+    new_node(Expr::Call(CallExpr {
+        func_name: function.into(),
+        target: target.map(Box::new),
+        args,
+    }))
 }
 
-fn text(text: &str) -> IdedExpr {
-    IdedExpr {
-        id: 0,
-        expr: Expr::Literal(LiteralValue::String(text.into())),
-    }
+fn string_literal(text: &str) -> IdedExpr {
+    new_node(Expr::Literal(LiteralValue::String(text.into())))
+}
+
+fn new_node(expr: Expr) -> IdedExpr {
+    IdedExpr { id: 0, expr }
 }

@@ -1,9 +1,10 @@
 use serde_json::json;
 
 use super::*;
+use crate::wording;
 
-/// The problem of `rule` with one fixed value, if any.
-fn problem(rule: Json) -> Option<Violation> {
+/// The error that `rule` gives for one fixed value, if any.
+fn error_of(rule: Json) -> Option<FieldError> {
     let schema = json!({
         "type": "object",
         "properties": {
@@ -12,19 +13,19 @@ fn problem(rule: Json) -> Option<Violation> {
             "since": {"type": "string", "format": "date-time"},
             "note": {"type": "string", "nullable": true},
         },
-        RULES_KEYWORD: [rule],
+        JsonSchemaProps::VALIDATIONS_KEYWORD: [rule],
     });
     let value = json!({
         "name": "值", "namespace": "a", "max-age": 3, "snake_case": 1, "ratio": 2, "wait": "90s", "note": null,
         "since": "2025-01-31T09:00:00Z", "tls": {"port": 443}, "hosts": [{}, {"name": "b"}],
     });
-    let mut found = Vec::new();
-    check(&value, Props(&schema), &mut found);
-    found.pop()
+    let mut errors = Vec::new();
+    check(&value, &JsonSchemaProps::from_json(&schema), &mut errors);
+    errors.pop()
 }
 
 fn outcome(rule: &str) -> Option<Problem> {
-    problem(json!({"rule": rule, "message": "no"})).map(|violation| violation.problem)
+    error_of(json!({"rule": rule, "message": "no"})).map(|error| error.problem)
 }
 
 #[test]
@@ -51,41 +52,40 @@ fn rules_mean_what_they_mean_on_the_server() {
 
 #[test]
 fn a_false_or_failing_rule_gives_its_own_message() {
-    let said = |message: &str| Some(Problem::Rule(message.into()));
-    assert_eq!(outcome("self.ratio > 2.0"), said("no."));
-    assert_eq!(outcome("size(self.absent) > 0"), said("no. The rule needs `absent`."));
+    let message_of = |problem| match problem {
+        Some(Problem::Rule(rule)) => wording::broken_rule(&rule),
+        other => panic!("{other:?}"),
+    };
+    for (rule, expected) in [
+        ("self.ratio > 2.0", "no."),
+        ("size(self.absent) > 0", "no. The rule needs `absent`."),
+        ("int(self.name) > 0", "no. The rule's `int()` cannot read the value."),
+    ] {
+        assert_eq!(message_of(outcome(rule)), expected);
+    }
+
+    let optional = error_of(json!({"rule": "oldSelf.hasValue()", "optionalOldSelf": true})).unwrap();
     assert_eq!(
-        outcome("int(self.name) > 0"),
-        said("no. The rule's `int()` cannot read the value.")
-    );
-    let optional = json!({"rule": "oldSelf.hasValue()", "optionalOldSelf": true});
-    assert_eq!(
-        problem(optional).map(|found| found.problem),
-        said("It must hold that `oldSelf.hasValue()`.")
+        message_of(Some(optional.problem)),
+        "It must hold that `oldSelf.hasValue()`."
     );
 
     let rule = json!({"rule": "false", "messageExpression": "'not ' + self.namespace", "fieldPath": ".tls['a.b']"});
-    let path = vec![Step::Key("tls".into()), Step::Key("a.b".into())];
+    let error = error_of(rule).unwrap();
     assert_eq!(
-        problem(rule),
-        Some(Violation {
-            path,
-            problem: Problem::Rule("not a.".into())
-        })
+        error.path,
+        [PathSegment::Key("tls".into()), PathSegment::Key("a.b".into())]
     );
+    assert_eq!(message_of(Some(error.problem)), "not a.");
 }
 
 #[test]
 fn what_cannot_be_evaluated_is_not_checked() {
     let doubling = format!("['a']{}.size() > 0", ".map(x, x + x)".repeat(60));
-    let (deep, long) = (
-        format!("{}true{}", "(".repeat(500), ")".repeat(500)),
-        format!("{}1 > 0", "1 + ".repeat(5000)),
-    );
-    let (chain, choices) = (
-        format!("{}[true]", "true in ".repeat(3000)),
-        format!("{}true", "true?true:".repeat(390)),
-    );
+    let deep = format!("{}true{}", "(".repeat(500), ")".repeat(500));
+    let long = format!("{}1 > 0", "1 + ".repeat(5000));
+    let chain = format!("{}[true]", "true in ".repeat(3000));
+    let choices = format!("{}true", "true?true:".repeat(390));
     for rule in [
         &chain,
         &choices,
@@ -99,7 +99,10 @@ fn what_cannot_be_evaluated_is_not_checked() {
         &long,
     ] {
         assert!(matches!(outcome(rule), Some(Problem::NotChecked(_))), "{rule}");
-        assert!(!matches!(*Program::cached(rule), Err(Flaw::Syntax(_))), "{rule}");
+        assert!(
+            !matches!(*Program::cached(rule), Err(CompileError::Syntax(_))),
+            "{rule}"
+        );
     }
 }
 

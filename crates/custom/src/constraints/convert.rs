@@ -1,101 +1,153 @@
-//! From a CRD's schema to the JSON Schema of its value constraints.
+//! Converts a CRD's schema to the JSON Schema (draft 2020-12) that `jsonschema` compiles.
 
 use std::collections::BTreeSet;
 
+use manifix_crd::JsonSchemaProps;
 use manifix_schema::Version;
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Map, Value as Json};
 
-use crate::{Props, formats, pattern};
+use crate::{formats, pattern};
 
-/// These mean in a CRD what they mean in JSON Schema.
-const PLAIN_KEYWORDS: &str = "enum multipleOf minLength maxLength minItems maxItems minProperties maxProperties";
-
-/// Keeps each keyword in its place, so that an error's path leads back into the CRD's own schema.
-pub(super) fn json_schema(props: Props, version: Version) -> Json {
+/// Returns `None` if a limit is malformed. Each keyword keeps its place, so that the schema path of an error leads back
+/// into the CRD's own schema.
+pub(super) fn to_json_schema(props: &JsonSchemaProps, release: Version) -> Option<Json> {
+    if props.has_malformed_limit {
+        return None;
+    }
     let mut schema = Map::new();
-    let mut put = |keyword: &str, value: Option<Json>| schema.extend(value.map(|value| (keyword.to_owned(), value)));
-    let convert = |nested| json_schema(nested, version);
-    for keyword in PLAIN_KEYWORDS.split_whitespace() {
-        put(
-            keyword,
-            Some(props.0[keyword].clone()).filter(|value| !value.is_null() && *value != json!([])),
-        );
-    }
-    for (exclusive, inclusive) in [("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")] {
-        put(
-            if props.flag(exclusive) { exclusive } else { inclusive },
-            props.0.get(inclusive).cloned(),
-        );
-    }
-    let required: BTreeSet<_> = props.list("required").iter().filter_map(Json::as_str).collect();
-    put("required", Some(required.into_iter().collect()));
-    put("type", types(props).map(Json::from));
-    put(
-        "format",
-        formats::named(props.text("format"), version).map(|format| format.name.into()),
-    );
-    put(
-        "pattern",
-        props.0["pattern"]
-            .as_str()
-            .and_then(|go| pattern::translate(go).ok())
-            .map(Json::from),
-    );
-    put("items", props.items().map(convert));
-    put("additionalProperties", props.values().map(convert));
-    put(
-        "properties",
-        Some(props.properties().map(|(name, field)| (name, convert(field))).collect()),
-    );
-    put(
-        "not",
-        props.0["not"].is_object().then(|| convert(Props(&props.0["not"]))),
-    );
-    for keyword in ["allOf", "anyOf", "oneOf"] {
-        // Generators spell `x-kubernetes-int-or-string` out in these, and `type` has that covered.
-        let branches = props.list(keyword);
-        let says_more = !branches.is_empty() && branches.iter().all(|branch| branch.get("type").is_none());
-        put(
-            keyword,
-            says_more.then(|| branches.iter().map(|branch| convert(Props(branch))).collect()),
-        );
-    }
-    schema.into()
+    add_limits(&mut schema, props, release);
+    add_nested_schemas(&mut schema, props, release)?;
+    Some(schema.into())
 }
 
-fn types(props: Props<'_>) -> Option<Vec<&str>> {
-    let mut types = match props.text("type") {
-        _ if props.is_int_or_string() => vec!["integer", "string"],
+fn add_limits(schema: &mut Map<String, Json>, props: &JsonSchemaProps, release: Version) {
+    // In OpenAPI `exclusiveMinimum` is a flag on `minimum`. In JSON Schema it is the number itself.
+    let minimum = if props.exclusive_minimum {
+        "exclusiveMinimum"
+    } else {
+        "minimum"
+    };
+    let maximum = if props.exclusive_maximum {
+        "exclusiveMaximum"
+    } else {
+        "maximum"
+    };
+    let numeric_limits = [
+        (minimum, &props.minimum),
+        (maximum, &props.maximum),
+        ("multipleOf", &props.multiple_of),
+        ("minLength", &props.min_length),
+        ("maxLength", &props.max_length),
+        ("minItems", &props.min_items),
+        ("maxItems", &props.max_items),
+        ("minProperties", &props.min_properties),
+        ("maxProperties", &props.max_properties),
+    ];
+    for (keyword, limit) in numeric_limits {
+        if let Some(limit) = limit {
+            schema.insert(keyword.into(), limit.clone().into());
+        }
+    }
+    if !props.enum_values().is_empty() {
+        schema.insert("enum".into(), props.enum_values().into());
+    }
+    // JSON Schema refuses a name that is listed twice.
+    let required: BTreeSet<&str> = props.required.iter().map(String::as_str).collect();
+    schema.insert("required".into(), required.into_iter().collect());
+    if let Some(types) = allowed_types(props) {
+        schema.insert("type".into(), types.into());
+    }
+    if let Some(format) = formats::find(&props.format, release) {
+        schema.insert("format".into(), format.name.into());
+    }
+    if let Some(go_pattern) = &props.pattern
+        && let Ok(translated) = pattern::translate(go_pattern)
+    {
+        schema.insert("pattern".into(), translated.into());
+    }
+}
+
+fn allowed_types(props: &JsonSchemaProps) -> Option<Vec<&str>> {
+    let mut types = match props.type_name() {
+        _ if props.x_int_or_string => vec!["integer", "string"],
         name @ ("array" | "boolean" | "integer" | "number" | "object" | "string") => vec![name],
         _ => return None,
     };
-    types.extend(props.flag("nullable").then_some("null"));
+    if props.nullable {
+        types.push("null");
+    }
     Some(types)
 }
 
-/// Puts the schema `false`, which nothing else here yields, in the place of each pattern that does not compile. A choice
-/// that hangs on such a pattern cannot be decided, and goes the same way. Returns whether there was any.
-pub(super) fn set_aside_patterns(schema: &mut Json, compiles: &dyn Fn(&Json) -> bool) -> bool {
+fn add_nested_schemas(schema: &mut Map<String, Json>, props: &JsonSchemaProps, release: Version) -> Option<()> {
+    let mut properties = Map::new();
+    for (name, property) in props.properties() {
+        properties.insert(name.to_owned(), to_json_schema(property, release)?);
+    }
+    schema.insert("properties".into(), properties.into());
+
+    let single_schemas = [
+        ("items", props.items()),
+        ("additionalProperties", props.map_values()),
+        ("not", props.not.as_deref()),
+    ];
+    for (keyword, nested) in single_schemas {
+        if let Some(nested) = nested {
+            schema.insert(keyword.into(), to_json_schema(nested, release)?);
+        }
+    }
+
+    for (keyword, branches) in [
+        ("allOf", &props.all_of),
+        ("anyOf", &props.any_of),
+        ("oneOf", &props.one_of),
+    ] {
+        // A branch has a type only where a generator spells out int-or-string, which `type` covers already.
+        if branches.is_empty() || branches.iter().any(|branch| branch.r#type.is_some()) {
+            continue;
+        }
+        let converted: Option<Json> = branches.iter().map(|branch| to_json_schema(branch, release)).collect();
+        schema.insert(keyword.into(), converted?);
+    }
+    Some(())
+}
+
+/// Removes each pattern that does not compile, and each `not`, `anyOf` or `oneOf` that depends on one. Returns whether
+/// there was any.
+///
+/// A schema that loses a keyword gets `if: true, then: false` in its place. Nothing else here yields the schema `false`,
+/// so its error marks a value as not checked.
+pub(super) fn disable_bad_patterns(schema: &mut Json, compiles: &dyn Fn(&Json) -> bool) -> bool {
     let Some(keywords) = schema.as_object_mut() else {
         return false;
     };
-    let (mut has_any, mut is_undecided) = (false, false);
-    let inside = |nested: &mut Json| usize::from(set_aside_patterns(nested, compiles));
-    keywords.retain(|keyword, value| {
-        let affected = match (keyword.as_str(), value) {
-            ("pattern", pattern) => usize::from(!compiles(pattern)),
-            ("items" | "additionalProperties" | "not", nested) => inside(nested),
-            ("properties", Json::Object(fields)) => fields.values_mut().map(inside).sum(),
-            ("allOf" | "anyOf" | "oneOf", Json::Array(branches)) => branches.iter_mut().map(inside).sum(),
-            _ => 0,
+    let mut has_bad_pattern = false;
+    let mut undecidable = Vec::new();
+    for (keyword, value) in keywords.iter_mut() {
+        let is_affected = match (keyword.as_str(), value) {
+            ("pattern", pattern) => !compiles(pattern),
+            ("items" | "additionalProperties" | "not", nested) => disable_bad_patterns(nested, compiles),
+            ("properties", Json::Object(properties)) => disable_in_each(properties.values_mut(), compiles),
+            ("allOf" | "anyOf" | "oneOf", Json::Array(branches)) => disable_in_each(branches.iter_mut(), compiles),
+            _ => false,
         };
-        let goes = affected > 0 && matches!(keyword.as_str(), "pattern" | "not" | "anyOf" | "oneOf");
-        has_any |= affected > 0;
-        is_undecided |= goes;
-        !goes
-    });
-    if is_undecided {
-        keywords.extend([("if".into(), true.into()), ("then".into(), false.into())]);
+        has_bad_pattern |= is_affected;
+        if is_affected && matches!(keyword.as_str(), "pattern" | "not" | "anyOf" | "oneOf") {
+            undecidable.push(keyword.clone());
+        }
     }
-    has_any
+    for keyword in undecidable {
+        keywords.remove(&keyword);
+        keywords.insert("if".into(), true.into());
+        keywords.insert("then".into(), false.into());
+    }
+    has_bad_pattern
+}
+
+fn disable_in_each<'a>(schemas: impl Iterator<Item = &'a mut Json>, compiles: &dyn Fn(&Json) -> bool) -> bool {
+    let mut has_bad_pattern = false;
+    for schema in schemas {
+        has_bad_pattern |= disable_bad_patterns(schema, compiles);
+    }
+    has_bad_pattern
 }

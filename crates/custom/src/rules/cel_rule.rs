@@ -1,6 +1,9 @@
-use manifix_check::{Cause, Finding};
+use manifix_check::{Cause, Finding, Subject, Violation};
 use manifix_diagnostic::{Rule, RuleCode, Severity};
 use manifix_yaml::Node;
+
+use crate::error::BrokenRule;
+use crate::wording;
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::CelRule,
@@ -31,6 +34,15 @@ pub(super) static RULE: Rule = Rule {
     ),
 };
 
-pub(super) fn finding<'a>(node: Node, message: String) -> Finding<'a> {
-    Finding::on_span(RULE.id(), node.headline(), message).with_cause(Cause::ValidationRule)
+#[derive(Hash)]
+struct Fault(BrokenRule);
+
+impl Violation for Fault {
+    fn message(&self, _subject: Subject) -> String {
+        wording::broken_rule(&self.0)
+    }
+}
+
+pub(super) fn finding<'a>(node: Node, rule: BrokenRule) -> Finding<'a> {
+    Finding::on_span(RULE.id(), node.headline(), Fault(rule)).with_cause(Cause::ValidationRule)
 }

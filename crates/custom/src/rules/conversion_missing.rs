@@ -1,11 +1,8 @@
-use manifix_check::{Finding, extension};
+use manifix_check::{Finding, Subject, Violation, extension};
+use manifix_crd::{CustomResourceDefinition, HEADER_FIELDS, JsonSchemaProps};
 use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Rule, RuleCode, Severity};
 use manifix_yaml::Node;
-use serde_json::Value as Json;
-
-use crate::Props;
-use crate::props::HEADER;
 
 macro_rules! second_version {
     ($field:literal) => {
@@ -36,57 +33,99 @@ pub(super) static RULE: Rule = Rule {
     good: second_version!("workers"),
 };
 
-/// controller-gen leaves this annotation on its CRDs, and so does `manifix crd`.
-const GENERATOR: &str = "controller-gen.kubebuilder.io/version";
-
-/// An explicit `strategy: None` is taken as meant. A generated CRD gets only a note, because controller-gen cannot
-/// write `conversion`, so a project always adds that in another file.
-pub(super) fn check<'a>(crd: Node, data: &Json) -> Option<Finding<'a>> {
-    let versions = Props(&data["spec"]).list("versions");
-    let stored = versions.iter().find(|version| version["storage"] == true)?;
-    let written = crd
-        .at("spec.versions")
-        .filter(|_| crd.at("spec.conversion").is_none())?
-        .items();
-    written.zip(versions).filter(|(_, version)| version["served"] == true).find_map(|(node, version)| {
-        let path = difference(Props::of_version(version), Props::of_version(stored), true)?;
-        let [ours, theirs] = [version, stored].map(|version| backticked(Props(version).text("name")));
-        let (span, path) = (node.get("name")?.headline(), backticked(path.trim_start_matches('.')));
-        let fault = format!("{ours} differs from the stored version {theirs} at {path}");
-        if data["metadata"]["annotations"][GENERATOR].is_string() {
-            let message = format!(
-                "Not checked: {fault}, which needs a `conversion`. A generated CRD gets that from a Kustomize patch."
-            );
-            return Some(super::finding(extension::rule(RuleCode::NotChecked), span, message));
-        }
-        let message = format!(
-            "{fault}, and the CRD sets no `conversion`, so data is lost between them unless a Kustomize patch adds one."
-        );
-        Some(super::finding(&RULE, span, message))
-    })
+#[derive(Hash)]
+struct Fault {
+    version: String,
+    stored_version: String,
+    path: String,
+    /// controller-gen cannot write `conversion`, so a project always adds that in another file.
+    is_generated: bool,
 }
 
-/// The path of the first field that only one of them keeps, or whose type differs. Limits and prose may differ.
-fn difference(a: Props, b: Props, is_resource: bool) -> Option<String> {
-    let inner = |a: Option<Props>, b: Option<Props>| difference(a?, b?, false);
-    if a.text("type") != b.text("type") {
+impl Violation for Fault {
+    fn message(&self, _subject: Subject) -> String {
+        let version = backticked(&self.version);
+        let stored_version = backticked(&self.stored_version);
+        let path = backticked(&self.path);
+        let difference = format!("{version} differs from the stored version {stored_version} at {path}");
+        if self.is_generated {
+            format!(
+                "Not checked: {difference}, which needs a `conversion`. A generated CRD gets that from a Kustomize patch."
+            )
+        } else {
+            format!(
+                "{difference}, and the CRD sets no `conversion`, so data is lost between them unless a Kustomize patch \
+                 adds one."
+            )
+        }
+    }
+}
+
+/// Reports the first served version that differs from the stored one. A generated CRD gets only a note.
+pub(super) fn check<'a>(crd: Node, model: &CustomResourceDefinition) -> Option<Finding<'a>> {
+    // Even an explicit `strategy: None` is taken as meant.
+    if crd.at("spec.conversion").is_some() {
+        return None;
+    }
+    let stored = model.spec.versions.iter().find(|version| version.storage)?;
+    let is_generated = model
+        .metadata
+        .annotations
+        .contains_key(CustomResourceDefinition::GENERATOR_ANNOTATION);
+    let rule = if is_generated {
+        extension::rule(RuleCode::NotChecked).id()
+    } else {
+        RULE.id()
+    };
+
+    for (node, version) in crd.at("spec.versions")?.items().zip(&model.spec.versions) {
+        if version.served
+            && let Some(path) = first_difference(version.root_schema(), stored.root_schema(), true)
+            && let Some(name) = node.get("name")
+        {
+            let fault = Fault {
+                version: version.name.clone(),
+                stored_version: stored.name.clone(),
+                path: path.trim_start_matches('.').to_owned(),
+                is_generated,
+            };
+            return Some(Finding::on_span(rule, name.headline(), fault));
+        }
+    }
+    None
+}
+
+/// The path of the first field that only one of the schemas keeps, or whose type differs, such as `.ports[].name`.
+/// Limits and descriptions may differ.
+fn first_difference(a: &JsonSchemaProps, b: &JsonSchemaProps, is_resource: bool) -> Option<String> {
+    if a.type_name() != b.type_name() {
         return Some(String::new());
     }
-    let names = a
-        .properties()
-        .chain(b.properties().filter(|(name, _)| a.property(name).is_none()));
-    let in_fields = names
-        .map(|(name, _)| name)
-        .find_map(|name| match (a.member(name), b.member(name)) {
-            _ if is_resource && HEADER.contains(&name) => None,
-            (Some(a), Some(b)) => Some(format!(".{name}{}", difference(a, b, a.is_embedded())?)),
-            (None, _) if a.is_open() => None,
-            (_, None) if b.is_open() => None,
-            _ => Some(format!(".{name}")),
-        });
-    in_fields.or_else(|| {
-        inner(a.items(), b.items())
-            .or_else(|| inner(a.values(), b.values()))
-            .map(|rest| format!("[]{rest}"))
-    })
+    let only_in_b = b.properties.keys().filter(|name| a.property(name).is_none());
+    for name in a.properties.keys().chain(only_in_b) {
+        if is_resource && HEADER_FIELDS.contains(&name.as_str()) {
+            continue;
+        }
+        if let Some(rest) = difference_in_field(a, b, name) {
+            return Some(format!(".{name}{rest}"));
+        }
+    }
+    for elements in [a.items().zip(b.items()), a.map_values().zip(b.map_values())] {
+        if let Some((a, b)) = elements
+            && let Some(rest) = first_difference(a, b, false)
+        {
+            return Some(format!("[]{rest}"));
+        }
+    }
+    None
+}
+
+/// The path of a difference below the field `name`. It is empty if the field itself differs.
+fn difference_in_field(a: &JsonSchemaProps, b: &JsonSchemaProps, name: &str) -> Option<String> {
+    match (a.member(name), b.member(name)) {
+        (Some(a), Some(b)) => first_difference(a, b, a.x_embedded_resource),
+        (None, _) if a.keeps_unknown_fields() => None,
+        (_, None) if b.keeps_unknown_fields() => None,
+        _ => Some(String::new()),
+    }
 }

@@ -1,14 +1,16 @@
-use manifix_check::Finding;
+use manifix_check::{Finding, Subject, Violation};
 use manifix_diagnostic::{Diagnostic, Edit, Fix, Rule, RuleCode, Severity, Span};
 use manifix_yaml::{Entry, Node, Style, emit};
 use serde_json::{Value as Json, json};
 
-use crate::first_sentence;
+use super::nodes::SchemaNode;
+use crate::description::first_sentence;
 
-/// The most bytes that an object's annotations may have, one of which is `kubectl apply`'s copy of the object.
+/// Kubernetes' limit on the bytes of an object's annotations, one of which is `kubectl apply`'s copy of the object.
+/// A CRD that is past it gets the warning `crd-too-large`.
 pub const APPLY_LIMIT: usize = 262_144;
 
-const COPY_KEY: &str = "kubectl.kubernetes.io/last-applied-configuration";
+const LAST_APPLIED_KEY: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// Aliases keep the example short: each level holds the one before it four times.
 macro_rules! wide_crd {
@@ -43,128 +45,172 @@ pub(super) static RULE: Rule = Rule {
     good: wide_crd!("                description: The topic to read.\n"),
 };
 
-/// The size of the annotations of `object`, once `kubectl apply` has added its copy.
-pub fn applied_size(object: &Json) -> usize {
-    let mut annotations = object["metadata"]["annotations"]
-        .as_object()
-        .cloned()
-        .unwrap_or_default();
-    annotations.remove(COPY_KEY);
-    let others: usize = annotations
-        .iter()
-        .map(|(key, value)| key.len() + value.as_str().map_or(0, str::len))
-        .sum();
-    let mut metadata = object["metadata"].as_object().cloned().unwrap_or_default();
-    metadata.insert("annotations".into(), annotations.into());
-    // The copy ends in a line break.
-    let copy = json_size(object) - json_size(&object["metadata"]) + json_size(&metadata.into()) + 1;
-    others + COPY_KEY.len() + copy
+#[derive(Hash)]
+struct Fault<'a> {
+    size: usize,
+    remedy: SizeRemedy<'a>,
 }
 
-/// Go writes a few more characters than serde does as `\u`.
-fn json_size(data: &Json) -> usize {
-    let json = data.to_string();
-    json.len()
-        + json
-            .matches(['<', '>', '&', '\u{2028}', '\u{2029}'])
-            .map(|found| 6 - found.len())
-            .sum::<usize>()
+/// How the author of a CRD can make it smaller, which depends on what it was made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum SizeRemedy<'a> {
+    /// For a CRD as it is written.
+    ShortenDescriptions,
+    /// For a written CRD that has no descriptions.
+    FewerFields,
+    /// The generator's own advice.
+    OfGenerator(&'a str),
 }
 
-/// For a CRD of this [`applied_size`], if that is past the limit. `remedy` says how its author can make it smaller.
-pub fn size_warning(size: usize, span: Span, remedy: &str) -> Option<Diagnostic> {
-    (size > APPLY_LIMIT).then(|| {
-        let message = format!(
+impl Violation for Fault<'_> {
+    fn message(&self, _subject: Subject) -> String {
+        let size = self.size;
+        let remedy = match self.remedy {
+            SizeRemedy::ShortenDescriptions => "Shorten or drop its descriptions",
+            SizeRemedy::FewerFields => "Give it fewer fields",
+            SizeRemedy::OfGenerator(remedy) => remedy,
+        };
+        format!(
             "This CRD takes {size} bytes as `kubectl apply` would store it, and the limit is {APPLY_LIMIT}. {remedy}, or \
              use `kubectl apply --server-side`."
-        );
-        RULE.diagnostic(span, message)
-    })
+        )
+    }
 }
 
-pub(super) fn check<'a>(crd: Node, data: &Json) -> Option<Finding<'a>> {
-    let (size, span) = (applied_size(data), crd.at("metadata.name").unwrap_or(crd).headline());
-    let descriptions = descriptions(crd);
+/// The warning for a generated CRD of this [`applied_size`], if that is past the limit.
+pub fn size_warning(size: usize, span: Span, remedy: &str) -> Option<Diagnostic> {
+    if size <= APPLY_LIMIT {
+        return None;
+    }
+    let remedy = SizeRemedy::OfGenerator(remedy);
+    Some(Finding::on_span(RULE.id(), span, Fault { size, remedy }).to_diagnostic())
+}
+
+/// `json` is all of `crd`, because `kubectl apply` also stores the fields that the typed model leaves out.
+pub(super) fn check<'a>(crd: Node, json: &Json, schemas: &[SchemaNode]) -> Option<Finding<'a>> {
+    let size = applied_size(json);
+    if size <= APPLY_LIMIT {
+        return None;
+    }
+    let entries = schemas.iter().filter_map(|schema| schema.node.entry("description"));
+    let descriptions: Vec<_> = entries.filter(|entry| entry.value.as_str().is_some()).collect();
     let remedy = if descriptions.is_empty() {
-        "Give it fewer fields"
+        SizeRemedy::FewerFields
     } else {
-        "Shorten or drop its descriptions"
+        SizeRemedy::ShortenDescriptions
     };
-    let mut finding = Finding::on_span(RULE.id(), span, size_warning(size, span, remedy)?.message);
-    let remedies: [(_, fn(Entry) -> _); 2] = [
-        ("Shorten each description to its first sentence", shorten),
-        ("Drop the descriptions", drop_whole),
-    ];
-    for (title, remedy) in remedies {
-        let (mut edits, saved): (Vec<Edit>, Vec<usize>) =
-            descriptions.iter().filter_map(|&entry| remedy(entry)).unzip();
-        // An aliased description counts for each use, but is written once.
-        edits.sort_by_key(|edit| edit.span);
-        edits.dedup();
-        if size - saved.iter().sum::<usize>() <= APPLY_LIMIT {
-            finding = finding.fix(Fix::new(title.into(), false, edits));
-        }
+    let span = crd.at("metadata.name").unwrap_or(crd).headline();
+    let mut finding = Finding::on_span(RULE.id(), span, Fault { size, remedy });
+
+    if let Some(edits) = edits_to_fit(size, &descriptions, shorten_description) {
+        finding = finding.fix(Fix::new(
+            "Shorten each description to its first sentence".into(),
+            false,
+            edits,
+        ));
+    }
+    if let Some(edits) = edits_to_fit(size, &descriptions, drop_description) {
+        finding = finding.fix(Fix::new("Drop the descriptions".into(), false, edits));
     }
     Some(finding)
 }
 
-fn descriptions(crd: Node) -> Vec<Entry> {
-    let versions = crd.at("spec.versions").into_iter().flat_map(Node::items);
-    let mut pending: Vec<_> = versions
-        .filter_map(|version| version.at("schema.openAPIV3Schema"))
-        .collect();
-    let mut found = Vec::new();
-    while let Some(schema) = pending.pop() {
-        found.extend(
-            schema
-                .entry("description")
-                .filter(|entry| entry.value.as_str().is_some()),
-        );
-        pending.extend(super::nested(schema, &Json::Null).into_iter().map(|(node, _)| node));
+/// The size of the annotations of `object`, once `kubectl apply` has added its copy.
+pub fn applied_size(object: &Json) -> usize {
+    let old_metadata = &object["metadata"];
+    let mut annotations = old_metadata["annotations"].as_object().cloned().unwrap_or_default();
+    annotations.remove(LAST_APPLIED_KEY);
+    let mut other_annotations_size = 0;
+    for (key, value) in &annotations {
+        other_annotations_size += key.len() + value.as_str().map_or(0, str::len);
     }
-    found
+
+    // The copy always has `annotations`, though not its own key among them, and it ends in a line break.
+    let mut metadata = old_metadata.as_object().cloned().unwrap_or_default();
+    metadata.insert("annotations".into(), annotations.into());
+    let copy_size = json_size(object) - json_size(old_metadata) + json_size(&metadata.into()) + 1;
+    other_annotations_size + LAST_APPLIED_KEY.len() + copy_size
 }
 
-/// The edit, and the bytes that it saves.
-fn shorten(entry: Entry) -> Option<(Edit, usize)> {
-    let text = entry.value.as_str().filter(|_| entry.value.style() != Style::Alias)?;
-    let sentence = first_sentence(text).split_whitespace().collect::<Vec<_>>().join(" ");
-    let saved = json_size(&text.into()).saturating_sub(json_size(&sentence.as_str().into()));
-    let written = Span::new(entry.value.span().start, without_line_end(entry).end);
-    (saved > 0).then(|| (Edit::replace(written, emit::quoted(&sentence)), saved))
+/// The size of a value as Go writes it, which escapes a few more characters than serde does.
+fn json_size(value: &Json) -> usize {
+    /// A backslash, `u` and four digits.
+    const ESCAPE_BYTES: usize = 6;
+    let json = value.to_string();
+    let escaped = json.matches(['<', '>', '&', '\u{2028}', '\u{2029}']);
+    let extra_bytes: usize = escaped.map(|character| ESCAPE_BYTES - character.len()).sum();
+    json.len() + extra_bytes
 }
 
-/// A text under `|` runs on to the start of the next line.
-fn without_line_end(entry: Entry) -> Span {
-    let span = entry.span();
-    Span::new(
-        span.start,
-        span.start + span.of(entry.key.document().text()).trim_ascii_end().len(),
-    )
+/// An edit of one description, and the bytes of JSON that it saves.
+struct Saving {
+    edit: Edit,
+    bytes: usize,
 }
 
-/// Takes the gap up to a neighbour along, which serves braces and blocks alike. A comment there keeps it in place.
-fn drop_whole(entry: Entry) -> Option<(Edit, usize)> {
-    let (span, siblings) = (
-        without_line_end(entry),
-        entry.key.parent()?.entries().map(without_line_end),
-    );
-    let (removed, gap) = match siblings.clone().find(|next| next.start >= span.end) {
-        Some(next) => (Span::new(span.start, next.start), Span::new(span.end, next.start)),
+/// The edits that `shrink` makes to the descriptions, if they bring a CRD of `size` within the limit.
+fn edits_to_fit(size: usize, descriptions: &[Entry], shrink: fn(Entry) -> Option<Saving>) -> Option<Vec<Edit>> {
+    let mut edits = Vec::new();
+    let mut saved_bytes = 0;
+    for &description in descriptions {
+        if let Some(saving) = shrink(description) {
+            edits.push(saving.edit);
+            saved_bytes += saving.bytes;
+        }
+    }
+    if size - saved_bytes > APPLY_LIMIT {
+        return None;
+    }
+    // An aliased description counts for each use, but is written once.
+    edits.sort_by_key(|edit| edit.span);
+    edits.dedup();
+    Some(edits)
+}
+
+fn shorten_description(entry: Entry) -> Option<Saving> {
+    if entry.value.style() == Style::Alias {
+        return None;
+    }
+    let text = entry.value.as_str()?;
+    let words: Vec<_> = first_sentence(text).split_whitespace().collect();
+    let sentence = words.join(" ");
+    let bytes = json_size(&text.into()).saturating_sub(json_size(&sentence.as_str().into()));
+    if bytes == 0 {
+        return None;
+    }
+    let written = Span::new(entry.value.span().start, trimmed_span(entry).end);
+    let edit = Edit::replace(written, emit::quoted(&sentence));
+    Some(Saving { edit, bytes })
+}
+
+/// Removes the entry and the gap up to a neighbour, which works in flow and block style alike. An entry stays if that
+/// would remove a comment or an anchor.
+fn drop_description(entry: Entry) -> Option<Saving> {
+    let span = trimmed_span(entry);
+    let siblings = entry.key.parent()?.entries().map(trimmed_span);
+    let gap = match siblings.clone().find(|sibling| sibling.start >= span.end) {
+        Some(next) => Span::new(span.end, next.start),
         None => {
-            let before = siblings.rev().find(|before| before.end <= span.start)?;
-            (Span::new(before.end, span.end), Span::new(before.end, span.start))
+            let previous = siblings.rev().find(|sibling| sibling.end <= span.start)?;
+            Span::new(previous.end, span.start)
         }
     };
     let text = entry.key.document().text();
-    let is_anchored = Span::new(entry.key.span().end, entry.value.span().start)
-        .of(text)
-        .contains('&');
-    let is_bare = gap.of(text).chars().all(|c| c.is_whitespace() || c == ',') && !is_anchored;
-    is_bare.then(|| {
-        (
-            Edit::replace(removed, ""),
-            json_size(&json!({"description": entry.value.as_str()})) - 1,
-        )
-    })
+    let before_value = Span::new(entry.key.span().end, entry.value.span().start);
+    let has_anchor = before_value.of(text).contains('&');
+    let is_gap_blank = gap.of(text).chars().all(|c| c.is_whitespace() || c == ',');
+    if has_anchor || !is_gap_blank {
+        return None;
+    }
+    // The entry takes a comma along, but not the two braces.
+    let bytes = json_size(&json!({"description": entry.value.as_str()})) - 1;
+    let edit = Edit::replace(span.cover(gap), "");
+    Some(Saving { edit, bytes })
+}
+
+/// The span of an entry without the line break that ends a text under `|`.
+fn trimmed_span(entry: Entry) -> Span {
+    let span = entry.span();
+    let written = span.of(entry.key.document().text());
+    Span::new(span.start, span.start + written.trim_ascii_end().len())
 }

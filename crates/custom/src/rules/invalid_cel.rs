@@ -1,14 +1,12 @@
-use manifix_check::Finding;
 use manifix_check::spelling::similar_names;
+use manifix_check::{Finding, Subject, Violation};
+use manifix_crd::JsonSchemaProps;
 use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Rule, RuleCode, Severity};
-use manifix_schema::Version;
 use manifix_yaml::Node;
-use serde_json::Value as Json;
 
-use crate::Props;
-use crate::cel::{Flaw, Program, RULES_KEYWORD};
-use crate::validator::CEL_SINCE;
+use super::nodes::SchemaNode;
+use crate::cel::{CompileError, Program};
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::InvalidCel,
@@ -31,40 +29,67 @@ pub(super) static RULE: Rule = Rule {
     ),
 };
 
-pub(super) fn check<'a>(
-    schema: Node,
-    json: &Json,
-    is_root: bool,
-    is_sound: bool,
-    version: Version,
-) -> Vec<Finding<'a>> {
-    let rules = schema
-        .get(RULES_KEYWORD)
-        .filter(|_| version >= CEL_SINCE)
-        .into_iter()
-        .flat_map(Node::items);
-    let expressions = rules
-        .flat_map(|rule| [rule.get("rule"), rule.get("messageExpression")])
-        .flatten();
-    let fault = |node: Node| {
-        let message = match &*Program::cached(node.as_str().filter(|source| !source.trim().is_empty())?) {
-            // The parser goes on to list every token that it would have taken.
-            Err(Flaw::Syntax(flaw)) => format!("This is not valid CEL: {}.", flaw.split(" expecting {").next()?),
-            Ok(program) if is_sound => {
-                let field = program.undefined_field(Props(json), is_root)?;
-                let nearest = similar_names(field, Props(json).properties().map(|(name, _)| name));
-                let hint = nearest
-                    .first()
-                    .map(|(_, name)| format!(" There is {}.", backticked(name)))
-                    .unwrap_or_default();
-                format!(
-                    "This reads {}, which the schema does not list.{hint}",
-                    backticked(field)
-                )
+#[derive(Hash)]
+enum Fault {
+    Syntax { parser_message: String },
+    UndefinedField { name: String, similar: Option<String> },
+}
+
+impl Violation for Fault {
+    fn message(&self, _subject: Subject) -> String {
+        match self {
+            Self::Syntax { parser_message } => format!("This is not valid CEL: {parser_message}."),
+            Self::UndefinedField { name, similar } => {
+                let mut message = format!("This reads {}, which the schema does not list.", backticked(name));
+                if let Some(similar) = similar {
+                    message += &format!(" There is {}.", backticked(similar));
+                }
+                message
             }
-            _ => return None,
-        };
-        Some(super::finding(&RULE, node.headline(), message))
+        }
+    }
+}
+
+/// Unless the CRD `is_error_free`, a field may seem undefined because of another error, so only syntax is checked.
+pub(super) fn check<'a>(schema: SchemaNode, is_error_free: bool) -> Vec<Finding<'a>> {
+    let mut findings = Vec::new();
+    let Some(rules) = schema.node.get(JsonSchemaProps::VALIDATIONS_KEYWORD) else {
+        return findings;
     };
-    expressions.filter_map(fault).collect()
+    for rule in rules.items() {
+        for key in ["rule", "messageExpression"] {
+            if let Some(expression) = rule.get(key)
+                && let Some(fault) = check_expression(expression, schema, is_error_free)
+            {
+                findings.push(Finding::on_span(RULE.id(), expression.headline(), fault));
+            }
+        }
+    }
+    findings
+}
+
+fn check_expression(expression: Node, schema: SchemaNode, is_error_free: bool) -> Option<Fault> {
+    let source = expression.as_str()?;
+    if source.trim().is_empty() {
+        return None;
+    }
+    match Program::cached(source).as_ref() {
+        Err(CompileError::Syntax(message)) => {
+            // The parser goes on to list every token that it would have taken.
+            let parser_message = message.split(" expecting {").next()?.to_owned();
+            Some(Fault::Syntax { parser_message })
+        }
+        Ok(program) if is_error_free => {
+            let name = program.undefined_field(schema.props, schema.is_root)?;
+            let defined = schema.props.properties.keys().map(String::as_str);
+            let similar = similar_names(name, defined)
+                .first()
+                .map(|&(_, similar)| similar.to_owned());
+            Some(Fault::UndefinedField {
+                name: name.to_owned(),
+                similar,
+            })
+        }
+        _ => None,
+    }
 }

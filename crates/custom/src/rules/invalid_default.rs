@@ -1,10 +1,10 @@
-use manifix_check::Finding;
+use manifix_check::{Finding, Subject, Violation};
 use manifix_diagnostic::{Rule, RuleCode, Severity};
 use manifix_schema::Version;
-use manifix_yaml::Node;
-use serde_json::Value as Json;
 
-use crate::{Props, Validator, Violation};
+use super::nodes::{self, SchemaNode};
+use crate::error::FieldError;
+use crate::validator::Validator;
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::InvalidDefault,
@@ -25,12 +25,20 @@ pub(super) static RULE: Rule = Rule {
     ),
 };
 
-pub(super) fn check<'a>(schema: Node, json: &Json, version: Version) -> Option<Finding<'a>> {
-    let (written, default) = (schema.get("default")?, Props(json).default()?);
-    let violation = Validator::new(Props(json), version)
-        .value(default)
-        .into_iter()
-        .find(Violation::is_refusal)?;
-    let (node, _) = super::follow(written, &violation.path);
-    Some(super::finding(&RULE, node.headline(), violation.sentence("default")))
+#[derive(Hash)]
+struct Fault(FieldError);
+
+impl Violation for Fault {
+    fn message(&self, _subject: Subject) -> String {
+        self.0.message_under("default")
+    }
+}
+
+pub(super) fn check<'a>(schema: SchemaNode, release: Version) -> Option<Finding<'a>> {
+    let default = schema.props.default.as_ref()?;
+    let default_node = schema.node.get("default")?;
+    let errors = Validator::new(schema.props, release).validate_value(default);
+    let error = errors.into_iter().find(FieldError::is_refusal)?;
+    let (node, _) = nodes::follow(default_node, &error.path);
+    Some(Finding::on_span(RULE.id(), node.headline(), Fault(error)))
 }

@@ -1,8 +1,8 @@
-use manifix_check::Finding;
+use manifix_check::{Finding, Subject, Violation};
 use manifix_diagnostic::{Rule, RuleCode, Severity};
 use manifix_yaml::Node;
 
-use crate::pattern;
+use crate::pattern::{self, MAX_REPEATS, PatternError};
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::InvalidPattern,
@@ -23,12 +23,24 @@ pub(super) static RULE: Rule = Rule {
     ),
 };
 
+#[derive(Hash)]
+struct Fault(PatternError);
+
+impl Violation for Fault {
+    fn message(&self, _subject: Subject) -> String {
+        let reason = match &self.0 {
+            PatternError::TrailingBackslash => "it ends in a backslash".into(),
+            PatternError::UnknownEscape(letter) => format!(r"Go has no escape `\{letter}`"),
+            PatternError::UnclosedClass => "a `[` is never closed".into(),
+            PatternError::TooManyRepeats => format!("Go repeats nothing more than {MAX_REPEATS} times"),
+            PatternError::Syntax(reason) => reason.clone(),
+        };
+        format!("This is not a pattern that Go can read: {reason}.")
+    }
+}
+
 pub(super) fn check<'a>(schema: Node) -> Option<Finding<'a>> {
     let node = schema.get("pattern")?;
-    let flaw = pattern::translate(node.as_str()?).err()?;
-    Some(super::finding(
-        &RULE,
-        node.headline(),
-        format!("This is not a pattern that Go can read: {flaw}."),
-    ))
+    let error = pattern::translate(node.as_str()?).err()?;
+    Some(Finding::on_span(RULE.id(), node.headline(), Fault(error)))
 }

@@ -1,8 +1,9 @@
-use manifix_check::Finding;
-use manifix_check::wording::subject;
-use manifix_diagnostic::wording::{capitalized, list};
-use manifix_diagnostic::{Rule, RuleCode, Severity};
+use manifix_check::{Finding, Subject, Violation};
+use manifix_diagnostic::wording::list;
+use manifix_diagnostic::{Rule, RuleCode, Severity, Span};
 use manifix_yaml::Node;
+
+use crate::error::Duplicate;
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::RepeatedListKey,
@@ -29,17 +30,40 @@ pub(super) static RULE: Rule = Rule {
     ),
 };
 
-pub(super) fn finding<'a>(item: Node, first: usize, keys: &[String]) -> Finding<'a> {
-    let key_of = |item: Node| keys.first().and_then(|key| item.get(key)).unwrap_or(item).headline();
-    let what = if keys.is_empty() {
-        "value".into()
+#[derive(Hash)]
+enum Fault {
+    SameValue,
+    SameKeys(Vec<String>),
+}
+
+impl Violation for Fault {
+    fn message(&self, subject: Subject) -> String {
+        match self {
+            Self::SameValue => format!("{subject} has the same value as an earlier one."),
+            Self::SameKeys(keys) => {
+                let keys = list(keys.iter().map(String::as_str), "and");
+                format!("{subject} has the same {keys} as an earlier one.")
+            }
+        }
+    }
+}
+
+pub(super) fn finding<'a>(item: Node<'a>, duplicate: &Duplicate) -> Finding<'a> {
+    let keys = &duplicate.keys;
+    let fault = if keys.is_empty() {
+        Fault::SameValue
     } else {
-        list(keys.iter().map(String::as_str), "and")
+        Fault::SameKeys(keys.clone())
     };
-    let message = format!("{} has the same {what} as an earlier one.", capitalized(&subject(item)));
-    let finding = super::finding(&RULE, key_of(item), message);
-    match item.parent().and_then(|list| list.items().nth(first)) {
-        Some(earlier) => finding.label(key_of(earlier), "first used here"),
+    let finding = Finding::new(RULE.id(), item, fault).at(key_span(item, keys));
+    match item.parent().and_then(|list| list.items().nth(duplicate.first)) {
+        Some(earlier) => finding.label(key_span(earlier, keys), "first used here"),
         None => finding,
     }
+}
+
+/// The item's first key, or the item itself if it has none.
+fn key_span(item: Node, keys: &[String]) -> Span {
+    let first_key = keys.first().and_then(|key| item.get(key));
+    first_key.unwrap_or(item).headline()
 }

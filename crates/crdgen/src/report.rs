@@ -1,0 +1,24 @@
+//! Collects the diagnostics and the assumptions of one run.
+
+use manifix_diagnostic::Diagnostic;
+
+use crate::assumption::Assumption;
+
+#[derive(Default)]
+pub(crate) struct Report {
+    /// Each with the index of its file.
+    pub(crate) diagnostics: Vec<(usize, Diagnostic)>,
+    pub(crate) assumptions: Vec<Assumption>,
+}
+
+impl Report {
+    pub(crate) fn push(&mut self, file: usize, diagnostic: Diagnostic) {
+        self.diagnostics.push((file, diagnostic));
+    }
+
+    pub(crate) fn assume(&mut self, assumption: Assumption) {
+        if !self.assumptions.contains(&assumption) {
+            self.assumptions.push(assumption);
+        }
+    }
+}
