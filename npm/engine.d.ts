@@ -9,6 +9,8 @@ declare module "trunk:worker.js" {
     free(): void;
     /** This and the rest are only in the full build. */
     addCrds(texts: readonly string[]): void;
+    checkFiles(files: import("./index").Texts): import("./index").CheckFilesResult;
+    fixFiles(files: import("./index").Texts, options: import("./index").FixOptions): import("./index").FixFilesResult;
     setDescriptions(table: Uint8Array): void;
     generateSample(text: string): import("./index").SampleResult;
     generateCrd(

@@ -1,6 +1,8 @@
 // The package's API, for browsers and Node.
 import type {
+  CheckFilesResult,
   CheckResult,
+  FixFilesResult,
   FixOptions,
   FixResult,
   GenerateOptions,
@@ -9,7 +11,7 @@ import type {
   SourceFile,
 } from "../crates/wasm/src/types.js";
 import { generator } from "./downloads.js";
-import { mayHoldCrd, versionOf, withWorkspace } from "./workspaces.js";
+import { checkedText, checkedTexts, mayHoldCrd, versionOf, withWorkspace } from "./workspaces.js";
 
 export type * from "../crates/wasm/src/types.js";
 
@@ -22,13 +24,27 @@ export interface CheckOptions {
 
 /** Finds what the API server would refuse in `text`. */
 export async function check(text: string, options: CheckOptions = {}): Promise<CheckResult> {
-  return withWorkspace(text, options, (workspace) => workspace.check(text));
+  return withWorkspace(checkedText(text), options, (workspace) => workspace.check(text));
 }
 
 /** Applies the sure fixes for the errors in `text`, and more if `options` say so. */
 export async function fix(text: string, options: CheckOptions & FixOptions = {}): Promise<FixResult> {
   const { guess, warnings } = options;
-  return withWorkspace(text, options, (workspace) => workspace.fix(text, { guess, warnings }));
+  return withWorkspace(checkedText(text), options, (workspace) => workspace.fix(text, { guess, warnings }));
+}
+
+/** Texts by their paths, such as `{ "app/service.yaml": "…" }`. */
+export type Texts = Readonly<Record<string, string>>;
+
+/** Checks files together, as `manifix check` does a folder. */
+export async function checkFiles(files: Texts, options: CheckOptions = {}): Promise<CheckFilesResult> {
+  return withWorkspace(checkedTexts(files), options, (workspace) => workspace.checkFiles(files));
+}
+
+/** Mends files together, as `manifix fix` does a folder. */
+export async function fixFiles(files: Texts, options: CheckOptions & FixOptions = {}): Promise<FixFilesResult> {
+  const { guess, warnings } = options;
+  return withWorkspace(checkedTexts(files), options, (workspace) => workspace.fixFiles(files, { guess, warnings }));
 }
 
 /** Makes the CRDs of Go types as controller-gen would, or infers them from sample resources. */
@@ -43,7 +59,7 @@ export async function generateCrd(
 
 /** Makes a commented resource for each CRD in `text`. */
 export async function generateSample(text: string): Promise<SampleResult> {
-  return withWorkspace(text, {}, (workspace) =>
+  return withWorkspace(checkedText(text), {}, (workspace) =>
     mayHoldCrd(text) ? workspace.generateSample(text) : { text: "", diagnostics: [] },
   );
 }

@@ -20,6 +20,18 @@ function isText(value: unknown): boolean {
   return typeof value === "string";
 }
 
+export function checkedText(text: unknown): string {
+  if (typeof text !== "string") throw new TypeError("text must be a string");
+  return text;
+}
+
+export function checkedTexts(files: unknown): string[] {
+  const isRecord = typeof files === "object" && files !== null && !(Symbol.iterator in files);
+  const texts: unknown[] = isRecord ? Object.values(files) : [];
+  if (!isRecord || !texts.every(isText)) throw new TypeError("files must be an object of texts by their paths");
+  return texts as string[];
+}
+
 export function mayHoldCrd(text: string): boolean {
   return text.includes("CustomResourceDefinition");
 }
@@ -28,14 +40,13 @@ export function mayHoldCrd(text: string): boolean {
 let kept: { inputs: unknown[]; workspace: Workspace } | undefined;
 
 /** Lends the workspace to `work` alone, because a call with other options frees it. */
-export async function withWorkspace<T>(text: string, options: CheckOptions, work: (workspace: Workspace) => T): Promise<T> {
+export async function withWorkspace<T>(input: string | readonly string[], options: CheckOptions, work: (workspace: Workspace) => T): Promise<T> {
   const { k8s, crds = [] } = options;
-  if (!isText(text)) throw new TypeError("text must be a string");
   if (!Array.isArray(crds) || !crds.every(isText)) throw new TypeError("crds must be an array of strings");
   const version = versionOf(k8s);
-  const isCustom = crds.length > 0 || mayHoldCrd(text);
+  const needsFullBuild = crds.length > 0 || typeof input !== "string" || mayHoldCrd(input);
   const [build, pack] = await Promise.all([
-    isCustom ? downloads.fullBuild() : downloads.smallBuild(),
+    needsFullBuild ? downloads.fullBuild() : downloads.smallBuild(),
     downloads.pack(version),
   ]);
   const inputs: unknown[] = [build, pack, ...(crds as string[])];

@@ -7,6 +7,6 @@ use manifix_protocol::Role;
 pub(crate) fn role_by_looks(text: &str) -> Option<Role> {
     match Language::of_text(text)? {
         Language::Go => Some(Role::Go),
-        Language::Yaml => Some(Role::Sample),
+        Language::Yaml | Language::Markdown => Some(Role::Sample),
     }
 }

@@ -29,7 +29,7 @@ pub use cases::Case;
 pub use cause::Cause;
 pub use classify::{Classified, Content, is_encrypted, patch_paths};
 pub use finding::{Finding, FindingId};
-pub use rules::{Summary, cases, is_placeholder, no_object, rules};
+pub use rules::{Summary, cases, excuse_placeholder, is_placeholder, no_object, rules};
 pub use scalars::fits;
 pub use violation::{Subject, Violation};
 

@@ -31,7 +31,7 @@ pub fn typo_distance(written: &str, meant: &str) -> Option<usize> {
 }
 
 /// Whether `written` is `meant`, or a typo of it with a [`typo_distance`] of at most `max_distance`.
-pub(crate) fn is_within_distance(written: &str, meant: &str, max_distance: usize) -> bool {
+pub fn is_within_distance(written: &str, meant: &str, max_distance: usize) -> bool {
     typo_distance(written, meant).is_some_and(|distance| distance <= max_distance)
 }
 

@@ -36,6 +36,9 @@ pub(crate) struct CheckArgs {
     /// How to print the results
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub(crate) format: Format,
+    /// Fail on warnings, and on what could not be checked
+    #[arg(long)]
+    pub(crate) strict: bool,
 }
 
 #[derive(Args)]
@@ -143,20 +146,26 @@ pub(crate) struct ScaffoldArgs {
 pub(crate) struct Input {
     #[command(flatten)]
     pub(crate) cluster: Cluster,
-    /// Skip named files that are not manifests, as those in a folder are
+    /// Leave out the files and folders that match, written as in .gitignore
+    #[arg(long = "exclude", value_name = "GLOB")]
+    pub(crate) excludes: Vec<String>,
+    /// Treat named files as those in a folder: skip the ones that are not manifests
     #[arg(long)]
     pub(crate) skip_others: bool,
-    /// Files, folders (searched for .yaml, .yml, .json and .go), or - for standard input
+    /// Also list what was skipped or not checked in a folder
+    #[arg(long, short)]
+    pub(crate) verbose: bool,
+    /// Files, folders (searched for YAML, JSON, Markdown and Go), or - for standard input
     #[arg(value_name = "PATH", required = true)]
     pub(crate) paths: Vec<PathBuf>,
 }
 
 #[derive(Args)]
 pub(crate) struct Cluster {
-    /// The Kubernetes version to judge by
-    #[arg(long, value_name = "VERSION", default_value_t = Version::NEWEST)]
-    pub(crate) k8s: Version,
-    /// CRDs, in a file or a folder, by which to check custom resources
+    /// The Kubernetes version to judge by [default: the newest]
+    #[arg(long, value_name = "VERSION")]
+    pub(crate) k8s: Option<Version>,
+    /// CRDs or JSON Schemas, in a file or a folder, by which to check custom resources
     #[arg(long = "crd", value_name = "PATH")]
     pub(crate) crds: Vec<PathBuf>,
 }
@@ -169,4 +178,6 @@ pub(crate) enum Format {
     Json,
     /// One SARIF 2.1.0 log, for code scanning
     Sarif,
+    /// Annotations for GitHub Actions
+    Github,
 }

@@ -5,37 +5,52 @@ use std::mem::ManuallyDrop;
 
 use anyhow::Result;
 use manifix_engine::report::{Problem, problems};
-use manifix_engine::{Content, FileDiagnostic, Workspace};
+use manifix_engine::{FileReport, Files, Workspace, skip_reason};
 use serde::Serialize;
 
 use crate::args::{CheckArgs, Format};
+use crate::config::Config;
 use crate::inputs::InputFile;
-use crate::outcome::{Outcome, Tally};
-use crate::{sarif, terminal};
+use crate::outcome::{Outcome, Tally, skip_note};
+use crate::terminal::{self, printable};
+use crate::{github, sarif};
 
-pub(crate) fn run(args: &CheckArgs) -> Result<Outcome> {
+pub(crate) fn run(mut args: CheckArgs) -> Result<Outcome> {
+    let config = Config::find()?;
+    let mut tally = Tally::new(args.strict || config.strict, args.input.verbose);
+    let (workspace, inputs) = args.input.load(&config, &mut tally)?;
     // Freeing it would take as long as checking a small file.
-    let mut workspace = ManuallyDrop::new(args.input.cluster.workspace()?);
-    let mut tally = Tally::default();
-    let mut sarif_log = sarif::Log::default();
+    let workspace = ManuallyDrop::new(workspace);
 
-    for input in args.input.load(&mut workspace, &mut tally) {
-        let mut diagnostics = Vec::new();
-        if let Some(content) = input.skipped {
-            tally.skip(content);
-        } else {
-            diagnostics = workspace.check(input.id);
-            tally.add(&diagnostics);
-        }
+    let mut sarif_log = sarif::Log::default();
+    for input in &inputs {
+        let report = workspace.report(input.id);
+        tally.add(input, &report);
         match args.format {
-            Format::Text => terminal::print_diagnostics(&workspace, &diagnostics)?,
-            Format::Json => print_json(&workspace, &input, &diagnostics)?,
-            Format::Sarif => sarif_log.add(&workspace, &diagnostics),
+            Format::Text => terminal::print_diagnostics(&workspace, &tally.worth_showing(input, &report))?,
+            Format::Github => github::print(&workspace, &tally.worth_showing(input, &report))?,
+            Format::Json => print_json(&workspace, input, &report)?,
+            Format::Sarif => sarif_log.add(&workspace, &report.diagnostics),
+        }
+        if let Some(content) = report.skipped
+            && args.input.verbose
+            && args.format == Format::Text
+        {
+            writeln!(
+                io::stdout(),
+                "{}",
+                printable(&skip_note(workspace.name(input.id), content))
+            )?;
         }
     }
 
     match args.format {
-        Format::Text => writeln!(io::stdout(), "Kubernetes {}: {}.", workspace.version(), tally.summary())?,
+        Format::Text | Format::Github => {
+            if let Some(coverage) = tally.coverage() {
+                writeln!(io::stdout(), "{coverage}")?;
+            }
+            writeln!(io::stdout(), "Kubernetes {}: {}.", workspace.version(), tally.summary())?;
+        }
         Format::Json => {}
         Format::Sarif => {
             let read_everything = tally.outcome != Outcome::CouldNotRun;
@@ -47,27 +62,18 @@ pub(crate) fn run(args: &CheckArgs) -> Result<Outcome> {
 
 /// One line of `--format json`.
 #[derive(Serialize)]
-struct FileReport<'a> {
+struct JsonLine<'a> {
     file: &'a str,
     diagnostics: Vec<Problem>,
     #[serde(skip_serializing_if = "Option::is_none")]
     skipped: Option<&'static str>,
 }
 
-fn print_json(workspace: &Workspace, input: &InputFile, diagnostics: &[FileDiagnostic]) -> Result<()> {
-    let report = FileReport {
+fn print_json(workspace: &Workspace, input: &InputFile, report: &FileReport) -> Result<()> {
+    let line = JsonLine {
         file: &input.source.name,
-        diagnostics: problems(workspace, diagnostics),
-        skipped: input.skipped.map(reason_in_json),
+        diagnostics: problems(workspace, &report.diagnostics),
+        skipped: report.skipped.map(skip_reason),
     };
-    Ok(terminal::print_json(&serde_json::to_string(&report)?)?)
-}
-
-fn reason_in_json(skipped: Content) -> &'static str {
-    match skipped {
-        Content::Nothing => "no-object",
-        Content::Template => "template",
-        Content::Patch => "patch",
-        _ => "other-tool",
-    }
+    Ok(terminal::print_json(&serde_json::to_string(&line)?)?)
 }

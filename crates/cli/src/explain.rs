@@ -8,12 +8,14 @@ use manifix_engine::Assistant;
 use manifix_engine::answer::{Explanation, Summary};
 
 use crate::args::ExplainArgs;
+use crate::config::Config;
 use crate::outcome::Outcome;
 use crate::terminal::{self, printable};
 
 const WIDTH: usize = 100;
 
-pub(crate) fn run(args: &ExplainArgs) -> Result<Outcome> {
+pub(crate) fn run(mut args: ExplainArgs) -> Result<Outcome> {
+    Config::find()?.fill_in(&mut args.cluster)?;
     let workspace = args.cluster.workspace()?.with_bundled_descriptions();
     let text = workspace.assist(None, |assistant| answer(assistant, &args.path))?;
     io::stdout().write_all(printable(&text).as_bytes())?;

@@ -1,33 +1,25 @@
 //! `manifix fix`. Standard output carries only data (a diff, or the mended standard input); the rest is on stderr.
 
 use anyhow::{Context, Result};
-use manifix_engine::{Content, FileId, Files, FixOptions, Fixed, LineIndex, Stop, Workspace};
+use manifix_engine::{Content, FileId, Files, FixOptions, Fixed, LineIndex, Stop};
 use similar::TextDiff;
 
 use crate::args::FixArgs;
-use crate::outcome::{Outcome, Tally, counted};
+use crate::config::Config;
+use crate::outcome::{Outcome, Tally, counted, skip_note};
 use crate::source::Source;
 use crate::terminal;
 
-pub(crate) fn run(args: &FixArgs) -> Result<Outcome> {
-    let mut workspace = args.input.cluster.workspace()?;
-    let mut tally = Tally::default();
-    let mut ids: Vec<FileId> = Vec::new();
-    let mut sources = Vec::new();
-    for input in args.input.load(&mut workspace, &mut tally) {
-        if let Some(content) = input.skipped {
-            tally.skip(content);
-        } else {
-            ids.push(input.id);
-            sources.push(input.source);
-        }
-    }
-
-    let options = FixOptions::default().guess(args.guess).warnings(args.warnings);
-    let results = workspace.fix(&ids, options);
+pub(crate) fn run(mut args: FixArgs) -> Result<Outcome> {
+    let mut tally = Tally::new(false, args.input.verbose);
+    let (mut workspace, inputs) = args.input.load(&Config::find()?, &mut tally)?;
+    let ids: Vec<FileId> = inputs.iter().map(|input| input.id).collect();
+    let results = workspace.fix(&ids, FixOptions::default().guess(args.guess).warnings(args.warnings));
 
     let mut applied = 0;
-    for (source, fixed) in sources.iter().zip(results) {
+    // Both lists have the Go files last.
+    for (input, fixed) in inputs.iter().zip(results) {
+        let source = &input.source;
         let mended = workspace.text(fixed.file);
         if args.diff {
             terminal::print_data(&diff(source, mended))?;
@@ -36,10 +28,24 @@ pub(crate) fn run(args: &FixArgs) -> Result<Outcome> {
             continue;
         }
         applied += fixed.applied.len();
-        tally.add(&fixed.diagnostics);
-        log(&workspace, source, &fixed)?;
+        let report = workspace.report(fixed.file);
+        tally.add(input, &report);
+
+        log_changes(source, &fixed)?;
+        terminal::note_diagnostics(&workspace, &tally.worth_showing(input, &report))?;
+        if let Some(stop) = fixed.stop {
+            terminal::note(&format!("{}: stopped, because {}.", source.name, reason(stop)))?;
+        }
+        if let Some(content) = report.skipped
+            && args.input.verbose
+        {
+            terminal::note(&skip_note(&source.name, content))?;
+        }
     }
 
+    if let Some(coverage) = tally.coverage() {
+        terminal::note(&coverage)?;
+    }
     let version = workspace.version();
     let verb = if args.diff { "would apply" } else { "applied" };
     let fixes = counted(applied, "fix", "fixes");
@@ -60,17 +66,11 @@ fn write(source: &Source, mended: &str) -> Result<()> {
         .with_context(|| format!("cannot write {}", source.name))
 }
 
-/// Says what was changed, what is left, and why.
-fn log(workspace: &Workspace, source: &Source, fixed: &Fixed) -> Result<()> {
-    let name = &source.name;
+fn log_changes(source: &Source, fixed: &Fixed) -> Result<()> {
     let lines = LineIndex::new(&source.text);
     for applied in &fixed.applied {
         let line = lines.position(applied.offset).line;
-        terminal::note(&format!("{name}:{line}: {}", applied.title))?;
-    }
-    terminal::note_diagnostics(workspace, &fixed.diagnostics)?;
-    if let Some(stop) = fixed.stop {
-        terminal::note(&format!("{name}: stopped, because {}.", reason(stop)))?;
+        terminal::note(&format!("{}:{line}: {}", source.name, applied.title))?;
     }
     Ok(())
 }

@@ -5,7 +5,8 @@ use manifix_engine::{CrdName, Generated, Language, Version, Workspace};
 
 use crate::args::{CrdArgs, RbacArgs, SampleArgs};
 use crate::outcome::Outcome;
-use crate::source::{self, Source};
+use crate::search::{self, Search};
+use crate::source::Source;
 use crate::terminal;
 
 pub(crate) fn crds(args: &CrdArgs) -> Result<Outcome> {
@@ -21,7 +22,7 @@ pub(crate) fn crds(args: &CrdArgs) -> Result<Outcome> {
     }
     // Output from only some of the files would pass for the whole, so one that cannot be read ends the run.
     for path in &args.paths {
-        for source in source::read_all(path, source::MANIFESTS_AND_GO) {
+        for source in Search::for_all(search::MANIFESTS_AND_GO).read(path) {
             workspace.add(source?.to_file());
         }
     }
@@ -39,7 +40,7 @@ pub(crate) fn samples(args: &SampleArgs) -> Result<Outcome> {
 pub(crate) fn roles(args: &RbacArgs) -> Result<Outcome> {
     let mut workspace = Workspace::bundled(Version::NEWEST);
     for path in &args.paths {
-        for source in source::read_all(path, source::GO) {
+        for source in Search::for_all(search::GO).read(path) {
             workspace.add(source?.to_file().with_language(Language::Go));
         }
     }

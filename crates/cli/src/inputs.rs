@@ -1,31 +1,36 @@
 //! Fills a workspace with the files that the arguments name, and with those around them that tell what they are.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, absolute};
 
 use anyhow::{Result, bail, ensure};
-use manifix_engine::{CHART_NAME, CRD_API_VERSION, Content, FileId, KUSTOMIZATION_NAMES, Language, Role, Workspace};
+use manifix_engine::{CHART_NAME, CRD_API_VERSION, FileId, KUSTOMIZATION_NAMES, Language, Role, Version, Workspace};
+use rayon::prelude::*;
 
 use crate::args::{Cluster, Input};
+use crate::config::Config;
 use crate::outcome::Tally;
-use crate::source::{self, Source};
+use crate::search::{self, Search};
+use crate::source::Source;
 use crate::terminal;
+
+/// As much as the main thread has. The limits on nesting are chosen to fit in it.
+const THREAD_STACK_BYTES: usize = 8 << 20;
 
 /// A file that `check` or `fix` was asked about.
 pub(crate) struct InputFile {
     pub(crate) id: FileId,
     pub(crate) source: Source,
-    /// What it is, if it is passed over because it is not meant for kubectl.
-    pub(crate) skipped: Option<Content>,
+    pub(crate) role: Role,
 }
 
 impl Cluster {
     /// A workspace for `--k8s`, with the files of `--crd`.
     pub(crate) fn workspace(&self) -> Result<Workspace> {
-        let mut workspace = Workspace::bundled(self.k8s);
+        let mut workspace = Workspace::bundled(self.k8s.unwrap_or(Version::NEWEST));
         for path in &self.crds {
             let mut count = 0;
-            for source in source::read_all(path, source::MANIFESTS) {
+            for source in Search::for_all(search::MANIFESTS).read(path) {
                 count += add_crds(&mut workspace, &source?)?;
             }
             ensure!(count > 0, "{} holds no CRD of {CRD_API_VERSION}", path.display());
@@ -57,37 +62,57 @@ fn add_crds(workspace: &mut Workspace, source: &Source) -> Result<usize> {
 }
 
 impl Input {
-    /// Adds the inputs to `workspace`, and lists them with the Go files last. One that cannot be read is counted in
+    /// A workspace with the inputs, and a list of them with the Go files last. One that cannot be read is counted in
     /// `tally`, and does not stop the others.
-    pub(crate) fn load(&self, workspace: &mut Workspace, tally: &mut Tally) -> Vec<InputFile> {
-        let mut added = Vec::new();
-        let mut visited_folders = HashSet::new();
-        for path in &self.paths {
-            let may_skip = self.skip_others || path.is_dir();
-            for source in source::read_all(path, source::MANIFESTS_AND_GO) {
-                match source {
-                    Ok(source) => {
-                        add_surroundings(workspace, &source, &mut visited_folders);
-                        added.push((workspace.add(source.to_file()), source, may_skip));
-                    }
-                    Err(error) => tally.fail(&error),
-                }
-            }
-        }
+    pub(crate) fn load(&mut self, config: &Config, tally: &mut Tally) -> Result<(Workspace, Vec<InputFile>)> {
+        config.fill_in(&mut self.cluster)?;
+        let mut workspace = self.cluster.workspace()?;
+        let mut search = Search::for_checking();
+        search.exclude(&config.folder, &config.exclude)?;
+        search.exclude(Path::new(""), &self.excludes)?;
 
         let mut inputs = Vec::new();
-        for (id, source, may_skip) in added {
-            // Standard input is never skipped, or a failed `helm template` would pass.
-            let content = if may_skip && source.path.is_some() {
-                workspace.classify(id)
-            } else {
-                None
-            };
-            let skipped = content.filter(|content| content.is_skipped_in_folders());
-            inputs.push(InputFile { id, source, skipped });
+        let mut visited_folders = HashSet::new();
+        let mut seen_names = HashSet::new();
+        for path in &self.paths {
+            let is_found = path.is_dir() || self.skip_others || config.skip_others;
+            for source in search.read(path) {
+                let source = match source {
+                    Ok(source) => source,
+                    Err(error) => {
+                        tally.fail(&error);
+                        continue;
+                    }
+                };
+                // A file that the arguments reach twice is still one file, and its objects are no duplicates.
+                if source.path.is_some() && !seen_names.insert(absolute(&source.name)?) {
+                    continue;
+                }
+                // Standard input is never skipped, or a failed `helm template` would pass.
+                let role = if is_found && source.path.is_some() {
+                    Role::Found
+                } else {
+                    Role::Input
+                };
+                add_surroundings(&mut workspace, &source, &mut visited_folders);
+                let id = workspace.add(source.to_file().with_role(role));
+                inputs.push(InputFile { id, source, role });
+            }
         }
         inputs.sort_by_key(|input| workspace.language(input.id) == Language::Go);
-        inputs
+        prepare_in_parallel(&workspace, &inputs);
+        Ok((workspace, inputs))
+    }
+}
+
+/// The results stay in the workspace, so the output does not depend on which thread is first.
+fn prepare_in_parallel(workspace: &Workspace, inputs: &[InputFile]) {
+    if inputs.len() < 2 {
+        return;
+    }
+    // Without threads, each file is simply checked when its turn comes.
+    if let Ok(threads) = rayon::ThreadPoolBuilder::new().stack_size(THREAD_STACK_BYTES).build() {
+        threads.install(|| inputs.par_iter().for_each(|input| workspace.prepare(input.id)));
     }
 }
 

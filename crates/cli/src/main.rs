@@ -2,14 +2,17 @@
 
 mod args;
 mod check;
+mod config;
 mod explain;
 mod fix;
 mod generate;
+mod github;
 mod inputs;
 mod outcome;
 mod replace;
 mod sarif;
 mod scaffold;
+mod search;
 mod source;
 mod terminal;
 
@@ -38,9 +41,9 @@ fn is_broken_pipe(error: &anyhow::Error) -> bool {
 
 fn run() -> Result<Outcome> {
     let outcome = match Command::try_parse() {
-        Ok(Command::Check(args)) => check::run(&args)?,
-        Ok(Command::Fix(args)) => fix::run(&args)?,
-        Ok(Command::Explain(args)) => explain::run(&args)?,
+        Ok(Command::Check(args)) => check::run(args)?,
+        Ok(Command::Fix(args)) => fix::run(args)?,
+        Ok(Command::Explain(args)) => explain::run(args)?,
         Ok(Command::Crd(args)) => generate::crds(&args)?,
         Ok(Command::Sample(args)) => generate::samples(&args)?,
         Ok(Command::Rbac(args)) => generate::roles(&args)?,

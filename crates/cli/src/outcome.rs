@@ -1,9 +1,10 @@
-//! How a run ends: its exit status, and the counts of its last line.
+//! How a run ends: its exit status, and the counts of its last lines.
 
 use std::process::ExitCode;
 
-use manifix_engine::{Content, FileDiagnostic, Severity};
+use manifix_engine::{Content, FileDiagnostic, FileReport, ObjectCounts, Role, Severity};
 
+use crate::inputs::InputFile;
 use crate::terminal;
 
 /// The worst one of a run is its exit status.
@@ -33,6 +34,12 @@ impl From<Outcome> for ExitCode {
 #[derive(Default)]
 pub(crate) struct Tally {
     pub(crate) outcome: Outcome,
+    /// Whether every diagnostic fails the run.
+    is_strict: bool,
+    is_verbose: bool,
+    /// Whether any file was found in a folder.
+    has_folder: bool,
+    objects: ObjectCounts,
     files: usize,
     errors: usize,
     warnings: usize,
@@ -42,22 +49,71 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    pub(crate) fn add(&mut self, diagnostics: &[FileDiagnostic]) {
-        self.files += 1;
-        for diagnostic in diagnostics {
-            match diagnostic.severity {
-                Severity::Error => self.errors += 1,
-                Severity::Warning => self.warnings += 1,
-                Severity::Info => self.unchecked += 1,
-            }
-        }
-        if self.errors > 0 {
-            self.outcome = self.outcome.max(Outcome::Errors);
+    pub(crate) fn new(is_strict: bool, is_verbose: bool) -> Self {
+        Self {
+            is_strict,
+            is_verbose,
+            ..Self::default()
         }
     }
 
-    pub(crate) fn skip(&mut self, content: Content) {
-        self.skipped.push(content);
+    pub(crate) fn add(&mut self, input: &InputFile, report: &FileReport) {
+        self.has_folder |= input.role == Role::Found;
+        if let Some(content) = report.skipped {
+            self.skipped.push(content);
+            return;
+        }
+        self.files += 1;
+        self.objects += report.objects;
+        for diagnostic in &report.diagnostics {
+            match diagnostic.severity {
+                Severity::Error => self.errors += 1,
+                Severity::Warning => self.warnings += 1,
+                Severity::Info if self.shows_notes_of(input) => self.unchecked += 1,
+                Severity::Info => {}
+            }
+            if diagnostic.is_error() || self.is_strict {
+                self.outcome = self.outcome.max(Outcome::Errors);
+            }
+        }
+    }
+
+    /// The diagnostics that a person should see. In a folder, hundreds of notes would bury the errors.
+    pub(crate) fn worth_showing(&self, input: &InputFile, report: &FileReport) -> Vec<FileDiagnostic> {
+        let mut diagnostics = report.diagnostics.clone();
+        if !self.shows_notes_of(input) {
+            diagnostics.retain(|diagnostic| diagnostic.severity != Severity::Info);
+        }
+        diagnostics
+    }
+
+    fn shows_notes_of(&self, input: &InputFile) -> bool {
+        input.role != Role::Found || self.is_verbose || self.is_strict
+    }
+
+    /// For a run on a folder, such as "Objects: 40 checked, 2 not checked."
+    pub(crate) fn coverage(&self) -> Option<String> {
+        if !self.has_folder {
+            return None;
+        }
+        let ObjectCounts {
+            checked,
+            partly_checked,
+            not_checked,
+        } = self.objects;
+        let mut line = format!("Objects: {checked} checked");
+        if partly_checked > 0 {
+            line += &format!(", {partly_checked} checked in part");
+        }
+        if not_checked > 0 {
+            line += &format!(", {not_checked} not checked");
+        }
+        line += ".";
+        let has_left_out = partly_checked + not_checked + self.skipped.len() > 0;
+        if has_left_out && !self.is_verbose {
+            line += " Add --verbose to list what was not checked or skipped.";
+        }
+        Some(line)
     }
 
     pub(crate) fn fail(&mut self, error: &anyhow::Error) {
@@ -111,4 +167,15 @@ impl Tally {
 
 pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// The line of `--verbose` for a file that was skipped because of its `content`.
+pub(crate) fn skip_note(name: &str, content: Content) -> String {
+    let reason = match content {
+        Content::Nothing => "it holds no object",
+        Content::Template => "it is a template",
+        Content::Patch => "it is a patch",
+        _ => "it is for another tool",
+    };
+    format!("{name}: skipped, because {reason}.")
 }

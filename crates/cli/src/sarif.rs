@@ -54,17 +54,22 @@ impl Log {
 }
 
 fn descriptor(rule: &Rule) -> ReportingDescriptor {
-    let help = MultiformatMessageString::builder()
-        .text(rule.explanation)
-        .markdown(rule.explanation)
+    let explanation = with_literal_braces(rule.explanation);
+    let description = MultiformatMessageString::builder()
+        .text(&explanation)
+        .markdown(&explanation)
+        .build();
+    let summary = MultiformatMessageString::builder()
+        .text(with_literal_braces(rule.summary()))
         .build();
     let configuration = ReportingConfiguration::builder()
         .level(level(rule.severity).to_string())
         .build();
     ReportingDescriptor::builder()
         .id(rule.code.as_str())
-        .short_description(MultiformatMessageString::builder().text(rule.summary()).build())
-        .help(help)
+        .short_description(summary)
+        .full_description(description.clone())
+        .help(description)
         .default_configuration(configuration)
         .build()
 }
@@ -143,7 +148,9 @@ fn artifact(file: &str) -> ArtifactLocation {
 
 /// In a message, `[text](target)` would be a link.
 fn message(text: &str) -> Message {
-    Message::builder().text(text.replace("](", "\\](")).build()
+    Message::builder()
+        .text(with_literal_braces(text).replace("](", "\\]("))
+        .build()
 }
 
 fn region(range: Range) -> Region {
@@ -161,4 +168,9 @@ fn level(severity: Severity) -> ResultLevel {
         Severity::Warning => ResultLevel::Warning,
         Severity::Info => ResultLevel::Note,
     }
+}
+
+/// In any message, `{0}` is a placeholder and a doubled brace is a brace (SARIF 2.1.0, §3.11.5).
+fn with_literal_braces(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}")
 }

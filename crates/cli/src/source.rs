@@ -1,13 +1,12 @@
-//! Finds, reads and writes back the files named on the command line.
+//! Reads a file, and writes it back in the encoding that it had.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use manifix_engine::MAX_TEXT_BYTES;
-use walkdir::{DirEntry, WalkDir};
 
 use crate::{replace, terminal};
 
@@ -22,58 +21,6 @@ pub(crate) struct Source {
     /// With the byte order mark, if it has one.
     pub(crate) text: String,
     encoding: &'static Encoding,
-}
-
-/// The endings of the files that are taken from a folder.
-pub(crate) const MANIFESTS: &[&str] = &["yaml", "yml", "json"];
-pub(crate) const GO: &[&str] = &["go"];
-pub(crate) const MANIFESTS_AND_GO: &[&str] = &["yaml", "yml", "json", "go"];
-
-/// Reads `path` or, if it is a folder, each file under it in turn. One that cannot be read does not stop the others.
-pub(crate) fn read_all(path: &Path, endings: &[&str]) -> impl Iterator<Item = Result<Source>> + use<> {
-    let files = if path.is_dir() {
-        files_in(path, endings)
-    } else {
-        vec![Ok(path.to_owned())]
-    };
-    files.into_iter().map(|file| Source::read(&file?))
-}
-
-fn files_in(folder: &Path, endings: &[&str]) -> Vec<Result<PathBuf>> {
-    let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
-    let mut files = Vec::new();
-    for entry in walk.filter_entry(|entry| !is_hidden_or_vendored(entry)) {
-        match entry {
-            Ok(entry) if is_wanted(entry.path(), endings) => files.push(Ok(entry.into_path())),
-            Ok(_) => {}
-            Err(error) => files.push(Err(error.into())),
-        }
-    }
-    // A mistyped folder must not pass for a clean one.
-    if files.is_empty() {
-        let endings = endings.join(", .");
-        files.push(Err(anyhow!(
-            "{} holds no file that ends in .{endings}",
-            folder.display()
-        )));
-    }
-    files
-}
-
-/// The folder that the user named is searched whatever its name.
-fn is_hidden_or_vendored(entry: &DirEntry) -> bool {
-    let name = entry.file_name();
-    let is_hidden = name.as_encoded_bytes().starts_with(b".");
-    entry.depth() > 0 && (is_hidden || name == "vendor" || name == "node_modules")
-}
-
-fn is_wanted(path: &Path, endings: &[&str]) -> bool {
-    let ending = path.extension().unwrap_or_default();
-    if !endings.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
-        return false;
-    }
-    // Reading a FIFO or a device may never end. A broken link is kept, to be reported.
-    path.metadata().ok().is_none_or(|metadata| metadata.is_file())
 }
 
 impl Source {

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Edit, FileId, FileSpan, RuleCode, SourceMap, Span};
+use crate::{Edit, FileId, FileSpan, Place, RuleCode, SourceMap, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -60,6 +60,43 @@ impl Diagnostic {
 
 /// A diagnostic whose places name their files.
 pub type FileDiagnostic = Diagnostic<FileSpan>;
+
+impl FileDiagnostic {
+    /// For code that knows of one text only. Labels and fixes that reach into other files are left out.
+    pub fn without_files(self) -> Diagnostic {
+        let file = self.span.file;
+        let mut diagnostic = Diagnostic::new(self.severity, self.code, self.span.span(), self.message);
+        for Label { span, message } in self.labels {
+            if span.file == file {
+                diagnostic.labels.push(Label {
+                    span: span.span(),
+                    message,
+                });
+            }
+        }
+        for Fix {
+            title,
+            sure,
+            caution,
+            edits,
+        } in self.fixes
+        {
+            if edits.iter().all(|edit| edit.span.file == file) {
+                let edits = edits
+                    .into_iter()
+                    .map(|edit| Edit::replace(edit.span.span(), edit.text))
+                    .collect();
+                diagnostic.fixes.push(Fix {
+                    title,
+                    sure,
+                    caution,
+                    edits,
+                });
+            }
+        }
+        diagnostic
+    }
+}
 
 /// A second place that has a part in the fault.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,8 +7,11 @@ use manifix_filetype::Language;
 /// Why a file is in the workspace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
-    /// The user wants it checked, mended or generated from.
+    /// The user has named or pasted it, to have it checked, mended or generated from.
     Input,
+    /// An input that was found in a folder, where much is not meant for kubectl as it stands. It is skipped unless it
+    /// is a manifest, its placeholders are taken to be filled in later, and faults in its Markdown are only warnings.
+    Found,
     /// It only tells of the inputs: its CRDs apply to them, and a kustomization says which of them are patches.
     Context,
 }

@@ -16,21 +16,23 @@
 //! `workspace` holds the files. Each of the other modules adds the methods for one job to it.
 
 mod check;
-mod classify;
 mod cluster;
 #[cfg(feature = "full")]
-mod crds;
+mod definitions;
 mod file;
 mod fix;
 #[cfg(feature = "full")]
 mod generate;
 #[cfg(feature = "full")]
 mod go;
+#[cfg(feature = "full")]
+mod layout;
 mod memo;
 mod rules;
 mod secrets;
 mod workspace;
 
+pub use check::{FileReport, ObjectCounts, skip_reason};
 pub use file::{File, Role};
 pub use fix::{Applied, FixOptions, Fixed, FixedText, Stop};
 pub use manifix_assist::{Assistant, answer};
@@ -41,13 +43,13 @@ pub use manifix_diagnostic::terminal;
 pub use manifix_diagnostic::{
     Diagnostic, FileDiagnostic, FileId, FileSpan, Files, LineIndex, Place, Rule, RuleCode, Severity, report,
 };
-pub use manifix_filetype::{CHART_NAME, KUSTOMIZATION_NAMES, Language};
+pub use manifix_filetype::{CHART_NAME, KUSTOMIZATION_NAMES, Language, is_checked_in_folders};
 pub use manifix_schema::{PackError, Version};
 pub use rules::{MAX_TEXT_BYTES, rule, rules};
 pub use workspace::Workspace;
 #[cfg(feature = "full")]
 pub use {
-    crds::{CRD_API_VERSION, CrdReport},
+    definitions::{CRD_API_VERSION, CrdReport},
     generate::{CrdName, Generated, GeneratedDocument},
     manifix_crdgen::{Assumption, Options as CrdOptions, SourceFile},
     manifix_custom::APPLY_LIMIT,

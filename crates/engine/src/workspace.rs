@@ -1,8 +1,8 @@
 //! The files and the options that every answer is drawn from, and the results that are kept for them.
 
-use std::sync::Arc;
 #[cfg(feature = "full")]
 use std::sync::OnceLock;
+use std::sync::{Arc, Mutex};
 
 use manifix_assist::Assistant;
 use manifix_descriptions::Descriptions;
@@ -10,6 +10,7 @@ use manifix_diagnostic::{FileId, Files};
 use manifix_filetype::Language;
 use manifix_schema::{PackError, Schema, Version};
 
+use crate::check::{Analysis, DocumentCache};
 use crate::cluster::Cluster;
 use crate::{File, Role};
 
@@ -30,21 +31,25 @@ pub struct Workspace {
     pub(crate) cache: Cache,
 }
 
+/// One state of a file. A change makes a new entry.
 pub(crate) struct Entry {
     pub(crate) id: FileId,
     pub(crate) file: File,
-    /// The CRDs in a context file, once they have been read.
+    /// What the file shows by itself, and what that was worked out from.
+    pub(crate) analysis: Mutex<Option<Arc<Analysis>>>,
+    /// Handed on from one state of the file to the next.
+    pub(crate) documents: Arc<DocumentCache>,
     #[cfg(feature = "full")]
-    pub(crate) crds: OnceLock<Vec<crate::crds::Crd>>,
+    pub(crate) definitions: crate::definitions::FileDefinitions,
 }
 
 /// Results that depend on several files. Each is worked out on first use, and dropped when such a file changes.
 #[cfg(feature = "full")]
 #[derive(Clone, Default)]
 pub(crate) struct Cache {
-    /// The cluster with the CRDs of the context files.
-    pub(crate) cluster: Arc<OnceLock<Arc<Cluster>>>,
-    pub(crate) layout: Arc<OnceLock<crate::classify::layout::Layout>>,
+    pub(crate) clusters: Arc<OnceLock<crate::definitions::Clusters>>,
+    pub(crate) crd_index: Arc<OnceLock<crate::definitions::Index>>,
+    pub(crate) layout: Arc<OnceLock<crate::layout::Layout>>,
     pub(crate) of_inputs: Arc<InputResults>,
 }
 
@@ -107,25 +112,21 @@ impl Workspace {
         let id = self.next_id;
         self.next_id = FileId(id.0 + 1);
         self.forget_results_of(&file);
-        self.entries.push(Entry::new(id, file));
+        self.entries.push(Arc::new(Entry::new(id, file)));
         id
     }
 
     /// Gives a file another text. Its language stays what it was.
     pub fn change(&mut self, id: FileId, text: String) {
         let index = self.index_of(id);
-        let old = &self.entries[index].file;
-        if old.text == text {
+        let old = self.entries[index].clone();
+        if old.file.text == text {
             return;
         }
-        let file = File {
-            name: old.name.clone(),
-            path: old.path.clone(),
-            text,
-            ..*old
-        };
-        self.forget_results_of(&file);
-        self.entries[index] = Entry::new(id, file);
+        let new = old.with_text(text);
+        self.forget_results_of(&old.file);
+        self.forget_results_of(&new.file);
+        self.entries[index] = Arc::new(new);
     }
 
     pub fn remove(&mut self, id: FileId) {
@@ -140,8 +141,8 @@ impl Workspace {
     /// Lends an assistant for hover, completion and explanations. It knows the kinds that `file` may use or, without a
     /// file, those that every input may use.
     pub fn assist<T>(&self, file: Option<FileId>, work: impl FnOnce(Assistant) -> T) -> T {
-        let text = file.map_or("", |file| self.text(file));
-        work(self.cluster_for(text).assistant(self.descriptions.as_deref()))
+        let cluster = self.cluster_for_help(file.map(|file| self.entry(file)));
+        work(cluster.assistant(self.descriptions.as_deref()))
     }
 
     /// # Panics
@@ -169,16 +170,21 @@ impl Workspace {
 
     pub(crate) fn inputs_in(&self, language: Language) -> impl Iterator<Item = &Entry> {
         self.entries()
-            .filter(move |entry| entry.file.role == Role::Input && entry.file.language == language)
+            .filter(move |entry| entry.file.role != Role::Context && entry.file.language == language)
     }
 
     fn forget_results_of(&mut self, file: &File) {
-        match file.role {
-            Role::Input => self.forget_results_of_inputs(),
-            Role::Context => self.cache.cluster = Arc::default(),
+        self.forget_results_of_inputs();
+        if file.role == Role::Context {
+            self.cache.clusters = Arc::default();
         }
-        if manifix_filetype::describes_its_folder(&file.name) {
+        let describes_folder = manifix_filetype::describes_its_folder(&file.name);
+        if describes_folder {
             self.cache.layout = Arc::default();
+        }
+        // The layout has a say, because a patch or a template of a CRD defines nothing.
+        if describes_folder || file.text.contains(manifix_filetype::CRD_KIND) {
+            self.cache.crd_index = Arc::default();
         }
     }
 
@@ -191,12 +197,20 @@ impl Workspace {
 #[cfg(not(feature = "full"))]
 impl Workspace {
     fn forget_results_of(&mut self, file: &File) {
-        debug_assert!(file.role == Role::Input, "context files need the full build");
+        debug_assert!(file.role != Role::Context, "context files need the full build");
     }
 
     fn forget_results_of_inputs(&mut self) {}
 
-    pub(crate) fn cluster_for(&self, _text: &str) -> Arc<Cluster> {
+    pub(crate) fn cluster_for(&self, _entry: &Entry) -> Arc<Cluster> {
+        self.built_in.clone()
+    }
+
+    pub(crate) fn content_by_layout(&self, _file: FileId) -> Option<crate::Content> {
+        None
+    }
+
+    fn cluster_for_help(&self, _entry: Option<&Entry>) -> Arc<Cluster> {
         self.built_in.clone()
     }
 }
@@ -212,12 +226,29 @@ impl Files for Workspace {
 }
 
 impl Entry {
-    fn new(id: FileId, file: File) -> Arc<Self> {
-        Arc::new(Self {
+    fn new(id: FileId, file: File) -> Self {
+        Self {
             id,
             file,
+            analysis: Mutex::default(),
+            documents: Arc::default(),
             #[cfg(feature = "full")]
-            crds: OnceLock::new(),
-        })
+            definitions: Default::default(),
+        }
+    }
+
+    fn with_text(&self, text: String) -> Self {
+        let file = File {
+            name: self.file.name.clone(),
+            path: self.file.path.clone(),
+            text,
+            ..self.file
+        };
+        Self {
+            documents: self.documents.clone(),
+            #[cfg(feature = "full")]
+            definitions: self.definitions.for_next_text(),
+            ..Self::new(self.id, file)
+        }
     }
 }

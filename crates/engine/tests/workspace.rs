@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use manifix_engine::{Content, File, FileId, Files, FixOptions, Role, RuleCode, Stop, Version, Workspace};
+use manifix_engine::{
+    Content, File, FileId, Files, FixOptions, ObjectCounts, Role, RuleCode, Stop, Version, Workspace,
+};
 
 static EMPTY: LazyLock<Workspace> = LazyLock::new(|| Workspace::bundled(Version::v1(34)));
 
@@ -163,4 +165,133 @@ fn a_manifest_under_a_slash_comment_is_not_taken_for_go() {
     workspace.fix(&[file], FixOptions::default().guess(true));
     assert_eq!(codes(&workspace, file), []);
     assert!(workspace.text(file).starts_with('#'), "{}", workspace.text(file));
+}
+
+fn found(name: &str, text: &str) -> File {
+    File::new(name, text).with_role(Role::Found)
+}
+
+#[test]
+fn a_crd_in_any_input_applies_to_all_for_as_long_as_it_has_no_errors() {
+    let mut workspace = EMPTY.clone();
+    let cart = workspace.add(found("apps/cart.yaml", CART));
+    let crd = workspace.add(found("crds/cart.yaml", CRD));
+    assert_eq!(codes(&workspace, cart), [RuleCode::WrongType]);
+    workspace.change(crd, CRD.replace("Namespaced", "Everywhere"));
+    assert_eq!(codes(&workspace, cart), [RuleCode::NotChecked]);
+    workspace.change(crd, CRD.replace("integer", "string"));
+    assert_eq!(codes(&workspace, cart), []);
+    workspace.change(crd, String::new());
+    assert_eq!(codes(&workspace, cart), [RuleCode::NotChecked]);
+}
+
+#[test]
+fn of_two_crds_for_a_kind_the_one_with_the_version_wins_and_then_the_nearest() {
+    let of_strings = CRD.replace("integer", "string");
+    let mut workspace = EMPTY.clone();
+    workspace.add(found("a/crds/cart.yaml", CRD));
+    workspace.add(found("b/crds/cart.yaml", &of_strings));
+    workspace.add(found("c/crds/cart.yaml", &of_strings.replace("name: v1", "name: v2")));
+    let in_a = workspace.add(found("a/cart.yaml", CART));
+    let in_b = workspace.add(found("b/cart.yaml", CART));
+    let newer = workspace.add(found("a/newer.yaml", &CART.replace("/v1", "/v2")));
+    assert_eq!(codes(&workspace, in_a), [RuleCode::WrongType]);
+    assert_eq!([codes(&workspace, in_b), codes(&workspace, newer)], [[], []]);
+
+    workspace.add(context("given.yaml", &of_strings));
+    assert_eq!(codes(&workspace, in_a), []);
+}
+
+#[test]
+fn mending_a_crd_lets_the_same_run_mend_its_resources() {
+    let mut workspace = EMPTY.clone();
+    let cart = workspace.add(found("cart.yaml", &CART.replace("size: many", "szie: 1")));
+    let crd = workspace.add(found("crd.yaml", &CRD.replace("scope", "scpoe")));
+    workspace.fix(&[cart, crd], FixOptions::default());
+    assert_eq!(
+        (workspace.text(crd), workspace.text(cart)),
+        (CRD, CART.replace("many", "1").as_str())
+    );
+}
+
+#[test]
+fn a_json_schema_stands_in_for_a_crd_by_its_name() {
+    let schema = r#"{"type": "object", "properties": {"spec": {"type": "object", "additionalProperties": false,
+        "properties": {"port": {"oneOf": [{"type": "string"}, {"type": "integer"}]},
+        "size": {"type": ["integer", "null"], "maximum": 9}}}}}"#;
+    let cart = |spec: &str| CART.replace("size: many", &format!("spec: {spec}"));
+    for name in ["shop.example/cart_v1.json", "schemas/cart_v1.json", "cart-shop-v1.json"] {
+        let mut workspace = EMPTY.clone();
+        let file = workspace.add(context(name, schema));
+        assert_eq!(workspace.report_on_crds(file).count, 1);
+        let codes = |spec| Vec::from_iter(workspace.check_text(&cart(spec)).iter().map(|found| found.code));
+        assert_eq!(codes("{port: http, size: null}"), [], "{name}");
+        assert_eq!(codes("{port: 80, szie: 1}"), [RuleCode::UnknownField], "{name}");
+        assert_eq!(codes("{size: 10}"), [RuleCode::SchemaConstraint], "{name}");
+    }
+    for name in ["other.example/cart_v1.json", "cart-other-v1.json", "cart_v2.json"] {
+        let mut workspace = EMPTY.clone();
+        workspace.add(context(name, schema));
+        assert_eq!(
+            workspace.check_text(&cart("{szie: 1}"))[0].code,
+            RuleCode::NotChecked,
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn in_a_folder_a_placeholder_is_a_note_and_the_rest_is_still_checked() {
+    let text = MISSPELT.replace("name: a", "name: ${APP}");
+    let severities = |file: File| {
+        let mut workspace = EMPTY.clone();
+        let file = workspace.add(file);
+        Vec::from_iter(workspace.check(file).iter().map(|found| (found.code, found.is_error())))
+    };
+    let typo = (RuleCode::UnknownField, true);
+    assert_eq!(
+        severities(found("a.yaml", &text)),
+        [(RuleCode::Placeholder, false), typo]
+    );
+    assert_eq!(
+        severities(File::new("a.yaml", &text)),
+        [(RuleCode::Placeholder, true), typo]
+    );
+}
+
+#[test]
+fn in_a_folder_another_tools_document_is_passed_over_and_the_objects_beside_it_are_counted() {
+    let with_placeholder = "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: ${APP}\n";
+    let mut workspace = EMPTY.clone();
+    let file = workspace.add(found(
+        "a.yaml",
+        &["replicas: 2\n", MISSPELT, CART, with_placeholder].join("---\n"),
+    ));
+    assert_eq!(
+        codes(&workspace, file),
+        [RuleCode::UnknownField, RuleCode::NotChecked, RuleCode::Placeholder]
+    );
+    assert_eq!(
+        workspace.report(file).objects,
+        ObjectCounts {
+            checked: 1,
+            partly_checked: 1,
+            not_checked: 1
+        }
+    );
+}
+
+#[test]
+fn a_comment_silences_the_codes_that_it_names_on_its_line_and_the_next() {
+    let is_silenced = |from: &str, to: &str| EMPTY.check_text(&MISSPELT.replace(from, to)).is_empty();
+    assert!(is_silenced(
+        "{a: b}",
+        "{a: b} # manifix: ignore wrong-type, unknown-field -- ours"
+    ));
+    assert!(is_silenced("  lables", "  #manifix: ignore unknown-field\r\n  lables"));
+    assert!(!is_silenced("  lables", "  # manifix: ignore wrong-type\n  lables"));
+    assert!(!is_silenced("metadata:", "metadata: # manifix: ignore unknown-field"));
+
+    let ignored = MISSPELT.replace("{a: b}", "{a: b} # manifix: ignore unknown-field");
+    assert_eq!(EMPTY.fix_text(&ignored, FixOptions::default()).text, ignored);
 }

@@ -17,11 +17,18 @@ pub fn describes_its_folder(path: &str) -> bool {
     name == CHART_NAME || KUSTOMIZATION_NAMES.contains(&name)
 }
 
+/// Whether a search through a folder takes the file at `path`.
+pub fn is_checked_in_folders(path: &str) -> bool {
+    Language::of_name(path).is_some() || describes_its_folder(path)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     /// JSON too, since it is YAML.
     Yaml,
     Go,
+    /// Prose, with manifests in fenced blocks.
+    Markdown,
 }
 
 impl Language {
@@ -36,6 +43,7 @@ impl Language {
         let (_, extension) = name.rsplit_once('.')?;
         match extension.to_ascii_lowercase().as_str() {
             "go" => Some(Self::Go),
+            "md" | "markdown" | "mdx" => Some(Self::Markdown),
             "yaml" | "yml" | "json" => Some(Self::Yaml),
             _ => None,
         }

@@ -159,6 +159,7 @@ use manifix_diagnostic::{Rule, RuleId};
 
 use crate::Case;
 use crate::hooks::Hook;
+pub use input::placeholder::excuse as excuse_placeholder;
 pub use input::{no_object::diagnostic as no_object, placeholder::is_placeholder};
 pub use relations::Summary;
 

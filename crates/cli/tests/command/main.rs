@@ -1,5 +1,6 @@
 //! The command, run as a user runs it.
 
+mod ci;
 mod folders;
 mod generators;
 mod go;

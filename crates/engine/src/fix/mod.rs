@@ -10,13 +10,17 @@ use manifix_check::Content;
 use manifix_diagnostic::{Diagnostic, FileDiagnostic, FileId, Files, Place, Severity};
 use manifix_filetype::Language;
 
-use crate::check::Checked;
+use crate::check::Protected;
 use crate::{File, Workspace};
 use round::{Round, next_fixes};
 
 /// Fixes that collide, or that one fault hides from view, wait for the next round. This many rounds in a row may pass
 /// without leaving fewer faults than ever before. Then they are taken back.
 const MAX_ROUNDS_WITHOUT_PROGRESS: usize = 24;
+
+/// A fix in one file can bring faults of another to light, as when it mends a CRD. So all files are gone over again
+/// after a pass that changed any, up to this many passes.
+const MAX_PASSES: usize = 4;
 
 /// Which fixes to apply. By default, the sure fixes of errors.
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,14 +47,12 @@ impl FixOptions {
     }
 }
 
-/// What became of one file. Its new text is in the workspace.
+/// What became of one file. Its new text, and what is still wrong with that, are in the workspace.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Fixed {
     pub file: FileId,
     pub applied: Vec<Applied>,
-    /// What is still wrong with the new text.
-    pub diagnostics: Vec<FileDiagnostic>,
     /// Why errors are left, if any are.
     pub stop: Option<Stop>,
 }
@@ -90,21 +92,35 @@ pub enum Stop {
 }
 
 impl Workspace {
-    /// Mends `files` in the workspace, and changes no other file. Gives one result for each, in the same order.
+    /// Mends `files` in the workspace, and changes no other file. Gives one result for each, the Go files last.
     pub fn fix(&mut self, files: &[FileId], options: FixOptions) -> Vec<Fixed> {
-        // A fix in one Go file can change what is wrong with another, so those are mended together.
-        let go_files: Vec<FileId> = files
-            .iter()
-            .copied()
-            .filter(|&file| self.language(file) == Language::Go)
-            .collect();
-        let mut go_results = self.fix_together(&go_files, options).into_iter();
+        // Go files are judged together, so they are mended together too.
+        let (go_files, others): (Vec<FileId>, Vec<FileId>) =
+            files.iter().partition(|&&file| self.language(file) == Language::Go);
+        let mut groups: Vec<Group> = others.into_iter().map(|file| Group::of(vec![file])).collect();
+        groups.push(Group::of(go_files));
+
+        for _ in 0..MAX_PASSES {
+            let mut has_changed = false;
+            for group in groups.iter_mut().filter(|group| !group.is_taken_back) {
+                let rounds_before = group.rounds.len();
+                self.fix_group(group, options);
+                has_changed |= group.rounds.len() > rounds_before;
+            }
+            if !has_changed {
+                break;
+            }
+        }
 
         let mut results = Vec::new();
-        for &file in files {
-            match self.language(file) {
-                Language::Go => results.extend(go_results.next()),
-                Language::Yaml => results.extend(self.fix_together(&[file], options)),
+        for group in &groups {
+            for (index, &file) in group.files.iter().enumerate() {
+                let stop = why_errors_are_left(&self.checked(file), group.is_taken_back);
+                results.push(Fixed {
+                    file,
+                    applied: round::applied_in(&group.rounds, index),
+                    stop,
+                });
             }
         }
         results
@@ -117,65 +133,67 @@ impl Workspace {
         let Fixed { applied, stop, .. } = scratch.fix(&[file], options).remove(0);
         let text = scratch.text(file).to_owned();
         FixedText {
-            diagnostics: self.check_text(&text),
+            diagnostics: scratch.check(file).into_iter().map(Diagnostic::without_files).collect(),
             text,
             applied,
             stop,
         }
     }
 
-    fn fix_together(&mut self, files: &[FileId], options: FixOptions) -> Vec<Fixed> {
+    /// Applies rounds to the files of `group` until no fix is left.
+    fn fix_group(&mut self, group: &mut Group, options: FixOptions) {
+        let files = &group.files;
         let mut checked = self.check_each(files);
-        let mut rounds: Vec<Round> = Vec::new();
+        if Round::plan(files, &checked, options).is_none() {
+            return;
+        }
         let mut seen_states = vec![self.fingerprint(files)];
         let mut best = BestState {
             faults: count_faults(&checked, options),
-            rounds: 0,
+            rounds: group.rounds.len(),
             texts: self.texts(files),
         };
-        let mut is_taken_back = false;
 
         while let Some(round) = Round::plan(files, &checked, options) {
             round.apply(self, files);
-            rounds.push(round);
+            group.rounds.push(round);
             checked = self.check_each(files);
 
             let faults = count_faults(&checked, options);
             if faults < best.faults {
                 best = BestState {
                     faults,
-                    rounds: rounds.len(),
+                    rounds: group.rounds.len(),
                     texts: self.texts(files),
                 };
             }
             let state = self.fingerprint(files);
             let goes_in_circles = seen_states.contains(&state);
-            if goes_in_circles || rounds.len() - best.rounds >= MAX_ROUNDS_WITHOUT_PROGRESS {
-                rounds.truncate(best.rounds);
+            if goes_in_circles || group.rounds.len() - best.rounds >= MAX_ROUNDS_WITHOUT_PROGRESS {
+                group.rounds.truncate(best.rounds);
+                group.is_taken_back = true;
                 for (&file, text) in files.iter().zip(best.texts) {
                     self.change(file, text);
                 }
-                checked = self.check_each(files);
-                is_taken_back = true;
-                break;
+                return;
             }
             seen_states.push(state);
         }
-
-        let mut results = Vec::new();
-        for (index, checked) in checked.into_iter().enumerate() {
-            results.push(Fixed {
-                file: files[index],
-                applied: round::applied_in(&rounds, index),
-                stop: why_errors_are_left(&checked, is_taken_back),
-                diagnostics: checked.diagnostics,
-            });
-        }
-        results
     }
 
     fn check_each(&self, files: &[FileId]) -> Vec<Checked> {
-        files.iter().map(|&file| self.check_file(file)).collect()
+        files.iter().map(|&file| self.checked(file)).collect()
+    }
+
+    fn checked(&self, file: FileId) -> Checked {
+        let protected = match self.language(file) {
+            Language::Go => Protected::nothing(),
+            Language::Yaml | Language::Markdown => self.analysis(file).protected.clone(),
+        };
+        Checked {
+            diagnostics: self.check(file),
+            protected,
+        }
     }
 
     fn texts(&self, files: &[FileId]) -> Vec<String> {
@@ -189,6 +207,29 @@ impl Workspace {
         }
         hasher.finish()
     }
+}
+
+/// Files that are mended together, and what has been done to them so far.
+struct Group {
+    files: Vec<FileId>,
+    rounds: Vec<Round>,
+    is_taken_back: bool,
+}
+
+impl Group {
+    fn of(files: Vec<FileId>) -> Self {
+        Self {
+            files,
+            rounds: Vec::new(),
+            is_taken_back: false,
+        }
+    }
+}
+
+/// What is wrong with a file, and where it may not be edited.
+struct Checked {
+    diagnostics: Vec<FileDiagnostic>,
+    protected: Protected,
 }
 
 /// The state with the fewest faults so far, to go back to if further rounds lead nowhere.

@@ -2,9 +2,8 @@
 
 use manifix_diagnostic::{Edit, FileDiagnostic, FileId, FileSpan, Files, Fix, Patch, Place, SourceMap};
 
-use super::{Applied, FixOptions};
+use super::{Applied, Checked, FixOptions};
 use crate::Workspace;
-use crate::check::Checked;
 
 /// What a round does to each of the files that are mended together, in their order.
 pub(super) struct Round(Vec<Change>);

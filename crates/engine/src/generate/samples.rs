@@ -5,7 +5,7 @@ use manifix_filetype::Language;
 use manifix_yaml::{Document, Node, split_documents};
 
 use super::{Generated, GeneratedDocument};
-use crate::crds::crds_in;
+use crate::definitions::crds_in;
 use crate::{File, Workspace};
 
 impl Workspace {

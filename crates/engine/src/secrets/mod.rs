@@ -28,7 +28,8 @@ impl Workspace {
     /// `text` with a remark in place of each Secret and private key, or `None` if it has none.
     pub fn without_secrets(&self, text: &str, language: Language) -> Option<String> {
         let edits = match language {
-            Language::Yaml => self.secrets_in_yaml(text),
+            // Read as YAML, Markdown is broken text, of which whatever may be a Secret is taken out.
+            Language::Yaml | Language::Markdown => self.secrets_in_yaml(text),
             Language::Go => secrets_in_go(text),
         };
         redacted(text, edits)

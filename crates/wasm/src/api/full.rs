@@ -15,7 +15,7 @@ impl Workspace {
     /// Learns the kinds of the CRDs in `texts`. Throws, and learns none, if there is none or one does not parse.
     #[wasm_bindgen(js_name = addCrds)]
     pub fn add_crds(&mut self, texts: Vec<String>) -> Result<(), JsError> {
-        let mut workspace = self.0.clone();
+        let mut workspace = self.empty.clone();
         let mut count = 0;
         for (index, text) in texts.into_iter().enumerate() {
             let file = workspace.add(
@@ -34,14 +34,17 @@ impl Workspace {
                 "crds holds no CustomResourceDefinition of {CRD_API_VERSION}"
             )));
         }
-        self.0 = workspace;
+        *self = Self {
+            empty: workspace,
+            last: None,
+        };
         Ok(())
     }
 
     /// Takes the bytes of the table of descriptions, and throws if they are not one.
     #[wasm_bindgen(js_name = setDescriptions)]
     pub fn set_descriptions(&mut self, table: &[u8]) -> Result<(), JsError> {
-        self.0.set_descriptions(Arc::new(Descriptions::from_table(table)?));
+        self.empty.set_descriptions(Arc::new(Descriptions::from_table(table)?));
         Ok(())
     }
 
@@ -50,7 +53,7 @@ impl Workspace {
     pub fn generate_crd(&self, files: JsValue, options: JsValue) -> Result<JsValue, JsError> {
         let files: Vec<SourceFile> = files.into_serde()?;
         let options: Option<GenerateOptions> = options.into_serde()?;
-        let mut workspace = self.0.clone();
+        let mut workspace = self.empty.clone();
         workspace.set_crd_options(options.unwrap_or_default().into());
         for file in files {
             workspace.add(File::new(file.name, file.text));
@@ -76,10 +79,10 @@ impl Workspace {
 
     /// A commented resource for each CRD in `text`. Returns a `SampleResult`.
     #[wasm_bindgen(js_name = generateSample)]
-    pub fn generate_sample(&self, text: String) -> Result<JsValue, JsError> {
+    pub fn generate_sample(&mut self, text: String) -> Result<JsValue, JsError> {
         let (workspace, file) = self.with_manifest(text);
         let generated = workspace.generate_samples(file);
-        let diagnostics = problems(&workspace, &generated.diagnostics);
+        let diagnostics = problems(workspace, &generated.diagnostics);
         Ok(JsValue::from_serde(&SampleResult {
             text: generated.text(),
             diagnostics,

@@ -1,6 +1,7 @@
 //! The options and results of `check` and `fix`. Their comments are published with their TypeScript types.
 
-use manifix_engine::report::Problem;
+use manifix_engine::report::{Problem, problems};
+use manifix_engine::{Files, Fixed, Workspace};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize)]
@@ -34,4 +35,14 @@ pub(super) struct FixResult {
     pub(super) applied: Vec<String>,
     /// What is left, placed in the new text.
     pub(super) diagnostics: Vec<Problem>,
+}
+
+impl FixResult {
+    pub(super) fn of(workspace: &Workspace, fixed: &Fixed) -> Self {
+        Self {
+            text: workspace.text(fixed.file).to_owned(),
+            applied: fixed.titles(),
+            diagnostics: problems(workspace, &workspace.check(fixed.file)),
+        }
+    }
 }

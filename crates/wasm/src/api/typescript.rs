@@ -5,6 +5,7 @@ use std::{env, fs};
 use manifix_engine::report::{Edit, Fix, Label, Problem, Range};
 use ts_rs::{Config, TS};
 
+use super::files::{CheckFilesResult, FileResult, FixFilesResult};
 use super::generator_types::{GenerateOptions, GenerateResult, ProblemInFile, SampleResult, SourceFile};
 use super::types::{CheckResult, FixOptions, FixResult};
 
@@ -26,6 +27,9 @@ fn declarations() -> String {
         declaration::<CheckResult>(),
         declaration::<FixOptions>(),
         declaration::<FixResult>(),
+        declaration::<FileResult>(),
+        declaration::<CheckFilesResult>(),
+        declaration::<FixFilesResult>(),
         declaration::<SourceFile>(),
         declaration::<GenerateOptions>(),
         declaration::<ProblemInFile>(),

@@ -151,8 +151,8 @@ impl OpenFile {
         Answer::Fixed(Repair {
             text: workspace.text(self.id).to_owned(),
             applied: fixed.titles(),
-            errors_left: fixed
-                .diagnostics
+            errors_left: workspace
+                .check(self.id)
                 .iter()
                 .filter(|diagnostic| diagnostic.is_error())
                 .count(),

@@ -1,4 +1,4 @@
-use manifix_diagnostic::Span;
+use manifix_diagnostic::{Diagnostic, Span};
 use manifix_schema::Schema;
 
 use super::refused_string;
@@ -9,7 +9,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     explanation: "A placeholder such as `${NAME}` stands where the server cannot take it. kubectl substitutes \
         nothing: run `envsubst` or the like first. Where any string will do, as in a shell command, a placeholder \
-        is left alone.",
+        is left alone. In a file that was found in a folder it is only a note, since Flux or a script may fill it in.",
     bad: "\
 apiVersion: v1
 kind: ConfigMap
@@ -37,6 +37,17 @@ impl Violation for Fault<'_> {
             "{} has not been replaced, and kubectl substitutes nothing.",
             backticked(self.placeholder)
         )
+    }
+}
+
+/// Turns this rule's `diagnostic` of `document` into a note, for a file that may yet go through Flux or `envsubst`.
+pub fn excuse(document: &str, diagnostic: &mut Diagnostic) {
+    let placeholder = backticked(diagnostic.span.of(document));
+    diagnostic.severity = Severity::Info;
+    diagnostic.message = format!("Not checked: {placeholder}, which has to be replaced before kubectl gets it.");
+    diagnostic.fixes.clear();
+    for label in &mut diagnostic.labels {
+        label.message = "nor this".into();
     }
 }
 

@@ -56,7 +56,7 @@ impl Layout {
 }
 
 /// `path` without `.`, and with each `..` resolved by name alone.
-fn normalized(path: &Path) -> PathBuf {
+pub(crate) fn normalized(path: &Path) -> PathBuf {
     let mut normalized = PathBuf::new();
     for component in path.components() {
         match component {

@@ -1,0 +1,62 @@
+//! `manifix.toml`, which holds the flags that a repository always wants.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+use crate::args::Cluster;
+use crate::source::Source;
+
+const FILE_NAME: &str = "manifix.toml";
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Config {
+    k8s: Option<String>,
+    crd: Vec<PathBuf>,
+    pub(crate) exclude: Vec<String>,
+    pub(crate) strict: bool,
+    pub(crate) skip_others: bool,
+    /// The folder of the file, as a path from the working folder. Its own paths start there.
+    #[serde(skip)]
+    pub(crate) folder: PathBuf,
+}
+
+impl Config {
+    /// The nearest one in the working folder or above it, or else the defaults.
+    pub(crate) fn find() -> Result<Self> {
+        let working_folder = env::current_dir().context("cannot find the working folder")?;
+        let mut folder = PathBuf::new();
+        for _ in working_folder.ancestors() {
+            let path = folder.join(FILE_NAME);
+            if path.is_file() {
+                return Ok(Self {
+                    folder,
+                    ..Self::read(&path)?
+                });
+            }
+            folder.push("..");
+        }
+        Ok(Self::default())
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        let text = Source::read(path)?.text;
+        toml::from_str(text.trim_start_matches('\u{feff}')).with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    /// Adds its settings to those of the flags. A flag wins, and so does a CRD that a flag names.
+    pub(crate) fn fill_in(&self, cluster: &mut Cluster) -> Result<()> {
+        if let Some(k8s) = &self.k8s {
+            let version = k8s
+                .parse()
+                .with_context(|| format!("cannot use the `k8s` of {FILE_NAME}"))?;
+            cluster.k8s.get_or_insert(version);
+        }
+        let own_crds = self.crd.iter().map(|path| self.folder.join(path));
+        cluster.crds.splice(0..0, own_crds);
+        Ok(())
+    }
+}

@@ -1,0 +1,153 @@
+//! Finds the files in a folder.
+
+use std::fs;
+use std::path::{self, Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::{DirEntry, WalkBuilder};
+
+use crate::source::Source;
+
+/// The endings of the files that are taken from a folder.
+pub(crate) const MANIFESTS: &[&str] = &["yaml", "yml", "json"];
+pub(crate) const GO: &[&str] = &["go"];
+pub(crate) const MANIFESTS_AND_GO: &[&str] = &["yaml", "yml", "json", "go"];
+pub(crate) const ALL_THAT_IS_CHECKED: &[&str] = &["yaml", "yml", "json", "md", "markdown", "mdx", "go"];
+
+/// Which files to take.
+#[derive(Clone)]
+pub(crate) struct Search {
+    endings: &'static [&'static str],
+    respects_gitignore: bool,
+    excludes: Vec<Gitignore>,
+}
+
+impl Search {
+    /// Even files that Git ignores, since downloaded CRDs and generated Go often are.
+    pub(crate) fn for_all(endings: &'static [&'static str]) -> Self {
+        Self {
+            endings,
+            respects_gitignore: false,
+            excludes: Vec::new(),
+        }
+    }
+
+    pub(crate) fn for_checking() -> Self {
+        Self {
+            respects_gitignore: true,
+            ..Self::for_all(ALL_THAT_IS_CHECKED)
+        }
+    }
+
+    /// Leaves out what `globs` would ignore in a `.gitignore` in `folder`.
+    pub(crate) fn exclude(&mut self, folder: &Path, globs: &[String]) -> Result<()> {
+        if globs.is_empty() {
+            return Ok(());
+        }
+        let mut builder = GitignoreBuilder::new(fs::canonicalize(Path::new(".").join(folder))?);
+        for glob in globs {
+            // A shell completes a folder's name to `./name`.
+            let glob = glob.strip_prefix("./").map_or(glob.clone(), |rest| format!("/{rest}"));
+            builder
+                .add_line(None, &glob)
+                .with_context(|| format!("cannot exclude `{glob}`"))?;
+        }
+        self.excludes.push(builder.build()?);
+        Ok(())
+    }
+
+    /// Reads `path` or, if it is a folder, each file under it. One that cannot be read does not stop the others.
+    pub(crate) fn read(&self, path: &Path) -> impl Iterator<Item = Result<Source>> + use<> {
+        let files = if self.is_excluded(path) {
+            Vec::new()
+        } else if path.is_dir() {
+            self.files_in(path)
+        } else {
+            vec![Ok(path.to_owned())]
+        };
+        files.into_iter().map(|file| Source::read(&file?))
+    }
+
+    fn files_in(&self, folder: &Path) -> Vec<Result<PathBuf>> {
+        let search = self.clone();
+        let walk = WalkBuilder::new(folder)
+            .standard_filters(false)
+            .hidden(true)
+            // Only the repository's own rules count, so that a run finds the same files on every machine.
+            .git_ignore(self.respects_gitignore)
+            .parents(self.respects_gitignore)
+            // An unpacked archive has no `.git`. But where there is one, the rules of folders above it do not apply.
+            .require_git(is_in_repository(folder))
+            .sort_by_file_name(Ord::cmp)
+            .filter_entry(move |entry| !is_vendored(entry) && !search.is_excluded(entry.path()))
+            .build();
+
+        let mut files = Vec::new();
+        for entry in walk {
+            match entry {
+                Ok(entry) if self.is_wanted(entry.path()) => files.push(Ok(entry.into_path())),
+                Err(error) if error.is_io() => files.push(Err(error.into())),
+                // Git passes over a rule that it cannot read, too.
+                Ok(_) | Err(_) => {}
+            }
+        }
+        // A mistyped folder must not pass for a clean one.
+        if files.is_empty() {
+            let endings = self.endings.join(", .");
+            let ignored = if self.respects_gitignore {
+                ", other than ignored or excluded ones"
+            } else {
+                ""
+            };
+            files.push(Err(anyhow!(
+                "{} holds no file that ends in .{endings}{ignored}",
+                folder.display()
+            )));
+        }
+        files
+    }
+
+    fn is_wanted(&self, path: &Path) -> bool {
+        let ending = path.extension().unwrap_or_default();
+        if !self.endings.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
+            return false;
+        }
+        // Reading a FIFO or a device may never end. A broken link is kept, to be reported.
+        path.metadata().ok().is_none_or(|metadata| metadata.is_file())
+    }
+
+    fn is_excluded(&self, path: &Path) -> bool {
+        if self.excludes.is_empty() || path == Path::new("-") {
+            return false;
+        }
+        let Some(absolute) = absolute(path) else { return false };
+        self.excludes.iter().any(|rules| {
+            let Ok(relative) = absolute.strip_prefix(rules.path()) else {
+                // Outside the folder of the rules, only those without a slash can match.
+                return absolute
+                    .file_name()
+                    .is_some_and(|name| rules.matched(name, path.is_dir()).is_ignore());
+            };
+            !relative.as_os_str().is_empty() && rules.matched_path_or_any_parents(relative, path.is_dir()).is_ignore()
+        })
+    }
+}
+
+/// From the root. A link keeps its own name, since that is what a glob speaks of.
+fn absolute(path: &Path) -> Option<PathBuf> {
+    let path = path::absolute(path).ok()?;
+    match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) => Some(fs::canonicalize(folder).ok()?.join(name)),
+        _ => fs::canonicalize(path).ok(),
+    }
+}
+
+fn is_in_repository(folder: &Path) -> bool {
+    let folder = fs::canonicalize(folder).unwrap_or_default();
+    folder.ancestors().any(|above| above.join(".git").exists())
+}
+
+fn is_vendored(entry: &DirEntry) -> bool {
+    entry.file_name() == "vendor" || entry.file_name() == "node_modules"
+}

@@ -1,0 +1,104 @@
+//! The whole pipeline for one document: parse, check, classify, repair, gate.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use manifix_check::{Checker, Content, Finding, Summary, list};
+use manifix_diagnostic::{Diagnostic, RuleCode, Severity, Span};
+use manifix_yaml::{Document, Node};
+
+use super::ObjectCounts;
+use crate::Role;
+use crate::cluster::Cluster;
+use crate::memo::Memo;
+
+/// What one document shows by itself. Its spans count from its own start, so it still holds when the document moves.
+pub(crate) struct CheckedDocument {
+    pub(crate) content: Content,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) summary: Summary,
+    pub(crate) objects: ObjectCounts,
+}
+
+/// The results for the documents of one file, so that a keystroke costs only the document that it is in.
+#[derive(Default)]
+pub(crate) struct DocumentCache(Mutex<Option<(Arc<Cluster>, Memo<CheckedDocument>)>>);
+
+impl DocumentCache {
+    pub(super) fn check(&self, cluster: &Arc<Cluster>, documents: &[&str], role: Role) -> Vec<Arc<CheckedDocument>> {
+        let mut cached = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        // Results hold only for the cluster that they were judged by.
+        cached.take_if(|(judged_by, _)| !Arc::ptr_eq(judged_by, cluster));
+        let (_, memo) = cached.get_or_insert_with(|| (cluster.clone(), Memo::default()));
+        memo.get_all(documents.iter().copied(), |document| {
+            check(&cluster.checker, document, role)
+        })
+    }
+}
+
+fn check(checker: &Checker, document: &str, role: Role) -> CheckedDocument {
+    let parsed = Document::parse(document, Span::new(0, document.len()));
+    let findings = checker.check(&parsed);
+    let classified = checker.classify(document, &parsed, &findings);
+    let content = classified.content;
+    let mut checked = CheckedDocument {
+        content,
+        diagnostics: Vec::new(),
+        summary: Summary::default(),
+        objects: ObjectCounts::default(),
+    };
+    if role == Role::Found && content.is_skipped_in_folders() {
+        return checked;
+    }
+    if let Some(cause) = classified.cause {
+        checked.diagnostics.push(cause);
+        return checked;
+    }
+
+    checked.diagnostics = if content == Content::Encrypted {
+        findings.iter().map(Finding::to_diagnostic).collect()
+    } else {
+        manifix_repair::diagnose(checker, document, findings)
+    };
+    manifix_gate::review(checker, document, content, &mut checked.diagnostics);
+    if role == Role::Found {
+        for diagnostic in checked
+            .diagnostics
+            .iter_mut()
+            .filter(|found| found.code == RuleCode::Placeholder)
+        {
+            manifix_check::excuse_placeholder(document, diagnostic);
+        }
+    }
+
+    match &parsed {
+        Ok(parsed) => {
+            checked.summary = checker.summarize(parsed);
+            checked.objects = count_objects(checker, parsed, &checked.diagnostics);
+        }
+        Err(_) => checked.objects.checked = 1,
+    }
+    checked
+}
+
+fn count_objects(checker: &Checker, document: &Document, diagnostics: &[Diagnostic]) -> ObjectCounts {
+    let notes = diagnostics
+        .iter()
+        .filter(|diagnostic| diagnostic.severity == Severity::Info);
+    let mut note_starts: Vec<usize> = notes.map(|note| note.span.start).collect();
+    note_starts.sort();
+
+    let mut counts = ObjectCounts::default();
+    for object in list::objects(document) {
+        let next_note = note_starts.get(note_starts.partition_point(|&start| start < object.span().start));
+        let has_note = next_note.is_some_and(|&start| start < object.span().end);
+        let header = |name| object.get(name).and_then(Node::as_str).unwrap_or_default();
+        if !has_note {
+            counts.checked += 1;
+        } else if checker.schema().kind(header("apiVersion"), header("kind")).is_some() {
+            counts.partly_checked += 1;
+        } else {
+            counts.not_checked += 1;
+        }
+    }
+    counts
+}

@@ -1,0 +1,102 @@
+//! Checks a file. Every fix that leaves here has been through the gate.
+//!
+//! A file is cut into parts that are YAML (`part`), and those into documents. Each document is checked by itself
+//! (`document`), and the results are put together and moved to the file (`analysis`).
+
+mod analysis;
+mod document;
+mod ignore;
+#[cfg(feature = "full")]
+mod markdown;
+mod part;
+
+use std::ops::AddAssign;
+
+use manifix_check::Content;
+use manifix_diagnostic::{Diagnostic, FileDiagnostic, FileId, Files};
+use manifix_filetype::Language;
+
+pub(crate) use analysis::{Analysis, Protected};
+pub(crate) use document::DocumentCache;
+#[cfg(feature = "full")]
+pub(crate) use part::parts_of;
+
+use crate::{File, Workspace};
+
+/// The verdict on one file.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct FileReport {
+    /// What the file is, if it was found in a folder and is not meant for kubectl. It then has no diagnostics.
+    pub skipped: Option<Content>,
+    /// In the order of the text, each with its fixes.
+    pub diagnostics: Vec<FileDiagnostic>,
+    pub objects: ObjectCounts,
+}
+
+/// How JSON and the JavaScript API name the content of a skipped file.
+pub fn skip_reason(skipped: Content) -> &'static str {
+    match skipped {
+        Content::Nothing => "no-object",
+        Content::Template => "template",
+        Content::Patch => "patch",
+        _ => "other-tool",
+    }
+}
+
+/// How far the Kubernetes objects of a file could be checked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ObjectCounts {
+    pub checked: usize,
+    /// Those with a note, such as one on a placeholder or an encrypted value.
+    pub partly_checked: usize,
+    /// Those of a kind that has no schema.
+    pub not_checked: usize,
+}
+
+impl AddAssign for ObjectCounts {
+    fn add_assign(&mut self, other: Self) {
+        self.checked += other.checked;
+        self.partly_checked += other.partly_checked;
+        self.not_checked += other.not_checked;
+    }
+}
+
+impl Workspace {
+    pub fn report(&self, file: FileId) -> FileReport {
+        let mut report = match self.language(file) {
+            #[cfg(feature = "full")]
+            Language::Go => FileReport {
+                diagnostics: self.check_go(file),
+                ..FileReport::default()
+            },
+            _ => self.analysis(file).report.clone(),
+        };
+        ignore::drop_ignored(self.text(file), &mut report.diagnostics);
+        report
+    }
+
+    /// The diagnostics of [`Self::report`].
+    pub fn check(&self, file: FileId) -> Vec<FileDiagnostic> {
+        self.report(file).diagnostics
+    }
+
+    /// Does the slow part of checking `file`, and keeps the result. A host with threads may call it from all of them.
+    pub fn prepare(&self, file: FileId) {
+        if self.language(file) != Language::Go {
+            self.analysis(file);
+        }
+    }
+
+    /// What `file` is. `None` for Go.
+    pub fn classify(&self, file: FileId) -> Option<Content> {
+        (self.language(file) != Language::Go).then(|| self.analysis(file).protected.content)
+    }
+
+    /// As [`Self::check`], for a manifest that is not a file of the workspace.
+    pub fn check_text(&self, text: &str) -> Vec<Diagnostic> {
+        let mut scratch = self.clone();
+        let file = scratch.add(File::new("", text).with_language(Language::Yaml));
+        scratch.check(file).into_iter().map(Diagnostic::without_files).collect()
+    }
+}

@@ -1,0 +1,190 @@
+//! Decides which CRDs a manifest is judged by. For each kind, the first of these sources that has it wins:
+//!
+//! 1. The manifest's own file.
+//! 2. A context file, be it a CRD or a JSON Schema.
+//! 3. Another input. Of several, one that has the manifest's API version, and then the nearest in the folder tree.
+//!
+//! A CRD that does not parse defines nothing. Nor does one in an input that the server would refuse: its faults are
+//! already reported, and must not show again as faults of its resources. One in a context file is used as it is.
+//!
+//! A file gets only the groups that it mentions. So a repository's unused CRDs are never compiled, and an edit to a CRD
+//! has only the files of its group checked again.
+
+mod clusters;
+mod json_schema;
+mod mentions;
+mod read;
+mod report;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use manifix_diagnostic::FileId;
+use manifix_filetype::Language;
+
+pub(crate) use clusters::Clusters;
+pub(crate) use read::crds_in;
+pub use report::CrdReport;
+
+use crate::cluster::Cluster;
+use crate::layout::normalized;
+use crate::memo::Memo;
+use crate::workspace::Entry;
+use crate::{Role, Workspace};
+use mentions::Mentions;
+use read::{CrdDocument, Definition};
+
+/// The only API version whose CRDs are read. Earlier ones need not have a schema for each of their versions.
+pub const CRD_API_VERSION: &str = "apiextensions.k8s.io/v1";
+
+/// Help offers every kind that the inputs define, unless they have more CRDs than this. Compiling them all would then
+/// delay the first hover, so it offers only the groups that the file already mentions.
+const MAX_CRDS_FOR_HELP: usize = 50;
+
+pub(crate) type Crd = serde_json::Value;
+
+/// What one state of a file defines and mentions. Each is worked out on first use.
+#[derive(Default)]
+pub(crate) struct FileDefinitions {
+    /// Of an input.
+    documents: OnceLock<Vec<Arc<CrdDocument>>>,
+    /// Of a context file.
+    given: OnceLock<Vec<Arc<Crd>>>,
+    mentions: OnceLock<Mentions>,
+    /// Handed on to the next state, so that typing in a resource does not compile the CRD beside it again.
+    memo: Arc<Memo<CrdDocument>>,
+}
+
+impl FileDefinitions {
+    pub(crate) fn for_next_text(&self) -> Self {
+        Self {
+            memo: self.memo.clone(),
+            ..Self::default()
+        }
+    }
+}
+
+/// The CRDs of all inputs, by group and then by kind.
+#[derive(Default)]
+pub(crate) struct Index {
+    groups: BTreeMap<String, BTreeMap<String, Vec<Candidate>>>,
+    count: usize,
+}
+
+struct Candidate {
+    file: FileId,
+    definition: Definition,
+}
+
+impl Workspace {
+    /// The cluster that the manifests of a file are judged by.
+    pub(crate) fn cluster_for(&self, entry: &Entry) -> Arc<Cluster> {
+        let groups = mentions_of(entry).groups_among(self.crd_index().groups.keys());
+        self.cluster_with(Some(entry), &groups)
+    }
+
+    /// As [`Self::cluster_for`], with the kinds that the file does not use yet.
+    pub(crate) fn cluster_for_help(&self, entry: Option<&Entry>) -> Arc<Cluster> {
+        let index = self.crd_index();
+        match entry {
+            Some(entry) if index.count > MAX_CRDS_FOR_HELP => self.cluster_for(entry),
+            _ => self.cluster_with(entry, &Vec::from_iter(index.groups.keys())),
+        }
+    }
+
+    /// The cluster with the context's CRDs, those of other inputs in these `groups`, and the file's own.
+    fn cluster_with(&self, entry: Option<&Entry>, groups: &[&String]) -> Arc<Cluster> {
+        let clusters = self.clusters();
+        // From the source that counts least, because a later CRD replaces an earlier one.
+        let mut crds = Vec::new();
+        for &group in groups {
+            for (kind, candidates) in &self.crd_index().groups[group] {
+                if !clusters.has_given(group, kind) {
+                    crds.extend(self.best_of(candidates, entry));
+                }
+            }
+        }
+        if let Some(entry) = entry {
+            crds.extend(clusters.schemas.crds_for(self, mentions_of(entry)));
+            for definition in definitions_of(entry) {
+                crds.extend(definition.faultless_crd(&self.built_in.checker));
+            }
+        }
+        clusters.with(crds)
+    }
+
+    /// Of the CRDs for one kind in other files, the one to judge the file of `entry` by.
+    fn best_of(&self, candidates: &[Candidate], entry: Option<&Entry>) -> Option<Arc<Crd>> {
+        let mut others: Vec<&Candidate> = candidates.iter().collect();
+        if let Some(entry) = entry {
+            others.retain(|candidate| candidate.file != entry.id);
+            others.sort_by_cached_key(|candidate| {
+                let has_version = mentions_of(entry).has_version_of(&candidate.definition);
+                let nearness = shared_folders(&entry.file.path, &self.file(candidate.file).path);
+                Reverse((has_version, nearness))
+            });
+        }
+        others
+            .iter()
+            .find_map(|candidate| candidate.definition.faultless_crd(&self.built_in.checker))
+    }
+
+    fn crd_index(&self) -> &Index {
+        self.cache.crd_index.get_or_init(|| {
+            let mut index = Index::default();
+            // A CRD in Markdown is only an example, and holds for its own page alone.
+            for entry in self.inputs_in(Language::Yaml) {
+                let definitions = definitions_of(entry);
+                let is_patch_or_template = || self.content_by_layout(entry.id).is_some();
+                if !definitions.is_empty() && !is_patch_or_template() {
+                    index.add(entry.id, definitions);
+                }
+            }
+            index
+        })
+    }
+}
+
+impl Index {
+    fn add(&mut self, file: FileId, definitions: Vec<Definition>) {
+        for definition in definitions {
+            let kinds = self.groups.entry(definition.group().to_owned()).or_default();
+            kinds
+                .entry(definition.kind().to_owned())
+                .or_default()
+                .push(Candidate { file, definition });
+            self.count += 1;
+        }
+    }
+}
+
+fn mentions_of(entry: &Entry) -> &Mentions {
+    entry
+        .definitions
+        .mentions
+        .get_or_init(|| Mentions::of(&entry.file.text))
+}
+
+/// The CRDs in an input.
+fn definitions_of(entry: &Entry) -> Vec<Definition> {
+    if entry.file.role == Role::Context {
+        return Vec::new();
+    }
+    let documents = entry.definitions.documents.get_or_init(|| {
+        let parts = crate::check::parts_of(&entry.file);
+        let texts = parts
+            .iter()
+            .flat_map(|part| read::candidates(&part.text).map(|span| span.of(&part.text)));
+        entry.definitions.memo.get_all(texts, CrdDocument::read)
+    });
+    documents.iter().flat_map(CrdDocument::definitions).collect()
+}
+
+/// How many folders two paths have in common, from their start.
+fn shared_folders(one: &Path, other: &Path) -> usize {
+    let (one, other) = (normalized(one), normalized(other));
+    let pairs = one.components().zip(other.components());
+    pairs.take_while(|(ours, theirs)| ours == theirs).count()
+}
