@@ -94,6 +94,24 @@ applied: Array<string>,
  */
 diagnostics: Array<Diagnostic>, };
 
+export type FileResult = { diagnostics: Array<Diagnostic>, 
+/**
+ * Why the file was not checked, if it is not meant for kubectl.
+ */
+skipped?: "other-tool" | "template" | "patch" | "no-object", };
+
+export type CheckFilesResult = { 
+/**
+ * By path. A file that is not YAML, JSON, Markdown or Go by its name is left out.
+ */
+files: { [key in string]: FileResult }, };
+
+export type FixFilesResult = { 
+/**
+ * By path, as for `checkFiles`. A file with nothing `applied` has the text that was given.
+ */
+files: { [key in string]: FixResult }, };
+
 export type SourceFile = { 
 /**
  * Its path. Go files of one folder make a package.

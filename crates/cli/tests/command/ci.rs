@@ -75,11 +75,8 @@ fn settings_are_found_above_the_working_folder_and_their_paths_start_beside_them
 
 #[test]
 fn a_misspelt_setting_stops_the_run() {
-    let run = manifix(
-        folder(&[("manifix.toml", b"strcit = true\n"), ("a.yaml", CLEAN)]),
-        "check .",
-        "",
-    );
+    let repository = folder(&[("manifix.toml", b"strcit = true\n"), ("a.yaml", CLEAN)]);
+    let run = manifix(&repository, "check .", "");
     assert_eq!(run.status, 2);
     assert!(
         run.stderr.contains("manifix.toml") && run.stderr.contains("strcit"),
@@ -118,11 +115,8 @@ fn notes_in_a_folder_are_counted_and_shown_only_on_request_and_fail_a_strict_run
 #[cfg(unix)]
 #[test]
 fn a_files_name_cannot_break_out_of_its_github_annotation() {
-    let run = manifix(
-        folder(&[("a,b:%\n::error::x.yaml", MISSPELT)]),
-        "check --format github .",
-        "",
-    );
+    let repository = folder(&[("a,b:%\n::error::x.yaml", MISSPELT)]);
+    let run = manifix(&repository, "check --format github .", "");
     let expected = "::error file=a%2Cb%3A%25%0A%3A%3Aerror%3A%3Ax.yaml,line=5,endLine=5,col=3,endColumn=9,\
         title=unknown-field::`lables` is not a field of the metadata.%0Afix: Rename it to `labels`";
     assert_eq!((run.status, run.stdout.lines().next()), (1, Some(expected)));

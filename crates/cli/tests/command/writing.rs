@@ -105,7 +105,7 @@ fn a_fifo_in_a_folder_is_not_read() {
     );
     assert_eq!(
         manifix(&files, "check .", "").stdout,
-        "Kubernetes 1.37: no errors in 1 file.\n"
+        "Objects: 1 checked.\nKubernetes 1.37: no errors in 1 file.\n"
     );
 }
 
