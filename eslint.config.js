@@ -11,4 +11,9 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { "@typescript-eslint/explicit-function-return-type": "error" },
   },
+  {
+    // ts-rs writes these, in its own style.
+    files: ["crates/*/src/types.d.ts"],
+    rules: { "@typescript-eslint/array-type": "off", "@typescript-eslint/consistent-type-definitions": "off" },
+  },
 );

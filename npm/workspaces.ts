@@ -28,7 +28,11 @@ export function mayHoldCrd(text: string): boolean {
 let kept: { inputs: unknown[]; workspace: Workspace } | undefined;
 
 /** Lends the workspace to `work` alone, because a call with other options frees it. */
-export async function withWorkspace<T>(text: string, options: CheckOptions, work: (workspace: Workspace) => T): Promise<T> {
+export async function withWorkspace<T>(
+  text: string,
+  options: CheckOptions,
+  work: (workspace: Workspace) => T,
+): Promise<T> {
   const { k8s, crds = [] } = options;
   if (!isText(text)) throw new TypeError("text must be a string");
   if (!Array.isArray(crds) || !crds.every(isText)) throw new TypeError("crds must be an array of strings");
