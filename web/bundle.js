@@ -14,8 +14,8 @@ const staged = (...path) => join(resolve(argv[2]), ...path);
 const common = { bundle: true, minify: true, format: "esm", target: "es2022", logLevel: "warning" };
 
 /** Resolves the two imports that cross between TypeScript and what wasm-bindgen has written. */
-const crossings = {
-  name: "crossings",
+const wasmBindgenImports = {
+  name: "wasm-bindgen-imports",
   setup(bundler) {
     bundler.onResolve({ filter: /^trunk:/ }, ({ path }) => ({ path: staged(path.slice("trunk:".length)) }));
     bundler.onResolve({ filter: /^\/generated\/bridge\.js$/ }, () => ({ path: resolve("web/bridge/index.ts") }));
@@ -32,7 +32,7 @@ async function bundleScripts(outdir) {
     entryNames: "[name]",
     splitting: true,
     metafile: true,
-    plugins: [crossings, styleText],
+    plugins: [wasmBindgenImports, styleText],
     // wasm-bindgen lists a module once for each function that is imported from it directly.
     logOverride: { "duplicate-object-key": "silent" },
   });
@@ -46,7 +46,7 @@ async function bundleScripts(outdir) {
   return ["site.js", ...shared.map(({ path }) => path.split("/").at(-1))];
 }
 
-/** The rules' prose is left out of the small engine, and is in the full one. */
+/** Only the full engine holds the rules' documentation, so this runs it to get rules.json. */
 async function ruleTexts() {
   const engine = await import(pathToFileURL(staged("worker-full.js")));
   engine.initSync({ module: readFileSync(staged("worker-full_bg.wasm")) });

@@ -15,7 +15,7 @@ fn workspace(version: Version) -> Workspace {
     Workspace::new(bundled_pack(version)).unwrap()
 }
 
-fn read(result: Result<JsValue, JsError>) -> Value {
+fn to_json(result: Result<JsValue, JsError>) -> Value {
     result.unwrap().into_serde().unwrap()
 }
 
@@ -25,7 +25,7 @@ fn fix(text: &str, options: Value) -> Result<JsValue, JsError> {
 
 #[wasm_bindgen_test]
 fn check_places_a_fault_by_line_and_by_string_index() {
-    let result = read(workspace(Version::NEWEST).check(BROKEN.into()));
+    let result = to_json(workspace(Version::NEWEST).check(BROKEN.into()));
     let [diagnostic] = result["diagnostics"].as_array().unwrap().as_slice() else {
         panic!("{result}")
     };
@@ -42,12 +42,9 @@ fn check_places_a_fault_by_line_and_by_string_index() {
 fn the_pack_decides_what_is_served() {
     let cron_job = include_str!("../../web/examples/removed-api.yaml");
     let refuses = |version| {
-        let result = read(workspace(version).check(cron_job.into()));
-        result["diagnostics"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .any(|diagnostic| diagnostic["severity"] == "error")
+        let result = to_json(workspace(version).check(cron_job.into()));
+        let diagnostics = result["diagnostics"].as_array().unwrap();
+        diagnostics.iter().any(|diagnostic| diagnostic["severity"] == "error")
     };
     assert!(refuses(Version::NEWEST));
     assert!(!refuses("1.24".parse().unwrap()));
@@ -55,7 +52,7 @@ fn the_pack_decides_what_is_served() {
 
 #[wasm_bindgen_test]
 fn fix_needs_no_options() {
-    let result = read(workspace(Version::NEWEST).fix(BROKEN.into(), JsValue::UNDEFINED));
+    let result = to_json(workspace(Version::NEWEST).fix(BROKEN.into(), JsValue::UNDEFINED));
     assert_eq!(result["text"], mended());
     assert_eq!(result["applied"].as_array().unwrap().len(), 1);
     assert_eq!(result["diagnostics"], json!([]));
@@ -63,14 +60,12 @@ fn fix_needs_no_options() {
 
 #[wasm_bindgen_test]
 fn fix_guesses_only_when_asked() {
-    let (cautious, bold) = (
-        read(fix(TWO_HOMES, json!({}))),
-        read(fix(TWO_HOMES, json!({ "guess": true }))),
-    );
-    assert_eq!(cautious["text"], TWO_HOMES);
-    assert_eq!(cautious["diagnostics"][0]["severity"], "error");
-    assert_ne!(bold["text"], TWO_HOMES);
-    assert_eq!(bold["diagnostics"], json!([]));
+    let by_default = to_json(fix(TWO_HOMES, json!({})));
+    let with_guess = to_json(fix(TWO_HOMES, json!({ "guess": true })));
+    assert_eq!(by_default["text"], TWO_HOMES);
+    assert_eq!(by_default["diagnostics"][0]["severity"], "error");
+    assert_ne!(with_guess["text"], TWO_HOMES);
+    assert_eq!(with_guess["diagnostics"], json!([]));
 }
 
 #[wasm_bindgen_test]
@@ -81,6 +76,6 @@ fn bad_arguments_throw() {
 
 #[wasm_bindgen_test]
 fn deep_nesting_is_an_error_and_not_a_stack_overflow() {
-    let result = read(workspace(Version::NEWEST).check(format!("a: {}{}", "[".repeat(20_000), "]".repeat(20_000))));
+    let result = to_json(workspace(Version::NEWEST).check(format!("a: {}{}", "[".repeat(20_000), "]".repeat(20_000))));
     assert_eq!(result["diagnostics"][0]["severity"], "error");
 }

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use manifix_protocol::Role;
+use manifix_protocol::InputType;
 use manifix_web::Editor;
-use manifix_web::components::{EditorPane, EditorPaneProps, Event, Setup};
+use manifix_web::components::{EditorConfig, EditorPane, EditorPaneProps, Event};
 use wasm_bindgen_test::wasm_bindgen_test;
 use yew::Callback;
 
@@ -12,18 +12,18 @@ use crate::support::{BROKEN, Mounted, UNEDITED, mended, recorder, report_on};
 
 async fn pane(editor: &Rc<Editor>, on_event: Callback<Event>) -> Mounted<EditorPane> {
     let report = Some(report_on(BROKEN));
-    let setup = Setup {
-        role: Role::Manifest,
+    let config = EditorConfig {
+        input_type: InputType::Manifest,
         label: "Manifest".into(),
         read_only: false,
     };
     Mounted::with(EditorPaneProps {
         editor: editor.clone(),
-        setup,
+        config,
         report,
         on_event,
-        on_help: Callback::noop(),
-        on_choice: Callback::noop(),
+        on_assist: Callback::noop(),
+        on_action: Callback::noop(),
     })
     .await
 }
@@ -43,7 +43,8 @@ async fn underlines_nothing_by_a_report_on_older_text() {
 
 #[wasm_bindgen_test]
 async fn a_fix_is_one_edit_and_one_undo_step() {
-    let (editor, (on_event, events)) = (Rc::new(Editor::new(BROKEN)), recorder());
+    let editor = Rc::new(Editor::new(BROKEN));
+    let (on_event, events) = recorder();
     let _pane = pane(&editor, on_event).await;
     assert!(editor.apply(UNEDITED, &report_on(BROKEN).findings.problems[0].fixes[0]));
     assert_eq!(editor.text(), mended());
@@ -54,7 +55,8 @@ async fn a_fix_is_one_edit_and_one_undo_step() {
 
 #[wasm_bindgen_test]
 fn refuses_fixes_made_for_older_text() {
-    let (editor, newer) = (Editor::new(BROKEN), format!("# newer\n{BROKEN}"));
+    let editor = Editor::new(BROKEN);
+    let newer = format!("# newer\n{BROKEN}");
     editor.load(&newer);
     assert!(!editor.apply(UNEDITED, &report_on(BROKEN).findings.problems[0].fixes[0]));
     assert!(!editor.rewrite(UNEDITED, &mended()));

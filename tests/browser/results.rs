@@ -1,6 +1,6 @@
 //! The list of problems and the summary above it.
 
-use manifix_web::components::{Choice, ProblemList, ProblemListProps, Summary, SummaryProps};
+use manifix_web::components::{CardAction, ProblemList, ProblemListProps, Summary, SummaryProps};
 use wasm_bindgen_test::wasm_bindgen_test;
 use yew::Callback;
 
@@ -8,35 +8,34 @@ use crate::support::{BROKEN, Mounted, UNEDITED, mended, recorder, report_on};
 
 const CUSTOM_RESOURCE: &str = "apiVersion: example.com/v1\nkind: Widget\nmetadata:\n  name: a\n";
 
-async fn list(text: &str, on_choice: Callback<Choice>) -> Mounted<ProblemList> {
+async fn list(text: &str, on_action: Callback<CardAction>) -> Mounted<ProblemList> {
     Mounted::with(ProblemListProps {
         report: report_on(text),
-        on_choice,
+        on_action,
     })
     .await
 }
 
-async fn headline(text: &str) -> String {
-    Mounted::<Summary>::with(SummaryProps {
+async fn summary_title(text: &str) -> String {
+    let props = SummaryProps {
         report: report_on(text),
-    })
-    .await
-    .texts("h2")
-    .concat()
+    };
+    let summary = Mounted::<Summary>::with(props).await;
+    summary.texts("h2").concat()
 }
 
 #[wasm_bindgen_test]
-async fn a_card_reports_its_place_and_its_fix_with_the_count_of_edits() {
-    let (on_choice, choices) = recorder();
-    let list = list(BROKEN, on_choice).await;
+async fn a_card_reports_its_place_and_its_fix_with_the_revision() {
+    let (on_action, actions) = recorder();
+    let list = list(BROKEN, on_action).await;
     list.click(".finding");
     list.click(".fix");
     let problem = &report_on(BROKEN).findings.problems[0];
     let expected = [
-        Choice::Show(UNEDITED, problem.range),
-        Choice::Apply(UNEDITED, problem.fixes[0].clone()),
+        CardAction::Show(UNEDITED, problem.range),
+        CardAction::Apply(UNEDITED, problem.fixes[0].clone()),
     ];
-    assert_eq!(*choices.borrow(), expected);
+    assert_eq!(*actions.borrow(), expected);
 }
 
 #[wasm_bindgen_test]
@@ -55,13 +54,13 @@ async fn a_long_list_is_cut_short_with_a_count() {
 
 #[wasm_bindgen_test]
 async fn the_all_clear_is_only_for_text_that_was_all_checked() {
-    assert_eq!(headline(&mended()).await, "No problems found");
+    assert_eq!(summary_title(&mended()).await, "No problems found");
     assert_eq!(
-        headline(&format!("{}---\n{CUSTOM_RESOURCE}", mended())).await,
+        summary_title(&format!("{}---\n{CUSTOM_RESOURCE}", mended())).await,
         "1 part not checked"
     );
     assert_eq!(
-        headline(&format!("{BROKEN}---\n{CUSTOM_RESOURCE}")).await,
+        summary_title(&format!("{BROKEN}---\n{CUSTOM_RESOURCE}")).await,
         "1 error, 1 part not checked"
     );
 }

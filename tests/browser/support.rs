@@ -1,15 +1,18 @@
+//! Texts and helpers that the browser tests share.
+
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
 use manifix_engine::{File, Workspace};
-use manifix_protocol::{Findings, Role, Setting};
-use manifix_schema::{Version, bundled_pack};
+use manifix_protocol::{FileContext, Findings, InputType};
+use manifix_schema::Version;
 use manifix_web::Report;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::{AppHandle, BaseComponent, Callback, Renderer};
 
+/// The revision of a new editor.
 pub(crate) const UNEDITED: u32 = 0;
 
 /// One fault with one sure fix, after characters whose UTF-8 and UTF-16 lengths differ.
@@ -36,10 +39,10 @@ pub(crate) fn mended() -> String {
 pub(crate) fn report_on(text: &str) -> Rc<Report> {
     let mut workspace = Workspace::bundled(Version::NEWEST);
     let file = workspace.add(File::new("manifest.yaml", text));
-    let setting = Rc::new(Setting::new(Version::NEWEST, Role::Manifest));
+    let context = Rc::new(FileContext::new(Version::NEWEST, InputType::Manifest));
     Rc::new(Report {
-        edits: UNEDITED,
-        setting,
+        revision: UNEDITED,
+        context,
         findings: Findings::new(&workspace, workspace.check(file)),
     })
 }
@@ -75,12 +78,8 @@ impl<C: BaseComponent> Mounted<C> {
     }
 
     pub(crate) fn click(&self, selector: &str) {
-        self.root
-            .query_selector(selector)
-            .unwrap()
-            .expect(selector)
-            .unchecked_into::<HtmlElement>()
-            .click();
+        let element = self.root.query_selector(selector).unwrap().expect(selector);
+        element.unchecked_into::<HtmlElement>().click();
     }
 }
 

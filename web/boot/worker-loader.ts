@@ -15,10 +15,11 @@ async function start({ data: [script, wasm] }: Message): Promise<void> {
     const bytes = attachment instanceof ArrayBuffer ? new Uint8Array(attachment) : new TextEncoder().encode(attachment);
     postMessage(session.handle(message, bytes));
   });
+  // `Response::Ready` of crates/protocol.
   postMessage('"Ready"');
 }
 
-// A rejected promise would go unheard; a reported error reaches the page.
+// The page would not learn of a rejected promise, whereas a reported error reaches it.
 addEventListener("message", (message: Message) => void start(message).catch(reportError), { once: true });
 
 export {};

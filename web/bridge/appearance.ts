@@ -1,3 +1,4 @@
+// How code looks in the editor and in viewers.
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import {
@@ -20,20 +21,20 @@ const tokenClasses = HighlightStyle.define([
   { tag: [tags.punctuation, tags.meta], class: "token-punctuation" },
 ]);
 
-const tabs = new MatchDecorator({ regexp: /\t/g, decoration: Decoration.mark({ class: "cm-highlightTab" }) });
+const tabDecorator = new MatchDecorator({ regexp: /\t/g, decoration: Decoration.mark({ class: "cm-highlightTab" }) });
 
-/** For YAML, where a tab is a fault. */
+/** For YAML, which does not allow tabs in indentation. */
 export const visibleTabs = ViewPlugin.define(
   (view: EditorView) => ({
-    marks: tabs.createDeco(view),
+    marks: tabDecorator.createDeco(view),
     update(update: ViewUpdate): void {
-      this.marks = tabs.updateDeco(update, this.marks);
+      this.marks = tabDecorator.updateDeco(update, this.marks);
     },
   }),
   { decorations: (plugin) => plugin.marks },
 );
 
-/** How code looks, with the blanks that break it made visible. The colours are in web/style/editor.css. */
+/** Highlighting, line numbers, and a sign for each invisible character. The colours are in web/style/editor.css. */
 export const appearance: Extension = [
   syntaxHighlighting(tokenClasses),
   lineNumbers(),

@@ -1,134 +1,203 @@
-// What became of each line between two texts. Fixes often move or indent lines, which a plain diff shows as deleted.
+// Works out what became of each line between two texts. Fixes often move or indent lines, which a plain diff would show
+// as deleted and added.
 import { diff } from "@codemirror/merge";
 
+/** One line of a diff. */
 export interface Row {
   text: string;
-  /** A `moved` line is shown only where it arrives, and a `remark` stands where it was. */
-  fate: "same" | "indented" | "moved" | "removed" | "added" | "remark";
-  /** In the new text, from 1. */
+  /** A `moved` line is shown only where it arrives. A `note` stands where it was, or in place of unchanged lines. */
+  kind: "same" | "indented" | "moved" | "removed" | "added" | "note";
+  /** The line number in the new text, from 1. */
   number?: number;
 }
 
-/** Past these limits a diff gets coarser. */
+/** How hard a diff tries, so that a large text does not block the page. Past these limits it gets coarser. */
 export const DIFF_LIMITS = { scanLimit: 5000, timeout: 200 };
 /** How many unchanged lines are shown on each side of a change. */
-const CONTEXT = 4;
-/** A move is harder to follow than this many changed lines. */
+const CONTEXT_LINES = 4;
+/** A move is as hard to follow as this many changed lines. */
 const MOVE_COST = 3;
 
-/** For each new line, the old line that it was, and whether that has left its place among the others. */
-type Origins = ({ line: number; hasMoved: boolean } | undefined)[];
+/** The old line that a new line was. */
+interface Origin {
+  line: number;
+  /** Whether it has left its place among the other lines. */
+  hasMoved: boolean;
+}
 
-/** Pairs the lines that stay in order and have the same `key`. */
-function align(old: string[], fresh: string[], key: (line: string) => string): Origins {
-  // The diff is of characters, so each distinct line becomes one.
+/** One for each new line. An added line has none. */
+type Origins = (Origin | undefined)[];
+
+/** Two lines with the same key count as one line. */
+type LineKey = (line: string) => string;
+
+/** Pairs the lines that stay in order. */
+function align(oldLines: string[], newLines: string[], key: LineKey): Origins {
+  // CodeMirror's diff compares characters, so each distinct line is encoded as one, below the surrogates.
   const codes = new Map<string, string>();
   const encode = (line: string): string => {
     const code = codes.get(key(line)) ?? String.fromCharCode(0x100 + (codes.size % 0xd700));
     codes.set(key(line), code);
     return code;
   };
-  const end = { fromA: old.length, toA: old.length, fromB: fresh.length, toB: fresh.length };
-  const origins: Origins = fresh.map(() => undefined);
-  let [from, to] = [0, 0];
-  for (const change of [...diff(old.map(encode).join(""), fresh.map(encode).join(""), DIFF_LIMITS), end]) {
-    for (; to < change.fromB; from++, to++) {
-      if (key(old[from] ?? "") === key(fresh[to] ?? "")) origins[to] = { line: from, hasMoved: false };
+  const differences = diff(oldLines.map(encode).join(""), newLines.map(encode).join(""), DIFF_LIMITS);
+  const end = { fromA: oldLines.length, toA: oldLines.length, fromB: newLines.length, toB: newLines.length };
+
+  const origins: Origins = newLines.map(() => undefined);
+  let oldIndex = 0;
+  let newIndex = 0;
+  for (const difference of [...differences, end]) {
+    for (; newIndex < difference.fromB; oldIndex++, newIndex++) {
+      // In a very long text, two different lines may share a code.
+      const isSame = key(oldLines[oldIndex] ?? "") === key(newLines[newIndex] ?? "");
+      if (isSame) origins[newIndex] = { line: oldIndex, hasMoved: false };
     }
-    [from, to] = [change.toA, change.toB];
+    oldIndex = difference.toA;
+    newIndex = difference.toB;
   }
   return origins;
 }
 
-/** Pairs each line that is left with an old one of the same content. */
-function withMoves(old: string[], fresh: string[], origins: Origins): Origins {
-  const free = new Set(old.keys());
-  for (const origin of origins) free.delete(origin?.line ?? -1);
-  const byContent = new Map<string, Set<number>>();
-  for (const line of free) {
-    const content = old[line]?.trim() ?? "";
-    byContent.set(content, (byContent.get(content) ?? new Set<number>()).add(line));
+/** The old lines that no new line is paired with, by their content without indentation. */
+function unpairedByContent(oldLines: string[], origins: Origins): Map<string, Set<number>> {
+  const unpaired = new Set(oldLines.keys());
+  for (const origin of origins) {
+    if (origin) unpaired.delete(origin.line);
   }
-  let previous = -2;
-  return origins.map((origin: Origins[number], index: number) => {
-    const content = fresh[index]?.trim() ?? "";
-    const candidates = origin ? undefined : byContent.get(content);
-    // A block moves as one. A blank line moves only as a part of a block.
-    const first = content === "" ? undefined : candidates?.values().next().value;
-    const line = candidates?.has(previous + 1) ? previous + 1 : first;
-    previous = line ?? -2;
-    if (line === undefined) return origin;
-    candidates?.delete(line);
-    return { line, hasMoved: true };
-  });
+  const byContent = new Map<string, Set<number>>();
+  for (const line of unpaired) {
+    const content = oldLines[line]?.trim() ?? "";
+    const lines = byContent.get(content) ?? new Set<number>();
+    lines.add(line);
+    byContent.set(content, lines);
+  }
+  return byContent;
 }
 
-function lines(count: number): string {
+/** Pairs each new line that `align` left over with an old one of the same content. */
+function withMoves(oldLines: string[], newLines: string[], aligned: Origins): Origins {
+  const unpaired = unpairedByContent(oldLines, aligned);
+  const origins = [...aligned];
+  // The old line that the previous new line moved from, if it moved.
+  let previous: number | undefined;
+  for (const [index, text] of newLines.entries()) {
+    const content = text.trim();
+    const candidates = aligned[index] ? undefined : unpaired.get(content);
+    let line: number | undefined;
+    // A block moves as one. A blank line moves only as a part of a block.
+    if (previous !== undefined && candidates?.has(previous + 1)) line = previous + 1;
+    else if (content !== "") line = candidates?.values().next().value;
+
+    if (line !== undefined) {
+      candidates?.delete(line);
+      origins[index] = { line, hasMoved: true };
+    }
+    previous = line;
+  }
+  return origins;
+}
+
+function countedLines(count: number): string {
   return count === 1 ? "1 line" : `${String(count)} lines`;
 }
 
-function toRows(old: string[], fresh: string[], origins: Origins): Row[] {
-  const arrivals = new Map<number, number>();
-  origins.forEach((origin: Origins[number], index: number) => origin && arrivals.set(origin.line, index));
+/** The rows for old lines from `start` to `end`, none of which stays. `arrivals` maps old lines to new ones. */
+function departedRows(oldLines: string[], start: number, end: number, arrivals: Map<number, number>): Row[] {
   const rows: Row[] = [];
-  let shown = 0;
-  const showOld = (until: number): void => {
-    while (shown < until) {
-      const [first, arrival] = [shown++, arrivals.get(shown - 1)];
-      if (arrival === undefined) {
-        rows.push({ text: old[first] ?? "", fate: "removed" });
-        continue;
-      }
-      while (shown < until && arrivals.get(shown) === arrival + shown - first) shown++;
-      const name = old[first]?.trim().split(": ")[0]?.replace(/:$/, "") ?? "";
-      const text = `${name} (${lines(shown - first)}) moves from here to line ${String(arrival + 1)}`;
-      rows.push({ text, fate: "remark" });
+  let line = start;
+  while (line < end) {
+    const text = oldLines[line] ?? "";
+    const arrival = arrivals.get(line);
+    let length = 1;
+    if (arrival === undefined) {
+      rows.push({ text, kind: "removed" });
+    } else {
+      while (line + length < end && arrivals.get(line + length) === arrival + length) length++;
+      const key = text.trim().split(": ")[0]?.replace(/:$/, "") ?? "";
+      const note = `${key} (${countedLines(length)}) moves from here to line ${String(arrival + 1)}`;
+      rows.push({ text: note, kind: "note" });
     }
-  };
-  const staying = origins.flatMap((origin: Origins[number]) => (origin?.hasMoved === false ? [origin.line] : []));
-  let passed = 0;
-  fresh.forEach((text: string, index: number) => {
-    showOld(staying[passed] ?? old.length);
-    const origin = origins[index];
-    let fate: Row["fate"] = origin ? "moved" : "added";
-    if (origin?.hasMoved === false) {
-      fate = old[origin.line] === text ? "same" : "indented";
-      [shown, passed] = [origin.line + 1, passed + 1];
-    }
-    rows.push({ text, fate, number: index + 1 });
-  });
-  showOld(old.length);
+    line += length;
+  }
   return rows;
 }
 
-function cost(rows: Row[]): number {
-  return rows.reduce(
-    (sum: number, { fate }: Row) => sum + (fate === "remark" ? MOVE_COST : Number(fate !== "same")),
-    0,
-  );
+function toRows(oldLines: string[], newLines: string[], origins: Origins): Row[] {
+  const arrivals = new Map<number, number>();
+  const staying: number[] = [];
+  for (const [index, origin] of origins.entries()) {
+    if (origin) arrivals.set(origin.line, index);
+    if (origin && !origin.hasMoved) staying.push(origin.line);
+  }
+
+  const rows: Row[] = [];
+  let nextOldLine = 0;
+  const addDepartedRows = (end: number): void => {
+    for (const row of departedRows(oldLines, nextOldLine, end, arrivals)) rows.push(row);
+    nextOldLine = Math.max(nextOldLine, end);
+  };
+  let nextStaying = 0;
+  for (const [index, text] of newLines.entries()) {
+    // What left a place is shown before what arrived there.
+    addDepartedRows(staying[nextStaying] ?? oldLines.length);
+    const origin = origins[index];
+    let kind: Row["kind"];
+    if (!origin) {
+      kind = "added";
+    } else if (origin.hasMoved) {
+      kind = "moved";
+    } else {
+      kind = oldLines[origin.line] === text ? "same" : "indented";
+      nextOldLine = origin.line + 1;
+      nextStaying++;
+    }
+    rows.push({ text, kind, number: index + 1 });
+  }
+  addDepartedRows(oldLines.length);
+  return rows;
 }
 
-/** Puts a remark in place of each long run of unchanged lines. */
-function folded(rows: Row[]): Row[] {
+/** How hard the rows are to read. */
+function cost(rows: Row[]): number {
+  let total = 0;
+  for (const { kind } of rows) {
+    if (kind === "note") total += MOVE_COST;
+    else if (kind !== "same") total += 1;
+  }
+  return total;
+}
+
+/** Puts a note in place of the middle of each long run of unchanged lines. */
+function foldUnchanged(rows: Row[]): Row[] {
   const kept: Row[] = [];
-  for (let start = 0, end = 0; start < rows.length; start = ++end) {
-    while (rows[end]?.fate === "same") end++;
-    const [from, to] = [start > 0 ? start + CONTEXT : 0, end < rows.length ? end - CONTEXT : end];
-    if (to - from > CONTEXT) {
-      const remark: Row = { text: `${lines(to - from)} unchanged`, fate: "remark" };
-      kept.push(...rows.slice(start, from), remark, ...rows.slice(to, end + 1));
+  let start = 0;
+  // Each turn takes a run of unchanged rows, and the changed row at `end`.
+  while (start < rows.length) {
+    let end = start;
+    while (rows[end]?.kind === "same") end++;
+    const foldStart = start > 0 ? start + CONTEXT_LINES : 0;
+    const foldEnd = end < rows.length ? end - CONTEXT_LINES : end;
+    if (foldEnd - foldStart > CONTEXT_LINES) {
+      const note: Row = { text: `${countedLines(foldEnd - foldStart)} unchanged`, kind: "note" };
+      kept.push(...rows.slice(start, foldStart), note, ...rows.slice(foldEnd, end + 1));
     } else {
       kept.push(...rows.slice(start, end + 1));
     }
+    start = end + 1;
   }
   return kept;
 }
 
 export function changes(original: string, text: string): Row[] {
-  const [old, fresh] = [original.split("\n"), text.split("\n")];
-  const rowsBy = (key: (line: string) => string): Row[] =>
-    toRows(old, fresh, withMoves(old, fresh, align(old, fresh, key)));
-  // When a block is indented and moved past others, those that keep their indentation are the ones that stay.
-  const [byContent, byLine] = [rowsBy((line: string) => line.trim()), rowsBy((line: string) => line)];
-  return folded(cost(byLine) < cost(byContent) ? byLine : byContent);
+  const oldLines = original.split("\n");
+  const newLines = text.split("\n");
+  const rowsBy = (key: LineKey): Row[] => {
+    const aligned = align(oldLines, newLines, key);
+    return toRows(oldLines, newLines, withMoves(oldLines, newLines, aligned));
+  };
+  // Ignoring indentation is usually better. But when a block is indented and moved past other lines, the diff is
+  // simpler if the lines that keep their indentation are the ones that stay.
+  const byContent = rowsBy((line: string) => line.trim());
+  const byWholeLine = rowsBy((line: string) => line);
+  return foldUnchanged(cost(byWholeLine) < cost(byContent) ? byWholeLine : byContent);
 }

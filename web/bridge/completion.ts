@@ -1,3 +1,4 @@
+// Completion of keys and values, from the worker. It is downloaded when an editor is first focused.
 import {
   type Completion,
   type CompletionContext,
@@ -11,7 +12,7 @@ import { EditorState, type Extension, Prec, type Transaction } from "@codemirror
 import { keymap } from "@codemirror/view";
 
 import { fieldCard } from "./field-card";
-import { type Stretch, ask } from "./host";
+import { type OffsetRange, askHost } from "./host";
 
 /** See `Completion` in crates/assist/src/answer.rs. */
 interface Item {
@@ -29,35 +30,39 @@ function toOption({ label, detail, description, required, snippet }: Item, rank:
     label,
     detail,
     info: description ? info : undefined,
+    // Keeps the engine's order. CodeMirror takes no boost below -99.
     boost: Math.max(-rank, -99),
   });
 }
 
 async function complete(context: CompletionContext): Promise<CompletionResult | null> {
+  // While the user types, the list opens only in a word or after a key.
   if (!context.explicit && !context.matchBefore(/[\w/.]|: /)) return null;
-  const answer = await ask<{ range: Stretch; items: Item[] }>(context.state, {
+  const result = await askHost<{ range: OffsetRange; items: Item[] }>(context.state, {
     Complete: { at: context.pos, explicit: context.explicit },
   });
-  if (!answer) return null;
+  if (!result) return null;
   // After a whole value, Enter has to start a new line.
-  const isWhole = (typed: string): boolean =>
-    answer.items.some(({ kind, label }) => kind === "value" && label === typed);
-  if (!context.explicit && isWhole(context.state.sliceDoc(answer.range.start, context.pos))) return null;
+  const isWholeValue = (typed: string): boolean =>
+    result.items.some(({ kind, label }) => kind === "value" && label === typed);
+  if (!context.explicit && isWholeValue(context.state.sliceDoc(result.range.start, context.pos))) return null;
   return {
-    from: answer.range.start,
-    to: answer.range.end,
-    options: answer.items.map(toOption),
-    validFor: (typed: string) => /^[\w/.-]*$/.test(typed) && !isWhole(typed),
+    from: result.range.start,
+    to: result.range.end,
+    options: result.items.map(toOption),
+    validFor: (typed: string) => /^[\w/.-]*$/.test(typed) && !isWholeValue(typed),
   };
 }
 
 export const extension: Extension = [
   autocompletion({ override: [complete], icons: false }),
-  // A name in a skeleton is typed in all its places at once. Anywhere else, a second cursor would not be seen.
+  // A name in a skeleton is typed in all its places at once. Anywhere else, a second cursor would be invisible.
   EditorState.allowMultipleSelections.of(true),
-  EditorState.transactionFilter.of((change: Transaction) => {
-    const isUnseen = change.newSelection.ranges.length > 1 && !hasNextSnippetField(change.state);
-    return isUnseen ? [change, { selection: change.newSelection.asSingle(), sequential: true }] : change;
+  EditorState.transactionFilter.of((transaction: Transaction) => {
+    const hasStrayCursor = transaction.newSelection.ranges.length > 1 && !hasNextSnippetField(transaction.state);
+    return hasStrayCursor
+      ? [transaction, { selection: transaction.newSelection.asSingle(), sequential: true }]
+      : transaction;
   }),
   Prec.highest(keymap.of([{ key: "Tab", run: acceptCompletion }])),
 ];

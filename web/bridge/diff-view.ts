@@ -5,45 +5,59 @@ import { Decoration, EditorView, lineNumbers } from "@codemirror/view";
 
 import { DIFF_LIMITS, type Row } from "./changes";
 
-/** The class of a row, and the sign that says the same without colour. */
-const LOOKS: Record<Row["fate"], [string, string]> = {
-  same: ["", " "],
-  indented: ["cm-changedLine cm-movedLine", "⇥"],
-  moved: ["cm-changedLine cm-movedLine", "↳"],
-  removed: ["cm-deletedLine", "−"],
-  added: ["cm-changedLine", "+"],
-  remark: ["cm-remarkLine", " "],
+/** The class of a row, and the sign in the gutter that says the same without colour. */
+const STYLES: Record<Row["kind"], { className: string; sign: string }> = {
+  same: { className: "", sign: "\u00a0" },
+  indented: { className: "cm-changedLine cm-movedLine", sign: "⇥" },
+  moved: { className: "cm-changedLine cm-movedLine", sign: "↳" },
+  removed: { className: "cm-deletedLine", sign: "−" },
+  added: { className: "cm-changedLine", sign: "+" },
+  note: { className: "cm-remarkLine", sign: "\u00a0" },
 };
-const struck = Decoration.mark({ tagName: "del" });
-const changedPart = Decoration.mark({ class: "cm-changedText" });
+const strikeThrough = Decoration.mark({ tagName: "del" });
+const changedText = Decoration.mark({ class: "cm-changedText" });
 
-/** What differs wherever removed rows are followed by added ones. */
-function changedParts(rows: Row[], doc: Text): Range<Decoration>[] {
-  const signs = rows.map(({ fate }: Row) => LOOKS[fate][1]).join("");
-  return [...signs.matchAll(/(−+)(\+*)/g)].flatMap(({ index, 0: all, 1: removed = "" }: RegExpExecArray) => {
-    if (all === removed) return [];
-    const [start, middle] = [doc.line(index + 1).from, doc.line(index + removed.length + 1).from];
-    const [old, fresh] = [doc.sliceString(start, middle - 1), doc.sliceString(middle, doc.line(index + all.length).to)];
-    return diff(old, fresh, DIFF_LIMITS).flatMap(({ fromA, toA, fromB, toB }) => [
-      ...(fromA < toA ? [changedPart.range(start + fromA, start + toA)] : []),
-      ...(fromB < toB ? [changedPart.range(middle + fromB, middle + toB)] : []),
-    ]);
-  });
+/** Colours each changed row, and strikes the removed ones through. */
+function lineDecorations(rows: Row[], doc: Text): Range<Decoration>[] {
+  const decorations: Range<Decoration>[] = [];
+  for (const [index, { kind }] of rows.entries()) {
+    if (kind === "same") continue;
+    const { from, to } = doc.line(index + 1);
+    decorations.push(Decoration.line({ class: STYLES[kind].className }).range(from));
+    if (kind === "removed" && from < to) decorations.push(strikeThrough.range(from, to));
+  }
+  return decorations;
+}
+
+/** Marks the characters that differ, wherever removed rows are followed by added ones. */
+function characterDecorations(rows: Row[], doc: Text): Range<Decoration>[] {
+  const decorations: Range<Decoration>[] = [];
+  // With one character for each row, a pattern can find those runs.
+  const signs = rows.map(({ kind }: Row) => STYLES[kind].sign).join("");
+  for (const match of signs.matchAll(/(−+)(\+*)/g)) {
+    const [, removed = "", added = ""] = match;
+    if (added === "") continue;
+    const removedStart = doc.line(match.index + 1).from;
+    const addedStart = doc.line(match.index + removed.length + 1).from;
+    const addedEnd = doc.line(match.index + removed.length + added.length).to;
+    const before = doc.sliceString(removedStart, addedStart - 1);
+    const after = doc.sliceString(addedStart, addedEnd);
+    for (const { fromA, toA, fromB, toB } of diff(before, after, DIFF_LIMITS)) {
+      if (fromA < toA) decorations.push(changedText.range(removedStart + fromA, removedStart + toA));
+      if (fromB < toB) decorations.push(changedText.range(addedStart + fromB, addedStart + toB));
+    }
+  }
+  return decorations;
 }
 
 export function diffView(rows: Row[]): { doc: Text; extension: Extension } {
   const doc = Text.of(rows.map(({ text }: Row) => text));
-  const marks = rows.flatMap(({ fate }: Row, index: number) => {
-    if (fate === "same") return [];
-    const { from, to } = doc.line(index + 1);
-    const line = Decoration.line({ class: LOOKS[fate][0] }).range(from);
-    return fate === "removed" && from < to ? [line, struck.range(from, to)] : [line];
-  });
   const formatNumber = (line: number): string => {
     const row = rows[line - 1];
-    // CodeMirror measures the gutter by a line past the end.
-    return row ? `${String(row.number ?? "")}\u00a0${LOOKS[row.fate][1].replace(" ", "\u00a0")}` : `${String(line)}00`;
+    // CodeMirror measures the gutter by a line past the end. Two more digits leave room for the sign.
+    if (!row) return `${String(line)}00`;
+    return `${String(row.number ?? "")}\u00a0${STYLES[row.kind].sign}`;
   };
-  const decorations = Decoration.set([...marks, ...changedParts(rows, doc)], true);
+  const decorations = Decoration.set([...lineDecorations(rows, doc), ...characterDecorations(rows, doc)], true);
   return { doc, extension: [lineNumbers({ formatNumber }), EditorView.decorations.of(decorations)] };
 }

@@ -8,13 +8,18 @@ interface Entry {
   title: string;
 }
 
-let opened: Promise<IDBDatabase> | undefined;
+let connection: Promise<IDBDatabase> | undefined;
 
 function database(): Promise<IDBDatabase> {
-  return (opened ??= new Promise((resolve: (database: IDBDatabase) => void, reject: (cause: unknown) => void) => {
+  connection ??= openDatabase();
+  return connection;
+}
+
+function openDatabase(): Promise<IDBDatabase> {
+  return new Promise((resolve: (database: IDBDatabase) => void, reject: (cause: unknown) => void) => {
     const request = indexedDB.open("manifix", 1);
     const forget = (): void => {
-      opened = undefined;
+      connection = undefined;
     };
     request.onupgradeneeded = (): void => {
       request.result.createObjectStore("list", { keyPath: "id" });
@@ -29,17 +34,17 @@ function database(): Promise<IDBDatabase> {
       forget();
       reject(request.error ?? new Error("The database did not open."));
     };
-  }));
+  });
 }
 
-/** Gives the result of the request that `work` returns, once all of its work has been done. */
+/** Runs `work` in one transaction, and gives the result of the request that it returns once that has completed. */
 async function transact<Result>(
   mode: IDBTransactionMode,
   work: (list: IDBObjectStore, drafts: IDBObjectStore) => IDBRequest<Result>,
 ): Promise<Result> {
   const transaction = (await database()).transaction(["list", "drafts"], mode);
   const request = work(transaction.objectStore("list"), transaction.objectStore("drafts"));
-  // At once, because the page may be about to close.
+  // It is committed at once, because the page may be about to close.
   transaction.commit();
   return new Promise((resolve: (result: Result) => void, reject: (cause: unknown) => void) => {
     transaction.oncomplete = (): void => {

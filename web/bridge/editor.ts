@@ -1,3 +1,4 @@
+// The editor that web/src/editor/ drives.
 import {
   defaultKeymap,
   history,
@@ -38,7 +39,8 @@ import { lazy } from "./lazy";
 import { lineEnds, readLineEnds, withLineEnds } from "./line-ends";
 import { type Mark, problems, toDiagnostic } from "./problems";
 
-interface Setup {
+/** See `Editor::configure` in web/src/editor/mod.rs. */
+interface Configuration {
   language: Language;
   label: string;
   placeholder: string;
@@ -47,40 +49,43 @@ interface Setup {
   assisted: boolean;
 }
 
-const editCount = StateField.define<number>({
+/** Counts the changes to the text. */
+const revisionField = StateField.define<number>({
   create: () => 0,
   update: (count: number, change: Transaction) => count + Number(change.docChanged),
 });
-const [hostSlot, setupSlot] = [new Compartment(), new Compartment()];
+const hostSlot = new Compartment();
+const configurationSlot = new Compartment();
 
-function telling(event: EditorEvent): Command {
+/** A command that sends `event` to the page. */
+function emitting(event: EditorEvent): Command {
   return (view: EditorView): boolean => {
-    view.state.facet(host)?.tell(event);
+    view.state.facet(host)?.onEvent(event);
     return true;
   };
 }
 
 // No indentOnInput or closeBrackets: what is typed or pasted has to arrive as it is.
 const extensions: Extension = [
-  editCount,
+  revisionField,
   hostSlot.of([]),
-  setupSlot.of([]),
+  configurationSlot.of([]),
   problems,
   appearance,
   highlightActiveLineGutter(),
   history(),
   lazy(() => import("./search"), "when focused"),
   keymap.of([
-    { key: "Mod-Enter", run: telling("FixAll") },
-    { key: "Mod-.", run: telling("QuickFix") },
-    { key: "F1", run: telling("Explain") },
+    { key: "Mod-Enter", run: emitting("FixAll") },
+    { key: "Mod-.", run: emitting("QuickFix") },
+    { key: "F1", run: emitting("Explain") },
     ...defaultKeymap,
     ...historyKeymap,
     indentWithTab,
   ]),
   EditorView.updateListener.of((update: ViewUpdate) => {
-    if (update.docChanged) update.state.facet(host)?.tell("Edited");
-    else if (update.selectionSet) update.state.facet(host)?.tell("Moved");
+    if (update.docChanged) update.state.facet(host)?.onEvent("Edited");
+    else if (update.selectionSet) update.state.facet(host)?.onEvent("Moved");
   }),
 ];
 
@@ -93,31 +98,32 @@ function toChanges(fix: Edit[]): (ChangeSpec & { from: number })[] {
 /**
  * CodeMirror, which owns the text, the selection and the undo history. It keeps them while it is not shown.
  *
- * Methods that take `edits` were computed for the text as it was after that many edits, and do nothing to another.
+ * A method that takes a `revision` does nothing unless that is the current one.
  */
 export class Editor {
-  #held: EditorView | EditorState;
+  /** A view while the editor is shown, and only its state otherwise. */
+  #viewOrState: EditorView | EditorState;
   #scroll?: StateEffect<unknown>;
   #wantsFocus = false;
 
   constructor(text: string) {
     const ends = lineEnds.init((state: EditorState) => readLineEnds(text, state));
-    this.#held = EditorState.create({ doc: text, extensions: [extensions, ends] });
+    this.#viewOrState = EditorState.create({ doc: text, extensions: [extensions, ends] });
   }
 
   get #view(): EditorView | undefined {
-    return this.#held instanceof EditorView ? this.#held : undefined;
+    return this.#viewOrState instanceof EditorView ? this.#viewOrState : undefined;
   }
 
   get #state(): EditorState {
-    return this.#held instanceof EditorView ? this.#held.state : this.#held;
+    return this.#viewOrState instanceof EditorView ? this.#viewOrState.state : this.#viewOrState;
   }
 
-  /** Made only now, so that CodeMirror's styles go to the root that `parent` is in. The callbacks are those of Host. */
-  attach(parent: Element, tell: Host["tell"], describe: Host["describe"], assist: Host["assist"]): void {
+  /** The view is made only here, so that CodeMirror's styles go to the document or shadow root that `parent` is in. */
+  attach(parent: Element, onEvent: Host["onEvent"], onTooltip: Host["onTooltip"], onAssist: Host["onAssist"]): void {
     this.detach();
-    this.#dispatch({ effects: hostSlot.reconfigure(host.of({ tell, describe, assist })) });
-    this.#held = new EditorView({ parent, state: this.#state, scrollTo: this.#scroll });
+    this.#dispatch({ effects: hostSlot.reconfigure(host.of({ onEvent, onTooltip, onAssist })) });
+    this.#viewOrState = new EditorView({ parent, state: this.#state, scrollTo: this.#scroll });
     if (this.#wantsFocus) this.focus();
   }
 
@@ -125,18 +131,22 @@ export class Editor {
     const view = this.#view;
     if (!view) return;
     this.#scroll = view.scrollSnapshot();
-    this.#held = view.state.update({ effects: hostSlot.reconfigure([]) }).state;
+    this.#viewOrState = view.state.update({ effects: hostSlot.reconfigure([]) }).state;
     view.destroy();
   }
 
-  configure(setup: Setup): void {
+  configure(configuration: Configuration): void {
     const description = "Tab indents. Escape, then Tab, leaves the editor. F8 goes to the next problem.";
-    const effects = setupSlot.reconfigure([
-      languages[setup.language],
-      setup.assisted ? assistance : [],
-      placeholder(setup.placeholder),
-      EditorState.readOnly.of(setup.read_only),
-      EditorView.contentAttributes.of({ "aria-label": setup.label, "aria-description": description, tabindex: "0" }),
+    const effects = configurationSlot.reconfigure([
+      languages[configuration.language],
+      configuration.assisted ? assistance : [],
+      placeholder(configuration.placeholder),
+      EditorState.readOnly.of(configuration.read_only),
+      EditorView.contentAttributes.of({
+        "aria-label": configuration.label,
+        "aria-description": description,
+        tabindex: "0",
+      }),
     ]);
     this.#dispatch({ effects });
   }
@@ -154,8 +164,8 @@ export class Editor {
     return this.#state.doc.length;
   }
 
-  edits(): number {
-    return this.#state.field(editCount);
+  revision(): number {
+    return this.#state.field(revisionField);
   }
 
   cursor(): number {
@@ -175,7 +185,7 @@ export class Editor {
     undo({ state: this.#state, dispatch: this.#apply.bind(this) });
   }
 
-  /** Now or once it is shown. Not on a touch screen, where the keyboard would come up and hide the result. */
+  /** Takes the focus, now or once shown. Not on a touch screen, where the keyboard would come up and hide the result. */
   focus(): void {
     this.#wantsFocus = !this.#view;
     if (!matchMedia("(pointer: coarse)").matches) this.#view?.focus();
@@ -186,12 +196,12 @@ export class Editor {
     this.#dispatch({ effects: EditorView.announce.of(message) });
   }
 
-  mark(edits: number, marks: Mark[]): void {
-    if (edits === this.edits()) this.#dispatch(setDiagnostics(this.#state, marks.map(toDiagnostic)));
+  mark(revision: number, marks: Mark[]): void {
+    if (revision === this.revision()) this.#dispatch(setDiagnostics(this.#state, marks.map(toDiagnostic)));
   }
 
-  select(edits: number, start: number, end: number): void {
-    if (edits !== this.edits()) return;
+  select(revision: number, start: number, end: number): void {
+    if (revision !== this.revision()) return;
     this.#dispatch({
       selection: { anchor: end, head: start },
       effects: EditorView.scrollIntoView(start, { y: "center" }),
@@ -199,15 +209,17 @@ export class Editor {
   }
 
   /** The text as a fix would leave it. */
-  preview(edits: number, fix: Edit[]): string | undefined {
-    return edits === this.edits() ? this.#state.changes(toChanges(fix)).apply(this.#state.doc).toString() : undefined;
+  preview(revision: number, fix: Edit[]): string | undefined {
+    if (revision !== this.revision()) return undefined;
+    const changes = this.#state.changes(toChanges(fix));
+    return changes.apply(this.#state.doc).toString();
   }
 
   /** Applies one fix, and brings its first change into view. */
-  splice(edits: number, fix: Edit[]): boolean {
-    if (edits !== this.edits()) return false;
+  splice(revision: number, fix: Edit[]): boolean {
+    if (revision !== this.revision()) return false;
     const changes = toChanges(fix);
-    this.#step({ changes, effects: EditorView.scrollIntoView(changes[0]?.from ?? 0, { yMargin: 40 }) });
+    this.#dispatchAsUndoStep({ changes, effects: EditorView.scrollIntoView(changes[0]?.from ?? 0, { yMargin: 40 }) });
     return true;
   }
 
@@ -215,23 +227,26 @@ export class Editor {
    * Changes only what differs from `text`, so that the cursor and the scroll position stay with their lines. If neither
    * a change nor a cursor that the user has placed is in view, it scrolls to the first change.
    */
-  rewrite(edits: number, text: string): boolean {
-    if (edits !== this.edits()) return false;
-    const found = diff(this.text(), text, DIFF_LIMITS);
-    const changes = found.map(({ fromA, toA, fromB, toB }) => ({
+  rewrite(revision: number, text: string): boolean {
+    if (revision !== this.revision()) return false;
+    const differences = diff(this.text(), text, DIFF_LIMITS);
+    const changes = differences.map(({ fromA, toA, fromB, toB }) => ({
       from: fromA,
       to: toA,
       insert: text.slice(fromB, toB),
     }));
-    const landmarks = [...changes.map(({ from }) => from), ...(this.cursor() > 0 ? [this.cursor()] : [])];
-    const isLost = !landmarks.some((position: number) => this.#isInView(position));
-    this.#step({ changes, effects: isLost ? EditorView.scrollIntoView(landmarks[0] ?? 0, { y: "center" }) : [] });
+    const positions = changes.map(({ from }) => from);
+    if (this.cursor() > 0) positions.push(this.cursor());
+    const isAnyInView = positions.some((position: number) => this.#isInView(position));
+    const effects = isAnyInView ? [] : EditorView.scrollIntoView(positions[0] ?? 0, { y: "center" });
+    this.#dispatchAsUndoStep({ changes, effects });
     return true;
   }
 
   #isInView(position: number): boolean {
     if (!this.#view) return true;
-    const [line, box] = [this.#view.lineBlockAt(position), this.#view.scrollDOM.getBoundingClientRect()];
+    const line = this.#view.lineBlockAt(position);
+    const box = this.#view.scrollDOM.getBoundingClientRect();
     const top = this.#view.documentTop + line.top;
     return top >= Math.max(box.top, 0) && top + line.height <= Math.min(box.bottom, innerHeight);
   }
@@ -239,11 +254,11 @@ export class Editor {
   /** Puts another text in place of this one. */
   load(text: string): void {
     const changes = { from: 0, to: this.#state.doc.length, insert: text };
-    this.#step({ changes, selection: { anchor: 0 }, scrollIntoView: true });
+    this.#dispatchAsUndoStep({ changes, selection: { anchor: 0 }, scrollIntoView: true });
   }
 
   /** Makes a change that is one undo step, whatever is typed just before or after it. */
-  #step(change: TransactionSpec): void {
+  #dispatchAsUndoStep(change: TransactionSpec): void {
     this.#dispatch({ ...change, annotations: isolateHistory.of("full") });
   }
 
@@ -252,7 +267,7 @@ export class Editor {
   }
 
   #apply(change: Transaction): void {
-    if (this.#held instanceof EditorView) this.#held.dispatch(change);
-    else this.#held = change.state;
+    if (this.#viewOrState instanceof EditorView) this.#viewOrState.dispatch(change);
+    else this.#viewOrState = change.state;
   }
 }

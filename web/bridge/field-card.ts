@@ -1,3 +1,4 @@
+// The card that describes a field, in a hover or beside a completion.
 /** See `Summary` in crates/assist/src/answer.rs. */
 export interface Field {
   name: string;
@@ -9,20 +10,19 @@ export interface Field {
 
 /** Strings become text nodes, because a CRD's author may have written anything. */
 function element(tag: string, className: string, ...content: (string | Node)[]): HTMLElement {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...content);
-  return made;
+  const created = Object.assign(document.createElement(tag), { className });
+  created.append(...content);
+  return created;
 }
 
 export function fieldCard({ name, type_name, description, required, values }: Field): HTMLElement {
-  const traits = required ? `${type_name}, required` : type_name;
-  const card = element(
-    "div",
-    "field-card",
-    element("p", "", element("strong", "", name), " ", element("span", "muted", traits)),
-  );
+  const typeLabel = required ? `${type_name}, required` : type_name;
+  const heading = element("p", "", element("strong", "", name), " ", element("span", "muted", typeLabel));
+  const card = element("div", "field-card", heading);
   if (values.length > 0) {
-    card.append(element("p", "", "One of", ...values.flatMap((value: string) => [" ", element("code", "", value)])));
+    const allowed = element("p", "", "One of");
+    for (const value of values) allowed.append(" ", element("code", "", value));
+    card.append(allowed);
   }
   if (description) card.append(element("p", "description", description));
   return card;

@@ -1,11 +1,21 @@
-/** See `Opened` in web/src/site/files.rs. */
-type Opened = { name: string } & ({ text: string; mark?: Mark } | { fault: "TooLarge" | "NotText" | "Unreadable" });
+// Reads the files that the user chooses or drops.
+
+/** See `OpenedFile` in web/src/site/files.rs. */
+type OpenedFile = { name: string } & (
+  { text: string; mark?: ByteOrderMark } | { fault: "TooLarge" | "NotText" | "Unreadable" }
+);
 
 /** The encoding whose byte order mark a file starts with. */
-type Mark = "utf-8" | "utf-16le" | "utf-16be";
+export type ByteOrderMark = "utf-8" | "utf-16le" | "utf-16be";
 
-const MARKS: Record<string, Mark | undefined> = { "239,187": "utf-8", "255,254": "utf-16le", "254,255": "utf-16be" };
+/** By their first two bytes. */
+const BYTE_ORDER_MARKS: Record<string, ByteOrderMark | undefined> = {
+  "239,187": "utf-8",
+  "255,254": "utf-16le",
+  "254,255": "utf-16be",
+};
 
+/** See `LIMITS` in web/src/site/files.rs. */
 interface Limits {
   bytes: number;
   files: number;
@@ -25,11 +35,12 @@ function decode(file: File): Promise<string> {
   });
 }
 
-async function read(name: string, file: File | Promise<File>, limits: Limits): Promise<Opened> {
+async function read(name: string, file: File | Promise<File>, limits: Limits): Promise<OpenedFile> {
   try {
     if ((await file).size > limits.bytes) return { name, fault: "TooLarge" };
     const text = await decode(await file);
-    const mark = MARKS[new Uint8Array(await (await file).slice(0, 2).arrayBuffer()).join()];
+    const firstBytes = new Uint8Array(await (await file).slice(0, 2).arrayBuffer());
+    const mark = BYTE_ORDER_MARKS[firstBytes.join()];
     // Undecodable bytes and UTF-16 without its mark leave these behind.
     return /[\0\ufffd]/.test(text) ? { name, fault: "NotText" } : { name, text, mark };
   } catch {
@@ -37,7 +48,7 @@ async function read(name: string, file: File | Promise<File>, limits: Limits): P
   }
 }
 
-export function chooseFiles(limits: Limits, onOpen: (files: Opened[]) => void): void {
+export function chooseFiles(limits: Limits, onOpen: (files: OpenedFile[]) => void): void {
   const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
   input.addEventListener("change", () => {
     const files = [...(input.files ?? [])].slice(0, limits.files);
@@ -47,14 +58,17 @@ export function chooseFiles(limits: Limits, onOpen: (files: Opened[]) => void): 
 }
 
 /** Files keep their path inside the dropped folder, because Go files belong to a package by it. */
-async function* walk(folder: FileSystemDirectoryEntry, limits: Limits): AsyncGenerator<Opened> {
+async function* walk(folder: FileSystemDirectoryEntry, limits: Limits): AsyncGenerator<OpenedFile> {
   const reader = folder.createReader();
   const entries: FileSystemEntry[] = [];
-  for (let before = -1; before < entries.length;) {
-    before = entries.length;
-    entries.push(...(await new Promise<FileSystemEntry[]>(reader.readEntries.bind(reader)).catch(() => [])));
+  // The reader gives the entries in batches, and then an empty one.
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>(reader.readEntries.bind(reader)).catch(() => []);
+    if (batch.length === 0) break;
+    entries.push(...batch);
   }
-  for (const entry of entries.sort((one, other) => one.name.localeCompare(other.name))) {
+  entries.sort((one, other) => one.name.localeCompare(other.name));
+  for (const entry of entries) {
     if (SKIPPED_IN_FOLDERS.test(entry.name)) continue;
     if (entry.isDirectory) yield* walk(entry as FileSystemDirectoryEntry, limits);
     else if (WANTED_IN_FOLDERS.test(entry.name)) {
@@ -64,21 +78,25 @@ async function* walk(folder: FileSystemDirectoryEntry, limits: Limits): AsyncGen
   }
 }
 
-async function readDropped(transfer: DataTransfer, limits: Limits): Promise<Opened[]> {
-  // All at once, because the browser empties the transfer when the event ends.
-  const dropped = [...transfer.items].map((item) => [item.webkitGetAsEntry(), item.getAsFile()] as const);
-  const opened: Opened[] = [];
-  for (const [entry, file] of dropped) {
-    const alone = file && !entry?.isDirectory ? [await read(file.name, file, limits)] : [];
-    for await (const found of entry?.isDirectory ? walk(entry as FileSystemDirectoryEntry, limits) : alone) {
-      if (opened.push(found) >= limits.files) return opened;
+async function readDropped(transfer: DataTransfer, limits: Limits): Promise<OpenedFile[]> {
+  // These are taken before any await, because the browser empties the transfer when the event ends.
+  const dropped = [...transfer.items].map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
+  const opened: OpenedFile[] = [];
+  for (const { entry, file } of dropped) {
+    let files: AsyncIterable<OpenedFile> | OpenedFile[] = [];
+    if (entry?.isDirectory) files = walk(entry as FileSystemDirectoryEntry, limits);
+    else if (file) files = [await read(file.name, file, limits)];
+
+    for await (const found of files) {
+      opened.push(found);
+      if (opened.length >= limits.files) return opened;
     }
   }
   return opened;
 }
 
 /** Takes files that are dropped anywhere on the page, before CodeMirror can put them into the text. */
-export function onFilesDropped(limits: Limits, onOpen: (files: Opened[]) => void): void {
+export function onFilesDropped(limits: Limits, onOpen: (files: OpenedFile[]) => void): void {
   const handle = (event: DragEvent): void => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
@@ -87,30 +105,4 @@ export function onFilesDropped(limits: Limits, onOpen: (files: Opened[]) => void
     if (event.type === "drop") void readDropped(event.dataTransfer, limits).then(onOpen);
   };
   for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, handle, { capture: true });
-}
-
-function encode(text: string, mark: Mark): string | DataView<ArrayBuffer> {
-  const marked = `\ufeff${text}`;
-  if (mark === "utf-8") return marked;
-  const bytes = new DataView(new ArrayBuffer(2 * marked.length));
-  for (let unit = 0; unit < marked.length; unit++)
-    bytes.setUint16(2 * unit, marked.charCodeAt(unit), mark === "utf-16le");
-  return bytes;
-}
-
-export function save(name: string, text: string, mark?: Mark | null): void {
-  download(name, mark ? encode(text, mark) : text);
-}
-
-function download(name: string, content: BlobPart): void {
-  // With no type, a browser would add `.txt` to the name.
-  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(URL.revokeObjectURL.bind(URL), 60_000, href);
-}
-
-/** Saves `FOLDER.zip`, which unpacks into `FOLDER/`. */
-export async function saveZip(folder: string, files: { name: string; text: string }[]): Promise<void> {
-  const { zip } = await import("./zip");
-  download(`${folder}.zip`, zip(files.map(({ name, text }) => [`${folder}/${name}`, text])));
 }

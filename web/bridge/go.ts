@@ -1,3 +1,4 @@
+// Highlighting for Go. It is downloaded when Go is first shown.
 import { StreamLanguage, indentUnit } from "@codemirror/language";
 import { go } from "@codemirror/legacy-modes/mode/go";
 import type { Extension } from "@codemirror/state";

@@ -1,28 +1,30 @@
+// How the editor's extensions reach the page.
 import { type EditorState, Facet } from "@codemirror/state";
 
 /** See `Event` in web/src/editor/mod.rs. */
 export type EditorEvent = "Edited" | "Moved" | "FixAll" | "Explain" | "QuickFix" | { Reached: number };
 
-/** See crates/protocol/src/task.rs. */
-type Help = { Hover: number } | { Complete: { at: number; explicit: boolean } };
+/** The two variants of `AssistQuery` in crates/protocol/src/query.rs that the editor sends. */
+type AssistQuery = { Hover: number } | { Complete: { at: number; explicit: boolean } };
 
-export interface Stretch {
+/** See `Range` in crates/assist/src/answer.rs. */
+export interface OffsetRange {
   start: number;
   end: number;
 }
 
 /** The page, as the editor's extensions see it. */
 export interface Host {
-  tell(event: EditorEvent): void;
+  onEvent(event: EditorEvent): void;
   /** Fills an empty element with the card of a marked problem. */
-  describe(mark: number, content: Element): void;
-  /** Replies with the engine's answer as JSON, if there is one. */
-  assist(help: Help, reply: (json?: string) => void): void;
+  onTooltip(mark: number, content: Element): void;
+  /** Replies with the engine's result as JSON, if there is one. */
+  onAssist(query: AssistQuery, reply: (json?: string) => void): void;
 }
 
 export const host = Facet.define<Host, Host | undefined>({ combine: (hosts) => hosts[0] });
 
-export async function ask<Answer>(state: EditorState, help: Help): Promise<Answer | null> {
-  const json = await new Promise<string | undefined>((reply) => state.facet(host)?.assist(help, reply));
-  return JSON.parse(json ?? "null") as Answer | null;
+export async function askHost<Result>(state: EditorState, query: AssistQuery): Promise<Result | null> {
+  const json = await new Promise<string | undefined>((reply) => state.facet(host)?.onAssist(query, reply));
+  return JSON.parse(json ?? "null") as Result | null;
 }

@@ -1,3 +1,4 @@
+// Indentation after Enter in YAML.
 import { type IndentContext, indentService } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 

@@ -1,6 +1,7 @@
-// Everything that the `bindings` modules of web/src/ import.
+// Everything that the `extern` blocks of web/src/ import.
 export { listDrafts, readDraft, removeDraft, writeDraft } from "./drafts";
 export { Editor } from "./editor";
-export { chooseFiles, onFilesDropped, save, saveZip } from "./files";
+export { chooseFiles, onFilesDropped } from "./files";
 export { pack, unpack } from "./link";
+export { save, saveZip } from "./save";
 export { Viewer } from "./viewer";

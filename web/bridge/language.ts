@@ -1,3 +1,4 @@
+// The extensions for each language. See `Syntax` in web/src/editor/mod.rs.
 import { yaml } from "@codemirror/lang-yaml";
 import type { Extension } from "@codemirror/state";
 

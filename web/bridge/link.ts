@@ -10,7 +10,7 @@ export async function pack(text: string): Promise<string> {
 /** Gives nothing as soon as the text grows past `maxBytes`, and rejects what is damaged. */
 export async function unpack(payload: string, maxBytes: number): Promise<string | undefined> {
   const binary = atob(payload.replaceAll("-", "+").replaceAll("_", "/"));
-  // In small pieces, because each is unpacked whole and may grow a thousandfold.
+  // The input goes in small pieces, because each is unpacked whole and may grow a thousandfold.
   const pieces = (binary.match(/.{1,4096}/gs) ?? []).values();
   const packed = new ReadableStream<BufferSource>({
     pull(stream): void {
@@ -21,7 +21,9 @@ export async function unpack(payload: string, maxBytes: number): Promise<string 
   });
   const reader = packed.pipeThrough(new DecompressionStream("deflate")).getReader();
   const decoder = new TextDecoder("utf-8", { fatal: true });
-  for (let text = "", size = 0; ;) {
+  let text = "";
+  let size = 0;
+  for (;;) {
     const { done, value } = await reader.read();
     if (done) return text + decoder.decode();
     size += value.length;

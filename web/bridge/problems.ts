@@ -1,3 +1,4 @@
+// Shows problems in the editor: underlines, gutter marks, tooltips, and F8 to step through them.
 import { type Diagnostic, forEachDiagnostic, lintGutter, linter, setDiagnosticsEffect } from "@codemirror/lint";
 import type { EditorState, Extension, Transaction } from "@codemirror/state";
 import { type Command, EditorView, type Tooltip, activateHover, hoverTooltip, keymap } from "@codemirror/view";
@@ -7,31 +8,32 @@ import { host } from "./host";
 
 export type Mark = Pick<TextRange, "utf16_start" | "utf16_end"> & Pick<Diagnostic, "severity">;
 
-interface Marked extends Diagnostic {
+interface IndexedDiagnostic extends Diagnostic {
   /** Its place among the marks that the page gave. */
   index: number;
 }
 
-export function toDiagnostic(mark: Mark, index: number): Marked {
+export function toDiagnostic(mark: Mark, index: number): IndexedDiagnostic {
   const renderMessage = (view: EditorView): Node => {
     const content = document.createElement("div");
-    view.state.facet(host)?.describe(index, content);
+    view.state.facet(host)?.onTooltip(index, content);
     return content;
   };
   return { from: mark.utf16_start, to: mark.utf16_end, severity: mark.severity, message: "", index, renderMessage };
 }
 
-/** The problems that touch a stretch of the text, where edits have since moved them. */
-export function problemsIn(state: EditorState, start = 0, end = state.doc.length): Marked[] {
-  const found: Marked[] = [];
+/** The problems that touch a range of the text, at the places that edits have since moved them to. */
+export function problemsIn(state: EditorState, start = 0, end = state.doc.length): IndexedDiagnostic[] {
+  const found: IndexedDiagnostic[] = [];
   forEachDiagnostic(state, (diagnostic: Diagnostic, from: number, to: number) => {
-    if (from <= end && to >= start) found.push({ ...(diagnostic as Marked), from, to });
+    if (from <= end && to >= start) found.push({ ...(diagnostic as IndexedDiagnostic), from, to });
   });
   return found.sort((one, other) => one.from - other.from);
 }
 
 function tooltipBelow(view: EditorView, position: number): Tooltip | null {
-  const [line, problems] = [view.state.doc.lineAt(position), problemsIn(view.state, position, position)];
+  const line = view.state.doc.lineAt(position);
+  const problems = problemsIn(view.state, position, position);
   if (problems.length === 0) return null;
   const dom = Object.assign(document.createElement("div"), { className: "cm-tooltip-lint" });
   dom.append(...problems.flatMap((problem) => problem.renderMessage?.(view) ?? []));
@@ -50,7 +52,8 @@ const tooltip = hoverTooltip(tooltipBelow, { hideOn: isOutdatedBy });
 
 function goToProblem(direction: "next" | "previous"): Command {
   return (view: EditorView): boolean => {
-    const [problems, cursor] = [problemsIn(view.state), view.state.selection.main.head];
+    const problems = problemsIn(view.state);
+    const cursor = view.state.selection.main.head;
     const problem =
       direction === "next"
         ? (problems.find(({ from }) => from > cursor) ?? problems[0])
@@ -59,7 +62,7 @@ function goToProblem(direction: "next" | "previous"): Command {
     const scroll = EditorView.scrollIntoView(problem.from, { yMargin: 120 });
     view.dispatch({ selection: { anchor: problem.from }, effects: scroll });
     activateHover(view, problem.from, 1, { tooltip, until: (change) => !!change.selection || isOutdatedBy(change) });
-    view.state.facet(host)?.tell({ Reached: problem.index });
+    view.state.facet(host)?.onEvent({ Reached: problem.index });
     return true;
   };
 }

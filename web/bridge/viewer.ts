@@ -1,3 +1,4 @@
+// The read-only view of a generated file or a diff.
 import { selectAll } from "@codemirror/commands";
 import { EditorState } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
@@ -36,11 +37,12 @@ export class Viewer {
   show(text: string): void {
     const shown = this.#view.state.doc.toString();
     const shorter = Math.min(shown.length, text.length);
-    let [start, end] = [0, 0];
-    while (start < shorter && shown[start] === text[start]) start += 1;
-    while (start + end < shorter && shown[shown.length - 1 - end] === text[text.length - 1 - end]) end += 1;
+    let prefix = 0;
+    while (prefix < shorter && shown[prefix] === text[prefix]) prefix += 1;
+    let suffix = 0;
+    while (prefix + suffix < shorter && shown.at(-1 - suffix) === text.at(-1 - suffix)) suffix += 1;
     this.#view.dispatch({
-      changes: { from: start, to: shown.length - end, insert: text.slice(start, text.length - end) },
+      changes: { from: prefix, to: shown.length - suffix, insert: text.slice(prefix, text.length - suffix) },
     });
   }
 

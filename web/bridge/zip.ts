@@ -1,3 +1,4 @@
+// Writes a zip file. It is downloaded when one is first saved.
 import { strToU8, zipSync } from "fflate";
 
 export function zip(files: [path: string, text: string][]): Uint8Array<ArrayBuffer> {

@@ -18,8 +18,9 @@ async function download(url: string): Promise<string | undefined> {
 async function read(reference: string, from: Element): Promise<string | undefined> {
   if (reference.startsWith("#")) {
     const element = (from.getRootNode() as Document | ShadowRoot).getElementById(reference.slice(1));
-    const playground = element?.closest("manifix-playground") ?? element?.querySelector("manifix-playground");
-    return playground?.value ?? (element ? codeIn(element) : undefined);
+    if (!element) return undefined;
+    const playground = element.closest("manifix-playground") ?? element.querySelector("manifix-playground");
+    return playground?.value ?? codeIn(element);
   }
   const url = new URL(reference, from.baseURI).href;
   const pending = downloads.get(url) ?? download(url).catch(() => undefined);
@@ -32,9 +33,11 @@ async function read(reference: string, from: Element): Promise<string | undefine
 export async function readCrds(element: Element): Promise<Crds> {
   const names = element.getAttribute("crds")?.match(/\S+/g) ?? [];
   const texts = await Promise.all(names.map((name: string) => read(name, element).catch(() => undefined)));
-  const files = names.map((name: string, index: number) => ({ name, text: texts[index] }));
-  return {
-    files: files.filter((file): file is Crds["files"][number] => file.text !== undefined),
-    missing: files.filter(({ text }) => text === undefined).map(({ name }) => name),
-  };
+  const crds: Crds = { files: [], missing: [] };
+  for (const [index, name] of names.entries()) {
+    const text = texts[index];
+    if (text === undefined) crds.missing.push(name);
+    else crds.files.push({ name, text });
+  }
+  return crds;
 }

@@ -1,96 +1,95 @@
+// The custom element `<manifix-playground>`.
 import { importRuntime, locate, site } from "release:files";
 
 import { codeIn } from "./blocks.js";
 import { readCrds } from "./crds.js";
-import type { Live } from "./runtime.js";
+import type { MountedPlayground } from "./runtime.js";
 
-const BLOCK = new CSSStyleSheet();
+const HOST_STYLES = new CSSStyleSheet();
 // A browser that held its scroll position by the code block would lose it when the block gives way.
-BLOCK.replaceSync(":host { display: block; overflow-anchor: none } :host([hidden]) { display: none }");
+HOST_STYLES.replaceSync(":host { display: block; overflow-anchor: none } :host([hidden]) { display: none }");
 
 /** A code block that becomes a playground when it scrolls into view. Fires `change` when the reader edits it. */
 export class ManifixPlayground extends HTMLElement {
   static readonly observedAttributes = ["k8s", "theme", "readonly", "mode", "crds", "site"];
 
   readonly #root = this.attachShadow({ mode: "open" });
-  readonly #watcher = new IntersectionObserver(
+  readonly #visibilityObserver = new IntersectionObserver(
     (entries: IntersectionObserverEntry[]) => {
       if (entries.some(({ isIntersecting }) => isIntersecting)) void this.#show();
     },
     { rootMargin: "200px" },
   );
-  #live?: Live;
+  #mounted?: MountedPlayground;
   /** What Reset goes back to, if a script has set it. */
   #original?: string;
   /** The reader's text, while the element is out of the document. */
-  #parked?: string;
+  #detachedText?: string;
   /** Counts the calls of `#show`, of which only the last may finish. */
-  #turn = 0;
+  #generation = 0;
 
   constructor() {
     super();
-    this.#root.adoptedStyleSheets = [BLOCK];
+    this.#root.adoptedStyleSheets = [HOST_STYLES];
     this.#root.append(document.createElement("slot"));
-    // From outside the shadow root nobody can see that these are typing, so a page would take them for its hotkeys.
+    // Outside the shadow root these do not look like typing in a field, so a page would take them for its hotkeys.
     for (const type of ["keydown", "keypress", "keyup"]) {
       this.#root.addEventListener(type, (event: Event) => {
-        if (this.#live) event.stopPropagation();
+        if (this.#mounted) event.stopPropagation();
       });
     }
     // A value that was set before the element was defined hides the accessor.
-    const early = Object.getOwnPropertyDescriptor(this, "value");
-    if (early && Reflect.deleteProperty(this, "value")) this.value = early.value as string;
+    const earlyValue = Object.getOwnPropertyDescriptor(this, "value");
+    if (earlyValue && Reflect.deleteProperty(this, "value")) this.value = earlyValue.value as string;
   }
 
   /** The text. Setting it fires no `change`, and also sets what Reset goes back to. */
   get value(): string {
-    return this.#live?.text() ?? this.#parked ?? this.#original ?? codeIn(this);
+    return this.#mounted?.text() ?? this.#detachedText ?? this.#original ?? codeIn(this);
   }
 
   set value(text: string) {
-    [this.#original, this.#parked] = [text, undefined];
-    this.#live?.restart(text);
+    this.#original = text;
+    this.#detachedText = undefined;
+    this.#mounted?.restart(text);
   }
 
   connectedCallback(): void {
-    this.#watcher.observe(this);
-    this.ownerDocument.addEventListener("change", this.#hearNeighbour);
+    this.#visibilityObserver.observe(this);
+    this.ownerDocument.addEventListener("change", this.#onOtherPlaygroundChange);
   }
 
   disconnectedCallback(): void {
-    this.#turn++;
-    this.#watcher.disconnect();
-    this.ownerDocument.removeEventListener("change", this.#hearNeighbour);
-    this.#parked = this.#live?.text() ?? this.#parked;
-    this.#live?.close();
-    this.#live = undefined;
+    this.#generation++;
+    this.#visibilityObserver.disconnect();
+    this.ownerDocument.removeEventListener("change", this.#onOtherPlaygroundChange);
+    this.#detachedText = this.#mounted?.text() ?? this.#detachedText;
+    this.#mounted?.close();
+    this.#mounted = undefined;
     this.#root.replaceChildren(document.createElement("slot"));
   }
 
   attributeChangedCallback(): void {
-    if (this.isConnected && this.#turn > 0) void this.#show();
+    if (this.isConnected && this.#generation > 0) void this.#show();
   }
 
   /** Another playground may hold this one's CRDs. */
-  readonly #hearNeighbour = ({ target }: Event): void => {
+  readonly #onOtherPlaygroundChange = ({ target }: Event): void => {
     const mayMatter =
       target !== this && target instanceof ManifixPlayground && this.getAttribute("crds")?.includes("#");
-    if (mayMatter && this.#live) void this.#show();
+    if (mayMatter && this.#mounted) void this.#show();
   };
 
   /** Starts the playground, or brings it up to date with the attributes. */
   async #show(): Promise<void> {
-    const turn = ++this.#turn;
-    this.#watcher.disconnect();
+    this.#generation++;
+    const generation = this.#generation;
+    this.#visibilityObserver.disconnect();
     const loading = importRuntime().then(async (runtime) => runtime.load(locate));
     const [open, crds] = await Promise.all([loading.catch(console.error), readCrds(this)]);
-    if (turn !== this.#turn) return;
+    if (generation !== this.#generation) return;
     if (!open) {
-      const note = document.createElement("small");
-      const retry = Object.assign(document.createElement("button"), { type: "button", textContent: "Try again" });
-      retry.addEventListener("click", () => void this.#show());
-      note.append("The playground for this example could not be loaded. ", retry);
-      this.#root.replaceChildren(document.createElement("slot"), note);
+      this.#showLoadFailure();
       return;
     }
     const options = {
@@ -102,7 +101,15 @@ export class ManifixPlayground extends HTMLElement {
       crds,
     };
     const onEdit = (): boolean => this.dispatchEvent(new Event("change", { bubbles: true }));
-    this.#live ??= open(this.#root, this.#original ?? codeIn(this), this.value, onEdit);
-    this.#live.configure(options);
+    this.#mounted ??= open(this.#root, this.#original ?? codeIn(this), this.value, onEdit);
+    this.#mounted.configure(options);
+  }
+
+  #showLoadFailure(): void {
+    const note = document.createElement("small");
+    const retry = Object.assign(document.createElement("button"), { type: "button", textContent: "Try again" });
+    retry.addEventListener("click", () => void this.#show());
+    note.append("The playground for this example could not be loaded. ", retry);
+    this.#root.replaceChildren(document.createElement("slot"), note);
   }
 }

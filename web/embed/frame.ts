@@ -3,37 +3,37 @@ import { importRuntime, locate } from "release:files";
 
 import "./index.js";
 
-/** See `Shared` in web/src/embed/link.rs. */
-interface Shared {
+/** See `SharedExample` in web/src/embed/link.rs. */
+interface SharedExample {
   text: string;
   k8s: string | null;
   mode: string;
   crds: string[];
 }
 
-async function described(fragment: URLSearchParams): Promise<Shared> {
+async function exampleIn(fragment: URLSearchParams): Promise<SharedExample> {
   const share = fragment.get("share");
   if (share === null) return { text: fragment.get("text") ?? "", k8s: null, mode: "", crds: fragment.getAll("crd") };
   const runtime = await importRuntime();
   await runtime.load(locate);
-  return JSON.parse(await runtime.readShareLink(`#share=${share}`)) as Shared;
+  return JSON.parse(await runtime.readShareLink(`#share=${share}`)) as SharedExample;
 }
 
 async function show(): Promise<void> {
   const fragment = new URLSearchParams(location.hash.slice(1));
-  const { text, k8s, mode, crds } = await described(fragment);
+  const { text, k8s, mode, crds } = await exampleIn(fragment);
   const playground = document.createElement("manifix-playground");
-  // Not `crds` and `site`: a link must not make this page fetch or lead elsewhere.
+  // `crds` and `site` are not taken from the fragment: a link must not make this page fetch or lead elsewhere.
   for (const [name, fallback] of Object.entries({ k8s, mode, theme: null, readonly: null })) {
     const value = fragment.get(name) ?? fallback;
     if (value !== null) playground.setAttribute(name, value);
   }
-  const holders = crds.map((textContent: string, index: number) =>
+  const crdBlocks = crds.map((textContent: string, index: number) =>
     Object.assign(document.createElement("pre"), { id: `crd-${String(index + 1)}`, hidden: true, textContent }),
   );
-  playground.setAttribute("crds", holders.map(({ id }) => `#${id}`).join(" "));
+  playground.setAttribute("crds", crdBlocks.map(({ id }) => `#${id}`).join(" "));
   playground.append(Object.assign(document.createElement("pre"), { textContent: text }));
-  document.body.replaceChildren(playground, ...holders);
+  document.body.replaceChildren(playground, ...crdBlocks);
 }
 
 function refresh(): void {

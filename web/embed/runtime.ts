@@ -16,15 +16,15 @@ export interface Options {
 }
 
 /** A playground that is showing. */
-export interface Live {
+export interface MountedPlayground {
   text(): string;
-  /** Puts `text` in place of the text and of what Reset goes back to, and tells nobody. */
+  /** Puts `text` in place of the text and of what Reset goes back to, without calling `onEdit`. */
   restart(text: string): void;
   configure(options: Options): void;
   close(): void;
 }
 
-type Open = (root: ShadowRoot, original: string, text: string, onEdit: () => void) => Live;
+type Open = (root: ShadowRoot, original: string, text: string, onEdit: () => void) => MountedPlayground;
 
 // Adopted, because a strict Content-Security-Policy refuses a `style` element.
 const styles = new CSSStyleSheet();
@@ -34,30 +34,37 @@ let loading: Promise<Open> | undefined;
 
 /** Loads the wasm once for the whole page, or again if that has failed. */
 export function load(locate: (name: string) => string): Promise<Open> {
-  return (loading ??= start({ module_or_path: locate("element_bg.wasm") }).then(
+  loading ??= start({ module_or_path: locate("element_bg.wasm") }).then(
     () => open.bind(undefined, new SharedChecker(locate)),
     (error: unknown) => {
       loading = undefined;
       throw error;
     },
-  ));
+  );
+  return loading;
 }
 
-function open(checker: SharedChecker, root: ShadowRoot, original: string, text: string, onEdit: () => void): Live {
+function open(
+  checker: SharedChecker,
+  root: ShadowRoot,
+  original: string,
+  text: string,
+  onEdit: () => void,
+): MountedPlayground {
   const container = Object.assign(document.createElement("div"), { id: "manifix" });
   if (!root.adoptedStyleSheets.includes(styles)) root.adoptedStyleSheets = [...root.adoptedStyleSheets, styles];
   root.replaceChildren(container);
-  let isQuiet = false;
-  // Later, so that a listener may change the playground without finding it in mid-update.
+  let isRestarting = false;
+  // `onEdit` is deferred, so that a listener may change the playground without finding it in the middle of an update.
   const embed = new Embed(checker, container, original, text, () => {
-    if (!isQuiet) queueMicrotask(onEdit);
+    if (!isRestarting) queueMicrotask(onEdit);
   });
   return {
     text: () => embed.text(),
     restart(text: string): void {
-      isQuiet = true;
+      isRestarting = true;
       embed.restart(text);
-      isQuiet = false;
+      isRestarting = false;
     },
     configure({ theme, site, ...rest }: Options): void {
       container.dataset.theme = theme ?? "";
@@ -69,8 +76,9 @@ function open(checker: SharedChecker, root: ShadowRoot, original: string, text: 
   };
 }
 
-/** It becomes the target of a link, so it may be nothing but a page. */
+/** The result becomes the target of a link, so only HTTP and HTTPS are allowed. */
 function webAddress(site: string): string | undefined {
-  const url = URL.canParse(site, document.baseURI) && new URL(site, document.baseURI);
-  return url && /^https?:$/.test(url.protocol) ? url.href.split("#")[0] : undefined;
+  if (!URL.canParse(site, document.baseURI)) return undefined;
+  const url = new URL(site, document.baseURI);
+  return /^https?:$/.test(url.protocol) ? url.href.split("#")[0] : undefined;
 }

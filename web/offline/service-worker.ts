@@ -27,10 +27,11 @@ async function activate(): Promise<void> {
   await self.clients.claim();
 }
 
-async function asset(url: string, refresh = false): Promise<Response> {
+/** From the cache, or else from the network into the cache. */
+async function fetchAsset(url: string, refresh = false): Promise<Response> {
   const cache = await caches.open(cacheName);
-  const kept = refresh ? undefined : await cache.match(url);
-  if (kept) return kept;
+  const cached = refresh ? undefined : await cache.match(url);
+  if (cached) return cached;
   const response = await fetch(url, { cache: refresh ? "reload" : "default" });
   // A login page or a host's fallback page may come in place of a file.
   const isPage = response.headers.get("content-type")?.startsWith("text/html");
@@ -38,10 +39,13 @@ async function asset(url: string, refresh = false): Promise<Response> {
   return response;
 }
 
-async function index(request: Request): Promise<Response> {
+/** From the network, or from the cache while the site is down. */
+async function fetchIndex(request: Request): Promise<Response> {
   const fresh = await fetch(request, { cache: "no-cache" }).catch(() => Response.error());
   const isDown = fresh.type === "error" || fresh.status >= 500;
-  return (isDown ? await caches.match(site, { cacheName }) : undefined) ?? fresh;
+  if (!isDown) return fresh;
+  const cached = await caches.match(site, { cacheName });
+  return cached ?? fresh;
 }
 
 self.addEventListener("install", (event: ExtendableEvent) => {
@@ -54,16 +58,17 @@ self.addEventListener("activate", (event: ExtendableEvent) => {
 
 self.addEventListener("fetch", (event: FetchEvent) => {
   const { url, cache } = event.request;
-  if (url.startsWith(assets)) event.respondWith(asset(url, cache === "reload"));
-  else if (url.replace(/(index\.html)?([?#].*)?$/, "") === site) event.respondWith(index(event.request));
+  if (url.startsWith(assets)) event.respondWith(fetchAsset(url, cache === "reload"));
+  else if (url.replace(/(index\.html)?([?#].*)?$/, "") === site) event.respondWith(fetchIndex(event.request));
 });
 
 // The page names what it has downloaded. It cannot see that a worker's wasm comes with a script.
 self.addEventListener("message", (event: ExtendableMessageEvent) => {
   const downloaded = (event.data as string[]).filter((url: string) => url.startsWith(assets));
-  const scripts = downloaded.filter((url: string) => /\/worker[^/]*_bg\.wasm$/.test(url));
-  const urls = [...downloaded, ...scripts.map((url: string) => url.replace(/_bg\.wasm$/, ".js"))];
-  event.waitUntil(Promise.allSettled(urls.map((url: string) => asset(url))));
+  const workers = downloaded.filter((url: string) => /\/worker[^/]*_bg\.wasm$/.test(url));
+  const workerScripts = workers.map((url: string) => url.replace(/_bg\.wasm$/, ".js"));
+  const urls = [...downloaded, ...workerScripts];
+  event.waitUntil(Promise.allSettled(urls.map((url: string) => fetchAsset(url))));
 });
 
 export {};

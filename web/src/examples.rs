@@ -1,8 +1,10 @@
+//! The examples menu.
+
 use crate::snapshot::Mode;
 
-/// An entry of the examples menu. `tests/examples.rs` holds each to what its title says.
+/// An entry of the examples menu. `tests/examples.rs` checks that each shows what its title says.
 pub struct Example {
-    /// Examples under one heading stand together.
+    /// Examples with the same heading must be listed next to each other.
     pub heading: &'static str,
     pub title: &'static str,
     pub mode: Mode,
@@ -44,7 +46,7 @@ macro_rules! tabs {
     ($($name:literal: $file:literal),+) => { &[$(($name, include_str!(concat!("../examples/", $file)))),+] };
 }
 
-/// Each mode opens on its first.
+/// Each mode opens with its first example.
 pub const EXAMPLES: &[Example] = &[
     manifest(
         "Two lines under-indented",

@@ -1,4 +1,4 @@
-//! Plain data on its way to and from the bridge, which speaks the same types.
+//! Converts plain data to and from the values that web/bridge takes and returns.
 
 use gloo::utils::format::JsValueSerdeExt;
 use serde::Serialize;

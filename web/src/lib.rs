@@ -1,7 +1,7 @@
 //! The playground's page. Yew holds all state but the text, the selection and the undo history, which are CodeMirror's.
 //! The engine is never linked here: it runs in a worker, behind `manifix_protocol`.
 //!
-//! Only `site` touches the URL, storage or the document. All else may be mounted many times in somebody else's page.
+//! Only `site` touches the URL, storage or the document. Everything else may be mounted many times in a host's page.
 
 mod checker;
 pub mod components;
@@ -10,7 +10,6 @@ mod editor;
 pub mod embed;
 mod examples;
 mod json;
-mod looks;
 mod report;
 mod session;
 mod site;

@@ -1,15 +1,16 @@
+//! The result of checking one revision of a text.
+
 use std::rc::Rc;
 
 use manifix_diagnostic::Severity;
 use manifix_diagnostic::report::Fix;
-use manifix_protocol::{Findings, Setting};
+use manifix_protocol::{FileContext, Findings};
 
-/// What was found in one state of the text.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Report {
-    /// How many times the text had been edited.
-    pub edits: u32,
-    pub setting: Rc<Setting>,
+    /// The [`Editor::revision`](crate::Editor::revision) that was checked.
+    pub revision: u32,
+    pub context: Rc<FileContext>,
     pub findings: Findings,
 }
 
@@ -23,11 +24,8 @@ impl Report {
     }
 
     fn fixes(&self, severity: Severity) -> impl Iterator<Item = &Fix> {
-        let problems = self
-            .findings
-            .problems
-            .iter()
-            .filter(move |problem| problem.severity == severity);
-        problems.flat_map(|problem| &problem.fixes)
+        let problems = self.findings.problems.iter();
+        let with_severity = problems.filter(move |problem| problem.severity == severity);
+        with_severity.flat_map(|problem| &problem.fixes)
     }
 }

@@ -1,17 +1,17 @@
-//! Ties an editor, the checker and the state together: every side effect of a workbench is here.
+//! The side effects of a workbench: when its text is checked, and how fixes reach its editor.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
 use manifix_diagnostic::report::Fix;
-use manifix_protocol::{Answer, FixScope, Repair, Task};
+use manifix_protocol::{FixResult, FixScope, Query, QueryResult};
 use yew::prelude::*;
 
-use crate::checker::{Progress, Subject, Ticket};
-use crate::components::{Choice, WorkbenchProps, counted, severity_name};
-use crate::editor::{Event, HelpRequest};
-use crate::state::{Action, Cursor, Overlay, Proposal, State, Verdict};
+use crate::checker::{Progress, QueryHandle, QueryTarget};
+use crate::components::{CardAction, WorkbenchProps, counted, severity_name};
+use crate::editor::{AssistRequest, Event};
+use crate::state::{Action, CheckStatus, Cursor, Modal, Proposal, State};
 use crate::{Editor, Report};
 
 /// The pause in typing after which the text is checked, so that half a word is not underlined at every key.
@@ -19,49 +19,74 @@ pub(crate) const TYPING_PAUSE_MS: u32 = 150;
 
 /// The ways to apply many fixes at once.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Mend {
+pub(crate) enum FixAllMode {
+    /// Apply the sure fixes of errors.
     Apply,
+    /// Preview the same fixes.
     Preview,
+    /// Preview the best guesses too.
     Guess,
     /// Preview the sure fixes of warnings too.
     Warnings,
 }
 
+/// Ties an editor, the checker and the state together.
 pub(crate) struct Session {
-    /// Those of the latest render.
+    /// The properties of the latest render.
     props: RefCell<WorkbenchProps>,
     state: RefCell<UseReducerHandle<State>>,
-    checking: Cell<Option<Ticket>>,
-    mending: Cell<Option<Ticket>>,
-    /// A choice that was made on the card of an earlier text, and waits for the verdict on this one.
-    deferred: Cell<Option<(u32, Choice)>>,
-    helping: Cell<Option<(Ticket, Callback<Option<String>>)>>,
+    running_check: Cell<Option<QueryHandle>>,
+    running_fix_all: Cell<Option<QueryHandle>>,
+    running_assist: Cell<Option<RunningAssist>>,
+    deferred: Cell<Option<DeferredAction>>,
 }
 
-/// Keeps the verdict on the editor's text up to date.
+/// A hover or completion query that the editor is waiting for.
+struct RunningAssist {
+    _handle: QueryHandle,
+    reply: Callback<Option<String>>,
+}
+
+/// A fix that was chosen on the card of an earlier revision, and waits for the report on `revision`.
+struct DeferredAction {
+    revision: u32,
+    action: CardAction,
+}
+
+/// Checks the editor's text whenever it or its context changes.
 #[hook]
 pub(crate) fn use_session(props: &WorkbenchProps) -> (Rc<Session>, UseReducerHandle<State>) {
     let state = use_reducer(|| State {
-        edits: props.editor.edits(),
+        revision: props.editor.revision(),
         ..State::default()
     });
     let session = use_memo((), |()| Session {
         props: props.clone().into(),
         state: state.clone().into(),
-        checking: Cell::default(),
-        mending: Cell::default(),
+        running_check: Cell::default(),
+        running_fix_all: Cell::default(),
+        running_assist: Cell::default(),
         deferred: Cell::default(),
-        helping: Cell::default(),
     });
     session.props.replace(props.clone());
     session.state.replace(state.clone());
 
-    let typing = state.applied.is_none() && state.verdict != Verdict::Awaited;
-    let checking = session.clone();
-    use_effect_with((state.edits, state.retries, props.setting.clone()), move |_| {
-        let session = checking.clone();
-        let pause = Timeout::new(if typing { TYPING_PAUSE_MS } else { 0 }, move || session.check());
-        move || drop((pause, checking.checking.take(), checking.mending.take()))
+    // The first check, a retry and the check after a fix need not wait for more keys.
+    let is_typing = state.applied.is_none() && state.status != CheckStatus::Pending;
+    let delay_ms = if is_typing { TYPING_PAUSE_MS } else { 0 };
+    use_effect_with((state.revision, state.retries, props.context.clone()), {
+        let session = session.clone();
+        move |_| {
+            let timer = Timeout::new(delay_ms, {
+                let session = session.clone();
+                move || session.check()
+            });
+            move || {
+                drop(timer);
+                session.running_check.set(None);
+                session.running_fix_all.set(None);
+            }
+        }
     });
     (session, state)
 }
@@ -71,18 +96,18 @@ impl Session {
         self.props.borrow().editor.clone()
     }
 
-    pub(crate) fn subject(&self) -> Subject {
+    pub(crate) fn target(&self) -> QueryTarget {
         let WorkbenchProps {
             checker,
             editor,
-            setting,
+            context,
             ..
         } = self.props.borrow().clone();
-        Subject {
+        QueryTarget {
             checker,
-            edits: editor.edits(),
+            revision: editor.revision(),
             editor,
-            setting,
+            context,
         }
     }
 
@@ -95,191 +120,223 @@ impl Session {
         dispatcher.dispatch(action);
     }
 
-    /// A failure becomes the verdict, whatever the task.
-    fn ask(self: &Rc<Self>, task: Task, on_answer: impl Fn(&Self, u32, Answer) + 'static) -> Ticket {
-        let (session, edits) = (Rc::downgrade(self), self.editor().edits());
-        let is_check = task == Task::Check;
+    /// Runs a query on the current revision, which `on_result` is given too. Any failure becomes the check's status.
+    fn submit(self: &Rc<Self>, query: Query, on_result: impl Fn(&Self, u32, QueryResult) + 'static) -> QueryHandle {
+        let session = Rc::downgrade(self);
+        let revision = self.editor().revision();
+        let is_check = query == Query::Check;
         let on_progress = move |progress| {
             let Some(session) = session.upgrade() else { return };
             match progress {
                 Progress::Downloading(_) if !is_check => {}
-                Progress::Downloading(asset) => session.dispatch(Action::Judged(edits, Verdict::Downloading(asset))),
-                Progress::Failed(failure) => session.dispatch(Action::Judged(edits, Verdict::Failed(failure))),
-                Progress::Answered(answer) => on_answer(&session, edits, answer),
+                Progress::Downloading(asset) => session.set_status(revision, CheckStatus::Downloading(asset)),
+                Progress::Failed(failure) => session.set_status(revision, CheckStatus::Failed(failure)),
+                Progress::Done(result) => on_result(&session, revision, result),
             }
         };
-        self.subject().ask(task, on_progress.into())
+        self.target().submit(query, on_progress.into())
+    }
+
+    fn set_status(&self, revision: u32, status: CheckStatus) {
+        self.dispatch(Action::StatusChanged(revision, status));
     }
 
     fn check(self: &Rc<Self>) {
-        let setting = self.subject().setting;
+        let context = self.target().context;
         if self.editor().is_blank() {
-            return self.dispatch(Action::Judged(self.editor().edits(), Verdict::Blank));
+            self.set_status(self.editor().revision(), CheckStatus::Blank);
+            return;
         }
-        self.checking
-            .set(Some(self.ask(Task::Check, move |session, edits, answer| {
-                let verdict = match answer {
-                    Answer::Checked(findings) => Verdict::Reported(Rc::new(Report {
-                        edits,
-                        setting: setting.clone(),
-                        findings,
-                    })),
-                    _ => Verdict::Blank,
-                };
-                session.dispatch(Action::Judged(edits, verdict.clone()));
-                if let (Verdict::Reported(report), Some((asked_at, choice))) = (verdict, session.deferred.take())
-                    && let Some(choice) = choice.renewed(&report).filter(|_| asked_at == edits)
-                {
-                    session.choose(choice);
-                }
-            })));
-    }
-
-    pub(crate) fn mend(self: &Rc<Self>, how: Mend) {
-        let task = Task::Fix(FixScope {
-            guess: how == Mend::Guess,
-            warnings: how == Mend::Warnings,
+        let handle = self.submit(Query::Check, move |session, revision, result| {
+            let status = match result {
+                QueryResult::Checked(findings) => CheckStatus::Reported(Rc::new(Report {
+                    revision,
+                    context: context.clone(),
+                    findings,
+                })),
+                _ => CheckStatus::Blank,
+            };
+            session.finish_check(revision, status);
         });
-        self.dispatch(Action::MendAsked);
-        self.mending.set(Some(self.ask(task, move |session, edits, answer| {
-            if let Answer::Fixed(repair) = answer {
-                session.take_repair(edits, repair, how);
-            }
-        })));
+        self.running_check.set(Some(handle));
     }
 
-    fn take_repair(
-        &self,
-        edits: u32,
-        Repair {
+    /// Shows the status, and carries out the action that was waiting for it.
+    fn finish_check(&self, revision: u32, status: CheckStatus) {
+        self.set_status(revision, status.clone());
+        let Some(deferred) = self.deferred.take() else { return };
+        if deferred.revision == revision
+            && let CheckStatus::Reported(report) = status
+            && let Some(action) = deferred.action.find_again(&report)
+        {
+            self.handle_card_action(action);
+        }
+    }
+
+    pub(crate) fn fix_all(self: &Rc<Self>, mode: FixAllMode) {
+        let query = Query::Fix(FixScope {
+            guess: mode == FixAllMode::Guess,
+            warnings: mode == FixAllMode::Warnings,
+        });
+        self.dispatch(Action::FixAllRequested);
+        let handle = self.submit(query, move |session, revision, result| {
+            if let QueryResult::Fixed(fixed) = result {
+                session.finish_fix_all(revision, fixed, mode);
+            }
+        });
+        self.running_fix_all.set(Some(handle));
+    }
+
+    /// Puts the fixed text in the editor, or opens it for review.
+    fn finish_fix_all(&self, revision: u32, fixed: FixResult, mode: FixAllMode) {
+        let FixResult {
             text,
             applied,
             errors_left,
-        }: Repair,
-        how: Mend,
-    ) {
+        } = fixed;
         let left = if errors_left == 0 {
             "no errors".to_owned()
         } else {
             counted(errors_left, "error", "errors")
         };
-        let (title, outlook) = match how {
-            Mend::Guess => (
+        let (title, summary) = match mode {
+            FixAllMode::Guess => (
                 "Best guess",
                 format!("It leaves {left}, but only you know whether it is what you meant."),
             ),
-            Mend::Apply | Mend::Preview | Mend::Warnings => ("All sure fixes", format!("They leave {left}.")),
+            FixAllMode::Apply | FixAllMode::Preview | FixAllMode::Warnings => {
+                ("All sure fixes", format!("They leave {left}."))
+            }
         };
         let proposal = Proposal {
-            edits,
+            revision,
             title,
-            outlook,
+            summary,
             text,
             applied: applied.into(),
         };
         if proposal.applied.is_empty() {
             self.dispatch(Action::Applied(proposal.applied));
-        } else if how == Mend::Apply && !self.is_read_only() {
+        } else if mode == FixAllMode::Apply && !self.is_read_only() {
             self.accept(&proposal);
         } else {
-            self.dispatch(Action::Opened(Overlay::Review(Rc::new(proposal))));
+            self.dispatch(Action::Opened(Modal::Review(Rc::new(proposal))));
         }
     }
 
     pub(crate) fn accept(&self, proposal: &Proposal) {
-        if self.editor().rewrite(proposal.edits, &proposal.text) {
+        let was_applied = self.editor().rewrite(proposal.revision, &proposal.text);
+        if was_applied {
             self.dispatch(Action::Applied(proposal.applied.clone()));
             self.editor().focus();
         }
     }
 
-    pub(crate) fn choose(&self, choice: Choice) {
-        let current = self.editor().edits();
-        match choice {
-            Choice::Apply(edits, ref fix) | Choice::Preview(edits, ref fix) if edits != current => {
-                // The card of a fix that was just applied stays for a moment, and must not stand for its like.
-                let is_spent = self
-                    .state
-                    .borrow()
-                    .applied
-                    .as_ref()
-                    .is_some_and(|titles| titles.contains(&fix.title));
-                self.deferred.set((!is_spent).then_some((current, choice)));
+    pub(crate) fn handle_card_action(&self, action: CardAction) {
+        let current = self.editor().revision();
+        match action {
+            CardAction::Apply(revision, ref fix) | CardAction::Preview(revision, ref fix) if revision != current => {
+                // The card of a fix that was just applied stays for a moment. A second click on it must not apply
+                // another fix that has the same title.
+                let deferred = if self.was_just_applied(fix) {
+                    None
+                } else {
+                    Some(DeferredAction {
+                        revision: current,
+                        action,
+                    })
+                };
+                self.deferred.set(deferred);
+                self.editor().focus();
             }
-            Choice::Show(edits, range) => self.editor().select(edits, range.utf16_start, range.utf16_end),
-            Choice::Apply(edits, fix) if !self.is_read_only() => {
-                if self.editor().apply(edits, &fix) {
+            CardAction::Show(revision, range) => {
+                self.editor().select(revision, range.utf16_start, range.utf16_end);
+                self.editor().focus();
+            }
+            CardAction::Apply(revision, fix) if !self.is_read_only() => {
+                let was_applied = self.editor().apply(revision, &fix);
+                if was_applied {
                     self.dispatch(Action::Applied([fix.title].into()));
                 }
+                self.editor().focus();
             }
-            Choice::Apply(edits, fix) | Choice::Preview(edits, fix) => return self.preview(edits, fix),
-            Choice::Rule(code) => return self.dispatch(Action::Opened(Overlay::Rule(code))),
+            CardAction::Apply(revision, fix) | CardAction::Preview(revision, fix) => self.preview(revision, fix),
+            CardAction::Rule(code) => self.dispatch(Action::Opened(Modal::Rule(code))),
         }
-        self.editor().focus();
     }
 
-    fn preview(&self, edits: u32, fix: Fix) {
-        let Some(text) = self.editor().preview(edits, &fix) else {
+    fn was_just_applied(&self, fix: &Fix) -> bool {
+        let state = self.state.borrow();
+        state.applied.as_ref().is_some_and(|titles| titles.contains(&fix.title))
+    }
+
+    fn preview(&self, revision: u32, fix: Fix) {
+        let Some(text) = self.editor().preview(revision, &fix) else {
             return;
         };
-        let outlook = match &fix.caution {
+        let summary = match &fix.caution {
             _ if fix.sure => "This fix is safe to apply.".to_owned(),
             Some(caution) => format!("{caution} Only you know whether this was meant."),
             None => "Only you know whether this was meant.".to_owned(),
         };
         let proposal = Proposal {
-            edits,
+            revision,
             title: "Preview",
-            outlook,
+            summary,
             text,
             applied: [fix.title].into(),
         };
-        self.dispatch(Action::Opened(Overlay::Review(Rc::new(proposal))));
+        self.dispatch(Action::Opened(Modal::Review(Rc::new(proposal))));
     }
 
-    /// Takes the place of the request before, which is told that nothing will come.
-    pub(crate) fn help(&self, HelpRequest { help, reply }: HelpRequest) {
-        let on_progress = reply.filter_reform(|progress| match progress {
-            Progress::Downloading(_) => None,
-            Progress::Answered(Answer::ForEditor(json)) => Some(Some(json)),
-            Progress::Answered(_) | Progress::Failed(_) => Some(None),
+    /// Runs a hover or completion query. It replaces the one before, which gets an empty reply.
+    pub(crate) fn assist(&self, request: AssistRequest) {
+        let AssistRequest { query, reply } = request;
+        let on_progress = Callback::from({
+            let reply = reply.clone();
+            move |progress| match progress {
+                Progress::Downloading(_) => {}
+                Progress::Done(QueryResult::ForEditor(json)) => reply.emit(Some(json)),
+                Progress::Done(_) | Progress::Failed(_) => reply.emit(None),
+            }
         });
-        let ticket = self
-            .subject()
-            .ask(Task::Assist(help), Callback::from(move |it| _ = on_progress.emit(it)));
-        if let Some((_, displaced)) = self.helping.replace(Some((ticket, reply))) {
-            displaced.emit(None);
+        let _handle = self.target().submit(Query::Assist(query), on_progress);
+        let previous = self.running_assist.replace(Some(RunningAssist { _handle, reply }));
+        if let Some(previous) = previous {
+            previous.reply.emit(None);
         }
     }
 
-    pub(crate) fn hear(self: &Rc<Self>, event: Event) {
+    pub(crate) fn handle_event(self: &Rc<Self>, event: Event) {
         let report = self.state.borrow().report();
+        let editor = self.editor();
         if matches!(event, Event::Edited | Event::Moved | Event::Explain) {
-            self.dispatch(Action::Moved(self.editor().cursor()));
+            self.dispatch(Action::Moved(editor.cursor()));
         }
-        match (event, report) {
-            (Event::Explain, _) => self.dispatch(Action::Explained(None)),
-            (Event::Edited, _) => {
-                self.dispatch(Action::Edited(self.editor().edits()));
+        match event {
+            Event::Moved => {}
+            Event::Explain => self.dispatch(Action::Explained(None)),
+            Event::Edited => {
+                self.dispatch(Action::Edited(editor.revision()));
                 let on_edit = self.props.borrow().on_edit.clone();
                 on_edit.emit(());
             }
-            (Event::FixAll, _) => self.mend(Mend::Apply),
-            (Event::QuickFix, _) => {
-                let editor = self.editor();
-                self.dispatch(Action::QuickFixAsked(Cursor {
-                    at: editor.cursor(),
+            Event::FixAll => self.fix_all(FixAllMode::Apply),
+            Event::QuickFix => {
+                let cursor = Cursor {
+                    offset: editor.cursor(),
                     line_start: editor.line_start(),
-                }));
+                };
+                self.dispatch(Action::QuickFixRequested(cursor));
             }
-            (Event::Reached(index), Some(report)) => {
-                if let Some(problem) = report.findings.problems.get(index) {
+            Event::Reached(index) => {
+                if let Some(report) = report
+                    && let Some(problem) = report.findings.problems.get(index)
+                {
                     let message = problem.message.replace('`', "");
-                    self.editor()
-                        .announce(&format!("{}: {message}", severity_name(problem.severity)));
+                    editor.announce(&format!("{}: {message}", severity_name(problem.severity)));
                 }
             }
-            _ => {}
         }
     }
 }

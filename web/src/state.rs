@@ -1,4 +1,4 @@
-//! All that a workbench remembers besides the text, and how events change it.
+//! The state of a workbench besides its text, and the reducer that changes it.
 
 use std::rc::Rc;
 
@@ -10,20 +10,20 @@ use crate::checker::{Asset, Failure};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct State {
-    /// How many times the text has changed.
-    pub(crate) edits: u32,
+    /// The editor's current revision.
+    pub(crate) revision: u32,
     /// How many times the user asked for another try.
     pub(crate) retries: u32,
-    pub(crate) verdict: Verdict,
-    /// Whether the text has changed since the verdict.
+    pub(crate) status: CheckStatus,
+    /// Whether the text has changed since `status` was set.
     pub(crate) is_outdated: bool,
-    /// Whether many fixes are being worked out.
-    pub(crate) is_mending: bool,
-    /// The titles of the fixes that made the text as it now stands. With none, the engine found none that held.
+    /// Whether the worker is running Fix all.
+    pub(crate) is_fixing: bool,
+    /// The titles of the fixes that made the current text. The list is empty if Fix all could apply none.
     pub(crate) applied: Option<Rc<[String]>>,
-    /// Always about the current text.
-    pub(crate) dialog: Option<Overlay>,
-    /// A quick fix that waits for the verdict on the current text.
+    /// It is always about the current text, so an edit closes it.
+    pub(crate) dialog: Option<Modal>,
+    /// The place of a quick fix that waits for the report on the current text.
     pub(crate) quick_fix: Option<Cursor>,
     pub(crate) panel: Panel,
     /// What was pasted into the kubectl panel.
@@ -34,24 +34,21 @@ pub(crate) struct State {
     pub(crate) explained: Option<String>,
 }
 
-/// As offsets in UTF-16.
+/// Both fields are offsets in UTF-16.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Cursor {
-    pub(crate) at: usize,
+    pub(crate) offset: usize,
     pub(crate) line_start: usize,
 }
 
 impl Cursor {
-    /// The problem under it, or else the first on its line, or else the next one, or else the first.
-    fn problem(self, problems: &[Problem]) -> Option<usize> {
-        let rank = |Range {
-                        utf16_start, utf16_end, ..
-                    }: Range| {
-            (
-                !(utf16_start..=utf16_end).contains(&self.at),
-                utf16_end < self.line_start,
-                utf16_start,
-            )
+    /// The index of the problem under the cursor, or else the first on its line, or else the next, or else the first.
+    fn nearest_problem(self, problems: &[Problem]) -> Option<usize> {
+        let rank = |range: Range| {
+            let is_under_cursor = (range.utf16_start..=range.utf16_end).contains(&self.offset);
+            let is_on_earlier_line = range.utf16_end < self.line_start;
+            // `false` sorts first.
+            (!is_under_cursor, is_on_earlier_line, range.utf16_start)
         };
         (0..problems.len()).min_by_key(|&index| rank(problems[index].range))
     }
@@ -65,10 +62,11 @@ pub(crate) enum Panel {
     Kubectl,
 }
 
+/// How far the check of the text has come.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) enum Verdict {
+pub(crate) enum CheckStatus {
     #[default]
-    Awaited,
+    Pending,
     Downloading(Asset),
     Blank,
     /// Stays up after an edit until the next one replaces it, so that the list does not flicker.
@@ -77,46 +75,112 @@ pub(crate) enum Verdict {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Overlay {
+pub(crate) enum Modal {
     Review(Rc<Proposal>),
     /// The fixes of one problem of a report, to choose from.
     QuickFix(Rc<Report>, usize),
     Rule(AttrValue),
 }
 
-/// A mended text that has yet to reach the editor.
+/// A fixed text that has not reached the editor yet.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Proposal {
-    pub(crate) edits: u32,
+    pub(crate) revision: u32,
     pub(crate) title: &'static str,
-    pub(crate) outlook: String,
+    /// A sentence on what accepting it would mean.
+    pub(crate) summary: String,
     pub(crate) text: String,
     pub(crate) applied: Rc<[String]>,
 }
 
 pub(crate) enum Action {
-    /// The text changed, for this many times in all.
+    /// The text changed, and has this revision.
     Edited(u32),
     /// Follows `Edited` when fixes made the change.
     Applied(Rc<[String]>),
-    /// About the text after this many edits.
-    Judged(u32, Verdict),
+    /// The check of this revision has made progress.
+    StatusChanged(u32, CheckStatus),
     Retried,
-    MendAsked,
-    QuickFixAsked(Cursor),
-    Opened(Overlay),
+    FixAllRequested,
+    QuickFixRequested(Cursor),
+    Opened(Modal),
     Closed,
+    /// The cursor moved to this offset.
     Moved(usize),
     PanelChosen(Panel),
     ErrorPasted(AttrValue),
+    /// The explain panel is to show this path, or to follow the cursor.
     Explained(Option<String>),
 }
 
 impl State {
     pub(crate) fn report(&self) -> Option<Rc<Report>> {
-        match &self.verdict {
-            Verdict::Reported(report) => Some(report.clone()),
+        match &self.status {
+            CheckStatus::Reported(report) => Some(report.clone()),
             _ => None,
+        }
+    }
+
+    /// Whether `action` comes from work on an earlier revision.
+    fn is_stale(&self, action: &Action) -> bool {
+        match action {
+            Action::StatusChanged(revision, _) => *revision != self.revision,
+            Action::Opened(Modal::Review(proposal)) => proposal.revision != self.revision,
+            _ => false,
+        }
+    }
+
+    fn apply(&mut self, action: Action) {
+        // Each of these is an outcome of Fix all, or cancels it.
+        if matches!(
+            action,
+            Action::Edited(_) | Action::Applied(_) | Action::StatusChanged(..) | Action::Opened(_)
+        ) {
+            self.is_fixing = false;
+        }
+        match action {
+            Action::Edited(revision) => {
+                self.revision = revision;
+                self.is_outdated = true;
+                self.applied = None;
+                self.dialog = None;
+                self.quick_fix = None;
+            }
+            Action::Applied(titles) => self.applied = Some(titles),
+            Action::StatusChanged(_, status) => {
+                self.status = status;
+                self.is_outdated = false;
+            }
+            Action::Retried => {
+                self.retries += 1;
+                self.status = CheckStatus::Pending;
+            }
+            Action::FixAllRequested => self.is_fixing = true,
+            Action::QuickFixRequested(cursor) => self.quick_fix = Some(cursor),
+            Action::Opened(modal) => self.dialog = Some(modal),
+            Action::Closed => self.dialog = None,
+            Action::Moved(cursor) => {
+                self.cursor = Some(cursor);
+                self.explained = None;
+            }
+            Action::PanelChosen(panel) => self.panel = panel,
+            Action::ErrorPasted(error) => self.kubectl_error = error,
+            Action::Explained(path) => {
+                self.panel = Panel::Explain;
+                self.explained = path;
+            }
+        }
+    }
+
+    /// Opens the quick fix that the user asked for, once there is a report on the current text.
+    fn open_waiting_quick_fix(&mut self) {
+        if self.is_outdated {
+            return;
+        }
+        let Some(report) = self.report() else { return };
+        let Some(cursor) = self.quick_fix.take() else { return };
+        if let Some(index) = cursor.nearest_problem(&report.findings.problems) {
+            self.dialog = Some(Modal::QuickFix(report, index));
         }
     }
 }
@@ -125,49 +189,19 @@ impl Reducible for State {
     type Action = Action;
 
     fn reduce(mut self: Rc<Self>, action: Action) -> Rc<Self> {
-        match &action {
-            Action::Judged(edits, _) if *edits != self.edits => return self,
-            Action::Opened(Overlay::Review(proposal)) if proposal.edits != self.edits => return self,
-            _ => {}
+        if self.is_stale(&action) {
+            return self;
         }
         let state = Rc::make_mut(&mut self);
-        // Each of these is the outcome of a mend, or withdraws it.
-        state.is_mending &= !matches!(
-            action,
-            Action::Edited(_) | Action::Applied(_) | Action::Judged(..) | Action::Opened(_)
-        );
-        match action {
-            Action::Edited(edits) => {
-                (state.edits, state.is_outdated, state.applied, state.dialog) = (edits, true, None, None);
-                state.quick_fix = None;
-            }
-            Action::Applied(titles) => state.applied = Some(titles),
-            Action::Judged(_, verdict) => (state.verdict, state.is_outdated) = (verdict, false),
-            Action::Retried => (state.retries, state.verdict) = (state.retries + 1, Verdict::Awaited),
-            Action::MendAsked => state.is_mending = true,
-            Action::QuickFixAsked(cursor) => state.quick_fix = Some(cursor),
-            Action::Opened(overlay) => state.dialog = Some(overlay),
-            Action::Closed => state.dialog = None,
-            Action::Moved(cursor) => (state.cursor, state.explained) = (Some(cursor), None),
-            Action::PanelChosen(panel) => state.panel = panel,
-            Action::ErrorPasted(error) => state.kubectl_error = error,
-            Action::Explained(path) => (state.panel, state.explained) = (Panel::Explain, path),
-        }
-        if let Some(report) = state.report().filter(|_| !state.is_outdated)
-            && let Some(index) = state
-                .quick_fix
-                .take()
-                .and_then(|cursor| cursor.problem(&report.findings.problems))
-        {
-            state.dialog = Some(Overlay::QuickFix(report, index));
-        }
+        state.apply(action);
+        state.open_waiting_quick_fix();
         self
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use manifix_protocol::{Findings, Role, Setting};
+    use manifix_protocol::{FileContext, Findings, InputType};
     use manifix_schema::Version;
 
     use super::*;
@@ -177,12 +211,12 @@ mod tests {
     }
 
     fn all_clear() -> Action {
-        let setting = Rc::new(Setting::new(Version::NEWEST, Role::Manifest));
-        Action::Judged(
+        let context = Rc::new(FileContext::new(Version::NEWEST, InputType::Manifest));
+        Action::StatusChanged(
             0,
-            Verdict::Reported(Rc::new(Report {
-                edits: 0,
-                setting,
+            CheckStatus::Reported(Rc::new(Report {
+                revision: 0,
+                context,
                 findings: Findings::default(),
             })),
         )
@@ -190,23 +224,23 @@ mod tests {
 
     fn review() -> Action {
         let proposal = Proposal {
-            edits: 0,
+            revision: 0,
             title: "",
-            outlook: "".into(),
+            summary: "".into(),
             text: "".into(),
             applied: Rc::default(),
         };
-        Action::Opened(Overlay::Review(Rc::new(proposal)))
+        Action::Opened(Modal::Review(Rc::new(proposal)))
     }
 
     #[test]
-    fn takes_a_verdict_on_the_current_text_and_keeps_it_through_an_edit() {
-        assert_eq!(after([all_clear(), Action::Edited(1)]).report().unwrap().edits, 0);
+    fn takes_a_report_on_the_current_text_and_keeps_it_through_an_edit() {
+        assert_eq!(after([all_clear(), Action::Edited(1)]).report().unwrap().revision, 0);
     }
 
     #[test]
     fn drops_what_comes_for_older_text() {
-        assert_eq!(after([Action::Edited(1), all_clear()]).verdict, Verdict::Awaited);
+        assert_eq!(after([Action::Edited(1), all_clear()]).status, CheckStatus::Pending);
         assert_eq!(after([Action::Edited(1), review()]).dialog, None);
     }
 
@@ -217,17 +251,21 @@ mod tests {
     }
 
     #[test]
-    fn a_mend_is_under_way_until_its_outcome_or_an_edit() {
-        assert!(after([Action::MendAsked, Action::Moved(3)]).is_mending);
+    fn fix_all_is_under_way_until_its_outcome_or_an_edit() {
+        assert!(after([Action::FixAllRequested, Action::Moved(3)]).is_fixing);
         for end in [review(), Action::Edited(1), Action::Applied(Rc::default())] {
-            assert!(!after([Action::MendAsked, end]).is_mending);
+            assert!(!after([Action::FixAllRequested, end]).is_fixing);
         }
     }
 
     #[test]
     fn a_failure_takes_the_all_clear_away() {
         assert_eq!(
-            after([all_clear(), Action::Judged(0, Verdict::Failed(Failure::Crashed))]).report(),
+            after([
+                all_clear(),
+                Action::StatusChanged(0, CheckStatus::Failed(Failure::Crashed))
+            ])
+            .report(),
             None
         );
     }

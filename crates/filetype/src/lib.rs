@@ -2,6 +2,8 @@
 //!
 //! It is a crate of its own because the page needs these answers before it has downloaded the engine.
 
+use serde::{Deserialize, Serialize};
+
 /// A text without this word holds no CRD.
 pub const CRD_KIND: &str = "CustomResourceDefinition";
 
@@ -17,7 +19,7 @@ pub fn describes_its_folder(path: &str) -> bool {
     name == CHART_NAME || KUSTOMIZATION_NAMES.contains(&name)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Language {
     /// JSON too, since it is YAML.
     Yaml,

@@ -1,11 +1,14 @@
+//! What the worker has to know about a text besides the text itself.
+
+use manifix_filetype::Language;
 use manifix_schema::Version;
 use serde::{Deserialize, Serialize};
 
-/// All that a text is judged by, besides itself.
+/// Everything besides the text that decides the result of a query.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Setting {
+pub struct FileContext {
     pub version: Version,
-    pub role: Role,
+    pub input_type: InputType,
     /// The path of the text. Go files of one folder make a package.
     pub name: String,
     /// For a manifest, the CRDs, kustomizations and charts beside it. For Go or a sample, the other files of that sort.
@@ -13,13 +16,16 @@ pub struct Setting {
     pub options: Options,
 }
 
-impl Setting {
-    /// For a text that stands alone.
-    pub fn new(version: Version, role: Role) -> Self {
-        let name = if role == Role::Go { "types.go" } else { "manifest.yaml" };
+impl FileContext {
+    /// The context of a text that stands alone.
+    pub fn new(version: Version, input_type: InputType) -> Self {
+        let name = match input_type {
+            InputType::Go => "types.go",
+            InputType::Manifest | InputType::Sample => "manifest.yaml",
+        };
         Self {
             version,
-            role,
+            input_type,
             name: name.to_owned(),
             others: Vec::new(),
             options: Options::default(),
@@ -27,12 +33,22 @@ impl Setting {
     }
 }
 
+/// What the text in an editor is, which decides what is done with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Role {
+pub enum InputType {
     Manifest,
     Go,
     /// Custom resources to infer a CRD from.
     Sample,
+}
+
+impl InputType {
+    pub fn language(self) -> Language {
+        match self {
+            Self::Go => Language::Go,
+            Self::Manifest | Self::Sample => Language::Yaml,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,11 +57,11 @@ pub struct File {
     pub text: String,
 }
 
-/// How CRDs are generated. Unlike the rest of this crate it is part of drafts and share links: only ever add to it.
+/// How CRDs are generated. Unlike the rest of this crate it is part of drafts and share links: only add fields.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Options {
-    /// This and the next two stand in for what a fragment leaves out.
+    /// The group, version and kind to use where the Go source does not say.
     pub group: Option<String>,
     pub version: Option<String>,
     pub kind: Option<String>,

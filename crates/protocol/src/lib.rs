@@ -1,37 +1,48 @@
 //! The messages between the page and its worker, so that the page never links the engine.
 //!
-//! The worker says [`Reply::Ready`] once it has started, and from then on gives one reply to each [`Message`].
-//! Both travel as JSON. Page and worker are always of one release, so nothing here has to stay as it is.
+//! The worker sends [`Response::Ready`] once it has started, and from then on one [`Response`] for each [`Request`].
+//! Both travel as JSON. A request may have an *attachment*: bytes that travel beside the JSON, and so need no escaping.
+//!
+//! Page and worker are always of one release, so only [`Options`] has to stay compatible.
+//!
+//! Small records are tuples here, because the deserializer of each struct adds to the page's first download.
 
-mod answer;
-mod setting;
-mod task;
+mod context;
+mod findings;
+mod generated;
+mod query;
+mod result;
 
-pub use answer::*;
+pub use context::{File, FileContext, InputType, Options};
+pub use findings::Findings;
+pub use generated::{Assumptions, Crd, GeneratedOutput, GvkField, Scaffold};
 pub use manifix_assist::answer as assist;
-pub use setting::{File, Options, Role, Setting};
-pub use task::{FixScope, Help, Task, kind_of};
+pub use query::{AssistQuery, FixScope, Query, kind_of};
+pub use result::{Breadcrumb, FixResult, QueryResult, RuleText};
 
 use serde::{Deserialize, Serialize};
 
+/// A message from the page to the worker.
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Message {
-    /// Comes with the bytes of a pack.
-    Pack,
-    /// Comes with the table of descriptions.
-    Descriptions,
-    /// Comes with every [`RuleText`], as a list in JSON.
-    Rules,
-    /// Holds for the questions that follow. It may be large and seldom changes, so it is not sent with each.
-    Setting(Setting),
-    /// Comes with the text that it is about.
-    Ask(Task),
+pub enum Request {
+    /// The attachment is a schema pack.
+    LoadPack,
+    /// The attachment is the table of field descriptions.
+    LoadDescriptions,
+    /// The attachment is a JSON list of every [`RuleText`].
+    LoadRules,
+    /// Applies to the queries that follow. A context may be large and seldom changes, so it is not sent with each.
+    SetContext(FileContext),
+    /// The attachment is the text that the query is about.
+    Ask(Query),
 }
 
+/// A message from the worker to the page.
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Reply {
+pub enum Response {
+    /// The worker has started, or has carried out a request that has no result.
     Ready,
-    /// The bytes that came with the message were unreadable.
+    /// The request's attachment could not be read.
     Damaged,
-    Answered(Answer),
+    Result(QueryResult),
 }

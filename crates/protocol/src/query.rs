@@ -1,21 +1,22 @@
+//! What the page can ask about a text.
+
+use manifix_filetype::Language;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Task {
+pub enum Query {
     Check,
     Fix(FixScope),
     /// Explain the rule with this code.
     Rule(String),
-    Assist(Help),
-    /// The text without its Secrets and private keys. The setting has no say in it.
-    Screen {
-        is_go: bool,
-    },
-    /// The CRDs and roles of Go files, or the CRDs of samples.
+    Assist(AssistQuery),
+    /// Remove Secrets and private keys from the text. It needs no context.
+    Redact(Language),
+    /// Generate the CRDs and roles of Go files, or the CRDs of samples.
     Generate,
-    /// A custom resource of the first kind.
+    /// Generate a custom resource of the first kind.
     Sample,
-    /// An operator for the first kind.
+    /// Generate an operator for the first kind.
     Scaffold,
 }
 
@@ -26,46 +27,48 @@ pub struct FixScope {
     pub warnings: bool,
 }
 
-/// A place in the text is an offset in UTF-16.
+/// Editing help for a manifest. Each `usize` is an offset in the text, in UTF-16 code units.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Help {
+pub enum AssistQuery {
     Hover(usize),
     Complete {
         at: usize,
-        /// Whether the user asked, and did not merely type.
+        /// Whether the user asked for completions, and did not merely type.
         explicit: bool,
     },
-    Trail(usize),
-    /// Find what this error of kubectl means.
+    Breadcrumbs(usize),
+    /// Find the places that this error from kubectl means.
     Locate(String),
     /// Explain the field with this path.
     Explain(String),
     /// Explain the field at this place, or else say where it may go.
     ExplainAt(usize),
-    /// Places in the kind of the path `near` come first, and a path without a kind starts there.
-    /// An empty query lists the kinds.
+    /// Search the schema. An empty query lists the kinds. `near` is a path: matches in its kind come first, and a
+    /// query for a path without a kind starts from its kind.
     Search {
         query: String,
         near: Option<String>,
     },
 }
 
-impl Help {
-    /// Whether it is worth downloading the descriptions of fields for.
+impl AssistQuery {
+    /// Whether the result is worth downloading the descriptions of fields for.
     pub fn shows_descriptions(&self) -> bool {
         !matches!(
             self,
-            Self::Trail(_) | Self::Locate(_) | Self::Complete { explicit: false, .. }
+            Self::Breadcrumbs(_) | Self::Locate(_) | Self::Complete { explicit: false, .. }
         )
     }
 }
 
 /// The start of a field's path that names its kind: `batch/v1 Job` of `batch/v1 Job.spec.template`.
 pub fn kind_of(path: &str) -> &str {
+    // A group may have dots of its own, so the search starts after it.
     let kind_start = path.rfind('/').unwrap_or(0);
-    path[kind_start..]
-        .find('.')
-        .map_or(path, |dot| &path[..kind_start + dot])
+    match path[kind_start..].find('.') {
+        Some(dot) => &path[..kind_start + dot],
+        None => path,
+    }
 }
 
 #[cfg(test)]

@@ -1,3 +1,5 @@
+//! The site's wasm file.
+
 use manifix_web::{Playground, PlaygroundProps};
 use wasm_bindgen::prelude::*;
 
@@ -7,7 +9,8 @@ pub fn mount_playground(assets: String) {
     let root = gloo::utils::document()
         .get_element_by_id("manifix")
         .expect("index.html has the element");
-    yew::Renderer::<Playground>::with_root_and_props(root, PlaygroundProps { assets: assets.into() }).render();
+    let props = PlaygroundProps { assets: assets.into() };
+    yew::Renderer::<Playground>::with_root_and_props(root, props).render();
 }
 
 /// The script that loads the wasm says what to mount.

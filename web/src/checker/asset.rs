@@ -1,3 +1,5 @@
+//! The files that the checker downloads.
+
 use std::fmt;
 
 use manifix_schema::Version;
@@ -7,7 +9,8 @@ use yew::Callback;
 
 use super::Failure;
 
-pub(super) const DOWNLOAD_PATIENCE_MS: u32 = 90_000;
+/// How long one download may take, so that a stalled one ends. After that, the page says so and offers another try.
+pub(super) const DOWNLOAD_TIMEOUT_MS: u32 = 90_000;
 
 /// Something that is downloaded when it is first needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +21,7 @@ pub(crate) enum Asset {
     Rules,
 }
 
+/// Which of the worker's two wasm files. A greater one can do all that a lesser one can.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Build {
     BuiltInKinds,
@@ -35,7 +39,7 @@ impl Build {
 }
 
 impl Asset {
-    /// Gives an `ArrayBuffer`, which goes to the worker without passing through the page's own memory.
+    /// Returns an `ArrayBuffer`, which goes to the worker without a copy in the page's wasm memory.
     pub(super) async fn download(
         self,
         url_of: &Callback<String, String>,
@@ -49,16 +53,14 @@ impl Asset {
         };
         let options = RequestInit::new();
         options.set_cache(cache);
-        options.set_signal(Some(&AbortSignal::timeout_with_u32(DOWNLOAD_PATIENCE_MS)));
+        options.set_signal(Some(&AbortSignal::timeout_with_u32(DOWNLOAD_TIMEOUT_MS)));
         let failed = |_| Failure::Unavailable(self);
-        let response = gloo::utils::window()
-            .fetch_with_str_and_init(&url_of.emit(name), &options)
-            .await
-            .map_err(failed)?;
-        let response: Response = response.unchecked_into();
+        let url = url_of.emit(name);
+        let fetching = gloo::utils::window().fetch_with_str_and_init(&url, &options);
+        let response: Response = fetching.await.map_err(failed)?.unchecked_into();
         match response.status() {
             200 => response.array_buffer().map_err(failed)?.await.map_err(failed),
-            404 => Err(Failure::Gone(self)),
+            404 => Err(Failure::NotFound(self)),
             _ => Err(Failure::Unavailable(self)),
         }
     }

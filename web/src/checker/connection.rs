@@ -1,35 +1,39 @@
+//! Starts and replaces the worker, and loads into it what each query needs.
+
 use std::rc::Rc;
 
 use futures::future::try_join;
 use js_sys::JsString;
-use manifix_protocol::{Answer, Message, Reply, Setting};
+use manifix_protocol::{FileContext, QueryResult, Request, Response};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::RequestCache;
 use yew::Callback;
 
-use super::asset::{Build, DOWNLOAD_PATIENCE_MS};
+use super::asset::{Build, DOWNLOAD_TIMEOUT_MS};
+use super::job::JobInput;
 use super::worker::Worker;
-use super::{Asset, Failure, Request};
+use super::{Asset, Failure};
 use crate::json::to_json;
 
-const WORK_PATIENCE_MS: u32 = 10_000;
-/// A long message earns more time: ten seconds a megabyte.
+/// How long the worker may take over one request, so that an endless loop does not hang the checker. After that, a new
+/// worker gets the request. If that fails too, the page says so and offers another try.
+const REQUEST_TIMEOUT_MS: u32 = 10_000;
+/// A long request gets more time: ten seconds for each megabyte.
 const BYTES_PER_EXTRA_MS: u32 = 100;
 
-/// Gets requests answered, by starting a worker and handing it what it lacks.
 pub(super) struct Connection {
     url_of: Callback<String, String>,
-    /// Once something has arrived damaged, caches are passed by.
+    /// Once something has arrived damaged, the browser's caches are bypassed.
     cache: RequestCache,
-    running: Option<Running>,
+    running: Option<RunningWorker>,
 }
 
 /// A worker, and what it has been given.
-struct Running {
+struct RunningWorker {
     worker: Worker,
     build: Build,
     loaded: Vec<Asset>,
-    setting: Option<Rc<Setting>>,
+    context: Option<Rc<FileContext>>,
 }
 
 impl Connection {
@@ -41,83 +45,92 @@ impl Connection {
         }
     }
 
-    pub(super) async fn ask(&mut self, request: &Request, on_download: &dyn Fn(Asset)) -> Result<Answer, Failure> {
-        let result = self.prepare_and_ask(request, on_download).await;
-        match result {
-            Err(Failure::Damaged(_)) => (self.running, self.cache) = (None, RequestCache::Reload),
+    pub(super) async fn run(&mut self, input: &JobInput, on_download: &dyn Fn(Asset)) -> Result<QueryResult, Failure> {
+        let outcome = self.prepare_and_run(input, on_download).await;
+        match outcome {
+            Err(Failure::Damaged(_)) => {
+                self.running = None;
+                self.cache = RequestCache::Reload;
+            }
             Err(failure) if failure.is_lost_worker() => self.running = None,
             _ => {}
         }
-        result
+        outcome
     }
 
-    async fn prepare_and_ask(&mut self, request: &Request, on_download: &dyn Fn(Asset)) -> Result<Answer, Failure> {
-        let (build, pack) = (request.build(), Asset::Pack(request.setting.version));
+    async fn prepare_and_run(&mut self, input: &JobInput, on_download: &dyn Fn(Asset)) -> Result<QueryResult, Failure> {
+        let build = input.required_build();
+        let pack = Asset::Pack(input.context.version);
         let download = |asset: Asset| asset.download(&self.url_of, self.cache);
-        if self.running.as_ref().is_none_or(|running| running.build < build) {
+
+        let needs_new_worker = self.running.as_ref().is_none_or(|running| running.build < build);
+        if needs_new_worker {
             on_download(Asset::Worker(build));
             let (mut running, bytes) = try_join(self.start(build), download(pack)).await?;
-            running.load(pack, &Message::Pack, &bytes).await?;
+            running.load(pack, &Request::LoadPack, &bytes).await?;
             self.running = Some(running);
         }
         let running = self.running.as_mut().expect("one was just started");
-        // Any pack tells a Secret, so a draft is saved even while another version cannot be downloaded.
-        if !request.is_screening() {
+
+        // Redaction works with any pack, so a draft is saved even while another version cannot be downloaded.
+        if !input.is_redaction() {
             if !running.loaded.contains(&pack) {
                 on_download(pack);
-                running.load(pack, &Message::Pack, &download(pack).await?).await?;
+                let bytes = download(pack).await?;
+                running.load(pack, &Request::LoadPack, &bytes).await?;
             }
-            if let Some(((asset, message), bytes)) = request.reference().zip(request.downloaded.get())
+            if let Some((asset, request)) = input.optional_asset()
+                && let Some(bytes) = input.optional_bytes.get()
                 && !running.loaded.contains(&asset)
             {
-                running.load(asset, &message, bytes).await?;
+                running.load(asset, &request, bytes).await?;
             }
-            if running.setting.as_ref() != Some(&request.setting) {
-                running
-                    .send(&Message::Setting(Setting::clone(&request.setting)), &JsValue::UNDEFINED)
-                    .await?;
-                running.setting = Some(request.setting.clone());
+            if running.context.as_ref() != Some(&input.context) {
+                let request = Request::SetContext(FileContext::clone(&input.context));
+                running.send(&request, &JsValue::UNDEFINED).await?;
+                running.context = Some(input.context.clone());
             }
         }
-        match running.send(&Message::Ask(request.task.clone()), &request.text).await? {
-            Reply::Answered(answer) => Ok(answer),
-            _ => Err(Failure::Crashed),
+
+        match running.send(&Request::Ask(input.query.clone()), &input.text).await? {
+            Response::Result(result) => Ok(result),
+            Response::Ready | Response::Damaged => Err(Failure::Crashed),
         }
     }
 
-    async fn start(&self, build: Build) -> Result<Running, Failure> {
+    async fn start(&self, build: Build) -> Result<RunningWorker, Failure> {
         let asset = Asset::Worker(build);
-        let mut worker =
-            Worker::spawn(&self.url_of.emit("worker-loader.js".into())).ok_or(Failure::Unavailable(asset))?;
+        let loader = self.url_of.emit("worker-loader.js".into());
+        let mut worker = Worker::spawn(&loader).ok_or(Failure::Unavailable(asset))?;
         let wasm = asset.download(&self.url_of, self.cache).await?;
         let script = self.url_of.emit(format!("{}.js", build.file_stem()));
+        // The first message tells web/boot/worker-loader.ts which build to run.
         worker
-            .exchange(&script, &wasm, DOWNLOAD_PATIENCE_MS)
+            .exchange(&script, &wasm, DOWNLOAD_TIMEOUT_MS)
             .await
             .map_err(|_| Failure::Unavailable(asset))?;
-        Ok(Running {
+        Ok(RunningWorker {
             worker,
             build,
             loaded: Vec::new(),
-            setting: None,
+            context: None,
         })
     }
 }
 
-impl Running {
-    async fn load(&mut self, asset: Asset, message: &Message, bytes: &JsValue) -> Result<(), Failure> {
-        let Reply::Ready = self.send(message, bytes).await? else {
+impl RunningWorker {
+    async fn load(&mut self, asset: Asset, request: &Request, bytes: &JsValue) -> Result<(), Failure> {
+        let Response::Ready = self.send(request, bytes).await? else {
             return Err(Failure::Damaged(asset));
         };
         self.loaded.push(asset);
         Ok(())
     }
 
-    async fn send(&mut self, message: &Message, attachment: &JsValue) -> Result<Reply, Failure> {
-        let json = to_json(message);
+    async fn send(&mut self, request: &Request, attachment: &JsValue) -> Result<Response, Failure> {
+        let json = to_json(request);
         let size = json.len() as u32 + attachment.dyn_ref().map_or(0, JsString::length);
-        self.worker
-            .exchange(&json, attachment, WORK_PATIENCE_MS + size / BYTES_PER_EXTRA_MS)
-            .await
+        let timeout_ms = REQUEST_TIMEOUT_MS + size / BYTES_PER_EXTRA_MS;
+        self.worker.exchange(&json, attachment, timeout_ms).await
     }
 }

@@ -1,58 +1,86 @@
+//! A Yew hook that keeps a query's result up to date.
+
 use std::cell::Cell;
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use manifix_protocol::{Answer, Task};
+use manifix_protocol::{Query, QueryResult};
 use yew::prelude::*;
 
-use super::{Asset, Failure, Progress, Subject};
+use super::{Asset, Failure, Progress, QueryTarget};
 
-/// A question that a component keeps asking, and how it stands.
+/// The state of a query that a component keeps running.
 #[derive(Clone, PartialEq)]
-pub(crate) struct Inquiry {
-    /// Stays until the next one replaces it, so that nothing flickers.
-    pub(crate) answer: Option<Rc<Answer>>,
-    /// Whether the question has changed since the last answer or failure.
+pub(crate) struct QueryState {
+    /// Stays until the next result replaces it, so that nothing flickers.
+    pub(crate) result: Option<Rc<QueryResult>>,
+    /// Whether the query or its target has changed since the last result or failure.
     pub(crate) is_pending: bool,
     pub(crate) downloading: Option<Asset>,
     pub(crate) failure: Option<Failure>,
     pub(crate) retry: Callback<MouseEvent>,
 }
 
-type Question = (Subject, Option<Task>, u32);
+/// The query runs again whenever any of this changes.
+#[derive(Clone, PartialEq)]
+struct QueryKey {
+    target: QueryTarget,
+    query: Option<Query>,
+    retries: u32,
+}
 
-/// Asks `task`, and again whenever it or its subject has changed and then stayed the same for `pause_ms`.
+struct FinishedQuery {
+    key: QueryKey,
+    outcome: Result<Rc<QueryResult>, Failure>,
+}
+
+/// Runs `query`, and runs it again once it or its target has changed and then stayed the same for `debounce_ms`.
 #[hook]
-pub(crate) fn use_answer(subject: &Subject, task: Option<Task>, pause_ms: u32) -> Inquiry {
-    let (tries, downloading) = (use_state(|| 0), use_state(|| None));
-    let outcome = use_state(|| None::<(Question, Result<Rc<Answer>, Failure>)>);
-    let question: Question = (subject.clone(), task, *tries);
+pub(crate) fn use_query(target: &QueryTarget, query: Option<Query>, debounce_ms: u32) -> QueryState {
+    let retries = use_state(|| 0);
+    let downloading = use_state(|| None);
+    let finished = use_state(|| None::<FinishedQuery>);
+    let key = QueryKey {
+        target: target.clone(),
+        query,
+        retries: *retries,
+    };
 
-    let (set_downloading, set_outcome) = (downloading.setter(), outcome.setter());
-    let pause_ms = if outcome.is_some() { pause_ms } else { 0 };
-    use_effect_with(question.clone(), move |question| {
-        let (asked, (subject, task, _)) = (question.clone(), question.clone());
+    let set_downloading = downloading.setter();
+    let set_finished = finished.setter();
+    // The first run does not wait.
+    let debounce_ms = if finished.is_some() { debounce_ms } else { 0 };
+    use_effect_with(key.clone(), move |key| {
+        let QueryKey { target, query, .. } = key.clone();
+        let key = key.clone();
         let on_progress = Callback::from(move |progress| {
-            let result = match progress {
+            let outcome = match progress {
                 Progress::Downloading(asset) => return set_downloading.set(Some(asset)),
-                Progress::Answered(answer) => Ok(Rc::new(answer)),
+                Progress::Done(result) => Ok(Rc::new(result)),
                 Progress::Failed(failure) => Err(failure),
             };
             set_downloading.set(None);
-            set_outcome.set(Some((asked.clone(), result)));
+            set_finished.set(Some(FinishedQuery {
+                key: key.clone(),
+                outcome,
+            }));
         });
-        let ticket = Rc::new(Cell::new(None));
-        let slot = ticket.clone();
-        let pause = task.map(|task| Timeout::new(pause_ms, move || slot.set(Some(subject.ask(task, on_progress)))));
-        move || drop((pause, ticket))
+        let handle = Rc::new(Cell::new(None));
+        let timer = query.map(|query| {
+            let handle = handle.clone();
+            Timeout::new(debounce_ms, move || handle.set(Some(target.submit(query, on_progress))))
+        });
+        // Dropping them cancels the query, whether or not it has been submitted.
+        move || drop((timer, handle))
     });
 
-    let current = outcome.as_ref().filter(|(asked, _)| *asked == question);
-    Inquiry {
-        answer: outcome.as_ref().and_then(|(_, result)| result.clone().ok()),
+    let latest = finished.as_ref();
+    let current = latest.filter(|finished| finished.key == key);
+    QueryState {
+        result: latest.and_then(|finished| finished.outcome.clone().ok()),
         is_pending: current.is_none(),
         downloading: *downloading,
-        failure: current.and_then(|(_, result)| result.clone().err()),
-        retry: Callback::from(move |_| tries.set(*tries + 1)),
+        failure: current.and_then(|finished| finished.outcome.clone().err()),
+        retry: Callback::from(move |_| retries.set(*retries + 1)),
     }
 }

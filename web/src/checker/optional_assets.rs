@@ -1,4 +1,4 @@
-//! Downloads that only some requests need. They run beside the queue, so that one that stalls holds up no other.
+//! Downloads that only some queries need. They run beside the queue, so that one that stalls holds up no other query.
 
 use std::cell::{Cell, RefCell};
 
@@ -10,16 +10,17 @@ use yew::Callback;
 
 use super::{Asset, Failure};
 
+/// A download that any number of jobs can await.
 pub(super) type Download = Shared<LocalBoxFuture<'static, Result<JsValue, Failure>>>;
 
-pub(super) struct References {
+pub(super) struct OptionalAssets {
     url_of: Callback<String, String>,
-    /// Kept when they have arrived, for a worker that has to be started again.
+    /// Finished downloads are kept, in case the worker has to be started again.
     downloads: RefCell<Vec<(Asset, Download)>>,
     cache: Cell<RequestCache>,
 }
 
-impl References {
+impl OptionalAssets {
     pub(super) fn new(url_of: Callback<String, String>) -> Self {
         Self {
             url_of,
@@ -28,25 +29,26 @@ impl References {
         }
     }
 
-    /// One that has failed is tried again.
+    /// Starts a download, unless one is running or has succeeded.
     pub(super) fn download(&self, asset: Asset) -> Download {
         let mut downloads = self.downloads.borrow_mut();
         downloads.retain(|(_, download)| download.peek().is_none_or(Result::is_ok));
         if let Some((_, download)) = downloads.iter().find(|(known, _)| *known == asset) {
             return download.clone();
         }
-        let (url_of, cache) = (self.url_of.clone(), self.cache.get());
+        let url_of = self.url_of.clone();
+        let cache = self.cache.get();
         let download = async move { asset.download(&url_of, cache).await }
             .boxed_local()
             .shared();
         downloads.push((asset, download.clone()));
-        // It goes on even if whoever asked stops waiting.
+        // The download continues even if the caller stops waiting for it.
         yew::platform::spawn_local(download.clone().map(drop));
         download
     }
 
-    /// Forgets what arrived damaged, and passes caches by from now on.
-    pub(super) fn distrust(&self, asset: Asset) {
+    /// Forgets an asset that arrived damaged, and bypasses the browser's caches from then on.
+    pub(super) fn invalidate(&self, asset: Asset) {
         self.downloads.borrow_mut().retain(|(known, _)| *known != asset);
         self.cache.set(RequestCache::Reload);
     }

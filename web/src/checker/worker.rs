@@ -1,22 +1,24 @@
+//! A Web Worker that is sent one message at a time.
+
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use js_sys::Array;
-use manifix_protocol::Reply;
+use manifix_protocol::Response;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, BlobPropertyBag, Event, MessageEvent, Url, WorkerOptions, WorkerType};
 
 use super::Failure;
 use crate::json::to_json;
 
-type Heard = Result<Reply, Failure>;
+type Outcome = Result<Response, Failure>;
 
-/// One Web Worker, spoken to a message at a time. Dropping it ends the thread, even in an endless loop.
+/// Dropping it ends the thread, even in an endless loop.
 pub(super) struct Worker {
     thread: web_sys::Worker,
-    inbox: UnboundedReceiver<Heard>,
-    sender: UnboundedSender<Heard>,
+    inbox: UnboundedReceiver<Outcome>,
+    sender: UnboundedSender<Outcome>,
     _listeners: [EventListener; 2],
 }
 
@@ -24,11 +26,14 @@ impl Worker {
     pub(super) fn spawn(url: &str) -> Option<Self> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
-        let thread = web_sys::Worker::new_with_options(&of_this_origin(url).ok()?, &options).ok()?;
+        let url = same_origin_url(url).ok()?;
+        let thread = web_sys::Worker::new_with_options(&url, &options).ok()?;
         let (sender, inbox) = unbounded();
-        let listen = |kind: &'static str, hear: fn(&Event) -> Heard| {
+        let listen = |kind: &'static str, outcome_of: fn(&Event) -> Outcome| {
             let sender = sender.clone();
-            EventListener::new(&thread, kind, move |event| drop(sender.unbounded_send(hear(event))))
+            EventListener::new(&thread, kind, move |event| {
+                drop(sender.unbounded_send(outcome_of(event)))
+            })
         };
         let _listeners = [listen("message", decode), listen("error", |_| Err(Failure::Crashed))];
         Some(Self {
@@ -39,12 +44,13 @@ impl Worker {
         })
     }
 
-    pub(super) async fn exchange(&mut self, text: &str, attachment: &JsValue, patience_ms: u32) -> Heard {
+    /// Sends a message, and waits for the response, a crash or the timeout.
+    pub(super) async fn exchange(&mut self, text: &str, attachment: &JsValue, timeout_ms: u32) -> Outcome {
         self.thread
             .post_message(&Array::of2(&text.into(), attachment))
             .map_err(|_| Failure::Crashed)?;
         let sender = self.sender.clone();
-        let _watchdog = Timeout::new(patience_ms, move || drop(sender.unbounded_send(Err(Failure::Stuck))));
+        let _watchdog = Timeout::new(timeout_ms, move || drop(sender.unbounded_send(Err(Failure::TimedOut))));
         self.inbox.next().await.unwrap_or(Err(Failure::Crashed))
     }
 }
@@ -56,18 +62,19 @@ impl Drop for Worker {
 }
 
 /// A worker's script has to be of the page's origin, but may import one that is not.
-fn of_this_origin(url: &str) -> Result<String, JsValue> {
+fn same_origin_url(url: &str) -> Result<String, JsValue> {
     if Url::new(url)?.origin() == gloo::utils::window().origin() {
         return Ok(url.to_owned());
     }
     let options = BlobPropertyBag::new();
     options.set_type("text/javascript");
     let script = Array::of1(&format!("import {};", to_json(&url)).into());
-    Url::create_object_url_with_blob(&Blob::new_with_str_sequence_and_options(&script, &options)?)
+    let blob = Blob::new_with_str_sequence_and_options(&script, &options)?;
+    Url::create_object_url_with_blob(&blob)
 }
 
-fn decode(event: &Event) -> Heard {
-    let json = event.unchecked_ref::<MessageEvent>().data().as_string();
-    json.and_then(|json| serde_json::from_str(&json).ok())
-        .ok_or(Failure::Crashed)
+fn decode(event: &Event) -> Outcome {
+    let data = event.unchecked_ref::<MessageEvent>().data();
+    let json = data.as_string().ok_or(Failure::Crashed)?;
+    serde_json::from_str(&json).map_err(|_| Failure::Crashed)
 }

@@ -1,41 +1,55 @@
+//! Highlighted read-only text, or a diff.
+
 use web_sys::Element;
 use yew::prelude::*;
 
-use crate::editor::{Language, Viewer};
+use crate::editor::{Syntax, Viewer};
 use crate::json::to_js;
 
 #[derive(PartialEq, Properties)]
 pub(super) struct CodeViewProps {
     pub(super) label: AttrValue,
-    pub(super) language: Language,
+    pub(super) language: Syntax,
     pub(super) text: AttrValue,
-    /// With it, the view is a diff.
+    /// If set, the view shows how `text` differs from it.
     #[prop_or_default]
     pub(super) original: Option<AttrValue>,
 }
 
-/// A highlighted text to read.
 #[component]
-pub(super) fn CodeView(
-    CodeViewProps {
+pub(super) fn CodeView(props: &CodeViewProps) -> Html {
+    let CodeViewProps {
         label,
         language,
         text,
         original,
-    }: &CodeViewProps,
-) -> Html {
-    let (parent, viewer) = (use_node_ref(), use_mut_ref(|| None::<Viewer>));
-    let (node, made, first_text) = (parent.clone(), viewer.clone(), text.clone());
-    // A diff is made anew for another text.
+    } = props;
+    let parent = use_node_ref();
+    let viewer = use_mut_ref(|| None::<Viewer>);
+
+    // A diff needs a new viewer when either text changes.
     let diff = original.clone().map(|original| (original, text.clone()));
-    use_effect_with((label.clone(), *language, diff), move |(label, language, diff)| {
-        let original = diff.as_ref().map(|(original, _)| original.as_str());
-        let make = |parent: Element| Viewer::new(&parent, label, to_js(language), &first_text, original);
-        made.replace(node.cast().map(make));
-        move || made.take().iter().for_each(Viewer::destroy)
+    use_effect_with((label.clone(), *language, diff), {
+        let parent = parent.clone();
+        let viewer = viewer.clone();
+        let text = text.clone();
+        move |(label, language, diff)| {
+            let original = diff.as_ref().map(|(original, _)| original.as_str());
+            let create = |parent: Element| Viewer::new(&parent, label, to_js(language), &text, original);
+            viewer.replace(parent.cast().map(create));
+            move || {
+                if let Some(viewer) = viewer.take() {
+                    viewer.destroy();
+                }
+            }
+        }
     });
-    use_effect_with(original.is_none().then(|| text.clone()), move |text| {
-        if let Some((viewer, text)) = viewer.borrow().as_ref().zip(text.as_ref()) {
+    // A plain text is updated in place, so that the reader keeps their scroll position.
+    let plain_text = original.is_none().then(|| text.clone());
+    use_effect_with(plain_text, move |text| {
+        if let Some(viewer) = viewer.borrow().as_ref()
+            && let Some(text) = text
+        {
             viewer.show(text);
         }
     });

@@ -1,3 +1,5 @@
+//! The frame of every dialog: its title, its buttons and its focus.
+
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlDialogElement, HtmlElement};
 use yew::prelude::*;
@@ -12,10 +14,10 @@ pub(crate) struct DialogProps {
     pub(crate) dismiss: &'static str,
     /// The labels of further buttons, the main one last.
     #[prop_or_default]
-    pub(crate) answers: Vec<&'static str>,
-    /// Gets the index of the answer, if one was given. The browser has by then handed the focus back.
+    pub(crate) buttons: Vec<&'static str>,
+    /// Gets an index into `buttons`, or `None` on dismissal. The browser has restored the focus by then.
     pub(crate) on_close: Callback<Option<usize>>,
-    /// Selects what takes the focus. By default, and if it finds nothing, the button that changes nothing does.
+    /// A selector for the element that takes the focus. If it matches nothing, the dismiss button does.
     #[prop_or(".dismiss")]
     pub(crate) focus: &'static str,
     pub(crate) children: Html,
@@ -28,7 +30,7 @@ pub(crate) fn Dialog(props: &DialogProps) -> Html {
         title,
         class,
         dismiss,
-        answers,
+        buttons,
         on_close,
         focus,
         children,
@@ -39,26 +41,23 @@ pub(crate) fn Dialog(props: &DialogProps) -> Html {
             return;
         };
         dialog.show_modal().ok();
-        if let Some(first) = [*focus, ".dismiss"]
-            .iter()
-            .find_map(|wanted| dialog.query_selector(wanted).ok()?)
-        {
-            first.unchecked_into::<HtmlElement>().focus().ok();
+        let find = |selector: &str| dialog.query_selector(selector).ok().flatten();
+        if let Some(element) = find(focus).or_else(|| find(".dismiss")) {
+            element.unchecked_into::<HtmlElement>().focus().ok();
         }
     });
     let onclose = on_close.reform(|event: Event| {
-        event
-            .target_unchecked_into::<HtmlDialogElement>()
-            .return_value()
-            .parse()
-            .ok()
+        // The return value is the `value` of the button that was pressed.
+        let dialog: HtmlDialogElement = event.target_unchecked_into();
+        dialog.return_value().parse().ok()
     });
-    let closing = node.clone();
-    let on_dismiss = move |_| {
-        closing
-            .cast::<HtmlDialogElement>()
-            .iter()
-            .for_each(HtmlDialogElement::close)
+    let on_dismiss = {
+        let node = node.clone();
+        move |_| {
+            if let Some(dialog) = node.cast::<HtmlDialogElement>() {
+                dialog.close();
+            }
+        }
     };
     html! {
         <dialog ref={node} class={*class} aria-label={title} {onclose}>
@@ -66,11 +65,11 @@ pub(crate) fn Dialog(props: &DialogProps) -> Html {
                 <h2>{ title }</h2>
                 <div class="content">{ children.clone() }</div>
                 <div class="answers">
-                    // From the right, because Enter in a field presses the first button of the form.
-                    for (index, answer) in answers.iter().enumerate().rev() {
-                        <button class={classes!("button", (index + 1 == answers.len()).then_some("primary"))}
-                            value={index.to_string()} formnovalidate={index + 1 < answers.len()}
-                        >{ *answer }</button>
+                    // The main button comes first, because Enter in a field presses the first button of the form.
+                    for (index, label) in buttons.iter().enumerate().rev() {
+                        <button class={classes!("button", (index + 1 == buttons.len()).then_some("primary"))}
+                            value={index.to_string()} formnovalidate={index + 1 < buttons.len()}
+                        >{ *label }</button>
                     }
                     <button type="button" class="button dismiss" onclick={on_dismiss}>{ *dismiss }</button>
                 </div>

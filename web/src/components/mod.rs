@@ -6,7 +6,7 @@ pub(crate) mod controls;
 pub(crate) mod dialog;
 mod editor_pane;
 mod generated;
-mod overlays;
+mod modals;
 mod panels;
 mod problem_card;
 mod problem_list;
@@ -17,16 +17,17 @@ mod summary;
 mod waiting;
 mod workbench;
 
-pub use crate::editor::{Event, HelpRequest, Setup};
+pub use crate::editor::{AssistRequest, EditorConfig, Event};
 pub use editor_pane::{EditorPane, EditorPaneProps};
 pub use generated::{Generated, GeneratedProps};
-pub use problem_card::Choice;
+pub use problem_card::CardAction;
 pub(crate) use problem_card::severity_name;
 pub use problem_list::{ProblemList, ProblemListProps};
 pub use summary::{Summary, SummaryProps};
 pub use workbench::{Workbench, WorkbenchProps};
 
 /// "1 error", "2 errors".
-pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
+pub(crate) fn counted(count: usize, singular: &str, plural: &str) -> String {
+    let noun = if count == 1 { singular } else { plural };
+    format!("{count} {noun}")
 }

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use manifix_protocol::{Answer, Task};
+use gloo::timers::callback::Timeout;
+use manifix_protocol::{Query, QueryResult};
 use yew::prelude::*;
 
 use super::WorkbenchProps;
@@ -12,60 +13,61 @@ use super::problem_card::ProblemCard;
 use super::prose::paragraphs;
 use super::results::fix_titles;
 use super::waiting::waiting;
-use crate::checker::{Subject, use_answer};
-use crate::editor::Language;
+use crate::Report;
+use crate::checker::{QueryTarget, use_query};
+use crate::editor::Syntax;
 use crate::session::Session;
-use crate::state::{Action, Overlay, Proposal};
+use crate::state::{Action, Modal, Proposal};
 
-pub(super) fn overlay(overlay: &Overlay, props: &WorkbenchProps, session: &Rc<Session>) -> Html {
-    let closing = session.clone();
-    let on_close = Callback::from(move |_| closing.dispatch(Action::Closed));
-    match overlay {
-        Overlay::Review(proposal) => review(proposal, props, session),
-        Overlay::QuickFix(report, index) => {
-            let session = session.clone();
-            let on_choice = Callback::from(move |choice| {
-                session.dispatch(Action::Closed);
-                // Once the dialog is gone, or the editor could not take the focus.
-                let session = session.clone();
-                gloo::timers::callback::Timeout::new(0, move || session.choose(choice)).forget();
-            });
-            quick_fix(
-                html! { <ProblemCard report={report.clone()} index={*index} {on_choice} /> },
-                on_close,
-            )
-        }
-        Overlay::Rule(code) => html! {
-            <RuleDialog code={code} subject={session.subject()} {on_close} />
+pub(super) fn modal(modal: &Modal, props: &WorkbenchProps, session: &Rc<Session>) -> Html {
+    let on_close = Callback::from({
+        let session = session.clone();
+        move |_| session.dispatch(Action::Closed)
+    });
+    match modal {
+        Modal::Review(proposal) => review(proposal, props, session),
+        Modal::QuickFix(report, index) => quick_fix(report, *index, session, on_close),
+        Modal::Rule(code) => html! {
+            <RuleDialog code={code} target={session.target()} {on_close} />
         },
     }
 }
 
-fn quick_fix(card: Html, on_close: Callback<Option<usize>>) -> Html {
+/// The card of one problem, to choose a fix from.
+fn quick_fix(report: &Rc<Report>, index: usize, session: &Rc<Session>, on_close: Callback<Option<usize>>) -> Html {
+    let session = session.clone();
+    let on_action = Callback::from(move |action| {
+        session.dispatch(Action::Closed);
+        // The editor cannot take the focus until the dialog is gone.
+        let session = session.clone();
+        Timeout::new(0, move || session.handle_card_action(action)).forget();
+    });
+    let card = html! { <ProblemCard report={report.clone()} {index} {on_action} /> };
     html! { <Dialog key="quick-fix" title="Quick fix" class="quick-fix" focus=".fix" {on_close}>{ card }</Dialog> }
 }
 
 /// A change as a diff, to accept or refuse.
 fn review(proposal: &Rc<Proposal>, props: &WorkbenchProps, session: &Rc<Session>) -> Html {
-    let (session, accepted) = (session.clone(), proposal.clone());
-    let on_close = Callback::from(move |answer: Option<usize>| {
+    let session = session.clone();
+    let accepted = proposal.clone();
+    let on_close = Callback::from(move |pressed: Option<usize>| {
         session.dispatch(Action::Closed);
-        if answer.is_some() {
+        if pressed.is_some() {
             session.accept(&accepted);
         }
     });
-    let (dismiss, answers) = if props.read_only {
+    let (dismiss, buttons) = if props.read_only {
         ("Close", vec![])
     } else {
         ("Keep my text", vec!["Accept"])
     };
     html! {
-        <Dialog key="review" title={proposal.title} class="wide" {dismiss} {answers} {on_close}>
-            <p class="muted">{ &proposal.outlook }</p>
+        <Dialog key="review" title={proposal.title} class="wide" {dismiss} {buttons} {on_close}>
+            <p class="muted">{ &proposal.summary }</p>
             { fix_titles(&proposal.applied) }
             <CodeView
                 label="Changes"
-                language={Language::of(props.setting.role)}
+                language={Syntax::of(props.context.input_type)}
                 text={proposal.text.clone()}
                 original={props.editor.text()}
             />
@@ -76,28 +78,24 @@ fn review(proposal: &Rc<Proposal>, props: &WorkbenchProps, session: &Rc<Session>
 #[derive(PartialEq, Properties)]
 struct RuleDialogProps {
     code: AttrValue,
-    subject: Subject,
+    target: QueryTarget,
     on_close: Callback<Option<usize>>,
 }
 
 #[component]
-fn RuleDialog(
-    RuleDialogProps {
-        code,
-        subject,
-        on_close,
-    }: &RuleDialogProps,
-) -> Html {
-    let inquiry = use_answer(subject, Some(Task::Rule(code.to_string())), 0);
-    let content = match inquiry.answer.as_deref() {
-        Some(Answer::Rule(rule)) => html! {
+fn RuleDialog(props: &RuleDialogProps) -> Html {
+    let RuleDialogProps { code, target, on_close } = props;
+    let request = use_query(target, Some(Query::Rule(code.to_string())), 0);
+    let content = match request.result.as_deref() {
+        Some(QueryResult::Rule(rule)) => html! {
             <>
                 { paragraphs(&rule.explanation) }
+                // The two are also equal, and empty, for a rule that has no example.
                 if rule.bad != rule.good {
                     <h3>{ "An example, and how it is mended" }</h3>
                     <CodeView
                         label="Example"
-                        language={Language::of(subject.setting.role)}
+                        language={Syntax::of(target.context.input_type)}
                         text={rule.good.clone()}
                         original={rule.bad.clone()}
                     />
@@ -105,7 +103,7 @@ fn RuleDialog(
             </>
         },
         Some(_) => html! { <p>{ "The message says all there is to say." }</p> },
-        None => waiting(&inquiry),
+        None => waiting(&request),
     };
     html! { <Dialog title={code} class="wide" {on_close}>{ content }</Dialog> }
 }

@@ -1,3 +1,5 @@
+//! One problem with its fixes, as the list and the tooltips show it.
+
 use std::rc::Rc;
 
 use manifix_diagnostic::Severity;
@@ -8,29 +10,33 @@ use super::controls::{Icon, icon_button};
 use super::prose::prose;
 use crate::Report;
 
-/// What the user picked on a problem's card, with how often the text had been edited when it was found.
+/// What the user clicked on a problem's card. The number is the revision that the problem was found in.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Choice {
+pub enum CardAction {
     Show(u32, Range),
     Apply(u32, Fix),
     Preview(u32, Fix),
     Rule(AttrValue),
 }
 
-impl Choice {
-    /// The same fix in a later report, if that has just one such.
-    pub(crate) fn renewed(&self, report: &Report) -> Option<Self> {
+impl CardAction {
+    /// The same action on the same fix in a later report, if that has exactly one such fix.
+    pub(crate) fn find_again(&self, report: &Report) -> Option<Self> {
         let (Self::Apply(_, chosen) | Self::Preview(_, chosen)) = self else {
             return None;
         };
+        // A sure fix must not be exchanged for a guess with the same title.
+        let is_match = |fix: &&Fix| fix.title == chosen.title && (fix.sure || !chosen.sure);
         let fixes = report.findings.problems.iter().flat_map(|problem| &problem.fixes);
-        let mut alike = fixes.filter(|fix| fix.title == chosen.title && fix.sure >= chosen.sure);
-        let fix = alike.next().filter(|_| alike.next().is_none())?.clone();
-        Some(if matches!(self, Self::Apply(..)) {
-            Self::Apply(report.edits, fix)
-        } else {
-            Self::Preview(report.edits, fix)
-        })
+        let mut matches = fixes.filter(is_match);
+        let fix = matches.next()?.clone();
+        if matches.next().is_some() {
+            return None;
+        }
+        match self {
+            Self::Apply(..) => Some(Self::Apply(report.revision, fix)),
+            _ => Some(Self::Preview(report.revision, fix)),
+        }
     }
 }
 
@@ -38,40 +44,39 @@ impl Choice {
 pub(super) struct ProblemCardProps {
     pub(super) report: Rc<Report>,
     pub(super) index: usize,
-    pub(super) on_choice: Callback<Choice>,
+    pub(super) on_action: Callback<CardAction>,
 }
 
-/// One problem with its fixes, in the list and in tooltips alike.
 #[component]
-pub(super) fn ProblemCard(
-    ProblemCardProps {
+pub(super) fn ProblemCard(props: &ProblemCardProps) -> Html {
+    let ProblemCardProps {
         report,
         index,
-        on_choice,
-    }: &ProblemCardProps,
-) -> Html {
+        on_action,
+    } = props;
     let Some(problem) = report.findings.problems.get(*index) else {
         return Html::default();
     };
-    let choose = |choice: Choice| {
-        let on_choice = on_choice.clone();
+    let on_click = |action: CardAction| {
+        let on_action = on_action.clone();
         Callback::from(move |event: MouseEvent| {
             // By the second click of a double click, another problem may have moved under the pointer.
             if event.detail() <= 1 {
-                on_choice.emit(choice.clone());
+                on_action.emit(action.clone());
             }
         })
     };
-    let show = || choose(Choice::Show(report.edits, problem.range));
+    let show = || on_click(CardAction::Show(report.revision, problem.range));
     let label = |label: &Label| {
         html! {
-            <button type="button" class="label" onclick={choose(Choice::Show(report.edits, label.range))}>
+            <button type="button" class="label" onclick={on_click(CardAction::Show(report.revision, label.range))}>
                 <span class="line">{ format!("Line {}", label.range.line) }</span>{ " " }{ prose(&label.message) }
             </button>
         }
     };
     let fix = |fix: &Fix| {
-        let onclick = choose(Choice::Apply(report.edits, fix.clone()));
+        let onclick = on_click(CardAction::Apply(report.revision, fix.clone()));
+        let on_preview = on_click(CardAction::Preview(report.revision, fix.clone()));
         html! {
             <div class={classes!("remedy", fix.sure.then_some("sure"))}>
                 <button type="button" class="fix" {onclick}>
@@ -81,22 +86,24 @@ pub(super) fn ProblemCard(
                         if let Some(caution) = &fix.caution { { " " }<small class="caution">{ caution }</small> }
                     </span>
                 </button>
-                { icon_button(Icon::PREVIEW, "Preview", Some(choose(Choice::Preview(report.edits, fix.clone())))) }
+                { icon_button(Icon::PREVIEW, "Preview", Some(on_preview)) }
             </div>
         }
     };
-    let tone = match problem.severity {
+    let severity_class = match problem.severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Info => "info",
     };
-    let explain = choose(Choice::Rule(problem.code.clone().into()));
+    let explain = on_click(CardAction::Rule(problem.code.clone().into()));
     html! {
-        <div class={classes!("problem", tone)}>
+        <div class={classes!("problem", severity_class)}>
             <div class="heading">
                 <span class="severity">{ severity_name(problem.severity) }</span>{ " " }
-                // Not a stop for Tab: the message does the same.
-                <button type="button" class="line" tabindex="-1" onclick={show()}>{ format!("Line {}", problem.range.line) }</button>{ " " }
+                // Tab skips it, because the message does the same.
+                <button type="button" class="line" tabindex="-1" onclick={show()}>
+                    { format!("Line {}", problem.range.line) }
+                </button>{ " " }
                 <button type="button" class="rule" title="Explain this rule" onclick={explain}>{ &problem.code }</button>
             </div>
             <button type="button" class="finding message" onclick={show()}>

@@ -1,10 +1,11 @@
+//! Renders the engine's messages, which have names between backticks.
+
 use yew::prelude::*;
 
-/// Renders a message of the engine, with what stands between backticks as code. It quotes the user's text,
-/// so all of it becomes text nodes.
+/// What stands between backticks becomes `<code>`. A message quotes the user's text, so none of it is taken for markup.
 pub(crate) fn prose(message: &str) -> Html {
     html! {
-        for (plain, code) in pieces(message) {
+        for (plain, code) in split_at_backticks(message) {
             { plain }
             if let Some(code) = code { <code>{ code }</code> }
         }
@@ -17,7 +18,7 @@ pub(super) fn paragraphs(text: &str) -> Html {
 }
 
 /// Runs of plain text, each with the code that follows it. A backtick without a partner stays as it is.
-fn pieces(mut message: &str) -> Vec<(&str, Option<&str>)> {
+fn split_at_backticks(mut message: &str) -> Vec<(&str, Option<&str>)> {
     let mut pieces = Vec::new();
     while let Some((plain, rest)) = message.split_once('`')
         && let Some((code, rest)) = rest.split_once('`')
@@ -36,13 +37,13 @@ mod tests {
     #[test]
     fn splits_at_pairs_of_backticks() {
         assert_eq!(
-            pieces("`a` in `名`."),
+            split_at_backticks("`a` in `名`."),
             [("", Some("a")), (" in ", Some("名")), (".", None)]
         );
     }
 
     #[test]
     fn keeps_a_lone_backtick() {
-        assert_eq!(pieces("`a` and ` b"), [("", Some("a")), (" and ` b", None)]);
+        assert_eq!(split_at_backticks("`a` and ` b"), [("", Some("a")), (" and ` b", None)]);
     }
 }

@@ -1,88 +1,97 @@
+//! The pane beside the editor: the status of the check, the Fix all buttons, and the problems.
+
 use std::rc::Rc;
 
 use manifix_diagnostic::Severity;
 use yew::prelude::*;
 
 use super::controls::{Icon, button, icon_button};
-use super::problem_card::Choice;
+use super::problem_card::CardAction;
 use super::prose::prose;
-use super::summary::headline;
+use super::summary::status_heading;
 use super::{ProblemList, Summary, counted};
-use crate::session::Mend;
-use crate::state::Verdict;
+use crate::session::FixAllMode;
+use crate::state::CheckStatus;
 
-/// How many titles of applied fixes are spelled out.
+/// How many titles of applied fixes are listed, so that they do not fill the pane. The rest are only counted.
 const MAX_TITLES: usize = 8;
 
 #[derive(PartialEq, Properties)]
 pub(super) struct ResultsProps {
     pub(super) label: AttrValue,
-    pub(super) verdict: Verdict,
-    /// Whether the verdict is on an earlier text or setting, or fixes are being worked out.
+    pub(super) status: CheckStatus,
+    /// Whether `status` is about an earlier text or context, or Fix all is running.
     pub(super) is_busy: bool,
     pub(super) applied: Option<Rc<[String]>>,
     /// The tabs that choose among panels, if there are any.
     pub(super) tabs: Html,
     /// Shown in place of the problems.
     pub(super) panel: Option<Html>,
-    pub(super) on_mend: Callback<Mend>,
-    pub(super) on_choice: Callback<Choice>,
+    pub(super) on_fix_all: Callback<FixAllMode>,
+    pub(super) on_action: Callback<CardAction>,
     pub(super) on_retry: Callback<MouseEvent>,
 }
 
-/// The pane beside the editor: the verdict, what can be done about it, and the problems.
 #[component]
 pub(super) fn Results(props: &ResultsProps) -> Html {
     let ResultsProps {
         label,
-        verdict,
+        status,
         is_busy,
         applied,
         tabs,
         panel,
-        on_mend,
-        on_choice,
+        on_fix_all,
+        on_action,
         on_retry,
     } = props;
-    let busy = *is_busy || matches!(verdict, Verdict::Awaited | Verdict::Downloading(_));
-    let (report, status) = match verdict {
-        Verdict::Awaited => (None, headline("spinner", "Checking…", "Nothing leaves your browser.")),
-        Verdict::Downloading(asset) => (None, headline("spinner", "Checking…", &format!("Loading the {asset}."))),
-        Verdict::Blank => (
+    let busy = *is_busy || matches!(status, CheckStatus::Pending | CheckStatus::Downloading(_));
+    let (report, heading) = match status {
+        CheckStatus::Pending => (
             None,
-            headline("blank", "Nothing to check", "Type or paste something to begin."),
+            status_heading("spinner", "Checking…", "Nothing leaves your browser."),
         ),
-        Verdict::Reported(report) => (Some(report), html! { <Summary {report} /> }),
-        Verdict::Failed(failure) => (None, headline("warning", "Not checked", &failure.to_string())),
+        CheckStatus::Downloading(asset) => (
+            None,
+            status_heading("spinner", "Checking…", &format!("Loading the {asset}.")),
+        ),
+        CheckStatus::Blank => (
+            None,
+            status_heading("blank", "Nothing to check", "Type or paste something to begin."),
+        ),
+        CheckStatus::Reported(report) => (Some(report), html! { <Summary {report} /> }),
+        CheckStatus::Failed(failure) => (None, status_heading("warning", "Not checked", &failure.to_string())),
     };
-    let mend = |how: Mend| on_mend.reform(move |_| how);
+    let fix_all = |mode: FixAllMode| on_fix_all.reform(move |_| mode);
     let can_fix = report.is_some_and(|report| report.has_sure_fix(Severity::Error));
+    let on_preview = can_fix.then(|| fix_all(FixAllMode::Preview));
+    let on_review_warnings = fix_all(FixAllMode::Warnings);
     html! {
         <section class="results" aria-label={label} aria-busy={busy.to_string()}>
             <header>
-                <div role="status">{ status }</div>
+                <div role="status">{ heading }</div>
                 <button
                     class="button primary"
                     title="Apply every sure fix for an error"
                     disabled={!can_fix}
-                    onclick={mend(Mend::Apply)}
+                    onclick={fix_all(FixAllMode::Apply)}
                 >{ "Fix all" }</button>
-                { icon_button(Icon::PREVIEW, "Preview all sure fixes", can_fix.then(|| mend(Mend::Preview))) }
+                { icon_button(Icon::PREVIEW, "Preview all sure fixes", on_preview) }
             </header>
             { tabs.clone() }
             if let Some(panel) = panel { <div class="findings panel">{ panel.clone() }</div> }
             <div class="findings" hidden={panel.is_some()}>
-                if matches!(verdict, Verdict::Failed(_)) {
+                if matches!(status, CheckStatus::Failed(_)) {
                     { note("Your text is as you left it.", button("Try again", on_retry.clone())) }
                 }
                 if report.is_some_and(|report| report.has_only_guesses()) {
-                    { note("No fix here is certain.", button("Review best guess", mend(Mend::Guess))) }
+                    { note("No fix here is certain.", button("Review best guess", fix_all(FixAllMode::Guess))) }
                 }
                 if let Some(report) = report.filter(|report| report.findings.total() > 0) {
-                    <ProblemList {report} {on_choice} />
+                    <ProblemList {report} {on_action} />
                 }
                 if report.is_some_and(|report| report.has_sure_fix(Severity::Warning)) {
-                    { note("Fix all leaves warnings alone.", button("Review their fixes", mend(Mend::Warnings))) }
+                    { note("Fix all leaves warnings alone.", button("Review their fixes", on_review_warnings)) }
                 }
                 <div aria-live="polite">
                     if let Some(titles) = applied { { applied_fixes(titles) } }

@@ -1,7 +1,9 @@
+//! The result of a check in two lines.
+
 use std::rc::Rc;
 
 use manifix_diagnostic::Severity;
-use manifix_protocol::{Findings, Role};
+use manifix_protocol::{Findings, InputType};
 use yew::prelude::*;
 
 use super::counted;
@@ -12,7 +14,7 @@ pub struct SummaryProps {
     pub report: Rc<Report>,
 }
 
-/// The verdict in two lines. It gives the all-clear only if nothing went unchecked.
+/// It says "No problems found" only if everything could be checked.
 #[component]
 pub fn Summary(SummaryProps { report }: &SummaryProps) -> Html {
     let Findings {
@@ -21,42 +23,31 @@ pub fn Summary(SummaryProps { report }: &SummaryProps) -> Html {
         unchecked,
         ..
     } = report.findings;
-    let counts = [
-        (errors, "error", "errors"),
-        (warnings, "warning", "warnings"),
-        (unchecked, "part not checked", "parts not checked"),
-    ];
-    let counts: Vec<_> = counts
-        .iter()
-        .filter(|(count, ..)| *count > 0)
-        .map(|&(count, one, many)| counted(count, one, many))
-        .collect();
-    let (counts, version) = (counts.join(", "), report.setting.version);
-    if errors > 0 && report.setting.role != Role::Manifest {
-        headline("error", &counts, "The output is not ready to use.")
+    let counts = describe_counts(&report.findings);
+    let version = report.context.version;
+    let mut other_files = report.findings.other_files.iter();
+    let other_with_errors = other_files.find(|(_, severity)| *severity == Severity::Error);
+
+    if errors > 0 && report.context.input_type != InputType::Manifest {
+        status_heading("error", &counts, "The output is not ready to use.")
     } else if errors > 0 {
-        headline("error", &counts, &format!("Kubernetes {version} would refuse this."))
+        status_heading("error", &counts, &format!("Kubernetes {version} would refuse this."))
     } else if unchecked > 0 {
-        headline(
+        status_heading(
             "info",
             &counts,
             &format!("No errors in what could be checked for Kubernetes {version}."),
         )
     } else if warnings > 0 {
-        headline("warning", &counts, &format!("No errors for Kubernetes {version}."))
-    } else if let Some((name, _)) = report
-        .findings
-        .elsewhere
-        .iter()
-        .find(|(_, gravest)| *gravest == Severity::Error)
-    {
-        headline(
+        status_heading("warning", &counts, &format!("No errors for Kubernetes {version}."))
+    } else if let Some((name, _)) = other_with_errors {
+        status_heading(
             "warning",
             "No problems in this tab",
             &format!("The output is not ready: {name} has errors."),
         )
     } else {
-        headline(
+        status_heading(
             "clear",
             "No problems found",
             &format!("Checked against Kubernetes {version}."),
@@ -64,9 +55,24 @@ pub fn Summary(SummaryProps { report }: &SummaryProps) -> Html {
     }
 }
 
-pub(super) fn headline(tone: &'static str, title: &str, detail: &str) -> Html {
+/// Such as "1 error, 2 warnings".
+fn describe_counts(findings: &Findings) -> String {
+    let mut parts = Vec::new();
+    if findings.errors > 0 {
+        parts.push(counted(findings.errors, "error", "errors"));
+    }
+    if findings.warnings > 0 {
+        parts.push(counted(findings.warnings, "warning", "warnings"));
+    }
+    if findings.unchecked > 0 {
+        parts.push(counted(findings.unchecked, "part not checked", "parts not checked"));
+    }
+    parts.join(", ")
+}
+
+pub(super) fn status_heading(class: &'static str, title: &str, detail: &str) -> Html {
     html! {
-        <div class={classes!("headline", tone)}>
+        <div class={classes!("headline", class)}>
             <h2>{ title }</h2>
             <p>{ detail }</p>
         </div>

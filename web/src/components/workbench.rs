@@ -1,21 +1,24 @@
+//! One editor, checked as the user types, with its problems and their fixes.
+
 use std::rc::Rc;
 
-use manifix_protocol::{Answer, Help, Role, Setting, Task};
+use manifix_protocol::{AssistQuery, FileContext, InputType, Query, QueryResult};
 use yew::prelude::*;
 
 use super::controls::TabList;
-use super::overlays::overlay;
+use super::modals::modal;
 use super::panels::{Explain, Kubectl};
 use super::results::Results;
 use super::status_bar::status_bar;
-use super::{EditorPane, Setup};
-use crate::checker::use_answer;
+use super::{EditorConfig, EditorPane};
+use crate::checker::use_query;
 use crate::session::{Session, use_session};
 use crate::state::{Action, Panel};
 use crate::{Checker, Editor, Report};
 
-/// A held arrow key moves the cursor faster than this.
+/// How long the cursor rests before the breadcrumbs follow. A held arrow key moves it faster than this.
 const CURSOR_PAUSE_MS: u32 = 80;
+/// In the order of [`Panel`].
 const PANELS: [(Panel, &str); 3] = [
     (Panel::Problems, "Problems"),
     (Panel::Explain, "Explain"),
@@ -24,11 +27,11 @@ const PANELS: [(Panel, &str); 3] = [
 
 #[derive(Clone, PartialEq, Properties)]
 pub struct WorkbenchProps {
-    /// For another editor, mount another workbench: give it a `key`.
+    /// It must not change. To show another editor, give the workbench another `key`.
     pub editor: Rc<Editor>,
     pub checker: Checker,
-    pub setting: Rc<Setting>,
-    /// What screen readers call the editor, if not by its role.
+    pub context: Rc<FileContext>,
+    /// What screen readers call the editor. By default, it is named after its input type.
     #[prop_or_default]
     pub label: Option<AttrValue>,
     /// Fixes are then shown as diffs, and not applied.
@@ -36,20 +39,19 @@ pub struct WorkbenchProps {
     pub read_only: bool,
     #[prop_or_default]
     pub on_edit: Callback<()>,
-    /// Gets `None` while there is no verdict.
+    /// Gets `None` while there is no report.
     #[prop_or_default]
     pub on_report: Callback<Option<Rc<Report>>>,
 }
 
-/// One editor, checked as it is typed in, with its problems and their fixes.
 #[component]
 pub fn Workbench(props: &WorkbenchProps) -> Html {
     let (session, state) = use_session(props);
-    let on_event = use_handler(&session, Session::hear);
-    let on_choice = use_handler(&session, |session, choice| session.choose(choice));
-    let on_mend = use_handler(&session, Session::mend);
+    let on_event = use_handler(&session, Session::handle_event);
+    let on_action = use_handler(&session, |session, action| session.handle_card_action(action));
+    let on_fix_all = use_handler(&session, Session::fix_all);
     let on_retry = use_handler(&session, |session, _: MouseEvent| session.dispatch(Action::Retried));
-    let on_help = use_handler(&session, |session, request| session.help(request));
+    let on_assist = use_handler(&session, |session, request| session.assist(request));
     let on_explain = use_handler(&session, |session, path| session.dispatch(Action::Explained(path)));
     let on_error = use_handler(&session, |session, error| session.dispatch(Action::ErrorPasted(error)));
     let on_report = props.on_report.clone();
@@ -58,26 +60,29 @@ pub fn Workbench(props: &WorkbenchProps) -> Html {
         session.dispatch(Action::PanelChosen(PANELS[index].0))
     });
 
-    let (subject, is_manifest) = (session.subject(), props.setting.role == Role::Manifest);
-    let to_cursor = state
-        .cursor
-        .filter(|_| is_manifest)
-        .map(|cursor| Task::Assist(Help::Trail(cursor)));
-    let inquiry = use_answer(&subject, to_cursor, CURSOR_PAUSE_MS);
-    let trail = match inquiry.answer.as_deref() {
-        Some(Answer::Trail(trail)) => trail.as_slice(),
+    let target = session.target();
+    let is_manifest = props.context.input_type == InputType::Manifest;
+    let breadcrumbs_query = match state.cursor {
+        Some(cursor) if is_manifest => Some(Query::Assist(AssistQuery::Breadcrumbs(cursor))),
+        _ => None,
+    };
+    let request = use_query(&target, breadcrumbs_query, CURSOR_PAUSE_MS);
+    let breadcrumbs = match request.result.as_deref() {
+        Some(QueryResult::Breadcrumbs(breadcrumbs)) => breadcrumbs.as_slice(),
         _ => &[],
     };
     let panel = match state.panel {
         Panel::Explain if is_manifest => {
-            let path = state
-                .explained
-                .clone()
-                .or_else(|| trail.iter().rev().find_map(|(_, path)| path.clone()));
-            let cursor = state.cursor.filter(|_| state.explained.is_none());
-            Some(html! { <Explain {subject} {path} {cursor} on_explain={&on_explain} /> })
+            let (path, cursor) = match &state.explained {
+                Some(path) => (Some(path.clone()), None),
+                None => {
+                    let innermost_path = breadcrumbs.iter().rev().find_map(|(_, path)| path.clone());
+                    (innermost_path, state.cursor)
+                }
+            };
+            Some(html! { <Explain {target} {path} {cursor} on_explain={&on_explain} /> })
         }
-        Panel::Kubectl => Some(html! { <Kubectl {subject} error={&state.kubectl_error} {on_error} /> }),
+        Panel::Kubectl => Some(html! { <Kubectl {target} error={&state.kubectl_error} {on_error} /> }),
         _ => None,
     };
     let tabs = html! {
@@ -91,51 +96,49 @@ pub fn Workbench(props: &WorkbenchProps) -> Html {
             />
         }
     };
-    let label = props
-        .label
-        .clone()
-        .unwrap_or(AttrValue::Static(match props.setting.role {
-            Role::Manifest => "Manifest",
-            Role::Go => "Go source",
-            Role::Sample => "Sample",
-        }));
-    let setup = Setup {
-        role: props.setting.role,
+    let default_label = match props.context.input_type {
+        InputType::Manifest => "Manifest",
+        InputType::Go => "Go source",
+        InputType::Sample => "Sample",
+    };
+    let label = props.label.clone().unwrap_or(AttrValue::Static(default_label));
+    let config = EditorConfig {
+        input_type: props.context.input_type,
         label: label.clone(),
         read_only: props.read_only,
     };
-    let is_busy =
-        state.is_outdated || state.is_mending || state.report().is_some_and(|report| report.setting != props.setting);
+    let has_new_context = state.report().is_some_and(|report| report.context != props.context);
+    let is_busy = state.is_outdated || state.is_fixing || has_new_context;
     html! {
         <div class="workbench">
             <div class="sheet">
                 <EditorPane
                     editor={&props.editor}
-                    {setup}
+                    {config}
                     report={state.report()}
                     {on_event}
-                    {on_help}
-                    on_choice={&on_choice}
+                    {on_assist}
+                    on_action={&on_action}
                 />
-                { status_bar(trail, &on_explain) }
+                { status_bar(breadcrumbs, &on_explain) }
             </div>
             <Results
                 label={format!("{label} results")}
-                verdict={state.verdict.clone()}
+                status={state.status.clone()}
                 applied={state.applied.clone()}
                 {is_busy}
                 {tabs}
                 {panel}
-                {on_mend}
-                {on_choice}
+                {on_fix_all}
+                {on_action}
                 {on_retry}
             />
-            if let Some(dialog) = &state.dialog { { overlay(dialog, props, &session) } }
+            if let Some(dialog) = &state.dialog { { modal(dialog, props, &session) } }
         </div>
     }
 }
 
-/// A callback that stays the same from one render to the next, so that children are left alone.
+/// A callback that stays the same from one render to the next, so that children are not rendered again.
 #[hook]
 fn use_handler<Input>(session: &Rc<Session>, handle: fn(&Rc<Session>, Input)) -> Callback<Input>
 where

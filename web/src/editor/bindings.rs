@@ -12,11 +12,11 @@ extern "C" {
     #[wasm_bindgen(constructor)]
     pub(super) fn new(text: &str) -> Editor;
     #[wasm_bindgen(method)]
-    pub(super) fn attach(this: &Editor, parent: &Element, tell: JsValue, describe: JsValue, assist: JsValue);
+    pub(super) fn attach(this: &Editor, parent: &Element, on_event: JsValue, on_tooltip: JsValue, on_assist: JsValue);
     #[wasm_bindgen(method)]
     pub(super) fn detach(this: &Editor);
     #[wasm_bindgen(method)]
-    pub(super) fn configure(this: &Editor, setup: JsValue);
+    pub(super) fn configure(this: &Editor, config: JsValue);
     #[wasm_bindgen(method)]
     pub(super) fn text(this: &Editor) -> js_sys::JsString;
     #[wasm_bindgen(method)]
@@ -26,7 +26,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = lineStart)]
     pub(super) fn line_start(this: &Editor) -> usize;
     #[wasm_bindgen(method)]
-    pub(super) fn edits(this: &Editor) -> u32;
+    pub(super) fn revision(this: &Editor) -> u32;
     #[wasm_bindgen(method)]
     pub(super) fn cursor(this: &Editor) -> usize;
     #[wasm_bindgen(method, js_name = canUndo)]
@@ -38,15 +38,15 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub(super) fn announce(this: &Editor, message: &str);
     #[wasm_bindgen(method)]
-    pub(super) fn mark(this: &Editor, edits: u32, marks: JsValue);
+    pub(super) fn mark(this: &Editor, revision: u32, marks: JsValue);
     #[wasm_bindgen(method)]
-    pub(super) fn select(this: &Editor, edits: u32, start: usize, end: usize);
+    pub(super) fn select(this: &Editor, revision: u32, start: usize, end: usize);
     #[wasm_bindgen(method)]
-    pub(super) fn preview(this: &Editor, edits: u32, fix: JsValue) -> Option<String>;
+    pub(super) fn preview(this: &Editor, revision: u32, fix: JsValue) -> Option<String>;
     #[wasm_bindgen(method)]
-    pub(super) fn splice(this: &Editor, edits: u32, fix: JsValue) -> bool;
+    pub(super) fn splice(this: &Editor, revision: u32, fix: JsValue) -> bool;
     #[wasm_bindgen(method)]
-    pub(super) fn rewrite(this: &Editor, edits: u32, text: &str) -> bool;
+    pub(super) fn rewrite(this: &Editor, revision: u32, text: &str) -> bool;
     #[wasm_bindgen(method)]
     pub(super) fn load(this: &Editor, text: &str);
 

@@ -1,11 +1,11 @@
-//! CodeMirror, in the terms of the page.
+//! The Rust side of the CodeMirror editor.
 
 mod bindings;
 
 use js_sys::{Function, JsString};
 use manifix_diagnostic::Severity;
 use manifix_diagnostic::report::{Fix, Problem};
-use manifix_protocol::{Help, Role};
+use manifix_protocol::{AssistQuery, InputType};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
@@ -16,44 +16,47 @@ use crate::json::{from_js, to_js};
 
 /// A text with its selection and undo history, shown or not.
 ///
-/// A method that takes `edits` does nothing if the text has been edited more often than that.
+/// A method that takes a `revision` does nothing unless that is the current one.
 #[derive(PartialEq)]
 pub struct Editor(bindings::Editor);
 
-/// What the user did in the editor. An index is that of a marked problem.
+/// What the user did in the editor. See `EditorEvent` in web/bridge/host.ts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub enum Event {
     Edited,
+    /// The cursor moved.
     Moved,
     FixAll,
     Explain,
     QuickFix,
+    /// F8 moved the cursor to the marked problem with this index.
     Reached(usize),
 }
 
 /// The editor wants a hover or completions, as JSON. It waits for the reply, even for an empty one.
-pub struct HelpRequest {
-    pub help: Help,
+pub struct AssistRequest {
+    pub query: AssistQuery,
     pub reply: Callback<Option<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Setup {
-    pub role: Role,
+pub struct EditorConfig {
+    pub input_type: InputType,
     /// What screen readers call the editor.
     pub label: AttrValue,
     pub read_only: bool,
 }
 
+/// The syntax highlighting of an editor or a viewer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Language {
+pub(crate) enum Syntax {
     Yaml,
     Go,
     Plain,
 }
 
-impl Language {
+impl Syntax {
     pub(crate) fn of_file(name: &str) -> Self {
         match name.rsplit('.').next() {
             Some("go") => Self::Go,
@@ -62,8 +65,12 @@ impl Language {
         }
     }
 
-    pub(crate) fn of(role: Role) -> Self {
-        if role == Role::Go { Self::Go } else { Self::Yaml }
+    pub(crate) fn of(input_type: InputType) -> Self {
+        if input_type == InputType::Go {
+            Self::Go
+        } else {
+            Self::Yaml
+        }
     }
 }
 
@@ -86,6 +93,7 @@ impl Editor {
         self.0.length()
     }
 
+    /// The text, without a copy in the page's wasm memory.
     pub(crate) fn js_text(&self) -> JsString {
         self.0.text()
     }
@@ -95,8 +103,8 @@ impl Editor {
     }
 
     /// How many times the text has changed.
-    pub fn edits(&self) -> u32 {
-        self.0.edits()
+    pub fn revision(&self) -> u32 {
+        self.0.revision()
     }
 
     /// Puts another text in place of this one, as one undo step.
@@ -104,14 +112,14 @@ impl Editor {
         self.0.load(text);
     }
 
-    /// Applies `fix` as one undo step, and tells whether it did.
-    pub fn apply(&self, edits: u32, fix: &Fix) -> bool {
-        self.0.splice(edits, to_js(&fix.edits))
+    /// Applies `fix` as one undo step, and returns whether it did.
+    pub fn apply(&self, revision: u32, fix: &Fix) -> bool {
+        self.0.splice(revision, to_js(&fix.edits))
     }
 
-    /// Turns the text into its mended form as one undo step, and tells whether it did.
-    pub fn rewrite(&self, edits: u32, mended: &str) -> bool {
-        self.0.rewrite(edits, mended)
+    /// Turns the text into `fixed` as one undo step, and returns whether it did.
+    pub fn rewrite(&self, revision: u32, fixed: &str) -> bool {
+        self.0.rewrite(revision, fixed)
     }
 
     pub fn undo(&self) {
@@ -133,8 +141,8 @@ impl Editor {
     }
 
     /// The text as `fix` would leave it.
-    pub(crate) fn preview(&self, edits: u32, fix: &Fix) -> Option<String> {
-        self.0.preview(edits, to_js(&fix.edits))
+    pub(crate) fn preview(&self, revision: u32, fix: &Fix) -> Option<String> {
+        self.0.preview(revision, to_js(&fix.edits))
     }
 
     pub(crate) fn focus(&self) {
@@ -147,12 +155,12 @@ impl Editor {
     }
 
     /// Takes UTF-16 offsets.
-    pub(crate) fn select(&self, edits: u32, start: usize, end: usize) {
-        self.0.select(edits, start, end);
+    pub(crate) fn select(&self, revision: u32, start: usize, end: usize) {
+        self.0.select(revision, start, end);
     }
 
     /// Underlines `problems`, in place of those before.
-    pub(crate) fn mark(&self, edits: u32, problems: &[Problem]) {
+    pub(crate) fn mark(&self, revision: u32, problems: &[Problem]) {
         #[derive(Serialize)]
         struct Mark {
             severity: Severity,
@@ -164,37 +172,30 @@ impl Editor {
             utf16_start: range.utf16_start,
             utf16_end: range.utf16_end,
         };
-        self.0
-            .mark(edits, to_js(&problems.iter().map(mark).collect::<Vec<_>>()));
+        let marks: Vec<_> = problems.iter().map(mark).collect();
+        self.0.mark(revision, to_js(&marks));
     }
 
-    pub(crate) fn configure(
-        &self,
-        &Setup {
-            role,
-            ref label,
-            read_only,
-        }: &Setup,
-    ) {
+    pub(crate) fn configure(&self, config: &EditorConfig) {
+        /// See `Configuration` in web/bridge/editor.ts.
         #[derive(Serialize)]
         struct Configuration<'a> {
-            language: Language,
+            language: Syntax,
             label: &'a str,
             placeholder: &'a str,
             read_only: bool,
             assisted: bool,
         }
-        let placeholder = match role {
-            Role::Manifest => "Paste a Kubernetes manifest here",
-            Role::Go | Role::Sample => "Paste Go types here, or a sample resource",
+        let placeholder = match config.input_type {
+            InputType::Manifest => "Paste a Kubernetes manifest here",
+            InputType::Go | InputType::Sample => "Paste Go types here, or a sample resource",
         };
-        let (language, assisted) = (Language::of(role), role == Role::Manifest);
         self.0.configure(to_js(&Configuration {
-            language,
-            label,
+            language: Syntax::of(config.input_type),
+            label: &config.label,
             placeholder,
-            read_only,
-            assisted,
+            read_only: config.read_only,
+            assisted: config.input_type == InputType::Manifest,
         }));
     }
 
@@ -204,22 +205,21 @@ impl Editor {
         parent: &Element,
         on_event: Callback<Event>,
         on_tooltip: Callback<(usize, Element)>,
-        on_help: Callback<HelpRequest>,
+        on_assist: Callback<AssistRequest>,
     ) {
-        let assist = Closure::<dyn Fn(JsValue, Function)>::new(move |help, reply: Function| {
+        let on_assist = Closure::<dyn Fn(JsValue, Function)>::new(move |query, reply: Function| {
             let reply = Callback::from(move |json: Option<String>| drop(reply.call1(&JsValue::NULL, &json.into())));
-            on_help.emit(HelpRequest {
-                help: from_js(&help),
-                reply,
-            });
+            let query = from_js(&query);
+            on_assist.emit(AssistRequest { query, reply });
         });
-        let tell = Closure::<dyn Fn(JsValue)>::new(move |event| on_event.emit(from_js(&event)));
-        let describe = Closure::<dyn Fn(usize, Element)>::new(move |index, content| on_tooltip.emit((index, content)));
+        let on_event = Closure::<dyn Fn(JsValue)>::new(move |event| on_event.emit(from_js(&event)));
+        let on_tooltip =
+            Closure::<dyn Fn(usize, Element)>::new(move |index, content| on_tooltip.emit((index, content)));
         self.0.attach(
             parent,
-            tell.into_js_value(),
-            describe.into_js_value(),
-            assist.into_js_value(),
+            on_event.into_js_value(),
+            on_tooltip.into_js_value(),
+            on_assist.into_js_value(),
         );
     }
 

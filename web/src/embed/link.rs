@@ -1,9 +1,9 @@
-//! Between an embed and the share links of the full playground.
+//! Converts between an embed and the share links of the full playground.
 
 use js_sys::Promise;
 use js_sys::futures::future_to_promise;
 use manifix_filetype::CRD_KIND;
-use manifix_protocol::{Role, Setting};
+use manifix_protocol::{FileContext, InputType};
 use manifix_schema::Version;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -11,54 +11,53 @@ use wasm_bindgen::prelude::*;
 use crate::json::to_json;
 use crate::snapshot::{Document, Mode, Snapshot, Tabs, Unreadable};
 
-/// The text in the first tab, and each file of CRDs in one of its own.
-pub(super) fn snapshot(text: &str, setting: &Setting) -> Snapshot {
-    let crds = setting
-        .others
-        .iter()
-        .zip(1..)
-        .map(|(file, number)| Document::new(&format!("crd-{number}.yaml"), &file.text));
-    let tabs = Tabs {
-        files: [Document::new(&setting.name, text)].into_iter().chain(crds).collect(),
-        active: 0,
-    };
+/// Puts the text in the first tab, and each file of CRDs in a tab of its own.
+pub(super) fn snapshot(text: &str, context: &FileContext) -> Snapshot {
+    let mut files = vec![Document::new(&context.name, text)];
+    for (index, crds) in context.others.iter().enumerate() {
+        files.push(Document::new(&format!("crd-{}.yaml", index + 1), &crds.text));
+    }
+    let tabs = Tabs { files, active: 0 };
     let blank = Snapshot {
-        k8s: Some(setting.version),
+        k8s: Some(context.version),
         ..Snapshot::default()
     };
-    match setting.role {
-        Role::Manifest => Snapshot {
+    match context.input_type {
+        InputType::Manifest => Snapshot {
             manifests: tabs,
             ..blank
         },
-        Role::Go | Role::Sample => Snapshot {
+        InputType::Go | InputType::Sample => Snapshot {
             mode: Mode::Crd,
             sources: tabs,
-            options: setting.options.clone(),
+            options: context.options.clone(),
             ..blank
         },
     }
 }
 
-/// The part of a share link that one playground can show.
+/// The part of a share link that an embed can show: the active tab, and the other tabs that hold CRDs.
 #[derive(Serialize)]
-struct Shared {
+struct SharedExample {
     text: String,
     k8s: Option<Version>,
     mode: Mode,
     crds: Vec<String>,
 }
 
-/// Gives a `Shared` as JSON, or rejects with the reason why it cannot.
+/// Resolves to a `SharedExample` as JSON, or rejects with the reason why the link cannot be read.
 #[wasm_bindgen(js_name = readShareLink)]
 pub fn read_share_link(fragment: String) -> Promise {
-    future_to_promise(async move { Ok(to_json(&shared(&fragment).await.map_err(|reason| reason.to_string())?).into()) })
+    future_to_promise(async move {
+        let example = shared_example(&fragment).await.map_err(|reason| reason.to_string())?;
+        Ok(to_json(&example).into())
+    })
 }
 
-async fn shared(fragment: &str) -> Result<Shared, Unreadable> {
-    let read = Snapshot::from_fragment(fragment)
-        .await
-        .unwrap_or(Err(Unreadable::Damaged));
+async fn shared_example(fragment: &str) -> Result<SharedExample, Unreadable> {
+    let Some(read) = Snapshot::from_fragment(fragment).await else {
+        return Err(Unreadable::Damaged);
+    };
     let Snapshot {
         mode,
         k8s,
@@ -74,7 +73,7 @@ async fn shared(fragment: &str) -> Result<Shared, Unreadable> {
         String::new()
     };
     texts.retain(|text| text.contains(CRD_KIND));
-    Ok(Shared {
+    Ok(SharedExample {
         text,
         k8s,
         mode,

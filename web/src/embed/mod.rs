@@ -15,7 +15,7 @@ pub use self::link::read_share_link;
 use self::view::{Embedded, EmbeddedProps};
 use crate::{Checker, Editor};
 
-/// The one worker of a page.
+/// The one worker that all the playgrounds of a host's page share.
 #[wasm_bindgen]
 pub struct SharedChecker(Checker);
 
@@ -24,16 +24,15 @@ impl SharedChecker {
     /// `locate` gives the URL of a file of the release.
     #[wasm_bindgen(constructor)]
     pub fn new(locate: Function) -> Self {
-        Self(Checker::start(Callback::from(move |name: String| {
-            locate
-                .call1(&JsValue::NULL, &name.into())
-                .ok()
-                .and_then(|url| url.as_string())
-                .unwrap_or_default()
-        })))
+        let url_of = Callback::from(move |name: String| match locate.call1(&JsValue::NULL, &name.into()) {
+            Ok(url) => url.as_string().unwrap_or_default(),
+            Err(_) => String::new(),
+        });
+        Self(Checker::start(url_of))
     }
 }
 
+/// One mounted playground.
 #[wasm_bindgen]
 pub struct Embed {
     app: AppHandle<Embedded>,
@@ -48,7 +47,7 @@ impl Embed {
         let props = EmbeddedProps {
             checker: checker.0.clone(),
             editor: Rc::new(Editor::new(text)),
-            original: as_edited(original),
+            original: with_lf_line_ends(original),
             options: None,
             on_edit: Callback::from(move |()| drop(on_edit.call0(&JsValue::NULL))),
         };
@@ -62,8 +61,9 @@ impl Embed {
         self.props.editor.text()
     }
 
+    /// Replaces the text, and what Reset goes back to.
     pub fn restart(&mut self, text: &str) {
-        self.props.original = as_edited(text);
+        self.props.original = with_lf_line_ends(text);
         // A framework that binds the value hands every edit back, and the cursor has to stay.
         if self.props.original != self.text() {
             self.props.editor.load(text);
@@ -71,10 +71,10 @@ impl Embed {
         self.app.update(self.props.clone());
     }
 
+    /// Takes the element's attributes as JSON.
     pub fn configure(&mut self, options: &str) {
-        self.props.options = Some(Rc::new(
-            serde_json::from_str(options).expect("runtime.ts writes the options"),
-        ));
+        let options = serde_json::from_str(options).expect("runtime.ts writes the options");
+        self.props.options = Some(Rc::new(options));
         self.app.update(self.props.clone());
     }
 
@@ -83,7 +83,7 @@ impl Embed {
     }
 }
 
-/// With the editor's line ends.
-fn as_edited(text: &str) -> yew::AttrValue {
+/// The editor has only LF, so a text needs the same to be compared with the editor's.
+fn with_lf_line_ends(text: &str) -> yew::AttrValue {
     text.replace("\r\n", "\n").into()
 }

@@ -1,10 +1,9 @@
-//! The element's attributes, and what they come to.
+//! The element's attributes, and what they mean for the playground.
 
-use manifix_protocol::{File, Role, Setting};
+use manifix_filetype::Language;
+use manifix_protocol::{File, FileContext, InputType};
 use manifix_schema::Version;
 use serde::Deserialize;
-
-use crate::looks::role_by_looks;
 
 /// See `Options` in web/embed/runtime.ts.
 #[derive(PartialEq, Deserialize)]
@@ -19,42 +18,44 @@ pub(super) struct Options {
 #[derive(PartialEq, Deserialize)]
 struct Crds {
     files: Vec<File>,
+    /// The references that could not be read.
     missing: Vec<String>,
 }
 
 impl Options {
-    pub(super) fn setting(&self, original: &str) -> Setting {
-        let version = self
-            .k8s
-            .as_ref()
-            .and_then(|k8s| k8s.parse().ok())
-            .unwrap_or(Version::NEWEST);
-        match self.mode.as_deref() {
-            Some("crd") => Setting::new(version, role_by_looks(original).unwrap_or(Role::Go)),
-            _ => Setting {
-                others: self.crds.files.clone(),
-                ..Setting::new(version, Role::Manifest)
-            },
+    /// In the CRD mode, the `original` text decides between Go and a sample.
+    pub(super) fn context(&self, original: &str) -> FileContext {
+        let wanted_version = self.k8s.as_ref().and_then(|k8s| k8s.parse().ok());
+        let version = wanted_version.unwrap_or(Version::NEWEST);
+        if self.mode.as_deref() == Some("crd") {
+            let input_type = match Language::of_text(original) {
+                Some(Language::Yaml) => InputType::Sample,
+                Some(Language::Go) | None => InputType::Go,
+            };
+            return FileContext::new(version, input_type);
+        }
+        FileContext {
+            others: self.crds.files.clone(),
+            ..FileContext::new(version, InputType::Manifest)
         }
     }
 
-    /// What the page's author has to mend.
-    pub(super) fn troubles(&self) -> impl Iterator<Item = String> {
-        let version = self
-            .k8s
-            .as_ref()
-            .and_then(|k8s| k8s.parse::<Version>().err())
-            .map(|error| format!("{error}."));
-        let mode = self
-            .mode
-            .as_ref()
-            .filter(|mode| !matches!(mode.as_str(), "" | "manifest" | "crd"));
-        let mode = mode.map(|mode| format!("There is no mode `{mode}`; choose `manifest` or `crd`."));
-        let crds = self
-            .crds
-            .missing
-            .iter()
-            .map(|name| format!("The CRDs of `{name}` could not be read."));
-        version.into_iter().chain(mode).chain(crds)
+    /// Mistakes in the attributes, for the author of the host's page.
+    pub(super) fn errors(&self) -> Vec<String> {
+        let mut errors = Vec::new();
+        if let Some(k8s) = &self.k8s
+            && let Err(error) = k8s.parse::<Version>()
+        {
+            errors.push(format!("{error}."));
+        }
+        if let Some(mode) = &self.mode
+            && !matches!(mode.as_str(), "" | "manifest" | "crd")
+        {
+            errors.push(format!("There is no mode `{mode}`; choose `manifest` or `crd`."));
+        }
+        for name in &self.crds.missing {
+            errors.push(format!("The CRDs of `{name}` could not be read."));
+        }
+        errors
     }
 }

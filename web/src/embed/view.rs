@@ -1,7 +1,9 @@
+//! What the element shows.
+
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use manifix_protocol::{Role, Setting};
+use manifix_protocol::{FileContext, InputType};
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
@@ -21,54 +23,54 @@ pub(super) struct EmbeddedProps {
     pub(super) on_edit: Callback<()>,
 }
 
-/// A workbench, with Reset and the way to the full playground.
+/// A workbench, with Reset and a link to the full playground.
 #[component]
-pub(super) fn Embedded(
-    EmbeddedProps {
+pub(super) fn Embedded(props: &EmbeddedProps) -> Html {
+    let EmbeddedProps {
         checker,
         editor,
         original,
         options,
         on_edit,
-    }: &EmbeddedProps,
-) -> Html {
+    } = props;
     let render = use_force_update();
-    let (generating, resource) = (
-        use_state(manifix_protocol::Options::default),
-        use_memo((), |()| Editor::new("")),
-    );
-    let setting = use_memo(
-        (options.clone(), original.clone(), (*generating).clone()),
-        |(options, original, generating)| {
+    let crd_options = use_state(manifix_protocol::Options::default);
+    let resource = use_memo((), |()| Editor::new(""));
+    let context = use_memo(
+        (options.clone(), original.clone(), (*crd_options).clone()),
+        |(options, original, crd_options)| {
             options.as_ref().map(|options| {
-                Rc::new(Setting {
-                    options: generating.clone(),
-                    ..options.setting(original)
+                Rc::new(FileContext {
+                    options: crd_options.clone(),
+                    ..options.context(original)
                 })
             })
         },
     );
-    let (Some(options), Some(setting)) = (options, &*setting) else {
+    let (Some(options), Some(context)) = (options, &*context) else {
         return Html::default();
     };
     let on_edit = on_edit.reform(move |()| render.force_update());
-    let (reset, text) = (editor.clone(), original.clone());
-    let on_reset = move |_| {
-        reset.load(&text);
-        reset.focus();
+    let on_reset = {
+        let editor = editor.clone();
+        let original = original.clone();
+        move |_| {
+            editor.load(&original);
+            editor.focus();
+        }
     };
     html! {
         <div class="embed">
-            { for options.troubles().map(|trouble| html! { <p class="trouble">{ prose(&trouble) }</p> }) }
-            <Workbench {editor} checker={checker.clone()} {setting} read_only={options.readonly} {on_edit} />
-            if setting.role != Role::Manifest {
+            { for options.errors().iter().map(|error| html! { <p class="trouble">{ prose(error) }</p> }) }
+            <Workbench {editor} checker={checker.clone()} {context} read_only={options.readonly} {on_edit} />
+            if context.input_type != InputType::Manifest {
                 <Generated
                     {editor}
-                    edits={editor.edits()}
+                    revision={editor.revision()}
                     checker={checker.clone()}
-                    {setting}
+                    {context}
                     {resource}
-                    on_options={move |options| generating.set(options)}
+                    on_options={move |options| crd_options.set(options)}
                 />
             }
             <div class="actions">
@@ -77,7 +79,7 @@ pub(super) fn Embedded(
                     <button disabled={*original == editor.text()} onclick={on_reset}>{ "Reset" }</button>
                 }
                 if let Some(site) = &options.site {
-                    <OpenLink site={site.clone()} {editor} edits={editor.edits()} {setting} />
+                    <OpenLink site={site.clone()} {editor} revision={editor.revision()} {context} />
                 }
             </div>
         </div>
@@ -88,32 +90,31 @@ pub(super) fn Embedded(
 struct OpenLinkProps {
     site: AttrValue,
     editor: Rc<Editor>,
-    edits: u32,
-    setting: Rc<Setting>,
+    revision: u32,
+    context: Rc<FileContext>,
 }
 
-/// A real link, made in each pause in typing. It leads nowhere while it is out of date.
+/// A plain link, made again in each pause in typing. It has no `href` while it is out of date.
 #[component]
 fn OpenLink(props: &OpenLinkProps) -> Html {
-    let made = use_state(|| None);
-    let set_made = made.setter();
+    // The latest link, with the properties that it was made for.
+    let latest = use_state(|| None);
+    let set_latest = latest.setter();
     use_effect_with(props.clone(), |props| {
         let props = props.clone();
-        let make = async move {
-            let link = snapshot(&props.editor.text(), &props.setting).link(&props.site).await;
-            set_made.set(Some((props, link)));
+        let make_link = async move {
+            let link = snapshot(&props.editor.text(), &props.context).link(&props.site).await;
+            set_latest.set(Some((props, link)));
         };
-        let pause = Timeout::new(TYPING_PAUSE_MS, || spawn_local(make));
-        move || drop(pause)
+        let timer = Timeout::new(TYPING_PAUSE_MS, || spawn_local(make_link));
+        move || drop(timer)
     });
-    match made
-        .as_ref()
-        .filter(|(about, _)| about == props)
-        .map(|(_, link)| link.clone())
-    {
-        Some(Err(_)) => html! { <span>{ "Too long to open in the playground" }</span> },
-        link => {
-            html! { <a href={link.and_then(Result::ok)} target="_blank" rel="noreferrer">{ "Open in playground" }</a> }
-        }
-    }
+
+    let current = latest.as_ref().filter(|(made_for, _)| made_for == props);
+    let href = match current {
+        Some((_, Err(_))) => return html! { <span>{ "Too long to open in the playground" }</span> },
+        Some((_, Ok(link))) => Some(link.clone()),
+        None => None,
+    };
+    html! { <a {href} target="_blank" rel="noreferrer">{ "Open in playground" }</a> }
 }

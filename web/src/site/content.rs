@@ -1,40 +1,41 @@
+//! Everything that the user has open: the live form of a [`Snapshot`].
+
 use std::rc::Rc;
 
-use manifix_protocol::{Options, Setting};
+use manifix_protocol::{FileContext, Options};
 use manifix_schema::Version;
 
-use super::desk::Desk;
+use super::tab_set::TabSet;
 use crate::Editor;
 use crate::snapshot::{Document, Mode, Snapshot, is_go};
 
-/// All that the user has open. A clone shares its editors.
+/// A clone shares its editors.
 #[derive(Clone)]
-pub(super) struct Workspace {
+pub(super) struct PageContent {
     pub(super) mode: Mode,
     /// `None` until the user chooses, so that a draft follows new releases of Kubernetes.
     pub(super) k8s: Option<Version>,
-    manifests: Desk,
-    sources: Desk,
+    manifests: TabSet,
+    sources: TabSet,
     pub(super) resource: Rc<Editor>,
     pub(super) options: Options,
 }
 
-impl Workspace {
-    pub(super) fn new(
-        Snapshot {
+impl PageContent {
+    pub(super) fn new(snapshot: Snapshot) -> Self {
+        let Snapshot {
             mode,
             k8s,
             manifests,
             sources,
             resource,
             options,
-        }: Snapshot,
-    ) -> Self {
+        } = snapshot;
         Self {
             mode,
             k8s: k8s.map(|version| version.clamp(Version::OLDEST, Version::NEWEST)),
-            manifests: Desk::new(Mode::Manifest, manifests),
-            sources: Desk::new(Mode::Crd, sources),
+            manifests: TabSet::new(Mode::Manifest, manifests),
+            sources: TabSet::new(Mode::Crd, sources),
             resource: Rc::new(Editor::new(&resource)),
             options,
         }
@@ -51,9 +52,10 @@ impl Workspace {
         }
     }
 
-    /// Only the mode that is shown: nobody expects a link to hold what they cannot see.
-    pub(super) fn visible(&self) -> Snapshot {
-        let (all, k8s) = (self.snapshot(), Some(self.version()));
+    /// A snapshot of only the mode that is shown, because nobody expects a link to hold what they cannot see.
+    pub(super) fn visible_snapshot(&self) -> Snapshot {
+        let all = self.snapshot();
+        let k8s = Some(self.version());
         match self.mode {
             Mode::Manifest => Snapshot {
                 k8s,
@@ -72,7 +74,8 @@ impl Workspace {
         self.k8s.unwrap_or(Version::NEWEST)
     }
 
-    pub(super) fn desk(&self) -> &Desk {
+    /// The tabs of the current mode.
+    pub(super) fn tab_set(&self) -> &TabSet {
         if self.mode == Mode::Crd {
             &self.sources
         } else {
@@ -80,7 +83,7 @@ impl Workspace {
         }
     }
 
-    pub(super) fn desk_mut(&mut self) -> &mut Desk {
+    pub(super) fn tab_set_mut(&mut self) -> &mut TabSet {
         if self.mode == Mode::Crd {
             &mut self.sources
         } else {
@@ -94,11 +97,14 @@ impl Workspace {
 
     /// Whether the user has typed in an editor that `other` does not have.
     pub(super) fn has_edits_beyond(&self, other: &Self) -> bool {
-        let mut edited = self.editors().filter(|editor| editor.edits() > 0 && !editor.is_blank());
-        edited.any(|editor| other.editors().all(|shared| shared != editor))
+        let mut edited = self
+            .editors()
+            .filter(|editor| editor.revision() > 0 && !editor.is_blank());
+        let is_in_other = |editor: &Rc<Editor>| other.editors().any(|theirs| theirs == editor);
+        edited.any(|editor| !is_in_other(editor))
     }
 
-    /// Of all its texts, in UTF-16.
+    /// The length of all its texts, in UTF-16.
     pub(super) fn length(&self) -> usize {
         self.editors().map(|editor| editor.length()).sum()
     }
@@ -108,16 +114,16 @@ impl Workspace {
         tabs.map(|tab| &tab.editor).chain([&self.resource])
     }
 
-    /// What the active tab is judged by.
-    pub(super) fn setting(&self) -> Setting {
-        let (desk, tab) = (self.desk(), self.desk().active());
-        let (name, options) = (tab.name.to_string(), self.options.clone());
-        Setting {
+    /// The context of the active tab.
+    pub(super) fn context(&self) -> FileContext {
+        let tab_set = self.tab_set();
+        let tab = tab_set.active();
+        FileContext {
             version: self.version(),
-            role: desk.role(tab),
-            name,
-            others: desk.others(),
-            options,
+            input_type: tab_set.input_type(tab),
+            name: tab.name.to_string(),
+            others: tab_set.others(),
+            options: self.options.clone(),
         }
     }
 
@@ -125,18 +131,22 @@ impl Workspace {
     pub(super) fn show_example(&mut self, index: usize) -> bool {
         self.mode = crate::EXAMPLES[index].mode;
         if self.mode == Mode::Crd {
-            (self.resource, self.options) = (Rc::new(Editor::new("")), Options::default());
+            self.resource = Rc::new(Editor::new(""));
+            self.options = Options::default();
         }
-        std::mem::replace(self.desk_mut(), Desk::of_example(index)).holds_work()
+        let replaced = std::mem::replace(self.tab_set_mut(), TabSet::of_example(index));
+        replaced.holds_work()
     }
 
-    /// Go files open in the CRD mode, and YAML beside them is taken for manifests. Returns how many found no room.
+    /// Go files open in the CRD mode, and YAML beside them is taken for manifests. Returns how many did not fit.
     pub(super) fn open(&mut self, documents: Vec<Document>) -> usize {
         let (go, yaml): (Vec<_>, Vec<_>) = documents.into_iter().partition(|document| is_go(&document.name));
         if go.is_empty() {
-            return self.desk_mut().open(yaml);
+            return self.tab_set_mut().open(yaml);
         }
         self.mode = Mode::Crd;
-        self.sources.open(go) + self.manifests.open(yaml)
+        let go_left_out = self.sources.open(go);
+        let yaml_left_out = self.manifests.open(yaml);
+        go_left_out + yaml_left_out
     }
 }

@@ -1,3 +1,5 @@
+//! The site's dialogs, apart from the one for sharing.
+
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -9,7 +11,7 @@ use crate::components::controls::button;
 use crate::components::dialog::Dialog;
 
 /// `Mod` is Ctrl, or Command on a Mac.
-const KEYS: &[(&str, &str)] = &[
+const SHORTCUTS: &[(&str, &str)] = &[
     ("Mod+.", "Quick fix for the problem at the cursor"),
     ("Mod+Enter", "Fix all"),
     ("F8", "Next problem"),
@@ -27,7 +29,7 @@ pub enum SiteDialog {
     Share,
     Rename,
     Drafts,
-    Help,
+    About,
 }
 
 impl Playground {
@@ -35,14 +37,15 @@ impl Playground {
         let on_close = self.send.reform(|_| Message::Show(None));
         match dialog {
             SiteDialog::Share => {
-                html! { <ShareDialog snapshot={self.workspace.visible()} checker={self.checker.clone()} {on_close} /> }
+                let snapshot = self.content.visible_snapshot();
+                html! { <ShareDialog {snapshot} checker={self.checker.clone()} {on_close} /> }
             }
             SiteDialog::Rename => {
-                let name = self.workspace.desk().active().name.clone();
+                let name = self.content.tab_set().active().name.clone();
                 html! { <RenameDialog {name} on_rename={self.changing(Change::Rename)} {on_close} /> }
             }
             SiteDialog::Drafts => self.drafts_dialog(on_close),
-            SiteDialog::Help => help(on_close),
+            SiteDialog::About => about_dialog(on_close),
         }
     }
 
@@ -50,8 +53,8 @@ impl Playground {
         let row = |draft: &Entry| {
             let id = draft.id.clone();
             let delete = self.send.reform(move |event: MouseEvent| match event.detail() {
-                // The second click of a double click lands on the next draft.
                 0 | 1 => Message::DeleteDraft(id.clone()),
+                // The second click of a double click lands on the next draft, so it only refreshes the list.
                 _ => Message::Focused,
             });
             html! { <li key={draft.id.as_str()} class="note"><p>{ draft.label() }</p>{ button("Delete", delete) }</li> }
@@ -73,13 +76,12 @@ struct RenameDialogProps {
 }
 
 #[component]
-fn RenameDialog(
-    RenameDialogProps {
+fn RenameDialog(props: &RenameDialogProps) -> Html {
+    let RenameDialogProps {
         name,
         on_rename,
         on_close,
-    }: &RenameDialogProps,
-) -> Html {
+    } = props;
     let input = use_node_ref();
     use_effect_with((input.clone(), name.clone()), |(input, name)| {
         if let Some(input) = input.cast::<HtmlInputElement>() {
@@ -87,15 +89,20 @@ fn RenameDialog(
             input.select();
         }
     });
-    let (typed, on_rename) = (input.clone(), on_rename.clone());
-    let on_close = on_close.reform(move |answer: Option<usize>| {
-        if let Some(input) = answer.and(typed.cast::<HtmlInputElement>()) {
-            on_rename.emit(input.value());
+    let on_close = on_close.reform({
+        let input = input.clone();
+        let on_rename = on_rename.clone();
+        move |pressed: Option<usize>| {
+            if pressed.is_some()
+                && let Some(input) = input.cast::<HtmlInputElement>()
+            {
+                on_rename.emit(input.value());
+            }
+            pressed
         }
-        answer
     });
     html! {
-        <Dialog title="Rename" dismiss="Cancel" answers={vec!["Save"]} focus="input" {on_close}>
+        <Dialog title="Rename" dismiss="Cancel" buttons={vec!["Save"]} focus="input" {on_close}>
             <label class="field">
                 <span>{ "File name" }</span>
                 <input ref={input} required=true maxlength="200" spellcheck="false" autocapitalize="off" />
@@ -105,11 +112,9 @@ fn RenameDialog(
     }
 }
 
-fn help(on_close: Callback<Option<usize>>) -> Html {
-    let is_mac = gloo::utils::window()
-        .navigator()
-        .user_agent()
-        .is_ok_and(|agent| agent.contains("Mac"));
+fn about_dialog(on_close: Callback<Option<usize>>) -> Html {
+    let user_agent = gloo::utils::window().navigator().user_agent();
+    let is_mac = user_agent.is_ok_and(|agent| agent.contains("Mac"));
     html! {
         <Dialog title="About manifix" {on_close}>
             <p>
@@ -120,7 +125,7 @@ fn help(on_close: Callback<Option<usize>>) -> Html {
             <p>{ "The " }<a href="manual/" target="_blank">{ "manual" }</a>{ " has the rest." }</p>
             <h3>{ "Keys" }</h3>
             <dl class="key-list">
-                for (keys, effect) in KEYS {
+                for (keys, effect) in SHORTCUTS {
                     <dt><kbd>{ keys.replace("Mod", if is_mac { "⌘" } else { "Ctrl" }) }</kbd></dt>
                     <dd>{ *effect }</dd>
                 }

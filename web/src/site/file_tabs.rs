@@ -1,17 +1,18 @@
-//! The row of files, with a mark on each that has a problem.
+//! The row of file tabs, with a badge on each that has a problem.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use manifix_diagnostic::Severity;
 use manifix_filetype::CRD_KIND;
-use manifix_protocol::{Answer, Role, Setting, Task};
+use manifix_protocol::{FileContext, InputType, Query, QueryResult};
+use manifix_schema::Version;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
-use super::desk::Tab;
-use crate::checker::Subject;
-use crate::components::controls::TabList;
+use super::tab_set::Tab;
+use crate::checker::QueryTarget;
+use crate::components::controls::{TabBadge, TabList};
 use crate::{Checker, Editor, Report};
 
 #[derive(PartialEq, Properties)]
@@ -19,20 +20,80 @@ pub(super) struct FileTabsProps {
     pub(super) tabs: Vec<Tab>,
     pub(super) active: usize,
     pub(super) checker: Checker,
-    /// Of the active tab.
-    pub(super) setting: Rc<Setting>,
-    /// The latest on the active tab. For Go, it speaks of the other files too.
+    /// The context of the active tab.
+    pub(super) context: Rc<FileContext>,
+    /// The latest report on the active tab. For Go, it covers the other files too.
     pub(super) report: Option<Rc<Report>>,
     pub(super) on_choose: Callback<usize>,
     pub(super) on_close: Callback<usize>,
 }
 
-/// The gravest problem of a manifest, and what it was found with.
-struct Surveyed {
+/// The result of checking a manifest in the background, and what it was checked with.
+struct CheckedTab {
     editor: Rc<Editor>,
-    edits: u32,
-    setting: Rc<Setting>,
-    gravest: Option<Severity>,
+    revision: u32,
+    context: Rc<FileContext>,
+    highest_severity: Option<Severity>,
+}
+
+/// Checks the manifests of all tabs, one after another.
+struct BackgroundCheck {
+    checker: Checker,
+    context: Rc<FileContext>,
+    results: Rc<RefCell<Vec<CheckedTab>>>,
+    is_cancelled: Rc<Cell<bool>>,
+    render: UseForceUpdateHandle,
+}
+
+impl BackgroundCheck {
+    async fn run(self, tabs: Vec<Tab>) {
+        for Tab { editor, .. } in tabs {
+            let revision = editor.revision();
+            if self.is_cancelled.get() || self.has_result(&editor, revision) {
+                continue;
+            }
+            let target = QueryTarget {
+                checker: self.checker.clone(),
+                editor: editor.clone(),
+                revision,
+                context: self.context.clone(),
+            };
+            let highest_severity = match target.run(Query::Check).await {
+                Ok(QueryResult::Checked(findings)) => findings.highest_severity(),
+                Ok(_) => None,
+                Err(_) => return,
+            };
+            self.record(CheckedTab {
+                editor,
+                revision,
+                context: self.context.clone(),
+                highest_severity,
+            });
+            self.render.force_update();
+        }
+    }
+
+    fn has_result(&self, editor: &Rc<Editor>, revision: u32) -> bool {
+        let results = self.results.borrow();
+        results
+            .iter()
+            .any(|result| result.editor == *editor && result.revision == revision)
+    }
+
+    fn record(&self, result: CheckedTab) {
+        let mut results = self.results.borrow_mut();
+        results.retain(|earlier| earlier.editor != result.editor);
+        results.push(result);
+    }
+}
+
+/// One context for all tabs, with every CRD among them.
+fn shared_context(version: Version, tabs: &[Tab]) -> FileContext {
+    let with_crds = tabs.iter().filter(|tab| tab.editor.js_text().includes(CRD_KIND, 0));
+    FileContext {
+        others: with_crds.map(Tab::to_file).collect(),
+        ..FileContext::new(version, InputType::Manifest)
+    }
 }
 
 #[component]
@@ -41,82 +102,78 @@ pub(super) fn FileTabs(props: &FileTabsProps) -> Html {
         tabs,
         active,
         checker,
-        setting,
+        context,
         report,
         on_choose,
         on_close,
     } = props;
-    let (surveyed, render) = (use_mut_ref(Vec::<Surveyed>::new), use_force_update());
+    let results = use_mut_ref(Vec::<CheckedTab>::new);
+    let render = use_force_update();
 
-    // A tab that is not shown changes only with the setting: the version, or the CRDs of other tabs.
-    let (known, all, checker) = (surveyed.clone(), tabs.clone(), checker.clone());
-    use_effect_with((setting.clone(), tabs.len()), move |(setting, _)| {
-        let is_outdated = Rc::new(Cell::new(setting.role != Role::Manifest || all.len() == 1));
-        let crds = all.iter().filter(|tab| tab.editor.js_text().includes(CRD_KIND, 0));
-        let others = crds.map(Tab::to_file).collect();
-        let setting = Rc::new(Setting {
-            others,
-            ..Setting::new(setting.version, Role::Manifest)
-        });
-        known
-            .borrow_mut()
-            .retain(|it| it.setting == setting && all.iter().any(|tab| tab.editor == it.editor));
-        let stop = is_outdated.clone();
-        spawn_local(async move {
-            for Tab { editor, .. } in all {
-                let edits = editor.edits();
-                if is_outdated.get() || known.borrow().iter().any(|it| it.editor == editor && it.edits == edits) {
-                    continue;
-                }
-                let subject = Subject {
-                    checker: checker.clone(),
-                    editor: editor.clone(),
-                    edits,
-                    setting: setting.clone(),
-                };
-                let gravest = match subject.answer(Task::Check).await {
-                    Ok(Answer::Checked(findings)) => findings.gravest(),
-                    Ok(_) => None,
-                    Err(_) => return,
-                };
-                known.borrow_mut().retain(|it| it.editor != editor);
-                known.borrow_mut().push(Surveyed {
-                    editor,
-                    edits,
-                    setting: setting.clone(),
-                    gravest,
-                });
-                render.force_update();
-            }
-        });
-        move || stop.set(true)
+    // The result for a hidden tab changes only with the context: the version, or the CRDs of other tabs.
+    use_effect_with((context.clone(), tabs.len()), {
+        let results = results.clone();
+        let tabs = tabs.clone();
+        let checker = checker.clone();
+        move |(context, _)| {
+            let is_needless = context.input_type != InputType::Manifest || tabs.len() == 1;
+            let is_cancelled = Rc::new(Cell::new(is_needless));
+            let context = Rc::new(shared_context(context.version, &tabs));
+            let is_open = |editor: &Rc<Editor>| tabs.iter().any(|tab| tab.editor == *editor);
+            results
+                .borrow_mut()
+                .retain(|result| result.context == context && is_open(&result.editor));
+
+            let check = BackgroundCheck {
+                checker,
+                context,
+                results,
+                is_cancelled: is_cancelled.clone(),
+                render,
+            };
+            spawn_local(check.run(tabs));
+            move || is_cancelled.set(true)
+        }
     });
 
-    let gravest = |tab: &Tab| {
-        let findings = report.as_ref().map(|report| (&report.setting.name, &report.findings));
-        match findings {
-            Some((name, findings)) if *name == tab.name.as_str() => findings.gravest(),
-            _ if setting.role == Role::Manifest => surveyed.borrow().iter().find(|it| it.editor == tab.editor)?.gravest,
-            _ => findings?
-                .1
-                .elsewhere
-                .iter()
-                .find(|(name, _)| *name == tab.name.as_str())
-                .map(|&(_, gravest)| gravest),
+    let highest_severity = |tab: &Tab| {
+        if let Some(report) = report
+            && report.context.name == tab.name.as_str()
+        {
+            return report.findings.highest_severity();
         }
+        if context.input_type == InputType::Manifest {
+            let results = results.borrow();
+            let result = results.iter().find(|result| result.editor == tab.editor)?;
+            return result.highest_severity;
+        }
+        let other_files = &report.as_ref()?.findings.other_files;
+        let (_, severity) = other_files.iter().find(|(name, _)| *name == tab.name.as_str())?;
+        Some(*severity)
     };
-    let mark = |tab| match gravest(tab) {
-        // A lone tab has its problems beside it.
-        Some(Severity::Error) if tabs.len() > 1 => Some(("error", "Has errors")),
-        Some(Severity::Warning) if tabs.len() > 1 => Some(("warning", "Has warnings")),
-        _ => None,
+    let badge = |tab| {
+        // A lone tab has its problems listed beside it.
+        if tabs.len() == 1 {
+            return None;
+        }
+        match highest_severity(tab)? {
+            Severity::Error => Some(TabBadge {
+                class: "error",
+                tooltip: "Has errors",
+            }),
+            Severity::Warning => Some(TabBadge {
+                class: "warning",
+                tooltip: "Has warnings",
+            }),
+            Severity::Info => None,
+        }
     };
     html! {
         <TabList
             label="Files"
             class="tabs"
             tabs={tabs.iter().map(|tab| tab.name.clone()).collect::<Vec<_>>()}
-            marks={tabs.iter().map(mark).collect::<Vec<_>>()}
+            badges={tabs.iter().map(badge).collect::<Vec<_>>()}
             chosen={*active}
             {on_choose}
             {on_close}

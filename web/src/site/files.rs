@@ -5,11 +5,14 @@ use wasm_bindgen::prelude::*;
 use yew::Callback;
 
 use crate::json::{from_js, to_js};
-use crate::snapshot::{Document, MAX_TABS, Mark};
+use crate::snapshot::{ByteOrderMark, Document, MAX_TABS};
 
-/// One file more than fits, so that the user can be told that some were left out.
+/// The size of a file that is opened. The engine checks no larger text, so a larger file is refused with a notice.
+const MAX_FILE_BYTES: usize = 32 << 20;
+
 const LIMITS: Limits = Limits {
-    bytes: 32 << 20,
+    bytes: MAX_FILE_BYTES,
+    // One file more than fits, so that the user can be told that some were left out.
     files: MAX_TABS + 1,
 };
 
@@ -27,22 +30,23 @@ struct Limits {
     files: usize,
 }
 
+/// It has either a text or a fault.
 #[derive(Deserialize)]
-pub struct Opened {
+pub struct OpenedFile {
     name: String,
     text: Option<String>,
-    mark: Option<Mark>,
-    fault: Option<Fault>,
+    mark: Option<ByteOrderMark>,
+    fault: Option<ReadFault>,
 }
 
 #[derive(Deserialize)]
-enum Fault {
+enum ReadFault {
     TooLarge,
     NotText,
     Unreadable,
 }
 
-impl Opened {
+impl OpenedFile {
     pub(super) fn document(&self) -> Option<Document> {
         Some(Document {
             mark: self.mark,
@@ -51,24 +55,26 @@ impl Opened {
     }
 
     /// Why it was not opened.
-    pub(super) fn remark(&self) -> Option<String> {
-        let remark = match self.fault.as_ref()? {
-            Fault::TooLarge => format!("is larger than the limit of {} MiB.", LIMITS.bytes >> 20),
-            Fault::NotText => "is neither UTF-8 text nor UTF-16 with a byte order mark. Save it as UTF-8.".to_owned(),
-            Fault::Unreadable => "could not be read.".to_owned(),
+    pub(super) fn error_message(&self) -> Option<String> {
+        let reason = match self.fault.as_ref()? {
+            ReadFault::TooLarge => format!("is larger than the limit of {} MiB.", MAX_FILE_BYTES >> 20),
+            ReadFault::NotText => {
+                "is neither UTF-8 text nor UTF-16 with a byte order mark. Save it as UTF-8.".to_owned()
+            }
+            ReadFault::Unreadable => "could not be read.".to_owned(),
         };
-        Some(format!("{} {remark}", self.name))
+        Some(format!("{} {reason}", self.name))
     }
 }
 
-pub(super) fn choose(on_open: Callback<Vec<Opened>>) {
-    choose_files(to_js(&LIMITS), receiver(on_open));
+pub(super) fn choose(on_open: Callback<Vec<OpenedFile>>) {
+    choose_files(to_js(&LIMITS), to_js_callback(on_open));
 }
 
-pub(super) fn take_drops(on_open: Callback<Vec<Opened>>) {
-    on_files_dropped(to_js(&LIMITS), receiver(on_open));
+pub(super) fn listen_for_drops(on_open: Callback<Vec<OpenedFile>>) {
+    on_files_dropped(to_js(&LIMITS), to_js_callback(on_open));
 }
 
-fn receiver(on_open: Callback<Vec<Opened>>) -> JsValue {
+fn to_js_callback(on_open: Callback<Vec<OpenedFile>>) -> JsValue {
     Closure::<dyn Fn(JsValue)>::new(move |files| on_open.emit(from_js(&files))).into_js_value()
 }

@@ -1,6 +1,6 @@
 //! The site around the workbench: tabs, files, drafts and share links.
 
-mod desk;
+mod content;
 mod dialogs;
 mod drafts;
 mod file_tabs;
@@ -8,11 +8,11 @@ mod files;
 mod masthead;
 mod notice;
 mod playground;
+mod redactor;
 mod saving;
-mod secrets;
 mod share;
+mod tab_set;
 mod theme;
 mod view;
-mod workspace;
 
 pub use playground::{Playground, PlaygroundProps};

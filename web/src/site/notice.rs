@@ -1,21 +1,24 @@
+//! A message about something that just happened.
+
 use yew::prelude::*;
 
 use super::playground::Message;
-use super::saving::Shelved;
+use super::saving::Checkpoint;
 use crate::components::controls::{Icon, button, icon_button};
 
-/// Something that just happened. It stays until it is dismissed or the tabs change.
+/// It stays until it is dismissed or the tabs change.
 pub(super) struct Notice {
     lines: Vec<String>,
     is_warning: bool,
     /// The state before, if the user may want it back.
-    pub(super) before: Option<Shelved>,
+    pub(super) before: Option<Checkpoint>,
 }
 
 impl Notice {
-    /// A drop of a whole folder may go wrong for every file in it.
+    /// The length of a warning, since a dropped folder may have a fault in every file. Further lines are only counted.
     const MAX_LINES: usize = 4;
 
+    /// `None` if there are no lines.
     pub(super) fn warning(mut lines: Vec<String>) -> Option<Self> {
         if lines.len() > Self::MAX_LINES {
             let rest = lines.split_off(Self::MAX_LINES - 1);
@@ -28,7 +31,7 @@ impl Notice {
         })
     }
 
-    pub(super) fn undoable(line: String, before: Shelved) -> Self {
+    pub(super) fn undoable(line: String, before: Checkpoint) -> Self {
         Self {
             lines: vec![line],
             is_warning: false,
@@ -36,8 +39,8 @@ impl Notice {
         }
     }
 
-    pub(super) fn and(mut self, line: Option<String>) -> Self {
-        self.lines.extend(line);
+    pub(super) fn with_lines(mut self, lines: Vec<String>) -> Self {
+        self.lines.extend(lines);
         self
     }
 

@@ -6,19 +6,19 @@ use std::rc::Rc;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, window};
-use manifix_protocol::{Options, Setting};
+use manifix_protocol::{FileContext, Options};
 use manifix_schema::Version;
 use wasm_bindgen::JsCast;
 use web_sys::{EventTarget, PageTransitionEvent};
 use yew::prelude::*;
 
+use super::content::PageContent;
 use super::dialogs::SiteDialog;
-use super::drafts::{self, Drafts, Found, News, NotSaved, Standing};
-use super::files::{self, Opened};
+use super::drafts::{self, DraftEvent, Drafts, LoadedDraft, Origin, SaveError};
+use super::files::{self, OpenedFile};
 use super::notice::Notice;
-use super::saving::Shelved;
+use super::saving::Checkpoint;
 use super::theme;
-use super::workspace::Workspace;
 use crate::components::counted;
 use crate::snapshot::{Document, MAX_TABS, Mode, Snapshot, Unreadable, is_go};
 use crate::{Checker, Report};
@@ -30,35 +30,35 @@ pub struct PlaygroundProps {
 }
 
 pub struct Playground {
-    pub(super) workspace: Workspace,
-    /// Of the active tab. Made anew only when something other than that tab's text changes.
-    pub(super) setting: Rc<Setting>,
+    pub(super) content: PageContent,
+    /// The context of the active tab. It is made again only when something other than that tab's text changes.
+    pub(super) context: Rc<FileContext>,
     pub(super) checker: Checker,
-    /// The latest verdict on the active tab.
+    /// The latest report on the active tab.
     pub(super) report: Option<Rc<Report>>,
-    /// Until the draft and the URL have been read, it is not known what to show.
+    /// Whether the draft and the URL have been read. Until then, it is not known what to show.
     pub(super) is_ready: bool,
     pub(super) is_reading_link: bool,
     pub(super) notice: Option<Notice>,
     pub(super) dialog: Option<SiteDialog>,
-    pub(super) remarks: Remarks,
+    pub(super) banners: Banners,
     pub(super) send: Callback<Message>,
     pub(super) on_edit: Callback<()>,
     pub(super) on_report: Callback<Option<Rc<Report>>>,
     pub(super) drafts: Drafts,
     /// Runs while there is a change that has not been handed to `drafts`.
-    pub(super) unsaved: Option<Timeout>,
+    pub(super) save_timer: Option<Timeout>,
     /// What the browser's Back button brings back.
-    pub(super) before_link: Option<Shelved>,
+    pub(super) before_link: Option<Checkpoint>,
     /// Whether the browser is to ask before it closes the page.
     would_lose_work: Rc<Cell<bool>>,
     _listeners: [EventListener; 6],
 }
 
-/// What was noticed when the draft was last saved.
+/// What the last save found. Each is shown for as long as it holds.
 #[derive(Default)]
-pub(super) struct Remarks {
-    pub(super) not_saved: Option<NotSaved>,
+pub(super) struct Banners {
+    pub(super) not_saved: Option<SaveError>,
     pub(super) holds_secret: bool,
     pub(super) go_among_manifests: bool,
 }
@@ -67,14 +67,14 @@ pub enum Message {
     Change(Change),
     Edited,
     Save,
-    Drafts(News),
+    Drafts(DraftEvent),
     Reported(Option<Rc<Report>>),
     /// The draft to start from has been read.
-    Resumed(Option<Found>),
+    Resumed(Option<LoadedDraft>),
     /// The URL's fragment may have changed.
     Navigated,
     /// The URL's fragment has been read. It may not be that of a share link.
-    Arrived(Option<Result<Snapshot, Unreadable>>),
+    FragmentRead(Option<Result<Snapshot, Unreadable>>),
     /// The user has come back from another window.
     Focused,
     OpenDraft(String),
@@ -84,7 +84,7 @@ pub enum Message {
     Show(Option<SiteDialog>),
 }
 
-/// A change of the workspace other than typing.
+/// A change of the content other than typing.
 pub enum Change {
     Mode(Mode),
     Version(Version),
@@ -93,12 +93,12 @@ pub enum Change {
     NewTab,
     CloseTab(usize),
     Rename(String),
-    Open(Vec<Opened>),
+    Open(Vec<OpenedFile>),
     /// The active manifest is Go, and is to be opened as that.
     OpenAsGo,
     Example(usize),
     /// `None` if another window has deleted it.
-    EarlierDraft(Option<Box<Found>>),
+    EarlierDraft(Option<Box<LoadedDraft>>),
     Reset,
 }
 
@@ -106,45 +106,22 @@ impl Component for Playground {
     type Message = Message;
     type Properties = PlaygroundProps;
 
-    fn create(context: &Context<Self>) -> Self {
-        let send = context.link().callback(|message| message);
+    fn create(ctx: &Context<Self>) -> Self {
+        let send = ctx.link().callback(|message| message);
         theme::restore();
-        files::take_drops(send.reform(|files| Message::Change(Change::Open(files))));
-        context
-            .link()
+        files::listen_for_drops(send.reform(|files| Message::Change(Change::Open(files))));
+        ctx.link()
             .send_future(async { Message::Resumed(drafts::resume().await) });
 
-        let send_on = |target: &EventTarget, event: &'static str, message: fn() -> Message| {
-            let send = send.clone();
-            EventListener::new(target, event, move |_| send.emit(message()))
-        };
         let would_lose_work = Rc::new(Cell::new(false));
-        let is_at_stake = would_lose_work.clone();
-        let cancellable = EventListenerOptions::enable_prevent_default();
-        let _listeners = [
-            send_on(&window(), "popstate", || Message::Navigated),
-            send_on(&window(), "focus", || Message::Focused),
-            send_on(&document(), "visibilitychange", || Message::Save),
-            EventListener::new(&window(), "pagehide", |_| drafts::hand_over(true)),
-            EventListener::new(&window(), "pageshow", |event| {
-                // The first one may come before the draft is resumed.
-                if event.unchecked_ref::<PageTransitionEvent>().persisted() {
-                    drafts::hand_over(false);
-                }
-            }),
-            EventListener::new_with_options(&window(), "beforeunload", cancellable, move |event| {
-                if is_at_stake.get() {
-                    event.prevent_default();
-                }
-            }),
-        ];
+        let _listeners = listen_to_window(&send, would_lose_work.clone());
 
-        let assets = context.props().assets.clone();
+        let assets = ctx.props().assets.clone();
         let checker = Checker::start(Callback::from(move |name| format!("{assets}{name}")));
-        let workspace = Workspace::new(Snapshot::default());
+        let content = PageContent::new(Snapshot::default());
         Self {
-            setting: Rc::new(workspace.setting()),
-            workspace,
+            context: Rc::new(content.context()),
+            content,
             drafts: Drafts::new(checker.clone(), send.reform(Message::Drafts)),
             checker,
             report: None,
@@ -152,59 +129,68 @@ impl Component for Playground {
             is_reading_link: false,
             notice: None,
             dialog: None,
-            remarks: Remarks::default(),
+            banners: Banners::default(),
             on_edit: send.reform(|()| Message::Edited),
             on_report: send.reform(Message::Reported),
             send,
-            unsaved: None,
+            save_timer: None,
             before_link: None,
             would_lose_work,
             _listeners,
         }
     }
 
-    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+    fn update(&mut self, ctx: &Context<Self>, message: Message) -> bool {
         match message {
             Message::Edited => self.save_soon(),
             Message::Save => self.save(),
-            Message::Drafts(news) => self.hear(news),
+            Message::Drafts(event) => self.handle_draft_event(event),
             Message::Reported(report) => self.report = report,
             Message::Change(change) => {
-                self.notice = self.change(change);
-                self.settle();
+                self.notice = self.apply_change(change);
+                self.refresh_context();
                 self.save_soon();
             }
             Message::Resumed(draft) => {
-                self.notice = draft.and_then(|draft| self.open_draft(draft));
+                self.notice = match draft {
+                    Some(draft) => self.open_draft(draft),
+                    None => None,
+                };
                 self.drafts.refresh();
                 self.send.emit(Message::Navigated);
             }
             Message::Navigated => {
                 self.is_reading_link = true;
                 let fragment = window().location().hash().unwrap_or_default();
-                context
-                    .link()
-                    .send_future(async move { Message::Arrived(Snapshot::from_fragment(&fragment).await) });
+                ctx.link().send_future(async move {
+                    let link = Snapshot::from_fragment(&fragment).await;
+                    Message::FragmentRead(link)
+                });
             }
-            Message::Arrived(link) => {
-                self.arrive(link);
-                (self.is_ready, self.is_reading_link) = (true, false);
+            Message::FragmentRead(link) => {
+                self.follow_fragment(link);
+                self.is_ready = true;
+                self.is_reading_link = false;
             }
             Message::Focused => self.drafts.refresh(),
-            Message::OpenDraft(id) => context
-                .link()
-                .send_future(async { Message::Change(Change::EarlierDraft(drafts::find(id).await.map(Box::new))) }),
+            Message::OpenDraft(id) => ctx.link().send_future(async {
+                let draft = drafts::load(id).await;
+                Message::Change(Change::EarlierDraft(draft.map(Box::new)))
+            }),
             Message::DeleteDraft(id) => self.drafts.remove(id),
             Message::BringBack => {
                 let before = self.notice.take().and_then(|notice| notice.before);
-                self.notice = before.and_then(|before| self.bring_back(before));
+                self.notice = match before {
+                    Some(before) => self.bring_back(before),
+                    None => None,
+                };
                 self.before_link = None;
             }
             Message::Dismiss => self.notice = None,
             Message::Show(dialog) => self.dialog = dialog,
         }
-        self.would_lose_work
-            .set(!self.is_saved() && self.workspace.holds_work());
+        let would_lose_work = !self.is_saved() && self.content.holds_work();
+        self.would_lose_work.set(would_lose_work);
         true
     }
 
@@ -214,34 +200,37 @@ impl Component for Playground {
 }
 
 impl Playground {
-    fn change(&mut self, change: Change) -> Option<Notice> {
-        let before = self.shelve();
-        let desk = self.workspace.desk_mut();
+    /// Returns the notice to show about the change, if it needs one.
+    fn apply_change(&mut self, change: Change) -> Option<Notice> {
+        let before = self.save_checkpoint();
+        let tab_set = self.content.tab_set_mut();
         match change {
-            Change::Mode(mode) => self.workspace.mode = mode,
-            Change::Version(version) => self.workspace.k8s = Some(version),
-            Change::Options(options) => self.workspace.options = options,
-            Change::Tab(index) => desk.activate(index),
+            Change::Mode(mode) => self.content.mode = mode,
+            Change::Version(version) => self.content.k8s = Some(version),
+            Change::Options(options) => self.content.options = options,
+            Change::Tab(index) => tab_set.activate(index),
             Change::NewTab => {
-                desk.add_blank();
-                desk.active().editor.focus();
+                tab_set.add_blank();
+                tab_set.active().editor.focus();
             }
             Change::CloseTab(index) => {
-                return desk
-                    .close(index)
-                    .map(|tab| Notice::undoable(format!("Closed {}.", tab.name), before));
+                let closed = tab_set.close(index)?;
+                return Some(Notice::undoable(format!("Closed {}.", closed.name), before));
             }
-            Change::Rename(name) => desk.rename(&name),
+            Change::Rename(name) => tab_set.rename(&name),
             Change::Open(opened) => return self.open(&opened),
             Change::OpenAsGo => {
-                let text = desk.active().editor.text();
-                desk.close(desk.active_index());
-                self.workspace.open(vec![Document::new("types.go", &text)]);
+                let text = tab_set.active().editor.text();
+                tab_set.close(tab_set.active_index());
+                self.content.open(vec![Document::new("types.go", &text)]);
             }
             Change::Example(index) => {
-                if self.workspace.show_example(index) {
-                    self.drafts
-                        .turn_to(Standing::Opened(Rc::new(self.workspace.snapshot()), None));
+                let replaced_work = self.content.show_example(index);
+                if replaced_work {
+                    self.drafts.switch_to(Origin::Opened {
+                        snapshot: Rc::new(self.content.snapshot()),
+                        draft_id: None,
+                    });
                     return Some(Notice::undoable("The example has replaced your text.".into(), before));
                 }
             }
@@ -251,45 +240,73 @@ impl Playground {
                 return Notice::warning(vec!["Another window has since deleted that draft.".into()]);
             }
             Change::Reset => {
-                self.workspace = Workspace::new(Snapshot::default());
-                let line = match self.drafts.standing() {
-                    Standing::Own(_) => "Your draft was cleared.",
-                    Standing::Opened(..) => "The page was reset. What it showed is among your earlier drafts.",
-                    Standing::Link(_) => "The page was reset.",
+                self.content = PageContent::new(Snapshot::default());
+                let line = match self.drafts.origin() {
+                    Origin::Own(_) => "Your draft was cleared.",
+                    Origin::Opened { .. } => "The page was reset. What it showed is among your earlier drafts.",
+                    Origin::Link(_) => "The page was reset.",
                 };
-                return before
-                    .workspace
-                    .holds_work()
-                    .then(|| Notice::undoable(line.into(), before));
+                if before.content.holds_work() {
+                    return Some(Notice::undoable(line.into(), before));
+                }
             }
         }
         None
     }
 
-    fn open(&mut self, opened: &[Opened]) -> Option<Notice> {
-        let documents: Vec<_> = opened.iter().filter_map(Opened::document).collect();
+    fn open(&mut self, opened: &[OpenedFile]) -> Option<Notice> {
+        let documents: Vec<_> = opened.iter().filter_map(OpenedFile::document).collect();
         let manifests = documents.iter().filter(|document| !is_go(&document.name)).count();
         let is_mixed = manifests > 0 && manifests < documents.len();
-        let left_out = self.workspace.open(documents);
+        let left_out = self.content.open(documents);
 
-        let overflow = (left_out > 0).then(|| format!("Some files were left out: there is room for {MAX_TABS} tabs."));
-        let nothing = opened
-            .is_empty()
-            .then(|| "There was no YAML, JSON or Go file to open.".to_owned());
-        let others = counted(manifests, "YAML or JSON file is", "YAML or JSON files are");
-        let hidden = is_mixed.then(|| format!("The Go files are shown here. {others} under “Check manifests”."));
-        let remarks = opened.iter().filter_map(Opened::remark);
-        Notice::warning(
-            [overflow, nothing, hidden]
-                .into_iter()
-                .flatten()
-                .chain(remarks)
-                .collect(),
-        )
+        let mut warnings = Vec::new();
+        if left_out > 0 {
+            warnings.push(format!("Some files were left out: there is room for {MAX_TABS} tabs."));
+        }
+        if opened.is_empty() {
+            warnings.push("There was no YAML, JSON or Go file to open.".to_owned());
+        }
+        if is_mixed {
+            let others = counted(manifests, "YAML or JSON file is", "YAML or JSON files are");
+            warnings.push(format!(
+                "The Go files are shown here. {others} under “Check manifests”."
+            ));
+        }
+        warnings.extend(opened.iter().filter_map(OpenedFile::error_message));
+        Notice::warning(warnings)
     }
 
-    pub(super) fn settle(&mut self) {
-        self.setting = Rc::new(self.workspace.setting());
-        self.remarks.go_among_manifests = false;
+    /// Must follow every change of the content other than typing.
+    pub(super) fn refresh_context(&mut self) {
+        self.context = Rc::new(self.content.context());
+        self.banners.go_among_manifests = false;
     }
+}
+
+/// Listens for navigation, for a return to the window, and for the page being hidden or closed.
+fn listen_to_window(send: &Callback<Message>, would_lose_work: Rc<Cell<bool>>) -> [EventListener; 6] {
+    let send_on = |target: &EventTarget, event: &'static str, message: fn() -> Message| {
+        let send = send.clone();
+        EventListener::new(target, event, move |_| send.emit(message()))
+    };
+    let cancellable = EventListenerOptions::enable_prevent_default();
+    [
+        send_on(&window(), "popstate", || Message::Navigated),
+        send_on(&window(), "focus", || Message::Focused),
+        send_on(&document(), "visibilitychange", || Message::Save),
+        EventListener::new(&window(), "pagehide", |_| drafts::begin_handover()),
+        EventListener::new(&window(), "pageshow", |event| {
+            // Only for a page that comes back from the browser's cache. On a first load, this event may come before
+            // `drafts::resume` has read the handover.
+            if event.unchecked_ref::<PageTransitionEvent>().persisted() {
+                drafts::end_handover();
+            }
+        }),
+        EventListener::new_with_options(&window(), "beforeunload", cancellable, move |event| {
+            if would_lose_work.get() {
+                event.prevent_default();
+            }
+        }),
+    ]
 }

@@ -1,51 +1,65 @@
-//! Has the engine take Secrets out of a snapshot before it is stored or shared.
+//! Has the worker take Secrets out of a snapshot before it is stored or shared.
+
+use manifix_filetype::Language;
 
 use crate::Checker;
 use crate::checker::Failure;
-use crate::snapshot::{Snapshot, is_go};
+use crate::snapshot::Snapshot;
 
-pub(super) struct Screen {
+pub(super) struct Redactor {
     checker: Checker,
-    /// The texts of the last snapshot. A keystroke changes only one of them.
-    seen: Vec<Seen>,
+    /// The results for the texts of the last snapshot. A keystroke changes only one of them.
+    cache: Vec<Redaction>,
 }
 
-struct Seen {
+struct Redaction {
     text: String,
-    is_go: bool,
-    /// `None` if it holds no Secret.
-    kept: Option<String>,
+    language: Language,
+    /// `None` if `text` holds no Secret.
+    redacted: Option<String>,
 }
 
-impl Screen {
+impl Redactor {
     pub(super) fn new(checker: Checker) -> Self {
         Self {
             checker,
-            seen: Vec::new(),
+            cache: Vec::new(),
         }
     }
 
-    /// Tells whether there was one. After a failure, `snapshot` may still hold some.
+    /// Returns whether there was a Secret. After a failure, `snapshot` may still hold some.
     pub(super) async fn remove_secrets(&mut self, snapshot: &mut Snapshot) -> Result<bool, Failure> {
-        let mut before = std::mem::take(&mut self.seen);
-        let files = snapshot.manifests.files.iter_mut().chain(&mut snapshot.sources.files);
-        let texts = files
-            .map(|file| (is_go(&file.name), &mut file.text))
-            .chain([(false, &mut snapshot.resource)]);
-        for (is_go, text) in texts {
-            let seen = match before.iter().position(|seen| seen.is_go == is_go && seen.text == *text) {
-                Some(index) => before.swap_remove(index),
-                None => Seen {
-                    kept: self.checker.without_secrets(text, is_go).await?,
-                    text: text.clone(),
-                    is_go,
-                },
+        let mut previous = std::mem::take(&mut self.cache);
+        for (language, text) in texts_of(snapshot) {
+            let cached = previous
+                .iter()
+                .position(|cached| cached.language == language && cached.text == *text);
+            let redaction = match cached {
+                Some(index) => previous.swap_remove(index),
+                None => {
+                    let redacted = self.checker.without_secrets(text, language).await?;
+                    Redaction {
+                        text: text.clone(),
+                        language,
+                        redacted,
+                    }
+                }
             };
-            if let Some(kept) = &seen.kept {
-                text.clone_from(kept);
+            if let Some(redacted) = &redaction.redacted {
+                text.clone_from(redacted);
             }
-            self.seen.push(seen);
+            self.cache.push(redaction);
         }
-        Ok(self.seen.iter().any(|seen| seen.kept.is_some()))
+        Ok(self.cache.iter().any(|redaction| redaction.redacted.is_some()))
     }
+}
+
+fn texts_of(snapshot: &mut Snapshot) -> Vec<(Language, &mut String)> {
+    let mut texts = Vec::new();
+    for file in snapshot.manifests.files.iter_mut().chain(&mut snapshot.sources.files) {
+        let language = Language::of_name(&file.name).unwrap_or(Language::Yaml);
+        texts.push((language, &mut file.text));
+    }
+    texts.push((Language::Yaml, &mut snapshot.resource));
+    texts
 }

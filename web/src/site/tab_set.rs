@@ -1,15 +1,17 @@
+//! The tabs of one mode.
+
 use std::rc::Rc;
 
 use manifix_filetype::{CRD_KIND, describes_its_folder};
-use manifix_protocol::{File, Role};
+use manifix_protocol::{File, InputType};
 use yew::AttrValue;
 
-use crate::snapshot::{Document, MAX_TABS, Mark, Mode, Tabs, is_go};
-use crate::{EXAMPLES, Editor};
+use crate::snapshot::{ByteOrderMark, Document, MAX_TABS, Mode, Tabs, is_go};
+use crate::{EXAMPLES, Editor, Example};
 
-/// The tabs of one mode. There is always at least one, and no two share a name.
+/// There is always at least one tab, and no two share a name.
 #[derive(Clone)]
-pub(super) struct Desk {
+pub(super) struct TabSet {
     mode: Mode,
     tabs: Vec<Tab>,
     active: usize,
@@ -21,12 +23,12 @@ pub(super) struct Desk {
 pub(super) struct Tab {
     pub(super) name: AttrValue,
     pub(super) editor: Rc<Editor>,
-    pub(super) mark: Option<Mark>,
+    pub(super) mark: Option<ByteOrderMark>,
 }
 
 impl Tab {
     /// Whether it may define the kinds of other tabs, or say that they are patches or templates.
-    fn tells_of_others(&self) -> bool {
+    fn affects_other_tabs(&self) -> bool {
         describes_its_folder(&self.name) || self.editor.js_text().includes(CRD_KIND, 0)
     }
 
@@ -38,42 +40,44 @@ impl Tab {
     }
 }
 
-impl Desk {
+impl TabSet {
     /// With no files, it shows the mode's first example.
-    pub(super) fn new(mode: Mode, Tabs { files, active }: Tabs) -> Self {
+    pub(super) fn new(mode: Mode, stored: Tabs) -> Self {
+        let Tabs { files, active } = stored;
         if files.is_empty()
             && let Some(first) = EXAMPLES.iter().position(|example| example.mode == mode)
         {
             return Self::of_example(first);
         }
-        let texts = || files.iter().map(|file| file.text.as_str());
-        let example = EXAMPLES
-            .iter()
-            .position(|example| example.files.iter().map(|file| file.1).eq(texts()));
-        let mut desk = Self {
+        let example = EXAMPLES.iter().position(|example| has_texts_of(example, &files));
+
+        let mut tab_set = Self {
             mode,
             tabs: Vec::new(),
             active: 0,
             example: None,
         };
-        files.into_iter().for_each(|file| desk.add(file));
-        if desk.tabs.is_empty() {
-            desk.add_blank();
+        for file in files {
+            tab_set.add(file);
         }
-        Self {
-            active: active.min(desk.tabs.len() - 1),
-            example,
-            ..desk
+        if tab_set.tabs.is_empty() {
+            tab_set.add_blank();
         }
+        tab_set.activate(active);
+        tab_set.example = example;
+        tab_set
     }
 
     pub(super) fn of_example(index: usize) -> Self {
-        let files = EXAMPLES[index]
-            .files
-            .iter()
-            .map(|(name, text)| Document::new(name, text))
-            .collect();
-        Self::new(EXAMPLES[index].mode, Tabs { files, active: 0 })
+        let example = &EXAMPLES[index];
+        let files = example.files.iter().map(|(name, text)| Document::new(name, text));
+        Self::new(
+            example.mode,
+            Tabs {
+                files: files.collect(),
+                active: 0,
+            },
+        )
     }
 
     pub(super) fn to_stored(&self) -> Tabs {
@@ -99,35 +103,40 @@ impl Desk {
         &self.tabs[self.active]
     }
 
-    /// The example that it shows, for as long as that is untouched.
+    /// The index of the example that the tabs show, for as long as it is unedited.
     pub(super) fn example(&self) -> Option<usize> {
-        self.example
-            .filter(|_| self.tabs.iter().all(|tab| tab.editor.edits() == 0))
+        let index = self.example?;
+        let is_unedited = self.tabs.iter().all(|tab| tab.editor.revision() == 0);
+        is_unedited.then_some(index)
     }
 
-    /// Whether anything would be lost with it.
+    /// Whether the tabs hold any text of the user's own.
     pub(super) fn holds_work(&self) -> bool {
         self.example().is_none() && !self.tabs.iter().all(|tab| tab.editor.is_blank())
     }
 
-    pub(super) fn role(&self, tab: &Tab) -> Role {
+    pub(super) fn input_type(&self, tab: &Tab) -> InputType {
         match self.mode {
-            Mode::Manifest => Role::Manifest,
-            Mode::Crd if is_go(&tab.name) => Role::Go,
-            Mode::Crd => Role::Sample,
+            Mode::Manifest => InputType::Manifest,
+            Mode::Crd if is_go(&tab.name) => InputType::Go,
+            Mode::Crd => InputType::Sample,
         }
     }
 
-    /// The other tabs that have a say in the verdict on the active one.
+    /// The other tabs that the worker needs in order to check the active one.
     pub(super) fn others(&self) -> Vec<File> {
-        let role = self.role(self.active());
-        let alike = self
-            .tabs
-            .iter()
-            .enumerate()
-            .filter(|&(index, tab)| index != self.active && self.role(tab) == role);
-        let relevant = alike.filter(|(_, tab)| role != Role::Manifest || tab.tells_of_others());
-        relevant.map(|(_, tab)| tab.to_file()).collect()
+        let input_type = self.input_type(self.active());
+        let mut others = Vec::new();
+        for (index, tab) in self.tabs.iter().enumerate() {
+            if index == self.active || self.input_type(tab) != input_type {
+                continue;
+            }
+            // Go files and samples make their CRDs together, whereas a manifest is checked by itself.
+            if input_type != InputType::Manifest || tab.affects_other_tabs() {
+                others.push(tab.to_file());
+            }
+        }
+        others
     }
 
     pub(super) fn activate(&mut self, index: usize) {
@@ -138,31 +147,28 @@ impl Desk {
         self.tabs.len() < MAX_TABS
     }
 
+    /// Adds a tab and activates it.
     fn add(&mut self, document: Document) {
-        let (name, editor) = (
-            self.free_name(&document.name),
-            Rc::new(Editor::new(&document.content())),
-        );
+        let name = self.unused_name(&document.name);
+        let editor = Rc::new(Editor::new(&document.content()));
         self.tabs.push(Tab {
             name,
             editor,
             mark: document.mark,
         });
-        (self.active, self.example) = (self.tabs.len() - 1, None);
+        self.active = self.tabs.len() - 1;
+        self.example = None;
     }
 
     pub(super) fn add_blank(&mut self) {
-        self.add(Document::new(
-            if self.mode == Mode::Crd {
-                "types.go"
-            } else {
-                "manifest.yaml"
-            },
-            "",
-        ));
+        let name = match self.mode {
+            Mode::Manifest => "manifest.yaml",
+            Mode::Crd => "types.go",
+        };
+        self.add(Document::new(name, ""));
     }
 
-    /// Adds tabs and shows the first of them. They replace an untouched example. Returns how many found no room.
+    /// Adds tabs and shows the first of them. They replace tabs that hold no work. Returns how many did not fit.
     pub(super) fn open(&mut self, documents: Vec<Document>) -> usize {
         if documents.is_empty() {
             return 0;
@@ -170,13 +176,14 @@ impl Desk {
         if !self.holds_work() {
             self.tabs.clear();
         }
-        let (first, wanted) = (self.tabs.len(), documents.len());
-        documents
-            .into_iter()
-            .take(MAX_TABS - first)
-            .for_each(|document| self.add(document));
+        let first = self.tabs.len();
+        let room = MAX_TABS - first;
+        let left_out = documents.len().saturating_sub(room);
+        for document in documents.into_iter().take(room) {
+            self.add(document);
+        }
         self.activate(first);
-        wanted - (self.tabs.len() - first)
+        left_out
     }
 
     /// Returns the tab, unless it was blank.
@@ -186,27 +193,39 @@ impl Desk {
         if self.tabs.is_empty() {
             self.add_blank();
         }
-        self.activate(self.active - usize::from(index < self.active));
+        let active = if index < self.active {
+            self.active - 1
+        } else {
+            self.active
+        };
+        self.activate(active);
         (!closed.editor.is_blank()).then_some(closed)
     }
 
     pub(super) fn rename(&mut self, name: &str) {
         if self.active().name != name {
-            self.tabs[self.active].name = self.free_name(name);
+            self.tabs[self.active].name = self.unused_name(name);
         }
     }
 
-    fn free_name(&self, wanted: &str) -> AttrValue {
-        let wanted = Some(wanted.trim())
-            .filter(|name| !name.is_empty())
-            .unwrap_or("untitled");
-        let (stem, ending) = wanted.split_at(wanted.rfind('.').unwrap_or(wanted.len()));
-        let mut names = [wanted.to_owned()]
-            .into_iter()
-            .chain((2..).map(|number| format!("{stem}-{number}{ending}")));
-        names
-            .find(|name| self.tabs.iter().all(|tab| tab.name != *name))
-            .unwrap_or_default()
-            .into()
+    /// `wanted` or, if a tab has that name, the first free one of `name-2.yaml`, `name-3.yaml` and so on.
+    fn unused_name(&self, wanted: &str) -> AttrValue {
+        let wanted = match wanted.trim() {
+            "" => "untitled",
+            trimmed => trimmed,
+        };
+        let (stem, extension) = wanted.split_at(wanted.rfind('.').unwrap_or(wanted.len()));
+        let mut name = wanted.to_owned();
+        let mut number = 2;
+        while self.tabs.iter().any(|tab| tab.name == name) {
+            name = format!("{stem}-{number}{extension}");
+            number += 1;
+        }
+        name.into()
     }
+}
+
+fn has_texts_of(example: &Example, files: &[Document]) -> bool {
+    let example_texts = example.files.iter().map(|&(_, text)| text);
+    example_texts.eq(files.iter().map(|file| file.text.as_str()))
 }

@@ -13,20 +13,22 @@ pub(super) fn restore() {
 }
 
 pub(super) fn toggle() {
-    let prefers_dark = || {
-        window()
-            .match_media("(prefers-color-scheme: dark)")
-            .ok()?
-            .map(|query| query.matches())
-    };
-    let is_dark = document_element()
-        .get_attribute(ATTRIBUTE)
-        .map(|theme| theme == "dark")
-        .or_else(prefers_dark);
-    let theme = if is_dark == Some(true) { "light" } else { "dark" };
+    let theme = if is_dark() { "light" } else { "dark" };
     document_element().set_attribute(ATTRIBUTE, theme).ok();
     // Where storage is blocked, the choice lasts for this visit.
-    store().map(|store| store.set_item(KEY, theme));
+    if let Some(store) = store() {
+        store.set_item(KEY, theme).ok();
+    }
+}
+
+fn is_dark() -> bool {
+    if let Some(chosen) = document_element().get_attribute(ATTRIBUTE) {
+        return chosen == "dark";
+    }
+    match window().match_media("(prefers-color-scheme: dark)") {
+        Ok(Some(query)) => query.matches(),
+        _ => false,
+    }
 }
 
 fn store() -> Option<Storage> {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use manifix_protocol::Role;
+use manifix_protocol::InputType;
 use yew::prelude::*;
 
 use super::dialogs::SiteDialog;
@@ -15,6 +15,7 @@ use crate::json::to_js;
 use crate::transfer::save_marked;
 
 impl Playground {
+    /// A callback that sends the change that `change` makes of its input.
     pub(super) fn changing<Input: 'static>(&self, change: impl Fn(Input) -> Change + 'static) -> Callback<Input> {
         self.send.reform(move |input| Message::Change(change(input)))
     }
@@ -23,13 +24,13 @@ impl Playground {
         if !self.is_ready {
             return Html::default();
         }
-        let editor = &self.workspace.desk().active().editor;
+        let editor = &self.content.tab_set().active().editor;
         let workbench = html! {
             <Workbench
                 key={Rc::as_ptr(editor) as usize}
                 {editor}
                 checker={self.checker.clone()}
-                setting={&self.setting}
+                context={&self.context}
                 on_edit={&self.on_edit}
                 on_report={&self.on_report}
             />
@@ -39,20 +40,20 @@ impl Playground {
                 { self.masthead() }
                 <main class="split">
                     <div class="pane">{ self.file_bar() }{ workbench }</div>
-                    if self.setting.role != Role::Manifest {
+                    if self.context.input_type != InputType::Manifest {
                         <Generated
                             {editor}
-                            edits={editor.edits()}
+                            revision={editor.revision()}
                             checker={self.checker.clone()}
-                            setting={&self.setting}
-                            resource={&self.workspace.resource}
+                            context={&self.context}
+                            resource={&self.content.resource}
                             on_options={self.changing(Change::Options)}
                             on_edit={&self.on_edit}
                         />
                     }
                 </main>
                 <aside class="remarks" aria-label="Notices" data-saved={self.is_saved().to_string()}>
-                    <div aria-live="polite">{ self.remarks() }</div>
+                    <div aria-live="polite">{ self.banners() }</div>
                     if let Some(notice) = &self.notice { { notice.view(&self.send) } }
                 </aside>
                 if let Some(dialog) = self.dialog { { self.dialog(dialog) } }
@@ -61,58 +62,61 @@ impl Playground {
     }
 
     fn file_bar(&self) -> Html {
-        let desk = self.workspace.desk();
+        let tab_set = self.content.tab_set();
         let on_open = self.changing(Change::Open);
-        let (copied, saved, undone) = (
-            desk.active().clone(),
-            desk.active().clone(),
-            desk.active().editor.clone(),
-        );
-        let download = move |_| {
-            save_marked(
-                saved.name.rsplit('/').next().unwrap_or_default(),
-                &saved.editor.content(),
-                to_js(&saved.mark),
-            );
-        };
-        let undo = undone.can_undo().then(|| {
+        let on_choose_files = Callback::from(move |_| files::choose(on_open.clone()));
+        let text_to_copy = Callback::from({
+            let editor = tab_set.active().editor.clone();
+            move |()| editor.text()
+        });
+        let on_download = Callback::from({
+            let tab = tab_set.active().clone();
+            move |_| {
+                let file_name = tab.name.rsplit('/').next().unwrap_or_default();
+                save_marked(file_name, &tab.editor.content(), to_js(&tab.mark));
+            }
+        });
+        let editor = tab_set.active().editor.clone();
+        let on_undo = editor.can_undo().then(|| {
             Callback::from(move |_| {
-                undone.undo();
-                undone.focus();
+                editor.undo();
+                editor.focus();
             })
         });
-        let rename = self.send.reform(|_| Message::Show(Some(SiteDialog::Rename)));
+        let on_rename = self.send.reform(|_| Message::Show(Some(SiteDialog::Rename)));
         html! {
             <div class="bar">
                 <FileTabs
-                    tabs={desk.tabs().to_vec()}
-                    active={desk.active_index()}
+                    tabs={tab_set.tabs().to_vec()}
+                    active={tab_set.active_index()}
                     checker={self.checker.clone()}
-                    setting={&self.setting}
+                    context={&self.context}
                     report={self.report.clone()}
                     on_choose={self.changing(Change::Tab)}
                     on_close={self.changing(Change::CloseTab)}
                 />
-                { icon_button(Icon::ADD, "New tab", desk.has_room().then(|| self.changing(|_| Change::NewTab))) }
+                { icon_button(Icon::ADD, "New tab", tab_set.has_room().then(|| self.changing(|_| Change::NewTab))) }
                 <div class="tools">
-                    { icon_button(Icon::UNDO, "Undo", undo) }
-                    { icon_button(Icon::OPEN, "Open files", Some((move |_| files::choose(on_open.clone())).into())) }
-                    { icon_button(Icon::RENAME, "Rename", Some(rename)) }
-                    <CopyButton label="Copy" text={Callback::from(move |()| copied.editor.text())} />
-                    { icon_button(Icon::DOWNLOAD, "Download", Some(download.into())) }
+                    { icon_button(Icon::UNDO, "Undo", on_undo) }
+                    { icon_button(Icon::OPEN, "Open files", Some(on_choose_files)) }
+                    { icon_button(Icon::RENAME, "Rename", Some(on_rename)) }
+                    <CopyButton label="Copy" text={text_to_copy} />
+                    { icon_button(Icon::DOWNLOAD, "Download", Some(on_download)) }
                 </div>
             </div>
         }
     }
 
-    fn remarks(&self) -> Html {
+    fn banners(&self) -> Html {
         html! {
             <>
-                if let Some(cause) = self.remarks.not_saved { <p class="remark warning">{ cause.to_string() }</p> }
-                if self.remarks.holds_secret {
-                    <p class="remark info">{ "Secrets are kept out of your draft, and so are private keys. They will be gone after a reload." }</p>
+                if let Some(cause) = self.banners.not_saved { <p class="remark warning">{ cause.to_string() }</p> }
+                if self.banners.holds_secret {
+                    <p class="remark info">
+                        { "Secrets are kept out of your draft, and so are private keys. They will be gone after a reload." }
+                    </p>
                 }
-                if self.remarks.go_among_manifests {
+                if self.banners.go_among_manifests {
                     <p class="remark info">
                         { "This looks like Go." }
                         { button("Build a CRD from it", self.changing(|_| Change::OpenAsGo)) }

@@ -5,8 +5,11 @@ use wasm_bindgen::prelude::*;
 
 use super::{Snapshot, Unreadable};
 
+/// The size of a link's JSON. It keeps a small hostile link from unpacking to gigabytes. A link with more is neither
+/// made nor opened.
 pub const MAX_UNPACKED_BYTES: usize = 8 << 20;
-/// Chromium opens no longer URL than 2 MiB, and Firefox none longer than 1 MiB.
+/// The length of a link. Firefox opens no URL longer than 1 MiB, and Chromium none longer than 2 MiB. A longer link is
+/// not made.
 const MAX_LINK_BYTES: usize = 1_000_000;
 const PREFIX: &str = "#share=";
 
@@ -26,11 +29,8 @@ impl Snapshot {
         if json.len() > MAX_UNPACKED_BYTES {
             return Err(LinkTooLong);
         }
-        let payload = pack(&json)
-            .await
-            .ok()
-            .and_then(|payload| payload.as_string())
-            .ok_or(LinkTooLong)?;
+        let packed = pack(&json).await.map_err(|_| LinkTooLong)?;
+        let payload = packed.as_string().ok_or(LinkTooLong)?;
         let link = format!("{site}{PREFIX}{payload}");
         if link.len() > MAX_LINK_BYTES {
             Err(LinkTooLong)
@@ -41,10 +41,13 @@ impl Snapshot {
 
     /// `None` if the fragment is not that of a share link.
     pub(crate) async fn from_fragment(fragment: &str) -> Option<Result<Self, Unreadable>> {
-        let unpacked = unpack(fragment.strip_prefix(PREFIX)?, MAX_UNPACKED_BYTES).await;
-        let json = unpacked
-            .map_err(|_| Unreadable::Damaged)
-            .and_then(|json| json.as_string().ok_or(Unreadable::TooLarge));
-        Some(json.and_then(|json| Self::from_json(&json)))
+        let payload = fragment.strip_prefix(PREFIX)?;
+        let Ok(unpacked) = unpack(payload, MAX_UNPACKED_BYTES).await else {
+            return Some(Err(Unreadable::Damaged));
+        };
+        match unpacked.as_string() {
+            Some(json) => Some(Self::from_json(&json)),
+            None => Some(Err(Unreadable::TooLarge)),
+        }
     }
 }

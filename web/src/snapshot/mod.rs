@@ -1,6 +1,7 @@
 //! The state of the playground as drafts and share links hold it.
 //!
-//! This format is for ever. Add a field with a default; anything else needs a new `VERSION` and a reader for the old.
+//! Every later release has to read this format. A field with a default may be added. Any other change needs a new
+//! `VERSION`, and a reader for the old one.
 
 mod link;
 
@@ -9,13 +10,15 @@ use std::fmt;
 use manifix_filetype::Language;
 use manifix_protocol::Options;
 use manifix_schema::Version;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 pub use self::link::{LinkTooLong, MAX_UNPACKED_BYTES};
 use crate::json::to_json;
 
 const VERSION: u32 = 1;
-/// For each mode.
+/// How many tabs each mode may have. Each is an editor in memory and a part of every save. Further files are left out
+/// with a notice, and a stored state with more is not opened.
 pub(crate) const MAX_TABS: usize = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,12 +59,12 @@ pub struct Document {
     #[serde(default)]
     pub crlf: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub mark: Option<Mark>,
+    pub mark: Option<ByteOrderMark>,
 }
 
 /// The byte order mark that a file came with, and so the encoding that it is saved in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Mark {
+pub enum ByteOrderMark {
     #[serde(rename = "utf-8")]
     Utf8,
     #[serde(rename = "utf-16le")]
@@ -112,7 +115,7 @@ impl fmt::Display for Unreadable {
     }
 }
 
-/// The version comes first, so that it can be read whatever becomes of the rest.
+/// The version is outside the state, so that it can be read however the state changes.
 #[derive(Serialize, Deserialize)]
 struct Stored<State> {
     version: u32,
@@ -128,16 +131,15 @@ impl Snapshot {
     }
 
     pub fn from_json(json: &str) -> Result<Self, Unreadable> {
-        let Stored {
-            version,
-            state: serde::de::IgnoredAny,
-        } = serde_json::from_str(json).map_err(|_| Unreadable::Damaged)?;
+        let Stored::<IgnoredAny> { version, .. } = serde_json::from_str(json).map_err(|_| Unreadable::Damaged)?;
         if version > VERSION {
             return Err(Unreadable::TooNew);
         }
         let Stored::<Self> { state, .. } = serde_json::from_str(json).map_err(|_| Unreadable::Damaged)?;
-        let fits = state.manifests.files.len().max(state.sources.files.len()) <= MAX_TABS;
-        fits.then_some(state).ok_or(Unreadable::TooLarge)
+        if state.manifests.files.len() > MAX_TABS || state.sources.files.len() > MAX_TABS {
+            return Err(Unreadable::TooLarge);
+        }
+        Ok(state)
     }
 
     /// The name of the tab that it shows.
@@ -150,10 +152,10 @@ impl Snapshot {
         tabs.files.get(tabs.active).map_or("untitled", |file| &file.name)
     }
 
-    /// Whether the two differ only in how they are looked at: the mode, the tab and the version of Kubernetes.
-    pub(crate) fn has_work_of(&self, other: &Self) -> bool {
-        let has_files = self.manifests.files == other.manifests.files && self.sources.files == other.sources.files;
-        has_files && self.options == other.options && self.resource == other.resource
+    /// Whether the two differ only in the mode, the active tab and the version of Kubernetes.
+    pub(crate) fn has_same_work_as(&self, other: &Self) -> bool {
+        let has_same_files = self.manifests.files == other.manifests.files && self.sources.files == other.sources.files;
+        has_same_files && self.options == other.options && self.resource == other.resource
     }
 }
 
@@ -208,15 +210,10 @@ mod tests {
             files: vec![Document::new("a", ""); MAX_TABS + 1],
             active: 0,
         };
-        assert_eq!(
-            Snapshot::from_json(
-                &Snapshot {
-                    manifests,
-                    ..Snapshot::default()
-                }
-                .to_json()
-            ),
-            Err(Unreadable::TooLarge)
-        );
+        let too_many_tabs = Snapshot {
+            manifests,
+            ..Snapshot::default()
+        };
+        assert_eq!(Snapshot::from_json(&too_many_tabs.to_json()), Err(Unreadable::TooLarge));
     }
 }

@@ -1,77 +1,72 @@
-//! Help while writing, with places in UTF-16 as the editor counts them.
+//! Runs the queries for editing help. The editor counts offsets in UTF-16 and the engine in bytes, so this converts.
 
 use manifix_engine::{Assistant, LineIndex, Place as _};
-use manifix_protocol::assist::{Completions, Hit, Hover, Place, Range};
-use manifix_protocol::{Answer, Help, kind_of};
+use manifix_protocol::assist::{Hit, Range};
+use manifix_protocol::{AssistQuery, QueryResult, kind_of};
 use serde::Serialize;
 
 use super::OpenFile;
 
-/// The page lists no more matches or places.
+/// How many search matches, or places of a kubectl error, are sent to the page. Nobody reads a longer list, so the
+/// rest are not shown.
 const MAX_HITS: usize = 80;
 
 impl OpenFile {
-    pub(super) fn assist(&self, help: Help) -> Answer {
+    pub(super) fn assist(&self, query: AssistQuery) -> QueryResult {
         let text = self.text();
-        self.workspace.assist(Some(self.id), |assistant| match help {
-            Help::Hover(at) => hover(assistant, text, byte_offset(text, at)),
-            Help::Complete { at, .. } => complete(assistant, text, byte_offset(text, at)),
-            Help::Trail(at) => {
+        self.workspace.assist(Some(self.id), |assistant| match query {
+            AssistQuery::Hover(at) => hover(assistant, text, byte_offset(text, at)),
+            AssistQuery::Complete { at, .. } => complete(assistant, text, byte_offset(text, at)),
+            AssistQuery::Breadcrumbs(at) => {
                 let crumbs = assistant.breadcrumb(text, byte_offset(text, at));
-                Answer::Trail(crumbs.into_iter().map(|crumb| (crumb.label, crumb.path)).collect())
+                QueryResult::Breadcrumbs(crumbs.into_iter().map(|crumb| (crumb.label, crumb.path)).collect())
             }
-            Help::Locate(error) => self.locate(assistant, &error),
-            Help::Explain(path) => explain(assistant, &path),
-            Help::ExplainAt(at) => match assistant.path_at(text, byte_offset(text, at)) {
+            AssistQuery::Locate(error) => self.locate(assistant, &error),
+            AssistQuery::Explain(path) => explain(assistant, &path),
+            AssistQuery::ExplainAt(at) => match assistant.path_at(text, byte_offset(text, at)) {
                 Some(path) => explain(assistant, &path),
-                None => Answer::Hits(assistant.kinds()),
+                None => QueryResult::Hits(assistant.kinds()),
             },
-            Help::Search { query, near } => search(assistant, text, &query, near.as_deref().map(kind_of)),
+            AssistQuery::Search { query, near } => search(assistant, text, &query, near.as_deref().map(kind_of)),
         })
     }
 
     /// Finds the places that kubectl's `error` speaks of.
-    fn locate(&self, assistant: Assistant, error: &str) -> Answer {
+    fn locate(&self, assistant: Assistant, error: &str) -> QueryResult {
         let diagnostics = self.workspace.check(self.id);
         let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
         let error_spans: Vec<_> = errors.map(|diagnostic| diagnostic.span.span()).collect();
 
         let index = LineIndex::new(self.text());
-        let places = assistant
-            .locate(self.text(), error, &error_spans)
-            .into_iter()
-            .take(MAX_HITS);
-        Answer::Places(
-            places
-                .map(|place| Place {
-                    range: in_utf16(&index, place.range),
-                    ..place
-                })
-                .collect(),
-        )
+        let mut places = assistant.locate(self.text(), error, &error_spans);
+        places.truncate(MAX_HITS);
+        for place in &mut places {
+            place.range = in_utf16(&index, place.range);
+        }
+        QueryResult::Places(places)
     }
 }
 
-fn hover(assistant: Assistant, text: &str, offset: usize) -> Answer {
-    let hover = assistant.hover(text, offset);
-    for_editor(hover.map(|hover| Hover {
-        range: in_utf16(&LineIndex::new(text), hover.range),
-        ..hover
-    }))
+fn hover(assistant: Assistant, text: &str, offset: usize) -> QueryResult {
+    let mut hover = assistant.hover(text, offset);
+    if let Some(hover) = &mut hover {
+        hover.range = in_utf16(&LineIndex::new(text), hover.range);
+    }
+    for_editor(hover)
 }
 
-fn complete(assistant: Assistant, text: &str, offset: usize) -> Answer {
-    let found = assistant.complete(text, offset);
-    for_editor(found.map(|found| Completions {
-        range: in_utf16(&LineIndex::new(text), found.range),
-        ..found
-    }))
+fn complete(assistant: Assistant, text: &str, offset: usize) -> QueryResult {
+    let mut completions = assistant.complete(text, offset);
+    if let Some(completions) = &mut completions {
+        completions.range = in_utf16(&LineIndex::new(text), completions.range);
+    }
+    for_editor(completions)
 }
 
 /// Matches in the kind `near` come first.
-fn search(assistant: Assistant, text: &str, query: &str, near: Option<&str>) -> Answer {
+fn search(assistant: Assistant, text: &str, query: &str, near: Option<&str>) -> QueryResult {
     if query.is_empty() {
-        return Answer::Hits(assistant.kinds());
+        return QueryResult::Hits(assistant.kinds());
     }
     let is_path = query.contains(['.', '[']);
     if is_path {
@@ -82,40 +77,42 @@ fn search(assistant: Assistant, text: &str, query: &str, near: Option<&str>) -> 
     } else {
         Vec::new()
     };
-    let mut elsewhere = assistant.search(query);
-    elsewhere.retain(|hit| !hits.contains(hit));
-    hits.extend(elsewhere);
+    let mut other_hits = assistant.search(query);
+    other_hits.retain(|hit| !hits.contains(hit));
+    hits.extend(other_hits);
     hits.truncate(MAX_HITS);
-    Answer::Hits(hits)
+    QueryResult::Hits(hits)
 }
 
-fn explain(assistant: Assistant, path: &str) -> Answer {
+fn explain(assistant: Assistant, path: &str) -> QueryResult {
     let unknown = match assistant.explain(path) {
-        Ok(explanation) => return Answer::Explained(explanation),
+        Ok(explanation) => return QueryResult::Explained(explanation),
         Err(unknown) => unknown,
     };
     if unknown.suggestions.is_empty() {
-        return Answer::Refused(unknown.message);
+        return QueryResult::Refused(unknown.message);
     }
-    let explanations = unknown
-        .suggestions
-        .iter()
-        .filter_map(|path| assistant.explain(path).ok());
-    let hits = explanations.map(|explanation| Hit {
-        path: explanation.path,
-        field: explanation.field,
-    });
-    Answer::Misplaced(unknown.message, hits.collect())
+    let mut hits = Vec::new();
+    for suggestion in &unknown.suggestions {
+        if let Ok(explanation) = assistant.explain(suggestion) {
+            hits.push(Hit {
+                path: explanation.path,
+                field: explanation.field,
+            });
+        }
+    }
+    QueryResult::Misplaced(unknown.message, hits)
 }
 
-fn for_editor(answer: impl Serialize) -> Answer {
-    Answer::ForEditor(serde_json::to_string(&answer).expect("an answer is plain data"))
+fn for_editor(result: impl Serialize) -> QueryResult {
+    QueryResult::ForEditor(serde_json::to_string(&result).expect("a result is plain data"))
 }
 
 fn in_utf16(index: &LineIndex, range: Range) -> Range {
     range.map(|offset| index.position(offset).utf16)
 }
 
+/// An offset inside a surrogate pair gives the start of its character, and one past the end gives the end.
 fn byte_offset(text: &str, utf16_offset: usize) -> usize {
     let mut units = 0;
     for (offset, character) in text.char_indices() {

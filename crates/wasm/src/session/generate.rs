@@ -1,18 +1,20 @@
-//! Questions about Go files and samples.
+//! Runs the queries about Go files and samples.
 
 use manifix_engine::{
     APPLY_LIMIT, Assumption, CrdOptions, DEFAULT_ROLE_NAME, FileDiagnostic, Files, Generated, Project, ScaffoldError,
     Severity, ownable_kinds,
 };
-use manifix_protocol::{Answer, Assumed, Crd, File, Findings, Output, Part, Role, Scaffold, Setting, Task};
+use manifix_protocol::{
+    Assumptions, Crd, File, FileContext, Findings, GeneratedOutput, GvkField, InputType, Query, QueryResult, Scaffold,
+};
 
 use super::OpenFile;
 
-pub(super) fn crd_options(setting: &Setting) -> CrdOptions {
+pub(super) fn crd_options(context: &FileContext) -> CrdOptions {
     let mut options = CrdOptions::default();
     // The page's options are for Go types. It hides them beside a sample, which names its own group.
-    if setting.role == Role::Go {
-        let given = setting.options.clone();
+    if context.input_type == InputType::Go {
+        let given = context.options.clone();
         options.group = given.group;
         options.version = given.version;
         options.kind = given.kind;
@@ -25,19 +27,19 @@ pub(super) fn crd_options(setting: &Setting) -> CrdOptions {
 }
 
 impl OpenFile {
-    pub(super) fn generate(&self, task: Task) -> Answer {
-        match task {
-            Task::Check => Answer::Checked(self.findings()),
-            Task::Generate => Answer::Generated(Box::new(self.output())),
-            Task::Sample => self
-                .workspace
-                .sample_of_first_kind()
-                .map_or(Answer::Nothing, Answer::Sample),
-            Task::Scaffold => match self.scaffold() {
-                Ok(scaffold) => Answer::Scaffold(scaffold),
-                Err(error) => Answer::Refused(error.to_string()),
+    pub(super) fn generate(&self, query: Query) -> QueryResult {
+        match query {
+            Query::Check => QueryResult::Checked(self.findings()),
+            Query::Generate => QueryResult::Generated(Box::new(self.output())),
+            Query::Sample => match self.workspace.sample_of_first_kind() {
+                Some(sample) => QueryResult::Sample(sample),
+                None => QueryResult::Nothing,
             },
-            Task::Fix(_) | Task::Rule(_) | Task::Assist(_) | Task::Screen { .. } => Answer::Nothing,
+            Query::Scaffold => match self.scaffold() {
+                Ok(scaffold) => QueryResult::Scaffold(scaffold),
+                Err(error) => QueryResult::Refused(error.to_string()),
+            },
+            Query::Fix(_) | Query::Rule(_) | Query::Assist(_) | Query::Redact(_) => QueryResult::Nothing,
         }
     }
 
@@ -45,61 +47,63 @@ impl OpenFile {
         let diagnostics = self.workspace.check_as_operator().into_iter();
         let (own, others): (Vec<_>, Vec<_>) = diagnostics.partition(|diagnostic| diagnostic.span.file == self.id);
         Findings {
-            elsewhere: self.gravest_by_file(&others),
+            other_files: self.highest_severity_by_file(&others),
             ..Findings::new(&self.workspace, own)
         }
     }
 
-    /// The name of each file that has any of `diagnostics`, with the gravest severity among them.
-    fn gravest_by_file(&self, diagnostics: &[FileDiagnostic]) -> Vec<(String, Severity)> {
+    /// The name of each file that has any of `diagnostics`, with the highest severity among them.
+    fn highest_severity_by_file(&self, diagnostics: &[FileDiagnostic]) -> Vec<(String, Severity)> {
         let mut files = Vec::new();
         for of_one_file in diagnostics.chunk_by(|a, b| a.span.file == b.span.file) {
-            if let Some(gravest) = of_one_file.iter().min_by_key(|diagnostic| diagnostic.severity) {
-                files.push((self.workspace.name(gravest.span.file).to_owned(), gravest.severity));
+            // Errors sort first.
+            if let Some(worst) = of_one_file.iter().min_by_key(|diagnostic| diagnostic.severity) {
+                let name = self.workspace.name(worst.span.file);
+                files.push((name.to_owned(), worst.severity));
             }
         }
         files
     }
 
-    fn output(&self) -> Output {
+    fn output(&self) -> GeneratedOutput {
         let crds = self.workspace.generate_crds();
-        let mut with_errors = self.gravest_by_file(&self.workspace.check_as_operator());
+        let mut with_errors = self.highest_severity_by_file(&self.workspace.check_as_operator());
         with_errors.retain(|(_, severity)| *severity == Severity::Error);
-        let mut output = Output {
+        let mut output = GeneratedOutput {
             crd: as_one_file(crds),
-            assumptions: assumed(&crds.assumptions),
-            faulty: with_errors.into_iter().map(|(name, _)| name).collect(),
-            ..Output::default()
+            assumptions: split_assumptions(&crds.assumptions),
+            files_with_errors: with_errors.into_iter().map(|(name, _)| name).collect(),
+            ..GeneratedOutput::default()
         };
-        if self.setting.role == Role::Go {
+        if self.context.input_type == InputType::Go {
             output.marked_rbac = self.workspace.generate_roles(DEFAULT_ROLE_NAME).text();
             let of_project = self
                 .project()
                 .and_then(|project| self.workspace.generate_project_roles(&project));
-            output.rbac = of_project.map_or_else(|_| output.marked_rbac.clone(), |roles| roles.text());
+            output.rbac = match of_project {
+                Ok(roles) => roles.text(),
+                Err(_) => output.marked_rbac.clone(),
+            };
         }
         output
     }
 
     fn project(&self) -> Result<Project, ScaffoldError> {
         let mut project = self.workspace.project()?;
-        project.owns.clone_from(&self.setting.options.owns);
+        project.owns.clone_from(&self.context.options.owns);
         Ok(project)
     }
 
     fn scaffold(&self) -> Result<Scaffold, ScaffoldError> {
         let project = self.project()?;
         let scaffold = self.workspace.scaffold(&project)?;
+        let files = scaffold.files.into_iter().map(|file| File {
+            name: file.path,
+            text: file.text,
+        });
         Ok(Scaffold {
             name: format!("{}-operator", project.kind.to_lowercase()),
-            files: scaffold
-                .files
-                .into_iter()
-                .map(|file| File {
-                    name: file.path,
-                    text: file.text,
-                })
-                .collect(),
+            files: files.collect(),
             notes: scaffold.notes,
             ownable: ownable_kinds().map(str::to_owned).collect(),
         })
@@ -122,21 +126,22 @@ fn as_one_file(crds: &Generated) -> Option<Crd> {
     })
 }
 
-fn assumed(assumptions: &[Assumption]) -> Assumed {
-    let mut assumed = Assumed::default();
+/// Separates the assumptions that an option can override from the others.
+fn split_assumptions(assumptions: &[Assumption]) -> Assumptions {
+    let mut split = Assumptions::default();
     for assumption in assumptions {
-        let choice = match assumption {
-            Assumption::Group { group } => Some((Part::Group, group)),
-            Assumption::Version { version } => Some((Part::Version, version)),
-            Assumption::Kind { kind, .. } => Some((Part::Kind, kind)),
+        let assumed_name = match assumption {
+            Assumption::Group { group } => Some((GvkField::Group, group)),
+            Assumption::Version { version } => Some((GvkField::Version, version)),
+            Assumption::Kind { kind, .. } => Some((GvkField::Kind, kind)),
             _ => None,
         };
-        // An option changes only the first assumed group, version or kind.
-        let is_first = |part: Part| assumed.choices.iter().all(|(taken, _)| *taken != part);
-        match choice {
-            Some((part, name)) if is_first(part) => assumed.choices.push((part, name.clone())),
-            _ => assumed.remarks.push(assumption.to_string()),
+        // An option overrides only the first assumed group, version or kind.
+        let is_first = |field: GvkField| split.overridable.iter().all(|(earlier, _)| *earlier != field);
+        match assumed_name {
+            Some((field, name)) if is_first(field) => split.overridable.push((field, name.clone())),
+            _ => split.notes.push(assumption.to_string()),
         }
     }
-    assumed
+    split
 }

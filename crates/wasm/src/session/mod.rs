@@ -1,4 +1,4 @@
-//! The worker's end of `manifix_protocol`: it keeps a workspace in step with the page's tabs, and asks it.
+//! The worker's end of `manifix_protocol`. It keeps a workspace in step with the page's tabs, and runs queries on it.
 
 mod assist;
 #[cfg(feature = "full")]
@@ -7,26 +7,28 @@ mod rules;
 
 use std::sync::Arc;
 
-use manifix_engine::{Descriptions, File, FileId, Files, FixOptions, Language, RuleCode, Workspace};
-use manifix_protocol::{Answer, Findings, FixScope, Message, Repair, Reply, Role, RuleText, Setting, Task};
+use manifix_engine::{Descriptions, File, FileId, Files, FixOptions, Role, RuleCode, Workspace};
+use manifix_protocol::{
+    FileContext, Findings, FixResult, FixScope, InputType, Query, QueryResult, Request, Response, RuleText,
+};
 use wasm_bindgen::prelude::*;
 
 /// For the playground's worker. Not part of the JavaScript API.
 #[wasm_bindgen(skip_typescript)]
 #[derive(Default)]
 pub struct WorkerSession {
-    /// An empty workspace for each pack that has come.
+    /// An empty workspace for each pack that has been loaded.
     empty_workspaces: Vec<Workspace>,
     descriptions: Option<Arc<Descriptions>>,
     rules: Vec<RuleText>,
     open: Option<OpenFile>,
 }
 
-/// The file that questions are about, in a workspace with the others of its setting.
+/// The file that queries are about, in a workspace with the other files of its context.
 struct OpenFile {
     workspace: Workspace,
     id: FileId,
-    setting: Setting,
+    context: FileContext,
 }
 
 #[wasm_bindgen]
@@ -36,29 +38,38 @@ impl WorkerSession {
         Self::default()
     }
 
-    /// Takes a `Message` and gives its `Reply`, both as JSON.
+    /// Takes a `Request` and returns its `Response`, both as JSON.
     #[wasm_bindgen(skip_typescript)]
-    pub fn handle(&mut self, message: &str, attachment: &[u8]) -> String {
-        let message = serde_json::from_str(message).expect("the page speaks the protocol");
-        let reply = self.reply(message, attachment).unwrap_or(Reply::Damaged);
-        serde_json::to_string(&reply).expect("a reply is plain data")
+    pub fn handle(&mut self, request: &str, attachment: &[u8]) -> String {
+        let request = serde_json::from_str(request).expect("the page speaks the protocol");
+        let response = self.respond(request, attachment).unwrap_or(Response::Damaged);
+        serde_json::to_string(&response).expect("a response is plain data")
     }
 }
 
 impl WorkerSession {
-    /// `None` if the attachment is damaged.
-    fn reply(&mut self, message: Message, attachment: &[u8]) -> Option<Reply> {
-        match message {
-            Message::Pack => self.empty_workspaces.push(Workspace::new(attachment).ok()?),
-            Message::Descriptions => self.set_descriptions(Descriptions::from_table(attachment).ok()?),
-            Message::Rules => self.rules = serde_json::from_str(str::from_utf8(attachment).ok()?).ok()?,
-            Message::Setting(setting) => self.open(setting),
-            Message::Ask(task) => {
+    /// Returns `None` if the attachment is damaged.
+    fn respond(&mut self, request: Request, attachment: &[u8]) -> Option<Response> {
+        match request {
+            Request::LoadPack => {
+                let workspace = Workspace::new(attachment).ok()?;
+                self.empty_workspaces.push(workspace);
+            }
+            Request::LoadDescriptions => {
+                let descriptions = Descriptions::from_table(attachment).ok()?;
+                self.set_descriptions(descriptions);
+            }
+            Request::LoadRules => {
+                let json = str::from_utf8(attachment).ok()?;
+                self.rules = serde_json::from_str(json).ok()?;
+            }
+            Request::SetContext(context) => self.open(context),
+            Request::Ask(query) => {
                 let text = str::from_utf8(attachment).ok()?;
-                return Some(Reply::Answered(self.answer(task, text)));
+                return Some(Response::Result(self.run(query, text)));
             }
         }
-        Some(Reply::Ready)
+        Some(Response::Ready)
     }
 
     fn set_descriptions(&mut self, descriptions: Descriptions) {
@@ -69,59 +80,52 @@ impl WorkerSession {
         self.descriptions = Some(descriptions);
     }
 
-    fn open(&mut self, mut setting: Setting) {
+    fn open(&mut self, mut context: FileContext) {
         let empty = self
             .empty_workspaces
             .iter()
-            .find(|workspace| workspace.version() == setting.version);
-        let mut workspace = empty.expect("the pack comes before the setting").clone();
+            .find(|workspace| workspace.version() == context.version);
+        let mut workspace = empty.expect("the pack comes before the context").clone();
         if let Some(descriptions) = &self.descriptions {
             workspace.set_descriptions(descriptions.clone());
         }
         #[cfg(feature = "full")]
-        workspace.set_crd_options(generate::crd_options(&setting));
+        workspace.set_crd_options(generate::crd_options(&context));
 
-        let language = if setting.role == Role::Go {
-            Language::Go
-        } else {
-            Language::Yaml
-        };
-        let id = workspace.add(File::new(&setting.name, "").with_language(language));
+        let language = context.input_type.language();
+        let id = workspace.add(File::new(&context.name, "").with_language(language));
         // A manifest is checked by itself. Go files and samples make their CRDs together.
-        let role_of_others = match setting.role {
-            Role::Manifest => manifix_engine::Role::Context,
-            Role::Go | Role::Sample => manifix_engine::Role::Input,
+        let role_of_others = match context.input_type {
+            InputType::Manifest => Role::Context,
+            InputType::Go | InputType::Sample => Role::Input,
         };
-        for other in std::mem::take(&mut setting.others) {
-            workspace.add(
-                File::new(other.name, other.text)
-                    .with_language(language)
-                    .with_role(role_of_others),
-            );
+        for other in std::mem::take(&mut context.others) {
+            let file = File::new(other.name, other.text);
+            workspace.add(file.with_language(language).with_role(role_of_others));
         }
-        self.open = Some(OpenFile { workspace, id, setting });
+        self.open = Some(OpenFile { workspace, id, context });
     }
 
-    fn answer(&mut self, task: Task, text: &str) -> Answer {
-        if let Task::Screen { is_go } = task {
+    fn run(&mut self, query: Query, text: &str) -> QueryResult {
+        if let Query::Redact(language) = query {
             let workspace = self.empty_workspaces.first().expect("a pack comes first");
-            let language = if is_go { Language::Go } else { Language::Yaml };
-            return workspace
-                .without_secrets(text, language)
-                .map_or(Answer::Nothing, Answer::Screened);
+            return match workspace.without_secrets(text, language) {
+                Some(redacted) => QueryResult::Redacted(redacted),
+                None => QueryResult::Nothing,
+            };
         }
 
-        let open = self.open.as_mut().expect("a setting comes first");
+        let open = self.open.as_mut().expect("a context comes first");
         open.workspace.change(open.id, text.to_owned());
-        match (task, open.setting.role) {
-            (Task::Rule(code), role) => rules::explain(&self.rules, &code, role),
-            (Task::Fix(scope), _) => open.fix(scope),
-            (Task::Check, Role::Manifest) => open.check(),
-            (Task::Assist(help), Role::Manifest) => open.assist(help),
+        match (query, open.context.input_type) {
+            (Query::Rule(code), input_type) => rules::explain(&self.rules, &code, input_type.language()),
+            (Query::Fix(scope), _) => open.fix(scope),
+            (Query::Check, InputType::Manifest) => open.check(),
+            (Query::Assist(assist), InputType::Manifest) => open.assist(assist),
             #[cfg(feature = "full")]
-            (task, _) => open.generate(task),
+            (query, _) => open.generate(query),
             #[cfg(not(feature = "full"))]
-            _ => Answer::Nothing,
+            _ => QueryResult::Nothing,
         }
     }
 }
@@ -131,31 +135,28 @@ impl OpenFile {
         self.workspace.text(self.id)
     }
 
-    fn check(&self) -> Answer {
+    fn check(&self) -> QueryResult {
         let diagnostics = self.workspace.check(self.id);
-        // Nobody has made a mistake by not having typed an object yet.
-        if diagnostics
+        // A text with no object yet is shown as empty, and not as an error.
+        let has_no_object = diagnostics
             .iter()
-            .any(|diagnostic| diagnostic.code == RuleCode::NoObject)
-        {
-            return Answer::Nothing;
+            .any(|diagnostic| diagnostic.code == RuleCode::NoObject);
+        if has_no_object {
+            return QueryResult::Nothing;
         }
-        Answer::Checked(Findings::new(&self.workspace, diagnostics))
+        QueryResult::Checked(Findings::new(&self.workspace, diagnostics))
     }
 
     /// Works on a copy, because the page only previews the result until the user accepts it.
-    fn fix(&self, scope: FixScope) -> Answer {
+    fn fix(&self, scope: FixScope) -> QueryResult {
         let options = FixOptions::default().guess(scope.guess).warnings(scope.warnings);
         let mut workspace = self.workspace.clone();
         let fixed = workspace.fix(&[self.id], options).remove(0);
-        Answer::Fixed(Repair {
+        let errors = fixed.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+        QueryResult::Fixed(FixResult {
             text: workspace.text(self.id).to_owned(),
             applied: fixed.titles(),
-            errors_left: fixed
-                .diagnostics
-                .iter()
-                .filter(|diagnostic| diagnostic.is_error())
-                .count(),
+            errors_left: errors.count(),
         })
     }
 }

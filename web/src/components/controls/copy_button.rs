@@ -1,3 +1,5 @@
+//! A button that copies a text to the clipboard, and says whether that worked.
+
 use std::time::Duration;
 
 use yew::platform::{spawn_local, time::sleep};
@@ -6,24 +8,27 @@ use yew::prelude::*;
 use super::{Icon, icon_button};
 use crate::transfer::copy;
 
-const FEEDBACK: Duration = Duration::from_secs(3);
+const FEEDBACK_DURATION: Duration = Duration::from_secs(3);
 
 #[derive(PartialEq, Properties)]
 pub(crate) struct CopyButtonProps {
     pub(crate) label: &'static str,
-    /// Asked only on a click, because the text may be long.
+    /// Called only on a click, because the text may be long.
     pub(crate) text: Callback<(), String>,
 }
 
 #[component]
 pub(crate) fn CopyButton(CopyButtonProps { label, text }: &CopyButtonProps) -> Html {
     let copied = use_state(|| None);
-    let (text, set_copied) = (text.clone(), copied.setter());
+    let text = text.clone();
+    let set_copied = copied.setter();
     let onclick = Callback::from(move |_| {
-        let (text, set_copied) = (text.emit(()), set_copied.clone());
+        let text = text.emit(());
+        let set_copied = set_copied.clone();
         spawn_local(async move {
-            set_copied.set(Some(copy(&text).await));
-            sleep(FEEDBACK).await;
+            let was_copied = copy(&text).await;
+            set_copied.set(Some(was_copied));
+            sleep(FEEDBACK_DURATION).await;
             set_copied.set(None);
         });
     });

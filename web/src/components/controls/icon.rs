@@ -1,3 +1,5 @@
+//! Icons and plain buttons.
+
 use yew::prelude::*;
 
 /// An SVG path on a grid of 20 by 20.

@@ -7,5 +7,5 @@ mod tab_list;
 
 pub(crate) use copy_button::CopyButton;
 pub(crate) use icon::{Icon, button, icon_button};
-pub(crate) use picker::{Group, Picker};
-pub(crate) use tab_list::TabList;
+pub(crate) use picker::{OptionGroup, Picker};
+pub(crate) use tab_list::{TabBadge, TabList};

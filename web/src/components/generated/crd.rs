@@ -1,46 +1,56 @@
-//! What stands above the CRD: its size, what was assumed, and the options.
+//! The header of the CRD view: the CRD's size, what was assumed, and the options.
 
-use manifix_protocol::{Assumed, Crd, Options, Part, Role, Setting};
+use manifix_protocol::{Assumptions, Crd, FileContext, GvkField, InputType, Options};
 use yew::prelude::*;
 
 use super::options::{Form, checkbox, text_field};
 use crate::components::controls::button;
 use crate::components::prose::prose;
 
-pub(super) fn about(crd: &Crd, assumptions: &Assumed, setting: &Setting, on_options: &Callback<Options>) -> Html {
+pub(super) fn header(
+    crd: &Crd,
+    assumptions: &Assumptions,
+    context: &FileContext,
+    on_options: &Callback<Options>,
+) -> Html {
     let form = Form {
-        options: &setting.options,
+        options: &context.options,
         on_options,
     };
     html! {
         <div class="about">
-            { size(crd, setting.role, form) }
-            if *assumptions != Assumed::default() { { assumed(assumptions, form) } }
-            if setting.role == Role::Go { { options(form) } }
+            { size_meter(crd, context.input_type, form) }
+            if *assumptions != Assumptions::default() { { assumptions_form(assumptions, form) } }
+            if context.input_type == InputType::Go { { options_form(form) } }
         </div>
     }
 }
 
-fn size(
-    Crd {
+fn size_meter(crd: &Crd, input_type: InputType, form: Form) -> Html {
+    let Crd {
         largest, bytes, limit, ..
-    }: &Crd,
-    role: Role,
-    form: Form,
-) -> Html {
+    } = crd;
     let is_over = bytes > limit;
-    let (value, max, high) = (bytes.to_string(), limit.to_string(), (limit / 10 * 9).to_string());
+    let usage = format!(
+        "{} of {} bytes",
+        with_thousands_separators(*bytes),
+        with_thousands_separators(*limit)
+    );
+    let value = bytes.to_string();
+    let max = limit.to_string();
+    // The meter changes colour at 90%.
+    let high = (limit / 10 * 9).to_string();
     html! {
         <>
             <label class={classes!("size", is_over.then_some("error"))}>
                 <meter {value} {max} {high} optimum="0" />
-                <span>{ format!("{} of {} bytes", grouped(*bytes), grouped(*limit)) }</span>
+                <span>{ usage }</span>
                 if let Some(name) = largest { <span class="muted">{ name }{ ", the largest" }</span> }
             </label>
             if is_over {
                 <div class="note" role="alert">
                     <p>{ prose("Too large for `kubectl apply`, unless you add `--server-side`.") }</p>
-                    if role == Role::Go && form.options.max_desc_len != Some(0) {
+                    if input_type == InputType::Go && form.options.max_desc_len != Some(0) {
                         { button("Drop descriptions", form.changing(|options, _| options.max_desc_len = Some(0))) }
                     }
                 </div>
@@ -49,31 +59,36 @@ fn size(
     }
 }
 
-fn assumed(assumptions: &Assumed, form: Form) -> Html {
-    let field = |(part, value): &(Part, String)| {
-        let (label, slot): (_, fn(&mut Options) -> &mut Option<String>) = match part {
-            Part::Group => ("Group", |options| &mut options.group),
-            Part::Version => ("Version", |options| &mut options.version),
-            Part::Kind => ("Kind", |options| &mut options.kind),
+fn assumptions_form(assumptions: &Assumptions, form: Form) -> Html {
+    let input = |&(field, ref assumed): &(GvkField, String)| {
+        let label = match field {
+            GvkField::Group => "Group",
+            GvkField::Version => "Version",
+            GvkField::Kind => "Kind",
         };
-        let typed = slot(&mut form.options.clone()).clone();
-        text_field(
-            label,
-            typed,
-            value,
-            form.changing(move |options, typed| *slot(options) = typed),
-        )
+        let typed = option_for(field, &mut form.options.clone()).take();
+        let on_input = form.changing(move |options, typed| *option_for(field, options) = typed);
+        text_field(label, typed, assumed, on_input)
     };
     html! {
         <fieldset>
             <legend>{ "Assumed, because the source does not say" }</legend>
-            <div class="row">{ for assumptions.choices.iter().map(field) }</div>
-            <p class="muted">for remark in &assumptions.remarks { { prose(remark) }{ " " } }</p>
+            <div class="row">{ for assumptions.overridable.iter().map(input) }</div>
+            <p class="muted">for note in &assumptions.notes { { prose(note) }{ " " } }</p>
         </fieldset>
     }
 }
 
-fn options(form: Form) -> Html {
+/// The option that overrides the assumed value of `field`.
+fn option_for(field: GvkField, options: &mut Options) -> &mut Option<String> {
+    match field {
+        GvkField::Group => &mut options.group,
+        GvkField::Version => &mut options.version,
+        GvkField::Kind => &mut options.kind,
+    }
+}
+
+fn options_form(form: Form) -> Html {
     let Options {
         max_desc_len,
         embedded_object_meta,
@@ -81,13 +96,14 @@ fn options(form: Form) -> Html {
         ignore_unexported_fields,
         ..
     } = *form.options;
+    let typed_length = max_desc_len.map(|bytes| bytes.to_string());
     let on_length = form.changing(|options, typed: Option<String>| {
         options.max_desc_len = typed.and_then(|digits| digits.parse().ok());
     });
     html! {
         <details>
             <summary>{ options_summary(form.options) }</summary>
-            { text_field("Longest description, in bytes", max_desc_len.map(|it| it.to_string()), "No limit", on_length) }
+            { text_field("Longest description, in bytes", typed_length, "No limit", on_length) }
             { checkbox("Keep the metadata of embedded objects", embedded_object_meta,
                 form.changing(|options, on| options.embedded_object_meta = on)) }
             { checkbox("Allow floats", allow_floats, form.changing(|options, on| options.allow_floats = on)) }
@@ -99,21 +115,21 @@ fn options(form: Form) -> Html {
 
 /// Names the options that are on, because they outlast the text that they were set for.
 fn options_summary(options: &Options) -> String {
-    let mut active = Vec::from_iter(options.max_desc_len.map(|bytes| match bytes {
-        0 => "no descriptions".to_owned(),
-        _ => format!("descriptions cut to {bytes} bytes"),
-    }));
-    let flags = [
-        (options.embedded_object_meta, "embedded metadata kept"),
-        (options.allow_floats, "floats allowed"),
-        (options.ignore_unexported_fields, "unexported fields ignored"),
-    ];
-    active.extend(
-        flags
-            .into_iter()
-            .filter(|(is_on, _)| *is_on)
-            .map(|(_, phrase)| phrase.to_owned()),
-    );
+    let mut active = Vec::new();
+    match options.max_desc_len {
+        None => {}
+        Some(0) => active.push("no descriptions".to_owned()),
+        Some(bytes) => active.push(format!("descriptions cut to {bytes} bytes")),
+    }
+    if options.embedded_object_meta {
+        active.push("embedded metadata kept".to_owned());
+    }
+    if options.allow_floats {
+        active.push("floats allowed".to_owned());
+    }
+    if options.ignore_unexported_fields {
+        active.push("unexported fields ignored".to_owned());
+    }
     if active.is_empty() {
         "Options".into()
     } else {
@@ -121,11 +137,11 @@ fn options_summary(options: &Options) -> String {
     }
 }
 
-/// 262,144
-fn grouped(number: usize) -> String {
+/// Writes 262144 as "262,144".
+fn with_thousands_separators(number: usize) -> String {
     if number < 1000 {
         number.to_string()
     } else {
-        format!("{},{:03}", grouped(number / 1000), number % 1000)
+        format!("{},{:03}", with_thousands_separators(number / 1000), number % 1000)
     }
 }

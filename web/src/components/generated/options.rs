@@ -4,6 +4,7 @@ use manifix_protocol::Options;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+/// The current options, and where to report new ones.
 #[derive(Clone, Copy)]
 pub(super) struct Form<'a> {
     pub(super) options: &'a Options,
@@ -11,6 +12,7 @@ pub(super) struct Form<'a> {
 }
 
 impl Form<'_> {
+    /// A callback that reports the options as `change` leaves them.
     pub(super) fn changing<Input: 'static>(self, change: impl Fn(&mut Options, Input) + 'static) -> Callback<Input> {
         let options = self.options.clone();
         self.on_options.reform(move |input| {
@@ -21,24 +23,20 @@ impl Form<'_> {
     }
 }
 
-/// Left empty, it shows what applies then, and reports `None`.
+/// While it is empty, it shows `default_value` and reports `None`.
 pub(super) fn text_field(
     label: &'static str,
     typed: Option<String>,
-    otherwise: &str,
+    default_value: &str,
     on_input: Callback<Option<String>>,
 ) -> Html {
     let oninput = on_input.reform(|event: InputEvent| {
-        Some(
-            event
-                .target_unchecked_into::<HtmlInputElement>()
-                .value()
-                .trim()
-                .to_owned(),
-        )
-        .filter(|it| !it.is_empty())
+        let value = event.target_unchecked_into::<HtmlInputElement>().value();
+        let typed = value.trim();
+        (!typed.is_empty()).then(|| typed.to_owned())
     });
-    let (value, placeholder) = (typed.unwrap_or_default(), otherwise.to_owned());
+    let value = typed.unwrap_or_default();
+    let placeholder = default_value.to_owned();
     html! {
         <label class="field">
             <span>{ label }</span>

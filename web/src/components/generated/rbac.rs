@@ -1,12 +1,12 @@
-//! What stands above the role.
+//! The header of the RBAC view.
 
-use manifix_protocol::Output;
+use manifix_protocol::GeneratedOutput;
 use yew::prelude::*;
 
 use super::options::checkbox;
 
 /// Says so if the role has more than the user's markers ask for, and offers the role of those alone.
-pub(super) fn about(output: &Output, wants_markers_only: &UseStateHandle<bool>) -> Html {
+pub(super) fn header(output: &GeneratedOutput, wants_markers_only: &UseStateHandle<bool>) -> Html {
     if output.rbac == output.marked_rbac {
         return Html::default();
     }

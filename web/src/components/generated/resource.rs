@@ -1,23 +1,25 @@
+//! The view "Try a resource".
+
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use manifix_protocol::{Answer, Crd, Role, Setting, Task};
+use manifix_protocol::{Crd, FileContext, InputType, Query, QueryResult};
 use yew::prelude::*;
 
 use crate::Editor;
-use crate::checker::{Subject, use_answer};
+use crate::checker::{QueryTarget, use_query};
 use crate::components::Workbench;
 use crate::components::controls::button;
 use crate::components::prose::prose;
 use crate::session::TYPING_PAUSE_MS;
 
-/// The latest sample. A resource with just this text holds none of the user's work, so the next may replace it.
+/// The latest sample. A resource with exactly this text holds none of the user's work, so the next sample may replace it.
 pub(super) type LastSample = RefCell<Option<String>>;
 
 #[derive(PartialEq, Properties)]
 pub(super) struct ResourceProps {
     /// What the CRD is made from.
-    pub(super) source: Subject,
+    pub(super) source: QueryTarget,
     pub(super) crd: Crd,
     pub(super) editor: Rc<Editor>,
     pub(super) last_sample: Rc<LastSample>,
@@ -26,41 +28,43 @@ pub(super) struct ResourceProps {
 
 /// A custom resource, checked against the generated CRD as either is typed.
 #[component]
-pub(super) fn Resource(
-    ResourceProps {
+pub(super) fn Resource(props: &ResourceProps) -> Html {
+    let ResourceProps {
         source,
         crd,
         editor,
         last_sample,
         on_edit,
-    }: &ResourceProps,
-) -> Html {
-    let setting = use_memo((source.setting.version, crd.file.clone()), |(version, crd)| Setting {
-        others: vec![crd.clone()],
-        ..Setting::new(*version, Role::Manifest)
+    } = props;
+    let context = use_memo((source.context.version, crd.file.clone()), |(version, crd)| {
+        FileContext {
+            others: vec![crd.clone()],
+            ..FileContext::new(*version, InputType::Manifest)
+        }
     });
-    // The note on the kind follows the text, which is the editor's and no state of this component.
+    // The note depends on the text, which is not Yew's state, so an edit has to force a render.
     let render = use_force_update();
     let on_edit = use_callback(on_edit.clone(), move |(), on_edit| {
         render.force_update();
         on_edit.emit(());
     });
 
-    let inquiry = use_answer(source, Some(Task::Sample), TYPING_PAUSE_MS);
-    let sample = match inquiry.answer.as_deref() {
-        Some(Answer::Sample(sample)) => Some(sample.clone()),
+    let request = use_query(source, Some(Query::Sample), TYPING_PAUSE_MS);
+    let sample = match request.result.as_deref() {
+        Some(QueryResult::Sample(sample)) => Some(sample.clone()),
         _ => None,
     };
     use_effect_with((sample, editor.clone()), {
         let last_sample = last_sample.clone();
         move |(sample, editor)| {
             if let Some(sample) = sample {
-                follow(editor, &last_sample, sample);
+                update_sample(editor, &last_sample, sample);
             }
         }
     });
     let on_new_sample = Callback::from({
-        let (editor, last_sample) = (editor.clone(), last_sample.clone());
+        let editor = editor.clone();
+        let last_sample = last_sample.clone();
         move |_| {
             let sample = last_sample.borrow().clone();
             if let Some(sample) = sample {
@@ -72,7 +76,7 @@ pub(super) fn Resource(
     let text = editor.text();
     let is_users_own = !editor.is_blank() && last_sample.borrow().as_ref() != Some(&text);
     let note = match crd.defines.first() {
-        Some((api_version, kind)) if is_users_own && !names_kind_of(&text, crd) => {
+        Some((api_version, kind)) if is_users_own && !names_a_defined_kind(&text, crd) => {
             format!("Not checked against the CRD, which is for `kind: {kind}` in `apiVersion: {api_version}`.")
         }
         _ => "Checked against the CRD as you type.".into(),
@@ -88,7 +92,7 @@ pub(super) fn Resource(
                 label="Custom resource"
                 {editor}
                 checker={source.checker.clone()}
-                {setting}
+                {context}
                 {on_edit}
             />
         </>
@@ -96,17 +100,18 @@ pub(super) fn Resource(
 }
 
 /// Puts `sample` in the editor, unless that would replace what the user wrote.
-fn follow(editor: &Editor, last_sample: &LastSample, sample: &str) {
+fn update_sample(editor: &Editor, last_sample: &LastSample, sample: &str) {
     let text = editor.text();
     let previous = last_sample.replace(Some(sample.to_owned()));
-    let is_untouched = previous.is_some_and(|previous| previous == text) || (editor.edits() == 0 && editor.is_blank());
+    let is_previous_sample = previous.is_some_and(|previous| previous == text);
+    let is_untouched = is_previous_sample || (editor.revision() == 0 && editor.is_blank());
     if is_untouched && text != sample {
         editor.load(sample);
     }
 }
 
 /// Whether the text, outside its comments, has both the `apiVersion` and the `kind` of something that `crd` defines.
-fn names_kind_of(text: &str, crd: &Crd) -> bool {
+fn names_a_defined_kind(text: &str, crd: &Crd) -> bool {
     let code = text.lines().filter(|line| !line.trim_start().starts_with('#'));
     let words = code.flat_map(|line| line.split(|c: char| c.is_whitespace() || "{},:\"'".contains(c)));
     let has = |wanted: &str| words.clone().any(|word| word == wanted);

@@ -1,4 +1,4 @@
-//! What may take the place of the list of problems.
+//! The panels that can be shown in place of the list of problems.
 
 mod explain;
 mod kubectl;

@@ -4,9 +4,10 @@
 //! an example, a link or another window's draft. So no window can lose the work of another, and looking leaves nothing
 //! behind. A draft goes only when the user clears or deletes it.
 
-mod bookmark;
-mod keeper;
+mod load;
 mod store;
+mod window_state;
+mod writer;
 
 use std::fmt;
 use std::rc::Rc;
@@ -15,63 +16,80 @@ use futures::channel::mpsc::{UnboundedSender, unbounded};
 use js_sys::{Date, Math};
 use yew::Callback;
 
-use self::bookmark::Bookmark;
-pub(super) use self::bookmark::hand_over;
-use self::keeper::{Order, Place};
+pub(super) use self::load::{LoadedDraft, load, resume};
 pub(super) use self::store::Entry;
+pub(super) use self::window_state::{begin_handover, end_handover};
+use self::writer::{Command, SaveTarget};
 use crate::Checker;
-use crate::snapshot::{Snapshot, Unreadable};
+use crate::snapshot::Snapshot;
 
-/// Of the one draft without work. It carries the mode and the version to the next new window, and is never listed.
+/// The id of the one draft without work. It carries the mode and the Kubernetes version to the next new window, and is
+/// never listed.
 const START_ID: &str = "start";
 
+/// The drafts, as one window sees them.
 pub(super) struct Drafts {
-    standing: Standing,
+    origin: Origin,
     /// Newest first.
     entries: Vec<Entry>,
-    orders: UnboundedSender<Order>,
-    /// How many saves were asked for, and the last of them that was done.
-    asked: u32,
-    done: u32,
+    commands: UnboundedSender<Command>,
+    /// The number of the last save that was requested.
+    last_requested: u32,
+    /// The number of the last save that succeeded.
+    last_saved: u32,
 }
 
-/// Whose work the window shows.
+/// Where the window's content comes from, which decides where a change to it is saved.
 #[derive(Clone)]
-pub(super) enum Standing {
-    /// It is written to the draft with this id.
+pub(super) enum Origin {
+    /// The window's own draft, which has this id.
     Own(String),
-    /// It is as it was opened, from the draft with this id if from any.
-    Opened(Rc<Snapshot>, Option<String>),
-    /// The same, from the link in the address bar.
+    /// An example, or a draft that is not the window's own. The first change makes a new draft.
+    Opened {
+        /// The content as it was opened.
+        snapshot: Rc<Snapshot>,
+        draft_id: Option<String>,
+    },
+    /// The link in the address bar, with its content. The first change makes a new draft.
     Link(Rc<Snapshot>),
 }
 
-/// A stored draft, read.
-pub struct Found {
-    pub(super) snapshot: Result<Snapshot, Unreadable>,
-    pub(super) id: Option<String>,
-    pub(super) is_own: bool,
+impl Origin {
+    /// With this origin, any work counts as a change, and so is saved to a new draft.
+    pub(super) fn blank() -> Self {
+        Self::Opened {
+            snapshot: Rc::default(),
+            draft_id: None,
+        }
+    }
 }
 
-pub enum News {
-    /// The number of a save, and whether a Secret was left out of it.
-    Saved(u32, Result<bool, NotSaved>),
+/// What the writer reports.
+pub enum DraftEvent {
+    /// The save with this number has ended.
+    Saved(u32, Result<Saved, SaveError>),
     Listed(Vec<Entry>),
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum NotSaved {
-    Blocked,
-    Full,
-    Unseen,
+#[derive(Clone, Copy)]
+pub struct Saved {
+    /// Whether a Secret was left out of the draft.
+    pub(super) had_secret: bool,
 }
 
-impl fmt::Display for NotSaved {
+#[derive(Clone, Copy, PartialEq)]
+pub enum SaveError {
+    Blocked,
+    Full,
+    RedactionFailed,
+}
+
+impl fmt::Display for SaveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let cause = match self {
             Self::Blocked => "the browser's storage is blocked",
             Self::Full => "the browser's storage is full",
-            Self::Unseen => "the checker could not search it for Secrets",
+            Self::RedactionFailed => "the checker could not search it for Secrets",
         };
         write!(
             f,
@@ -80,150 +98,105 @@ impl fmt::Display for NotSaved {
     }
 }
 
-/// What this window showed before a reload, or else the newest draft of any.
-pub(super) async fn resume() -> Option<Found> {
-    let unlisted = |json: &str| Found {
-        snapshot: Snapshot::from_json(json),
-        id: None,
-        is_own: false,
-    };
-    let ((Bookmark { id, shown }, is_own), migrated) = (Bookmark::read(), store::migrate().await);
-    let found = match (id, shown) {
-        (Some(id), shown) if !id.is_empty() => {
-            if let Some(json) = shown.filter(|_| is_own) {
-                complete(&id, &json).await;
-            }
-            find(id).await.map(|found| Found { is_own, ..found })
-        }
-        (_, Some(json)) => return Some(unlisted(&json)),
-        (Some(_), None) if migrated.is_none() => return None,
-        _ => None,
-    };
-    let found = match found {
-        Some(found) => Some(found),
-        None => newest().await,
-    };
-    let found = found.or_else(|| migrated.as_deref().map(unlisted));
-    match &found {
-        Some(Found {
-            snapshot: Ok(_),
-            is_own: true,
-            ..
-        }) => {}
-        Some(Found {
-            snapshot: Ok(snapshot), ..
-        }) => bookmark::write("", Some(&snapshot.to_json())),
-        _ => bookmark::write("", None),
-    }
-    found
-}
-
-async fn newest() -> Option<Found> {
-    find(store::list().await.into_iter().next()?.id).await
-}
-
-/// Finishes a save that a reload has cut short.
-async fn complete(id: &str, json: &str) {
-    if store::read(id).await.as_deref() != Some(json)
-        && let Ok(snapshot) = Snapshot::from_json(json)
-    {
-        store::write(id, snapshot.title(), json).await.ok();
-    }
-}
-
-pub(super) async fn find(id: String) -> Option<Found> {
-    Some(Found {
-        snapshot: Snapshot::from_json(&store::read(&id).await?),
-        id: Some(id),
-        is_own: false,
-    })
-}
-
 impl Drafts {
-    pub(super) fn new(checker: Checker, on_news: Callback<News>) -> Self {
-        let (orders, received) = unbounded();
-        yew::platform::spawn_local(keeper::keep(checker, received, on_news));
+    pub(super) fn new(checker: Checker, on_event: Callback<DraftEvent>) -> Self {
+        let (commands, receiver) = unbounded();
+        yew::platform::spawn_local(writer::run(checker, receiver, on_event));
         Self {
-            standing: Standing::Opened(Rc::default(), None),
+            origin: Origin::blank(),
             entries: Vec::new(),
-            orders,
-            asked: 0,
-            done: 0,
+            commands,
+            last_requested: 0,
+            last_saved: 0,
         }
     }
 
-    pub(super) fn standing(&self) -> &Standing {
-        &self.standing
+    pub(super) fn origin(&self) -> &Origin {
+        &self.origin
     }
 
-    /// The draft that was written to until now stays, as an earlier one.
-    pub(super) fn turn_to(&mut self, standing: Standing) {
-        self.standing = standing;
+    /// The draft that the window has been writing to stays, as an earlier draft.
+    pub(super) fn switch_to(&mut self, origin: Origin) {
+        self.origin = origin;
         self.refresh();
     }
 
     pub(super) fn save(&mut self, snapshot: Snapshot, holds_work: bool) {
-        let place = match &self.standing {
-            Standing::Link(opened) if opened.has_work_of(&snapshot) => return,
+        let target = match &self.origin {
+            // The address bar has it already.
+            Origin::Link(opened) if opened.has_same_work_as(&snapshot) => return,
             _ if !holds_work => {
                 self.clear();
-                Place::Start
+                SaveTarget::Start
             }
-            Standing::Opened(opened, _) if opened.has_work_of(&snapshot) => Place::Window,
-            Standing::Own(id) => Place::Draft(id.clone()),
-            Standing::Opened(..) | Standing::Link(_) => {
-                let id = format!("{}.{}", Date::now() as u64, (Math::random() * 1e9) as u32);
-                self.standing = Standing::Own(id.clone());
-                Place::Draft(id)
+            Origin::Opened { snapshot: opened, .. } if opened.has_same_work_as(&snapshot) => SaveTarget::Window,
+            Origin::Own(id) => SaveTarget::Draft(id.clone()),
+            Origin::Opened { .. } | Origin::Link(_) => {
+                let id = new_draft_id();
+                self.origin = Origin::Own(id.clone());
+                SaveTarget::Draft(id)
             }
         };
-        self.asked += 1;
-        self.order(Order::Save(self.asked, place, Box::new(snapshot)));
+        self.last_requested += 1;
+        self.send(Command::Save {
+            number: self.last_requested,
+            target,
+            snapshot: Box::new(snapshot),
+        });
     }
 
     /// Removes the window's own draft, if it has one.
     fn clear(&mut self) {
-        if let Standing::Own(id) = std::mem::replace(&mut self.standing, Standing::Opened(Rc::default(), None)) {
+        let previous = std::mem::replace(&mut self.origin, Origin::blank());
+        if let Origin::Own(id) = previous {
             self.remove(id);
         }
     }
 
     pub(super) fn remove(&mut self, id: String) {
         self.entries.retain(|entry| entry.id != id);
-        self.order(Order::Remove(id));
+        self.send(Command::Remove(id));
     }
 
-    /// Other windows may have made drafts.
+    /// Reads the list again, because other windows may have made drafts.
     pub(super) fn refresh(&self) {
-        self.order(Order::List);
+        self.send(Command::List);
     }
 
-    pub(super) fn hear(&mut self, news: News) {
-        match news {
-            News::Saved(number, Ok(_)) => self.done = self.done.max(number),
-            News::Saved(_, Err(_)) => {}
-            News::Listed(entries) => self.entries = entries,
+    pub(super) fn handle_event(&mut self, event: DraftEvent) {
+        match event {
+            DraftEvent::Saved(number, Ok(_)) => self.last_saved = self.last_saved.max(number),
+            DraftEvent::Saved(_, Err(_)) => {}
+            DraftEvent::Listed(entries) => self.entries = entries,
         }
     }
 
     pub(super) fn is_saved(&self) -> bool {
-        self.done == self.asked
+        self.last_saved == self.last_requested
     }
 
-    /// All but the one that is shown, newest first.
+    /// All drafts but the one that is shown, newest first.
     pub(super) fn earlier(&self) -> impl Iterator<Item = &Entry> {
-        let shown = match &self.standing {
-            Standing::Own(id) | Standing::Opened(_, Some(id)) => id.as_str(),
-            Standing::Opened(_, None) | Standing::Link(_) => "",
+        let shown_id = match &self.origin {
+            Origin::Own(id) => id.as_str(),
+            Origin::Opened { draft_id, .. } => draft_id.as_deref().unwrap_or(""),
+            Origin::Link(_) => "",
         };
         self.entries
             .iter()
-            .filter(move |entry| entry.id != shown && entry.id != START_ID)
+            .filter(move |entry| entry.id != shown_id && entry.id != START_ID)
     }
 
-    fn order(&self, order: Order) {
-        self.orders
-            .unbounded_send(order)
-            .expect("the keeper runs for as long as a sender lives");
+    fn send(&self, command: Command) {
+        self.commands
+            .unbounded_send(command)
+            .expect("the writer runs for as long as a sender lives");
     }
+}
+
+/// The time and a random number, so that no two windows make the same id.
+fn new_draft_id() -> String {
+    let time = Date::now() as u64;
+    let random = (Math::random() * 1e9) as u32;
+    format!("{time}.{random}")
 }

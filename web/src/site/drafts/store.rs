@@ -5,12 +5,12 @@ use js_sys::{Date, Promise, Reflect};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
-use super::NotSaved;
+use super::SaveError;
 use crate::json::to_js;
 use crate::snapshot::Snapshot;
 
-/// Version 1 was kept in local storage, under this, then the time, a dot and a random number.
-const RELEASED_PREFIX: &str = "manifix.draft.";
+/// An earlier release kept drafts in local storage. A key there is this prefix, the time, a dot and a random number.
+const LEGACY_PREFIX: &str = "manifix.draft.";
 
 #[wasm_bindgen(raw_module = "/generated/bridge.js")]
 extern "C" {
@@ -24,7 +24,7 @@ extern "C" {
     fn remove_draft(id: &str) -> Promise;
 }
 
-/// A draft as the list has it.
+/// A draft in the list, without its content.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     pub(in crate::site) id: String,
@@ -52,8 +52,8 @@ pub(super) async fn read(id: &str) -> Option<String> {
     read_draft(id).await.ok()?.as_string()
 }
 
-/// It starts at once, and whatever is asked of the store later comes after it.
-pub(super) fn write(id: &str, title: &str, json: &str) -> impl Future<Output = Result<(), NotSaved>> + use<> {
+/// The write starts before the future is awaited, and later calls to the store come after it.
+pub(super) fn write(id: &str, title: &str, json: &str) -> impl Future<Output = Result<(), SaveError>> + use<> {
     let entry = Entry {
         id: id.to_owned(),
         saved_at: Date::now(),
@@ -63,7 +63,7 @@ pub(super) fn write(id: &str, title: &str, json: &str) -> impl Future<Output = R
     async move {
         writing.await.map(drop).map_err(|error| {
             let is_full = Reflect::get(&error, &"name".into()).is_ok_and(|name| name == "QuotaExceededError");
-            if is_full { NotSaved::Full } else { NotSaved::Blocked }
+            if is_full { SaveError::Full } else { SaveError::Blocked }
         })
     }
 }
@@ -72,7 +72,7 @@ pub(super) async fn remove(id: &str) {
     remove_draft(id).await.ok();
 }
 
-/// Moves the drafts in local storage here as they are, and gives the newest of them.
+/// Moves the drafts of an earlier release out of local storage, unchanged. Returns the JSON of the newest.
 pub(super) async fn migrate() -> Option<String> {
     let local = window().local_storage().ok()??;
     let keys: Vec<_> = (0..local.length().ok()?)
@@ -80,12 +80,8 @@ pub(super) async fn migrate() -> Option<String> {
         .collect();
     let mut newest = None::<(u64, String)>;
     for id in keys {
-        let time = id
-            .strip_prefix(RELEASED_PREFIX)
-            .and_then(|rest| rest.split('.').next()?.parse::<u64>().ok());
-        let Some((time, json)) = time.zip(local.get_item(&id).ok().flatten()) else {
-            continue;
-        };
+        let Some(time) = time_of_legacy_key(&id) else { continue };
+        let Ok(Some(json)) = local.get_item(&id) else { continue };
         // One that cannot be read stays where it is, because another release may be able to.
         if let Ok(snapshot) = Snapshot::from_json(&json) {
             let entry = Entry {
@@ -93,11 +89,18 @@ pub(super) async fn migrate() -> Option<String> {
                 saved_at: time as f64,
                 title: snapshot.title().to_owned(),
             };
-            if write_draft(to_js(&entry), &json).await.is_ok() {
+            let written = write_draft(to_js(&entry), &json).await;
+            if written.is_ok() {
                 local.remove_item(&id).ok();
             }
         }
         newest = newest.max(Some((time, json)));
     }
     newest.map(|(_, json)| json)
+}
+
+/// `None` if the key is not that of a draft.
+fn time_of_legacy_key(key: &str) -> Option<u64> {
+    let id = key.strip_prefix(LEGACY_PREFIX)?;
+    id.split('.').next()?.parse().ok()
 }

@@ -1,70 +1,96 @@
-//! Does what has to be done to the stored drafts, one thing at a time and in order.
+//! Carries out the commands on the stored drafts, one at a time and in order.
 
 use std::collections::VecDeque;
 
 use futures::channel::mpsc::UnboundedReceiver;
-use futures::future::OptionFuture;
 use futures::{FutureExt, StreamExt};
 use yew::Callback;
 use yew::platform::spawn_local;
 
-use super::{News, NotSaved, START_ID, bookmark, store};
+use super::{DraftEvent, START_ID, SaveError, Saved, store, window_state};
 use crate::Checker;
-use crate::site::secrets::Screen;
+use crate::site::redactor::Redactor;
 use crate::snapshot::Snapshot;
 
-pub(super) enum Order {
-    /// The number counts the saves that were asked for.
-    Save(u32, Place, Box<Snapshot>),
+pub(super) enum Command {
+    Save {
+        /// Counts the saves that were requested.
+        number: u32,
+        target: SaveTarget,
+        snapshot: Box<Snapshot>,
+    },
     Remove(String),
     List,
 }
 
 #[derive(PartialEq)]
-pub(super) enum Place {
+pub(super) enum SaveTarget {
+    /// The window's own draft, which has this id.
     Draft(String),
-    /// It holds nothing that the window has made, so only the window's own reload needs it.
+    /// Only session storage. The window has changed nothing, so only its own reload needs the snapshot.
     Window,
-    /// It holds no work, and is how the next new window starts.
+    /// The draft that the next new window starts from. The snapshot holds no work.
     Start,
 }
 
-pub(super) async fn keep(checker: Checker, mut orders: UnboundedReceiver<Order>, on_news: Callback<News>) {
-    let mut screen = Screen::new(checker);
+/// Runs until the sender of `commands` is dropped.
+pub(super) async fn run(checker: Checker, mut commands: UnboundedReceiver<Command>, on_event: Callback<DraftEvent>) {
+    let mut redactor = Redactor::new(checker);
     let mut waiting = VecDeque::new();
     loop {
         if waiting.is_empty() {
-            waiting.extend(orders.next().await);
+            let Some(command) = commands.next().await else { return };
+            waiting.push_back(command);
         }
-        waiting.extend(std::iter::from_fn(|| orders.next().now_or_never()?));
-        match (waiting.pop_front(), waiting.front()) {
-            // Typing may be quicker than saving.
-            (Some(Order::Save(_, place, _)), Some(Order::Save(_, next, _))) if place == *next => {}
-            (Some(Order::Save(number, place, mut snapshot)), _) => {
-                let Ok(held_secret) = screen.remove_secrets(&mut snapshot).await else {
-                    on_news.emit(News::Saved(number, Err(NotSaved::Unseen)));
+        while let Some(Some(command)) = commands.next().now_or_never() {
+            waiting.push_back(command);
+        }
+
+        let Some(command) = waiting.pop_front() else { return };
+        match command {
+            // Typing may be quicker than saving, and then the next save makes this one needless.
+            Command::Save { target, .. } if is_save_to(&target, waiting.front()) => {}
+            Command::Save {
+                number,
+                target,
+                mut snapshot,
+            } => {
+                let Ok(had_secret) = redactor.remove_secrets(&mut snapshot).await else {
+                    on_event.emit(DraftEvent::Saved(number, Err(SaveError::RedactionFailed)));
                     continue;
                 };
-                // The next keystroke does not wait for the disk, because the page may close before that answers.
-                let (writing, on_news) = (put(place, &snapshot), on_news.clone());
-                spawn_local(async move { on_news.emit(News::Saved(number, writing.await.map(|()| held_secret))) });
+                // The next save does not wait for the disk, because the page may close before this one ends.
+                let writing = start_writing(target, &snapshot);
+                let on_event = on_event.clone();
+                spawn_local(async move {
+                    let outcome = writing.await.map(|()| Saved { had_secret });
+                    on_event.emit(DraftEvent::Saved(number, outcome));
+                });
             }
-            (Some(Order::Remove(id)), _) => store::remove(&id).await,
-            (Some(Order::List), _) => on_news.emit(News::Listed(store::list().await)),
-            (None, _) => return,
+            Command::Remove(id) => store::remove(&id).await,
+            Command::List => on_event.emit(DraftEvent::Listed(store::list().await)),
         }
     }
 }
 
-/// Starts at once. `snapshot` must hold no Secrets.
-fn put(place: Place, snapshot: &Snapshot) -> impl Future<Output = Result<(), NotSaved>> + use<> {
-    let (own_id, stored_as) = match &place {
-        Place::Draft(id) => (id.as_str(), Some(id.as_str())),
-        Place::Window => ("", None),
-        Place::Start => ("", Some(START_ID)),
+fn is_save_to(wanted: &SaveTarget, command: Option<&Command>) -> bool {
+    matches!(command, Some(Command::Save { target, .. }) if target == wanted)
+}
+
+/// The write starts before the future is awaited. `snapshot` must hold no Secrets.
+fn start_writing(target: SaveTarget, snapshot: &Snapshot) -> impl Future<Output = Result<(), SaveError>> + use<> {
+    let (own_id, stored_as) = match &target {
+        SaveTarget::Draft(id) => (id.as_str(), Some(id.as_str())),
+        SaveTarget::Window => ("", None),
+        SaveTarget::Start => ("", Some(START_ID)),
     };
     let json = snapshot.to_json();
-    bookmark::write(own_id, Some(&json));
+    window_state::write(own_id, Some(&json));
     let writing = stored_as.map(|id| store::write(id, snapshot.title(), &json));
-    OptionFuture::from(writing).map(|outcome| outcome.unwrap_or(Ok(())))
+    async move {
+        match writing {
+            Some(writing) => writing.await,
+            None => Ok(()),
+        }
+    }
 }
