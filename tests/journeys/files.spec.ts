@@ -146,6 +146,18 @@ test("every tab with a problem shows it, until it is mended", async ({ playgroun
   await expect(playground.tab("b.yaml")).toHaveAccessibleDescription("");
 });
 
+test("Fix all leaves a patch alone for as long as a kustomization in another tab names it", async ({ playground }) => {
+  await playground.openFiles({ "patch.yaml": OPENING, "kustomization.yaml": "patches:\n- path: patch.yaml\n" });
+  await expect(playground.tabs).toHaveText(["patch.yaml", "kustomization.yaml"]);
+  await playground.settled();
+  await expect(playground.status).toContainText("would refuse this");
+  await expect(playground.button("Fix all")).toBeDisabled();
+
+  await playground.tab("kustomization.yaml").getByTitle("Close").click();
+  await playground.button("Fix all").click();
+  await playground.expectText(OPENING_MENDED);
+});
+
 test("a broken marker in another Go tab is not hidden by the all-clear", async ({ playground }) => {
   await playground.openFiles({
     "types.go": 'package v1\n\ntype ASpec struct {\n\tSize int32 `json:"size"`\n}\n',
