@@ -51,7 +51,7 @@ command_bundle() {
   build_manual "$TRUNK_STAGING_DIR"
 }
 
-## typescript: Make crates/wasm/src/types.d.ts from the Rust types
+## typescript: Make the types.d.ts of crates/wasm and crates/protocol from the Rust types
 command_typescript() {
   need_rust
   WRITE_TYPESCRIPT=1 cargo test --locked --workspace --lib typescript

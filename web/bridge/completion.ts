@@ -11,20 +11,11 @@ import {
 import { EditorState, type Extension, Prec, type Transaction } from "@codemirror/state";
 import { keymap } from "@codemirror/view";
 
+import type { CompletionItem, Completions } from "../../crates/protocol/src/types";
 import { fieldCard } from "./field-card";
-import { type OffsetRange, askHost } from "./host";
+import { askHost } from "./host";
 
-/** See `Completion` in crates/assist/src/answer.rs. */
-interface Item {
-  label: string;
-  kind: "key" | "value" | "skeleton";
-  detail: string;
-  description: string | null;
-  required: boolean;
-  snippet: string;
-}
-
-function toOption({ label, detail, description, required, snippet }: Item, rank: number): Completion {
+function toOption({ label, detail, description, required, snippet }: CompletionItem, rank: number): Completion {
   const info = (): HTMLElement => fieldCard({ name: label, type_name: detail, description, required, values: [] });
   return snippetCompletion(snippet, {
     label,
@@ -38,7 +29,7 @@ function toOption({ label, detail, description, required, snippet }: Item, rank:
 async function complete(context: CompletionContext): Promise<CompletionResult | null> {
   // While the user types, the list opens only in a word or after a key.
   if (!context.explicit && !context.matchBefore(/[\w/.]|: /)) return null;
-  const result = await askHost<{ range: OffsetRange; items: Item[] }>(context.state, {
+  const result = await askHost<Completions>(context.state, {
     Complete: { at: context.pos, explicit: context.explicit },
   });
   if (!result) return null;

@@ -1,12 +1,5 @@
 // The card that describes a field, in a hover or beside a completion.
-/** See `Summary` in crates/assist/src/answer.rs. */
-export interface Field {
-  name: string;
-  type_name: string;
-  description: string | null;
-  required: boolean;
-  values: string[];
-}
+import type { FieldSummary } from "../../crates/protocol/src/types";
 
 /** Strings become text nodes, because a CRD's author may have written anything. */
 function element(tag: string, className: string, ...content: (string | Node)[]): HTMLElement {
@@ -15,7 +8,7 @@ function element(tag: string, className: string, ...content: (string | Node)[]):
   return created;
 }
 
-export function fieldCard({ name, type_name, description, required, values }: Field): HTMLElement {
+export function fieldCard({ name, type_name, description, required, values }: FieldSummary): HTMLElement {
   const typeLabel = required ? `${type_name}, required` : type_name;
   const heading = element("p", "", element("strong", "", name), " ", element("span", "muted", typeLabel));
   const card = element("div", "field-card", heading);

@@ -1,17 +1,10 @@
 // How the editor's extensions reach the page.
 import { type EditorState, Facet } from "@codemirror/state";
 
+import type { AssistQuery } from "../../crates/protocol/src/types";
+
 /** See `Event` in web/src/editor/mod.rs. */
 export type EditorEvent = "Edited" | "Moved" | "FixAll" | "Explain" | "QuickFix" | { Reached: number };
-
-/** The two variants of `AssistQuery` in crates/protocol/src/query.rs that the editor sends. */
-type AssistQuery = { Hover: number } | { Complete: { at: number; explicit: boolean } };
-
-/** See `Range` in crates/assist/src/answer.rs. */
-export interface OffsetRange {
-  start: number;
-  end: number;
-}
 
 /** The page, as the editor's extensions see it. */
 export interface Host {

@@ -2,14 +2,15 @@
 import type { Extension } from "@codemirror/state";
 import { type EditorView, type Tooltip, hoverTooltip } from "@codemirror/view";
 
-import { type Field, fieldCard } from "./field-card";
-import { type OffsetRange, askHost } from "./host";
+import type { Hover } from "../../crates/protocol/src/types";
+import { fieldCard } from "./field-card";
+import { askHost } from "./host";
 import { problemsIn } from "./problems";
 
 async function describeField({ state }: EditorView, position: number): Promise<Tooltip | null> {
   // A problem's tooltip takes precedence.
   if (problemsIn(state, position, position).length > 0) return null;
-  const hover = await askHost<{ range: OffsetRange; field: Field }>(state, { Hover: position });
+  const hover = await askHost<Hover>(state, { Hover: position });
   if (!hover) return null;
   return { pos: hover.range.start, end: hover.range.end, create: () => ({ dom: fieldCard(hover.field) }) };
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 /// A part of the text: in bytes, until a host maps it to its own units.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "OffsetRange"))]
 pub struct Range {
     pub start: usize,
     pub end: usize,
@@ -36,6 +37,7 @@ impl From<Span> for Range {
 
 /// What is shown of a field or a kind.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "FieldSummary"))]
 pub struct Summary {
     pub name: String,
     /// For a field, its type as `kubectl explain` writes it, such as `[]Container`. For a kind, its API version.
@@ -48,6 +50,7 @@ pub struct Summary {
 
 /// The field or kind under the pointer.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Hover {
     pub range: Range,
     pub path: String,
@@ -66,6 +69,7 @@ pub struct Crumb {
 
 /// Everything that may replace the word at the cursor, best first. The editor narrows it by what has been typed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Completions {
     pub range: Range,
     pub items: Vec<Completion>,
@@ -73,6 +77,7 @@ pub struct Completions {
 
 /// One entry of the completion list.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "CompletionItem"))]
 pub struct Completion {
     pub label: String,
     pub kind: CompletionKind,
@@ -87,6 +92,7 @@ pub struct Completion {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum CompletionKind {
     Key,

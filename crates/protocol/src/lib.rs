@@ -12,6 +12,8 @@ mod findings;
 mod generated;
 mod query;
 mod result;
+#[cfg(test)]
+mod typescript;
 
 pub use context::{File, FileContext, InputType, Options};
 pub use findings::Findings;

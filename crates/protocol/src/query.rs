@@ -27,8 +27,9 @@ pub struct FixScope {
     pub warnings: bool,
 }
 
-/// Editing help for a manifest. Each `usize` is an offset in the text, in UTF-16 code units.
+/// Editing help for a manifest. Each number is an offset in the text, in UTF-16 code units.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum AssistQuery {
     Hover(usize),
     Complete {
