@@ -1,113 +1,146 @@
 //! Decides whether a fix may be applied without review.
 //!
-//! Repair ranks fixes on the assumption that one of them is right. The gate assumes nothing: it compares the text
-//! before and after, knows no costs, and refuses whatever it has no reason to allow. It only ever takes "sure" away.
+//! `manifix-repair` ranks fixes on the assumption that one of them is right. The gate assumes nothing: it compares the
+//! text before and after a fix, knows no costs, and refuses whatever it has no reason to allow. A refused fix is still
+//! offered, but is not sure. The gate never makes a fix sure.
 //!
-//! The conditions are in `conditions`, `pairing` and `placement`. `words` and `side` only read a text for them, and
-//! this file decides which fixes are tried together.
+//! 1. This file decides which fixes are tried together, as one patch.
+//! 2. `analysis.rs` checks the text before and after the patch, and `tokens/` reads each as keys, values and comments.
+//! 3. `pairing.rs` finds what has become of each token, and `respelling.rs` lists how one may change.
+//! 4. `conditions.rs` and `placement.rs` state what must hold, and raise an [`Objection`] where it does not.
+//! 5. This file refuses the fix that is nearest to each objection, and tries the others again.
 
+mod analysis;
 mod conditions;
 mod objection;
 mod pairing;
 mod placement;
-mod side;
-mod words;
+mod respelling;
+mod tokens;
 
 pub use objection::Objection;
 
 use manifix_check::{Checker, Content};
 use manifix_diagnostic::{Diagnostic, Fix, Patch, RuleCode, Span};
 
-use conditions::{Claim, Refusal};
+use conditions::{Purpose, Refusal};
 
-/// How often one document's fixes are tried together. Those that are not cleared by then are not sure.
+/// The most times that a document's fixes are tried together, each time without those that were just refused. It
+/// bounds the time of one check. Fixes that have not passed by then are not sure.
 const MAX_TRIALS: usize = 16;
 
 /// Leaves `sure` set only on the fixes of `document` that meet every condition.
 pub fn review(checker: &Checker, document: &str, content: Content, diagnostics: &mut [Diagnostic]) {
     if let Some(objection) = Objection::to_editing(content) {
-        return refuse_all(diagnostics, objection);
+        refuse_all(diagnostics, objection);
+        return;
     }
-    // These three groups are applied apart, so each has to hold by itself.
-    let (mut mends, mut migrations, mut of_warnings) = (Vec::new(), Vec::new(), Vec::new());
+    // These three groups are applied apart, so each has to pass by itself.
+    let mut error_fixes = Vec::new();
+    let mut migrations = Vec::new();
+    let mut warning_fixes = Vec::new();
     for diagnostic in diagnostics {
         let group = match diagnostic.code {
             RuleCode::UnservedVersion | RuleCode::DeprecatedVersion | RuleCode::FormerField => &mut migrations,
-            _ if diagnostic.is_error() => &mut mends,
-            _ => &mut of_warnings,
+            _ if diagnostic.is_error() => &mut error_fixes,
+            _ => &mut warning_fixes,
         };
         group.extend(diagnostic.fixes.iter_mut().filter(|fix| fix.sure));
     }
-    review_together(checker, document, Claim::Mend, mends);
-    review_together(checker, document, Claim::Migration, migrations);
-    review_together(checker, document, Claim::Mend, of_warnings);
+    review_together(checker, document, Purpose::Correction, error_fixes);
+    review_together(checker, document, Purpose::Migration, migrations);
+    review_together(checker, document, Purpose::Correction, warning_fixes);
 }
 
-/// Makes every sure fix a "maybe".
+/// Takes "sure" away from every fix that has it, and gives `objection` as the reason.
 pub fn refuse_all(diagnostics: &mut [Diagnostic], objection: Objection) {
-    let fixes = diagnostics.iter_mut().flat_map(|diagnostic| &mut diagnostic.fixes);
-    fixes.filter(|fix| fix.sure).for_each(|fix| refuse(fix, objection));
+    for diagnostic in diagnostics {
+        for fix in &mut diagnostic.fixes {
+            refuse(fix, objection);
+        }
+    }
 }
 
+/// A fix that is not sure stays as it is, so it keeps the first reason that it was given.
 fn refuse(fix: &mut Fix, objection: Objection) {
-    fix.sure = false;
-    fix.caution = Some(objection.caution());
+    if fix.sure {
+        fix.sure = false;
+        fix.caution = Some(objection.caution());
+    }
 }
 
-/// A text with two faults parses only once both are mended, so fixes are tried together. Those that draw an objection
+/// A text with two mistakes parses only once both are fixed, so fixes are tried together. Those that draw an objection
 /// drop out, and the others are tried again.
-fn review_together(checker: &Checker, document: &str, claim: Claim, mut pending: Vec<&mut Fix>) {
+fn review_together(checker: &Checker, document: &str, purpose: Purpose, mut pending: Vec<&mut Fix>) {
     for _ in 0..MAX_TRIALS {
         if pending.is_empty() {
             return;
         }
         let mut patch = Patch::default();
-        let (mut tried, mut colliding) = (Vec::new(), Vec::new());
+        let mut tried = Vec::new();
+        let mut colliding = Vec::new();
         for fix in pending {
-            if patch.add(&fix.edits) {
-                tried.push(fix)
+            let was_added = patch.add(&fix.edits);
+            if was_added {
+                tried.push(fix);
             } else {
-                colliding.push(fix)
+                colliding.push(fix);
             }
         }
-        let refusals = conditions::refusals(checker, document, &patch, claim);
+        let refusals = conditions::check(checker, document, &patch, purpose);
         if refusals.is_empty() {
-            tried.clear();
+            pending = colliding;
         } else {
-            blame(&refusals, &mut tried);
+            refuse_nearest(&refusals, &mut tried);
             tried.retain(|fix| fix.sure);
+            tried.append(&mut colliding);
+            pending = tried;
         }
-        pending = tried;
-        pending.append(&mut colliding);
     }
-    pending
-        .into_iter()
-        .for_each(|fix| refuse(fix, Objection::TooManyAtOnce));
+    for fix in pending {
+        refuse(fix, Objection::TooManyAtOnce);
+    }
 }
 
-/// Refuses the fix whose edit is nearest to each refusal. One without a place falls on all, if no other has one.
-fn blame(refusals: &[Refusal], fixes: &mut [&mut Fix]) {
-    let mut edits: Vec<(Span, usize)> = Vec::new();
-    for (index, fix) in fixes.iter().enumerate() {
-        edits.extend(fix.edits.iter().map(|edit| (edit.span, index)));
-    }
-    edits.sort_by_key(|&(span, _)| span);
+/// Where one edit of a fix falls.
+struct EditSite {
+    span: Span,
+    fix_index: usize,
+}
 
-    let mut is_any_blamed = false;
-    for refusal in refusals {
-        let Some(place) = refusal.place else { continue };
-        let next = edits.partition_point(|(span, _)| span.start <= place.start);
-        let neighbours = &edits[next.saturating_sub(1)..edits.len().min(next + 1)];
-        let gap = |span: Span| span.start.saturating_sub(place.end) + place.start.saturating_sub(span.end);
-        let Some(&(_, culprit)) = neighbours.iter().min_by_key(|&&(span, _)| gap(span)) else {
-            continue;
-        };
-        if fixes[culprit].sure {
-            refuse(fixes[culprit], refusal.objection);
+/// Refuses the fix whose edit is nearest to each refusal. If no refusal has a span, the first falls on all the fixes.
+fn refuse_nearest(refusals: &[Refusal], fixes: &mut [&mut Fix]) {
+    let mut sites = Vec::new();
+    for (fix_index, fix) in fixes.iter().enumerate() {
+        for edit in &fix.edits {
+            sites.push(EditSite {
+                span: edit.span,
+                fix_index,
+            });
         }
-        is_any_blamed = true;
     }
-    if !is_any_blamed {
-        fixes.iter_mut().for_each(|fix| refuse(fix, refusals[0].objection));
+    sites.sort_by_key(|site| site.span);
+
+    let mut is_any_located = false;
+    for refusal in refusals {
+        if let Some(span) = refusal.span
+            && let Some(site) = nearest_site(&sites, span)
+        {
+            refuse(fixes[site.fix_index], refusal.objection);
+            is_any_located = true;
+        }
     }
+    if !is_any_located {
+        for fix in fixes {
+            refuse(fix, refusals[0].objection);
+        }
+    }
+}
+
+/// `sites` are sorted.
+fn nearest_site(sites: &[EditSite], span: Span) -> Option<&EditSite> {
+    let next = sites.partition_point(|site| site.span.start <= span.start);
+    let previous_and_next = &sites[next.saturating_sub(1)..sites.len().min(next + 1)];
+    let gap = |site: &&EditSite| site.span.start.saturating_sub(span.end) + span.start.saturating_sub(site.span.end);
+    previous_and_next.iter().min_by_key(gap)
 }

@@ -2,6 +2,9 @@
 
 use manifix_check::Content;
 
+use crate::tokens::TokenKind;
+
+/// Why a fix is not sure. `caution`, below, says what each variant means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Objection {
     NotAKnownKind,
@@ -37,6 +40,22 @@ impl Objection {
         }
     }
 
+    /// What speaks against a fix that adds, drops or changes such a token.
+    pub(crate) fn to_changing(kind: TokenKind) -> Self {
+        match kind {
+            TokenKind::Key => Self::ChangesKey,
+            TokenKind::BlockScalar => Self::ChangesBlockText,
+            TokenKind::AliasedLine => Self::ChangesAliases,
+            TokenKind::Placeholder => Self::Placeholder,
+            TokenKind::Value
+            | TokenKind::Continuation
+            | TokenKind::Property
+            | TokenKind::Comment
+            | TokenKind::Ambiguous => Self::ChangesWords,
+        }
+    }
+
+    /// The sentence that is shown beside the fix.
     pub(crate) fn caution(self) -> &'static str {
         match self {
             Self::NotAKnownKind => "The document does not name a kind whose schema is known.",

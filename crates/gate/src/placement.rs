@@ -1,5 +1,7 @@
-//! The conditions on where a key ends up. That the error is gone proves little: it is gone under any parent that takes
-//! every key, and under any owner that happens to have a field of that name.
+//! The conditions on where a key ends up.
+//!
+//! That an error is gone proves little. It is gone under any parent that takes every key, and in any object that
+//! happens to have a field of that name.
 
 use manifix_check::Cause;
 use manifix_check::slots::{self, Slot};
@@ -7,43 +9,55 @@ use manifix_diagnostic::Span;
 use manifix_schema::Schema;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Objection;
+use crate::analysis::{Analysis, is_scalar};
+use crate::objection::Objection;
 use crate::pairing::Pairing;
-use crate::side::{Side, is_scalar};
-use crate::words::{Role, Word};
+use crate::tokens::{Token, TokenKind};
 
 /// Some selectors need this key around their entries, and others refuse it.
 const SELECTOR_WRAPPER: &str = "matchLabels";
 
+/// In its methods, `old` and `new` are the same key before and after the patch.
 pub(crate) struct Placement<'a> {
-    before: &'a Side<'a>,
-    after: &'a Side<'a>,
+    before: &'a Analysis<'a>,
+    after: &'a Analysis<'a>,
     pairing: &'a Pairing,
-    /// The slot of each key of the result, by the offset at which it starts.
+    /// What the schema makes of each key of the result, by the key's offset. A key that it has no place for is absent.
     slots: FxHashMap<usize, Slot>,
-    /// The keys of the result, by index, whose maps take any key.
+    /// The indices of the result's keys whose maps take any key.
     free_form_maps: FxHashSet<usize>,
 }
 
 impl<'a> Placement<'a> {
-    pub(crate) fn new(schema: &Schema, before: &'a Side<'a>, after: &'a Side<'a>, pairing: &'a Pairing) -> Self {
+    pub(crate) fn new(
+        schema: &Schema,
+        before: &'a Analysis<'a>,
+        after: &'a Analysis<'a>,
+        pairing: &'a Pairing,
+    ) -> Self {
         let mut slots = FxHashMap::default();
         for root in after.roots() {
-            slots::each_key(schema, root, &mut |key, slot| _ = slots.insert(key.span().start, slot));
+            slots::each_key(schema, root, &mut |key, slot| {
+                slots.insert(key.span().start, slot);
+            });
         }
-        // A field has no place for a list or a map that the server cannot decode there.
+        // A field is no place for a list or a map that the server cannot decode there.
         for error in after.errors() {
             if let Cause::WrongType { node, .. } = error.cause
-                && let Some(key) = node.key().filter(|_| !is_scalar(node))
+                && !is_scalar(node)
+                && let Some(key) = node.key()
             {
                 slots.remove(&key.span().start);
             }
         }
-        let entries = after
-            .words
-            .iter()
-            .filter(|word| slots.get(&word.span.start) == Some(&Slot::FreeForm));
-        let free_form_maps = entries.filter_map(|entry| entry.parent).collect();
+        let mut free_form_maps = FxHashSet::default();
+        for token in &after.tokens {
+            if slots.get(&token.span.start) == Some(&Slot::FreeForm)
+                && let Some(map) = token.parent
+            {
+                free_form_maps.insert(map);
+            }
+        }
         Self {
             before,
             after,
@@ -53,108 +67,142 @@ impl<'a> Placement<'a> {
         }
     }
 
-    /// Each objection, with its place in the result.
+    /// Each objection, with the span of its key in the result.
     pub(crate) fn objections(&self) -> Vec<(Objection, Span)> {
         let mut objections = Vec::new();
-        let (mut parents_with_keys, mut keys_so_far) = (FxHashSet::default(), FxHashSet::default());
-        for (index, new) in self
-            .after
-            .words
-            .iter()
-            .enumerate()
-            .filter(|(_, word)| word.role == Role::Key)
-        {
-            let follows_another = !parents_with_keys.insert(new.parent);
-            let is_first_of_its_name = keys_so_far.insert((new.parent, &*new.text));
-            let may_continue_item_above = new.is_item && follows_another && is_first_of_its_name;
-            let old = self.pairing.before(index).map(|old| &self.before.words[old]);
-            objections.extend(
-                self.objection(old, new, may_continue_item_above)
-                    .map(|objection| (objection, new.span)),
-            );
+        let mut seen_parents = FxHashSet::default();
+        let mut seen_keys = FxHashSet::default();
+        for (index, new) in self.after.tokens.iter().enumerate() {
+            if new.kind != TokenKind::Key {
+                continue;
+            }
+            // A key that starts an item could as well continue the item above, unless an earlier item has that key.
+            let is_first_under_parent = seen_parents.insert(new.parent);
+            let is_first_of_its_name = seen_keys.insert((new.parent, &*new.text));
+            let may_continue_item = new.starts_item && !is_first_under_parent && is_first_of_its_name;
+
+            let objection = match self.pairing.old_index(index).map(|old| &self.before.tokens[old]) {
+                None => self.objection_to_added(new),
+                Some(old) if self.has_moved(old, new) => self.objection_to_moved(old, new, may_continue_item),
+                Some(old) if old.text != new.text && self.slot(new).is_none() => self.objection_to_unknown(),
+                Some(_) => None,
+            };
+            if let Some(objection) = objection {
+                objections.push((objection, new.span));
+            }
         }
         objections
     }
 
-    /// What speaks against the key `old` becoming `new`. Without an `old`, it is a parent that was added.
-    fn objection(&self, old: Option<&Word>, new: &Word, may_continue_item_above: bool) -> Option<Objection> {
-        let has_moved = old.is_none_or(|old| old.parent.map(|it| self.pairing.after(it)) != new.parent.map(Some));
-        if !has_moved && old.is_some_and(|old| old.text == new.text) {
-            return None;
-        }
-        match (self.slots.get(&new.span.start), old) {
-            (None, _) => self.after.parses().then_some(Objection::LeavesFault),
-            _ if !has_moved => None,
-            (Some(Slot::FreeForm), Some(old)) if self.is_entry(old, new) => None,
-            (Some(Slot::FreeForm), _) => Some(Objection::HidesField),
-            (Some(Slot::Field), None) => None,
-            // As an item of its own, the `ports` of a NetworkPolicy's rule are open to everyone.
-            (Some(Slot::Field), Some(_)) if may_continue_item_above => Some(Objection::MakesItem),
-            (Some(Slot::Field), Some(old)) => {
-                let is_doubtful = self.changes_branch(old, new) || self.makes_sense_where_it_is(old, new);
-                is_doubtful.then_some(Objection::ChangesOwner)
-            }
+    fn slot(&self, new: &Token) -> Option<&Slot> {
+        self.slots.get(&new.span.start)
+    }
+
+    /// For a key that the patch has touched, and that has no slot. In a result that does not parse, no key has one.
+    fn objection_to_unknown(&self) -> Option<Objection> {
+        self.after.parses().then_some(Objection::LeavesFault)
+    }
+
+    fn objection_to_added(&self, new: &Token) -> Option<Objection> {
+        match self.slot(new) {
+            None => self.objection_to_unknown(),
+            Some(Slot::FreeForm) => Some(Objection::HidesField),
+            Some(Slot::Field) => None,
         }
     }
 
-    /// Whether the text itself shows that the key is an entry of the free-form map that now has it.
-    fn is_entry(&self, old: &Word, new: &Word) -> bool {
-        let Some(parent) = new.parent else { return false };
-        let Some(parent_before) = self.pairing.before(parent) else {
-            return self.after.words[parent].text == SELECTOR_WRAPPER && !reads_like_a_field(new);
+    fn objection_to_moved(&self, old: &Token, new: &Token, may_continue_item: bool) -> Option<Objection> {
+        match self.slot(new) {
+            None => self.objection_to_unknown(),
+            Some(Slot::FreeForm) if self.is_plainly_an_entry(old, new) => None,
+            Some(Slot::FreeForm) => Some(Objection::HidesField),
+            // As an item of its own, the `ports` of a NetworkPolicy's rule are open to everyone.
+            Some(Slot::Field) if may_continue_item => Some(Objection::MakesItem),
+            Some(Slot::Field) if self.changes_branch(old, new) || self.leaves_plausible_map(old, new) => {
+                Some(Objection::ChangesOwner)
+            }
+            Some(Slot::Field) => None,
+        }
+    }
+
+    fn has_moved(&self, old: &Token, new: &Token) -> bool {
+        !self.pairing.is_same(old.parent, new.parent)
+    }
+
+    /// Whether the key follows the same key as before, so that at most its indentation has changed.
+    fn keeps_its_line(&self, old: &Token, new: &Token) -> bool {
+        self.pairing.is_same(old.previous_key, new.previous_key)
+    }
+
+    /// Whether the text itself shows that the key is an entry of the free-form map that it has moved to.
+    fn is_plainly_an_entry(&self, old: &Token, new: &Token) -> bool {
+        let Some(map) = new.parent else { return false };
+        let Some(map_before) = self.pairing.old_index(map) else {
+            return self.after.tokens[map].text == SELECTOR_WRAPPER && !looks_like_field(new);
         };
-        let dropped_parent = old.parent.filter(|&index| self.pairing.after(index).is_none());
-        if dropped_parent.is_some_and(|index| self.before.words[index].text == SELECTOR_WRAPPER) {
+        if let Some(old_parent) = old.parent
+            && self.pairing.is_dropped(old_parent)
+            && self.before.tokens[old_parent].text == SELECTOR_WRAPPER
+        {
             return true;
         }
-        // Otherwise only its indentation may change. A key that lined up as a field may be one that we do not know,
+        // Otherwise only its indentation may change. A key that lined up as a field may be one that the schema lacks,
         // unless the map above it is waiting for entries, or its name is one that no field has.
-        let parent_was_empty = !self.before.words[parent_before].has_children;
-        let was_out_of_line = !self.before.parses() && !reads_like_a_field(new);
-        let is_users_own = new.text.contains(['.', '/']) || !new.text.contains(char::is_lowercase);
-        self.has_kept_its_line(old, new) && (parent_was_empty || was_out_of_line || is_users_own)
+        let map_was_empty = !self.before.tokens[map_before].has_children;
+        let was_out_of_line = !self.before.parses() && !looks_like_field(new);
+        let cannot_be_field = new.text.contains(['.', '/']) || !new.text.contains(char::is_lowercase);
+        self.keeps_its_line(old, new) && (map_was_empty || was_out_of_line || cannot_be_field)
     }
 
-    /// Whether the key goes neither straight up nor straight down. The `namespace` of a reference is not the object's
-    /// own. A Pod's `securityContext` and a container's are easily confused, so a parent of the same name will do.
-    fn changes_branch(&self, old: &Word, new: &Word) -> bool {
+    /// Whether the key goes neither straight up nor straight down the tree. That changes what it is about: the
+    /// `namespace` of a reference is not the object's own.
+    fn changes_branch(&self, old: &Token, new: &Token) -> bool {
         let (Some(old_parent), Some(new_parent)) = (old.parent, new.parent) else {
             return false;
         };
-        let goes_down = ancestors(&self.after.words, new).any(|it| self.pairing.before(it) == Some(old_parent));
-        let goes_up = ancestors(&self.before.words, old).any(|it| self.pairing.after(it) == Some(new_parent));
-        let has_namesake_parent = self.before.words[old_parent].text == self.after.words[new_parent].text;
-        // Where only the indentation changes, the old parent is what the damage made it seem.
-        !self.has_kept_its_line(old, new) && !goes_down && !goes_up && !has_namesake_parent
-    }
-
-    fn has_kept_its_line(&self, old: &Word, new: &Word) -> bool {
-        old.previous_key.map(|index| self.pairing.after(index)) == new.previous_key.map(Some)
+        // Where only the indentation changes, the old parent is just what the mistake made it seem.
+        if self.keeps_its_line(old, new) {
+            return false;
+        }
+        let goes_down = self
+            .after
+            .ancestors(new)
+            .any(|key| self.pairing.old_index(key) == Some(old_parent));
+        let goes_up = self
+            .before
+            .ancestors(old)
+            .any(|key| self.pairing.new_index(key) == Some(new_parent));
+        // A Pod's `securityContext` and a container's are easily confused.
+        let keeps_parent_name = self.before.tokens[old_parent].text == self.after.tokens[new_parent].text;
+        !goes_down && !goes_up && !keeps_parent_name
     }
 
     /// Whether the key leaves a map for which its author may well have meant it.
-    fn makes_sense_where_it_is(&self, old: &Word, new: &Word) -> bool {
-        let old_map = old.parent.and_then(|parent| self.pairing.after(parent));
-        let stays_inside = old.parent.is_none() || ancestors(&self.after.words, new).any(|it| Some(it) == old_map);
-        let is_under =
-            |ending: &str| ancestors(&self.before.words, old).any(|it| self.before.words[it].text.ends_with(ending));
-        let makes_sense = match &*new.text {
-            "command" | "args" | "env" => is_under("Probe") || is_under("lifecycle"),
+    fn leaves_plausible_map(&self, old: &Token, new: &Token) -> bool {
+        let Some(old_parent) = old.parent else { return false };
+        let old_map = self.pairing.new_index(old_parent);
+        let stays_inside = self.after.ancestors(new).any(|key| Some(key) == old_map);
+        if stays_inside {
+            return false;
+        }
+        let was_under = |suffix: &str| {
+            let mut keys = self.before.ancestors(old);
+            keys.any(|key| self.before.tokens[key].text.ends_with(suffix))
+        };
+        // People expect these keys in places that do not have them. Moved, they would apply to something else.
+        let is_expected_there = match &*new.text {
+            "command" | "args" | "env" => was_under("Probe") || was_under("lifecycle"),
             "namespace" | "deprecated" => true,
             _ => false,
         };
-        let is_scalar_entry = !old.opens_block && old_map.is_some_and(|map| self.free_form_maps.contains(&map));
-        !stays_inside && ((makes_sense && self.before.parses()) || (is_scalar_entry && !reads_like_a_field(new)))
+        let was_in_free_form_map = old_map.is_some_and(|map| self.free_form_maps.contains(&map));
+        let may_be_label = was_in_free_form_map && !old.opens_block && !looks_like_field(new);
+        (is_expected_there && self.before.parses()) || may_be_label
     }
 }
 
-/// The indices of the keys that `word` stands under, innermost first.
-fn ancestors(words: &[Word], word: &Word) -> impl Iterator<Item = usize> {
-    std::iter::successors(word.parent, |&index| words[index].parent)
-}
-
-/// Labels and file names are seldom in camel case.
-fn reads_like_a_field(key: &Word) -> bool {
+/// Whether the key is in camel case, which labels and file names seldom are.
+fn looks_like_field(key: &Token) -> bool {
     key.text.bytes().all(|byte| byte.is_ascii_alphabetic())
         && key.text.starts_with(char::is_lowercase)
         && key.text.contains(char::is_uppercase)
