@@ -1,34 +1,33 @@
-//! A piece of YAML on its way into a document, in the forms that a block map and a flow map would need.
+//! A piece of YAML to be inserted, in both block style and flow style.
 
 use manifix_yaml::outline::{self, Form, Shape};
 use manifix_yaml::{Spacing, emit};
 use serde_json::Value as Json;
 
-/// Among the parents of a fragment, the dash of a new list item.
+/// In a path of parent keys, this stands for a new list item.
 pub(crate) const NEW_ITEM: &str = "-";
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Fragment {
-    /// Indented from the fragment's own margin, without line ends.
+    /// The block style, indented from column 0 and without line ends. It is empty if there is only a flow style.
     pub(crate) lines: Vec<String>,
     /// The same entries as they would stand between braces. `None` where that would lose a comment or a layout.
     pub(crate) flow: Option<String>,
 }
 
 impl Fragment {
-    /// A new entry, in the file's style.
-    pub(crate) fn entry(key: &str, value: &Json, style: Spacing) -> Self {
+    /// A new entry, indented as the file is.
+    pub(crate) fn entry(key: &str, value: &Json, spacing: Spacing) -> Self {
         let lines = match value {
-            Json::Object(entries) if !entries.is_empty() => under(key, entry_lines(value, style), style.step),
-            Json::Array(items) if !items.is_empty() => under(
-                key,
-                items
-                    .iter()
-                    .flat_map(|item| as_item(entry_lines(item, style)))
-                    .collect(),
-                style.list_step,
-            ),
-            _ => vec![format!("{}: {}", emit::string(key), scalar(value))],
+            Json::Object(entries) if !entries.is_empty() => under_key(key, value_lines(value, spacing), spacing.step),
+            Json::Array(items) if !items.is_empty() => {
+                let mut lines = Vec::new();
+                for item in items {
+                    lines.extend(as_item(value_lines(item, spacing)));
+                }
+                under_key(key, lines, spacing.list_step)
+            }
+            _ => vec![format!("{}: {}", emit::string(key), inline_value(value))],
         };
         Self {
             lines,
@@ -39,65 +38,61 @@ impl Fragment {
     #[must_use]
     pub(crate) fn followed_by(mut self, other: Self) -> Self {
         self.lines.extend(other.lines);
-        Self {
-            lines: self.lines,
-            flow: self
-                .flow
-                .zip(other.flow)
-                .map(|(first, second)| format!("{first}, {second}")),
-        }
+        self.flow = match (self.flow, other.flow) {
+            (Some(first), Some(second)) => Some(format!("{first}, {second}")),
+            _ => None,
+        };
+        self
     }
 
-    /// These entries as the value of new parents, the outermost first.
+    /// Wraps these entries in new parents, which are listed from the outermost in.
     #[must_use]
-    pub(crate) fn inside(self, parents: &[&str], style: Spacing) -> Self {
-        parents
-            .iter()
-            .enumerate()
-            .rev()
-            .fold(self, |Self { lines, flow }, (index, &key)| {
-                if key == NEW_ITEM {
-                    return Self {
-                        lines: as_item(lines).collect(),
-                        flow: None,
-                    };
-                }
-                let step = if parents.get(index + 1) == Some(&NEW_ITEM) {
-                    style.list_step
-                } else {
-                    style.step
-                };
-                Self {
-                    lines: under(key, lines, step),
-                    flow: flow.map(|flow| format!("{}: {{{flow}}}", emit::quoted(key))),
-                }
-            })
+    pub(crate) fn inside(mut self, parents: &[&str], spacing: Spacing) -> Self {
+        let mut step = spacing.step;
+        for &key in parents.iter().rev() {
+            if key == NEW_ITEM {
+                self.lines = as_item(self.lines);
+                self.flow = None;
+                step = spacing.list_step;
+            } else {
+                self.lines = under_key(key, self.lines, step);
+                self.flow = self.flow.map(|flow| format!("{}: {{{flow}}}", emit::quoted(key)));
+                step = spacing.step;
+            }
+        }
+        self
     }
 
-    pub(crate) fn may_end_in_block_text(&self) -> bool {
+    pub(crate) fn ends_in_block_scalar(&self) -> bool {
         let text = self.lines.join("\n");
-        outline::structural_lines(&text)
-            .last()
-            .is_some_and(|line| Shape::read(line.content).form == Form::Bar)
+        let last_entry = outline::structural_lines(&text).last();
+        last_entry.is_some_and(|line| Shape::read(line.content).form == Form::Bar)
     }
 
-    pub(crate) fn indented(&self, columns: usize) -> impl Iterator<Item = String> {
-        self.lines.iter().map(move |line| indent(line, columns))
+    /// The block style, starting in `column`, with no line end after the last line.
+    pub(crate) fn block_text(&self, column: usize, newline: &str) -> String {
+        let lines: Vec<_> = self.lines.iter().map(|line| indent(line, column)).collect();
+        lines.join(newline)
     }
 }
 
-fn scalar(value: &Json) -> String {
-    value.as_str().map_or_else(|| value.to_string(), emit::string)
+fn inline_value(value: &Json) -> String {
+    match value.as_str() {
+        Some(text) => emit::string(text),
+        None => value.to_string(),
+    }
 }
 
-fn entry_lines(value: &Json, style: Spacing) -> Vec<String> {
-    match value.as_object().filter(|entries| !entries.is_empty()) {
-        Some(entries) => entries
-            .iter()
-            .flat_map(|(key, value)| Fragment::entry(key, value, style).lines)
-            .collect(),
-        None => vec![scalar(value)],
+/// The entries of a map, or any other value on one line.
+fn value_lines(value: &Json, spacing: Spacing) -> Vec<String> {
+    let Some(entries) = value.as_object().filter(|entries| !entries.is_empty()) else {
+        return vec![inline_value(value)];
+    };
+    let mut lines = Vec::new();
+    for (key, value) in entries {
+        lines.extend(Fragment::entry(key, value, spacing).lines);
     }
+    lines
 }
 
 fn indent(line: &str, columns: usize) -> String {
@@ -108,19 +103,20 @@ fn indent(line: &str, columns: usize) -> String {
     }
 }
 
-fn under(key: &str, lines: Vec<String>, step: usize) -> Vec<String> {
-    [format!("{}:", emit::string(key))]
-        .into_iter()
-        .chain(lines.iter().map(|line| indent(line, step)))
-        .collect()
+fn under_key(key: &str, children: Vec<String>, step: usize) -> Vec<String> {
+    let mut lines = vec![format!("{}:", emit::string(key))];
+    for child in children {
+        lines.push(indent(&child, step));
+    }
+    lines
 }
 
-fn as_item(lines: Vec<String>) -> impl Iterator<Item = String> {
-    lines.into_iter().enumerate().map(|(index, line)| {
-        if index == 0 {
-            format!("- {line}")
-        } else {
-            indent(&line, 2)
+fn as_item(mut lines: Vec<String>) -> Vec<String> {
+    if let Some((first, rest)) = lines.split_first_mut() {
+        first.insert_str(0, "- ");
+        for line in rest {
+            *line = indent(line, "- ".len());
         }
-    })
+    }
+    lines
 }

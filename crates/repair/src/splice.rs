@@ -1,5 +1,6 @@
-//! Cuts entries out of a parsed document and puts them in elsewhere. It owns the attachment of comments, and
-//! refuses, with `None`, a layout that it cannot handle.
+//! Makes the edits that copy, remove, replace and insert whole entries of a parsed document.
+//!
+//! It decides which comments go with an entry. A method returns `None` for a layout that it cannot edit safely.
 
 use manifix_diagnostic::{Edit, Span};
 use manifix_yaml::outline::Shape;
@@ -7,98 +8,31 @@ use manifix_yaml::{Entry, Node, Spacing, Style, Value, emit};
 
 use crate::fragment::Fragment;
 
-/// The one edit that turns `old` into `new`, leaving their common ends alone.
-pub(crate) fn difference(old: &str, new: &str) -> Edit {
-    let common = |pairs: &mut dyn Iterator<Item = (char, char)>| {
-        pairs
-            .take_while(|(a, b)| a == b)
-            .map(|(a, _)| a.len_utf8())
-            .sum::<usize>()
-    };
-    let prefix = common(&mut old.chars().zip(new.chars()));
-    let suffix = common(&mut old[prefix..].chars().rev().zip(new[prefix..].chars().rev()));
-    Edit::replace(Span::new(prefix, old.len() - suffix), &new[prefix..new.len() - suffix])
-}
-
-fn line_start(text: &str, offset: usize) -> usize {
-    text[..offset].rfind('\n').map_or(0, |newline| newline + 1)
-}
-
-fn next_line(text: &str, offset: usize) -> usize {
-    text[offset..]
-        .find('\n')
-        .map_or(text.len(), |newline| offset + newline + 1)
-}
-
-fn margin(line: &str) -> usize {
-    line.len() - line.trim_start_matches(' ').len()
-}
-
-/// Where the comments start that stand right above `offset`'s line and level with it; that line, if there are none.
-fn comments_above(text: &str, offset: usize) -> usize {
-    let mut start = line_start(text, offset);
-    let column = margin(&text[start..]);
-    while start > 0 {
-        let above = line_start(text, start - 1);
-        if margin(&text[above..]) != column || !text[above + column..].starts_with('#') {
-            return start;
-        }
-        start = above;
-    }
-    // Comments that reach up to the top are about the whole document.
-    line_start(text, offset)
-}
-
-/// How many lines that look blank are part of the block scalar with which `node` ends: those that `|+` keeps, and
-/// those that have spaces past the margin.
-fn blank_lines_at_end(mut node: Node) -> usize {
-    let is_block = |node: &Node| node.style() == Style::Block;
-    while let Some(last) = node
-        .items()
-        .last()
-        .or(node.entries().last().map(|it| it.value))
-        .filter(|_| is_block(&node))
-    {
-        node = last;
-    }
-    let Some(text) = node.as_str().filter(|_| is_block(&node)) else {
-        return 0;
-    };
-    let tail = &text[text.trim_ascii_end().len()..];
-    // The first is the rest of the last line that has text.
-    tail.lines()
-        .count()
-        .saturating_sub(usize::from(tail.len() < text.len()))
-}
-
-/// The comment on a line, which is given without its indentation.
-pub(crate) fn comment_of(content: &str) -> Option<&str> {
-    let rest = content[Shape::read(content).value.end..].trim_start();
-    rest.starts_with('#').then_some(rest)
-}
-
-/// Whether the entry is written in `map`, and not brought in from elsewhere by `<<`.
-pub(crate) fn is_written_in(entry: Entry, map: Node) -> bool {
-    entry.key.parent() == Some(map)
-}
-
+/// Where in a block map or list to insert. In flow style it is always the end.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Side {
-    First,
-    Last,
+pub(crate) enum InsertAt {
+    Start,
+    End,
+}
+
+/// What to do with a key whose last entry is removed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum EmptyParent {
+    Keep,
+    Remove,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Splicer<'a> {
     pub(crate) text: &'a str,
-    pub(crate) style: Spacing,
+    pub(crate) spacing: Spacing,
 }
 
 impl<'a> Splicer<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
         Self {
             text,
-            style: Spacing::of(text),
+            spacing: Spacing::of(text),
         }
     }
 
@@ -106,278 +40,410 @@ impl<'a> Splicer<'a> {
         offset - line_start(self.text, offset)
     }
 
-    fn starts_line(&self, offset: usize) -> bool {
-        self.text[line_start(self.text, offset)..offset].trim_ascii().is_empty()
+    /// A line end, and the spaces up to `column`.
+    pub(crate) fn line_break(&self, column: usize) -> String {
+        [self.spacing.newline, &" ".repeat(column)].concat()
     }
 
-    /// Past the last line of `node`, and past the comments after it that are deeper than `column`.
+    /// What stands before `offset` on its line.
+    fn line_prefix(&self, offset: usize) -> &'a str {
+        &self.text[line_start(self.text, offset)..offset]
+    }
+
+    /// Whether only indentation comes before `offset`. The first key of a list item has a dash before it.
+    fn starts_line(&self, offset: usize) -> bool {
+        self.line_prefix(offset).trim_ascii().is_empty()
+    }
+
+    /// The offset past the last line of `node`, and past the comments after it that are deeper than `column`.
     fn block_end(&self, node: Node, column: usize) -> usize {
-        let mut end = next_line(self.text, self.text[..node.span().end].trim_ascii_end().len());
-        for _ in 0..blank_lines_at_end(node) {
+        let content_end = self.text[..node.span().end].trim_ascii_end().len();
+        let mut end = next_line(self.text, content_end);
+        for _ in 0..trailing_blank_lines(node) {
             end = next_line(self.text, end);
         }
-        while margin(&self.text[end..]) > column && self.text[end..].trim_start_matches(' ').starts_with('#') {
+        while comment_column(&self.text[end..]).is_some_and(|comment| comment > column) {
             end = next_line(self.text, end);
         }
         end
     }
 
-    /// The whole lines of a run of entries in a block map, comments included.
-    fn block(&self, entries: &[Entry]) -> Option<Span> {
-        let (first, last) = (entries.first()?.key.span().start, entries.last()?);
-        let start = if self.starts_line(first) {
-            comments_above(self.text, first)
+    /// The whole lines of consecutive entries in a block map, comments included.
+    fn lines_of(&self, entries: &[Entry]) -> Option<Span> {
+        let first_key = entries.first()?.key.span().start;
+        let start = if self.starts_line(first_key) {
+            start_of_comments_above(self.text, first_key)
         } else {
-            line_start(self.text, first)
+            line_start(self.text, first_key)
         };
-        Some(Span::new(start, self.block_end(last.value, self.column(first))))
+        let end = self.block_end(entries.last()?.value, self.column(first_key));
+        Some(Span::new(start, end))
     }
 
-    fn dedented(text: &str, column: usize) -> impl Iterator<Item = String> {
-        text.lines()
-            .map(move |line| line[margin(line).min(column)..].to_owned())
-    }
-
-    /// A copy of a run of neighbouring entries, the first under another key if `renamed`.
-    pub(crate) fn lift(&self, entries: &[Entry], renamed: Option<&str>) -> Option<Fragment> {
-        let key = entries.first()?.key;
-        let new_key = match renamed {
-            Some(name) => self.respelt(key, name).text,
+    /// A copy of consecutive entries, with their comments. `new_name` replaces the key of the first.
+    pub(crate) fn copy(&self, entries: &[Entry], new_name: Option<&str>) -> Option<Fragment> {
+        let Entry { key, value } = *entries.first()?;
+        let key_text = match new_name {
+            Some(name) => self.replace_string(key, name).text,
             None => key.source().to_owned(),
         };
-        let inline = || {
-            format!(
-                "{new_key}{}",
-                &self.text[key.span().end..entries[entries.len() - 1].span().end]
-            )
-        };
-        let column = self.column(key.span().start);
+        let entries_end = entries.last()?.span().end;
+        let inline = || format!("{key_text}{}", &self.text[key.span().end..entries_end]);
+
         if key.parent()?.style() == Style::Flow {
+            let flow = inline();
             // Several entries, or several lines, can only go between other braces.
-            let is_one_line = entries.len() == 1 && !inline().contains('\n');
+            let is_one_line = entries.len() == 1 && !flow.contains('\n');
             return Some(Fragment {
-                lines: is_one_line.then(inline).into_iter().collect(),
-                flow: Some(inline()),
+                lines: if is_one_line { vec![flow.clone()] } else { Vec::new() },
+                flow: Some(flow),
             });
         }
-        let block = self.block(entries)?;
-        let comments = &self.text[block.start..line_start(self.text, key.span().start)];
-        let own = format!("{comments}{new_key}{}", &self.text[key.span().end..block.end]);
-        let value = entries[0].value;
-        let fits_braces = !own.contains('#')
-            && own.trim_end().lines().count() == 1
-            && (value.style() != Style::Plain || !value.source().contains([',', '[', ']', '{', '}']));
+
+        let lines = self.lines_of(entries)?;
+        let comments = &self.text[lines.start..line_start(self.text, key.span().start)];
+        let block = format!("{comments}{key_text}{}", &self.text[key.span().end..lines.end]);
+        let has_flow_syntax = value.style() == Style::Plain && value.source().contains([',', '[', ']', '{', '}']);
+        let fits_between_braces = !block.contains('#') && block.trim_end().lines().count() == 1 && !has_flow_syntax;
         Some(Fragment {
-            lines: Self::dedented(&own, column).collect(),
-            flow: fits_braces.then(inline),
+            lines: dedent(&block, self.column(key.span().start)),
+            flow: fits_between_braces.then(inline),
         })
     }
 
-    /// A copy of what is under an entry's key, with the comments on and above that key.
-    pub(crate) fn lift_children(&self, entry: Entry) -> Option<Fragment> {
-        let is_block = |node: Node| node.style() == Style::Block && matches!(node.value(), Value::Map | Value::List);
-        let block = self
-            .block(&[entry])
-            .filter(|_| is_block(entry.value) && entry.key.parent().is_some_and(is_block))?;
-        let (key, children) = (entry.key.span(), next_line(self.text, entry.key.span().end));
-        let above = self.text[block.start..line_start(self.text, key.start)].lines();
-        let beside = self.text[key.end..children]
-            .trim_start_matches([':', ' ', '\t'])
-            .trim_end();
-        if !beside.is_empty() && !beside.starts_with('#') {
+    /// A copy of what is under an entry's key, led by the comments above and beside that key.
+    pub(crate) fn copy_children(&self, entry: Entry) -> Option<Fragment> {
+        let is_block_collection = |node: Node| node.style() == Style::Block && is_collection(node);
+        if !is_block_collection(entry.value) || !entry.key.parent().is_some_and(is_block_collection) {
             return None;
         }
-        let comments = above
-            .map(str::trim_start)
-            .chain([beside])
-            .filter(|line| !line.is_empty())
-            .map(str::to_owned);
-        let lines = Self::dedented(&self.text[children..block.end], self.column(entry.value.span().start));
-        Some(Fragment {
-            lines: comments.chain(lines).collect(),
-            flow: None,
-        })
+        let whole = self.lines_of(&[entry])?;
+        let key = entry.key.span();
+        let children_start = next_line(self.text, key.end);
+        let beside_key = self.text[key.end..children_start].trim_start_matches([':', ' ', '\t']);
+        let beside_key = beside_key.trim_end();
+        // An anchor or a tag would be lost.
+        if !beside_key.is_empty() && !beside_key.starts_with('#') {
+            return None;
+        }
+
+        let mut lines = Vec::new();
+        let above_key = &self.text[whole.start..line_start(self.text, key.start)];
+        for comment in above_key.lines().map(str::trim_start).chain([beside_key]) {
+            if !comment.is_empty() {
+                lines.push(comment.to_owned());
+            }
+        }
+        let children = &self.text[children_start..whole.end];
+        lines.extend(dedent(children, self.column(entry.value.span().start)));
+        Some(Fragment { lines, flow: None })
     }
 
-    /// Cuts out a run of neighbouring entries. Unless `keep_parent`, a key that is left with nothing goes too.
-    pub(crate) fn remove(&self, entries: &[Entry], keep_parent: bool) -> Option<Edit> {
-        let (first, last) = (entries.first()?, entries.last()?);
-        let parent = first.key.parent()?;
-        let start = first.key.span().start;
-        // A cut that reaches to a neighbour could take a `<<` along, which is not among the entries.
-        let needs_neighbour = parent.style() == Style::Flow || !self.starts_line(start);
-        if needs_neighbour && !parent.entries().all(|entry| is_written_in(entry, parent)) {
+    /// Removes consecutive entries, with their comments.
+    pub(crate) fn remove(&self, entries: &[Entry], empty_parent: EmptyParent) -> Option<Edit> {
+        let start = entries.first()?.key.span().start;
+        let last = entries.last()?;
+        let map = entries[0].key.parent()?;
+        let is_flow = map.style() == Style::Flow;
+        let follows_dash = !self.starts_line(start);
+        // These removals reach to a neighbour. They could take a `<<` along, which is not among the entries.
+        if (is_flow || follows_dash) && !map.entries().all(|entry| is_written_in(entry, map)) {
             return None;
         }
-        let next = parent
-            .entries()
-            .find(|entry| entry.key.span().start > last.key.span().start)
-            .map(|entry| entry.key.span().start);
-        if parent.style() == Style::Flow {
-            let previous = parent.entries().rfind(|entry| entry.key.span().start < start);
-            let span = match next {
-                Some(next) => Span::new(start, next),
-                None => Span::new(previous.map_or(start, |entry| entry.span().end), last.span().end),
+        let mut key_offsets = map.entries().map(|entry| entry.key.span().start);
+        let next_key = key_offsets.find(|&key| key > last.key.span().start);
+
+        if is_flow {
+            // One comma goes too: the one after the entries or, at the end of the map, the one before.
+            let previous = map.entries().rfind(|entry| entry.key.span().start < start);
+            let span = match (next_key, previous) {
+                (Some(next_key), _) => Span::new(start, next_key),
+                (None, Some(previous)) => Span::new(previous.span().end, last.span().end),
+                (None, None) => Span::new(start, last.span().end),
             };
-            return (!span.of(self.text).contains(" #")).then(|| Edit::delete(span));
+            let has_comment = span.of(self.text).contains(" #");
+            return (!has_comment).then(|| Edit::delete(span));
         }
-        let block = self.block(entries)?;
-        match next {
-            Some(next) if !self.starts_line(start) => {
-                // The dash passes to the next entry.
-                let comments = &self.text[block.end..line_start(self.text, next)];
-                Some(Edit::replace(
-                    Span::new(block.start, next),
-                    [comments, &self.text[block.start..start]].concat(),
-                ))
-            }
-            None if !keep_parent && parent.entries().len() == entries.len() => {
-                let key_line = parent.key().map(|key| (key, line_start(self.text, key.span().start)));
-                let is_bare = |&(key, start): &(Node, usize)| {
-                    self.text[start..block.start].trim().strip_suffix(':') == Some(key.source())
-                };
-                Some(Edit::delete(Span::new(
-                    key_line.filter(is_bare).map_or(block.start, |(_, start)| start),
-                    block.end,
-                )))
-            }
-            _ => Some(Edit::delete(block)),
+
+        let mut lines = self.lines_of(entries)?;
+        if follows_dash && let Some(next_key) = next_key {
+            // The dash passes to the next entry, whose comments then stand above the dash.
+            let comments = &self.text[lines.end..line_start(self.text, next_key)];
+            let dash = &self.text[lines.start..start];
+            return Some(Edit::replace(
+                Span::new(lines.start, next_key),
+                [comments, dash].concat(),
+            ));
         }
+        let empties_map = next_key.is_none() && map.entries().len() == entries.len();
+        if empties_map
+            && empty_parent == EmptyParent::Remove
+            && let Some(parent_key) = map.key()
+        {
+            let key_line = line_start(self.text, parent_key.span().start);
+            let is_alone_on_line =
+                self.text[key_line..lines.start].trim().strip_suffix(':') == Some(parent_key.source());
+            if is_alone_on_line {
+                lines.start = key_line;
+            }
+        }
+        Some(Edit::delete(lines))
     }
 
-    /// Puts other entries in the place of one, and of its comments.
+    /// Puts `fragment` in the place of an entry and of its comments.
     pub(crate) fn replace(&self, entry: Entry, fragment: &Fragment) -> Option<Edit> {
-        let start = entry.key.span().start;
         if entry.key.parent()?.style() == Style::Flow {
             return Some(Edit::replace(entry.span(), fragment.flow.as_ref()?));
         }
-        let block = self.block(&[entry])?;
-        let mut lines = fragment
-            .indented(self.column(start))
-            .collect::<Vec<_>>()
-            .join(self.style.newline);
+        let start = entry.key.span().start;
+        let column = self.column(start);
+        let old = self.lines_of(&[entry])?;
+        let mut new_text = fragment.block_text(column, self.spacing.newline);
         if !self.starts_line(start) {
-            lines.replace_range(..self.column(start), &self.text[block.start..start]);
+            let dash = &self.text[old.start..start];
+            new_text.replace_range(..column, dash);
         }
-        Some(Edit::replace(
-            Span::new(block.start, block.start + block.of(self.text).trim_end().len()),
-            lines,
-        ))
+        let old_end = old.start + old.of(self.text).trim_end().len();
+        Some(Edit::replace(Span::new(old.start, old_end), new_text))
     }
 
-    /// As [`Self::replace`], but the comments of `entry`, whose value is a short scalar, stay above what is new.
-    pub(crate) fn rewrite(&self, entry: Entry, mut fragment: Fragment) -> Option<Edit> {
-        let old = self.lift(&[entry], None)?;
-        let comments = old.lines.iter().filter_map(|line| comment_of(line.trim_start()));
-        fragment.lines.splice(0..0, comments.map(str::to_owned));
+    /// Like [`Self::replace`], but the entry's comments stay above the fragment. Its value must be a short scalar.
+    pub(crate) fn replace_keeping_comments(&self, entry: Entry, mut fragment: Fragment) -> Option<Edit> {
+        let mut lines = Vec::new();
+        for line in self.copy(&[entry], None)?.lines {
+            if let Some(comment) = comment_of(line.trim_start()) {
+                lines.push(comment.to_owned());
+            }
+        }
+        lines.append(&mut fragment.lines);
+        fragment.lines = lines;
         self.replace(entry, &fragment)
     }
 
-    /// Adds entries to a map, or items to a block list. A key with no value counts as an empty map.
-    pub(crate) fn insert(&self, target: Node, fragment: &Fragment, side: Side) -> Option<Vec<Edit>> {
-        let span = target.span();
-        let block_key = target
-            .key()
-            .filter(|_| target.parent().is_some_and(|parent| parent.style() == Style::Block));
-        match (target.style(), target.value(), block_key) {
-            (Style::Alias, ..) => None,
-            (_, Value::Null | Value::Map, Some(key)) if target.is_empty() => {
-                let after_colon = self.text[..span.start].trim_ascii_end().len();
-                let lines = self.lines_at(
-                    next_line(self.text, span.end),
-                    fragment,
-                    self.column(key.span().start) + self.style.step,
-                )?;
-                let filler = (!span.is_empty()).then(|| Edit::delete(Span::new(after_colon, span.end)));
-                Some(filler.into_iter().chain([lines]).collect())
-            }
-            (Style::Block, Value::Map | Value::List, _) => {
-                let column = self.column(span.start);
-                let at = match side {
-                    Side::First if self.starts_line(span.start) => comments_above(self.text, span.start),
-                    _ => self.block_end(target, column),
-                };
-                Some(vec![self.lines_at(at, fragment, column)?])
-            }
-            (Style::Flow, Value::Map, _) => {
-                let flow = fragment.flow.as_ref()?;
-                let Some(last) = target.entries().rfind(|&entry| is_written_in(entry, target)) else {
-                    return Some(vec![Edit::insert(span.start + 1, flow)]);
-                };
-                let key = last.key.span().start;
-                let gap = if self.starts_line(key) {
-                    [self.style.newline, &self.text[line_start(self.text, key)..key]].concat()
-                } else {
-                    " ".into()
-                };
-                Some(vec![Edit::insert(last.span().end, format!(",{gap}{flow}"))])
-            }
-            _ => None,
-        }
-    }
-
-    /// Adds entries at the end of `path` below `target`, creating the parents that are not there.
-    pub(crate) fn insert_at(&self, target: Node, path: &[&str], fragment: Fragment, side: Side) -> Option<Vec<Edit>> {
-        match path
-            .split_first()
-            .and_then(|(key, rest)| Some((target.entry(key)?.value, rest)))
-        {
-            Some((child, rest)) => self.insert_at(child, rest, fragment, side),
-            None => self.insert(target, &fragment.inside(path, self.style), side),
-        }
-    }
-
-    fn lines_at(&self, mut offset: usize, fragment: &Fragment, column: usize) -> Option<Edit> {
-        // Blank lines after a block of text might become part of it.
-        if fragment.may_end_in_block_text() {
-            let is_blank = |line: &&str| line.ends_with('\n') && line.trim_ascii().is_empty();
-            offset += self.text[offset..]
-                .split_inclusive('\n')
-                .take_while(is_blank)
-                .map(str::len)
-                .sum::<usize>();
-        }
-        let newline = self.style.newline;
-        let lines = fragment.indented(column).collect::<Vec<_>>().join(newline);
-        let ends_open = offset == self.text.len() && !self.text.ends_with('\n');
-        (!lines.is_empty()).then(|| {
-            Edit::insert(
-                offset,
-                if ends_open {
-                    [newline, &lines]
-                } else {
-                    [&lines, newline]
-                }
-                .concat(),
-            )
-        })
-    }
-
-    /// The edits of a move, given those of its two ends.
-    pub(crate) fn relocation(&self, removal: Edit, mut insertion: Vec<Edit>) -> Vec<Edit> {
-        for edit in insertion.iter_mut().filter(|edit| edit.span.is_empty()) {
-            let touches_cut = removal.span.contains(edit.span) && removal.text.is_empty();
-            if touches_cut && self.starts_line(removal.span.start) && edit.text.starts_with(self.style.newline) {
-                // The cut took the last line, which had no end, so the line before it needs none added.
-                edit.text.drain(..self.style.newline.len());
-            }
-        }
-        insertion.push(removal);
-        insertion
-    }
-
-    /// Starts a new document at `offset`'s line, which takes its comments along.
-    pub(crate) fn separator_above(&self, offset: usize) -> Edit {
-        Edit::insert(comments_above(self.text, offset), format!("---{}", self.style.newline))
-    }
-
-    /// Rewrites a string or a key, keeping its kind of quotes.
-    pub(crate) fn respelt(&self, node: Node, text: &str) -> Edit {
+    /// Replaces a string or a key, keeping its kind of quotes.
+    pub(crate) fn replace_string(&self, node: Node, text: &str) -> Edit {
         let written = match node.source().as_bytes().first() {
             Some(b'"') => emit::quoted(text),
             Some(b'\'') if !text.contains(['\'', '\n']) => format!("'{text}'"),
             _ => emit::string(text),
         };
         Edit::replace(node.span(), written)
+    }
+
+    /// Adds entries to a map, or items to a block list. A key with no value counts as an empty map.
+    pub(crate) fn insert(&self, target: Node, fragment: &Fragment, at: InsertAt) -> Option<Vec<Edit>> {
+        if target.style() == Style::Alias {
+            return None;
+        }
+        let is_in_block = target.parent().is_some_and(|parent| parent.style() == Style::Block);
+        let is_empty_map = matches!(target.value(), Value::Null | Value::Map) && target.is_empty();
+        if is_in_block
+            && is_empty_map
+            && let Some(key) = target.key()
+        {
+            return self.fill_empty_value(key, target, fragment);
+        }
+        let edit = match (target.style(), target.value()) {
+            (Style::Block, Value::Map | Value::List) => self.insert_in_block(target, fragment, at)?,
+            (Style::Flow, Value::Map) => self.insert_in_flow_map(target, fragment.flow.as_ref()?),
+            _ => return None,
+        };
+        Some(vec![edit])
+    }
+
+    /// Adds entries at the end of `path` below `target`, creating the parents that are not there.
+    pub(crate) fn insert_under(
+        &self,
+        target: Node,
+        path: &[&str],
+        fragment: Fragment,
+        at: InsertAt,
+    ) -> Option<Vec<Edit>> {
+        if let Some((key, rest)) = path.split_first()
+            && let Some(child) = target.entry(key)
+        {
+            return self.insert_under(child.value, rest, fragment, at);
+        }
+        self.insert(target, &fragment.inside(path, self.spacing), at)
+    }
+
+    /// Writes `fragment` on the lines below `key`, and deletes a `{}` or `null` that stands beside it.
+    fn fill_empty_value(&self, key: Node, value: Node, fragment: &Fragment) -> Option<Vec<Edit>> {
+        let span = value.span();
+        let mut edits = Vec::new();
+        if !span.is_empty() {
+            let after_colon = self.text[..span.start].trim_ascii_end().len();
+            edits.push(Edit::delete(Span::new(after_colon, span.end)));
+        }
+        let column = self.column(key.span().start) + self.spacing.step;
+        edits.push(self.insert_lines(next_line(self.text, span.end), fragment, column)?);
+        Some(edits)
+    }
+
+    fn insert_in_block(&self, collection: Node, fragment: &Fragment, at: InsertAt) -> Option<Edit> {
+        let start = collection.span().start;
+        let column = self.column(start);
+        // Nothing can go before an entry that shares its line with a dash.
+        let offset = if at == InsertAt::Start && self.starts_line(start) {
+            start_of_comments_above(self.text, start)
+        } else {
+            self.block_end(collection, column)
+        };
+        self.insert_lines(offset, fragment, column)
+    }
+
+    fn insert_in_flow_map(&self, map: Node, entries: &str) -> Edit {
+        let Some(last) = map.entries().rfind(|&entry| is_written_in(entry, map)) else {
+            return Edit::insert(map.span().start + "{".len(), entries);
+        };
+        let last_key = last.key.span().start;
+        let gap = if self.starts_line(last_key) {
+            [self.spacing.newline, self.line_prefix(last_key)].concat()
+        } else {
+            " ".into()
+        };
+        Edit::insert(last.span().end, format!(",{gap}{entries}"))
+    }
+
+    /// Inserts whole lines at `offset`, which is the start of a line or the end of the text.
+    fn insert_lines(&self, mut offset: usize, fragment: &Fragment, column: usize) -> Option<Edit> {
+        // Blank lines after a block scalar might become part of it, so it goes below them.
+        if fragment.ends_in_block_scalar() {
+            for line in self.text[offset..].split_inclusive('\n') {
+                if !line.ends_with('\n') || !line.trim_ascii().is_empty() {
+                    break;
+                }
+                offset += line.len();
+            }
+        }
+        let newline = self.spacing.newline;
+        let lines = fragment.block_text(column, newline);
+        if lines.is_empty() {
+            return None;
+        }
+        let follows_unended_line = offset == self.text.len() && !self.text.ends_with('\n');
+        let text = if follows_unended_line {
+            [newline, &lines].concat()
+        } else {
+            [&lines, newline].concat()
+        };
+        Some(Edit::insert(offset, text))
+    }
+
+    /// Joins the two ends of a move into one list of edits.
+    pub(crate) fn combine_move(&self, removal: Edit, insertion: Vec<Edit>) -> Vec<Edit> {
+        let newline = self.spacing.newline;
+        let removes_whole_lines = removal.text.is_empty() && self.starts_line(removal.span.start);
+        let mut edits = insertion;
+        for edit in &mut edits {
+            let touches_removal = edit.span.is_empty() && removal.span.contains(edit.span);
+            // The insertion starts by ending the text's last line. If that line is removed, there is none to end.
+            if removes_whole_lines && touches_removal && edit.text.starts_with(newline) {
+                edit.text.drain(..newline.len());
+            }
+        }
+        edits.push(removal);
+        edits
+    }
+
+    /// Inserts `---` above the line of `offset`, and above that line's comments.
+    pub(crate) fn separator_above(&self, offset: usize) -> Edit {
+        let above_comments = start_of_comments_above(self.text, offset);
+        Edit::insert(above_comments, format!("---{}", self.spacing.newline))
+    }
+}
+
+/// The one edit that turns `old` into `new`, leaving their common start and end alone.
+pub(crate) fn minimal_edit(old: &str, new: &str) -> Edit {
+    let prefix = common_length(old.chars(), new.chars());
+    let suffix = common_length(old[prefix..].chars().rev(), new[prefix..].chars().rev());
+    Edit::replace(Span::new(prefix, old.len() - suffix), &new[prefix..new.len() - suffix])
+}
+
+/// The length in bytes of the characters that both start with.
+fn common_length(left: impl Iterator<Item = char>, right: impl Iterator<Item = char>) -> usize {
+    let common = left.zip(right).take_while(|(left, right)| left == right);
+    common.map(|(c, _)| c.len_utf8()).sum()
+}
+
+/// The comment on a line, which is given without its indentation.
+pub(crate) fn comment_of(content: &str) -> Option<&str> {
+    let after_value = content[Shape::read(content).value.end..].trim_start();
+    after_value.starts_with('#').then_some(after_value)
+}
+
+/// Whether the entry is written in `map`, and not merged in from elsewhere by `<<`.
+pub(crate) fn is_written_in(entry: Entry, map: Node) -> bool {
+    entry.key.parent() == Some(map)
+}
+
+pub(crate) fn is_collection(node: Node) -> bool {
+    matches!(node.value(), Value::Map | Value::List)
+}
+
+fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind('\n').map_or(0, |newline| newline + 1)
+}
+
+fn next_line(text: &str, offset: usize) -> usize {
+    match text[offset..].find('\n') {
+        Some(newline) => offset + newline + 1,
+        None => text.len(),
+    }
+}
+
+fn leading_spaces(line: &str) -> usize {
+    line.len() - line.trim_start_matches(' ').len()
+}
+
+/// The column of the comment that `text` starts with, if it starts with one.
+fn comment_column(text: &str) -> Option<usize> {
+    let column = leading_spaces(text);
+    text[column..].starts_with('#').then_some(column)
+}
+
+/// The lines of `text`, each with up to `columns` of its spaces removed.
+fn dedent(text: &str, columns: usize) -> Vec<String> {
+    text.lines()
+        .map(|line| line[leading_spaces(line).min(columns)..].to_owned())
+        .collect()
+}
+
+/// The start of the comments right above the line of `offset` and level with it. Without any, the start of that line.
+fn start_of_comments_above(text: &str, offset: usize) -> usize {
+    let own_line = line_start(text, offset);
+    let column = leading_spaces(&text[own_line..]);
+    let mut start = own_line;
+    while start > 0 {
+        let above = line_start(text, start - 1);
+        if comment_column(&text[above..]) != Some(column) {
+            return start;
+        }
+        start = above;
+    }
+    // Comments that reach up to the top are about the whole document.
+    own_line
+}
+
+/// If `node` ends in a block scalar, how many lines that look blank are part of it: those that `|+` keeps, and those
+/// that have spaces past its margin.
+fn trailing_blank_lines(node: Node) -> usize {
+    if node.style() != Style::Block {
+        return 0;
+    }
+    if let Some(item) = node.items().next_back() {
+        return trailing_blank_lines(item);
+    }
+    if let Some(entry) = node.entries().next_back() {
+        return trailing_blank_lines(entry.value);
+    }
+    let Some(text) = node.as_str() else { return 0 };
+    let content = text.trim_ascii_end();
+    let lines = text[content.len()..].lines().count();
+    // The first of those lines is only the end of the last line that has content.
+    if content.is_empty() {
+        lines
+    } else {
+        lines.saturating_sub(1)
     }
 }

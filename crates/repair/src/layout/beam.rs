@@ -1,229 +1,321 @@
-//! The beam: carries the cheapest states from line to line, each with the few cheapest paths that reach it.
+//! The beam search. It carries the cheapest states from line to line, each with the few cheapest paths that reach it.
 
-use super::choice::{Action, Choice, Price, Run, State, Step};
-use super::frame::{Body, Frame, mix};
-use super::sheet::Sheet;
-use super::{fit, place, suspects, text};
-use crate::costs::{Cost, ODD_INDENT, SPREAD};
+use super::block::{Block, Content, mix};
+use super::choice::{Action, Choice};
+use super::input::LayoutInput;
+use super::run::Run;
+use super::state::{Score, State, Step};
+use super::{fit, place, scalars, suspects};
+use crate::costs::{self, Cost};
 
-/// The states that a whole search may expand, shared out among the lines.
-const STEP_BUDGET: usize = 40_000;
-const NARROWEST: usize = 6;
-const WIDEST: usize = 32;
-const WIDEST_WHEN_FLAT: usize = 128;
-/// The runners-up are kept for the checker to choose from, and to tell whether the winner is a clear one.
-const PATHS_PER_STATE: usize = 12;
-const RESULTS: usize = 24;
+/// The states that one search may expand, which bounds its time. They are shared evenly among the lines, within the
+/// three widths below. At each line, the costlier states are dropped.
+const STATE_BUDGET: usize = 40_000;
+/// The states that are kept at a line that is not suspect, and the least at any line.
+const MIN_WIDTH: usize = 6;
+/// The most states that are kept at a suspect line.
+const MAX_WIDTH: usize = 32;
+/// The same in a text that has lost all its indentation, where the columns rule nothing out.
+const MAX_WIDTH_WHEN_FLAT: usize = 128;
+/// The most paths that are kept to one state. The checker may prefer a runner-up, and they tell whether the winner is a
+/// clear one. The costlier ones are dropped.
+const MAX_PATHS_PER_STATE: usize = 12;
+/// The most layouts that a search returns, since each may take several checks. The costlier ones are dropped.
+const MAX_SOLUTIONS: usize = 24;
 
-#[derive(Clone, Copy, Default)]
-struct Path {
-    price: Price,
-    /// The last of its choices that changes anything, in `Beam::history`.
-    last_change: Option<usize>,
-    meaning: u64,
+/// A way through all the lines.
+pub(super) struct Solution<'a> {
+    pub(super) score: Score,
+    /// The choices that change a line, from the top down.
+    pub(super) changes: Vec<Choice<'a>>,
 }
 
-struct Beam<'a> {
-    sheet: &'a Sheet<'a>,
-    /// Cheapest first, and so are each state's paths.
-    states: Vec<(State<'a>, Vec<Path>)>,
-    history: Vec<(Choice<'a>, Option<usize>)>,
-}
-
-/// The cheapest ways through the whole sheet, each as the choices that change a line.
-pub(super) fn search<'a>(sheet: &'a Sheet<'a>) -> Vec<(Price, Vec<Choice<'a>>)> {
-    let width =
-        (STEP_BUDGET / sheet.lines.len()).clamp(NARROWEST, if sheet.is_flat { WIDEST_WHEN_FLAT } else { WIDEST });
-    let suspects = if sheet.is_flat {
-        vec![true; sheet.lines.len()]
-    } else {
-        scout(sheet)
-    };
-    let mut beam = Beam::new(sheet);
-    for (line, is_suspect) in suspects.into_iter().enumerate() {
-        beam.advance(line, if is_suspect { width } else { NARROWEST }, is_suspect);
+/// The cheapest solutions, in order.
+pub(super) fn search<'a>(input: &'a LayoutInput<'a>) -> Vec<Solution<'a>> {
+    let lines = &input.lines;
+    let max_width = if lines.is_flat { MAX_WIDTH_WHEN_FLAT } else { MAX_WIDTH };
+    let suspect_width = (STATE_BUDGET / lines.count()).clamp(MIN_WIDTH, max_width);
+    let mut beam = Beam::new(input);
+    for (line, is_suspect) in find_suspects(input).into_iter().enumerate() {
+        let width = if is_suspect { suspect_width } else { MIN_WIDTH };
+        beam.advance(line, width, is_suspect);
     }
     beam.finish()
 }
 
-/// Follows just the cheapest state, to see where the text gives trouble. The checker knows of other places.
-fn scout<'a>(sheet: &'a Sheet<'a>) -> Vec<bool> {
-    let mut beam = Beam::new(sheet);
-    let troubles = (0..sheet.lines.len()).filter(|&line| {
-        let before = beam.cheapest();
-        beam.advance(line, 1, true);
-        beam.cheapest() > before + ODD_INDENT
-    });
-    suspects::around(sheet, troubles.chain(sheet.error_lines()))
+/// Makes a first pass with just the cheapest state, to see which lines are costly to place. The checker's errors add
+/// to those.
+fn find_suspects<'a>(input: &'a LayoutInput<'a>) -> Vec<bool> {
+    let lines = &input.lines;
+    if lines.is_flat {
+        return vec![true; lines.count()];
+    }
+    let mut problem_lines: Vec<_> = lines.error_lines().collect();
+    let mut greedy = Beam::new(input);
+    for line in 0..lines.count() {
+        let before = greedy.best_total();
+        greedy.advance(line, 1, true);
+        if greedy.best_total() > before + costs::SUSPECT_LINE_THRESHOLD {
+            problem_lines.push(line);
+        }
+    }
+    suspects::around(lines, &problem_lines)
+}
+
+struct Beam<'a> {
+    input: &'a LayoutInput<'a>,
+    /// Cheapest first.
+    nodes: Vec<Node<'a>>,
+    /// The changes of all paths. Paths with a common start share its changes.
+    changes: Vec<Change<'a>>,
+}
+
+/// A state, and the ways to reach it.
+struct Node<'a> {
+    state: State<'a>,
+    signature: u64,
+    /// Cheapest first, and never empty.
+    paths: Vec<Path>,
+}
+
+/// A way through the lines so far.
+#[derive(Clone, Copy, Default)]
+struct Path {
+    score: Score,
+    /// An index into [`Beam::changes`].
+    last_change: Option<usize>,
+    /// Equal for paths that build the same tree, in whichever columns.
+    structure_hash: u64,
+}
+
+/// A choice that changes a line, linked to the one before it on its path.
+struct Change<'a> {
+    choice: Choice<'a>,
+    previous: Option<usize>,
+}
+
+/// A step from one of the beam's nodes.
+struct Edge<'a> {
+    /// An index into [`Beam::nodes`].
+    from: usize,
+    step: Step<'a>,
+    /// The total of the cheapest path that ends with this step.
+    total: Cost,
 }
 
 impl<'a> Beam<'a> {
-    fn new(sheet: &'a Sheet<'a>) -> Self {
-        let start = State {
-            top: Frame::root(sheet.root()),
+    fn new(input: &'a LayoutInput<'a>) -> Self {
+        let state = State {
+            block: Block::root(input.root_type),
             run: Run::NONE,
-            resume: 0,
+            next_line: 0,
+        };
+        let start = Node {
+            signature: state.signature(),
+            state,
+            paths: vec![Path::default()],
         };
         Self {
-            sheet,
-            states: vec![(start, vec![Path::default()])],
-            history: Vec::new(),
+            input,
+            nodes: vec![start],
+            changes: Vec::new(),
         }
     }
 
-    fn cheapest(&self) -> Cost {
-        self.states.first().map_or(0, |(_, paths)| paths[0].price.total())
+    fn best_total(&self) -> Cost {
+        self.nodes.first().map_or(0, |node| node.paths[0].score.total())
     }
 
+    /// Moves the beam past `line`, and keeps at most `width` states.
     fn advance(&mut self, line: usize, width: usize, is_suspect: bool) {
-        if self.sheet.lines[line].content.is_empty() && !self.sheet.is_dirty(line) {
+        let lines = &self.input.lines;
+        if lines.is_blank(line) && !lines.has_non_space_indent(line) {
             return;
         }
-        let (mut found, mut steps) = (Vec::new(), Vec::new());
-        let mut best = Cost::MAX - SPREAD;
-        for (from, (state, paths)) in self.states.iter().enumerate() {
-            let so_far = paths[0].price.total();
-            let Some(limit) = (best + SPREAD).checked_sub(so_far) else {
-                break;
-            };
-            self.expand(state, line, limit, is_suspect, &mut steps);
-            for step in steps.drain(..) {
-                best = best.min(so_far + step.price.total());
-                found.push((so_far + step.price.total(), from, step));
-            }
-        }
-        found.retain(|(total, ..)| *total <= best + SPREAD);
-        found.sort_by_key(|(total, ..)| *total);
+        let edges = self.edges(line, is_suspect);
+        let max_total = edges.first().map_or(0, |cheapest| cheapest.total + costs::BEAM_SPREAD);
 
-        let mut next: Vec<(State, Vec<Path>)> = Vec::new();
-        let mut signatures = Vec::new();
-        for (
-            _,
-            from,
-            Step {
-                state,
-                price,
-                choice,
-                meaning,
-            },
-        ) in found
-        {
-            let signature = state.signature();
-            let slot = match signatures.iter().position(|&known| known == signature) {
-                Some(slot) => slot,
+        let mut next: Vec<Node> = Vec::new();
+        for Edge { from, step, .. } in edges {
+            let signature = step.state.signature();
+            let target = match next.iter().position(|node| node.signature == signature) {
+                Some(known) => known,
                 None if next.len() == width => continue,
                 None => {
-                    signatures.push(signature);
-                    next.push((state, Vec::new()));
+                    next.push(Node {
+                        state: step.state,
+                        signature,
+                        paths: Vec::new(),
+                    });
                     next.len() - 1
                 }
             };
-            let change = choice.filter(|choice| {
-                choice.changes_layout(self.sheet) || choice.reading.is_some_and(|reading| reading.damage.is_some())
-            });
-            for path in self.states[from]
-                .1
-                .iter()
-                .take_while(|path| (path.price + price).total() <= best + SPREAD)
-            {
-                let last_change = change.map(|_| self.history.len()).or(path.last_change);
-                let longer = Path {
-                    price: path.price + price,
-                    last_change,
-                    meaning: mix(path.meaning, meaning),
+            let change = step
+                .choice
+                .filter(|choice| choice.changes_layout(lines) || choice.changes_punctuation());
+            for path in &self.nodes[from].paths {
+                let mut longer = Path {
+                    score: path.score + step.score,
+                    last_change: path.last_change,
+                    structure_hash: mix(path.structure_hash, step.structure_hash),
                 };
-                if admit(&mut next[slot].1, longer, PATHS_PER_STATE) {
-                    self.history.extend(change.map(|choice| (choice, path.last_change)));
+                if longer.score.total() > max_total {
+                    break;
+                }
+                if change.is_some() {
+                    // The change is stored at this index below, unless the path is dropped.
+                    longer.last_change = Some(self.changes.len());
+                }
+                let is_kept = insert_path(&mut next[target].paths, longer, MAX_PATHS_PER_STATE);
+                if is_kept && let Some(choice) = change {
+                    self.changes.push(Change {
+                        choice,
+                        previous: path.last_change,
+                    });
                 }
             }
         }
-        self.states = next;
+        self.nodes = next;
     }
 
-    fn expand(&self, state: &State<'a>, line: usize, limit: Cost, is_suspect: bool, out: &mut Vec<Step<'a>>) {
-        let sheet = self.sheet;
-        let stay = |top: Frame<'a>, price, choice| Step {
-            state: State { top, ..*state },
-            price,
-            choice,
-            meaning: 0,
-        };
-        if state.resume > line {
-            return out.push(stay(state.top.clone(), Price::default(), None));
-        }
-        let is_blank = sheet.lines[line].content.is_empty();
-        if !is_blank {
-            text::steps(sheet, state, line, out);
-        }
-        if sheet.lines[line].has_data() {
-            place::steps(sheet, state, line, limit, is_suspect, out);
-            // No reading fits. Going on lets the faults of other lines be found all the same.
-            out.push(stay(state.top.clone(), Price::owed(2 * SPREAD), None));
-            return;
-        }
-        let top = &state.top;
-        let is_text = out.iter().any(|step| {
-            step.choice
-                .is_some_and(|choice| choice.shift == 0 && !choice.opens_fault)
-        });
-        let is_within_text =
-            is_blank && matches!(top.body, Body::Text { column, shift } if sheet.spaces(line) + shift >= column);
-        if !is_text {
-            let is_harmless = is_within_text || (sheet.parses && sheet.lines[line].indent.is_ascii());
-            let clean = Choice::new(top, line, Action::Clean);
-            let ends_scalar = !is_blank && matches!(top.body, Body::Plain | Body::Text { .. });
-            let top = if ends_scalar {
-                top.clone().with_body(Body::Closed)
-            } else {
-                top.clone()
-            };
-            out.push(stay(
-                top,
-                Price::default(),
-                (sheet.is_dirty(line) && !is_harmless).then_some(clean),
-            ));
-        }
-    }
-
-    fn finish(self) -> Vec<(Price, Vec<Choice<'a>>)> {
-        let mut finished = Vec::new();
-        for (state, paths) in &self.states {
-            let lacks = Price::owed(
-                state
-                    .top
-                    .outwards()
-                    .map(|frame| fit::lacks(self.sheet.schema, frame))
-                    .sum(),
+    /// The steps past `line` from every node, cheapest first, that stay within [`costs::BEAM_SPREAD`] of the cheapest.
+    fn edges(&self, line: usize, is_suspect: bool) -> Vec<Edge<'a>> {
+        let mut edges = Vec::new();
+        let mut steps = Vec::new();
+        let mut max_total = Cost::MAX;
+        for (from, node) in self.nodes.iter().enumerate() {
+            let so_far = node.paths[0].score.total();
+            if so_far > max_total {
+                break;
+            }
+            add_steps(
+                self.input,
+                &node.state,
+                line,
+                max_total - so_far,
+                is_suspect,
+                &mut steps,
             );
-            for path in paths {
-                admit(
-                    &mut finished,
-                    Path {
-                        price: path.price + lacks,
-                        ..*path
-                    },
-                    RESULTS,
-                );
+            for step in steps.drain(..) {
+                let total = so_far + step.score.total();
+                max_total = max_total.min(total + costs::BEAM_SPREAD);
+                edges.push(Edge { from, step, total });
             }
         }
-        let choices = |path: &Path| {
-            let backwards = std::iter::successors(path.last_change, |&change| self.history[change].1);
-            let mut choices: Vec<_> = backwards.map(|change| self.history[change].0).collect();
-            choices.reverse();
-            choices
-        };
-        finished.iter().map(|path| (path.price, choices(path))).collect()
+        edges.retain(|edge| edge.total <= max_total);
+        edges.sort_by_key(|edge| edge.total);
+        edges
+    }
+
+    /// Closes the blocks that are still open, and returns the cheapest paths.
+    fn finish(self) -> Vec<Solution<'a>> {
+        let mut paths = Vec::new();
+        for node in &self.nodes {
+            let open_blocks = node.state.block.self_and_ancestors();
+            let closing: Cost = open_blocks
+                .map(|block| fit::closing_estimate(self.input.schema, block))
+                .sum();
+            for mut path in node.paths.iter().copied() {
+                path.score.estimate += closing;
+                insert_path(&mut paths, path, MAX_SOLUTIONS);
+            }
+        }
+        paths.iter().map(|path| self.solution(path)).collect()
+    }
+
+    fn solution(&self, path: &Path) -> Solution<'a> {
+        let mut changes = Vec::new();
+        let mut next = path.last_change;
+        while let Some(index) = next {
+            changes.push(self.changes[index].choice);
+            next = self.changes[index].previous;
+        }
+        changes.reverse();
+        Solution {
+            score: path.score,
+            changes,
+        }
     }
 }
 
-/// Adds `path` if it is among the `most` cheapest, and the cheapest with its meaning.
-fn admit(paths: &mut Vec<Path>, path: Path, most: usize) -> bool {
-    let place = paths.partition_point(|known| known.price.total() <= path.price.total());
-    if place >= most || paths[..place].iter().any(|known| known.meaning == path.meaning) {
+/// Inserts `path` into the sorted `paths`, if it is among the `max_count` cheapest and is the cheapest with its
+/// structure. Returns whether it was inserted.
+fn insert_path(paths: &mut Vec<Path>, path: Path, max_count: usize) -> bool {
+    let has_same_structure = |other: &Path| other.structure_hash == path.structure_hash;
+    let position = paths.partition_point(|other| other.score.total() <= path.score.total());
+    if position >= max_count || paths[..position].iter().any(has_same_structure) {
         return false;
     }
-    paths.retain(|known| known.meaning != path.meaning);
-    paths.insert(place, path);
-    paths.truncate(most);
+    paths.retain(|other| !has_same_structure(other));
+    paths.insert(position, path);
+    paths.truncate(max_count);
     true
+}
+
+/// Fills `steps`, which is empty, with the ways past `line` from `state`. Those above `max_cost` may be left out.
+fn add_steps<'a>(
+    input: &'a LayoutInput<'a>,
+    state: &State<'a>,
+    line: usize,
+    max_cost: Cost,
+    is_suspect: bool,
+    steps: &mut Vec<Step<'a>>,
+) {
+    // The line is part of a quoted or bracketed value that has been placed already.
+    if state.next_line > line {
+        steps.push(pass_over(state));
+        return;
+    }
+    if !input.lines.is_blank(line) {
+        scalars::add_steps(input, state, line, steps);
+    }
+    if input.lines[line].has_data() {
+        place::add_steps(input, state, line, max_cost, is_suspect, steps);
+        // If the line fits nowhere, skipping it still lets the mistakes of other lines be found.
+        let mut skip = pass_over(state);
+        skip.score.estimate = costs::ESTIMATED_SKIPPED_LINE;
+        steps.push(skip);
+        return;
+    }
+    // A line that starts with `#` is no comment if it is inside a block scalar as it stands.
+    let mut choices = steps.iter().filter_map(|step| step.choice);
+    let is_scalar_content = choices.any(|choice| choice.shift == 0 && !choice.starts_mistake);
+    if !is_scalar_content {
+        steps.push(pass_over_comment_or_blank(input, state, line));
+    }
+}
+
+/// The step that changes nothing.
+fn pass_over<'a>(state: &State<'a>) -> Step<'a> {
+    Step {
+        state: State {
+            block: state.block.clone(),
+            ..*state
+        },
+        score: Score::default(),
+        choice: None,
+        structure_hash: 0,
+    }
+}
+
+fn pass_over_comment_or_blank<'a>(input: &LayoutInput, state: &State<'a>, line: usize) -> Step<'a> {
+    let lines = &input.lines;
+    let content = state.block.content;
+    let is_blank = lines.is_blank(line);
+    let mut step = pass_over(state);
+
+    // A comment ends a scalar.
+    if !is_blank && matches!(content, Content::PlainScalar | Content::BlockScalar { .. }) {
+        step.state.block = step.state.block.with_content(Content::Complete);
+    }
+    // Tabs and the like do no harm past the margin of a block scalar, or where the parser has accepted them.
+    let is_inside_scalar = match content {
+        Content::BlockScalar { margin, shift } => is_blank && lines.leading_spaces(line) + shift >= margin,
+        _ => false,
+    };
+    let is_accepted = lines.parses && lines[line].indent.is_ascii();
+    if lines.has_non_space_indent(line) && !is_inside_scalar && !is_accepted {
+        step.choice = Some(Choice::new(&state.block, line, Action::CleanIndent));
+    }
+    step
 }

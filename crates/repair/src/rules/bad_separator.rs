@@ -1,6 +1,6 @@
 use manifix_diagnostic::{Rule, RuleCode, Severity};
 
-use super::Wording;
+use crate::wording::{Message, titles};
 
 pub(crate) static RULE: Rule = Rule {
     code: RuleCode::BadSeparator,
@@ -30,18 +30,18 @@ metadata:
 ",
 };
 
-pub(crate) fn malformed() -> Wording {
-    Wording::new(
+pub(crate) fn malformed() -> Message {
+    Message::new(
         &RULE,
         "A separator is three dashes, alone and at the start of their line.",
         "Write it as `---`",
     )
 }
 
-pub(crate) fn missing() -> Wording {
-    Wording::new(
+pub(crate) fn missing() -> Message {
+    Message::new(
         &RULE,
         "Another object starts here, with no `---` before it.",
-        "Put `---` before it",
+        titles::ADD_SEPARATOR,
     )
 }

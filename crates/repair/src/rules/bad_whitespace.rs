@@ -1,6 +1,6 @@
 use manifix_diagnostic::{Rule, RuleCode, Severity};
 
-use super::Wording;
+use crate::wording::Message;
 
 pub(crate) static RULE: Rule = Rule {
     code: RuleCode::BadWhitespace,
@@ -21,8 +21,9 @@ metadata:
 ",
 };
 
-pub(crate) fn indentation(culprit: char, lines: usize) -> Wording {
-    let name = match culprit {
+/// `character` is the first one in the indentation that is not a space.
+pub(crate) fn indentation(character: char, lines: usize) -> Message {
+    let name = match character {
         '\t' => "tabs".into(),
         '\u{a0}' => "non-breaking spaces".into(),
         other => format!("the invisible character U+{:04X}", u32::from(other)),
@@ -32,22 +33,22 @@ pub(crate) fn indentation(culprit: char, lines: usize) -> Wording {
     } else {
         format!("{lines} lines are")
     };
-    Wording::new(
+    Message::new(
         &RULE,
         format!("{subject} indented with {name}, but YAML takes only plain spaces."),
         "Indent with spaces",
     )
 }
 
-pub(super) fn within_line() -> Wording {
-    Wording::new(
+pub(super) fn within_line() -> Message {
+    Message::new(
         &RULE,
         "This line has an invisible character that YAML does not take for a space.",
         "Clean the line",
     )
 }
 
-pub(crate) fn bare_return() -> Wording {
+pub(crate) fn bare_carriage_return() -> Message {
     let message = "This line ends in a bare carriage return, which most tools do not take for a line's end.";
-    Wording::new(&RULE, message, "End the lines with line feeds")
+    Message::new(&RULE, message, "End the lines with line feeds")
 }

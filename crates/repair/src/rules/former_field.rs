@@ -26,11 +26,15 @@ spec:
 ",
 };
 
-pub(crate) fn describe(entry: Entry, place: &str) -> Diagnostic {
+pub(crate) fn diagnostic(entry: Entry, new_path: &str) -> Diagnostic {
     let message = format!(
         "{} is from an older API version. This one has {} instead.",
         backticked(entry.name()),
-        backticked(place)
+        backticked(new_path)
     );
     RULE.diagnostic(entry.key.span(), message)
+}
+
+pub(crate) fn fix_title(new_path: &str) -> String {
+    format!("Rewrite it as {}", backticked(new_path))
 }

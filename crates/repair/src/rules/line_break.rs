@@ -1,7 +1,7 @@
 use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Diagnostic, Rule, RuleCode, Severity, Span};
 
-use super::Wording;
+use crate::wording::Message;
 
 pub(crate) static RULE: Rule = Rule {
     code: RuleCode::BadLineBreak,
@@ -23,13 +23,13 @@ metadata:
 ",
 };
 
-pub(crate) const PUT_BACK: &str = "Put the line break back";
+pub(crate) const RESTORE_TITLE: &str = "Put the line break back";
 
-pub(crate) fn lost() -> Wording {
-    Wording::new(
+pub(crate) fn lost() -> Message {
+    Message::new(
         &RULE,
         "This line holds two entries, or a value that needs quotes.",
-        PUT_BACK,
+        RESTORE_TITLE,
     )
 }
 
@@ -43,8 +43,8 @@ pub(crate) fn lost_after_comment(key: &str, span: Span) -> Diagnostic {
     )
 }
 
-pub(crate) fn wrapped_base64() -> Wording {
-    Wording::new(
+pub(crate) fn wrapped_base64() -> Message {
+    Message::new(
         &RULE,
         "This base64 value is wrapped over several lines, and must be on one.",
         "Join the lines",

@@ -1,6 +1,6 @@
 use manifix_diagnostic::{Rule, RuleCode, Severity};
 
-use super::Wording;
+use crate::wording::Message;
 
 pub(crate) static RULE: Rule = Rule {
     code: RuleCode::LostIndentation,
@@ -29,16 +29,16 @@ spec:
 ",
 };
 
-pub(crate) fn wording() -> Wording {
-    Wording::new(
+pub(crate) fn message() -> Message {
+    Message::new(
         &RULE,
         "This document has lost its indentation.",
         "Rebuild the indentation from the schema",
     )
 }
 
-pub(crate) fn with_line_breaks() -> Wording {
-    Wording::new(
+pub(crate) fn lost_line_breaks() -> Message {
+    Message::new(
         &RULE,
         "This document has lost its line breaks.",
         "Put the line breaks back",

@@ -1,7 +1,7 @@
 use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Rule, RuleCode, Severity};
 
-use super::Wording;
+use crate::wording::Message;
 
 pub(crate) static RULE: Rule = Rule {
     code: RuleCode::MissingBar,
@@ -27,10 +27,10 @@ data:
 ",
 };
 
-pub(crate) fn wording(key: &str) -> Wording {
+pub(crate) fn message(key: &str) -> Message {
     let message = format!(
         "{} must be a string, but without a `|` these lines are read as YAML.",
         backticked(key)
     );
-    Wording::new(&RULE, message, format!("Add `|` after {}", backticked(key))).labelling_parent("the `|` goes here")
+    Message::new(&RULE, message, format!("Add `|` after {}", backticked(key))).with_parent_label("the `|` goes here")
 }

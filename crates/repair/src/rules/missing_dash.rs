@@ -1,7 +1,7 @@
 use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Rule, RuleCode, Severity};
 
-use super::{Parent, Wording};
+use crate::wording::{Message, Parent};
 
 pub(crate) static RULE: Rule = Rule {
     code: RuleCode::MissingDash,
@@ -27,8 +27,8 @@ spec:
 ",
 };
 
-pub(crate) fn wording(list: Parent) -> Wording {
-    Wording::new(
+pub(crate) fn message(list: Parent) -> Message {
+    Message::new(
         &RULE,
         format!("{} is a list, so this item needs a dash.", backticked(list.name)),
         "Add the dash",

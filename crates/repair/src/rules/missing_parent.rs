@@ -1,7 +1,7 @@
 use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Rule, RuleCode, Severity};
 
-use super::{Lines, Wording};
+use crate::wording::{Message, Subject};
 
 pub(crate) static RULE: Rule = Rule {
     code: RuleCode::MissingParent,
@@ -28,11 +28,11 @@ spec:
 ",
 };
 
-pub(crate) fn wording(lines: &Lines, parent: &str) -> Wording {
-    let message = format!("{} under {}, which is missing.", lines.belong(), backticked(parent));
-    Wording::new(
+pub(crate) fn message(subject: &Subject, parent: &str) -> Message {
+    let message = format!("{} under {}, which is missing.", subject.belong(), backticked(parent));
+    Message::new(
         &RULE,
         message,
-        format!("Put {} under {}", lines.pronoun(), backticked(parent)),
+        format!("Put {} under {}", subject.pronoun(), backticked(parent)),
     )
 }

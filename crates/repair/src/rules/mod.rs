@@ -1,4 +1,7 @@
-//! The causes that only a search can tell, a file to each: its code, its explanation and its wording.
+//! The rules that only the search can detect, a file to each.
+//!
+//! A file holds the rule's explanation, its examples, and functions that word its messages and fix titles from typed
+//! data. The search calls those functions. Nothing here calls the search.
 
 use manifix_diagnostic::Rule;
 
@@ -14,12 +17,9 @@ pub(crate) mod missing_dash;
 pub(crate) mod missing_parent;
 pub(crate) mod needless_parent;
 pub(crate) mod over_indented;
-mod phrases;
 pub(crate) mod stray_dash;
 pub(crate) mod stray_text;
 pub(crate) mod under_indented;
-
-pub(crate) use phrases::{Lines, Parent, Wording};
 
 pub static RULES: &[&Rule] = &[
     &under_indented::RULE,

@@ -1,7 +1,7 @@
 use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Rule, RuleCode, Severity};
 
-use super::{Parent, Wording};
+use crate::wording::{Message, Parent};
 
 pub(crate) static RULE: Rule = Rule {
     code: RuleCode::NeedlessParent,
@@ -33,13 +33,13 @@ spec:
 ",
 };
 
-pub(crate) fn wording(wrapper: &str, parent: Parent) -> Wording {
+pub(crate) fn message(wrapper: &str, parent: Parent) -> Message {
     let message = format!(
         "What is under {} belongs directly {}.",
         backticked(wrapper),
         parent.place()
     );
-    Wording::new(
+    Message::new(
         &RULE,
         message,
         format!("Remove {} and keep what is under it", backticked(wrapper)),

@@ -1,6 +1,6 @@
 use manifix_diagnostic::{Rule, RuleCode, Severity};
 
-use super::{Lines, Parent, Wording};
+use crate::wording::{Message, Parent, Subject};
 
 pub(crate) static RULE: Rule = Rule {
     code: RuleCode::OverIndented,
@@ -30,29 +30,28 @@ spec:
 ",
 };
 
-pub(crate) fn wording(lines: &Lines, parent: Parent) -> Wording {
-    let directly = if parent.is_top() { "" } else { "directly " };
+pub(crate) fn message(subject: &Subject, parent: Parent) -> Message {
+    let (directly, preposition) = if parent.is_top_level() {
+        ("", "to")
+    } else {
+        ("directly ", "into")
+    };
     let message = format!(
         "{} {directly}{}, but {} indented too far.",
-        lines.belong(),
+        subject.belong(),
         parent.place(),
-        lines.agree("is", "are")
+        subject.agree("is", "are")
     );
-    let title = format!(
-        "Outdent {} {} {}",
-        lines.pronoun(),
-        if parent.is_top() { "to" } else { "into" },
-        parent.noun()
-    );
-    Wording::new(&RULE, message, title).labelling_parent(lines.agree("it belongs here", "they belong here"))
+    let title = format!("Outdent {} {preposition} {}", subject.pronoun(), parent.noun());
+    Message::new(&RULE, message, title).with_parent_label(subject.agree("it belongs here", "they belong here"))
 }
 
-/// For lines that the block around them has no place for, even once they are in line.
-pub(crate) fn out_of_line(lines: &Lines) -> Wording {
+/// For lines that will not belong in the block around them even once they line up with it.
+pub(crate) fn misaligned(subject: &Subject) -> Message {
     let message = format!(
         "{} {} indented too far to line up with the lines above.",
-        lines.subject(),
-        lines.agree("is", "are")
+        subject.noun(),
+        subject.agree("is", "are")
     );
-    Wording::new(&RULE, message, format!("Line {} up", lines.pronoun()))
+    Message::new(&RULE, message, format!("Line {} up", subject.pronoun()))
 }

@@ -1,6 +1,6 @@
 use manifix_diagnostic::{Rule, RuleCode, Severity};
 
-use super::{Lines, Parent, Wording};
+use crate::wording::{Message, Parent, Subject};
 
 pub(crate) static RULE: Rule = Rule {
     code: RuleCode::StrayDash,
@@ -28,12 +28,12 @@ spec:
 ",
 };
 
-pub(crate) fn wording(lines: &Lines, parent: Parent) -> Wording {
+pub(crate) fn message(subject: &Subject, parent: Parent) -> Message {
     let consequence = if parent.is_item {
         "a dash starts a new item"
     } else {
         "that is not a list"
     };
-    let message = format!("{} {}, but {consequence}.", lines.belong(), parent.place());
-    Wording::new(&RULE, message, lines.agree("Remove the dash", "Remove the dashes"))
+    let message = format!("{} {}, but {consequence}.", subject.belong(), parent.place());
+    Message::new(&RULE, message, subject.agree("Remove the dash", "Remove the dashes"))
 }

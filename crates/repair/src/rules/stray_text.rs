@@ -1,6 +1,6 @@
-use manifix_diagnostic::{Rule, RuleCode, Severity};
+use manifix_diagnostic::{Rule, RuleCode, Severity, Span};
 
-use super::Wording;
+use crate::wording::{Message, titles};
 
 pub(crate) static RULE: Rule = Rule {
     code: RuleCode::StrayText,
@@ -23,32 +23,35 @@ metadata:
 ",
 };
 
-pub(crate) fn wording(line: &str, count: usize) -> Wording {
-    let message = match line.starts_with(['`', '~']) {
-        true => "This line is a Markdown fence, not YAML.",
-        false => "This line was copied along with the manifest, and is not YAML.",
+/// For fences and shell lines. The diagnostic is on the first, and `other_lines` get a label each.
+pub(crate) fn wrappers(first_line: &str, other_lines: &[Span]) -> Message {
+    let text = if first_line.starts_with(['`', '~']) {
+        "This line is a Markdown fence, not YAML."
+    } else {
+        "This line was copied along with the manifest, and is not YAML."
     };
-    Wording::new(
-        &RULE,
-        message,
-        if count == 1 {
-            "Remove the line"
-        } else {
-            "Remove these lines"
-        },
-    )
+    let title = if other_lines.is_empty() {
+        "Remove the line"
+    } else {
+        "Remove these lines"
+    };
+    let mut message = Message::new(&RULE, text, title);
+    for &line in other_lines {
+        message = message.with_label(line, "nor is this");
+    }
+    message
 }
 
-pub(crate) fn prose() -> Wording {
-    Wording::new(
+pub(crate) fn prose() -> Message {
+    Message::new(
         &RULE,
         "This text stood beside the manifest, and is not YAML.",
-        "Make it a comment",
+        titles::COMMENT_OUT,
     )
 }
 
-pub(crate) fn margin() -> Wording {
-    Wording::new(
+pub(crate) fn line_prefixes() -> Message {
+    Message::new(
         &RULE,
         "Each line starts with a number or a mark that was copied along with it.",
         "Remove them",

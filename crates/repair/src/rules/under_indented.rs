@@ -1,6 +1,6 @@
 use manifix_diagnostic::{Rule, RuleCode, Severity};
 
-use super::{Lines, Parent, Wording};
+use crate::wording::{Message, Parent, Subject};
 
 pub(crate) static RULE: Rule = Rule {
     code: RuleCode::UnderIndented,
@@ -37,21 +37,22 @@ spec:
 ",
 };
 
-pub(crate) fn wording(lines: &Lines, parent: Parent) -> Wording {
-    let title = match parent.is_top() {
-        true => format!("Line {} up with the rest", lines.pronoun()),
-        false => format!("Indent {} under {}", lines.pronoun(), parent.noun()),
+pub(crate) fn message(subject: &Subject, parent: Parent) -> Message {
+    let message = format!("{} {}.", subject.belong(), parent.place());
+    let title = if parent.is_top_level() {
+        format!("Line {} up with the rest", subject.pronoun())
+    } else {
+        format!("Indent {} under {}", subject.pronoun(), parent.noun())
     };
-    Wording::new(&RULE, format!("{} {}.", lines.belong(), parent.place()), title)
-        .labelling_parent(lines.agree("it belongs here", "they belong here"))
+    Message::new(&RULE, message, title).with_parent_label(subject.agree("it belongs here", "they belong here"))
 }
 
-/// For lines that the block around them has no place for, even once they are in line.
-pub(crate) fn out_of_line(lines: &Lines) -> Wording {
+/// For lines that will not belong in the block around them even once they line up with it.
+pub(crate) fn misaligned(subject: &Subject) -> Message {
     let message = format!(
         "{} {} indented too little to line up with the lines above.",
-        lines.subject(),
-        lines.agree("is", "are")
+        subject.noun(),
+        subject.agree("is", "are")
     );
-    Wording::new(&RULE, message, format!("Line {} up", lines.pronoun()))
+    Message::new(&RULE, message, format!("Line {} up", subject.pronoun()))
 }

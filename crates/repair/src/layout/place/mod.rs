@@ -1,4 +1,7 @@
-//! Tries a line as an entry or item of each block that is open above it.
+//! Tries a line as an entry or an item of each block that is open above it.
+//!
+//! This file picks the reading and the block. `actions.rs` picks what is done to the line and its column, and
+//! `contents.rs` opens the blocks that the line starts, which completes a step.
 
 mod actions;
 mod contents;
@@ -6,115 +9,129 @@ mod contents;
 use manifix_schema::TypeId;
 use manifix_yaml::MAX_DEPTH;
 
-use super::choice::{Action, Choice, Price, Run, State, Step};
-use super::damage::Reading;
+use super::block::{Block, Content};
+use super::choice::{Action, Choice};
 use super::fit;
-use super::frame::{Body, Frame};
-use super::sheet::{Column, Sheet};
+use super::input::LayoutInput;
+use super::lines::{Column, Lines};
+use super::readings::Reading;
+use super::run::Run;
+use super::state::{Score, State, Step};
 use crate::costs::{self, Cost};
 
-/// Adds each step that costs no more than `limit`. Only a line that `is_suspect` may start a fault.
-pub(super) fn steps<'a>(
-    sheet: &'a Sheet<'a>,
+/// Adds the steps that cost at most `max_cost`. Only a suspect line may start a mistake.
+pub(super) fn add_steps<'a>(
+    input: &'a LayoutInput<'a>,
     state: &State<'a>,
     line: usize,
-    limit: Cost,
+    max_cost: Cost,
     is_suspect: bool,
-    out: &mut Vec<Step<'a>>,
+    steps: &mut Vec<Step<'a>>,
 ) {
-    for (index, reading) in sheet
-        .readings(line)
-        .iter()
-        .enumerate()
-        .filter(|&(index, _)| is_suspect || index == 0)
-    {
-        let column = sheet.column(line);
+    let lines = &input.lines;
+    for (reading_index, reading) in lines.readings(line).iter().enumerate() {
         let mut placer = Placer {
-            sheet,
+            input,
+            lines,
             run: state.run,
             line,
-            column,
+            column: lines.column(line),
+            is_suspect,
             reading,
-            reading_index: index,
-            limit,
-            out,
+            reading_index,
+            max_cost,
+            steps,
         };
-        let mut price = Price::paid(reading.cost);
-        for frame in state.top.outwards() {
-            if price.total() > placer.limit {
-                break;
-            }
-            if matches!(frame.body, Body::Empty | Body::Map(_) | Body::List(_)) && frame.depth < MAX_DEPTH {
-                placer.as_written(frame, price, is_suspect);
-                if is_suspect || state.run.action != Action::Keep {
-                    placer.with_dash_added(frame, price);
-                    placer.with_dash_dropped(frame, price);
-                    placer.with_parent_added(frame, price);
-                    placer.as_needless_parent(frame, price);
-                }
-            }
-            price = price
-                + Price {
-                    paid: placer.passed_over(frame),
-                    owed: fit::lacks(sheet.schema, frame),
-                };
+        placer.try_open_blocks(&state.block);
+        if !is_suspect {
+            break;
         }
     }
-    // Or a sound block would be made a stray, to let the strangers in it reach a map that takes anything.
-    let is_sound = |choice: Choice| choice.is_at_home && choice.action == Action::Keep && choice.shift == 0;
-    let is_typed = state.top.outwards().all(|frame| frame.ty != TypeId::ANY);
-    if is_typed
-        && out
-            .iter()
-            .any(|step| step.price.owed == 0 && step.choice.is_some_and(is_sound))
-    {
-        out.retain(|step| {
-            step.choice
-                .is_none_or(|choice| choice.is_at_home || !choice.opens_fault)
-        });
+
+    // A line that is right as it stands is not moved to where it does not belong. Otherwise the search would misplace a
+    // good key, so that the unknown keys under it land in a map that takes anything.
+    let are_all_blocks_typed = state.block.self_and_ancestors().all(|block| block.ty != TypeId::ANY);
+    if are_all_blocks_typed && steps.iter().any(is_right_as_it_stands) {
+        steps.retain(|step| !misplaces_line(step));
     }
+}
+
+fn is_right_as_it_stands(step: &Step) -> bool {
+    let stays_and_belongs = |choice: Choice| choice.belongs && choice.action == Action::Keep && choice.shift == 0;
+    step.score.estimate == 0 && step.choice.is_some_and(stays_and_belongs)
+}
+
+fn misplaces_line(step: &Step) -> bool {
+    step.choice
+        .is_some_and(|choice| choice.starts_mistake && !choice.belongs)
 }
 
 /// Turns one reading of a line into steps.
-struct Placer<'a, 'o> {
-    sheet: &'a Sheet<'a>,
+struct Placer<'a, 's> {
+    input: &'a LayoutInput<'a>,
+    lines: &'a Lines<'a>,
     run: Run<'a>,
     line: usize,
+    /// The column in which the line is written.
     column: Column,
+    is_suspect: bool,
     reading: &'a Reading<'a>,
     reading_index: usize,
-    limit: Cost,
-    out: &'o mut Vec<Step<'a>>,
+    /// The beam would drop any step that costs more. It falls as cheaper steps are found.
+    max_cost: Cost,
+    steps: &'s mut Vec<Step<'a>>,
 }
 
-/// A choice on its way to becoming a step.
+/// A choice and its score so far, before the line's key and value have been looked at.
 #[derive(Clone, Copy)]
-struct Draft<'a> {
+struct PartialStep<'a> {
     choice: Choice<'a>,
-    price: Price,
+    score: Score,
 }
 
-impl Placer<'_, '_> {
-    fn has_dash(&self) -> bool {
-        !self.reading.shape.dashes.is_empty()
+impl<'a> Placer<'a, '_> {
+    /// Tries the blocks from the innermost out. To put the line in one is to close those inside it.
+    fn try_open_blocks(&mut self, innermost: &Block<'a>) {
+        let may_restructure = self.is_suspect || self.run.action != Action::Keep;
+        let mut score = Score::from_cost(self.reading.cost);
+        for block in innermost.self_and_ancestors() {
+            if self.is_too_costly(score) {
+                break;
+            }
+            let takes_children = matches!(block.content, Content::Empty | Content::Map(_) | Content::List(_));
+            if takes_children && block.depth < MAX_DEPTH {
+                self.try_keeping(block, score);
+                if may_restructure {
+                    self.try_adding_dash(block, score);
+                    self.try_dropping_dash(block, score);
+                    self.try_adding_parent(block, score);
+                    self.try_dropping_parent(block, score);
+                }
+            }
+            if self.lines.has_unreliable_column(self.line) && self.could_take_line(block) {
+                score.cost += costs::CLOSE_FITTING_BLOCK;
+            }
+            score.estimate += fit::closing_estimate(self.input.schema, block);
+        }
     }
 
-    /// The oddity of leaving a block that could have taken the line, where its column does not say otherwise.
-    fn passed_over(&self, frame: &Frame) -> Cost {
-        if !self.sheet.is_loose(self.line) {
-            return 0;
-        }
-        let schema = self.sheet.schema;
-        let could_take = match (frame.body, self.reading.key()) {
-            (Body::Text { .. }, _) => true,
-            (Body::List(_), _) if self.has_dash() => {
-                fit::item_type(schema, frame.ty).is_some_and(|item| fit::takes(schema, item, self.reading))
+    fn is_too_costly(&self, score: Score) -> bool {
+        score.total() > self.max_cost
+    }
+
+    fn could_take_line(&self, block: &Block) -> bool {
+        let schema = self.input.schema;
+        let reading = self.reading;
+        match block.content {
+            Content::BlockScalar { .. } => true,
+            Content::List(_) if reading.has_dash() => {
+                fit::item_type(schema, block.ty).is_some_and(|item| fit::accepts(schema, item, reading))
             }
-            (Body::Map(_), Some(key)) => {
-                !self.has_dash() && !frame.has(key) && fit::takes(schema, frame.ty, self.reading)
+            Content::Map(_) if !reading.has_dash() => {
+                let has_new_key = reading.key().is_some_and(|key| !block.has_key(key));
+                has_new_key && fit::accepts(schema, block.ty, reading)
             }
             _ => false,
-        };
-        if could_take { costs::PASS_OVER } else { 0 }
+        }
     }
 }
