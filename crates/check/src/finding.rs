@@ -60,9 +60,10 @@ impl<'a> Finding<'a> {
 
     pub fn id(&self) -> FindingId {
         let mut hasher = DefaultHasher::new();
-        // A key or an item that has moved to another parent is still the same one, so only a field's name counts.
-        if let Subject::Field(name) = self.subject {
-            name.hash(&mut hasher);
+        match self.subject {
+            // A key or an item that has moved to another parent is still the same one.
+            Subject::ItemOf(_) => Subject::Item.hash(&mut hasher),
+            subject => subject.hash(&mut hasher),
         }
         self.violation.as_ref().fingerprint(&mut hasher);
         FindingId {
