@@ -40,7 +40,11 @@ export function mayHoldCrd(text: string): boolean {
 let kept: { inputs: unknown[]; workspace: Workspace } | undefined;
 
 /** Lends the workspace to `work` alone, because a call with other options frees it. */
-export async function withWorkspace<T>(input: string | readonly string[], options: CheckOptions, work: (workspace: Workspace) => T): Promise<T> {
+export async function withWorkspace<T>(
+  input: string | readonly string[],
+  options: CheckOptions,
+  work: (workspace: Workspace) => T,
+): Promise<T> {
   const { k8s, crds = [] } = options;
   if (!Array.isArray(crds) || !crds.every(isText)) throw new TypeError("crds must be an array of strings");
   const version = versionOf(k8s);

@@ -1,0 +1,59 @@
+//! What the worker returns for a [`Query`](crate::Query).
+
+use manifix_filetype::Language;
+use serde::{Deserialize, Serialize};
+
+use crate::assist::{Explanation, Hit, Place};
+use crate::{Findings, GeneratedOutput, Scaffold};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum QueryResult {
+    /// There is no such rule, no object to check, no Secret to remove, or nothing to say about that place.
+    Nothing,
+    Checked(Findings),
+    Fixed(FixResult),
+    Rule(RuleText),
+    /// What is left of a text that held a Secret.
+    Redacted(String),
+    /// Why the query cannot be answered, with names between backticks.
+    Refused(String),
+    /// A hover or completions, as JSON that the page passes on to the editor's TypeScript unread.
+    ForEditor(String),
+    Breadcrumbs(Vec<Breadcrumb>),
+    /// The places in the text that a kubectl error means.
+    Places(Vec<Place>),
+    Explained(Explanation),
+    /// The fields and kinds that a search found.
+    Hits(Vec<Hit>),
+    /// Why a field cannot be where it is written, and the places where it may go.
+    Misplaced(String, Vec<Hit>),
+    Generated(Box<GeneratedOutput>),
+    Sample(String),
+    Scaffold(Scaffold),
+}
+
+/// One step from a document's root to the cursor: its label, and its path if the schema has such a field.
+pub type Breadcrumb = (String, Option<String>);
+
+/// The outcome of applying many fixes at once.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FixResult {
+    pub text: String,
+    /// The titles of the fixes that led to `text`.
+    pub applied: Vec<String>,
+    pub errors_left: usize,
+}
+
+/// The documentation of a rule.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RuleText {
+    pub code: String,
+    /// One code may have a rule for manifests and another for Go.
+    pub language: Language,
+    /// Paragraphs, with names between backticks.
+    pub explanation: String,
+    /// An example that breaks the rule. Empty if the rule has no example.
+    pub bad: String,
+    /// The same example, corrected.
+    pub good: String,
+}
