@@ -9,7 +9,7 @@ use crate::json::{self, is_default};
 use crate::schema::JsonSchemaProps;
 
 /// A CRD of `apiextensions.k8s.io/v1`, with the fields that manifix reads or generates.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", from = "Value")]
 pub struct CustomResourceDefinition {
     pub api_version: String,
@@ -27,7 +27,7 @@ pub struct ObjectMeta {
     pub labels: BTreeMap<String, String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct CustomResourceDefinitionSpec {
     pub group: String,
     pub names: CustomResourceDefinitionNames,
@@ -50,7 +50,7 @@ pub struct CustomResourceDefinitionNames {
     pub categories: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct CustomResourceDefinitionVersion {
     pub name: String,
@@ -69,7 +69,7 @@ pub struct CustomResourceDefinitionVersion {
     pub selectable_fields: Vec<SelectableField>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct CustomResourceValidation {
     #[serde(rename = "openAPIV3Schema")]
     pub open_api_v3_schema: JsonSchemaProps,

@@ -12,7 +12,7 @@ use crate::json::{self, is_default};
 ///
 /// As in Go, an empty string, an empty list and `false` stand for an absent keyword. A field is an `Option` where an
 /// empty value differs from none.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", from = "Value")]
 pub struct JsonSchemaProps {
     #[serde(skip_serializing_if = "is_default")]
@@ -106,7 +106,7 @@ pub struct JsonSchemaProps {
 }
 
 /// The value of `additionalProperties`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(untagged)]
 pub enum JsonSchemaPropsOrBool {
     Schema(Box<JsonSchemaProps>),

@@ -5,7 +5,8 @@ use crate::{CustomResourceDefinition, JsonSchemaProps};
 fn schema_with_every_keyword() -> Value {
     let string = json!({"type": "string"});
     let rule = json!({
-        "rule": "a", "message": "b", "messageExpression": "c", "reason": "d", "fieldPath": "e", "optionalOldSelf": false,
+        "rule": "a", "message": "b", "messageExpression": "c", "reason": "d", "fieldPath": "e",
+        "optionalOldSelf": false,
     });
     json!({
         "type": "object", "format": "a", "nullable": true, "default": false,

@@ -65,7 +65,6 @@ impl<'a, 'r> Assembler<'a, 'r> {
             .insert(annotation.into(), CONTROLLER_GEN_VERSION.into());
         Some(Crd {
             file_name: crd.file_name(),
-            value: crd.to_json(),
             definition: crd,
             origins: declarations.iter().map(|declared| declared.origin()).collect(),
             forms: roots.iter().map(|root| root.form(index)).collect(),

@@ -38,8 +38,8 @@ fn describe(schema: &mut Schema, id: &str, descriptions: &Descriptions) {
     }
 }
 
-/// Undoes the table's short forms: a string is a type or a type's id, and a list is `[items, list type]`. `owner` is the
-/// type on whose line `encoded` stands.
+/// Undoes the table's short forms: a string is a type or a type's id, and a list is `[items, list type]`. `owner` is
+/// the type on whose line `encoded` stands.
 fn decode(owner: ImportedType, encoded: Value) -> Schema {
     match encoded {
         Value::String(format) if matches!(format.as_str(), "int32" | "int64") => Schema::formatted("integer", &format),

@@ -5,8 +5,8 @@
 //! 1. Plain data: `options`, `assumption`, `output` and `report`.
 //! 2. What is known in advance: `markers`, `plural` and the table in `imported`.
 //! 3. `schema`, a schema that may refer to named types, and `imported_schema`, which decodes those of the table.
-//! 4. What the files declare: `syntax`, `index`, `resolve`, and the kinds in `root`, `assumed_kinds`, `group_version` and
-//!    `kinds`.
+//! 4. What the files declare: `syntax`, `index`, `resolve`, and the kinds in `root`, `assumed_kinds`, `group_version`
+//!    and `kinds`.
 //! 5. `rules`, which word the faults, and `check_markers`, which runs those on markers.
 //! 6. The steps from a type to its schema: `apply_markers`, `translate`, `expand`, `merge` and `truncate`.
 //! 7. `assemble`, which makes a CRD of a kind, and `pipeline`, which runs it all.
@@ -46,8 +46,3 @@ pub use output::{Crd, Form, Generated, Origin};
 pub use pipeline::{check, generate};
 pub use plural::plural;
 pub use rules::RULES;
-
-/// As controller-gen names the file of a CRD, such as `example.com_widgets.yaml`.
-pub fn file_name(crd: &serde_json::Value) -> String {
-    manifix_crd::CustomResourceDefinition::from_json(crd).file_name()
-}

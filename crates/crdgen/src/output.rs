@@ -21,13 +21,12 @@ pub struct Crd {
     /// Such as `example.com_widgets.yaml`.
     pub file_name: String,
     pub definition: CustomResourceDefinition,
-    /// `definition` as JSON.
-    pub value: serde_json::Value,
     /// One for each of `spec.versions`, in that order.
     pub origins: Vec<Origin>,
     /// How each of `origins` stands for the kind.
     pub forms: Vec<Form>,
-    /// Orders the kinds as the source declares them. [`Options::kind`](crate::Options::kind) renames the one with the lowest.
+    /// Orders the kinds as the source declares them. [`Options::kind`](crate::Options::kind) renames the one with the
+    /// lowest.
     pub rank: usize,
 }
 

@@ -11,8 +11,8 @@ use crate::options::Purpose;
 use crate::schema::TypeId;
 use crate::syntax::{identifier, is_embedded};
 
-/// How many named types are followed from one to the next, because declarations may form a cycle. Past it, a type counts
-/// as no scalar, and only the methods that were found so far count.
+/// How many named types are followed from one to the next, because declarations may form a cycle. Past it, a type
+/// counts as no scalar, and only the methods that were found so far count.
 const MAX_FOLLOWED_TYPES: usize = 100;
 
 pub(crate) const PREDECLARED: &[&str] = &[

@@ -69,7 +69,7 @@ fn assert_all_equal(save: fn(&str) -> String) {
         let mut theirs: Vec<_> = documents
             .map(|document| Value::deserialize(document).unwrap())
             .collect();
-        let mut ours: Vec<_> = generated.crds.into_iter().map(|crd| crd.value).collect();
+        let mut ours: Vec<_> = generated.crds.into_iter().map(|crd| crd.definition.to_json()).collect();
         for crds in [&mut ours, &mut theirs] {
             crds.sort_by_key(|crd| crd["spec"]["names"]["kind"].to_string());
         }

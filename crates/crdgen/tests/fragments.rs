@@ -30,8 +30,8 @@ fn paste(text: &str, options: &Options) -> Generated {
     generated
 }
 
-fn schema(generated: &Generated) -> &Value {
-    &generated.crds[0].value["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+fn schema(generated: &Generated) -> Value {
+    generated.crds[0].definition.spec.versions[0].root_schema().to_json()
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn a_spec_alone_gives_the_crd_of_the_conventional_kind() {
     let [crd] = &generated.crds[..] else {
         panic!("{:?}", generated.crds)
     };
-    assert_eq!(crd.value, paste(&whole, &Options::default()).crds[0].value);
+    assert_eq!(crd.definition, paste(&whole, &Options::default()).crds[0].definition);
     assert_eq!(
         (crd.file_name.as_str(), crd.origins[0].span.of(FRAGMENT)),
         ("example.com_relays.yaml", "RelaySpec")
@@ -67,7 +67,7 @@ fn options_replace_what_is_assumed_and_nothing_that_is_declared() {
     let options = serde_json::from_value(json!({"group": "../a.io", "version": "v2", "kind": "Proxy"})).unwrap();
     let assumed = paste(FRAGMENT, &options);
     assert_eq!(assumed.crds[0].file_name, ".._a.io_proxies.yaml");
-    assert_eq!(assumed.crds[0].value["spec"]["versions"][0]["name"], "v2");
+    assert_eq!(assumed.crds[0].definition.spec.versions[0].name, "v2");
     let declared = paste(
         &format!("// +groupName=b.io\npackage v3\n{KIND}type RelaySpec int\ntype RelayStatus int"),
         &options,
@@ -93,7 +93,8 @@ fn other_structs_become_a_spec_or_are_completed() {
         "type Job struct { Spec JobSpec `json:\"spec\"` }\ntype JobSpec struct{}",
         &Options::default(),
     );
-    let fields: Vec<_> = schema(&completed)["properties"].as_object().unwrap().keys().collect();
+    let root = schema(&completed);
+    let fields: Vec<_> = root["properties"].as_object().unwrap().keys().collect();
     assert_eq!(fields, ["apiVersion", "kind", "metadata", "spec"]);
     assert!(
         paste("func main() {}\ntype server struct{ port int }", &Options::default())

@@ -38,8 +38,7 @@ struct CustomKind {
 
 impl Catalog {
     /// Adds the kinds of `crd` here and to `schema`. They replace those of an earlier CRD with the same group and kind.
-    pub fn install(&mut self, schema: &mut Schema, crd: &serde_json::Value) {
-        let crd = CustomResourceDefinition::from_json(crd);
+    pub fn install(&mut self, schema: &mut Schema, crd: &CustomResourceDefinition) {
         let spec = &crd.spec;
         let name = &spec.names.kind;
         if spec.group.is_empty() || name.is_empty() {

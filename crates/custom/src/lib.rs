@@ -1,5 +1,5 @@
-//! Validates custom resources against their CRDs as the API server does. It also checks the parts of a CRD that need the
-//! same machinery: its patterns, defaults and CEL rules.
+//! Validates custom resources against their CRDs as the API server does. It also checks the parts of a CRD that need
+//! the same machinery: its patterns, defaults and CEL rules.
 //!
 //! A CRD is read into the model of `manifix_crd`, and three things are compiled from that:
 //!
@@ -27,5 +27,5 @@ pub use catalog::{Catalog, is_definition};
 pub use description::first_sentence;
 pub use error::{FieldError, PathSegment};
 pub use rules::RULES;
-pub use rules::crd_too_large::{APPLY_LIMIT, applied_size, size_warning};
+pub use rules::crd_too_large::{APPLY_LIMIT, SizeRemedy, applied_size, size_warning};
 pub use validator::Validator;

@@ -5,7 +5,7 @@ use manifix_check::Checker;
 use manifix_descriptions::Descriptions;
 use manifix_schema::Schema;
 #[cfg(feature = "full")]
-use {crate::crds::Crd, manifix_custom::Catalog, std::sync::Arc};
+use {manifix_crd::CustomResourceDefinition, manifix_custom::Catalog, std::sync::Arc};
 
 use crate::check::CheckedDocument;
 use crate::memo::Memo;
@@ -34,7 +34,7 @@ impl Cluster {
     }
 
     /// A cluster that knows the kinds of `crds` too. Of two CRDs for one kind, the later one wins.
-    pub(crate) fn with_crds<'a>(&self, crds: impl IntoIterator<Item = &'a Crd>) -> Self {
+    pub(crate) fn with_crds<'a>(&self, crds: impl IntoIterator<Item = &'a CustomResourceDefinition>) -> Self {
         let mut schema = self.checker.schema().clone();
         let mut catalog = self.catalog.clone();
         for crd in crds {

@@ -7,6 +7,7 @@
 use std::sync::Arc;
 
 use manifix_check::{Cause, Checker, Finding, list};
+use manifix_crd::CustomResourceDefinition;
 use manifix_custom::is_definition;
 use manifix_diagnostic::{FileDiagnostic, FileId, Files, LineIndex, Place, Span};
 use manifix_filetype::CRD_KIND;
@@ -17,9 +18,7 @@ use crate::workspace::Entry;
 use crate::{Role, Workspace};
 
 /// The only API version whose CRDs are read. Earlier ones need not have a schema for each of their versions.
-pub const CRD_API_VERSION: &str = "apiextensions.k8s.io/v1";
-
-pub(crate) type Crd = serde_json::Value;
+pub const CRD_API_VERSION: &str = CustomResourceDefinition::API_VERSION;
 
 /// What a host should tell the user of a file that was given for its CRDs.
 #[derive(Debug, Default)]
@@ -50,7 +49,7 @@ impl Workspace {
             }
             report.has_other_versions |= objects_of(&parsed).into_iter().any(is_crd_of_other_version);
             for (crd, crd_faults) in checked_crds(&self.built_in.checker, &parsed) {
-                crds.push(crd.to_json());
+                crds.push(read_crd(crd));
                 faults.extend(crd_faults);
             }
         }
@@ -86,7 +85,7 @@ impl Workspace {
 
     fn cluster_with_context(&self) -> Arc<Cluster> {
         let context = self.entries().filter(|entry| entry.file.role == Role::Context);
-        let crds: Vec<&Crd> = context.flat_map(crds_of).collect();
+        let crds: Vec<&CustomResourceDefinition> = context.flat_map(crds_of).collect();
         if crds.is_empty() {
             return self.built_in.clone();
         }
@@ -94,22 +93,26 @@ impl Workspace {
     }
 }
 
-fn crds_of(entry: &Entry) -> &[Crd] {
+pub(crate) fn read_crd(crd: Node) -> CustomResourceDefinition {
+    CustomResourceDefinition::from_json(&crd.to_json())
+}
+
+fn crds_of(entry: &Entry) -> &[CustomResourceDefinition] {
     entry.crds.get_or_init(|| {
         let mut crds = Vec::new();
         for parsed in parse_candidates(&entry.file.text) {
-            crds.extend(crds_in(&parsed).into_iter().map(Node::to_json));
+            crds.extend(crds_in(&parsed).into_iter().map(read_crd));
         }
         crds
     })
 }
 
-fn faultless_crds(checker: &Checker, text: &str) -> Vec<Crd> {
+fn faultless_crds(checker: &Checker, text: &str) -> Vec<CustomResourceDefinition> {
     let mut crds = Vec::new();
     for parsed in parse_candidates(text) {
         for (crd, faults) in checked_crds(checker, &parsed) {
             if faults.is_none() {
-                crds.push(crd.to_json());
+                crds.push(read_crd(crd));
             }
         }
     }

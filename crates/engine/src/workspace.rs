@@ -35,7 +35,7 @@ pub(crate) struct Entry {
     pub(crate) file: File,
     /// The CRDs in a context file, once they have been read.
     #[cfg(feature = "full")]
-    pub(crate) crds: OnceLock<Vec<crate::crds::Crd>>,
+    pub(crate) crds: OnceLock<Vec<manifix_crd::CustomResourceDefinition>>,
 }
 
 /// Results that depend on several files. Each is worked out on first use, and dropped when such a file changes.

@@ -1,4 +1,5 @@
-//! Grows a minimal resource into a sample: first it searches for what the CEL rules demand, then it adds optional fields.
+//! Grows a minimal resource into a sample: first it searches for what the CEL rules demand, then it adds optional
+//! fields.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;

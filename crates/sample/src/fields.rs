@@ -3,7 +3,8 @@
 use manifix_crd::{HEADER_FIELDS, JsonSchemaProps};
 use serde_json::Value as Json;
 
-/// Whether a sample fills the field in from its schema. A resource's header is fixed, and its status is its controller's.
+/// Whether a sample fills the field in from its schema. A resource's header is fixed, and its status is its
+/// controller's.
 pub(crate) fn is_fillable(name: &str, is_resource: bool) -> bool {
     let is_reserved = HEADER_FIELDS.contains(&name) || name == "status";
     !(is_resource && is_reserved)

@@ -35,16 +35,13 @@ pub enum InferError {
 /// # Errors
 ///
 /// With the index of the first sample that does not name a custom kind.
-pub fn infer(samples: &[Json], group: Option<&str>) -> Result<Vec<Json>, (usize, InferError)> {
+pub fn infer(samples: &[Json], group: Option<&str>) -> Result<Vec<CustomResourceDefinition>, (usize, InferError)> {
     let mut kinds: BTreeMap<GroupKind, SamplesByVersion> = BTreeMap::new();
     for (index, sample) in samples.iter().enumerate() {
         let (kind, version) = kind_and_version(sample, group).map_err(|error| (index, error))?;
         kinds.entry(kind).or_default().entry(version).or_default().push(sample);
     }
-    Ok(kinds
-        .iter()
-        .map(|(kind, versions)| infer_crd(kind, versions).to_json())
-        .collect())
+    Ok(kinds.iter().map(|(kind, versions)| infer_crd(kind, versions)).collect())
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

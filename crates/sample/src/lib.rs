@@ -25,13 +25,13 @@ pub struct Sample {
 }
 
 /// A resource of `crd`'s kind, in the stored version if that is served. `None` if no version is.
-pub fn sample(crd: &serde_json::Value) -> Option<Sample> {
-    make_sample(&CustomResourceDefinition::from_json(crd), compose::MAX_OPTIONAL_FIELDS)
+pub fn sample(crd: &CustomResourceDefinition) -> Option<Sample> {
+    make_sample(crd, compose::MAX_OPTIONAL_FIELDS)
 }
 
 /// The same with only what the CRD demands, for a controller that acts on it: made-up values may mean nothing.
-pub fn bare_sample(crd: &serde_json::Value) -> Option<Sample> {
-    make_sample(&CustomResourceDefinition::from_json(crd), 0)
+pub fn bare_sample(crd: &CustomResourceDefinition) -> Option<Sample> {
+    make_sample(crd, 0)
 }
 
 fn make_sample(crd: &CustomResourceDefinition, max_optional_fields: usize) -> Option<Sample> {

@@ -54,7 +54,7 @@ spec:
   # One of: Fast, \"On\". Default: \"On\".
   mode: \"On\"
 ";
-    assert_eq!(sample(&crd.to_json()).unwrap().text, expected);
+    assert_eq!(sample(&crd).unwrap().text, expected);
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn a_sample_meets_limits_patterns_and_rules() {
           x-kubernetes-validations: [{rule: \"has(self.a) == (self.type == 'A')\"}, {rule: \"has(self.b) == (self.type == 'B')\"}]}",
     ] {
         let crd = crd(&format!("{{type: object, required: [x], properties: {{x: {field}}}}}"));
-        let sample = sample(&crd.to_json()).unwrap();
+        let sample = sample(&crd).unwrap();
         assert_eq!((errors(&crd, read(&sample.text)), sample.unmet), (vec![], vec![]), "{field}\n{}", sample.text);
     }
 }
@@ -92,7 +92,7 @@ fn a_list_in_a_list_reads_back_the_same() {
     let lists = format!("{{type: array, items: {{type: array, items: {item}}}}}");
     let crd = crd(&format!("{{type: object, required: [x], properties: {{x: {lists}}}}}"));
     assert_eq!(
-        read(&sample(&crd.to_json()).unwrap().text)["spec"]["x"],
+        read(&sample(&crd).unwrap().text)["spec"]["x"],
         json!([[{"\u{7f}": "a\u{85}b"}]])
     );
 }
@@ -100,7 +100,7 @@ fn a_list_in_a_list_reads_back_the_same() {
 #[test]
 fn a_sample_says_what_it_could_not_meet() {
     let crd = crd("{type: object, required: [x], properties: {x: {type: integer, minimum: 2, maximum: 1}}}");
-    let sample = sample(&crd.to_json()).unwrap();
+    let sample = sample(&crd).unwrap();
     assert_eq!(sample.unmet, ["`spec.x` must be at least 2."]);
     assert!(
         sample.text.contains("# - `spec.x` must be at least 2.\n"),
@@ -123,7 +123,6 @@ fn an_inferred_crd_takes_each_of_its_samples() {
     let [crd] = &infer(&samples, None).unwrap()[..] else {
         panic!("one kind, one CRD")
     };
-    let crd = &CustomResourceDefinition::from_json(crd);
     let expected = read(
         "
 at: {type: string, format: date-time}
@@ -153,7 +152,7 @@ fn inference_needs_a_custom_kind() {
         Err((0, InferError::BuiltInGroup))
     );
     assert_eq!(
-        infer(&pod, Some("example.com")).unwrap()[0]["metadata"]["name"],
+        infer(&pod, Some("example.com")).unwrap()[0].metadata.name,
         "pods.example.com"
     );
     assert_eq!(infer(&[json!({"size": 1})], None), Err((0, InferError::NoKind)));

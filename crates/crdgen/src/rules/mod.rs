@@ -1,5 +1,5 @@
-//! The rules on Go types, a file to each. A file has the rule's explanation, a `Fault` type whose `message` holds all of
-//! its sentences, and its fixes.
+//! The rules on Go types, a file to each. A file has the rule's explanation, a `Fault` type whose `message` holds all
+//! of its sentences, and its fixes.
 
 mod fixes;
 

@@ -31,7 +31,8 @@ impl Fault {
                 format!("With its types written out, this nests more than {max_levels} levels deep.")
             }
             Self::Size { max_bytes } => format!(
-                "With its types written out, this passes the limit of {} MiB for a kind, or of eight times that for all.",
+                "With its types written out, this passes the limit of {} MiB for a kind, or of eight times that for \
+                 all.",
                 max_bytes >> 20
             ),
         }

@@ -1,5 +1,5 @@
-//! Rewrites a parsed rule where the interpreter's CEL differs from the server's, and adds the calls that charge its work
-//! to the budget.
+//! Rewrites a parsed rule where the interpreter's CEL differs from the server's, and adds the calls that charge its
+//! work to the budget.
 
 use std::mem::take;
 

@@ -115,8 +115,8 @@ fn add_nested_schemas(schema: &mut Map<String, Json>, props: &JsonSchemaProps, r
 /// Removes each pattern that does not compile, and each `not`, `anyOf` or `oneOf` that depends on one. Returns whether
 /// there was any.
 ///
-/// A schema that loses a keyword gets `if: true, then: false` in its place. Nothing else here yields the schema `false`,
-/// so its error marks a value as not checked.
+/// A schema that loses a keyword gets `if: true, then: false` in its place. Nothing else here yields the schema
+/// `false`, so its error marks a value as not checked.
 pub(super) fn disable_bad_patterns(schema: &mut Json, compiles: &dyn Fn(&Json) -> bool) -> bool {
     let Some(keywords) = schema.as_object_mut() else {
         return false;

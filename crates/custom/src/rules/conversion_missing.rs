@@ -50,7 +50,8 @@ impl Violation for Fault {
         let difference = format!("{version} differs from the stored version {stored_version} at {path}");
         if self.is_generated {
             format!(
-                "Not checked: {difference}, which needs a `conversion`. A generated CRD gets that from a Kustomize patch."
+                "Not checked: {difference}, which needs a `conversion`. A generated CRD gets that from a Kustomize \
+                 patch."
             )
         } else {
             format!(

@@ -46,43 +46,48 @@ pub(super) static RULE: Rule = Rule {
 };
 
 #[derive(Hash)]
-struct Fault<'a> {
+struct Fault {
     size: usize,
-    remedy: SizeRemedy<'a>,
+    remedy: SizeRemedy,
 }
 
 /// How the author of a CRD can make it smaller, which depends on what it was made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum SizeRemedy<'a> {
+pub enum SizeRemedy {
     /// For a CRD as it is written.
     ShortenDescriptions,
     /// For a written CRD that has no descriptions.
     FewerFields,
-    /// The generator's own advice.
-    OfGenerator(&'a str),
+    /// For a CRD from Go types.
+    TurnOffDescriptions,
+    /// For a CRD from Go types that was made without descriptions.
+    SmallerTypes,
+    /// For a CRD that was inferred from samples.
+    SmallerSamples,
 }
 
-impl Violation for Fault<'_> {
+impl Violation for Fault {
     fn message(&self, _subject: Subject) -> String {
         let size = self.size;
         let remedy = match self.remedy {
             SizeRemedy::ShortenDescriptions => "Shorten or drop its descriptions",
             SizeRemedy::FewerFields => "Give it fewer fields",
-            SizeRemedy::OfGenerator(remedy) => remedy,
+            SizeRemedy::TurnOffDescriptions => "Set the description length to 0",
+            SizeRemedy::SmallerTypes => "Embed fewer or smaller types",
+            SizeRemedy::SmallerSamples => "Give the samples fewer fields",
         };
         format!(
-            "This CRD takes {size} bytes as `kubectl apply` would store it, and the limit is {APPLY_LIMIT}. {remedy}, or \
-             use `kubectl apply --server-side`."
+            "This CRD takes {size} bytes as `kubectl apply` would store it, and the limit is {APPLY_LIMIT}. {remedy}, \
+             or use `kubectl apply --server-side`."
         )
     }
 }
 
 /// The warning for a generated CRD of this [`applied_size`], if that is past the limit.
-pub fn size_warning(size: usize, span: Span, remedy: &str) -> Option<Diagnostic> {
+pub fn size_warning(size: usize, span: Span, remedy: SizeRemedy) -> Option<Diagnostic> {
     if size <= APPLY_LIMIT {
         return None;
     }
-    let remedy = SizeRemedy::OfGenerator(remedy);
     Some(Finding::on_span(RULE.id(), span, Fault { size, remedy }).to_diagnostic())
 }
 

@@ -8,7 +8,8 @@ use manifix_yaml::Node;
 use super::{conversion_missing, crd_too_large, invalid_cel, invalid_default, invalid_pattern, nodes};
 use crate::cel;
 
-/// `is_error_free` says that the CRD has no other error. If it has one, the checks that might only repeat it are skipped.
+/// `is_error_free` says that the CRD has no other error. If it has one, the checks that might only repeat it are
+/// skipped.
 pub(crate) fn check(crd: Node, release: Version, is_error_free: bool) -> Vec<Finding> {
     let json = crd.to_json();
     let model = CustomResourceDefinition::from_json(&json);

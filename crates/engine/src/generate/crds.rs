@@ -1,7 +1,8 @@
 //! CRDs from Go types, or from sample resources.
 
 use manifix_check::list;
-use manifix_custom::{applied_size, size_warning};
+use manifix_crd::CustomResourceDefinition;
+use manifix_custom::{SizeRemedy, applied_size, size_warning};
 use manifix_diagnostic::{Diagnostic, FileDiagnostic, FileSpan, Place, RuleCode, Severity};
 use manifix_filetype::Language;
 use manifix_yaml::{Document, emit, split_documents};
@@ -55,15 +56,19 @@ impl Workspace {
         let sources = self.go_sources();
         let made = manifix_crdgen::generate(&sources.files, &self.crd_options, self.descriptions.as_deref());
         let remedy = if self.crd_options.max_desc_len == Some(0) {
-            "Embed fewer or smaller types"
+            SizeRemedy::SmallerTypes
         } else {
-            "Set the description length to 0"
+            SizeRemedy::TurnOffDescriptions
         };
 
         let mut generated = Generated::default();
         for crd in &made.crds {
             if let Some(origin) = crd.origins.first() {
-                generated.add_crd(&crd.value, FileSpan::new(sources.ids[origin.file], origin.span), remedy);
+                generated.add_crd(
+                    &crd.definition,
+                    FileSpan::new(sources.ids[origin.file], origin.span),
+                    remedy,
+                );
             }
         }
         generated.diagnostics.extend(sources.locate(made.diagnostics));
@@ -84,9 +89,9 @@ impl Workspace {
         match manifix_sample::infer(&values, self.crd_options.group.as_deref()) {
             Ok(crds) => {
                 for crd in crds {
-                    let is_of_kind = |sample: &&Sample| sample.value["kind"] == crd["spec"]["names"]["kind"];
+                    let is_of_kind = |sample: &&Sample| sample.value["kind"] == crd.spec.names.kind;
                     let first = samples.iter().find(is_of_kind).unwrap_or(&samples[0]);
-                    generated.add_crd(&crd, first.place, "Give the samples fewer fields");
+                    generated.add_crd(&crd, first.place, SizeRemedy::SmallerSamples);
                 }
             }
             Err((index, error)) => {
@@ -127,13 +132,14 @@ impl Workspace {
 
 impl Generated {
     /// If `crd` is too large to apply, `origin` gets a warning that ends with `remedy`.
-    fn add_crd(&mut self, crd: &Json, origin: FileSpan, remedy: &str) {
-        let size = applied_size(crd);
+    fn add_crd(&mut self, crd: &CustomResourceDefinition, origin: FileSpan, remedy: SizeRemedy) {
+        let json = crd.to_json();
+        let size = applied_size(&json);
         self.documents.push(GeneratedDocument {
             applied_size: Some(size),
             defines: kinds_defined_by(crd),
             origin: Some(origin),
-            ..GeneratedDocument::new(manifix_crdgen::file_name(crd), emit::document(crd))
+            ..GeneratedDocument::new(crd.file_name(), emit::document(&json))
         });
         if let Some(warning) = size_warning(size, origin.span(), remedy) {
             self.diagnostics.push(warning.in_file(origin.file));
@@ -142,12 +148,10 @@ impl Generated {
 }
 
 /// The `apiVersion` and the `kind` of each version.
-fn kinds_defined_by(crd: &Json) -> Vec<(String, String)> {
-    let text = |value: &Json| value.as_str().unwrap_or_default().to_owned();
-    let group = text(&crd["spec"]["group"]);
-    let kind = text(&crd["spec"]["names"]["kind"]);
-    let versions = crd["spec"]["versions"].as_array().into_iter().flatten();
-    versions
-        .map(|version| (format!("{group}/{}", text(&version["name"])), kind.clone()))
+fn kinds_defined_by(crd: &CustomResourceDefinition) -> Vec<(String, String)> {
+    let spec = &crd.spec;
+    let api_versions = spec.versions.iter().map(|version| spec.api_version_of(version));
+    api_versions
+        .map(|api_version| (api_version, spec.names.kind.clone()))
         .collect()
 }

@@ -1,10 +1,10 @@
 //! What the server would refuse in generated CRDs. Like controller-gen, the generator passes on what a marker says.
 
 use manifix_check::Finding;
+use manifix_crd::{CustomResourceDefinition, CustomResourceDefinitionVersion, JsonSchemaProps};
 use manifix_diagnostic::{Diagnostic, FileDiagnostic, FileSpan, LineIndex, RuleCode, Severity, SourceMap, Span};
 use manifix_filetype::Language;
 use manifix_yaml::{Document, emit, split_documents};
-use serde_json::json;
 
 use super::{Generated, SEPARATOR};
 use crate::Workspace;
@@ -22,37 +22,36 @@ impl Workspace {
     pub fn refused_crd_name(&self) -> Option<(CrdName, String)> {
         let options = &self.crd_options;
         let names = [
-            (CrdName::Group, &options.group, "/spec/group"),
-            (CrdName::Version, &options.version, "/spec/versions/0/name"),
-            (CrdName::Kind, &options.kind, "/spec/names/kind"),
+            (CrdName::Group, &options.group),
+            (CrdName::Version, &options.version),
+            (CrdName::Kind, &options.kind),
         ];
-        names.into_iter().find_map(|(which, name, pointer)| {
+        names.into_iter().find_map(|(which, name)| {
             let name = name.as_deref().filter(|name| !name.is_empty())?;
-            Some((which, self.refusal_of_name(name, pointer)?.message))
+            Some((which, self.refusal_of_name(which, name)?.message))
         })
     }
 
     /// Puts `name` into an otherwise valid CRD, so that the server's own rules judge it.
-    fn refusal_of_name(&self, name: &str, pointer: &str) -> Option<Diagnostic> {
-        const CRD_NAME: &str = "apps.example.com";
-        let schema = json!({"openAPIV3Schema": {"type": "object"}});
-        let mut crd = json!({
-            "apiVersion": crate::CRD_API_VERSION,
-            "kind": manifix_filetype::CRD_KIND,
-            "metadata": {"name": CRD_NAME},
-            "spec": {
-                "group": "example.com",
-                "names": {"kind": "App", "plural": "apps"},
-                "scope": "Namespaced",
-                "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema}],
-            },
-        });
-        *crd.pointer_mut(pointer)? = name.into();
-        let text = emit::document(&crd);
+    fn refusal_of_name(&self, which: CrdName, name: &str) -> Option<Diagnostic> {
+        let mut version = CustomResourceDefinitionVersion::new("v1");
+        version.storage = true;
+        version.schema.open_api_v3_schema = JsonSchemaProps::of_type("object");
+        let mut crd = CustomResourceDefinition::new("example.com", "App", "apps");
+        // The server derives these two from the kind.
+        crd.spec.names.singular.clear();
+        crd.spec.names.list_kind.clear();
+        match which {
+            CrdName::Group => crd.spec.group = name.into(),
+            CrdName::Version => version.name = name.into(),
+            CrdName::Kind => crd.spec.names.kind = name.into(),
+        }
+        crd.spec.versions.push(version);
+        let text = emit::document(&crd.to_json());
 
         // Another group does not fit `metadata.name`, and a reserved one may get its approval from a marker.
         let is_side_effect =
-            |error: &Diagnostic| error.span.of(&text) == CRD_NAME || error.code == RuleCode::UnapprovedGroup;
+            |error: &Diagnostic| error.span.of(&text) == crd.metadata.name || error.code == RuleCode::UnapprovedGroup;
         self.check_text(&text)
             .into_iter()
             .find(|found| found.is_error() && !is_side_effect(found))

@@ -5,7 +5,7 @@ use manifix_filetype::Language;
 use manifix_yaml::{Document, Node, split_documents};
 
 use super::{Generated, GeneratedDocument};
-use crate::crds::crds_in;
+use crate::crds::{crds_in, read_crd};
 use crate::{File, Workspace};
 
 impl Workspace {
@@ -39,7 +39,7 @@ impl Workspace {
 
 impl Generated {
     fn add_sample(&mut self, file: FileId, crd: Node) {
-        let Some(sample) = manifix_sample::sample(&crd.to_json()) else {
+        let Some(sample) = manifix_sample::sample(&read_crd(crd)) else {
             return;
         };
         let place = FileSpan::new(file, crd.at("metadata.name").unwrap_or(crd).headline());

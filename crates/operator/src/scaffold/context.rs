@@ -31,7 +31,7 @@ pub(super) fn for_project(
     children: &Children,
     notes: &[String],
 ) -> Result<Value, ScaffoldError> {
-    let crd = &crds[0].value;
+    let crd = &crds[0].definition;
     let status = if crds::has_status_subresource(crd, project.hub()) {
         StatusFields::find(hub_types, &project.kind, children)
     } else {
@@ -45,8 +45,8 @@ pub(super) fn for_project(
         crd_generator => crds::generator_argument(&project.options),
         needed_markers => permissions::controller_markers(project, crd, children)?,
         given_markers => project.rbac_markers,
-        plural => crd["spec"]["names"]["plural"],
-        namespaced => crd["spec"]["scope"] != "Cluster",
+        plural => crd.spec.names.plural,
+        namespaced => crd.spec.is_namespaced(),
         spec => SpecFields::find(hub_types, &project.kind),
         status,
         children => children.all(),

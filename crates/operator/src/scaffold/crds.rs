@@ -1,10 +1,11 @@
 //! Generates the project's CRDs, and a sample of each.
 
+use manifix_crd::{CustomResourceDefinition, CustomResourceDefinitionVersion};
 use manifix_crdgen::{Crd, Options};
 use manifix_descriptions::Descriptions;
 use manifix_diagnostic::wording::backticked;
 use manifix_go::SourceFile;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::error::ScaffoldError;
 use super::names;
@@ -26,9 +27,9 @@ pub(super) fn generate(
     if crds.is_empty() {
         return Err(ScaffoldError::no_crd());
     }
-    crds.sort_by_key(|crd| crd.value["spec"]["names"]["kind"] != project.kind);
+    crds.sort_by_key(|crd| crd.definition.spec.names.kind != project.kind);
     for crd in &crds {
-        names::check_plural(crd.value["spec"]["names"]["plural"].as_str().unwrap_or_default())?;
+        names::check_plural(&crd.definition.spec.names.plural)?;
     }
     if project.is_from_source() {
         check_same_as_source(project, files)?;
@@ -41,14 +42,14 @@ fn check_same_as_source(project: &Project, files: &[SourceFile]) -> Result<(), S
     // The expected CRDs were made without the descriptions of imported types, so these are too.
     let generated = manifix_crdgen::generate(files, &project.options, None).crds;
     for expected in &project.crds {
-        let kind = &expected["spec"]["names"]["kind"];
-        let same_kind = generated.iter().find(|crd| crd.value["spec"]["names"]["kind"] == *kind);
-        let actual = same_kind.map_or(&Value::Null, |crd| &crd.value);
-        if let Some(key) = first_difference(actual, expected, "spec") {
+        let kind = &expected.spec.names.kind;
+        let same_kind = generated.iter().find(|crd| crd.definition.spec.names.kind == *kind);
+        let actual = same_kind.map_or(Value::Null, |crd| crd.definition.to_json());
+        if let Some(key) = first_difference(&actual, &expected.to_json(), "spec") {
             return Err(ScaffoldError::Project(format!(
                 "The project cannot have the same CRD for {}, because {} would differ. It takes the types from each \
                  version's own package, so declare there any that come from another package of yours.",
-                backticked(kind.as_str().unwrap_or_default()),
+                backticked(kind),
                 backticked(key)
             )));
         }
@@ -75,14 +76,9 @@ fn first_difference<'a>(actual: &Value, expected: &'a Value, key: &'a str) -> Op
     Some(inner_key.unwrap_or(key))
 }
 
-fn versions(crd: &Value) -> &[Value] {
-    crd["spec"]["versions"].as_array().map_or(&[], Vec::as_slice)
-}
-
-pub(super) fn has_status_subresource(crd: &Value, version_name: &str) -> bool {
-    versions(crd)
-        .iter()
-        .any(|version| version["name"] == version_name && version["subresources"]["status"].is_object())
+pub(super) fn has_status_subresource(crd: &CustomResourceDefinition, version_name: &str) -> bool {
+    let mut versions = crd.spec.versions.iter();
+    versions.any(|version| version.name == version_name && version.has_status_subresource())
 }
 
 /// The argument that makes controller-gen generate CRDs with these options.
@@ -108,27 +104,25 @@ pub(super) fn generator_argument(options: &Options) -> String {
 }
 
 /// A resource of each version, with the fields that it requires.
-pub(super) fn samples(crd: &Value) -> Vec<SourceFile> {
-    let group = crd["spec"]["group"].as_str().unwrap_or_default();
-    let short_group = group.split('.').next().unwrap_or_default();
-    let singular = crd["spec"]["names"]["kind"].as_str().unwrap_or_default().to_lowercase();
+pub(super) fn samples(crd: &CustomResourceDefinition) -> Vec<SourceFile> {
+    let short_group = crd.spec.group.split('.').next().unwrap_or_default();
+    let singular = crd.spec.names.kind.to_lowercase();
     let mut files = Vec::new();
-    for version in versions(crd) {
-        let version_name = version["name"].as_str().unwrap_or_default();
-        let path = format!("config/samples/{short_group}_{version_name}_{singular}.yaml");
-        files.push(SourceFile::new(path, sample(crd, version)));
+    for version in &crd.spec.versions {
+        let path = format!("config/samples/{short_group}_{}_{singular}.yaml", version.name);
+        files.push(SourceFile::new(path, sample(crd, version.clone())));
     }
     files
 }
 
-fn sample(crd: &Value, version: &Value) -> String {
-    let mut single_version = crd.clone();
-    single_version["spec"]["versions"] = json!([version]);
+fn sample(crd: &CustomResourceDefinition, mut version: CustomResourceDefinitionVersion) -> String {
     // A sample without its spec is of no use, even where the schema allows one.
-    let schema = &mut single_version["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
-    if schema["properties"]["spec"].is_object() && schema["required"].is_null() {
-        schema["required"] = json!(["spec"]);
+    let schema = &mut version.schema.open_api_v3_schema;
+    if schema.property("spec").is_some() && schema.required.is_empty() {
+        schema.required.push("spec".into());
     }
+    let mut single_version = crd.clone();
+    single_version.spec.versions = vec![version];
     let sample = manifix_sample::bare_sample(&single_version);
     sample.map(|sample| sample.text).unwrap_or_default()
 }

@@ -42,12 +42,12 @@ impl Project {
         }
 
         let mut project = Self {
-            group: first.value["spec"]["group"].as_str().unwrap_or_default().into(),
+            group: first.definition.spec.group.clone(),
             kind: kind_of(first).into(),
             versions: versions.iter().map(|version| version.name.to_owned()).collect(),
             options: options.clone(),
             rbac_markers: effective_rbac_markers(&program),
-            crds: included.iter().map(|crd| crd.value.clone()).collect(),
+            crds: included.iter().map(|crd| crd.definition.clone()).collect(),
             notes: Vec::from_iter(note_on_kinds(&included, &excluded)),
             ..Self::default()
         };
@@ -100,11 +100,10 @@ struct Version<'a> {
 
 fn versions_stored_first(crd: &Crd) -> Vec<Version<'_>> {
     let mut versions = Vec::new();
-    for (index, origin) in crd.origins.iter().enumerate() {
-        let version = &crd.value["spec"]["versions"][index];
+    for (version, origin) in crd.definition.spec.versions.iter().zip(&crd.origins) {
         versions.push(Version {
-            name: version["name"].as_str().unwrap_or_default(),
-            is_stored: version["storage"] == true,
+            name: &version.name,
+            is_stored: version.storage,
             file: origin.file,
         });
     }
@@ -113,7 +112,7 @@ fn versions_stored_first(crd: &Crd) -> Vec<Version<'_>> {
 }
 
 fn kind_of(crd: &Crd) -> &str {
-    crd.value["spec"]["names"]["kind"].as_str().unwrap_or_default()
+    &crd.definition.spec.names.kind
 }
 
 fn effective_rbac_markers(program: &Program) -> Vec<String> {

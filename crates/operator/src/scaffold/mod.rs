@@ -73,8 +73,8 @@ pub fn scaffold(project: &Project, descriptions: Option<&Descriptions>) -> Resul
 
     for crd in &crds {
         let path = format!("config/crd/bases/{}", crd.file_name);
-        files.push(SourceFile::new(path, yaml_stream([&crd.value])));
-        files.extend(crds::samples(&crd.value));
+        files.push(SourceFile::new(path, yaml_stream([&crd.definition.to_json()])));
+        files.extend(crds::samples(&crd.definition));
     }
     if !set_aside.is_empty() {
         let texts: Vec<&str> = set_aside.iter().map(|code| code.text.trim_end()).collect();

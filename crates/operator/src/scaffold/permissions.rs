@@ -1,5 +1,6 @@
 //! The project's RBAC markers, and the roles and bindings that follow from them.
 
+use manifix_crd::CustomResourceDefinition;
 use manifix_go::SourceFile;
 use serde_json::{Value, json};
 
@@ -26,11 +27,11 @@ pub fn project_roles(project: &Project) -> Result<Vec<Value>, ScaffoldError> {
 /// The markers that the generated controller needs.
 pub(super) fn controller_markers(
     project: &Project,
-    crd: &Value,
+    crd: &CustomResourceDefinition,
     children: &Children,
 ) -> Result<Vec<String>, ScaffoldError> {
     // A marker in the user's types may have chosen the plural, so it has to be checked.
-    let plural = crd["spec"]["names"]["plural"].as_str().unwrap_or_default();
+    let plural = &crd.spec.names.plural;
     names::check_plural(plural)?;
 
     let mut markers = vec![marker(&project.group, plural, "get;list;watch")];

@@ -1,7 +1,7 @@
 //! The description of a project, as the user gives it.
 
+use manifix_crd::CustomResourceDefinition;
 use manifix_crdgen::Options;
-use serde_json::Value;
 
 use super::error::ScaffoldError;
 use super::names;
@@ -35,7 +35,7 @@ pub struct Project {
     /// The user's RBAC markers, each from its `+` on.
     pub(super) rbac_markers: Vec<String>,
     /// The CRDs that the user's files give, that of `kind` first. The project must have these and no others.
-    pub(super) crds: Vec<Value>,
+    pub(super) crds: Vec<CustomResourceDefinition>,
     pub(super) set_aside: Vec<SetAside>,
     /// Sentences on what became of the user's code.
     pub(super) notes: Vec<String>,
@@ -86,6 +86,6 @@ impl Project {
     }
 
     pub(super) fn has_kind(&self, kind: &str) -> bool {
-        kind == self.kind || self.crds.iter().any(|crd| crd["spec"]["names"]["kind"] == kind)
+        kind == self.kind || self.crds.iter().any(|crd| crd.spec.names.kind == kind)
     }
 }

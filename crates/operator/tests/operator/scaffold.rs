@@ -256,6 +256,6 @@ fn a_lone_spec_gives_the_crd_that_the_generator_makes_of_it() {
     let written: serde_json::Value = serde_yaml::from_str(&written).unwrap();
     assert_eq!(
         (&written, &written["spec"]["scope"]),
-        (&generated.crds[0].value, &"Cluster".into())
+        (&generated.crds[0].definition.to_json(), &"Cluster".into())
     );
 }
