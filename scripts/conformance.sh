@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What is made from, or held against, Kubernetes itself.
+# Commands that test against Kubernetes itself, or that generate files with xtask.
 
 xtask() {
   need_rust
@@ -9,12 +9,14 @@ xtask() {
 ## conformance [ARGS]: Hold manifix against a real API server, controller-gen and Go; --help lists its parts
 command_conformance() {
   against_server "$@"
-  # With a part named, or a version, only the server is asked.
-  (($# > 0)) && return
-  command_controller-gen
-  command_operator
+  # An argument names one part or one version, and then only the API server's tests run.
+  if (($# == 0)); then
+    command_controller-gen
+    command_operator
+  fi
 }
 
+# against_server ARGS: runs `xtask conformance ARGS`, which starts a throwaway API server on loopback.
 against_server() {
   has micromamba || missing micromamba "It fetches the API server. See https://mamba.readthedocs.io."
   need_program openssl openssl "On Debian: apt-get install openssl."
