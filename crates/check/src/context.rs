@@ -4,7 +4,7 @@ use manifix_diagnostic::{RuleId, Span};
 use manifix_schema::{Kind, Object, Schema};
 use manifix_yaml::Node;
 
-use crate::{Cause, Finding, Subject, Violation};
+use crate::{Cause, Finding, Violation};
 
 /// Bounds the earlier findings that a new one is compared with, so that thousands of them do not take quadratic time.
 /// An error further back is not seen, and its value may get a second finding.
@@ -104,38 +104,6 @@ impl<'a> Context<'a> {
         match recent.find(|known| known.repeats(&finding)) {
             Some(known) => *known = finding,
             None => self.findings.push(finding),
-        }
-    }
-}
-
-// INTERIM: the rules' old calls with strings, until every rule has typed violations.
-#[allow(dead_code)]
-impl<'a> Context<'a> {
-    pub(crate) fn fault(&self, node: Node, predicate: &str) -> Finding<'a> {
-        Finding::on_span(
-            self.rule,
-            node.headline(),
-            format!("{} {predicate}.", Subject::of(node)),
-        )
-    }
-
-    pub(crate) fn refuse(&mut self, node: Node, predicate: &str) {
-        self.push(self.fault(node, predicate));
-    }
-
-    pub(crate) fn say(&mut self, node: Node, message: impl Into<String>) {
-        self.push(Finding::on_span(self.rule, node.headline(), message.into()));
-    }
-
-    pub(crate) fn forbid_interim(&mut self, node: impl Into<Option<Node<'a>>>, predicate: &str) {
-        if let Some(node) = node.into() {
-            self.forbid(node, format!("{} {predicate}.", Subject::of(node)));
-        }
-    }
-
-    pub(crate) fn exclude_interim(&mut self, node: impl Into<Option<Node<'a>>>, predicate: &str) {
-        if let Some(node) = node.into() {
-            self.exclude(node, format!("{} {predicate}.", Subject::of(node)));
         }
     }
 }

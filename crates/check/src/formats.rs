@@ -1,19 +1,18 @@
 //! The formats that the server demands of strings, such as names, paths and addresses.
 //!
-//! A format is a function from a string to a [`Verdict`]. A rule passes one to `Context::format`, and can build its
+//! A format is a function from a string to a [`FormatResult`]. A rule passes one to `Context::format`, and can build its
 //! own from [`demand`], [`made_of`] and [`at_most`].
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-use manifix_diagnostic::wording::backticked;
+pub(crate) use crate::flaw::Flaw;
 
-/// The error is the string's flaw, worded to follow "it": "must not be empty".
-pub(crate) type Verdict = Result<(), String>;
-pub(crate) type Format = fn(&str) -> Verdict;
+pub(crate) type FormatResult = Result<(), Flaw>;
+pub(crate) type Format = fn(&str) -> FormatResult;
 
-/// Fails with `flaw` unless the condition `holds`.
-pub(crate) fn demand(holds: bool, flaw: &str) -> Verdict {
-    if holds { Ok(()) } else { Err(flaw.to_owned()) }
+/// Fails unless the condition `holds`. `requirement` goes on from "it", as in "must not be empty".
+pub(crate) fn demand(holds: bool, requirement: &'static str) -> FormatResult {
+    if holds { Ok(()) } else { Err(Flaw::Unmet(requirement)) }
 }
 
 pub(crate) fn is_digits(text: &str) -> bool {
@@ -21,29 +20,28 @@ pub(crate) fn is_digits(text: &str) -> bool {
 }
 
 /// No longer than `max_length`. The server counts bytes.
-pub(crate) fn at_most(text: &str, max_length: usize) -> Verdict {
+pub(crate) fn at_most(text: &str, max_length: usize) -> FormatResult {
     let length = text.len();
     if length > max_length {
-        return Err(format!("is {length} characters long, and the limit is {max_length}"));
+        return Err(Flaw::TooLong { length, max_length });
     }
     Ok(())
 }
 
-/// Not empty, and made only of allowed characters. `description` names those, as in "letters and digits".
-pub(crate) fn made_of(text: &str, is_allowed: fn(char) -> bool, description: &str) -> Verdict {
+/// Not empty, and made only of allowed characters. `allowed` names those, as in "letters and digits".
+pub(crate) fn made_of(text: &str, is_allowed: fn(char) -> bool, allowed: &'static str) -> FormatResult {
     demand(!text.is_empty(), "must not be empty")?;
-    let Some(forbidden) = text.chars().find(|&c| !is_allowed(c)) else {
-        return Ok(());
-    };
-    let forbidden = backticked(&forbidden.to_string());
-    Err(format!("may hold only {description}, not {forbidden}"))
+    match text.chars().find(|&c| !is_allowed(c)) {
+        Some(found) => Err(Flaw::Character { allowed, found }),
+        None => Ok(()),
+    }
 }
 
 fn is_dns_char(c: char) -> bool {
     matches!(c, 'a'..='z' | '0'..='9' | '-')
 }
 
-fn name_characters(text: &str) -> Verdict {
+fn name_characters(text: &str) -> FormatResult {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.');
     made_of(text, is_allowed, "letters, digits, `-`, `_` and `.`")
 }
@@ -53,25 +51,25 @@ fn has_alphanumeric_ends(text: &str) -> bool {
     text.starts_with(is_alphanumeric) && text.ends_with(is_alphanumeric)
 }
 
-fn alphanumeric_ends(text: &str) -> Verdict {
+fn alphanumeric_ends(text: &str) -> FormatResult {
     demand(has_alphanumeric_ends(text), "must start and end with a letter or digit")
 }
 
 /// One part of a host name, as in RFC 1123.
-pub(crate) fn dns_label(text: &str) -> Verdict {
+pub(crate) fn dns_label(text: &str) -> FormatResult {
     made_of(text, is_dns_char, "lower-case letters, digits and `-`")?;
     alphanumeric_ends(text)?;
     at_most(text, 63)
 }
 
 /// A DNS label that starts with a letter, as in RFC 1035.
-pub(crate) fn dns_1035_label(text: &str) -> Verdict {
+pub(crate) fn dns_1035_label(text: &str) -> FormatResult {
     dns_label(text)?;
     demand(text.starts_with(char::is_alphabetic), "must start with a letter")
 }
 
 /// DNS labels joined by dots. The server does not limit the length of each.
-pub(crate) fn dns_subdomain(text: &str) -> Verdict {
+pub(crate) fn dns_subdomain(text: &str) -> FormatResult {
     let is_allowed = |c: char| is_dns_char(c) || c == '.';
     made_of(text, is_allowed, "lower-case letters, digits, `-` and `.`")?;
     alphanumeric_ends(text)?;
@@ -83,34 +81,34 @@ pub(crate) fn dns_subdomain(text: &str) -> Verdict {
 }
 
 /// A domain with at least one dot.
-pub(crate) fn domain(text: &str) -> Verdict {
+pub(crate) fn domain(text: &str) -> FormatResult {
     dns_subdomain(text)?;
     demand(text.contains('.'), "must be a domain with at least one dot")
 }
 
 /// The name of a kind: a DNS label, but in any case.
-pub(crate) fn kind_name(text: &str) -> Verdict {
+pub(crate) fn kind_name(text: &str) -> FormatResult {
     dns_1035_label(&text.to_lowercase())
 }
 
-pub(crate) fn csi_driver_name(text: &str) -> Verdict {
+pub(crate) fn csi_driver_name(text: &str) -> FormatResult {
     at_most(text, 63)?;
     dns_subdomain(&text.to_lowercase())
 }
 
 /// As in C or CEL.
-pub(crate) fn identifier(text: &str) -> Verdict {
+pub(crate) fn identifier(text: &str) -> FormatResult {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '_';
     made_of(text, is_allowed, "letters, digits and `_`")?;
     demand(!text.starts_with(char::is_numeric), "must not start with a digit")
 }
 
-pub(crate) fn not_blank(text: &str) -> Verdict {
+pub(crate) fn not_blank(text: &str) -> FormatResult {
     demand(!text.trim().is_empty(), "must not be blank")
 }
 
 /// What a failed CEL rule tells the user.
-pub(crate) fn one_line_message(text: &str) -> Verdict {
+pub(crate) fn one_line_message(text: &str) -> FormatResult {
     not_blank(text)?;
     demand(!text.trim().contains(['\n', '\r']), "must be on one line")
 }
@@ -121,7 +119,7 @@ pub(crate) fn is_extended_resource(name: &str) -> bool {
 }
 
 /// A resource that a container can ask for.
-pub(crate) fn container_resource(name: &str) -> Verdict {
+pub(crate) fn container_resource(name: &str) -> FormatResult {
     qualified_name(name)?;
     demand(
         !name.starts_with("requests.") || !is_extended_resource(name),
@@ -135,34 +133,34 @@ pub(crate) fn container_resource(name: &str) -> Verdict {
 }
 
 /// The key of a label: `name` or `example.com/name`.
-pub(crate) fn qualified_name(text: &str) -> Verdict {
+pub(crate) fn qualified_name(text: &str) -> FormatResult {
     let Some((prefix, name)) = text.split_once('/') else {
         return short_name(text);
     };
     demand(!name.contains('/'), "may hold only one `/`")?;
-    dns_subdomain(prefix).map_err(|flaw| format!("has a part before the `/` that {flaw}"))?;
-    short_name(name).map_err(|flaw| format!("has a part after the `/` that {flaw}"))
+    dns_subdomain(prefix).map_err(|flaw| flaw.in_part("a part before the `/`"))?;
+    short_name(name).map_err(|flaw| flaw.in_part("a part after the `/`"))
 }
 
 /// The value of a label, or its key without a prefix.
-fn short_name(text: &str) -> Verdict {
+fn short_name(text: &str) -> FormatResult {
     name_characters(text)?;
     alphanumeric_ends(text)?;
     at_most(text, 63)
 }
 
-pub(crate) fn label_value(text: &str) -> Verdict {
+pub(crate) fn label_value(text: &str) -> FormatResult {
     if text.is_empty() { Ok(()) } else { short_name(text) }
 }
 
 /// A name that can stand in a URL's path, as RBAC names must.
-pub(crate) fn path_segment(text: &str) -> Verdict {
+pub(crate) fn path_segment(text: &str) -> FormatResult {
     demand(!matches!(text, "." | ".."), "must not be `.` or `..`")?;
     demand(!text.contains(['/', '%']), "must not hold `/` or `%`")
 }
 
 /// A key of a ConfigMap or a Secret, which may become a file's name.
-pub(crate) fn data_key(text: &str) -> Verdict {
+pub(crate) fn data_key(text: &str) -> FormatResult {
     name_characters(text)?;
     demand(
         text != "." && !text.starts_with(".."),
@@ -172,12 +170,12 @@ pub(crate) fn data_key(text: &str) -> Verdict {
 }
 
 /// The key of an annotation: that of a label, but in any case.
-pub(crate) fn annotation_key(text: &str) -> Verdict {
+pub(crate) fn annotation_key(text: &str) -> FormatResult {
     qualified_name(text).or_else(|_| qualified_name(&text.to_lowercase()))
 }
 
 /// A `generateName`: the start of a name with this `format`, which may end in a dash.
-pub(crate) fn name_prefix(text: &str, format: Format) -> Verdict {
+pub(crate) fn name_prefix(text: &str, format: Format) -> FormatResult {
     if text.len() < 2 || !text.ends_with('-') {
         return format(text);
     }
@@ -189,25 +187,25 @@ pub(crate) fn name_prefix(text: &str, format: Format) -> Verdict {
     format(&masked)
 }
 
-pub(crate) fn without_backsteps(path: &str) -> Verdict {
+pub(crate) fn without_backsteps(path: &str) -> FormatResult {
     demand(path.split('/').all(|step| step != ".."), "must not climb with `..`")
 }
 
 /// A path that stays below the place where it starts.
-pub(crate) fn descending_path(path: &str) -> Verdict {
+pub(crate) fn descending_path(path: &str) -> FormatResult {
     demand(!path.starts_with('/'), "must be a relative path")?;
     without_backsteps(path)
 }
 
 /// An IANA service name.
-pub(crate) fn port_name(text: &str) -> Verdict {
+pub(crate) fn port_name(text: &str) -> FormatResult {
     at_most(text, 15)?;
     dns_label(text)?;
     demand(text.contains(char::is_alphabetic), "must hold a letter")?;
     demand(!text.contains("--"), "must not hold `--`")
 }
 
-pub(crate) fn http_header_name(text: &str) -> Verdict {
+pub(crate) fn http_header_name(text: &str) -> FormatResult {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '-';
     made_of(text, is_allowed, "letters, digits and `-`")
 }
@@ -250,14 +248,14 @@ pub(crate) fn parse_cidr(text: &str) -> Option<(IpAddr, u8)> {
     Some((parse_ip(address)?, prefix_length))
 }
 
-pub(crate) fn ip(text: &str) -> Verdict {
+pub(crate) fn ip(text: &str) -> FormatResult {
     demand(
         parse_ip(text).is_some(),
         "must be an IP address such as `10.0.0.1` or `fd00::1`",
     )
 }
 
-pub(crate) fn cidr(text: &str) -> Verdict {
+pub(crate) fn cidr(text: &str) -> FormatResult {
     demand(
         parse_cidr(text).is_some(),
         "must be a range of addresses such as `10.0.0.0/16` or `fd00::/64`",

@@ -11,6 +11,7 @@ mod constraints;
 mod context;
 pub mod extension;
 mod finding;
+mod flaw;
 mod formats;
 mod hooks;
 pub mod list;

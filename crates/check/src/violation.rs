@@ -69,17 +69,3 @@ impl fmt::Display for Subject<'_> {
         formatter.write_str(&manifix_diagnostic::wording::capitalized(&self.in_lower_case()))
     }
 }
-
-// INTERIM: a finished sentence, until every rule has typed violations.
-impl Violation for String {
-    fn message(&self, _subject: Subject) -> String {
-        self.clone()
-    }
-}
-
-// INTERIM
-impl Violation for &str {
-    fn message(&self, _subject: Subject) -> String {
-        (*self).to_owned()
-    }
-}

@@ -56,9 +56,9 @@ fn run(files: &[SourceFile], options: &Options, descriptions: Option<&Descriptio
 /// Moves each origin from its part to the file that the caller gave.
 fn trace_origins(crds: &mut [Crd], parts: &Parts) {
     for origin in crds.iter_mut().flat_map(|crd| &mut crd.origins) {
-        let (file, offset) = parts.origin(origin.file);
-        origin.file = file;
-        origin.span = origin.span.shifted(offset);
+        let span = parts.source_map(origin.file).source(origin.span);
+        origin.span = span.expect("a part is all copied");
+        origin.file = parts.source_index(origin.file);
     }
 }
 

@@ -60,10 +60,9 @@ impl Parts {
         &self.origins[file].map
     }
 
-    /// The index of the source that one of [`Self::files`] was cut from, and the offset at which it starts there.
-    pub fn origin(&self, file: usize) -> (usize, usize) {
-        let Origin { source, map } = &self.origins[file];
-        (*source, map.nearest_source(0).start)
+    /// The index of the source that one of [`Self::files`] was cut from.
+    pub fn source_index(&self, file: usize) -> usize {
+        self.origins[file].source
     }
 
     /// Moves a diagnostic from one of [`Self::files`] to its source. Each comes with the index of its file.

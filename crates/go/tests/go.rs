@@ -333,7 +333,10 @@ fn a_paste_is_cut_before_the_comments_of_each_further_package() {
         format!("{first}\n\n// +groupName=a\n\npackage v2\n"),
     )]);
     assert_eq!(
-        (parts.files()[0].text.as_str(), parts.origin(1)),
+        (
+            parts.files()[0].text.as_str(),
+            (parts.source_index(1), parts.source_map(1).nearest_source(0).start)
+        ),
         (first, (0, first.len()))
     );
     let program = Program::parse(parts.files());

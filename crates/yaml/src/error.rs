@@ -13,7 +13,7 @@ pub struct SyntaxError {
 }
 
 /// What is wrong with a document. It displays as the message for the user.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
 pub enum Problem {
     #[error("YAML is indented with spaces, and this line has a tab.")]

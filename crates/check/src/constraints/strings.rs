@@ -3,7 +3,7 @@
 use manifix_diagnostic::wording::{backticked, list};
 use manifix_yaml::{Node, Value};
 
-use crate::formats::Format;
+use crate::formats::{Flaw, Format};
 use crate::lookup::non_zero_at;
 use crate::rules::structure::invalid_enum;
 use crate::{Cause, Context, Subject, Violation};
@@ -15,11 +15,11 @@ const MAX_CHOICES: usize = 64;
 enum Fault<'a> {
     BadValue {
         written: &'a str,
-        flaw: String,
+        flaw: Flaw,
     },
     BadKey {
         written: &'a str,
-        flaw: String,
+        flaw: Flaw,
     },
     UnknownName {
         what: &'static str,

@@ -72,7 +72,7 @@ fn check_spec<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
     cx.unique(items_at(spec, "usages"), "usage");
 }
 
-fn signer_name(text: &str) -> formats::Verdict {
+fn signer_name(text: &str) -> formats::FormatResult {
     let (domain, name) = text
         .split_once('/')
         .ok_or("must be a domain and a name, such as `example.com/signer`")?;
@@ -80,9 +80,9 @@ fn signer_name(text: &str) -> formats::Verdict {
         text != "kubernetes.io/legacy-unknown",
         "is only for requests made through the beta API",
     )?;
-    formats::domain(domain).map_err(|flaw| format!("has a part before the `/` that {flaw}"))?;
+    formats::domain(domain).map_err(|flaw| flaw.in_part("a part before the `/`"))?;
     for part in name.split('.') {
-        formats::dns_subdomain(part).map_err(|flaw| format!("has a part after the `/` that {flaw}"))?;
+        formats::dns_subdomain(part).map_err(|flaw| flaw.in_part("a part after the `/`"))?;
     }
     Ok(())
 }

@@ -48,7 +48,7 @@ fn check_service<'a>(cx: &mut Context<'a>, service: Node<'a>) {
     cx.format(non_zero_at(service, "path"), service_path);
 }
 
-fn webhook_url(text: &str) -> formats::Verdict {
+fn webhook_url(text: &str) -> formats::FormatResult {
     let (scheme, rest) = text.split_once("://").unwrap_or_default();
     formats::demand(scheme.eq_ignore_ascii_case("https"), "must start with `https://`")?;
 
@@ -70,10 +70,10 @@ fn webhook_url(text: &str) -> formats::Verdict {
     formats::demand(!has_port || formats::is_digits(port), "has a port that is no number")
 }
 
-fn service_path(text: &str) -> formats::Verdict {
+fn service_path(text: &str) -> formats::FormatResult {
     let steps = text.strip_prefix('/').ok_or("must start with `/`")?;
     for step in steps.split_terminator('/') {
-        formats::dns_subdomain(step).map_err(|flaw| format!("has a step that {flaw}"))?;
+        formats::dns_subdomain(step).map_err(|flaw| flaw.in_part("a step"))?;
     }
     Ok(())
 }

@@ -111,15 +111,15 @@ fn check_audit_annotations<'a>(cx: &mut Context<'a>, annotations: Node<'a>) {
     cx.named_items(annotations, "key", formats::label_value, "key");
 }
 
-fn group_and_version(text: &str) -> formats::Verdict {
+fn group_and_version(text: &str) -> formats::FormatResult {
     let (group, version) = text.split_once('/').unwrap_or(("", text));
     if !group.is_empty() {
-        formats::dns_subdomain(group).map_err(|flaw| format!("has a group that {flaw}"))?;
+        formats::dns_subdomain(group).map_err(|flaw| flaw.in_part("a group"))?;
     }
-    formats::dns_1035_label(version).map_err(|flaw| format!("has a version that {flaw}"))
+    formats::dns_1035_label(version).map_err(|flaw| flaw.in_part("a version"))
 }
 
-fn cel_identifier(name: &str) -> formats::Verdict {
+fn cel_identifier(name: &str) -> formats::FormatResult {
     formats::identifier(name)?;
     let is_reserved = CEL_RESERVED_WORDS.split(' ').any(|word| word == name);
     formats::demand(!is_reserved, "is a reserved word of CEL")

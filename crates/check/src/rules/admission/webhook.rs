@@ -64,7 +64,7 @@ fn check_webhook<'a>(cx: &mut Context<'a>, webhook: Node<'a>) {
     cx.require(webhook, "clientConfig", &[]);
 }
 
-fn webhook_name(name: &str) -> formats::Verdict {
+fn webhook_name(name: &str) -> formats::FormatResult {
     formats::dns_subdomain(name)?;
     let part_count = name.split('.').count();
     formats::demand(part_count >= 3, "needs three parts, as in `policy.example.com`")

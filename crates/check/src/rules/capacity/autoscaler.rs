@@ -96,7 +96,7 @@ fn check_reference<'a>(cx: &mut Context<'a>, reference: Node<'a>) {
     }
 }
 
-fn at_most_one_slash(text: &str) -> formats::Verdict {
+fn at_most_one_slash(text: &str) -> formats::FormatResult {
     formats::demand(text.matches('/').count() < 2, "may hold only one `/`")
 }
 

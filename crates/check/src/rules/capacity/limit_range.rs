@@ -128,7 +128,7 @@ fn check_resource_names<'a>(cx: &mut Context<'a>, limit: Node<'a>, limit_type: &
     }
 }
 
-fn any_resource(name: &str) -> formats::Verdict {
+fn any_resource(name: &str) -> formats::FormatResult {
     formats::qualified_name(name)?;
     let is_known = name == "storage" || is_standard_resource(name) || name.contains('/');
     formats::demand(is_known, "is no resource that Kubernetes knows")

@@ -110,7 +110,7 @@ fn unless_wildcard(node: Node) -> Option<Node> {
     if node.as_str() == Some("*") { None } else { Some(node) }
 }
 
-fn url_pattern(path: &str) -> formats::Verdict {
+fn url_pattern(path: &str) -> formats::FormatResult {
     formats::demand(path.starts_with('/'), "must start with `/`")?;
     formats::demand(
         !path.contains(' ') && !path.contains("//"),

@@ -64,7 +64,7 @@ fn is_protected(group: &str) -> bool {
     matches!(group, "k8s.io" | "kubernetes.io") || group.ends_with(".k8s.io") || group.ends_with(".kubernetes.io")
 }
 
-fn url_or_unapproved(text: &str) -> formats::Verdict {
+fn url_or_unapproved(text: &str) -> formats::FormatResult {
     formats::demand(
         is_url(text) || text.starts_with("unapproved"),
         "must be a URL, or start with `unapproved`",

@@ -89,7 +89,7 @@ fn check_deprecation_warning<'a>(cx: &mut Context<'a>, warning: Node<'a>) {
     }
 }
 
-fn warning_text(text: &str) -> formats::Verdict {
+fn warning_text(text: &str) -> formats::FormatResult {
     formats::made_of(text, |c| !c.is_control(), "printable characters")?;
     formats::at_most(text, 256)
 }

@@ -111,15 +111,15 @@ fn check_parameters<'a>(cx: &mut Context<'a>, parameters: Node<'a>) {
     }
 }
 
-fn attribute_name(text: &str) -> formats::Verdict {
+fn attribute_name(text: &str) -> formats::FormatResult {
     let Some((domain, name)) = text.split_once('/') else {
-        return Err("needs a domain in front, such as `example.com/`".into());
+        return Err(formats::Flaw::Unmet("needs a domain in front, such as `example.com/`"));
     };
-    formats::csi_driver_name(domain).map_err(|flaw| format!("has a domain that {flaw}"))?;
-    short_identifier(name).map_err(|flaw| format!("has a name that {flaw}"))
+    formats::csi_driver_name(domain).map_err(|flaw| flaw.in_part("a domain"))?;
+    short_identifier(name).map_err(|flaw| flaw.in_part("a name"))
 }
 
-fn short_identifier(name: &str) -> formats::Verdict {
+fn short_identifier(name: &str) -> formats::FormatResult {
     formats::identifier(name)?;
     formats::at_most(name, 32)
 }

@@ -78,7 +78,7 @@ fn needs_domain(cx: &Context) -> bool {
     !is_core_event && !is_in_lenient_group
 }
 
-fn name_with_domain(name: &str) -> formats::Verdict {
+fn name_with_domain(name: &str) -> formats::FormatResult {
     formats::qualified_name(name)?;
     let is_standard = matches!(name, "kubernetes" | "orphan" | "foregroundDeletion");
     formats::demand(

@@ -1,5 +1,5 @@
 use crate::rules::prelude::*;
-use crate::rules::workload::frames::{DAEMON_SET, DEPLOYMENT};
+use crate::rules::workload::fixtures::{DAEMON_SET, DEPLOYMENT};
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::InvalidSelector,

@@ -1,6 +1,6 @@
 use super::{METADATA, is_validated};
 use crate::rules::prelude::*;
-use crate::rules::workload::frames::CRON_JOB;
+use crate::rules::workload::fixtures::CRON_JOB;
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::InvalidLabel,

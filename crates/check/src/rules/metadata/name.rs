@@ -1,7 +1,7 @@
 use super::{METADATA, is_stored};
 use crate::rules::network;
 use crate::rules::prelude::*;
-use crate::rules::workload::frames::{CRON_JOB, JOB, STATEFUL_SET};
+use crate::rules::workload::fixtures::{CRON_JOB, JOB, STATEFUL_SET};
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::InvalidName,
@@ -28,17 +28,12 @@ enum Fault<'a> {
     Name {
         name: &'a str,
         kind: &'a str,
-        flaw: String,
+        flaw: formats::Flaw,
     },
     /// `generateName` is invalid as it is written.
-    Prefix {
-        prefix: &'a str,
-        flaw: String,
-    },
+    Prefix { prefix: &'a str, flaw: formats::Flaw },
     /// The name that the server makes from `generateName` is invalid.
-    GeneratedName {
-        flaw: String,
-    },
+    GeneratedName { flaw: formats::Flaw },
 }
 
 impl Violation for Fault<'_> {
@@ -107,7 +102,7 @@ fn check_generated_name<'a>(cx: &mut Context<'a>, node: Node<'a>) {
     }
 }
 
-fn validate_name(cx: &Context, name: &str) -> formats::Verdict {
+fn validate_name(cx: &Context, name: &str) -> formats::FormatResult {
     let format = name_format(cx);
     format(name)?;
     // A Job's name becomes the value of a label, and a CronJob adds 11 characters to its own to name each Job.

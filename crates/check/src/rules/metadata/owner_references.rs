@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use super::{METADATA, is_stored};
 use crate::rules::prelude::*;
-use crate::rules::workload::frames::JOB;
+use crate::rules::workload::fixtures::JOB;
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::InvalidOwner,
@@ -88,7 +88,7 @@ fn check_single_controller<'a>(cx: &mut Context<'a>, object: Node<'a>) {
     }
 }
 
-fn api_version(text: &str) -> formats::Verdict {
+fn api_version(text: &str) -> formats::FormatResult {
     let version = text.split_once('/').map_or(text, |(_group, version)| version);
     formats::demand(
         !version.is_empty() && !version.contains('/'),

@@ -38,7 +38,7 @@ fn check_labels<'a>(cx: &mut Context<'a>, metadata: Node<'a>) {
     }
 }
 
-fn policy_version(text: &str) -> formats::Verdict {
+fn policy_version(text: &str) -> formats::FormatResult {
     let is_minor = |minor: &str| formats::is_digits(minor) && (minor == "0" || !minor.starts_with('0'));
     let is_valid = text == "latest" || text.strip_prefix("v1.").is_some_and(is_minor);
     formats::demand(is_valid, "must be `latest` or a version such as `v1.30`")

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use manifix_yaml::Node;
 
 use crate::Context;
-use crate::formats::{self, Format, Verdict, demand, parse_cidr, parse_ip};
+use crate::formats::{self, Format, FormatResult, demand, parse_cidr, parse_ip};
 
 /// A range of addresses: its address as written, and the length of its prefix.
 pub(super) type Cidr = (IpAddr, u8);
@@ -32,10 +32,12 @@ impl<'a> Context<'a> {
 }
 
 /// An address that every program reads in the same way.
-pub(super) fn strict_ip(text: &str) -> Verdict {
+pub(super) fn strict_ip(text: &str) -> FormatResult {
     formats::ip(text)?;
     // Leading zeros are all that `formats::ip` takes and the standard library does not.
-    let address = text.parse::<IpAddr>().map_err(|_| "must not have leading zeros")?;
+    let address = text
+        .parse::<IpAddr>()
+        .map_err(|_| formats::Flaw::Unmet("must not have leading zeros"))?;
     demand(
         address == address.to_canonical(),
         "must not be an IPv4 address written as IPv6",
@@ -43,7 +45,7 @@ pub(super) fn strict_ip(text: &str) -> Verdict {
 }
 
 /// A range that every program reads in the same way.
-pub(super) fn strict_cidr(text: &str) -> Verdict {
+pub(super) fn strict_cidr(text: &str) -> FormatResult {
     let Some((address, prefix_length)) = parse_cidr(text) else {
         return formats::cidr(text);
     };
@@ -58,15 +60,15 @@ pub(super) fn strict_cidr(text: &str) -> Verdict {
 }
 
 /// An address or a range that is written as Go prints it.
-pub(super) fn canonical(text: &str) -> Verdict {
+pub(super) fn canonical(text: &str) -> FormatResult {
     let written = text.split('/').next().unwrap_or(text);
     match parse_ip(written).map(|address| address.to_string()) {
-        Some(printed) if printed != written => Err(format!("must be written with `{printed}`")),
+        Some(printed) if printed != written => Err(formats::Flaw::NotCanonical { printed }),
         _ => Ok(()),
     }
 }
 
-fn routable(text: &str) -> Verdict {
+fn routable(text: &str) -> FormatResult {
     let Some(address) = parse_ip(text) else { return Ok(()) };
     demand(!address.is_unspecified(), "names no host")?;
     demand(!address.is_loopback(), "is a loopback address")?;

@@ -126,12 +126,12 @@ fn check_slice_ip<'a>(cx: &mut Context<'a>, node: Node<'a>, address_type: &'a st
     }
 }
 
-fn canonical_ip(text: &str) -> formats::Verdict {
+fn canonical_ip(text: &str) -> formats::FormatResult {
     strict_ip(text)?;
     canonical(text)
 }
 
-fn fully_qualified_name(text: &str) -> formats::Verdict {
+fn fully_qualified_name(text: &str) -> formats::FormatResult {
     let name = text.strip_suffix('.').unwrap_or(text);
     formats::domain(name)?;
     name.split('.').try_for_each(formats::dns_label)

@@ -31,7 +31,7 @@ enum Fault<'a> {
     ClassNamedTwice,
     ClassNamesDiffer,
     HostIsIpAddress,
-    BadHost { written: &'a str, flaw: String },
+    BadHost { written: &'a str, flaw: formats::Flaw },
 }
 
 impl Violation for Fault<'_> {
@@ -112,7 +112,7 @@ fn bare_host(written: &str) -> String {
     without_scheme.trim_end_matches(['/', '.']).to_lowercase()
 }
 
-fn host_name(host: &str) -> formats::Verdict {
+fn host_name(host: &str) -> formats::FormatResult {
     let domain = host.strip_prefix("*.").unwrap_or(host);
     formats::demand(
         !domain.contains('*'),

@@ -73,7 +73,7 @@ fn check_path<'a>(cx: &mut Context<'a>, entry: Node<'a>) {
 }
 
 /// A path of the type `Exact` or `Prefix`.
-fn literal_path(path: &str) -> formats::Verdict {
+fn literal_path(path: &str) -> formats::FormatResult {
     formats::demand(!path.contains("//"), "must not hold `//`")?;
     let has_encoded_slash = path.contains("%2f") || path.contains("%2F");
     formats::demand(!has_encoded_slash, "must not hold an encoded slash")?;

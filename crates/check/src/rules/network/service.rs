@@ -30,7 +30,7 @@ spec:
 #[derive(Hash)]
 enum Fault<'a> {
     SourceRangesWithoutLoadBalancer,
-    BadSourceRange { range: &'a str, flaw: String },
+    BadSourceRange { range: &'a str, flaw: formats::Flaw },
     TopologyAnnotationsDiffer,
 }
 
@@ -122,7 +122,7 @@ fn check_spec<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
 }
 
 /// A DNS name, which may end in a dot.
-fn external_name(name: &str) -> formats::Verdict {
+fn external_name(name: &str) -> formats::FormatResult {
     formats::dns_subdomain(name.strip_suffix('.').unwrap_or(name))
 }
 

@@ -53,7 +53,7 @@ fn check_ranges<'a>(cx: &mut Context<'a>, service_cidr: Node<'a>) {
     cx.unique_by(families, |&family| FamilyTwice { family });
 }
 
-fn canonical_cidr(text: &str) -> formats::Verdict {
+fn canonical_cidr(text: &str) -> formats::FormatResult {
     strict_cidr(text)?;
     canonical(text)
 }

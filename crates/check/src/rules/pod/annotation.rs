@@ -125,7 +125,7 @@ fn check_same_profile<'a>(cx: &mut Context<'a>, value: Node<'a>, profile: Node<'
     }
 }
 
-fn deletion_cost(text: &str) -> formats::Verdict {
+fn deletion_cost(text: &str) -> formats::FormatResult {
     let is_canonical = text == "0" || !text.starts_with(['+', '0']);
     formats::demand(
         is_canonical && text.parse::<i32>().is_ok(),
@@ -133,13 +133,13 @@ fn deletion_cost(text: &str) -> formats::Verdict {
     )
 }
 
-fn json_list(text: &str) -> formats::Verdict {
+fn json_list(text: &str) -> formats::FormatResult {
     let parsed = serde_json::from_str::<serde_json::Value>(text);
     let is_list = parsed.is_ok_and(|json| json.is_array() || json.is_null());
     formats::demand(text.is_empty() || is_list, "must be a JSON list")
 }
 
-fn profile_name(text: &str) -> formats::Verdict {
+fn profile_name(text: &str) -> formats::FormatResult {
     let is_valid = matches!(text, "runtime/default" | "unconfined") || text.starts_with("localhost/");
     formats::demand(
         is_valid,
@@ -147,7 +147,7 @@ fn profile_name(text: &str) -> formats::Verdict {
     )
 }
 
-fn seccomp_profile_name(text: &str) -> formats::Verdict {
+fn seccomp_profile_name(text: &str) -> formats::FormatResult {
     match text.strip_prefix("localhost/") {
         Some(path) => formats::descending_path(path),
         None if text == "docker/default" => Ok(()),

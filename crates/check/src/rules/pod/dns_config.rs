@@ -80,12 +80,12 @@ fn check_search_domains<'a>(cx: &mut Context<'a>, domains: Node<'a>) {
     }
 }
 
-fn strict_domain(domain: &str) -> formats::Verdict {
+fn strict_domain(domain: &str) -> formats::FormatResult {
     formats::dns_subdomain(domain.strip_suffix('.').unwrap_or(domain))
 }
 
 /// Also takes the root domain, and `_` anywhere but at the end of a part.
-fn relaxed_domain(domain: &str) -> formats::Verdict {
+fn relaxed_domain(domain: &str) -> formats::FormatResult {
     if domain == "." {
         return Ok(());
     }

@@ -46,7 +46,7 @@ enum Fault<'a> {
         supported: &'static [&'static str],
     },
     BadKey {
-        flaw: String,
+        flaw: formats::Flaw,
     },
 }
 

@@ -39,12 +39,12 @@ fn check_name<'a>(cx: &mut Context<'a>, name: Node<'a>) {
     cx.format(name, format);
 }
 
-fn relaxed_name(name: &str) -> formats::Verdict {
+fn relaxed_name(name: &str) -> formats::FormatResult {
     let is_allowed = |c: char| matches!(c, ' '..='~') && c != '=';
     formats::made_of(name, is_allowed, "printable ASCII other than `=`")
 }
 
-fn strict_name(name: &str) -> formats::Verdict {
+fn strict_name(name: &str) -> formats::FormatResult {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
     formats::made_of(
         name,

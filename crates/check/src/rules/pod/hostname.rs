@@ -71,7 +71,7 @@ fn check_alias<'a>(cx: &mut Context<'a>, alias: Node<'a>) {
     }
 }
 
-fn full_hostname(name: &str) -> formats::Verdict {
+fn full_hostname(name: &str) -> formats::FormatResult {
     formats::at_most(name, 64)?;
     formats::dns_subdomain(name)
 }

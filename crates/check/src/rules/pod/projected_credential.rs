@@ -94,7 +94,7 @@ fn is_built_in_signer(signer: &str) -> bool {
     domain == "kubernetes.io" || domain.ends_with(".kubernetes.io")
 }
 
-fn signer_name(name: &str) -> formats::Verdict {
+fn signer_name(name: &str) -> formats::FormatResult {
     let (domain, path) = name.split_once('/').unwrap_or_default();
     formats::demand(
         domain.contains('.'),

@@ -62,7 +62,7 @@ fn check_profile<'a>(cx: &mut Context<'a>, profile: Node<'a>) {
     }
 }
 
-fn app_armor_profile_name(name: &str) -> formats::Verdict {
+fn app_armor_profile_name(name: &str) -> formats::FormatResult {
     formats::demand(
         !name.is_empty() && name.trim() == name,
         "must be a name with no white space around it",

@@ -84,7 +84,7 @@ fn host_namespace_field(sysctl: &str) -> Option<&'static str> {
     }
 }
 
-fn sysctl_name(name: &str) -> formats::Verdict {
+fn sysctl_name(name: &str) -> formats::FormatResult {
     let is_allowed = |c| matches!(c, 'a'..='z' | '0'..='9' | '-' | '_' | '.' | '/');
     formats::made_of(name, is_allowed, "lower-case letters, digits, `-`, `_`, `.` and `/`")?;
     let is_alphanumeric = |c: char| c.is_ascii_alphanumeric();

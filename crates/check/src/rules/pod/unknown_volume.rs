@@ -1,7 +1,7 @@
 use super::MOUNT;
 use super::spec::containers;
 use crate::rules::prelude::*;
-use crate::rules::workload::frames::STATEFUL_SET;
+use crate::rules::workload::fixtures::STATEFUL_SET;
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::UnknownVolume,

@@ -40,7 +40,7 @@ spec:
 
 #[derive(Hash)]
 enum Fault {
-    BadEphemeralClaimName { flaw: String },
+    BadEphemeralClaimName { flaw: formats::Flaw },
     NamesEphemeralClaim,
 }
 

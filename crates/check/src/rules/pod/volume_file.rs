@@ -114,7 +114,7 @@ fn check_unique_paths<'a>(cx: &mut Context<'a>, sources: Node<'a>) {
     cx.unique(files.filter_map(|file| file.get("path")), "path");
 }
 
-fn file_path(path: &str) -> formats::Verdict {
+fn file_path(path: &str) -> formats::FormatResult {
     formats::descending_path(path)?;
     // The kubelet keeps names that start with `..` for itself.
     formats::demand(!path.starts_with(".."), "must not start with `..`")

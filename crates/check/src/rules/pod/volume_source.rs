@@ -159,15 +159,15 @@ fn check_image<'a>(cx: &mut Context<'a>, source: Node<'a>) {
     }
 }
 
-fn absolute_path(path: &str) -> formats::Verdict {
+fn absolute_path(path: &str) -> formats::FormatResult {
     formats::demand(path.starts_with('/'), "must start with `/`")
 }
 
-fn flocker_dataset_name(name: &str) -> formats::Verdict {
+fn flocker_dataset_name(name: &str) -> formats::FormatResult {
     formats::demand(!name.contains('/'), "must not hold `/`")
 }
 
-fn iscsi_name(name: &str) -> formats::Verdict {
+fn iscsi_name(name: &str) -> formats::FormatResult {
     let is_valid = match name.get(..3) {
         Some("iqn") => is_iscsi_qualified_name(name),
         Some("eui") => has_iscsi_identifier(name, 16),
@@ -202,7 +202,7 @@ fn has_iscsi_identifier(name: &str, length: usize) -> bool {
     identifier.len() == length && identifier.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
-fn host_port_pairs(text: &str) -> formats::Verdict {
+fn host_port_pairs(text: &str) -> formats::FormatResult {
     formats::demand(
         text.split(',').all(has_port),
         "must be `host:port` pairs, separated by commas",
@@ -218,7 +218,7 @@ fn has_port(address: &str) -> bool {
     is_bracketed || !host.contains(':')
 }
 
-fn unreserved_key(key: &str) -> formats::Verdict {
+fn unreserved_key(key: &str) -> formats::FormatResult {
     let domain = key.split('/').next().unwrap_or(key);
     // The leading dot lets one test match a domain and all of its subdomains.
     let dotted = format!(".{}", domain.to_lowercase());

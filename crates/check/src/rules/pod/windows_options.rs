@@ -90,7 +90,7 @@ fn check_host_processes<'a>(cx: &mut Context<'a>, pod: Node<'a>) {
     }
 }
 
-fn user_name(name: &str) -> formats::Verdict {
+fn user_name(name: &str) -> formats::FormatResult {
     formats::demand(
         !name.contains(|c: char| c.is_ascii_control()),
         "must not hold control characters",

@@ -1,5 +1,3 @@
-use std::hash::{Hash, Hasher};
-
 use manifix_yaml::{Problem, SyntaxError};
 
 use crate::rules::prelude::*;
@@ -27,14 +25,8 @@ data:
 };
 
 /// The `yaml` crate words each problem.
+#[derive(Hash)]
 struct Fault<'a>(&'a Problem);
-
-impl Hash for Fault<'_> {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        // `Problem` is not `Hash`, but its text shows all of its data.
-        self.0.to_string().hash(hasher);
-    }
-}
 
 impl Violation for Fault<'_> {
     fn message(&self, _subject: Subject) -> String {

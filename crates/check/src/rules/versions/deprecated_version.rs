@@ -1,7 +1,7 @@
 use manifix_schema::{Availability, Kind, Version};
 
 use crate::rules::prelude::*;
-use crate::rules::workload::frames::CRON_JOB;
+use crate::rules::workload::fixtures::CRON_JOB;
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::DeprecatedVersion,

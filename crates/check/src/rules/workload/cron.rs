@@ -1,9 +1,7 @@
 //! The syntax of a CronJob's schedule.
 
-use manifix_diagnostic::wording::{backticked, list};
-
 use super::time_zone::is_zone;
-use crate::formats::{Verdict, demand};
+use crate::formats::{Flaw, FormatResult, demand};
 
 /// One of the five fields of a schedule.
 struct Field {
@@ -34,7 +32,7 @@ const DESCRIPTORS: [&str; 7] = [
 ];
 
 /// Five fields, a descriptor or `@every` and a duration. A time zone may come first.
-pub(super) fn schedule(text: &str) -> Verdict {
+pub(super) fn schedule(text: &str) -> FormatResult {
     let Some((zone, rest)) = split_time_zone(text) else {
         return schedule_without_zone(text);
     };
@@ -48,33 +46,33 @@ fn split_time_zone(text: &str) -> Option<(&str, &str)> {
     text.strip_prefix("TZ=")?.split_once(' ')
 }
 
-fn schedule_without_zone(text: &str) -> Verdict {
+fn schedule_without_zone(text: &str) -> FormatResult {
     if let Some(duration) = text.strip_prefix("@every ") {
         demand(is_duration(duration), "needs a duration such as `1h30m`")
     } else if DESCRIPTORS.contains(&text) {
         Ok(())
     } else if text.starts_with('@') {
-        Err(format!("is none of {}", list(DESCRIPTORS, "and")))
+        Err(Flaw::NotAmong(&DESCRIPTORS))
     } else {
         five_fields(text)
     }
 }
 
-fn five_fields(text: &str) -> Verdict {
+fn five_fields(text: &str) -> FormatResult {
     let count = text.split_whitespace().count();
     if count != FIELDS.len() {
-        return Err(format!(
-            "needs five fields, from the minute to the day of the week, and has {count}"
-        ));
+        return Err(Flaw::CronFieldCount(count));
     }
     for (written, field) in text.split_whitespace().zip(&FIELDS) {
         for part in written.split(',') {
             if !part.is_empty() && !field.accepts(part) {
-                let Field { name, min, max, .. } = field;
-                return Err(format!(
-                    "has {} as its {name}, which runs from {min} to {max}",
-                    backticked(part)
-                ));
+                let Field { name, min, max, .. } = *field;
+                return Err(Flaw::CronField {
+                    name,
+                    written: part.to_owned(),
+                    min,
+                    max,
+                });
             }
         }
     }

@@ -168,7 +168,7 @@ fn count_indexes(text: &str, completions: i64) -> Option<i64> {
     Some(count)
 }
 
-fn controller_name(name: &str) -> formats::Verdict {
+fn controller_name(name: &str) -> formats::FormatResult {
     let (domain, path) = name.split_once('/').unwrap_or_default();
     formats::demand(
         !path.is_empty(),

@@ -15,9 +15,6 @@ mod selector_mismatch;
 mod stateful_set;
 mod time_zone;
 
-// INTERIM: the other families still import `fixtures` by this name.
-pub(super) use fixtures as frames;
-
 family![
     controller_revision,
     count,
