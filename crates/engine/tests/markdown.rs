@@ -108,6 +108,8 @@ fn what_only_sketches_a_manifest_raises_nothing() {
         "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: <your name>\n",
         "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: YOUR_NAME\n",
         "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: {{ .Release.Name }}\n",
+        "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop [1]\n",
+        "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: dev|prod\n",
         "apiVersion: kind.x-k8s.io/v1alpha4\nkind: Cluster\nnodes: []\n",
     ] {
         assert_eq!(check(&page("", "", sketch), Role::Input), [], "{sketch}");

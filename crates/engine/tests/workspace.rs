@@ -295,3 +295,35 @@ fn a_comment_silences_the_codes_that_it_names_on_its_line_and_the_next() {
     let ignored = MISSPELT.replace("{a: b}", "{a: b} # manifix: ignore unknown-field");
     assert_eq!(EMPTY.fix_text(&ignored, FixOptions::default()).text, ignored);
 }
+
+#[test]
+fn in_a_folder_a_bare_action_makes_a_template_and_a_quoted_one_hides_no_fault() {
+    let config_map = |data: &str| format!("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n{data}\n");
+    let skipped = |text: &str| {
+        let mut workspace = EMPTY.clone();
+        let file = workspace.add(found("a.yaml", text));
+        workspace.report(file).skipped
+    };
+    assert_eq!(skipped(&config_map("  cell: {{cell}}")), Some(Content::Template));
+    assert_eq!(
+        skipped(&config_map("  a: b").replace("name: a", "name: etcd-{{cell}}")),
+        Some(Content::Template)
+    );
+    assert_eq!(
+        skipped(&config_map("  a: |\n    b\n{{ if .C }}\n    c\n{{ end }}")),
+        Some(Content::Template)
+    );
+    assert_eq!(skipped(&config_map("  a: b\n summary: \"{{ $labels.job }}\"")), None);
+}
+
+#[test]
+fn an_openshift_name_need_not_be_a_dns_name() {
+    let group = "apiVersion: user.openshift.io/v1\nkind: Group\nmetadata:\n  name: Team_A\n";
+    assert!(!EMPTY.check_text(group).iter().any(|found| found.is_error()));
+    assert!(
+        EMPTY
+            .check_text(&group.replace("user.openshift.io", "shop.example"))
+            .iter()
+            .any(|found| found.is_error())
+    );
+}

@@ -61,6 +61,15 @@ fn check(checker: &Checker, document: &str, role: Role) -> CheckedDocument {
     };
     manifix_gate::review(checker, document, content, &mut checked.diagnostics);
     if role == Role::Found {
+        if checked
+            .diagnostics
+            .iter()
+            .any(|found| found.is_error() && is_action(found.span.of(document)))
+        {
+            checked.content = Content::Template;
+            checked.diagnostics.clear();
+            return checked;
+        }
         for diagnostic in checked
             .diagnostics
             .iter_mut()
@@ -78,6 +87,18 @@ fn check(checker: &Checker, document: &str, role: Role) -> CheckedDocument {
         Err(_) => checked.objects.checked = 1,
     }
     checked
+}
+
+/// Whether the text at fault is a template's action, or a value with one in it, such as `etcd-{{cell}}`.
+///
+/// In a pasted manifest that may only lack its quotes. In a folder, it is far more often for a tool to fill in.
+fn is_action(at_fault: &str) -> bool {
+    let first_line = at_fault.lines().next().unwrap_or_default();
+    let Some((before, after)) = first_line.split_once("{{") else {
+        return false;
+    };
+    // With a key before it, the fault is that of the whole line, such as its indentation.
+    after.contains("}}") && !before.contains(": ") && !before.contains(['"', '\''])
 }
 
 fn count_objects(checker: &Checker, document: &Document, diagnostics: &[Diagnostic]) -> ObjectCounts {

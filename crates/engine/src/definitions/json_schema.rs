@@ -135,9 +135,8 @@ fn make_crd(workspace: &Workspace, files: &[(FileId, SchemaName)], group: &str, 
         return None;
     }
     let spec = json!({"group": group, "names": {"kind": kind}, "scope": "Namespaced", "versions": versions});
-    Some(Arc::new(
-        json!({"apiVersion": CRD_API_VERSION, "kind": CRD_KIND, "spec": spec}),
-    ))
+    let crd = json!({"apiVersion": CRD_API_VERSION, "kind": CRD_KIND, "spec": spec});
+    Some(Arc::new(Crd::from_json(&crd)))
 }
 
 /// The schemas of built-in kinds name their group, so `service-v1.json` is not taken for Knative's Service.

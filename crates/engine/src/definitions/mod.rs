@@ -25,7 +25,7 @@ use manifix_diagnostic::FileId;
 use manifix_filetype::Language;
 
 pub(crate) use clusters::Clusters;
-pub(crate) use read::crds_in;
+pub(crate) use read::{crds_in, read_crd};
 pub use report::CrdReport;
 
 use crate::cluster::Cluster;
@@ -37,13 +37,13 @@ use mentions::Mentions;
 use read::{CrdDocument, Definition};
 
 /// The only API version whose CRDs are read. Earlier ones need not have a schema for each of their versions.
-pub const CRD_API_VERSION: &str = "apiextensions.k8s.io/v1";
+pub const CRD_API_VERSION: &str = Crd::API_VERSION;
 
 /// Help offers every kind that the inputs define, unless they have more CRDs than this. Compiling them all would then
 /// delay the first hover, so it offers only the groups that the file already mentions.
 const MAX_CRDS_FOR_HELP: usize = 50;
 
-pub(crate) type Crd = serde_json::Value;
+pub(crate) type Crd = manifix_crd::CustomResourceDefinition;
 
 /// What one state of a file defines and mentions. Each is worked out on first use.
 #[derive(Default)]

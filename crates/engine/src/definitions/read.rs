@@ -53,7 +53,8 @@ impl CrdDocument {
     fn check(&self, checker: &Checker) -> Vec<Option<Arc<Crd>>> {
         let parsed = Document::parse(&self.text, Span::new(0, self.text.len()));
         let crds = checked_crds(checker, &parsed).into_iter();
-        crds.map(|(crd, faults)| faults.is_none().then(|| model(crd))).collect()
+        crds.map(|(crd, faults)| faults.is_none().then(|| read_crd(crd)))
+            .collect()
     }
 }
 
@@ -96,13 +97,13 @@ impl Definition {
 pub(super) fn all(text: &str) -> Vec<Arc<Crd>> {
     let mut crds = Vec::new();
     for parsed in parse_candidates(text) {
-        crds.extend(crds_in(&parsed).into_iter().map(model));
+        crds.extend(crds_in(&parsed).into_iter().map(read_crd));
     }
     crds
 }
 
-pub(super) fn model(crd: Node) -> Arc<Crd> {
-    Arc::new(crd.to_json())
+pub(crate) fn read_crd(crd: Node) -> Arc<Crd> {
+    Arc::new(Crd::from_json(&crd.to_json()))
 }
 
 pub(super) type Parsed<'a> = Result<Document<'a>, SyntaxError>;

@@ -3,7 +3,7 @@
 use manifix_diagnostic::{FileDiagnostic, FileId, Files, LineIndex, Place, Span};
 
 use super::json_schema::is_schema_file;
-use super::read::{Faults, checked_crds, is_crd_of_other_version, model, objects_of, parse_candidates};
+use super::read::{Faults, checked_crds, is_crd_of_other_version, objects_of, parse_candidates, read_crd};
 use crate::Workspace;
 
 /// What a host should tell the user of a file that was given for its CRDs.
@@ -39,7 +39,7 @@ impl Workspace {
             }
             report.has_other_versions |= objects_of(&parsed).into_iter().any(is_crd_of_other_version);
             for (crd, crd_faults) in checked_crds(&self.built_in.checker, &parsed) {
-                crds.push(model(crd));
+                crds.push(read_crd(crd));
                 faults.extend(crd_faults);
             }
         }

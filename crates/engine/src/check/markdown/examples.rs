@@ -13,7 +13,7 @@ use crate::check::part::Part;
 /// The documents of a block that are Kubernetes objects, with only the faults that their author cannot have meant.
 pub(in crate::check) fn examples(block: &Part, documents: Vec<PlacedDocument>, role: Role) -> Vec<PlacedDocument> {
     // What is left of a block after `...` is a document of its own, so the whole block is judged here.
-    if block.text.lines().any(is_elision) {
+    if block.text.lines().any(|line| is_elision(line) || has_callout(line)) {
         return Vec::new();
     }
     let mut examples = Vec::new();
@@ -36,6 +36,20 @@ fn is_elision(line: &str) -> bool {
     !is_comment && (words.any(is_dots) || code.contains("<snip") || code.trim() == ".")
 }
 
+/// A number after a line that the prose refers to, as in `name: web [1]` or `spec: <2>`.
+fn has_callout(line: &str) -> bool {
+    let Some((code, last_word)) = line.trim_end().rsplit_once(' ') else {
+        return false;
+    };
+    let number = last_word
+        .trim_start_matches(['[', '<', '('])
+        .trim_end_matches([']', '>', ')']);
+    let is_bracketed_number = number.len() + 2 == last_word.len() && number.parse::<u8>().is_ok();
+    // `[1]` as a key's whole value is a list, and a comment may hold anything.
+    let is_list = code.trim_end().ends_with(':') && last_word.starts_with('[');
+    is_bracketed_number && !is_list && !code.contains('#')
+}
+
 /// A fragment has no `apiVersion` or no `kind` of its own.
 fn has_header(text: &str) -> bool {
     let has_key = |key: &str| {
@@ -46,10 +60,7 @@ fn has_header(text: &str) -> bool {
 }
 
 fn as_example(text: &str, checked: &CheckedDocument, role: Role) -> CheckedDocument {
-    let is_fragment = checked
-        .diagnostics
-        .iter()
-        .any(|diagnostic| diagnostic.code == RuleCode::MissingField);
+    let is_fragment = checked.diagnostics.iter().any(shows_omission);
     let mut diagnostics = checked.diagnostics.clone();
     diagnostics.retain(|diagnostic| !is_on_blank_to_fill(text, diagnostic));
     if is_fragment {
@@ -70,7 +81,16 @@ fn as_example(text: &str, checked: &CheckedDocument, role: Role) -> CheckedDocum
     }
 }
 
-/// Whether the line at fault has something for the reader to replace, such as `<name>` or `YOUR_PROJECT`.
+/// Whether the fault is only that something is not there.
+fn shows_omission(diagnostic: &Diagnostic) -> bool {
+    match diagnostic.code {
+        RuleCode::MissingField => true,
+        RuleCode::UnknownVolume => diagnostic.fixes.is_empty(),
+        _ => false,
+    }
+}
+
+/// Whether the line at fault has something for the reader to replace, such as `<name>`, `[on|off]` or `YOUR_PROJECT`.
 fn is_on_blank_to_fill(text: &str, diagnostic: &Diagnostic) -> bool {
     let line_start = text[..diagnostic.span.start]
         .rfind('\n')
@@ -78,6 +98,7 @@ fn is_on_blank_to_fill(text: &str, diagnostic: &Diagnostic) -> bool {
     let line = text[line_start..].lines().next().unwrap_or_default();
     let code = line.split(" #").next().unwrap_or(line);
     let has_angle_brackets = code.split_once('<').is_some_and(|(_, rest)| rest.contains('>'));
+    let has_choices = code.split_whitespace().any(|word| word.trim_matches('|').contains('|'));
 
     let is_in_capitals =
         |word: &str| word.len() > 2 && !word.contains(char::is_lowercase) && word.contains(char::is_uppercase);
@@ -87,7 +108,7 @@ fn is_on_blank_to_fill(text: &str, diagnostic: &Diagnostic) -> bool {
         .split(|c: char| !c.is_alphanumeric() && c != '_')
         .any(is_in_capitals);
     let has_sure_fix = diagnostic.fixes.first().is_some_and(|fix| fix.sure);
-    has_angle_brackets || (has_capitals && !has_sure_fix)
+    has_angle_brackets || has_choices || (has_capitals && !has_sure_fix)
 }
 
 /// Whether the rule is about what is written, and so does not depend on what a fragment leaves out.
