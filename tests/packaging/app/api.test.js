@@ -1,7 +1,7 @@
 import { deepEqual, equal, match, rejects } from "node:assert/strict";
 import { test } from "node:test";
 
-import { check, fix, generateCrd, generateSample } from "manifix";
+import { check, checkFiles, fix, fixFiles, generateCrd, generateSample } from "manifix";
 
 const CRON_JOB = "apiVersion: batch/v1beta1\nkind: CronJob\nmetadata: {name: a}\n";
 const codes = ({ diagnostics }) => diagnostics.map(({ code }) => code);
@@ -52,6 +52,22 @@ test("a text without an object is an error", async () => {
 test("a fault in Go names its file", async () => {
   const { diagnostics } = await generateCrd([{ name: "api/v1/types.go", text: "package v1\ntype {" }]);
   deepEqual([diagnostics[0].file, diagnostics[0].severity], ["api/v1/types.go", "error"]);
+});
+
+test("files are checked and mended together", async () => {
+  const crd = await generateCrd('type CartSpec struct {\n\tSize int `json:"size"`\n}', { group: "shop.example" });
+  const sample = (await generateSample(crd.text)).text.replace(/^spec:[^]*/m, "");
+  const files = {
+    "crds/cart.yaml": crd.text,
+    "app/cart.yaml": `${sample}spec:\n  szie: 1\n`,
+    "app/values.yaml": "replicaCount: 1\n",
+    "logo.svg": "<svg/>",
+  };
+  const checked = (await checkFiles(files)).files;
+  deepEqual(Object.keys(checked), ["app/cart.yaml", "app/values.yaml", "crds/cart.yaml"]);
+  deepEqual([codes(checked["app/cart.yaml"]), checked["app/values.yaml"].skipped], [["unknown-field"], "other-tool"]);
+  equal((await fixFiles(files)).files["app/cart.yaml"].text, `${sample}spec:\n  size: 1\n`);
+  await rejects(checkFiles(["a: 1"]), /files must be an object/);
 });
 
 test("bad arguments are named", async () => {
