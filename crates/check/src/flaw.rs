@@ -5,7 +5,7 @@ use std::fmt;
 use manifix_diagnostic::wording::{backticked, list};
 
 /// It is displayed to go on from "it", as in "must not be empty".
-#[derive(Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Flaw {
     /// A requirement whose wording needs nothing from the string.
     Unmet(&'static str),

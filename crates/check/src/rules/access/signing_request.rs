@@ -73,9 +73,9 @@ fn check_spec<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
 }
 
 fn signer_name(text: &str) -> formats::FormatResult {
-    let (domain, name) = text
-        .split_once('/')
-        .ok_or("must be a domain and a name, such as `example.com/signer`")?;
+    let (domain, name) = text.split_once('/').ok_or(formats::Flaw::Unmet(
+        "must be a domain and a name, such as `example.com/signer`",
+    ))?;
     formats::demand(
         text != "kubernetes.io/legacy-unknown",
         "is only for requests made through the beta API",

@@ -71,7 +71,9 @@ fn webhook_url(text: &str) -> formats::FormatResult {
 }
 
 fn service_path(text: &str) -> formats::FormatResult {
-    let steps = text.strip_prefix('/').ok_or("must start with `/`")?;
+    let steps = text
+        .strip_prefix('/')
+        .ok_or(formats::Flaw::Unmet("must start with `/`"))?;
     for step in steps.split_terminator('/') {
         formats::dns_subdomain(step).map_err(|flaw| flaw.in_part("a step"))?;
     }

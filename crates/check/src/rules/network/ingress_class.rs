@@ -60,9 +60,9 @@ fn check_parameters<'a>(cx: &mut Context<'a>, parameters: Node<'a>) {
 }
 
 fn domain_and_path(text: &str) -> formats::FormatResult {
-    let (domain, path) = text
-        .split_once('/')
-        .ok_or("must be a domain and a path, such as `example.com/ingress`")?;
+    let (domain, path) = text.split_once('/').ok_or(formats::Flaw::Unmet(
+        "must be a domain and a path, such as `example.com/ingress`",
+    ))?;
     formats::dns_subdomain(domain).map_err(|flaw| flaw.in_part("a domain"))?;
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || "/-._~%!$&'()*+,;=:".contains(c);
     formats::made_of(path, is_allowed, "what a URL's path may").map_err(|flaw| flaw.in_part("a path"))?;
