@@ -12,19 +12,22 @@ pub(crate) fn run() -> Result<()> {
     for span in split_documents(&text) {
         let document = Document::parse(&text, span).map_err(|error| anyhow!("{}", error.problem))?;
         if let Some(root) = document.root() {
-            println!("{:#}", without_descriptions(root.to_json()));
+            let mut data = root.to_json();
+            remove_descriptions(&mut data);
+            println!("{data:#}");
         }
     }
     Ok(())
 }
 
-fn without_descriptions(data: Json) -> Json {
+fn remove_descriptions(data: &mut Json) {
     match data {
-        Json::Object(entries) => (entries.into_iter())
-            .filter(|(key, value)| key != "description" || !value.is_string())
-            .map(|(key, value)| (key, without_descriptions(value)))
-            .collect(),
-        Json::Array(items) => items.into_iter().map(without_descriptions).collect(),
-        other => other,
+        Json::Object(entries) => {
+            // A property that is named `description` has a schema as its value, and stays.
+            entries.retain(|key, value| key != "description" || !value.is_string());
+            entries.values_mut().for_each(remove_descriptions);
+        }
+        Json::Array(items) => items.iter_mut().for_each(remove_descriptions),
+        _ => {}
     }
 }

@@ -1,6 +1,6 @@
 //! The rule reference, made from the rules themselves.
 
-use manifix_engine::{Rule, Severity};
+use manifix_engine::{Language, Rule, Severity};
 
 const INTRODUCTION: &str = "\
 # Rules
@@ -19,25 +19,26 @@ The examples are written for Kubernetes 1.34. [Verdicts](verdicts.md) says how t
 ";
 
 pub(crate) fn render() -> String {
-    let mut rules: Vec<_> = manifix_engine::rules().map(|rule| (rule, "yaml")).collect();
-    rules.extend(manifix_engine::go_rules().map(|rule| (rule, "go")));
-    rules.sort_by_key(|&(rule, language)| (language == "go", rule.code));
-    let index = |wanted: &str| -> String {
-        let rows = rules
-            .iter()
-            .filter(|(_, language)| *language == wanted)
-            .map(|(rule, _)| row(rule, wanted));
-        ["| Code | Severity | Summary |\n|---|---|---|\n".to_owned()]
-            .into_iter()
-            .chain(rows)
-            .collect()
-    };
-    let sections: String = rules.iter().map(|(rule, language)| section(rule, language)).collect();
-    format!(
-        "{INTRODUCTION}\n## On manifests\n\n{}\n## On Go\n\n{}{sections}",
-        index("yaml"),
-        index("go")
-    )
+    let groups = [
+        ("On manifests", Language::Yaml, sorted(manifix_engine::rules())),
+        ("On Go", Language::Go, sorted(manifix_engine::go_rules())),
+    ];
+    let mut index = String::new();
+    let mut sections = String::new();
+    for (title, language, rules) in groups {
+        index += &format!("\n## {title}\n\n| Code | Severity | Summary |\n|---|---|---|\n");
+        for rule in rules {
+            index += &index_row(rule, language);
+            sections += &section(rule, language);
+        }
+    }
+    format!("{INTRODUCTION}{index}{sections}")
+}
+
+fn sorted(rules: impl Iterator<Item = &'static Rule>) -> Vec<&'static Rule> {
+    let mut rules: Vec<_> = rules.collect();
+    rules.sort_by_key(|rule| rule.code);
+    rules
 }
 
 fn severity(rule: &Rule) -> &'static str {
@@ -49,42 +50,40 @@ fn severity(rule: &Rule) -> &'static str {
 }
 
 /// A code that has a rule on manifests and one on Go needs two headings.
-fn heading(rule: &Rule, language: &str) -> String {
-    let is_shared = language == "go" && manifix_engine::rules().any(|other| other.code == rule.code);
-    format!("{}{}", rule.code, if is_shared { " in Go" } else { "" })
+fn heading(rule: &Rule, language: Language) -> String {
+    if language == Language::Go && manifix_engine::rules().any(|other| other.code == rule.code) {
+        format!("{} in Go", rule.code)
+    } else {
+        rule.code.to_string()
+    }
 }
 
-fn row(rule: &Rule, language: &str) -> String {
+fn index_row(rule: &Rule, language: Language) -> String {
     let anchor = heading(rule, language).to_lowercase().replace(' ', "-");
-    let prose = rule.explanation.split_whitespace().collect::<Vec<_>>().join(" ");
-    let summary = prose
-        .split_inclusive(". ")
-        .next()
-        .unwrap_or_default()
-        .trim_end()
-        .replace('|', "\\|");
+    let summary = rule.summary().replace('|', "\\|");
     format!("| [`{}`](#{anchor}) | {} | {summary} |\n", rule.code, severity(rule))
 }
 
-fn section(rule: &Rule, language: &str) -> String {
+fn section(rule: &Rule, language: Language) -> String {
     let heading = heading(rule, language);
     let explanation = rule.explanation.trim();
     let mut section = format!("\n## {heading}\n\nSeverity: {}\n\n{explanation}\n", severity(rule));
     if rule.has_examples() {
-        section += &format!(
-            "\nBad:\n\n{}\nGood:\n\n{}",
-            fenced(rule.bad, language),
-            fenced(rule.good, language)
-        );
+        let tag = match language {
+            Language::Yaml => "yaml",
+            Language::Go => "go",
+        };
+        section += &format!("\nBad:\n\n{}", fenced(rule.bad, tag));
+        section += &format!("\nGood:\n\n{}", fenced(rule.good, tag));
     }
     section
 }
 
-/// An example may hold a fence of its own.
-fn fenced(example: &str, language: &str) -> String {
+/// A code block. Its fence is longer than any run of backticks in the example, which may hold a fence of its own.
+fn fenced(example: &str, tag: &str) -> String {
     let longest_run = example.split(|c| c != '`').map(str::len).max().unwrap_or_default();
     let fence = "`".repeat(longest_run.max(2) + 1);
-    format!("{fence}{language}\n{}\n{fence}\n", example.trim_matches('\n'))
+    format!("{fence}{tag}\n{}\n{fence}\n", example.trim_matches('\n'))
 }
 
 #[cfg(test)]

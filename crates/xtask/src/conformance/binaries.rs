@@ -29,13 +29,17 @@ pub(super) fn etcd() -> Result<PathBuf> {
     installed("etcd", "3.4.16", "etcd")
 }
 
+fn cache_folder() -> Result<PathBuf> {
+    if let Some(folder) = env::var_os("XDG_CACHE_HOME") {
+        return Ok(folder.into());
+    }
+    let home = env::home_dir().context("there is no home folder")?;
+    Ok(home.join(".cache"))
+}
+
+/// The path of a package's program. The package is installed first if the program is not there.
 fn installed(package: &str, release: &str, program: &str) -> Result<PathBuf> {
-    let cache = env::var_os("XDG_CACHE_HOME")
-        .map(PathBuf::from)
-        .or_else(|| Some(env::home_dir()?.join(".cache")));
-    let prefix = cache
-        .context("there is no home folder")?
-        .join(format!("manifix/{package}-{release}"));
+    let prefix = cache_folder()?.join(format!("manifix/{package}-{release}"));
     let path = prefix.join("bin").join(program);
     if !path.exists() {
         eprintln!("installing {package} {release}");

@@ -2,13 +2,13 @@
 
 use std::io::Write;
 use std::net::TcpListener;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use manifix_schema::Version;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -22,10 +22,11 @@ use super::verdict::Verdict;
 /// These plugins judge a manifest by what else is in the cluster, not by its own text.
 const STATEFUL_ADMISSION: &str = "NamespaceLifecycle,ServiceAccount,Priority,RuntimeClass";
 
-const PATIENCE: Duration = Duration::from_secs(180);
+/// Bounds the start of the server and each request, which are slow on a busy machine. Past it, the run fails.
+const MAX_WAIT: Duration = Duration::from_secs(180);
 
 pub(super) struct Cluster {
-    /// Before `home`, so that they stop before their files go.
+    /// Declared before `home`, so that they are stopped before their files are deleted.
     daemons: [Daemon; 3],
     home: TempDir,
     kubectl: PathBuf,
@@ -36,30 +37,15 @@ pub(super) struct Cluster {
 
 impl Cluster {
     pub(super) fn start(version: Version) -> Result<Self> {
-        let (apiserver, etcd, kubectl) = (binaries::apiserver(version)?, binaries::etcd()?, binaries::kubectl()?);
+        let apiserver = binaries::apiserver(version)?;
+        let etcd = binaries::etcd()?;
+        let kubectl = binaries::kubectl()?;
         let home = tempfile::tempdir()?;
         let [port, client_port, peer_port, proxy_port] = free_ports()?;
-        let token = format!("{:032x}", fastrand::u128(..));
-        fs::write(
-            home.path().join("tokens"),
-            format!("{token},admin,admin,system:masters\n"),
-        )?;
-        fs::write(home.path().join("kubeconfig"), kubeconfig(port, &token).to_string())?;
-        let key = Command::new("openssl")
-            .args(["genrsa", "2048"])
-            .output()
-            .context("running `openssl`")?;
-        ensure!(
-            key.status.success(),
-            "`openssl` made no key: {}",
-            String::from_utf8_lossy(&key.stderr)
-        );
-        fs::write(home.path().join("key"), key.stdout)?;
+        write_credentials(home.path(), port)?;
 
-        let (clients, peers) = (
-            format!("http://127.0.0.1:{client_port}"),
-            format!("http://127.0.0.1:{peer_port}"),
-        );
+        let clients = format!("http://127.0.0.1:{client_port}");
+        let peers = format!("http://127.0.0.1:{peer_port}");
         let etcd_flags = format!(
             "--data-dir=etcd --listen-client-urls={clients} --advertise-client-urls={clients} \
              --listen-peer-urls={peers} --initial-advertise-peer-urls={peers} --initial-cluster=default={peers}"
@@ -77,20 +63,18 @@ impl Cluster {
             Daemon::spawn(&apiserver, &apiserver_flags, home.path())?,
             Daemon::spawn(&etcd, &etcd_flags, home.path())?,
         ];
-        let config = Agent::config_builder()
+        let agent_config = Agent::config_builder()
             .proxy(None)
             .max_redirects(0)
-            .max_idle_connections_per_host(8);
-        let agent = config
+            .max_idle_connections_per_host(8)
             .http_status_as_error(false)
-            .timeout_global(Some(PATIENCE))
-            .build()
-            .into();
+            .timeout_global(Some(MAX_WAIT))
+            .build();
         let mut cluster = Self {
             daemons,
             home,
             kubectl,
-            agent,
+            agent: agent_config.into(),
             proxy: format!("http://127.0.0.1:{proxy_port}"),
         };
         cluster.wait_until_ready()?;
@@ -98,15 +82,13 @@ impl Cluster {
     }
 
     fn wait_until_ready(&mut self) -> Result<()> {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + MAX_WAIT;
         while self.get_text("/readyz").is_err() || self.get_text("/api/v1/namespaces/default").is_err() {
-            let running = self.daemons.iter_mut().all(Daemon::is_running);
-            let log = || fs::read_to_string(self.home.path().join("log")).unwrap_or_default();
-            ensure!(
-                running && Instant::now() < deadline,
-                "the API server did not start:\n{}",
-                log()
-            );
+            let all_are_running = self.daemons.iter_mut().all(Daemon::is_running);
+            if !all_are_running || Instant::now() >= deadline {
+                let log = fs::read_to_string(self.home.path().join("log")).unwrap_or_default();
+                bail!("the API server did not start:\n{log}");
+            }
             sleep(Duration::from_millis(250));
         }
         Ok(())
@@ -124,10 +106,9 @@ impl Cluster {
 
     /// Sends the request that kubectl would, without the cost of starting it.
     pub(super) fn post(&self, collection: &str, object: &Value) -> Result<Verdict> {
-        let request = self
-            .agent
-            .post(format!("{}{collection}?dryRun=All&fieldValidation=Strict", self.proxy));
-        let mut response = request.content_type("application/json").send(object.to_string())?;
+        let url = format!("{}{collection}?dryRun=All&fieldValidation=Strict", self.proxy);
+        let request = self.agent.post(url).content_type("application/json");
+        let mut response = request.send(object.to_string())?;
         let body = response.body_mut().read_to_string()?;
         Ok(if response.status().is_success() {
             Verdict::Accepted
@@ -136,7 +117,7 @@ impl Cluster {
         })
     }
 
-    /// The yardstick itself.
+    /// Asks as a user would. This is the verdict that the checker has to match.
     pub(super) fn dry_run(&self, manifest: &str) -> Result<Verdict> {
         self.kubectl("create --dry-run=server --validate=strict", manifest)
     }
@@ -151,22 +132,19 @@ impl Cluster {
 
     pub(super) fn uninstall(&self, crds: &str) -> Result<()> {
         self.kubectl("delete --ignore-not-found --timeout=60s", crds)?;
-        // kubectl would go on trusting what it has discovered.
+        // Otherwise kubectl would still find the deleted kinds in its cache.
         Ok(fs::remove_dir_all(self.home.path().join("cache/discovery"))?)
     }
 
     /// Runs a program that finds this cluster, and kubectl, in its environment.
     pub(super) fn exec(&self, command: &mut Command) -> Result<()> {
-        let inherited = env::var_os("PATH").unwrap_or_default();
-        let folders = self
-            .kubectl
-            .parent()
-            .map(PathBuf::from)
-            .into_iter()
-            .chain(env::split_paths(&inherited));
-        command
-            .env("PATH", env::join_paths(folders)?)
-            .env("KUBECONFIG", self.home.path().join("kubeconfig"));
+        let inherited_path = env::var_os("PATH").unwrap_or_default();
+        let mut folders: Vec<PathBuf> = env::split_paths(&inherited_path).collect();
+        if let Some(kubectl_folder) = self.kubectl.parent() {
+            folders.insert(0, kubectl_folder.to_owned());
+        }
+        command.env("PATH", env::join_paths(folders)?);
+        command.env("KUBECONFIG", self.home.path().join("kubeconfig"));
         command.env("KUBECACHEDIR", self.home.path().join("cache"));
         let program = command.get_program().display().to_string();
         let status = command.status().with_context(|| format!("running `{program}`"))?;
@@ -193,6 +171,24 @@ impl Cluster {
             Verdict::from_kubectl(&complaints)
         })
     }
+}
+
+/// Writes the files by which the server and kubectl know each other, and the key that signs service account tokens.
+fn write_credentials(home: &Path, port: u16) -> Result<()> {
+    let token = format!("{:032x}", fastrand::u128(..));
+    fs::write(home.join("tokens"), format!("{token},admin,admin,system:masters\n"))?;
+    fs::write(home.join("kubeconfig"), kubeconfig(port, &token).to_string())?;
+
+    let key = Command::new("openssl")
+        .args(["genrsa", "2048"])
+        .output()
+        .context("running `openssl`")?;
+    ensure!(
+        key.status.success(),
+        "`openssl` made no key: {}",
+        String::from_utf8_lossy(&key.stderr)
+    );
+    Ok(fs::write(home.join("key"), key.stdout)?)
 }
 
 fn kubeconfig(port: u16, token: &str) -> Value {

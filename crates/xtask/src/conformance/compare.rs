@@ -9,8 +9,9 @@ use manifix_engine::{Diagnostic, RuleCode, Severity, Version};
 use rayon::prelude::*;
 
 use super::verdict::Verdict;
-use super::{Bench, manifest};
+use super::{Harness, manifest};
 
+/// How long the server's caches get to catch up with a CRD that has just been established.
 const CACHE_DELAY: Duration = Duration::from_secs(3);
 
 pub(super) struct Sample {
@@ -18,150 +19,185 @@ pub(super) struct Sample {
     text: String,
 }
 
-/// The examples and cases of the rules named in `codes`, or of all rules.
-pub(super) fn of_rules(version: Version, codes: &[RuleCode]) -> Vec<Sample> {
-    let examples = manifix_engine::rules()
-        .filter(|rule| rule.has_examples())
-        .flat_map(|rule| {
-            [
-                (rule, "bad example", rule.bad.to_owned()),
-                (rule, "good example", rule.good.to_owned()),
-            ]
-        });
-    let cases = manifix_engine::cases().filter(|(_, case)| case.versions().contains(&version));
-    (examples.chain(cases.map(|(rule, case)| (rule, "case", case.manifest()))))
-        .filter(|(rule, ..)| codes.is_empty() || codes.contains(&rule.code))
-        .map(|(rule, role, text)| {
-            let words: Vec<_> = text.split_whitespace().collect();
-            Sample {
-                title: format!("{}, {role}: {}", rule.code, words.join(" ")),
-                text,
-            }
-        })
-        .collect()
+impl Sample {
+    fn of_rule(code: RuleCode, role: &str, text: &str) -> Self {
+        let words: Vec<_> = text.split_whitespace().collect();
+        Self {
+            title: format!("{code}, {role}: {}", words.join(" ")),
+            text: text.to_owned(),
+        }
+    }
 }
 
-pub(super) fn of_files(paths: &[PathBuf]) -> Result<Vec<Sample>> {
-    paths
-        .iter()
-        .map(|path| {
-            Ok(Sample {
-                title: path.display().to_string(),
-                text: manifest::read(path)?,
-            })
-        })
-        .collect()
+/// The examples and cases of the rules named in `codes`, or of all rules.
+pub(super) fn samples_of_rules(version: Version, codes: &[RuleCode]) -> Vec<Sample> {
+    let is_chosen = |code| codes.is_empty() || codes.contains(&code);
+    let mut samples = Vec::new();
+    for rule in manifix_engine::rules() {
+        if is_chosen(rule.code) && rule.has_examples() {
+            samples.push(Sample::of_rule(rule.code, "bad example", rule.bad));
+            samples.push(Sample::of_rule(rule.code, "good example", rule.good));
+        }
+    }
+    for (rule, case) in manifix_engine::cases() {
+        if is_chosen(rule.code) && case.versions().contains(&version) {
+            samples.push(Sample::of_rule(rule.code, "case", &case.manifest()));
+        }
+    }
+    samples
+}
+
+pub(super) fn samples_of_files(paths: &[PathBuf]) -> Result<Vec<Sample>> {
+    let mut samples = Vec::new();
+    for path in paths {
+        samples.push(Sample {
+            title: path.display().to_string(),
+            text: manifest::read(path)?,
+        });
+    }
+    Ok(samples)
 }
 
 /// What the checker says in this version, which for an example need not be what it was written to show.
-enum Opinion {
+enum CheckerVerdict {
     Valid,
     Invalid(Diagnostic),
     NotChecked,
 }
 
-impl Opinion {
+impl CheckerVerdict {
     fn of(diagnostics: Vec<Diagnostic>) -> Self {
-        let abstains = diagnostics
+        let has_unchecked_part = diagnostics
             .iter()
             .any(|diagnostic| diagnostic.severity == Severity::Info);
-        let error = diagnostics.into_iter().find(Diagnostic::is_error);
-        error.map_or(if abstains { Self::NotChecked } else { Self::Valid }, Self::Invalid)
+        match diagnostics.into_iter().find(Diagnostic::is_error) {
+            Some(error) => Self::Invalid(error),
+            None if has_unchecked_part => Self::NotChecked,
+            None => Self::Valid,
+        }
     }
 
-    fn agrees_with(&self, verdict: &Verdict) -> bool {
+    fn agrees_with(&self, server: &Verdict) -> bool {
         match self {
-            Self::Valid => *verdict == Verdict::Accepted,
-            Self::Invalid(_) => *verdict != Verdict::Accepted,
+            Self::Valid => server.is_accepted(),
+            Self::Invalid(_) => !server.is_accepted(),
             Self::NotChecked => true,
         }
     }
 }
 
-/// A sample's title, and what each judge says of it.
-type Outcome = (String, Opinion, Verdict);
-
-/// Prints and counts the samples on which the checker and the server differ.
-pub(super) fn run(bench: &Bench, samples: &[Sample]) -> Result<usize> {
-    Ok(report(&judge_all(bench, samples)?))
+/// A sample, and the part of it that is dry-run once its CRDs are installed.
+struct Request<'a> {
+    sample: &'a Sample,
+    text: String,
 }
 
-fn judge_all(bench: &Bench, samples: &[Sample]) -> Result<Vec<Outcome>> {
-    // Samples may define one kind in different ways, so each set of CRDs has the cluster to itself.
-    let mut by_crds = BTreeMap::<_, Vec<_>>::new();
-    for sample in samples {
-        let (crds, rest) = manifest::crds_and_rest(&sample.text);
-        // A sample of nothing but CRDs is dry-run, like any other object.
-        let (crds, text) = if crds.is_empty() || rest.is_empty() {
-            (String::new(), sample.text.clone())
-        } else {
-            (crds, rest)
-        };
-        by_crds.entry(crds).or_default().push((sample, text));
-    }
+struct Outcome<'a> {
+    sample: &'a Sample,
+    checker: CheckerVerdict,
+    server: Verdict,
+}
+
+/// Prints and counts the samples on which the checker and the server differ.
+pub(super) fn run(harness: &Harness, samples: &[Sample]) -> Result<usize> {
     let mut outcomes = Vec::new();
-    for (crds, group) in &by_crds {
-        let installed = if crds.is_empty() {
-            Verdict::Accepted
+    // Samples may define one kind in different ways, so each set of CRDs has the cluster to itself.
+    for (crds, requests) in group_by_crds(samples) {
+        let crd_verdict = if crds.is_empty() {
+            None
         } else {
-            bench.cluster.install(crds)?
+            Some(harness.cluster.install(&crds)?)
         };
-        let judge = |(sample, text): &(&'_ Sample, String)| {
-            let opinion = Opinion::of(bench.workspace.check_text(&sample.text));
-            let mut verdict = if installed == Verdict::Accepted {
-                ask(bench, text, &opinion)?
-            } else {
-                installed.clone()
-            };
-            // The server's caches follow a new CRD a moment after it is established.
-            if !crds.is_empty() && installed == Verdict::Accepted && !opinion.agrees_with(&verdict) {
-                std::thread::sleep(CACHE_DELAY);
-                verdict = ask(bench, text, &opinion)?;
-            }
-            Ok((sample.title.clone(), opinion, verdict))
-        };
-        outcomes.extend(group.par_iter().map(judge).collect::<Result<Vec<_>>>()?);
-        if !crds.is_empty() {
-            bench.cluster.uninstall(crds)?;
+        let group_outcomes: Result<Vec<_>> = requests
+            .par_iter()
+            .map(|request| compare(harness, request, crd_verdict.as_ref()))
+            .collect();
+        outcomes.extend(group_outcomes?);
+        if crd_verdict.is_some() {
+            harness.cluster.uninstall(&crds)?;
         }
     }
-    Ok(outcomes)
+    Ok(report(&outcomes))
+}
+
+/// Groups the samples by the CRDs that have to be installed for them, which for most are none.
+fn group_by_crds(samples: &[Sample]) -> BTreeMap<String, Vec<Request<'_>>> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for sample in samples {
+        let parts = manifest::separate_crds(&sample.text);
+        // A sample of nothing but CRDs is dry-run, like any other object.
+        if parts.crds.is_empty() || parts.rest.is_empty() {
+            let text = sample.text.clone();
+            groups.entry(String::new()).or_default().push(Request { sample, text });
+        } else {
+            let text = parts.rest;
+            groups.entry(parts.crds).or_default().push(Request { sample, text });
+        }
+    }
+    groups
+}
+
+/// `crd_verdict` is what the server said when the sample's CRDs were installed, if it has any.
+fn compare<'a>(harness: &Harness, request: &Request<'a>, crd_verdict: Option<&Verdict>) -> Result<Outcome<'a>> {
+    let sample = request.sample;
+    let checker = CheckerVerdict::of(harness.workspace.check_text(&sample.text));
+    if let Some(refusal @ Verdict::Refused(_)) = crd_verdict {
+        return Ok(Outcome {
+            sample,
+            checker,
+            server: refusal.clone(),
+        });
+    }
+    let mut server = ask_server(harness, &request.text, &checker)?;
+    if crd_verdict.is_some() && !checker.agrees_with(&server) {
+        std::thread::sleep(CACHE_DELAY);
+        server = ask_server(harness, &request.text, &checker)?;
+    }
+    Ok(Outcome {
+        sample,
+        checker,
+        server,
+    })
+}
+
+/// kubectl is slow to start, and passes JSON on as it is. So for JSON it is only asked to settle a disagreement.
+fn ask_server(harness: &Harness, text: &str, checker: &CheckerVerdict) -> Result<Verdict> {
+    if let Ok(object) = serde_json::from_str(text)
+        && let Some(resource) = harness.resources.iter().find(|resource| resource.is_kind_of(&object))
+    {
+        let verdict = harness.cluster.post(&resource.collection(&object), &object)?;
+        if checker.agrees_with(&verdict) {
+            return Ok(verdict);
+        }
+    }
+    harness.cluster.dry_run(text)
 }
 
 fn report(outcomes: &[Outcome]) -> usize {
-    let disagreements: Vec<_> = outcomes
-        .iter()
-        .filter(|(_, opinion, verdict)| !opinion.agrees_with(verdict))
-        .collect();
-    for (title, opinion, verdict) in &disagreements {
-        match opinion {
-            Opinion::Invalid(error) => println!("{title}\n  FALSE ALARM: [{}] {}", error.code, error.message),
-            _ => println!("{title}\n  MISS: {}", verdict.summary()),
+    let mut disagreements = 0;
+    let mut refused = 0;
+    let mut unchecked = 0;
+    for Outcome {
+        sample,
+        checker,
+        server,
+    } in outcomes
+    {
+        refused += usize::from(!server.is_accepted());
+        unchecked += usize::from(matches!(checker, CheckerVerdict::NotChecked));
+        if checker.agrees_with(server) {
+            continue;
+        }
+        disagreements += 1;
+        println!("{}", sample.title);
+        match checker {
+            CheckerVerdict::Invalid(error) => println!("  FALSE ALARM: [{}] {}", error.code, error.message),
+            _ => println!("  MISS: {}", server.summary()),
         }
     }
-    let refused = outcomes
-        .iter()
-        .filter(|(.., verdict)| *verdict != Verdict::Accepted)
-        .count();
-    let unchecked = outcomes
-        .iter()
-        .filter(|(_, opinion, _)| matches!(opinion, Opinion::NotChecked))
-        .count();
     println!(
         "{} manifests: the server refused {refused}, and {unchecked} were not checked in full.",
         outcomes.len()
     );
-    disagreements.len()
-}
-
-/// kubectl is slow to start, and passes JSON on as it is. So for JSON it is only asked to settle a disagreement.
-fn ask(bench: &Bench, text: &str, opinion: &Opinion) -> Result<Verdict> {
-    let object = serde_json::from_str(text).unwrap_or_default();
-    if let Some(resource) = bench.resources.iter().find(|resource| resource.holds(&object)) {
-        let verdict = bench.cluster.post(&resource.collection(&object), &object)?;
-        if opinion.agrees_with(&verdict) {
-            return Ok(verdict);
-        }
-    }
-    bench.cluster.dry_run(text)
+    disagreements
 }

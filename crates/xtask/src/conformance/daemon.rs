@@ -6,8 +6,9 @@ use std::process::{Child, Command, Stdio};
 
 use anyhow::Result;
 
-/// A watcher kills the program once its input closes, which happens even if this process is killed outright.
-const TETHERED: &str = r#"exec 3<&0; (read -r _ <&3; kill -9 $$) & exec "$0" "$@""#;
+/// A shell script that becomes the program, and leaves a watcher behind that kills it once its input closes.
+/// The input closes even if this process is killed outright.
+const RUN_UNTIL_INPUT_CLOSES: &str = r#"exec 3<&0; (read -r _ <&3; kill -9 $$) & exec "$0" "$@""#;
 
 pub(super) struct Daemon(Child);
 
@@ -15,19 +16,16 @@ impl Daemon {
     /// Runs in the folder `home`, and writes to the file `log` in it.
     pub(super) fn spawn(program: &Path, flags: &str, home: &Path) -> Result<Self> {
         let log = File::options().create(true).append(true).open(home.join("log"))?;
-        let mut shell = Command::new("sh");
-        shell
-            .args(["-c", TETHERED])
+        let child = Command::new("sh")
+            .args(["-c", RUN_UNTIL_INPUT_CLOSES])
             .arg(program)
             .args(flags.split_whitespace())
-            .current_dir(home);
-        Ok(Self(
-            shell
-                .stdin(Stdio::piped())
-                .stdout(log.try_clone()?)
-                .stderr(log)
-                .spawn()?,
-        ))
+            .current_dir(home)
+            .stdin(Stdio::piped())
+            .stdout(log.try_clone()?)
+            .stderr(log)
+            .spawn()?;
+        Ok(Self(child))
     }
 
     pub(super) fn is_running(&mut self) -> bool {

@@ -26,59 +26,75 @@ impl Resource {
         self.verbs.iter().any(|verb| verb == "create")
     }
 
-    pub(super) fn holds(&self, object: &Value) -> bool {
+    pub(super) fn is_kind_of(&self, object: &Value) -> bool {
         object["kind"] == self.kind && object["apiVersion"] == self.api_version
     }
 
     /// The path at which `object` is created.
     pub(super) fn collection(&self, object: &Value) -> String {
-        let namespace = object["metadata"]["namespace"]
-            .as_str()
-            .filter(|name| !name.is_empty())
-            .unwrap_or("default");
-        let namespace = utf8_percent_encode(namespace, NON_ALPHANUMERIC);
-        let scope = if self.namespaced {
-            format!("/namespaces/{namespace}")
-        } else {
-            String::new()
+        let api = api_path(&self.api_version);
+        if !self.namespaced {
+            return format!("{api}/{}", self.plural);
+        }
+        let namespace = match object["metadata"]["namespace"].as_str() {
+            None | Some("") => "default",
+            Some(namespace) => namespace,
         };
-        format!("{}{scope}/{}", api_path(&self.api_version), self.plural)
+        let namespace = utf8_percent_encode(namespace, NON_ALPHANUMERIC);
+        format!("{api}/namespaces/{namespace}/{}", self.plural)
     }
 }
 
 fn api_path(api_version: &str) -> String {
-    format!(
-        "/{}/{api_version}",
-        if api_version.contains('/') { "apis" } else { "api" }
-    )
+    let has_group = api_version.contains('/');
+    if has_group {
+        format!("/apis/{api_version}")
+    } else {
+        format!("/api/{api_version}")
+    }
 }
 
-pub(super) fn resources(cluster: &Cluster) -> Result<Vec<Resource>> {
-    #[derive(Deserialize)]
-    struct Listing {
-        resources: Vec<Resource>,
+#[derive(Deserialize)]
+struct GroupList {
+    groups: Vec<Group>,
+}
+
+#[derive(Deserialize)]
+struct Group {
+    versions: Vec<GroupVersion>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct GroupVersion {
+    group_version: String,
+}
+
+#[derive(Deserialize)]
+struct ResourceList {
+    resources: Vec<Resource>,
+}
+
+fn api_versions(cluster: &Cluster) -> Result<Vec<String>> {
+    let mut api_versions = vec!["v1".to_owned()];
+    for group in cluster.get::<GroupList>("/apis")?.groups {
+        api_versions.extend(group.versions.into_iter().map(|version| version.group_version));
     }
-    let groups: Value = cluster.get("/apis")?;
-    let versions = groups["groups"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(|group| group["versions"].as_array());
+    Ok(api_versions)
+}
+
+/// Sorted by kind, and then by API version.
+pub(super) fn resources(cluster: &Cluster) -> Result<Vec<Resource>> {
     let mut resources = Vec::new();
-    for api_version in versions
-        .flatten()
-        .filter_map(|version| version["groupVersion"].as_str())
-        .chain(["v1"])
-    {
-        let listing: Listing = cluster.get(&api_path(api_version))?;
-        let whole = listing
-            .resources
-            .into_iter()
-            .filter(|resource| !resource.plural.contains('/'));
-        resources.extend(whole.map(|resource| Resource {
-            api_version: api_version.to_owned(),
-            ..resource
-        }));
+    for api_version in api_versions(cluster)? {
+        let list: ResourceList = cluster.get(&api_path(&api_version))?;
+        for mut resource in list.resources {
+            let is_subresource = resource.plural.contains('/');
+            if !is_subresource {
+                resource.api_version = api_version.clone();
+                resources.push(resource);
+            }
+        }
     }
     resources.sort_by(|a, b| (&a.kind, &a.api_version).cmp(&(&b.kind, &b.api_version)));
     Ok(resources)
@@ -88,16 +104,18 @@ pub(super) fn resources(cluster: &Cluster) -> Result<Vec<Resource>> {
 pub(super) fn compare(schema: &Schema, resources: &[Resource]) -> usize {
     let packed: BTreeSet<_> = schema
         .served_kinds()
-        .map(|it| (&it.api_version, &it.name, it.namespaced))
+        .map(|kind| (&kind.api_version, &kind.name, kind.namespaced))
         .collect();
     let served: BTreeSet<_> = resources
         .iter()
-        .map(|it| (&it.api_version, &it.kind, it.namespaced))
+        .map(|resource| (&resource.api_version, &resource.kind, resource.namespaced))
         .collect();
-    for kind @ (api_version, name, namespaced) in packed.symmetric_difference(&served) {
+    let differences: Vec<_> = packed.symmetric_difference(&served).collect();
+    for &kind in &differences {
         let owner = if packed.contains(kind) { "pack" } else { "server" };
+        let (api_version, name, namespaced) = kind;
         println!("only the {owner} has {api_version} {name} (namespaced: {namespaced})");
     }
     println!("{} kinds are served.", served.len());
-    packed.symmetric_difference(&served).count()
+    differences.len()
 }

@@ -6,27 +6,31 @@ use anyhow::{Result, ensure};
 
 use super::cluster::Cluster;
 use super::manifest;
-use super::verdict::Verdict;
 
+/// Creates the CRDs of all files, and then dry-runs their other documents.
 pub(super) fn run(cluster: &Cluster, paths: &[PathBuf]) -> Result<()> {
-    let files = paths
-        .iter()
-        .map(|path| Ok((path, manifest::crds_and_rest(&manifest::read(path)?))));
-    let files = files.collect::<Result<Vec<_>>>()?;
-    let mut refusals = 0;
-    let mut report = |path: &PathBuf, part: &str, verdict: Verdict| {
-        println!("{}{part}: {}", path.display(), verdict.summary());
-        refusals += usize::from(verdict != Verdict::Accepted);
-    };
-    for (path, (crds, _)) in files.iter().filter(|(_, (crds, _))| !crds.is_empty()) {
-        report(path, " (CRDs)", cluster.install(crds)?);
+    let mut files = Vec::new();
+    for path in paths {
+        files.push((path, manifest::separate_crds(&manifest::read(path)?)));
     }
-    for (path, (_, rest)) in files
-        .iter()
-        .filter(|(_, (crds, rest))| !rest.is_empty() || crds.is_empty())
-    {
-        report(path, "", cluster.dry_run(rest)?);
+
+    let mut verdicts = Vec::new();
+    for (path, parts) in &files {
+        if !parts.crds.is_empty() {
+            let verdict = cluster.install(&parts.crds)?;
+            println!("{} (CRDs): {}", path.display(), verdict.summary());
+            verdicts.push(verdict);
+        }
     }
+    for (path, parts) in &files {
+        let has_only_crds = parts.rest.is_empty() && !parts.crds.is_empty();
+        if !has_only_crds {
+            let verdict = cluster.dry_run(&parts.rest)?;
+            println!("{}: {}", path.display(), verdict.summary());
+            verdicts.push(verdict);
+        }
+    }
+    let refusals = verdicts.iter().filter(|verdict| !verdict.is_accepted()).count();
     ensure!(refusals == 0, "the server refused {refusals}");
     Ok(())
 }

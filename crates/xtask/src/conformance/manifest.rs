@@ -24,9 +24,15 @@ pub(super) fn objects(text: &str) -> Vec<Value> {
         .collect()
 }
 
-/// The CRDs of a file, and its other documents, each as they are written. Either may be empty.
-pub(super) fn crds_and_rest(text: &str) -> (String, String) {
-    let (mut crds, mut rest) = (Vec::new(), Vec::new());
+/// The documents of a file as they are written, in two groups. Either may be empty.
+pub(super) struct Parts {
+    pub(super) crds: String,
+    pub(super) rest: String,
+}
+
+pub(super) fn separate_crds(text: &str) -> Parts {
+    let mut crds = Vec::new();
+    let mut rest = Vec::new();
     for span in split_documents(text) {
         match Document::parse(text, span).as_ref().map(Document::root) {
             Ok(None) => {}
@@ -34,7 +40,10 @@ pub(super) fn crds_and_rest(text: &str) -> (String, String) {
             _ => rest.push(span.of(text)),
         }
     }
-    (crds.join("\n---\n"), rest.join("\n---\n"))
+    Parts {
+        crds: crds.join("\n---\n"),
+        rest: rest.join("\n---\n"),
+    }
 }
 
 #[cfg(test)]
@@ -43,8 +52,8 @@ mod tests {
 
     #[test]
     fn crds_are_parted_from_other_documents_even_broken_ones() {
-        let (crds, rest) =
-            crds_and_rest("# A comment\n---\nkind: [\n---\nkind: CustomResourceDefinition\n---\nkind: A");
+        let Parts { crds, rest } =
+            separate_crds("# A comment\n---\nkind: [\n---\nkind: CustomResourceDefinition\n---\nkind: A");
         assert_eq!(crds, "kind: CustomResourceDefinition\n");
         assert_eq!(rest, "kind: [\n\n---\nkind: A");
     }

@@ -16,7 +16,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
-use manifix_engine::Workspace;
+use manifix_engine::{RuleCode, Workspace};
 use manifix_schema::{Schema, Version, bundled_pack};
 
 use cluster::Cluster;
@@ -34,7 +34,7 @@ pub(crate) struct Options {
 #[derive(Subcommand)]
 enum Mode {
     /// Compare verdicts on the examples and cases of these rules, or of all (the default)
-    Rules { codes: Vec<manifix_engine::RuleCode> },
+    Rules { codes: Vec<RuleCode> },
     /// Compare verdicts on files
     Files {
         #[arg(required = true)]
@@ -55,17 +55,18 @@ enum Mode {
     },
 }
 
-/// The two judges.
-struct Bench {
+/// The server and the checker, for one version of Kubernetes.
+struct Harness {
     cluster: Cluster,
     resources: Vec<Resource>,
     workspace: Workspace,
     schema: Schema,
 }
 
-impl Bench {
+impl Harness {
     fn start(version: Version) -> Result<Self> {
-        let (pack, cluster) = (bundled_pack(version), Cluster::start(version)?);
+        let pack = bundled_pack(version);
+        let cluster = Cluster::start(version)?;
         let resources = discovery::resources(&cluster)?;
         Ok(Self {
             cluster,
@@ -76,23 +77,15 @@ impl Bench {
     }
 }
 
-pub(crate) fn run(&Options { k8s, ref mode }: &Options) -> Result<()> {
-    let disagreements = match mode.as_ref().unwrap_or(&Mode::Rules { codes: Vec::new() }) {
-        Mode::Rules { codes } => {
-            for code in codes {
-                ensure!(
-                    manifix_engine::rules().any(|rule| rule.code == *code),
-                    "there is no rule `{code}`"
-                );
-            }
-            let bench = Bench::start(k8s)?;
-            discovery::compare(&bench.schema, &bench.resources) + compare::run(&bench, &compare::of_rules(k8s, codes))?
-        }
+pub(crate) fn run(options: &Options) -> Result<()> {
+    let k8s = options.k8s;
+    let disagreements = match options.mode.as_ref().unwrap_or(&Mode::Rules { codes: Vec::new() }) {
+        Mode::Rules { codes } => compare_rules(k8s, codes)?,
         Mode::Files { files } => {
-            let samples = compare::of_files(files)?;
-            compare::run(&Bench::start(k8s)?, &samples)?
+            let samples = compare::samples_of_files(files)?;
+            compare::run(&Harness::start(k8s)?, &samples)?
         }
-        Mode::Differential(options) => differential::run(&Bench::start(k8s)?, options)?,
+        Mode::Differential(options) => differential::run(&Harness::start(k8s)?, options)?,
         Mode::Install { files } => return install::run(&Cluster::start(k8s)?, files),
         Mode::Exec { program, arguments } => return Cluster::start(k8s)?.exec(Command::new(program).args(arguments)),
     };
@@ -102,4 +95,18 @@ pub(crate) fn run(&Options { k8s, ref mode }: &Options) -> Result<()> {
     );
     println!("No disagreement with Kubernetes {k8s}.");
     Ok(())
+}
+
+/// Counts the disagreements on which kinds are served, and on the samples of the rules in `codes` or of all rules.
+fn compare_rules(version: Version, codes: &[RuleCode]) -> Result<usize> {
+    for code in codes {
+        ensure!(
+            manifix_engine::rules().any(|rule| rule.code == *code),
+            "there is no rule `{code}`"
+        );
+    }
+    let harness = Harness::start(version)?;
+    let on_kinds = discovery::compare(&harness.schema, &harness.resources);
+    let on_samples = compare::run(&harness, &compare::samples_of_rules(version, codes))?;
+    Ok(on_kinds + on_samples)
 }

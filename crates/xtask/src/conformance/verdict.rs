@@ -5,7 +5,7 @@ use serde_json::Value;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Verdict {
     Accepted,
-    /// Never without a complaint.
+    /// There is at least one complaint.
     Refused(Vec<Complaint>),
 }
 
@@ -19,10 +19,10 @@ pub(super) struct Complaint {
 impl Verdict {
     /// Reads the body of a response that is not a success.
     pub(super) fn from_status(body: &str) -> Self {
-        let status: Value = serde_json::from_str(body).unwrap_or_default();
         if is_after_validation(body) {
             return Self::Accepted;
         }
+        let status: Value = serde_json::from_str(body).unwrap_or_default();
         let complaint = |cause: &Value| Complaint {
             field: cause["field"].as_str().unwrap_or_default().to_owned(),
             message: cause["message"].as_str().unwrap_or(body).to_owned(),
@@ -35,17 +35,24 @@ impl Verdict {
 
     /// Reads the standard error of a kubectl that failed.
     pub(super) fn from_kubectl(output: &str) -> Self {
-        let is_complaint = |line: &&str| !line.starts_with("Warning:") && !is_after_validation(line);
-        let complaint = |line: &str| Complaint {
-            field: String::new(),
-            message: line.to_owned(),
-        };
-        let complaints: Vec<_> = output.lines().filter(is_complaint).map(complaint).collect();
+        let mut complaints = Vec::new();
+        for line in output.lines() {
+            if !line.starts_with("Warning:") && !is_after_validation(line) {
+                complaints.push(Complaint {
+                    field: String::new(),
+                    message: line.to_owned(),
+                });
+            }
+        }
         if complaints.is_empty() {
             Self::Accepted
         } else {
             Self::Refused(complaints)
         }
+    }
+
+    pub(super) fn is_accepted(&self) -> bool {
+        *self == Self::Accepted
     }
 
     pub(super) fn complaints(&self) -> &[Complaint] {
@@ -56,11 +63,14 @@ impl Verdict {
     }
 
     pub(super) fn summary(&self) -> String {
-        let line = |Complaint { field, message }: &Complaint| format!("{field} {message}").trim().to_owned();
-        match self {
-            Self::Accepted => "accepted".into(),
-            Self::Refused(complaints) => complaints.iter().map(line).collect::<Vec<_>>().join("; "),
+        if self.is_accepted() {
+            return "accepted".into();
         }
+        let mut parts = Vec::new();
+        for Complaint { field, message } in self.complaints() {
+            parts.push(format!("{field} {message}").trim().to_owned());
+        }
+        parts.join("; ")
     }
 }
 

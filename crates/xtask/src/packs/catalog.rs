@@ -6,88 +6,130 @@ use anyhow::Result;
 use manifix_schema::{Availability, Kind, Version};
 
 use super::go::Package;
-use super::lower::Types;
+use super::lower::TypeTable;
 use super::release::Release;
 use super::server_facts;
 
 /// A kind as one release's Go types declare it.
-struct Declared<'a> {
+struct Declaration<'a> {
     release: Version,
     import_path: &'a str,
     package: &'a Package,
+    name: &'a str,
 }
 
-pub(super) fn kinds(release: &Release, all: &[Release], types: &mut Types) -> Result<Vec<Kind>> {
-    let version = release.version;
-    let mut kinds = Vec::new();
-    let mut successors = Vec::new();
-    for ((api_version, name), history) in histories(all) {
-        let nearest = history
-            .iter()
-            .rfind(|declared| declared.release <= version)
-            .unwrap_or(&history[0]);
-        let stage = |stage| {
-            Some(Version::v1(
-                nearest.package.lifecycle(name, stage)?.get(1)?.parse().ok()?,
-            ))
+impl Declaration<'_> {
+    /// The release in which the kind is announced to reach a stage of its life: `Deprecated` or `Removed`.
+    fn announced(&self, stage: &str) -> Option<Version> {
+        let [_major, minor] = self.package.lifecycle(self.name, stage)? else {
+            return None;
         };
-        let last_declared = history[history.len() - 1].release;
-        let deleted = (last_declared < Version::NEWEST).then(|| Version::v1(last_declared.minor() + 1));
-        let removed = stage("Removed").into_iter().chain(deleted).min();
-        let availability = if version < nearest.release {
-            Availability::Since(nearest.release)
-        } else if nearest.release < version || removed.is_some_and(|removed| removed <= version) {
-            Availability::Removed
-        } else if server_facts::is_on_by_default(&api_version, history[0].release) {
-            Availability::Served
-        } else {
-            Availability::OffByDefault
-        };
-        let exists = matches!(availability, Availability::Served | Availability::OffByDefault);
-        successors.push(nearest.package.lifecycle(name, "Replacement").map(|gvk| gvk[0].clone()));
-        kinds.push(Kind {
-            name: name.to_owned(),
-            namespaced: !nearest.package.types[name].markers.has("genclient:nonNamespaced"),
-            availability,
-            root: exists.then(|| types.named(nearest.import_path, name)).transpose()?,
-            deprecated: stage("Deprecated").filter(|&deprecated| deprecated <= version),
-            removed: removed.filter(|_| !exists || stage("Removed").is_some()),
-            replacement: None,
-            custom: false,
-            api_version,
-        });
+        Some(Version::v1(minor.parse().ok()?))
     }
-    for (index, successor_group) in successors.iter().enumerate() {
-        kinds[index].replacement = replacement(&kinds[index], successor_group.as_deref(), &kinds);
+
+    /// The API group of the kind that is announced to replace it.
+    fn successor_group(&self) -> Option<&str> {
+        let group_version_kind = self.package.lifecycle(self.name, "Replacement")?;
+        group_version_kind.first().map(String::as_str)
+    }
+}
+
+/// The declarations of one kind in every release that has it, oldest first. There is at least one.
+#[derive(Default)]
+struct History<'a>(Vec<Declaration<'a>>);
+
+impl History<'_> {
+    /// The latest declaration up to `version`, or the first if the kind came later.
+    fn nearest(&self, version: Version) -> &Declaration<'_> {
+        let latest = self.0.iter().rfind(|declaration| declaration.release <= version);
+        latest.unwrap_or(&self.0[0])
+    }
+
+    fn first_release(&self) -> Version {
+        self.0[0].release
+    }
+
+    /// The release from whose source the kind is gone.
+    fn deleted_in(&self) -> Option<Version> {
+        let last_release = self.0.last()?.release;
+        (last_release < Version::NEWEST).then(|| Version::v1(last_release.minor() + 1))
+    }
+}
+
+/// The kinds of all releases, each as `release` sees it.
+pub(super) fn kinds(release: &Release, all_releases: &[Release], types: &mut TypeTable) -> Result<Vec<Kind>> {
+    let histories = histories(all_releases);
+    let mut kinds = Vec::new();
+    for ((api_version, _), history) in &histories {
+        kinds.push(kind(api_version, history, release.version, types)?);
+    }
+    // A replacement has to be served, so it can be chosen only once all kinds are known.
+    for (index, history) in histories.values().enumerate() {
+        let successor_group = history.nearest(release.version).successor_group();
+        kinds[index].replacement = replacement(&kinds[index], successor_group, &kinds);
     }
     Ok(kinds)
 }
 
-/// Every kind that can be created, with the releases that declare it, oldest first.
-fn histories(releases: &[Release]) -> BTreeMap<(String, &str), Vec<Declared<'_>>> {
-    let mut histories = BTreeMap::<_, Vec<_>>::new();
+fn kind(api_version: &str, history: &History, version: Version, types: &mut TypeTable) -> Result<Kind> {
+    let declaration = history.nearest(version);
+    let announced_removal = declaration.announced("Removed");
+    let removal = [announced_removal, history.deleted_in()].into_iter().flatten().min();
+    let availability = if version < declaration.release {
+        Availability::Since(declaration.release)
+    } else if declaration.release < version || removal.is_some_and(|removal| removal <= version) {
+        Availability::Removed
+    } else if server_facts::is_on_by_default(api_version, history.first_release()) {
+        Availability::Served
+    } else {
+        Availability::OffByDefault
+    };
+
+    let exists = matches!(availability, Availability::Served | Availability::OffByDefault);
+    let root = if exists {
+        Some(types.named(declaration.import_path, declaration.name)?)
+    } else {
+        None
+    };
+    // While a kind exists, only a removal that its own release announces is told.
+    let removed = if exists && announced_removal.is_none() {
+        None
+    } else {
+        removal
+    };
+    let markers = &declaration.package.types[declaration.name].markers;
+    Ok(Kind {
+        api_version: api_version.to_owned(),
+        name: declaration.name.to_owned(),
+        namespaced: !markers.has("genclient:nonNamespaced"),
+        availability,
+        root,
+        deprecated: declaration
+            .announced("Deprecated")
+            .filter(|&deprecated| deprecated <= version),
+        removed,
+        replacement: None,
+        custom: false,
+    })
+}
+
+/// The history of every kind that has an endpoint, by its API version and name.
+fn histories(releases: &[Release]) -> BTreeMap<(String, &str), History<'_>> {
+    let mut histories = BTreeMap::<_, History>::new();
     for release in releases {
         for (import_path, package) in &release.packages {
-            let Some(group) = release.constant(import_path, "GroupName") else {
+            let Some(api_version) = api_version_of(release, import_path) else {
                 continue;
             };
-            let api = import_path.rsplit('/').next().unwrap_or_default();
-            let api_version = if group.is_empty() {
-                api.to_owned()
-            } else {
-                format!("{group}/{api}")
-            };
-            for (name, declaration) in &package.types {
-                if server_facts::is_resource(&api_version, name, &declaration.markers) {
-                    let declared = Declared {
+            for (name, ty) in &package.types {
+                if server_facts::is_resource(&api_version, name, &ty.markers) {
+                    let history = histories.entry((api_version.clone(), name.as_str())).or_default();
+                    history.0.push(Declaration {
                         release: release.version,
                         import_path,
                         package,
-                    };
-                    histories
-                        .entry((api_version.clone(), name.as_str()))
-                        .or_default()
-                        .push(declared);
+                        name,
+                    });
                 }
             }
         }
@@ -95,20 +137,31 @@ fn histories(releases: &[Release]) -> BTreeMap<(String, &str), Vec<Declared<'_>>
     histories
 }
 
+/// The `apiVersion` of the kinds in a package, if it is the package of an API group.
+fn api_version_of(release: &Release, import_path: &str) -> Option<String> {
+    let group = release.constant(import_path, "GroupName")?;
+    let version = import_path.rsplit('/').next()?;
+    if group.is_empty() {
+        Some(version.to_owned())
+    } else {
+        Some(format!("{group}/{version}"))
+    }
+}
+
+/// The API version to use in the place of one that is deprecated or not served.
 fn replacement(kind: &Kind, successor_group: Option<&str>, kinds: &[Kind]) -> Option<String> {
     if kind.availability == Availability::Served && kind.deprecated.is_none() {
         return None;
     }
-    let related = |other: &&Kind| other.group() == kind.group() || Some(other.group()) == successor_group;
-    (kinds.iter().filter(related))
-        .filter(|other| other.name == kind.name && other.availability == Availability::Served)
-        .filter(|other| other.api_version != kind.api_version)
-        .max_by_key(|other| {
-            (
-                other.deprecated.is_none(),
-                !other.api_version.contains("beta"),
-                &other.api_version,
-            )
-        })
-        .map(|other| other.api_version.clone())
+    let candidates = kinds.iter().filter(|other| {
+        let is_related = other.group() == kind.group() || Some(other.group()) == successor_group;
+        let is_other_version = other.name == kind.name && other.api_version != kind.api_version;
+        is_related && is_other_version && other.availability == Availability::Served
+    });
+    let best = candidates.max_by_key(|other| {
+        let is_current = other.deprecated.is_none();
+        let is_stable = !other.api_version.contains("beta");
+        (is_current, is_stable, &other.api_version)
+    })?;
+    Some(best.api_version.clone())
 }

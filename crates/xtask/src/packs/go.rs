@@ -10,13 +10,18 @@ use gosyn::ast::{self, Declaration, Element, Expression, Statement};
 #[derive(Default)]
 pub(super) struct Package {
     pub(super) types: BTreeMap<String, TypeDeclaration>,
-    /// Each constant's type and value, by its name. One that has no type, such as `GroupName`, is its own type.
-    pub(super) constants: BTreeMap<String, (String, Constant)>,
+    pub(super) constants: BTreeMap<String, Constant>,
     /// The literals that each `APILifecycle…` method returns, by receiver and method.
     lifecycle: BTreeMap<(String, String), Vec<String>>,
 }
 
-pub(super) enum Constant {
+pub(super) struct Constant {
+    /// A constant that has no type, such as `GroupName`, has its own name here.
+    pub(super) type_name: String,
+    pub(super) value: ConstantValue,
+}
+
+pub(super) enum ConstantValue {
     Literal(String),
     /// The import path and name of another constant.
     Alias(String, String),
@@ -60,8 +65,8 @@ impl Package {
         for entry in fs::read_dir(folder)? {
             let path = entry?.path();
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let is_machinery = name.contains("generated") && !name.contains("lifecycle");
-            if name.ends_with(".go") && !name.ends_with("_test.go") && !is_machinery {
+            let is_generated_helper = name.contains("generated") && !name.contains("lifecycle");
+            if name.ends_with(".go") && !name.ends_with("_test.go") && !is_generated_helper {
                 let source = fs::read_to_string(&path)?;
                 let file = gosyn::parse_source(&source).with_context(|| path.display().to_string())?;
                 SourceFile::new(&source, &file, import_path).add_to(&mut package);
@@ -70,30 +75,40 @@ impl Package {
         Ok(package)
     }
 
+    /// What the method `APILifecycle{stage}` of a kind returns, such as `1, 22` for the stage `Removed`.
     pub(super) fn lifecycle(&self, kind: &str, stage: &str) -> Option<&[String]> {
-        self.lifecycle
-            .get(&(kind.to_owned(), format!("APILifecycle{stage}")))
-            .map(Vec::as_slice)
+        let key = (kind.to_owned(), format!("APILifecycle{stage}"));
+        self.lifecycle.get(&key).map(Vec::as_slice)
     }
 }
 
 struct SourceFile<'a> {
     file: &'a ast::File,
     import_path: &'a str,
-    /// Each line, and its offset in chars, as gosyn counts.
-    lines: Vec<(usize, &'a str)>,
+    lines: Vec<Line<'a>>,
+}
+
+struct Line<'a> {
+    /// In chars, as gosyn counts.
+    start: usize,
+    trimmed: &'a str,
 }
 
 impl<'a> SourceFile<'a> {
     fn new(source: &'a str, file: &'a ast::File, import_path: &'a str) -> Self {
-        let with_offset = |offset: &mut usize, line: &'a str| {
-            *offset += line.chars().count();
-            Some((*offset - line.chars().count(), line.trim()))
-        };
+        let mut lines = Vec::new();
+        let mut start = 0;
+        for line in source.split_inclusive('\n') {
+            lines.push(Line {
+                start,
+                trimmed: line.trim(),
+            });
+            start += line.chars().count();
+        }
         Self {
             file,
             import_path,
-            lines: source.split_inclusive('\n').scan(0, with_offset).collect(),
+            lines,
         }
     }
 
@@ -102,132 +117,163 @@ impl<'a> SourceFile<'a> {
             match declaration {
                 Declaration::Type(declaration) => {
                     for spec in &declaration.specs {
-                        let (markers, definition) = (self.markers(spec.name.pos), self.go_type(&spec.typ));
+                        let markers = self.markers_above(spec.name.pos);
+                        let definition = self.go_type(&spec.typ);
                         package
                             .types
                             .insert(spec.name.name.clone(), TypeDeclaration { markers, definition });
                     }
                 }
                 Declaration::Const(declaration) => {
-                    package
-                        .constants
-                        .extend(declaration.specs.iter().filter_map(|spec| self.constant(spec)));
+                    for spec in &declaration.specs {
+                        if let Some(constant) = self.constant(spec) {
+                            package.constants.insert(spec.name[0].name.clone(), constant);
+                        }
+                    }
                 }
-                Declaration::Function(function) => package.lifecycle.extend(self.returned_literals(function)),
+                Declaration::Function(function) => {
+                    if let Some(receiver) = self.pointer_receiver(function)
+                        && let Some(literals) = returned_literals(function)
+                    {
+                        package
+                            .lifecycle
+                            .insert((receiver, function.name.name.clone()), literals);
+                    }
+                }
                 Declaration::Variable(_) => {}
             }
         }
     }
 
-    fn markers(&self, position: usize) -> Markers {
-        let line = self.lines.partition_point(|&(start, _)| start <= position) - 1;
-        let above = self.lines[..line].iter().rev().map(|&(_, text)| text);
-        let comments = above.take_while(|text| text.is_empty() || text.starts_with("//"));
-        Markers(
-            comments
-                .filter_map(|text| text.strip_prefix("// +"))
-                .map(str::to_owned)
-                .collect(),
-        )
+    fn markers_above(&self, position: usize) -> Markers {
+        let own_line = self.lines.partition_point(|line| line.start <= position) - 1;
+        let mut markers = Vec::new();
+        for line in self.lines[..own_line].iter().rev() {
+            if let Some(marker) = line.trimmed.strip_prefix("// +") {
+                markers.push(marker.to_owned());
+            } else if !line.trimmed.is_empty() && !line.trimmed.starts_with("//") {
+                break;
+            }
+        }
+        Markers(markers)
     }
 
     fn go_type(&self, expression: &Expression) -> GoType {
         let boxed = |inner| Box::new(self.go_type(inner));
         match expression {
             Expression::Ident(name) => GoType::Named(self.import_path.to_owned(), name.name.clone()),
-            Expression::Selector(selector) => match self.imported(&selector.x) {
+            Expression::Selector(selector) => match self.import_path_of(&selector.x) {
                 Some(path) => GoType::Named(path, selector.sel.name.clone()),
                 None => GoType::Other,
             },
             Expression::TypePointer(pointer) => GoType::Pointer(boxed(&pointer.typ)),
             Expression::TypeSlice(slice) => GoType::Slice(boxed(&slice.typ)),
             Expression::TypeMap(map) => GoType::Map(boxed(&map.val)),
-            Expression::TypeStruct(body) => GoType::Struct(body.fields.iter().filter_map(|f| self.field(f)).collect()),
+            Expression::TypeStruct(body) => {
+                let fields = body.fields.iter().filter_map(|field| self.field(field));
+                GoType::Struct(fields.collect())
+            }
             _ => GoType::Other,
         }
     }
 
-    fn imported(&self, qualifier: &Expression) -> Option<String> {
+    /// The package that `qualifier` stands for in a name such as `metav1.Time`.
+    fn import_path_of(&self, qualifier: &Expression) -> Option<String> {
         let Expression::Ident(qualifier) = qualifier else {
             return None;
         };
-        self.file.imports.iter().find_map(|import| {
+        for import in &self.file.imports {
             let path = import.path.value.trim_matches('"');
-            let name = import
-                .name
-                .as_ref()
-                .map_or(path.rsplit('/').next()?, |alias| &alias.name);
-            (name == qualifier.name).then(|| path.to_owned())
-        })
+            let name = match &import.name {
+                Some(alias) => alias.name.as_str(),
+                None => path.rsplit('/').next()?,
+            };
+            if name == qualifier.name {
+                return Some(path.to_owned());
+            }
+        }
+        None
     }
 
+    /// `None` for a field that JSON leaves out.
     fn field(&self, field: &ast::Field) -> Option<GoField> {
-        let tag = field
-            .tag
-            .as_ref()
-            .and_then(|tag| tag.value.split("json:\"").nth(1)?.split('"').next());
-        let (name, options) = tag.map_or(("", ""), |tag| tag.split_once(',').unwrap_or((tag, "")));
-        let json_name = if name.is_empty() {
-            field.name.first().map_or("", |name| &name.name)
-        } else {
-            name
+        let tag = json_tag(field).unwrap_or_default();
+        let (tag_name, options) = tag.split_once(',').unwrap_or((tag, ""));
+        let json_name = match tag_name {
+            "-" => return None,
+            "" => field.name.first().map_or("", |name| &name.name),
+            _ => tag_name,
         };
-        (json_name != "-").then(|| GoField {
+        Some(GoField {
             json_name: json_name.to_owned(),
             omit_empty: options.contains("omit"),
-            markers: self.markers(field.typ.pos()),
+            markers: self.markers_above(field.typ.pos()),
             ty: self.go_type(&field.typ),
         })
     }
 
-    /// The name, type and value of `A T = v` or `A = T(v)`.
-    fn constant(&self, spec: &ast::ConstSpec) -> Option<(String, (String, Constant))> {
+    /// Reads `A T = v`, `A = T(v)` or `A = v`.
+    fn constant(&self, spec: &ast::ConstSpec) -> Option<Constant> {
         let name = spec.name.first()?;
-        let (owner, value) = match (&spec.typ, spec.values.first()?) {
-            (_, Expression::Call(call)) => match &*call.func {
-                Expression::Ident(ty) => (ty, call.args.first()?),
+        let (ty, expression) = match (&spec.typ, spec.values.first()?) {
+            (_, Expression::Call(conversion)) => match &*conversion.func {
+                Expression::Ident(ty) => (ty, conversion.args.first()?),
                 _ => return None,
             },
-            (Some(Expression::Ident(ty)), value) => (ty, value),
-            (None, value) => (name, value),
+            (Some(Expression::Ident(ty)), expression) => (ty, expression),
+            (None, expression) => (name, expression),
             _ => return None,
         };
-        let value = match self.go_type(value) {
-            GoType::Named(package, other) => Constant::Alias(package, other),
-            _ => Constant::Literal(literals(value).pop()?),
+        // The name of another constant is written as that of a type is.
+        let value = match self.go_type(expression) {
+            GoType::Named(package, other) => ConstantValue::Alias(package, other),
+            _ => ConstantValue::Literal(literals(expression).pop()?),
         };
-        Some((name.name.clone(), (owner.name.clone(), value)))
+        Some(Constant {
+            type_name: ty.name.clone(),
+            value,
+        })
     }
 
-    fn returned_literals(&self, function: &ast::FuncDecl) -> Option<((String, String), Vec<String>)> {
-        let GoType::Pointer(receiver) = self.go_type(&function.recv.as_ref()?.list.first()?.typ) else {
-            return None;
-        };
-        let GoType::Named(_, receiver) = *receiver else {
-            return None;
-        };
-        let Statement::Return(statement) = function.body.as_ref()?.list.first()? else {
-            return None;
-        };
-        Some((
-            (receiver, function.name.name.clone()),
-            statement.ret.iter().flat_map(literals).collect(),
-        ))
+    /// The `T` of a method that is declared on `*T`.
+    fn pointer_receiver(&self, function: &ast::FuncDecl) -> Option<String> {
+        let receiver = function.recv.as_ref()?.list.first()?;
+        if let GoType::Pointer(target) = self.go_type(&receiver.typ)
+            && let GoType::Named(_, name) = *target
+        {
+            return Some(name);
+        }
+        None
     }
 }
 
+/// What stands between the quotes of `json:"..."` in a field's tag.
+fn json_tag(field: &ast::Field) -> Option<&str> {
+    let (_, rest) = field.tag.as_ref()?.value.split_once("json:\"")?;
+    rest.split('"').next()
+}
+
+/// The literals that a function returns, if its first statement is a `return`.
+fn returned_literals(function: &ast::FuncDecl) -> Option<Vec<String>> {
+    let Statement::Return(statement) = function.body.as_ref()?.list.first()? else {
+        return None;
+    };
+    Some(statement.ret.iter().flat_map(literals).collect())
+}
+
+/// A literal itself, or those in a composite literal, without their quotes.
 fn literals(expression: &Expression) -> Vec<String> {
     match expression {
         Expression::BasicLit(literal) => vec![literal.value.trim_matches('"').to_owned()],
-        Expression::CompositeLit(composite) => (composite.val.values.iter())
-            .flat_map(|element| {
+        Expression::CompositeLit(composite) => {
+            let mut found = Vec::new();
+            for element in &composite.val.values {
                 if let Element::Expr(value) = &element.val {
-                    literals(value)
-                } else {
-                    Vec::new()
+                    found.extend(literals(value));
                 }
-            })
-            .collect(),
+            }
+            found
+        }
         _ => Vec::new(),
     }
 }

@@ -9,14 +9,16 @@ use super::go::{GoField, GoType};
 use super::release::{META, Release};
 use super::server_facts;
 
-pub(super) struct Types<'a> {
+/// The types of one release's schema. Each is added when it is first asked for.
+pub(super) struct TypeTable<'a> {
     release: &'a Release,
     all_releases: &'a [Release],
     types: Vec<Type>,
+    /// By `Object::id`.
     structs: HashMap<String, TypeId>,
 }
 
-impl<'a> Types<'a> {
+impl<'a> TypeTable<'a> {
     pub(super) fn new(release: &'a Release, all_releases: &'a [Release]) -> Self {
         Self {
             release,
@@ -30,28 +32,33 @@ impl<'a> Types<'a> {
         self.types
     }
 
+    /// The type of an object whose kind is not known.
     pub(super) fn any_kind(&mut self) -> Result<TypeId> {
         let metadata = self.named(META, "ObjectMeta")?;
-        Ok(self.envelope("Object", [("metadata", metadata)]))
+        Ok(self.open_kind("Object", &[("metadata", metadata)]))
     }
 
+    /// The type of a `List`.
     pub(super) fn list_kind(&mut self) -> Result<TypeId> {
         let resource = self.intern(Type::Resource);
         let items = self.intern(Type::List(resource));
-        Ok(self.envelope("List", [("items", items), ("metadata", TypeId::ANY)]))
+        Ok(self.open_kind("List", &[("items", items), ("metadata", TypeId::ANY)]))
     }
 
-    fn envelope<const N: usize>(&mut self, id: &str, own_fields: [(&str, TypeId); N]) -> TypeId {
+    /// An object with `apiVersion`, `kind` and `own_fields`, that takes any other field too.
+    fn open_kind(&mut self, id: &str, own_fields: &[(&str, TypeId)]) -> TypeId {
         let string = self.intern(Type::String);
-        let mut fields: Vec<_> = ([("apiVersion", string), ("kind", string)].into_iter().chain(own_fields))
-            .map(|(name, ty)| Field {
+        let header = [("apiVersion", string), ("kind", string)];
+        let mut fields = Vec::new();
+        for &(name, ty) in header.iter().chain(own_fields) {
+            fields.push(Field {
                 name: name.into(),
                 ty,
                 required: false,
                 keeps_empty: false,
                 unvalidated: false,
-            })
-            .collect();
+            });
+        }
         fields.sort_by(|a, b| a.name.cmp(&b.name));
         self.intern(Type::Object(Object {
             id: id.into(),
@@ -62,10 +69,11 @@ impl<'a> Types<'a> {
     }
 
     fn intern(&mut self, ty: Type) -> TypeId {
-        TypeId::at(self.types.iter().position(|known| *known == ty).unwrap_or_else(|| {
-            self.types.push(ty);
-            self.types.len() - 1
-        }))
+        if let Some(index) = self.types.iter().position(|known| *known == ty) {
+            return TypeId::at(index);
+        }
+        self.types.push(ty);
+        TypeId::at(self.types.len() - 1)
     }
 
     fn lower(&mut self, ty: &GoType) -> Result<TypeId> {
@@ -83,37 +91,38 @@ impl<'a> Types<'a> {
     }
 
     pub(super) fn named(&mut self, package: &str, name: &str) -> Result<TypeId> {
-        if let Some(ty) = self.with_own_decoder(package, name)? {
+        if let Some(ty) = self.special_type(package, name)? {
             return Ok(self.intern(ty));
         }
         let declaration = self
             .release
             .declaration(package, name)
             .with_context(|| format!("no {package}.{name}"))?;
-        let values = self.release.constants_of(package, name);
+        let constants = self.release.constants_of(package, name);
         match &declaration.definition {
             GoType::Struct(_) => self.object(package, name),
-            _ if !values.is_empty() && server_facts::is_closed_enum(name) => {
-                Ok(self.intern(Type::Enum(values.into_iter().map(str::to_owned).collect())))
+            _ if !constants.is_empty() && server_facts::is_closed_enum(name) => {
+                let values = constants.into_iter().map(str::to_owned).collect();
+                Ok(self.intern(Type::Enum(values)))
             }
             definition => self.lower(definition),
         }
     }
 
     /// Builtins, and the types whose JSON form is not that of their fields.
-    fn with_own_decoder(&mut self, package: &str, name: &str) -> Result<Option<Type>> {
-        let in_machinery = package.starts_with("k8s.io/apimachinery");
+    fn special_type(&mut self, package: &str, name: &str) -> Result<Option<Type>> {
+        let in_apimachinery = package.starts_with("k8s.io/apimachinery");
         Ok(Some(match name {
             "string" => Type::String,
             "bool" => Type::Boolean,
             "int32" => Type::Int32,
             "int" | "int64" | "uint64" => Type::Int64,
             "float64" => Type::Number,
-            "UID" | "NodeName" if in_machinery => Type::String,
-            "Time" if in_machinery => Type::Formatted(Format::Time),
-            "MicroTime" if in_machinery => Type::Formatted(Format::MicroTime),
-            "Quantity" if in_machinery => Type::Quantity,
-            "IntOrString" if in_machinery => Type::IntOrString,
+            "UID" | "NodeName" if in_apimachinery => Type::String,
+            "Time" if in_apimachinery => Type::Formatted(Format::Time),
+            "MicroTime" if in_apimachinery => Type::Formatted(Format::MicroTime),
+            "Quantity" if in_apimachinery => Type::Quantity,
+            "IntOrString" if in_apimachinery => Type::IntOrString,
             "RawExtension" | "FieldsV1" | "JSON" => Type::Any,
             "JSONSchemaPropsOrBool" | "JSONSchemaPropsOrArray" | "JSONSchemaPropsOrStringArray" => {
                 let schema = self.named(package, "JSONSchemaProps")?;
@@ -129,8 +138,10 @@ impl<'a> Types<'a> {
     }
 
     fn object(&mut self, package: &str, name: &str) -> Result<TypeId> {
-        let group_and_version = package.rsplit('/').take(2).collect::<Vec<_>>();
-        let id = format!("{}/{}.{name}", group_and_version[1], group_and_version[0]);
+        let mut folders = package.rsplit('/');
+        let version = folders.next().unwrap_or_default();
+        let group = folders.next().unwrap_or_default();
+        let id = format!("{group}/{version}.{name}");
         if let Some(&known) = self.structs.get(&id) {
             return Ok(known);
         }
@@ -142,12 +153,12 @@ impl<'a> Types<'a> {
         }));
         self.structs.insert(id.clone(), slot);
 
-        let own = json_fields(self.release, package, name);
-        let fields = own
-            .values()
-            .map(|field| self.field(&id, field))
-            .collect::<Result<_>>()?;
-        let other_versions = self.fields_of_other_releases(package, name, &own);
+        let go_fields = json_fields(self.release, package, name);
+        let mut fields = Vec::new();
+        for go_field in go_fields.values() {
+            fields.push(self.field(&id, go_field)?);
+        }
+        let other_versions = self.fields_of_other_releases(package, name, &go_fields);
         self.types[slot.index()] = Type::Object(Object {
             id,
             fields,
@@ -170,8 +181,8 @@ impl<'a> Types<'a> {
             _ if field.markers.has("default") => false,
             _ => field.markers.has("required") || !(field.omit_empty || field.markers.has("optional")),
         };
-        let required = server_facts::is_required(owner, &field.json_name, self.release.version);
-        let required = !unvalidated && required.unwrap_or(declared_required);
+        let correction = server_facts::is_required(owner, &field.json_name, self.release.version);
+        let required = !unvalidated && correction.unwrap_or(declared_required);
         Ok(Field {
             name: field.json_name.clone(),
             ty,
@@ -181,25 +192,23 @@ impl<'a> Types<'a> {
         })
     }
 
+    /// The fields that the struct has only in other releases, each with the nearest such release.
     fn fields_of_other_releases(&self, package: &str, name: &str, own: &Fields) -> Vec<OtherVersionField> {
-        let mut releases: Vec<_> = self.all_releases.iter().collect();
-        releases.sort_by_key(|release| release.version.minor().abs_diff(self.release.version.minor()));
-        let mut nearest = BTreeMap::new();
-        for release in releases {
-            for field in json_fields(release, package, name)
-                .into_keys()
-                .filter(|field| !own.contains_key(field))
-            {
-                nearest.entry(field).or_insert(release.version);
+        let mut nearest_first: Vec<_> = self.all_releases.iter().collect();
+        nearest_first.sort_by_key(|release| release.version.minor().abs_diff(self.release.version.minor()));
+        let mut others = BTreeMap::new();
+        for release in nearest_first {
+            for field in json_fields(release, package, name).into_keys() {
+                if !own.contains_key(field) {
+                    let other = OtherVersionField {
+                        name: field.to_owned(),
+                        nearest: release.version,
+                    };
+                    others.entry(field).or_insert(other);
+                }
             }
         }
-        nearest
-            .into_iter()
-            .map(|(name, nearest)| OtherVersionField {
-                name: name.to_owned(),
-                nearest,
-            })
-            .collect()
+        others.into_values().collect()
     }
 }
 
@@ -215,16 +224,16 @@ fn json_fields<'a>(release: &'a Release, package: &str, name: &str) -> Fields<'a
         _ => return fields,
     };
     for field in declared {
-        let inlined = if let GoType::Pointer(target) = &field.ty {
-            target
-        } else {
-            &field.ty
+        let pointee = match &field.ty {
+            GoType::Pointer(target) => target,
+            other => other,
         };
-        match inlined {
-            GoType::Named(package, name) if field.json_name.is_empty() => {
-                fields.extend(json_fields(release, package, name));
-            }
-            _ => drop(fields.insert(&field.json_name, field)),
+        if field.json_name.is_empty()
+            && let GoType::Named(package, name) = pointee
+        {
+            fields.extend(json_fields(release, package, name));
+        } else {
+            fields.insert(&field.json_name, field);
         }
     }
     fields

@@ -13,13 +13,15 @@ use anyhow::Result;
 use manifix_schema::{Schema, Version};
 use serde::Serialize;
 
+use lower::TypeTable;
 use release::Release;
 
 pub(crate) fn generate(folder: &Path) -> Result<()> {
     let releases = Version::all().map(Release::load).collect::<Result<Vec<_>>>()?;
     for release in &releases {
-        let mut types = lower::Types::new(release, &releases);
-        let (any_kind, list_kind) = (types.any_kind()?, types.list_kind()?);
+        let mut types = TypeTable::new(release, &releases);
+        let any_kind = types.any_kind()?;
+        let list_kind = types.list_kind()?;
         let kinds = catalog::kinds(release, &releases, &mut types)?;
         let schema = Schema {
             version: release.version,
@@ -41,13 +43,6 @@ pub(crate) fn generate(folder: &Path) -> Result<()> {
 
 /// JSON with a kind or a type to a line, so that a change can be reviewed.
 fn render(schema: &Schema) -> Result<String> {
-    fn lines(items: &[impl Serialize]) -> Result<String> {
-        Ok(items
-            .iter()
-            .map(serde_json::to_string)
-            .collect::<Result<Vec<_>, _>>()?
-            .join(",\n"))
-    }
     let Schema {
         version,
         kinds,
@@ -59,7 +54,15 @@ fn render(schema: &Schema) -> Result<String> {
         "{{\"version\":\"{version}\",\"any_kind\":{},\"list_kind\":{},\n\"kinds\":[\n{}\n],\n\"types\":[\n{}\n]}}\n",
         any_kind.index(),
         list_kind.index(),
-        lines(kinds)?,
-        lines(types)?,
+        json_lines(kinds)?,
+        json_lines(types)?,
     ))
+}
+
+fn json_lines(items: &[impl Serialize]) -> Result<String> {
+    let mut lines = Vec::new();
+    for item in items {
+        lines.push(serde_json::to_string(item)?);
+    }
+    Ok(lines.join(",\n"))
 }

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use manifix_schema::Version;
 
-use super::go::{Constant, Package, TypeDeclaration};
+use super::go::{ConstantValue, Package, TypeDeclaration};
 
 pub(super) const META: &str = "k8s.io/apimachinery/pkg/apis/meta/v1";
 
@@ -35,13 +35,16 @@ impl Release {
         let mut packages = BTreeMap::new();
         for (module, apis) in MODULES {
             let root = download(module, version)?.join(apis.trim_start_matches('/'));
-            for (group, folder) in subfolders(root)?
-                .into_iter()
-                .filter(|(name, _)| !name.starts_with("test"))
-            {
-                for (api, folder) in subfolders(folder)?.into_iter().filter(|(name, _)| is_api_version(name)) {
-                    let import_path = format!("{module}{apis}/{group}/{api}");
-                    packages.insert(import_path.clone(), Package::read(&folder, &import_path)?);
+            for group in subfolder_names(&root)? {
+                if group.starts_with("test") {
+                    continue;
+                }
+                for api_version in subfolder_names(&root.join(&group))? {
+                    if is_api_version(&api_version) {
+                        let import_path = format!("{module}{apis}/{group}/{api_version}");
+                        let package = Package::read(&root.join(&group).join(&api_version), &import_path)?;
+                        packages.insert(import_path, package);
+                    }
                 }
             }
         }
@@ -53,19 +56,23 @@ impl Release {
     }
 
     pub(super) fn constant(&self, package: &str, name: &str) -> Option<&str> {
-        match &self.packages.get(package)?.constants.get(name)?.1 {
-            Constant::Literal(value) => Some(value),
-            Constant::Alias(package, name) => self.constant(package, name),
+        match &self.packages.get(package)?.constants.get(name)?.value {
+            ConstantValue::Literal(value) => Some(value),
+            ConstantValue::Alias(package, name) => self.constant(package, name),
         }
     }
 
     /// The values of the constants of one type.
     pub(super) fn constants_of(&self, package: &str, ty: &str) -> BTreeSet<&str> {
-        let of_type = self.packages[package]
-            .constants
-            .iter()
-            .filter(|(_, (owner, _))| owner == ty);
-        of_type.filter_map(|(name, _)| self.constant(package, name)).collect()
+        let mut values = BTreeSet::new();
+        for (name, constant) in &self.packages[package].constants {
+            if constant.type_name == ty
+                && let Some(value) = self.constant(package, name)
+            {
+                values.insert(value);
+            }
+        }
+        values
     }
 }
 
@@ -74,22 +81,24 @@ fn is_api_version(name: &str) -> bool {
         .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
-fn subfolders(folder: PathBuf) -> Result<Vec<(String, PathBuf)>> {
-    let entries = fs::read_dir(folder)?.collect::<Result<Vec<_>, _>>()?;
-    let named = entries
-        .iter()
-        .map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()));
-    Ok(named.filter(|(_, path)| path.is_dir()).collect())
+fn subfolder_names(folder: &Path) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.path().is_dir() {
+            names.push(entry.file_name().to_string_lossy().into_owned());
+        }
+    }
+    Ok(names)
 }
 
+/// Has Go fetch a module into its cache, and returns the module's folder there.
 fn download(module: &str, version: Version) -> Result<PathBuf> {
     // Not every module mirror has these two at 1.23, and their API types did not change in 1.24.
     let borrows_next = version.minor() == 23 && (module.ends_with("apiserver") || module.ends_with("aggregator"));
     let minor = version.minor() + u8::from(borrows_next);
-    let pinned = format!(
-        "{module}@v0.{minor}.{}",
-        PATCHES[usize::from(minor - Version::OLDEST.minor())]
-    );
+    let patch = PATCHES[usize::from(minor - Version::OLDEST.minor())];
+    let pinned = format!("{module}@v0.{minor}.{patch}");
     let output = Command::new("go")
         .args(["mod", "download", "-json", &pinned])
         .output()

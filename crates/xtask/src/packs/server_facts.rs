@@ -79,25 +79,27 @@ const OPEN_ENUMS: &[&str] = &[
     "StorageMedium",
 ];
 
-fn holds(facts: Facts, owner: &str, field: &str, version: Version) -> bool {
+fn is_listed(facts: Facts, owner: &str, field: &str, version: Version) -> bool {
     let path = format!("{owner}.{field}");
-    let names_it = |name: &str| {
-        path.strip_suffix(name)
-            .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
-    };
-    facts
-        .iter()
-        .any(|(name, releases)| names_it(name) && releases.contains(&version.minor()))
+    facts.iter().any(|(name, releases)| {
+        let names_field = path == *name || path.ends_with(&format!(".{name}"));
+        names_field && releases.contains(&version.minor())
+    })
 }
 
 /// `None` where the declaration is right.
 pub(super) fn is_required(owner: &str, field: &str, version: Version) -> Option<bool> {
-    let listed = |facts| holds(facts, owner, field, version);
-    listed(REQUIRED).then_some(true).or(listed(OPTIONAL).then_some(false))
+    if is_listed(REQUIRED, owner, field, version) {
+        Some(true)
+    } else if is_listed(OPTIONAL, owner, field, version) {
+        Some(false)
+    } else {
+        None
+    }
 }
 
 pub(super) fn is_unvalidated(owner: &str, field: &str, version: Version) -> bool {
-    (field == "status" && !owner.contains("Condition")) || holds(UNVALIDATED, owner, field, version)
+    (field == "status" && !owner.contains("Condition")) || is_listed(UNVALIDATED, owner, field, version)
 }
 
 pub(super) fn is_closed_enum(name: &str) -> bool {

@@ -1,9 +1,11 @@
 //! Fills in and mutates manifests from the schema, and lists those on which the checker and the server differ.
 
 mod disagreement;
-mod explore;
+mod exploration;
+mod generator;
+mod mutator;
 mod slots;
-mod values;
+mod tester;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -11,12 +13,13 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 use rayon::prelude::*;
+use serde_json::Value;
 
 use super::discovery::Resource;
-use super::{Bench, manifest};
-use disagreement::Judge;
-use explore::Tally;
-use values::Vocabulary;
+use super::{Harness, manifest};
+use exploration::{Exploration, Tally};
+use generator::Vocabulary;
+use tester::Tester;
 
 #[derive(Args)]
 pub(super) struct Options {
@@ -34,71 +37,94 @@ pub(super) struct Options {
 }
 
 /// Prints and counts the distinct disagreements.
-pub(super) fn run(bench: &Bench, options: &Options) -> Result<usize> {
-    let creatable = || bench.resources.iter().filter(|resource| resource.can_be_created());
-    for name in &options.kind {
+pub(super) fn run(harness: &Harness, options: &Options) -> Result<usize> {
+    let resources = chosen_resources(harness, &options.kind)?;
+    let samples = samples(&options.files)?;
+    let vocabulary = Vocabulary::learn(&samples);
+    let explorations = resources
+        .par_iter()
+        .with_max_len(1)
+        .map(|resource| exploration::run(Tester { harness, resource }, &vocabulary, &samples, options))
+        .collect::<Result<Vec<_>>>()?;
+
+    let reports = reports(harness, &explorations)?;
+    for report in &reports {
+        println!("{report}");
+    }
+    print_table(&explorations);
+    Ok(reports.len())
+}
+
+/// The resources of these kinds or, if none is named, all that can be created.
+fn chosen_resources<'a>(harness: &'a Harness, kinds: &[String]) -> Result<Vec<&'a Resource>> {
+    let mut resources: Vec<_> = harness
+        .resources
+        .iter()
+        .filter(|resource| resource.can_be_created())
+        .collect();
+    for name in kinds {
         ensure!(
-            creatable().any(|resource| resource.kind == *name),
+            resources.iter().any(|resource| resource.kind == *name),
             "this server creates no kind `{name}`"
         );
     }
-    let is_chosen = |resource: &&Resource| options.kind.is_empty() || options.kind.contains(&resource.kind);
-    let chosen: Vec<_> = creatable().filter(is_chosen).collect();
-    let mut samples: Vec<_> = manifix_engine::rules()
-        .flat_map(|rule| manifest::objects(rule.good))
-        .collect();
-    samples.extend(manifix_engine::cases().flat_map(|(_, case)| manifest::objects(&case.manifest())));
-    for path in &options.files {
+    if !kinds.is_empty() {
+        resources.retain(|resource| kinds.contains(&resource.kind));
+    }
+    Ok(resources)
+}
+
+/// The objects to start from: those of the rules' good examples, of their cases, and of `files`.
+fn samples(files: &[PathBuf]) -> Result<Vec<Value>> {
+    let mut samples = Vec::new();
+    for rule in manifix_engine::rules() {
+        samples.extend(manifest::objects(rule.good));
+    }
+    for (_, case) in manifix_engine::cases() {
+        samples.extend(manifest::objects(&case.manifest()));
+    }
+    for path in files {
         samples.extend(manifest::objects(&manifest::read(path)?));
     }
-    let vocabulary = Vocabulary::learn(&samples);
+    Ok(samples)
+}
 
-    let explore = |&resource: &&Resource| explore::run(Judge { bench, resource }, &vocabulary, &samples, options);
-    let explorations = chosen
-        .par_iter()
-        .with_max_len(1)
-        .map(explore)
-        .collect::<Result<Vec<_>>>()?;
-
+/// One report for each disagreement, however many kinds show it.
+fn reports(harness: &Harness, explorations: &[Exploration]) -> Result<Vec<String>> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
-    for (&resource, exploration) in chosen.iter().zip(&explorations) {
+    for exploration in explorations {
         for (disagreement, object) in &exploration.disagreements {
-            groups.entry(disagreement).or_default().push((resource, object));
+            groups
+                .entry(disagreement)
+                .or_default()
+                .push((exploration.resource, object));
         }
     }
     let reports = groups.par_iter().map(|(disagreement, cases)| {
         let (resource, object) = cases[0];
         let kinds: Vec<_> = cases.iter().map(|(resource, _)| resource.kind.as_str()).collect();
-        Judge { bench, resource }.report(disagreement, object, &kinds)
+        Tester { harness, resource }.report(disagreement, object, &kinds)
     });
-    let reports: Vec<_> = reports.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
-    reports.iter().for_each(|report| println!("{report}"));
+    let reports: Vec<Option<String>> = reports.collect::<Result<_>>()?;
+    Ok(reports.into_iter().flatten().collect())
+}
 
+fn print_table(explorations: &[Exploration]) {
     println!(
         "{:<68}{:>9}{:>9}{:>9}{:>14}{:>9}",
         "", "accepted", "refused", "missed", "false alarms", "excused"
     );
     let mut total = Tally::default();
-    for (resource, exploration) in chosen.iter().zip(&explorations) {
-        print_row(
-            &format!("{} {}", resource.kind, resource.api_version),
-            exploration.tally,
-        );
-        total += exploration.tally;
+    for Exploration { resource, tally, .. } in explorations {
+        print_row(&format!("{} {}", resource.kind, resource.api_version), *tally);
+        total += *tally;
     }
     print_row("all", total);
-    Ok(reports.len())
 }
 
-fn print_row(
-    name: &str,
-    Tally {
-        accepted,
-        refused,
-        missed,
-        false_alarms,
-        excused,
-    }: Tally,
-) {
-    println!("{name:<68}{accepted:>9}{refused:>9}{missed:>9}{false_alarms:>14}{excused:>9}");
+fn print_row(name: &str, tally: Tally) {
+    println!(
+        "{name:<68}{:>9}{:>9}{:>9}{:>14}{:>9}",
+        tally.accepted, tally.refused, tally.missed, tally.false_alarms, tally.excused
+    );
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use manifix_schema::{Format, Schema, Type, TypeId};
+use manifix_schema::{Format, Object, Schema, Type, TypeId};
 use serde_json::{Value, json};
 
 /// Endings of field names, in lower case, and the strings that suit them. The first match counts.
@@ -66,13 +66,14 @@ const HINTS: &[(&str, &str)] = &[
     ),
 ];
 
+// Each of these strings is a list of words to choose from.
 const NAMES: &str = "web a b data";
 const ODD_STRINGS: &str = "Web a_b a.b -a a- 1a 80 a/b a/b/c . .. * a%b a:b a=b a--b é a,b example.com/a system-a";
 const KEYS: &str = "app a b example.com/tier";
 const RESOURCES: &str = "cpu memory storage cpu memory storage ephemeral-storage hugepages-2Mi example.com/gpu pods \
     requests.cpu limits.memory count/pods services requests.example.com/gpu kubernetes.io/a gpu";
 const QUANTITIES: &str = "1 2 1Gi 4Mi 500m 1.5 0 -1 100u 1e3";
-const PORTS_AND_SHARES: &str = "http 25% 100% 101% 0% 80 -1% Http a-very-long-port-name";
+const PORTS_AND_PERCENTAGES: &str = "http 25% 100% 101% 0% 80 -1% Http a-very-long-port-name";
 const NUMBERS: &[i64] = &[1, 1, 1, 2, 3, 10, 80, 80, 443, 600, 3600, 30080];
 const ODD_NUMBERS: &[i64] = &[
     0,
@@ -97,7 +98,9 @@ pub(super) struct Vocabulary(BTreeMap<String, Vec<Value>>);
 impl Vocabulary {
     pub(super) fn learn(samples: &[Value]) -> Self {
         let mut vocabulary = Self(BTreeMap::new());
-        samples.iter().for_each(|sample| vocabulary.add("", sample));
+        for sample in samples {
+            vocabulary.add("", sample);
+        }
         vocabulary
     }
 
@@ -107,7 +110,9 @@ impl Vocabulary {
             Value::Array(items) => items.iter().for_each(|item| self.add(name, item)),
             _ => {
                 let known = self.0.entry(name.to_owned()).or_default();
-                known.extend((!known.contains(value)).then(|| value.clone()));
+                if !known.contains(value) {
+                    known.push(value.clone());
+                }
             }
         }
     }
@@ -125,10 +130,8 @@ impl Generator<'_> {
     }
 
     fn word(&mut self, words: &str) -> String {
-        self.rng
-            .choice(words.split_whitespace().collect::<Vec<_>>())
-            .unwrap_or_default()
-            .to_owned()
+        let words: Vec<_> = words.split_whitespace().collect();
+        self.rng.choice(words).unwrap_or_default().to_owned()
     }
 
     /// A value of type `ty` for the field `name`, with optional fields down to `depth`.
@@ -143,28 +146,18 @@ impl Generator<'_> {
             Type::Formatted(Format::Time) => "2025-01-31T09:00:00Z".into(),
             Type::Formatted(Format::MicroTime) => "2025-01-31T09:00:00.000000Z".into(),
             Type::IntOrString if self.rng.bool() => self.number(name),
-            Type::IntOrString => self.word(PORTS_AND_SHARES).into(),
+            Type::IntOrString => self.word(PORTS_AND_PERCENTAGES).into(),
             Type::Quantity => self.word(QUANTITIES).into(),
-            Type::List(item) => (0..=usize::from(self.one_in(6)))
-                .map(|_| self.value(*item, name, depth))
-                .collect(),
+            Type::List(item) => {
+                let length = if self.one_in(6) { 2 } else { 1 };
+                (0..length).map(|_| self.value(*item, name, depth)).collect()
+            }
             Type::Map(item) => json!({ self.key(*item): self.value(*item, "", depth) }),
             Type::Either(first, second) => {
                 let chosen = if self.one_in(4) { second } else { first };
                 self.value(*chosen, name, depth)
             }
-            Type::Object(object) => {
-                let mut entries = serde_json::Map::new();
-                for field in &object.fields {
-                    if field.required || (depth > 0 && self.one_in(object.fields.len().div_ceil(2).max(2))) {
-                        entries.insert(
-                            field.name.clone(),
-                            self.value(field.ty, &field.name, depth.saturating_sub(1)),
-                        );
-                    }
-                }
-                entries.into()
-            }
+            Type::Object(object) => self.object(object, depth),
             Type::Any | Type::Resource => {
                 let values = [
                     json!("a"),
@@ -180,50 +173,82 @@ impl Generator<'_> {
         }
     }
 
+    /// An object with its required fields and, unless `depth` is used up, about two of the others.
+    fn object(&mut self, object: &Object, depth: u8) -> Value {
+        let odds_of_optional = object.fields.len().div_ceil(2).max(2);
+        let mut entries = serde_json::Map::new();
+        for field in &object.fields {
+            if field.required || (depth > 0 && self.one_in(odds_of_optional)) {
+                let value = self.value(field.ty, &field.name, depth.saturating_sub(1));
+                entries.insert(field.name.clone(), value);
+            }
+        }
+        entries.into()
+    }
+
     /// A key for a map whose values are of type `item`.
     pub(super) fn key(&mut self, item: TypeId) -> String {
+        if self.one_in(6) {
+            return self.odd_string();
+        }
         match self.schema[item] {
-            _ if self.one_in(6) => self.odd_string(),
             Type::Quantity => self.word(RESOURCES),
             _ => self.word(KEYS),
         }
     }
 
-    fn learnt(&mut self, name: &str, fits: fn(&Value) -> bool) -> Option<Value> {
-        self.rng
-            .choice(self.vocabulary.0.get(name)?)
-            .filter(|value| fits(value) && self.one_in(3))
-            .cloned()
+    /// Now and then, a value that a field of this name has in a sample.
+    fn sampled_value(&mut self, name: &str, has_right_type: fn(&Value) -> bool) -> Option<Value> {
+        let value = self.rng.choice(self.vocabulary.0.get(name)?)?;
+        if has_right_type(value) && self.one_in(3) {
+            Some(value.clone())
+        } else {
+            None
+        }
     }
 
     fn number(&mut self, name: &str) -> Value {
         let pool = if self.one_in(3) { ODD_NUMBERS } else { NUMBERS };
-        self.learnt(name, Value::is_i64)
-            .unwrap_or_else(|| self.rng.choice(pool).copied().into())
+        if let Some(value) = self.sampled_value(name, Value::is_i64) {
+            return value;
+        }
+        self.rng.choice(pool).copied().into()
     }
 
     fn string(&mut self, name: &str) -> Value {
         if self.one_in(5) {
             return self.odd_string().into();
         }
-        let lower = name.to_lowercase();
-        let hint = HINTS
-            .iter()
-            .find(|(endings, _)| endings.split(' ').any(|ending| lower.ends_with(ending)));
-        self.learnt(name, Value::is_string)
-            .unwrap_or_else(|| self.word(hint.map_or(NAMES, |hint| hint.1)).into())
+        if let Some(value) = self.sampled_value(name, Value::is_string) {
+            return value;
+        }
+        self.word(words_for(name)).into()
     }
 
     fn odd_string(&mut self) -> String {
         match self.rng.u8(..10) {
             0 => String::new(),
-            1 => "a".repeat(self.rng.choice([16, 53, 63, 64, 253, 254, 1100]).unwrap_or_default()),
-            2 => self
-                .rng
-                .choice([" ", " a", "a b", "a\n", "a\nb"])
-                .unwrap_or_default()
-                .to_owned(),
+            1 => {
+                // These lie on either side of the server's limits on names and labels.
+                let length = self.rng.choice([16, 53, 63, 64, 253, 254, 1100]);
+                "a".repeat(length.unwrap_or_default())
+            }
+            2 => {
+                let with_whitespace = self.rng.choice([" ", " a", "a b", "a\n", "a\nb"]);
+                with_whitespace.unwrap_or_default().to_owned()
+            }
             _ => self.word(ODD_STRINGS),
         }
     }
+}
+
+/// The words that suit a field of this name.
+fn words_for(name: &str) -> &'static str {
+    let name = name.to_lowercase();
+    for (endings, words) in HINTS {
+        if endings.split(' ').any(|ending| name.ends_with(ending)) {
+            return words;
+        }
+    }
+    NAMES
 }
