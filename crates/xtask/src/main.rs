@@ -4,9 +4,10 @@ mod conformance;
 mod data;
 mod packs;
 mod reference;
+mod score;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::Parser;
 
@@ -20,14 +21,21 @@ enum Command {
     Reference,
     /// Print the YAML of standard input as JSON without descriptions, for comparing.
     Data,
+    /// Damage the manifests in tests/score, and compare how many are repaired with the baseline.
+    Score(score::Options),
 }
 
 fn main() -> anyhow::Result<()> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     match Command::parse() {
-        Command::Packs => packs::generate(&root.join("crates/schema/packs")),
+        Command::Packs => packs::generate(&in_repository("crates/schema/packs")),
         Command::Conformance(options) => conformance::run(&options),
+        Command::Reference => Ok(fs::write(in_repository("docs/rules.md"), reference::render())?),
         Command::Data => data::run(),
-        Command::Reference => Ok(fs::write(root.join("docs/rules.md"), reference::render())?),
+        Command::Score(options) => score::run(&options),
     }
+}
+
+/// Resolves a path from the root of the repository, whatever the working folder is.
+fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }
