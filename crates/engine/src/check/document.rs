@@ -64,7 +64,7 @@ fn check(checker: &Checker, document: &str, role: Role) -> CheckedDocument {
         if checked
             .diagnostics
             .iter()
-            .any(|found| found.is_error() && is_action(found.span.of(document)))
+            .any(|found| found.is_error() && is_about_action(document, found))
         {
             checked.content = Content::Template;
             checked.diagnostics.clear();
@@ -92,13 +92,14 @@ fn check(checker: &Checker, document: &str, role: Role) -> CheckedDocument {
 /// Whether the text at fault is a template's action, or a value with one in it, such as `etcd-{{cell}}`.
 ///
 /// In a pasted manifest that may only lack its quotes. In a folder, it is far more often for a tool to fill in.
-fn is_action(at_fault: &str) -> bool {
-    let first_line = at_fault.lines().next().unwrap_or_default();
+fn is_about_action(document: &str, error: &Diagnostic) -> bool {
+    let first_line = error.span.of(document).lines().next().unwrap_or_default();
     let Some((before, after)) = first_line.split_once("{{") else {
         return false;
     };
-    // With a key before it, the fault is that of the whole line, such as its indentation.
-    after.contains("}}") && !before.contains(": ") && !before.contains(['"', '\''])
+    // With a key before it the whole line is at fault, which says nothing of the action if it is the indentation.
+    let is_about_value = !before.contains(": ") || error.code == RuleCode::BadPunctuation;
+    after.contains("}}") && is_about_value && !before.contains(['"', '\''])
 }
 
 fn count_objects(checker: &Checker, document: &Document, diagnostics: &[Diagnostic]) -> ObjectCounts {
