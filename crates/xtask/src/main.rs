@@ -1,7 +1,6 @@
 //! Development commands. `./dev` installs what they need and calls them.
 
 mod conformance;
-mod data;
 mod packs;
 mod reference;
 mod score;
@@ -19,8 +18,6 @@ enum Command {
     Conformance(conformance::Options),
     /// Generate the rule reference from the rules.
     Reference,
-    /// Print the YAML of standard input as JSON without descriptions, for comparing.
-    Data,
     /// Damage the manifests in tests/score, and compare how many are repaired with the baseline.
     Score(score::Options),
 }
@@ -30,7 +27,6 @@ fn main() -> anyhow::Result<()> {
         Command::Packs => packs::generate(&in_repository("crates/schema/packs")),
         Command::Conformance(options) => conformance::run(&options),
         Command::Reference => Ok(fs::write(in_repository("docs/rules.md"), reference::render())?),
-        Command::Data => data::run(),
         Command::Score(options) => score::run(&options),
     }
 }
