@@ -327,3 +327,19 @@ fn an_openshift_name_need_not_be_a_dns_name() {
             .any(|found| found.is_error())
     );
 }
+
+#[test]
+fn in_a_folder_a_placeholder_that_breaks_the_syntax_is_no_error_and_is_never_rewritten() {
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\nspec:\n  args: [${A}]\n  containers:\n  - name: a\n    imgae: a\n";
+    let mut workspace = EMPTY.clone();
+    let file = workspace.add(found("a.yaml", pod));
+    assert_eq!(
+        codes(&workspace, file),
+        [RuleCode::MisplacedField, RuleCode::UnknownField]
+    );
+    workspace.fix(&[file], FixOptions::default().guess(true));
+    assert_eq!(workspace.text(file), pod.replace("imgae", "image"));
+
+    let with_lines = workspace.add(found("b.yaml", &MISSPELT.replace("  lables", "  ${MORE}\n  labels")));
+    assert_eq!(workspace.report(with_lines).skipped, Some(Content::Template));
+}

@@ -6,7 +6,7 @@ use manifix_check::{Checker, Content, Finding, Summary, list};
 use manifix_diagnostic::{Diagnostic, RuleCode, Severity, Span};
 use manifix_yaml::{Document, Node};
 
-use super::ObjectCounts;
+use super::{ObjectCounts, substitution};
 use crate::Role;
 use crate::cluster::Cluster;
 use crate::memo::Memo;
@@ -36,16 +36,38 @@ impl DocumentCache {
 }
 
 fn check(checker: &Checker, document: &str, role: Role) -> CheckedDocument {
+    if role != Role::Found {
+        return check_as_written(checker, document, role);
+    }
+    let mut checked = match substitution::without_braces(document) {
+        Some(copy) => {
+            let mut checked = check_as_written(checker, &copy, role);
+            substitution::drop_fixes_that_copy_placeholders(&mut checked.diagnostics);
+            checked
+        }
+        None => check_as_written(checker, document, role),
+    };
+    let mut errors = checked.diagnostics.iter().filter(|found| found.is_error());
+    if errors.any(|error| substitution::is_about_action(document, error)) {
+        return CheckedDocument::empty(Content::Template);
+    }
+    for diagnostic in &mut checked.diagnostics {
+        if diagnostic.code == RuleCode::Placeholder {
+            manifix_check::excuse_placeholder(document, diagnostic);
+        }
+    }
+    checked
+}
+
+fn check_as_written(checker: &Checker, document: &str, role: Role) -> CheckedDocument {
     let parsed = Document::parse(document, Span::new(0, document.len()));
+    if role == Role::Found && parsed.is_err() && substitution::has_placeholder_line(document) {
+        return CheckedDocument::empty(Content::Template);
+    }
     let findings = checker.check(&parsed);
     let classified = checker.classify(document, &parsed, &findings);
     let content = classified.content;
-    let mut checked = CheckedDocument {
-        content,
-        diagnostics: Vec::new(),
-        summary: Summary::default(),
-        objects: ObjectCounts::default(),
-    };
+    let mut checked = CheckedDocument::empty(content);
     if role == Role::Found && content.is_skipped_in_folders() {
         return checked;
     }
@@ -60,25 +82,6 @@ fn check(checker: &Checker, document: &str, role: Role) -> CheckedDocument {
         manifix_repair::diagnose(checker, document, findings)
     };
     manifix_gate::review(checker, document, content, &mut checked.diagnostics);
-    if role == Role::Found {
-        if checked
-            .diagnostics
-            .iter()
-            .any(|found| found.is_error() && is_about_action(document, found))
-        {
-            checked.content = Content::Template;
-            checked.diagnostics.clear();
-            return checked;
-        }
-        for diagnostic in checked
-            .diagnostics
-            .iter_mut()
-            .filter(|found| found.code == RuleCode::Placeholder)
-        {
-            manifix_check::excuse_placeholder(document, diagnostic);
-        }
-    }
-
     match &parsed {
         Ok(parsed) => {
             checked.summary = checker.summarize(parsed);
@@ -89,23 +92,21 @@ fn check(checker: &Checker, document: &str, role: Role) -> CheckedDocument {
     checked
 }
 
-/// Whether the text at fault is a template's action, or a value with one in it, such as `etcd-{{cell}}`.
-///
-/// In a pasted manifest that may only lack its quotes. In a folder, it is far more often for a tool to fill in.
-fn is_about_action(document: &str, error: &Diagnostic) -> bool {
-    let first_line = error.span.of(document).lines().next().unwrap_or_default();
-    let Some((before, after)) = first_line.split_once("{{") else {
-        return false;
-    };
-    // With a key before it the whole line is at fault, which says nothing of the action if it is the indentation.
-    let is_about_value = !before.contains(": ") || error.code == RuleCode::BadPunctuation;
-    after.contains("}}") && is_about_value && !before.contains(['"', '\''])
+impl CheckedDocument {
+    fn empty(content: Content) -> Self {
+        Self {
+            content,
+            diagnostics: Vec::new(),
+            summary: Summary::default(),
+            objects: ObjectCounts::default(),
+        }
+    }
 }
 
 fn count_objects(checker: &Checker, document: &Document, diagnostics: &[Diagnostic]) -> ObjectCounts {
     let notes = diagnostics
         .iter()
-        .filter(|diagnostic| diagnostic.severity == Severity::Info);
+        .filter(|found| found.severity == Severity::Info || found.code == RuleCode::Placeholder);
     let mut note_starts: Vec<usize> = notes.map(|note| note.span.start).collect();
     note_starts.sort();
 

@@ -9,6 +9,7 @@ mod ignore;
 #[cfg(feature = "full")]
 mod markdown;
 mod part;
+mod substitution;
 
 use std::ops::AddAssign;
 
