@@ -151,7 +151,8 @@ impl<'a> Placement<'a> {
         let map_was_empty = !self.before.tokens[map_before].has_children;
         let was_out_of_line = !self.before.parses() && !looks_like_field(new);
         let cannot_be_field = new.text.contains(['.', '/']) || !new.text.contains(char::is_lowercase);
-        self.keeps_its_line(old, new) && (map_was_empty || was_out_of_line || cannot_be_field)
+        let is_plain_by_name = cannot_be_field && !may_belong_to_sibling_map(new, &self.after.tokens[map]);
+        self.keeps_its_line(old, new) && (map_was_empty || was_out_of_line || is_plain_by_name)
     }
 
     /// Whether the key goes neither straight up nor straight down the tree. That changes what it is about: the
@@ -198,6 +199,16 @@ impl<'a> Placement<'a> {
         let was_in_free_form_map = old_map.is_some_and(|map| self.free_form_maps.contains(&map));
         let may_be_label = was_in_free_form_map && !old.opens_block && !looks_like_field(new);
         (is_expected_there && self.before.parses()) || may_be_label
+    }
+}
+
+/// Whether a key that follows `labels` may be an annotation whose own parent was lost, or the other way round.
+fn may_belong_to_sibling_map(key: &Token, map: &Token) -> bool {
+    let is_recommended_label = key.text.starts_with("app.kubernetes.io/");
+    match &*map.text {
+        "labels" => key.text.contains('/') && !is_recommended_label,
+        "annotations" => is_recommended_label,
+        _ => false,
     }
 }
 

@@ -205,3 +205,14 @@ fn a_value_is_not_retyped_for_a_place_that_is_only_a_guess() {
     let unknown = |value: &str| service(&format!("selector:\n  app: a\npublishNotReadyEndpoints: {value}"));
     assert_refused("still at fault", &[unknown("true"), unknown("1")]);
 }
+
+#[test]
+fn a_key_that_may_have_lost_its_own_map_does_not_surely_join_the_one_above() {
+    let namespace = |metadata: &str| object("v1", "Namespace", metadata);
+    assert_abstains(&namespace("  labels:\n    team: a\n  prometheus.io/scrape: \"true\""));
+    assert_abstains(&namespace("  annotations:\n    note: a\n  app.kubernetes.io/name: web"));
+    assert_sure(
+        &namespace("  labels:\n    team: a\n  app.kubernetes.io/name: web"),
+        &namespace("  labels:\n    team: a\n    app.kubernetes.io/name: web"),
+    );
+}
