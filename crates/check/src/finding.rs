@@ -30,6 +30,19 @@ pub struct FindingId {
     fingerprint: u64,
 }
 
+/// Whether a rule holds its fix to be safe without review. The gate may still make a sure one a maybe.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Applicability {
+    Sure,
+    Maybe,
+}
+
+impl Applicability {
+    pub(crate) fn sure_if(is_sure: bool) -> Self {
+        if is_sure { Self::Sure } else { Self::Maybe }
+    }
+}
+
 impl<'a> Finding<'a> {
     /// A finding on the first line of `node`.
     pub fn new(rule: RuleId, node: Node<'a>, violation: impl Violation + 'a) -> Self {
@@ -108,7 +121,7 @@ impl<'a> Finding<'a> {
 
     /// Offers to write the string `node` as `text`. An alias or a block of lines is left alone.
     #[must_use]
-    pub(crate) fn with_replacement(self, node: Node, text: &str, sure: bool) -> Self {
+    pub(crate) fn with_replacement(self, node: Node, text: &str, applicability: Applicability) -> Self {
         let written = match node.style() {
             Style::Plain => emit::string(text),
             Style::Quoted => emit::quoted(text),
@@ -119,7 +132,11 @@ impl<'a> Finding<'a> {
             backticked(node.as_str().unwrap_or(node.source())),
             backticked(text)
         );
-        self.fix(Fix::new(title, sure, vec![Edit::replace(node.span(), written)]))
+        self.fix(Fix::new(
+            title,
+            applicability == Applicability::Sure,
+            vec![Edit::replace(node.span(), written)],
+        ))
     }
 
     /// Offers the nearest string that has the `format`. Others may refer to the old one, so that is never sure.
@@ -128,7 +145,7 @@ impl<'a> Finding<'a> {
         let written = node.as_str().unwrap_or_default();
         let is_valid = |text: &String| text != written && !text.is_empty() && format(text).is_ok();
         match tidied_variants(written).into_iter().find(is_valid) {
-            Some(tidied) => self.with_replacement(node, &tidied, false),
+            Some(tidied) => self.with_replacement(node, &tidied, Applicability::Maybe),
             None => self,
         }
     }

@@ -19,9 +19,10 @@ pub(crate) fn flatten(schema: &mut Schema, report: &mut Report) {
     }
 }
 
-/// The documentation of `from` is dropped.
+/// Below, `into` is called the earlier schema and `from` the later. The documentation of `from` is dropped.
 fn merge(into: &mut Schema, from: Schema, report: &mut Report) {
-    // An inlined field has its origin on the last of its parts, but may clash in the first.
+    // The origin is where a clash is reported, so it must be known before the parts are merged. An embedded struct
+    // with a marker has two parts, its type and then its markers, and only the second knows where the field stands.
     let last_part_origin = from.all_of.last().and_then(|last| last.origin);
     into.origin = from.origin.or(last_part_origin).or(into.origin);
     for part in from.all_of {

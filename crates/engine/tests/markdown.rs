@@ -96,6 +96,7 @@ fn faults_are_errors_in_a_named_page_and_warnings_in_a_folder() {
     assert_eq!(check(&text, Role::Input), faults(Severity::Error));
     assert_eq!(check(&text, Role::Found), faults(Severity::Warning));
     assert_eq!(fix(&text, Role::Found), text);
+    assert_eq!(check(&text.replace('\n', "\r"), Role::Input).len(), 2);
 }
 
 #[test]

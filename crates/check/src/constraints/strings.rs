@@ -3,6 +3,7 @@
 use manifix_diagnostic::wording::{backticked, list};
 use manifix_yaml::{Node, Value};
 
+use crate::finding::Applicability;
 use crate::formats::{Flaw, Format};
 use crate::lookup::non_zero_at;
 use crate::rules::structure::invalid_enum;
@@ -125,7 +126,10 @@ impl<'a> Context<'a> {
                 parts,
             };
             // The fix is never sure, since one of the parts may be what is wrong.
-            self.push(self.finding(node, fault).with_replacement(node, name, false));
+            self.push(
+                self.finding(node, fault)
+                    .with_replacement(node, name, Applicability::Maybe),
+            );
         }
     }
 }

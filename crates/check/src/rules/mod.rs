@@ -2,15 +2,19 @@
 //!
 //! # Adding a rule
 //!
-//! 1. Add its code to `RuleCode`, in `crates/diagnostic/src/rule_code.rs`. `PortNameDigit` is shown to users as
-//!    `port-name-digit`.
-//! 2. Write its file in the folder of its family, as in the example below. `pod/host_port.rs` is a real one.
+//! A rule is an error only if the server refuses the object. It is a warning if the server accepts what its author
+//! cannot have meant. Advice on style or security, such as against a `latest` tag, is for other tools.
+//!
+//! 1. Add its code to `RuleCode`, in `crates/diagnostic/src/rule_code.rs`, in alphabetical order. `PortNameDigit` is
+//!    shown to users as `port-name-digit`.
+//! 2. Write its file, as in the example below; `pod/host_port.rs` is a real one. Its family is that of the objects that
+//!    it looks at, whatever its severity. `warnings` is for traps of YAML and of the server that span many kinds.
 //! 3. In the family's `mod.rs`, declare the module and add it to the `family!` list.
-//! 4. Run `INSTA_UPDATE=always ./dev native --test rules`. It checks the examples and the cases, and writes the
-//!    rule's messages and fixes to `crates/engine/tests/rules/snapshots/manifests/`. Read that file, and commit it.
-//! 5. Run `./dev reference`, which generates `docs/rules.md`.
-//! 6. Run `./dev conformance rules CODE`, which sends the examples and the cases to a real API server. A rule is an
-//!    error only if the server refuses the object.
+//! 4. Run `./dev snapshots`. It checks the examples and the cases, and writes the rule's messages and fixes to
+//!    `crates/engine/tests/rules/snapshots/manifests/`. Read that file, and commit it. The new rule must also be silent
+//!    on the examples and the fixtures of all other rules.
+//! 5. Run `./dev conformance rules CODE`, which sends the examples and the cases to a real API server.
+//! 6. Run `./dev reference`, which generates `docs/rules.md`, and add a line to `CHANGELOG.md`.
 //!
 //! A made-up rule, `pod/port_name_digit.rs`:
 //!
@@ -53,6 +57,14 @@
 //!     bad(CONTAINER, "ports: [{name: 9p, containerPort: 564}]"),
 //!     good(CONTAINER, "ports: [{name: h2, containerPort: 443}]"),
 //! ];
+//! ```
+//!
+//! To offer a fix that rewrites a string, build the finding and push it. A fix that touches the layout is `repair`'s to
+//! make, from the finding's [`Cause`](crate::Cause).
+//!
+//! ```ignore
+//! let finding = cx.finding(node, Fault::StartsWithDigit { name });
+//! cx.push(finding.with_replacement(node, &format!("p{name}"), Applicability::Maybe));
 //! ```
 //!
 //! Common requirements, such as a range, a format or unique names, are methods of [`Context`](crate::Context) in
@@ -148,6 +160,7 @@ mod prelude {
     pub(super) use manifix_yaml::{Node, Value};
 
     pub(super) use crate::cases::{CONTAINER, Case, FILE, Fixture, POD, bad, good, lacks};
+    pub(super) use crate::finding::Applicability;
     pub(super) use crate::hooks::{DOCUMENT, Hook, on};
     pub(super) use crate::lookup::{entries_at, is_true, items_at, list_contains, non_zero_at, string_at};
     pub(super) use crate::quantity::Quantity;

@@ -18,17 +18,18 @@
 //! Each line up to `hostPath:` fits where it is, at no cost. That leaves five blocks open: the root, `spec`, the list
 //! `volumes`, its item, and `hostPath`. The last line has no punctuation to correct, so it has one reading. These are
 //! the ways to place it. The *cost* is for edits, and the *estimate* for findings that would be left. The names are
-//! from `costs.rs`.
+//! from `costs.rs`. All but the first way leave `hostPath` empty, which is estimated at 25: 12 `EMPTY_VALUE`, and 13
+//! `ESTIMATED_MISSING_FIELD` for its `path`.
 //!
 //! | Block | Edit | Cost | Estimate | Total |
 //! |---|---|---|---|---|
 //! | `hostPath` | Shift by 2 | 20 `SHIFT` | 0 | **20** |
-//! | The item | None | 0 | 25, + 23 `MOVE` to move `path` later | 48 |
-//! | The item | Add a parent such as `nfs` | 26 `ADD_PARENT` | 25, + 13 for its missing `server` | 64 |
-//! | `volumes` | Add a dash | 14 `DASH` | 25, + 23 `MOVE`, + 13 for the new item's `name` | 75 |
+//! | The item | None | 0 | 25 + 23 `MOVE` to move `path` later | 48 |
+//! | The item | Add a parent such as `nfs` | 26 `ADD_PARENT` | 25 + 13 for its missing `server` | 64 |
+//! | `volumes` | Add a dash | 14 `DASH` | 25 + 23 `MOVE` + 13 for the new item's `name` | 75 |
 //!
-//! The 25 is for closing `hostPath` with nothing in it: 12 `EMPTY_VALUE`, and 13 `ESTIMATED_MISSING_FIELD` for its
-//! `path`. [`search`] returns these layouts, and some costlier ones that edit other lines too.
+//! The third row stands for three layouts, one for each such parent. [`search`] returns these six, and some costlier
+//! ones that edit other lines too.
 //!
 //! The crate's `search.rs` then replaces estimates by real prices. It applies a layout, runs the checker, and adds the
 //! best candidates for what is left:

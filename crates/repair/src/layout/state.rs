@@ -17,7 +17,10 @@ pub(super) struct State<'a> {
 }
 
 impl State<'_> {
-    /// A hash by which the beam merges equivalent states.
+    /// A hash by which the beam merges states that are alike.
+    ///
+    /// It leaves out the depth of the run, and which dash edit came last, though both can change the price of the next
+    /// line. So merging is approximate, as the beam itself is: of two such states the cheaper so far goes on.
     pub(super) fn signature(&self) -> u64 {
         let follows_dash_edit = matches!(self.run.action, Action::AddDash | Action::DropDash);
         let parts = [self.run.shift as u64, self.next_line as u64, follows_dash_edit.into()];

@@ -58,7 +58,7 @@ fn check_kind<'a>(cx: &mut Context<'a>, kind: Node<'a>) {
         cx.one_of(kind, &["ClusterRole", "Role"]);
     } else if kind.as_str() == Some("Role") {
         let finding = cx.finding(kind, RoleInClusterBinding);
-        cx.push(finding.with_replacement(kind, "ClusterRole", false));
+        cx.push(finding.with_replacement(kind, "ClusterRole", Applicability::Maybe));
     } else {
         cx.one_of(kind, &["ClusterRole"]);
     }

@@ -56,7 +56,7 @@ fn check_service_account<'a>(cx: &mut Context<'a>, account: Node<'a>) {
     cx.format(non_zero_at(account, "name"), formats::dns_subdomain);
     if let Some(group) = non_zero_at(account, "apiGroup") {
         let finding = cx.finding(group, ServiceAccountWithGroup);
-        cx.push(finding.with_replacement(group, "", false));
+        cx.push(finding.with_replacement(group, "", Applicability::Maybe));
     }
     if cx.kind_name() == "ClusterRoleBinding" {
         cx.require(account, "namespace", &[]);

@@ -118,7 +118,7 @@ fn check_target_group<'a>(cx: &mut Context<'a>, target: Node<'a>) {
     };
     let mut finding = cx.finding(api_version, Fault::TargetWithoutGroup);
     if let Some(suggestion) = suggestion {
-        finding = finding.with_replacement(api_version, suggestion, true);
+        finding = finding.with_replacement(api_version, suggestion, Applicability::Sure);
     }
     cx.push(finding);
 }

@@ -102,7 +102,7 @@ fn unknown_resource<'a>(limit: Entry<'a>, unused_names: &[&str]) -> Finding<'a> 
         return finding;
     };
     let is_sure = distance < 2;
-    finding.with_replacement(limit.key, nearest, is_sure)
+    finding.with_replacement(limit.key, nearest, Applicability::sure_if(is_sure))
 }
 
 /// Whether the resource comes only in whole numbers.

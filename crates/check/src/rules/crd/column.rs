@@ -70,7 +70,7 @@ fn check_path<'a>(cx: &mut Context<'a>, column: Node<'a>) {
     // kubectl's own JSONPath is written as `{.spec.size}` or `$.spec.size`.
     let steps = path.trim_matches(['{', '}']).trim_start_matches(['$', '.']);
     let finding = cx.finding(node, NoLeadingDot);
-    cx.push(finding.with_replacement(node, &format!(".{steps}"), true));
+    cx.push(finding.with_replacement(node, &format!(".{steps}"), Applicability::Sure));
 }
 
 pub(super) static CASES: &[Case] = &[

@@ -92,7 +92,9 @@ fn require_key<'a>(cx: &mut Context<'a>, secret_type: Node<'a>, one_of: &'static
     let is_typo = |entry: &Entry| typo_distance(entry.name(), wanted).is_some_and(|distance| distance < 2);
     let mut finding = cx.finding(secret_type, Fault::MissingKey { one_of });
     if let Some(typo) = entries.find(is_typo) {
-        finding = finding.at(typo.key.span()).with_replacement(typo.key, wanted, false);
+        finding = finding
+            .at(typo.key.span())
+            .with_replacement(typo.key, wanted, Applicability::Maybe);
     }
     cx.push(finding);
     None

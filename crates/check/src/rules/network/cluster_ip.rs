@@ -93,7 +93,7 @@ fn check_addresses<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
         && written.eq_ignore_ascii_case("none")
     {
         let finding = cx.finding(primary, Fault::MiscapitalizedNone);
-        cx.push(finding.with_replacement(primary, "None", true));
+        cx.push(finding.with_replacement(primary, "None", Applicability::Sure));
     } else {
         check_families(cx, spec, primary.into_iter().chain(secondaries));
     }

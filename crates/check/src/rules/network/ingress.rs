@@ -101,7 +101,7 @@ fn check_host<'a>(cx: &mut Context<'a>, host: Node<'a>) {
     let mut finding = cx.finding(host, Fault::BadHost { written, flaw });
     let bare = bare_host(written);
     if host_name(&bare).is_ok() {
-        finding = finding.with_replacement(host, &bare, true);
+        finding = finding.with_replacement(host, &bare, Applicability::Sure);
     }
     cx.push(finding);
 }

@@ -66,7 +66,7 @@ fn check_path<'a>(cx: &mut Context<'a>, entry: Node<'a>) {
         // A host name, a URL or a regular expression needs more than a slash before it.
         let is_sure = path.starts_with(char::is_alphanumeric) && !path.contains(['.', ':']);
         let finding = cx.finding(node, RelativePath);
-        cx.push(finding.with_replacement(node, &format!("/{path}"), is_sure));
+        cx.push(finding.with_replacement(node, &format!("/{path}"), Applicability::sure_if(is_sure)));
     } else if is_literal {
         cx.format(node, literal_path);
     }

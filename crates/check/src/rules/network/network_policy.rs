@@ -107,7 +107,7 @@ fn check_range<'a>(cx: &mut Context<'a>, range: Node<'a>) -> Option<Cidr> {
     if let Some(address) = formats::parse_ip(written) {
         let full_length = if address.is_ipv4() { 32 } else { 128 };
         let finding = cx.finding(range, Fault::NoPrefixLength);
-        cx.push(finding.with_replacement(range, &format!("{address}/{full_length}"), false));
+        cx.push(finding.with_replacement(range, &format!("{address}/{full_length}"), Applicability::Maybe));
     }
     let is_valid = cx.format(range, cx.cidr_format());
     if is_valid { formats::parse_cidr(written) } else { None }

@@ -91,7 +91,7 @@ fn forbid_node_ports<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
     if let Some(written_type) = spec.get("type") {
         finding = finding
             .label(written_type.headline(), "the Service's type")
-            .with_replacement(written_type, "NodePort", false);
+            .with_replacement(written_type, "NodePort", Applicability::Maybe);
     }
     cx.push(finding);
 }

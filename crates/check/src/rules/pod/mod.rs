@@ -2,7 +2,7 @@
 
 mod affinity;
 mod annotation;
-pub(super) mod container_name;
+pub(super) mod container;
 mod container_port;
 mod container_role;
 mod dns_config;
@@ -43,7 +43,7 @@ use crate::cases::Fixture;
 family![
     affinity,
     annotation,
-    container_name,
+    container,
     container_port,
     container_role,
     dns_config,

@@ -113,7 +113,7 @@ fn check_name<'a>(cx: &mut Context<'a>, entry: Entry<'a>, standard: &'static [&'
         && !has_sibling(entry, meant)
     {
         let is_sure = distance < 2;
-        finding = finding.with_replacement(entry.key, meant, is_sure);
+        finding = finding.with_replacement(entry.key, meant, Applicability::sure_if(is_sure));
     }
     cx.push(finding);
 }

@@ -1,7 +1,7 @@
 use std::hash::DefaultHasher;
 
 use super::fixtures::{DEPLOYMENT, STATEFUL_SET};
-use crate::rules::pod::container_name::padded_image;
+use crate::rules::pod::container::padded_image;
 use crate::rules::pod::spec::is_pod;
 use crate::rules::prelude::*;
 use crate::violation::Fingerprint;

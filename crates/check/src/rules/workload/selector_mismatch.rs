@@ -226,8 +226,8 @@ fn different_value<'a>(cx: &Context<'a>, wanted: Entry<'a>, found: Entry<'a>) ->
     };
     Finding::on_span(RULE.id(), wrong.value.headline(), fault)
         .label(other.value.headline(), "the other value")
-        .with_replacement(wrong.value, value_of(other), false)
-        .with_replacement(other.value, value_of(wrong), false)
+        .with_replacement(wrong.value, value_of(other), Applicability::Maybe)
+        .with_replacement(other.value, value_of(wrong), Applicability::Maybe)
 }
 
 /// Whether `value` is the name of the workload, or the value of one of its own labels.
@@ -242,13 +242,13 @@ fn missing_label<'a>(wanted: Entry<'a>, labels: Node<'a>) -> Finding<'a> {
     if let Some(misspelt) = labels.entries().find(|&label| is_misspelling_of(label, wanted)) {
         return finding_on(misspelt.key.span())
             .label(wanted.span(), "the selector asks for this")
-            .with_replacement(misspelt.key, wanted.name(), false);
+            .with_replacement(misspelt.key, wanted.name(), Applicability::Maybe);
     }
     if let Some(renamed) = labels.entries().find(|&label| is_renaming_of(label, wanted)) {
         return finding_on(wanted.key.span())
             .label(renamed.span(), "the template has this")
-            .with_replacement(wanted.key, renamed.name(), false)
-            .with_replacement(renamed.key, wanted.name(), false);
+            .with_replacement(wanted.key, renamed.name(), Applicability::Maybe)
+            .with_replacement(renamed.key, wanted.name(), Applicability::Maybe);
     }
 
     let finding = finding_on(labels.headline()).label(wanted.span(), "the selector asks for this");

@@ -13,6 +13,12 @@ const MAX_INDENTED_LEVELS: usize = 3;
 
 /// In the order of the text.
 pub(in crate::check) fn blocks(text: &str) -> Vec<Part<'static>> {
+    // A bare CR ends a line too. The copy is as long as the text, so spans hold for both.
+    let text = &if text.contains('\n') {
+        Cow::Borrowed(text)
+    } else {
+        Cow::Owned(text.replace('\r', "\n"))
+    };
     let without_mark = text.trim_start_matches('\u{feff}');
     let to_file = SourceMap::of_copy(Span::new(text.len() - without_mark.len(), text.len()));
     let fences = fences(without_mark, MAX_INDENTED_LEVELS)

@@ -57,7 +57,10 @@ pub(crate) fn padded_image<'a>(cx: &Context<'a>, image: Node<'a>) -> Option<Find
     if trimmed == written {
         return None;
     }
-    Some(cx.finding(image, PaddedImage).with_replacement(image, trimmed, true))
+    Some(
+        cx.finding(image, PaddedImage)
+            .with_replacement(image, trimmed, Applicability::Sure),
+    )
 }
 
 pub(super) static CASES: &[Case] = &[bad(CONTAINER, "name: a.b"), bad(CONTAINER, "image: 'nginx '")];
