@@ -19,7 +19,8 @@ pub(crate) const ALL_THAT_IS_CHECKED: &[&str] = &["yaml", "yml", "json", "md", "
 #[derive(Clone)]
 pub(crate) struct Search {
     endings: &'static [&'static str],
-    respects_gitignore: bool,
+    /// Then `.gitignore` is respected, and a file that is neither text nor a manifest is no error.
+    is_for_checking: bool,
     excludes: Vec<Gitignore>,
 }
 
@@ -28,14 +29,14 @@ impl Search {
     pub(crate) fn for_all(endings: &'static [&'static str]) -> Self {
         Self {
             endings,
-            respects_gitignore: false,
+            is_for_checking: false,
             excludes: Vec::new(),
         }
     }
 
     pub(crate) fn for_checking() -> Self {
         Self {
-            respects_gitignore: true,
+            is_for_checking: true,
             ..Self::for_all(ALL_THAT_IS_CHECKED)
         }
     }
@@ -66,7 +67,12 @@ impl Search {
         } else {
             vec![Ok(path.to_owned())]
         };
-        files.into_iter().map(|file| Source::read(&file?))
+        let read = if self.is_for_checking && path.is_dir() {
+            Source::read_found
+        } else {
+            Source::read
+        };
+        files.into_iter().map(move |file| read(&file?))
     }
 
     fn files_in(&self, folder: &Path) -> Vec<Result<PathBuf>> {
@@ -75,8 +81,8 @@ impl Search {
             .standard_filters(false)
             .hidden(true)
             // Only the repository's own rules count, so that a run finds the same files on every machine.
-            .git_ignore(self.respects_gitignore)
-            .parents(self.respects_gitignore)
+            .git_ignore(self.is_for_checking)
+            .parents(self.is_for_checking)
             // An unpacked archive has no `.git`. But where there is one, the rules of folders above it do not apply.
             .require_git(is_in_repository(folder))
             .sort_by_file_name(Ord::cmp)
@@ -95,7 +101,7 @@ impl Search {
         // A mistyped folder must not pass for a clean one.
         if files.is_empty() {
             let endings = self.endings.join(", .");
-            let ignored = if self.respects_gitignore {
+            let ignored = if self.is_for_checking {
                 ", other than ignored or excluded ones"
             } else {
                 ""

@@ -6,9 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use manifix_engine::MAX_TEXT_BYTES;
+use manifix_engine::{Language, MAX_TEXT_BYTES};
 
 use crate::{replace, terminal};
+
+/// The path that stands for standard input.
+const STDIN: &str = "-";
 
 /// A file as it was read.
 pub(crate) struct Source {
@@ -25,29 +28,32 @@ pub(crate) struct Source {
 
 impl Source {
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        Self::decode(path).with_context(|| format!("cannot read {}", path.display()))
+        let source = read_bytes(path).and_then(|bytes| Self::decode(path, &bytes));
+        source.with_context(|| format!("cannot read {}", path.display()))
     }
 
-    fn decode(path: &Path) -> Result<Self> {
-        let is_stdin = path == Path::new("-");
-        let reader: Box<dyn Read> = if is_stdin {
-            Box::new(io::stdin())
-        } else {
-            Box::new(File::open(path)?)
-        };
-        let mut bytes = Vec::new();
-        reader.take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    /// As [`Self::read`], for a file in a folder. A repository also holds huge data files and prose in old encodings.
+    /// Such a file reads as empty, and is then skipped, unless it may be a manifest.
+    pub(crate) fn read_found(path: &Path) -> Result<Self> {
+        let source = read_bytes(path).and_then(|bytes| match Self::decode(path, &bytes) {
+            Err(_) if !may_be_manifest_or_go(path, &bytes) => Self::decode(path, b""),
+            decoded => decoded,
+        });
+        source.with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
         ensure!(
             bytes.len() <= MAX_TEXT_BYTES,
             "it is larger than the limit of {} MiB",
             MAX_TEXT_BYTES >> 20
         );
-
-        let encoding = Encoding::for_bom(&bytes).map_or(UTF_8, |(encoding, _)| encoding);
+        let encoding = Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
         let text = encoding
-            .decode_without_bom_handling_and_without_replacement(&bytes)
-            .filter(|text| !text.contains('\0'));
-        let text = text.context("it is neither UTF-8 text nor UTF-16 with a byte order mark; save it as UTF-8")?;
+            .decode_without_bom_handling_and_without_replacement(bytes)
+            .filter(|text| !text.contains('\0'))
+            .context("it is neither UTF-8 text nor UTF-16 with a byte order mark; save it as UTF-8")?;
+        let is_stdin = path == Path::new(STDIN);
         Ok(Self {
             name: path.display().to_string(),
             path: (!is_stdin).then(|| path.to_owned()),
@@ -81,5 +87,26 @@ impl Source {
             encoding if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             _ => text.into(),
         }
+    }
+}
+
+/// Stops one byte past the limit, so that a larger file is refused at once.
+fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let reader: Box<dyn Read> = if path == Path::new(STDIN) {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path)?)
+    };
+    let mut bytes = Vec::new();
+    reader.take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn may_be_manifest_or_go(path: &Path, bytes: &[u8]) -> bool {
+    match Language::of_name(&path.to_string_lossy()) {
+        Some(Language::Go) => true,
+        Some(Language::Markdown) => false,
+        // UTF-16 has a zero byte beside each letter.
+        _ => String::from_utf8_lossy(bytes).replace('\0', "").contains("apiVersion"),
     }
 }

@@ -19,7 +19,9 @@ pub(crate) fn flatten(schema: &mut Schema, report: &mut Report) {
     }
 }
 
-/// Below, `into` is called the earlier schema and `from` the later. The documentation of `from` is dropped.
+/// Below, `into` is called the earlier schema and `from` the later. A field's type is earlier than its markers.
+///
+/// The documentation of `from` is dropped.
 fn merge(into: &mut Schema, from: Schema, report: &mut Report) {
     // The origin is where a clash is reported, so it must be known before the parts are merged. An embedded struct
     // with a marker has two parts, its type and then its markers, and only the second knows where the field stands.

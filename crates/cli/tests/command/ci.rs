@@ -148,3 +148,25 @@ fn many_files_are_reported_in_the_order_of_their_names() {
         Vec::from_iter(names.iter().map(|name| format!("./{name}")))
     );
 }
+
+#[test]
+fn in_a_folder_what_is_not_text_is_skipped_unless_it_may_be_a_manifest() {
+    let repository = folder(&[
+        ("a.yaml", CLEAN),
+        ("LIES.md", b"Gr\xfc\xdfe"),
+        ("data.json", b"\x00\xff\x01"),
+    ]);
+    let run = manifix(&repository, "fix .", "");
+    assert!(
+        run.status == 0 && run.stderr.contains("skipped 2 files"),
+        "{}",
+        run.stderr
+    );
+    assert_eq!(
+        std::fs::read(repository.path().join("LIES.md")).unwrap(),
+        b"Gr\xfc\xdfe"
+    );
+
+    let in_latin_1 = folder(&[("a.yaml", &[CLEAN, b"# Gr\xfc\xdfe\n"].concat())]);
+    assert_eq!(manifix(&in_latin_1, "check .", "").status, 2);
+}
