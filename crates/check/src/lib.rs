@@ -2,7 +2,7 @@
 //!
 //! [`Checker::check`] walks one document beside its schema (`walk.rs`) and runs the rules on the way (`rules/`, whose
 //! `mod.rs` shows how to add one). [`Checker::classify`] then says whether the document is a manifest at all, and
-//! [`Checker::relate`] compares the documents of a file with each other.
+//! [`check_references`] compares the objects of many documents with each other.
 
 mod cases;
 mod cause;
@@ -30,7 +30,10 @@ pub use cases::Case;
 pub use cause::Cause;
 pub use classify::{Classified, Content, is_encrypted, patch_paths};
 pub use finding::{Finding, FindingId};
-pub use rules::{Summary, cases, excuse_placeholder, is_placeholder, no_object, rules};
+pub use rules::{
+    Pairing, Scopes, Source, Summary, Surroundings, cases, check_references, excuse_placeholder, is_placeholder,
+    no_object, rules,
+};
 pub use scalars::fits;
 pub use violation::{Subject, Violation};
 

@@ -143,7 +143,8 @@ impl<P: Place> SourceMap<P> {
         })
     }
 
-    fn map_fix(&self, fix: Fix) -> Option<Fix<P>> {
+    /// Moves a fix of the derived text to its source. `None` if it edits generated text.
+    pub fn map_fix(&self, fix: Fix) -> Option<Fix<P>> {
         let mut edits = Vec::new();
         for edit in fix.edits {
             edits.push(Edit {

@@ -8,17 +8,23 @@ use manifix_diagnostic::FileId;
 use manifix_filetype::{CHART_NAME, KUSTOMIZATION_NAMES};
 
 use crate::Workspace;
+use crate::kustomizations::Kustomizations;
 
 /// What the kustomizations and the charts of a workspace say of its folders.
 #[derive(Default)]
 pub(crate) struct Layout {
     patches: HashSet<PathBuf>,
     template_folders: HashSet<PathBuf>,
+    pub(crate) kustomizations: Kustomizations,
 }
 
 impl Workspace {
+    pub(crate) fn layout(&self) -> &Layout {
+        self.cache.layout.get_or_init(|| Layout::of(self))
+    }
+
     pub(crate) fn content_by_layout(&self, id: FileId) -> Option<Content> {
-        let layout = self.cache.layout.get_or_init(|| Layout::of(self));
+        let layout = self.layout();
         let file = self.file(id);
         let path = normalized(&file.path);
         if layout.patches.contains(&path) {
@@ -32,6 +38,7 @@ impl Workspace {
 impl Layout {
     fn of(workspace: &Workspace) -> Self {
         let mut layout = Self::default();
+        let mut kustomizations = Vec::new();
         for entry in workspace.entries() {
             let path = normalized(&entry.file.path);
             let folder = path.parent().unwrap_or(Path::new(""));
@@ -39,8 +46,10 @@ impl Layout {
                 layout.template_folders.insert(folder.join("templates"));
             } else if KUSTOMIZATION_NAMES.iter().any(|name| path.ends_with(name)) {
                 layout.add_patches(folder, &entry.file.text);
+                kustomizations.push((folder.to_owned(), entry.file.text.as_str()));
             }
         }
+        layout.kustomizations = Kustomizations::of(&kustomizations);
         layout
     }
 

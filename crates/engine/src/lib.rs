@@ -26,6 +26,8 @@ mod generate;
 #[cfg(feature = "full")]
 mod go;
 #[cfg(feature = "full")]
+mod kustomizations;
+#[cfg(feature = "full")]
 mod layout;
 mod memo;
 mod rules;

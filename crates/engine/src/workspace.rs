@@ -57,6 +57,7 @@ pub(crate) struct Cache {
 #[cfg(feature = "full")]
 #[derive(Default)]
 pub(crate) struct InputResults {
+    pub(crate) references: OnceLock<crate::check::References>,
     pub(crate) go_diagnostics: OnceLock<Vec<crate::FileDiagnostic>>,
     pub(crate) go_lints: OnceLock<Vec<crate::FileDiagnostic>>,
     pub(crate) generated_crds: OnceLock<crate::Generated>,

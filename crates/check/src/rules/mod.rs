@@ -141,7 +141,7 @@ pub(crate) mod input;
 mod metadata;
 mod network;
 mod pod;
-mod relations;
+mod references;
 mod storage;
 pub(crate) mod structure;
 mod versions;
@@ -151,7 +151,7 @@ mod workload;
 // `input` comes last, because it replaces what the others have found.
 families![
     metadata, pod, workload, data, network, storage, devices, access, capacity, cluster, admission, crd, versions,
-    warnings, relations, input
+    warnings, references, input
 ];
 
 /// What nearly every rule's file needs.
@@ -174,7 +174,7 @@ use crate::Case;
 use crate::hooks::Hook;
 pub use input::placeholder::excuse as excuse_placeholder;
 pub use input::{no_object::diagnostic as no_object, placeholder::is_placeholder};
-pub use relations::Summary;
+pub use references::{Pairing, Scopes, Source, Summary, Surroundings, check_references};
 
 /// Every rule of this crate.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

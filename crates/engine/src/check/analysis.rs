@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, PoisonError};
 
-use manifix_check::{Checker, Content, is_encrypted};
-use manifix_diagnostic::{Diagnostic, FileId, SourceMap, Span};
+use manifix_check::{Content, is_encrypted};
+use manifix_diagnostic::{Diagnostic, FileId, FileSpan, SourceMap, Span};
 use manifix_filetype::Language;
 use manifix_gate::Objection;
 use manifix_yaml::split_documents;
@@ -11,6 +11,7 @@ use manifix_yaml::split_documents;
 use super::FileReport;
 use super::document::CheckedDocument;
 use super::part::{Part, parts_of};
+use super::references::Participant;
 use crate::cluster::Cluster;
 use crate::rules::too_large;
 use crate::workspace::Entry;
@@ -20,6 +21,8 @@ use crate::{Role, Workspace};
 pub(crate) struct Analysis {
     pub(super) report: FileReport,
     pub(crate) protected: Protected,
+    /// The documents whose objects are compared with those of the workspace.
+    pub(super) participants: Vec<Participant>,
     /// Besides the text, this and the next are all that it depends on.
     cluster: Arc<Cluster>,
     content_by_layout: Option<Content>,
@@ -79,6 +82,7 @@ impl Workspace {
         let mut analysis = Analysis {
             report: FileReport::default(),
             protected,
+            participants: Vec::new(),
             cluster,
             content_by_layout,
         };
@@ -108,12 +112,16 @@ impl Analysis {
                 documents
             };
             self.note_contents(part, &documents);
-            let found = diagnostics_of(&self.cluster.checker, &documents);
+            if !is_markdown && file.role != Role::Context && self.content_by_layout.is_none() {
+                self.add_participants(entry.id, &documents);
+            }
+            let found = diagnostics_of(&documents);
             diagnostics.extend(found.into_iter().filter_map(|diagnostic| part.lower(diagnostic)));
         }
 
         let content = self.protected.content;
         if file.role == Role::Found && content.is_skipped_in_folders() {
+            self.participants.clear();
             self.report = FileReport {
                 skipped: Some(content),
                 ..FileReport::default()
@@ -129,6 +137,7 @@ impl Analysis {
             .into_iter()
             .map(|diagnostic| diagnostic.in_file(entry.id))
             .collect();
+        super::sort(&mut self.report.diagnostics);
     }
 
     /// The documents of each part.
@@ -161,6 +170,18 @@ impl Analysis {
         }
     }
 
+    /// For the documents of a file that is all YAML, whose spans are thus those of the file.
+    fn add_participants(&mut self, file: FileId, documents: &[PlacedDocument]) {
+        for (span, checked) in documents {
+            if matches!(checked.content, Content::Manifest | Content::Encrypted) && !checked.summary.is_empty() {
+                self.participants.push(Participant {
+                    document: checked.clone(),
+                    source_map: SourceMap::of_copy(FileSpan::new(file, *span)),
+                });
+            }
+        }
+    }
+
     fn withhold_harmful_fixes(&mut self, text: &str, diagnostics: &mut [Diagnostic]) {
         // If one document shows the file to be a template, say, then none of its documents may be edited.
         if let Some(objection) = Objection::to_editing(self.protected.content) {
@@ -176,13 +197,11 @@ impl Analysis {
     }
 }
 
-/// What the documents of one part show, by themselves and together, with spans of that part.
-fn diagnostics_of(checker: &Checker, documents: &[PlacedDocument]) -> Vec<Diagnostic> {
+/// What the documents of one part show by themselves, with spans of that part.
+fn diagnostics_of(documents: &[PlacedDocument]) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
-    let mut summaries = Vec::new();
     let mut has_template = false;
     for (span, checked) in documents {
-        summaries.push((span.start, &checked.summary));
         // That a file is a template is said only once.
         let is_template = checked.content == Content::Template;
         let is_repeat = is_template && has_template;
@@ -193,6 +212,5 @@ fn diagnostics_of(checker: &Checker, documents: &[PlacedDocument]) -> Vec<Diagno
             diagnostics.extend(found.filter_map(|diagnostic| source_map.map_diagnostic(diagnostic)));
         }
     }
-    checker.relate(&summaries, &mut diagnostics);
     diagnostics
 }

@@ -84,7 +84,8 @@ fn check_as_written(checker: &Checker, document: &str, role: Role) -> CheckedDoc
     manifix_gate::review(checker, document, content, &mut checked.diagnostics);
     match &parsed {
         Ok(parsed) => {
-            checked.summary = checker.summarize(parsed);
+            checked.summary = Summary::of(parsed);
+            checked.summary.explain_monitor_ports(&mut checked.diagnostics);
             checked.objects = count_objects(checker, parsed, &checked.diagnostics);
         }
         Err(_) => checked.objects.checked = 1,

@@ -1,7 +1,8 @@
-//! Checks a file. Every fix that leaves here has been through the gate.
+//! Checks a file. Every sure fix that leaves here has been through the gate.
 //!
 //! A file is cut into parts that are YAML (`part`), and those into documents. Each document is checked by itself
-//! (`document`), and the results are put together and moved to the file (`analysis`).
+//! (`document`), and the results are put together and moved to the file (`analysis`). Last, the objects of
+//! all files are compared with each other (`references`).
 
 mod analysis;
 mod document;
@@ -9,6 +10,7 @@ mod ignore;
 #[cfg(feature = "full")]
 mod markdown;
 mod part;
+mod references;
 mod substitution;
 
 use std::ops::AddAssign;
@@ -21,6 +23,8 @@ pub(crate) use analysis::{Analysis, Protected};
 pub(crate) use document::DocumentCache;
 #[cfg(feature = "full")]
 pub(crate) use part::parts_of;
+#[cfg(feature = "full")]
+pub(crate) use references::References;
 
 use crate::{File, Workspace};
 
@@ -63,8 +67,26 @@ impl AddAssign for ObjectCounts {
     }
 }
 
+/// How much a report takes in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extent {
+    /// Each object by itself. After a change, this costs only the file that changed.
+    Objects,
+    /// The references between objects too, for which all files are gone over.
+    Workspace,
+}
+
+/// Into the order of the text.
+fn sort(diagnostics: &mut [FileDiagnostic]) {
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+}
+
 impl Workspace {
     pub fn report(&self, file: FileId) -> FileReport {
+        self.report_with(file, Extent::Workspace)
+    }
+
+    pub(crate) fn report_with(&self, file: FileId, extent: Extent) -> FileReport {
         let mut report = match self.language(file) {
             #[cfg(feature = "full")]
             Language::Go => FileReport {
@@ -73,6 +95,9 @@ impl Workspace {
             },
             _ => self.analysis(file).report.clone(),
         };
+        if extent == Extent::Workspace && self.language(file) == Language::Yaml {
+            self.add_references(file, &mut report.diagnostics);
+        }
         ignore::drop_ignored(self.text(file), &mut report.diagnostics);
         report
     }

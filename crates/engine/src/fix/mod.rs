@@ -10,7 +10,7 @@ use manifix_check::Content;
 use manifix_diagnostic::{Diagnostic, FileDiagnostic, FileId, Files, Place, Severity};
 use manifix_filetype::Language;
 
-use crate::check::Protected;
+use crate::check::{Extent, Protected};
 use crate::{File, Workspace};
 use round::{Round, next_fixes};
 
@@ -107,6 +107,10 @@ impl Workspace {
                 self.fix_group(group, options);
                 has_changed |= group.rounds.len() > rounds_before;
             }
+            // No fix of a reference is sure.
+            if options.guess {
+                has_changed |= self.fix_references(&mut groups, options);
+            }
             if !has_changed {
                 break;
             }
@@ -115,7 +119,7 @@ impl Workspace {
         let mut results = Vec::new();
         for group in &groups {
             for (index, &file) in group.files.iter().enumerate() {
-                let stop = why_errors_are_left(&self.checked(file), group.is_taken_back);
+                let stop = why_errors_are_left(&self.checked(file, Extent::Workspace), group.is_taken_back);
                 results.push(Fixed {
                     file,
                     applied: round::applied_in(&group.rounds, index),
@@ -143,7 +147,7 @@ impl Workspace {
     /// Applies rounds to the files of `group` until no fix is left.
     fn fix_group(&mut self, group: &mut Group, options: FixOptions) {
         let files = &group.files;
-        let mut checked = self.check_each(files);
+        let mut checked = self.check_each(files, Extent::Objects);
         if Round::plan(files, &checked, options).is_none() {
             return;
         }
@@ -157,7 +161,7 @@ impl Workspace {
         while let Some(round) = Round::plan(files, &checked, options) {
             round.apply(self, files);
             group.rounds.push(round);
-            checked = self.check_each(files);
+            checked = self.check_each(files, Extent::Objects);
 
             let faults = count_faults(&checked, options);
             if faults < best.faults {
@@ -181,17 +185,35 @@ impl Workspace {
         }
     }
 
-    fn check_each(&self, files: &[FileId]) -> Vec<Checked> {
-        files.iter().map(|&file| self.checked(file)).collect()
+    /// Applies one round to each group, and tells whether any had one. All are planned before any is applied, so that
+    /// the references of the workspace are checked once, and not again after each file.
+    fn fix_references(&mut self, groups: &mut [Group], options: FixOptions) -> bool {
+        let mut planned = Vec::new();
+        for group in groups.iter_mut().filter(|group| !group.is_taken_back) {
+            let checked = self.check_each(&group.files, Extent::Workspace);
+            if let Some(round) = Round::plan(&group.files, &checked, options) {
+                planned.push((group, round));
+            }
+        }
+        let has_rounds = !planned.is_empty();
+        for (group, round) in planned {
+            round.apply(self, &group.files);
+            group.rounds.push(round);
+        }
+        has_rounds
     }
 
-    fn checked(&self, file: FileId) -> Checked {
+    fn check_each(&self, files: &[FileId], extent: Extent) -> Vec<Checked> {
+        files.iter().map(|&file| self.checked(file, extent)).collect()
+    }
+
+    fn checked(&self, file: FileId, extent: Extent) -> Checked {
         let protected = match self.language(file) {
             Language::Go => Protected::nothing(),
             Language::Yaml | Language::Markdown => self.analysis(file).protected.clone(),
         };
         Checked {
-            diagnostics: self.check(file),
+            diagnostics: self.report_with(file, extent).diagnostics,
             protected,
         }
     }
