@@ -434,7 +434,7 @@ fn markdown_and_context_files_take_no_part() {
 #[test]
 fn an_encrypted_file_shows_its_keys_and_gets_no_fix() {
     let encrypted = "apiVersion: v1\nkind: Secret\nmetadata: {name: db}\ndata:\n  \
-        pasword: ENC[AES256_GCM,data:eA==,iv:eA==,tag:eA==,type:str]\nsops: {version: 3.9.0}\n";
+        pasword: ENC[AES256_GCM,data:eA==,iv:eA==,tag:eA==,type:str]\nsops:\n  mac: ENC[AES256_GCM,data:eA==]\n";
     let apart = Project::empty()
         .with("deployment.yaml", DEPLOYMENT)
         .with("secret.yaml", encrypted);

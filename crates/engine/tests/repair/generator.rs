@@ -95,7 +95,11 @@ fn config_map(rng: &mut Rng) -> String {
 /// A valid manifest: one object, several documents, or a `List`.
 pub(crate) fn manifest(rng: &mut Rng) -> String {
     let objects: Vec<_> = (0..rng.usize(1..3))
-        .map(|_| if rng.bool() { pod(rng) } else { config_map(rng) })
+        .map(|index| {
+            let object = if rng.bool() { pod(rng) } else { config_map(rng) };
+            // Two objects with one name would be duplicates.
+            object.replacen("&word ", &format!("&word {}", "other-".repeat(index)), 1)
+        })
         .collect();
     if rng.u8(..3) > 0 {
         return objects.join("---\n");

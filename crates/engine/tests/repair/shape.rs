@@ -158,7 +158,10 @@ fn each_item_of_a_long_list_is_mended_and_none_is_buried() {
             "- {}\n",
             service("").replace("80", port).trim_end().replace('\n', "\n  ")
         );
-        format!("apiVersion: v1\nkind: List\nitems:\n{}", item.repeat(12))
+        let items: String = (0..12)
+            .map(|index| item.replacen("name: app", &format!("name: app{index}"), 1))
+            .collect();
+        format!("apiVersion: v1\nkind: List\nitems:\n{items}")
     };
     assert_sure(&list("\"80\""), &list("80"));
 }
