@@ -72,6 +72,7 @@ fn section(rule: &Rule, language: Language) -> String {
         let tag = match language {
             Language::Yaml => "yaml",
             Language::Go => "go",
+            Language::Markdown => "markdown",
         };
         section += &format!("\nBad:\n\n{}", fenced(rule.bad, tag));
         section += &format!("\nGood:\n\n{}", fenced(rule.good, tag));
