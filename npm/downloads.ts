@@ -33,6 +33,10 @@ export async function pack(version: string): Promise<Uint8Array> {
   return once(`packs/${version}.json`, async (bytes) => bytes);
 }
 
+export async function catalogueFile(name: string): Promise<Uint8Array> {
+  return once(`catalogue/${name}`, async (bytes) => bytes);
+}
+
 /** All that built-in kinds need. */
 export async function smallBuild(): Promise<SmallBuild> {
   return once("worker_bg.wasm", async (wasm) => start(import("trunk:worker.js"), wasm));

@@ -6,9 +6,12 @@ declare module "trunk:worker.js" {
     constructor(pack: Uint8Array);
     check(text: string): import("./index").CheckResult;
     fix(text: string, options: import("./index").FixOptions): import("./index").FixResult;
+    mentionsCustomResource(text: string): boolean;
     free(): void;
     /** This and the rest are only in the full build. */
     addCrds(texts: readonly string[]): void;
+    missingCatalogueFiles(texts: readonly string[]): string[];
+    addCatalogueFile(name: string, bytes: Uint8Array): void;
     checkFiles(files: import("./index").Texts): import("./index").CheckFilesResult;
     fixFiles(files: import("./index").Texts, options: import("./index").FixOptions): import("./index").FixFilesResult;
     setDescriptions(table: Uint8Array): void;

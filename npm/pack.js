@@ -28,7 +28,7 @@ const engines = {
   },
 };
 for (const [name, entry, wanted] of [
-  ["index.js", "npm/index.ts", /^(worker.*\.wasm|descriptions\.json|packs\/.*)$/],
+  ["index.js", "npm/index.ts", /^(worker.*\.wasm|descriptions\.json|(packs|catalogue)\/.*)$/],
   ["element.js", "web/embed/index.ts", undefined],
 ]) {
   const plugins = [engines, releaseFiles(root, "assets", { isSite: false, wanted })];

@@ -39,6 +39,12 @@ export function mayHoldCrd(text: string): boolean {
 /** Making a workspace costs more than a check, and its memory is freed only on request, so just the last one is kept. */
 let kept: { inputs: unknown[]; workspace: Workspace } | undefined;
 
+/** Set by the first custom resource. From then on the full build, which can do all that the small one can, is used. */
+let hasMetCustomResource = false;
+
+/** The catalogue's files that have arrived, by name. */
+const catalogue = new Map<string, Uint8Array>();
+
 /** Lends the workspace to `work` alone, because a call with other options frees it. */
 export async function withWorkspace<T>(
   input: string | readonly string[],
@@ -48,17 +54,48 @@ export async function withWorkspace<T>(
   const { k8s, crds = [] } = options;
   if (!Array.isArray(crds) || !crds.every(isText)) throw new TypeError("crds must be an array of strings");
   const version = versionOf(k8s);
-  const needsFullBuild = crds.length > 0 || typeof input !== "string" || mayHoldCrd(input);
+  const texts = typeof input === "string" ? [input] : input;
+  const isFull = hasMetCustomResource || crds.length > 0 || typeof input !== "string" || mayHoldCrd(input);
   const [build, pack] = await Promise.all([
-    needsFullBuild ? downloads.fullBuild() : downloads.smallBuild(),
+    isFull ? downloads.fullBuild() : downloads.smallBuild(),
     downloads.pack(version),
   ]);
-  const inputs: unknown[] = [build, pack, ...(crds as string[])];
+  const workspace = keptWorkspace(build, pack, crds as string[]);
+
+  // After each download the call starts over, because another may have freed the workspace meanwhile.
+  if (!isFull && workspace.mentionsCustomResource(input)) {
+    await downloads.fullBuild();
+    hasMetCustomResource = true;
+    return withWorkspace(input, options, work);
+  }
+  const missing = isFull ? addCatalogueFiles(workspace, texts) : [];
+  if (missing.length > 0) {
+    await Promise.all(missing.map(async (name) => catalogue.set(name, await downloads.catalogueFile(name))));
+    return withWorkspace(input, options, work);
+  }
+  return work(workspace);
+}
+
+function keptWorkspace(build: { Workspace: typeof Workspace }, pack: Uint8Array, crds: string[]): Workspace {
+  const inputs: unknown[] = [build, pack, ...crds];
   if (kept?.inputs.length !== inputs.length || kept.inputs.some((input, index) => input !== inputs[index])) {
     kept?.workspace.free();
     kept = { inputs: [], workspace: new build.Workspace(pack) };
     if (crds.length > 0) kept.workspace.addCrds(crds);
     kept.inputs = inputs;
   }
-  return work(kept.workspace);
+  return kept.workspace;
+}
+
+/** Gives the workspace the files that `texts` need. Returns the names of those that have to be downloaded first. */
+function addCatalogueFiles(workspace: Workspace, texts: readonly string[]): string[] {
+  const needed = workspace.missingCatalogueFiles(texts);
+  const missing: string[] = [];
+  for (const name of needed) {
+    const bytes = catalogue.get(name);
+    if (bytes) workspace.addCatalogueFile(name, bytes);
+    else missing.push(name);
+  }
+  // The index comes by itself, and names further files.
+  return needed.length > 0 && missing.length === 0 ? addCatalogueFiles(workspace, texts) : missing;
 }

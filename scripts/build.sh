@@ -15,6 +15,7 @@ need_trunk() {
   need_node_modules
   need_wasm_tools
   cargo fetch --locked
+  cargo fetch --locked --manifest-path crates/catalogue/sources/Cargo.toml
 }
 
 build_site() {
@@ -47,6 +48,7 @@ command_bundle() {
   need_rust
   unset "${FOR_SIZE[@]%%=*}"
   cargo run --locked --quiet --package manifix-descriptions --features bundled >"$TRUNK_STAGING_DIR/descriptions.json"
+  cargo run --locked --quiet --package manifix-catalogue --features bundled -- "$TRUNK_STAGING_DIR/catalogue"
   node web/bundle.js "$TRUNK_STAGING_DIR"
   build_manual "$TRUNK_STAGING_DIR"
 }

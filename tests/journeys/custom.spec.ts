@@ -17,8 +17,39 @@ test("a visitor with a plain Deployment downloads nothing for CRDs, Go or descri
   await playground.typeWithCompletion("      hostN");
   await expect(page.getByRole("listbox", { name: "Completions" })).toContainText("hostNetwork");
   expect(await playground.fetched()).toContain("worker_bg.wasm");
-  expect((await playground.fetched()).join(" ")).not.toMatch(/full|\bgo-|zip|descriptions/);
+  expect((await playground.fetched()).join(" ")).not.toMatch(/full|\bgo-|zip|descriptions|catalogue/);
 });
+
+const ISSUER = `apiVersion: cert-manager.io/v1
+kind: Issuer
+metadata:
+  name: public
+spec:
+  acme:
+    server: https://acme.example.com/directory
+    privateKeySecretRef:
+      name: acme-account
+  solvers:
+  - http01:
+      ingress: {}
+`;
+
+test("a pasted Issuer with a misplaced field is mended in one click, by its group alone", async ({ playground }) => {
+  await playground.paste(ISSUER);
+  await expect(playground.problems).toContainText(["solvers belongs inside acme"]);
+  await playground.button("Fix all").click();
+  await playground.expectAllClear();
+  const fetched = (await playground.fetched()).join(" ");
+  expect(fetched.match(/[\w.-]+\.bin\b/g)).toEqual(["cert-manager.io.bin"]);
+});
+
+for (const file of ["worker-full_bg.wasm", "catalogue/index.json", "catalogue/cert-manager.io.bin"]) {
+  test(`if ${file} does not arrive, an Issuer is said to be not checked`, async ({ context, playground }) => {
+    await context.route(`**/${file}`, (route) => route.abort());
+    await playground.paste(ISSUER);
+    await expect(playground.status).toContainText("1 part not checked");
+  });
+}
 
 test("a CRD in the same text is used, once its tools have loaded in plain sight", async ({
   context,

@@ -23,4 +23,5 @@ test("cargo install --git gives a command with its schemas and descriptions", ()
     spawnSync(`${root}/bin/manifix`, args, { cwd: root, input: BROKEN, encoding: "utf8" }).stdout;
   expect(run("fix", "--k8s", "1.25", "-")).toContain("image: nginx");
   expect(run("explain", "Pod.spec.containers.image")).toContain("Container image name");
+  expect(run("explain", "Issuer.spec.acme")).toContain("privateKeySecretRef");
 });

@@ -21,17 +21,18 @@ export const styleText = {
 
 /**
  * Writes the module `release:files` for a script that lies beside `folder`, within `root`. Each file is named in
- * full, which is what makes a host's bundler copy it.
+ * full, which is what makes a host's bundler copy it. The site has no such bundler, so its script saves the bytes.
  */
-export function releaseFiles(root, folder, { isSite, wanted = /^(worker|element_bg)|\.json$/ }) {
+export function releaseFiles(root, folder, { isSite, wanted = /^(worker|element_bg)|\.(json|bin)$/ }) {
   const names = readdirSync(join(root, folder), { recursive: true }).filter((name) => wanted.test(name));
-  // Vite would make a data: URL of a small file, and that cannot be a worker's script.
-  const suffix = (name) => (!isSite && name.endsWith(".js") ? "?no-inline" : "");
+  // Vite would make a data: URL of a small file. That cannot be a worker's script, and would load with every page.
+  const suffix = (name) => (/\.(js|bin)$/.test(name) ? "?no-inline" : "");
   const entries = names.map((name) => `"${name}": new URL("./${folder}/${name}${suffix(name)}", import.meta.url)`);
+  const url = isSite ? `new URL("./${folder}/" + name, import.meta.url)` : "files[name]";
   const contents = `
-    const files = { ${entries.join(",")} };
-    export const names = ${JSON.stringify(names)};
-    export const locate = (name) => files[name].href;
+    const files = { ${isSite ? "" : entries.join(",")} };
+    export const names = ${JSON.stringify(names.filter((name) => !name.startsWith("catalogue/")))};
+    export const locate = (name) => ${url}.href;
     export const importRuntime = () => import("./${folder}/runtime.js");
     export const site = ${isSite ? 'new URL("./", import.meta.url).href' : "undefined"};`;
   return {

@@ -6,4 +6,4 @@ pub mod answer;
 mod assistant;
 
 #[cfg(feature = "assistant")]
-pub use assistant::Assistant;
+pub use assistant::{Assistant, is_same_noun, split_api_version};

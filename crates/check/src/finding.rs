@@ -19,6 +19,17 @@ pub struct Finding<'a> {
     pub cause: Cause<'a>,
     pub labels: Vec<Label>,
     pub fixes: Vec<Fix>,
+    pub caveat: Option<Caveat<'a>>,
+}
+
+/// Marks an error that rests on the built-in catalogue alone, and that another release of the CRD may not have.
+///
+/// `repair` weighs it as an error. But it is shown as a warning, unless `repair` reports its cause in its place.
+#[derive(Clone, Copy)]
+pub struct Caveat<'a> {
+    pub catalogue_release: &'a str,
+    /// Whether the text around it points to a mistake. If not, `repair` names no cause, and no fix is sure.
+    pub has_evidence: bool,
 }
 
 /// Equal for two findings that say the same of nodes with the same name, wherever they are.
@@ -64,11 +75,25 @@ impl<'a> Finding<'a> {
             cause: Cause::Other,
             labels: Vec::new(),
             fixes: Vec::new(),
+            caveat: None,
         }
     }
 
     pub fn is_error(&self) -> bool {
         self.rule.severity == Severity::Error
+    }
+
+    /// The severity with which it is shown.
+    pub fn severity(&self) -> Severity {
+        match self.caveat {
+            Some(_) => Severity::Warning,
+            None => self.rule.severity,
+        }
+    }
+
+    /// Whether it may be no mistake at all, and nothing but the catalogue says that it is.
+    pub fn lacks_evidence(&self) -> bool {
+        self.caveat.is_some_and(|caveat| !caveat.has_evidence)
     }
 
     pub fn id(&self) -> FindingId {
@@ -92,14 +117,21 @@ impl<'a> Finding<'a> {
 
     /// The one place where a finding is put into words.
     pub fn to_diagnostic(&self) -> Diagnostic {
-        Diagnostic {
-            severity: self.rule.severity,
+        let mut diagnostic = Diagnostic {
+            severity: self.severity(),
             code: self.rule.code,
             message: self.violation.message(self.subject),
             span: self.span,
             labels: self.labels.clone(),
             fixes: self.fixes.clone(),
+        };
+        if let Some(Caveat { catalogue_release, .. }) = self.caveat {
+            diagnostic.message += &format!(
+                " So says the built-in catalogue of {catalogue_release}. \
+                 Your cluster's CRD may differ: give it to be sure, and to have its CEL rules checked."
+            );
         }
+        diagnostic
     }
 
     /// For a rule that can explain the fault better. The cause stays, and the labels and fixes go.

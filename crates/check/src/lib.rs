@@ -29,7 +29,7 @@ pub mod wording;
 pub use cases::Case;
 pub use cause::Cause;
 pub use classify::{Classified, Content, is_encrypted, patch_paths};
-pub use finding::{Finding, FindingId};
+pub use finding::{Caveat, Finding, FindingId};
 pub use rules::{
     Pairing, Scopes, Source, Summary, Surroundings, cases, check_references, excuse_placeholder, is_placeholder,
     no_object, rules,

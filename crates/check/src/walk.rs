@@ -97,6 +97,7 @@ impl<'a> Walk<'a> {
 
     /// Checks a Kubernetes object, which names its own type: the root of the document, or an item of a List.
     fn visit_resource(&mut self, node: Node<'a>) {
+        let first_finding = self.cx.findings.len();
         let resolution = kind::resolve(self.schema, node);
         self.cx.findings.extend(resolution.finding);
         let kind = kind::of(self.schema, node);
@@ -114,6 +115,9 @@ impl<'a> Walk<'a> {
             for finding in extension.check(self.schema, node, kind, self.cx.is_error_free(node)) {
                 self.cx.push(finding);
             }
+        }
+        if let Some(extension) = self.extension {
+            extension.revise(self.schema, node, &mut self.cx.findings[first_finding..]);
         }
 
         self.cx.root = outer_root;

@@ -17,7 +17,7 @@ const WIDTH: usize = 100;
 pub(crate) fn run(mut args: ExplainArgs) -> Result<Outcome> {
     Config::find()?.fill_in(&mut args.cluster)?;
     let workspace = args.cluster.workspace()?.with_bundled_descriptions();
-    let text = workspace.assist(None, |assistant| answer(assistant, &args.path))?;
+    let text = workspace.assist_with_path(&args.path, |assistant| answer(assistant, &args.path))?;
     io::stdout().write_all(printable(&text).as_bytes())?;
     Ok(Outcome::Clean)
 }

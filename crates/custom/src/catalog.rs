@@ -10,7 +10,7 @@ use manifix_schema::{Availability, Kind, Schema, Version};
 use manifix_yaml::Node;
 
 use crate::validator::Validator;
-use crate::{lower, rules};
+use crate::{catalogued, lower, rules};
 
 /// Whether `object` is a CRD in the one API version that has a schema for each of its versions.
 pub fn is_definition(object: Node) -> bool {
@@ -40,10 +40,27 @@ impl Catalog {
     /// Adds the kinds of `crd` here and to `schema`. They replace those of an earlier CRD with the same group and kind.
     pub fn install(&mut self, schema: &mut Schema, crd: &CustomResourceDefinition) {
         let spec = &crd.spec;
-        let name = &spec.names.kind;
-        if spec.group.is_empty() || name.is_empty() {
+        if spec.group.is_empty() || spec.names.kind.is_empty() {
             return;
         }
+        self.add_kinds(schema, spec, None);
+        for version in &spec.versions {
+            self.kinds.push(Arc::new(CustomKind {
+                api_version: spec.api_version_of(version),
+                name: spec.names.kind.clone(),
+                version: version.clone(),
+                validator: OnceLock::new(),
+            }));
+        }
+    }
+
+    /// As [`Self::install`], for a CRD from this `release` of the built-in catalogue. It has nothing for a validator.
+    pub fn install_from_catalogue(&mut self, schema: &mut Schema, crd: &CustomResourceDefinition, release: &str) {
+        self.add_kinds(schema, &crd.spec, Some(release));
+    }
+
+    fn add_kinds(&mut self, schema: &mut Schema, spec: &CustomResourceDefinitionSpec, catalogue_release: Option<&str>) {
+        let name = &spec.names.kind;
         schema
             .kinds
             .retain(|kind| !(kind.custom && kind.group() == spec.group && kind.name == *name));
@@ -52,27 +69,30 @@ impl Catalog {
         for version in &spec.versions {
             let api_version = spec.api_version_of(version);
             let mut kind = Kind {
-                api_version: api_version.clone(),
+                replacement: preferred.clone().filter(|preferred| *preferred != api_version),
+                api_version,
                 name: name.clone(),
                 namespaced: spec.is_namespaced(),
                 availability: Availability::Removed,
                 root: None,
                 deprecated: None,
                 removed: None,
-                replacement: preferred.clone().filter(|preferred| *preferred != api_version),
                 custom: true,
+                catalogue_release: catalogue_release.map(str::to_owned),
             };
             if version.served {
                 kind.availability = Availability::Served;
-                kind.root = Some(lower::lower_kind(schema, &mut self.descriptions, &kind, version));
+            }
+            let is_only_named = catalogue_release.is_some() && version.root_schema().properties.is_empty();
+            if version.served && !is_only_named {
+                let root = lower::lower_kind(schema, &mut self.descriptions, &kind, version);
+                if let (Some(release), Some(object)) = (catalogue_release, schema.object(root)) {
+                    self.descriptions
+                        .insert(&object.id, None, &catalogued::description(release));
+                }
+                kind.root = Some(root);
             }
             schema.kinds.push(kind);
-            self.kinds.push(Arc::new(CustomKind {
-                api_version,
-                name: name.clone(),
-                version: version.clone(),
-                validator: OnceLock::new(),
-            }));
         }
     }
 
@@ -115,9 +135,14 @@ fn preferred_api_version(spec: &CustomResourceDefinitionSpec) -> Option<String> 
 impl Extension for Catalog {
     fn check<'a>(&self, schema: &'a Schema, object: Node<'a>, kind: &'a Kind, is_error_free: bool) -> Vec<Finding<'a>> {
         match kind.root {
+            Some(_) if kind.catalogue_release.is_some() => Vec::new(),
             Some(_) if kind.custom => self.check_resource(object, kind, schema.version),
             Some(_) if is_definition(object) => rules::definition::check(object, schema.version, is_error_free),
             _ => Vec::new(),
         }
+    }
+
+    fn revise<'a>(&self, schema: &'a Schema, object: Node<'a>, findings: &mut [Finding<'a>]) {
+        catalogued::revise(schema, object, findings);
     }
 }

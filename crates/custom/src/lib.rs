@@ -8,8 +8,11 @@
 //! - `cel` makes a program of each CEL rule.
 //!
 //! [`Validator`] works on plain data and yields [`FieldError`]s. `rules` turns those into findings in the text.
+//!
+//! A kind from the built-in catalogue gets only the first of the three. `catalogued` softens what is found in it.
 
 mod catalog;
+mod catalogued;
 mod cel;
 mod constraints;
 mod defaulting;
@@ -24,6 +27,7 @@ mod validator;
 mod wording;
 
 pub use catalog::{Catalog, is_definition};
+pub use catalogued::typo::is_typo_of_group;
 pub use description::first_sentence;
 pub use error::{FieldError, PathSegment};
 pub use rules::RULES;

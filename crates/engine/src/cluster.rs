@@ -5,7 +5,11 @@ use manifix_check::Checker;
 use manifix_descriptions::Descriptions;
 use manifix_schema::Schema;
 #[cfg(feature = "full")]
-use {crate::definitions::Crd, manifix_custom::Catalog, std::sync::Arc};
+use {
+    crate::definitions::{Crd, Selection},
+    manifix_custom::Catalog,
+    std::sync::Arc,
+};
 
 use crate::memo::Memo;
 use crate::secrets::Screened;
@@ -30,10 +34,13 @@ impl Cluster {
         }
     }
 
-    /// A cluster that knows the kinds of `crds` too. Of two CRDs for one kind, the later one wins.
-    pub(crate) fn with_crds(&self, crds: &[Arc<Crd>]) -> Self {
+    /// A cluster that knows these kinds too. Of two CRDs for one kind, the later one wins.
+    pub(crate) fn with_crds(&self, catalogued: &Selection, crds: &[Arc<Crd>]) -> Self {
         let mut schema = self.checker.schema().clone();
         let mut catalog = self.catalog.clone();
+        for crd in &catalogued.crds {
+            catalog.install_from_catalogue(&mut schema, crd, &catalogued.release);
+        }
         for crd in crds {
             catalog.install(&mut schema, crd);
         }

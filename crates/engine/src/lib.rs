@@ -53,6 +53,7 @@ pub use workspace::Workspace;
 pub use {
     definitions::{CRD_API_VERSION, CrdReport},
     generate::{CrdName, Generated, GeneratedDocument},
+    manifix_catalogue::FileError as CatalogueFileError,
     manifix_crdgen::{Assumption, Options as CrdOptions, SourceFile},
     manifix_custom::APPLY_LIMIT,
     manifix_operator::{DEFAULT_ROLE_NAME, Project, Scaffold, ScaffoldError, ownable_kinds},

@@ -12,6 +12,8 @@ use manifix_schema::{PackError, Schema, Version};
 
 use crate::check::{Analysis, DocumentCache};
 use crate::cluster::Cluster;
+#[cfg(feature = "full")]
+use crate::definitions::CatalogueSource;
 use crate::{File, Role};
 
 /// A set of files, judged for one version of Kubernetes.
@@ -27,6 +29,8 @@ pub struct Workspace {
     pub(crate) descriptions: Option<Arc<Descriptions>>,
     #[cfg(feature = "full")]
     pub(crate) crd_options: crate::CrdOptions,
+    #[cfg(feature = "full")]
+    pub(crate) catalogue: CatalogueSource,
     #[cfg(feature = "full")]
     pub(crate) cache: Cache,
 }
@@ -74,14 +78,21 @@ impl Workspace {
             #[cfg(feature = "full")]
             crd_options: crate::CrdOptions::default(),
             #[cfg(feature = "full")]
+            catalogue: CatalogueSource::Given(Arc::default()),
+            #[cfg(feature = "full")]
             cache: Cache::default(),
         })
     }
 
-    /// As [`Self::new`], with the pack that is compiled in.
+    /// As [`Self::new`], with the pack and the catalogue that are compiled in.
     #[cfg(feature = "native")]
     pub fn bundled(version: Version) -> Self {
-        Self::new(manifix_schema::bundled_pack(version)).expect("the bundled packs are valid")
+        let workspace = Self::new(manifix_schema::bundled_pack(version)).expect("the bundled packs are valid");
+        Self {
+            #[cfg(feature = "full")]
+            catalogue: CatalogueSource::Bundled,
+            ..workspace
+        }
     }
 
     /// Sets the descriptions that are compiled in. That takes time, so a host that only checks goes without.
@@ -142,8 +153,25 @@ impl Workspace {
     /// Lends an assistant for hover, completion and explanations. It knows the kinds that `file` may use or, without a
     /// file, those that every input may use.
     pub fn assist<T>(&self, file: Option<FileId>, work: impl FnOnce(Assistant) -> T) -> T {
-        let cluster = self.cluster_for_help(file.map(|file| self.entry(file)));
+        let cluster = self.cluster_for_help(file.map(|file| self.entry(file)), None);
         work(cluster.assistant(self.descriptions.as_deref()))
+    }
+
+    /// As [`Self::assist`] without a file. If `path` starts with no known kind, the catalogue's is taken.
+    pub fn assist_with_path<T>(&self, path: &str, work: impl FnOnce(Assistant) -> T) -> T {
+        let is_known = self.assist(None, |assistant| assistant.knows_kind_of(path));
+        let cluster = self.cluster_for_help(None, (!is_known).then_some(path));
+        work(cluster.assistant(self.descriptions.as_deref()))
+    }
+
+    /// Whether `text` seems to hold a custom resource. Without the `full` feature, such a one is `not checked`.
+    pub fn mentions_custom_resource(&self, text: &str) -> bool {
+        text.split("apiVersion").skip(1).any(|after_key| {
+            let value = after_key.trim_start_matches([':', ' ', '\t', '"', '\'']);
+            let is_in_group = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '-');
+            let group = value.split(|c| !is_in_group(c)).next().unwrap_or_default();
+            self.built_in.checker.may_be_custom_group(group)
+        })
     }
 
     /// # Panics
@@ -172,6 +200,11 @@ impl Workspace {
     pub(crate) fn inputs_in(&self, language: Language) -> impl Iterator<Item = &Entry> {
         self.entries()
             .filter(move |entry| entry.file.role != Role::Context && entry.file.language == language)
+    }
+
+    pub(crate) fn set_catalogue(&mut self, catalogue: CatalogueSource) {
+        self.catalogue = catalogue;
+        self.forget_results_of_inputs();
     }
 
     fn forget_results_of(&mut self, file: &File) {
@@ -211,7 +244,7 @@ impl Workspace {
         None
     }
 
-    fn cluster_for_help(&self, _entry: Option<&Entry>) -> Arc<Cluster> {
+    fn cluster_for_help(&self, _entry: Option<&Entry>, _path: Option<&str>) -> Arc<Cluster> {
         self.built_in.clone()
     }
 }

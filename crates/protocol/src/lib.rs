@@ -33,10 +33,14 @@ pub enum Request {
     LoadDescriptions,
     /// The attachment is a JSON list of every [`RuleText`].
     LoadRules,
+    /// The attachment is the file of the catalogue that has this name.
+    LoadCatalogueFile(String),
     /// Applies to the queries that follow. A context may be large and seldom changes, so it is not sent with each.
     SetContext(FileContext),
     /// The attachment is the text that the query is about.
     Ask(Query),
+    /// The same, but the response is never [`Response::Needs`]. What the worker lacks is then `not checked`.
+    AskAnyway(Query),
 }
 
 /// A message from the worker to the page.
@@ -46,5 +50,15 @@ pub enum Response {
     Ready,
     /// The request's attachment could not be read.
     Damaged,
+    /// The text has a custom resource. The page should provide this, and ask again.
+    Needs(Need),
     Result(QueryResult),
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Need {
+    /// The full build of the worker. The small one knows no custom resources.
+    FullBuild,
+    /// The files of the catalogue that have these names.
+    CatalogueFiles(Vec<String>),
 }

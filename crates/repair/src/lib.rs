@@ -62,7 +62,8 @@ use checker::CandidateChecker;
 /// Turns the `findings` of one `document` into one diagnostic for each cause, with its fixes.
 pub fn diagnose(checker: &Checker, document: &str, findings: Vec<Finding>) -> Vec<Diagnostic> {
     let checker = CandidateChecker::new(checker, document);
-    if findings.iter().any(Finding::is_error) {
+    let is_mistake = |finding: &Finding| finding.is_error() && !finding.lacks_evidence();
+    if findings.iter().any(is_mistake) {
         return search::diagnose_errors(&checker, document);
     }
     let may_have_candidates = findings.iter().any(|finding| !matches!(finding.cause, Cause::Other));

@@ -26,6 +26,9 @@ pub struct Kind {
     /// Whether it is defined by a CustomResourceDefinition.
     #[serde(skip)]
     pub custom: bool,
+    /// The release of the built-in catalogue, if that is where its CRD is from. The cluster's own CRD may differ.
+    #[serde(skip)]
+    pub catalogue_release: Option<String>,
 }
 
 /// Whether a cluster of the schema's version serves a kind.

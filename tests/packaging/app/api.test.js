@@ -70,6 +70,13 @@ test("files are checked and mended together", async () => {
   await rejects(checkFiles(["a: 1"]), /files must be an object/);
 });
 
+test("a well-known custom resource needs no CRD, even while other calls run", async () => {
+  const issuer = "apiVersion: cert-manager.io/v1\nkind: Issuer\nmetadata: {name: a}\nspec:\n  selfSigned: {}\n";
+  const misspelt = issuer.replace("spec", "spce");
+  const [checked, fixed] = await Promise.all([check(misspelt), fix(misspelt, { k8s: "1.30" })]);
+  deepEqual([codes(checked), fixed.text], [["unknown-field"], issuer]);
+});
+
 test("bad arguments are named", async () => {
   await rejects(check("", { k8s: "1.2" }), /choose one from 1\.21 to/);
   await rejects(check("", { k8s: 1.3 }), /k8s must be a string/);

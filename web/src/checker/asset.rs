@@ -11,6 +11,8 @@ use super::Failure;
 
 /// How long one download may take, so that a stalled one ends. After that, the page says so and offers another try.
 pub(super) const DOWNLOAD_TIMEOUT_MS: u32 = 90_000;
+/// The same for a file of the catalogue. It is small, and the verdict that waits for it can do without.
+const CATALOGUE_TIMEOUT_MS: u32 = 15_000;
 
 /// Something that is downloaded when it is first needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +21,8 @@ pub(crate) enum Asset {
     Pack(Version),
     Descriptions,
     Rules,
+    /// Any of its files.
+    Catalogue,
 }
 
 /// Which of the worker's two wasm files. A greater one can do all that a lesser one can.
@@ -50,13 +54,26 @@ impl Asset {
             Self::Pack(version) => format!("packs/{version}.json"),
             Self::Descriptions => "descriptions.json".to_owned(),
             Self::Rules => "rules.json".to_owned(),
+            Self::Catalogue => unreachable!("its files are downloaded by name"),
         };
+        self.fetch(&url_of.emit(name), cache, DOWNLOAD_TIMEOUT_MS).await
+    }
+
+    pub(super) async fn download_catalogue_file(
+        name: &str,
+        url_of: &Callback<String, String>,
+        cache: RequestCache,
+    ) -> Result<JsValue, Failure> {
+        let url = url_of.emit(format!("catalogue/{name}"));
+        Self::Catalogue.fetch(&url, cache, CATALOGUE_TIMEOUT_MS).await
+    }
+
+    async fn fetch(self, url: &str, cache: RequestCache, timeout_ms: u32) -> Result<JsValue, Failure> {
         let options = RequestInit::new();
         options.set_cache(cache);
-        options.set_signal(Some(&AbortSignal::timeout_with_u32(DOWNLOAD_TIMEOUT_MS)));
+        options.set_signal(Some(&AbortSignal::timeout_with_u32(timeout_ms)));
         let failed = |_| Failure::Unavailable(self);
-        let url = url_of.emit(name);
-        let fetching = gloo::utils::window().fetch_with_str_and_init(&url, &options);
+        let fetching = gloo::utils::window().fetch_with_str_and_init(url, &options);
         let response: Response = fetching.await.map_err(failed)?.unchecked_into();
         match response.status() {
             200 => response.array_buffer().map_err(failed)?.await.map_err(failed),
@@ -73,6 +90,7 @@ impl fmt::Display for Asset {
             Self::Worker(Build::Full) => write!(f, "tools for CRDs and Go"),
             Self::Descriptions => write!(f, "descriptions of fields"),
             Self::Rules => write!(f, "explanations of rules"),
+            Self::Catalogue => write!(f, "schemas of custom resources"),
             Self::Pack(version) => write!(f, "schemas of Kubernetes {version}"),
         }
     }

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use futures::future::try_join;
-use js_sys::JsString;
-use manifix_protocol::{FileContext, QueryResult, Request, Response};
+use js_sys::{Date, JsString};
+use manifix_protocol::{FileContext, Need, QueryResult, Request, Response};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::RequestCache;
 use yew::Callback;
@@ -20,12 +20,17 @@ use crate::json::to_json;
 const REQUEST_TIMEOUT_MS: u32 = 10_000;
 /// A long request gets more time: ten seconds for each megabyte.
 const BYTES_PER_EXTRA_MS: u32 = 100;
+/// How long custom resources stay `not checked` after a download for them has failed, so that a keystroke does not wait
+/// for it to fail again. The first query after that tries again.
+const CATALOGUE_RETRY_MS: f64 = 30_000.0;
 
 pub(super) struct Connection {
     url_of: Callback<String, String>,
     /// Once something has arrived damaged, the browser's caches are bypassed.
     cache: RequestCache,
     running: Option<RunningWorker>,
+    /// The time before which nothing is downloaded for a custom resource.
+    catalogue_retry_time: f64,
 }
 
 /// A worker, and what it has been given.
@@ -42,11 +47,12 @@ impl Connection {
             url_of,
             cache: RequestCache::Default,
             running: None,
+            catalogue_retry_time: 0.0,
         }
     }
 
     pub(super) async fn run(&mut self, input: &JobInput, on_download: &dyn Fn(Asset)) -> Result<QueryResult, Failure> {
-        let outcome = self.prepare_and_run(input, on_download).await;
+        let outcome = self.run_until_answered(input, on_download).await;
         match outcome {
             Err(Failure::Damaged(_)) => {
                 self.running = None;
@@ -58,8 +64,59 @@ impl Connection {
         outcome
     }
 
-    async fn prepare_and_run(&mut self, input: &JobInput, on_download: &dyn Fn(Asset)) -> Result<QueryResult, Failure> {
-        let build = input.required_build();
+    /// Provides what the worker says that it needs, and asks again. If that fails, the worker answers without.
+    async fn run_until_answered(
+        &mut self,
+        input: &JobInput,
+        on_download: &dyn Fn(Asset),
+    ) -> Result<QueryResult, Failure> {
+        let mut build = input.required_build();
+        loop {
+            let is_provided = match self.prepare_and_ask(input, build, on_download).await {
+                Ok(Response::Result(result)) => return Ok(result),
+                Ok(Response::Needs(Need::FullBuild)) => {
+                    build = Build::Full;
+                    true
+                }
+                Ok(Response::Needs(Need::CatalogueFiles(names))) => {
+                    on_download(Asset::Catalogue);
+                    self.load_catalogue_files(names).await?
+                }
+                Ok(Response::Ready | Response::Damaged) => return Err(Failure::Crashed),
+                // Only the catalogue called for the full build, and the small one is still running.
+                Err(failure) if build > input.required_build() && !failure.is_lost_worker() => {
+                    build = input.required_build();
+                    false
+                }
+                Err(failure) => return Err(failure),
+            };
+            if !is_provided {
+                self.catalogue_retry_time = Date::now() + CATALOGUE_RETRY_MS;
+            }
+        }
+    }
+
+    /// Returns whether all of them arrived whole.
+    async fn load_catalogue_files(&mut self, names: Vec<String>) -> Result<bool, Failure> {
+        let running = self.running.as_mut().expect("a worker has asked for them");
+        for name in names {
+            let Ok(bytes) = Asset::download_catalogue_file(&name, &self.url_of, self.cache).await else {
+                return Ok(false);
+            };
+            let Response::Ready = running.send(&Request::LoadCatalogueFile(name), &bytes).await? else {
+                self.cache = RequestCache::Reload;
+                return Ok(false);
+            };
+        }
+        Ok(true)
+    }
+
+    async fn prepare_and_ask(
+        &mut self,
+        input: &JobInput,
+        build: Build,
+        on_download: &dyn Fn(Asset),
+    ) -> Result<Response, Failure> {
         let pack = Asset::Pack(input.context.version);
         let download = |asset: Asset| asset.download(&self.url_of, self.cache);
 
@@ -92,10 +149,12 @@ impl Connection {
             }
         }
 
-        match running.send(&Request::Ask(input.query.clone()), &input.text).await? {
-            Response::Result(result) => Ok(result),
-            Response::Ready | Response::Damaged => Err(Failure::Crashed),
-        }
+        let request = if Date::now() < self.catalogue_retry_time {
+            Request::AskAnyway(input.query.clone())
+        } else {
+            Request::Ask(input.query.clone())
+        };
+        running.send(&request, &input.text).await
     }
 
     async fn start(&self, build: Build) -> Result<RunningWorker, Failure> {

@@ -23,6 +23,15 @@ impl<'a> Assistant<'a> {
         served.into_iter().map(|kind| self.kind_hit(kind)).collect()
     }
 
+    /// Whether `path` starts with a kind that [`Self::explain`] knows.
+    pub fn knows_kind_of(self, path: &str) -> bool {
+        let path = without_indexes(path);
+        let (api_version, path) = kinds::split_api_version(&path);
+        let name = path.split('.').next().unwrap_or_default();
+        let found = kinds::find_loosely(self.schema, api_version, name);
+        found.is_some_and(|kind| api_version.is_empty() || kind.api_version == api_version)
+    }
+
     /// Explains a path such as `Pod.spec.containers`, allowing for case, plurals, short names and indexes.
     pub fn explain(self, path: &str) -> Result<Explanation, UnknownPath> {
         let path = without_indexes(path);
@@ -48,6 +57,12 @@ impl<'a> Assistant<'a> {
         let type_description = self
             .type_description(ty)
             .filter(|&text| Some(text) != summary.description.as_deref());
+        // A kind of the catalogue is described by a note on what that lacks, which bears on each of its fields.
+        let is_catalogued_field = kind.catalogue_release.is_some() && Some(ty) != kind.root;
+        let type_description = match kind.root {
+            Some(root) if is_catalogued_field => self.type_description(root),
+            _ => type_description,
+        };
         let fields = match inner_object(self.schema, ty) {
             Some(object) => object
                 .fields

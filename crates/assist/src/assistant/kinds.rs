@@ -127,7 +127,7 @@ pub(super) fn path(schema: &Schema, kind: &Kind) -> String {
 }
 
 /// Splits `apps/v1 Deployment.spec` or `apps/v1/Deployment.spec` into the API version, if any, and the rest.
-pub(super) fn split_api_version(path: &str) -> (&str, &str) {
+pub fn split_api_version(path: &str) -> (&str, &str) {
     match path.split_once(' ').or_else(|| path.rsplit_once('/')) {
         Some((api_version, rest)) => (api_version, rest.trim_start()),
         None => ("", path),

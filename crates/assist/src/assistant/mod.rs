@@ -11,6 +11,9 @@ mod partial_tree;
 mod search;
 mod summary;
 
+pub use kinds::split_api_version;
+pub use names::is_same_noun;
+
 use manifix_descriptions::Descriptions;
 use manifix_schema::Schema;
 

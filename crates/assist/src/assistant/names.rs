@@ -9,7 +9,7 @@ pub(super) fn best_match<'a>(word: &str, names: &[&'a str]) -> Option<&'a str> {
 }
 
 /// Whether two words differ only in case, or in that one is the plural of the other.
-pub(super) fn is_same_noun(one: &str, other: &str) -> bool {
+pub fn is_same_noun(one: &str, other: &str) -> bool {
     let (singular, plural) = if one.len() <= other.len() {
         (one, other)
     } else {

@@ -51,6 +51,12 @@ const PATCH_DIRECTIVES: [&str; 4] = [
 ];
 
 impl Checker {
+    /// Whether a CRD could define the API `group`: it has a dot, and is neither Kubernetes' own nor another tool's.
+    pub fn may_be_custom_group(&self, group: &str) -> bool {
+        let mut built_in = self.schema.kinds.iter().filter(|kind| !kind.custom);
+        group.contains('.') && !other_tools::is_tool_group(group) && built_in.all(|kind| kind.group() != group)
+    }
+
     /// What `document` is, given how it was `parsed` and what [`Checker::check`] found in it.
     pub fn classify(&self, document: &str, parsed: &Result<Document, SyntaxError>, findings: &[Finding]) -> Classified {
         let root = parsed.as_ref().ok().and_then(Document::root);

@@ -72,8 +72,7 @@ fn could_reach_server(schema: &Schema, api_version: &str, kind: &str, header: &H
         return true;
     }
     let group = api_version.split_once('/').map_or("", |(group, _)| group);
-    let is_tool_group = TOOL_GROUPS.iter().any(|tool| is_in_domain(group, tool));
-    if is_tool_group || (api_version == "v1" && TOOL_KINDS.contains(&kind)) {
+    if is_tool_group(group) || (api_version == "v1" && TOOL_KINDS.contains(&kind)) {
         return false;
     }
     let has_object_shape = header.has_object_shape();
@@ -86,6 +85,10 @@ fn could_reach_server(schema: &Schema, api_version: &str, kind: &str, header: &H
     }
     // The group of a custom resource has a dot. And it has `metadata`, which a configuration file seldom has.
     group.contains('.') && has_object_shape
+}
+
+pub(super) fn is_tool_group(group: &str) -> bool {
+    TOOL_GROUPS.iter().any(|tool| is_in_domain(group, tool))
 }
 
 /// Whether `group` is `domain`, or a subdomain of it.

@@ -86,11 +86,22 @@ fn check_as_written(checker: &Checker, document: &str, role: Role) -> CheckedDoc
         Ok(parsed) => {
             checked.summary = Summary::of(parsed);
             checked.summary.explain_monitor_ports(&mut checked.diagnostics);
+            if role == Role::Found && is_flux_object(parsed) {
+                // Only the catalogue makes a warning of a missing field.
+                let may_be_patched_in = |found: &Diagnostic| found.code == RuleCode::MissingField && !found.is_error();
+                checked.diagnostics.retain(|found| !may_be_patched_in(found));
+            }
             checked.objects = count_objects(checker, parsed, &checked.diagnostics);
         }
         Err(_) => checked.objects.checked = 1,
     }
     checked
+}
+
+/// In a repository, a parent Kustomization often patches `interval`, `prune` or `sourceRef` into such an object.
+fn is_flux_object(document: &Document) -> bool {
+    let api_version = document.root().and_then(|root| root.get("apiVersion")?.as_str());
+    api_version.is_some_and(|api_version| api_version.contains(".toolkit.fluxcd.io/"))
 }
 
 impl CheckedDocument {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::json_schema::Schemas;
-use super::{Crd, read};
+use super::{Crd, Selection, read};
 use crate::cluster::Cluster;
 use crate::{Role, Workspace};
 
@@ -22,14 +22,16 @@ pub(crate) struct Clusters {
 struct Compiled {
     /// By the addresses of their CRDs. A cluster lives for as long as the results of some file rest on it.
     by_crds: HashMap<Vec<usize>, Shared>,
-    /// The one that was asked for last, which help alone would not keep alive.
+    /// The one that was asked for last, in case no file's results keep it alive.
     latest: Option<Arc<Cluster>>,
+    /// The one that help used last. It has more kinds than the one for checking, which is asked for in between.
+    for_help: Option<Arc<Cluster>>,
 }
 
 struct Shared {
     cluster: Weak<Cluster>,
     /// Held so that no other CRD can get one of their addresses.
-    _crds: Vec<Arc<Crd>>,
+    _crds: (Selection, Vec<Arc<Crd>>),
 }
 
 impl Workspace {
@@ -45,7 +47,7 @@ impl Workspace {
             let base = if crds.is_empty() {
                 self.built_in.clone()
             } else {
-                Arc::new(self.built_in.with_crds(&crds))
+                Arc::new(self.built_in.with_crds(&Selection::default(), &crds))
             };
             let kinds = base.checker.schema().kinds.iter().filter(|kind| kind.custom);
             let given = kinds.map(|kind| (kind.group().to_owned(), kind.name.clone())).collect();
@@ -65,25 +67,30 @@ impl Clusters {
         self.given.contains(&(group.to_owned(), kind.to_owned()))
     }
 
-    /// The base cluster with `crds` added. The same CRDs give the very same cluster, so results can be kept by it.
-    pub(super) fn with(&self, crds: Vec<Arc<Crd>>) -> Arc<Cluster> {
-        if crds.is_empty() {
+    pub(super) fn keep_for_help(&self, cluster: &Arc<Cluster>) {
+        self.compiled.lock().unwrap_or_else(PoisonError::into_inner).for_help = Some(cluster.clone());
+    }
+
+    /// The base cluster with these added. The same CRDs give the very same cluster, so results can be kept by it.
+    pub(super) fn with(&self, catalogued: Selection, crds: Vec<Arc<Crd>>) -> Arc<Cluster> {
+        if catalogued.crds.is_empty() && crds.is_empty() {
             return self.base.clone();
         }
-        let addresses: Vec<usize> = crds.iter().map(|crd| Arc::as_ptr(crd).addr()).collect();
+        let mut addresses: Vec<usize> = catalogued.crds.iter().map(|crd| Arc::as_ptr(crd).addr()).collect();
+        addresses.extend(crds.iter().map(|crd| Arc::as_ptr(crd).addr()));
         let mut compiled = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
         let known = compiled
             .by_crds
             .get(&addresses)
             .and_then(|shared| shared.cluster.upgrade());
         let cluster = known.unwrap_or_else(|| {
-            let cluster = Arc::new(self.base.with_crds(&crds));
+            let cluster = Arc::new(self.base.with_crds(&catalogued, &crds));
             compiled.by_crds.retain(|_, shared| shared.cluster.strong_count() > 0);
             compiled.by_crds.insert(
                 addresses,
                 Shared {
                     cluster: Arc::downgrade(&cluster),
-                    _crds: crds,
+                    _crds: (catalogued, crds),
                 },
             );
             cluster

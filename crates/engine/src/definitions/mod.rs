@@ -3,6 +3,7 @@
 //! 1. The manifest's own file.
 //! 2. A context file, be it a CRD or a JSON Schema.
 //! 3. Another input. Of several, one that has the manifest's API version, and then the nearest in the folder tree.
+//! 4. The built-in catalogue.
 //!
 //! A CRD that does not parse defines nothing. Nor does one in an input that the server would refuse: its faults are
 //! already reported, and must not show again as faults of its resources. One in a context file is used as it is.
@@ -10,6 +11,7 @@
 //! A file gets only the groups that it mentions. So a repository's unused CRDs are never compiled, and an edit to a CRD
 //! has only the files of its group checked again.
 
+mod catalogue;
 mod clusters;
 mod json_schema;
 mod mentions;
@@ -24,6 +26,7 @@ use std::sync::{Arc, OnceLock};
 use manifix_diagnostic::FileId;
 use manifix_filetype::Language;
 
+pub(crate) use catalogue::{CatalogueSource, Selection};
 pub(crate) use clusters::Clusters;
 pub(crate) use read::{crds_in, read_crd};
 pub use report::CrdReport;
@@ -33,6 +36,7 @@ use crate::layout::normalized;
 use crate::memo::Memo;
 use crate::workspace::Entry;
 use crate::{Role, Workspace};
+use catalogue::Kinds;
 use mentions::Mentions;
 use read::{CrdDocument, Definition};
 
@@ -81,21 +85,33 @@ struct Candidate {
 impl Workspace {
     /// The cluster that the manifests of a file are judged by.
     pub(crate) fn cluster_for(&self, entry: &Entry) -> Arc<Cluster> {
-        let groups = mentions_of(entry).groups_among(self.crd_index().groups.keys());
-        self.cluster_with(Some(entry), &groups)
+        let mentions = mentions_of(entry);
+        let groups = mentions.groups_among(self.crd_index().groups.keys());
+        let catalogued = self.select_for_mentions(mentions, Kinds::Mentioned);
+        self.cluster_with(Some(entry), &groups, catalogued)
     }
 
-    /// As [`Self::cluster_for`], with the kinds that the file does not use yet.
-    pub(crate) fn cluster_for_help(&self, entry: Option<&Entry>) -> Arc<Cluster> {
-        let index = self.crd_index();
-        match entry {
-            Some(entry) if index.count > MAX_CRDS_FOR_HELP => self.cluster_for(entry),
-            _ => self.cluster_with(entry, &Vec::from_iter(index.groups.keys())),
+    /// As [`Self::cluster_for`], with the kinds that the file does not use yet, and the one that `path` starts with.
+    pub(crate) fn cluster_for_help(&self, entry: Option<&Entry>, path: Option<&str>) -> Arc<Cluster> {
+        let mut catalogued = match entry {
+            Some(entry) => self.select_for_mentions(mentions_of(entry), Kinds::All),
+            None => Selection::default(),
+        };
+        if let Some(path) = path {
+            self.select_for_path(path, &mut catalogued);
         }
+        let index = self.crd_index();
+        let groups = match entry {
+            Some(entry) if index.count > MAX_CRDS_FOR_HELP => mentions_of(entry).groups_among(index.groups.keys()),
+            _ => index.groups.keys().collect(),
+        };
+        let cluster = self.cluster_with(entry, &groups, catalogued);
+        self.clusters().keep_for_help(&cluster);
+        cluster
     }
 
-    /// The cluster with the context's CRDs, those of other inputs in these `groups`, and the file's own.
-    fn cluster_with(&self, entry: Option<&Entry>, groups: &[&String]) -> Arc<Cluster> {
+    /// The cluster with the `catalogued` CRDs, the context's, those of other inputs in `groups`, and the file's own.
+    fn cluster_with(&self, entry: Option<&Entry>, groups: &[&String], catalogued: Selection) -> Arc<Cluster> {
         let clusters = self.clusters();
         // From the source that counts least, because a later CRD replaces an earlier one.
         let mut crds = Vec::new();
@@ -112,7 +128,7 @@ impl Workspace {
                 crds.extend(definition.faultless_crd(&self.built_in.checker));
             }
         }
-        clusters.with(crds)
+        clusters.with(catalogued, crds)
     }
 
     /// Of the CRDs for one kind in other files, the one to judge the file of `entry` by.

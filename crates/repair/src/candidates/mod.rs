@@ -20,7 +20,7 @@ mod shape;
 mod spelling;
 
 use manifix_check::{Cause, Finding};
-use manifix_diagnostic::{Diagnostic, Fix, Patch};
+use manifix_diagnostic::{Diagnostic, Fix, Patch, Severity};
 
 use crate::assessment::{Assessment, Effect};
 use crate::checker::CandidateChecker;
@@ -52,6 +52,13 @@ struct Verified {
     gain: i64,
 }
 
+impl Verified {
+    /// Whether it gains enough for its own diagnostic, if it has one, to be reported in place of the finding.
+    fn names_cause(&self) -> bool {
+        self.gain >= costs::MIN_GAIN_TO_REDIAGNOSE.into()
+    }
+}
+
 /// Checks `text`, and finds the fixes of its findings.
 pub(crate) fn rank(checker: &CandidateChecker, text: &str) -> Round {
     checker.with_findings(text, |findings, assessment| {
@@ -81,14 +88,18 @@ impl Round {
             let ranked = verified_candidates(cx, findings, index, &self.assessment);
             let Some(best) = ranked.first() else { continue };
             has_candidate[index] = true;
+            let severity = match &best.candidate.diagnostic {
+                Some(cause) if findings[index].caveat.is_some() && best.names_cause() => cause.severity,
+                _ => findings[index].severity(),
+            };
             for &other in &best.resolved {
                 // Severities are ordered from the gravest. A warning does not stand in for an error.
-                let is_no_graver = findings[other].rule.severity >= findings[index].rule.severity;
+                let is_no_graver = findings[other].severity() >= severity;
                 if is_no_graver && !has_candidate[other] {
                     is_side_effect[other] = true;
                 }
             }
-            if findings[index].is_error() {
+            if severity == Severity::Error {
                 let was_added = self.patch.add(&best.candidate.edits);
                 if was_added {
                     self.cost += best.candidate.cost;
@@ -126,6 +137,15 @@ fn verified_candidates(cx: &Context, findings: &[Finding], index: usize, before:
     let mut candidates = propose::for_finding(cx, finding, findings);
     candidates.sort_by_key(|candidate| candidate.cost);
     candidates.truncate(MAX_CANDIDATES);
+    if let Some(caveat) = finding.caveat {
+        // The text may be right as it is. So only a fix that shows what went wrong can be sure.
+        for candidate in &mut candidates {
+            if !caveat.has_evidence {
+                candidate.diagnostic = None;
+            }
+            candidate.needs_review |= candidate.diagnostic.is_none();
+        }
+    }
 
     let bonus = if finding.is_error() {
         0
@@ -171,7 +191,7 @@ fn attach_fixes(diagnostic: &mut Diagnostic, mut ranked: Vec<Verified>) {
     let Some(best) = ranked.first_mut() else { return };
     let best_gain = best.gain;
     let is_sure = !best.candidate.needs_review && best_gain - runner_up_gain >= costs::MARGIN.into();
-    if best_gain >= costs::MIN_GAIN_TO_REDIAGNOSE.into()
+    if best.names_cause()
         && let Some(better) = best.candidate.diagnostic.take()
     {
         *diagnostic = better;

@@ -37,6 +37,12 @@ impl Workspace {
         })
     }
 
+    /// Whether `text` seems to hold a custom resource, which only the full build can check.
+    #[wasm_bindgen(js_name = mentionsCustomResource)]
+    pub fn mentions_custom_resource(&self, text: &str) -> bool {
+        self.empty.mentions_custom_resource(text)
+    }
+
     /// Finds what the API server would refuse in `text`. Returns a `CheckResult`.
     pub fn check(&mut self, text: String) -> Result<JsValue, JsError> {
         let (workspace, file) = self.with_manifest(text);

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use manifix_engine::{Descriptions, File, FileId, Files, FixOptions, Role, RuleCode, Workspace};
 use manifix_protocol::{
-    FileContext, Findings, FixResult, FixScope, InputType, Query, QueryResult, Request, Response, RuleText,
+    FileContext, Findings, FixResult, FixScope, InputType, Need, Query, QueryResult, Request, Response, RuleText,
 };
 use wasm_bindgen::prelude::*;
 
@@ -52,8 +52,9 @@ impl WorkerSession {
     fn respond(&mut self, request: Request, attachment: &[u8]) -> Option<Response> {
         match request {
             Request::LoadPack => {
-                let workspace = Workspace::new(attachment).ok()?;
-                self.empty_workspaces.push(workspace);
+                self.empty_workspaces.push(Workspace::new(attachment).ok()?);
+                #[cfg(feature = "full")]
+                self.share_catalogue();
             }
             Request::LoadDescriptions => {
                 let descriptions = Descriptions::from_table(attachment).ok()?;
@@ -63,13 +64,54 @@ impl WorkerSession {
                 let json = str::from_utf8(attachment).ok()?;
                 self.rules = serde_json::from_str(json).ok()?;
             }
+            #[cfg(feature = "full")]
+            Request::LoadCatalogueFile(name) => {
+                self.empty_workspaces
+                    .first_mut()?
+                    .add_catalogue_file(&name, attachment)
+                    .ok()?;
+                self.share_catalogue();
+            }
+            #[cfg(not(feature = "full"))]
+            Request::LoadCatalogueFile(_) => return None,
             Request::SetContext(context) => self.open(context),
             Request::Ask(query) => {
+                let text = str::from_utf8(attachment).ok()?;
+                return Some(match self.need_for(&query, text) {
+                    Some(need) => Response::Needs(need),
+                    None => Response::Result(self.run(query, text)),
+                });
+            }
+            Request::AskAnyway(query) => {
                 let text = str::from_utf8(attachment).ok()?;
                 return Some(Response::Result(self.run(query, text)));
             }
         }
         Some(Response::Ready)
+    }
+
+    /// The first of the empty workspaces is given the catalogue's files. This hands them on to all the others.
+    #[cfg(feature = "full")]
+    fn share_catalogue(&mut self) {
+        let Some((first, others)) = self.empty_workspaces.split_first_mut() else {
+            return;
+        };
+        for workspace in others {
+            workspace.share_catalogue_of(first);
+        }
+        if let Some(open) = &mut self.open {
+            open.workspace.share_catalogue_of(first);
+        }
+    }
+
+    /// What is lacking to run `query` on the custom resources in `text`.
+    fn need_for(&self, query: &Query, text: &str) -> Option<Need> {
+        let open = self.open.as_ref()?;
+        let reads_manifest = matches!(query, Query::Check | Query::Fix(_) | Query::Assist(_));
+        if !reads_manifest || open.context.input_type != InputType::Manifest {
+            return None;
+        }
+        need_of(&open.workspace, text)
     }
 
     fn set_descriptions(&mut self, descriptions: Descriptions) {
@@ -128,6 +170,17 @@ impl WorkerSession {
             _ => QueryResult::Nothing,
         }
     }
+}
+
+#[cfg(feature = "full")]
+fn need_of(workspace: &Workspace, text: &str) -> Option<Need> {
+    let names = workspace.missing_catalogue_files(text);
+    (!names.is_empty()).then_some(Need::CatalogueFiles(names))
+}
+
+#[cfg(not(feature = "full"))]
+fn need_of(workspace: &Workspace, text: &str) -> Option<Need> {
+    workspace.mentions_custom_resource(text).then_some(Need::FullBuild)
 }
 
 impl OpenFile {

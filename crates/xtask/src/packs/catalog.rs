@@ -110,6 +110,7 @@ fn kind(api_version: &str, history: &History, version: Version, types: &mut Type
         removed,
         replacement: None,
         custom: false,
+        catalogue_release: None,
     })
 }
 

@@ -65,7 +65,7 @@ pub(super) static CASES: &[Case] = &[
     bad(FILE, "resources:\n- ../base\nnamePrefix: dev-\n"),
     bad(
         FILE,
-        "{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: a}}",
+        "{apiVersion: kustomize.example.com/v1, kind: Kustomization, metadata: {name: a}}",
     )
     .reported_as(RuleCode::NotChecked),
 ];

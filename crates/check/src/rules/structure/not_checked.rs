@@ -6,7 +6,7 @@ use crate::rules::prelude::*;
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::NotChecked,
     severity: Severity::Info,
-    explanation: "There is no schema for this kind, so only its syntax and `metadata` were checked. \
+    explanation: "The built-in catalogue has no schema for this kind, so only its syntax and `metadata` were checked. \
         Put its CustomResourceDefinition in the same text or in another tab, or give it with `--crd`. The same \
         note marks a CEL rule that manifix cannot evaluate, and a built-in kind such as Event, of which only the \
         structure and `metadata` are checked.",
@@ -57,8 +57,16 @@ const COVERED_KINDS: &str = "APIService CSIDriver CSIStorageCapacity Certificate
     Role RoleBinding RuntimeClass Secret Service ServiceAccount ServiceCIDR StatefulSet StorageClass \
     ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration VolumeAttributesClass";
 
-/// The note for a built-in kind of which the server checks more than manifix does.
+/// The note for a known kind of which the server checks more than manifix does.
 pub(super) fn without_rules(kind: &Kind, span: Span) -> Option<Finding<'_>> {
+    // Of a few kinds the catalogue has only the name.
+    if kind.root.is_none() {
+        let fault = Fault::NoSchema {
+            kind: &kind.name,
+            api_version: &kind.api_version,
+        };
+        return Some(Finding::on_span(RULE.id(), span, fault));
+    }
     if kind.custom || COVERED_KINDS.split(' ').any(|name| name == kind.name) {
         return None;
     }

@@ -63,9 +63,10 @@ pub(super) fn check<'a>(schema: &Schema, version_node: Node<'a>, kind_node: Node
     let kind = kind_node.as_str()?;
     let group = api_version.split_once('/').map_or("", |(group, _)| group);
     let same_name: Vec<&Kind> = schema.served_kinds().filter(|known| known.name == kind).collect();
+    // The catalogue has too many similar names for these tests. The extension that installs it has stricter ones.
     let is_group_misspelt = same_name
         .iter()
-        .any(|known| is_within_distance(group, known.group(), 2));
+        .any(|known| known.catalogue_release.is_none() && is_within_distance(group, known.group(), 2));
     if !is_group_misspelt && could_be_custom(schema, group, kind) {
         return None;
     }
@@ -94,7 +95,9 @@ pub(super) fn check<'a>(schema: &Schema, version_node: Node<'a>, kind_node: Node
 fn could_be_custom(schema: &Schema, group: &str, kind: &str) -> bool {
     // The group of a custom resource has a dot in it, and is not one that Kubernetes itself serves.
     // A given CRD speaks for its own kind and for typos of it, but not for the other kinds of its group.
-    let rules_it_out =
-        |known: &Kind| known.group() == group && (!known.custom || is_within_distance(kind, &known.name, 1));
+    let rules_it_out = |known: &Kind| {
+        let speaks_for_it = !known.custom || is_within_distance(kind, &known.name, 1);
+        known.group() == group && known.catalogue_release.is_none() && speaks_for_it
+    };
     group.contains('.') && !schema.kinds.iter().any(rules_it_out)
 }
