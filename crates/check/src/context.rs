@@ -64,7 +64,7 @@ impl<'a> Context<'a> {
     ///
     /// Rules ask this before they draw a conclusion from a value, so that one fault gives one finding.
     pub(crate) fn is_error_free(&self, node: Node) -> bool {
-        let span = node.span().cover(node.headline());
+        let span = node.span().cover(node.primary_span());
         !self.recent_errors().any(|error| span.contains(error))
     }
 

@@ -57,7 +57,7 @@ impl Applicability {
 impl<'a> Finding<'a> {
     /// A finding on the first line of `node`.
     pub fn new(rule: RuleId, node: Node<'a>, violation: impl Violation + 'a) -> Self {
-        Self::of_boxed(rule, node.headline(), Subject::of(node), Box::new(violation))
+        Self::of_boxed(rule, node.primary_span(), Subject::of(node), Box::new(violation))
     }
 
     /// A finding on text that is not a node, such as a syntax error. Its message must not use the subject.

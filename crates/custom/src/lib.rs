@@ -11,7 +11,6 @@
 //!
 //! A kind from the built-in catalogue gets only the first of the three. `catalogued` softens what is found in it.
 
-mod catalog;
 mod catalogued;
 mod cel;
 mod constraints;
@@ -19,6 +18,7 @@ mod defaulting;
 mod description;
 mod error;
 mod formats;
+mod installed;
 mod lower;
 pub mod pattern;
 mod rules;
@@ -26,10 +26,10 @@ mod structural;
 mod validator;
 mod wording;
 
-pub use catalog::{Catalog, is_definition};
 pub use catalogued::typo::is_typo_of_group;
 pub use description::first_sentence;
 pub use error::{FieldError, PathSegment};
+pub use installed::{InstalledCrds, is_definition};
 pub use rules::RULES;
 pub use rules::crd_too_large::{APPLY_LIMIT, SizeRemedy, applied_size, size_warning};
 pub use validator::Validator;

@@ -7,7 +7,7 @@ use manifix_schema::Schema;
 #[cfg(feature = "full")]
 use {
     crate::definitions::{Crd, Selection},
-    manifix_custom::Catalog,
+    manifix_custom::InstalledCrds,
     std::sync::Arc,
 };
 
@@ -19,17 +19,17 @@ pub(crate) struct Cluster {
     /// Which objects are Secrets, in the text that was searched for them last.
     pub(crate) screened: Memo<Screened>,
     #[cfg(feature = "full")]
-    catalog: Catalog,
+    installed: InstalledCrds,
 }
 
 #[cfg(feature = "full")]
 impl Cluster {
     pub(crate) fn new(schema: Schema) -> Self {
-        // The catalog is needed even while it is empty, because it also checks CRDs themselves.
-        let checker = Checker::new(schema).with_extension(Arc::new(Catalog::default()));
+        // The extension is needed even without any CRD, because it also checks CRDs themselves.
+        let checker = Checker::new(schema).with_extension(Arc::new(InstalledCrds::default()));
         Self {
             checker,
-            catalog: Catalog::default(),
+            installed: InstalledCrds::default(),
             screened: Memo::default(),
         }
     }
@@ -37,23 +37,23 @@ impl Cluster {
     /// A cluster that knows these kinds too. Of two CRDs for one kind, the later one wins.
     pub(crate) fn with_crds(&self, catalogued: &Selection, crds: &[Arc<Crd>]) -> Self {
         let mut schema = self.checker.schema().clone();
-        let mut catalog = self.catalog.clone();
+        let mut installed = self.installed.clone();
         for crd in &catalogued.crds {
-            catalog.install_from_catalogue(&mut schema, crd, &catalogued.release);
+            installed.install_from_catalogue(&mut schema, crd, &catalogued.release);
         }
         for crd in crds {
-            catalog.install(&mut schema, crd);
+            installed.install(&mut schema, crd);
         }
-        let checker = self.checker.extended(schema, Arc::new(catalog.clone()));
+        let checker = self.checker.extended(schema, Arc::new(installed.clone()));
         Self {
             checker,
-            catalog,
+            installed,
             screened: Memo::default(),
         }
     }
 
     pub(crate) fn assistant<'a>(&'a self, descriptions: Option<&'a Descriptions>) -> Assistant<'a> {
-        Assistant::new(self.checker.schema(), descriptions).with_custom(self.catalog.descriptions())
+        Assistant::new(self.checker.schema(), descriptions).with_custom(self.installed.descriptions())
     }
 }
 

@@ -66,7 +66,7 @@ impl Fragment {
     pub(crate) fn ends_in_block_scalar(&self) -> bool {
         let text = self.lines.join("\n");
         let last_entry = outline::structural_lines(&text).last();
-        last_entry.is_some_and(|line| Shape::read(line.content).form == Form::Bar)
+        last_entry.is_some_and(|line| Shape::read(line.content).form == Form::BlockScalar)
     }
 
     /// The block style, starting in `column`, with no line end after the last line.

@@ -280,7 +280,7 @@ impl<'a> Builder<'a> {
         // The first map of a list takes precedence, so its entries must come last.
         for &map in maps.iter().rev() {
             let Content::Map(range) = &nodes[map].content else {
-                return Err(Problem::BadMerge.at(self.document.node(map).headline()));
+                return Err(Problem::BadMerge.at(self.document.node(map).primary_span()));
             };
             let (pairs, _) = children[range.clone()].as_chunks();
             for &[key, value] in pairs {

@@ -111,11 +111,11 @@ fn spans_cover_what_is_written() {
     assert_eq!(root.get("名").unwrap().source(), "值");
     let list = root.get("list").unwrap();
     assert_eq!(
-        (list.source(), list.headline().of(text)),
+        (list.source(), list.primary_span().of(text)),
         ("- {k: \"v\"}\n- *x", "list")
     );
     assert_eq!(list.items().next().unwrap().get("k").unwrap().source(), "\"v\"");
-    assert_eq!(root.entry("last").unwrap().value.headline().of(text), "last");
+    assert_eq!(root.entry("last").unwrap().value.primary_span().of(text), "last");
 }
 
 #[test]

@@ -190,7 +190,7 @@ impl<'a> Node<'a> {
     }
 
     /// What a diagnostic about it underlines: the value itself if it is on one line, or else its key or first line.
-    pub fn headline(self) -> Span {
+    pub fn primary_span(self) -> Span {
         let span = self.span();
         let first_line = self.source().lines().next().unwrap_or_default().trim_ascii_end();
         let is_one_line = first_line.len() == span.len() && !first_line.is_empty() && self.style() != Style::Block;

@@ -113,5 +113,5 @@ fn is_parent(line: &str, shape: &Shape) -> bool {
     if matches!(key.of(line), "apiVersion" | "kind" | "metadata") {
         return false;
     }
-    matches!(shape.form, Form::Absent | Form::Bar) || line.ends_with(['{', '['])
+    matches!(shape.form, Form::Absent | Form::BlockScalar) || line.ends_with(['{', '['])
 }

@@ -39,7 +39,7 @@ pub enum Content {
 pub struct Classified {
     pub content: Content,
     /// The one diagnostic to show in place of all the findings, if the content explains them, as a template does.
-    pub cause: Option<Diagnostic>,
+    pub explanation: Option<Diagnostic>,
 }
 
 /// The keys by which a strategic merge patch says how it is merged.
@@ -68,14 +68,14 @@ impl Checker {
                 Content::Nothing
             });
         }
-        if let Some(cause) = web_page::diagnostic(document) {
-            return Classified::explained_by(Content::WebPage, cause);
+        if let Some(explanation) = web_page::diagnostic(document) {
+            return Classified::explained_by(Content::WebPage, explanation);
         }
-        if let Some(cause) = merge_conflict::diagnostic(document) {
-            return Classified::explained_by(Content::Conflict, cause);
+        if let Some(explanation) = merge_conflict::diagnostic(document) {
+            return Classified::explained_by(Content::Conflict, explanation);
         }
-        if let Some(cause) = template::diagnostic(&self.schema, document, findings) {
-            return Classified::explained_by(Content::Template, cause);
+        if let Some(explanation) = template::diagnostic(&self.schema, document, findings) {
+            return Classified::explained_by(Content::Template, explanation);
         }
         if other_tools::is_for_other_tool(&self.schema, document, &Header::read(document, root)) {
             return Classified::as_is(Content::OtherTool);
@@ -97,13 +97,16 @@ impl Checker {
 impl Classified {
     /// The findings stay as they are.
     fn as_is(content: Content) -> Self {
-        Self { content, cause: None }
-    }
-
-    fn explained_by(content: Content, cause: Diagnostic) -> Self {
         Self {
             content,
-            cause: Some(cause),
+            explanation: None,
+        }
+    }
+
+    fn explained_by(content: Content, explanation: Diagnostic) -> Self {
+        Self {
+            content,
+            explanation: Some(explanation),
         }
     }
 }

@@ -147,5 +147,5 @@ impl<'a> Context<'a> {
 }
 
 fn key_span(value: Node) -> Span {
-    value.key().unwrap_or(value).headline()
+    value.key().unwrap_or(value).primary_span()
 }

@@ -87,7 +87,7 @@ impl<'a> Context<'a> {
         for (key, node) in keyed {
             if let Some(first) = seen.get(&key) {
                 let finding = self.finding(node, violation(&key));
-                self.push(finding.label(first.headline(), "first used here"));
+                self.push(finding.label(first.primary_span(), "first used here"));
             } else {
                 seen.insert(key, node);
             }

@@ -44,5 +44,5 @@ impl Violation for Fault {
 }
 
 pub(super) fn finding<'a>(node: Node, rule: BrokenRule) -> Finding<'a> {
-    Finding::on_span(RULE.id(), node.headline(), Fault(rule)).with_cause(Cause::ValidationRule)
+    Finding::on_span(RULE.id(), node.primary_span(), Fault(rule)).with_cause(Cause::ValidationRule)
 }

@@ -90,7 +90,7 @@ pub(super) fn check<'a>(crd: Node, model: &CustomResourceDefinition) -> Option<F
                 path: path.trim_start_matches('.').to_owned(),
                 is_generated,
             };
-            return Some(Finding::on_span(rule, name.headline(), fault));
+            return Some(Finding::on_span(rule, name.primary_span(), fault));
         }
     }
     None

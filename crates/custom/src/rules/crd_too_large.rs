@@ -104,7 +104,7 @@ pub(super) fn check<'a>(crd: Node, json: &Json, schemas: &[SchemaNode]) -> Optio
     } else {
         SizeRemedy::ShortenDescriptions
     };
-    let span = crd.at("metadata.name").unwrap_or(crd).headline();
+    let span = crd.at("metadata.name").unwrap_or(crd).primary_span();
     let mut finding = Finding::on_span(RULE.id(), span, Fault { size, remedy });
 
     if let Some(edits) = edits_to_fit(size, &descriptions, shorten_description) {

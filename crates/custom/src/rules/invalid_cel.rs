@@ -61,7 +61,7 @@ pub(super) fn check<'a>(schema: SchemaNode, is_error_free: bool) -> Vec<Finding<
             if let Some(expression) = rule.get(key)
                 && let Some(fault) = check_expression(expression, schema, is_error_free)
             {
-                findings.push(Finding::on_span(RULE.id(), expression.headline(), fault));
+                findings.push(Finding::on_span(RULE.id(), expression.primary_span(), fault));
             }
         }
     }

@@ -40,5 +40,5 @@ pub(super) fn check<'a>(schema: SchemaNode, release: Version) -> Option<Finding<
     let errors = Validator::new(schema.props, release).validate_value(default);
     let error = errors.into_iter().find(FieldError::is_refusal)?;
     let (node, _) = nodes::follow(default_node, &error.path);
-    Some(Finding::on_span(RULE.id(), node.headline(), Fault(error)))
+    Some(Finding::on_span(RULE.id(), node.primary_span(), Fault(error)))
 }

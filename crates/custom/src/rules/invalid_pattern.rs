@@ -42,5 +42,5 @@ impl Violation for Fault {
 pub(super) fn check<'a>(schema: Node) -> Option<Finding<'a>> {
     let node = schema.get("pattern")?;
     let error = pattern::translate(node.as_str()?).err()?;
-    Some(Finding::on_span(RULE.id(), node.headline(), Fault(error)))
+    Some(Finding::on_span(RULE.id(), node.primary_span(), Fault(error)))
 }

@@ -65,5 +65,5 @@ pub(super) fn finding<'a>(item: Node<'a>, duplicate: &Duplicate) -> Finding<'a> 
 /// The item's first key, or the item itself if it has none.
 fn key_span(item: Node, keys: &[String]) -> Span {
     let first_key = keys.first().and_then(|key| item.get(key));
-    first_key.unwrap_or(item).headline()
+    first_key.unwrap_or(item).primary_span()
 }

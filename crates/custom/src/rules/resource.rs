@@ -59,7 +59,7 @@ fn to_finding(resource: Node, error: FieldError) -> Option<Finding> {
         Problem::Rule(rule) => cel_rule::finding(node, rule),
         Problem::NotChecked(cause) => {
             let rule = extension::rule(RuleCode::NotChecked).id();
-            Finding::on_span(rule, node.headline(), Fault::NotChecked(cause))
+            Finding::on_span(rule, node.primary_span(), Fault::NotChecked(cause))
         }
         problem if !path_in_default.is_empty() => {
             schema_constraint::finding_in_default(node, FieldError::new(path_in_default, problem))

@@ -71,7 +71,7 @@ fn check_as_written(checker: &Checker, document: &str, role: Role) -> CheckedDoc
     if role == Role::Found && content.is_skipped_in_folders() {
         return checked;
     }
-    if let Some(cause) = classified.cause {
+    if let Some(cause) = classified.explanation {
         checked.diagnostics.push(cause);
         return checked;
     }

@@ -111,7 +111,7 @@ impl Workspace {
                 match Document::parse(text, span) {
                     Ok(document) => {
                         for object in list::objects(&document) {
-                            let span = object.get("apiVersion").unwrap_or(object).headline();
+                            let span = object.get("apiVersion").unwrap_or(object).primary_span();
                             samples.push(Sample {
                                 value: object.to_json(),
                                 place: FileSpan::new(entry.id, span),

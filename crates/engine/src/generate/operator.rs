@@ -24,7 +24,7 @@ impl Workspace {
 
     /// The project for the first kind of the Go inputs.
     pub fn project(&self) -> Result<Project, ScaffoldError> {
-        Project::of(&self.go_sources().files, &self.crd_options)
+        Project::from_source(&self.go_sources().files, &self.crd_options)
     }
 
     /// The roles of `project`: what its controller needs, and what the user's markers ask for.

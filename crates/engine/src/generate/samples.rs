@@ -42,7 +42,7 @@ impl Generated {
         let Some(sample) = manifix_sample::sample(&read_crd(crd)) else {
             return;
         };
-        let place = FileSpan::new(file, crd.at("metadata.name").unwrap_or(crd).headline());
+        let place = FileSpan::new(file, crd.at("metadata.name").unwrap_or(crd).primary_span());
         for unmet in &sample.unmet {
             let message = format!("The sample may be refused. {unmet}");
             self.diagnostics

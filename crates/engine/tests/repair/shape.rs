@@ -186,3 +186,13 @@ fn an_item_whose_first_key_comes_again_has_lost_a_dash() {
         FixOptions::default().warnings(true),
     );
 }
+
+#[test]
+fn a_value_does_not_surely_go_to_an_optional_field_just_because_no_other_takes_it() {
+    let store = |auth: &str| {
+        let spec = format!("spec:\n  provider:\n    vault:\n      server: https://vault\n      auth: {auth}");
+        object("external-secrets.io/v1", "SecretStore", &spec)
+    };
+    assert_abstains(&store("kubernetes"));
+    assert_abstains(&store("..."));
+}

@@ -166,7 +166,7 @@ impl<'a> Tokenizer<'a> {
         match form {
             Form::Absent => {}
             Form::Alias => self.push_source(TokenKind::Property, span, parent),
-            Form::Bar => self.read_block_scalar(span, opener_column),
+            Form::BlockScalar => self.read_block_scalar(span, opener_column),
             _ if written.starts_with(['[', '{']) && !written.starts_with("{{") => {
                 if is_aliased || self.aliased_anchor_onwards(span).is_some() {
                     self.push_aliased_line(span);

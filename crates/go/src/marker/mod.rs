@@ -46,7 +46,7 @@ pub enum Place {
 
 impl Place {
     /// Whether a marker that is defined only for packages takes effect here.
-    pub fn reaches_package(self) -> bool {
+    pub fn applies_to_package(self) -> bool {
         matches!(self, Self::Package | Self::AboveType)
     }
 }

@@ -17,7 +17,7 @@ pub(crate) struct RbacMarker<'a> {
 impl RbacMarker<'_> {
     /// Whether it stands where controller-gen looks for RBAC markers.
     pub(crate) fn takes_effect(&self) -> bool {
-        self.syntax.place.reaches_package()
+        self.syntax.place.applies_to_package()
     }
 }
 

@@ -16,7 +16,7 @@ impl Project {
     /// The project of the first kind that some Go files declare, or that `options` help to assume.
     ///
     /// It also has the CRDs of the other kinds in that kind's packages, and the files' RBAC markers. It owns nothing.
-    pub fn of(files: &[SourceFile], options: &Options) -> Result<Self, ScaffoldError> {
+    pub fn from_source(files: &[SourceFile], options: &Options) -> Result<Self, ScaffoldError> {
         let parts = Parts::new(files);
         let program = Program::parse(parts.files());
         let crds = crds_in_source_order(parts.files(), options)?;

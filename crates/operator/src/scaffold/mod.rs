@@ -139,7 +139,7 @@ fn notes(project: &Project, set_aside: &[SetAside]) -> Vec<String> {
     notes
 }
 
-/// Only a project from [`Project::of`] takes over the user's RBAC markers.
+/// Only a project from [`Project::from_source`] takes over the user's RBAC markers.
 fn loses_rbac_markers(project: &Project) -> bool {
     if project.is_from_source() {
         return false;

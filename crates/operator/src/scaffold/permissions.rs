@@ -11,7 +11,7 @@ use super::{crds, names};
 use crate::markers::quote_if_empty;
 use crate::rbac::{DEFAULT_ROLE_NAME, rbac};
 
-/// The roles of a project from [`Project::of`], without generating its files. They allow what its controller needs,
+/// The roles of a project from [`Project::from_source`], without generating its files. They allow what its controller needs,
 /// and what the user's markers ask for.
 pub fn project_roles(project: &Project) -> Result<Vec<Value>, ScaffoldError> {
     project.check()?;

@@ -31,7 +31,7 @@ pub struct Project {
     /// How the CRDs are generated, here and by the project's Makefile.
     pub options: Options,
 
-    // Only `Project::of` fills in the rest.
+    // Only `Project::from_source` fills in the rest.
     /// The user's RBAC markers, each from its `+` on.
     pub(super) rbac_markers: Vec<String>,
     /// The CRDs that the user's files give, that of `kind` first. The project must have these and no others.
@@ -80,7 +80,7 @@ impl Project {
         self.singular().chars().take(MAX_SHORT_NAME_LENGTH).collect()
     }
 
-    /// Whether it comes from [`Project::of`].
+    /// Whether it comes from [`Project::from_source`].
     pub(super) fn is_from_source(&self) -> bool {
         !self.crds.is_empty()
     }

@@ -203,7 +203,7 @@ fn a_project_is_read_from_pasted_files() {
         vec![[NETWORK, controller].concat()],
     ] {
         let files = Vec::from_iter(files.into_iter().map(|text| SourceFile::new("", text)));
-        let network = Project::of(&files, &Default::default()).unwrap();
+        let network = Project::from_source(&files, &Default::default()).unwrap();
         assert_eq!(
             (network.kind.as_str(), &network.versions[..]),
             ("NetWork", &["v1".to_owned()][..])
@@ -211,9 +211,9 @@ fn a_project_is_read_from_pasted_files() {
         assert!(!file(&network, "api/v1/network_types.go").contains("Reconcile"));
     }
     let stored = CACHE.replacen("type CacheSpec", "// +kubebuilder:storageversion\ntype CacheSpec", 1);
-    let cache = Project::of(&[SourceFile::new("", stored)], &Default::default()).unwrap();
+    let cache = Project::from_source(&[SourceFile::new("", stored)], &Default::default()).unwrap();
     assert!(file(&cache, "api/v2/cache_types.go").contains("Tuning"));
-    assert!(Project::of(&[SourceFile::new("", controller)], &Default::default()).is_err());
+    assert!(Project::from_source(&[SourceFile::new("", controller)], &Default::default()).is_err());
 }
 
 #[test]

@@ -217,7 +217,11 @@ fn wrap_in_object(cx: &Context, node: Node, object: &Object) -> Vec<Candidate> {
             continue;
         };
         let edit = replace_with_entries(cx, node, &[(&field.name, node.source().to_owned())]);
-        candidates.push(Candidate::new(titles::make_value_of(&field.name), vec![edit], cost));
+        // That an optional field is the only string among others is chance: `auth: token` names no namespace.
+        let is_name = field.name == "name" || field.name.ends_with("Name");
+        let fits_by_chance = !field.required && !is_enum && !is_name && object.fields.len() > 1;
+        let candidate = Candidate::new(titles::make_value_of(&field.name), vec![edit], cost);
+        candidates.push(candidate.unsure_if(fits_by_chance));
     }
     candidates
 }

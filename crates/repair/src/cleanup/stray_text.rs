@@ -25,7 +25,7 @@ pub(super) fn classify(text: &str, lines: &[Line], margin: usize) -> Vec<LineKin
     let is_json = has_yaml && lines[first_yaml].content.starts_with('{');
 
     // A fence or an `EOF` may be a line of a block scalar that has lost its indentation. The scalar then goes on below.
-    let opens_block_scalar = |line: &Line| Shape::read(line.content).form == Form::Bar;
+    let opens_block_scalar = |line: &Line| Shape::read(line.content).form == Form::BlockScalar;
     let first_block_scalar = lines.iter().position(opens_block_scalar).unwrap_or(count);
     let is_indented = |index: usize| lines.get(index).is_some_and(|line| line.indent.len() > margin);
     let is_outside_blocks = |index: usize| {

@@ -185,7 +185,7 @@ impl<'a> Lines<'a> {
 fn is_flat(data_lines: &[&Line]) -> bool {
     let lacks_children = |[line, next]: &[&Line; 2]| {
         let shape = Shape::read(line.content);
-        let opens_block = shape.key.is_some() && matches!(shape.form, Form::Absent | Form::Bar);
+        let opens_block = shape.key.is_some() && matches!(shape.form, Form::Absent | Form::BlockScalar);
         // The items of a list may stand level with its key.
         opens_block && !next.content.starts_with('-')
     };

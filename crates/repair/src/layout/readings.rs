@@ -39,7 +39,7 @@ impl Reading<'_> {
         match self.shape.form {
             Form::Plain => Some(resolve_plain(written)),
             Form::Quoted => Some(Value::Str(&written[1..written.len() - 1])),
-            Form::Bar => Some(Value::Str("")),
+            Form::BlockScalar => Some(Value::Str("")),
             Form::FlowMap => Some(Value::Map),
             Form::FlowList => Some(Value::List),
             Form::Absent | Form::Alias | Form::Broken => None,

@@ -59,7 +59,7 @@ fn is_next_block_scalar(lines: &Lines, block: &Block, line: usize) -> bool {
         return false;
     }
     let shape = lines.shape(line);
-    shape.key.is_some() && shape.dashes.is_empty() && shape.form == Form::Bar
+    shape.key.is_some() && shape.dashes.is_empty() && shape.form == Form::BlockScalar
 }
 
 /// The 2 of `|2`.
@@ -283,7 +283,7 @@ impl<'a> ScalarPlacer<'a, '_> {
         let shape = lines.shape(line);
         let key = shape.key.map(|key| key.of(lines[line].content));
         let is_field = !lines.is_flat && key.is_some_and(|key| self.input.kind_has_field(key));
-        let is_next_file = key.is_some() && shape.form == Form::Bar;
+        let is_next_file = key.is_some() && shape.form == Form::BlockScalar;
         let is_in_list = || block.self_and_ancestors().any(|block| block.opener.is_item);
         let is_item = !shape.dashes.is_empty() && (is_plain || is_in_list());
         if is_field || is_next_file || is_item {

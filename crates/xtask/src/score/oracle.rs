@@ -4,7 +4,7 @@
 
 use anyhow::Result;
 use manifix_crd::CustomResourceDefinition;
-use manifix_custom::Catalog;
+use manifix_custom::InstalledCrds;
 use manifix_schema::{Object, Schema, Type, TypeId, bundled_pack};
 use manifix_yaml::{Document, split_documents};
 use serde_json::{Map, Value};
@@ -31,11 +31,11 @@ impl Oracle {
     /// An oracle that knows the built-in kinds, and those of the CRDs in `texts`.
     pub(super) fn new(texts: &[&str]) -> Result<Self> {
         let mut schema = Schema::from_pack(bundled_pack(VERSION))?;
-        let mut catalog = Catalog::default();
+        let mut installed = InstalledCrds::default();
         for text in texts {
             for object in data(text).unwrap_or_default() {
                 if object["kind"] == CustomResourceDefinition::KIND {
-                    catalog.install(&mut schema, &CustomResourceDefinition::from_json(&object));
+                    installed.install(&mut schema, &CustomResourceDefinition::from_json(&object));
                 }
             }
         }

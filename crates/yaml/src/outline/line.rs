@@ -62,7 +62,7 @@ pub fn structural_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
             continue;
         }
         let shape = Shape::read(line.content);
-        let opens_block_scalar = shape.form == Form::Bar;
+        let opens_block_scalar = shape.form == Form::BlockScalar;
         block_scalar_owner = opens_block_scalar.then(|| line.indent.len() + shape.owner_column());
         structural.push(line);
     }

@@ -131,7 +131,7 @@ mod tests {
             "pg:17",
             Form::Plain,
         );
-        assert_shape("\"a: b\": &x |-", 0, Some("a: b"), "|-", Form::Bar);
+        assert_shape("\"a: b\": &x |-", 0, Some("a: b"), "|-", Form::BlockScalar);
         assert_shape("- - http://a#b", 2, None, "http://a#b", Form::Plain);
         assert_shape("spec: # note", 0, Some("spec"), "", Form::Absent);
         assert_shape(

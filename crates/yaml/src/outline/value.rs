@@ -13,7 +13,7 @@ pub enum Form {
     FlowMap,
     FlowList,
     /// The `|` or `>` that opens a block scalar.
-    Bar,
+    BlockScalar,
     /// It is not valid YAML, such as an unclosed quote. It is taken to end with its line.
     Broken,
 }
@@ -44,7 +44,7 @@ fn undelimited_form(line: &str, start: usize, end: usize) -> Form {
     let written = &line[start..end];
     match written.as_bytes() {
         [] => Form::Absent,
-        [b'|' | b'>', indicators @ ..] if indicators.iter().all(is_block_scalar_indicator) => Form::Bar,
+        [b'|' | b'>', indicators @ ..] if indicators.iter().all(is_block_scalar_indicator) => Form::BlockScalar,
         [b'*', ..] if is_anchor_name(&written[1..]) => Form::Alias,
         [first, ..] if b"|>*&!%@`,]}".contains(first) => Form::Broken,
         _ => {

@@ -91,7 +91,7 @@ impl<'a> PartialTree<'a> {
 fn continues_scalar(node: &Node, line: &Line, column: usize, rest_of_document: &str) -> bool {
     let is_indented = node.column.is_some_and(|node_column| node_column < column);
     match node.form {
-        Form::Bar => is_indented,
+        Form::BlockScalar => is_indented,
         Form::Plain if is_indented && line.has_data() => {
             let shape = Shape::read(rest_of_document);
             shape.key.is_none() && shape.dashes.is_empty()

@@ -75,7 +75,7 @@ impl<'a> NodeRef<'a> {
             Form::FlowMap => Value::Map,
             Form::Alias => Value::Null,
             Form::Plain => resolve_plain(self.value_span().of(self.tree.text)),
-            Form::Quoted | Form::Bar | Form::Broken => Value::Str(self.scalar_text()),
+            Form::Quoted | Form::BlockScalar | Form::Broken => Value::Str(self.scalar_text()),
             Form::Absent => match self.children().next().map(Self::role) {
                 Some(Role::Item(_)) => Value::List,
                 Some(Role::Entry) => Value::Map,

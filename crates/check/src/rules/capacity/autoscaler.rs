@@ -75,7 +75,7 @@ fn check_replicas<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
         && min_count > max_count
     {
         let finding = cx.finding(max, Fault::MaxBelowMin);
-        cx.push(finding.label(min.headline(), "which is this"));
+        cx.push(finding.label(min.primary_span(), "which is this"));
     }
 }
 

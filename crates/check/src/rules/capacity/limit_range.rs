@@ -187,8 +187,8 @@ fn check_pair<'a>(cx: &mut Context<'a>, resource: &'a str, amount: &Amount, next
     } else {
         return;
     };
-    let finding = Finding::on_span(RULE.id(), amount.node.headline(), fault);
-    cx.push(finding.label(next.node.headline(), format!("its `{next_field}`")));
+    let finding = Finding::on_span(RULE.id(), amount.node.primary_span(), fault);
+    cx.push(finding.label(next.node.primary_span(), format!("its `{next_field}`")));
 }
 
 fn check_ratios<'a>(cx: &mut Context<'a>, ratios: &Amounts<'a>, mins: &Amounts<'a>, maxes: &Amounts<'a>) {

@@ -96,7 +96,7 @@ fn check_limited_resources<'a>(cx: &mut Context<'a>, spec: Node<'a>, scope_node:
                 limit.key.span(),
                 Fault::ResourceOutsideScope { scope, resource },
             );
-            cx.push(finding.label(scope_node.headline(), "the scope"));
+            cx.push(finding.label(scope_node.primary_span(), "the scope"));
         }
     }
 }

@@ -58,7 +58,7 @@ fn check_class<'a>(cx: &mut Context<'a>, class: Node<'a>) {
 fn check_built_in<'a>(cx: &mut Context<'a>, class: Node<'a>, value: i64) {
     let written = class.get("value");
     if written.and_then(Node::as_int) != Some(value) || is_true(class, "globalDefault") {
-        let span = written.unwrap_or(class).headline();
+        let span = written.unwrap_or(class).primary_span();
         cx.push(Finding::on_span(RULE.id(), span, Fault::DiffersFromBuiltIn { value }));
     }
 }

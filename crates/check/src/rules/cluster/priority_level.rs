@@ -104,7 +104,7 @@ fn check_queuing<'a>(cx: &mut Context<'a>, queuing: Node<'a>) {
     let hand_size = number_at("handSize").unwrap_or(DEFAULT_HAND_SIZE);
     let hash_bits = (queues as f64).log2() * hand_size as f64;
     if hand_size > queues || hash_bits > MAX_HASH_BITS {
-        let span = queuing.get("handSize").unwrap_or(queuing).headline();
+        let span = queuing.get("handSize").unwrap_or(queuing).primary_span();
         cx.push(Finding::on_span(
             RULE.id(),
             span,

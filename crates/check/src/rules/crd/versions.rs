@@ -69,7 +69,7 @@ fn check_versions<'a>(cx: &mut Context<'a>, versions: Node<'a>) {
     cx.unique_by(true_flags.map(|flag| ((), flag)), |()| Fault::SecondStorageVersion);
 
     if !versions.is_empty() && storage_flags().all(|flag| flag.as_bool() == Some(false)) {
-        let span = storage_flags().next_back().unwrap_or(versions).headline();
+        let span = storage_flags().next_back().unwrap_or(versions).primary_span();
         cx.push(Finding::on_span(RULE.id(), span, Fault::NoStorageVersion));
     }
 }

@@ -38,7 +38,7 @@ fn explain_wrong_types<'a>(cx: &mut Context<'a>, _root: Node<'a>) {
         if let Cause::WrongType { node, .. } = finding.cause
             && node.as_str().is_some_and(is_printed_map)
         {
-            finding.replace_violation(RULE.id(), node.headline(), Fault);
+            finding.replace_violation(RULE.id(), node.primary_span(), Fault);
         }
     }
 }

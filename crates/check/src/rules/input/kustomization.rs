@@ -48,7 +48,7 @@ pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, check_document)];
 /// Replaces all the findings in a Kustomization with one note.
 fn check_document<'a>(cx: &mut Context<'a>, root: Node<'a>) {
     if is_kustomization(root) {
-        let span = root.get("kind").unwrap_or(root).headline();
+        let span = root.get("kind").unwrap_or(root).primary_span();
         cx.findings = vec![Finding::on_span(RULE.id(), span, Fault)];
     }
 }

@@ -90,8 +90,8 @@ fn action_behind_syntax_error(document: &str, error_offset: usize) -> Option<Spa
             continue;
         }
         let form = Shape::read(line.content).form;
-        block_scalar_indent = (form == Form::Bar).then_some(line.indent.len());
-        has_seen_block_scalar |= form == Form::Bar;
+        block_scalar_indent = (form == Form::BlockScalar).then_some(line.indent.len());
+        has_seen_block_scalar |= form == Form::BlockScalar;
 
         let is_blamed = !has_seen_block_scalar && (line.start..line.end).contains(&error_offset);
         if form == Form::Quoted && !is_blamed {

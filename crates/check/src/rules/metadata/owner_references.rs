@@ -82,7 +82,7 @@ fn check_single_controller<'a>(cx: &mut Context<'a>, object: Node<'a>) {
             None => first_flag = Some(flag),
             Some(first) => {
                 let finding = cx.finding(flag, Fault::SeveralControllers);
-                cx.push(finding.label(first.headline(), "first used here"));
+                cx.push(finding.label(first.primary_span(), "first used here"));
             }
         }
     }

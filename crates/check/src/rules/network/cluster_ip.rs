@@ -77,7 +77,7 @@ fn check_first_of_list<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
     };
     if primary.value() != first.value() {
         let finding = cx.finding(first, Fault::FirstDiffersFromClusterIp);
-        cx.push(finding.label(primary.headline(), "which is this"));
+        cx.push(finding.label(primary.primary_span(), "which is this"));
     }
 }
 
@@ -110,7 +110,7 @@ fn check_families<'a>(cx: &mut Context<'a>, spec: Node<'a>, addresses: impl Iter
     for (&(family, address), declared) in families.iter().zip(items_at(spec, "ipFamilies")) {
         if declared.as_str() != Some(family) && cx.is_error_free(declared) {
             let finding = cx.finding(address, Fault::WrongFamily { family });
-            cx.push(finding.label(declared.headline(), "but its family is this"));
+            cx.push(finding.label(declared.primary_span(), "but its family is this"));
         }
     }
     cx.unique_by(families.into_iter(), |&family| Fault::FamilyTwice { family });

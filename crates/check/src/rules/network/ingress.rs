@@ -85,7 +85,7 @@ fn check_class<'a>(cx: &mut Context<'a>, ingress: Node<'a>) {
         return;
     };
     let finding = cx.finding(annotation, fault);
-    cx.push(finding.label(class.headline(), "the class is named here too"));
+    cx.push(finding.label(class.primary_span(), "the class is named here too"));
 }
 
 fn check_rule_host<'a>(cx: &mut Context<'a>, host: Node<'a>) {

@@ -107,7 +107,7 @@ fn check_topology_annotations<'a>(cx: &mut Context<'a>, annotations: Node<'a>) {
         && mode.value() != hints.value()
     {
         let finding = cx.finding(mode, Fault::TopologyAnnotationsDiffer);
-        cx.push(finding.label(hints.headline(), "which says this"));
+        cx.push(finding.label(hints.primary_span(), "which says this"));
     }
 }
 

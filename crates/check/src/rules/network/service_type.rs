@@ -90,7 +90,7 @@ fn forbid_node_ports<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
     let mut finding = cx.finding(node_port, Fault::NeedsNodePorts);
     if let Some(written_type) = spec.get("type") {
         finding = finding
-            .label(written_type.headline(), "the Service's type")
+            .label(written_type.primary_span(), "the Service's type")
             .with_replacement(written_type, "NodePort", Applicability::Maybe);
     }
     cx.push(finding);

@@ -121,7 +121,7 @@ fn check_same_profile<'a>(cx: &mut Context<'a>, value: Node<'a>, profile: Node<'
     };
     if !is_same {
         let finding = cx.finding(value, Fault::ProfilesDiffer);
-        cx.push(finding.label(profile.headline(), "the other profile"));
+        cx.push(finding.label(profile.primary_span(), "the other profile"));
     }
 }
 

@@ -136,7 +136,7 @@ fn check_against_limit<'a>(cx: &mut Context<'a>, request: Entry<'a>, limit: Entr
     };
     let mut finding = cx.finding(request.value, fault);
     finding.fixes = fixes(request.value, limit.value, must_be_equal);
-    cx.push(finding.label(limit.value.headline(), "the limit"));
+    cx.push(finding.label(limit.value.primary_span(), "the limit"));
 }
 
 /// None of them is sure, because only the author knows which of the two amounts is wrong.

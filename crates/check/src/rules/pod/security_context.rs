@@ -76,7 +76,7 @@ fn check_privilege_escalation<'a>(cx: &mut Context<'a>, allowed: Node<'a>) {
     let sys_admin = capabilities.find(|capability| capability.as_str() == Some("CAP_SYS_ADMIN"));
     if let Some(grant) = privileged.or(sys_admin) {
         let finding = cx.finding(allowed, Fault::NoEscalationButPrivileged);
-        cx.push(finding.label(grant.headline(), "this grants every privilege"));
+        cx.push(finding.label(grant.primary_span(), "this grants every privilege"));
     }
 }
 

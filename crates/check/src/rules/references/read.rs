@@ -29,7 +29,7 @@ impl Object {
         let api_version = node.get("apiVersion")?.as_str()?;
         let group = api_version.split_once('/').map_or("", |(group, _)| group);
         let unnamed = || Scalar {
-            span: node.headline(),
+            span: node.primary_span(),
             ..Scalar::default()
         };
         let mut object = Self {
@@ -286,7 +286,7 @@ impl Scalar {
             Some(string) => string.to_owned(),
             None => node.as_int()?.to_string(),
         };
-        let span = node.headline();
+        let span = node.primary_span();
         let is_replaceable = matches!(node.style(), Style::Plain | Style::Quoted) && span == node.span();
         Some(Self {
             text,

@@ -37,7 +37,7 @@ impl IncompleteSubject {
         let rest_of_last_line = text[span.end..].lines().next().unwrap_or_default();
         Some(Self {
             account_name: string_at(subject, "name").into(),
-            error_span: subject.headline(),
+            error_span: subject.primary_span(),
             insertion_point: Span::empty_at(span.end + rest_of_last_line.len()),
             entry_prefix: format!("{newline}{indent}"),
         })

@@ -78,7 +78,7 @@ fn check_data_sources<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
         && !is_same_object(source, reference)
     {
         let finding = cx.finding(source, DataSourcesDiffer);
-        cx.push(finding.label(reference.headline(), "the other one"));
+        cx.push(finding.label(reference.primary_span(), "the other one"));
     }
 }
 

@@ -73,7 +73,7 @@ fn resolve_list_item<'a>(schema: &'a Schema, item: Node<'a>) -> Option<Resolutio
     let kind = kind_from_list(schema, item)?;
     Some(Resolution {
         ty: kind.root?,
-        finding: not_checked::without_rules(kind, item.headline()),
+        finding: not_checked::without_rules(kind, item.primary_span()),
     })
 }
 

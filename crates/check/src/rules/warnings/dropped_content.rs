@@ -38,7 +38,7 @@ pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, check_document)];
 fn check_document<'a>(cx: &mut Context<'a>, root: Node<'a>) {
     if let Some(first_dropped_line) = root.document().dropped() {
         let finding = Finding::on_span(RULE.id(), first_dropped_line, Fault);
-        cx.push(finding.label(root.headline(), "the object starts here"));
+        cx.push(finding.label(root.primary_span(), "the object starts here"));
     }
 }
 

@@ -80,7 +80,7 @@ fn check_amount<'a>(cx: &mut Context<'a>, amount: Node<'a>) {
     };
     let Some(bytes) = Quantity::of(amount) else { return };
     if Quantity::ZERO < bytes && bytes < MIN_PLAUSIBLE_BYTES {
-        let finding = Finding::on_span(RULE.id(), amount.headline(), Fault { number });
+        let finding = Finding::on_span(RULE.id(), amount.primary_span(), Fault { number });
         cx.push(finding.with_replacement(amount, &format!("{number}Mi"), Applicability::Sure));
     }
 }

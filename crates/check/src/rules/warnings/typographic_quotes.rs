@@ -84,11 +84,11 @@ fn check_plain_scalar<'a>(cx: &mut Context<'a>, node: Node<'a>) {
     };
     let edit = Edit::replace(node.span(), emit::quoted(unquoted));
     let fix = Fix::new(FIX_TITLE.into(), true, vec![edit]);
-    match cx.error_at(node.headline()) {
+    match cx.error_at(node.primary_span()) {
         // The quotes are why the value is refused. With any other cause, `repair` finds that out by itself.
         Some(error) if matches!(error.cause, Cause::Other | Cause::ValidationRule) => error.fixes = vec![fix],
         Some(_) => {}
-        None => cx.push(Finding::on_span(RULE.id(), node.headline(), Fault::AroundScalar).fix(fix)),
+        None => cx.push(Finding::on_span(RULE.id(), node.primary_span(), Fault::AroundScalar).fix(fix)),
     }
 }
 

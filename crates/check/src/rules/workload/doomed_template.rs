@@ -76,7 +76,7 @@ fn check_stateful_set<'a>(cx: &mut Context<'a>, template: Node<'a>) {
     if cx.since(34) {
         return;
     }
-    let pod_span = pod.span().cover(pod.headline());
+    let pod_span = pod.span().cover(pod.primary_span());
     let is_error_in_pod = |finding: &Finding| finding.is_error() && pod_span.contains(finding.span);
 
     // A template that does not decode is refused in every version.
@@ -89,7 +89,7 @@ fn check_stateful_set<'a>(cx: &mut Context<'a>, template: Node<'a>) {
         return;
     }
     // `restartPolicy` is the one field of the template that the server has always checked.
-    let restart_policy = pod.get("restartPolicy").map(Node::headline);
+    let restart_policy = pod.get("restartPolicy").map(Node::primary_span);
     let is_accepted = |finding: &Finding| is_error_in_pod(finding) && Some(finding.span) != restart_policy;
     let findings = std::mem::take(&mut cx.findings).into_iter();
     cx.findings = findings

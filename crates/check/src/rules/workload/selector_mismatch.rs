@@ -208,7 +208,7 @@ fn no_labels<'a>(template: Node<'a>, match_labels: Node<'a>) -> Finding<'a> {
         path: path.into(),
         values: vec![match_labels.to_json()],
     };
-    Finding::on_span(RULE.id(), parent.headline(), Fault::NoLabels).with_cause(cause)
+    Finding::on_span(RULE.id(), parent.primary_span(), Fault::NoLabels).with_cause(cause)
 }
 
 fn different_value<'a>(cx: &Context<'a>, wanted: Entry<'a>, found: Entry<'a>) -> Finding<'a> {
@@ -224,8 +224,8 @@ fn different_value<'a>(cx: &Context<'a>, wanted: Entry<'a>, found: Entry<'a>) ->
     } else {
         (found, wanted)
     };
-    Finding::on_span(RULE.id(), wrong.value.headline(), fault)
-        .label(other.value.headline(), "the other value")
+    Finding::on_span(RULE.id(), wrong.value.primary_span(), fault)
+        .label(other.value.primary_span(), "the other value")
         .with_replacement(wrong.value, value_of(other), Applicability::Maybe)
         .with_replacement(other.value, value_of(wrong), Applicability::Maybe)
 }
@@ -251,7 +251,7 @@ fn missing_label<'a>(wanted: Entry<'a>, labels: Node<'a>) -> Finding<'a> {
             .with_replacement(renamed.key, wanted.name(), Applicability::Maybe);
     }
 
-    let finding = finding_on(labels.headline()).label(wanted.span(), "the selector asks for this");
+    let finding = finding_on(labels.primary_span()).label(wanted.span(), "the selector asks for this");
     // The path of a missing field is joined by dots, so it cannot hold a key with a dot.
     if wanted.name().contains('.') {
         return finding;

@@ -64,7 +64,7 @@ impl<'a> Placer<'a, '_> {
         let value = match reading.shape.form {
             Form::Absent => Content::Empty,
             Form::Plain => Content::PlainScalar,
-            Form::Bar => Content::BlockScalarHeader,
+            Form::BlockScalar => Content::BlockScalarHeader,
             _ => Content::Complete,
         };
         let Some(key) = reading.key() else {

@@ -21,7 +21,7 @@ pub fn is_definition(object: Node) -> bool {
 
 /// The installed CRDs. As a checker's extension, it checks their resources, and CRDs themselves.
 #[derive(Clone, Default)]
-pub struct Catalog {
+pub struct InstalledCrds {
     /// Shared, so that a copy with further CRDs added keeps the compiled validators.
     kinds: Vec<Arc<CustomKind>>,
     descriptions: Descriptions,
@@ -36,7 +36,7 @@ struct CustomKind {
     validator: OnceLock<Validator>,
 }
 
-impl Catalog {
+impl InstalledCrds {
     /// Adds the kinds of `crd` here and to `schema`. They replace those of an earlier CRD with the same group and kind.
     pub fn install(&mut self, schema: &mut Schema, crd: &CustomResourceDefinition) {
         let spec = &crd.spec;
@@ -132,7 +132,7 @@ fn preferred_api_version(spec: &CustomResourceDefinitionSpec) -> Option<String> 
     Some(spec.api_version_of(preferred))
 }
 
-impl Extension for Catalog {
+impl Extension for InstalledCrds {
     fn check<'a>(&self, schema: &'a Schema, object: Node<'a>, kind: &'a Kind, is_error_free: bool) -> Vec<Finding<'a>> {
         match kind.root {
             Some(_) if kind.catalogue_release.is_some() => Vec::new(),
