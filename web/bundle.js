@@ -39,7 +39,7 @@ async function bundleScripts(outdir) {
   const workers = readdirSync(staged()).filter((name) => /^worker.*\.js$/.test(name));
   const workerScripts = ["web/boot/worker-loader.ts", ...workers.map((name) => staged(name))];
   await build({ ...common, entryPoints: workerScripts, outdir, entryNames: "[name]" });
-  for (const name of ["page.js", "element.js", ...workers]) rmSync(staged(name));
+  for (const name of ["page.js", "folder.js", "element.js", ...workers]) rmSync(staged(name));
 
   const site = Object.values(metafile.outputs).find(({ entryPoint }) => entryPoint === entryPoints[0]);
   const shared = site.imports.filter(({ kind }) => kind === "import-statement");

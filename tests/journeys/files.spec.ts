@@ -1,21 +1,9 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
-
-import type { Page } from "@playwright/test";
+import { writeFileSync } from "node:fs";
 
 import { expect, test } from "./fixtures";
 import { OPENING, OPENING_MENDED, example } from "./playground";
 
 const CLEAN = example("clean");
-
-/** Drops files or folders on the editor, as the system's file manager would. */
-async function drop(page: Page, paths: string[]): Promise<void> {
-  const browser = await page.context().newCDPSession(page);
-  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
-    const data = { items: [], files: paths, dragOperationsMask: 1 };
-    await browser.send("Input.dispatchDragEvent", { type, x: 200, y: 250, data });
-  }
-}
 
 test.beforeEach(async ({ playground }) => {
   await playground.open();
@@ -85,15 +73,12 @@ test("what is not text or is too large is named, and the rest opens", async ({ p
   await expect(playground.tabs).toHaveText(["good.yaml"]);
 });
 
-test("dropped files and folders become tabs, beside the user's text", async ({ page, playground }, info) => {
-  const files = ["one.yaml", "app/base/pod.yml", "app/notes.txt", "app/.git/hidden.yaml"];
-  for (const file of files) {
-    mkdirSync(dirname(info.outputPath(file)), { recursive: true });
-    writeFileSync(info.outputPath(file), CLEAN);
-  }
+test("dropped files become tabs, beside the user's text", async ({ playground }, info) => {
+  const paths = [info.outputPath("one.yaml"), info.outputPath("pod.yml")];
+  for (const path of paths) writeFileSync(path, CLEAN);
   await playground.paste(OPENING_MENDED);
-  await drop(page, [info.outputPath("one.yaml"), info.outputPath("app")]);
-  await expect(playground.tabs).toHaveText(["manifest.yaml", "one.yaml", "app/base/pod.yml"]);
+  await playground.drop(paths);
+  await expect(playground.tabs).toHaveText(["manifest.yaml", "one.yaml", "pod.yml"]);
   await playground.expectText(CLEAN);
   await playground.tabs.first().click();
   await playground.expectText(OPENING_MENDED);

@@ -69,7 +69,7 @@ export class Playground {
   }
 
   /** The same page, with another editor in mind. */
-  at(name: "Go source" | "Sample" | "Custom resource"): Playground {
+  at(name: "Go source" | "Sample" | "Custom resource" | "Markdown"): Playground {
     return new Playground(this.page, this.site, name);
   }
 
@@ -147,6 +147,15 @@ export class Playground {
     await chooser.setFiles(
       Object.entries(files).map(([name, content]) => ({ name, mimeType: "", buffer: Buffer.from(content) })),
     );
+  }
+
+  /** Drops files or folders on the page, as the system's file manager would. */
+  async drop(paths: string[]): Promise<void> {
+    const browser = await this.page.context().newCDPSession(this.page);
+    for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+      const data = { items: [], files: paths, dragOperationsMask: 1 };
+      await browser.send("Input.dispatchDragEvent", { type, x: 200, y: 250, data });
+    }
   }
 
   async download(button: string): Promise<[name: string, content: Buffer]> {

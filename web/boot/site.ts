@@ -1,6 +1,8 @@
 // The site's entry point.
 import start, { mountPlayground } from "trunk:page.js";
 
+import { Opener } from "./opener";
+
 const assets = new URL(".", import.meta.url).href;
 
 /** Has the service worker cache all that this visit downloads, including what came before it took control. */
@@ -17,7 +19,7 @@ async function registerServiceWorker(): Promise<void> {
 
 // On failure, index.html's own message stays up.
 start({ module_or_path: `${assets}page_bg.wasm` }).then(() => {
-  mountPlayground(assets);
+  mountPlayground(assets, new Opener(assets));
   // There is no service worker without HTTPS, or where storage is blocked. The page then needs the network.
   registerServiceWorker().catch(() => undefined);
 }, console.error);

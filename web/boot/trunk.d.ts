@@ -2,7 +2,17 @@
 
 declare module "trunk:page.js" {
   export default function start(options: { module_or_path: string }): Promise<unknown>;
-  export function mountPlayground(assets: string): void;
+  export function mountPlayground(assets: string, opener: import("./opener").Opener): void;
+}
+
+declare module "trunk:folder.js" {
+  export default function start(options: { module_or_path: string }): Promise<unknown>;
+  export function isCheckedInFolders(path: string): boolean;
+  export class MountedFolder {
+    constructor(root: Element, host: import("../folder/folder-view").Host);
+    askToClose(reply: (mayClose: boolean) => void): void;
+    close(): void;
+  }
 }
 
 declare module "trunk:element.js" {

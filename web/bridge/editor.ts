@@ -202,10 +202,9 @@ export class Editor {
 
   select(revision: number, start: number, end: number): void {
     if (revision !== this.revision()) return;
-    this.#dispatch({
-      selection: { anchor: end, head: start },
-      effects: EditorView.scrollIntoView(start, { y: "center" }),
-    });
+    const scroll = EditorView.scrollIntoView(start, { y: "center" });
+    this.#dispatch({ selection: { anchor: end, head: start }, effects: scroll });
+    if (!this.#view) this.#scroll = scroll;
   }
 
   /** The text as a fix would leave it. */

@@ -1,7 +1,7 @@
-// Reads the files that the user chooses or drops.
+// Takes the files and folders that the user chooses or drops, and reads a file.
 
 /** See `OpenedFile` in web/src/site/files.rs. */
-type OpenedFile = { name: string } & (
+export type OpenedFile = { name: string } & (
   { text: string; mark?: ByteOrderMark } | { fault: "TooLarge" | "NotText" | "Unreadable" }
 );
 
@@ -16,13 +16,13 @@ const BYTE_ORDER_MARKS: Record<string, ByteOrderMark | undefined> = {
 };
 
 /** See `LIMITS` in web/src/site/files.rs. */
-interface Limits {
+export interface Limits {
   bytes: number;
   files: number;
 }
 
-const WANTED_IN_FOLDERS = /(?<!_test)\.(ya?ml|json|go)$/i;
-const SKIPPED_IN_FOLDERS = /^(\.|vendor$|node_modules$|zz_generated)/;
+/** A dropped folder is an entry. A chosen one is all its files, each with a `webkitRelativePath`. */
+export type Selection = (File | FileSystemDirectoryEntry)[];
 
 /** Unlike `File.text`, a `FileReader` follows a byte order mark. */
 function decode(file: File): Promise<string> {
@@ -35,7 +35,7 @@ function decode(file: File): Promise<string> {
   });
 }
 
-async function read(name: string, file: File | Promise<File>, limits: Limits): Promise<OpenedFile> {
+export async function read(name: string, file: File | Promise<File>, limits: Limits): Promise<OpenedFile> {
   try {
     if ((await file).size > limits.bytes) return { name, fault: "TooLarge" };
     const text = await decode(await file);
@@ -48,61 +48,33 @@ async function read(name: string, file: File | Promise<File>, limits: Limits): P
   }
 }
 
-export function chooseFiles(limits: Limits, onOpen: (files: OpenedFile[]) => void): void {
-  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+export function chooseFiles(asFolder: boolean, onSelect: (selection: Selection) => void): void {
+  const properties = { type: "file", multiple: true, webkitdirectory: asFolder };
+  const input = Object.assign(document.createElement("input"), properties);
   input.addEventListener("change", () => {
-    const files = [...(input.files ?? [])].slice(0, limits.files);
-    void Promise.all(files.map((file: File) => read(file.name, file, limits))).then(onOpen);
+    onSelect([...(input.files ?? [])]);
   });
   input.click();
 }
 
-/** Files keep their path inside the dropped folder, because Go files belong to a package by it. */
-async function* walk(folder: FileSystemDirectoryEntry, limits: Limits): AsyncGenerator<OpenedFile> {
-  const reader = folder.createReader();
-  const entries: FileSystemEntry[] = [];
-  // The reader gives the entries in batches, and then an empty one.
-  for (;;) {
-    const batch = await new Promise<FileSystemEntry[]>(reader.readEntries.bind(reader)).catch(() => []);
-    if (batch.length === 0) break;
-    entries.push(...batch);
+function droppedItems(transfer: DataTransfer): Selection {
+  const selection: Selection = [];
+  for (const item of transfer.items) {
+    const entry = item.webkitGetAsEntry();
+    const dropped = entry?.isDirectory ? (entry as FileSystemDirectoryEntry) : item.getAsFile();
+    if (dropped) selection.push(dropped);
   }
-  entries.sort((one, other) => one.name.localeCompare(other.name));
-  for (const entry of entries) {
-    if (SKIPPED_IN_FOLDERS.test(entry.name)) continue;
-    if (entry.isDirectory) yield* walk(entry as FileSystemDirectoryEntry, limits);
-    else if (WANTED_IN_FOLDERS.test(entry.name)) {
-      const file = new Promise<File>((entry as FileSystemFileEntry).file.bind(entry));
-      yield await read(entry.fullPath.slice(1), file, limits);
-    }
-  }
-}
-
-async function readDropped(transfer: DataTransfer, limits: Limits): Promise<OpenedFile[]> {
-  // These are taken before any await, because the browser empties the transfer when the event ends.
-  const dropped = [...transfer.items].map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
-  const opened: OpenedFile[] = [];
-  for (const { entry, file } of dropped) {
-    let files: AsyncIterable<OpenedFile> | OpenedFile[] = [];
-    if (entry?.isDirectory) files = walk(entry as FileSystemDirectoryEntry, limits);
-    else if (file) files = [await read(file.name, file, limits)];
-
-    for await (const found of files) {
-      opened.push(found);
-      if (opened.length >= limits.files) return opened;
-    }
-  }
-  return opened;
+  return selection;
 }
 
 /** Takes files that are dropped anywhere on the page, before CodeMirror can put them into the text. */
-export function onFilesDropped(limits: Limits, onOpen: (files: OpenedFile[]) => void): void {
+export function onFilesDropped(onSelect: (selection: Selection) => void): void {
   const handle = (event: DragEvent): void => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     event.stopPropagation();
     document.body.classList.toggle("dropping", event.type === "dragover");
-    if (event.type === "drop") void readDropped(event.dataTransfer, limits).then(onOpen);
+    if (event.type === "drop") onSelect(droppedItems(event.dataTransfer));
   };
   for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, handle, { capture: true });
 }

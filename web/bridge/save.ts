@@ -4,19 +4,25 @@ import type { ByteOrderMark } from "./files";
 /** How long the browser gets to start a download before its URL is revoked. */
 const URL_LIFETIME_MS = 60_000;
 
-function encode(text: string, mark: ByteOrderMark): string | DataView<ArrayBuffer> {
-  const marked = `\ufeff${text}`;
-  if (mark === "utf-8") return marked;
+export interface TextFile {
+  name: string;
+  text: string;
+  mark?: ByteOrderMark;
+}
+
+function encode(text: string, mark?: ByteOrderMark | null): Uint8Array<ArrayBuffer> {
+  const marked = mark ? `\ufeff${text}` : text;
+  if (!mark || mark === "utf-8") return new TextEncoder().encode(marked);
   const isLittleEndian = mark === "utf-16le";
   const bytes = new DataView(new ArrayBuffer(2 * marked.length));
   for (let unit = 0; unit < marked.length; unit++) {
     bytes.setUint16(2 * unit, marked.charCodeAt(unit), isLittleEndian);
   }
-  return bytes;
+  return new Uint8Array(bytes.buffer);
 }
 
 export function save(name: string, text: string, mark?: ByteOrderMark | null): void {
-  download(name, mark ? encode(text, mark) : text);
+  download(name, encode(text, mark));
 }
 
 function download(name: string, content: BlobPart): void {
@@ -27,7 +33,7 @@ function download(name: string, content: BlobPart): void {
 }
 
 /** Saves `FOLDER.zip`, which unpacks into `FOLDER/`. */
-export async function saveZip(folder: string, files: { name: string; text: string }[]): Promise<void> {
+export async function saveZip(folder: string, files: TextFile[]): Promise<void> {
   const { zip } = await import("./zip");
-  download(`${folder}.zip`, zip(files.map(({ name, text }) => [`${folder}/${name}`, text])));
+  download(`${folder}.zip`, zip(files.map(({ name, text, mark }) => [`${folder}/${name}`, encode(text, mark)])));
 }

@@ -1,7 +1,8 @@
 //! The playground's page. Yew holds all state but the text, the selection and the undo history, which are CodeMirror's.
 //! The engine is never linked here: it runs in a worker, behind `manifix_protocol`.
 //!
-//! Only `site` touches the URL, storage or the document. Everything else may be mounted many times in a host's page.
+//! Only `site` and `folder` touch the URL, storage or the document. Everything else may be mounted many times in a
+//! host's page.
 
 mod checker;
 pub mod components;
@@ -9,6 +10,7 @@ mod editor;
 #[cfg(feature = "embed")]
 pub mod embed;
 mod examples;
+pub mod folder;
 mod json;
 mod report;
 mod session;
@@ -21,4 +23,4 @@ pub use checker::Checker;
 pub use editor::Editor;
 pub use examples::{EXAMPLES, Example};
 pub use report::Report;
-pub use site::{Playground, PlaygroundProps};
+pub use site::{Opener, Playground, PlaygroundProps};

@@ -154,6 +154,7 @@ impl Session {
                     context: context.clone(),
                     findings,
                 })),
+                QueryResult::Refused(reason) => CheckStatus::Skipped(reason),
                 _ => CheckStatus::Blank,
             };
             session.finish_check(revision, status);
@@ -253,6 +254,14 @@ impl Session {
                 self.editor().select(revision, range.utf16_start, range.utf16_end);
                 self.editor().focus();
             }
+            CardAction::ShowElsewhere(file, range) => {
+                let on_show = self.props.borrow().on_show_elsewhere.clone();
+                on_show.emit((file, range));
+            }
+            CardAction::Apply(_, fix) | CardAction::Preview(_, fix) if edits_other_files(&fix) => {
+                let on_fix = self.props.borrow().on_fix_elsewhere.clone();
+                on_fix.emit(fix);
+            }
             CardAction::Apply(revision, fix) if !self.is_read_only() => {
                 let was_applied = self.editor().apply(revision, &fix);
                 if was_applied {
@@ -339,4 +348,8 @@ impl Session {
             }
         }
     }
+}
+
+fn edits_other_files(fix: &Fix) -> bool {
+    fix.edits.iter().any(|edit| edit.file.is_some())
 }

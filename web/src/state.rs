@@ -69,6 +69,8 @@ pub(crate) enum CheckStatus {
     Pending,
     Downloading(Asset),
     Blank,
+    /// A file of a folder is not meant for kubectl, for this reason.
+    Skipped(String),
     /// Stays up after an edit until the next one replaces it, so that the list does not flicker.
     Reported(Rc<Report>),
     Failed(Failure),

@@ -14,6 +14,8 @@ pub struct FileContext {
     /// For a manifest, the CRDs, kustomizations and charts beside it. For Go or a sample, the other files of that sort.
     pub others: Vec<File>,
     pub options: Options,
+    /// Whether `name` is a file of the worker's folder. The folder then has its text, and takes the place of `others`.
+    pub is_in_folder: bool,
 }
 
 impl FileContext {
@@ -22,6 +24,7 @@ impl FileContext {
         let name = match input_type {
             InputType::Go => "types.go",
             InputType::Manifest | InputType::Sample => "manifest.yaml",
+            InputType::Markdown => "README.md",
         };
         Self {
             version,
@@ -29,6 +32,7 @@ impl FileContext {
             name: name.to_owned(),
             others: Vec::new(),
             options: Options::default(),
+            is_in_folder: false,
         }
     }
 }
@@ -40,6 +44,8 @@ pub enum InputType {
     Go,
     /// Custom resources to infer a CRD from.
     Sample,
+    /// Prose with manifests in fenced blocks. Only a folder has it.
+    Markdown,
 }
 
 impl InputType {
@@ -47,6 +53,7 @@ impl InputType {
         match self {
             Self::Go => Language::Go,
             Self::Manifest | Self::Sample => Language::Yaml,
+            Self::Markdown => Language::Markdown,
         }
     }
 }

@@ -9,6 +9,7 @@
 
 mod context;
 mod findings;
+pub mod folder;
 mod generated;
 mod query;
 mod result;
@@ -37,6 +38,10 @@ pub enum Request {
     LoadCatalogueFile(String),
     /// Applies to the queries that follow. A context may be large and seldom changes, so it is not sent with each.
     SetContext(FileContext),
+    /// Adds the file with this path to the folder, or changes it. The attachment is its text.
+    ///
+    /// A context that is in the folder comes first. One for another Kubernetes version empties the folder.
+    PutFile(String),
     /// The attachment is the text that the query is about.
     Ask(Query),
     /// The same, but the response is never [`Response::Needs`]. What the worker lacks is then `not checked`.

@@ -18,6 +18,8 @@ pub enum Query {
     Sample,
     /// Generate an operator for the first kind.
     Scaffold,
+    /// Ask about the whole folder. In place of a text, it has the JSON of a [`FolderQuery`](crate::folder::FolderQuery).
+    Folder,
 }
 
 /// Which fixes to apply besides the sure ones for errors.

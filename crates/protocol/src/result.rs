@@ -30,6 +30,8 @@ pub enum QueryResult {
     Generated(Box<GeneratedOutput>),
     Sample(String),
     Scaffold(Scaffold),
+    /// The JSON of a [`FolderResult`](crate::folder::FolderResult).
+    Folder(String),
 }
 
 /// One step from a document's root to the cursor: its label, and its path if the schema has such a field.

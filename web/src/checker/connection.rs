@@ -13,12 +13,13 @@ use super::asset::{Build, DOWNLOAD_TIMEOUT_MS};
 use super::job::JobInput;
 use super::worker::Worker;
 use super::{Asset, Failure};
+use crate::folder::FolderFile;
 use crate::json::to_json;
 
 /// How long the worker may take over one request, so that an endless loop does not hang the checker. After that, a new
 /// worker gets the request. If that fails too, the page says so and offers another try.
 const REQUEST_TIMEOUT_MS: u32 = 10_000;
-/// A long request gets more time: ten seconds for each megabyte.
+/// A long request gets more time, and so does any about a folder: ten seconds for each megabyte.
 const BYTES_PER_EXTRA_MS: u32 = 100;
 /// How long custom resources stay `not checked` after a download for them has failed, so that a keystroke does not wait
 /// for it to fail again. The first query after that tries again.
@@ -31,6 +32,8 @@ pub(super) struct Connection {
     running: Option<RunningWorker>,
     /// The time before which nothing is downloaded for a custom resource.
     catalogue_retry_time: f64,
+    /// Empty unless the queries are about a folder.
+    folder: Rc<[FolderFile]>,
 }
 
 /// A worker, and what it has been given.
@@ -39,15 +42,20 @@ struct RunningWorker {
     build: Build,
     loaded: Vec<Asset>,
     context: Option<Rc<FileContext>>,
+    /// The revision that it has of each file of the folder, as far as they have been sent.
+    folder_revisions: Vec<u32>,
+    /// The length of the folder's texts when they were first sent, in UTF-16.
+    folder_length: u32,
 }
 
 impl Connection {
-    pub(super) fn new(url_of: Callback<String, String>) -> Self {
+    pub(super) fn new(url_of: Callback<String, String>, folder: Rc<[FolderFile]>) -> Self {
         Self {
             url_of,
             cache: RequestCache::Default,
             running: None,
             catalogue_retry_time: 0.0,
+            folder,
         }
     }
 
@@ -143,10 +151,9 @@ impl Connection {
                 running.load(asset, &request, bytes).await?;
             }
             if running.context.as_ref() != Some(&input.context) {
-                let request = Request::SetContext(FileContext::clone(&input.context));
-                running.send(&request, &JsValue::UNDEFINED).await?;
-                running.context = Some(input.context.clone());
+                running.set_context(&input.context).await?;
             }
+            running.update_folder(&self.folder).await?;
         }
 
         let request = if Date::now() < self.catalogue_retry_time {
@@ -173,6 +180,8 @@ impl Connection {
             build,
             loaded: Vec::new(),
             context: None,
+            folder_revisions: Vec::new(),
+            folder_length: 0,
         })
     }
 }
@@ -186,9 +195,40 @@ impl RunningWorker {
         Ok(())
     }
 
+    async fn set_context(&mut self, context: &Rc<FileContext>) -> Result<(), Failure> {
+        let request = Request::SetContext(FileContext::clone(context));
+        self.send(&request, &JsValue::UNDEFINED).await?;
+        let previous = self.context.replace(context.clone());
+        // The worker empties its folder for another version.
+        if previous.is_some_and(|previous| previous.version != context.version) {
+            self.folder_revisions.clear();
+            self.folder_length = 0;
+        }
+        Ok(())
+    }
+
+    /// Sends the files that the worker does not have as they are now.
+    async fn update_folder(&mut self, folder: &[FolderFile]) -> Result<(), Failure> {
+        for (index, file) in folder.iter().enumerate() {
+            let revision = file.revision();
+            if self.folder_revisions.get(index) == Some(&revision) {
+                continue;
+            }
+            let text = file.text();
+            self.send(&Request::PutFile(file.name.to_string()), &text).await?;
+            if let Some(sent) = self.folder_revisions.get_mut(index) {
+                *sent = revision;
+            } else {
+                self.folder_revisions.push(revision);
+                self.folder_length += text.length();
+            }
+        }
+        Ok(())
+    }
+
     async fn send(&mut self, request: &Request, attachment: &JsValue) -> Result<Response, Failure> {
         let json = to_json(request);
-        let size = json.len() as u32 + attachment.dyn_ref().map_or(0, JsString::length);
+        let size = json.len() as u32 + attachment.dyn_ref().map_or(0, JsString::length) + self.folder_length;
         let timeout_ms = REQUEST_TIMEOUT_MS + size / BYTES_PER_EXTRA_MS;
         self.worker.exchange(&json, attachment, timeout_ms).await
     }

@@ -37,6 +37,9 @@ pub(super) struct JobInput {
 impl JobInput {
     /// The smallest build of the worker that can run the query.
     pub(super) fn required_build(&self) -> Build {
+        if self.context.is_in_folder {
+            return Build::Full;
+        }
         if self.is_redaction() {
             return Build::BuiltInKinds;
         }
@@ -58,7 +61,7 @@ impl JobInput {
             Query::Rule(_) => return Some((Asset::Rules, Request::LoadRules)),
             Query::Assist(assist) => assist.shows_descriptions(),
             // The descriptions of imported types go into a CRD, and so count towards its size.
-            _ => self.context.input_type == InputType::Go,
+            _ => self.context.input_type == InputType::Go && !self.context.is_in_folder,
         };
         needs_descriptions.then_some((Asset::Descriptions, Request::LoadDescriptions))
     }

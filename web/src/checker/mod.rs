@@ -35,6 +35,7 @@ use self::job::{Job, JobInput};
 use self::optional_assets::OptionalAssets;
 use self::queue::Queue;
 use crate::Editor;
+use crate::folder::FolderFile;
 
 /// How long completions wait for the descriptions of fields. They are wanted while the user types, so after this they
 /// come without descriptions.
@@ -67,9 +68,14 @@ pub(crate) struct QueryHandle {
 impl Checker {
     /// `url_of` gives the absolute URL of a file of the release, such as `packs/1.34.json`.
     pub fn start(url_of: Callback<String, String>) -> Self {
+        Self::for_folder(url_of, Rc::default())
+    }
+
+    /// Its worker is given the files of `folder` once, and then their changes, before each query.
+    pub(crate) fn for_folder(url_of: Callback<String, String>, folder: Rc<[FolderFile]>) -> Self {
         let queue = Rc::new(Queue::new(OptionalAssets::new(url_of.clone())));
         let (job_added, wakeups) = unbounded();
-        spawn_local(queue::serve(queue.clone(), wakeups, Connection::new(url_of)));
+        spawn_local(queue::serve(queue.clone(), wakeups, Connection::new(url_of, folder)));
         Self { queue, job_added }
     }
 
@@ -84,7 +90,12 @@ impl Checker {
     }
 
     /// Submits a query and waits for its result.
-    async fn run(&self, context: Rc<FileContext>, query: Query, text: JsString) -> Result<QueryResult, Failure> {
+    pub(crate) async fn run(
+        &self,
+        context: Rc<FileContext>,
+        query: Query,
+        text: JsString,
+    ) -> Result<QueryResult, Failure> {
         let (sender, mut receiver) = unbounded();
         let on_progress = Callback::from(move |progress| drop(sender.unbounded_send(progress)));
         let _handle = self.submit(context, query, text, on_progress);

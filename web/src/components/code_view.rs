@@ -7,17 +7,17 @@ use crate::editor::{Syntax, Viewer};
 use crate::json::to_js;
 
 #[derive(PartialEq, Properties)]
-pub(super) struct CodeViewProps {
-    pub(super) label: AttrValue,
-    pub(super) language: Syntax,
-    pub(super) text: AttrValue,
+pub(crate) struct CodeViewProps {
+    pub(crate) label: AttrValue,
+    pub(crate) language: Syntax,
+    pub(crate) text: AttrValue,
     /// If set, the view shows how `text` differs from it.
     #[prop_or_default]
-    pub(super) original: Option<AttrValue>,
+    pub(crate) original: Option<AttrValue>,
 }
 
 #[component]
-pub(super) fn CodeView(props: &CodeViewProps) -> Html {
+pub(crate) fn CodeView(props: &CodeViewProps) -> Html {
     let CodeViewProps {
         label,
         language,

@@ -18,11 +18,14 @@ mod waiting;
 mod workbench;
 
 pub use crate::editor::{AssistRequest, EditorConfig, Event};
+pub(crate) use code_view::CodeView;
 pub use editor_pane::{EditorPane, EditorPaneProps};
 pub use generated::{Generated, GeneratedProps};
 pub use problem_card::CardAction;
-pub(crate) use problem_card::severity_name;
+pub(crate) use problem_card::{severity_class, severity_name};
 pub use problem_list::{ProblemList, ProblemListProps};
+pub(crate) use results::fix_titles;
+pub(crate) use summary::status_heading;
 pub use summary::{Summary, SummaryProps};
 pub use workbench::{Workbench, WorkbenchProps};
 

@@ -14,6 +14,8 @@ use crate::Report;
 #[derive(Clone, Debug, PartialEq)]
 pub enum CardAction {
     Show(u32, Range),
+    /// A place in the file with this name.
+    ShowElsewhere(String, Range),
     Apply(u32, Fix),
     Preview(u32, Fix),
     Rule(AttrValue),
@@ -68,9 +70,17 @@ pub(super) fn ProblemCard(props: &ProblemCardProps) -> Html {
     };
     let show = || on_click(CardAction::Show(report.revision, problem.range));
     let label = |label: &Label| {
+        let line = label.range.line;
+        let (place, action) = match &label.file {
+            Some(file) => (
+                format!("{file}:{line}"),
+                CardAction::ShowElsewhere(file.clone(), label.range),
+            ),
+            None => (format!("Line {line}"), CardAction::Show(report.revision, label.range)),
+        };
         html! {
-            <button type="button" class="label" onclick={on_click(CardAction::Show(report.revision, label.range))}>
-                <span class="line">{ format!("Line {}", label.range.line) }</span>{ " " }{ prose(&label.message) }
+            <button type="button" class="label" onclick={on_click(action)}>
+                <span class="line">{ place }</span>{ " " }{ prose(&label.message) }
             </button>
         }
     };
@@ -90,14 +100,9 @@ pub(super) fn ProblemCard(props: &ProblemCardProps) -> Html {
             </div>
         }
     };
-    let severity_class = match problem.severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        Severity::Info => "info",
-    };
     let explain = on_click(CardAction::Rule(problem.code.clone().into()));
     html! {
-        <div class={classes!("problem", severity_class)}>
+        <div class={classes!("problem", severity_class(problem.severity))}>
             <div class="heading">
                 <span class="severity">{ severity_name(problem.severity) }</span>{ " " }
                 // Tab skips it, because the message does the same.
@@ -120,5 +125,13 @@ pub(crate) fn severity_name(severity: Severity) -> &'static str {
         Severity::Error => "Error",
         Severity::Warning => "Warning",
         Severity::Info => "Not checked",
+    }
+}
+
+pub(crate) fn severity_class(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Info => "info",
     }
 }

@@ -59,6 +59,7 @@ pub(super) fn Results(props: &ResultsProps) -> Html {
             None,
             status_heading("blank", "Nothing to check", "Type or paste something to begin."),
         ),
+        CheckStatus::Skipped(reason) => (None, status_heading("blank", "Skipped", reason)),
         CheckStatus::Reported(report) => (Some(report), html! { <Summary {report} /> }),
         CheckStatus::Failed(failure) => (None, status_heading("warning", "Not checked", &failure.to_string())),
     };
@@ -118,7 +119,7 @@ fn applied_fixes(titles: &[String]) -> Html {
     }
 }
 
-pub(super) fn fix_titles(titles: &[String]) -> Html {
+pub(crate) fn fix_titles(titles: &[String]) -> Html {
     html! {
         <ul class="fix-titles">
             for title in titles.iter().take(MAX_TITLES) { <li>{ prose(title) }</li> }

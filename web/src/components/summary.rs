@@ -28,7 +28,10 @@ pub fn Summary(SummaryProps { report }: &SummaryProps) -> Html {
     let mut other_files = report.findings.other_files.iter();
     let other_with_errors = other_files.find(|(_, severity)| *severity == Severity::Error);
 
-    if errors > 0 && report.context.input_type != InputType::Manifest {
+    let is_manifest = report.context.input_type == InputType::Manifest;
+    if errors > 0 && !is_manifest && report.context.is_in_folder {
+        status_heading("error", &counts, "This file is not ready to use.")
+    } else if errors > 0 && !is_manifest {
         status_heading("error", &counts, "The output is not ready to use.")
     } else if errors > 0 {
         status_heading("error", &counts, &format!("Kubernetes {version} would refuse this."))
@@ -70,7 +73,7 @@ fn describe_counts(findings: &Findings) -> String {
     parts.join(", ")
 }
 
-pub(super) fn status_heading(class: &'static str, title: &str, detail: &str) -> Html {
+pub(crate) fn status_heading(class: &'static str, title: &str, detail: &str) -> Html {
     html! {
         <div class={classes!("headline", class)}>
             <h2>{ title }</h2>

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use manifix_diagnostic::report::{Fix, Range};
 use manifix_protocol::{AssistQuery, FileContext, InputType, Query, QueryResult};
 use yew::prelude::*;
 
@@ -42,6 +43,12 @@ pub struct WorkbenchProps {
     /// Gets `None` while there is no report.
     #[prop_or_default]
     pub on_report: Callback<Option<Rc<Report>>>,
+    /// Gets the name of another file, and the place in it that the user wants to see.
+    #[prop_or_default]
+    pub on_show_elsewhere: Callback<(String, Range)>,
+    /// Gets a fix for the current text that edits other files. The workbench applies no part of it.
+    #[prop_or_default]
+    pub on_fix_elsewhere: Callback<Fix>,
 }
 
 #[component]
@@ -100,6 +107,7 @@ pub fn Workbench(props: &WorkbenchProps) -> Html {
         InputType::Manifest => "Manifest",
         InputType::Go => "Go source",
         InputType::Sample => "Sample",
+        InputType::Markdown => "Markdown",
     };
     let label = props.label.clone().unwrap_or(AttrValue::Static(default_label));
     let config = EditorConfig {

@@ -66,10 +66,10 @@ impl Syntax {
     }
 
     pub(crate) fn of(input_type: InputType) -> Self {
-        if input_type == InputType::Go {
-            Self::Go
-        } else {
-            Self::Yaml
+        match input_type {
+            InputType::Manifest | InputType::Sample => Self::Yaml,
+            InputType::Go => Self::Go,
+            InputType::Markdown => Self::Plain,
         }
     }
 }
@@ -189,6 +189,7 @@ impl Editor {
         let placeholder = match config.input_type {
             InputType::Manifest => "Paste a Kubernetes manifest here",
             InputType::Go | InputType::Sample => "Paste Go types here, or a sample resource",
+            InputType::Markdown => "",
         };
         self.0.configure(to_js(&Configuration {
             language: Syntax::of(config.input_type),

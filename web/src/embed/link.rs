@@ -23,7 +23,7 @@ pub(super) fn snapshot(text: &str, context: &FileContext) -> Snapshot {
         ..Snapshot::default()
     };
     match context.input_type {
-        InputType::Manifest => Snapshot {
+        InputType::Manifest | InputType::Markdown => Snapshot {
             manifests: tabs,
             ..blank
         },

@@ -30,7 +30,7 @@ impl Options {
         if self.mode.as_deref() == Some("crd") {
             let input_type = match Language::of_text(original) {
                 Some(Language::Yaml) => InputType::Sample,
-                Some(Language::Go) | None => InputType::Go,
+                Some(Language::Go | Language::Markdown) | None => InputType::Go,
             };
             return FileContext::new(version, input_type);
         }

@@ -124,6 +124,7 @@ impl PageContent {
             name: tab.name.to_string(),
             others: tab_set.others(),
             options: self.options.clone(),
+            is_in_folder: false,
         }
     }
 

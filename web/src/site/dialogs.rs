@@ -121,6 +121,7 @@ fn about_dialog(on_close: Callback<Option<usize>>) -> Html {
                 { "Paste, open or drop a Kubernetes manifest to see what the API server would refuse, and mend it in " }
                 { "one click. A CRD in any tab makes its kind known. Or paste Go types, and get their CRD." }
             </p>
+            <p>{ "Open or drop a folder to check and mend a whole repository." }</p>
             <p>{ "Nothing leaves your browser. A share link carries its text in itself." }</p>
             <p>{ "The " }<a href="manual/" target="_blank">{ "manual" }</a>{ " has the rest." }</p>
             <h3>{ "Keys" }</h3>

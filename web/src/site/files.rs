@@ -1,5 +1,6 @@
 //! Files that the user opens or drops.
 
+use manifix_schema::Version;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use yew::Callback;
@@ -19,9 +20,48 @@ const LIMITS: Limits = Limits {
 #[wasm_bindgen(raw_module = "/generated/bridge.js")]
 extern "C" {
     #[wasm_bindgen(js_name = chooseFiles)]
-    fn choose_files(limits: JsValue, on_open: JsValue);
+    fn choose_files(as_folder: bool, on_select: JsValue);
     #[wasm_bindgen(js_name = onFilesDropped)]
-    fn on_files_dropped(limits: JsValue, on_open: JsValue);
+    fn on_files_dropped(on_select: JsValue);
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// See web/boot/opener.ts.
+    #[derive(Clone, PartialEq)]
+    pub type Opener;
+
+    #[wasm_bindgen(method)]
+    fn open(this: &Opener, selection: JsValue, limits: JsValue, version: &str, wants_tabs: bool) -> js_sys::Promise;
+}
+
+/// The files and folders that the user has chosen or dropped, not read yet.
+pub struct Selection(JsValue);
+
+/// What became of a [`Selection`].
+pub enum Opened {
+    Tabs(Vec<OpenedFile>),
+    /// The folder view has taken it, or the user has kept the folder that was open.
+    Nothing,
+    /// With the reason.
+    Refused(String),
+}
+
+impl Opener {
+    /// With `wants_tabs`, even a folder is read into tabs.
+    pub(super) async fn read(self, selection: Selection, version: Version, wants_tabs: bool) -> Opened {
+        let opening = self.open(selection.0, to_js(&LIMITS), &version.to_string(), wants_tabs);
+        let outcome = opening.await.unwrap_or_else(|_| {
+            "The folder view could not be downloaded. Check your connection, reload the page and try again.".into()
+        });
+        if outcome.is_undefined() {
+            return Opened::Nothing;
+        }
+        match outcome.as_string() {
+            Some(reason) => Opened::Refused(reason),
+            None => Opened::Tabs(from_js(&outcome)),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -55,7 +95,7 @@ impl OpenedFile {
     }
 
     /// Why it was not opened.
-    pub(super) fn error_message(&self) -> Option<String> {
+    pub(crate) fn error_message(&self) -> Option<String> {
         let reason = match self.fault.as_ref()? {
             ReadFault::TooLarge => format!("is larger than the limit of {} MiB.", MAX_FILE_BYTES >> 20),
             ReadFault::NotText => {
@@ -67,14 +107,18 @@ impl OpenedFile {
     }
 }
 
-pub(super) fn choose(on_open: Callback<Vec<OpenedFile>>) {
-    choose_files(to_js(&LIMITS), to_js_callback(on_open));
+pub(super) fn choose(on_select: Callback<Selection>) {
+    choose_files(false, to_js_callback(on_select));
 }
 
-pub(super) fn listen_for_drops(on_open: Callback<Vec<OpenedFile>>) {
-    on_files_dropped(to_js(&LIMITS), to_js_callback(on_open));
+pub(super) fn choose_folder(on_select: Callback<Selection>) {
+    choose_files(true, to_js_callback(on_select));
 }
 
-fn to_js_callback(on_open: Callback<Vec<OpenedFile>>) -> JsValue {
-    Closure::<dyn Fn(JsValue)>::new(move |files| on_open.emit(from_js(&files))).into_js_value()
+pub(super) fn listen_for_drops(on_select: Callback<Selection>) {
+    on_files_dropped(to_js_callback(on_select));
+}
+
+fn to_js_callback(on_select: Callback<Selection>) -> JsValue {
+    Closure::<dyn Fn(JsValue)>::new(move |selection| on_select.emit(Selection(selection))).into_js_value()
 }

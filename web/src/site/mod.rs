@@ -4,7 +4,7 @@ mod content;
 mod dialogs;
 mod drafts;
 mod file_tabs;
-mod files;
+pub(crate) mod files;
 mod masthead;
 mod notice;
 mod playground;
@@ -12,7 +12,8 @@ mod redactor;
 mod saving;
 mod share;
 mod tab_set;
-mod theme;
+pub(crate) mod theme;
 mod view;
 
+pub use files::Opener;
 pub use playground::{Playground, PlaygroundProps};

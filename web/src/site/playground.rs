@@ -6,6 +6,7 @@ use std::rc::Rc;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, window};
+use manifix_diagnostic::report::Range;
 use manifix_protocol::{FileContext, Options};
 use manifix_schema::Version;
 use wasm_bindgen::JsCast;
@@ -15,7 +16,7 @@ use yew::prelude::*;
 use super::content::PageContent;
 use super::dialogs::SiteDialog;
 use super::drafts::{self, DraftEvent, Drafts, LoadedDraft, Origin, SaveError};
-use super::files::{self, OpenedFile};
+use super::files::{self, Opened, OpenedFile, Opener, Selection};
 use super::notice::Notice;
 use super::saving::Checkpoint;
 use super::theme;
@@ -27,6 +28,7 @@ use crate::{Checker, Report};
 pub struct PlaygroundProps {
     /// The absolute URL of the release's folder, with its last slash.
     pub assets: AttrValue,
+    pub opener: Opener,
 }
 
 pub struct Playground {
@@ -45,6 +47,7 @@ pub struct Playground {
     pub(super) send: Callback<Message>,
     pub(super) on_edit: Callback<()>,
     pub(super) on_report: Callback<Option<Rc<Report>>>,
+    pub(super) on_show_elsewhere: Callback<(String, Range)>,
     pub(super) drafts: Drafts,
     /// Runs while there is a change that has not been handed to `drafts`.
     pub(super) save_timer: Option<Timeout>,
@@ -65,6 +68,8 @@ pub(super) struct Banners {
 
 pub enum Message {
     Change(Change),
+    Selected(Selection),
+    Opened(Opened),
     Edited,
     Save,
     Drafts(DraftEvent),
@@ -90,6 +95,8 @@ pub enum Change {
     Version(Version),
     Options(Options),
     Tab(usize),
+    /// Go to a place in the tab with this name.
+    Place(String, Range),
     NewTab,
     CloseTab(usize),
     Rename(String),
@@ -109,7 +116,7 @@ impl Component for Playground {
     fn create(ctx: &Context<Self>) -> Self {
         let send = ctx.link().callback(|message| message);
         theme::restore();
-        files::listen_for_drops(send.reform(|files| Message::Change(Change::Open(files))));
+        files::listen_for_drops(send.reform(Message::Selected));
         ctx.link()
             .send_future(async { Message::Resumed(drafts::resume().await) });
 
@@ -132,6 +139,7 @@ impl Component for Playground {
             banners: Banners::default(),
             on_edit: send.reform(|()| Message::Edited),
             on_report: send.reform(Message::Reported),
+            on_show_elsewhere: send.reform(|(name, range)| Message::Change(Change::Place(name, range))),
             send,
             save_timer: None,
             before_link: None,
@@ -142,6 +150,15 @@ impl Component for Playground {
 
     fn update(&mut self, ctx: &Context<Self>, message: Message) -> bool {
         match message {
+            Message::Selected(selection) => {
+                let wants_tabs = self.content.mode == Mode::Crd;
+                let opener = ctx.props().opener.clone();
+                let reading = opener.read(selection, self.content.version(), wants_tabs);
+                ctx.link().send_future(async { Message::Opened(reading.await) });
+            }
+            Message::Opened(Opened::Tabs(files)) => self.send.emit(Message::Change(Change::Open(files))),
+            Message::Opened(Opened::Refused(reason)) => self.notice = Notice::warning(vec![reason]),
+            Message::Dismiss | Message::Opened(Opened::Nothing) => self.notice = None,
             Message::Edited => self.save_soon(),
             Message::Save => self.save(),
             Message::Drafts(event) => self.handle_draft_event(event),
@@ -186,7 +203,6 @@ impl Component for Playground {
                 };
                 self.before_link = None;
             }
-            Message::Dismiss => self.notice = None,
             Message::Show(dialog) => self.dialog = dialog,
         }
         let would_lose_work = !self.is_saved() && self.content.holds_work();
@@ -209,6 +225,13 @@ impl Playground {
             Change::Version(version) => self.content.k8s = Some(version),
             Change::Options(options) => self.content.options = options,
             Change::Tab(index) => tab_set.activate(index),
+            Change::Place(name, range) => {
+                let index = tab_set.tabs().iter().position(|tab| tab.name == name)?;
+                tab_set.activate(index);
+                let editor = &tab_set.active().editor;
+                editor.select(editor.revision(), range.utf16_start, range.utf16_end);
+                editor.focus();
+            }
             Change::NewTab => {
                 tab_set.add_blank();
                 tab_set.active().editor.focus();

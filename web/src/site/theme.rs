@@ -12,7 +12,7 @@ pub(super) fn restore() {
     }
 }
 
-pub(super) fn toggle() {
+pub(crate) fn toggle() {
     let theme = if is_dark() { "light" } else { "dark" };
     document_element().set_attribute(ATTRIBUTE, theme).ok();
     // Where storage is blocked, the choice lasts for this visit.

@@ -33,6 +33,7 @@ impl Playground {
                 context={&self.context}
                 on_edit={&self.on_edit}
                 on_report={&self.on_report}
+                on_show_elsewhere={&self.on_show_elsewhere}
             />
         };
         html! {
@@ -63,8 +64,10 @@ impl Playground {
 
     fn file_bar(&self) -> Html {
         let tab_set = self.content.tab_set();
-        let on_open = self.changing(Change::Open);
-        let on_choose_files = Callback::from(move |_| files::choose(on_open.clone()));
+        let on_choose = |choose: fn(Callback<files::Selection>)| {
+            let on_select = self.send.reform(Message::Selected);
+            Callback::from(move |_| choose(on_select.clone()))
+        };
         let text_to_copy = Callback::from({
             let editor = tab_set.active().editor.clone();
             move |()| editor.text()
@@ -98,7 +101,8 @@ impl Playground {
                 { icon_button(Icon::ADD, "New tab", tab_set.has_room().then(|| self.changing(|_| Change::NewTab))) }
                 <div class="tools">
                     { icon_button(Icon::UNDO, "Undo", on_undo) }
-                    { icon_button(Icon::OPEN, "Open files", Some(on_choose_files)) }
+                    { icon_button(Icon::FILE, "Open files", Some(on_choose(files::choose))) }
+                    { icon_button(Icon::FOLDER, "Open a folder", Some(on_choose(files::choose_folder))) }
                     { icon_button(Icon::RENAME, "Rename", Some(on_rename)) }
                     <CopyButton label="Copy" text={text_to_copy} />
                     { icon_button(Icon::DOWNLOAD, "Download", Some(on_download)) }

@@ -39,7 +39,9 @@ impl OpenFile {
                 Ok(scaffold) => QueryResult::Scaffold(scaffold),
                 Err(error) => QueryResult::Refused(error.to_string()),
             },
-            Query::Fix(_) | Query::Rule(_) | Query::Assist(_) | Query::Redact(_) => QueryResult::Nothing,
+            Query::Fix(_) | Query::Rule(_) | Query::Assist(_) | Query::Redact(_) | Query::Folder => {
+                QueryResult::Nothing
+            }
         }
     }
 
@@ -48,7 +50,7 @@ impl OpenFile {
         let (own, others): (Vec<_>, Vec<_>) = diagnostics.partition(|diagnostic| diagnostic.span.file == self.id);
         Findings {
             other_files: self.highest_severity_by_file(&others),
-            ..Findings::new(&self.workspace, own)
+            ..self.findings_of(own)
         }
     }
 

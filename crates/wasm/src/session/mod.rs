@@ -1,13 +1,18 @@
-//! The worker's end of `manifix_protocol`. It keeps a workspace in step with the page's tabs, and runs queries on it.
+//! The worker's end of `manifix_protocol`. It keeps a workspace in step with the page's tabs or folder, and
+//! runs queries on it.
 
 mod assist;
+#[cfg(feature = "full")]
+mod folder;
 #[cfg(feature = "full")]
 mod generate;
 mod rules;
 
 use std::sync::Arc;
 
-use manifix_engine::{Descriptions, File, FileId, Files, FixOptions, Role, RuleCode, Workspace};
+use manifix_engine::{
+    Descriptions, File, FileDiagnostic, FileId, Files, FixOptions, Role, RuleCode, Version, Workspace,
+};
 use manifix_protocol::{
     FileContext, Findings, FixResult, FixScope, InputType, Need, Query, QueryResult, Request, Response, RuleText,
 };
@@ -22,6 +27,9 @@ pub struct WorkerSession {
     descriptions: Option<Arc<Descriptions>>,
     rules: Vec<RuleText>,
     open: Option<OpenFile>,
+    /// In place of `open`, while the context is in a folder.
+    #[cfg(feature = "full")]
+    folder: Option<folder::Folder>,
 }
 
 /// The file that queries are about, in a workspace with the other files of its context.
@@ -74,7 +82,13 @@ impl WorkerSession {
             }
             #[cfg(not(feature = "full"))]
             Request::LoadCatalogueFile(_) => return None,
+            #[cfg(feature = "full")]
+            Request::SetContext(context) if context.is_in_folder => self.open_in_folder(context),
             Request::SetContext(context) => self.open(context),
+            #[cfg(feature = "full")]
+            Request::PutFile(name) => self.folder.as_mut()?.put(name, str::from_utf8(attachment).ok()?),
+            #[cfg(not(feature = "full"))]
+            Request::PutFile(_) => return None,
             Request::Ask(query) => {
                 let text = str::from_utf8(attachment).ok()?;
                 return Some(match self.need_for(&query, text) {
@@ -102,10 +116,17 @@ impl WorkerSession {
         if let Some(open) = &mut self.open {
             open.workspace.share_catalogue_of(first);
         }
+        if let Some(folder) = &mut self.folder {
+            folder.workspace.share_catalogue_of(first);
+        }
     }
 
-    /// What is lacking to run `query` on the custom resources in `text`.
-    fn need_for(&self, query: &Query, text: &str) -> Option<Need> {
+    /// What is lacking to run `query` on the custom resources in `text`, or in the folder.
+    fn need_for(&mut self, query: &Query, text: &str) -> Option<Need> {
+        #[cfg(feature = "full")]
+        if let (None, Some(folder)) = (&self.open, &mut self.folder) {
+            return folder.need();
+        }
         let open = self.open.as_ref()?;
         let reads_manifest = matches!(query, Query::Check | Query::Fix(_) | Query::Assist(_));
         if !reads_manifest || open.context.input_type != InputType::Manifest {
@@ -119,18 +140,36 @@ impl WorkerSession {
         if let Some(open) = &mut self.open {
             open.workspace.set_descriptions(descriptions.clone());
         }
+        #[cfg(feature = "full")]
+        if let Some(folder) = &mut self.folder {
+            folder.workspace.set_descriptions(descriptions.clone());
+        }
         self.descriptions = Some(descriptions);
     }
 
-    fn open(&mut self, mut context: FileContext) {
+    fn empty_workspace(&self, version: Version) -> Workspace {
         let empty = self
             .empty_workspaces
             .iter()
-            .find(|workspace| workspace.version() == context.version);
+            .find(|workspace| workspace.version() == version);
         let mut workspace = empty.expect("the pack comes before the context").clone();
         if let Some(descriptions) = &self.descriptions {
             workspace.set_descriptions(descriptions.clone());
         }
+        workspace
+    }
+
+    #[cfg(feature = "full")]
+    fn open_in_folder(&mut self, context: FileContext) {
+        self.open = None;
+        match &mut self.folder {
+            Some(folder) if folder.context.version == context.version => folder.context = context,
+            _ => self.folder = Some(folder::Folder::new(self.empty_workspace(context.version), context)),
+        }
+    }
+
+    fn open(&mut self, mut context: FileContext) {
+        let mut workspace = self.empty_workspace(context.version);
         #[cfg(feature = "full")]
         workspace.set_crd_options(generate::crd_options(&context));
 
@@ -138,7 +177,7 @@ impl WorkerSession {
         let id = workspace.add(File::new(&context.name, "").with_language(language));
         // A manifest is checked by itself. Go files and samples make their CRDs together.
         let role_of_others = match context.input_type {
-            InputType::Manifest => Role::Context,
+            InputType::Manifest | InputType::Markdown => Role::Context,
             InputType::Go | InputType::Sample => Role::Input,
         };
         for other in std::mem::take(&mut context.others) {
@@ -154,6 +193,14 @@ impl WorkerSession {
             return match workspace.without_secrets(text, language) {
                 Some(redacted) => QueryResult::Redacted(redacted),
                 None => QueryResult::Nothing,
+            };
+        }
+
+        #[cfg(feature = "full")]
+        if let (None, Some(folder)) = (&self.open, &self.folder) {
+            return match query {
+                Query::Rule(code) => rules::explain(&self.rules, &code, folder.context.input_type.language()),
+                query => folder.run(query, text),
             };
         }
 
@@ -197,14 +244,22 @@ impl OpenFile {
         if has_no_object {
             return QueryResult::Nothing;
         }
-        QueryResult::Checked(Findings::new(&self.workspace, diagnostics))
+        QueryResult::Checked(self.findings_of(diagnostics))
+    }
+
+    /// Leaves out the fixes that edit another tab, because only a folder can change several files as one step.
+    fn findings_of(&self, mut diagnostics: Vec<FileDiagnostic>) -> Findings {
+        for diagnostic in &mut diagnostics {
+            let fixes = &mut diagnostic.fixes;
+            fixes.retain(|fix| fix.edits.iter().all(|edit| edit.span.file == self.id));
+        }
+        Findings::new(&self.workspace, diagnostics)
     }
 
     /// Works on a copy, because the page only previews the result until the user accepts it.
     fn fix(&self, scope: FixScope) -> QueryResult {
-        let options = FixOptions::default().guess(scope.guess).warnings(scope.warnings);
         let mut workspace = self.workspace.clone();
-        let fixed = workspace.fix(&[self.id], options).remove(0);
+        let fixed = workspace.fix(&[self.id], fix_options(scope)).remove(0);
         let left = workspace.check(self.id);
         let errors = left.iter().filter(|diagnostic| diagnostic.is_error());
         QueryResult::Fixed(FixResult {
@@ -213,4 +268,8 @@ impl OpenFile {
             errors_left: errors.count(),
         })
     }
+}
+
+fn fix_options(scope: FixScope) -> FixOptions {
+    FixOptions::default().guess(scope.guess).warnings(scope.warnings)
 }

@@ -91,7 +91,7 @@ pub fn Generated(props: &GeneratedProps) -> Html {
 
     let views = match context.input_type {
         InputType::Go => &VIEWS[..],
-        InputType::Manifest | InputType::Sample => &VIEWS[..2],
+        InputType::Manifest | InputType::Sample | InputType::Markdown => &VIEWS[..2],
     };
     let chosen = use_state(|| None::<usize>);
     let wanted = chosen.unwrap_or(default_view(output) as usize);

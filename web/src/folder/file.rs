@@ -1,0 +1,89 @@
+//! One file of the folder.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use js_sys::{JsString, RegExp};
+use manifix_filetype::Language;
+use manifix_protocol::InputType;
+use yew::AttrValue;
+
+use crate::Editor;
+
+/// Its texts are JavaScript strings, so that a large folder is not copied into the wasm memory.
+pub(crate) struct FolderFile {
+    /// Its path in the folder.
+    pub(crate) name: AttrValue,
+    /// As it was read, with its own line ends.
+    content: JsString,
+    /// As it was read, with LF for each line end, as an editor would have it.
+    original: JsString,
+    /// Made when the file is first opened or changed. From then on it has the text.
+    editor: OnceCell<Rc<Editor>>,
+    /// The text that the last zip held.
+    downloaded: RefCell<Option<JsString>>,
+}
+
+impl FolderFile {
+    pub(super) fn new(name: String, content: JsString) -> Self {
+        Self {
+            name: name.into(),
+            original: content.replace_by_pattern(&RegExp::new("\\r\\n?", "g"), "\n"),
+            content,
+            editor: OnceCell::new(),
+            downloaded: RefCell::default(),
+        }
+    }
+
+    /// How many times the text has changed.
+    pub(crate) fn revision(&self) -> u32 {
+        self.editor.get().map_or(0, |editor| editor.revision())
+    }
+
+    pub(crate) fn text(&self) -> JsString {
+        match self.editor.get() {
+            Some(editor) => editor.js_text(),
+            None => self.original.clone(),
+        }
+    }
+
+    pub(super) fn editor(&self) -> &Rc<Editor> {
+        self.editor
+            .get_or_init(|| Rc::new(Editor::new(&String::from(&self.content))))
+    }
+
+    /// The length that it was read with, in UTF-16.
+    pub(super) fn length(&self) -> usize {
+        self.original.length() as usize
+    }
+
+    pub(super) fn input_type(&self) -> InputType {
+        match Language::of_name(&self.name) {
+            Some(Language::Go) => InputType::Go,
+            Some(Language::Markdown) => InputType::Markdown,
+            Some(Language::Yaml) | None => InputType::Manifest,
+        }
+    }
+
+    pub(super) fn is_changed(&self) -> bool {
+        self.revision() > 0 && self.text() != self.original
+    }
+
+    /// Whether its text is neither on the user's disk nor in the last zip.
+    pub(super) fn has_unsaved_changes(&self) -> bool {
+        self.is_changed() && *self.downloaded.borrow() != Some(self.text())
+    }
+
+    pub(super) fn note_download(&self, text: JsString) {
+        self.downloaded.replace(Some(text));
+    }
+}
+
+/// A file is equal only to itself.
+impl PartialEq for FolderFile {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for FolderFile {}

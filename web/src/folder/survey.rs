@@ -1,0 +1,109 @@
+//! Checks all files of the folder, a slice at a time, so that the queries of the open file can come between.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use manifix_protocol::folder::{Counts, FileSummary, FolderFix, FolderQuery, FolderResult};
+use manifix_protocol::{FileContext, FixScope, InputType, Query, QueryResult};
+use manifix_schema::Version;
+use yew::Callback;
+
+use super::FolderFile;
+use crate::Checker;
+use crate::checker::Failure;
+use crate::json::to_json;
+
+/// How many files a slice has at most. A key press waits for one slice, so it has to be quick.
+const MAX_SLICE_FILES: usize = 100;
+/// A slice ends with the file that brings its texts to this length, in UTF-16.
+const MAX_SLICE_LENGTH: usize = 100_000;
+
+/// What the folder was found to hold at one moment.
+#[derive(PartialEq, Eq)]
+pub struct Survey {
+    pub(super) version: Version,
+    /// One for each file of the folder.
+    pub(super) files: Vec<SurveyedFile>,
+    pub(super) total: Counts,
+}
+
+#[derive(PartialEq, Eq)]
+pub(super) struct SurveyedFile {
+    /// The revision that was checked.
+    pub(super) revision: u32,
+    pub(super) is_changed: bool,
+    pub(super) summary: FileSummary,
+}
+
+/// Asks the worker about the whole folder.
+#[derive(Clone)]
+pub(super) struct Surveyor {
+    pub(super) checker: Checker,
+    pub(super) files: Rc<[FolderFile]>,
+    pub(super) version: Version,
+}
+
+impl Surveyor {
+    /// `on_progress` gets the number of files that have been checked. No file may change while this runs.
+    pub(super) async fn survey(self, on_progress: Callback<usize>) -> Result<Survey, Failure> {
+        let slices = self.slices();
+        for slice in &slices {
+            self.ask(FolderQuery::Prepare(slice.clone())).await?;
+            on_progress.emit(slice.end);
+        }
+
+        let mut survey = Survey {
+            version: self.version,
+            files: Vec::new(),
+            total: Counts::default(),
+        };
+        for slice in slices {
+            let FolderResult::Summaries(summaries) = self.ask(FolderQuery::Summarize(slice.clone())).await? else {
+                return Err(Failure::Crashed);
+            };
+            for (file, summary) in self.files[slice].iter().zip(summaries) {
+                survey.total.add(summary.counts);
+                survey.files.push(SurveyedFile {
+                    revision: file.revision(),
+                    is_changed: file.is_changed(),
+                    summary,
+                });
+            }
+        }
+        Ok(survey)
+    }
+
+    pub(super) async fn fix(self, scope: FixScope) -> Result<FolderFix, Failure> {
+        match self.ask(FolderQuery::Fix(scope)).await? {
+            FolderResult::Fixed(fix) => Ok(fix),
+            _ => Err(Failure::Crashed),
+        }
+    }
+
+    fn slices(&self) -> Vec<Range<usize>> {
+        let mut slices = Vec::new();
+        let mut start = 0;
+        let mut length = 0;
+        for (index, file) in self.files.iter().enumerate() {
+            let end = index + 1;
+            length += file.length();
+            if length >= MAX_SLICE_LENGTH || end - start == MAX_SLICE_FILES || end == self.files.len() {
+                slices.push(start..end);
+                start = end;
+                length = 0;
+            }
+        }
+        slices
+    }
+
+    async fn ask(&self, query: FolderQuery) -> Result<FolderResult, Failure> {
+        let context = Rc::new(FileContext {
+            is_in_folder: true,
+            ..FileContext::new(self.version, InputType::Manifest)
+        });
+        match self.checker.run(context, Query::Folder, to_json(&query).into()).await? {
+            QueryResult::Folder(json) => serde_json::from_str(&json).map_err(|_| Failure::Crashed),
+            _ => Err(Failure::Crashed),
+        }
+    }
+}
