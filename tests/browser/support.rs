@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use manifix_engine::{File, Workspace};
-use manifix_protocol::{FileContext, Findings, InputType};
+use manifix_protocol::{FileContext, InputType, Problems};
 use manifix_schema::Version;
 use manifix_web::Report;
 use wasm_bindgen::JsCast;
@@ -43,7 +43,7 @@ pub(crate) fn report_on(text: &str) -> Rc<Report> {
     Rc::new(Report {
         revision: UNEDITED,
         context,
-        findings: Findings::new(&workspace, workspace.check(file)),
+        findings: Problems::new(&workspace, workspace.check(file)),
     })
 }
 

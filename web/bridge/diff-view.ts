@@ -1,9 +1,9 @@
-// Shows the rows of changes.ts in a viewer.
+// Shows the rows of diff-rows.ts in a viewer.
 import { diff } from "@codemirror/merge";
 import { type Extension, type Range, Text } from "@codemirror/state";
 import { Decoration, EditorView, lineNumbers } from "@codemirror/view";
 
-import { DIFF_LIMITS, type Row } from "./changes";
+import { DIFF_LIMITS, type Row } from "./diff-rows";
 
 /** The class of a row, and the sign in the gutter that says the same without colour. */
 const STYLES: Record<Row["kind"], { className: string; sign: string }> = {

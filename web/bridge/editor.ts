@@ -31,7 +31,7 @@ import {
 
 import type { Edit } from "../../crates/wasm/src/types";
 import { appearance } from "./appearance";
-import { DIFF_LIMITS } from "./changes";
+import { DIFF_LIMITS } from "./diff-rows";
 import { type EditorEvent, type Host, host } from "./host";
 import { hover } from "./hover";
 import { type Language, languages } from "./language";
@@ -215,7 +215,7 @@ export class Editor {
   }
 
   /** Applies one fix, and brings its first change into view. */
-  splice(revision: number, fix: Edit[]): boolean {
+  applyFix(revision: number, fix: Edit[]): boolean {
     if (revision !== this.revision()) return false;
     const changes = toChanges(fix);
     this.#dispatchAsUndoStep({ changes, effects: EditorView.scrollIntoView(changes[0]?.from ?? 0, { yMargin: 40 }) });

@@ -4,7 +4,7 @@ import { EditorState } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 
 import { appearance } from "./appearance";
-import { changes } from "./changes";
+import { changes } from "./diff-rows";
 import { diffView } from "./diff-view";
 import { type Language, languages } from "./language";
 import { lazy } from "./lazy";

@@ -19,7 +19,7 @@ pub mod snapshot;
 mod state;
 mod transfer;
 
-pub use checker::Checker;
+pub use checker::WorkerClient;
 pub use editor::Editor;
 pub use examples::{EXAMPLES, Example};
 pub use report::Report;

@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use manifix_diagnostic::Severity;
 use manifix_diagnostic::report::Fix;
-use manifix_protocol::{FileContext, Findings};
+use manifix_protocol::{FileContext, Problems};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Report {
     /// The [`Editor::revision`](crate::Editor::revision) that was checked.
     pub revision: u32,
     pub context: Rc<FileContext>,
-    pub findings: Findings,
+    pub findings: Problems,
 }
 
 impl Report {

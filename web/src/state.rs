@@ -203,7 +203,7 @@ impl Reducible for State {
 
 #[cfg(test)]
 mod tests {
-    use manifix_protocol::{FileContext, Findings, InputType};
+    use manifix_protocol::{FileContext, InputType, Problems};
     use manifix_schema::Version;
 
     use super::*;
@@ -219,7 +219,7 @@ mod tests {
             CheckStatus::Reported(Rc::new(Report {
                 revision: 0,
                 context,
-                findings: Findings::default(),
+                findings: Problems::default(),
             })),
         )
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 const MAX_PROBLEMS: usize = 500;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Findings {
+pub struct Problems {
     /// The most severe first. The counts below include any that were left out of this list.
     pub problems: Vec<Problem>,
     pub errors: usize,
@@ -19,7 +19,7 @@ pub struct Findings {
     pub other_files: Vec<(String, Severity)>,
 }
 
-impl Findings {
+impl Problems {
     pub fn new(files: &dyn Files, mut diagnostics: Vec<FileDiagnostic>) -> Self {
         let mut findings = Self::default();
         for diagnostic in &diagnostics {
@@ -68,7 +68,7 @@ mod tests {
             |severity| Diagnostic::new(severity, RuleCode::Syntax, Span::default(), String::new()).in_file(FileId(0));
         let mut diagnostics = vec![found(Severity::Info); MAX_PROBLEMS];
         diagnostics.push(found(Severity::Error));
-        let findings = Findings::new(&EmptyFile, diagnostics);
+        let findings = Problems::new(&EmptyFile, diagnostics);
         assert_eq!(
             (findings.problems.len(), findings.total()),
             (MAX_PROBLEMS, MAX_PROBLEMS + 1)

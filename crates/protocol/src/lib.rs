@@ -17,7 +17,7 @@ mod result;
 mod typescript;
 
 pub use context::{File, FileContext, InputType, Options};
-pub use findings::Findings;
+pub use findings::Problems;
 pub use generated::{Assumptions, Crd, GeneratedOutput, GvkField, Scaffold};
 pub use manifix_assist::answer as assist;
 pub use query::{AssistQuery, FixScope, Query, kind_of};

@@ -4,13 +4,13 @@ use manifix_filetype::Language;
 use serde::{Deserialize, Serialize};
 
 use crate::assist::{Explanation, Hit, Place};
-use crate::{Findings, GeneratedOutput, Scaffold};
+use crate::{GeneratedOutput, Problems, Scaffold};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum QueryResult {
     /// There is no such rule, no object to check, no Secret to remove, or nothing to say about that place.
     Nothing,
-    Checked(Findings),
+    Checked(Problems),
     Fixed(FixResult),
     Rule(RuleText),
     /// What is left of a text that held a Secret.

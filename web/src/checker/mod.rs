@@ -1,6 +1,6 @@
 //! The page's end of the worker: queries go in, and results or failures come out.
 //!
-//! [`Checker`] puts each query in a queue. `queue::serve` takes them out one at a time and hands them to the
+//! [`WorkerClient`] puts each query in a queue. `queue::serve` takes them out one at a time and hands them to the
 //! `Connection`, which starts a worker if there is none and loads into it what the query needs.
 
 mod asset;
@@ -43,7 +43,7 @@ const COMPLETION_TIMEOUT_MS: u32 = 1_500;
 
 /// One worker, for any number of editors. It starts with the first query and ends with the last clone.
 #[derive(Clone)]
-pub struct Checker {
+pub struct WorkerClient {
     queue: Rc<Queue>,
     /// Wakes `queue::serve`, once for each job.
     job_added: UnboundedSender<()>,
@@ -52,7 +52,7 @@ pub struct Checker {
 /// One revision of an editor's text, with all that is needed to run a query on it.
 #[derive(Clone, PartialEq)]
 pub(crate) struct QueryTarget {
-    pub(crate) checker: Checker,
+    pub(crate) checker: WorkerClient,
     pub(crate) editor: Rc<Editor>,
     pub(crate) revision: u32,
     pub(crate) context: Rc<FileContext>,
@@ -65,7 +65,7 @@ pub(crate) struct QueryHandle {
     _job: Rc<Job>,
 }
 
-impl Checker {
+impl WorkerClient {
     /// `url_of` gives the absolute URL of a file of the release, such as `packs/1.34.json`.
     pub fn start(url_of: Callback<String, String>) -> Self {
         Self::for_folder(url_of, Rc::default())
@@ -174,7 +174,7 @@ impl Checker {
     }
 }
 
-impl PartialEq for Checker {
+impl PartialEq for WorkerClient {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.queue, &other.queue)
     }

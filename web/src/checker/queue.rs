@@ -39,7 +39,7 @@ impl Queue {
     }
 }
 
-/// Runs one job for each wakeup, until the last `Checker` is dropped.
+/// Runs one job for each wakeup, until the last `WorkerClient` is dropped.
 pub(super) async fn serve(queue: Rc<Queue>, mut wakeups: UnboundedReceiver<()>, mut connection: Connection) {
     let on_download = |asset| queue.report_download(asset);
     while wakeups.next().await.is_some() {

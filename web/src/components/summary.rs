@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use manifix_diagnostic::Severity;
-use manifix_protocol::{Findings, InputType};
+use manifix_protocol::{InputType, Problems};
 use yew::prelude::*;
 
 use super::counted;
@@ -17,7 +17,7 @@ pub struct SummaryProps {
 /// It says "No problems found" only if everything could be checked.
 #[component]
 pub fn Summary(SummaryProps { report }: &SummaryProps) -> Html {
-    let Findings {
+    let Problems {
         errors,
         warnings,
         unchecked,
@@ -59,7 +59,7 @@ pub fn Summary(SummaryProps { report }: &SummaryProps) -> Html {
 }
 
 /// Such as "1 error, 2 warnings".
-fn describe_counts(findings: &Findings) -> String {
+fn describe_counts(findings: &Problems) -> String {
     let mut parts = Vec::new();
     if findings.errors > 0 {
         parts.push(counted(findings.errors, "error", "errors"));

@@ -15,7 +15,7 @@ use super::{EditorConfig, EditorPane};
 use crate::checker::use_query;
 use crate::session::{Session, use_session};
 use crate::state::{Action, Panel};
-use crate::{Checker, Editor, Report};
+use crate::{Editor, Report, WorkerClient};
 
 /// How long the cursor rests before the breadcrumbs follow. A held arrow key moves it faster than this.
 const CURSOR_PAUSE_MS: u32 = 80;
@@ -30,7 +30,7 @@ const PANELS: [(Panel, &str); 3] = [
 pub struct WorkbenchProps {
     /// It must not change. To show another editor, give the workbench another `key`.
     pub editor: Rc<Editor>,
-    pub checker: Checker,
+    pub checker: WorkerClient,
     pub context: Rc<FileContext>,
     /// What screen readers call the editor. By default, it is named after its input type.
     #[prop_or_default]

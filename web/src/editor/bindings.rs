@@ -43,8 +43,8 @@ extern "C" {
     pub(super) fn select(this: &Editor, revision: u32, start: usize, end: usize);
     #[wasm_bindgen(method)]
     pub(super) fn preview(this: &Editor, revision: u32, fix: JsValue) -> Option<String>;
-    #[wasm_bindgen(method)]
-    pub(super) fn splice(this: &Editor, revision: u32, fix: JsValue) -> bool;
+    #[wasm_bindgen(method, js_name = applyFix)]
+    pub(super) fn apply_fix(this: &Editor, revision: u32, fix: JsValue) -> bool;
     #[wasm_bindgen(method)]
     pub(super) fn rewrite(this: &Editor, revision: u32, text: &str) -> bool;
     #[wasm_bindgen(method)]

@@ -114,7 +114,7 @@ impl Editor {
 
     /// Applies `fix` as one undo step, and returns whether it did.
     pub fn apply(&self, revision: u32, fix: &Fix) -> bool {
-        self.0.splice(revision, to_js(&fix.edits))
+        self.0.apply_fix(revision, to_js(&fix.edits))
     }
 
     /// Turns the text into `fixed` as one undo step, and returns whether it did.

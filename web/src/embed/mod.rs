@@ -13,11 +13,11 @@ use yew::{AppHandle, Callback, Renderer};
 
 pub use self::link::read_share_link;
 use self::view::{Embedded, EmbeddedProps};
-use crate::{Checker, Editor};
+use crate::{Editor, WorkerClient};
 
 /// The one worker that all the playgrounds of a host's page share.
 #[wasm_bindgen]
-pub struct SharedChecker(Checker);
+pub struct SharedChecker(WorkerClient);
 
 #[wasm_bindgen]
 impl SharedChecker {
@@ -28,7 +28,7 @@ impl SharedChecker {
             Ok(url) => url.as_string().unwrap_or_default(),
             Err(_) => String::new(),
         });
-        Self(Checker::start(url_of))
+        Self(WorkerClient::start(url_of))
     }
 }
 

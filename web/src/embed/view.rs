@@ -12,11 +12,11 @@ use super::options::Options;
 use crate::components::prose::prose;
 use crate::components::{Generated, Workbench};
 use crate::session::TYPING_PAUSE_MS;
-use crate::{Checker, Editor};
+use crate::{Editor, WorkerClient};
 
 #[derive(Clone, PartialEq, Properties)]
 pub(super) struct EmbeddedProps {
-    pub(super) checker: Checker,
+    pub(super) checker: WorkerClient,
     pub(super) editor: Rc<Editor>,
     pub(super) original: AttrValue,
     pub(super) options: Option<Rc<Options>>,

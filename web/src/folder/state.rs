@@ -17,7 +17,7 @@ use super::dialogs::FolderDialog;
 use super::survey::{Survey, Surveyor};
 use super::tree::Tree;
 use super::{FolderFile, Host};
-use crate::Checker;
+use crate::WorkerClient;
 use crate::checker::Failure;
 use crate::json::{from_js, to_js};
 use crate::site::files::OpenedFile;
@@ -36,7 +36,7 @@ pub struct FolderView {
     /// A sentence on each file that could not be read.
     pub(super) unreadable: Rc<[String]>,
     pub(super) tree: Rc<Tree>,
-    pub(super) checker: Checker,
+    pub(super) checker: WorkerClient,
     pub(super) version: Version,
     /// Stays up after a change until the next one replaces it, so that nothing flickers.
     pub(super) survey: Option<Rc<Survey>>,
@@ -136,7 +136,7 @@ impl Component for FolderView {
         Self {
             unreadable: unreadable.iter().filter_map(OpenedFile::error_message).collect(),
             tree: Rc::new(Tree::new(files.iter().map(|file| file.name.as_str()))),
-            checker: Checker::for_folder(url_of, files.clone()),
+            checker: WorkerClient::for_folder(url_of, files.clone()),
             version: host.version().parse().unwrap_or(Version::NEWEST),
             survey: None,
             status: SurveyStatus::Running(0),

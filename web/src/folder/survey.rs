@@ -9,7 +9,7 @@ use manifix_schema::Version;
 use yew::Callback;
 
 use super::FolderFile;
-use crate::Checker;
+use crate::WorkerClient;
 use crate::checker::Failure;
 use crate::json::to_json;
 
@@ -38,7 +38,7 @@ pub(super) struct SurveyedFile {
 /// Asks the worker about the whole folder.
 #[derive(Clone)]
 pub(super) struct Surveyor {
-    pub(super) checker: Checker,
+    pub(super) checker: WorkerClient,
     pub(super) files: Rc<[FolderFile]>,
     pub(super) version: Version,
 }

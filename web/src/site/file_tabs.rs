@@ -13,13 +13,13 @@ use yew::prelude::*;
 use super::tab_set::Tab;
 use crate::checker::QueryTarget;
 use crate::components::controls::{TabBadge, TabList};
-use crate::{Checker, Editor, Report};
+use crate::{Editor, Report, WorkerClient};
 
 #[derive(PartialEq, Properties)]
 pub(super) struct FileTabsProps {
     pub(super) tabs: Vec<Tab>,
     pub(super) active: usize,
-    pub(super) checker: Checker,
+    pub(super) checker: WorkerClient,
     /// The context of the active tab.
     pub(super) context: Rc<FileContext>,
     /// The latest report on the active tab. For Go, it covers the other files too.
@@ -38,7 +38,7 @@ struct CheckedTab {
 
 /// Checks the manifests of all tabs, one after another.
 struct BackgroundCheck {
-    checker: Checker,
+    checker: WorkerClient,
     context: Rc<FileContext>,
     results: Rc<RefCell<Vec<CheckedTab>>>,
     is_cancelled: Rc<Cell<bool>>,

@@ -22,7 +22,7 @@ use super::saving::Checkpoint;
 use super::theme;
 use crate::components::counted;
 use crate::snapshot::{Document, MAX_TABS, Mode, Snapshot, Unreadable, is_go};
-use crate::{Checker, Report};
+use crate::{Report, WorkerClient};
 
 #[derive(PartialEq, Properties)]
 pub struct PlaygroundProps {
@@ -35,7 +35,7 @@ pub struct Playground {
     pub(super) content: PageContent,
     /// The context of the active tab. It is made again only when something other than that tab's text changes.
     pub(super) context: Rc<FileContext>,
-    pub(super) checker: Checker,
+    pub(super) checker: WorkerClient,
     /// The latest report on the active tab.
     pub(super) report: Option<Rc<Report>>,
     /// Whether the draft and the URL have been read. Until then, it is not known what to show.
@@ -124,7 +124,7 @@ impl Component for Playground {
         let _listeners = listen_to_window(&send, would_lose_work.clone());
 
         let assets = ctx.props().assets.clone();
-        let checker = Checker::start(Callback::from(move |name| format!("{assets}{name}")));
+        let checker = WorkerClient::start(Callback::from(move |name| format!("{assets}{name}")));
         let content = PageContent::new(Snapshot::default());
         Self {
             context: Rc::new(content.context()),

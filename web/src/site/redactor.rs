@@ -2,12 +2,12 @@
 
 use manifix_filetype::Language;
 
-use crate::Checker;
+use crate::WorkerClient;
 use crate::checker::Failure;
 use crate::snapshot::Snapshot;
 
 pub(super) struct Redactor {
-    checker: Checker,
+    checker: WorkerClient,
     /// The results for the texts of the last snapshot. A keystroke changes only one of them.
     cache: Vec<Redaction>,
 }
@@ -20,7 +20,7 @@ struct Redaction {
 }
 
 impl Redactor {
-    pub(super) fn new(checker: Checker) -> Self {
+    pub(super) fn new(checker: WorkerClient) -> Self {
         Self {
             checker,
             cache: Vec::new(),

@@ -6,7 +6,7 @@ use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use super::redactor::Redactor;
-use crate::Checker;
+use crate::WorkerClient;
 use crate::checker::Failure;
 use crate::components::dialog::Dialog;
 use crate::snapshot::{LinkTooLong, Snapshot};
@@ -21,7 +21,7 @@ const SPINNER_DELAY_MS: u32 = 500;
 #[derive(PartialEq, Properties)]
 pub(super) struct ShareProps {
     pub(super) snapshot: Snapshot,
-    pub(super) checker: Checker,
+    pub(super) checker: WorkerClient,
     pub(super) on_close: Callback<Option<usize>>,
 }
 

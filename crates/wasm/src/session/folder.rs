@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use manifix_engine::report::problems;
 use manifix_engine::{Content, File, FileDiagnostic, FileId, Files, Language, Role, Severity, Workspace};
 use manifix_protocol::folder::{Counts, FileSummary, FixedFile, FolderFix, FolderQuery, FolderResult, ListedProblem};
-use manifix_protocol::{FileContext, Findings, FixScope, Need, Query, QueryResult};
+use manifix_protocol::{FileContext, FixScope, Need, Problems, Query, QueryResult};
 
 use super::{OpenFile, fix_options};
 
@@ -96,7 +96,7 @@ impl Folder {
         let report = self.workspace.report(self.ids_by_name[&self.context.name]);
         match report.skipped {
             Some(content) => QueryResult::Refused(skip_note(content)),
-            None => QueryResult::Checked(Findings::new(&self.workspace, report.diagnostics)),
+            None => QueryResult::Checked(Problems::new(&self.workspace, report.diagnostics)),
         }
     }
 

@@ -5,7 +5,7 @@ use manifix_engine::{
     Severity, ownable_kinds,
 };
 use manifix_protocol::{
-    Assumptions, Crd, File, FileContext, Findings, GeneratedOutput, GvkField, InputType, Query, QueryResult, Scaffold,
+    Assumptions, Crd, File, FileContext, GeneratedOutput, GvkField, InputType, Problems, Query, QueryResult, Scaffold,
 };
 
 use super::OpenFile;
@@ -45,10 +45,10 @@ impl OpenFile {
         }
     }
 
-    fn findings(&self) -> Findings {
+    fn findings(&self) -> Problems {
         let diagnostics = self.workspace.check_as_operator().into_iter();
         let (own, others): (Vec<_>, Vec<_>) = diagnostics.partition(|diagnostic| diagnostic.span.file == self.id);
-        Findings {
+        Problems {
             other_files: self.highest_severity_by_file(&others),
             ..self.findings_of(own)
         }

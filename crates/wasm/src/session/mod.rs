@@ -14,7 +14,7 @@ use manifix_engine::{
     Descriptions, File, FileDiagnostic, FileId, Files, FixOptions, Role, RuleCode, Version, Workspace,
 };
 use manifix_protocol::{
-    FileContext, Findings, FixResult, FixScope, InputType, Need, Query, QueryResult, Request, Response, RuleText,
+    FileContext, FixResult, FixScope, InputType, Need, Problems, Query, QueryResult, Request, Response, RuleText,
 };
 use wasm_bindgen::prelude::*;
 
@@ -248,12 +248,12 @@ impl OpenFile {
     }
 
     /// Leaves out the fixes that edit another tab, because only a folder can change several files as one step.
-    fn findings_of(&self, mut diagnostics: Vec<FileDiagnostic>) -> Findings {
+    fn findings_of(&self, mut diagnostics: Vec<FileDiagnostic>) -> Problems {
         for diagnostic in &mut diagnostics {
             let fixes = &mut diagnostic.fixes;
             fixes.retain(|fix| fix.edits.iter().all(|edit| edit.span.file == self.id));
         }
-        Findings::new(&self.workspace, diagnostics)
+        Problems::new(&self.workspace, diagnostics)
     }
 
     /// Works on a copy, because the page only previews the result until the user accepts it.

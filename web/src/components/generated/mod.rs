@@ -22,7 +22,7 @@ use crate::checker::{QueryTarget, use_query};
 use crate::editor::Syntax;
 use crate::session::TYPING_PAUSE_MS;
 use crate::transfer::save;
-use crate::{Checker, Editor};
+use crate::{Editor, WorkerClient};
 
 #[derive(PartialEq, Properties)]
 pub struct GeneratedProps {
@@ -30,7 +30,7 @@ pub struct GeneratedProps {
     pub editor: Rc<Editor>,
     /// Its revision. The output is generated again when this changes.
     pub revision: u32,
-    pub checker: Checker,
+    pub checker: WorkerClient,
     pub context: Rc<FileContext>,
     /// A custom resource to check against the CRD. Until the user edits it, it is a sample that follows the CRD.
     pub resource: Rc<Editor>,

@@ -20,7 +20,7 @@ pub(super) use self::load::{LoadedDraft, load, resume};
 pub(super) use self::store::Entry;
 pub(super) use self::window_state::{begin_handover, end_handover};
 use self::writer::{Command, SaveTarget};
-use crate::Checker;
+use crate::WorkerClient;
 use crate::snapshot::Snapshot;
 
 /// The id of the one draft without work. It carries the mode and the Kubernetes version to the next new window, and is
@@ -99,7 +99,7 @@ impl fmt::Display for SaveError {
 }
 
 impl Drafts {
-    pub(super) fn new(checker: Checker, on_event: Callback<DraftEvent>) -> Self {
+    pub(super) fn new(checker: WorkerClient, on_event: Callback<DraftEvent>) -> Self {
         let (commands, receiver) = unbounded();
         yew::platform::spawn_local(writer::run(checker, receiver, on_event));
         Self {

@@ -8,7 +8,7 @@ use yew::Callback;
 use yew::platform::spawn_local;
 
 use super::{DraftEvent, START_ID, SaveError, Saved, store, window_state};
-use crate::Checker;
+use crate::WorkerClient;
 use crate::site::redactor::Redactor;
 use crate::snapshot::Snapshot;
 
@@ -34,7 +34,11 @@ pub(super) enum SaveTarget {
 }
 
 /// Runs until the sender of `commands` is dropped.
-pub(super) async fn run(checker: Checker, mut commands: UnboundedReceiver<Command>, on_event: Callback<DraftEvent>) {
+pub(super) async fn run(
+    checker: WorkerClient,
+    mut commands: UnboundedReceiver<Command>,
+    on_event: Callback<DraftEvent>,
+) {
     let mut redactor = Redactor::new(checker);
     let mut waiting = VecDeque::new();
     loop {
