@@ -51,6 +51,7 @@ fn listed_group(documentation: &str) -> Result<Group> {
     let kinds = versions_by_kind.into_iter().map(|(name, versions)| Kind {
         name: name.to_owned(),
         versions,
+        release: None,
     });
     Ok(Group {
         name: name.to_owned(),

@@ -1,5 +1,6 @@
-//! Makes the catalogue from the source of the packages in `../sources`, so that none of it is committed here.
+//! Makes the catalogue from the source of the packages in `../sources`, and from the few kinds in `../facts`.
 
+mod facts;
 #[allow(unreachable_pub, reason = "the library exports these items")]
 #[path = "../src/format.rs"]
 mod format;
@@ -15,7 +16,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::{env, fs, thread};
 
-use format::{Group, INDEX_FILE, Index, group_file};
+use facts::Facts;
+use format::{Group, INDEX_FILE, Index, Schemas, group_file};
 use packages::Package;
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
@@ -25,6 +27,7 @@ const COMPRESSION_LEVEL: u8 = 6;
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=sources/Cargo.lock");
+    println!("cargo::rerun-if-changed=facts");
     if env::var_os("CARGO_FEATURE_BUNDLED").is_none() {
         return Ok(());
     }
@@ -33,21 +36,23 @@ fn main() -> Result<()> {
     let release = packages.iter().map(|package| &package.release).max();
     let index = Index {
         release: release.ok_or("the catalogue has no packages")?.clone(),
-        groups: write_groups(&packages, &folder)?,
+        groups: write_groups(&packages, &facts::read_all()?, &folder)?,
     };
     fs::write(folder.join(INDEX_FILE), serde_json::to_vec(&index)?)?;
     fs::write(folder.join("files.rs"), table_of_files(&index)?)?;
     Ok(())
 }
 
-/// Writes the file of each package's group, on as many threads as cargo allows.
-fn write_groups(packages: &[Package], folder: &Path) -> Result<Vec<Group>> {
+/// Writes the file of each group, on as many threads as cargo allows.
+fn write_groups(packages: &[Package], facts: &[Facts], folder: &Path) -> Result<Vec<Group>> {
     let queue = Mutex::new(packages.iter());
     let next_package = || queue.lock().expect("no thread panics with the lock").next();
     let work = || -> Result<Vec<Group>> {
         let mut groups = Vec::new();
         while let Some(package) = next_package() {
-            groups.push(write_group(package, folder)?);
+            let source = &package.source_folder;
+            let (group, schemas) = group::read(source).map_err(|error| format!("{}: {error}", source.display()))?;
+            groups.push(write_group(group, schemas, facts, folder)?);
         }
         Ok(groups)
     };
@@ -59,14 +64,24 @@ fn write_groups(packages: &[Package], folder: &Path) -> Result<Vec<Group>> {
         for worker in workers {
             groups.extend(worker.join().map_err(|_| "a thread panicked")??);
         }
+        for Facts { group: name, .. } in facts {
+            if groups.iter().all(|group| group.name != *name) {
+                let group = Group {
+                    name: name.clone(),
+                    kinds: Vec::new(),
+                };
+                groups.push(write_group(group, Schemas::default(), facts, folder)?);
+            }
+        }
         groups.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(groups)
     })
 }
 
-fn write_group(package: &Package, folder: &Path) -> Result<Group> {
-    let source = &package.source_folder;
-    let (group, schemas) = group::read(source).map_err(|error| format!("{}: {error}", source.display()))?;
+fn write_group(mut group: Group, mut schemas: Schemas, facts: &[Facts], folder: &Path) -> Result<Group> {
+    if let Some(facts) = facts.iter().find(|facts| facts.group == group.name) {
+        facts.add_to(&mut group, &mut schemas);
+    }
     let compressed = miniz_oxide::deflate::compress_to_vec_zlib(&serde_json::to_vec(&schemas)?, COMPRESSION_LEVEL);
     fs::write(folder.join(group_file(&group.name)), compressed)?;
     Ok(group)

@@ -32,6 +32,9 @@ pub struct Kind {
     pub name: String,
     /// Each version that the project has published, including those that it has since retired.
     pub versions: Vec<String>,
+    /// The month of its schema, if that is not [`Index::release`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub release: Option<String>,
 }
 
 /// The schemas of one group. Projects repeat whole Pod templates, so each text and each type is held once.
@@ -50,7 +53,7 @@ pub(crate) type TextId = usize;
 pub(crate) type TypeId = usize;
 
 /// One version of one kind.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Resource {
     pub(crate) kind: String,
     pub(crate) plural: String,

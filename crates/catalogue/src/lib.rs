@@ -2,6 +2,7 @@
 //!
 //! The build makes them from the `kcr_*` crates (0BSD), which hold Rust types that were generated from the real CRDs.
 //! Fields, types, allowed values and descriptions survive that. CEL rules, defaults and limits on values do not.
+//! Knative and Argo Rollouts, which those crates lack, come from the files in `facts/`.
 //!
 //! The catalogue is a set of files: an index, and one for each API group, which is unpacked when it is first used.
 //! They are compiled in with the `bundled` feature. Otherwise the host hands them to [`Catalogue::add_file`].
@@ -91,6 +92,12 @@ impl Catalogue {
     /// The month of its newest package, such as `2026-06`. `None` until the index is at hand.
     pub fn release(&self) -> Option<&str> {
         Some(&self.index.as_ref()?.release)
+    }
+
+    /// The month of a kind's schema, which for some kinds is before [`Self::release`].
+    pub fn release_of(&self, group: &str, kind: &str) -> Option<&str> {
+        let kind = self.group(group)?.kinds.iter().find(|known| known.name == kind)?;
+        kind.release.as_deref().or(self.release())
     }
 
     /// Sorted by name. Empty until the index is at hand.

@@ -38,8 +38,8 @@ impl Cluster {
     pub(crate) fn with_crds(&self, catalogued: &Selection, crds: &[Arc<Crd>]) -> Self {
         let mut schema = self.checker.schema().clone();
         let mut catalog = self.catalog.clone();
-        for crd in &catalogued.crds {
-            catalog.install_from_catalogue(&mut schema, crd, &catalogued.release);
+        for (crd, release) in &catalogued.crds {
+            catalog.install_from_catalogue(&mut schema, crd, release);
         }
         for crd in crds {
             catalog.install(&mut schema, crd);

@@ -153,6 +153,40 @@ fn a_newer_field_stays_while_an_error_beside_it_is_mended() {
 }
 
 #[test]
+fn knative_and_argo_rollouts_are_checked_against_their_own_release() {
+    let service = "\
+apiVersion: serving.knative.dev/v1
+kind: Service
+metadata: {name: shop}
+spec:
+  template:
+    spec:
+      hostUsers: false
+      containers:
+      - image: shop:1.0
+  traffic:
+  - {latestRevision: true, percent: 100}
+";
+    assert_mended(service, "percent", "precent", "unknown-field");
+    let rollout = "\
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata: {name: shop}
+spec:
+  strategy:
+    canary:
+      steps:
+      - setWeight: 20
+";
+    assert_mended(rollout, "setWeight", "setWieght", "unknown-field");
+    let core = "apiVersion: v1\nkind: Service\nmetadata: {name: shop}\nspec:\n  ports:\n  - port: 80\n";
+    assert_eq!(check_and_fix(&format!("{service}---\n{core}")).0, [""; 0]);
+
+    let diagnostics = bundled().check_text(&format!("{rollout}  warmUp: 3\n---\n{ISSUER}"));
+    assert!(diagnostics[0].message.contains("catalogue of 2023-05."));
+}
+
+#[test]
 fn a_warning_names_the_release() {
     let diagnostics = bundled().check_text(&format!("{ISSUER}    renewalWindow: 3\n"));
     let release = manifix_catalogue::Catalogue::bundled().release().unwrap();

@@ -38,8 +38,8 @@ pub(crate) enum CatalogueSource {
 /// Some CRDs of the catalogue.
 #[derive(Default)]
 pub(crate) struct Selection {
-    pub(crate) release: String,
-    pub(crate) crds: Vec<Arc<CustomResourceDefinition>>,
+    /// Each with the month of its release.
+    pub(crate) crds: Vec<(Arc<CustomResourceDefinition>, String)>,
 }
 
 /// Which kinds of the groups that a file mentions are wanted.
@@ -131,11 +131,8 @@ impl Workspace {
         if !self.clusters().has_given(&group.name, kind)
             && let Some(crd) = catalogue.crd(&group.name, kind)
         {
-            catalogue
-                .release()
-                .unwrap_or_default()
-                .clone_into(&mut selection.release);
-            selection.crds.push(crd);
+            let release = catalogue.release_of(&group.name, kind).unwrap_or_default();
+            selection.crds.push((crd, release.to_owned()));
         }
     }
 

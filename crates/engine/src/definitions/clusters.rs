@@ -76,7 +76,7 @@ impl Clusters {
         if catalogued.crds.is_empty() && crds.is_empty() {
             return self.base.clone();
         }
-        let mut addresses: Vec<usize> = catalogued.crds.iter().map(|crd| Arc::as_ptr(crd).addr()).collect();
+        let mut addresses: Vec<usize> = catalogued.crds.iter().map(|(crd, _)| Arc::as_ptr(crd).addr()).collect();
         addresses.extend(crds.iter().map(|crd| Arc::as_ptr(crd).addr()));
         let mut compiled = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
         let known = compiled
