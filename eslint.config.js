@@ -14,6 +14,10 @@ export default defineConfig(
   {
     // ts-rs writes these, in its own style.
     files: ["crates/*/src/types.d.ts"],
-    rules: { "@typescript-eslint/array-type": "off", "@typescript-eslint/consistent-type-definitions": "off" },
+    rules: {
+      "@typescript-eslint/array-type": "off",
+      "@typescript-eslint/consistent-indexed-object-style": "off",
+      "@typescript-eslint/consistent-type-definitions": "off",
+    },
   },
 );

@@ -38,8 +38,8 @@ impl Cluster {
     pub(crate) fn with_crds(&self, catalogued: &Selection, crds: &[Arc<Crd>]) -> Self {
         let mut schema = self.checker.schema().clone();
         let mut installed = self.installed.clone();
-        for crd in &catalogued.crds {
-            installed.install_from_catalogue(&mut schema, crd, &catalogued.release);
+        for (crd, release) in &catalogued.crds {
+            installed.install_from_catalogue(&mut schema, crd, release);
         }
         for crd in crds {
             installed.install(&mut schema, crd);
