@@ -1,21 +1,25 @@
 import { expect, test } from "./fixtures";
 import { OPENING, OPENING_MENDED, example } from "./playground";
 
+// With the same name, a second document would be a duplicate.
+const SECOND = OPENING.replace("log-reader", "log-writer");
+const SECOND_MENDED = OPENING_MENDED.replace("log-reader", "log-writer");
+
 test.beforeEach(async ({ playground }) => {
   await playground.open();
 });
 
 test("Fix all mends every document, as one undo step apart from typing", async ({ page, playground }) => {
-  await playground.paste(`${OPENING}---\n${OPENING}`);
+  await playground.paste(`${OPENING}---\n${SECOND}`);
   await page.keyboard.type("# before");
   await playground.button("Fix all").click();
   await playground.expectAllClear();
   await page.keyboard.type(", after");
-  await playground.expectText(`${OPENING_MENDED}---\n${OPENING_MENDED}# before, after`);
+  await playground.expectText(`${OPENING_MENDED}---\n${SECOND_MENDED}# before, after`);
   await page.keyboard.press("ControlOrMeta+z");
-  await playground.expectText(`${OPENING_MENDED}---\n${OPENING_MENDED}# before`);
+  await playground.expectText(`${OPENING_MENDED}---\n${SECOND_MENDED}# before`);
   await page.keyboard.press("ControlOrMeta+z");
-  await playground.expectText(`${OPENING}---\n${OPENING}# before`);
+  await playground.expectText(`${OPENING}---\n${SECOND}# before`);
 });
 
 test("Fix all moves a Pod field with its comment, on the oldest version too", async ({ playground }) => {
@@ -40,7 +44,7 @@ test("a fix that the gate refuses is a Maybe that says why", async ({ playground
 });
 
 test("Fix all leaves the cursor and the scroll position with their line", async ({ page, playground }) => {
-  await playground.paste(`${OPENING}${"# filler\n".repeat(300)}# here\n---\n${OPENING}`);
+  await playground.paste(`${OPENING}${"# filler\n".repeat(300)}# here\n---\n${SECOND}`);
   const here = playground.editor.getByText("# here");
   await here.click();
   await page.keyboard.press("End");
