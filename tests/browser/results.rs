@@ -47,7 +47,9 @@ async fn names_are_code_and_markup_in_them_stays_text() {
 
 #[wasm_bindgen_test]
 async fn a_long_list_is_cut_short_with_a_count() {
-    let list = list(&[CUSTOM_RESOURCE; 53].join("---\n"), Callback::noop()).await;
+    let named = |number| CUSTOM_RESOURCE.replace("name: a", &format!("name: n{number}"));
+    let resources: Vec<String> = (0..53).map(named).collect();
+    let list = list(&resources.join("---\n"), Callback::noop()).await;
     assert_eq!(list.texts("li").len(), 50);
     assert_eq!(list.texts(".unlisted"), ["3 more are not listed."]);
 }
