@@ -11,6 +11,8 @@ mod source_map;
 mod span;
 #[cfg(feature = "terminal")]
 pub mod terminal;
+#[cfg(feature = "typescript")]
+pub mod typescript;
 pub mod wording;
 
 pub use diagnostic::{Diagnostic, FileDiagnostic, Fix, Label, Severity};
