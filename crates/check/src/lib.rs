@@ -30,6 +30,7 @@ pub use cases::Case;
 pub use cause::Cause;
 pub use classify::{Classified, Content, is_encrypted, patch_paths};
 pub use finding::{Caveat, Finding, FindingId};
+pub use quantity::Quantity;
 pub use rules::{
     Pairing, Scopes, Source, Summary, Surroundings, cases, check_references, excuse_placeholder, is_placeholder,
     no_object, rules,
@@ -39,12 +40,12 @@ pub use violation::{Subject, Violation};
 
 use std::sync::Arc;
 
-use manifix_schema::Schema;
+use manifix_schema::{Schema, TypeId};
 use manifix_yaml::{Document, SyntaxError};
 
 use context::Context;
 use extension::Extension;
-use hooks::HookTable;
+use hooks::{HookTable, Place};
 
 /// Checks documents as the API server of one Kubernetes version would.
 pub struct Checker {
@@ -83,6 +84,12 @@ impl Checker {
 
     pub fn schema(&self) -> &Schema {
         &self.schema
+    }
+
+    /// Whether the server drops the field at this index of the type `owner`, because its feature gate is off.
+    pub fn is_disabled(&self, owner: TypeId, field_index: usize) -> bool {
+        let mut hooks = self.hooks.of(owner).iter();
+        hooks.any(|hook| hook.place == Place::DisabledField(field_index))
     }
 
     /// The findings of one document, checked by itself.

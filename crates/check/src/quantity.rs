@@ -10,7 +10,7 @@ const MAX_DIGITS: u32 = 19;
 
 /// An amount in billionths, rounded away from zero as the server does. One that is too large saturates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Quantity(pub(crate) i128);
+pub struct Quantity(pub i128);
 
 impl Quantity {
     pub(crate) const ZERO: Self = Self(0);
@@ -28,7 +28,7 @@ impl Quantity {
     }
 
     /// Reads a sign, a decimal number and a suffix. The server lets each be left out, but not all three.
-    pub(crate) fn parse(text: &str) -> Option<Self> {
+    pub fn parse(text: &str) -> Option<Self> {
         if text.is_empty() {
             return None;
         }

@@ -9,7 +9,8 @@
 //!    and `kinds`.
 //! 5. `rules`, which word the faults, and `check_markers`, which runs those on markers.
 //! 6. The steps from a type to its schema: `apply_markers`, `translate`, `expand`, `merge` and `truncate`.
-//! 7. `assemble`, which makes a CRD of a kind, and `pipeline`, which runs it all.
+//! 7. `assemble`, which makes a CRD of a kind, and `pipeline`, which runs it all. `locate` leads back from
+//!    a field of a CRD to its declaration.
 
 mod apply_markers;
 mod assemble;
@@ -22,6 +23,7 @@ mod imported;
 mod imported_schema;
 mod index;
 mod kinds;
+mod locate;
 mod markers;
 mod merge;
 mod options;
@@ -39,6 +41,7 @@ mod truncate;
 
 pub use assumption::Assumption;
 pub use imported::{conventional_import, usual_alias};
+pub use locate::{FieldPath, locate_fields};
 pub use manifix_go::SourceFile;
 pub use markers::is_about_kind;
 pub use options::Options;

@@ -100,18 +100,27 @@ impl InstalledCrds {
         &self.descriptions
     }
 
-    fn check_resource<'a>(&self, resource: Node<'a>, kind: &'a Kind, release: Version) -> Vec<Finding<'a>> {
+    /// The validator of a kind, and the version of the CRD that it was compiled from.
+    pub(crate) fn compiled(
+        &self,
+        kind: &Kind,
+        release: Version,
+    ) -> Option<(&Validator, &CustomResourceDefinitionVersion)> {
         let installed = self
             .kinds
             .iter()
-            .rfind(|custom| custom.name == kind.name && custom.api_version == kind.api_version);
-        let Some(installed) = installed else {
-            return Vec::new();
-        };
+            .rfind(|custom| custom.name == kind.name && custom.api_version == kind.api_version)?;
         let version = &installed.version;
         let validator = installed
             .validator
             .get_or_init(|| Validator::new(version.root_schema(), release));
+        Some((validator, version))
+    }
+
+    fn check_resource<'a>(&self, resource: Node<'a>, kind: &'a Kind, release: Version) -> Vec<Finding<'a>> {
+        let Some((validator, version)) = self.compiled(kind, release) else {
+            return Vec::new();
+        };
         let errors = validator.validate_resource(resource.to_json(), version);
 
         let mut findings = rules::resource::findings(resource, errors);

@@ -14,6 +14,7 @@
 mod catalogued;
 mod cel;
 mod constraints;
+mod correlation;
 mod defaulting;
 mod description;
 mod error;
@@ -23,6 +24,7 @@ mod lower;
 pub mod pattern;
 mod rules;
 mod structural;
+mod update;
 mod validator;
 mod wording;
 
@@ -32,4 +34,5 @@ pub use error::{FieldError, PathSegment};
 pub use installed::{InstalledCrds, is_definition};
 pub use rules::RULES;
 pub use rules::crd_too_large::{APPLY_LIMIT, SizeRemedy, applied_size, size_warning};
+pub use update::UpdateValidator;
 pub use validator::Validator;

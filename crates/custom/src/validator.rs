@@ -1,10 +1,11 @@
-//! The steps by which the server validates a new custom resource, on plain data.
+//! The steps by which the server validates a custom resource, on plain data.
 
 use manifix_crd::{CustomResourceDefinitionVersion, JsonSchemaProps};
 use manifix_schema::Version;
 use serde_json::{Map, Value as Json};
 
 use crate::constraints::Constraints;
+use crate::correlation::Earlier;
 use crate::defaulting::apply_defaults;
 use crate::error::{Constraint, FieldError, PathSegment, Problem};
 use crate::{cel, structural};
@@ -42,6 +43,33 @@ impl Validator {
         errors
     }
 
+    /// Validates a resource that is to replace `stored`. Both have their defaults.
+    pub(crate) fn validate_update(
+        &self,
+        updated: &Json,
+        stored: &Json,
+        version: &CustomResourceDefinitionVersion,
+    ) -> Vec<FieldError> {
+        let earlier = Earlier::of_resource(stored, self.release);
+        let mut errors = Vec::from_iter(check_replicas(updated, version));
+        structural::check_resource(updated, &self.schema, &mut errors);
+        self.constraints.check(updated, &self.schema, &mut errors);
+        errors.retain(|error| !earlier.excuses(error, updated, &self.schema));
+
+        // Repeated items are let through everywhere once the stored object has any.
+        let is_duplicate = |error: &FieldError| matches!(error.problem, Problem::Duplicate(_));
+        let mut stored_errors = Vec::new();
+        structural::check_resource(stored, &self.schema, &mut stored_errors);
+        if stored_errors.iter().any(is_duplicate) {
+            errors.retain(|error| !is_duplicate(error));
+        }
+
+        if self.release >= cel::ENABLED_SINCE {
+            cel::check(updated, earlier, &self.schema, &mut errors);
+        }
+        errors
+    }
+
     /// Validates a value as it is, without filling in defaults.
     pub fn validate_value(&self, value: &Json) -> Vec<FieldError> {
         let mut errors = Vec::new();
@@ -53,7 +81,7 @@ impl Validator {
     fn check_constraints_and_rules(&self, value: &Json, errors: &mut Vec<FieldError>) {
         self.constraints.check(value, &self.schema, errors);
         if self.release >= cel::ENABLED_SINCE {
-            cel::check(value, &self.schema, errors);
+            cel::check(value, Earlier::NONE, &self.schema, errors);
         }
     }
 }

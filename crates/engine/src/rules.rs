@@ -26,7 +26,7 @@ pub(crate) fn too_large(text: &str) -> Option<Diagnostic> {
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     let rules = manifix_check::rules().chain(manifix_repair::RULES.iter().copied());
     #[cfg(feature = "full")]
-    let rules = rules.chain(manifix_custom::RULES.iter().copied());
+    let rules = rules.chain(manifix_custom::RULES.iter().chain(manifix_update::RULES).copied());
     rules.chain([&TOO_LARGE])
 }
 

@@ -8,12 +8,16 @@ mod values;
 
 pub(crate) use program::{CompileError, Program};
 
+use std::sync::Arc;
+
+use kube_cel::cel::objects::OptionalValue;
 use kube_cel::cel::{ExecutionError, Value};
 use manifix_crd::{JsonSchemaProps, ValidationRule};
 use manifix_diagnostic::wording::backticked;
 use manifix_schema::Version;
 use serde_json::Value as Json;
 
+use crate::correlation::Earlier;
 use crate::error::{BrokenRule, FieldError, NotChecked, PathSegment, Problem, RuleFailure, RuleMessage, SkipReason};
 
 /// The first release in which CEL rules are on by default.
@@ -34,13 +38,13 @@ const CONVERSIONS: [&str; 9] = [
 
 /// A rule runs only on a value in which `errors` has no schema error, or one fault would be reported many times. A rule
 /// that fails does not stop the others.
-pub(crate) fn check(value: &Json, schema: &JsonSchemaProps, errors: &mut Vec<FieldError>) {
+pub(crate) fn check(value: &Json, earlier: Earlier, schema: &JsonSchemaProps, errors: &mut Vec<FieldError>) {
     budget::reset();
     Walker {
         path: Vec::new(),
         errors,
     }
-    .visit(value, schema);
+    .visit(value, earlier, schema);
 }
 
 struct Walker<'a> {
@@ -49,31 +53,32 @@ struct Walker<'a> {
 }
 
 impl Walker<'_> {
-    fn visit(&mut self, value: &Json, schema: &JsonSchemaProps) {
+    fn visit(&mut self, value: &Json, earlier: Earlier, schema: &JsonSchemaProps) {
         match value {
             Json::Null => return,
             Json::Object(fields) => {
                 for (key, field) in fields {
                     if let Some(member) = schema.member(key) {
-                        self.visit_child(PathSegment::Key(key.clone()), field, member);
+                        self.visit_child(PathSegment::Key(key.clone()), field, earlier.field(key), member);
                     }
                 }
             }
             Json::Array(items) if let Some(item_schema) = schema.items() => {
+                let earlier_items = earlier.items(items, schema);
                 for (index, item) in items.iter().enumerate() {
-                    self.visit_child(PathSegment::Index(index), item, item_schema);
+                    self.visit_child(PathSegment::Index(index), item, earlier_items[index], item_schema);
                 }
             }
             _ => {}
         }
         if !schema.x_validations.is_empty() && !self.has_schema_error() {
-            self.run_rules(value, schema);
+            self.run_rules(value, earlier, schema);
         }
     }
 
-    fn visit_child(&mut self, segment: PathSegment, value: &Json, schema: &JsonSchemaProps) {
+    fn visit_child(&mut self, segment: PathSegment, value: &Json, earlier: Earlier, schema: &JsonSchemaProps) {
         self.path.push(segment);
-        self.visit(value, schema);
+        self.visit(value, earlier, schema);
         self.path.pop();
     }
 
@@ -85,10 +90,15 @@ impl Walker<'_> {
         })
     }
 
-    fn run_rules(&mut self, value: &Json, schema: &JsonSchemaProps) {
+    fn run_rules(&mut self, value: &Json, earlier: Earlier, schema: &JsonSchemaProps) {
         let this = values::from_json(value, schema);
+        let old = earlier.value.map(|old| values::from_json(old, schema));
+        let is_ratcheted = earlier.ratchets(value);
         for rule in &schema.x_validations {
-            if let Some(problem) = run_rule(rule, &this) {
+            if is_ratcheted && !reads_old_self(rule) {
+                continue;
+            }
+            if let Some(problem) = run_rule(rule, &this, old.as_ref()) {
                 let mut error = FieldError::new(&self.path, problem);
                 error.path.extend(parse_field_path(&rule.field_path));
                 self.errors.push(error);
@@ -97,8 +107,23 @@ impl Walker<'_> {
     }
 }
 
-/// `this` is what the rule calls `self`.
-fn run_rule(rule: &ValidationRule, this: &Value) -> Option<Problem> {
+fn reads_old_self(rule: &ValidationRule) -> bool {
+    let compiled = Program::cached(&rule.rule);
+    compiled.as_ref().as_ref().is_ok_and(Program::reads_old_self)
+}
+
+/// What `rule` calls `oldSelf`, given the value that is stored.
+fn old_self(rule: &ValidationRule, old: Option<&Value>) -> Value {
+    let optional = match old {
+        Some(old) if rule.optional_old_self != Some(true) => return old.clone(),
+        Some(old) => OptionalValue::of(old.clone()),
+        None => OptionalValue::none(),
+    };
+    Value::Opaque(Arc::new(optional))
+}
+
+/// `this` is what the rule calls `self`, and `old` is what is stored in its place.
+fn run_rule(rule: &ValidationRule, this: &Value, old: Option<&Value>) -> Option<Problem> {
     let not_checked = |reason| {
         let source = on_one_line(&rule.rule);
         Some(Problem::NotChecked(NotChecked::Rule { source, reason }))
@@ -109,12 +134,13 @@ fn run_rule(rule: &ValidationRule, this: &Value) -> Option<Problem> {
         Err(CompileError::Syntax(_)) => return not_checked(SkipReason::Syntax),
         Err(CompileError::Unsupported(reason)) => return not_checked(reason.clone()),
     };
-    // A new object has no old value to be compared with.
-    if program.reads_old_self() && rule.optional_old_self != Some(true) {
+    // A new value has no old one to be compared with.
+    if old.is_none() && program.reads_old_self() && rule.optional_old_self != Some(true) {
         return None;
     }
 
-    let result = program.run(this);
+    let old_self = old_self(rule, old);
+    let result = program.run(this, &old_self);
     if budget::is_exhausted() {
         return not_checked(SkipReason::OverBudget);
     }
@@ -134,12 +160,12 @@ fn run_rule(rule: &ValidationRule, this: &Value) -> Option<Problem> {
         }
         _ => return not_checked(SkipReason::EvaluationFailed),
     };
-    let message = rule_message(rule, this);
+    let message = rule_message(rule, this, &old_self);
     Some(Problem::Rule(BrokenRule { message, failure }))
 }
 
-fn rule_message(rule: &ValidationRule, this: &Value) -> RuleMessage {
-    let mut message = evaluate_message(&rule.message_expression, this).unwrap_or_default();
+fn rule_message(rule: &ValidationRule, this: &Value, old_self: &Value) -> RuleMessage {
+    let mut message = evaluate_message(&rule.message_expression, this, old_self).unwrap_or_default();
     if message.is_empty() {
         message = on_one_line(&rule.message);
     }
@@ -149,7 +175,7 @@ fn rule_message(rule: &ValidationRule, this: &Value) -> RuleMessage {
     RuleMessage::Given(message)
 }
 
-fn evaluate_message(expression: &str, this: &Value) -> Option<String> {
+fn evaluate_message(expression: &str, this: &Value, old_self: &Value) -> Option<String> {
     if expression.is_empty() {
         return None;
     }
@@ -157,7 +183,7 @@ fn evaluate_message(expression: &str, this: &Value) -> Option<String> {
     let Ok(program) = compiled.as_ref() else {
         return None;
     };
-    match program.run(this) {
+    match program.run(this, old_self) {
         Ok(Value::String(text)) => Some(on_one_line(&text)),
         _ => None,
     }

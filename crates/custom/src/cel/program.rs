@@ -3,9 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
-use std::sync::Arc;
 
-use kube_cel::cel::objects::OptionalValue;
 use kube_cel::cel::parser::Parser;
 use kube_cel::cel::{IdedExpr, ResolveResult, Value};
 use manifix_crd::{HEADER_FIELDS, JsonSchemaProps};
@@ -78,11 +76,11 @@ impl Program {
         self.tree.references().has_variable("oldSelf")
     }
 
-    /// Runs it as on a new object: `this` is `self`, and `oldSelf` has no value.
-    pub(super) fn run(&self, this: &Value) -> ResolveResult {
+    /// Runs it with `this` as `self`.
+    pub(super) fn run(&self, this: &Value, old_self: &Value) -> ResolveResult {
         library::with_scope(|mut scope| {
             scope.add_variable_from_value("self", this.clone());
-            scope.add_variable_from_value("oldSelf", Value::Opaque(Arc::new(OptionalValue::none())));
+            scope.add_variable_from_value("oldSelf", old_self.clone());
             scope.resolve(&self.tree)
         })
     }

@@ -20,7 +20,7 @@ fn error_of(rule: Json) -> Option<FieldError> {
         "since": "2025-01-31T09:00:00Z", "tls": {"port": 443}, "hosts": [{}, {"name": "b"}],
     });
     let mut errors = Vec::new();
-    check(&value, &JsonSchemaProps::from_json(&schema), &mut errors);
+    check(&value, Earlier::NONE, &JsonSchemaProps::from_json(&schema), &mut errors);
     errors.pop()
 }
 

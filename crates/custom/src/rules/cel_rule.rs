@@ -9,7 +9,7 @@ pub(super) static RULE: Rule = Rule {
     code: RuleCode::CelRule,
     severity: Severity::Error,
     explanation: "A custom resource breaks one of its CRD's `x-kubernetes-validations`. The message is the rule's \
-        own. A rule that compares with `oldSelf` does not apply to a new object.",
+        own. A rule that compares with `oldSelf` applies only to an [update](updates.md).",
     bad: crd!(
         "
             properties: {min: {type: integer}, max: {type: integer}}

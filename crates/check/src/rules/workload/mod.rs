@@ -14,6 +14,7 @@ mod schedule;
 mod selector_mismatch;
 mod stateful_set;
 mod time_zone;
+mod version_label;
 
 family![
     controller_revision,
@@ -27,5 +28,6 @@ family![
     schedule,
     selector_mismatch,
     stateful_set,
-    time_zone
+    time_zone,
+    version_label
 ];
