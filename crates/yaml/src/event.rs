@@ -1,10 +1,10 @@
-//! The events that both parsers, libyaml and the shortcut, hand to the builder.
+//! The events that both parsers, libyaml and the shortcut, hand to the builder of a tree.
 
 use std::borrow::Cow;
 
 use crate::Style;
 
-pub(crate) enum Event<'a> {
+pub enum Event<'a> {
     Scalar(Scalar<'a>),
     /// `*name`.
     Alias(String),
@@ -20,16 +20,16 @@ pub(crate) enum Event<'a> {
     Ignored,
 }
 
-pub(crate) struct Scalar<'a> {
+pub struct Scalar<'a> {
     /// Without quotes, and with escapes decoded.
-    pub(crate) text: Cow<'a, str>,
-    pub(crate) style: Style,
-    pub(crate) anchor: Option<String>,
-    pub(crate) tag: Option<String>,
+    pub text: Cow<'a, str>,
+    pub style: Style,
+    pub anchor: Option<String>,
+    pub tag: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum CollectionKind {
+pub enum CollectionKind {
     List,
     Map,
 }

@@ -6,7 +6,7 @@
 mod builder;
 pub mod emit;
 mod error;
-mod event;
+pub mod event;
 mod libyaml;
 mod limits;
 pub mod outline;
@@ -19,6 +19,7 @@ mod tree;
 
 pub use error::{Problem, SyntaxError};
 pub use limits::MAX_DEPTH;
+pub use parse::parse_events;
 pub use scalar::resolve_plain;
 pub use spacing::Spacing;
 pub use split::split_documents;

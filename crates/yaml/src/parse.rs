@@ -10,20 +10,59 @@ use crate::error::rest_of_line;
 use crate::event::{Event, Scalar};
 use crate::libyaml::Parser;
 use crate::split::is_bad_separator;
-use crate::{Document, Problem, Style, SyntaxError, shortcut};
+use crate::{Document, MAX_DEPTH, Problem, Style, SyntaxError, shortcut};
 
 impl<'a> Document<'a> {
     /// Parses one of the spans that [`crate::split_documents`] found in `text`.
     pub fn parse(text: &'a str, span: Span) -> Result<Self, SyntaxError> {
-        let source = span.of(text);
-        if source.starts_with("---") && source.lines().next().is_some_and(is_bad_separator) {
-            return Err(Problem::BadSeparator.at(rest_of_line(text, span.start)));
-        }
+        check_separator(text, span)?;
         match parse_by_shortcut(text, span) {
             Some(document) => Ok(document),
             None => parse_with_libyaml(text, span),
         }
     }
+}
+
+/// The events of a document, for a tool that gives scalars, aliases and keys another meaning than kubectl does.
+pub fn parse_events(text: &str, document_span: Span) -> Result<Vec<(Event<'_>, Span)>, SyntaxError> {
+    check_separator(text, document_span)?;
+    let mut by_shortcut = EventList::default();
+    let is_usual = shortcut::parse(document_span.of(text), &mut |event, span| {
+        by_shortcut.push(event, span.shifted(document_span.start)).ok()
+    });
+    if is_usual.is_some() {
+        return Ok(by_shortcut.events);
+    }
+    let mut by_libyaml = EventList::default();
+    read_with_libyaml(text, document_span, &mut |event, span| by_libyaml.push(event, span))?;
+    Ok(by_libyaml.events)
+}
+
+#[derive(Default)]
+struct EventList<'a> {
+    events: Vec<(Event<'a>, Span)>,
+    depth: usize,
+}
+
+impl<'a> EventList<'a> {
+    fn push(&mut self, event: Event<'a>, span: Span) -> Result<(), SyntaxError> {
+        match event {
+            Event::CollectionStart { .. } if self.depth >= MAX_DEPTH => return Err(Problem::TooDeep.at(span)),
+            Event::CollectionStart { .. } => self.depth += 1,
+            Event::CollectionEnd => self.depth -= 1,
+            _ => {}
+        }
+        self.events.push((event, span));
+        Ok(())
+    }
+}
+
+fn check_separator(text: &str, document_span: Span) -> Result<(), SyntaxError> {
+    let source = document_span.of(text);
+    if source.starts_with("---") && source.lines().next().is_some_and(is_bad_separator) {
+        return Err(Problem::BadSeparator.at(rest_of_line(text, document_span.start)));
+    }
+    Ok(())
 }
 
 /// `None` for anything unusual, which includes every error.
@@ -36,10 +75,22 @@ fn parse_by_shortcut(text: &str, document_span: Span) -> Option<Document<'_>> {
 }
 
 fn parse_with_libyaml(text: &str, document_span: Span) -> Result<Document<'_>, SyntaxError> {
+    let mut builder = Builder::new(text, document_span);
+    let end = read_with_libyaml(text, document_span, &mut |event, span| builder.push(event, span))?;
+    let mut document = builder.finish();
+    document.dropped = first_line_with_data(&text[..document_span.end], end);
+    Ok(document)
+}
+
+/// Hands each event of the root node to `sink`, and returns where the parser stopped.
+fn read_with_libyaml<'a>(
+    text: &'a str,
+    document_span: Span,
+    sink: &mut dyn FnMut(Event<'a>, Span) -> Result<(), SyntaxError>,
+) -> Result<usize, SyntaxError> {
     let source = document_span.of(text);
     let masked_json = mask_surrogates(source);
     let mut parser = Parser::new(masked_json.as_deref().unwrap_or(source));
-    let mut builder = Builder::new(text, document_span);
     loop {
         let (event, span) = parser.next_event().map_err(|failure| {
             let error = SyntaxError::from_libyaml(failure, source);
@@ -81,13 +132,9 @@ fn parse_with_libyaml(text: &str, document_span: Span) -> Result<Document<'_>, S
             Event::Alias(name) => Event::Alias(name),
             Event::CollectionEnd => Event::CollectionEnd,
             Event::Ignored => continue,
-            Event::DocumentEnd => {
-                let mut document = builder.finish();
-                document.dropped = first_line_with_data(&text[..document_span.end], span.end);
-                return Ok(document);
-            }
+            Event::DocumentEnd => return Ok(span.end),
         };
-        builder.push(event, span)?;
+        sink(event, span)?;
     }
 }
 
