@@ -1,0 +1,167 @@
+//! Chooses the style of a string, and folds it at 80 columns, as Kustomize's printer does.
+
+use manifix_yaml::{Value, resolve_plain};
+
+use crate::scalar::{is_digits, timestamp};
+
+const LINE_WIDTH: usize = 80;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Position {
+    /// Before a colon, where a string must stay on one line.
+    Key,
+    Value,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    Plain,
+    SingleQuoted,
+    DoubleQuoted,
+    Literal,
+}
+
+pub(crate) fn needs_quotes(text: &str) -> bool {
+    style(text) != Style::Plain
+}
+
+/// Further lines start at `indent`.
+pub(super) fn write(out: &mut String, text: &str, position: Position, indent: usize) {
+    let style = style(text);
+    if style == Style::Literal {
+        return write_literal(out, text, indent);
+    }
+    if style == Style::Plain && !text.contains(' ') {
+        return out.push_str(text);
+    }
+    let quote = match style {
+        Style::SingleQuoted => "'",
+        Style::DoubleQuoted => "\"",
+        _ => "",
+    };
+    out.push_str(quote);
+    let line_start = out.rfind('\n').map_or(0, |line_break| line_break + 1);
+    let mut column = out[line_start..].chars().count();
+    for (offset, c) in text.char_indices() {
+        if c == ' ' && column > LINE_WIDTH && position == Position::Value && can_fold_at(text, offset, style) {
+            out.push('\n');
+            out.extend(std::iter::repeat_n(' ', indent));
+            column = indent;
+            if text[offset + 1..].starts_with(' ') {
+                out.push('\\');
+                column += 1;
+            }
+            continue;
+        }
+        let start = out.len();
+        match (style, c) {
+            (Style::SingleQuoted, '\'') => out.push_str("''"),
+            (Style::DoubleQuoted, _) => write_escaped(out, c),
+            _ => out.push(c),
+        }
+        column += out[start..].chars().count();
+    }
+    out.push_str(quote);
+}
+
+fn can_fold_at(text: &str, space: usize, style: Style) -> bool {
+    let (before, after) = (&text[..space], &text[space + 1..]);
+    let is_inner = !before.is_empty() && !after.is_empty();
+    is_inner && !before.ends_with(' ') && (style == Style::DoubleQuoted || !after.starts_with(' '))
+}
+
+fn style(text: &str) -> Style {
+    if text.chars().any(|c| !is_printable(c)) {
+        Style::DoubleQuoted
+    } else if text.contains('\n') {
+        let has_trailing_space = text.ends_with(' ') || text.contains(" \n");
+        if has_trailing_space {
+            Style::DoubleQuoted
+        } else {
+            Style::Literal
+        }
+    } else if !matches!(resolve_plain(text), Value::Str(_)) || timestamp(text).is_some() || is_base_60(text) {
+        Style::DoubleQuoted
+    } else if has_indicator(text) {
+        Style::SingleQuoted
+    } else {
+        Style::Plain
+    }
+}
+
+/// The printer escapes tabs, and everything past the basic plane.
+fn is_printable(c: char) -> bool {
+    let is_in_range = matches!(c, '\n' | ' '..='~' | '\u{a0}'..='\u{fffd}');
+    is_in_range && !matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}')
+}
+
+/// Such as `12:30`, which is a number in YAML 1.1.
+fn is_base_60(text: &str) -> bool {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    if !unsigned.starts_with(|c: char| c.is_ascii_digit()) {
+        return false;
+    }
+    let is_grouped_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_');
+    let is_below_60 = |part: &str| is_digits(part) && (part.len() == 1 || (part.len() == 2 && part < "60"));
+    let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
+    whole.split_once(':').is_some_and(|(first, rest)| {
+        is_grouped_digits(first) && is_grouped_digits(fraction) && rest.split(':').all(is_below_60)
+    })
+}
+
+fn has_indicator(text: &str) -> bool {
+    let starts_with_indicator = match text.as_bytes() {
+        [b'-' | b'?'] | [b'-' | b'?', b' ', ..] | [b'-', b'-', b'-', ..] | [b'.', b'.', b'.', ..] => true,
+        [first, ..] => b" #,[]{}&*!|>'\"%@`".contains(first),
+        [] => false,
+    };
+    let has_inner_indicator = || {
+        text.as_bytes()
+            .array_windows()
+            .any(|pair| pair == b": " || pair == b" #")
+    };
+    starts_with_indicator || text.ends_with([' ', ':']) || has_inner_indicator()
+}
+
+fn write_escaped(out: &mut String, c: char) {
+    let letter = match c {
+        '"' | '\\' => c,
+        '\0' => '0',
+        '\u{7}' => 'a',
+        '\u{8}' => 'b',
+        '\t' => 't',
+        '\n' => 'n',
+        '\u{b}' => 'v',
+        '\u{c}' => 'f',
+        '\r' => 'r',
+        '\u{1b}' => 'e',
+        '\u{85}' => 'N',
+        '\u{2028}' => 'L',
+        '\u{2029}' => 'P',
+        _ if is_printable(c) => return out.push(c),
+        ..='\u{ff}' => return out.push_str(&format!("\\x{:02X}", u32::from(c))),
+        ..='\u{ffff}' => return out.push_str(&format!("\\u{:04X}", u32::from(c))),
+        _ => return out.push_str(&format!("\\U{:08X}", u32::from(c))),
+    };
+    out.push('\\');
+    out.push(letter);
+}
+
+fn write_literal(out: &mut String, text: &str, indent: usize) {
+    out.push('|');
+    if text.starts_with([' ', '\n']) {
+        out.push('2');
+    }
+    if !text.ends_with('\n') {
+        out.push('-');
+    } else if text == "\n" || text.ends_with("\n\n") {
+        out.push('+');
+    }
+    out.push('\n');
+    for line in text.split_inclusive('\n') {
+        if line != "\n" {
+            out.extend(std::iter::repeat_n(' ', indent));
+        }
+        out.push_str(line);
+    }
+}
