@@ -26,11 +26,11 @@ struct TypeDescription {
 
 #[derive(Debug, thiserror::Error)]
 #[error("the table of descriptions is damaged: {0}")]
-pub struct TableError(serde_json::Error);
+pub struct TableError(manifix_json::Malformed);
 
 impl Descriptions {
     pub fn from_table(table: &[u8]) -> Result<Self, TableError> {
-        serde_json::from_slice(table).map_err(TableError)
+        manifix_json::from_slice(table).map_err(TableError)
     }
 
     pub fn of_type(&self, id: &str) -> Option<&str> {

@@ -34,13 +34,11 @@ pub struct Schema {
 
 #[derive(Debug, thiserror::Error)]
 #[error("the schema pack is damaged: {0}")]
-pub struct PackError(serde_json::Error);
+pub struct PackError(manifix_json::Malformed);
 
 impl Schema {
     pub fn from_pack(pack: &[u8]) -> Result<Self, PackError> {
-        // Quicker than `from_slice`, which validates each string by itself.
-        let json = str::from_utf8(pack).map_err(|error| PackError(serde::de::Error::custom(error)))?;
-        serde_json::from_str(json).map_err(PackError)
+        manifix_json::from_slice(pack).map_err(PackError)
     }
 
     /// The kind with exactly this API version and name, whether it is served or not.

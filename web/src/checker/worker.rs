@@ -76,5 +76,5 @@ fn same_origin_url(url: &str) -> Result<String, JsValue> {
 fn decode(event: &Event) -> Outcome {
     let data = event.unchecked_ref::<MessageEvent>().data();
     let json = data.as_string().ok_or(Failure::Crashed)?;
-    serde_json::from_str(&json).map_err(|_| Failure::Crashed)
+    manifix_json::from_str(&json).map_err(|_| Failure::Crashed)
 }

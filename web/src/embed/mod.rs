@@ -73,7 +73,7 @@ impl Embed {
 
     /// Takes the element's attributes as JSON.
     pub fn configure(&mut self, options: &str) {
-        let options = serde_json::from_str(options).expect("runtime.ts writes the options");
+        let options = manifix_json::from_str(options).expect("runtime.ts writes the options");
         self.props.options = Some(Rc::new(options));
         self.app.update(self.props.clone());
     }

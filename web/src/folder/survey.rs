@@ -102,7 +102,7 @@ impl Surveyor {
             ..FileContext::new(self.version, InputType::Manifest)
         });
         match self.checker.run(context, Query::Folder, to_json(&query).into()).await? {
-            QueryResult::Folder(json) => serde_json::from_str(&json).map_err(|_| Failure::Crashed),
+            QueryResult::Folder(json) => manifix_json::from_str(&json).map_err(|_| Failure::Crashed),
             _ => Err(Failure::Crashed),
         }
     }

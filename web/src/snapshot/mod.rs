@@ -131,11 +131,11 @@ impl Snapshot {
     }
 
     pub fn from_json(json: &str) -> Result<Self, Unreadable> {
-        let Stored::<IgnoredAny> { version, .. } = serde_json::from_str(json).map_err(|_| Unreadable::Damaged)?;
+        let Stored::<IgnoredAny> { version, .. } = manifix_json::from_str(json).map_err(|_| Unreadable::Damaged)?;
         if version > VERSION {
             return Err(Unreadable::TooNew);
         }
-        let Stored::<Self> { state, .. } = serde_json::from_str(json).map_err(|_| Unreadable::Damaged)?;
+        let Stored::<Self> { state, .. } = manifix_json::from_str(json).map_err(|_| Unreadable::Damaged)?;
         if state.manifests.files.len() > MAX_TABS || state.sources.files.len() > MAX_TABS {
             return Err(Unreadable::TooLarge);
         }

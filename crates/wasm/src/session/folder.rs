@@ -71,7 +71,7 @@ impl Folder {
     pub(super) fn run(&self, query: Query, attachment: &str) -> QueryResult {
         match query {
             Query::Folder => {
-                let query = serde_json::from_str(attachment).expect("the page speaks the protocol");
+                let query = manifix_json::from_str(attachment).expect("the page speaks the protocol");
                 let json = serde_json::to_string(&self.answer(query));
                 QueryResult::Folder(json.expect("a result is plain data"))
             }

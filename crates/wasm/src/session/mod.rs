@@ -49,7 +49,7 @@ impl WorkerSession {
     /// Takes a `Request` and returns its `Response`, both as JSON.
     #[wasm_bindgen(skip_typescript)]
     pub fn handle(&mut self, request: &str, attachment: &[u8]) -> String {
-        let request = serde_json::from_str(request).expect("the page speaks the protocol");
+        let request = manifix_json::from_str(request).expect("the page speaks the protocol");
         let response = self.respond(request, attachment).unwrap_or(Response::Damaged);
         serde_json::to_string(&response).expect("a response is plain data")
     }
@@ -69,8 +69,7 @@ impl WorkerSession {
                 self.set_descriptions(descriptions);
             }
             Request::LoadRules => {
-                let json = str::from_utf8(attachment).ok()?;
-                self.rules = serde_json::from_str(json).ok()?;
+                self.rules = manifix_json::from_slice(attachment).ok()?;
             }
             #[cfg(feature = "full")]
             Request::LoadCatalogueFile(name) => {

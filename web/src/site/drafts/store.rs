@@ -29,14 +29,14 @@ extern "C" {
 pub struct Entry {
     pub(in crate::site) id: String,
     /// In milliseconds since 1970.
-    saved_at: f64,
+    saved_at: u64,
     /// The name of the tab that it showed.
     title: String,
 }
 
 impl Entry {
     pub(in crate::site) fn label(&self) -> String {
-        let time = Date::new(&self.saved_at.into()).to_locale_string("default", &JsValue::UNDEFINED);
+        let time = Date::new(&(self.saved_at as f64).into()).to_locale_string("default", &JsValue::UNDEFINED);
         format!("{}, {}", self.title, String::from(time))
     }
 }
@@ -44,7 +44,7 @@ impl Entry {
 /// Newest first.
 pub(super) async fn list() -> Vec<Entry> {
     let json = list_drafts().await.ok().and_then(|json| json.as_string());
-    json.and_then(|json| serde_json::from_str(&json).ok())
+    json.and_then(|json| manifix_json::from_str(&json).ok())
         .unwrap_or_default()
 }
 
@@ -56,7 +56,7 @@ pub(super) async fn read(id: &str) -> Option<String> {
 pub(super) fn write(id: &str, title: &str, json: &str) -> impl Future<Output = Result<(), SaveError>> + use<> {
     let entry = Entry {
         id: id.to_owned(),
-        saved_at: Date::now(),
+        saved_at: Date::now() as u64,
         title: title.to_owned(),
     };
     let writing = write_draft(to_js(&entry), json);
@@ -86,7 +86,7 @@ pub(super) async fn migrate() -> Option<String> {
         if let Ok(snapshot) = Snapshot::from_json(&json) {
             let entry = Entry {
                 id: id.clone(),
-                saved_at: time as f64,
+                saved_at: time,
                 title: snapshot.title().to_owned(),
             };
             let written = write_draft(to_js(&entry), &json).await;
