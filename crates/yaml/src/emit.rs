@@ -10,7 +10,7 @@ const INDENT_STEP: usize = 2;
 
 /// `text` as a one-line scalar, quoted only if it has to be. Safe as a key, and inside brackets.
 pub fn string(text: &str) -> String {
-    if can_be_plain(text) && !text.contains([',', '[', ']', '{', '}', '?']) {
+    if can_be_plain_anywhere(text) {
         text.to_owned()
     } else {
         quoted(text)
@@ -105,8 +105,7 @@ fn indent_if_at_line_start(out: &mut String, indent: usize) {
 /// Whether `text` reads back as the same string without quotes, outside brackets.
 fn can_be_plain(text: &str) -> bool {
     // serde_yaml writes YAML 1.2, where `yes`, `on` and `1_000` need no quotes; kubectl reads 1.1.
-    let stays_a_string = matches!(resolve_plain(text), Value::Str(_)) && !matches!(text, "<<" | "=");
-    if !stays_a_string {
+    if !stays_a_string(text) {
         return false;
     }
     // A fast path: most strings are single words, and starting serde_yaml's emitter costs more than all else here.
@@ -114,6 +113,22 @@ fn can_be_plain(text: &str) -> bool {
         return true;
     }
     serde_yaml::to_string(text).is_ok_and(|written| written.strip_suffix('\n') == Some(text))
+}
+
+/// The same for a key too, and inside brackets.
+///
+/// Fixes are written with this. It does without serde_yaml, whose emitter would add 20 kB to the page's first download.
+fn can_be_plain_anywhere(text: &str) -> bool {
+    const INDICATORS: [char; 12] = [' ', '#', '&', '*', '!', '|', '>', '\'', '"', '%', '@', '`'];
+    let starts_like_markup =
+        text.starts_with(INDICATORS) || ["- ", "---", "..."].iter().any(|start| text.starts_with(start));
+    let ends_early = text.ends_with([' ', ':']) || text.contains(": ") || text.contains(" #");
+    let is_special = |c: char| matches!(c, ',' | '[' | ']' | '{' | '}' | '?') || c.is_control() || needs_escape(c);
+    stays_a_string(text) && text != "-" && !starts_like_markup && !ends_early && !text.contains(is_special)
+}
+
+fn stays_a_string(text: &str) -> bool {
+    matches!(resolve_plain(text), Value::Str(_)) && !matches!(text, "<<" | "=")
 }
 
 /// Whether YAML needs an escape for `c` where JSON needs none: it forbids the character, or takes it for a line break.
@@ -146,6 +161,18 @@ mod tests {
         let data = json!({"a": [{"b": "two\n\nlines", "c": []}, ["on"]], "d": {"e": 1.5, "f": {}, "g": "x, y"}});
         let text = "a:\n- b: |-\n    two\n\n    lines\n  c: []\n- - \"on\"\nd:\n  e: 1.5\n  f: {}\n  g: x, y\n";
         assert_eq!(document(&data), text);
+    }
+
+    #[test]
+    fn a_string_is_quoted_where_serde_yaml_would_quote_it() {
+        let pieces: Vec<char> = "ab1 -.:#&*!|>'\"%@`~=<\\/\t\n\u{85}\u{a0}é🦀".chars().collect();
+        let mut random = fastrand::Rng::with_seed(7);
+        for _ in 0..20_000 {
+            let text: String = (0..random.usize(0..5))
+                .map(|_| random.choice(&pieces).unwrap())
+                .collect();
+            assert_eq!(can_be_plain_anywhere(&text), can_be_plain(&text), "{text:?}");
+        }
     }
 
     #[test]

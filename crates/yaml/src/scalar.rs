@@ -53,11 +53,7 @@ fn parse_integer(text: &str) -> Option<Value<'static>> {
 }
 
 fn parse_float(text: &str) -> Option<Value<'static>> {
-    let number = text.parse::<f64>().ok()?;
-    // Rust also parses words such as `-inf`, which are strings in YAML.
-    if !number.is_finite() {
-        return None;
-    }
+    let number = parse_decimal(text)?;
     // kubectl sends JSON, where `1.0` is written `1`: the server takes it for an integer.
     let is_whole = number.fract() == 0.0 && number.abs() < i64::MAX as f64;
     if is_whole {
@@ -65,6 +61,28 @@ fn parse_float(text: &str) -> Option<Value<'static>> {
     } else {
         Some(Value::Float(number))
     }
+}
+
+/// Reads a finite number such as `+01.5e3`, `.5` or `5.`, by way of its spelling in JSON.
+///
+/// `str::parse` would add a table of 10 kB to the page's first download, which has serde_json already.
+fn parse_decimal(text: &str) -> Option<f64> {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let has_digit = !whole.is_empty() || !fraction.is_empty();
+    if !has_digit || !is_digits(whole) || !is_digits(fraction) || !is_digits(exponent.trim_start_matches(['+', '-'])) {
+        return None;
+    }
+    let whole = or_zero(whole.trim_start_matches('0'));
+    let fraction = or_zero(fraction.trim_end_matches('0'));
+    let magnitude: f64 = serde_json::from_str(&format!("{whole}.{fraction}e{exponent}")).ok()?;
+    Some(if text.starts_with('-') { -magnitude } else { magnitude })
+}
+
+fn or_zero(digits: &str) -> &str {
+    if digits.is_empty() { "0" } else { digits }
 }
 
 /// The value of a scalar with an explicit tag, or `None` if the text does not fit the tag.
@@ -78,4 +96,26 @@ pub(crate) fn resolve_tagged<'a>(text: &'a str, tag: &str) -> Option<Value<'a>> 
         _ => return Some(Value::Str(text)),
     };
     fits_tag.then_some(value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decimals_are_read_as_the_standard_library_reads_them() {
+        let pieces = [
+            "0", "1", "5", "25", "000", ".", ".", "+", "-", "e1", "E-2", "e+", "e999", " ", "inf",
+        ];
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..20_000 {
+            let text: String = (0..random.usize(0..6))
+                .map(|_| random.choice(pieces).unwrap())
+                .collect();
+            let expected = text.parse::<f64>().ok().filter(|number| number.is_finite());
+            // Without serde_json's `float_roundtrip`, the last bit of a huge or tiny number may differ.
+            let rounded = |number: f64| format!("{number:.12e}");
+            assert_eq!(parse_decimal(&text).map(rounded), expected.map(rounded), "{text:?}");
+        }
+    }
 }
