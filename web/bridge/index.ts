@@ -1,4 +1,5 @@
 // Everything that the `extern` blocks of web/src/ import.
+export { compileWasm } from "./compile";
 export { listDrafts, readDraft, removeDraft, writeDraft } from "./drafts";
 export { Editor } from "./editor";
 export { chooseFiles, onFilesDropped } from "./files";

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use js_sys::Promise;
 use manifix_schema::Version;
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::prelude::*;
 use web_sys::{AbortSignal, RequestCache, RequestInit, Response};
 use yew::Callback;
 
@@ -13,6 +14,12 @@ use super::Failure;
 pub(super) const DOWNLOAD_TIMEOUT_MS: u32 = 90_000;
 /// The same for a file of the catalogue. It is small, and the verdict that waits for it can do without.
 const CATALOGUE_TIMEOUT_MS: u32 = 15_000;
+
+#[wasm_bindgen(raw_module = "/generated/bridge.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = compileWasm)]
+    fn compile_wasm(response: &Response) -> Promise;
+}
 
 /// Something that is downloaded when it is first needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +50,8 @@ impl Build {
 }
 
 impl Asset {
-    /// Returns an `ArrayBuffer`, which goes to the worker without a copy in the page's wasm memory.
+    /// Returns an `ArrayBuffer`, which goes to the worker without a copy in the page's wasm memory. A worker's wasm is
+    /// compiled as it arrives, and is returned as a `WebAssembly.Module`.
     pub(super) async fn download(
         self,
         url_of: &Callback<String, String>,
@@ -76,6 +84,7 @@ impl Asset {
         let fetching = gloo::utils::window().fetch_with_str_and_init(url, &options);
         let response: Response = fetching.await.map_err(failed)?.unchecked_into();
         match response.status() {
+            200 if matches!(self, Self::Worker(_)) => compile_wasm(&response).await.map_err(failed),
             200 => response.array_buffer().map_err(failed)?.await.map_err(failed),
             404 => Err(Failure::NotFound(self)),
             _ => Err(Failure::Unavailable(self)),

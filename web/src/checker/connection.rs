@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use futures::future::try_join;
+use futures::future::{join, try_join};
 use js_sys::{Date, JsString};
 use manifix_protocol::{FileContext, Need, QueryResult, Request, Response};
 use wasm_bindgen::{JsCast, JsValue};
@@ -168,13 +168,19 @@ impl Connection {
         let asset = Asset::Worker(build);
         let loader = self.url_of.emit("worker-loader.js".into());
         let mut worker = Worker::spawn(&loader).ok_or(Failure::Unavailable(asset))?;
-        let wasm = asset.download(&self.url_of, self.cache).await?;
         let script = self.url_of.emit(format!("{}.js", build.file_stem()));
-        // The first message tells web/boot/worker-loader.ts which build to run.
+        let unavailable = |_| Failure::Unavailable(asset);
+        // web/boot/worker-loader.ts takes the build's script first and its wasm second, so both download at once.
+        let nothing = JsValue::UNDEFINED;
+        let importing = worker.exchange(&script, &nothing, DOWNLOAD_TIMEOUT_MS);
+        let (imported, wasm) = join(importing, asset.download(&self.url_of, self.cache)).await;
+        // The download comes first, because only it can tell that the release is gone.
+        let wasm = wasm?;
+        imported.map_err(unavailable)?;
         worker
-            .exchange(&script, &wasm, DOWNLOAD_TIMEOUT_MS)
+            .exchange("", &wasm, DOWNLOAD_TIMEOUT_MS)
             .await
-            .map_err(|_| Failure::Unavailable(asset))?;
+            .map_err(unavailable)?;
         Ok(RunningWorker {
             worker,
             build,
