@@ -14,7 +14,7 @@ const assets = join(
 );
 cpSync(assets, join(root, "assets"), {
   recursive: true,
-  filter: (path) => !/\/(site\.js|(page|folder)_bg\.wasm|folder-view-\w+\.js|logo\.svg)$/.test(path),
+  filter: (path) => !/\/(site\.js|(page|folder)_bg\.wasm|folder-view-\w+\.js|logo\.svg|.*\.br)$/.test(path),
 });
 
 /** The engine's own scripts stay files, so that only the one that is needed is loaded. */

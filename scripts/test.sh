@@ -21,8 +21,8 @@ command_lint() {
   cargo clippy --locked --target "$WASM_TARGET" --all-targets -p manifix-wasm -p manifix-web -p manifix-tests -- --deny warnings
   step "Linting shell and TypeScript"
   shellcheck dev scripts/*.sh .ci/run
-  prettier --check --log-level warn index.html ./*.js bench/*.ts crates/catalogue/facts/*.ts npm \
-    web/{boot,bridge,embed,folder,offline,style/*.css,*.js} tests/{*.ts,journeys,packaging}
+  prettier --check --log-level warn index.html ./*.js bench/{*.ts,loading} crates/catalogue/facts/*.ts npm \
+    web/{boot,bridge,embed,folder,offline,release,style/*.css,*.js} tests/{*.ts,journeys,packaging}
   eslint --max-warnings 0
   tsc
   tsc --project web/offline

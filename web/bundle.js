@@ -3,14 +3,18 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { argv } from "node:process";
+import { argv, env } from "node:process";
 import { pathToFileURL } from "node:url";
 
 import { build } from "esbuild";
 
 import { RUNTIME, bundleEmbed, styleText } from "./embed/bundle.js";
+import { writeBrotliFiles } from "./release/brotli.js";
+import { shrinkScripts, shrinkWasm, withMinifiedStyles } from "./release/shrink.js";
 
 const staged = (...path) => join(resolve(argv[2]), ...path);
+// `./dev serve` does without the steps that only make the download smaller.
+const isRelease = env.TRUNK_PROFILE === "release";
 const common = { bundle: true, minify: true, format: "esm", target: "es2022", logLevel: "warning" };
 
 /** Resolves the two imports that cross between TypeScript and what wasm-bindgen has written. */
@@ -64,19 +68,28 @@ function hashOf(folder, html) {
 const assets = staged("assets");
 mkdirSync(assets, { recursive: true });
 writeFileSync(join(assets, "rules.json"), await ruleTexts());
+if (isRelease) shrinkWasm(staged());
 const scripts = await bundleScripts(assets);
+if (isRelease) shrinkScripts(assets);
 for (const name of readdirSync(staged())) {
   if (name !== "assets" && name !== "index.html") renameSync(staged(name), join(assets, name));
 }
 
-const preloads = scripts.map((name) => `<link rel="modulepreload" href="assets/${name}">`).join("");
-const html = readFileSync(staged("index.html"), "utf8").replace("</head>", `${preloads}</head>`);
+const newestPack = readdirSync(join(assets, "packs")).sort().at(-1);
+// The checker's files are asked for with the page's, but give way to them, so that the editor comes first.
+const preloads = [
+  ...scripts.map((name) => `<link rel="modulepreload" href="assets/${name}">`),
+  ...["worker_bg.wasm", `packs/${newestPack}`].map(
+    (name) => `<link rel="preload" href="assets/${name}" as="fetch" crossorigin fetchpriority="low">`,
+  ),
+];
+const html = readFileSync(staged("index.html"), "utf8").replace("</head>", `${preloads.join("")}</head>`);
 const folder = `assets-${hashOf(assets, html)}`;
 renameSync(assets, staged(folder));
-writeFileSync(staged("index.html"), html.replaceAll('"assets/', `"${folder}/`));
+// Minifying comes last, because it takes the quotes off a style sheet's URLs.
+writeFileSync(staged("index.html"), withMinifiedStyles(html.replaceAll('"assets/', `"${folder}/`)));
 await bundleEmbed(staged(), folder, common);
 
-const newestPack = readdirSync(staged(folder, "packs")).sort().at(-1);
 const essentials = [
   ...scripts,
   ...["logo.svg", "page_bg.wasm", "worker-loader.js", "worker.js", "worker_bg.wasm", `packs/${newestPack}`],
@@ -88,3 +101,4 @@ await build({
   outdir: staged(),
   define: { RELEASE: JSON.stringify({ folder, essentials }) },
 });
+if (isRelease) await writeBrotliFiles(staged(folder), essentials);

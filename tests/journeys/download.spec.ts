@@ -4,8 +4,8 @@ import type { Response } from "@playwright/test";
 
 import { expect, test } from "./fixtures";
 
-/** The size in docs/measurements.md, and a little for differences between builds. */
-const MOST_BYTES = 850_000;
+/** The budget in docs/measurements.md. */
+const MAX_BYTES = 780_000;
 
 test("the download before the first diagnostic stays within its budget", async ({ context, playground }) => {
   const urls = new Set<string>();
@@ -17,5 +17,5 @@ test("the download before the first diagnostic stays within its budget", async (
   for (const url of [...urls]) bytes += gzipSync(await (await context.request.get(url)).body(), { level: 9 }).length;
   console.log(`${bytes.toLocaleString("en")} bytes gzipped, in ${String(urls.size)} files`);
   expect([...urls].join()).toMatch(/worker_bg\.wasm/);
-  expect(bytes).toBeLessThan(MOST_BYTES);
+  expect(bytes).toBeLessThan(MAX_BYTES);
 });
