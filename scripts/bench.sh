@@ -4,16 +4,20 @@
 readonly KUBECONFORM_VERSION=v0.7.0
 readonly SCHEMAS_PACKAGE=kubernetes-validate==1.37.0
 
+need_peers() {
+  need_program pip pip "See https://pip.pypa.io."
+  step "Installing the peers"
+  npm ci --prefix bench --ignore-scripts --no-audit --no-fund
+  pip install --quiet --no-deps --upgrade --target "$CACHE/schemas" $SCHEMAS_PACKAGE
+}
+
 ## bench: Time manifix beside yaml-language-server and kubeconform, and print the ratios
 command_bench() {
   need_go
-  need_program pip pip "See https://pip.pypa.io."
   command_build
   build_package
-  step "Installing the peers"
-  npm ci --prefix bench --ignore-scripts --no-audit --no-fund
+  need_peers
   GOBIN=$CACHE/kubeconform go install github.com/yannh/kubeconform/cmd/kubeconform@$KUBECONFORM_VERSION
-  pip install --quiet --no-deps --upgrade --target "$CACHE/schemas" $SCHEMAS_PACKAGE
   step "Timing; keep the machine quiet"
   esbuild bench/main.ts --bundle --platform=node --format=esm --log-level=warning --outfile=target/bench/main.mjs
   node target/bench/main.mjs "$CACHE"/schemas/*/*/v1.34.0-local-strict/_definitions.json "$CACHE/kubeconform/kubeconform"
@@ -24,4 +28,15 @@ command_bench-page() {
   need_chromium
   build_site
   playwright test --config tests --project benchmark --workers 1
+}
+
+## bench-loading: Time a first visit on a slow line, beside monaco-yaml
+command_bench-loading() {
+  need_chromium
+  build_site
+  need_peers
+  step "Timing; keep the machine quiet"
+  esbuild bench/loading/main.ts --bundle --packages=external --platform=node --format=esm --log-level=warning \
+    --outfile=target/bench/loading.mjs
+  node target/bench/loading.mjs "$CACHE"/schemas/*/*/v1.34.0-local-strict/_definitions.json
 }
