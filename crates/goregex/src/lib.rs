@@ -1,11 +1,11 @@
-//! Translates a CRD's patterns from the syntax of Go's `regexp` to that of the `regex` crate.
+//! Translates patterns from the syntax of Go's `regexp` to that of the `regex` crate.
 
 /// Bounds the memory of one compiled pattern, which nested repetitions multiply. The values under a larger pattern are
 /// not checked.
-pub(crate) const MAX_COMPILED_BYTES: usize = 4 << 20;
+pub const MAX_COMPILED_BYTES: usize = 4 << 20;
 
 /// Go's own limit on a counted repetition such as `a{1000}`. Past it, the pattern is an `invalid-pattern` error.
-pub(crate) const MAX_REPEATS: u32 = 1000;
+pub const MAX_REPEATS: u32 = 1000;
 
 /// Why Go refuses a pattern.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
