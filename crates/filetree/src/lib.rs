@@ -55,6 +55,23 @@ impl FileTree {
         tree
     }
 
+    /// A tree of the files in one text, in which each follows a line `-- PATH --`. What precedes them is a comment.
+    pub fn of_archive(archive: &str) -> Self {
+        let mut files: Vec<(&str, String)> = Vec::new();
+        for line in archive.split_inclusive('\n') {
+            let header = line
+                .trim_end()
+                .strip_prefix("-- ")
+                .and_then(|rest| rest.strip_suffix(" --"));
+            match (header, files.last_mut()) {
+                (Some(path), _) => files.push((path, String::new())),
+                (None, Some((_, text))) => text.push_str(line),
+                (None, None) => {}
+            }
+        }
+        Self::of_texts(files.iter().map(|(path, text)| (*path, text.as_str())))
+    }
+
     /// Takes the place of a file that has the same path.
     pub fn insert(&mut self, path: &Path, id: FileId, content: FileContent) {
         self.files.insert(normalized(path), TreeFile { id, content });

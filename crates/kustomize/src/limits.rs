@@ -1,4 +1,7 @@
-//! The limits on one build. Past any of them the build stops, with the fault [`Limit`](crate::FaultKind::Limit).
+//! The limits on one build.
+//!
+//! Past any of them the build stops, with no objects and the fault
+//! [`Limit`](crate::FaultKind::Limit).
 
 /// How deep kustomizations may include one another. The build recurses, and wasm's stack is small.
 pub const MAX_NESTING: usize = 64;

@@ -136,7 +136,15 @@ impl TreeBuilder<'_> {
             },
             (None, ..) => Scalar::new(text, Some(Tag::Str)),
         };
+        // Between brackets, Kustomize quotes a time before it reads it again.
+        let is_in_flow = self.open.last().is_some_and(|open| open.style == Style::Flow);
+        if scalar.tag == Some(Tag::Timestamp) && is_in_flow && text.contains(':') {
+            scalar.tag = Some(Tag::Str);
+        }
         scalar.is_quoted = written.style != Style::Plain && scalar.tag == Some(Tag::Str);
+        scalar.is_folded = written.style == Style::Block
+            && self.dialect == Dialect::Objects
+            && span.of(&self.source.text).starts_with('>');
         let exact = self.source.source_map.source(span);
         if exact.is_some_and(|place| place.span().len() == span.len()) {
             scalar.spelling = spelling(span.of(&self.source.text), &scalar.text);

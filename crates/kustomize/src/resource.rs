@@ -224,7 +224,10 @@ pub(crate) fn with_string_metadata(object: &Node, key: &str) -> Node {
 
 /// A map of the last entry of each key, with its value as a string. It is `unchanged` if that is what it comes to.
 pub(crate) fn string_map(entries: &[Entry], origin: FileSpan, unchanged: Option<&Node>) -> Option<Node> {
-    let is_string = |node: &Node| node.as_scalar().is_some_and(|scalar| scalar.tag == Some(Tag::Str));
+    let is_string = |node: &Node| {
+        node.as_scalar()
+            .is_some_and(|scalar| scalar.tag == Some(Tag::Str) && !scalar.is_folded)
+    };
     let mut sorted: Vec<&Entry> = entries.iter().rev().collect();
     sorted.sort_by_key(|entry| entry.name());
     sorted.dedup_by_key(|entry| entry.name());

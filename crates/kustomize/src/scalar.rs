@@ -12,6 +12,8 @@ pub struct Scalar {
     pub(crate) tag: Option<Tag>,
     /// A value that takes the place of a quoted one is quoted too, and so becomes a string.
     pub(crate) is_quoted: bool,
+    /// Whether it is a block under `>`, which does not always come out as it went in.
+    pub(crate) is_folded: bool,
     pub(crate) spelling: Spelling,
 }
 
@@ -51,6 +53,7 @@ impl Scalar {
             text: text.into(),
             tag,
             is_quoted: false,
+            is_folded: false,
             spelling: Spelling::Other,
         }
     }
@@ -63,7 +66,9 @@ impl Scalar {
     /// `None` if Kustomize cannot print it: a word in a field that was a number, or a number that JSON lacks.
     pub fn data(&self) -> Option<Data<'_>> {
         let string = Some(Data::Str(Cow::Borrowed(&self.text)));
-        if self.tag == Some(Tag::Str) {
+        if self.is_folded && crate::emit::can_be_block(&self.text) {
+            return Some(Data::Str(Cow::Owned(refolded(&self.text))));
+        } else if self.tag == Some(Tag::Str) {
             return string;
         }
         let guessed = guess_tag(&self.text);
@@ -87,6 +92,7 @@ impl Scalar {
     pub(crate) fn with_text(&self, text: impl Into<Arc<str>>) -> Self {
         Self {
             is_quoted: self.is_quoted,
+            is_folded: self.is_folded,
             ..Self::new(text, self.tag)
         }
     }
@@ -102,7 +108,7 @@ impl Scalar {
         };
         let is_quoted = tag == Tag::Str && crate::emit::needs_quotes(&text);
         let is_same_text = *self.text == *text;
-        if is_same_text && self.tag == Some(tag) && self.is_quoted == is_quoted {
+        if is_same_text && self.tag == Some(tag) && self.is_quoted == is_quoted && !self.is_folded {
             return None;
         }
         let changed = if is_same_text {
@@ -113,9 +119,30 @@ impl Scalar {
         Some(Self {
             tag: Some(tag),
             is_quoted,
+            is_folded: false,
             ..changed
         })
     }
+}
+
+/// What Kustomize reads back after it has written `text` under `>`.
+///
+/// A line break that would be folded needs an empty line after it. Kustomize's writer decides that by the text's first
+/// line instead of the next one, so a break before an indented line is doubled, or else one between two others is lost.
+fn refolded(text: &str) -> String {
+    let is_flush = |line: &str| !line.is_empty() && !line.starts_with([' ', '\t']);
+    let doubles_breaks = is_flush(text.trim_start_matches('\n'));
+    let mut out = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some((line, after)) = rest.split_once('\n') {
+        rest = after.trim_start_matches('\n');
+        let is_clipped = rest.is_empty() && after.is_empty();
+        let written = 1 + after.len() - rest.len() + usize::from(doubles_breaks && is_flush(line) && !is_clipped);
+        let read = written - usize::from(is_flush(line) && is_flush(rest));
+        out.push_str(line);
+        out.push_str(&if read == 0 { " ".to_owned() } else { "\n".repeat(read) });
+    }
+    out + rest
 }
 
 /// The type of a plain scalar to Kustomize's YAML library, for which `yes` and `on` are strings and dates are not.

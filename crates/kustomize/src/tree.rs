@@ -284,8 +284,19 @@ impl Node {
     pub(crate) fn styled_as(mut self, old: &Node) -> Node {
         if let Value::Scalar(scalar) = &mut self.value {
             scalar.is_quoted = old.as_scalar().is_some_and(|old| old.is_quoted);
+            scalar.is_folded = old.as_scalar().is_some_and(|old| old.is_folded);
         }
         self
+    }
+
+    /// This key as Kustomize sets it in a map, which is without its quotes.
+    pub(crate) fn as_new_key(&self) -> Node {
+        let mut key = self.clone();
+        if let Value::Scalar(scalar) = &mut key.value {
+            scalar.tag = None;
+            scalar.is_quoted = false;
+        }
+        key
     }
 
     /// Its text as a string, whatever its type. Kustomize does this to labels and annotations.
@@ -294,6 +305,7 @@ impl Node {
             text: self.as_scalar().map_or_else(|| "".into(), |scalar| scalar.text.clone()),
             tag: Some(Tag::Str),
             is_quoted: !matches!(manifix_yaml::resolve_plain(self.text()), manifix_yaml::Value::Str(_)),
+            is_folded: false,
             spelling: self.as_scalar().map_or(Spelling::Other, |scalar| scalar.spelling),
         };
         Node::scalar(scalar, self.origin)

@@ -135,7 +135,7 @@ impl<'a> Builder<'a> {
                 Err(_) => (&mut binary_data, Node::string(&wrapped_base64(bytes), origin)),
             };
             entries.push(Entry {
-                key,
+                key: key.as_new_key(),
                 value: value.stringified(),
             });
         }

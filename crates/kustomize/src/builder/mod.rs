@@ -45,6 +45,9 @@ pub fn build(files: &FileTree, folder: &Path, charts: &dyn ChartRenderer, cache:
     let root = builder.find_kustomization(&normalized(folder))?;
     builder.records_provenance = !root.kustomization.build_metadata.is_empty();
     let base = builder.base(&root);
+    if builder.is_stopped {
+        return Some(Arc::new(base.log.findings()));
+    }
     Some(Arc::clone(
         base.finished.get_or_init(|| Arc::new(finish::finish(&base, &root))),
     ))

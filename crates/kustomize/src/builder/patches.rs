@@ -133,6 +133,15 @@ impl Builder<'_> {
             return Err(fault.clone());
         }
         let root = parsed.documents.first();
+        let text = &*source.text.text;
+        let text = if source.file.is_none() && list == PatchList::Patches {
+            text.trim()
+        } else {
+            text
+        };
+        if text.starts_with('[') && serde_json::from_str::<serde_json::Value>(text).is_err() {
+            self.report(FaultKind::PatchNotJson.at(root.map_or(patch.place, |root| root.origin)));
+        }
         let operations = root.map_or(&[][..], Node::items);
         let misfit = operations.iter().find(|operation| !operation.is_map());
         if let Some(misfit) = root.filter(|root| !root.is_list()).or(misfit) {

@@ -9,10 +9,10 @@ use std::sync::Arc;
 use manifix_diagnostic::{FileSpan, SourceMap};
 
 pub(crate) use json::{JsonLayout, to_json};
-pub(crate) use string::needs_quotes;
+pub(crate) use string::{can_be_block, needs_quotes};
 
-use crate::scalar::{Data, Scalar, Spelling};
-use crate::tree::{Entry, Node, Shape};
+use crate::scalar::{Data, Scalar, Spelling, Tag};
+use crate::tree::{Entry, Node};
 use crate::{Fault, FaultKind, MappedText};
 use string::Position;
 
@@ -33,6 +33,7 @@ pub(crate) fn print(root: &Node) -> Printed {
         out: String::with_capacity(root.size() / 2),
         source_map: SourceMap::default(),
         mapped: 0,
+        depth: 0,
         faults: Vec::new(),
     };
     printer.node(root, 0);
@@ -51,6 +52,8 @@ struct Printer {
     source_map: SourceMap<FileSpan>,
     /// How much of `out` the source map covers.
     mapped: usize,
+    /// How many maps are open.
+    depth: usize,
     faults: Vec<Fault>,
 }
 
@@ -84,7 +87,13 @@ impl Printer {
             self.node(item, indent + INDENT_STEP);
         }
         for entry in self.sorted_entries(node) {
+            // The keys of the object itself are turned into strings.
+            if self.depth > 0 {
+                self.faults.extend(key_fault(&entry.key));
+            }
+            self.depth += 1;
             self.entry(entry, indent);
+            self.depth -= 1;
         }
         if !self.out.ends_with('\n') {
             self.out.push('\n');
@@ -107,10 +116,6 @@ impl Printer {
     }
 
     fn entry(&mut self, Entry { key, value }: &Entry, indent: usize) {
-        if key.shape() != Shape::String {
-            self.faults
-                .push(FaultKind::KeyNotString { key: key.text().into() }.at(key.origin));
-        }
         let is_simple = key.text().len() <= MAX_SIMPLE_KEY_BYTES && !key.text().contains('\n');
         self.indent(indent);
         if !is_simple {
@@ -174,6 +179,17 @@ impl Printer {
             self.attribute(origin);
         }
     }
+}
+
+fn key_fault(key: &Node) -> Option<Fault> {
+    let scalar = key.as_scalar()?;
+    let text = || key.text().to_owned();
+    let kind = match (scalar.tag, scalar.data()) {
+        (Some(Tag::Str), _) | (None, Some(Data::Str(_))) => return None,
+        (Some(_), _) => FaultKind::KeyNotString { key: text() },
+        (None, _) => FaultKind::KeyLosesQuotes { key: text() },
+    };
+    Some(kind.at(key.origin))
 }
 
 /// As Go's shortest `%g` prints it.

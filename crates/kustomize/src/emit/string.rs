@@ -25,6 +25,10 @@ pub(crate) fn needs_quotes(text: &str) -> bool {
     style(text) != Style::Plain
 }
 
+pub(crate) fn can_be_block(text: &str) -> bool {
+    !text.ends_with(' ') && !text.contains(" \n") && text.chars().all(|c| c == '\t' || is_printable(c))
+}
+
 /// Further lines start at `indent`.
 pub(super) fn write(out: &mut String, text: &str, position: Position, indent: usize) {
     let style = style(text);

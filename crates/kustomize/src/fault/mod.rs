@@ -115,6 +115,10 @@ pub enum FaultKind {
     KeyNotString {
         key: String,
     },
+    /// Kustomize writes the keys of labels, annotations and generated data without quotes.
+    KeyLosesQuotes {
+        key: String,
+    },
     /// A replacement has put `text` where a value of the type `shape` was, or it is a number that JSON lacks.
     Unprintable {
         text: String,
@@ -129,6 +133,8 @@ pub enum FaultKind {
 
     /// It is neither objects nor a list of operations.
     NotAPatch,
+    /// It starts with `[`, and is YAML that is not JSON.
+    PatchNotJson,
     EmptyPatch,
     JsonPatchWithoutTarget,
     SeveralPatchesWithTarget,

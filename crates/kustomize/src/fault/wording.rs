@@ -30,7 +30,7 @@ fn message(kind: &FaultKind) -> String {
         }
         WrongType { field, expected, found } | WrongShape { field, expected, found } => {
             format!(
-                "Kustomize needs {expected} here in {}, and this is {found}.",
+                "Kustomize needs {expected} under {}, and this is {found}.",
                 code(field)
             )
         }
@@ -78,13 +78,15 @@ fn message(kind: &FaultKind) -> String {
             code(text)
         ),
         NotAPatch => "A patch is either part of an object, or a list of operations with `op` and `path`.".into(),
+        PatchNotJson => "Kustomize reads a patch that starts with `[` as JSON. Quote its keys and strings, or write it as a list with dashes.".into(),
+        KeyLosesQuotes { key } => format!("Kustomize writes the key {} without quotes, and then fails since it is not a string. Use another key.", code(key)),
         EmptyPatch => "This patch is empty.".into(),
         JsonPatchWithoutTarget => "A list of operations needs a `target` that says which objects it changes.".into(),
         SeveralPatchesWithTarget => {
             "A patch with a `target` must be one document. Give each document an entry, or remove the `target`.".into()
         }
         PatchTargetNotFound { id, .. } => format!(
-            "This patch is for the {id} of {}, which is not among the resources.",
+            "This patch is for the {id}, with the apiVersion {}, which is not among the resources.",
             code(&id.gvk.api_version())
         ),
         AmbiguousObject { id } => format!("More than one object is, or once was, the {id}. Kustomize cannot choose."),

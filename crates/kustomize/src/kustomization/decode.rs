@@ -169,7 +169,7 @@ impl<'a> Fields<'a> {
         let mut pairs = Vec::new();
         for entry in self.node_of_shape(name, Shape::Map).map_or(&[][..], Node::entries) {
             if let Some(Text(value)) = self.as_text(entry.name(), &entry.value) {
-                let key = entry.key.stringified();
+                let key = entry.key.as_new_key();
                 pairs.push(Entry { key, value });
             }
         }

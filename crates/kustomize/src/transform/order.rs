@@ -62,20 +62,17 @@ pub(crate) fn sort(resources: &mut [Resource], options: Option<&SortOptions>) ->
     }
     resources.sort_by_cached_key(|resource| {
         let id = resource.id();
+        let rank = rank(&id.gvk.kind, &first, &last);
         let namespace = if id.namespace.is_empty() { "~X" } else { &id.namespace };
-        (
-            rank(&id.gvk.kind, &first, &last),
-            kind_key(&id.gvk),
-            format!("{namespace}|{}", id.name),
-        )
+        (rank, kind_key(&id.gvk, rank), format!("{namespace}|{}", id.name))
     });
     Ok(())
 }
 
 /// The core group comes last, but for its Namespace, which comes before any other kind of that name.
-fn kind_key(Gvk { group, version, kind }: &Gvk) -> String {
+fn kind_key(Gvk { group, version, kind }: &Gvk, rank: isize) -> String {
     let group = match (group.as_str(), kind.as_str()) {
-        ("", "Namespace") => "",
+        ("", "Namespace") if rank != 0 => "",
         ("", _) => "~G",
         (group, _) => group,
     };
