@@ -24,7 +24,10 @@ enum Command {
 
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
-        Command::Packs => packs::generate(&in_repository("crates/schema/packs")),
+        Command::Packs => packs::generate(
+            &in_repository("crates/schema/packs"),
+            &in_repository("crates/kustomize/src/merge-keys.txt"),
+        ),
         Command::Conformance(options) => conformance::run(&options),
         Command::Reference => Ok(fs::write(in_repository("docs/rules.md"), reference::render())?),
         Command::Score(options) => score::run(&options),

@@ -8,6 +8,7 @@ mod differential;
 mod discovery;
 mod install;
 mod manifest;
+mod overlays;
 mod verdict;
 
 use std::ffi::OsString;
@@ -35,6 +36,8 @@ pub(crate) struct Options {
 enum Mode {
     /// Compare verdicts on the examples and cases of these rules, or of all (the default)
     Rules { codes: Vec<RuleCode> },
+    /// Compare the output of the kustomizations in tests/overlays with that of Kustomize
+    Overlays,
     /// Compare verdicts on files
     Files {
         #[arg(required = true)]
@@ -79,8 +82,12 @@ impl Harness {
 
 pub(crate) fn run(options: &Options) -> Result<()> {
     let k8s = options.k8s;
+    if matches!(options.mode, None | Some(Mode::Overlays)) {
+        ensure!(overlays::compare()? == 0, "manifix and Kustomize disagree");
+    }
     let disagreements = match options.mode.as_ref().unwrap_or(&Mode::Rules { codes: Vec::new() }) {
         Mode::Rules { codes } => compare_rules(k8s, codes)?,
+        Mode::Overlays => return Ok(()),
         Mode::Files { files } => {
             let samples = compare::samples_of_files(files)?;
             compare::run(&Harness::start(k8s)?, &samples)?

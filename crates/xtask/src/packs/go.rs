@@ -48,6 +48,25 @@ pub(super) struct GoField {
     pub(super) omit_empty: bool,
     pub(super) markers: Markers,
     pub(super) ty: GoType,
+    /// All that stands between the backticks.
+    tag: String,
+}
+
+impl GoField {
+    pub(super) fn is_merged(&self) -> bool {
+        tag_value(&self.tag, "patchStrategy").is_some_and(|strategies| strategies.split(',').any(|one| one == "merge"))
+    }
+
+    /// Kustomize prefers the keys of server-side apply, such as a port and its protocol, to the patch's own.
+    pub(super) fn merge_keys(&self) -> Vec<&str> {
+        let markers = self.markers.0.iter().rev();
+        let map_keys = Vec::from_iter(markers.filter_map(|marker| marker.strip_prefix("listMapKey=")));
+        if map_keys.is_empty() {
+            Vec::from_iter(tag_value(&self.tag, "patchMergeKey"))
+        } else {
+            map_keys
+        }
+    }
 }
 
 /// The `// +marker` lines above a declaration.
@@ -197,7 +216,8 @@ impl<'a> SourceFile<'a> {
 
     /// `None` for a field that JSON leaves out.
     fn field(&self, field: &ast::Field) -> Option<GoField> {
-        let tag = json_tag(field).unwrap_or_default();
+        let whole_tag = field.tag.as_ref().map_or("", |tag| &tag.value);
+        let tag = tag_value(whole_tag, "json").unwrap_or_default();
         let (tag_name, options) = tag.split_once(',').unwrap_or((tag, ""));
         let json_name = match tag_name {
             "-" => return None,
@@ -209,6 +229,7 @@ impl<'a> SourceFile<'a> {
             omit_empty: options.contains("omit"),
             markers: self.markers_above(field.typ.pos()),
             ty: self.go_type(&field.typ),
+            tag: whole_tag.to_owned(),
         })
     }
 
@@ -247,9 +268,9 @@ impl<'a> SourceFile<'a> {
     }
 }
 
-/// What stands between the quotes of `json:"..."` in a field's tag.
-fn json_tag(field: &ast::Field) -> Option<&str> {
-    let (_, rest) = field.tag.as_ref()?.value.split_once("json:\"")?;
+/// What stands between the quotes of `KEY:"..."` in a field's tag.
+fn tag_value<'a>(tag: &'a str, key: &str) -> Option<&'a str> {
+    let (_, rest) = tag.split_once(&format!("{key}:\""))?;
     rest.split('"').next()
 }
 

@@ -3,6 +3,7 @@
 mod catalog;
 mod go;
 mod lower;
+mod merge_keys;
 mod release;
 mod server_facts;
 
@@ -16,7 +17,7 @@ use serde::Serialize;
 use lower::TypeTable;
 use release::Release;
 
-pub(crate) fn generate(folder: &Path) -> Result<()> {
+pub(crate) fn generate(folder: &Path, merge_keys_file: &Path) -> Result<()> {
     let releases = Version::all().map(Release::load).collect::<Result<Vec<_>>>()?;
     for release in &releases {
         let mut types = TypeTable::new(release, &releases);
@@ -31,6 +32,9 @@ pub(crate) fn generate(folder: &Path) -> Result<()> {
             list_kind,
         };
         fs::write(folder.join(format!("{}.json", schema.version)), render(&schema)?)?;
+        if schema.version == merge_keys::KUSTOMIZE_VERSION {
+            fs::write(merge_keys_file, merge_keys::table(release, &schema))?;
+        }
         println!(
             "{}: {} kinds served, {} types",
             schema.version,
