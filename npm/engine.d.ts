@@ -12,8 +12,17 @@ declare module "trunk:worker.js" {
     addCrds(texts: readonly string[]): void;
     missingCatalogueFiles(texts: readonly string[]): string[];
     addCatalogueFile(name: string, bytes: Uint8Array): void;
-    checkFiles(files: import("./index").Texts): import("./index").CheckFilesResult;
-    fixFiles(files: import("./index").Texts, options: import("./index").FixOptions): import("./index").FixFilesResult;
+    checkFiles(files: import("./index").Texts, chart: import("./index").ChartOptions): import("./index").CheckFilesResult;
+    fixFiles(
+      files: import("./index").Texts,
+      chart: import("./index").ChartOptions,
+      options: import("./index").FixOptions,
+    ): import("./index").FixFilesResult;
+    render(
+      files: import("./index").Texts,
+      chart: import("./index").ChartOptions,
+      folder: string | undefined,
+    ): import("./index").RenderResult;
     setDescriptions(table: Uint8Array): void;
     generateSample(text: string): import("./index").SampleResult;
     generateCrd(

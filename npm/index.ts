@@ -1,5 +1,6 @@
 // The package's API, for browsers and Node.
 import type {
+  ChartOptions,
   CheckFilesResult,
   CheckResult,
   FixFilesResult,
@@ -7,6 +8,7 @@ import type {
   FixResult,
   GenerateOptions,
   GenerateResult,
+  RenderResult,
   SampleResult,
   SourceFile,
 } from "../crates/wasm/src/types.js";
@@ -37,14 +39,37 @@ export async function fix(text: string, options: CheckOptions & FixOptions = {})
 export type Texts = Readonly<Record<string, string>>;
 
 /** Checks files together, as `manifix check` does a folder. */
-export async function checkFiles(files: Texts, options: CheckOptions = {}): Promise<CheckFilesResult> {
-  return withWorkspace(checkedTexts(files), options, (workspace) => workspace.checkFiles(files));
+export async function checkFiles(files: Texts, options: CheckOptions & ChartOptions = {}): Promise<CheckFilesResult> {
+  return withWorkspace(checkedTexts(files), options, (workspace) => workspace.checkFiles(files, chartOptions(options)));
 }
 
 /** Mends files together, as `manifix fix` does a folder. */
-export async function fixFiles(files: Texts, options: CheckOptions & FixOptions = {}): Promise<FixFilesResult> {
+export async function fixFiles(
+  files: Texts,
+  options: CheckOptions & ChartOptions & FixOptions = {},
+): Promise<FixFilesResult> {
   const { guess, warnings } = options;
-  return withWorkspace(checkedTexts(files), options, (workspace) => workspace.fixFiles(files, { guess, warnings }));
+  return withWorkspace(checkedTexts(files), options, (workspace) =>
+    workspace.fixFiles(files, chartOptions(options), { guess, warnings }),
+  );
+}
+
+export interface RenderOptions extends ChartOptions {
+  /** The version of Kubernetes that a chart sees. By default, the newest. */
+  k8s?: string;
+  /** The folder of the chart or the overlay. It may be left out where the files hold only one. */
+  folder?: string;
+}
+
+/** Renders a chart as `helm template` would, or an overlay as `kustomize build` would. */
+export async function render(files: Texts, options: RenderOptions = {}): Promise<RenderResult> {
+  return withWorkspace(checkedTexts(files), options, (workspace) =>
+    workspace.render(files, chartOptions(options), options.folder),
+  );
+}
+
+function chartOptions({ values, set, release, namespace }: ChartOptions): ChartOptions {
+  return { values, set, release, namespace };
 }
 
 /** Makes the CRDs of Go types as controller-gen would, or infers them from sample resources. */

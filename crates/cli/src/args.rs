@@ -17,6 +17,8 @@ pub(crate) enum Command {
     Check(CheckArgs),
     /// Mend errors in place, keeping comments and style
     Fix(FixArgs),
+    /// Print what `helm template` or `kustomize build` would
+    Render(RenderArgs),
     /// Describe a kind or a field, or say where a field may go
     Explain(ExplainArgs),
     /// Print the CRDs of Go types, as controller-gen would, or infer them from sample resources
@@ -54,6 +56,18 @@ pub(crate) struct FixArgs {
     /// Print the changes as a diff, and write nothing
     #[arg(long)]
     pub(crate) diff: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct RenderArgs {
+    /// The Kubernetes version that a chart sees [default: the newest]
+    #[arg(long, value_name = "VERSION")]
+    pub(crate) k8s: Option<Version>,
+    #[command(flatten)]
+    pub(crate) chart: ChartArgs,
+    /// A folder with a Chart.yaml or a kustomization.yaml
+    #[arg(value_name = "DIR")]
+    pub(crate) folder: PathBuf,
 }
 
 #[derive(Args)]
@@ -146,6 +160,8 @@ pub(crate) struct ScaffoldArgs {
 pub(crate) struct Input {
     #[command(flatten)]
     pub(crate) cluster: Cluster,
+    #[command(flatten)]
+    pub(crate) chart: ChartArgs,
     /// Leave out the files and folders that match, written as in .gitignore
     #[arg(long = "exclude", value_name = "GLOB")]
     pub(crate) excludes: Vec<String>,
@@ -155,9 +171,25 @@ pub(crate) struct Input {
     /// Also list what was skipped or not checked in a folder
     #[arg(long, short)]
     pub(crate) verbose: bool,
-    /// Files, folders (searched for YAML, JSON, Markdown and Go), or - for standard input
+    /// Files, folders (searched for YAML, JSON, Markdown, Go, charts and overlays), or - for standard input
     #[arg(value_name = "PATH", required = true)]
     pub(crate) paths: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub(crate) struct ChartArgs {
+    /// A file of values for a chart; a later one wins
+    #[arg(long, short = 'f', value_name = "FILE")]
+    pub(crate) values: Vec<PathBuf>,
+    /// Values for a chart, written as for Helm's --set
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub(crate) set: Vec<String>,
+    /// The name of a chart's release [default: release-name]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) release: Option<String>,
+    /// The namespace of a chart's release [default: default]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) namespace: Option<String>,
 }
 
 #[derive(Args)]

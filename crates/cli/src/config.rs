@@ -4,6 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use manifix_engine::Version;
 use serde::Deserialize;
 
 use crate::args::Cluster;
@@ -16,6 +17,10 @@ const FILE_NAME: &str = "manifix.toml";
 pub(crate) struct Config {
     k8s: Option<String>,
     crd: Vec<PathBuf>,
+    pub(crate) values: Vec<PathBuf>,
+    pub(crate) set: Vec<String>,
+    pub(crate) release: Option<String>,
+    pub(crate) namespace: Option<String>,
     pub(crate) exclude: Vec<String>,
     pub(crate) strict: bool,
     pub(crate) skip_others: bool,
@@ -47,14 +52,14 @@ impl Config {
         toml::from_str(text.trim_start_matches('\u{feff}')).with_context(|| format!("cannot read {}", path.display()))
     }
 
+    pub(crate) fn version(&self) -> Result<Option<Version>> {
+        let version = self.k8s.as_deref().map(str::parse).transpose();
+        version.with_context(|| format!("cannot use the `k8s` of {FILE_NAME}"))
+    }
+
     /// Adds its settings to those of the flags. A flag wins, and so does a CRD that a flag names.
     pub(crate) fn fill_in(&self, cluster: &mut Cluster) -> Result<()> {
-        if let Some(k8s) = &self.k8s {
-            let version = k8s
-                .parse()
-                .with_context(|| format!("cannot use the `k8s` of {FILE_NAME}"))?;
-            cluster.k8s.get_or_insert(version);
-        }
+        cluster.k8s = cluster.k8s.or(self.version()?);
         let own_crds = self.crd.iter().map(|path| self.folder.join(path));
         cluster.crds.splice(0..0, own_crds);
         Ok(())

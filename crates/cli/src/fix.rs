@@ -1,5 +1,7 @@
 //! `manifix fix`. Standard output carries only data (a diff, or the mended standard input); the rest is on stderr.
 
+use std::collections::HashMap;
+
 use anyhow::{Context, Result};
 use manifix_engine::{Content, FileId, Files, FixOptions, Fixed, LineIndex, Stop};
 use similar::TextDiff;
@@ -13,12 +15,20 @@ use crate::terminal;
 pub(crate) fn run(mut args: FixArgs) -> Result<Outcome> {
     let mut tally = Tally::new(false, args.input.verbose);
     let (mut workspace, inputs) = args.input.load(&Config::find()?, &mut tally)?;
-    let ids: Vec<FileId> = inputs.iter().map(|input| input.id).collect();
+    let mendable = inputs.iter().filter(|input| input.may_be_mended);
+    let ids: Vec<FileId> = mendable.map(|input| input.id).collect();
     let results = workspace.fix(&ids, FixOptions::default().guess(args.guess).warnings(args.warnings));
 
+    let results: HashMap<FileId, Fixed> = results.into_iter().map(|fixed| (fixed.file, fixed)).collect();
+
     let mut applied = 0;
-    // Both lists have the Go files last.
-    for (input, fixed) in inputs.iter().zip(results) {
+    for input in &inputs {
+        let Some(fixed) = results.get(&input.id) else {
+            let report = workspace.report(input.id);
+            tally.add(input, &report);
+            terminal::note_diagnostics(&workspace, &tally.worth_showing(input, &report))?;
+            continue;
+        };
         let source = &input.source;
         let mended = workspace.text(fixed.file);
         if args.diff {
@@ -31,7 +41,7 @@ pub(crate) fn run(mut args: FixArgs) -> Result<Outcome> {
         let report = workspace.report(fixed.file);
         tally.add(input, &report);
 
-        log_changes(source, &fixed)?;
+        log_changes(source, fixed)?;
         terminal::note_diagnostics(&workspace, &tally.worth_showing(input, &report))?;
         if let Some(stop) = fixed.stop {
             terminal::note(&format!("{}: stopped, because {}.", source.name, reason(stop)))?;

@@ -1,27 +1,29 @@
-//! Fills a workspace with the files that the arguments name, and with those around them that tell what they are.
+//! Fills a workspace with the files and the options that the arguments name.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf, absolute};
+use std::path::{Path, absolute};
 
 use anyhow::{Result, bail, ensure};
-use manifix_engine::{CHART_NAME, CRD_API_VERSION, FileId, KUSTOMIZATION_NAMES, Language, Role, Version, Workspace};
+use manifix_engine::{CRD_API_VERSION, ChartOptions, FileId, Language, ProjectKind, Role, Version, Workspace};
 use rayon::prelude::*;
 
-use crate::args::{Cluster, Input};
+use crate::args::{ChartArgs, Cluster, Input};
 use crate::config::Config;
 use crate::outcome::Tally;
 use crate::search::{self, Search};
 use crate::source::Source;
 use crate::terminal;
+use crate::used_files::UsedFiles;
 
 /// As much as the main thread has. The limits on nesting are chosen to fit in it.
 const THREAD_STACK_BYTES: usize = 8 << 20;
 
-/// A file that `check` or `fix` was asked about.
+/// A file that `check` or `fix` reports on: one that was asked about, or one that a chart or an overlay uses.
 pub(crate) struct InputFile {
     pub(crate) id: FileId,
     pub(crate) source: Source,
     pub(crate) role: Role,
+    pub(crate) may_be_mended: bool,
 }
 
 impl Cluster {
@@ -72,7 +74,6 @@ impl Input {
         search.exclude(Path::new(""), &self.excludes)?;
 
         let mut inputs = Vec::new();
-        let mut visited_folders = HashSet::new();
         let mut seen_names = HashSet::new();
         for path in &self.paths {
             let is_found = path.is_dir() || self.skip_others || config.skip_others;
@@ -94,15 +95,81 @@ impl Input {
                 } else {
                     Role::Input
                 };
-                add_surroundings(&mut workspace, &source, &mut visited_folders);
                 let id = workspace.add(source.to_file().with_role(role));
-                inputs.push(InputFile { id, source, role });
+                inputs.push(InputFile {
+                    id,
+                    source,
+                    role,
+                    may_be_mended: true,
+                });
             }
         }
-        inputs.sort_by_key(|input| workspace.language(input.id) == Language::Go);
+
+        let mut used = UsedFiles::new(&self.paths)?;
+        for path in inputs.iter().filter_map(|input| input.source.real_path.as_deref()) {
+            used.add_surroundings(&mut workspace, path);
+        }
+        used.add_wanted(&mut workspace);
+        self.chart.apply(config, &mut workspace, &mut used)?;
+
         prepare_in_parallel(&workspace, &inputs);
+        inputs.extend(files_to_report(&workspace, used, &search));
+        inputs.sort_by_key(|input| workspace.language(input.id) == Language::Go);
         Ok((workspace, inputs))
     }
+}
+
+impl ChartArgs {
+    /// Reads the values files, and sets the options of the charts. A flag wins over `config`.
+    pub(crate) fn apply(&self, config: &Config, workspace: &mut Workspace, used: &mut UsedFiles) -> Result<()> {
+        if !workspace.projects().any(|project| project.kind == ProjectKind::Chart) {
+            let has_flags =
+                !self.values.is_empty() || !self.set.is_empty() || self.release.is_some() || self.namespace.is_some();
+            ensure!(
+                !has_flags,
+                "--values, --set, --release and --namespace are for charts, and no path leads to a Chart.yaml"
+            );
+            return Ok(());
+        }
+        let mut options = ChartOptions::default();
+        let configured = config.values.iter().map(|path| config.folder.join(path));
+        for path in configured.chain(self.values.iter().cloned()) {
+            options.values.push(used.add_named(workspace, &path)?);
+        }
+        options.set = [config.set.as_slice(), &self.set].concat();
+        if let Some(release) = self.release.as_ref().or(config.release.as_ref()) {
+            options.release.clone_from(release);
+        }
+        if let Some(namespace) = self.namespace.as_ref().or(config.namespace.as_ref()) {
+            options.namespace.clone_from(namespace);
+        }
+        workspace.set_chart_options(options);
+        Ok(())
+    }
+}
+
+/// The files that charts and overlays have a verdict on, though the arguments do not reach them.
+fn files_to_report(workspace: &Workspace, mut used: UsedFiles, search: &Search) -> Vec<InputFile> {
+    let mut files = Vec::new();
+    for file in workspace.used_files() {
+        let Some(source) = used.sources.remove(&file.id) else {
+            continue;
+        };
+        let path = Path::new(&source.name);
+        if search.is_excluded(path) {
+            continue;
+        }
+        // A copy of someone else's work is mended where it came from, and a pipe cannot be written.
+        let is_vendored = path.iter().any(search::is_vendor_folder);
+        let may_be_mended = file.may_be_mended && !is_vendored && path.is_file();
+        files.push(InputFile {
+            id: file.id,
+            source,
+            role: Role::Used,
+            may_be_mended,
+        });
+    }
+    files
 }
 
 /// The results stay in the workspace, so the output does not depend on which thread is first.
@@ -113,29 +180,5 @@ fn prepare_in_parallel(workspace: &Workspace, inputs: &[InputFile]) {
     // Without threads, each file is simply checked when its turn comes.
     if let Ok(threads) = rayon::ThreadPoolBuilder::new().stack_size(THREAD_STACK_BYTES).build() {
         threads.install(|| inputs.par_iter().for_each(|input| workspace.prepare(input.id)));
-    }
-}
-
-/// Adds each kustomization and chart in the folders above `source`, even those that the arguments do not reach.
-fn add_surroundings(workspace: &mut Workspace, source: &Source, visited_folders: &mut HashSet<PathBuf>) {
-    let Some(real_path) = &source.real_path else { return };
-    for folder in real_path.ancestors().skip(1) {
-        // The folders above a visited one have been visited too.
-        if !visited_folders.insert(folder.to_owned()) {
-            break;
-        }
-        for name in KUSTOMIZATION_NAMES.into_iter().chain([CHART_NAME]) {
-            add_context(workspace, &folder.join(name));
-        }
-    }
-}
-
-/// The user did not ask for this file, so it is no error if it cannot be read.
-fn add_context(workspace: &mut Workspace, path: &Path) {
-    if path.is_file()
-        && let Ok(source) = Source::read(path)
-    {
-        let file = source.to_file().with_path(path.to_owned());
-        workspace.add(file.with_language(Language::Yaml).with_role(Role::Context));
     }
 }

@@ -9,12 +9,14 @@ mod generate;
 mod github;
 mod inputs;
 mod outcome;
+mod render;
 mod replace;
 mod sarif;
 mod scaffold;
 mod search;
 mod source;
 mod terminal;
+mod used_files;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -43,6 +45,7 @@ fn run() -> Result<Outcome> {
     let outcome = match Command::try_parse() {
         Ok(Command::Check(args)) => check::run(args)?,
         Ok(Command::Fix(args)) => fix::run(args)?,
+        Ok(Command::Render(args)) => render::run(args)?,
         Ok(Command::Explain(args)) => explain::run(args)?,
         Ok(Command::Crd(args)) => generate::crds(&args)?,
         Ok(Command::Sample(args)) => generate::samples(&args)?,

@@ -88,7 +88,7 @@ impl Tally {
     }
 
     fn shows_notes_of(&self, input: &InputFile) -> bool {
-        input.role != Role::Found || self.is_verbose || self.is_strict
+        !input.role.is_found() || self.is_verbose || self.is_strict
     }
 
     /// For a run on a folder, such as "Objects: 40 checked, 2 not checked."

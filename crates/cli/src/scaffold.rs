@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use manifix_engine::{File, Project, ScaffoldError, SourceFile, Version, Workspace};
+use manifix_engine::{File, OperatorProject, ScaffoldError, SourceFile, Version, Workspace};
 
 use crate::args::ScaffoldArgs;
 use crate::outcome::Outcome;
@@ -21,7 +21,7 @@ pub(crate) fn run(args: &ScaffoldArgs) -> Result<Outcome> {
         .map(|path| Source::read(path))
         .collect::<Result<_>>()?;
 
-    let mut project = Project::default();
+    let mut project = OperatorProject::default();
     project.group = args.group.clone();
     project.versions = args.versions.clone();
     project.kind = args.kind.clone();

@@ -1,11 +1,13 @@
 //! Finds the files in a folder.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+use ignore::WalkBuilder;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use ignore::{DirEntry, WalkBuilder};
+use manifix_engine::KUSTOMIZATION_NAMES;
 
 use crate::source::Source;
 
@@ -86,7 +88,7 @@ impl Search {
             // An unpacked archive has no `.git`. But where there is one, the rules of folders above it do not apply.
             .require_git(is_in_repository(folder))
             .sort_by_file_name(Ord::cmp)
-            .filter_entry(move |entry| !is_vendored(entry) && !search.is_excluded(entry.path()))
+            .filter_entry(move |entry| !is_vendor_folder(entry.file_name()) && !search.is_excluded(entry.path()))
             .build();
 
         let mut files = Vec::new();
@@ -116,14 +118,15 @@ impl Search {
 
     fn is_wanted(&self, path: &Path) -> bool {
         let ending = path.extension().unwrap_or_default();
-        if !self.endings.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
+        let is_kustomization = self.is_for_checking && KUSTOMIZATION_NAMES.iter().any(|name| path.ends_with(name));
+        if !is_kustomization && !self.endings.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
             return false;
         }
         // Reading a FIFO or a device may never end. A broken link is kept, to be reported.
         path.metadata().ok().is_none_or(|metadata| metadata.is_file())
     }
 
-    fn is_excluded(&self, path: &Path) -> bool {
+    pub(crate) fn is_excluded(&self, path: &Path) -> bool {
         if self.excludes.is_empty() || path == Path::new("-") {
             return false;
         }
@@ -154,6 +157,6 @@ fn is_in_repository(folder: &Path) -> bool {
     folder.ancestors().any(|above| above.join(".git").exists())
 }
 
-fn is_vendored(entry: &DirEntry) -> bool {
-    entry.file_name() == "vendor" || entry.file_name() == "node_modules"
+pub(crate) fn is_vendor_folder(name: &OsStr) -> bool {
+    name == "vendor" || name == "node_modules"
 }

@@ -42,7 +42,7 @@ impl Source {
         source.with_context(|| format!("cannot read {}", path.display()))
     }
 
-    fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
+    pub(crate) fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
         ensure!(
             bytes.len() <= MAX_TEXT_BYTES,
             "it is larger than the limit of {} MiB",
@@ -91,7 +91,7 @@ impl Source {
 }
 
 /// Stops one byte past the limit, so that a larger file is refused at once.
-fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let reader: Box<dyn Read> = if path == Path::new(STDIN) {
         Box::new(io::stdin())
     } else {

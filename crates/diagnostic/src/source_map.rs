@@ -85,6 +85,35 @@ impl<P: Place> SourceMap<P> {
         self.push(length, source, false);
     }
 
+    /// The derived text goes on with `span` of the text that `other` describes.
+    pub fn append(&mut self, other: &Self, span: Span) {
+        let first = other.segments.partition_point(|segment| segment.start <= span.start);
+        let from_first = &other.segments[first.saturating_sub(1)..];
+        for segment in from_first.iter().take_while(|segment| segment.start < span.end) {
+            let start = segment.start.max(span.start);
+            let mut source = segment.source;
+            if segment.is_copied {
+                let Span { start: copied, end } = source.span();
+                let copied = copied + (start - segment.start);
+                source = source.with_span(Span::new(copied, end.max(copied)));
+            }
+            self.segments.push(Segment {
+                start: self.length + (start - span.start),
+                source,
+                is_copied: segment.is_copied,
+            });
+        }
+        self.length += span.len();
+    }
+
+    /// Each part of the derived text in turn, with what it was copied from or generated for.
+    pub fn parts(&self) -> impl Iterator<Item = (Span, P)> {
+        self.segments.iter().enumerate().map(|(index, segment)| {
+            let end = self.segments.get(index + 1).map_or(self.length, |next| next.start);
+            (Span::new(segment.start, end), segment.source)
+        })
+    }
+
     fn push(&mut self, length: usize, source: P, is_copied: bool) {
         self.segments.push(Segment {
             start: self.length,
@@ -200,6 +229,14 @@ mod tests {
         assert_eq!(map().source(Span::new(4, 6)), None);
         assert_eq!(map().source(Span::new(4, 9)), None);
         assert_eq!(map().nearest_source(6), in_file(0, 15, 30));
+    }
+
+    #[test]
+    fn an_appended_map_follows_the_first() {
+        let mut both = SourceMap::of_copy(in_file(2, 0, 2));
+        both.append(&map(), Span::new(3, 10));
+        let parts = both.parts().map(|(span, source)| (span.range(), source.start));
+        assert_eq!(Vec::from_iter(parts), [(0..2, 0), (2..4, 13), (4..7, 15), (7..9, 40)]);
     }
 
     #[test]

@@ -6,7 +6,9 @@ use manifix_descriptions::Descriptions;
 use manifix_schema::Schema;
 #[cfg(feature = "full")]
 use {
+    crate::check::CheckedDocument,
     crate::definitions::{Crd, Selection},
+    crate::memo::SharedMemo,
     manifix_custom::InstalledCrds,
     std::sync::Arc,
 };
@@ -20,6 +22,9 @@ pub(crate) struct Cluster {
     pub(crate) screened: Memo<Screened>,
     #[cfg(feature = "full")]
     installed: InstalledCrds,
+    /// The documents that charts and overlays have rendered.
+    #[cfg(feature = "full")]
+    pub(crate) rendered: SharedMemo<CheckedDocument>,
 }
 
 #[cfg(feature = "full")]
@@ -30,6 +35,7 @@ impl Cluster {
         Self {
             checker,
             installed: InstalledCrds::default(),
+            rendered: SharedMemo::default(),
             screened: Memo::default(),
         }
     }
@@ -48,6 +54,7 @@ impl Cluster {
         Self {
             checker,
             installed,
+            rendered: SharedMemo::default(),
             screened: Memo::default(),
         }
     }

@@ -35,7 +35,7 @@ impl Workspace {
             ids: Vec::new(),
         };
         for entry in self.inputs_in(Language::Go) {
-            sources.files.push(SourceFile::new(&entry.file.name, &entry.file.text));
+            sources.files.push(SourceFile::new(&entry.file.name, &*entry.file.text));
             sources.ids.push(entry.id);
         }
         sources

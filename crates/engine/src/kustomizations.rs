@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use manifix_filetree::normalized;
 use manifix_yaml::{Document, Node, split_documents};
 use rustc_hash::{FxHashMap, FxHashSet};
-
-use crate::layout::normalized;
 
 /// All paths are normalized, and a kustomization is known by its folder.
 #[derive(Default)]

@@ -1,10 +1,11 @@
 //! What only the files around it can tell of a file: that it is a patch of a kustomization, or a template of a chart.
 
-use std::collections::HashSet;
-use std::path::{Component, Path, PathBuf};
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use manifix_check::{Content, patch_paths};
 use manifix_diagnostic::FileId;
+use manifix_filetree::normalized;
 use manifix_filetype::{CHART_NAME, KUSTOMIZATION_NAMES};
 
 use crate::Workspace;
@@ -13,7 +14,8 @@ use crate::kustomizations::Kustomizations;
 /// What the kustomizations and the charts of a workspace say of its folders.
 #[derive(Default)]
 pub(crate) struct Layout {
-    patches: HashSet<PathBuf>,
+    /// Each with the folders of the kustomizations that name it.
+    patches: HashMap<PathBuf, Vec<PathBuf>>,
     template_folders: HashSet<PathBuf>,
     pub(crate) kustomizations: Kustomizations,
 }
@@ -27,15 +29,19 @@ impl Workspace {
         let layout = self.layout();
         let file = self.file(id);
         let path = normalized(&file.path);
-        if layout.patches.contains(&path) {
+        if layout.patches.contains_key(&path) {
             return Some(Content::Patch);
         }
         let is_in_chart = path.ancestors().any(|folder| layout.template_folders.contains(folder));
-        (is_in_chart && file.text.contains("{{")).then_some(Content::Template)
+        is_in_chart.then_some(Content::Template)
     }
 }
 
 impl Layout {
+    pub(crate) fn overlays_with_patch(&self, path: &Path) -> &[PathBuf] {
+        self.patches.get(path).map_or(&[], Vec::as_slice)
+    }
+
     fn of(workspace: &Workspace) -> Self {
         let mut layout = Self::default();
         let mut kustomizations = Vec::new();
@@ -46,7 +52,7 @@ impl Layout {
                 layout.template_folders.insert(folder.join("templates"));
             } else if KUSTOMIZATION_NAMES.iter().any(|name| path.ends_with(name)) {
                 layout.add_patches(folder, &entry.file.text);
-                kustomizations.push((folder.to_owned(), entry.file.text.as_str()));
+                kustomizations.push((folder.to_owned(), &*entry.file.text));
             }
         }
         layout.kustomizations = Kustomizations::of(&kustomizations);
@@ -58,21 +64,8 @@ impl Layout {
             let path = normalized(&folder.join(patch));
             // Kustomize loads a patch only from its own folder or below.
             if path.starts_with(folder) {
-                self.patches.insert(path);
+                self.patches.entry(path).or_default().push(folder.to_owned());
             }
         }
     }
-}
-
-/// `path` without `.`, and with each `..` resolved by name alone.
-pub(crate) fn normalized(path: &Path) -> PathBuf {
-    let mut normalized = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if normalized.file_name().is_some() => _ = normalized.pop(),
-            _ => normalized.push(component),
-        }
-    }
-    normalized
 }

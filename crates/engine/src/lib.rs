@@ -15,6 +15,8 @@
 //!
 //! `workspace` holds the files. Each of the other modules adds the methods for one job to it.
 
+#[cfg(feature = "full")]
+mod cache;
 mod check;
 mod cluster;
 #[cfg(feature = "full")]
@@ -30,6 +32,8 @@ mod kustomizations;
 #[cfg(feature = "full")]
 mod layout;
 mod memo;
+#[cfg(feature = "full")]
+mod project;
 mod rules;
 mod secrets;
 mod workspace;
@@ -56,6 +60,7 @@ pub use {
     manifix_catalogue::FileError as CatalogueFileError,
     manifix_crdgen::{Assumption, Options as CrdOptions, SourceFile},
     manifix_custom::APPLY_LIMIT,
-    manifix_operator::{DEFAULT_ROLE_NAME, Project, Scaffold, ScaffoldError, ownable_kinds},
+    manifix_operator::{DEFAULT_ROLE_NAME, Project as OperatorProject, Scaffold, ScaffoldError, ownable_kinds},
+    project::{ChartOptions, Project, ProjectKind, Rendered, UsedFile, WantedPath},
     rules::go_rules,
 };

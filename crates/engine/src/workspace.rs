@@ -1,7 +1,5 @@
 //! The files and the options that every answer is drawn from, and the results that are kept for them.
 
-#[cfg(feature = "full")]
-use std::sync::OnceLock;
 use std::sync::{Arc, Mutex};
 
 use manifix_assist::Assistant;
@@ -10,11 +8,11 @@ use manifix_diagnostic::{FileId, Files};
 use manifix_filetype::Language;
 use manifix_schema::{PackError, Schema, Version};
 
+use crate::File;
 use crate::check::{Analysis, DocumentCache};
 use crate::cluster::Cluster;
 #[cfg(feature = "full")]
-use crate::definitions::CatalogueSource;
-use crate::{File, Role};
+use crate::{cache::Cache, definitions::CatalogueSource};
 
 /// A set of files, judged for one version of Kubernetes.
 ///
@@ -32,6 +30,11 @@ pub struct Workspace {
     #[cfg(feature = "full")]
     pub(crate) catalogue: CatalogueSource,
     #[cfg(feature = "full")]
+    pub(crate) chart_options: Arc<crate::ChartOptions>,
+    /// The same files by their paths, as renderers see them.
+    #[cfg(feature = "full")]
+    pub(crate) tree: Arc<manifix_filetree::FileTree>,
+    #[cfg(feature = "full")]
     pub(crate) cache: Cache,
 }
 
@@ -47,26 +50,6 @@ pub(crate) struct Entry {
     pub(crate) definitions: crate::definitions::FileDefinitions,
 }
 
-/// Results that depend on several files. Each is worked out on first use, and dropped when such a file changes.
-#[cfg(feature = "full")]
-#[derive(Clone, Default)]
-pub(crate) struct Cache {
-    pub(crate) clusters: Arc<OnceLock<crate::definitions::Clusters>>,
-    pub(crate) crd_index: Arc<OnceLock<crate::definitions::Index>>,
-    pub(crate) layout: Arc<OnceLock<crate::layout::Layout>>,
-    pub(crate) of_inputs: Arc<InputResults>,
-}
-
-/// Results that depend on all inputs, on the options and on the descriptions.
-#[cfg(feature = "full")]
-#[derive(Default)]
-pub(crate) struct InputResults {
-    pub(crate) references: OnceLock<crate::check::References>,
-    pub(crate) go_diagnostics: OnceLock<Vec<crate::FileDiagnostic>>,
-    pub(crate) go_lints: OnceLock<Vec<crate::FileDiagnostic>>,
-    pub(crate) generated_crds: OnceLock<crate::Generated>,
-}
-
 impl Workspace {
     /// An empty workspace for the version of Kubernetes whose schema `pack` holds.
     pub fn new(pack: &[u8]) -> Result<Self, PackError> {
@@ -79,6 +62,10 @@ impl Workspace {
             crd_options: crate::CrdOptions::default(),
             #[cfg(feature = "full")]
             catalogue: CatalogueSource::Given(Arc::default()),
+            #[cfg(feature = "full")]
+            chart_options: Arc::default(),
+            #[cfg(feature = "full")]
+            tree: Arc::default(),
             #[cfg(feature = "full")]
             cache: Cache::default(),
         })
@@ -123,7 +110,7 @@ impl Workspace {
     pub fn add(&mut self, file: File) -> FileId {
         let id = self.next_id;
         self.next_id = FileId(id.0 + 1);
-        self.forget_results_of(&file);
+        self.note_added(id, &file);
         self.entries.push(Arc::new(Entry::new(id, file)));
         id
     }
@@ -132,18 +119,17 @@ impl Workspace {
     pub fn change(&mut self, id: FileId, text: String) {
         let index = self.index_of(id);
         let old = self.entries[index].clone();
-        if old.file.text == text {
+        if *old.file.text == text {
             return;
         }
         let new = old.with_text(text);
-        self.forget_results_of(&old.file);
-        self.forget_results_of(&new.file);
+        self.note_changed(id, &old.file, &new.file);
         self.entries[index] = Arc::new(new);
     }
 
     pub fn remove(&mut self, id: FileId) {
         let entry = self.entries.remove(self.index_of(id));
-        self.forget_results_of(&entry.file);
+        self.note_removed(id, &entry.file);
     }
 
     pub fn language(&self, id: FileId) -> Language {
@@ -199,39 +185,28 @@ impl Workspace {
 
     pub(crate) fn inputs_in(&self, language: Language) -> impl Iterator<Item = &Entry> {
         self.entries()
-            .filter(move |entry| entry.file.role != Role::Context && entry.file.language == language)
+            .filter(move |entry| entry.file.role.is_input() && entry.file.language == language)
     }
 
     pub(crate) fn set_catalogue(&mut self, catalogue: CatalogueSource) {
         self.catalogue = catalogue;
-        self.forget_results_of_inputs();
-    }
-
-    fn forget_results_of(&mut self, file: &File) {
-        self.forget_results_of_inputs();
-        if file.role == Role::Context {
-            self.cache.clusters = Arc::default();
-        }
-        let describes_folder = manifix_filetype::describes_its_folder(&file.name);
-        if describes_folder {
-            self.cache.layout = Arc::default();
-        }
-        // The layout has a say, because a patch or a template of a CRD defines nothing.
-        if describes_folder || file.text.contains(manifix_filetype::CRD_KIND) {
-            self.cache.crd_index = Arc::default();
-        }
-    }
-
-    fn forget_results_of_inputs(&mut self) {
-        self.cache.of_inputs = Arc::default();
+        self.forget_projects();
     }
 }
 
 /// In the small build each file is judged by itself, so no result depends on several.
 #[cfg(not(feature = "full"))]
 impl Workspace {
-    fn forget_results_of(&mut self, file: &File) {
-        debug_assert!(file.role != Role::Context, "context files need the full build");
+    fn note_added(&mut self, _id: FileId, file: &File) {
+        debug_assert!(file.role.is_input(), "other files need the full build");
+    }
+
+    fn note_changed(&mut self, _id: FileId, _old: &File, _new: &File) {}
+
+    fn note_removed(&mut self, _id: FileId, _file: &File) {}
+
+    pub(crate) fn report_of_projects(&self, _file: FileId) -> Option<&crate::FileReport> {
+        None
     }
 
     fn forget_results_of_inputs(&mut self) {}
@@ -273,10 +248,8 @@ impl Entry {
 
     fn with_text(&self, text: String) -> Self {
         let file = File {
-            name: self.file.name.clone(),
-            path: self.file.path.clone(),
-            text,
-            ..self.file
+            text: text.into(),
+            ..self.file.clone()
         };
         Self {
             documents: self.documents.clone(),

@@ -102,7 +102,7 @@ skipped?: "other-tool" | "template" | "patch" | "no-object", };
 
 export type CheckFilesResult = { 
 /**
- * By path. A file that is not YAML, JSON, Markdown or Go by its name is left out.
+ * By path. A file that is not YAML, JSON, Markdown or Go by its name is left out, unless a chart or an overlay uses it.
  */
 files: { [key in string]: FileResult }, };
 
@@ -169,6 +169,41 @@ fixes: Array<Fix>, line: number, column: number, end_line: number, end_column: n
  * An index into the JavaScript string.
  */
 utf16_start: number, utf16_end: number, };
+
+/**
+ * What Helm is told on its command line.
+ */
+export type ChartOptions = { 
+/**
+ * The paths, among the files, of further values files. A later one wins.
+ */
+values?: Array<string>, 
+/**
+ * Each as it would follow `--set`, such as `"image.tag=v2"`.
+ */
+set?: Array<string>, 
+/**
+ * By default, `release-name`.
+ */
+release?: string, 
+/**
+ * By default, `default`.
+ */
+namespace?: string, };
+
+export type RenderResult = { 
+/**
+ * What `helm template` or `kustomize build` would print. Empty if there is any diagnostic.
+ */
+text: string, 
+/**
+ * Why it could not be rendered whole. The output itself is not checked.
+ */
+diagnostics: Array<FileDiagnostic>, 
+/**
+ * What else to know of `text`, such as that it holds stand-ins for random values.
+ */
+notices: Array<string>, };
 
 export type GenerateResult = { 
 /**

@@ -7,6 +7,7 @@ mod go;
 mod manifests;
 #[cfg(unix)]
 mod manual;
+mod projects;
 #[cfg(unix)]
 mod writing;
 

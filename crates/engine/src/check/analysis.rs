@@ -19,7 +19,7 @@ use crate::{Role, Workspace};
 
 /// What a YAML or Markdown file shows by itself.
 pub(crate) struct Analysis {
-    pub(super) report: FileReport,
+    pub(crate) report: FileReport,
     pub(crate) protected: Protected,
     /// The documents whose objects are compared with those of the workspace.
     pub(super) participants: Vec<Participant>,
@@ -59,7 +59,7 @@ impl Workspace {
         let entry = self.entry(file);
         let content_by_layout = self.content_by_layout(file);
         let refusal = too_large(&entry.file.text);
-        let is_skipped = entry.file.role == Role::Found && content_by_layout.is_some();
+        let is_skipped = entry.file.role.is_found() && content_by_layout.is_some();
         let is_read = refusal.is_none() && !is_skipped;
         let cluster = if is_read {
             self.cluster_for(entry)
@@ -112,7 +112,7 @@ impl Analysis {
                 documents
             };
             self.note_contents(part, &documents);
-            if !is_markdown && file.role != Role::Context && self.content_by_layout.is_none() {
+            if !is_markdown && file.role.is_input() && self.content_by_layout.is_none() {
                 self.add_participants(entry.id, &documents);
             }
             let found = diagnostics_of(&documents);
@@ -120,7 +120,7 @@ impl Analysis {
         }
 
         let content = self.protected.content;
-        if file.role == Role::Found && content.is_skipped_in_folders() {
+        if file.role.is_found() && content.is_skipped_in_folders() {
             self.participants.clear();
             self.report = FileReport {
                 skipped: Some(content),
@@ -148,7 +148,7 @@ impl Analysis {
             texts.extend(spans.iter().map(|span| span.of(&part.text)));
         }
         // Docs show templates, values and placeholders even when they are named.
-        let role = if entry.file.language == Language::Markdown {
+        let role = if entry.file.language == Language::Markdown || entry.file.role.is_found() {
             Role::Found
         } else {
             entry.file.role

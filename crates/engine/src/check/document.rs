@@ -30,12 +30,12 @@ impl DocumentCache {
         cached.take_if(|(judged_by, _)| !Arc::ptr_eq(judged_by, cluster));
         let (_, memo) = cached.get_or_insert_with(|| (cluster.clone(), Memo::default()));
         memo.get_all(documents.iter().copied(), |document| {
-            check(&cluster.checker, document, role)
+            check_document(&cluster.checker, document, role)
         })
     }
 }
 
-fn check(checker: &Checker, document: &str, role: Role) -> CheckedDocument {
+pub(crate) fn check_document(checker: &Checker, document: &str, role: Role) -> CheckedDocument {
     if role != Role::Found {
         return check_as_written(checker, document, role);
     }

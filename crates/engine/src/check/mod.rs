@@ -22,11 +22,13 @@ use manifix_filetype::Language;
 pub(crate) use analysis::{Analysis, Protected};
 pub(crate) use document::DocumentCache;
 #[cfg(feature = "full")]
+pub(crate) use document::{CheckedDocument, check_document};
+#[cfg(feature = "full")]
 pub(crate) use part::parts_of;
 #[cfg(feature = "full")]
 pub(crate) use references::References;
 
-use crate::{File, Workspace};
+use crate::{File, Role, Workspace};
 
 /// The verdict on one file.
 #[derive(Clone, Debug, Default)]
@@ -87,19 +89,30 @@ impl Workspace {
     }
 
     pub(crate) fn report_with(&self, file: FileId, extent: Extent) -> FileReport {
-        let mut report = match self.language(file) {
+        let mut report = match self.report_of_projects(file) {
+            Some(report) => report.clone(),
+            None => self.report_by_itself(file),
+        };
+        let has_references = self.language(file) == Language::Yaml && self.file(file).role != Role::Used;
+        if extent == Extent::Workspace && has_references {
+            self.add_references(file, &mut report.diagnostics);
+        }
+        ignore::drop_ignored(self.text(file), &mut report.diagnostics);
+        report
+    }
+
+    fn report_by_itself(&self, file: FileId) -> FileReport {
+        if self.file(file).role == Role::Used {
+            return FileReport::default();
+        }
+        match self.language(file) {
             #[cfg(feature = "full")]
             Language::Go => FileReport {
                 diagnostics: self.check_go(file),
                 ..FileReport::default()
             },
             _ => self.analysis(file).report.clone(),
-        };
-        if extent == Extent::Workspace && self.language(file) == Language::Yaml {
-            self.add_references(file, &mut report.diagnostics);
         }
-        ignore::drop_ignored(self.text(file), &mut report.diagnostics);
-        report
     }
 
     /// The diagnostics of [`Self::report`].
@@ -109,7 +122,9 @@ impl Workspace {
 
     /// Does the slow part of checking `file`, and keeps the result. A host with threads may call it from all of them.
     pub fn prepare(&self, file: FileId) {
-        if self.language(file) != Language::Go {
+        #[cfg(feature = "full")]
+        self.prepare_project_of(file);
+        if self.language(file) != Language::Go && self.file(file).role != Role::Used {
             self.analysis(file);
         }
     }

@@ -64,6 +64,10 @@ impl Mentions {
         groups.into_iter().collect()
     }
 
+    pub(super) fn has_group(&self, group: &str) -> bool {
+        self.api_versions.iter().any(|(written, _)| written == group)
+    }
+
     pub(super) fn has_version_of(&self, definition: &Definition) -> bool {
         let mut api_versions = self.api_versions.iter();
         api_versions.any(|(group, version)| group == definition.group() && definition.has_version(version))

@@ -16,6 +16,7 @@ mod clusters;
 mod json_schema;
 mod mentions;
 mod read;
+mod rendered;
 mod report;
 
 use std::cmp::Reverse;
@@ -24,15 +25,16 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use manifix_diagnostic::FileId;
+use manifix_filetree::normalized;
 use manifix_filetype::Language;
 
 pub(crate) use catalogue::{CatalogueSource, Selection};
 pub(crate) use clusters::Clusters;
 pub(crate) use read::{crds_in, read_crd};
+pub(crate) use rendered::{RenderedCrdMemo, RenderedCrds};
 pub use report::CrdReport;
 
 use crate::cluster::Cluster;
-use crate::layout::normalized;
 use crate::memo::Memo;
 use crate::workspace::Entry;
 use crate::{Role, Workspace};
@@ -82,13 +84,32 @@ struct Candidate {
     definition: Definition,
 }
 
+/// The manifests that a cluster is chosen for.
+struct Manifests<'a> {
+    /// Their file, or that of the project which renders them.
+    entry: &'a Entry,
+    mentions: &'a Mentions,
+    /// The CRDs that stand beside them.
+    own: Vec<Definition>,
+}
+
+impl<'a> Manifests<'a> {
+    fn of(entry: &'a Entry) -> Self {
+        Self {
+            entry,
+            mentions: mentions_of(entry),
+            own: definitions_of(entry),
+        }
+    }
+}
+
 impl Workspace {
     /// The cluster that the manifests of a file are judged by.
     pub(crate) fn cluster_for(&self, entry: &Entry) -> Arc<Cluster> {
         let mentions = mentions_of(entry);
         let groups = mentions.groups_among(self.crd_index().groups.keys());
         let catalogued = self.select_for_mentions(mentions, Kinds::Mentioned);
-        self.cluster_with(Some(entry), &groups, catalogued)
+        self.cluster_with(Some(Manifests::of(entry)), &groups, catalogued)
     }
 
     /// As [`Self::cluster_for`], with the kinds that the file does not use yet, and the one that `path` starts with.
@@ -105,39 +126,39 @@ impl Workspace {
             Some(entry) if index.count > MAX_CRDS_FOR_HELP => mentions_of(entry).groups_among(index.groups.keys()),
             _ => index.groups.keys().collect(),
         };
-        let cluster = self.cluster_with(entry, &groups, catalogued);
+        let cluster = self.cluster_with(entry.map(Manifests::of), &groups, catalogued);
         self.clusters().keep_for_help(&cluster);
         cluster
     }
 
     /// The cluster with the `catalogued` CRDs, the context's, those of other inputs in `groups`, and the file's own.
-    fn cluster_with(&self, entry: Option<&Entry>, groups: &[&String], catalogued: Selection) -> Arc<Cluster> {
+    fn cluster_with(&self, manifests: Option<Manifests>, groups: &[&String], catalogued: Selection) -> Arc<Cluster> {
         let clusters = self.clusters();
         // From the source that counts least, because a later CRD replaces an earlier one.
         let mut crds = Vec::new();
         for &group in groups {
             for (kind, candidates) in &self.crd_index().groups[group] {
                 if !clusters.has_given(group, kind) {
-                    crds.extend(self.best_of(candidates, entry));
+                    crds.extend(self.best_of(candidates, manifests.as_ref()));
                 }
             }
         }
-        if let Some(entry) = entry {
-            crds.extend(clusters.schemas.crds_for(self, mentions_of(entry)));
-            for definition in definitions_of(entry) {
+        if let Some(manifests) = manifests {
+            crds.extend(clusters.schemas.crds_for(self, manifests.mentions));
+            for definition in manifests.own {
                 crds.extend(definition.faultless_crd(&self.built_in.checker));
             }
         }
         clusters.with(catalogued, crds)
     }
 
-    /// Of the CRDs for one kind in other files, the one to judge the file of `entry` by.
-    fn best_of(&self, candidates: &[Candidate], entry: Option<&Entry>) -> Option<Arc<Crd>> {
+    /// Of the CRDs for one kind in other files, the one to judge `manifests` by.
+    fn best_of(&self, candidates: &[Candidate], manifests: Option<&Manifests>) -> Option<Arc<Crd>> {
         let mut others: Vec<&Candidate> = candidates.iter().collect();
-        if let Some(entry) = entry {
+        if let Some(Manifests { entry, mentions, .. }) = manifests {
             others.retain(|candidate| candidate.file != entry.id);
             others.sort_by_cached_key(|candidate| {
-                let has_version = mentions_of(entry).has_version_of(&candidate.definition);
+                let has_version = mentions.has_version_of(&candidate.definition);
                 let nearness = shared_folders(&entry.file.path, &self.file(candidate.file).path);
                 Reverse((has_version, nearness))
             });
@@ -151,7 +172,7 @@ impl Workspace {
         self.cache.crd_index.get_or_init(|| {
             let mut index = Index::default();
             // A CRD in Markdown is only an example, and holds for its own page alone.
-            for entry in self.inputs_in(Language::Yaml) {
+            for entry in self.entries().filter(|entry| entry.file.language == Language::Yaml) {
                 let definitions = definitions_of(entry);
                 let is_patch_or_template = || self.content_by_layout(entry.id).is_some();
                 if !definitions.is_empty() && !is_patch_or_template() {
@@ -183,7 +204,7 @@ fn mentions_of(entry: &Entry) -> &Mentions {
         .get_or_init(|| Mentions::of(&entry.file.text))
 }
 
-/// The CRDs in an input.
+/// The CRDs in a file that is no context file.
 fn definitions_of(entry: &Entry) -> Vec<Definition> {
     if entry.file.role == Role::Context {
         return Vec::new();

@@ -25,6 +25,7 @@ struct Names {
 }
 
 /// One CRD of a [`CrdDocument`].
+#[derive(Clone)]
 pub(super) struct Definition {
     document: Arc<CrdDocument>,
     index: usize,

@@ -92,14 +92,9 @@ pub enum Stop {
 }
 
 impl Workspace {
-    /// Mends `files` in the workspace, and changes no other file. Gives one result for each, the Go files last.
+    /// Mends `files` in the workspace, and changes no other file. Gives one result for each, in no order.
     pub fn fix(&mut self, files: &[FileId], options: FixOptions) -> Vec<Fixed> {
-        // Go files are judged together, so they are mended together too.
-        let (go_files, others): (Vec<FileId>, Vec<FileId>) =
-            files.iter().partition(|&&file| self.language(file) == Language::Go);
-        let mut groups: Vec<Group> = others.into_iter().map(|file| Group::of(vec![file])).collect();
-        groups.push(Group::of(go_files));
-
+        let mut groups = self.groups_of(files);
         for _ in 0..MAX_PASSES {
             let mut has_changed = false;
             for group in groups.iter_mut().filter(|group| !group.is_taken_back) {
@@ -142,6 +137,32 @@ impl Workspace {
             applied,
             stop,
         }
+    }
+
+    /// Files that are judged together are mended together: all Go files, and those of one chart or overlay.
+    fn groups_of(&self, files: &[FileId]) -> Vec<Group> {
+        let mut groups: Vec<Group> = Vec::new();
+        let mut go_files = Vec::new();
+        #[cfg(feature = "full")]
+        let mut groups_by_project = rustc_hash::FxHashMap::default();
+        for &file in files {
+            #[cfg(feature = "full")]
+            if let Some(project) = self.projects_using(file).next() {
+                let index = *groups_by_project.entry(project.file).or_insert(groups.len());
+                if index == groups.len() {
+                    groups.push(Group::of(Vec::new()));
+                }
+                groups[index].files.push(file);
+                continue;
+            }
+            if self.language(file) == Language::Go {
+                go_files.push(file);
+            } else {
+                groups.push(Group::of(vec![file]));
+            }
+        }
+        groups.push(Group::of(go_files));
+        groups
     }
 
     /// Applies rounds to the files of `group` until no fix is left.
@@ -208,9 +229,11 @@ impl Workspace {
     }
 
     fn checked(&self, file: FileId, extent: Extent) -> Checked {
-        let protected = match self.language(file) {
-            Language::Go => Protected::nothing(),
-            Language::Yaml | Language::Markdown => self.analysis(file).protected.clone(),
+        // A project offers no fix where none may be applied.
+        let protected = if self.language(file) == Language::Go || self.report_of_projects(file).is_some() {
+            Protected::nothing()
+        } else {
+            self.analysis(file).protected.clone()
         };
         Checked {
             diagnostics: self.report_with(file, extent).diagnostics,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gloo::utils::format::JsValueSerdeExt;
 use manifix_engine::report::problems;
-use manifix_engine::{CRD_API_VERSION, Descriptions, File, Files, Language, Role};
+use manifix_engine::{CRD_API_VERSION, Descriptions, File, Language, Role};
 use wasm_bindgen::prelude::*;
 
 use super::Workspace;
@@ -80,15 +80,7 @@ impl Workspace {
         }
 
         let generated = workspace.generate_crds();
-        let mut diagnostics = Vec::new();
-        for (diagnostic, problem) in generated
-            .diagnostics
-            .iter()
-            .zip(problems(&workspace, &generated.diagnostics))
-        {
-            let file = workspace.name(diagnostic.span.file).to_owned();
-            diagnostics.push(ProblemInFile { file, problem });
-        }
+        let diagnostics = ProblemInFile::all(&workspace, &generated.diagnostics);
         let assumptions = generated.assumptions.iter().map(ToString::to_string).collect();
         Ok(JsValue::from_serde(&GenerateResult {
             text: generated.text(),

@@ -1,7 +1,7 @@
 //! The options and results of the generators. Their comments are published with their TypeScript types.
 
-use manifix_engine::CrdOptions;
-use manifix_engine::report::Problem;
+use manifix_engine::report::{Problem, problems};
+use manifix_engine::{CrdOptions, FileDiagnostic, Files, Workspace};
 use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]
@@ -58,9 +58,20 @@ pub(super) struct GenerateResult {
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "FileDiagnostic"))]
 pub(super) struct ProblemInFile {
     /// The name of the file that it is in.
-    pub(super) file: String,
+    file: String,
     #[serde(flatten)]
-    pub(super) problem: Problem,
+    problem: Problem,
+}
+
+impl ProblemInFile {
+    pub(super) fn all(workspace: &Workspace, diagnostics: &[FileDiagnostic]) -> Vec<Self> {
+        let mut all = Vec::new();
+        for (diagnostic, problem) in diagnostics.iter().zip(problems(workspace, diagnostics)) {
+            let file = workspace.name(diagnostic.span.file).to_owned();
+            all.push(Self { file, problem });
+        }
+        all
+    }
 }
 
 #[derive(Serialize)]

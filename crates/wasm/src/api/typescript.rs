@@ -3,7 +3,7 @@
 use manifix_diagnostic::typescript::{assert_current, declaration};
 use manifix_engine::report::{Edit, Fix, Label, Problem, Range};
 
-use super::files::{CheckFilesResult, FileResult, FixFilesResult};
+use super::files::{ChartOptions, CheckFilesResult, FileResult, FixFilesResult, RenderResult};
 use super::generator_types::{GenerateOptions, GenerateResult, ProblemInFile, SampleResult, SourceFile};
 use super::types::{CheckResult, FixOptions, FixResult};
 
@@ -26,6 +26,8 @@ fn the_committed_typescript_types_are_current() {
         declaration::<SourceFile>(),
         declaration::<GenerateOptions>(),
         declaration::<ProblemInFile>(),
+        declaration::<ChartOptions>(),
+        declaration::<RenderResult>(),
         declaration::<GenerateResult>(),
         declaration::<SampleResult>(),
     ];

@@ -1,8 +1,8 @@
 //! Runs the queries about Go files and samples.
 
 use manifix_engine::{
-    APPLY_LIMIT, Assumption, CrdOptions, DEFAULT_ROLE_NAME, FileDiagnostic, Files, Generated, Project, ScaffoldError,
-    Severity, ownable_kinds,
+    APPLY_LIMIT, Assumption, CrdOptions, DEFAULT_ROLE_NAME, FileDiagnostic, Files, Generated, OperatorProject,
+    ScaffoldError, Severity, ownable_kinds,
 };
 use manifix_protocol::{
     Assumptions, Crd, File, FileContext, GeneratedOutput, GvkField, InputType, Problems, Query, QueryResult, Scaffold,
@@ -90,7 +90,7 @@ impl OpenFile {
         output
     }
 
-    fn project(&self) -> Result<Project, ScaffoldError> {
+    fn project(&self) -> Result<OperatorProject, ScaffoldError> {
         let mut project = self.workspace.project()?;
         project.owns.clone_from(&self.context.options.owns);
         Ok(project)

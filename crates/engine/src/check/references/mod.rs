@@ -83,7 +83,7 @@ impl Workspace {
         let kustomizations = &self.layout().kustomizations;
         let paths: Vec<_> = manifests
             .iter()
-            .map(|(entry, _)| crate::layout::normalized(&entry.file.path))
+            .map(|(entry, _)| manifix_filetree::normalized(&entry.file.path))
             .collect();
         let mut sources = Vec::new();
         for (index, scopes) in scopes::arrange(&paths, kustomizations) {

@@ -7,13 +7,13 @@ use std::path::PathBuf;
 
 use manifix_check::{Pairing, Surroundings};
 use manifix_diagnostic::FileId;
+use manifix_filetree::normalized;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scopes::are_variants;
+use crate::Workspace;
 use crate::kustomizations::Kustomizations;
-use crate::layout::normalized;
 use crate::workspace::Entry;
-use crate::{Role, Workspace};
 
 /// It is asked only just before a warning, so it reads nothing until then.
 pub(super) struct OtherFiles<'w> {
@@ -32,7 +32,7 @@ struct Texts<'w> {
 
 impl<'w> OtherFiles<'w> {
     pub(super) fn new(workspace: &'w Workspace, mut entries: Vec<&'w Entry>) -> Self {
-        let context = workspace.entries().filter(|entry| entry.file.role == Role::Context);
+        let context = workspace.entries().filter(|entry| !entry.file.role.is_input());
         entries.extend(context.filter(|entry| manifix_filetype::describes_its_folder(&entry.file.name)));
         Self {
             workspace,

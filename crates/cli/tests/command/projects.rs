@@ -1,0 +1,91 @@
+//! Charts and overlays on disk: which files are read, reported on and written.
+
+use std::fs;
+
+use tempfile::TempDir;
+
+use crate::{folder, manifix};
+
+const ACCOUNT: &str = "apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: shop\n  labels: {app: shop}\n";
+
+fn chart() -> TempDir {
+    let template = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {{ include \"name\" . }}\n\
+        data:\n  text: {{ .Files.Get .Values.file | quote }}\n";
+    folder(&[
+        ("shop/Chart.yaml", b"{apiVersion: v2, name: shop, version: 1.0.0}"),
+        ("shop/values.yaml", b"file: note.txt\nsuffix: a\n"),
+        ("shop/note.txt", b"hello"),
+        (
+            "shop/templates/_helpers.tpl",
+            b"{{ define \"name\" }}{{ .Release.Name }}-{{ .Values.suffix }}{{ end }}",
+        ),
+        ("shop/templates/map.yaml", template.as_bytes()),
+        ("mine.yaml", b"suffix: b\n"),
+        ("secret.txt", b"hunter2"),
+    ])
+}
+
+fn overlay(account: &str) -> TempDir {
+    folder(&[
+        ("base/kustomization.yaml", b"resources: [account.yaml]"),
+        ("base/account.yaml", account.as_bytes()),
+        ("prod/Kustomization", b"resources: [../base]\nnamePrefix: prod-\n"),
+    ])
+}
+
+#[test]
+fn render_takes_values_from_flags_and_from_the_settings() {
+    let folder = chart();
+    let name = |args| {
+        let run = manifix(&folder, args, "");
+        assert_eq!((run.status, run.stderr.as_str()), (0, ""));
+        let line = run.stdout.lines().find_map(|line| line.strip_prefix("  name: "));
+        line.unwrap().to_owned()
+    };
+    assert_eq!(name("render shop"), "release-name-a");
+    assert_eq!(name("render --values mine.yaml --release web shop"), "web-b");
+    assert_eq!(name("render --set suffix=c --values mine.yaml shop"), "release-name-c");
+    fs::write(
+        folder.path().join("manifix.toml"),
+        "values = ['mine.yaml']\nrelease = 'till'",
+    )
+    .unwrap();
+    assert_eq!(name("render shop"), "till-b");
+    assert_eq!(name("render --release web --set suffix=c shop"), "web-c");
+}
+
+#[test]
+fn render_prints_nothing_of_a_chart_that_fails() {
+    let folder = chart();
+    fs::write(folder.path().join("shop/templates/bad.yaml"), "{{ if .Values.file }}").unwrap();
+    let run = manifix(&folder, "render shop", "");
+    assert_eq!((run.status, run.stdout.as_str()), (1, ""));
+    assert!(run.stderr.contains("shop/templates/bad.yaml:1"), "{}", run.stderr);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_chart_cannot_read_outside_its_folder() {
+    let folder = chart();
+    let link = |target, name| std::os::unix::fs::symlink(target, folder.path().join(name)).unwrap();
+    link("../secret.txt", "shop/link.txt");
+    link("..", "shop/up");
+    link(".", "shop/here");
+    link("note.txt", "shop/inner.txt");
+    for file in ["../secret.txt", "link.txt", "up/secret.txt"] {
+        let run = manifix(&folder, &format!("render --set file={file} shop"), "");
+        assert!(run.stdout.contains("text: \"\""), "{}", run.stdout);
+    }
+    assert!(
+        manifix(&folder, "render --set file=inner.txt shop", "")
+            .stdout
+            .contains("hello")
+    );
+}
+
+#[test]
+fn the_flags_of_charts_are_refused_where_there_is_none() {
+    let run = manifix(overlay(ACCOUNT).path(), "check --set a=b prod", "");
+    assert_eq!(run.status, 2);
+    assert!(run.stderr.contains("are for charts"), "{}", run.stderr);
+}

@@ -1,0 +1,26 @@
+//! Checks one document of a project's output, as a manifest is checked.
+
+use std::sync::Arc;
+
+use super::Project;
+use crate::check::{CheckedDocument, check_document};
+use crate::cluster::Cluster;
+use crate::definitions::RenderedCrds;
+use crate::{Role, Workspace};
+
+/// A document of an output, after parse, check, repair and gate. Its spans count from its own start.
+#[derive(Clone)]
+pub(super) struct RenderedDocument {
+    pub(super) cluster: Arc<Cluster>,
+    pub(super) checked: Arc<CheckedDocument>,
+}
+
+impl Workspace {
+    /// `crds` are those of the same output. Equal documents are checked once, whichever projects they come from.
+    pub(super) fn check_rendered(&self, project: &Project, crds: &RenderedCrds, document: &str) -> RenderedDocument {
+        let cluster = self.cluster_for_rendered(project.file, crds, document);
+        let check = |document: &str| check_document(&cluster.checker, document, Role::Input);
+        let checked = cluster.rendered.get(document, check);
+        RenderedDocument { cluster, checked }
+    }
+}

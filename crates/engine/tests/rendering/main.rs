@@ -1,0 +1,4 @@
+//! Charts and overlays: rendered, checked and mended in their own files.
+
+mod harness;
+mod projects;
