@@ -1,16 +1,18 @@
 # shellcheck shell=bash
 # Fuzzes the code that reads or edits users' text.
 
-## fuzz TARGET [SECONDS]: Run cargo fuzz on go, link, outline or repair, for a minute unless told
+## fuzz TARGET [SECONDS]: Run cargo fuzz on go, link, outline, repair or template, for a minute unless told
 command_fuzz() {
-  local target=${1:?Name a target: go, link, outline or repair.}
+  local target=${1:?Name a target: go, link, outline, repair or template.}
   local corpus=target/fuzz/$target language=yaml
   need_rust
   need_crate cargo-fuzz cargo-fuzz 0.13.1 --debug
   mkdir -p "$corpus"
-  if [[ $target == go ]]; then language=go; else cp fuzz/seeds/* "$corpus"; fi
+  if [[ $target == go || $target == template ]]; then language=$target; else cp fuzz/seeds/* "$corpus"; fi
   if [[ $target == link ]]; then
     cp tests/stored/*.json "$corpus"
+  elif [[ $target == template ]]; then
+    cat tests/charts/expressions/*.txt | split -l 1 - "$corpus/"
   else
     # The rules' examples are seeds too.
     awk -v fence="\`\`\`$language" -v folder="$corpus" '$0 == fence { file = folder "/" NR; next }

@@ -21,6 +21,12 @@ pub const MAX_TEMPLATES: usize = 50_000;
 /// How many values may be copied while those of all charts are merged. Past it, nothing is rendered.
 pub const MAX_MERGED_VALUES: usize = 10_000_000;
 
+/// How many keys one map of a values file may have, since a merge moves them all. Past it, nothing is rendered.
+pub const MAX_KEYS_PER_MAP: usize = 20_000;
+
+/// How many documents one values file may have, since each is merged into a copy. Past it, nothing is rendered.
+pub const MAX_DOCUMENTS_PER_FILE: usize = 100;
+
 /// How many parts the key of a `--set` or the target of an import may have. It is Helm's own limit on the former.
 pub const MAX_KEY_PARTS: usize = 30;
 

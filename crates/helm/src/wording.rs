@@ -4,8 +4,8 @@ use manifix_diagnostic::wording::{backticked, list};
 use manifix_template::ValuePath;
 
 use crate::limits::{
-    MAX_ARCHIVE_FILES, MAX_CHART_DEPTH, MAX_CHARTS, MAX_FILE_BYTES, MAX_KEY_PARTS, MAX_MERGED_VALUES, MAX_SET_INDEX,
-    MAX_TEMPLATES, MAX_UNPACKED_BYTES,
+    MAX_ARCHIVE_FILES, MAX_CHART_DEPTH, MAX_CHARTS, MAX_DOCUMENTS_PER_FILE, MAX_FILE_BYTES, MAX_KEY_PARTS,
+    MAX_KEYS_PER_MAP, MAX_MERGED_VALUES, MAX_SET_INDEX, MAX_TEMPLATES, MAX_UNPACKED_BYTES,
 };
 use crate::{ArchiveProblem, Expected, Fault, MetadataProblem, Problem, SchemaProblem, SetProblem};
 
@@ -41,7 +41,8 @@ impl Fault {
             }
             Problem::TooLarge => format!(
                 "The chart is past the limits: {MAX_CHARTS} charts, nested {MAX_CHART_DEPTH} deep, with {MAX_TEMPLATES} templates \
-                 and {MAX_MERGED_VALUES} values to merge."
+                 and {MAX_MERGED_VALUES} values to merge, and in a values file {MAX_DOCUMENTS_PER_FILE} documents and \
+                 {MAX_KEYS_PER_MAP} keys to a map."
             ),
             Problem::Yaml(problem) => problem.to_string(),
             Problem::NotAMap(found) => format!("This file must hold keys and values, and it holds {}.", found.phrase()),

@@ -25,11 +25,14 @@ pub(super) fn mark(plan: &Plan, rendering: &mut Rendering) {
         }));
     }
     let may_lack_helpers = rendering.faults.iter().any(hides_helpers);
+    let is_archive = |fault: &Fault| matches!(fault.problem, Problem::Archive { .. });
+    let has_unread_archives = rendering.faults.iter().any(is_archive);
     for fault in &mut rendering.faults {
+        let is_missing = matches!(fault.problem, Problem::MissingDependency { .. });
         let is_unknown_helper = matches!(fault.problem, Problem::Template(Template::UnknownTemplate { .. }));
         if gaps.iter().any(|gap| gap.explains(fault)) {
             fault.follows_from = Some(Cause::MissingDependency);
-        } else if is_unknown_helper && may_lack_helpers {
+        } else if (is_unknown_helper && may_lack_helpers) || (is_missing && has_unread_archives) {
             fault.follows_from = Some(Cause::BrokenFile);
         }
     }

@@ -1,11 +1,13 @@
 //! Turns YAML into values. Helm reads it by way of JSON, so every number is a float.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use manifix_diagnostic::{FileId, FileSpan, Span};
 use manifix_template::{Budget, Data, Entry, Limit, List, Map, Origin, Role, Site, Text, Value, types, utf8};
 use manifix_yaml::{Document, Node, Style, SyntaxError};
 use rustc_hash::FxHashMap;
 
 use super::align::aligned;
+use crate::limits::{MAX_DOCUMENTS_PER_FILE, MAX_KEYS_PER_MAP};
 use crate::values::overlaid;
 use crate::{Fault, Problem};
 
@@ -13,10 +15,14 @@ use crate::{Fault, Problem};
 pub(crate) fn read_file(file: Option<FileId>, text: &str) -> Result<Value, Box<Fault>> {
     let fault = |problem, span| Box::new(Fault::new(problem, file.map(|file| FileSpan::new(file, span))));
     let mut merged: Option<Map> = None;
-    for span in manifix_yaml::split_documents(text) {
+    for (index, span) in manifix_yaml::split_documents(text).into_iter().enumerate() {
         let document = Document::parse(text, span).map_err(|error| fault(Problem::Yaml(error.problem), error.span))?;
         let Some(root) = document.root() else { continue };
-        let value = Reader::new(Origins::File(file)).value(root);
+        let mut reader = Reader::new(Origins::File(file));
+        let value = reader.value(root);
+        if reader.most_keys > MAX_KEYS_PER_MAP || index >= MAX_DOCUMENTS_PER_FILE {
+            return Err(fault(Problem::TooLarge, root.primary_span()));
+        }
         let Some(map) = value.as_map() else {
             return Err(fault(Problem::NotAMap(value.kind()), root.primary_span()));
         };
@@ -82,6 +88,8 @@ struct Reader<'a> {
     /// The scalars that have an anchor, so that an alias leads to where the text is written.
     anchored: FxHashMap<&'a str, Value>,
     steps: usize,
+    /// Of any one map.
+    most_keys: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -90,6 +98,7 @@ impl<'a> Reader<'a> {
             origins,
             anchored: FxHashMap::default(),
             steps: 0,
+            most_keys: 0,
         }
     }
 
@@ -101,6 +110,7 @@ impl<'a> Reader<'a> {
                 node.items().map(|item| self.value(item)).collect(),
             )),
             manifix_yaml::Value::Map => {
+                self.most_keys = self.most_keys.max(node.entries().len());
                 let entries = node.entries().map(|entry| {
                     let key = self.text(entry.key, Role::Key);
                     Entry::new(key, self.value(entry.value))
@@ -120,6 +130,10 @@ impl<'a> Reader<'a> {
             manifix_yaml::Value::Bool(flag) => Data::Bool(flag),
             manifix_yaml::Value::Int(number) => Data::Float(number as f64),
             manifix_yaml::Value::Float(number) => Data::Float(number),
+            manifix_yaml::Value::Str(_) if let Some(bytes) = binary(node) => {
+                let origin = self.origin(node.span(), Role::Scalar).rewritten();
+                Data::Str(Text::new(&*String::from_utf8_lossy(&bytes), origin))
+            }
             manifix_yaml::Value::Str(_) => Data::Str(self.text(node, Role::Scalar)),
             _ => Data::Nil,
         };
@@ -161,6 +175,15 @@ impl<'a> Reader<'a> {
         self.steps += text.steps();
         text
     }
+}
+
+/// What a string with the tag `!!binary` stands for.
+fn binary(node: Node) -> Option<Vec<u8>> {
+    let before = &node.document().text()[..node.span().start];
+    let encoded = node
+        .as_str()
+        .filter(|_| before.trim_end_matches(' ').ends_with("!!binary"))?;
+    BASE64_STANDARD.decode(encoded.replace(['\r', '\n'], "")).ok()
 }
 
 /// The name of the `&anchor` just before `node`.

@@ -221,6 +221,11 @@ impl Writer {
                 self.column += escape.len();
                 copied = range.end;
                 self.output.push_rewritten(escape, text, range);
+            } else if is_break(c) && !string[range.end..].starts_with(is_break) && range.end < string.len() {
+                self.output.push_slice(text, copied..range.end);
+                self.column = 0;
+                self.start_line(scalar.indent);
+                copied = range.end;
             } else {
                 self.column += 1;
             }

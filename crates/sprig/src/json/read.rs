@@ -101,8 +101,13 @@ impl<'a> Reader<'a> {
 
     fn word(&mut self, word: &str, data: Data) -> Result<Data, String> {
         for expected in word.bytes() {
-            if self.rest().first() != Some(&expected) {
-                return Err(self.complaint(&format!("in literal {word} (expecting '{}')", char::from(expected))));
+            // Go ends its input with a space.
+            let found = self.rest().first().map_or(' ', |&byte| char::from(byte));
+            let expected = char::from(expected);
+            if found != expected {
+                return Err(format!(
+                    "invalid character {found:?} in literal {word} (expecting {expected:?})"
+                ));
             }
             self.offset += 1;
         }

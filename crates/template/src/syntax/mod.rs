@@ -2,6 +2,7 @@
 //! it is stored. A text that does not parse still gives a tree, with its errors beside it.
 
 mod action;
+mod blocks;
 mod error;
 mod literal;
 mod parse;

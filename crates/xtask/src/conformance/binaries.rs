@@ -25,6 +25,10 @@ pub(super) fn kubectl() -> Result<PathBuf> {
     installed("kubernetes-client", "1.34.3", "kubectl")
 }
 
+pub(super) fn helm() -> Result<PathBuf> {
+    installed("kubernetes-helm", "4.2.0", "helm")
+}
+
 pub(super) fn kustomize() -> Result<PathBuf> {
     installed("kustomize", "5.8.1", "kustomize")
 }

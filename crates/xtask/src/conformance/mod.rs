@@ -1,6 +1,7 @@
 //! Holds the checker against a real API server.
 
 mod binaries;
+mod charts;
 mod cluster;
 mod compare;
 mod daemon;
@@ -38,6 +39,8 @@ enum Mode {
     Rules { codes: Vec<RuleCode> },
     /// Compare the output of the kustomizations in tests/overlays with that of Kustomize
     Overlays,
+    /// Compare the rendering of the charts in tests/charts with Helm's
+    Charts,
     /// Compare verdicts on files
     Files {
         #[arg(required = true)]
@@ -85,9 +88,12 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     if matches!(options.mode, None | Some(Mode::Overlays)) {
         ensure!(overlays::compare()? == 0, "manifix and Kustomize disagree");
     }
+    if matches!(options.mode, None | Some(Mode::Charts)) {
+        ensure!(charts::compare(k8s)? == 0, "manifix and Helm disagree");
+    }
     let disagreements = match options.mode.as_ref().unwrap_or(&Mode::Rules { codes: Vec::new() }) {
         Mode::Rules { codes } => compare_rules(k8s, codes)?,
-        Mode::Overlays => return Ok(()),
+        Mode::Overlays | Mode::Charts => return Ok(()),
         Mode::Files { files } => {
             let samples = compare::samples_of_files(files)?;
             compare::run(&Harness::start(k8s)?, &samples)?

@@ -1,0 +1,2 @@
+kind: CronJob
+values: {{ toJson .Values }}

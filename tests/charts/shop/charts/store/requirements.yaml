@@ -1,0 +1,4 @@
+dependencies:
+  - name: backup
+    version: "*"
+    condition: backup.enabled

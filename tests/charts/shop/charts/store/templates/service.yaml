@@ -1,0 +1,5 @@
+kind: Service
+metadata:
+  labels: {{- include "common.labels" . | nindent 4 }}
+template: {{ toJson .Template }}
+values: {{ toJson .Values }}

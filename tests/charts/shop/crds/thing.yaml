@@ -1,0 +1,2 @@
+kind: CustomResourceDefinition
+metadata: {name: "{{ not a template }}"}

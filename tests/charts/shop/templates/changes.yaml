@@ -1,0 +1,1 @@
+{{- $_ := set .Values "seen" "set by an earlier template" }}
