@@ -224,7 +224,7 @@ fn runaway_templates_stop_at_a_limit() {
 
 #[test]
 fn values_at_the_depth_limit_can_be_written_at_the_call_limit() {
-    let source = r#"{{ define "a" }}{{ if lt .n 150 }}{{ include "a" (set . "n" (add1 .n)) }}{{ else }}{{ toYaml .l | len }}{{ end }}{{ end }}
+    let source = r#"{{ define "a" }}{{ if lt .n 100 }}{{ include "a" (set . "n" (add1 .n)) }}{{ else }}{{ toYaml .l | len }}{{ end }}{{ end }}
         {{- $l := list }}{{ range 240 }}{{ $l = list $l }}{{ end }}a: {{ include "a" (dict "n" 0 "l" $l) }}"#;
     assert_eq!(template("", source).rendering.templates[0].output.text(), "a: 482");
 }

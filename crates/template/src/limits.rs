@@ -6,7 +6,8 @@ pub const MAX_SYNTAX_DEPTH: usize = 100;
 /// How many differently named variables may be in scope, since each use searches them.
 pub const MAX_VARIABLES: usize = 1000;
 
-/// How deep calls, blocks and parentheses may nest while a template runs, counted together. Wasm's stack is small.
+/// How deep calls, blocks and parentheses may nest while a template runs, counted together and a call as two.
+/// Wasm's stack is small. A helper that calls itself from within one `if` may do so about a hundred times.
 pub const MAX_CALL_DEPTH: usize = 320;
 
 /// How deep maps and lists may nest in a value that is printed, copied or compared. A cyclic map is past it.

@@ -157,7 +157,7 @@ impl Limit {
             }
             Self::Variables => format!("More than {MAX_VARIABLES} variables are in scope, which is past the limit."),
             Self::CallDepth => format!(
-                "Calls and blocks nest more than {MAX_CALL_DEPTH} deep here, which is past the limit. Does a helper call itself without end?"
+                "Calls and blocks nest deeper here than the limit of {MAX_CALL_DEPTH} levels, of which a call takes two. Does a helper call itself without end?"
             ),
             Self::ValueDepth => format!(
                 "A value is nested more than {MAX_VALUE_DEPTH} levels deep, which is past the limit. Does a map hold itself?"

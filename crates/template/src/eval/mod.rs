@@ -255,9 +255,13 @@ impl Evaluator {
             }],
             output: TextBuilder::default(),
         };
+        // A call takes about twice the stack of a block, so it counts once here and once for its body.
+        self.descend()?;
         let result = self.body(&mut frame, named.body(), &dot);
         *output = frame.output;
-        result.map(|_| ())
+        result?;
+        self.depth -= 1;
+        Ok(())
     }
 
     /// Goes one level deeper. An error ends the whole run, so only success has to come back up.
