@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # What is made from, or held against, controller-gen.
 
-readonly CONTROLLER_TOOLS=sigs.k8s.io/controller-tools@v0.21.0
+readonly CONTROLLER_TOOLS=sigs.k8s.io/controller-tools@v0.23.0
+# Those of the scaffold, whose CRDs must be what its own `make manifests` gives.
 readonly KUBERNETES_MODULES=v0.36.0
 readonly GO_FIXTURES=crates/crdgen/tests/fixtures
 
@@ -12,8 +13,12 @@ go_module() {
   mkdir -p "$1"
   cp -R "$2/." "$1"
   go -C "$1" mod init example.com/fixtures 2>/dev/null
-  go -C "$1" mod edit -require "$CONTROLLER_TOOLS" -require "k8s.io/api@$KUBERNETES_MODULES" \
-    -require "k8s.io/apimachinery@$KUBERNETES_MODULES" -require "k8s.io/apiextensions-apiserver@$KUBERNETES_MODULES"
+  go -C "$1" mod edit -require "$CONTROLLER_TOOLS"
+  # These are replaced as well as required, because controller-tools asks for newer ones.
+  local name
+  for name in k8s.io/api k8s.io/apimachinery k8s.io/apiextensions-apiserver; do
+    go -C "$1" mod edit -require "$name@$KUBERNETES_MODULES" -replace "$name=$name@$KUBERNETES_MODULES"
+  done
 }
 
 ## crd-facts: Generate the CRD generator's tables of imported types and of plurals

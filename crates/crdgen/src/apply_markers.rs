@@ -48,7 +48,10 @@ pub(crate) fn apply(markers: &[ParsedMarker], constants: &[String], schema: &mut
 
     let mut diagnostics = Vec::new();
     for marker in ordered {
-        let outcome = if !marker.is_for_items {
+        let outcome = if marker.definition.effect == Effect::NotEmpty {
+            forbid_empty(schema);
+            Ok(())
+        } else if !marker.is_for_items {
             apply_one(marker, constants, &mut schema.keywords)
         } else if let Some(items) = &mut schema.items {
             apply_one(marker, constants, &mut items.keywords)
@@ -107,8 +110,10 @@ fn apply_one(marker: &ParsedMarker, constants: &[String], props: &mut JsonSchema
             check_among(text, LIST_TYPES)?;
             props.x_list_type = text.to_owned();
         }
-        Effect::ListKey if props.x_list_type == "map" => props.x_list_map_keys.push(text.to_owned()),
-        Effect::ListKey => return Err(Mismatch::ListKeyWithoutMap.into()),
+        Effect::ListKey if props.x_list_type != "map" => return Err(Mismatch::ListKeyWithoutMap.into()),
+        // A key may be named by both forms of the marker.
+        Effect::ListKey if props.x_list_map_keys.iter().any(|key| key == text) => {}
+        Effect::ListKey => props.x_list_map_keys.push(text.to_owned()),
         Effect::MapType(needs) => {
             check_type(marker, needs, props)?;
             check_among(text, MAP_TYPES)?;
@@ -139,9 +144,22 @@ fn apply_one(marker: &ParsedMarker, constants: &[String], props: &mut JsonSchema
             props.r#type = Some("string".into());
             props.r#enum = Some(constants.iter().map(|constant| constant.as_str().into()).collect());
         }
-        Effect::OfKind(_) | Effect::LookedUp | Effect::OtherGenerator => {}
+        Effect::NotEmpty | Effect::OfKind(_) | Effect::LookedUp | Effect::OtherGenerator => {}
     }
     Ok(())
+}
+
+/// Sets a least size of 1, unless there is one. controller-gen takes any other named type for a struct.
+fn forbid_empty(schema: &mut Schema) {
+    let props = &mut schema.keywords;
+    let least_size = match props.type_name() {
+        "string" => &mut props.min_length,
+        "array" => &mut props.min_items,
+        "object" => &mut props.min_properties,
+        _ if schema.reference.is_some() => &mut props.min_properties,
+        _ => return,
+    };
+    least_size.get_or_insert(1.into());
 }
 
 /// `value` has the kind that the catalog gives for the marker. `false` and the empty string unset a keyword, as in Go.
@@ -186,13 +204,14 @@ fn set_json_default(props: &mut JsonSchemaProps, text: &str) -> Result<(), BadMa
 
 /// The rule that controller-gen writes for a `…OneOf` marker.
 fn choice_rule(choice: Choice, fields: &[&str]) -> ValidationRule {
-    let (comparison, amount, verb) = match choice {
-        Choice::AtMost => ("<=", "at most", "may"),
-        Choice::Exactly => ("==", "exactly", "must"),
-        Choice::AtLeast => (">=", "at least", "must"),
-    };
     let tests: Vec<_> = fields.iter().map(|field| format!("has(self.{field})")).collect();
-    let rule = format!("[{}].filter(x,x==true).size() {comparison} 1", tests.join(","));
+    let terms: Vec<_> = tests.iter().map(|test| format!("({test}?1:0)")).collect();
+    let count = terms.join("+");
+    let (rule, amount, verb) = match choice {
+        Choice::AtMost => (format!("{count} <= 1"), "at most", "may"),
+        Choice::Exactly => (format!("{count} == 1"), "exactly", "must"),
+        Choice::AtLeast => (tests.join("||"), "at least", "must"),
+    };
     let message = format!("{amount} one of the fields in [{}] {verb} be set", fields.join(" "));
     ValidationRule::new(rule, message)
 }

@@ -22,7 +22,7 @@ use crate::translate::Translator;
 use crate::truncate::truncate_descriptions;
 
 /// A CRD names this release as its generator, so that it does not differ from one that the release generates.
-const CONTROLLER_GEN_VERSION: &str = "v0.21.0";
+const CONTROLLER_GEN_VERSION: &str = "v0.23.0";
 
 pub(crate) struct Assembler<'a, 'r> {
     translator: Translator<'a, 'r>,

@@ -1,4 +1,4 @@
-//! CRDs from Go types, equal to those of controller-gen v0.21.0, and what is wrong with the types.
+//! CRDs from Go types, equal to those of controller-gen v0.23.0, and what is wrong with the types.
 //!
 //! The modules form layers, and each uses only those that are listed before it:
 //!

@@ -92,6 +92,8 @@ impl KeywordMerge<'_> {
         self.prefer_earlier(|props| &mut props.r#enum);
 
         self.prefer_later(|props| &mut props.x_map_type);
+        self.prefer_later(|props| &mut props.x_list_type);
+        self.prefer_later(|props| &mut props.x_list_map_keys);
         self.prefer_later(|props| &mut props.nullable);
         self.prefer_later(|props| &mut props.exclusive_minimum);
         self.prefer_later(|props| &mut props.exclusive_maximum);
@@ -103,7 +105,8 @@ impl KeywordMerge<'_> {
         self.keep_both_unless_equal(|props| &mut props.format);
         self.keep_both_unless_equal(|props| &mut props.pattern);
         self.keep_both_unless_equal(|props| &mut props.default);
-        self.keep_both_unless_equal(|props| &mut props.x_list_type);
+        self.keep_both_unless_equal(|props| &mut props.min_properties);
+        self.keep_both_unless_equal(|props| &mut props.max_properties);
 
         self.keep_both(|props| &mut props.minimum);
         self.keep_both(|props| &mut props.maximum);
@@ -112,10 +115,7 @@ impl KeywordMerge<'_> {
         self.keep_both(|props| &mut props.max_length);
         self.keep_both(|props| &mut props.min_items);
         self.keep_both(|props| &mut props.max_items);
-        self.keep_both(|props| &mut props.min_properties);
-        self.keep_both(|props| &mut props.max_properties);
         self.keep_both(|props| &mut props.any_of);
-        self.keep_both(|props| &mut props.x_list_map_keys);
 
         // The later schema's rules come first.
         self.into.x_validations.splice(..0, self.from.x_validations);

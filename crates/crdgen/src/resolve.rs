@@ -7,6 +7,7 @@ use crate::assumption::Assumption;
 use crate::imported::{self, ImportedType, Marshaler, conventional_import};
 use crate::imported_schema;
 use crate::index::{Index, PackageFile};
+use crate::markers::catalog;
 use crate::options::Purpose;
 use crate::schema::TypeId;
 use crate::syntax::{identifier, is_embedded};
@@ -167,6 +168,46 @@ impl<'a> Index<'a> {
         None
     }
 
+    /// `array` or `object` for a named slice or map, which lets a field's markers for those apply.
+    ///
+    /// `None` if its JSON is something else, as that of `[]byte` is. controller-gen fails on such a field.
+    pub(crate) fn underlying_collection(&self, mut id: TypeId) -> Option<&'static str> {
+        for _ in 0..MAX_FOLLOWED_TYPES {
+            let type_index = match id {
+                TypeId::Declared(type_index) => type_index,
+                TypeId::Imported(imported) => return imported_collection(imported),
+            };
+            let declared = self.types[type_index];
+            if self.marshaler(type_index) == Some(Marshaler::Text)
+                || declared.markers().iter().any(|marker| marker.is(catalog::TYPE))
+            {
+                return None;
+            }
+            id = match &declared.decl.spec.typ {
+                Expression::TypeSlice(slice) if identifier(&slice.typ) == Some("byte") => return None,
+                Expression::TypeSlice(_) => return Some("array"),
+                Expression::TypeMap(_) => return Some("object"),
+                other => self.named_type(declared.source, other)?,
+            };
+        }
+        None
+    }
+
+    /// Whether JSON can have this type as the key of a map: it is a string, or marshals itself as text.
+    pub(crate) fn is_map_key(&self, source: PackageFile<'a>, key: &'a Expression) -> bool {
+        let marshals_text = match self.named_type(source, key) {
+            Some(TypeId::Declared(type_index)) => {
+                let declared = self.types[type_index];
+                let has_own_method =
+                    self.packages[declared.source.package].has_method(declared.decl.name(), "MarshalText");
+                has_own_method || self.marshaler(type_index) == Some(Marshaler::Text)
+            }
+            Some(TypeId::Imported(imported)) => imported.marshaler() == Some(Marshaler::Text),
+            None => false,
+        };
+        marshals_text || self.underlying_scalar(source, key) == Some("string")
+    }
+
     /// How a declared type marshals itself, by a method of its own or of something that it embeds.
     pub(crate) fn marshaler(&self, type_index: usize) -> Option<Marshaler> {
         let mut marshalers = Vec::new();
@@ -230,6 +271,15 @@ fn imported_scalar(imported: ImportedType) -> Option<&'static str> {
     match imported_schema::schema_of(imported, None).keywords.type_name() {
         "string" | "" => Some("string"),
         "integer" => Some("int"),
+        _ => None,
+    }
+}
+
+fn imported_collection(imported: ImportedType) -> Option<&'static str> {
+    let schema = imported_schema::schema_of(imported, None);
+    match (schema.items, schema.map_values) {
+        (Some(_), _) => Some("array"),
+        (_, Some(_)) => Some("object"),
         _ => None,
     }
 }

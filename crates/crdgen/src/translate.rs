@@ -170,7 +170,8 @@ impl<'a, 'r> Translator<'a, 'r> {
             }
         }
         let is_package_optional = self.index.packages[source.package].marker(catalog::OPTIONAL).is_some();
-        !(is_package_optional || tag.is_inline() || tag.has_option("omitempty"))
+        let may_be_omitted = tag.has_option("omitempty") || tag.has_option("omitzero");
+        !(is_package_optional || tag.is_inline() || may_be_omitted)
     }
 
     fn translate_expression(&mut self, source: PackageFile<'a>, expression: &'a Expression) -> Schema {
@@ -183,7 +184,7 @@ impl<'a, 'r> Translator<'a, 'r> {
             Expression::TypeSlice(slice) => Schema::list(self.translate_expression(source, &slice.typ)),
             Expression::TypeArray(array) => Schema::list(self.translate_expression(source, &array.typ)),
             Expression::TypeMap(map) => {
-                if self.index.underlying_scalar(source, &map.key) != Some("string") {
+                if !self.index.is_map_key(source, &map.key) {
                     self.report
                         .push(source.index, unsupported_type::map_key(source.file, &map.key));
                 }
@@ -225,6 +226,9 @@ impl<'a, 'r> Translator<'a, 'r> {
             TypeId::Declared(type_index) if identifier(expression).is_some() => self.reference_to_local(type_index),
             _ => Schema::reference_to(id),
         };
+        if let Some(collection) = self.index.underlying_collection(id) {
+            schema.keywords.r#type = Some(collection.into());
+        }
         schema.origin = Some(Origin {
             file: source.index,
             span: source.file.span(expression),

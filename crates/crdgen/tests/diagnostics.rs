@@ -116,12 +116,20 @@ fn misspelt_markers_are_mended() {
 }
 
 #[test]
+fn a_slice_that_is_a_string_in_json_is_accepted() {
+    for go_type in ["json.RawMessage", "net.IP", "Blob"] {
+        let imports = "package v1\nimport (\n\"encoding/json\"\n\"net\"\n)\ntype Blob []byte\n";
+        let text = format!("{imports}{KIND}{}", marked("+optional", go_type));
+        assert_eq!(diagnostics(&text), [], "{go_type}");
+    }
+}
+
+#[test]
 fn the_markers_of_other_tools_are_left_alone() {
     for marker in [
         "+genclient",
         "+enum",
         "+k8s:maxLength=3",
-        "+k8s:listType=set",
         "+patchStrategy=merge",
         "+operator-sdk:csv:customresourcedefinitions:type=spec",
         "+kubebuilder:scaffold:imports",
@@ -136,7 +144,7 @@ fn the_markers_of_other_tools_are_left_alone() {
 #[test]
 fn bad_arguments_are_mended() {
     for (written, meant) in [
-        ("+kubebuilder:default=1Gi", "+kubebuilder:default=\"1Gi\""),
+        ("+kubebuilder:default=a}b", "+kubebuilder:default=\"a}b\""),
         (
             "+kubebuilder:validation:Pattern=^\\d{1,3}$",
             "+kubebuilder:validation:Pattern=`^\\d{1,3}$`",

@@ -1,4 +1,4 @@
-//! Every marker of controller-gen v0.21.0: its name, where it counts, its arguments and what it does.
+//! Every marker of controller-gen v0.23.0: its name, where it counts, its arguments and what it does.
 
 use manifix_go::marker::Arguments::{self, Named, Single};
 use manifix_go::marker::{Kind, Parameter};
@@ -59,6 +59,8 @@ pub(crate) enum Effect {
     MapType(Needs),
     Rule,
     Immutable,
+    /// A required value must not be empty either.
+    NotEmpty,
     /// A rule on how many of some fields are set.
     Choice(Choice),
     /// Allows just the constants that are declared with the type.
@@ -339,7 +341,32 @@ static DEFINITIONS: &[Definition] = &[
         Set(Keyword::Nullable, Needs::Nothing),
     ),
     marker("listType", ON_FIELD_OR_TYPE, Single(Kind::String), Effect::ListType),
+    marker("k8s:listType", ON_FIELD_OR_TYPE, Single(Kind::String), Effect::ListType),
     marker("listMapKey", ON_FIELD_OR_TYPE, Single(Kind::String), Effect::ListKey),
+    marker(
+        "k8s:listMapKey",
+        ON_FIELD_OR_TYPE,
+        Single(Kind::String),
+        Effect::ListKey,
+    ),
+    marker(
+        "k8s:maxItems",
+        ON_FIELD,
+        Single(Kind::Int),
+        Set(Keyword::MaxItems, Needs::List),
+    ),
+    marker(
+        "k8s:minimum",
+        ON_FIELD,
+        Single(Kind::Number),
+        Set(Keyword::Minimum, Needs::Number),
+    ),
+    marker(
+        "k8s:maximum",
+        ON_FIELD,
+        Single(Kind::Number),
+        Set(Keyword::Maximum, Needs::Number),
+    ),
     marker(
         "mapType",
         ON_FIELD_OR_TYPE,
@@ -358,7 +385,7 @@ static DEFINITIONS: &[Definition] = &[
     marker("optional", ON_FIELD, NO_ARGUMENTS, LookedUp),
     marker("required", ON_FIELD, NO_ARGUMENTS, LookedUp),
     marker("k8s:optional", ON_FIELD, NO_ARGUMENTS, LookedUp),
-    marker("k8s:required", ON_FIELD, NO_ARGUMENTS, LookedUp),
+    marker("k8s:required", ON_FIELD, NO_ARGUMENTS, Effect::NotEmpty),
     marker(GROUP_NAME, ON_PACKAGE, Single(Kind::String), LookedUp),
     marker(VERSION_NAME, ON_PACKAGE, Single(Kind::String), LookedUp),
     marker(SKIP, ON_PACKAGE, NO_ARGUMENTS, LookedUp),
@@ -480,6 +507,7 @@ mod tests {
     fn the_fixtures_use_every_marker() {
         let fixtures = [
             include_str!("../../tests/fixtures/validation/types.go"),
+            include_str!("../../tests/fixtures/declarative/types.go"),
             include_str!("../../tests/fixtures/values/types.go"),
             include_str!("../../tests/fixtures/shapes/types.go"),
             include_str!("../../tests/fixtures/versions/api/old/types.go"),

@@ -6,7 +6,7 @@ use manifix_go::SyntaxError;
 use manifix_go::marker::{Marker, Place};
 use serde_json::Value;
 
-use catalog::{Definition, Effect, Lookup, Target};
+use catalog::{Definition, Effect, Keyword, Lookup, Target};
 
 /// A marker that takes effect where it is, with its arguments read.
 pub(crate) struct ParsedMarker<'a> {
@@ -79,7 +79,26 @@ pub(crate) fn parse_arguments(marker: &Marker, definition: &Definition) -> Resul
     if is_raw_text || is_core_group {
         return Ok(marker.value().into());
     }
+    if let Some(bound) = parse_bound(marker, definition) {
+        return Ok(bound);
+    }
     marker.parse(definition.arguments)
+}
+
+/// controller-gen reads three bounds by itself, and takes a space before them. Their `k8s:` forms may end in a comment.
+fn parse_bound(marker: &Marker, definition: &Definition) -> Option<Value> {
+    let Effect::Set(keyword @ (Keyword::Minimum | Keyword::Maximum | Keyword::MaxItems), _) = definition.effect else {
+        return None;
+    };
+    let written = match marker.value().split_once('#') {
+        Some((before_comment, _)) if definition.name.starts_with("k8s:") => before_comment.trim(),
+        _ => marker.value().trim(),
+    };
+    if keyword == Keyword::MaxItems {
+        return written.parse::<i64>().ok().map(Value::from);
+    }
+    // The number is printed and parsed again so that, as in Go's JSON, 2.0 becomes 2.
+    written.parse::<f64>().ok()?.to_string().parse().ok()
 }
 
 /// Those of `markers` that apply to `wanted`. The rules report the misplaced ones, and those with bad arguments.

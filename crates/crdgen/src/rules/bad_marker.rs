@@ -11,17 +11,16 @@ use crate::markers::catalog::Definition;
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::BadMarker,
     severity: Severity::Error,
-    explanation: "controller-gen cannot read this marker's arguments. A bare string ends at a comma, a semicolon, a \
-        colon or a closing brace, and what starts with a digit is read as a number; quotes or backticks \
-        avoid both.",
+    explanation: "controller-gen cannot read this marker's arguments. A bare string ends at a comma, a semicolon \
+        or a closing brace. Quotes or backticks avoid that.",
     bad: r#"type WidgetSpec struct {
-	// +kubebuilder:default=10s
-	Timeout metav1.Duration `json:"timeout"`
+	// +kubebuilder:validation:Pattern=^[a-z]{1,8}$
+	Name string `json:"name"`
 }
 "#,
     good: r#"type WidgetSpec struct {
-	// +kubebuilder:default="10s"
-	Timeout metav1.Duration `json:"timeout"`
+	// +kubebuilder:validation:Pattern="^[a-z]{1,8}$"
+	Name string `json:"name"`
 }
 "#,
 };

@@ -5,8 +5,8 @@ pub(super) static RULE: Rule = Rule {
     code: RuleCode::MarkerMismatch,
     severity: Severity::Error,
     explanation: "The marker does not fit the type that it is on. controller-gen judges by the type as the field \
-        writes it: it sees through a named scalar of the same package, but not through a named list, map or \
-        struct, nor through an imported type. Put the marker on that type, or state the type with \
+        writes it: it sees through a named list or map, and through a named scalar of the same package, but \
+        not through a struct or an imported scalar. Put the marker on that type, or state the type with \
         `+kubebuilder:validation:Type`.",
     bad: r#"type WidgetSpec struct {
 	// +kubebuilder:validation:Minimum=1

@@ -9,8 +9,8 @@ pub(super) static RULE: Rule = Rule {
     code: RuleCode::UnsupportedType,
     severity: Severity::Error,
     explanation: "controller-gen can make no schema of this type. It refuses interfaces, functions, channels, generic \
-        types, structs without a name, maps whose keys are not strings, and imported structs without `json` \
-        tags.",
+        types, structs without a name, maps whose keys are neither strings nor have `MarshalText`, and \
+        imported structs without `json` tags.",
     bad: r#"type WidgetSpec struct {
 	Config map[string]interface{} `json:"config"`
 }

@@ -1,4 +1,4 @@
-//! Parses a marker's arguments, with the same quirks as controller-gen v0.21.0.
+//! Parses a marker's arguments, with the same quirks as controller-gen v0.23.0.
 
 use manifix_diagnostic::Span;
 use manifix_diagnostic::wording::backticked;
@@ -11,6 +11,9 @@ use crate::literal::unquote;
 use crate::nesting::MAX_NESTING;
 
 type Result<T> = std::result::Result<T, SyntaxError>;
+
+const VALUE_ENDS: &[char] = &[',', ';', '}'];
+const KEY_ENDS: &[char] = &[',', ';', '}', ':'];
 
 /// Parses `marker` from the offset `start` on. The span of an error is in `marker`, and is empty if it is at no token.
 pub(super) fn parse(marker: &str, start: usize, arguments: Arguments) -> Result<Value> {
@@ -102,7 +105,7 @@ impl Parser<'_> {
             ValueType::Bool => self.parse_bool(),
             ValueType::Int => self.parse_int(),
             ValueType::Number => self.parse_number(),
-            ValueType::String => self.parse_string().map(Value::String),
+            ValueType::String => self.parse_string(VALUE_ENDS).map(Value::String),
             ValueType::Any => {
                 let mut inferred = self.infer_type()?;
                 if self.has_semicolon_before_comma() {
@@ -171,17 +174,17 @@ impl Parser<'_> {
         format!("{sign}{}", self.scanner.token_text())
     }
 
-    fn parse_string(&mut self) -> Result<String> {
+    /// A bare string runs up to the next of `ends`.
+    fn parse_string(&mut self, ends: &[char]) -> Result<String> {
         let mut token = self.scanner.scan_without_numbers();
         if token == Token::String {
             let bad_escape = "This string has an escape that Go does not know. Double the backslash, or use backticks.";
             return unquote(self.scanner.token_text()).ok_or_else(|| self.error(bad_escape));
         }
 
-        // A bare string runs up to the next separator.
         let start = self.scanner.token_span().start;
         while token != Token::UnclosedString {
-            if matches!(self.scanner.skip_spaces_and_peek(), None | Some(',' | ';' | ':' | '}')) {
+            if self.is_at_end_or(ends) {
                 // controller-gen loses the last token of a bare string if a space follows it.
                 let last_token = self.scanner.token_span();
                 let is_followed_by_space = self.scanner.offset() > last_token.end;
@@ -217,14 +220,20 @@ impl Parser<'_> {
     }
 
     fn is_at_end_of_bare_list(&mut self) -> bool {
-        matches!(self.scanner.skip_spaces_and_peek(), None | Some(',' | '}'))
+        self.is_at_end_or(&[',', '}'])
+    }
+
+    fn is_at_end_or(&mut self, ends: &[char]) -> bool {
+        self.scanner
+            .skip_spaces_and_peek()
+            .is_none_or(|next| ends.contains(&next))
     }
 
     /// Parses `{a: 1, b: 2}`.
     fn parse_map(&mut self) -> Result<Value> {
         let mut entries = Map::new();
         self.parse_braces(|parser| {
-            let key = parser.parse_string()?;
+            let key = parser.parse_string(KEY_ENDS)?;
             parser.expect(Token::Char(':'), "`:` after the key")?;
             let value = parser.parse_value(&ValueType::Any)?;
             entries.insert(key, value);
@@ -257,9 +266,13 @@ impl Parser<'_> {
         if token == Token::Char('-') {
             token = self.scanner.scan();
         }
+        let written = self.scanner.token_text();
+        // A number with more after it, such as `100Mi`, is a string. So is one that Go cannot scan, such as `08`.
+        let is_whole_value = self.is_at_end_or(VALUE_ENDS);
+        let is_bad_octal = written.starts_with('0') && written.contains(['8', '9']);
         Ok(match token {
-            Token::Int => ValueType::Int,
-            Token::Float => ValueType::Number,
+            Token::Int if is_whole_value && !is_bad_octal => ValueType::Int,
+            Token::Float if is_whole_value && written.parse::<f64>().is_ok() => ValueType::Number,
             _ => ValueType::String,
         })
     }
@@ -276,7 +289,7 @@ impl Parser<'_> {
 
     /// Whether a string and a colon come next.
     fn is_at_key(mut self) -> bool {
-        let key = self.parse_string();
+        let key = self.parse_string(KEY_ENDS);
         key.is_ok() && self.scanner.skip_spaces_and_peek() == Some(':')
     }
 
