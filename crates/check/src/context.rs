@@ -1,6 +1,6 @@
 //! What a rule knows beyond its node, and where its findings go.
 
-use manifix_diagnostic::{RuleId, Span};
+use manifix_diagnostic::{RuleId, Severity, Span};
 use manifix_schema::{Kind, Object, Schema};
 use manifix_yaml::Node;
 
@@ -74,6 +74,12 @@ impl<'a> Context<'a> {
         recent.find(|finding| finding.is_error() && finding.span == span)
     }
 
+    /// Whether a finding says the same as this one, though of another place.
+    pub(crate) fn has_found_alike(&self, finding: &Finding) -> bool {
+        let mut recent = self.findings.iter().rev().take(MAX_LOOKBACK);
+        recent.any(|known| known.rule.code == finding.rule.code && known.id() == finding.id())
+    }
+
     fn recent_errors(&self) -> impl Iterator<Item = Span> {
         let recent = self.findings.iter().rev().take(MAX_LOOKBACK);
         recent.filter(|finding| finding.is_error()).map(|finding| finding.span)
@@ -89,13 +95,18 @@ impl<'a> Context<'a> {
         Finding::new(self.rule, node, violation)
     }
 
-    /// Keeps the finding, unless the same span already has an error.
+    /// Keeps the finding, unless the same span already has an error. An error takes the place of a warning there.
     pub(crate) fn push(&mut self, finding: Finding<'a>) {
         // One object may lack several fields, or break several CEL rules.
         let may_share_its_span = matches!(finding.cause, Cause::MissingField { .. } | Cause::ValidationRule);
         if !may_share_its_span {
-            if !self.recent_errors().any(|error| error == finding.span) {
-                self.findings.push(finding);
+            if self.recent_errors().any(|error| error == finding.span) {
+                return;
+            }
+            let mut recent = self.findings.iter_mut().rev().take(MAX_LOOKBACK);
+            match recent.find(|known| known.span == finding.span && known.rule.severity == Severity::Warning) {
+                Some(warning) if finding.is_error() => *warning = finding,
+                _ => self.findings.push(finding),
             }
             return;
         }

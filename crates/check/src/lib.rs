@@ -4,6 +4,7 @@
 //! `mod.rs` shows how to add one). [`Checker::classify`] then says whether the document is a manifest at all, and
 //! [`check_references`] compares the objects of many documents with each other.
 
+pub mod applied;
 mod cases;
 mod cause;
 mod classify;
@@ -17,6 +18,7 @@ mod hooks;
 pub mod list;
 mod lookup;
 pub mod migration;
+mod pem;
 mod quantity;
 mod rules;
 mod scalars;

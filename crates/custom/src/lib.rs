@@ -33,6 +33,6 @@ pub use error::{FieldError, PathSegment};
 pub use installed::{InstalledCrds, is_definition};
 pub use manifix_goregex as pattern;
 pub use rules::RULES;
-pub use rules::crd_too_large::{APPLY_LIMIT, SizeRemedy, applied_size, size_warning};
+pub use rules::crd_too_large::{SizeRemedy, size_warning};
 pub use update::UpdateValidator;
 pub use validator::Validator;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use manifix_check::{Cause, Finding, FindingId};
-use manifix_diagnostic::{Patch, Severity, Span};
+use manifix_diagnostic::{Patch, RuleCode, Severity, Span};
 use manifix_yaml::{Document, Node, SyntaxError, Value};
 
 use crate::costs::{self, Cost};
@@ -159,6 +159,7 @@ impl PricedFinding {
         let (cost, stops_decoding) = match (&finding.cause, finding.rule.severity) {
             // A duplicate key is paid for in the assessment's penalty.
             (Cause::DuplicateKey { .. }, _) | (_, Severity::Info) => (0, false),
+            _ if is_about_content(finding.rule.code) => (0, false),
             (_, Severity::Warning) => (costs::WARNING, false),
             (Cause::Syntax, _) => (costs::SYNTAX_ERROR, true),
             _ if leaves_object_unchecked(finding) => (costs::UNKNOWN_KIND, true),
@@ -178,6 +179,26 @@ impl PricedFinding {
             is_cel_rule: matches!(finding.cause, Cause::ValidationRule),
         }
     }
+}
+
+/// Whether the rule warns of what many sound manifests say. A repair must not gain by hiding that, or lose by baring it.
+fn is_about_content(code: RuleCode) -> bool {
+    matches!(
+        code,
+        RuleCode::AmbiguousAddress
+            | RuleCode::BadKeyPair
+            | RuleCode::DeprecatedAnnotation
+            | RuleCode::DeprecatedField
+            | RuleCode::DeprecatedLabel
+            | RuleCode::DoubtfulValue
+            | RuleCode::DuplicateItem
+            | RuleCode::FractionalBytes
+            | RuleCode::NamelessObject
+            | RuleCode::NoEffect
+            | RuleCode::OverlappingPath
+            | RuleCode::OverlappingPort
+            | RuleCode::TooLargeToApply
+    )
 }
 
 /// Whether the finding leaves its object without a schema, so that nothing else in it was checked.

@@ -85,8 +85,13 @@ impl<'a> Context<'a> {
             return;
         }
         let choices: Vec<String> = choices.iter().map(|&choice| choice.to_owned()).collect();
-        if let Some(finding) = invalid_enum::check(node, &choices) {
-            self.push(finding);
+        let Some(finding) = invalid_enum::check(node, &choices) else {
+            return;
+        };
+        match self.error_at(finding.span) {
+            // The schema offers every constant of the Go type, even one that is behind a feature gate.
+            Some(wider) if wider.rule.code == finding.rule.code => *wider = finding,
+            _ => self.push(finding),
         }
     }
 

@@ -8,7 +8,8 @@
 //! 1. Add its code to `RuleCode`, in `crates/diagnostic/src/rule_code.rs`, in alphabetical order. `PortNameDigit` is
 //!    shown to users as `port-name-digit`.
 //! 2. Write its file, as in the example below; `pod/host_port.rs` is a real one. Its family is that of the objects that
-//!    it looks at, whatever its severity. `warnings` is for traps of YAML and of the server that span many kinds.
+//!    it looks at, whatever its severity. `warnings` is for traps of YAML and of the server that span many kinds,
+//!    `server_warnings` for what the server itself warns of, and `apply` for what only `kubectl apply` refuses.
 //! 3. In the family's `mod.rs`, declare the module and add it to the `family!` list.
 //! 4. Run `./dev snapshots`. It checks the examples and the cases, and writes the rule's messages and fixes to
 //!    `crates/engine/tests/rules/snapshots/manifests/`. Read that file, and commit it. The new rule must also be silent
@@ -132,6 +133,7 @@ macro_rules! families {
 
 mod access;
 mod admission;
+mod apply;
 mod capacity;
 mod cluster;
 mod crd;
@@ -142,6 +144,7 @@ mod metadata;
 mod network;
 mod pod;
 mod references;
+mod server_warnings;
 mod storage;
 pub(crate) mod structure;
 mod versions;
@@ -150,8 +153,24 @@ mod workload;
 
 // `input` comes last, because it replaces what the others have found.
 families![
-    metadata, pod, workload, data, network, storage, devices, access, capacity, cluster, admission, crd, versions,
-    warnings, references, input
+    metadata,
+    pod,
+    workload,
+    data,
+    network,
+    storage,
+    devices,
+    access,
+    capacity,
+    cluster,
+    admission,
+    crd,
+    versions,
+    warnings,
+    server_warnings,
+    apply,
+    references,
+    input
 ];
 
 /// What nearly every rule's file needs.

@@ -1,3 +1,4 @@
+use manifix_check::applied::{self, APPLY_LIMIT, json_size};
 use manifix_check::{Finding, Subject, Violation};
 use manifix_diagnostic::{Diagnostic, Edit, Fix, Rule, RuleCode, Severity, Span};
 use manifix_yaml::{Entry, Node, Style, emit};
@@ -5,12 +6,6 @@ use serde_json::{Value as Json, json};
 
 use super::nodes::SchemaNode;
 use crate::description::first_sentence;
-
-/// Kubernetes' limit on the bytes of an object's annotations, one of which is `kubectl apply`'s copy of the object.
-/// A CRD that is past it gets the warning `crd-too-large`.
-pub const APPLY_LIMIT: usize = 262_144;
-
-const LAST_APPLIED_KEY: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// Aliases keep the example short: each level holds the one before it four times.
 macro_rules! wide_crd {
@@ -83,7 +78,7 @@ impl Violation for Fault {
     }
 }
 
-/// The warning for a generated CRD of this [`applied_size`], if that is past the limit.
+/// The warning for a generated CRD of this [`applied::size`], if that is past the limit.
 pub fn size_warning(size: usize, span: Span, remedy: SizeRemedy) -> Option<Diagnostic> {
     if size <= APPLY_LIMIT {
         return None;
@@ -93,7 +88,7 @@ pub fn size_warning(size: usize, span: Span, remedy: SizeRemedy) -> Option<Diagn
 
 /// `json` is all of `crd`, because `kubectl apply` also stores the fields that the typed model leaves out.
 pub(super) fn check<'a>(crd: Node, json: &Json, schemas: &[SchemaNode]) -> Option<Finding<'a>> {
-    let size = applied_size(json);
+    let size = applied::size(json);
     if size <= APPLY_LIMIT {
         return None;
     }
@@ -118,33 +113,6 @@ pub(super) fn check<'a>(crd: Node, json: &Json, schemas: &[SchemaNode]) -> Optio
         finding = finding.fix(Fix::new("Drop the descriptions".into(), false, edits));
     }
     Some(finding)
-}
-
-/// The size of the annotations of `object`, once `kubectl apply` has added its copy.
-pub fn applied_size(object: &Json) -> usize {
-    let old_metadata = &object["metadata"];
-    let mut annotations = old_metadata["annotations"].as_object().cloned().unwrap_or_default();
-    annotations.remove(LAST_APPLIED_KEY);
-    let mut other_annotations_size = 0;
-    for (key, value) in &annotations {
-        other_annotations_size += key.len() + value.as_str().map_or(0, str::len);
-    }
-
-    // The copy always has `annotations`, though not its own key among them, and it ends in a line break.
-    let mut metadata = old_metadata.as_object().cloned().unwrap_or_default();
-    metadata.insert("annotations".into(), annotations.into());
-    let copy_size = json_size(object) - json_size(old_metadata) + json_size(&metadata.into()) + 1;
-    other_annotations_size + LAST_APPLIED_KEY.len() + copy_size
-}
-
-/// The size of a value as Go writes it, which escapes a few more characters than serde does.
-fn json_size(value: &Json) -> usize {
-    /// A backslash, `u` and four digits.
-    const ESCAPE_BYTES: usize = 6;
-    let json = value.to_string();
-    let escaped = json.matches(['<', '>', '&', '\u{2028}', '\u{2029}']);
-    let extra_bytes: usize = escaped.map(|character| ESCAPE_BYTES - character.len()).sum();
-    json.len() + extra_bytes
 }
 
 /// An edit of one description, and the bytes of JSON that it saves.

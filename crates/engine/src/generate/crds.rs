@@ -1,8 +1,8 @@
 //! CRDs from Go types, or from sample resources.
 
-use manifix_check::list;
+use manifix_check::{applied, list};
 use manifix_crd::CustomResourceDefinition;
-use manifix_custom::{SizeRemedy, applied_size, size_warning};
+use manifix_custom::{SizeRemedy, size_warning};
 use manifix_diagnostic::{Diagnostic, FileDiagnostic, FileSpan, Place, RuleCode, Severity};
 use manifix_filetype::Language;
 use manifix_yaml::{Document, emit, split_documents};
@@ -134,7 +134,7 @@ impl Generated {
     /// If `crd` is too large to apply, `origin` gets a warning that ends with `remedy`.
     fn add_crd(&mut self, crd: &CustomResourceDefinition, origin: FileSpan, remedy: SizeRemedy) {
         let json = crd.to_json();
-        let size = applied_size(&json);
+        let size = applied::size(&json);
         self.documents.push(GeneratedDocument {
             applied_size: Some(size),
             defines: kinds_defined_by(crd),

@@ -62,14 +62,8 @@ fn container(rng: &mut Rng, index: usize) -> String {
         (_, true) => "securityContext: *context\n",
         (_, false) => "securityContext:\n  <<: *context\n  runAsGroup: 2\n",
     };
-    text + pick(
-        rng,
-        &[
-            "",
-            "tty: true\n",
-            "# the port\nports:\n- containerPort: 80\n  protocol: UDP\n",
-        ],
-    )
+    let ports = format!("# the port\nports:\n- containerPort: 8{index}\n  protocol: UDP\n");
+    text + pick(rng, &["", "tty: true\n", &ports])
 }
 
 fn pod(rng: &mut Rng) -> String {

@@ -4,7 +4,7 @@ use crate::harness::*;
 
 #[test]
 fn a_pod_field_moves_down_with_its_comments() {
-    let spread = "# one to a zone\ntopologySpreadConstraints: # soft\n- maxSkew: 1\n  topologyKey: zone\n  whenUnsatisfiable: ScheduleAnyway";
+    let spread = "# one to a zone\ntopologySpreadConstraints: # soft\n- maxSkew: 1\n  topologyKey: zone\n  whenUnsatisfiable: ScheduleAnyway\n  labelSelector: {}";
     assert_says(
         &deployment(spread, ""),
         "`topologySpreadConstraints` is a field of the Pod, not of the Deployment.",

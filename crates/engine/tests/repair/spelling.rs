@@ -60,11 +60,11 @@ fn quoting_keeps_the_text_as_written() {
 #[test]
 fn unquoting() {
     assert_sure(
-        &pod("priority: \"10\"\nhostPID: 'true'"),
-        &pod("priority: 10\nhostPID: true"),
+        &pod("activeDeadlineSeconds: \"10\"\nhostPID: 'true'"),
+        &pod("activeDeadlineSeconds: 10\nhostPID: true"),
     );
-    assert_abstains(&pod("priority: \"010\""));
-    assert_abstains(&pod("priority: high"));
+    assert_abstains(&pod("activeDeadlineSeconds: \"010\""));
+    assert_abstains(&pod("activeDeadlineSeconds: high"));
 }
 
 #[test]

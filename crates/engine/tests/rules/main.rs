@@ -26,12 +26,20 @@ fn mismatch(workspace: &Workspace, manifest: &str, expected: Option<RuleCode>) -
     })
 }
 
+/// No signature is verified, so even a sound signing request gets a note.
+fn note_on_good_example(code: RuleCode) -> Option<RuleCode> {
+    (code == RuleCode::InvalidSigningRequest).then_some(RuleCode::NotChecked)
+}
+
 #[test]
 fn each_bad_example_breaks_just_its_rule_and_each_good_one_none() {
     let workspace = Workspace::bundled(USUAL);
-    let examples = rules()
-        .filter(|rule| rule.has_examples())
-        .flat_map(|rule| [(rule.bad, Some(rule.code)), (rule.good, None)]);
+    let examples = rules().filter(|rule| rule.has_examples()).flat_map(|rule| {
+        [
+            (rule.bad, Some(rule.code)),
+            (rule.good, note_on_good_example(rule.code)),
+        ]
+    });
     let failures: String = examples
         .filter_map(|(manifest, code)| mismatch(&workspace, manifest, code))
         .collect();

@@ -1,12 +1,14 @@
+use crate::pem;
 use crate::rules::prelude::*;
+use crate::rules::structure::not_checked;
 use crate::scalars::decode_base64;
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::InvalidSigningRequest,
     severity: Severity::Error,
     explanation: "A CertificateSigningRequest holds a PEM certificate request in base64, names its signer as \
-        `domain/name`, lists each usage once, and asks for at least ten minutes. The request's own content and \
-        signature are not checked.",
+        `domain/name`, lists each usage once, and asks for at least ten minutes. A request that is whole gets a \
+        `not-checked` note for its subject and its signature.",
     bad: "\
 apiVersion: certificates.k8s.io/v1
 kind: CertificateSigningRequest
@@ -42,7 +44,7 @@ struct NotPemRequest;
 
 impl Violation for NotPemRequest {
     fn message(&self, subject: Subject) -> String {
-        format!("{subject} must be the base64 of a file that says `BEGIN CERTIFICATE REQUEST`.")
+        format!("{subject} must be the base64 of a whole PEM file that says `BEGIN CERTIFICATE REQUEST`.")
     }
 }
 
@@ -61,7 +63,7 @@ fn check_request<'a>(cx: &mut Context<'a>, request: Node<'a>) {
     let Some(bytes) = request.as_str().and_then(decode_base64) else {
         return;
     };
-    if !String::from_utf8_lossy(&bytes).contains("-----BEGIN CERTIFICATE REQUEST-----") {
+    if pem::fields(&String::from_utf8_lossy(&bytes), "CERTIFICATE REQUEST").is_none() {
         cx.report(request, NotPemRequest);
     }
 }
@@ -70,6 +72,11 @@ fn check_spec<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
     cx.format(non_zero_at(spec, "signerName"), signer_name);
     cx.require(spec, "usages", &[]);
     cx.unique(items_at(spec, "usages"), "usage");
+    if let Some(request) = spec.entry("request")
+        && cx.is_error_free(spec)
+    {
+        cx.push(not_checked::signing_request(request.key.span()));
+    }
 }
 
 fn signer_name(text: &str) -> formats::FormatResult {

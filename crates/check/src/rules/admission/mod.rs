@@ -10,7 +10,7 @@ use crate::cases::Fixture;
 
 family![client_config, match_rule, policy, policy_binding, webhook];
 
-const WEBHOOK: Fixture = Fixture(
+pub(super) const WEBHOOK: Fixture = Fixture(
     "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: a}, \
     webhooks: [{name: a.b.example, admissionReviewVersions: [v1], sideEffects: None, \
     clientConfig: {service: {name: s, namespace: shop}}}]}",

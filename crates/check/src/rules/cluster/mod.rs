@@ -3,7 +3,7 @@
 mod api_service;
 mod flow_schema;
 mod lease;
-mod node;
+pub(super) mod node;
 mod priority_class;
 mod priority_level;
 mod runtime_class;

@@ -138,10 +138,12 @@ fn check_account_annotation<'a>(cx: &mut Context<'a>, secret_type: Node<'a>) {
 }
 
 pub(super) static CASES: &[Case] = &[
-    good(
+    bad(
         SECRET,
         "type: kubernetes.io/tls, data: {tls.crt: ''}, stringData: {tls.key: k}",
-    ),
+    )
+    .reported_as(RuleCode::BadKeyPair)
+    .since(27),
     bad(SECRET, "type: kubernetes.io/tls, data: {tls.crt: YQ==}"),
     bad(SECRET, "type: kubernetes.io/tls, data: {tls.cert: YQ==, tls.key: YQ==}"),
     good(SECRET, "type: kubernetes.io/basic-auth, stringData: {password: p}"),

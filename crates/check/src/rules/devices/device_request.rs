@@ -1,4 +1,5 @@
 use super::{CLAIM, MAX_REQUESTS, MAX_SUBREQUESTS};
+use crate::rules::pod::toleration;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -55,6 +56,10 @@ pub(super) static HOOKS: &[Hook] = &[
         "ExactDeviceRequest.selectors DeviceSubRequest.selectors DeviceClassSpec.selectors",
         |cx, selectors| cx.max_items(selectors, 32),
     ),
+    on("DeviceToleration", check_toleration),
+    on("DeviceClassSpec.extendedResourceName", |cx, name| {
+        _ = cx.format(name, extended_resource)
+    }),
     on("DeviceSelector", |cx, selector| _ = cx.require(selector, "cel", &[])),
 ];
 
@@ -78,6 +83,24 @@ fn check_class_and_count<'a>(cx: &mut Context<'a>, request: Node<'a>) {
     }
 }
 
+fn check_toleration<'a>(cx: &mut Context<'a>, toleration: Node<'a>) {
+    cx.format(non_zero_at(toleration, "key"), formats::qualified_name);
+    let value = non_zero_at(toleration, "value");
+    if string_at(toleration, "operator") == "Exists" {
+        cx.exclude(value, toleration::Fault::ValueWithExists);
+    } else {
+        cx.format(value, formats::label_value);
+    }
+}
+
+fn extended_resource(name: &str) -> formats::FormatResult {
+    formats::qualified_name(name)?;
+    formats::demand(
+        formats::is_extended_resource(name),
+        "needs a domain of your own in front, such as `example.com/`",
+    )
+}
+
 const REQUEST: Fixture = CLAIM.at("/spec/devices/requests/0");
 
 pub(super) static CASES: &[Case] = &[
@@ -87,4 +110,20 @@ pub(super) static CASES: &[Case] = &[
     good(REQUEST, "exactly: {count: 0}").since(34),
     bad(REQUEST, "exactly: {count: -1}").since(34),
     lacks(REQUEST, "exactly: {selectors: [{}]}").since(34),
+    bad(
+        REQUEST,
+        "exactly: {tolerations: [{key: a, operator: Exists, value: b}]}",
+    )
+    .since(36),
+    bad(REQUEST, "exactly: {tolerations: [{key: a b}]}").since(36),
+    good(
+        REQUEST,
+        "exactly: {tolerations: [{key: a, value: b}, {operator: Exists}]}",
+    )
+    .since(36),
+    bad(
+        CLAIM.at(""),
+        "kind: DeviceClass, spec: {devices: null, extendedResourceName: gpu}",
+    )
+    .since(36),
 ];

@@ -80,11 +80,12 @@ fn needs_domain(cx: &Context) -> bool {
 
 fn name_with_domain(name: &str) -> formats::FormatResult {
     formats::qualified_name(name)?;
-    let is_standard = matches!(name, "kubernetes" | "orphan" | "foregroundDeletion");
-    formats::demand(
-        is_standard || name.contains('/'),
-        "needs a domain in front, such as `example.com/`",
-    )
+    formats::demand(!lacks_domain(name), "needs a domain in front, such as `example.com/`")
+}
+
+/// Whether the finalizer has no domain, though it is not one of Kubernetes' own.
+pub(crate) fn lacks_domain(name: &str) -> bool {
+    !name.contains('/') && !matches!(name, "kubernetes" | "orphan" | "foregroundDeletion")
 }
 
 pub(super) static CASES: &[Case] = &[

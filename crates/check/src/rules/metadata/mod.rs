@@ -1,10 +1,11 @@
 //! Rules for what objects of every kind have: names, labels, selectors and other metadata.
 
 mod annotations;
-mod finalizers;
+pub(super) mod finalizers;
+mod generation;
 mod label_selector;
 pub(super) mod labels;
-mod name;
+pub(super) mod name;
 mod namespace;
 mod node_selector;
 mod owner_references;
@@ -17,6 +18,7 @@ use crate::cases::Fixture;
 family![
     annotations,
     finalizers,
+    generation,
     label_selector,
     labels,
     name,
@@ -30,7 +32,7 @@ family![
 const METADATA: Fixture = Fixture("{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}", "/metadata");
 
 /// Whether the server stores the object. It only answers a review, such as a TokenReview.
-fn is_stored(cx: &Context) -> bool {
+pub(super) fn is_stored(cx: &Context) -> bool {
     !cx.kind_name().ends_with("Review")
 }
 

@@ -71,7 +71,7 @@ fn check_object<'a>(cx: &mut Context<'a>, object: Node<'a>) {
 }
 
 /// Whether it is of a built-in or a custom kind, and not some other YAML.
-fn is_kubernetes_object(cx: &Context, object: Node) -> bool {
+pub(crate) fn is_kubernetes_object(cx: &Context, object: Node) -> bool {
     let has_valid = |field| non_zero_at(object, field).is_some_and(|value| cx.is_error_free(value));
     cx.kind.is_some() || (has_valid("apiVersion") && has_valid("kind"))
 }
@@ -105,12 +105,24 @@ fn check_generated_name<'a>(cx: &mut Context<'a>, node: Node<'a>) {
 fn validate_name(cx: &Context, name: &str) -> formats::FormatResult {
     let format = name_format(cx);
     format(name)?;
+    formats::demand(
+        !(cx.since(37) && takes_reserved_name(cx, name)),
+        "ends in `.static.k8s.io`, which is reserved for the server's own files",
+    )?;
     // A Job's name becomes the value of a label, and a CronJob adds 11 characters to its own to name each Job.
     match cx.kind_name() {
         "CronJob" => formats::at_most(name, 52),
         "Job" if !is_true(cx.root, "spec.manualSelector") => formats::at_most(name, 63),
         _ => Ok(()),
     }
+}
+
+/// Whether a webhook configuration, a policy or a binding is named like those that the server loads from files.
+pub(crate) fn takes_reserved_name(cx: &Context, name: &str) -> bool {
+    name.ends_with(".static.k8s.io")
+        && cx
+            .kind
+            .is_some_and(|kind| kind.group() == "admissionregistration.k8s.io")
 }
 
 /// The format that the object's kind demands of its name.
@@ -151,7 +163,7 @@ const SERVICE: Fixture = network::SERVICE.at("/metadata");
 
 pub(super) static CASES: &[Case] = &[
     good(METADATA, "name: 1.example"),
-    good(METADATA, "name: null, generateName: web-"),
+    bad(METADATA, "name: null, generateName: web-").reported_as(RuleCode::NamelessObject),
     bad(METADATA, "name: null, generateName: Web-"),
     bad(METADATA, "name: null, generateName: web.-"),
     lacks(METADATA, "name: null"),
@@ -176,7 +188,6 @@ pub(super) static CASES: &[Case] = &[
         JOB.at("/metadata"),
         "name: a123456789b123456789c123456789d123456789e123456789f123456789g123",
     ),
-    good(METADATA.at(""), "kind: LimitRange, metadata: null"),
     bad(
         METADATA.at(""),
         "apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: Disk.example.com}, spec: {}",

@@ -106,9 +106,10 @@ pub(super) static CASES: &[Case] = &[
         "ownerReferences: [{apiVersion: v1, kind: Event, name: a, uid: u}]",
     ),
     lacks(METADATA, "ownerReferences: [{apiVersion: v1, kind: Pod, name: a}]"),
-    good(
+    bad(
         METADATA,
         "ownerReferences: [&o {apiVersion: v1, kind: Pod, name: a, uid: u, controller: true}, *o]",
-    ),
+    )
+    .reported_as(RuleCode::DuplicateItem),
     good(JOB, "template: {metadata: {ownerReferences: [{name: a}]}}").since(25),
 ];

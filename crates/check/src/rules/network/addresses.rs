@@ -12,7 +12,7 @@ pub(super) type Cidr = (IpAddr, u8);
 
 impl<'a> Context<'a> {
     /// A string must be an IP address, and since 1.36 a strict one. Returns it, if it is.
-    pub(super) fn ip(&mut self, node: Node<'a>) -> Option<IpAddr> {
+    pub(crate) fn ip(&mut self, node: Node<'a>) -> Option<IpAddr> {
         let format = if self.since(36) { strict_ip } else { formats::ip };
         let is_valid = self.format(node, format);
         if is_valid { parse_ip(node.as_str()?) } else { None }
@@ -26,13 +26,13 @@ impl<'a> Context<'a> {
     }
 
     /// The format of a range in the chosen version.
-    pub(super) fn cidr_format(&self) -> Format {
+    pub(crate) fn cidr_format(&self) -> Format {
         if self.since(36) { strict_cidr } else { formats::cidr }
     }
 }
 
 /// An address that every program reads in the same way.
-pub(super) fn strict_ip(text: &str) -> FormatResult {
+pub(crate) fn strict_ip(text: &str) -> FormatResult {
     formats::ip(text)?;
     // Leading zeros are all that `formats::ip` takes and the standard library does not.
     let address = text
@@ -45,7 +45,7 @@ pub(super) fn strict_ip(text: &str) -> FormatResult {
 }
 
 /// A range that every program reads in the same way.
-pub(super) fn strict_cidr(text: &str) -> FormatResult {
+pub(crate) fn strict_cidr(text: &str) -> FormatResult {
     let Some((address, prefix_length)) = parse_cidr(text) else {
         return formats::cidr(text);
     };
@@ -60,7 +60,7 @@ pub(super) fn strict_cidr(text: &str) -> FormatResult {
 }
 
 /// An address or a range that is written as Go prints it.
-pub(super) fn canonical(text: &str) -> FormatResult {
+pub(crate) fn canonical(text: &str) -> FormatResult {
     let written = text.split('/').next().unwrap_or(text);
     match parse_ip(written).map(|address| address.to_string()) {
         Some(printed) if printed != written => Err(formats::Flaw::NotCanonical { printed }),

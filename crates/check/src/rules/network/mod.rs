@@ -1,6 +1,6 @@
 //! Services, their endpoints, Ingresses and NetworkPolicies.
 
-mod addresses;
+pub(super) mod addresses;
 mod cluster_ip;
 mod endpoints;
 mod ingress;

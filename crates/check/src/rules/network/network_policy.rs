@@ -132,7 +132,10 @@ pub(super) static CASES: &[Case] = &[
         EGRESS_RULE,
         "to: [{ipBlock: {cidr: 10.0.0.0/8, except: [11.0.0.0/16]}}]",
     ),
-    good(EGRESS_RULE, "to: [{ipBlock: {cidr: 10.0.0.1/8}}]").until(35),
+    bad(EGRESS_RULE, "to: [{ipBlock: {cidr: 10.0.0.1/8}}]")
+        .reported_as(RuleCode::AmbiguousAddress)
+        .since(33)
+        .until(35),
     bad(EGRESS_RULE, "to: [{ipBlock: {cidr: 10.0.0.1/8}}]").since(36),
     bad(EGRESS_RULE, "ports: [{port: '53'}]"),
     bad(EGRESS_RULE, "ports: [{port: 90, endPort: 80}]").since(22),

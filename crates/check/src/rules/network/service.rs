@@ -140,7 +140,10 @@ pub(super) static CASES: &[Case] = &[
     good(SERVICE, "type: ExternalName, externalName: db.example., ports: null"),
     bad(SERVICE, "selector: {app: my app}"),
     bad(SERVICE, "externalIPs: [127.0.0.1]"),
-    good(SERVICE, "externalIPs: [192.0.2.01]").until(35),
+    bad(SERVICE, "externalIPs: [192.0.2.01]")
+        .reported_as(RuleCode::AmbiguousAddress)
+        .since(27)
+        .until(35),
     bad(SERVICE, "externalIPs: [192.0.2.01]").since(36),
     good(
         SERVICE,

@@ -16,7 +16,9 @@ spec:
     podAntiAffinity:
       preferredDuringSchedulingIgnoredDuringExecution:
       - weight: 200
-        podAffinityTerm: {topologyKey: kubernetes.io/hostname}
+        podAffinityTerm:
+          topologyKey: kubernetes.io/hostname
+          labelSelector: {matchLabels: {app: web}}
   containers:
   - name: web
     image: nginx:1.27
@@ -31,7 +33,9 @@ spec:
     podAntiAffinity:
       preferredDuringSchedulingIgnoredDuringExecution:
       - weight: 100
-        podAffinityTerm: {topologyKey: kubernetes.io/hostname}
+        podAffinityTerm:
+          topologyKey: kubernetes.io/hostname
+          labelSelector: {matchLabels: {app: web}}
   containers:
   - name: web
     image: nginx:1.27

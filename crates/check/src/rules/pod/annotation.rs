@@ -25,9 +25,9 @@ apiVersion: v1
 kind: Pod
 metadata:
   name: web
-  annotations:
-    container.apparmor.security.beta.kubernetes.io/web: runtime/default
 spec:
+  securityContext:
+    appArmorProfile: {type: RuntimeDefault}
   containers:
   - name: web
     image: nginx:1.27
@@ -54,8 +54,8 @@ impl Violation for Fault<'_> {
 pub(super) static HOOKS: &[Hook] = &[on("Pod PodTemplateSpec", check_annotations)];
 
 // Each of these is followed by the name of a container.
-const APP_ARMOR_PREFIX: &str = "container.apparmor.security.beta.kubernetes.io/";
-const SECCOMP_PREFIX: &str = "container.seccomp.security.alpha.kubernetes.io/";
+pub(crate) const APP_ARMOR_PREFIX: &str = "container.apparmor.security.beta.kubernetes.io/";
+pub(crate) const SECCOMP_PREFIX: &str = "container.seccomp.security.alpha.kubernetes.io/";
 
 fn check_annotations<'a>(cx: &mut Context<'a>, object: Node<'a>) {
     let Some(pod) = object.get("spec") else { return };
@@ -158,10 +158,12 @@ fn seccomp_profile_name(text: &str) -> formats::FormatResult {
 const METADATA: Fixture = POD.at("/metadata");
 
 pub(super) static CASES: &[Case] = &[
-    good(
+    bad(
         METADATA,
         "annotations: {seccomp.security.alpha.kubernetes.io/pod: docker/default}",
-    ),
+    )
+    .reported_as(RuleCode::DeprecatedAnnotation)
+    .since(27),
     bad(
         METADATA,
         "annotations: {seccomp.security.alpha.kubernetes.io/pod: RuntimeDefault}",

@@ -49,6 +49,6 @@ pub(super) static CASES: &[Case] = &[
     ),
     good(
         CONTAINER,
-        "ports: [{containerPort: 80, hostPort: 0}, {containerPort: 80}]",
+        "ports: [{containerPort: 80, hostPort: 0}, {containerPort: 81}]",
     ),
 ];

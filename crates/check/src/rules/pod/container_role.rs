@@ -1,4 +1,4 @@
-use super::spec::{enclosing_pod, is_sidecar};
+use super::spec::{is_in_init_container, is_sidecar};
 use crate::rules::prelude::*;
 use crate::rules::versions::disabled_field;
 
@@ -48,6 +48,7 @@ enum Fault {
     NotInSidecar,
     EphemeralContainerAtCreation,
     RestartPolicyInRegularContainer,
+    RestartRulesInSidecar,
 }
 
 impl Violation for Fault {
@@ -63,6 +64,7 @@ impl Violation for Fault {
             Self::RestartPolicyInRegularContainer => {
                 format!("{subject} can be set on the Pod or on an init container, but not here before Kubernetes 1.35.")
             }
+            Self::RestartRulesInSidecar => format!("{subject} cannot be set in a sidecar before Kubernetes 1.36."),
         }
     }
 }
@@ -85,8 +87,14 @@ fn check_init_container<'a>(cx: &mut Context<'a>, container: Node<'a>) {
         } else {
             Fault::InInitContainer
         };
-        cx.exclude(container.get(field), fault);
+        let value = container.get(field).filter(|&value| !has_only_stop_signal(value));
+        cx.exclude(value, fault);
     }
+}
+
+/// The feature gate of `stopSignal` is off, and the server drops a `lifecycle` that has nothing else.
+fn has_only_stop_signal(lifecycle: Node) -> bool {
+    lifecycle.get("stopSignal").is_some() && lifecycle.entries().len() == 1
 }
 
 fn check_restart_policy<'a>(cx: &mut Context<'a>, policy: Node<'a>) {
@@ -94,7 +102,7 @@ fn check_restart_policy<'a>(cx: &mut Context<'a>, policy: Node<'a>) {
         cx.one_of(policy, &["Always", "OnFailure", "Never"]);
         return;
     }
-    let is_init_container = items_at(enclosing_pod(cx), "initContainers").any(|container| container == cx.owner());
+    let is_init_container = is_in_init_container(cx);
     if is_init_container && policy.as_str() == Some("Always") {
         return;
     }
@@ -112,8 +120,16 @@ fn check_restart_rules<'a>(cx: &mut Context<'a>, rules: Node<'a>) {
     if !rules.is_empty() {
         cx.require(cx.owner(), "restartPolicy", &["Never", "OnFailure"]);
     }
+    if !rules.is_empty() && !cx.since(36) && is_in_init_container(cx) && is_sidecar(cx.owner()) {
+        cx.exclude(rules, Fault::RestartRulesInSidecar);
+        return;
+    }
     cx.max_items(rules, 20);
     for rule in rules.items() {
+        if !cx.since(36) {
+            // The feature gate of `RestartAllContainers` is off by default.
+            cx.one_of(non_zero_at(rule, "action"), &["Restart"]);
+        }
         if let Some(exit_codes) = cx.require(rule, "exitCodes", &[]) {
             cx.max_items(exit_codes.get("values"), 255);
         }
@@ -126,8 +142,26 @@ fn check_ephemeral_containers<'a>(cx: &mut Context<'a>, containers: Node<'a>) {
     }
 }
 
+const RESTART_ALL: &str = "restartPolicy: Never, \
+    restartPolicyRules: [{action: RestartAllContainers, exitCodes: {operator: In, values: [1]}}]";
+const SIDECAR_WITH_RULES: &str = "initContainers: [{name: s, image: i, restartPolicy: Always, \
+    restartPolicyRules: [{action: Restart, exitCodes: {operator: In, values: [1]}}]}]";
+
 pub(super) static CASES: &[Case] = &[
+    bad(CONTAINER, RESTART_ALL)
+        .reported_as(RuleCode::InvalidEnum)
+        .since(35)
+        .until(35),
+    good(CONTAINER, RESTART_ALL).since(36),
+    bad(POD, SIDECAR_WITH_RULES).since(35).until(35),
+    good(POD, SIDECAR_WITH_RULES).since(36),
     bad(POD, "initContainers: [{name: s, image: i, lifecycle: {}}]"),
+    bad(
+        POD,
+        "initContainers: [{name: s, image: i, lifecycle: {stopSignal: SIGINT}}]",
+    )
+    .reported_as(RuleCode::DisabledField)
+    .since(33),
     bad(POD, "ephemeralContainers: [{name: e, image: i}]").since(23),
     bad(CONTAINER, "restartPolicy: Always").since(29).until(33),
     bad(CONTAINER, "restartPolicy: Sometimes")

@@ -58,7 +58,7 @@ fn check_policy<'a>(cx: &mut Context<'a>, policy: Node<'a>) {
 fn check_name_servers<'a>(cx: &mut Context<'a>, servers: Node<'a>) {
     cx.max_items(servers, 3);
     for server in servers.items() {
-        cx.format(server, formats::ip);
+        cx.ip(server);
     }
 }
 

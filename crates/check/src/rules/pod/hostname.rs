@@ -64,8 +64,9 @@ fn check_override<'a>(cx: &mut Context<'a>, name: Node<'a>) {
 }
 
 fn check_alias<'a>(cx: &mut Context<'a>, alias: Node<'a>) {
-    let address = cx.require(alias, "ip", &[]);
-    cx.format(address, formats::ip);
+    if let Some(address) = cx.require(alias, "ip", &[]) {
+        cx.ip(address);
+    }
     for name in items_at(alias, "hostnames") {
         cx.format(name, formats::dns_subdomain);
     }

@@ -1,7 +1,8 @@
 //! Rules for a Pod spec, in a Pod or in the template of a workload.
 
+mod admission;
 mod affinity;
-mod annotation;
+pub(super) mod annotation;
 pub(super) mod container;
 mod container_port;
 mod container_role;
@@ -29,7 +30,7 @@ mod security_context;
 mod security_profile;
 pub(super) mod spec;
 mod sysctl;
-mod toleration;
+pub(super) mod toleration;
 mod topology_spread;
 mod unknown_volume;
 mod volume;
@@ -41,6 +42,7 @@ mod windows_options;
 use crate::cases::Fixture;
 
 family![
+    admission,
     affinity,
     annotation,
     container,

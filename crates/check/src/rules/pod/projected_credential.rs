@@ -59,6 +59,11 @@ pub(super) static HOOKS: &[Hook] = &[
         |cx, name| _ = cx.format(name, signer_name),
     ),
     on("PodCertificateProjection", check_certificate),
+    on("PodCertificateProjection.userAnnotations", |cx, annotations| {
+        for annotation in annotations.entries() {
+            cx.format(annotation.key, key_with_domain);
+        }
+    }),
 ];
 
 /// The fields that say where a certificate and its key are written.
@@ -89,6 +94,11 @@ fn check_certificate<'a>(cx: &mut Context<'a>, certificate: Node<'a>) {
     cx.unique(paths, "path");
 }
 
+fn key_with_domain(key: &str) -> formats::FormatResult {
+    formats::annotation_key(key)?;
+    formats::demand(key.contains('/'), "needs a domain in front, such as `example.com/`")
+}
+
 fn is_built_in_signer(signer: &str) -> bool {
     let domain = signer.split('/').next().unwrap_or_default();
     domain == "kubernetes.io" || domain.ends_with(".kubernetes.io")
@@ -105,6 +115,12 @@ fn signer_name(name: &str) -> formats::FormatResult {
 }
 
 pub(super) static CASES: &[Case] = &[
+    bad(
+        VOLUME,
+        "projected: {sources: [{podCertificate: \
+        {signerName: a.io/b, keyType: ED25519, keyPath: k, userAnnotations: {team: a}}}]}",
+    )
+    .since(37),
     bad(VOLUME, "projected: {sources: [{clusterTrustBundle: {path: p}}]}").since(37),
     bad(
         VOLUME,

@@ -1,11 +1,11 @@
-use super::spec::enclosing_pod;
+use super::spec::{enclosing_pod, is_in_init_container, is_sidecar};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::InvalidResizePolicy,
     severity: Severity::Error,
     explanation: "`resizePolicy` lists `cpu` and `memory` once each, and cannot restart a container of a Pod that \
-        never restarts.",
+        never restarts. From Kubernetes 1.36 on, the only init container that it can restart is a sidecar.",
     bad: "\
 apiVersion: v1
 kind: Pod
@@ -34,11 +34,18 @@ spec:
 };
 
 #[derive(Hash)]
-struct PodNeverRestarts;
+enum Fault {
+    PodNeverRestarts,
+    InitContainerRunsOnce,
+}
 
-impl Violation for PodNeverRestarts {
+impl Violation for Fault {
     fn message(&self, subject: Subject) -> String {
-        format!("{subject} must be `NotRequired`, because the Pod's `restartPolicy` is `Never`.")
+        let reason = match self {
+            Self::PodNeverRestarts => "the Pod's `restartPolicy` is `Never`",
+            Self::InitContainerRunsOnce => "this init container is not a sidecar",
+        };
+        format!("{subject} must be `NotRequired`, because {reason}.")
     }
 }
 
@@ -53,14 +60,32 @@ pub(super) static HOOKS: &[Hook] = &[
 ];
 
 fn check_restart_policy<'a>(cx: &mut Context<'a>, policy: Node<'a>) {
-    if policy.as_str() == Some("RestartContainer") && string_at(enclosing_pod(cx), "restartPolicy") == "Never" {
-        cx.report(policy, PodNeverRestarts);
+    if policy.as_str() != Some("RestartContainer") {
+        return;
+    }
+    if string_at(enclosing_pod(cx), "restartPolicy") == "Never" {
+        cx.report(policy, Fault::PodNeverRestarts);
+    } else if cx.since(36) && is_in_init_container(cx) && !cx.enclosing("Container").is_some_and(is_sidecar) {
+        cx.report(policy, Fault::InitContainerRunsOnce);
     }
 }
 
-pub(super) static CASES: &[Case] = &[bad(
-    POD,
-    "restartPolicy: Never, containers: [{name: c, image: i, \
-    resizePolicy: [{resourceName: cpu, restartPolicy: RestartContainer}]}]",
-)
-.since(33)];
+const RESIZED_INIT_CONTAINER: &str =
+    "initContainers: [{name: s, image: i, resizePolicy: [{resourceName: cpu, restartPolicy: RestartContainer}]}]";
+
+pub(super) static CASES: &[Case] = &[
+    bad(
+        POD,
+        "restartPolicy: Never, containers: [{name: c, image: i, \
+        resizePolicy: [{resourceName: cpu, restartPolicy: RestartContainer}]}]",
+    )
+    .since(33),
+    good(POD, RESIZED_INIT_CONTAINER).since(33).until(35),
+    bad(POD, RESIZED_INIT_CONTAINER).since(36),
+    good(
+        POD,
+        "initContainers: [{name: s, image: i, restartPolicy: Always, \
+        resizePolicy: [{resourceName: cpu, restartPolicy: RestartContainer}]}]",
+    )
+    .since(33),
+];

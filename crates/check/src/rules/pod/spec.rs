@@ -28,6 +28,12 @@ pub(crate) fn names<'a>(items: impl Iterator<Item = Node<'a>> + Clone) -> impl I
     items.map(|item| string_at(item, "name"))
 }
 
+/// Whether the node being checked is in an init container.
+pub(super) fn is_in_init_container(cx: &Context) -> bool {
+    let container = cx.enclosing("Container");
+    items_at(enclosing_pod(cx), "initContainers").any(|init_container| Some(init_container) == container)
+}
+
 /// Whether an init container keeps running beside the regular containers.
 pub(super) fn is_sidecar(container: Node) -> bool {
     string_at(container, "restartPolicy") == "Always"

@@ -36,7 +36,7 @@ spec:
 };
 
 #[derive(Hash)]
-enum Fault {
+pub(crate) enum Fault {
     ValueWithExists,
     NoKey,
     SecondsWithoutNoExecute,

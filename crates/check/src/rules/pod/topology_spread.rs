@@ -15,6 +15,7 @@ spec:
   topologySpreadConstraints:
   - topologyKey: topology.kubernetes.io/zone
     whenUnsatisfiable: DoNotSchedule
+    labelSelector: {matchLabels: {app: web}}
     maxSkew: 0
   containers:
   - name: web
@@ -29,6 +30,7 @@ spec:
   topologySpreadConstraints:
   - topologyKey: topology.kubernetes.io/zone
     whenUnsatisfiable: DoNotSchedule
+    labelSelector: {matchLabels: {app: web}}
     maxSkew: 1
   containers:
   - name: web
@@ -107,7 +109,7 @@ pub(super) static CASES: &[Case] = &[
     good(CONSTRAINT, "matchLabelKeys: [a], labelSelector: {matchLabels: {a: b}}").since(34),
     bad(
         POD,
-        "topologySpreadConstraints: [{maxSkew: 1, topologyKey: z, whenUnsatisfiable: DoNotSchedule}, \
-        {maxSkew: 2, topologyKey: z, whenUnsatisfiable: DoNotSchedule}]",
+        "topologySpreadConstraints: [{maxSkew: 1, topologyKey: z, whenUnsatisfiable: DoNotSchedule, labelSelector: {}}, \
+        {maxSkew: 2, topologyKey: z, whenUnsatisfiable: DoNotSchedule, labelSelector: {}}]",
     ),
 ];

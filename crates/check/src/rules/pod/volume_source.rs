@@ -1,6 +1,7 @@
 use super::VOLUME;
 use super::spec::is_pod;
 use crate::rules::prelude::*;
+use crate::rules::workload::fixtures::DEPLOYMENT;
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::InvalidVolumeSource,
@@ -154,7 +155,7 @@ fn check_storage_os<'a>(cx: &mut Context<'a>, source: Node<'a>) {
 }
 
 fn check_image<'a>(cx: &mut Context<'a>, source: Node<'a>) {
-    if is_pod(cx) {
+    if is_pod(cx) || cx.since(37) {
         cx.require(source, "reference", &[]);
     }
 }
@@ -247,4 +248,8 @@ pub(super) static CASES: &[Case] = &[
     ),
     good(VOLUME, "csi: {driver: Disk.example.com}"),
     bad(VOLUME, "csi: {driver: example.com/disk}"),
+    good(DEPLOYMENT.at("/spec/template/spec"), "volumes: [{name: v, image: {}}]")
+        .since(35)
+        .until(36),
+    lacks(DEPLOYMENT.at("/spec/template/spec"), "volumes: [{name: v, image: {}}]").since(37),
 ];

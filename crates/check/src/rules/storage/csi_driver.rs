@@ -40,6 +40,9 @@ impl Violation for RepeatedAudience<'_> {
 
 pub(super) static HOOKS: &[Hook] = &[
     on("CSIDriverSpec.tokenRequests", check_token_requests),
+    on("CSIDriverSpec.serviceAccountTokenInSecrets", |cx, _| {
+        cx.require(cx.owner(), "tokenRequests", &[]);
+    }),
     on("CSIDriverSpec.nodeAllocatableUpdatePeriodSeconds", |cx, period| {
         cx.range(period, 10..)
     }),
@@ -65,4 +68,12 @@ const DRIVER: Fixture = Fixture(
     "/spec",
 );
 
-pub(super) static CASES: &[Case] = &[bad(DRIVER, "tokenRequests: [{audience: a}, {audience: a}]")];
+pub(super) static CASES: &[Case] = &[
+    bad(DRIVER, "tokenRequests: [{audience: a}, {audience: a}]"),
+    lacks(DRIVER, "serviceAccountTokenInSecrets: false").since(35),
+    good(
+        DRIVER,
+        "serviceAccountTokenInSecrets: true, tokenRequests: [{audience: a}]",
+    )
+    .since(35),
+];

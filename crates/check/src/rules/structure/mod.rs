@@ -3,7 +3,7 @@
 pub(crate) mod invalid_enum;
 pub(crate) mod kind;
 pub(crate) mod missing_field;
-mod not_checked;
+pub(crate) mod not_checked;
 pub(crate) mod syntax;
 pub(crate) mod unknown_field;
 mod unknown_kind;

@@ -28,6 +28,7 @@ metadata:
 enum Fault<'a> {
     NoRules { kind: &'a str },
     NoSchema { kind: &'a str, api_version: &'a str },
+    SigningRequest,
 }
 
 impl Violation for Fault<'_> {
@@ -42,6 +43,7 @@ impl Violation for Fault<'_> {
                 backticked(kind),
                 backticked(api_version)
             ),
+            Self::SigningRequest => "Not checked: the subject and the signature of this request.".into(),
         }
     }
 }
@@ -80,6 +82,11 @@ pub(super) fn without_schema<'a>(kind: Node<'a>, api_version: &'a str) -> Findin
         api_version,
     };
     Finding::on_span(RULE.id(), kind.span(), fault)
+}
+
+/// The note for the `request` of a CertificateSigningRequest, whose signature the server verifies.
+pub(crate) fn signing_request<'a>(span: Span) -> Finding<'a> {
+    Finding::on_span(RULE.id(), span, Fault::SigningRequest)
 }
 
 #[cfg(test)]

@@ -19,8 +19,8 @@ apiVersion: discovery.k8s.io/v1
 kind: EndpointSlice
 metadata:
   name: web
-addressType: FQDN
-endpoints: [{addresses: [db.example.com]}]
+addressType: IPv4
+endpoints: [{addresses: [10.1.2.3]}]
 ",
 };
 

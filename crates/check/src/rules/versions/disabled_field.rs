@@ -103,14 +103,19 @@ pub(super) static HOOKS: &[Hook] = &[
          ExactDeviceRequest.tolerations ResourceSliceSpec.perDeviceNodeSelection ResourceSliceSpec.sharedCounters",
     ),
     gate::<37>(
-        "RollingUpdateStatefulSetStrategy.maxUnavailable VolumeProjection.clusterTrustBundle \
-         VolumeProjection.podCertificate",
+        "CSIDriverSpec.preventPodSchedulingIfMissing RollingUpdateStatefulSetStrategy.maxUnavailable \
+         VolumeProjection.clusterTrustBundle VolumeProjection.podCertificate",
     ),
     gate::<NEVER>(
-        "ConfigMapVolumeSource.defaultUser DownwardAPIVolumeFile.user DownwardAPIVolumeSource.defaultUser \
-         EmptyDirVolumeSource.mode GRPCAction.mode HTTPGetAction.protocol JobSpec.scheduling KeyToPath.user \
-         LeaseSpec.preferredHolder LeaseSpec.strategy Lifecycle.stopSignal PodSpec.evictionResponders \
-         PodSpec.schedulingGroup PodSpec.workloadRef ProjectedVolumeSource.defaultUser SecretVolumeSource.defaultUser \
+        "ClusterTrustBundleProjection.user ConfigMapVolumeSource.defaultUser Device.nodeAllocatableResourceMappings \
+         Device.nodeAllocatableResources DeviceAttribute.bools DeviceAttribute.ints DeviceAttribute.strings \
+         DeviceAttribute.versions DeviceCounterConsumption.compatibilityGroups DeviceSubRequest.derivedAttributes \
+         DownwardAPIVolumeFile.user DownwardAPIVolumeSource.defaultUser EmptyDirVolumeSource.mode \
+         ExactDeviceRequest.derivedAttributes GRPCAction.mode HTTPGetAction.protocol JobSpec.scheduling \
+         KeyToPath.user LeaseSpec.preferredHolder LeaseSpec.strategy Lifecycle.stopSignal \
+         NodeSpec.podPreemptionPolicy PodCertificateProjection.user PodSpec.evictionResponders \
+         PodSpec.schedulingGroup PodSpec.workloadRef ProjectedVolumeSource.defaultUser \
+         ResourceSliceSpec.partitionTypeAttribute ResourceSliceSpec.skipNodeOperations SecretVolumeSource.defaultUser \
          ServiceAccountTokenProjection.user TypedObjectReference.namespace VolumeMount.bindMountOptions",
     ),
 ];

@@ -75,18 +75,22 @@ fn is_counted_in_bytes(resource: &str) -> bool {
 }
 
 fn check_amount<'a>(cx: &mut Context<'a>, amount: Node<'a>) {
-    let Some(number) = amount.as_str().and_then(|written| written.strip_suffix('m')) else {
+    if !is_mistaken(amount) {
         return;
-    };
-    let Some(bytes) = Quantity::of(amount) else { return };
-    if Quantity::ZERO < bytes && bytes < MIN_PLAUSIBLE_BYTES {
-        let finding = Finding::on_span(RULE.id(), amount.primary_span(), Fault { number });
-        cx.push(finding.with_replacement(amount, &format!("{number}Mi"), Applicability::Sure));
     }
+    let number = amount.as_str().unwrap_or_default().trim_end_matches('m');
+    let finding = Finding::on_span(RULE.id(), amount.primary_span(), Fault { number });
+    cx.push(finding.with_replacement(amount, &format!("{number}Mi"), Applicability::Sure));
+}
+
+/// Whether an amount of bytes has the suffix `m`, and is too small to be meant so.
+pub(crate) fn is_mistaken(amount: Node) -> bool {
+    let has_suffix = amount.as_str().is_some_and(|written| written.ends_with('m'));
+    has_suffix && Quantity::of(amount).is_some_and(|bytes| Quantity::ZERO < bytes && bytes < MIN_PLAUSIBLE_BYTES)
 }
 
 pub(super) static CASES: &[Case] = &[
-    good(CONTAINER, "resources: {requests: {cpu: 100m, memory: 1181116006400m}}"),
+    good(CONTAINER, "resources: {requests: {cpu: 100m, memory: 1181116006000m}}"),
     bad(CONTAINER, "resources: {limits: {ephemeral-storage: 500m}}"),
     bad(POD, "volumes: [{name: v, emptyDir: {sizeLimit: 64m}}]"),
 ];

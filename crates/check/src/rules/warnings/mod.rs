@@ -3,7 +3,7 @@
 mod dropped_content;
 mod duplicate_key;
 pub(crate) mod ignored_field;
-mod millibytes;
+pub(super) mod millibytes;
 mod missing_separator;
 mod node_port_range;
 mod split_item;

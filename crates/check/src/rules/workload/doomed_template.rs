@@ -103,7 +103,8 @@ fn check_stateful_set<'a>(cx: &mut Context<'a>, template: Node<'a>) {
         .collect();
 }
 
-fn as_warning(finding: Finding) -> Finding {
+/// Makes an error of a Pod into the warning that its template gets.
+pub(crate) fn as_warning(finding: Finding) -> Finding {
     Finding {
         rule: RULE.id(),
         violation: Box::new(InTemplate(finding.violation)),

@@ -3,7 +3,7 @@
 mod controller_revision;
 mod count;
 mod cron;
-mod doomed_template;
+pub(super) mod doomed_template;
 pub(super) mod fixtures;
 mod indexed_job;
 mod job_policy;

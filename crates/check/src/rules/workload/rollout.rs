@@ -68,6 +68,10 @@ impl Violation for Fault {
 pub(super) static HOOKS: &[Hook] = &[
     on("DeploymentStrategy.rollingUpdate", check_deployment),
     on("DaemonSetUpdateStrategy.rollingUpdate", check_daemon_set),
+    // The feature gate of `Recreate` is off by default.
+    on("StatefulSetUpdateStrategy.type", |cx, strategy| {
+        cx.one_of(strategy, &["OnDelete", "RollingUpdate"])
+    }),
     on("StatefulSetUpdateStrategy.rollingUpdate", check_stateful_set),
     on(
         "RollingUpdateStatefulSetStrategy.maxUnavailable",
@@ -133,6 +137,12 @@ pub(super) static CASES: &[Case] = &[
     bad(DEPLOYMENT, "strategy: {rollingUpdate: {maxSurge: '1'}}"),
     bad(DEPLOYMENT, "strategy: {type: Recreate, rollingUpdate: {}}"),
     bad(DAEMON_SET, "updateStrategy: {rollingUpdate: {maxUnavailable: 0%}}"),
+    bad(STATEFUL_SET, "updateStrategy: {type: Recreate}")
+        .reported_as(RuleCode::InvalidEnum)
+        .since(37),
+    bad(STATEFUL_SET, "updateStrategy: {type: recreate}")
+        .reported_as(RuleCode::InvalidEnum)
+        .since(37),
     bad(DAEMON_SET, "updateStrategy: {rollingUpdate: {maxSurge: 1}}").since(22),
     good(
         DAEMON_SET,

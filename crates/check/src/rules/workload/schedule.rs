@@ -76,6 +76,6 @@ pub(super) static CASES: &[Case] = &[
     bad(CRON_JOB, "schedule: '*/0 * * * *'"),
     bad(CRON_JOB, "schedule: '0 0 L * *'"),
     bad(CRON_JOB, "schedule: 'CRON_TZ=UTC 0 0 * * *'").since(29),
-    good(CRON_JOB, "schedule: 'CRON_TZ=UTC 0 0 * * *'").since(22).until(28),
+    good(CRON_JOB, "schedule: 'CRON_TZ=UTC 0 0 * * *'").since(22).until(22),
     bad(CRON_JOB, "schedule: 'CRON_TZ=UTC 0 0 * * *'").until(21),
 ];
