@@ -4,6 +4,7 @@ use std::io::Write;
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Mutex;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 use std::{env, fs};
@@ -17,10 +18,10 @@ use ureq::Agent;
 
 use super::binaries;
 use super::daemon::Daemon;
-use super::verdict::Verdict;
+use super::verdict::{Answer, Verdict};
 
 /// These plugins judge a manifest by what else is in the cluster, not by its own text.
-const STATEFUL_ADMISSION: &str = "NamespaceLifecycle,ServiceAccount,Priority,RuntimeClass";
+const STATEFUL_ADMISSION: &str = "NamespaceLifecycle,ServiceAccount";
 
 /// Bounds the start of the server and each request, which are slow on a busy machine. Past it, the run fails.
 const MAX_WAIT: Duration = Duration::from_secs(180);
@@ -33,6 +34,8 @@ pub(super) struct Cluster {
     agent: Agent,
     /// The address of `kubectl proxy`, which spares this crate a TLS library.
     proxy: String,
+    /// Held while a sample is really in the cluster, since many have the same name.
+    write_lock: Mutex<()>,
 }
 
 impl Cluster {
@@ -76,6 +79,7 @@ impl Cluster {
             kubectl,
             agent: agent_config.into(),
             proxy: format!("http://127.0.0.1:{proxy_port}"),
+            write_lock: Mutex::default(),
         };
         cluster.wait_until_ready()?;
         Ok(cluster)
@@ -105,27 +109,47 @@ impl Cluster {
     }
 
     /// Sends the request that kubectl would, without the cost of starting it.
-    pub(super) fn post(&self, collection: &str, object: &Value) -> Result<Verdict> {
+    pub(super) fn post(&self, collection: &str, object: &Value) -> Result<Answer> {
         let url = format!("{}{collection}?dryRun=All&fieldValidation=Strict", self.proxy);
         let request = self.agent.post(url).content_type("application/json");
         let mut response = request.send(object.to_string())?;
         let body = response.body_mut().read_to_string()?;
-        Ok(if response.status().is_success() {
+        let verdict = if response.status().is_success() {
             Verdict::Accepted
         } else {
             Verdict::from_status(&body)
-        })
+        };
+        let headers = response.headers().get_all("warning").iter();
+        let warnings = headers.map(|header| warning_text(header.as_bytes())).collect();
+        Ok(Answer { verdict, warnings })
     }
 
     /// Asks as a user would. This is the verdict that the checker has to match.
-    pub(super) fn dry_run(&self, manifest: &str) -> Result<Verdict> {
+    pub(super) fn dry_run(&self, manifest: &str) -> Result<Answer> {
         self.kubectl("create --dry-run=server --validate=strict", manifest)
+    }
+
+    /// Whether either kind of `kubectl apply` refuses the manifest, be it the first time or the second.
+    pub(super) fn refuses_to_apply(&self, manifest: &str) -> Result<bool> {
+        for arguments in ["apply --dry-run=server --server-side", "apply --dry-run=server"] {
+            if !self.kubectl(arguments, manifest)?.verdict.is_accepted() {
+                return Ok(true);
+            }
+        }
+        // A dry run leaves nothing to apply the manifest to again.
+        let _only_writer = self.write_lock.lock();
+        self.kubectl("create", manifest)?;
+        let second = self.kubectl("apply --dry-run=server", manifest)?;
+        self.kubectl("delete --wait=false", manifest)?;
+        Ok(!second.verdict.is_accepted())
     }
 
     /// Really creates CRDs, and waits until their kinds are served.
     pub(super) fn install(&self, crds: &str) -> Result<Verdict> {
-        match self.kubectl("create --validate=strict", crds)? {
-            Verdict::Accepted => self.kubectl("wait --for=condition=Established --timeout=60s", crds),
+        match self.kubectl("create --validate=strict", crds)?.verdict {
+            Verdict::Accepted => Ok(self
+                .kubectl("wait --for=condition=Established --timeout=60s", crds)?
+                .verdict),
             refused => Ok(refused),
         }
     }
@@ -152,7 +176,7 @@ impl Cluster {
         Ok(())
     }
 
-    fn kubectl(&self, arguments: &str, manifest: &str) -> Result<Verdict> {
+    fn kubectl(&self, arguments: &str, manifest: &str) -> Result<Answer> {
         let mut input = tempfile::NamedTempFile::new_in(self.home.path())?;
         input.write_all(manifest.as_bytes())?;
         let output = Command::new(&self.kubectl)
@@ -165,12 +189,24 @@ impl Cluster {
             .output()?;
         let complaints = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.code().is_some(), "kubectl was killed: {complaints}");
-        Ok(if output.status.success() {
+        let verdict = if output.status.success() {
             Verdict::Accepted
         } else {
             Verdict::from_kubectl(&complaints)
+        };
+        let warnings = complaints.lines().filter_map(|line| line.strip_prefix("Warning: "));
+        Ok(Answer {
+            verdict,
+            warnings: warnings.map(str::to_owned).collect(),
         })
     }
+}
+
+/// The text of a header such as `299 - "spec.a is deprecated"`.
+fn warning_text(header: &[u8]) -> String {
+    let header = String::from_utf8_lossy(header);
+    let quoted = header.trim_start_matches("299 - ");
+    serde_json::from_str(quoted).unwrap_or_else(|_| quoted.to_owned())
 }
 
 /// Writes the files by which the server and kubectl know each other, and the key that signs service account tokens.

@@ -8,7 +8,8 @@ use anyhow::Result;
 use manifix_engine::{Diagnostic, RuleCode, Severity, Version};
 use rayon::prelude::*;
 
-use super::verdict::Verdict;
+use super::verdict::{Answer, Verdict};
+use super::warnings::{self, Difference};
 use super::{Harness, manifest};
 
 /// How long the server's caches get to catch up with a CRD that has just been established.
@@ -59,29 +60,30 @@ pub(super) fn samples_of_files(paths: &[PathBuf]) -> Result<Vec<Sample>> {
 }
 
 /// What the checker says in this version, which for an example need not be what it was written to show.
-enum CheckerVerdict {
-    Valid,
-    Invalid(Diagnostic),
-    NotChecked,
-}
+struct CheckerAnswer(Vec<Diagnostic>);
 
-impl CheckerVerdict {
-    fn of(diagnostics: Vec<Diagnostic>) -> Self {
-        let has_unchecked_part = diagnostics
-            .iter()
-            .any(|diagnostic| diagnostic.severity == Severity::Info);
-        match diagnostics.into_iter().find(Diagnostic::is_error) {
-            Some(error) => Self::Invalid(error),
-            None if has_unchecked_part => Self::NotChecked,
-            None => Self::Valid,
-        }
+impl CheckerAnswer {
+    fn error(&self) -> Option<&Diagnostic> {
+        self.0.iter().find(|diagnostic| diagnostic.is_error())
     }
 
-    fn agrees_with(&self, server: &Verdict) -> bool {
-        match self {
-            Self::Valid => server.is_accepted(),
-            Self::Invalid(_) => !server.is_accepted(),
-            Self::NotChecked => true,
+    fn is_unchecked(&self) -> bool {
+        self.error().is_none() && self.0.iter().any(|diagnostic| diagnostic.severity == Severity::Info)
+    }
+
+    /// How it differs from the server's answer, if it does.
+    fn disagreement(&self, server: &Answer) -> Option<String> {
+        match (self.error(), &server.verdict) {
+            (Some(error), Verdict::Accepted) => Some(format!("FALSE ALARM: [{}] {}", error.code, error.message)),
+            (Some(_), Verdict::Refused(_)) => None,
+            (None, refusal @ Verdict::Refused(_)) => {
+                let is_excused = self.is_unchecked() || refusal.is_for_missing_class();
+                (!is_excused).then(|| format!("MISS: {}", refusal.summary()))
+            }
+            (None, Verdict::Accepted) => Some(match warnings::difference(&server.warnings, &self.0)? {
+                Difference::Missed(warning) => format!("MISSED WARNING: {warning}"),
+                Difference::Unfounded(warning) => format!("FALSE WARNING: [{}] {}", warning.code, warning.message),
+            }),
         }
     }
 }
@@ -94,8 +96,9 @@ struct Request<'a> {
 
 struct Outcome<'a> {
     sample: &'a Sample,
-    checker: CheckerVerdict,
-    server: Verdict,
+    is_refused: bool,
+    is_unchecked: bool,
+    disagreement: Option<String>,
 }
 
 /// Prints and counts the samples on which the checker and the server differ.
@@ -140,34 +143,47 @@ fn group_by_crds(samples: &[Sample]) -> BTreeMap<String, Vec<Request<'_>>> {
 /// `crd_verdict` is what the server said when the sample's CRDs were installed, if it has any.
 fn compare<'a>(harness: &Harness, request: &Request<'a>, crd_verdict: Option<&Verdict>) -> Result<Outcome<'a>> {
     let sample = request.sample;
-    let checker = CheckerVerdict::of(harness.workspace.check_text(&sample.text));
-    if let Some(refusal @ Verdict::Refused(_)) = crd_verdict {
-        return Ok(Outcome {
-            sample,
-            checker,
-            server: refusal.clone(),
-        });
-    }
-    let mut server = ask_server(harness, &request.text, &checker)?;
-    if crd_verdict.is_some() && !checker.agrees_with(&server) {
-        std::thread::sleep(CACHE_DELAY);
-        server = ask_server(harness, &request.text, &checker)?;
+    let checker = CheckerAnswer(harness.workspace.check_text(&sample.text));
+    let server = match crd_verdict {
+        Some(refusal @ Verdict::Refused(_)) => Answer {
+            verdict: refusal.clone(),
+            warnings: Vec::new(),
+        },
+        Some(Verdict::Accepted) => ask_server_of_custom_kind(harness, &request.text, &checker)?,
+        None => ask_server(harness, &request.text, &checker)?,
+    };
+    let mut disagreement = checker.disagreement(&server);
+    if let Some(warning) = warnings::apply_refusal(&checker.0)
+        && server.verdict.is_accepted()
+        && !harness.cluster.refuses_to_apply(&request.text)?
+    {
+        disagreement = Some(format!("APPLY ACCEPTS IT: [{}] {}", warning.code, warning.message));
     }
     Ok(Outcome {
         sample,
-        checker,
-        server,
+        is_refused: !server.verdict.is_accepted(),
+        is_unchecked: checker.is_unchecked(),
+        disagreement,
     })
 }
 
+fn ask_server_of_custom_kind(harness: &Harness, text: &str, checker: &CheckerAnswer) -> Result<Answer> {
+    let answer = ask_server(harness, text, checker)?;
+    if checker.disagreement(&answer).is_none() {
+        return Ok(answer);
+    }
+    std::thread::sleep(CACHE_DELAY);
+    ask_server(harness, text, checker)
+}
+
 /// kubectl is slow to start, and passes JSON on as it is. So for JSON it is only asked to settle a disagreement.
-fn ask_server(harness: &Harness, text: &str, checker: &CheckerVerdict) -> Result<Verdict> {
+fn ask_server(harness: &Harness, text: &str, checker: &CheckerAnswer) -> Result<Answer> {
     if let Ok(object) = serde_json::from_str(text)
         && let Some(resource) = harness.resources.iter().find(|resource| resource.is_kind_of(&object))
     {
-        let verdict = harness.cluster.post(&resource.collection(&object), &object)?;
-        if checker.agrees_with(&verdict) {
-            return Ok(verdict);
+        let answer = harness.cluster.post(&resource.collection(&object), &object)?;
+        if checker.disagreement(&answer).is_none() {
+            return Ok(answer);
         }
     }
     harness.cluster.dry_run(text)
@@ -175,26 +191,14 @@ fn ask_server(harness: &Harness, text: &str, checker: &CheckerVerdict) -> Result
 
 fn report(outcomes: &[Outcome]) -> usize {
     let mut disagreements = 0;
-    let mut refused = 0;
-    let mut unchecked = 0;
-    for Outcome {
-        sample,
-        checker,
-        server,
-    } in outcomes
-    {
-        refused += usize::from(!server.is_accepted());
-        unchecked += usize::from(matches!(checker, CheckerVerdict::NotChecked));
-        if checker.agrees_with(server) {
-            continue;
-        }
-        disagreements += 1;
-        println!("{}", sample.title);
-        match checker {
-            CheckerVerdict::Invalid(error) => println!("  FALSE ALARM: [{}] {}", error.code, error.message),
-            _ => println!("  MISS: {}", server.summary()),
+    for outcome in outcomes {
+        if let Some(disagreement) = &outcome.disagreement {
+            disagreements += 1;
+            println!("{}\n  {disagreement}", outcome.sample.title);
         }
     }
+    let refused = outcomes.iter().filter(|outcome| outcome.is_refused).count();
+    let unchecked = outcomes.iter().filter(|outcome| outcome.is_unchecked).count();
     println!(
         "{} manifests: the server refused {refused}, and {unchecked} were not checked in full.",
         outcomes.len()

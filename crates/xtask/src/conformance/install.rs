@@ -25,7 +25,7 @@ pub(super) fn run(cluster: &Cluster, paths: &[PathBuf]) -> Result<()> {
     for (path, parts) in &files {
         let has_only_crds = parts.rest.is_empty() && !parts.crds.is_empty();
         if !has_only_crds {
-            let verdict = cluster.dry_run(&parts.rest)?;
+            let verdict = cluster.dry_run(&parts.rest)?.verdict;
             println!("{}: {}", path.display(), verdict.summary());
             verdicts.push(verdict);
         }

@@ -11,6 +11,7 @@ mod install;
 mod manifest;
 mod overlays;
 mod verdict;
+mod warnings;
 
 use std::ffi::OsString;
 use std::path::PathBuf;

@@ -9,6 +9,12 @@ pub(super) enum Verdict {
     Refused(Vec<Complaint>),
 }
 
+/// A verdict, and the warnings that came with it.
+pub(super) struct Answer {
+    pub(super) verdict: Verdict,
+    pub(super) warnings: Vec<String>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Complaint {
     /// Such as `spec.ports[0].name`; empty if the server names none.
@@ -53,6 +59,16 @@ impl Verdict {
 
     pub(super) fn is_accepted(&self) -> bool {
         *self == Self::Accepted
+    }
+
+    /// Whether a Pod is refused for naming a class that this cluster lacks. That happens before it is validated.
+    pub(super) fn is_for_missing_class(&self) -> bool {
+        self.complaints().iter().any(|complaint| {
+            let message = &complaint.message;
+            let lacks_priority_class =
+                message.contains("no PriorityClass with name") && !message.contains("name system-");
+            lacks_priority_class || (message.contains("RuntimeClass \"") && message.contains("not found"))
+        })
     }
 
     pub(super) fn complaints(&self) -> &[Complaint] {

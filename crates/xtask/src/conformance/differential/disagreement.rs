@@ -3,6 +3,7 @@
 use manifix_engine::Diagnostic;
 
 use crate::conformance::verdict::{Complaint, Verdict};
+use crate::conformance::warnings::{self, Difference};
 
 /// Bounds the part of a message that names a disagreement. The rest tends to list values, and is ignored.
 const MAX_GIST_CHARS: usize = 60;
@@ -24,30 +25,48 @@ const EXCUSES: &[&str] = &[
 pub(super) enum Disagreement {
     FalseAlarm(String),
     Miss(String),
+    FalseWarning(String),
+    MissedWarning(String),
 }
 
 /// What the server and the checker say of one object.
 pub(super) struct Verdicts {
     pub(super) server: Verdict,
-    /// The checker's first error.
-    pub(super) error: Option<Diagnostic>,
+    pub(super) server_warnings: Vec<String>,
+    pub(super) diagnostics: Vec<Diagnostic>,
 }
 
 impl Verdicts {
+    /// The checker's first error.
+    pub(super) fn error(&self) -> Option<&Diagnostic> {
+        self.diagnostics.iter().find(|diagnostic| diagnostic.is_error())
+    }
+
+    pub(super) fn difference_in_warnings(&self) -> Option<Difference<'_>> {
+        warnings::difference(&self.server_warnings, &self.diagnostics)
+    }
+
     fn unexcused_complaint(&self) -> Option<&Complaint> {
+        if self.server.is_for_missing_class() {
+            return None;
+        }
         let is_excused = |complaint: &Complaint| EXCUSES.iter().any(|excuse| complaint.message.contains(excuse));
         self.server.complaints().iter().find(|complaint| !is_excused(complaint))
     }
 
     /// Whether only the server refuses, and only for reasons in [`EXCUSES`].
     pub(super) fn is_excused(&self) -> bool {
-        self.error.is_none() && !self.server.is_accepted() && self.unexcused_complaint().is_none()
+        self.error().is_none() && !self.server.is_accepted() && self.unexcused_complaint().is_none()
     }
 
     pub(super) fn disagreement(&self) -> Option<Disagreement> {
-        match &self.error {
+        match self.error() {
             Some(error) if self.server.is_accepted() => Some(false_alarm(error)),
             Some(_) => None,
+            None if self.server.is_accepted() => Some(match self.difference_in_warnings()? {
+                Difference::Missed(warning) => Disagreement::MissedWarning(gist_of_warning(warning)),
+                Difference::Unfounded(warning) => Disagreement::FalseWarning(gist(&warning.message)),
+            }),
             None => self.unexcused_complaint().map(miss),
         }
     }
@@ -65,6 +84,11 @@ fn miss(complaint: &Complaint) -> Disagreement {
     let field = gist(&complaint.field);
     let last_keys: Vec<_> = field.rsplit('.').take(2).collect();
     Disagreement::Miss(format!("{} {}", last_keys.join(" of "), gist(&complaint.message)))
+}
+
+/// Most warnings start with the path of a field, which differs from kind to kind.
+fn gist_of_warning(warning: &str) -> String {
+    gist(warning.split_once(": ").map_or(warning, |(_path, text)| text))
 }
 
 /// The start of `text`, without the numbers, quotations and brackets that vary from case to case.

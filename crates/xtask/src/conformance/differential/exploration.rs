@@ -30,6 +30,9 @@ pub(super) struct Tally {
     pub(super) missed: usize,
     pub(super) false_alarms: usize,
     pub(super) excused: usize,
+    /// Of the accepted objects, those of which the server warns, and those on whose warnings the two differ.
+    pub(super) warned: usize,
+    pub(super) warned_differently: usize,
 }
 
 impl AddAssign for Tally {
@@ -39,6 +42,8 @@ impl AddAssign for Tally {
         self.missed += other.missed;
         self.false_alarms += other.false_alarms;
         self.excused += other.excused;
+        self.warned += other.warned;
+        self.warned_differently += other.warned_differently;
     }
 }
 
@@ -53,6 +58,7 @@ impl Exploration<'_> {
     fn record(&mut self, object: &Value, verdicts: &Verdicts) {
         if verdicts.server.is_accepted() {
             self.tally.accepted += 1;
+            self.tally.warned += usize::from(!verdicts.server_warnings.is_empty());
         } else {
             self.tally.refused += 1;
         }
@@ -63,6 +69,7 @@ impl Exploration<'_> {
             match disagreement {
                 Disagreement::Miss(_) => self.tally.missed += 1,
                 Disagreement::FalseAlarm(_) => self.tally.false_alarms += 1,
+                Disagreement::MissedWarning(_) | Disagreement::FalseWarning(_) => self.tally.warned_differently += 1,
             }
             self.disagreements.entry(disagreement).or_insert_with(|| object.clone());
         }
@@ -134,7 +141,7 @@ pub(super) fn run<'a>(
 
 /// Only such an object is mutated further. A false alarm would hide every miss among its descendants.
 fn is_valid_for_both(verdicts: &Verdicts) -> bool {
-    verdicts.server.is_accepted() && verdicts.error.is_none()
+    verdicts.server.is_accepted() && verdicts.error().is_none()
 }
 
 fn new_mutator<'a>(tester: Tester<'a>, vocabulary: &'a Vocabulary, seed: u64) -> Result<Mutator<'a>> {

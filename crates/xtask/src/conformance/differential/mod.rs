@@ -111,8 +111,8 @@ fn reports(harness: &Harness, explorations: &[Exploration]) -> Result<Vec<String
 
 fn print_table(explorations: &[Exploration]) {
     println!(
-        "{:<68}{:>9}{:>9}{:>9}{:>14}{:>9}",
-        "", "accepted", "refused", "missed", "false alarms", "excused"
+        "{:<68}{:>9}{:>9}{:>9}{:>14}{:>9}{:>9}{:>20}",
+        "", "accepted", "refused", "missed", "false alarms", "excused", "warned", "warned differently"
     );
     let mut total = Tally::default();
     for Exploration { resource, tally, .. } in explorations {
@@ -124,7 +124,13 @@ fn print_table(explorations: &[Exploration]) {
 
 fn print_row(name: &str, tally: Tally) {
     println!(
-        "{name:<68}{:>9}{:>9}{:>9}{:>14}{:>9}",
-        tally.accepted, tally.refused, tally.missed, tally.false_alarms, tally.excused
+        "{name:<68}{:>9}{:>9}{:>9}{:>14}{:>9}{:>9}{:>20}",
+        tally.accepted,
+        tally.refused,
+        tally.missed,
+        tally.false_alarms,
+        tally.excused,
+        tally.warned,
+        tally.warned_differently
     );
 }

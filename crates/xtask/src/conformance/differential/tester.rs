@@ -1,13 +1,13 @@
 //! Puts an object to the server and the checker, and shrinks one on which they disagree.
 
 use anyhow::Result;
-use manifix_engine::Diagnostic;
 use serde_json::Value;
 
 use super::disagreement::{Disagreement, Verdicts};
 use super::slots;
 use crate::conformance::Harness;
 use crate::conformance::discovery::Resource;
+use crate::conformance::warnings::Difference;
 
 /// Tests objects of one kind.
 #[derive(Clone, Copy)]
@@ -18,10 +18,12 @@ pub(super) struct Tester<'a> {
 
 impl Tester<'_> {
     pub(super) fn test(self, object: &Value) -> Result<Verdicts> {
-        let server = self.harness.cluster.post(&self.resource.collection(object), object)?;
-        let diagnostics = self.harness.workspace.check_text(&object.to_string());
-        let error = diagnostics.into_iter().find(Diagnostic::is_error);
-        Ok(Verdicts { server, error })
+        let answer = self.harness.cluster.post(&self.resource.collection(object), object)?;
+        Ok(Verdicts {
+            server: answer.verdict,
+            server_warnings: answer.warnings,
+            diagnostics: self.harness.workspace.check_text(&object.to_string()),
+        })
     }
 
     /// A title and a minimal object that shows the disagreement. `None` if kubectl sides with the checker.
@@ -30,15 +32,21 @@ impl Tester<'_> {
         // One removal can make another possible, so the passes go on until one removes nothing.
         while self.shrink(disagreement, &mut object)? {}
 
-        let Verdicts { server, error } = self.test(&object)?;
+        let verdicts = self.test(&object)?;
         // kubectl checks some things itself, so it may refuse what the server accepts, but not the other way round.
-        if error.is_some() && !self.harness.cluster.dry_run(&object.to_string())?.is_accepted() {
+        if verdicts.error().is_some() && !self.harness.cluster.dry_run(&object.to_string())?.verdict.is_accepted() {
             return Ok(None);
         }
         let kinds = kinds.join(", ");
-        let title = match error {
-            Some(error) => format!("FALSE ALARM in {kinds}: [{}] {}", error.code, error.message),
-            None => format!("MISS in {kinds}: {}", server.summary()),
+        let title = match (verdicts.error(), verdicts.difference_in_warnings()) {
+            (Some(error), _) => format!("FALSE ALARM in {kinds}: [{}] {}", error.code, error.message),
+            (None, Some(Difference::Missed(warning))) if verdicts.server.is_accepted() => {
+                format!("MISSED WARNING in {kinds}: {warning}")
+            }
+            (None, Some(Difference::Unfounded(warning))) if verdicts.server.is_accepted() => {
+                format!("FALSE WARNING in {kinds}: [{}] {}", warning.code, warning.message)
+            }
+            (None, _) => format!("MISS in {kinds}: {}", verdicts.server.summary()),
         };
         Ok(Some(format!("# {title:.400}\n{object}\n")))
     }
