@@ -80,6 +80,14 @@ fn a_key_keeps_its_origin_through_a_helper_in_files_with_marks_and_crlf() {
 }
 
 #[test]
+fn no_place_is_inside_a_character() {
+    let rendered = template("a: éé\n", "{{ trunc 3 .Values.a }}");
+    assert_eq!(rendered.at(rendered.piece("é").place()), "éé");
+    let not_a_map = template("", "é");
+    assert_eq!(not_a_map.at(not_a_map.rendering.faults[0].span), "é");
+}
+
+#[test]
 fn a_fault_in_tpl_is_in_the_values_file() {
     let rendered = template("t: |\n  a: 1\n  b: {{ .Values.x.y }}\n", "c: 1\n{{ tpl .Values.t . }}");
     let fault = &rendered.rendering.faults[0];

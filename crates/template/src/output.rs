@@ -48,9 +48,20 @@ pub enum Source {
 impl Output {
     /// `fallback` is the place of what has neither a source nor a step in any file.
     pub fn new(text: &Text, trail: Arc<Trail>, fallback: FileSpan) -> Self {
+        let mut runs = text.runs().to_vec();
+        if !text.bytes().is_ascii() {
+            // Go cuts strings by bytes. A part of a character is no copy, so that no span starts or ends inside one.
+            let mut start = 0;
+            for run in &mut runs {
+                if str::from_utf8(&text.bytes()[start..run.end as usize]).is_err() {
+                    run.mark.origin = run.mark.origin.rewritten();
+                }
+                start = run.end as usize;
+            }
+        }
         Self {
             text: utf8::same_length_string(text.bytes()),
-            runs: text.runs().to_vec(),
+            runs,
             trail,
             fallback,
         }
@@ -78,10 +89,13 @@ impl Output {
         (index < self.runs.len()).then(|| self.piece(index))
     }
 
-    /// The best place to edit the byte at `offset`. Past the end, that of the last byte.
+    /// The best place to edit the character at `offset`. Past the end, that of the last one.
     pub fn place_at(&self, offset: usize) -> FileSpan {
-        let start = offset.min(self.text.len().saturating_sub(1));
-        let piece = self.pieces_in(Span::new(start, start + 1)).next();
+        let start = self
+            .text
+            .floor_char_boundary(offset.min(self.text.len().saturating_sub(1)));
+        let character = Span::new(start, self.text.ceil_char_boundary(start + 1));
+        let piece = self.pieces_in(character).next();
         piece.map_or(self.fallback, Piece::place)
     }
 

@@ -118,7 +118,9 @@ impl Text {
         let origin = run.mark.origin.advanced(range.start - self.0.run_start(index));
         let end_in_run = range.end.min(run.end as usize);
         let origin = match origin {
-            Origin::Copied { role, site, offset } if !role.is_data() => {
+            Origin::Copied { role, site, offset }
+                if !role.is_data() && self.is_between_characters(&(range.start..end_in_run)) =>
+            {
                 let end = offset + (end_in_run - range.start) as u32;
                 let site = Site {
                     start: offset,
@@ -139,6 +141,9 @@ impl Text {
     /// Where the bytes in `range` are written: exactly if both ends are copies, or else the whole of what they are in.
     pub fn site_of(&self, range: Range<usize>) -> Site {
         let first = self.mark_at(range.start).origin;
+        if !self.is_between_characters(&range) {
+            return first.site();
+        }
         let last = self.mark_at(range.end.saturating_sub(1).max(range.start)).origin;
         match (first, last) {
             (
@@ -182,6 +187,13 @@ impl Text {
 
     pub(crate) fn runs(&self) -> &[Run] {
         &self.0.runs
+    }
+
+    /// Whether neither end of `range` cuts a character, as a function that counts bytes may have done.
+    fn is_between_characters(&self, range: &Range<usize>) -> bool {
+        let bytes = &self.bytes()[range.clone()];
+        let has_ascii_ends = bytes.first().is_none_or(u8::is_ascii) && bytes.last().is_none_or(u8::is_ascii);
+        has_ascii_ends || str::from_utf8(bytes).is_ok()
     }
 
     fn run_index(&self, offset: usize) -> usize {

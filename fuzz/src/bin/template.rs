@@ -33,9 +33,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for piece in output.pieces() {
         if let Source::Copied { span, .. } = piece.source() {
             let written = &files[span.file.0 as usize].1.as_bytes()[span.start..span.end];
-            // Half of a character is replaced in the output.
             let printed = &output.text().as_bytes()[piece.span.range()];
-            assert!(written == printed || printed.contains(&0x1a), "{piece:?}");
+            assert_eq!(written, printed, "{piece:?}");
         }
     }
 });
