@@ -12,7 +12,10 @@ declare module "trunk:worker.js" {
     addCrds(texts: readonly string[]): void;
     missingCatalogueFiles(texts: readonly string[]): string[];
     addCatalogueFile(name: string, bytes: Uint8Array): void;
-    checkFiles(files: import("./index").Texts, chart: import("./index").ChartOptions): import("./index").CheckFilesResult;
+    checkFiles(
+      files: import("./index").Texts,
+      chart: import("./index").ChartOptions,
+    ): import("./index").CheckFilesResult;
     fixFiles(
       files: import("./index").Texts,
       chart: import("./index").ChartOptions,

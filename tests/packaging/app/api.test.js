@@ -1,7 +1,7 @@
 import { deepEqual, equal, match, rejects } from "node:assert/strict";
 import { test } from "node:test";
 
-import { check, checkFiles, fix, fixFiles, generateCrd, generateSample } from "manifix";
+import { check, checkFiles, fix, fixFiles, generateCrd, generateSample, render } from "manifix";
 
 const CRON_JOB = "apiVersion: batch/v1beta1\nkind: CronJob\nmetadata: {name: a}\n";
 const codes = ({ diagnostics }) => diagnostics.map(({ code }) => code);
@@ -68,6 +68,24 @@ test("files are checked and mended together", async () => {
   deepEqual([codes(checked["app/cart.yaml"]), checked["app/values.yaml"].skipped], [["unknown-field"], "other-tool"]);
   equal((await fixFiles(files)).files["app/cart.yaml"].text, `${sample}spec:\n  size: 1\n`);
   await rejects(checkFiles(["a: 1"]), /files must be an object/);
+});
+
+test("a chart is rendered, checked and mended with its values", async () => {
+  const template = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {{ include "name" . }}\n';
+  const files = {
+    "shop/Chart.yaml": "{apiVersion: v2, name: shop, version: 1.0.0}",
+    "shop/templates/_helpers.tpl": '{{ define "name" }}{{ .Release.Name }}-{{ .Values.tier }}{{ end }}',
+    "shop/templates/map.yaml": template,
+    "prod.yaml": "tier: prod\n",
+  };
+  const options = { values: ["prod.yaml"], release: "web" };
+  equal((await render(files, options)).text.endsWith("  name: web-prod\n"), true);
+  await rejects(render(files, { values: ["test.yaml"] }), /test.yaml is not among the files/);
+
+  const misspelt = { ...files, "shop/templates/map.yaml": template.replace("  name:", "  nmae:") };
+  equal((await fixFiles(misspelt, options)).files["shop/templates/map.yaml"].text, template);
+  const failed = await render({ ...files, "shop/templates/map.yaml": "{{ if }}" });
+  deepEqual([failed.text, failed.diagnostics[0].file], ["", "shop/templates/map.yaml"]);
 });
 
 test("a well-known custom resource needs no CRD, even while other calls run", async () => {
