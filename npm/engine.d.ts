@@ -6,7 +6,7 @@ declare module "trunk:worker.js" {
     constructor(pack: Uint8Array);
     check(text: string): import("./index").CheckResult;
     fix(text: string, options: import("./index").FixOptions): import("./index").FixResult;
-    mentionsCustomResource(text: string): boolean;
+    needsFullBuild(text: string): boolean;
     free(): void;
     /** This and the rest are only in the full build. */
     addCrds(texts: readonly string[]): void;

@@ -63,7 +63,7 @@ export async function withWorkspace<T>(
   const workspace = keptWorkspace(build, pack, crds as string[]);
 
   // After each download the call starts over, because another may have freed the workspace meanwhile.
-  if (!isFull && workspace.mentionsCustomResource(input)) {
+  if (!isFull && workspace.needsFullBuild(input)) {
     await downloads.fullBuild();
     hasMetCustomResource = true;
     return withWorkspace(input, options, work);

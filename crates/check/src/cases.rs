@@ -12,10 +12,10 @@ use serde_json::Value;
 
 /// A valid manifest, and the JSON pointer of the map in it that a case changes.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Fixture(pub(crate) &'static str, pub(crate) &'static str);
+pub struct Fixture(pub &'static str, pub &'static str);
 
 /// The case is a whole file, taken as it is written.
-pub(crate) const FILE: Fixture = Fixture("", "");
+pub const FILE: Fixture = Fixture("", "");
 
 const A_POD: &str = "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: c, image: i}]}}";
 pub(crate) const POD: Fixture = Fixture(A_POD, "/spec");
@@ -23,7 +23,7 @@ pub(crate) const CONTAINER: Fixture = POD.at("/spec/containers/0");
 
 impl Fixture {
     /// The same manifest, changed at another place.
-    pub(crate) const fn at(self, pointer: &'static str) -> Self {
+    pub const fn at(self, pointer: &'static str) -> Self {
         Self(self.0, pointer)
     }
 }
@@ -48,12 +48,12 @@ enum Expected {
 
 /// With `change`, the fixture has one finding, of this rule. `change` is the inside of a YAML map in braces, and is
 /// applied much as a JSON merge patch is: maps merge, lists replace, and `null` removes.
-pub(crate) const fn bad(fixture: Fixture, change: &'static str) -> Case {
+pub const fn bad(fixture: Fixture, change: &'static str) -> Case {
     Case::new(fixture, change, Expected::OwnRule)
 }
 
 /// With `change`, the fixture has no finding.
-pub(crate) const fn good(fixture: Fixture, change: &'static str) -> Case {
+pub const fn good(fixture: Fixture, change: &'static str) -> Case {
     Case::new(fixture, change, Expected::NoFinding)
 }
 
@@ -80,13 +80,13 @@ impl Case {
     }
 
     /// It holds in 1.`minor` and later.
-    pub(crate) const fn since(mut self, minor: u8) -> Self {
+    pub const fn since(mut self, minor: u8) -> Self {
         self.first_minor = minor;
         self
     }
 
     /// It holds up to and including 1.`minor`.
-    pub(crate) const fn until(mut self, minor: u8) -> Self {
+    pub const fn until(mut self, minor: u8) -> Self {
         self.last_minor = minor;
         self
     }

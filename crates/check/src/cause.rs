@@ -30,6 +30,8 @@ pub enum Cause<'a> {
     Excluded { entry: Entry<'a> },
     /// A value breaks a CEL rule of its CRD. It may break several, and they run only if it has no other error.
     ValidationRule,
+    /// A CEL expression is at fault. It says nothing of the layout, even if it would compile in another place.
+    Expression,
     /// A list item whose fields belong to the item before it.
     SplitItem { item: Node<'a> },
     /// `repair` has no fix of its own for it.

@@ -5,7 +5,7 @@
 //! [`check_references`] compares the objects of many documents with each other.
 
 pub mod applied;
-mod cases;
+pub mod cases;
 mod cause;
 mod classify;
 mod constraints;
@@ -35,7 +35,7 @@ pub use finding::{Caveat, Finding, FindingId};
 pub use quantity::Quantity;
 pub use rules::{
     Pairing, Scopes, Source, Summary, Surroundings, cases, check_references, excuse_placeholder, is_placeholder,
-    no_object, rules,
+    mentions_cel, no_object, rules,
 };
 pub use scalars::fits;
 pub use violation::{Subject, Violation};

@@ -6,7 +6,7 @@ use manifix_yaml::{Entry, Node};
 use crate::context::Ancestor;
 use crate::extension::Extension;
 use crate::hooks::{BoundHook, HookTable, Place};
-use crate::rules::structure::{invalid_enum, kind, missing_field, unknown_field, wrong_type};
+use crate::rules::structure::{invalid_enum, kind, missing_field, not_checked, unknown_field, wrong_type};
 use crate::rules::warnings::ignored_field;
 use crate::{Checker, Context, Finding, fits};
 
@@ -118,6 +118,8 @@ impl<'a> Walk<'a> {
         }
         if let Some(extension) = self.extension {
             extension.revise(self.schema, node, &mut self.cx.findings[first_finding..]);
+        } else if let Some(kind) = kind {
+            self.cx.findings.extend(not_checked::without_compiler(node, kind));
         }
 
         self.cx.root = outer_root;

@@ -136,6 +136,9 @@ pub struct ValidationRule {
     pub field_path: String,
     #[serde(skip_serializing_if = "is_default")]
     pub optional_old_self: Option<bool>,
+    /// In a CRD that was made from Go, the number that the generator has given to the rule's marker.
+    #[serde(skip)]
+    pub marker: Option<usize>,
 }
 
 impl JsonSchemaProps {
@@ -328,6 +331,7 @@ impl ValidationRule {
             reason: json::string(&value["reason"]),
             field_path: json::string(&value["fieldPath"]),
             optional_old_self: value["optionalOldSelf"].as_bool(),
+            marker: None,
         }
     }
 }

@@ -1,12 +1,13 @@
 //! Applies the markers on a type or a field to its schema.
 
 use manifix_crd::{ExternalDocumentation, JsonSchemaProps, ValidationRule};
-use manifix_diagnostic::Diagnostic;
 use serde_json::{Value, json};
 
 use crate::index::{DeclaredType, Index};
 use crate::markers::catalog::{Choice, Effect, Keyword, Needs};
 use crate::markers::{self, ParsedMarker};
+use crate::output::Origin;
+use crate::report::Report;
 use crate::rules::bad_marker::Fault as BadMarker;
 use crate::rules::marker_mismatch::Fault as Mismatch;
 use crate::schema::Schema;
@@ -39,33 +40,45 @@ impl From<Mismatch> for Refusal {
     }
 }
 
-/// Returns a diagnostic for each marker that cannot be applied. `constants` are the values for `+k8s:enum`.
-pub(crate) fn apply(markers: &[ParsedMarker], constants: &[String], schema: &mut Schema) -> Vec<Diagnostic> {
+/// Reports each marker that cannot be applied. They are in `file`, and `constants` are the values for `+k8s:enum`.
+pub(crate) fn apply(
+    markers: &[ParsedMarker],
+    file: usize,
+    constants: &[String],
+    schema: &mut Schema,
+    report: &mut Report,
+) {
     let mut ordered: Vec<_> = markers.iter().collect();
     ordered.sort_by_cached_key(|marker| (marker.is_for_items, marker.definition.position()));
     // A type that could not be read has its own diagnostic, and no marker can be said not to fit it.
     let is_type_unknown = schema.keywords.x_preserve_unknown_fields;
 
-    let mut diagnostics = Vec::new();
     for marker in ordered {
-        let outcome = if marker.definition.effect == Effect::NotEmpty {
+        if marker.definition.effect == Effect::NotEmpty {
             forbid_empty(schema);
-            Ok(())
-        } else if !marker.is_for_items {
-            apply_one(marker, constants, &mut schema.keywords)
-        } else if let Some(items) = &mut schema.items {
-            apply_one(marker, constants, &mut items.keywords)
-        } else {
-            Err(Mismatch::ItemsWithoutList.into())
-        };
+            continue;
+        }
         let span = marker.marker.span;
+        let target = if marker.is_for_items {
+            schema.items.as_mut().map(|items| &mut items.keywords)
+        } else {
+            Some(&mut schema.keywords)
+        };
+        let outcome = target.ok_or(Mismatch::ItemsWithoutList.into()).and_then(|props| {
+            let earlier_rules = props.x_validations.len();
+            apply_one(marker, constants, props)?;
+            if let Some(rule) = props.x_validations.get_mut(earlier_rules) {
+                rule.marker = Some(report.rule_markers.len());
+                report.rule_markers.push(Origin { file, span });
+            }
+            Ok(())
+        });
         match outcome {
-            Err(Refusal::BadMarker(fault)) => diagnostics.push(fault.at(span)),
-            Err(Refusal::Mismatch(fault)) if !is_type_unknown => diagnostics.push(fault.at(span)),
+            Err(Refusal::BadMarker(fault)) => report.push(file, fault.at(span)),
+            Err(Refusal::Mismatch(fault)) if !is_type_unknown => report.push(file, fault.at(span)),
             _ => {}
         }
     }
-    diagnostics
 }
 
 /// The values of the string constants that are declared with a type, sorted.

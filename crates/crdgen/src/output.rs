@@ -11,6 +11,8 @@ pub struct Generated {
     /// In the order of their file names. Where there are errors, they are the best that could be made.
     pub crds: Vec<Crd>,
     pub assumptions: Vec<Assumption>,
+    /// Where each CEL rule was written. A rule's `marker` is an index of this.
+    pub rule_markers: Vec<Origin>,
     /// Each with the index of its file, in the order of files and then of text.
     pub diagnostics: Vec<(usize, Diagnostic)>,
 }
@@ -41,7 +43,7 @@ pub enum Form {
     Spec { status: Option<String> },
 }
 
-/// Where a type is named. For a [`Crd`], that is the declaration of the kind or, if the kind is assumed, of its spec.
+/// Where a type or a marker is. For a [`Crd`], that is the declaration of the kind or, if the kind is assumed, of its spec.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Origin {

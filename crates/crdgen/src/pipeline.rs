@@ -7,7 +7,7 @@ use manifix_go::{Parts, Program, SourceFile};
 use crate::assemble::Assembler;
 use crate::index::Index;
 use crate::options::{Options, Purpose};
-use crate::output::{Crd, Generated};
+use crate::output::{Generated, Origin};
 use crate::report::Report;
 use crate::rules::duplicate_type;
 use crate::translate::Translator;
@@ -19,9 +19,9 @@ pub fn generate(files: &[SourceFile], options: &Options, descriptions: Option<&D
 }
 
 /// What is wrong with the API types and CRD markers among any Go files. A file with a package clause is taken to be
-/// whole: no kind is assumed for it.
-pub fn check(files: &[SourceFile], options: &Options) -> Vec<(usize, Diagnostic)> {
-    run(files, options, None, Purpose::Check).diagnostics
+/// whole: no kind is assumed for it. The CRDs have no descriptions of imported types.
+pub fn check(files: &[SourceFile], options: &Options) -> Generated {
+    run(files, options, None, Purpose::Check)
 }
 
 fn run(files: &[SourceFile], options: &Options, descriptions: Option<&Descriptions>, purpose: Purpose) -> Generated {
@@ -45,17 +45,19 @@ fn run(files: &[SourceFile], options: &Options, descriptions: Option<&Descriptio
     }
     crds.sort_by(|a, b| a.file_name.cmp(&b.file_name));
 
-    trace_origins(&mut crds, &parts);
+    trace_origins(crds.iter_mut().flat_map(|crd| &mut crd.origins), &parts);
+    trace_origins(&mut report.rule_markers, &parts);
     Generated {
         crds,
         assumptions: report.assumptions,
+        rule_markers: report.rule_markers,
         diagnostics: trace_diagnostics(report.diagnostics, &parts),
     }
 }
 
 /// Moves each origin from its part to the file that the caller gave.
-fn trace_origins(crds: &mut [Crd], parts: &Parts) {
-    for origin in crds.iter_mut().flat_map(|crd| &mut crd.origins) {
+fn trace_origins<'a>(origins: impl IntoIterator<Item = &'a mut Origin>, parts: &Parts) {
+    for origin in origins {
         let span = parts.source_map(origin.file).source(origin.span);
         origin.span = span.expect("a part is all copied");
         origin.file = parts.source_index(origin.file);

@@ -1,14 +1,16 @@
-//! Collects the diagnostics and the assumptions of one run.
+//! Collects the diagnostics, the assumptions and the places of the CEL rules of one run.
 
 use manifix_diagnostic::Diagnostic;
 
 use crate::assumption::Assumption;
+use crate::output::Origin;
 
 #[derive(Default)]
 pub(crate) struct Report {
     /// Each with the index of its file.
     pub(crate) diagnostics: Vec<(usize, Diagnostic)>,
     pub(crate) assumptions: Vec<Assumption>,
+    pub(crate) rule_markers: Vec<Origin>,
 }
 
 impl Report {

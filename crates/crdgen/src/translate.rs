@@ -293,9 +293,7 @@ impl<'a, 'r> Translator<'a, 'r> {
         constants: &[String],
         schema: &mut Schema,
     ) {
-        for diagnostic in apply_markers::apply(markers, constants, schema) {
-            self.report.push(source.index, diagnostic);
-        }
+        apply_markers::apply(markers, source.index, constants, schema, self.report);
     }
 
     /// Of the type or the field that starts at the offset `start`.

@@ -3,6 +3,7 @@ use manifix_diagnostic::{Diagnostic, Patch, RuleCode};
 
 fn diagnostics(text: &str) -> Vec<Diagnostic> {
     check(&[SourceFile::new("", text)], &Options::default())
+        .diagnostics
         .into_iter()
         .map(|(_, found)| found)
         .collect()
@@ -290,7 +291,8 @@ type ProbeSpec struct {
         check(
             &files.map(|(path, text)| SourceFile::new(path, text)),
             &Options::default()
-        ),
+        )
+        .diagnostics,
         []
     );
 }

@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use manifix_cel::Failure;
 use serde_json::Value as Json;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -98,7 +99,8 @@ impl Hash for Duplicate {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct BrokenRule {
     pub(crate) message: RuleMessage,
-    pub(crate) failure: Option<RuleFailure>,
+    /// Why it gave no answer at all, if it did not.
+    pub(crate) failure: Option<Failure>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -107,15 +109,6 @@ pub(crate) enum RuleMessage {
     Given(String),
     /// The rule has neither, so it is quoted. Long rules are cut, and two that then read alike are reported once.
     QuotedSource(String),
-}
-
-/// An evaluation error that the value is to blame for.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum RuleFailure {
-    MissingKey(String),
-    IndexOutOfBounds,
-    DivisionByZero,
-    Conversion { function: String },
 }
 
 /// Why a value could not be checked.
@@ -127,13 +120,10 @@ pub(crate) enum NotChecked {
 }
 
 /// Why a CEL rule gave no answer.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum SkipReason {
-    Syntax,
+    Invalid,
     TooComplex,
-    DoubleNegation,
-    BuildsObject,
     OverBudget,
-    UnknownName(String),
-    EvaluationFailed,
+    Unsupported,
 }

@@ -10,7 +10,7 @@ use manifix_schema::{Availability, Kind, Schema, Version};
 use manifix_yaml::Node;
 
 use crate::validator::Validator;
-use crate::{catalogued, lower, rules};
+use crate::{catalogued, expressions, lower, rules};
 
 /// Whether `object` is a CRD in the one API version that has a schema for each of its versions.
 pub fn is_definition(object: Node) -> bool {
@@ -19,7 +19,7 @@ pub fn is_definition(object: Node) -> bool {
         && field("kind") == Some(CustomResourceDefinition::KIND)
 }
 
-/// The installed CRDs. As a checker's extension, it checks their resources, and CRDs themselves.
+/// The installed CRDs. As a checker's extension, it checks their resources, CRDs themselves, and all CEL.
 #[derive(Clone, Default)]
 pub struct InstalledCrds {
     /// Shared, so that a copy with further CRDs added keeps the compiled validators.
@@ -147,7 +147,8 @@ impl Extension for InstalledCrds {
             Some(_) if kind.catalogue_release.is_some() => Vec::new(),
             Some(_) if kind.custom => self.check_resource(object, kind, schema.version),
             Some(_) if is_definition(object) => rules::definition::check(object, schema.version, is_error_free),
-            _ => Vec::new(),
+            Some(_) => expressions::check_built_in(object, kind, schema.version),
+            None => Vec::new(),
         }
     }
 

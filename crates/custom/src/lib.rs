@@ -1,5 +1,6 @@
 //! Validates custom resources against their CRDs as the API server does. It also checks the parts of a CRD that need
-//! the same machinery: its patterns, defaults and CEL rules.
+//! the same machinery: its patterns, defaults and CEL rules. `expressions` compiles those rules, and the CEL in
+//! admission policies, webhooks and device selectors.
 //!
 //! A CRD is read into the model of `manifix_crd`, and three things are compiled from that:
 //!
@@ -18,6 +19,7 @@ mod correlation;
 mod defaulting;
 mod description;
 mod error;
+mod expressions;
 mod formats;
 mod installed;
 mod lower;
@@ -30,9 +32,10 @@ mod wording;
 pub use catalogued::typo::is_typo_of_group;
 pub use description::first_sentence;
 pub use error::{FieldError, PathSegment};
+pub use expressions::{RuleFault, Written, faults_of_rules};
 pub use installed::{InstalledCrds, is_definition};
 pub use manifix_goregex as pattern;
-pub use rules::RULES;
 pub use rules::crd_too_large::{SizeRemedy, size_warning};
+pub use rules::{RULES, cases};
 pub use update::UpdateValidator;
 pub use validator::Validator;

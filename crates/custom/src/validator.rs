@@ -1,9 +1,12 @@
 //! The steps by which the server validates a custom resource, on plain data.
 
+use std::sync::OnceLock;
+
 use manifix_crd::{CustomResourceDefinitionVersion, JsonSchemaProps};
 use manifix_schema::Version;
 use serde_json::{Map, Value as Json};
 
+use crate::cel::Rules;
 use crate::constraints::Constraints;
 use crate::correlation::Earlier;
 use crate::defaulting::apply_defaults;
@@ -15,6 +18,9 @@ pub struct Validator {
     schema: JsonSchemaProps,
     constraints: Constraints,
     release: Version,
+    /// Compiled on first use, for whole resources and for other values.
+    rules_of_resource: OnceLock<Rules>,
+    rules_of_value: OnceLock<Rules>,
 }
 
 impl Validator {
@@ -23,6 +29,8 @@ impl Validator {
             schema: schema.clone(),
             constraints: Constraints::compile(schema, release),
             release,
+            rules_of_resource: OnceLock::new(),
+            rules_of_value: OnceLock::new(),
         }
     }
 
@@ -39,7 +47,7 @@ impl Validator {
 
         let mut errors = Vec::from_iter(check_replicas(&resource, version));
         structural::check_resource(&resource, &self.schema, &mut errors);
-        self.check_constraints_and_rules(&resource, &mut errors);
+        self.check_constraints_and_rules(&resource, self.rules_of_resource(), &mut errors);
         errors
     }
 
@@ -65,7 +73,7 @@ impl Validator {
         }
 
         if self.release >= cel::ENABLED_SINCE {
-            cel::check(updated, earlier, &self.schema, &mut errors);
+            cel::check(updated, earlier, &self.schema, self.rules_of_resource(), &mut errors);
         }
         errors
     }
@@ -74,14 +82,20 @@ impl Validator {
     pub fn validate_value(&self, value: &Json) -> Vec<FieldError> {
         let mut errors = Vec::new();
         structural::check_value(value, &self.schema, &mut errors);
-        self.check_constraints_and_rules(value, &mut errors);
+        let rules = self.rules_of_value.get_or_init(|| Rules::compile(&self.schema, false));
+        self.check_constraints_and_rules(value, rules, &mut errors);
         errors
     }
 
-    fn check_constraints_and_rules(&self, value: &Json, errors: &mut Vec<FieldError>) {
+    fn rules_of_resource(&self) -> &Rules {
+        self.rules_of_resource
+            .get_or_init(|| Rules::compile(&self.schema, true))
+    }
+
+    fn check_constraints_and_rules(&self, value: &Json, rules: &Rules, errors: &mut Vec<FieldError>) {
         self.constraints.check(value, &self.schema, errors);
         if self.release >= cel::ENABLED_SINCE {
-            cel::check(value, Earlier::NONE, &self.schema, errors);
+            cel::check(value, Earlier::NONE, &self.schema, rules, errors);
         }
     }
 }

@@ -1,10 +1,9 @@
 //! The words for a [`FieldError`], which several rules and the sample generator share.
 
+use manifix_cel::Failure;
 use manifix_diagnostic::wording::{backticked, list};
 
-use crate::error::{
-    BrokenRule, Constraint, FieldError, NotChecked, PathSegment, Problem, RuleFailure, RuleMessage, SkipReason,
-};
+use crate::error::{BrokenRule, Constraint, FieldError, NotChecked, PathSegment, Problem, RuleMessage, SkipReason};
 use crate::formats;
 
 impl FieldError {
@@ -107,16 +106,17 @@ pub(crate) fn broken_rule(rule: &BrokenRule) -> String {
     if !message.ends_with(['.', '!', '?', '。']) {
         message.push('.');
     }
-    match &rule.failure {
-        None => message,
-        Some(RuleFailure::MissingKey(key)) => format!("{message} The rule needs {}.", backticked(key)),
-        Some(RuleFailure::IndexOutOfBounds) => format!("{message} The rule reads past the end of a list."),
-        Some(RuleFailure::DivisionByZero) => format!("{message} The rule divides by zero."),
-        Some(RuleFailure::Conversion { function }) => {
-            let call = backticked(&format!("{function}()"));
-            format!("{message} The rule's {call} cannot read the value.")
-        }
-    }
+    let reason = match &rule.failure {
+        None | Some(Failure::OverBudget | Failure::Unsupported) => return message,
+        Some(Failure::MissingKey(key)) => format!("The rule needs {}", backticked(key)),
+        Some(Failure::IndexOutOfBounds) => "The rule reads past the end of a list or a string".into(),
+        Some(Failure::DivisionByZero) => "The rule divides by zero".into(),
+        Some(Failure::Overflow) => "A number in the rule overflows".into(),
+        Some(Failure::NoValue) => "The rule needs a value that is not set".into(),
+        Some(Failure::NoOverload(_)) => "The rule cannot take a value of this type".into(),
+        Some(Failure::BadArgument(function)) => format!("The rule's `{function}()` cannot read the value"),
+    };
+    format!("{message} {reason}.")
 }
 
 /// A clause that follows "Not checked:".
@@ -127,13 +127,10 @@ pub(crate) fn why_not_checked(cause: &NotChecked) -> String {
         NotChecked::Rule { source, reason } => {
             let rule = format!("the CRD's rule {}", backticked(source));
             match reason {
-                SkipReason::Syntax => format!("{rule} does not parse"),
-                SkipReason::TooComplex => format!("{rule} is too long or too deeply nested"),
-                SkipReason::DoubleNegation => format!("{rule} has a double negation"),
-                SkipReason::BuildsObject => format!("{rule} builds an object, which manifix cannot"),
-                SkipReason::OverBudget => format!("{rule} takes too long on this value"),
-                SkipReason::UnknownName(name) => format!("{rule} uses {}, which manifix lacks", backticked(name)),
-                SkipReason::EvaluationFailed => format!("{rule} could not be evaluated"),
+                SkipReason::Invalid => format!("{rule} does not compile"),
+                SkipReason::TooComplex => format!("{rule} is too deeply nested, or builds a message"),
+                SkipReason::OverBudget => format!("{rule} costs about as much on this value as the server allows"),
+                SkipReason::Unsupported => format!("{rule} needs something that manifix lacks, such as a time zone"),
             }
         }
     }

@@ -19,6 +19,7 @@ pub enum RuleCode {
     BadWhitespace,
     BreakingCrdChange,
     CelRule,
+    CelTooCostly,
     ContainerRole,
     ConversionMissing,
     CrdTooLarge,

@@ -5,6 +5,7 @@ use manifix_diagnostic::{Diagnostic, FileDiagnostic, FileId};
 use manifix_filetype::Language;
 
 use crate::Workspace;
+use crate::generate::cel_markers;
 use crate::rules::too_large;
 
 /// The Go inputs as the Go crates take them: a list, in which they know a file by its index.
@@ -54,7 +55,9 @@ impl Workspace {
             return refusals;
         }
         let sources = self.go_sources();
-        let mut diagnostics = sources.locate(manifix_crdgen::check(&sources.files, &self.crd_options));
+        let checked = manifix_crdgen::check(&sources.files, &self.crd_options);
+        let mut diagnostics = sources.locate(cel_markers::check(&checked, &sources.files, self.version()));
+        diagnostics.extend(sources.locate(checked.diagnostics));
         diagnostics.extend_from_slice(self.go_lints());
         sorted(diagnostics)
     }

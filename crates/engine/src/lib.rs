@@ -42,7 +42,7 @@ pub use check::{FileReport, ObjectCounts, skip_reason};
 pub use file::{File, Role};
 pub use fix::{Applied, FixOptions, Fixed, FixedText, Stop};
 pub use manifix_assist::{Assistant, answer};
-pub use manifix_check::{Case, Content, cases};
+pub use manifix_check::{Case, Content};
 pub use manifix_descriptions::Descriptions;
 #[cfg(feature = "native")]
 pub use manifix_diagnostic::terminal;
@@ -51,7 +51,7 @@ pub use manifix_diagnostic::{
 };
 pub use manifix_filetype::{CHART_NAME, KUSTOMIZATION_NAMES, Language, is_checked_in_folders};
 pub use manifix_schema::{PackError, Version};
-pub use rules::{MAX_TEXT_BYTES, rule, rules};
+pub use rules::{MAX_TEXT_BYTES, cases, rule, rules};
 pub use workspace::Workspace;
 #[cfg(feature = "full")]
 pub use {

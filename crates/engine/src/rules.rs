@@ -1,5 +1,6 @@
 //! The rules of all crates in one list, and the engine's own rule, `too-large`.
 
+use manifix_check::Case;
 use manifix_diagnostic::{Diagnostic, Rule, RuleCode, Severity, Span};
 
 /// The longest text that is checked.
@@ -28,6 +29,14 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
     #[cfg(feature = "full")]
     let rules = rules.chain(manifix_custom::RULES.iter().chain(manifix_update::RULES).copied());
     rules.chain([&TOO_LARGE])
+}
+
+/// Every case of a rule on manifests, with the rule that it belongs to.
+pub fn cases() -> impl Iterator<Item = (&'static Rule, &'static Case)> {
+    let cases = manifix_check::cases();
+    #[cfg(feature = "full")]
+    let cases = cases.chain(manifix_custom::cases());
+    cases
 }
 
 /// Every rule on Go.

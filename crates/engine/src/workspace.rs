@@ -150,8 +150,12 @@ impl Workspace {
         work(cluster.assistant(self.descriptions.as_deref()))
     }
 
-    /// Whether `text` seems to hold a custom resource. Without the `full` feature, such a one is `not checked`.
-    pub fn mentions_custom_resource(&self, text: &str) -> bool {
+    /// Whether `text` seems to hold a custom resource or CEL. Without the `full` feature, those are `not checked`.
+    pub fn needs_full_build(&self, text: &str) -> bool {
+        manifix_check::mentions_cel(text) || self.mentions_custom_resource(text)
+    }
+
+    fn mentions_custom_resource(&self, text: &str) -> bool {
         text.split("apiVersion").skip(1).any(|after_key| {
             let value = after_key.trim_start_matches([':', ' ', '\t', '"', '\'']);
             let is_in_group = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '-');

@@ -269,12 +269,12 @@ fn a_host_is_asked_for_the_index_and_then_for_the_groups_of_a_text() {
     let mut workspace = Workspace::new(manifix_schema::bundled_pack(Version::NEWEST)).unwrap();
     for plain in ["networking.k8s.io/v1", "kustomize.config.k8s.io/v1beta1", "apps/v1"] {
         let text = format!("apiVersion: {plain}\n");
-        assert!(!workspace.mentions_custom_resource(&text));
+        assert!(!workspace.needs_full_build(&text));
         assert_eq!(workspace.missing_catalogue_files(&text), [""; 0]);
     }
 
     let file = workspace.add(File::new("a.yaml", ISSUER));
-    assert!(workspace.mentions_custom_resource(ISSUER));
+    assert!(workspace.needs_full_build(ISSUER));
     for expected in ["index.json", "cert-manager.io.bin"] {
         assert_eq!(verdicts(&workspace, file), ["Info not-checked"]);
         assert_eq!(workspace.missing_catalogue_files(ISSUER), [expected]);

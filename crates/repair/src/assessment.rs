@@ -160,6 +160,8 @@ impl PricedFinding {
             // A duplicate key is paid for in the assessment's penalty.
             (Cause::DuplicateKey { .. }, _) | (_, Severity::Info) => (0, false),
             _ if is_about_content(finding.rule.code) => (0, false),
+            // No repair may gain by moving an expression, or by keeping it from being compiled.
+            (Cause::Expression, _) => (0, false),
             (_, Severity::Warning) => (costs::WARNING, false),
             (Cause::Syntax, _) => (costs::SYNTAX_ERROR, true),
             _ if leaves_object_unchecked(finding) => (costs::UNKNOWN_KIND, true),

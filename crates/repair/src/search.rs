@@ -77,7 +77,7 @@ fn possible_layout_errors(schema: &Schema, text: &str, findings: &[Finding], ass
         return Vec::new();
     }
     let mut offsets = Vec::new();
-    for error in errors() {
+    for error in errors().filter(|error| !matches!(error.cause, Cause::Expression)) {
         // No layout finds a place for a field that this release has nowhere. One could only bury it.
         if let Cause::FieldOfOtherRelease { entry, .. } = error.cause
             && !schema.has_field(entry.name())

@@ -194,6 +194,7 @@ use crate::hooks::Hook;
 pub use input::placeholder::excuse as excuse_placeholder;
 pub use input::{no_object::diagnostic as no_object, placeholder::is_placeholder};
 pub use references::{Pairing, Scopes, Source, Summary, Surroundings, check_references};
+pub use structure::not_checked::mentions_cel;
 
 /// Every rule of this crate.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

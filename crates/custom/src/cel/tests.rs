@@ -8,6 +8,12 @@ fn error_of(rule: Json) -> Option<FieldError> {
     let schema = json!({
         "type": "object",
         "properties": {
+            "name": {"type": "string"},
+            "namespace": {"type": "string"},
+            "max-age": {"type": "integer"},
+            "absent": {"type": "string"},
+            "tls": {"type": "object", "additionalProperties": {"type": "integer"}},
+            "hosts": {"type": "array", "items": {"type": "object", "properties": {"name": {"type": "string"}}}},
             "ratio": {"type": "number"},
             "wait": {"type": "string", "format": "duration"},
             "since": {"type": "string", "format": "date-time"},
@@ -16,11 +22,18 @@ fn error_of(rule: Json) -> Option<FieldError> {
         JsonSchemaProps::VALIDATIONS_KEYWORD: [rule],
     });
     let value = json!({
-        "name": "值", "namespace": "a", "max-age": 3, "snake_case": 1, "ratio": 2, "wait": "90s", "note": null,
+        "name": "值", "namespace": "a", "max-age": 3, "ratio": 2, "wait": "90s", "note": null,
         "since": "2025-01-31T09:00:00Z", "tls": {"port": 443}, "hosts": [{}, {"name": "b"}],
     });
     let mut errors = Vec::new();
-    check(&value, Earlier::NONE, &JsonSchemaProps::from_json(&schema), &mut errors);
+    let schema = JsonSchemaProps::from_json(&schema);
+    check(
+        &value,
+        Earlier::NONE,
+        &schema,
+        &Rules::compile(&schema, false),
+        &mut errors,
+    );
     errors.pop()
 }
 
@@ -32,13 +45,13 @@ fn outcome(rule: &str) -> Option<Problem> {
 fn rules_mean_what_they_mean_on_the_server() {
     for rule in [
         "size(self.name) == 1 && self.name.size() == 1",
-        "self.__namespace__ == self.namespace && self.max__dash__age == 3 && self.snake_case == 1",
+        "self.__namespace__ == self.namespace && self.max__dash__age == 3",
         "self.ratio / 4.0 == 0.5",
         "self.wait > duration('1m') && self.since < timestamp('2026-01-01T00:00:00Z')",
         "!has(self.note)",
-        "self.?absent.orValue(1) == 1 && self.?tls.port.orValue(0) == 443 && !has(self.?absent.port)",
+        "self.?absent.orValue('a') == 'a' && self.?tls.port.orValue(0) == 443 && !has(self.?tls.host)",
         "self.hosts.exists(host, host.name == 'b') && !self.hosts.all(host, host.name == 'c')",
-        "self.hosts.all(index, host, index == size(host)) && self.tls.exists(key, port, port == 443)",
+        "self.hosts.all(index, host, has(host.name) == (index == 1)) && self.tls.exists(key, port, port == 443)",
         "type(self.name) == string && type(self.tls.port) == int",
         r"'a-b'.matches('^[\\w-.]+$') && !'é'.matches('^\\w$')",
         "self.hosts.filter(host, has(host.name)).map(host, host.name).join(',').replace('b', 'c') == 'c'",
@@ -83,40 +96,15 @@ fn a_false_or_failing_rule_gives_its_own_message() {
 fn what_cannot_be_evaluated_is_not_checked() {
     let doubling = format!("['a']{}.size() > 0", ".map(x, x + x)".repeat(60));
     let deep = format!("{}true{}", "(".repeat(500), ")".repeat(500));
-    let long = format!("{}1 > 0", "1 + ".repeat(5000));
-    let chain = format!("{}[true]", "true in ".repeat(3000));
-    let choices = format!("{}true", "true?true:".repeat(390));
-    for rule in [
-        &chain,
-        &choices,
-        "!!true",
-        "('%.' + '65536f').format([1.0]) == ''",
-        "self.name.unheardOf()",
-        "Object{a: 1}.a == 1",
-        "lists.range(9000000000).size() > 0",
-        &doubling,
-        &deep,
-        &long,
+    for (rule, expected) in [
+        (doubling.as_str(), SkipReason::OverBudget),
+        (deep.as_str(), SkipReason::TooComplex),
+        ("self.since.getHours('Europe/Paris') == 10", SkipReason::Unsupported),
+        ("self.name.unheardOf()", SkipReason::Invalid),
     ] {
-        assert!(matches!(outcome(rule), Some(Problem::NotChecked(_))), "{rule}");
-        assert!(
-            !matches!(*Program::cached(rule), Err(CompileError::Syntax(_))),
-            "{rule}"
-        );
+        let Some(Problem::NotChecked(NotChecked::Rule { reason, .. })) = outcome(rule) else {
+            panic!("{rule} was checked");
+        };
+        assert_eq!(reason, expected, "{rule}");
     }
-}
-
-#[test]
-fn no_rule_panics() {
-    let tokens = r#"self . ? name hosts ( ) [ ] { } , : 1 -1 1.5 1u 'a' "\q" ' b'a' + - / % ! == && in has all map size
-        int duration matches substring 9223372036854775807 null $ 值 `a`"#;
-    let tokens: Vec<_> = tokens.split_whitespace().collect();
-    let mut random = fastrand::Rng::with_seed(3);
-    let rules = (0..1500).map(|_| {
-        (0..random.usize(1..7))
-            .map(|_| *random.choice(&tokens).unwrap())
-            .collect::<String>()
-    });
-    let refused = rules.filter(|rule| outcome(rule).is_some()).count();
-    assert!(refused > 1400, "{refused}");
 }

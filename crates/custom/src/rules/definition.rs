@@ -5,8 +5,8 @@ use manifix_crd::CustomResourceDefinition;
 use manifix_schema::Version;
 use manifix_yaml::Node;
 
-use super::{conversion_missing, crd_too_large, invalid_cel, invalid_default, invalid_pattern, nodes};
-use crate::cel;
+use super::{conversion_missing, crd_too_large, invalid_default, invalid_pattern, nodes};
+use crate::{cel, expressions};
 
 /// `is_error_free` says that the CRD has no other error. If it has one, the checks that might only repeat it are
 /// skipped.
@@ -16,14 +16,16 @@ pub(crate) fn check(crd: Node, release: Version, is_error_free: bool) -> Vec<Fin
     let schemas = nodes::all_schemas(crd, &model);
 
     let mut findings = Vec::new();
+    if release >= cel::ENABLED_SINCE {
+        findings.extend(expressions::check_definition(crd, &model, release, is_error_free));
+    }
+    // A default is judged by the rules, so those must be right first.
+    let are_rules_valid = !findings.iter().any(Finding::is_error);
     for &schema in &schemas {
-        let count_before = findings.len();
-        findings.extend(invalid_pattern::check(schema.node));
-        if release >= cel::ENABLED_SINCE {
-            findings.extend(invalid_cel::check(schema, is_error_free));
-        }
-        if is_error_free && findings.len() == count_before {
-            findings.extend(invalid_default::check(schema, release));
+        match invalid_pattern::check(schema.node) {
+            Some(finding) => findings.push(finding),
+            None if is_error_free && are_rules_valid => findings.extend(invalid_default::check(schema, release)),
+            None => {}
         }
     }
     findings.extend(crd_too_large::check(crd, &json, &schemas));

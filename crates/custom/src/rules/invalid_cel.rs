@@ -1,18 +1,14 @@
-use manifix_check::spelling::similar_names;
-use manifix_check::{Finding, Subject, Violation};
-use manifix_crd::JsonSchemaProps;
-use manifix_diagnostic::wording::backticked;
+use manifix_check::cases::{Case, bad, good};
 use manifix_diagnostic::{Rule, RuleCode, Severity};
-use manifix_yaml::Node;
 
-use super::nodes::SchemaNode;
-use crate::cel::{CompileError, Program};
+use super::fixtures::{LEGS, MUTATING_POLICY, NOTES, POLICY, ROOT, SELECTOR, SPEC, TRICK, WEBHOOK};
 
-pub(super) static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     code: RuleCode::InvalidCel,
     severity: Severity::Error,
-    explanation: "An expression under a CRD's `x-kubernetes-validations` does not parse, or reads a field that the \
-        schema lacks. The server also checks types and estimates cost, which manifix does not.",
+    explanation: "A CEL expression does not compile: in a CRD's `x-kubernetes-validations`, an `XValidation` marker, an \
+        admission policy, a webhook's match condition or a device selector. It must parse, use only the variables, \
+        fields and functions that the chosen version has there, and give the right type.",
     bad: crd!(
         "
             properties: {workers: {type: integer}}
@@ -29,67 +25,57 @@ pub(super) static RULE: Rule = Rule {
     ),
 };
 
-#[derive(Hash)]
-enum Fault {
-    Syntax { parser_message: String },
-    UndefinedField { name: String, similar: Option<String> },
-}
+pub(super) static CASES: &[Case] = &[
 
-impl Violation for Fault {
-    fn message(&self, _subject: Subject) -> String {
-        match self {
-            Self::Syntax { parser_message } => format!("This is not valid CEL: {parser_message}."),
-            Self::UndefinedField { name, similar } => {
-                let mut message = format!("This reads {}, which the schema does not list.", backticked(name));
-                if let Some(similar) = similar {
-                    message += &format!(" There is {}.", backticked(similar));
-                }
-                message
-            }
-        }
-    }
-}
-
-/// Unless the CRD `is_error_free`, a field may seem undefined because of another error, so only syntax is checked.
-pub(super) fn check<'a>(schema: SchemaNode, is_error_free: bool) -> Vec<Finding<'a>> {
-    let mut findings = Vec::new();
-    let Some(rules) = schema.node.get(JsonSchemaProps::VALIDATIONS_KEYWORD) else {
-        return findings;
-    };
-    for rule in rules.items() {
-        for key in ["rule", "messageExpression"] {
-            if let Some(expression) = rule.get(key)
-                && let Some(fault) = check_expression(expression, schema, is_error_free)
-            {
-                findings.push(Finding::on_span(RULE.id(), expression.primary_span(), fault));
-            }
-        }
-    }
-    findings
-}
-
-fn check_expression(expression: Node, schema: SchemaNode, is_error_free: bool) -> Option<Fault> {
-    let source = expression.as_str()?;
-    if source.trim().is_empty() {
-        return None;
-    }
-    match Program::cached(source).as_ref() {
-        Err(CompileError::Syntax(message)) => {
-            // The parser goes on to list every token that it would have taken.
-            let parser_message = message.split(" expecting {").next()?.to_owned();
-            Some(Fault::Syntax { parser_message })
-        }
-        Ok(program) if is_error_free => {
-            let name = program.undefined_field(schema.props, schema.is_root)?;
-            let defined = schema.props.properties.keys().map(String::as_str);
-            let similar = similar_names(name, defined)
-                .first()
-                .map(|&(_, similar)| similar.to_owned());
-            Some(Fault::UndefinedField {
-                name: name.to_owned(),
-                similar,
-            })
-        }
-        _ => None,
-    }
-}
+    // Syntax
+    bad(SPEC, rule!("self.legs > 0 and true")).since(25),
+    bad(SPEC, rule!("(self.legs > 0")).since(25),
+    bad(SPEC, rule!(r"self.name.matches('^\\d+$')")).since(25),
+    bad(SPEC, rule!("has(self['name'])")).since(25),
+    // Names
+    bad(SPEC, rule!("legs > 0")).since(25),
+    bad(SPEC, rule!("len(self.name) > 0")).since(25),
+    bad(SPEC, rule!("self.legs == oldSelf.leg")).since(25),
+    bad(SPEC, rule!("self.spec.legs > 0")).since(25),
+    bad(SPEC, rule!("self.max-age > 0")).since(25),
+    good(SPEC, rule!("self.max__dash__age > 0")).since(25),
+    bad(SPEC, rule!("has(self.notes)")).since(25),
+    bad(NOTES, rule!("true")).since(25),
+    bad(LEGS, rule!("self.legs > 0")).since(25),
+    bad(ROOT, rule!("self.metadata.namespace == 'a'")).since(25),
+    good(ROOT, rule!("self.metadata.name.startsWith(self.kind)")).since(25),
+    bad(TRICK, rule!("self == oldSelf")).since(25),
+    // Types
+    bad(SPEC, rule!("self.legs == '4'")).since(25),
+    bad(SPEC, rule!("self.name != null")).since(25),
+    bad(SPEC, rule!("self.tricks.contains('sit')")).since(25),
+    bad(SPEC, rule!("self.legs")).since(25),
+    bad(SPEC, rule!("self.legs in [2, 4.0]")).since(25),
+    bad(SPEC, "x-kubernetes-validations: [{rule: 'true', messageExpression: self.legs}]").since(27),
+    good(SPEC, rule!("(has(self.tricks) ? self.tricks : []).size() < 9 && dyn(self.legs) != 4.5")).since(25),
+    // Constants
+    bad(SPEC, rule!("duration('5min') > duration('1s')")).since(25),
+    bad(SPEC, rule!("self.name.matches('^(?!-)')")).since(25),
+    bad(SPEC, rule!("'%d'.format([self.name]) != ''")).since(30),
+    // Releases
+    bad(SPEC, rule!("[2, 1].sort() == [1, 2]")).since(25).until(34),
+    good(SPEC, rule!("[2, 1].sort() == [1, 2]")).since(35),
+    bad(SPEC, rule!("isIP(self.name)")).since(25).until(30),
+    good(SPEC, rule!("isIP(self.name)")).since(31),
+    good(SPEC, rule!("self.?legs.orValue(4) < 4.5")).since(29),
+    // Admission
+    bad(POLICY, "validations: [{expression: 'self.spec.replicas < 5'}]").since(30),
+    bad(POLICY, "validations: [{expression: 'params.limit < 5'}]").since(30),
+    good(POLICY, "paramKind: {apiVersion: v1, kind: ConfigMap}, validations: [{expression: 'params.limit < 5'}]").since(30),
+    bad(POLICY, "validations: [{expression: object.spec.hostNetwork}]").since(30),
+    bad(POLICY, "validations: [{expression: \"variables.limit == '5'\"}]").since(30),
+    bad(POLICY, "matchConditions: [{name: a, expression: 'variables.limit > 0'}]").since(30),
+    bad(POLICY, "validations: [{expression: 'true', messageExpression: \"authorizer.path('/').check('get').reason()\"}]").since(30),
+    bad(WEBHOOK, "matchConditions: [{name: a, expression: \"request.userInfo.userName != 'a'\"}]").since(28),
+    good(WEBHOOK, "matchConditions: [{name: a, expression: \"authorizer.requestResource.check('get').allowed()\"}]").since(28),
+    good(MUTATING_POLICY, "mutations: [{patchType: ApplyConfiguration, applyConfiguration: {expression: 'Object{spec: Object.spec{a: 1}}'}}]").since(36),
+    bad(MUTATING_POLICY, "mutations: [{patchType: JSONPatch, jsonPatch: {expression: \"JSONPatch{op: 'add'}\"}}]").since(36),
+    // Devices
+    bad(SELECTOR, "expression: \"device.capacity['a.example'].memory > quantity('1Gi')\"").since(34),
+    good(SELECTOR, "expression: \"cel.bind(own, device.attributes['a.example'], own.isFast)\"").since(34),
+];

@@ -28,15 +28,19 @@ struct Fault(PatternError);
 
 impl Violation for Fault {
     fn message(&self, _subject: Subject) -> String {
-        let reason = match &self.0 {
-            PatternError::TrailingBackslash => "it ends in a backslash".into(),
-            PatternError::UnknownEscape(letter) => format!(r"Go has no escape `\{letter}`"),
-            PatternError::UnclosedClass => "a `[` is never closed".into(),
-            PatternError::TooManyRepeats => format!("Go repeats nothing more than {MAX_REPEATS} times"),
-            PatternError::Syntax(reason) => reason.clone(),
-        };
-        format!("This is not a pattern that Go can read: {reason}.")
+        message(&self.0)
     }
+}
+
+pub(crate) fn message(error: &PatternError) -> String {
+    let reason = match error {
+        PatternError::TrailingBackslash => "it ends in a backslash".into(),
+        PatternError::UnknownEscape(letter) => format!(r"Go has no escape `\{letter}`"),
+        PatternError::UnclosedClass => "a `[` is never closed".into(),
+        PatternError::TooManyRepeats => format!("Go repeats nothing more than {MAX_REPEATS} times"),
+        PatternError::Syntax(reason) => reason.clone(),
+    };
+    format!("This is not a pattern that Go can read: {reason}.")
 }
 
 pub(super) fn check<'a>(schema: Node) -> Option<Finding<'a>> {

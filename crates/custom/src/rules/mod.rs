@@ -35,19 +35,29 @@ spec:
     };
 }
 
+/// A change for a case, which gives a schema this one rule.
+macro_rules! rule {
+    ($rule:literal) => {
+        concat!("x-kubernetes-validations: [{rule: \"", $rule, "\"}]")
+    };
+}
+
 pub(crate) mod definition;
+mod fixtures;
 mod nodes;
 pub(crate) mod resource;
 
 mod cel_rule;
+pub(crate) mod cel_too_costly;
 mod conversion_missing;
 pub(crate) mod crd_too_large;
-mod invalid_cel;
+pub(crate) mod invalid_cel;
 mod invalid_default;
-mod invalid_pattern;
+pub(crate) mod invalid_pattern;
 mod repeated_list_key;
 mod schema_constraint;
 
+use manifix_check::Case;
 use manifix_diagnostic::Rule;
 
 pub static RULES: &[&Rule] = &[
@@ -56,7 +66,20 @@ pub static RULES: &[&Rule] = &[
     &cel_rule::RULE,
     &invalid_pattern::RULE,
     &invalid_cel::RULE,
+    &cel_too_costly::RULE,
     &invalid_default::RULE,
     &crd_too_large::RULE,
     &conversion_missing::RULE,
 ];
+
+/// Every case, with the rule that it belongs to.
+pub fn cases() -> impl Iterator<Item = (&'static Rule, &'static Case)> {
+    let cases_by_rule = [
+        (&cel_rule::RULE, cel_rule::CASES),
+        (&invalid_cel::RULE, invalid_cel::CASES),
+        (&cel_too_costly::RULE, cel_too_costly::CASES),
+    ];
+    cases_by_rule
+        .into_iter()
+        .flat_map(|(rule, cases)| cases.iter().map(move |case| (rule, case)))
+}

@@ -25,8 +25,6 @@ pub(super) fn follow<'a, 'p>(mut node: Node<'a>, path: &'p [PathSegment]) -> (No
 pub(super) struct SchemaNode<'a, 'm> {
     pub(super) node: Node<'a>,
     pub(super) props: &'m JsonSchemaProps,
-    /// It is the schema of a whole resource.
-    pub(super) is_root: bool,
 }
 
 /// Every schema in every version of a CRD. `model` was read from `crd`.
@@ -39,11 +37,7 @@ pub(super) fn all_schemas<'a, 'm>(crd: Node<'a>, model: &'m CustomResourceDefini
         };
         let mut pending = vec![(root, version.root_schema())];
         while let Some((node, props)) = pending.pop() {
-            schemas.push(SchemaNode {
-                node,
-                props,
-                is_root: node == root,
-            });
+            schemas.push(SchemaNode { node, props });
             pending.extend(nested_schemas(node, props));
         }
     }

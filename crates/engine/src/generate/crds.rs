@@ -8,7 +8,7 @@ use manifix_filetype::Language;
 use manifix_yaml::{Document, emit, split_documents};
 use serde_json::Value as Json;
 
-use super::{Generated, GeneratedDocument};
+use super::{Generated, GeneratedDocument, cel_markers};
 use crate::Workspace;
 use crate::go::sorted;
 
@@ -71,6 +71,8 @@ impl Workspace {
                 );
             }
         }
+        let in_rules = cel_markers::check(&made, &sources.files, self.version());
+        generated.diagnostics.extend(sources.locate(in_rules));
         generated.diagnostics.extend(sources.locate(made.diagnostics));
         Generated {
             documents: generated.documents,

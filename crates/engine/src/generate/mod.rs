@@ -1,5 +1,6 @@
 //! The generators: CRDs from Go types or from sample resources, a sample from a CRD, roles, and a whole project.
 
+pub(crate) mod cel_markers;
 mod crds;
 mod operator;
 mod refusals;

@@ -53,7 +53,11 @@ fn projects_have_no_findings() {
         let mut files: Vec<SourceFile> = scaffold(&project, None).unwrap().files;
         files.retain(|file| file.path.ends_with(".go"));
         assert_eq!(lint(&files, &SCHEMA), [], "{project:?}");
-        assert_eq!(manifix_crdgen::check(&files, &Default::default()), [], "{project:?}");
+        assert_eq!(
+            manifix_crdgen::check(&files, &Default::default()).diagnostics,
+            [],
+            "{project:?}"
+        );
     }
 }
 

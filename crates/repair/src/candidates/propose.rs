@@ -24,7 +24,7 @@ pub(super) fn for_finding(cx: &Context, finding: &Finding, all_findings: &[Findi
         Cause::Excluded { entry } => Vec::from_iter(remove::field(cx, *entry)),
         Cause::DuplicateKey { lost, kept } => Vec::from_iter(duplicates::resolve(cx, *lost, *kept)),
         Cause::SplitItem { item } => Vec::from_iter(remove::dash(cx, *item)),
-        Cause::Syntax | Cause::ValidationRule | Cause::Other => Vec::new(),
+        Cause::Syntax | Cause::ValidationRule | Cause::Expression | Cause::Other => Vec::new(),
     }
 }
 

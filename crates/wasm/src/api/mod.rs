@@ -37,10 +37,10 @@ impl Workspace {
         })
     }
 
-    /// Whether `text` seems to hold a custom resource, which only the full build can check.
-    #[wasm_bindgen(js_name = mentionsCustomResource)]
-    pub fn mentions_custom_resource(&self, text: &str) -> bool {
-        self.empty.mentions_custom_resource(text)
+    /// Whether `text` seems to hold a custom resource or CEL, which only the full build can check.
+    #[wasm_bindgen(js_name = needsFullBuild)]
+    pub fn needs_full_build(&self, text: &str) -> bool {
+        self.empty.needs_full_build(text)
     }
 
     /// Finds what the API server would refuse in `text`. Returns a `CheckResult`.

@@ -226,7 +226,7 @@ fn need_of(workspace: &Workspace, text: &str) -> Option<Need> {
 
 #[cfg(not(feature = "full"))]
 fn need_of(workspace: &Workspace, text: &str) -> Option<Need> {
-    workspace.mentions_custom_resource(text).then_some(Need::FullBuild)
+    workspace.needs_full_build(text).then_some(Need::FullBuild)
 }
 
 impl OpenFile {

@@ -1,4 +1,4 @@
-//! Admission webhooks and policies. The CEL in them is not compiled.
+//! Admission webhooks and policies. An extension compiles the CEL in them.
 
 mod client_config;
 mod match_rule;

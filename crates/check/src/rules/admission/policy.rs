@@ -4,7 +4,7 @@ pub(super) static RULE: Rule = Rule {
     code: RuleCode::InvalidAdmissionPolicy,
     severity: Severity::Error,
     explanation: "An admission policy says which resources it matches, and has validations, audit annotations or \
-        mutations. Its variables are CEL identifiers, and a message is one line. The CEL itself is not compiled.",
+        mutations. Its variables are CEL identifiers, and a message is one line.",
     bad: "\
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy

@@ -1,4 +1,4 @@
-//! Rules for the claims and classes of dynamic resource allocation. Their CEL expressions are not checked.
+//! Rules for the claims and classes of dynamic resource allocation. An extension compiles their CEL expressions.
 
 mod device_config;
 mod device_request;

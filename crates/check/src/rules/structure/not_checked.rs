@@ -26,6 +26,7 @@ metadata:
 
 #[derive(Hash)]
 enum Fault<'a> {
+    Cel,
     NoRules { kind: &'a str },
     NoSchema { kind: &'a str, api_version: &'a str },
     SigningRequest,
@@ -34,6 +35,7 @@ enum Fault<'a> {
 impl Violation for Fault<'_> {
     fn message(&self, _subject: Subject) -> String {
         match self {
+            Self::Cel => "Not checked: the CEL in this object, which this build of manifix cannot compile.".into(),
             Self::NoRules { kind } => format!(
                 "Not checked: the server's rules for {}, beyond its structure and `metadata`.",
                 backticked(kind)
@@ -73,6 +75,23 @@ pub(super) fn without_rules(kind: &Kind, span: Span) -> Option<Finding<'_>> {
         return None;
     }
     Some(Finding::on_span(RULE.id(), span, Fault::NoRules { kind: &kind.name }))
+}
+
+/// Whether `text` seems to hold CEL: in a CRD, an admission policy, a webhook or a selector of devices.
+pub fn mentions_cel(text: &str) -> bool {
+    let has_group = text.contains("admissionregistration.k8s.io/") || text.contains("resource.k8s.io/");
+    let has_expression = text.contains("expression") || text.contains("valueExpression");
+    (has_group && has_expression) || text.contains("x-kubernetes-validations")
+}
+
+/// The note for an `object` with CEL, where the checker has no extension to compile it.
+pub(crate) fn without_compiler<'a>(object: Node<'a>, kind: &Kind) -> Option<Finding<'a>> {
+    let may_have_cel = matches!(
+        kind.group(),
+        "admissionregistration.k8s.io" | "apiextensions.k8s.io" | "resource.k8s.io"
+    );
+    let span = object.get("kind")?.span();
+    (may_have_cel && mentions_cel(object.source())).then(|| Finding::on_span(RULE.id(), span, Fault::Cel))
 }
 
 /// The note for what may be a custom resource, when its CRD is not given.
@@ -122,6 +141,11 @@ mod tests {
                 &["unserved-version"],
             ),
             ("{apiVersion: v1, kind: ServiceAccount, metadata: {name: a}}", &[]),
+            (
+                "{apiVersion: resource.k8s.io/v1, kind: DeviceClass, metadata: {name: a}, \
+                spec: {selectors: [{cel: {expression: 'true'}}]}}",
+                &["not-checked"],
+            ),
         ] {
             let parsed = Document::parse(manifest, Span::new(0, manifest.len()));
             let codes: Vec<_> = checker

@@ -16,9 +16,6 @@ const EXCUSES: &[&str] = &[
     // The admission plugin that is switched off here would have filled it in.
     "must not be specified when serviceAccountName is not set",
     "not configured",
-    // CEL is not compiled.
-    "compilation failed",
-    "must evaluate to",
 ];
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
