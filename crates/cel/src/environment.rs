@@ -95,7 +95,7 @@ impl Environment {
         let by_domain_and_name = |value| Declaration::map(63, Declaration::map(32, value, 32), 32);
         let mut fields = vec![
             ("driver", Declaration::sized(Type::String, 63, 2)),
-            ("attributes", by_domain_and_name(Declaration::sized(Type::Dyn, 64, 1))),
+            ("attributes", by_domain_and_name(Declaration::sized(Type::Any, 64, 1))),
             (
                 "capacity",
                 by_domain_and_name(Declaration::of(Type::Opaque("Quantity"))),

@@ -10,6 +10,8 @@ use crate::Declaration;
 pub enum Type {
     /// Known only when the expression runs.
     Dyn,
+    /// A device's attribute. It is like `dyn`, but cannot be looped over.
+    Any,
     Null,
     Bool,
     Int,
@@ -104,6 +106,7 @@ impl fmt::Display for Type {
             Self::Map(key, value) => return write!(formatter, "map({key}, {value})"),
             Self::Optional(value) => return write!(formatter, "optional({value})"),
             Self::Dyn | Self::Variable(_) => "dyn",
+            Self::Any => "any",
             Self::Null => "null",
             Self::Bool => "bool",
             Self::Int => "int",

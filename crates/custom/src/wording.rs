@@ -113,7 +113,7 @@ pub(crate) fn broken_rule(rule: &BrokenRule) -> String {
         Some(Failure::DivisionByZero) => "The rule divides by zero".into(),
         Some(Failure::Overflow) => "A number in the rule overflows".into(),
         Some(Failure::NoValue) => "The rule needs a value that is not set".into(),
-        Some(Failure::NoOverload(_)) => "The rule cannot take a value of this type".into(),
+        Some(Failure::NoOverload(_)) => "An operation in the rule does not apply to the value that it gets".into(),
         Some(Failure::BadArgument(function)) => format!("The rule's `{function}()` cannot read the value"),
     };
     format!("{message} {reason}.")

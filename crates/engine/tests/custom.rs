@@ -352,7 +352,7 @@ fn what_the_server_would_refuse_in_a_generated_crd_is_shown_on_its_marker() {
     );
     assert_eq!(
         vetted("+kubebuilder:validation:XValidation:rule=\"self >\"", "a.example"),
-        ["invalid-cel at self >"]
+        ["invalid-cel at >"]
     );
     assert_eq!(vetted("+optional", "pets"), ["invalid-crd-name at PetSpec"]);
 }

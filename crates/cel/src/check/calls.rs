@@ -21,8 +21,11 @@ impl<'a> Checker<'a> {
                 && let Some(returned) = self.apply(overload, call, &found)
             {
                 self.annotations.overloads[id].push(overload);
-                let is_ambiguous = result.as_ref().is_some_and(|earlier| *earlier != returned);
-                result = Some(if is_ambiguous { Type::Dyn } else { returned });
+                result = match result {
+                    Some(Type::Any) => Some(Type::Any),
+                    Some(earlier) if earlier != returned => Some(Type::Dyn),
+                    _ => Some(returned),
+                };
             }
         }
         result.ok_or_else(|| Error::new(call.function.span, self.why_none_fits(call, &found)))

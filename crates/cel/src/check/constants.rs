@@ -116,7 +116,7 @@ fn has_dyn(ty: &Type) -> bool {
 
 fn verb_takes(verb: char, ty: &Type) -> bool {
     let verbs = match ty {
-        Type::Dyn => return true,
+        Type::Dyn | Type::Any => return true,
         Type::Int | Type::Uint => "sdbxXo",
         Type::Double => "sfe",
         Type::Bool => "sb",

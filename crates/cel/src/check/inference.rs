@@ -85,7 +85,7 @@ impl Inference {
                 self.bind(*a, other)
             }
             (ty, Type::Variable(variable)) | (Type::Variable(variable), ty) => self.bind(*variable, ty),
-            (Type::Dyn, _) | (_, Type::Dyn) => true,
+            (Type::Dyn | Type::Any, _) | (_, Type::Dyn | Type::Any) => true,
             (Type::Null, ty) | (ty, Type::Null) => may_be_null(ty),
             _ => {
                 let mut pairs = one.parameters().into_iter().zip(other.parameters());
@@ -140,7 +140,7 @@ impl Inference {
 }
 
 pub(super) fn is_at_least_as_general(one: &Type, other: &Type) -> bool {
-    if matches!(one, Type::Dyn | Type::Variable(_)) {
+    if matches!(one, Type::Dyn | Type::Any | Type::Variable(_)) {
         return true;
     }
     let mut pairs = one.parameters().into_iter().zip(other.parameters());

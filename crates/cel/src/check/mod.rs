@@ -157,7 +157,7 @@ impl<'a> Checker<'a> {
         let field_type = match owner {
             Type::Map(_, value) => value.as_ref().clone(),
             Type::Object(object) => self.field(object, field, operand.span)?,
-            Type::Dyn | Type::Variable(_) => {
+            Type::Dyn | Type::Any | Type::Variable(_) => {
                 self.inference.unify(&Type::Dyn, owner);
                 Type::Dyn
             }

@@ -1,5 +1,7 @@
 //! The cost of each function and operator, and the size of its result.
 
+use manifix_schema::Version;
+
 use super::{COST_OF_LIST, Estimate, Estimator, Members, Step, scaled, sum};
 use crate::signatures::Overload;
 use crate::syntax::{Call, Expr};
@@ -14,7 +16,7 @@ const PER_PATTERN_BYTE: f64 = 0.25;
 /// The length that is assumed for the pattern of a named format.
 const FORMAT_PATTERN_BYTES: f64 = 128.0;
 
-const COST_OF_AUTHORIZATION: u64 = 350_000;
+const QUANTITIES_PRICED_SINCE: Version = Version::v1(31);
 
 #[derive(Clone, Copy)]
 struct Argument<'a> {
@@ -57,14 +59,21 @@ impl<'a> Estimator<'a> {
         result
     }
 
-    /// The server takes a receiver last, and settles each size at once. The order matters to the shared paths.
+    /// The server takes a receiver last. The order in which it settles the sizes matters to the shared paths.
     fn arguments(&mut self, call: &'a Call) -> Vec<Argument<'a>> {
         let (receiver, others) = call.arguments.split_at(call.is_method.into());
         let mut arguments = Vec::new();
         for expr in others.iter().chain(receiver) {
             let mut estimate = self.estimate(expr);
-            estimate.size = self.size(estimate, expr);
+            if self.tracks_members() {
+                estimate.size = self.size(estimate, expr);
+            }
             arguments.push(Argument { expr, estimate });
+        }
+        if !self.tracks_members() {
+            for argument in &mut arguments {
+                argument.estimate.size = self.size(argument.estimate, argument.expr);
+            }
         }
         arguments.rotate_right(receiver.len());
         arguments
@@ -75,7 +84,9 @@ impl<'a> Estimator<'a> {
         if !matches!(self.type_of(collection.expr), Type::Optional(_)) {
             result.path = self.paths.append(collection.estimate.path, Step::Element);
             result.size = collection.estimate.members.map(|members| members.value);
-            result.size = self.size(*result, expr);
+            if self.tracks_members() {
+                result.size = self.size(*result, expr);
+            }
         }
     }
 
@@ -102,7 +113,7 @@ impl<'a> Estimator<'a> {
 
     fn operator(&mut self, function: &str, overload: &Overload, arguments: &[Argument]) -> Option<Estimate> {
         Some(match (function, overload.parameters.as_slice(), arguments) {
-            ("dyn", _, &[value]) => Estimate {
+            ("dyn", _, &[value]) if self.tracks_members() => Estimate {
                 size: value.estimate.size,
                 members: value.estimate.members,
                 ..Estimate::costing(1)
@@ -234,6 +245,7 @@ impl<'a> Estimator<'a> {
         let &last = arguments.last()?;
         let is_text = overload.parameters.last() == Some(&Type::String);
         Some(match function {
+            "quantity" | "isQuantity" if self.release() < QUANTITIES_PRICED_SINCE => 1,
             "quantity" | "isQuantity" | "semver" | "isSemver" | "cidr" | "isCIDR" | "isIP" => {
                 self.reading(arguments[0])
             }
@@ -245,7 +257,6 @@ impl<'a> Estimator<'a> {
                 parsing.saturating_add(comparing)
             }
             "validate" => scaled(self.reading(last), FORMAT_PATTERN_BYTES * PER_PATTERN_BYTE),
-            "check" => COST_OF_AUTHORIZATION,
             _ => return None,
         })
     }

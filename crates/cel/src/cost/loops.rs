@@ -1,12 +1,17 @@
 //! The cost of loops and bindings. The server expands each into steps on an accumulator, which have their price too.
 
+use manifix_schema::Version;
+
 use super::calls::sorting;
-use super::{COST_OF_LIST, COST_OF_MAP, Estimate, Estimator, Members, Step, sum};
+use super::{COST_OF_LIST, COST_OF_MAP, Estimate, Estimator, Local, Members, Step, sum};
 use crate::Type;
 use crate::syntax::{Binding, BindingKind, Expr, Loop, LoopKind};
 
 /// Reading the accumulator, making a list of one item, and adding the two.
 const COST_OF_APPENDING: u64 = 2 + COST_OF_LIST;
+
+/// Before this release, the server takes the list that a loop builds to be endless.
+const SIZE_OF_RESULT_SINCE: Version = Version::v1(30);
 
 impl<'a> Estimator<'a> {
     pub(super) fn comprehension(&mut self, each: &'a Loop) -> Estimate {
@@ -16,6 +21,7 @@ impl<'a> Estimator<'a> {
         let filter_cost = each.filter.as_ref().map_or(0, |filter| self.estimate(filter).cost);
         let body = self.estimate(&each.body);
         let item = match each.kind {
+            _ if !self.tracks_members() => None,
             LoopKind::Filter => self.size_of_item(each),
             LoopKind::Map => Some(self.size_or_endless(body, &each.body)),
             _ => None,
@@ -37,7 +43,8 @@ impl<'a> Estimator<'a> {
         let round_cost = sum([per_round, filter_cost, body.cost]);
         let cost = sum([range.cost, once, rounds.saturating_mul(round_cost)]);
         match each.kind {
-            LoopKind::All | LoopKind::Exists | LoopKind::ExistsOne => Estimate::sized(cost, 1),
+            _ if self.release() < SIZE_OF_RESULT_SINCE => Estimate::costing(cost),
+            LoopKind::All | LoopKind::Exists | LoopKind::ExistsOne if self.tracks_members() => Estimate::sized(cost, 1),
             LoopKind::SortBy => {
                 let sorted = sorting(rounds, self.type_of(&each.body));
                 Estimate {
@@ -65,18 +72,27 @@ impl<'a> Estimator<'a> {
             vec![key, value]
         };
         for (variable, (step, size_as_member)) in each.variables.iter().zip(parts) {
-            let local = Estimate {
-                path: self.paths.append(range.path, step),
+            let (path, pending_step) = if self.tracks_members() {
+                (self.paths.append(range.path, step), None)
+            } else {
+                (range.path, Some(step))
+            };
+            let estimate = Estimate {
+                path,
                 size_as_member,
                 ..Estimate::default()
             };
-            self.locals.push((variable, local));
+            self.locals.push(Local {
+                name: variable,
+                estimate,
+                pending_step,
+            });
         }
     }
 
     /// The size of the variable of the innermost loop, which is `each`.
     fn size_of_item(&mut self, each: &Loop) -> Option<u64> {
-        let &(_, item) = self.locals.last()?;
+        let item = self.locals.last()?.estimate;
         let is_scalar = matches!(self.type_of(&each.range), Type::List(item) if super::is_scalar(item));
         let size = self
             .declared_size(item.path, None)
@@ -95,7 +111,11 @@ impl<'a> Estimator<'a> {
             },
             BindingKind::OptMap | BindingKind::OptFlatMap => Estimate::default(),
         };
-        self.locals.push((&binding.variable, local));
+        self.locals.push(Local {
+            name: &binding.variable,
+            estimate: local,
+            pending_step: None,
+        });
         let body = self.estimate(&binding.body);
         let body_size = self.size(body, &binding.body);
         self.locals.pop();

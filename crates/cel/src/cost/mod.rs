@@ -25,6 +25,9 @@ const COST_OF_STRUCT: u64 = 40;
 /// Before this release, `has()` is free, whatever is in it.
 const PRESENCE_TEST_COSTS_SINCE: Version = Version::v1(28);
 
+/// Before this release, the server looks sizes up later, and knows none for what is in a list that is built.
+const SIZES_OF_MEMBERS_SINCE: Version = Version::v1(33);
+
 pub struct Cost {
     pub max: u64,
     /// The sizes that were looked at, each once, with what was taken for it.
@@ -110,7 +113,14 @@ struct Estimator<'a> {
     drivers: Vec<(Driver, u64)>,
     paths: Paths,
     /// The variables of the macros around the node, the innermost last.
-    locals: Vec<(&'a str, Estimate)>,
+    locals: Vec<Local<'a>>,
+}
+
+struct Local<'a> {
+    name: &'a str,
+    estimate: Estimate,
+    /// A step that is added to its path anew wherever it is read.
+    pending_step: Option<Step>,
 }
 
 impl<'a> Estimator<'a> {
@@ -139,12 +149,14 @@ impl<'a> Estimator<'a> {
     }
 
     fn name(&mut self, name: &str) -> Estimate {
-        match self.locals.iter().rfind(|(local, _)| *local == name) {
-            Some(&(_, local)) => Estimate { cost: 1, ..local },
-            None => Estimate {
-                path: self.paths.append(Path::default(), Step::Field(name.to_owned())),
-                ..Estimate::costing(1)
-            },
+        let (estimate, step) = match self.locals.iter().rfind(|local| local.name == name) {
+            Some(local) => (local.estimate, local.pending_step.clone()),
+            None => (Estimate::default(), Some(Step::Field(name.to_owned()))),
+        };
+        Estimate {
+            cost: 1,
+            path: step.map_or(estimate.path, |step| self.paths.append(estimate.path, step)),
+            ..estimate
         }
     }
 
@@ -182,13 +194,17 @@ impl<'a> Estimator<'a> {
             count += 1;
         }
         Estimate {
-            members: Some(members),
+            members: Some(members).filter(|_| self.tracks_members()),
             ..Estimate::sized(cost, count)
         }
     }
 
     fn release(&self) -> Version {
         self.program.environment.release
+    }
+
+    fn tracks_members(&self) -> bool {
+        self.release() >= SIZES_OF_MEMBERS_SINCE
     }
 
     fn type_of(&self, expr: &Expr) -> &'a Type {

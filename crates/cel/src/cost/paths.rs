@@ -60,9 +60,7 @@ pub(super) fn max_size(root: &Declaration, steps: &[Step]) -> Option<u64> {
     let part = match (step, &root.ty) {
         (Step::Field(name), Type::Object(object)) => object.fields.get(name)?,
         // A device's attribute has the same size under any name.
-        (Step::Field(_), Type::Map(_, value)) if root.max_key_size > 0 && **value == Type::Dyn => {
-            root.element.as_deref()?
-        }
+        (Step::Field(_), Type::Map(_, value)) if **value == Type::Any => root.element.as_deref()?,
         (Step::Element, _) => root.element.as_deref()?,
         (Step::Key, Type::Map(..)) if rest.is_empty() => return Some(root.max_key_size),
         _ => return None,

@@ -12,6 +12,7 @@ pub(super) fn call(invocation: &mut Invocation) -> Option<Outcome> {
     let budget = &mut *invocation.budget;
     let compare = |left, right, holds: fn(Ordering) -> bool| order(left, right).map(|order| Ok(Bool(holds(order))));
     Some(match (invocation.function, invocation.arguments) {
+        ("==", [Value::Quantity(_), Value::Quantity(right)]) if right.is_computed => Err(Failure::no_overload("==")),
         ("==", [left, right]) => equal(left, right, budget).map(Bool),
         ("!=", [left, right]) => equal(left, right, budget).map(|is_equal| Bool(!is_equal)),
         ("<", [left, right]) => compare(left, right, Ordering::is_lt)?,

@@ -15,6 +15,8 @@ pub struct Quantity {
     pub(super) nanos: i128,
     /// The server goes by how a quantity is written: `1000m` and `1.5Gi` are not integers to it.
     is_integer: bool,
+    /// It is a result of `add` or `sub`. The server fails on such a one on the right of `==`.
+    pub(super) is_computed: bool,
 }
 
 pub(super) fn call(invocation: &mut Invocation) -> Option<Outcome> {
@@ -32,6 +34,7 @@ pub(super) fn call(invocation: &mut Invocation) -> Option<Outcome> {
         &[Int(number)] if matches!(invocation.function, "add" | "sub") => Some(Quantity {
             nanos: i128::from(number) * NANOS_PER_ONE,
             is_integer: true,
+            is_computed: false,
         }),
         _ => return None,
     };
@@ -67,7 +70,12 @@ impl Quantity {
             (0, _) => other.is_integer,
             _ => self.is_integer && other.is_integer,
         };
-        Ok(Self { nanos, is_integer }.into_value())
+        Ok(Self {
+            nanos,
+            is_integer,
+            is_computed: true,
+        }
+        .into_value())
     }
 }
 
@@ -106,6 +114,7 @@ fn parse(text: &str) -> Result<Quantity, Failure> {
     Ok(Quantity {
         nanos: if text.starts_with('-') { -nanos } else { nanos },
         is_integer: is_compact && scale >= 0,
+        is_computed: false,
     })
 }
 

@@ -61,12 +61,7 @@ impl Compiler<'_> {
         }
         self.match_conditions(spec, &environment);
 
-        let has_mutations = spec.get("mutations").is_some();
-        let mut for_variables = environment.clone().with_authorizer();
-        if has_mutations {
-            for_variables = for_variables.with_mutations();
-        }
-        let variables = self.variables(spec, &for_variables);
+        let variables = self.variables(spec, &environment.clone().with_authorizer());
         let for_messages = environment.with_variables(&variables);
         let environment = for_messages.clone().with_authorizer();
 

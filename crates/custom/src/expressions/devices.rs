@@ -37,7 +37,7 @@ fn check_selector(source: &str, release: Version) -> Result<(), Box<Fault>> {
     }
     let (environment, device) = Environment::of_device(release);
     // An attribute has no type until a device is looked at, and may well be a flag.
-    let program = compile(source, &environment, &[Type::Bool, Type::Dyn])?;
+    let program = compile(source, &environment, &[Type::Bool, Type::Any])?;
     let priced = Priced {
         source,
         program,
