@@ -37,9 +37,11 @@ fn what_is_too_deep_is_unsupported() {
 #[test]
 fn the_deepest_expressions_fit_the_stack_of_a_browser() {
     let sources = [
-        format!("{}true{}", "(".repeat(98), ")".repeat(98)),
-        format!("{}true{}", "[1].all(x, ".repeat(97), ")".repeat(97)),
-        format!("{}true{}", "dyn(".repeat(98), ")".repeat(98)),
+        format!("{}true{}", "(".repeat(48), ")".repeat(48)),
+        format!("{}true{}", "[1].all(x, ".repeat(48), ")".repeat(48)),
+        format!("{}true{}", "dyn(".repeat(48), ")".repeat(48)),
+        format!("'a'{} == 'a'", ".trim()".repeat(98)),
+        format!("[1]{} == [1]", ".map(x, x)".repeat(97)),
         format!("{}true", "false || ".repeat(5000)),
     ];
     let all_hold = move || {

@@ -9,9 +9,11 @@ use crate::Value;
 use crate::error::{Error, ErrorKind, SyntaxError};
 use crate::escaping::is_reserved;
 
-/// How deep an expression may nest, in brackets and in its tree, because every later step recurses as deep. A run of
-/// `&&` or `||` is one level. A deeper expression is not checked.
-const MAX_DEPTH: usize = 100;
+/// How deep brackets and choices may nest, because the parser recurses for each. A deeper expression is not checked.
+const MAX_DEPTH: usize = 50;
+
+/// The same for the tree, which every later step walks by recursion. A run of `&&` or `||` is one level of it.
+const MAX_HEIGHT: usize = 100;
 
 /// The server refuses an expression of more characters than this. One of more bytes is not checked.
 const MAX_BYTES: usize = 100_000;
@@ -289,7 +291,7 @@ impl Parser<'_> {
     fn node(&mut self, start: Span, kind: Kind) -> Parsed {
         let span = start.cover(self.last_span());
         let height = kind.children().iter().map(|child| child.height + 1).max().unwrap_or(0);
-        if height > MAX_DEPTH {
+        if height > MAX_HEIGHT {
             return Err(Error::new(span, ErrorKind::Unsupported));
         }
         let id = self.node_count;

@@ -63,7 +63,7 @@ pub(super) static CASES: &[Case] = &[
             - rule: self.since.getHours() == 4 && self.since.getHours('-05:00') == 23
             - rule: self.tags == ['a', 'b'] && (self.tags + ['a']).size() == 2
             - rule: self.tags.transformList(index, tag, index) == [0, 1]
-            - rule: self.?text == optional.of('héllo') && self.?wait.optMap(w, w + w).hasValue()
+            - rule: self.?wait == optional.of(duration('24h')) && self.?text.optMap(t, size(t)).hasValue()
             - rule: self.text.split('').size() == 5 && self.text.find(r'\\w+') == 'h'
             - rule: self.text.replace('l', 'x', -1) == 'héxxo' && double('1_0') == 10.0
             - rule: url('https://Example.com:443').getHost() == 'Example.com:443'
