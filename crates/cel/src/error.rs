@@ -1,9 +1,8 @@
 //! Why an expression does not compile, or gives no value.
 
 use manifix_diagnostic::Span;
+use manifix_goregex::PatternError;
 use manifix_schema::Version;
-
-use crate::pattern::PatternError;
 
 /// The first fault in an expression.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -18,7 +18,6 @@ mod error;
 pub mod escaping;
 mod eval;
 mod library;
-pub mod pattern;
 mod program;
 mod signatures;
 mod syntax;

@@ -9,7 +9,7 @@
 //!    and `kinds`.
 //! 5. `rules`, which word the faults, and `check_markers`, which runs those on markers.
 //! 6. The steps from a type to its schema: `apply_markers`, `translate`, `expand`, `merge` and `truncate`.
-//! 7. `assemble`, which makes a CRD of a kind, and `pipeline`, which runs it all. `locate` leads back from
+//! 7. `assemble`, which makes a CRD of a kind, `unused_rules`, and `pipeline`, which runs it all. `locate` leads back from
 //!    a field of a CRD to its declaration.
 
 mod apply_markers;
@@ -38,6 +38,7 @@ mod schema;
 mod syntax;
 mod translate;
 mod truncate;
+mod unused_rules;
 
 pub use assumption::Assumption;
 pub use imported::{conventional_import, usual_alias};

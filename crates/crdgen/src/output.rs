@@ -1,6 +1,6 @@
 //! What the caller gets back.
 
-use manifix_crd::CustomResourceDefinition;
+use manifix_crd::{CustomResourceDefinition, ValidationRule};
 use manifix_diagnostic::{Diagnostic, Span};
 
 use crate::assumption::Assumption;
@@ -13,6 +13,8 @@ pub struct Generated {
     pub assumptions: Vec<Assumption>,
     /// Where each CEL rule was written. A rule's `marker` is an index of this.
     pub rule_markers: Vec<Origin>,
+    /// The CEL rules that are in none of the CRDs.
+    pub unused_rules: Vec<ValidationRule>,
     /// Each with the index of its file, in the order of files and then of text.
     pub diagnostics: Vec<(usize, Diagnostic)>,
 }

@@ -44,6 +44,7 @@ fn run(files: &[SourceFile], options: &Options, descriptions: Option<&Descriptio
         crds.extend(assembler.assemble(kind));
     }
     crds.sort_by(|a, b| a.file_name.cmp(&b.file_name));
+    let unused_rules = crate::unused_rules::find(&index, &mut report);
 
     trace_origins(crds.iter_mut().flat_map(|crd| &mut crd.origins), &parts);
     trace_origins(&mut report.rule_markers, &parts);
@@ -51,6 +52,7 @@ fn run(files: &[SourceFile], options: &Options, descriptions: Option<&Descriptio
         crds,
         assumptions: report.assumptions,
         rule_markers: report.rule_markers,
+        unused_rules,
         diagnostics: trace_diagnostics(report.diagnostics, &parts),
     }
 }

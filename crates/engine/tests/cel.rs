@@ -137,6 +137,28 @@ fn a_type_that_is_not_given_is_no_fault_of_a_rule() {
 }
 
 #[test]
+fn a_rule_on_a_type_that_no_kind_uses_is_checked_without_its_types() {
+    let text = "package v1
+
+// +kubebuilder:validation:XValidation:rule=`self.size > 0`
+// +kubebuilder:validation:XValidation:rule=`len(self.name) > 0`
+type Shared struct{}
+";
+    assert_eq!(check("types.go", text), ["invalid-cel in 4 at len -> size"]);
+}
+
+#[test]
+fn a_crd_with_a_bad_rule_still_checks_its_resources() {
+    let pool = "---\napiVersion: example.com/v1\nkind: Pool\nmetadata: {name: a}\nspec: {size: large}\n";
+    let found = workspace().check_text(&(crd("size > 0") + pool));
+    let codes: Vec<_> = found.iter().map(|diagnostic| diagnostic.code.as_str()).collect();
+    assert!(
+        codes.contains(&"invalid-cel") && codes.contains(&"wrong-type"),
+        "{codes:?}"
+    );
+}
+
+#[test]
 fn cel_needs_the_full_build() {
     assert!(workspace().needs_full_build(&crd("true")));
     let selecting = "apiVersion: apps/v1\nkind: Deployment\nspec: {selector: {matchExpressions: []}}";

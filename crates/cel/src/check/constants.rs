@@ -3,10 +3,10 @@
 use manifix_schema::Version;
 
 use super::{Annotations, Checked};
+use crate::Type;
 use crate::error::{Error, ErrorKind, Failure, FormatError};
 use crate::library::{conversions, template};
 use crate::syntax::{Call, Element, Expr, Kind};
-use crate::{Type, pattern};
 
 /// Before this release, `dyn` may stand beside any other type in a list or a map.
 const EXACT_MEMBERS_SINCE: Version = Version::v1(29);
@@ -67,7 +67,7 @@ impl Walker<'_> {
         let function = call.function.text.as_str();
         match (function, call.arguments.as_slice()) {
             ("matches" | "find" | "findAll", [_, written, ..]) => {
-                match written.as_string_literal().map(pattern::translate) {
+                match written.as_string_literal().map(manifix_goregex::translate) {
                     Some(Err(error)) => Err(Error::new(written.span, ErrorKind::BadPattern(error))),
                     _ => Ok(()),
                 }

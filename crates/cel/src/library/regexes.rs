@@ -10,7 +10,7 @@ use regex::{Regex, RegexBuilder};
 use super::strings::limit;
 use super::{Invocation, Outcome};
 use crate::error::Failure;
-use crate::{Budget, Value, pattern};
+use crate::{Budget, Value};
 
 /// Bounds the memory of the compiled patterns. A full cache is emptied.
 const MAX_CACHED_PATTERNS: usize = 256;
@@ -60,9 +60,9 @@ fn compile(function: &str, go_pattern: &Arc<str>, budget: &mut Budget) -> Result
         return Ok(regex);
     }
     budget.spend(COST_OF_COMPILING)?;
-    let translated = pattern::translate(go_pattern).map_err(|_| Failure::bad_argument(function))?;
+    let translated = manifix_goregex::translate(go_pattern).map_err(|_| Failure::bad_argument(function))?;
     let built = RegexBuilder::new(&translated)
-        .size_limit(pattern::MAX_COMPILED_BYTES)
+        .size_limit(manifix_goregex::MAX_COMPILED_BYTES)
         .build();
     let Ok(regex) = built.map(Rc::new) else {
         // Finding out that a pattern is too large is slow, so the program may not go on to another.

@@ -5,6 +5,9 @@ use manifix_cel::{Environment, Error, ErrorKind, SyntaxError, Type};
 use manifix_check::spelling::similar_names;
 use manifix_diagnostic::Span;
 
+/// The distance between names that differ by a whole word.
+const WORD_DISTANCE: usize = 3;
+
 /// What other languages write, and what CEL has for it.
 type Habits = &'static [(&'static str, &'static str)];
 
@@ -90,7 +93,10 @@ fn translate(habits: Habits, written: &str) -> Option<&'static str> {
 /// The one of `known` that `written` is another language's word for, or a typo of.
 fn meant<'a>(written: &str, habits: Habits, known: &[&'a str]) -> Option<&'a str> {
     let translated = translate(habits, written).filter(|own| known.contains(own));
-    translated.or_else(|| Some(similar_names(written, known.iter().copied()).first()?.1))
+    // A word may have been left off, but `namespace` is no way to write `name`.
+    let is_plausible = |&(distance, name): &(usize, &str)| distance < WORD_DISTANCE || name.len() >= written.len();
+    let mut similar = similar_names(written, known.iter().copied()).into_iter();
+    translated.or_else(|| Some(similar.find(is_plausible)?.1))
 }
 
 fn variable(written: &str, in_scope: &[String], environment: &Environment) -> Option<String> {

@@ -142,6 +142,9 @@ fn no_overload(function: &str, is_method: bool, found: &[String]) -> String {
         ("==" | "!=", [one, other]) if one == "null" || other == "null" => {
             format!("`{function}` cannot compare `{one}` with `{other}`. Use `has()` to see whether a field is set.")
         }
+        ("<" | "<=" | ">" | ">=", [one, _]) if one == "Quantity" || one == "Semver" => {
+            format!("`{function}` cannot take a `{one}`. Use `isLessThan`, `isGreaterThan` or `compareTo`.")
+        }
         (_, [one, other]) if function == "in" || !function.starts_with(char::is_alphabetic) => {
             format!("`{function}` cannot take the types `{one}` and `{other}`.")
         }
@@ -172,6 +175,11 @@ fn alternatives(kind: &ErrorKind, token: &str, owner: &str) -> String {
         }
         ErrorKind::UnknownField { fields, .. } if (1..=MAX_LISTED_FIELDS).contains(&fields.len()) => {
             format!(" It has {}.", listed(fields))
+        }
+        ErrorKind::NoOverload { found, .. }
+            if token == "contains" && found.iter().take(1).any(|ty| ty.starts_with("list")) =>
+        {
+            " For a list, write `item in list`.".into()
         }
         ErrorKind::NoOverload { signatures, .. }
             if token.starts_with(char::is_alphabetic) && token != "in" && !signatures.is_empty() =>

@@ -171,6 +171,10 @@ impl Faults {
             if let Cause::FieldOfOtherRelease { entry, .. } = finding.cause {
                 harmless.push(entry.span());
             }
+            // So does one with a bad rule. On a resource, that rule is then not checked.
+            if let Cause::Expression = finding.cause {
+                harmless.push(finding.span);
+            }
         }
         let faults = Self {
             crd: crd.span(),

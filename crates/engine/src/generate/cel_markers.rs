@@ -24,6 +24,18 @@ pub(crate) fn check(made: &Generated, files: &[SourceFile], release: Version) ->
             }
         }
     }
+    // Of a rule that no kind uses, the type of `self` is not known. To CEL, that of an int-or-string is not either.
+    let untyped = JsonSchemaProps {
+        x_int_or_string: true,
+        x_validations: made.unused_rules.clone(),
+        ..JsonSchemaProps::default()
+    };
+    for fault in faults_of_rules(&untyped, release) {
+        if let Some(index) = fault.rule.marker.filter(|_| fault.is_of_text_alone()) {
+            let origin = made.rule_markers[index];
+            diagnostics.push((origin.file, in_marker(&fault, origin, &files[origin.file].text)));
+        }
+    }
     // A type that is used in several places has its rules in each.
     diagnostics.sort_by_key(|(file, diagnostic)| (*file, diagnostic.span));
     diagnostics.dedup_by_key(|(file, diagnostic)| (*file, diagnostic.span));
