@@ -16,6 +16,10 @@ const PER_PATTERN_BYTE: f64 = 0.25;
 /// The length that is assumed for the pattern of a named format.
 const FORMAT_PATTERN_BYTES: f64 = 128.0;
 
+/// Before this release, the server takes two quantities or URLs that are compared to be endless.
+const OPAQUE_EQUALITY_PRICED_SINCE: Version = Version::v1(30);
+
+/// Before this release, reading a quantity costs 1.
 const QUANTITIES_PRICED_SINCE: Version = Version::v1(31);
 
 #[derive(Clone, Copy)]
@@ -142,6 +146,7 @@ impl<'a> Estimator<'a> {
 
     fn opaque_equality(&self, left: Argument, right: Argument) -> Option<u64> {
         match (self.type_of(left.expr), self.type_of(right.expr)) {
+            _ if self.release() < OPAQUE_EQUALITY_PRICED_SINCE => None,
             (Type::Opaque("URL"), Type::Opaque("URL")) => Some(scaled(right.estimate.size.unwrap_or(1), PER_BYTE)),
             (Type::Opaque("Format"), Type::Opaque("Format")) => Some(scaled(64, PER_BYTE)),
             (Type::Opaque(_), Type::Opaque(_)) => Some(1),

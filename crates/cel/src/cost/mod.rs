@@ -212,7 +212,9 @@ impl<'a> Estimator<'a> {
     }
 
     fn size(&mut self, estimate: Estimate, expr: &Expr) -> Option<u64> {
-        let by_type = is_scalar(self.type_of(expr)).then_some(1);
+        let ty = self.type_of(expr);
+        let is_seen_through = self.tracks_members() || !matches!(ty, Type::Optional(_));
+        let by_type = (is_scalar(ty) && is_seen_through).then_some(1);
         let by_path = || self.declared_size(estimate.path, None);
         estimate.size.or_else(by_path).or(by_type).or(estimate.size_as_member)
     }
