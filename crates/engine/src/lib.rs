@@ -16,6 +16,8 @@
 //! `workspace` holds the files. Each of the other modules adds the methods for one job to it.
 
 #[cfg(feature = "full")]
+mod actions;
+#[cfg(feature = "full")]
 mod cache;
 mod check;
 mod cluster;
@@ -49,18 +51,21 @@ pub use manifix_diagnostic::terminal;
 pub use manifix_diagnostic::{
     Diagnostic, FileDiagnostic, FileId, FileSpan, Files, LineIndex, Place, Rule, RuleCode, Severity, report,
 };
-pub use manifix_filetype::{CHART_NAME, KUSTOMIZATION_NAMES, Language, is_checked_in_folders};
+pub use manifix_filetype::{
+    CHART_NAME, KUSTOMIZATION_NAMES, Language, describes_its_folder, is_checked_in_folders, is_template,
+};
 pub use manifix_schema::{PackError, Version};
 pub use rules::{MAX_TEXT_BYTES, cases, rule, rules};
 pub use workspace::Workspace;
 #[cfg(feature = "full")]
 pub use {
     definitions::{CRD_API_VERSION, CrdReport},
-    generate::{CrdName, Generated, GeneratedDocument},
+    generate::{ChartFile, CrdName, Generated, GeneratedDocument, chart_for_template},
     manifix_catalogue::FileError as CatalogueFileError,
     manifix_check::applied::APPLY_LIMIT,
     manifix_crdgen::{Assumption, Options as CrdOptions, SourceFile},
     manifix_operator::{DEFAULT_ROLE_NAME, Project as OperatorProject, Scaffold, ScaffoldError, ownable_kinds},
     project::{ChartOptions, Project, ProjectKind, Rendered, UsedFile, WantedPath},
     rules::go_rules,
+    secrets::{ProjectText, ProjectTexts},
 };

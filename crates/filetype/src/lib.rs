@@ -19,6 +19,11 @@ pub fn describes_its_folder(path: &str) -> bool {
     name == CHART_NAME || KUSTOMIZATION_NAMES.contains(&name)
 }
 
+/// Whether the file at `path` is a template, if it is in a chart.
+pub fn is_template(path: &str) -> bool {
+    path.starts_with("templates/") || path.contains("/templates/") || path.ends_with(".tpl")
+}
+
 /// Whether a search through a folder takes the file at `path`.
 pub fn is_checked_in_folders(path: &str) -> bool {
     Language::of_name(path).is_some() || describes_its_folder(path)

@@ -1,11 +1,14 @@
-//! The generators: CRDs from Go types or from sample resources, a sample from a CRD, roles, and a whole project.
+//! The generators: CRDs from Go types or from sample resources, a sample from a CRD, roles, a whole project, and a
+//! chart around a template.
 
 pub(crate) mod cel_markers;
+mod chart;
 mod crds;
 mod operator;
 mod refusals;
 mod samples;
 
+pub use chart::{ChartFile, chart_for_template};
 pub use refusals::CrdName;
 
 use manifix_crdgen::Assumption;

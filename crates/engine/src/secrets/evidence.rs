@@ -139,7 +139,7 @@ pub(super) fn names_secret(kind: &str) -> bool {
     is_spelt_like(kind, "Secret") || kind.eq_ignore_ascii_case("SecretList")
 }
 
-fn is_spelt_like(written: &str, meant: &str) -> bool {
+pub(super) fn is_spelt_like(written: &str, meant: &str) -> bool {
     written.len().abs_diff(meant.len()) <= 2 && typo_distance(written, meant).is_some_and(|distance| distance <= 2)
 }
 

@@ -5,12 +5,16 @@
 mod evidence;
 mod parts;
 mod private_keys;
+#[cfg(feature = "full")]
+mod project;
 
 use manifix_diagnostic::{Edit, Span};
 use manifix_filetype::Language;
 use manifix_yaml::{Document, Node, Value};
 
 use self::evidence::{Evidence, is_data_key, is_kind_key, names_secret};
+#[cfg(feature = "full")]
+pub use self::project::{ProjectText, ProjectTexts};
 use crate::{FixOptions, Workspace};
 
 const PLACEHOLDER: &str = "A Secret stood here. It was left out, so that it is neither stored nor shared.";

@@ -1,4 +1,6 @@
 //! Charts and overlays: rendered, checked and mended in their own files.
 
 mod harness;
+mod pasted;
 mod projects;
+mod secrets;
