@@ -71,5 +71,6 @@ command_firefox() {
 ## bridge: Bundle the TypeScript bridge to CodeMirror for the wasm tests
 command_bridge() {
   need_node_modules
-  esbuild web/bridge/index.ts --bundle --format=esm --target=es2022 --log-level=warning --outfile=tests/generated/bridge.js
+  esbuild web/bridge/index.ts --bundle --format=esm --target=es2022 --log-level=warning --loader:.css=text \
+    --outfile=tests/generated/bridge.js
 }

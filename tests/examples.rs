@@ -1,7 +1,7 @@
 //! Holds each example of the page's menu to what its title says.
 
 use manifix_diagnostic::Diagnostic;
-use manifix_engine::{File, FixOptions, Role, Version, Workspace};
+use manifix_engine::{File, Files, FixOptions, Role, Version, Workspace};
 use manifix_web::snapshot::Mode;
 use manifix_web::{EXAMPLES, Example};
 
@@ -14,10 +14,12 @@ enum Claim {
     AcceptedBy(&'static str),
     /// With the CRD of its second tab, it has an error that says this.
     RefusedByCrd(&'static str),
+    /// It is a chart or an overlay with one error, in its first tab. "Fix all" leaves that tab with this text in it.
+    ProjectMendedTo(&'static str),
     Clean,
 }
 
-const MANIFESTS: [(&str, Claim); 10] = [
+const MANIFESTS: [(&str, Claim); 12] = [
     (
         "Two lines under-indented",
         Claim::MendedTo("      hostPath:\n        path: /var/log  # on the node\n        type: Directory\n"),
@@ -37,6 +39,14 @@ const MANIFESTS: [(&str, Claim); 10] = [
     ("A removed API version", Claim::AcceptedBy("1.24")),
     ("A custom resource and its CRD", Claim::RefusedByCrd("may not exceed")),
     ("Nothing wrong", Claim::Clean),
+    (
+        "Helm: nindent 10 for 12",
+        Claim::ProjectMendedTo(".Values.resources | nindent 12 }}"),
+    ),
+    (
+        "Kustomize: a misindented patch",
+        Claim::ProjectMendedTo("resources:\n            limits:\n"),
+    ),
 ];
 
 /// The code of the one mistake in each, if it has any.
@@ -69,6 +79,10 @@ fn examples<'a, T>(mode: Mode, claims: &'a [(&str, T)]) -> impl Iterator<Item = 
 fn each_manifest_shows_what_it_claims() {
     for (example, claim) in examples(Mode::Manifest, &MANIFESTS) {
         let title = example.title;
+        if let Claim::ProjectMendedTo(excerpt) = claim {
+            assert_project_is_mended(example, excerpt);
+            continue;
+        }
         let (_, text) = example.files[0];
         let mut newest = Workspace::bundled(Version::NEWEST);
         for &(name, crd) in &example.files[1..] {
@@ -99,9 +113,29 @@ fn each_manifest_shows_what_it_claims() {
                 assert!(!then.iter().any(Diagnostic::is_error), "{title}: {then:?}");
             }
             Claim::RefusedByCrd(words) => assert!(found[0].message.contains(words), "{title}: {found:?}"),
-            Claim::Clean => assert_eq!(found, [], "{title}"),
+            Claim::Clean | Claim::ProjectMendedTo(_) => assert_eq!(found, [], "{title}"),
         }
     }
+}
+
+fn assert_project_is_mended(example: &Example, excerpt: &str) {
+    let mut workspace = Workspace::bundled(Version::NEWEST);
+    let mut files = Vec::new();
+    for &(name, text) in example.files {
+        files.push(workspace.add(File::found(name, text)));
+    }
+    let faulty_files = |workspace: &Workspace| {
+        let found = files.iter().flat_map(|&file| workspace.check(file));
+        Vec::from_iter(found.map(|diagnostic| diagnostic.span.file))
+    };
+    assert_eq!(faulty_files(&workspace), [files[0]], "{}", example.title);
+    workspace.fix(&files[..1], FixOptions::default());
+    assert!(
+        workspace.text(files[0]).contains(excerpt),
+        "{}",
+        workspace.text(files[0])
+    );
+    assert_eq!(faulty_files(&workspace), [], "{}", example.title);
 }
 
 #[test]

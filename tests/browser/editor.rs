@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use manifix_protocol::InputType;
 use manifix_web::Editor;
-use manifix_web::components::{EditorConfig, EditorPane, EditorPaneProps, Event};
+use manifix_web::components::{EditorConfig, EditorPane, EditorPaneProps, Event, Syntax};
 use wasm_bindgen_test::wasm_bindgen_test;
 use yew::Callback;
 
@@ -14,6 +14,7 @@ async fn pane(editor: &Rc<Editor>, on_event: Callback<Event>) -> Mounted<EditorP
     let report = Some(report_on(BROKEN));
     let config = EditorConfig {
         input_type: InputType::Manifest,
+        syntax: Syntax::Yaml,
         label: "Manifest".into(),
         read_only: false,
     };

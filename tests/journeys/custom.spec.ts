@@ -57,7 +57,7 @@ test("a CRD in the same text is used, once its tools have loaded in plain sight"
   playground,
 }) => {
   await context.route("**/worker-full_bg.wasm", async (route) => {
-    await expect(playground.status).toContainText("Loading the tools for CRDs and Go");
+    await expect(playground.status).toContainText("Loading the tools for charts, CRDs and Go");
     await route.continue();
   });
   await playground.paste(`${RESOURCE.replace("maxReplicas: 3", "maxReplica: 7")}---\n${CRD}`);
@@ -80,7 +80,7 @@ test("a CRD in another tab is used, as it is now and for as long as it is open",
 test("if the tools do not arrive, plain manifests are still checked", async ({ context, playground }) => {
   await context.route("**/worker-full_bg.wasm", (route) => route.abort());
   await playground.paste(CRD);
-  await expect(playground.status).toContainText("tools for CRDs and Go could not be downloaded");
+  await expect(playground.status).toContainText("tools for charts, CRDs and Go could not be downloaded");
   await playground.paste(OPENING_MENDED);
   await playground.expectAllClear();
 });

@@ -3,6 +3,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 
 import { expectAccessible } from "./axe";
 import { BROKEN, Embed, MENDED, test as base, expect } from "./embed-fixtures";
+import { Output } from "./output";
 import { inRepository, serve } from "./server";
 import { Playground, pasteInto } from "./playground";
 
@@ -244,4 +245,29 @@ test("one line upgrades the blocks that hold manifests, later ones too", async (
   }, block(BROKEN));
   await expect(page.locator("manifix-playground")).toHaveCount(2);
   await Embed.on(page, 1).expectToMend();
+});
+
+test("several files make a chart, which is mended and opens in the playground", async ({ page, visit }) => {
+  const template = BROKEN.replace("imgae: nginx", "image: nginx\n    {{- toYaml .Values.more | nindent 4 }}");
+  const files = {
+    "templates/pod.yaml": template,
+    "values.yaml": "more:\n  tty: false\n",
+    "own.yaml": "more:\n  stdni: true\n",
+  };
+  const blocks = Object.entries(files).map(([name, text]) => `<pre data-file="${name}">${text}</pre>`);
+  await visit(`<manifix-playground values="own.yaml">${blocks.join("")}</manifix-playground>`);
+  const embed = Embed.on(page);
+  const output = new Output(embed.element);
+  await output.clickEndOf("stdni: true");
+  await expect(embed.element.getByRole("tab", { name: "own.yaml" })).toHaveAttribute("aria-selected", "true");
+  await embed.expectStatus("1 error");
+  await expectAccessible(page);
+  await embed.button("Fix all").click();
+  await expect(output.text).toContainText("stdin: true");
+  const texts = await embed.element.evaluate((element: HTMLElement & { files: object }) => element.files);
+  expect(texts).toMatchObject({ ...files, "own.yaml": "more:\n  stdin: true\n" });
+
+  await expect(embed.link).toHaveAttribute("href", /#share=/);
+  await page.goto((await embed.link.getAttribute("href")) ?? "");
+  await expect(new Output(page).text).toContainText("stdin: true");
 });

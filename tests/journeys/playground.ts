@@ -69,7 +69,7 @@ export class Playground {
   }
 
   /** The same page, with another editor in mind. */
-  at(name: "Go source" | "Sample" | "Custom resource" | "Markdown"): Playground {
+  at(name: "Template" | "Go source" | "Sample" | "Custom resource" | "Markdown"): Playground {
     return new Playground(this.page, this.site, name);
   }
 

@@ -23,8 +23,8 @@ declare module "trunk:element.js" {
     free(): void;
   }
   export class Embed {
-    constructor(checker: SharedChecker, root: Element, original: string, text: string, onEdit: () => void);
-    text(): string;
+    constructor(checker: SharedChecker, root: Element, blocks: string, onEdit: () => void);
+    texts(): string[];
     restart(text: string): void;
     configure(options: string): void;
     close(): void;

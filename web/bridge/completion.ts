@@ -27,8 +27,8 @@ function toOption({ label, detail, description, required, snippet }: CompletionI
 }
 
 async function complete(context: CompletionContext): Promise<CompletionResult | null> {
-  // While the user types, the list opens only in a word or after a key.
-  if (!context.explicit && !context.matchBefore(/[\w/.]|: /)) return null;
+  // While the user types, the list opens only in a word, after a key, or where a helper's name starts.
+  if (!context.explicit && !context.matchBefore(/[\w/.]|: |(include|template) "/)) return null;
   const result = await askHost<Completions>(context.state, {
     Complete: { at: context.pos, explicit: context.explicit },
   });
@@ -37,11 +37,14 @@ async function complete(context: CompletionContext): Promise<CompletionResult | 
   const isWholeValue = (typed: string): boolean =>
     result.items.some(({ kind, label }) => kind === "value" && label === typed);
   if (!context.explicit && isWholeValue(context.state.sliceDoc(result.range.start, context.pos))) return null;
+  // In a template, a dot leads to other keys.
+  const entersKey = (typed: string): boolean =>
+    typed.endsWith(".") && !result.items.some(({ label }) => label.startsWith(typed));
   return {
     from: result.range.start,
     to: result.range.end,
     options: result.items.map(toOption),
-    validFor: (typed: string) => /^[\w/.-]*$/.test(typed) && !isWholeValue(typed),
+    validFor: (typed: string) => /^[\w/.-]*$/.test(typed) && !isWholeValue(typed) && !entersKey(typed),
   };
 }
 

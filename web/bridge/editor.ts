@@ -54,6 +54,13 @@ const revisionField = StateField.define<number>({
   create: () => 0,
   update: (count: number, change: Transaction) => count + Number(change.docChanged),
 });
+/** Whether the last change to the text was a paste. */
+const pastedField = StateField.define<boolean>({
+  create: () => false,
+  update: (wasPasted: boolean, change: Transaction) =>
+    change.docChanged ? change.isUserEvent("input.paste") : wasPasted,
+});
+const extraSlot = new Compartment();
 const hostSlot = new Compartment();
 const configurationSlot = new Compartment();
 
@@ -68,6 +75,8 @@ function emitting(event: EditorEvent): Command {
 // No indentOnInput or closeBrackets: what is typed or pasted has to arrive as it is.
 const extensions: Extension = [
   revisionField,
+  pastedField,
+  extraSlot.of([]),
   hostSlot.of([]),
   configurationSlot.of([]),
   problems,
@@ -105,6 +114,8 @@ export class Editor {
   #viewOrState: EditorView | EditorState;
   #scroll?: StateEffect<unknown>;
   #wantsFocus = false;
+  /** The revision that `takePaste` was last asked about. */
+  #takenRevision = 0;
 
   constructor(text: string) {
     const ends = lineEnds.init((state: EditorState) => readLineEnds(text, state));
@@ -149,6 +160,18 @@ export class Editor {
       }),
     ]);
     this.#dispatch({ effects });
+  }
+
+  /** Adds an extension, in place of the one that was added before. */
+  extend(extension: Extension): void {
+    this.#dispatch({ effects: extraSlot.reconfigure(extension) });
+  }
+
+  /** Whether the last change was a paste. It says so only once for each. */
+  takePaste(): boolean {
+    const isNew = this.#takenRevision !== this.revision();
+    this.#takenRevision = this.revision();
+    return isNew && this.#state.field(pastedField);
   }
 
   text(): string {

@@ -4,5 +4,6 @@ export { listDrafts, readDraft, removeDraft, writeDraft } from "./drafts";
 export { Editor } from "./editor";
 export { chooseFiles, onFilesDropped } from "./files";
 export { pack, unpack } from "./link";
+export { OutputView } from "./output";
 export { save, saveZip } from "./save";
 export { Viewer } from "./viewer";

@@ -6,10 +6,11 @@ import { visibleTabs } from "./appearance";
 import { indentUnderKey } from "./indent";
 import { lazy } from "./lazy";
 
-export type Language = "yaml" | "go" | "plain";
+export type Language = "yaml" | "template" | "go" | "plain";
 
 export const languages: Record<Language, Extension> = {
   yaml: [yaml(), visibleTabs, indentUnderKey],
+  template: [lazy(() => import("./template"), "when shown"), visibleTabs, indentUnderKey],
   go: lazy(() => import("./go"), "when shown"),
   plain: [],
 };

@@ -10,6 +10,11 @@ export interface TextFile {
   mark?: ByteOrderMark;
 }
 
+export interface BinaryFile {
+  name: string;
+  bytes: ArrayBuffer;
+}
+
 function encode(text: string, mark?: ByteOrderMark | null): Uint8Array<ArrayBuffer> {
   const marked = mark ? `\ufeff${text}` : text;
   if (!mark || mark === "utf-8") return new TextEncoder().encode(marked);
@@ -33,7 +38,9 @@ function download(name: string, content: BlobPart): void {
 }
 
 /** Saves `FOLDER.zip`, which unpacks into `FOLDER/`. */
-export async function saveZip(folder: string, files: TextFile[]): Promise<void> {
+export async function saveZip(folder: string, files: (TextFile | BinaryFile)[]): Promise<void> {
   const { zip } = await import("./zip");
-  download(`${folder}.zip`, zip(files.map(({ name, text, mark }) => [`${folder}/${name}`, encode(text, mark)])));
+  const bytesOf = (file: TextFile | BinaryFile): Uint8Array =>
+    "bytes" in file ? new Uint8Array(file.bytes) : encode(file.text, file.mark);
+  download(`${folder}.zip`, zip(files.map((file) => [`${folder}/${file.name}`, bytesOf(file)])));
 }

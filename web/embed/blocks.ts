@@ -21,3 +21,17 @@ export function languageOf(pre: HTMLElement): string | undefined {
   }
   return undefined;
 }
+
+/** What a chart's blocks get if they have no `Chart.yaml` of their own. */
+const CHART = "apiVersion: v2\nname: chart\nversion: 0.1.0\n";
+
+/** The texts of the blocks in `element` that have a `data-file`, by that name. */
+export function filesIn(element: Element): Map<string, string> {
+  const files = new Map<string, string>();
+  for (const pre of element.querySelectorAll<HTMLElement>("pre[data-file]")) {
+    files.set(pre.dataset.file ?? "", codeIn(pre));
+  }
+  const hasTemplates = [...files.keys()].some((name: string) => name.startsWith("templates/"));
+  if (hasTemplates && !files.has("Chart.yaml")) files.set("Chart.yaml", CHART);
+  return files;
+}

@@ -1,9 +1,9 @@
 // The custom element `<manifix-playground>`.
 import { importRuntime, locate, site } from "release:files";
 
-import { codeIn } from "./blocks.js";
+import { codeIn, filesIn } from "./blocks.js";
 import { readCrds } from "./crds.js";
-import type { MountedPlayground } from "./runtime.js";
+import type { Block, MountedPlayground } from "./runtime.js";
 
 const HOST_STYLES = new CSSStyleSheet();
 // A browser that held its scroll position by the code block would lose it when the block gives way.
@@ -11,7 +11,7 @@ HOST_STYLES.replaceSync(":host { display: block; overflow-anchor: none } :host([
 
 /** A code block that becomes a playground when it scrolls into view. Fires `change` when the reader edits it. */
 export class ManifixPlayground extends HTMLElement {
-  static readonly observedAttributes = ["k8s", "theme", "readonly", "mode", "crds", "site"];
+  static readonly observedAttributes = ["k8s", "theme", "readonly", "mode", "crds", "values", "site"];
 
   readonly #root = this.attachShadow({ mode: "open" });
   readonly #visibilityObserver = new IntersectionObserver(
@@ -23,8 +23,8 @@ export class ManifixPlayground extends HTMLElement {
   #mounted?: MountedPlayground;
   /** What Reset goes back to, if a script has set it. */
   #original?: string;
-  /** The reader's text, while the element is out of the document. */
-  #detachedText?: string;
+  /** The reader's texts, while the element is out of the document. */
+  #detachedTexts: (string | undefined)[] = [];
   /** Counts the calls of `#show`, of which only the last may finish. */
   #generation = 0;
 
@@ -43,15 +43,30 @@ export class ManifixPlayground extends HTMLElement {
     if (earlyValue && Reflect.deleteProperty(this, "value")) this.value = earlyValue.value as string;
   }
 
-  /** The text. Setting it fires no `change`, and also sets what Reset goes back to. */
+  /** The text or, of several files, the first. Setting it fires no `change`, and also sets what Reset goes back to. */
   get value(): string {
-    return this.#mounted?.text() ?? this.#detachedText ?? this.#original ?? codeIn(this);
+    return this.#blocks()[0]?.text ?? "";
   }
 
   set value(text: string) {
     this.#original = text;
-    this.#detachedText = undefined;
+    this.#detachedTexts[0] = undefined;
     this.#mounted?.restart(text);
+  }
+
+  /** The present text of each block that has a `data-file`, by that name. */
+  get files(): Record<string, string> {
+    return Object.fromEntries(this.#blocks().flatMap(({ name, text }) => (name === undefined ? [] : [[name, text]])));
+  }
+
+  #blocks(): Block[] {
+    const files = filesIn(this);
+    const written: [string | undefined, string][] = files.size > 0 ? [...files] : [[undefined, codeIn(this)]];
+    const texts = this.#mounted?.texts() ?? this.#detachedTexts;
+    return written.map(([name, code], index: number) => {
+      const original = index === 0 ? (this.#original ?? code) : code;
+      return { name, original, text: texts[index] ?? original };
+    });
   }
 
   connectedCallback(): void {
@@ -63,7 +78,7 @@ export class ManifixPlayground extends HTMLElement {
     this.#generation++;
     this.#visibilityObserver.disconnect();
     this.ownerDocument.removeEventListener("change", this.#onOtherPlaygroundChange);
-    this.#detachedText = this.#mounted?.text() ?? this.#detachedText;
+    this.#detachedTexts = this.#mounted?.texts() ?? this.#detachedTexts;
     this.#mounted?.close();
     this.#mounted = undefined;
     this.#root.replaceChildren(document.createElement("slot"));
@@ -99,9 +114,10 @@ export class ManifixPlayground extends HTMLElement {
       readonly: this.hasAttribute("readonly"),
       site: this.getAttribute("site") ?? site,
       crds,
+      values: this.getAttribute("values")?.match(/\S+/g) ?? [],
     };
     const onEdit = (): boolean => this.dispatchEvent(new Event("change", { bubbles: true }));
-    this.#mounted ??= open(this.#root, this.#original ?? codeIn(this), this.value, onEdit);
+    this.#mounted ??= open(this.#root, this.#blocks(), onEdit);
     this.#mounted.configure(options);
   }
 

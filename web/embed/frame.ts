@@ -9,11 +9,22 @@ interface SharedExample {
   k8s: string | null;
   mode: string;
   crds: string[];
+  files: { name: string; text: string }[];
+  values: string[];
 }
 
 async function exampleIn(fragment: URLSearchParams): Promise<SharedExample> {
   const share = fragment.get("share");
-  if (share === null) return { text: fragment.get("text") ?? "", k8s: null, mode: "", crds: fragment.getAll("crd") };
+  if (share === null) {
+    return {
+      text: fragment.get("text") ?? "",
+      k8s: null,
+      mode: "",
+      crds: fragment.getAll("crd"),
+      files: [],
+      values: [],
+    };
+  }
   const runtime = await importRuntime();
   await runtime.load(locate);
   return JSON.parse(await runtime.readShareLink(`#share=${share}`)) as SharedExample;
@@ -21,7 +32,7 @@ async function exampleIn(fragment: URLSearchParams): Promise<SharedExample> {
 
 async function show(): Promise<void> {
   const fragment = new URLSearchParams(location.hash.slice(1));
-  const { text, k8s, mode, crds } = await exampleIn(fragment);
+  const { text, k8s, mode, crds, files, values } = await exampleIn(fragment);
   const playground = document.createElement("manifix-playground");
   // `crds` and `site` are not taken from the fragment: a link must not make this page fetch or lead elsewhere.
   for (const [name, fallback] of Object.entries({ k8s, mode, theme: null, readonly: null })) {
@@ -32,7 +43,12 @@ async function show(): Promise<void> {
     Object.assign(document.createElement("pre"), { id: `crd-${String(index + 1)}`, hidden: true, textContent }),
   );
   playground.setAttribute("crds", crdBlocks.map(({ id }) => `#${id}`).join(" "));
-  playground.append(Object.assign(document.createElement("pre"), { textContent: text }));
+  playground.setAttribute("values", values.join(" "));
+  if (files.length === 0) playground.append(Object.assign(document.createElement("pre"), { textContent: text }));
+  for (const file of files) {
+    const block = Object.assign(document.createElement("pre"), { textContent: file.text });
+    playground.appendChild(block).dataset.file = file.name;
+  }
   document.body.replaceChildren(playground, ...crdBlocks);
 }
 

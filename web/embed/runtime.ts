@@ -13,18 +13,29 @@ export interface Options {
   readonly: boolean;
   site: string | undefined;
   crds: Crds;
+  values: string[];
+}
+
+/** One file of a playground. */
+export interface Block {
+  /** Only a playground's one block may go without. */
+  name?: string;
+  /** What Reset goes back to. */
+  original: string;
+  text: string;
 }
 
 /** A playground that is showing. */
 export interface MountedPlayground {
-  text(): string;
-  /** Puts `text` in place of the text and of what Reset goes back to, without calling `onEdit`. */
+  /** Of each block. */
+  texts(): string[];
+  /** Puts `text` in place of the first text and of what Reset goes back to, without calling `onEdit`. */
   restart(text: string): void;
   configure(options: Options): void;
   close(): void;
 }
 
-type Open = (root: ShadowRoot, original: string, text: string, onEdit: () => void) => MountedPlayground;
+type Open = (root: ShadowRoot, blocks: Block[], onEdit: () => void) => MountedPlayground;
 
 // Adopted, because a strict Content-Security-Policy refuses a `style` element.
 const styles = new CSSStyleSheet();
@@ -44,23 +55,17 @@ export function load(locate: (name: string) => string): Promise<Open> {
   return loading;
 }
 
-function open(
-  checker: SharedChecker,
-  root: ShadowRoot,
-  original: string,
-  text: string,
-  onEdit: () => void,
-): MountedPlayground {
+function open(checker: SharedChecker, root: ShadowRoot, blocks: Block[], onEdit: () => void): MountedPlayground {
   const container = Object.assign(document.createElement("div"), { id: "manifix" });
   if (!root.adoptedStyleSheets.includes(styles)) root.adoptedStyleSheets = [...root.adoptedStyleSheets, styles];
   root.replaceChildren(container);
   let isRestarting = false;
   // `onEdit` is deferred, so that a listener may change the playground without finding it in the middle of an update.
-  const embed = new Embed(checker, container, original, text, () => {
+  const embed = new Embed(checker, container, JSON.stringify(blocks), () => {
     if (!isRestarting) queueMicrotask(onEdit);
   });
   return {
-    text: () => embed.text(),
+    texts: () => embed.texts(),
     restart(text: string): void {
       isRestarting = true;
       embed.restart(text);

@@ -1,4 +1,4 @@
-// Gives dropped and chosen folders one shape.
+// Gives dropped folders, chosen folders and archives one shape.
 import type { Selection } from "../bridge/files";
 
 export interface FileEntry {
@@ -34,32 +34,38 @@ function ofDropped(entry: FileSystemEntry): Entry {
   return { name, file: () => new Promise<File>((entry as FileSystemFileEntry).file.bind(entry)) };
 }
 
+export interface PlacedFile {
+  /** The names of the folders that it is in, from the outermost. */
+  folders: string[];
+  file: File;
+}
+
 /** The entries of the folder that all `files` are in, whose path has `depth` names. */
-function listChosen(files: File[], depth: number): Entry[] {
+export function listPlaced(files: PlacedFile[], depth = 0): Entry[] {
   const entries: Entry[] = [];
-  const filesByFolder = new Map<string, File[]>();
-  for (const file of files) {
-    const folder = file.webkitRelativePath.split("/").slice(0, -1)[depth];
+  const filesByFolder = new Map<string, PlacedFile[]>();
+  for (const placed of files) {
+    const folder = placed.folders[depth];
     if (folder === undefined) {
-      entries.push(ofFile(file));
+      entries.push(ofFile(placed.file));
       continue;
     }
     const inFolder = filesByFolder.get(folder) ?? [];
-    inFolder.push(file);
+    inFolder.push(placed);
     filesByFolder.set(folder, inFolder);
   }
   for (const [name, inFolder] of filesByFolder) {
-    entries.push({ name, list: () => Promise.resolve(listChosen(inFolder, depth + 1)) });
+    entries.push({ name, list: () => Promise.resolve(listPlaced(inFolder, depth + 1)) });
   }
   return entries;
 }
 
 export function entriesOf(selection: Selection): Entry[] {
-  const files: File[] = [];
+  const files: PlacedFile[] = [];
   const folders: Entry[] = [];
   for (const item of selection) {
-    if (item instanceof File) files.push(item);
+    if (item instanceof File) files.push({ folders: item.webkitRelativePath.split("/").slice(0, -1), file: item });
     else folders.push(ofDropped(item));
   }
-  return [...listChosen(files, 0), ...folders];
+  return [...listPlaced(files), ...folders];
 }

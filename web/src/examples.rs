@@ -23,6 +23,15 @@ const fn manifest(title: &'static str, files: Files) -> Example {
     }
 }
 
+const fn project(title: &'static str, files: Files) -> Example {
+    Example {
+        heading: "Charts and overlays",
+        title,
+        mode: Mode::Manifest,
+        files,
+    }
+}
+
 const fn crd(title: &'static str, files: Files) -> Example {
     Example {
         heading: "CRDs",
@@ -44,6 +53,13 @@ const fn mistake(title: &'static str, files: Files) -> Example {
 /// Tabs, each as its name and its file in `web/examples/`.
 macro_rules! tabs {
     ($($name:literal: $file:literal),+) => { &[$(($name, include_str!(concat!("../examples/", $file)))),+] };
+}
+
+/// Tabs that are named after their files in one folder of `web/examples/`.
+macro_rules! tabs_in {
+    ($folder:literal: $($name:literal),+) => {
+        &[$(($name, include_str!(concat!("../examples/", $folder, "/", $name)))),+]
+    };
 }
 
 /// Each mode opens with its first example.
@@ -70,6 +86,14 @@ pub const EXAMPLES: &[Example] = &[
         tabs!["cache.yaml": "custom-resource.yaml", "crd.yaml": "crd.yaml"],
     ),
     manifest("Nothing wrong", tabs!["manifest.yaml": "clean.yaml"]),
+    project(
+        "Helm: nindent 10 for 12",
+        tabs_in!["chart": "templates/deployment.yaml", "values.yaml", "values-prod.yaml", "templates/_helpers.tpl", "Chart.yaml"],
+    ),
+    project(
+        "Kustomize: a misindented patch",
+        tabs_in!["overlay": "prod/memory.yaml", "prod/kustomization.yaml", "base/deployment.yaml", "base/kustomization.yaml"],
+    ),
     crd("From Go types", tabs!["types.go": "go/kind.go"]),
     crd("From a Spec struct alone", tabs!["types.go": "go/fragment.go"]),
     crd("From a sample", tabs!["sample.yaml": "sample.yaml"]),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
 use manifix_diagnostic::report::Fix;
-use manifix_protocol::{FixResult, FixScope, Query, QueryResult};
+use manifix_protocol::{File, FixResult, FixScope, Query, QueryResult};
 use yew::prelude::*;
 
 use crate::checker::{Progress, QueryHandle, QueryTarget};
@@ -194,6 +194,7 @@ impl Session {
             text,
             applied,
             errors_left,
+            others,
         } = fixed;
         let left = if errors_left == 0 {
             "no errors".to_owned()
@@ -214,11 +215,12 @@ impl Session {
             title,
             summary,
             text,
+            others,
             applied: applied.into(),
         };
         if proposal.applied.is_empty() {
             self.dispatch(Action::Applied(proposal.applied));
-        } else if mode == FixAllMode::Apply && !self.is_read_only() {
+        } else if mode == FixAllMode::Apply && !self.is_read_only() && proposal.others.is_empty() {
             self.accept(&proposal);
         } else {
             self.dispatch(Action::Opened(Modal::Review(Rc::new(proposal))));
@@ -227,10 +229,26 @@ impl Session {
 
     pub(crate) fn accept(&self, proposal: &Proposal) {
         let was_applied = self.editor().rewrite(proposal.revision, &proposal.text);
-        if was_applied {
-            self.dispatch(Action::Applied(proposal.applied.clone()));
-            self.editor().focus();
+        if !was_applied {
+            return;
         }
+        self.dispatch(Action::Applied(proposal.applied.clone()));
+        self.editor().focus();
+        if proposal.others.is_empty() {
+            return;
+        }
+        // They cannot have changed since the proposal was made, because a dialog has shown it.
+        let props = self.props.borrow().clone();
+        for other in &proposal.others {
+            if let Some(editor) = props.other_editor(&other.name) {
+                editor.rewrite(editor.revision(), &other.text);
+            }
+        }
+        let mut names: Vec<String> = proposal.others.iter().map(|other| other.name.clone()).collect();
+        if props.editor.revision() != proposal.revision {
+            names.push(props.context.name.clone());
+        }
+        props.on_edit_elsewhere.emit(names);
     }
 
     pub(crate) fn handle_card_action(&self, action: CardAction) {
@@ -258,11 +276,7 @@ impl Session {
                 let on_show = self.props.borrow().on_show_elsewhere.clone();
                 on_show.emit((file, range));
             }
-            CardAction::Apply(_, fix) | CardAction::Preview(_, fix) if edits_other_files(&fix) => {
-                let on_fix = self.props.borrow().on_fix_elsewhere.clone();
-                on_fix.emit(fix);
-            }
-            CardAction::Apply(revision, fix) if !self.is_read_only() => {
+            CardAction::Apply(revision, fix) if !self.is_read_only() && !edits_other_files(&fix) => {
                 let was_applied = self.editor().apply(revision, &fix);
                 if was_applied {
                     self.dispatch(Action::Applied([fix.title].into()));
@@ -280,7 +294,10 @@ impl Session {
     }
 
     fn preview(&self, revision: u32, fix: Fix) {
-        let Some(text) = self.editor().preview(revision, &fix) else {
+        let Some(text) = self.editor().preview(revision, &part_of(&fix, None)) else {
+            return;
+        };
+        let Some(others) = self.preview_elsewhere(&fix) else {
             return;
         };
         let summary = match &fix.caution {
@@ -293,9 +310,29 @@ impl Session {
             title: "Preview",
             summary,
             text,
+            others,
             applied: [fix.title].into(),
         };
         self.dispatch(Action::Opened(Modal::Review(Rc::new(proposal))));
+    }
+
+    /// The other files as `fix` would leave them. `None` if they may have changed since it was worked out.
+    fn preview_elsewhere(&self, fix: &Fix) -> Option<Vec<File>> {
+        let props = self.props.borrow().clone();
+        let report = self.state.borrow().report();
+        let is_current = report.is_some_and(|report| report.context == props.context);
+        let mut others: Vec<File> = Vec::new();
+        for name in fix.edits.iter().filter_map(|edit| edit.file.as_deref()) {
+            if others.iter().any(|other| other.name == name) {
+                continue;
+            }
+            let editor = props.other_editor(name).filter(|_| is_current)?;
+            others.push(File {
+                name: name.to_owned(),
+                text: editor.preview(editor.revision(), &part_of(fix, Some(name)))?,
+            });
+        }
+        Some(others)
     }
 
     /// Runs a hover or completion query. It replaces the one before, which gets an empty reply.
@@ -352,4 +389,11 @@ impl Session {
 
 fn edits_other_files(fix: &Fix) -> bool {
     fix.edits.iter().any(|edit| edit.file.is_some())
+}
+
+/// With only its edits of another `file`, or else of the file that has the fault.
+fn part_of(fix: &Fix, file: Option<&str>) -> Fix {
+    let mut part = fix.clone();
+    part.edits.retain(|edit| edit.file.as_deref() == file);
+    part
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use manifix_diagnostic::report::{Problem, Range};
+use manifix_protocol::File;
 use yew::{AttrValue, Reducible};
 
 use crate::Report;
@@ -92,6 +93,8 @@ pub(crate) struct Proposal {
     /// A sentence on what accepting it would mean.
     pub(crate) summary: String,
     pub(crate) text: String,
+    /// The other files that it changes, as they become.
+    pub(crate) others: Vec<File>,
     pub(crate) applied: Rc<[String]>,
 }
 
@@ -230,6 +233,7 @@ mod tests {
             title: "",
             summary: "".into(),
             text: "".into(),
+            others: Vec::new(),
             applied: Rc::default(),
         };
         Action::Opened(Modal::Review(Rc::new(proposal)))

@@ -1,6 +1,6 @@
 //! Ways for a text to leave the page: the clipboard and downloads.
 
-use manifix_protocol::File;
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use crate::json::to_js;
@@ -15,8 +15,8 @@ extern "C" {
     fn save_zip_js(folder: &str, files: JsValue) -> js_sys::Promise;
 }
 
-/// Returns whether it worked. It may fail because the code that writes a zip is downloaded first.
-pub(crate) async fn save_zip(folder: &str, files: &[File]) -> bool {
+/// Each file has a `name` and a `text`. Returns whether it worked, since the code that writes a zip is downloaded first.
+pub(crate) async fn save_zip(folder: &str, files: &[impl Serialize]) -> bool {
     save_zip_js(folder, to_js(&files)).await.is_ok()
 }
 

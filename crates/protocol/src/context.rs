@@ -1,6 +1,6 @@
 //! What the worker has to know about a text besides the text itself.
 
-use manifix_filetype::Language;
+use manifix_filetype::{Language, describes_its_folder};
 use manifix_schema::Version;
 use serde::{Deserialize, Serialize};
 
@@ -11,9 +11,11 @@ pub struct FileContext {
     pub input_type: InputType,
     /// The path of the text. Go files of one folder make a package.
     pub name: String,
-    /// For a manifest, the CRDs, kustomizations and charts beside it. For Go or a sample, the other files of that sort.
+    /// For a manifest, the CRDs beside it or, in a chart or an overlay, all other files. For Go or a sample, the other
+    /// files of that sort.
     pub others: Vec<File>,
     pub options: Options,
+    pub render: RenderOptions,
     /// Whether `name` is a file of the worker's folder. The folder then has its text, and takes the place of `others`.
     pub is_in_folder: bool,
 }
@@ -32,8 +34,15 @@ impl FileContext {
             name: name.to_owned(),
             others: Vec::new(),
             options: Options::default(),
+            render: RenderOptions::default(),
             is_in_folder: false,
         }
+    }
+
+    /// Whether the text and `others` hold a chart or an overlay. They are then judged as the files of a folder are.
+    pub fn is_project(&self) -> bool {
+        let mut names = self.others.iter().map(|other| &other.name).chain([&self.name]);
+        self.input_type == InputType::Manifest && !self.is_in_folder && names.any(|name| describes_its_folder(name))
     }
 }
 
@@ -78,4 +87,19 @@ pub struct Options {
     pub ignore_unexported_fields: bool,
     /// The kinds that the scaffolded operator creates.
     pub owns: Vec<String>,
+}
+
+/// What is rendered, and what Helm is told. It is part of drafts and share links too: only add fields.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
+pub struct RenderOptions {
+    /// The name of the `Chart.yaml` or the kustomization whose output is shown, where there are several.
+    pub project: Option<String>,
+    /// The names of the files that are given as `--values`. A later one wins.
+    pub values: Vec<String>,
+    /// As it would follow `--set`. If this or one of the next two is empty, Helm is not told it.
+    pub set: String,
+    pub release: String,
+    pub namespace: String,
 }

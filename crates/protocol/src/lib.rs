@@ -3,7 +3,7 @@
 //! The worker sends [`Response::Ready`] once it has started, and from then on one [`Response`] for each [`Request`].
 //! Both travel as JSON. A request may have an *attachment*: bytes that travel beside the JSON, and so need no escaping.
 //!
-//! Page and worker are always of one release, so only [`Options`] has to stay compatible.
+//! Page and worker are always of one release, so only [`Options`] and [`RenderOptions`] have to stay compatible.
 //!
 //! Small records are tuples here, because the deserializer of each struct adds to the page's first download.
 
@@ -11,12 +11,13 @@ mod context;
 mod findings;
 pub mod folder;
 mod generated;
+pub mod output;
 mod query;
 mod result;
 #[cfg(test)]
 mod typescript;
 
-pub use context::{File, FileContext, InputType, Options};
+pub use context::{File, FileContext, InputType, Options, RenderOptions};
 pub use findings::Problems;
 pub use generated::{Assumptions, Crd, GeneratedOutput, GvkField, Scaffold};
 pub use manifix_assist::answer as assist;
@@ -37,11 +38,13 @@ pub enum Request {
     /// The attachment is the file of the catalogue that has this name.
     LoadCatalogueFile(String),
     /// Applies to the queries that follow. A context may be large and seldom changes, so it is not sent with each.
-    SetContext(FileContext),
+    SetContext(Box<FileContext>),
     /// Adds the file with this path to the folder, or changes it. The attachment is its text.
     ///
     /// A context that is in the folder comes first. One for another Kubernetes version empties the folder.
     PutFile(String),
+    /// The same for a file that is not text, such as the archive of a subchart. It is never changed.
+    PutBinaryFile(String),
     /// The attachment is the text that the query is about.
     Ask(Query),
     /// The same, but the response is never [`Response::Needs`]. What the worker lacks is then `not checked`.

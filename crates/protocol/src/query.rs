@@ -12,6 +12,13 @@ pub enum Query {
     Assist(AssistQuery),
     /// Remove Secrets and private keys from the text. It needs no context.
     Redact(Language),
+    /// Remove from a chart or an overlay whatever may reach a Secret. It needs no context. In place of a text, it has
+    /// the JSON of a pair: the files, and what follows `--set`.
+    RedactProject,
+    /// Make the other files of a chart for the text, which is a template. It needs no context.
+    StartChart,
+    /// Render the chart or the overlay that the text is a part of.
+    Render,
     /// Generate the CRDs and roles of Go files, or the CRDs of samples.
     Generate,
     /// Generate a custom resource of the first kind.
@@ -20,6 +27,12 @@ pub enum Query {
     Scaffold,
     /// Ask about the whole folder. In place of a text, it has the JSON of a [`FolderQuery`](crate::folder::FolderQuery).
     Folder,
+}
+
+impl Query {
+    pub fn needs_context(&self) -> bool {
+        !matches!(self, Self::Redact(_) | Self::RedactProject | Self::StartChart)
+    }
 }
 
 /// Which fixes to apply besides the sure ones for errors.

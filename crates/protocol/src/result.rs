@@ -4,7 +4,7 @@ use manifix_filetype::Language;
 use serde::{Deserialize, Serialize};
 
 use crate::assist::{Explanation, Hit, Place};
-use crate::{GeneratedOutput, Problems, Scaffold};
+use crate::{File, GeneratedOutput, Problems, Scaffold};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum QueryResult {
@@ -15,9 +15,14 @@ pub enum QueryResult {
     Rule(RuleText),
     /// What is left of a text that held a Secret.
     Redacted(String),
+    /// What is left of each file, and of what follows `--set`.
+    RedactedProject(Vec<File>, String),
+    /// The files that go beside a template.
+    Chart(Vec<File>),
     /// Why the query cannot be answered, with names between backticks.
     Refused(String),
-    /// A hover or completions, as JSON that the page passes on to the editor's TypeScript unread.
+    /// A hover, completions or an [`Output`](crate::output::Output), as JSON that the page passes on to its TypeScript
+    /// unread.
     ForEditor(String),
     Breadcrumbs(Vec<Breadcrumb>),
     /// The places in the text that a kubectl error means.
@@ -44,6 +49,8 @@ pub struct FixResult {
     /// The titles of the fixes that led to `text`.
     pub applied: Vec<String>,
     pub errors_left: usize,
+    /// The other files that the fixes change, as they become.
+    pub others: Vec<File>,
 }
 
 /// The documentation of a rule.

@@ -55,3 +55,71 @@ insert: string,
 snippet: string, };
 
 export type CompletionKind = "key" | "value" | "skeleton";
+
+/**
+ * What is rendered, and what Helm is told. It is part of drafts and share links too: only add fields.
+ */
+export type RenderOptions = { 
+/**
+ * The name of the `Chart.yaml` or the kustomization whose output is shown, where there are several.
+ */
+project: string | null, 
+/**
+ * The names of the files that are given as `--values`. A later one wins.
+ */
+values: Array<string>, 
+/**
+ * As it would follow `--set`. If this or one of the next two is empty, Helm is not told it.
+ */
+set: string, release: string, namespace: string, };
+
+export type RenderedOutput = { 
+/**
+ * All that can be chosen, with the one that is shown.
+ */
+projects: Array<ListedProject>, project: ListedProject, 
+/**
+ * The files that could be given to a chart as `--values`.
+ */
+values_files: Array<string>, text: string, 
+/**
+ * The names of the files that `links` lead to.
+ */
+files: Array<string>, 
+/**
+ * In the order of `text`.
+ */
+links: Array<Link>, 
+/**
+ * Why `text` is not what the real tool would print.
+ */
+faults: Array<OutputFault>, 
+/**
+ * What else a user must know of `text`, with names between backticks.
+ */
+notices: Array<string>, };
+
+export type ListedProject = { 
+/**
+ * Its `Chart.yaml` or its kustomization.
+ */
+file: string, is_chart: boolean, 
+/**
+ * Whether the open file is a part of it.
+ */
+has_open_file: boolean, };
+
+/**
+ * Leads from a part of a line of the output to the lines that it comes from. It ends where the next one starts.
+ */
+export type Link = { line: number, column: number, 
+/**
+ * An index into the output's files.
+ */
+file: number, first_line: number, last_line: number, 
+/**
+ * Whether an error is reported on those lines.
+ */
+has_error: boolean, };
+
+export type OutputFault = { severity: "error" | "warning" | "info", message: string, file: string, line: number, };

@@ -3,8 +3,9 @@
 
 use manifix_diagnostic::typescript::{assert_current, declaration};
 
-use crate::AssistQuery;
 use crate::assist::{Completion, CompletionKind, Completions, Hover, Range, Summary};
+use crate::output::{Link, ListedProject, Output, OutputFault};
+use crate::{AssistQuery, RenderOptions};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/types.d.ts");
 
@@ -18,6 +19,11 @@ fn the_committed_typescript_types_are_current() {
         declaration::<Completions>(),
         declaration::<Completion>(),
         declaration::<CompletionKind>(),
+        declaration::<RenderOptions>(),
+        declaration::<Output>(),
+        declaration::<ListedProject>(),
+        declaration::<Link>(),
+        declaration::<OutputFault>(),
     ];
     assert_current(PATH, &declarations);
 }

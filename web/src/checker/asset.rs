@@ -36,7 +36,7 @@ pub(crate) enum Asset {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Build {
     BuiltInKinds,
-    /// With custom resources and the Go tools too.
+    /// With charts, overlays, custom resources and the Go tools too.
     Full,
 }
 
@@ -96,7 +96,7 @@ impl fmt::Display for Asset {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Worker(Build::BuiltInKinds) => write!(f, "checker"),
-            Self::Worker(Build::Full) => write!(f, "tools for CRDs and Go"),
+            Self::Worker(Build::Full) => write!(f, "tools for charts, CRDs and Go"),
             Self::Descriptions => write!(f, "descriptions of fields"),
             Self::Rules => write!(f, "explanations of rules"),
             Self::Catalogue => write!(f, "schemas of custom resources"),

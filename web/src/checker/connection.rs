@@ -13,7 +13,7 @@ use super::asset::{Build, DOWNLOAD_TIMEOUT_MS};
 use super::job::JobInput;
 use super::worker::Worker;
 use super::{Asset, Failure};
-use crate::folder::FolderFile;
+use crate::folder::{FolderFile, SharedFiles};
 use crate::json::to_json;
 
 /// How long the worker may take over one request, so that an endless loop does not hang the checker. After that, a new
@@ -33,7 +33,7 @@ pub(super) struct Connection {
     /// The time before which nothing is downloaded for a custom resource.
     catalogue_retry_time: f64,
     /// Empty unless the queries are about a folder.
-    folder: Rc<[FolderFile]>,
+    folder: SharedFiles,
 }
 
 /// A worker, and what it has been given.
@@ -49,7 +49,7 @@ struct RunningWorker {
 }
 
 impl Connection {
-    pub(super) fn new(url_of: Callback<String, String>, folder: Rc<[FolderFile]>) -> Self {
+    pub(super) fn new(url_of: Callback<String, String>, folder: SharedFiles) -> Self {
         Self {
             url_of,
             cache: RequestCache::Default,
@@ -138,7 +138,7 @@ impl Connection {
         let running = self.running.as_mut().expect("one was just started");
 
         // Redaction works with any pack, so a draft is saved even while another version cannot be downloaded.
-        if !input.is_redaction() {
+        if input.query.needs_context() {
             if !running.loaded.contains(&pack) {
                 on_download(pack);
                 let bytes = download(pack).await?;
@@ -153,7 +153,8 @@ impl Connection {
             if running.context.as_ref() != Some(&input.context) {
                 running.set_context(&input.context).await?;
             }
-            running.update_folder(&self.folder).await?;
+            let folder = self.folder.borrow().clone();
+            running.update_folder(&folder).await?;
         }
 
         let request = if Date::now() < self.catalogue_retry_time {
@@ -202,7 +203,7 @@ impl RunningWorker {
     }
 
     async fn set_context(&mut self, context: &Rc<FileContext>) -> Result<(), Failure> {
-        let request = Request::SetContext(FileContext::clone(context));
+        let request = Request::SetContext(FileContext::clone(context).into());
         self.send(&request, &JsValue::UNDEFINED).await?;
         let previous = self.context.replace(context.clone());
         // The worker empties its folder for another version.
@@ -214,14 +215,18 @@ impl RunningWorker {
     }
 
     /// Sends the files that the worker does not have as they are now.
-    async fn update_folder(&mut self, folder: &[FolderFile]) -> Result<(), Failure> {
+    async fn update_folder(&mut self, folder: &[Rc<FolderFile>]) -> Result<(), Failure> {
         for (index, file) in folder.iter().enumerate() {
             let revision = file.revision();
             if self.folder_revisions.get(index) == Some(&revision) {
                 continue;
             }
             let text = file.text();
-            self.send(&Request::PutFile(file.name.to_string()), &text).await?;
+            let name = file.name.to_string();
+            match &file.bytes {
+                Some(bytes) => self.send(&Request::PutBinaryFile(name), bytes).await?,
+                None => self.send(&Request::PutFile(name), &text).await?,
+            };
             if let Some(sent) = self.folder_revisions.get_mut(index) {
                 *sent = revision;
             } else {

@@ -37,11 +37,11 @@ pub(super) struct JobInput {
 impl JobInput {
     /// The smallest build of the worker that can run the query.
     pub(super) fn required_build(&self) -> Build {
-        if self.context.is_in_folder {
-            return Build::Full;
-        }
-        if self.is_redaction() {
+        if matches!(self.query, Query::Redact(_)) {
             return Build::BuiltInKinds;
+        }
+        if self.context.is_in_folder || self.context.is_project() || !self.query.needs_context() {
+            return Build::Full;
         }
         let is_lone_manifest = self.context.input_type == InputType::Manifest && self.context.others.is_empty();
         if is_lone_manifest && !self.text.includes(CRD_KIND, 0) {
@@ -49,10 +49,6 @@ impl JobInput {
         } else {
             Build::Full
         }
-    }
-
-    pub(super) fn is_redaction(&self) -> bool {
-        matches!(self.query, Query::Redact(_))
     }
 
     /// What the worker needs for the query besides a pack, and the request that loads it.

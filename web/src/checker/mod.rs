@@ -35,7 +35,7 @@ use self::job::{Job, JobInput};
 use self::optional_assets::OptionalAssets;
 use self::queue::Queue;
 use crate::Editor;
-use crate::folder::FolderFile;
+use crate::folder::SharedFiles;
 
 /// How long completions wait for the descriptions of fields. They are wanted while the user types, so after this they
 /// come without descriptions.
@@ -72,7 +72,7 @@ impl WorkerClient {
     }
 
     /// Its worker is given the files of `folder` once, and then their changes, before each query.
-    pub(crate) fn for_folder(url_of: Callback<String, String>, folder: Rc<[FolderFile]>) -> Self {
+    pub(crate) fn for_folder(url_of: Callback<String, String>, folder: SharedFiles) -> Self {
         let queue = Rc::new(Queue::new(OptionalAssets::new(url_of.clone())));
         let (job_added, wakeups) = unbounded();
         spawn_local(queue::serve(queue.clone(), wakeups, Connection::new(url_of, folder)));
@@ -81,12 +81,16 @@ impl WorkerClient {
 
     /// What is left of `text` without its Secrets and private keys, or `None` if it has none.
     pub(crate) async fn without_secrets(&self, text: &str, language: Language) -> Result<Option<String>, Failure> {
-        let context = Rc::new(FileContext::new(Version::NEWEST, InputType::Manifest));
-        match self.run(context, Query::Redact(language), text.into()).await? {
+        match self.run_without_context(Query::Redact(language), text).await? {
             QueryResult::Redacted(redacted) => Ok(Some(redacted)),
             QueryResult::Nothing => Ok(None),
             _ => Err(Failure::Crashed),
         }
+    }
+
+    pub(crate) async fn run_without_context(&self, query: Query, text: &str) -> Result<QueryResult, Failure> {
+        let context = Rc::new(FileContext::new(Version::NEWEST, InputType::Manifest));
+        self.run(context, query, text.into()).await
     }
 
     /// Submits a query and waits for its result.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use manifix_protocol::{Query, QueryResult};
+use manifix_protocol::{File, Query, QueryResult};
 use yew::prelude::*;
 
 use super::WorkbenchProps;
@@ -61,16 +61,33 @@ fn review(proposal: &Rc<Proposal>, props: &WorkbenchProps, session: &Rc<Session>
     } else {
         ("Keep my text", vec!["Accept"])
     };
+    let original = props.editor.text();
+    let other_change = |file: &File| {
+        Some(html! {
+            <>
+                <h3>{ &file.name }</h3>
+                <CodeView
+                    label={format!("Changes to {}", file.name)}
+                    language={Syntax::of_file(&file.name)}
+                    text={file.text.clone()}
+                    original={props.other_editor(&file.name)?.text()}
+                />
+            </>
+        })
+    };
     html! {
         <Dialog key="review" title={proposal.title} class="wide" {dismiss} {buttons} {on_close}>
             <p class="muted">{ &proposal.summary }</p>
             { fix_titles(&proposal.applied) }
-            <CodeView
-                label="Changes"
-                language={Syntax::of(props.context.input_type)}
-                text={proposal.text.clone()}
-                original={props.editor.text()}
-            />
+            if proposal.others.is_empty() || original != proposal.text {
+                <CodeView
+                    label="Changes"
+                    language={Syntax::of_context(&props.context)}
+                    text={proposal.text.clone()}
+                    {original}
+                />
+            }
+            { for proposal.others.iter().filter_map(other_change) }
         </Dialog>
     }
 }

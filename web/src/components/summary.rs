@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use manifix_diagnostic::Severity;
+use manifix_filetype::is_template;
 use manifix_protocol::{InputType, Problems};
 use yew::prelude::*;
 
@@ -33,6 +34,12 @@ pub fn Summary(SummaryProps { report }: &SummaryProps) -> Html {
         status_heading("error", &counts, "This file is not ready to use.")
     } else if errors > 0 && !is_manifest {
         status_heading("error", &counts, "The output is not ready to use.")
+    } else if errors > 0 && (report.context.is_project() || is_template(&report.context.name)) {
+        status_heading(
+            "error",
+            &counts,
+            &format!("This would not deploy to Kubernetes {version}."),
+        )
     } else if errors > 0 {
         status_heading("error", &counts, &format!("Kubernetes {version} would refuse this."))
     } else if unchecked > 0 {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use manifix_diagnostic::report::{Fix, Range};
+use manifix_diagnostic::report::Range;
 use manifix_protocol::{AssistQuery, FileContext, InputType, Query, QueryResult};
 use yew::prelude::*;
 
@@ -11,7 +11,7 @@ use super::modals::modal;
 use super::panels::{Explain, Kubectl};
 use super::results::Results;
 use super::status_bar::status_bar;
-use super::{EditorConfig, EditorPane};
+use super::{EditorConfig, EditorPane, Syntax};
 use crate::checker::use_query;
 use crate::session::{Session, use_session};
 use crate::state::{Action, Panel};
@@ -46,9 +46,19 @@ pub struct WorkbenchProps {
     /// Gets the name of another file, and the place in it that the user wants to see.
     #[prop_or_default]
     pub on_show_elsewhere: Callback<(String, Range)>,
-    /// Gets a fix for the current text that edits other files. The workbench applies no part of it.
+    /// Gives the editor of another file by its name. Without it, a fix that edits another file does nothing.
     #[prop_or_default]
-    pub on_fix_elsewhere: Callback<Fix>,
+    pub editor_of: Option<Callback<String, Option<Rc<Editor>>>>,
+    /// When a fix has changed other files, gets the names of all that it has changed. The host then has to have the text
+    /// checked again.
+    #[prop_or_default]
+    pub on_edit_elsewhere: Callback<Vec<String>>,
+}
+
+impl WorkbenchProps {
+    pub(crate) fn other_editor(&self, name: &str) -> Option<Rc<Editor>> {
+        self.editor_of.as_ref()?.emit(name.to_owned())
+    }
 }
 
 #[component]
@@ -103,7 +113,9 @@ pub fn Workbench(props: &WorkbenchProps) -> Html {
             />
         }
     };
+    let syntax = Syntax::of_context(&props.context);
     let default_label = match props.context.input_type {
+        _ if syntax == Syntax::Template => "Template",
         InputType::Manifest => "Manifest",
         InputType::Go => "Go source",
         InputType::Sample => "Sample",
@@ -112,6 +124,7 @@ pub fn Workbench(props: &WorkbenchProps) -> Html {
     let label = props.label.clone().unwrap_or(AttrValue::Static(default_label));
     let config = EditorConfig {
         input_type: props.context.input_type,
+        syntax,
         label: label.clone(),
         read_only: props.read_only,
     };

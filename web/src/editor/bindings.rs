@@ -31,6 +31,8 @@ extern "C" {
     pub(super) fn cursor(this: &Editor) -> usize;
     #[wasm_bindgen(method, js_name = canUndo)]
     pub(super) fn can_undo(this: &Editor) -> bool;
+    #[wasm_bindgen(method, js_name = takePaste)]
+    pub(super) fn take_paste(this: &Editor) -> bool;
     #[wasm_bindgen(method)]
     pub(super) fn undo(this: &Editor);
     #[wasm_bindgen(method)]
@@ -58,4 +60,13 @@ extern "C" {
     pub(crate) fn show(this: &Viewer, text: &str);
     #[wasm_bindgen(method)]
     pub(crate) fn destroy(this: &Viewer);
+
+    pub(crate) type OutputView;
+
+    #[wasm_bindgen(constructor)]
+    pub(crate) fn new(parent: &Element, on_request: JsValue) -> OutputView;
+    #[wasm_bindgen(method)]
+    pub(super) fn show(this: &OutputView, editor: &Editor, state: JsValue, output: Option<&str>);
+    #[wasm_bindgen(method)]
+    pub(crate) fn destroy(this: &OutputView);
 }

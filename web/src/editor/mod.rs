@@ -5,13 +5,14 @@ mod bindings;
 use js_sys::{Function, JsString};
 use manifix_diagnostic::Severity;
 use manifix_diagnostic::report::{Fix, Problem};
-use manifix_protocol::{AssistQuery, InputType};
+use manifix_filetype::{Language, describes_its_folder, is_template};
+use manifix_protocol::{AssistQuery, FileContext, InputType};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::{AttrValue, Callback};
 
-pub(crate) use self::bindings::Viewer;
+pub(crate) use self::bindings::{OutputView, Viewer};
 use crate::json::{from_js, to_js};
 
 /// A text with its selection and undo history, shown or not.
@@ -42,6 +43,7 @@ pub struct AssistRequest {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EditorConfig {
     pub input_type: InputType,
+    pub syntax: Syntax,
     /// What screen readers call the editor.
     pub label: AttrValue,
     pub read_only: bool,
@@ -50,18 +52,31 @@ pub struct EditorConfig {
 /// The syntax highlighting of an editor or a viewer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Syntax {
+pub enum Syntax {
     Yaml,
+    /// YAML with the actions of Helm.
+    Template,
     Go,
     Plain,
 }
 
 impl Syntax {
     pub(crate) fn of_file(name: &str) -> Self {
-        match name.rsplit('.').next() {
-            Some("go") => Self::Go,
-            Some("yaml") => Self::Yaml,
-            _ => Self::Plain,
+        match Language::of_name(name) {
+            Some(Language::Go) => Self::Go,
+            _ if is_template(name) => Self::Template,
+            Some(Language::Yaml) => Self::Yaml,
+            _ if describes_its_folder(name) => Self::Yaml,
+            Some(Language::Markdown) | None => Self::Plain,
+        }
+    }
+
+    /// Among the files of a folder, a chart or an overlay, the name decides.
+    pub(crate) fn of_context(context: &FileContext) -> Self {
+        if context.is_in_folder || context.is_project() {
+            Self::of_file(&context.name)
+        } else {
+            Self::of(context.input_type)
         }
     }
 
@@ -140,6 +155,16 @@ impl Editor {
         self.0.can_undo()
     }
 
+    /// Whether the last change was a paste. It says so only once for each.
+    pub(crate) fn take_paste(&self) -> bool {
+        self.0.take_paste()
+    }
+
+    /// Has `view` show `output`, with its lines linked to this editor's.
+    pub(crate) fn show_with(&self, view: &OutputView, state: JsValue, output: Option<&str>) {
+        view.show(&self.0, state, output);
+    }
+
     /// The text as `fix` would leave it.
     pub(crate) fn preview(&self, revision: u32, fix: &Fix) -> Option<String> {
         self.0.preview(revision, to_js(&fix.edits))
@@ -147,6 +172,11 @@ impl Editor {
 
     pub(crate) fn focus(&self) {
         self.0.focus();
+    }
+
+    pub(crate) fn focus_at_end(&self) {
+        self.select(self.revision(), self.length(), self.length());
+        self.focus();
     }
 
     /// Has screen readers say `message`.
@@ -187,16 +217,16 @@ impl Editor {
             assisted: bool,
         }
         let placeholder = match config.input_type {
-            InputType::Manifest => "Paste a Kubernetes manifest here",
+            InputType::Manifest if config.syntax == Syntax::Yaml => "Paste a Kubernetes manifest here",
             InputType::Go | InputType::Sample => "Paste Go types here, or a sample resource",
-            InputType::Markdown => "",
+            InputType::Manifest | InputType::Markdown => "",
         };
         self.0.configure(to_js(&Configuration {
-            language: Syntax::of(config.input_type),
+            language: config.syntax,
             label: &config.label,
             placeholder,
             read_only: config.read_only,
-            assisted: config.input_type == InputType::Manifest,
+            assisted: config.input_type == InputType::Manifest && config.syntax != Syntax::Plain,
         }));
     }
 

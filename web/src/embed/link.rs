@@ -2,7 +2,7 @@
 
 use js_sys::Promise;
 use js_sys::futures::future_to_promise;
-use manifix_filetype::CRD_KIND;
+use manifix_filetype::{CRD_KIND, describes_its_folder};
 use manifix_protocol::{FileContext, InputType};
 use manifix_schema::Version;
 use serde::Serialize;
@@ -11,13 +11,14 @@ use wasm_bindgen::prelude::*;
 use crate::json::to_json;
 use crate::snapshot::{Document, Mode, Snapshot, Tabs, Unreadable};
 
-/// Puts the text in the first tab, and each file of CRDs in a tab of its own.
-pub(super) fn snapshot(text: &str, context: &FileContext) -> Snapshot {
-    let mut files = vec![Document::new(&context.name, text)];
-    for (index, crds) in context.others.iter().enumerate() {
+/// Puts each of `files` in a tab, and after them each file of CRDs.
+pub(super) fn snapshot(mut files: Vec<Document>, active: usize, context: &FileContext) -> Snapshot {
+    // The context has the other files last.
+    let crd_count = context.others.len() + 1 - files.len();
+    for (index, crds) in context.others[..crd_count].iter().enumerate() {
         files.push(Document::new(&format!("crd-{}.yaml", index + 1), &crds.text));
     }
-    let tabs = Tabs { files, active: 0 };
+    let tabs = Tabs { files, active };
     let blank = Snapshot {
         k8s: Some(context.version),
         ..Snapshot::default()
@@ -25,6 +26,7 @@ pub(super) fn snapshot(text: &str, context: &FileContext) -> Snapshot {
     match context.input_type {
         InputType::Manifest | InputType::Markdown => Snapshot {
             manifests: tabs,
+            render: context.render.clone(),
             ..blank
         },
         InputType::Go | InputType::Sample => Snapshot {
@@ -36,13 +38,17 @@ pub(super) fn snapshot(text: &str, context: &FileContext) -> Snapshot {
     }
 }
 
-/// The part of a share link that an embed can show: the active tab, and the other tabs that hold CRDs.
+/// The part of a share link that an embed can show: the active tab, and the other tabs that hold CRDs. Of a chart or
+/// an overlay, it shows all tabs.
 #[derive(Serialize)]
 struct SharedExample {
     text: String,
     k8s: Option<Version>,
     mode: Mode,
     crds: Vec<String>,
+    /// The active tab first. It is empty unless they are a chart or an overlay.
+    files: Vec<Document>,
+    values: Vec<String>,
 }
 
 /// Resolves to a `SharedExample` as JSON, or rejects with the reason why the link cannot be read.
@@ -63,20 +69,32 @@ async fn shared_example(fragment: &str) -> Result<SharedExample, Unreadable> {
         k8s,
         manifests,
         sources,
+        render,
         ..
     } = read?;
     let Tabs { files, active } = if mode == Mode::Crd { sources } else { manifests };
+    let mut project_files = Vec::new();
+    if mode == Mode::Manifest && files.iter().any(|file| describes_its_folder(&file.name)) {
+        project_files.clone_from(&files);
+        project_files[..=active.min(files.len() - 1)].rotate_right(1);
+    }
     let mut texts: Vec<_> = files.into_iter().map(|file| file.text).collect();
     let text = if active < texts.len() {
         texts.remove(active)
     } else {
         String::new()
     };
-    texts.retain(|text| text.contains(CRD_KIND));
+    texts.retain(|text| project_files.is_empty() && text.contains(CRD_KIND));
     Ok(SharedExample {
         text,
         k8s,
         mode,
         crds: texts,
+        values: render
+            .values
+            .into_iter()
+            .filter(|name| project_files.iter().any(|file| file.name == *name))
+            .collect(),
+        files: project_files,
     })
 }

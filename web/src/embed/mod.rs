@@ -7,12 +7,13 @@ mod view;
 use std::rc::Rc;
 
 use js_sys::Function;
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::{AppHandle, Callback, Renderer};
 
 pub use self::link::read_share_link;
-use self::view::{Embedded, EmbeddedProps};
+use self::view::{Embedded, EmbeddedFile, EmbeddedProps};
 use crate::{Editor, WorkerClient};
 
 /// The one worker that all the playgrounds of a host's page share.
@@ -32,6 +33,14 @@ impl SharedChecker {
     }
 }
 
+/// See `Block` in web/embed/runtime.ts.
+#[derive(Deserialize)]
+struct Block {
+    name: Option<String>,
+    original: String,
+    text: String,
+}
+
 /// One mounted playground.
 #[wasm_bindgen]
 pub struct Embed {
@@ -41,13 +50,18 @@ pub struct Embed {
 
 #[wasm_bindgen]
 impl Embed {
-    /// Shows nothing until it is configured. Reset goes back to `original`.
+    /// Shows nothing until it is configured. `blocks` is the JSON of at least one `Block`.
     #[wasm_bindgen(constructor)]
-    pub fn new(checker: &SharedChecker, root: Element, original: &str, text: &str, on_edit: Function) -> Self {
+    pub fn new(checker: &SharedChecker, root: Element, blocks: &str, on_edit: Function) -> Self {
+        let blocks: Vec<Block> = manifix_json::from_str(blocks).expect("runtime.ts writes the blocks");
+        let file_of = |block: Block| EmbeddedFile {
+            name: block.name.map(Into::into),
+            editor: Rc::new(Editor::new(&block.text)),
+            original: with_lf_line_ends(&block.original),
+        };
         let props = EmbeddedProps {
             checker: checker.0.clone(),
-            editor: Rc::new(Editor::new(text)),
-            original: with_lf_line_ends(original),
+            files: blocks.into_iter().map(file_of).collect(),
             options: None,
             on_edit: Callback::from(move |()| drop(on_edit.call0(&JsValue::NULL))),
         };
@@ -57,16 +71,18 @@ impl Embed {
         }
     }
 
-    pub fn text(&self) -> String {
-        self.props.editor.text()
+    /// Of each file.
+    pub fn texts(&self) -> Vec<String> {
+        self.props.files.iter().map(|file| file.editor.text()).collect()
     }
 
-    /// Replaces the text, and what Reset goes back to.
+    /// Replaces the text of the first file, and what Reset goes back to.
     pub fn restart(&mut self, text: &str) {
-        self.props.original = with_lf_line_ends(text);
+        let file = &mut self.props.files[0];
+        file.original = with_lf_line_ends(text);
         // A framework that binds the value hands every edit back, and the cursor has to stay.
-        if self.props.original != self.text() {
-            self.props.editor.load(text);
+        if file.is_edited() {
+            file.editor.load(text);
         }
         self.app.update(self.props.clone());
     }

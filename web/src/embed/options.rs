@@ -1,9 +1,10 @@
 //! The element's attributes, and what they mean for the playground.
 
 use manifix_filetype::Language;
-use manifix_protocol::{File, FileContext, InputType};
+use manifix_protocol::{File, FileContext, InputType, RenderOptions};
 use manifix_schema::Version;
 use serde::Deserialize;
+use yew::AttrValue;
 
 /// See `Options` in web/embed/runtime.ts.
 #[derive(PartialEq, Deserialize)]
@@ -11,6 +12,8 @@ pub(super) struct Options {
     k8s: Option<String>,
     mode: Option<String>,
     crds: Crds,
+    /// The names of the files that a chart is given at first.
+    values: Vec<String>,
     pub(super) readonly: bool,
     pub(super) site: Option<String>,
 }
@@ -40,8 +43,15 @@ impl Options {
         }
     }
 
-    /// Mistakes in the attributes, for the author of the host's page.
-    pub(super) fn errors(&self) -> Vec<String> {
+    pub(super) fn render(&self) -> RenderOptions {
+        RenderOptions {
+            values: self.values.clone(),
+            ..RenderOptions::default()
+        }
+    }
+
+    /// Mistakes in the attributes, for the author of the host's page. `names` are those of its files.
+    pub(super) fn errors(&self, names: &[AttrValue]) -> Vec<String> {
         let mut errors = Vec::new();
         if let Some(k8s) = &self.k8s
             && let Err(error) = k8s.parse::<Version>()
@@ -55,6 +65,13 @@ impl Options {
         }
         for name in &self.crds.missing {
             errors.push(format!("The CRDs of `{name}` could not be read."));
+        }
+        for values in self
+            .values
+            .iter()
+            .filter(|&values| !names.iter().any(|name| name == values))
+        {
+            errors.push(format!("No block has `data-file=\"{values}\"`, which `values` names."));
         }
         errors
     }

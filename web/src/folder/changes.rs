@@ -1,6 +1,7 @@
 //! Changes to several files, which are reviewed, applied and undone as one.
 
-use manifix_diagnostic::report::Fix;
+use std::rc::Rc;
+
 use manifix_protocol::folder::{FixedFile, FolderFix};
 
 use super::FolderFile;
@@ -9,7 +10,6 @@ use crate::components::counted;
 /// Changes that have not reached the files yet. A dialog shows them, so no file can change in the meantime.
 #[derive(PartialEq, Eq)]
 pub(super) struct Proposal {
-    pub(super) title: &'static str,
     /// A sentence on what accepting it would mean.
     pub(super) summary: String,
     pub(super) files: Vec<FixedFile>,
@@ -28,46 +28,17 @@ impl Proposal {
             counted(fix.files.len(), "file", "files")
         );
         Self {
-            title: "All sure fixes",
             summary,
             files: fix.files,
         }
     }
 
-    /// `fix` is for a problem of the file at `own_index`, and edits others.
-    pub(super) fn of_fix(files: &[FolderFile], own_index: usize, fix: &Fix) -> Self {
-        let mut fixed_files = Vec::new();
-        for (index, file) in files.iter().enumerate() {
-            let name_in_edits = (index != own_index).then_some(file.name.as_str());
-            let mut part = fix.clone();
-            part.edits.retain(|edit| edit.file.as_deref() == name_in_edits);
-            if !part.edits.is_empty()
-                && let Some(text) = file.editor().preview(file.revision(), &part)
-            {
-                let applied = vec![part.title];
-                fixed_files.push(FixedFile { index, text, applied });
-            }
-        }
-        let summary = match &fix.caution {
-            _ if fix.sure => "This fix changes another file. It is safe to apply.".to_owned(),
-            Some(caution) => format!("This fix changes another file. {caution} Only you know whether this was meant."),
-            None => "This fix changes another file. Only you know whether this was meant.".to_owned(),
-        };
-        Self {
-            title: "Preview",
-            summary,
-            files: fixed_files,
-        }
-    }
-
-    pub(super) fn apply(&self, files: &[FolderFile]) -> AppliedChanges {
-        let mut revisions = Vec::new();
+    pub(super) fn apply(&self, files: &[Rc<FolderFile>]) -> AppliedChanges {
         for fixed in &self.files {
             let editor = files[fixed.index].editor();
             editor.rewrite(editor.revision(), &fixed.text);
-            revisions.push((fixed.index, editor.revision()));
         }
-        AppliedChanges { revisions }
+        AppliedChanges::of_files(files, self.files.iter().map(|fixed| fixed.index))
     }
 }
 
@@ -77,13 +48,21 @@ pub(super) struct AppliedChanges {
 }
 
 impl AppliedChanges {
+    /// The last change of each file that has one of `indexes`.
+    pub(super) fn of_files(files: &[Rc<FolderFile>], indexes: impl Iterator<Item = usize>) -> Self {
+        let revisions = indexes.map(|index| (index, files[index].revision()));
+        Self {
+            revisions: revisions.collect(),
+        }
+    }
+
     pub(super) fn describe(&self) -> String {
         let files = counted(self.revisions.len(), "file", "files");
         format!("Changed {files} in this page. Download the result to keep it.")
     }
 
     /// Leaves alone the files that have been edited since, so that no typing is lost. Returns what to tell the user.
-    pub(super) fn undo(self, files: &[FolderFile]) -> String {
+    pub(super) fn undo(self, files: &[Rc<FolderFile>]) -> String {
         let mut kept = 0;
         for &(index, revision) in &self.revisions {
             if files[index].revision() == revision {

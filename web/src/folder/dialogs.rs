@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
+use manifix_protocol::File;
 use yew::prelude::*;
 
 use super::changes::Proposal;
 use super::state::Task;
-use super::{FolderFile, FolderView, Message};
+use super::{FolderFiles, FolderView, Message};
 use crate::components::dialog::Dialog;
-use crate::components::{CodeView, counted, fix_titles};
+use crate::components::name_dialog::NameDialog;
+use crate::components::{CodeView, OutputRequest, counted, fix_titles};
 use crate::editor::Syntax;
 
 /// How many diffs of a review start open. Each is an editor, so the others are made only when they are opened.
@@ -21,6 +23,7 @@ pub(super) enum FolderDialog {
     },
     Review(Rc<Proposal>),
     Download,
+    NewFile,
     /// The callback gets whether the folder may be closed.
     Close(Callback<bool>),
 }
@@ -40,6 +43,7 @@ impl FolderView {
             },
             FolderDialog::Review(proposal) => self.review_dialog(proposal),
             FolderDialog::Download => self.download_dialog(),
+            FolderDialog::NewFile => self.new_file_dialog(),
             FolderDialog::Close(reply) => self.close_dialog(reply.clone()),
         }
     }
@@ -53,7 +57,7 @@ impl FolderView {
         html! {
             <Dialog
                 key="review"
-                title={proposal.title}
+                title="All sure fixes"
                 class="wide"
                 dismiss="Keep my files"
                 buttons={vec!["Accept"]}
@@ -94,11 +98,25 @@ impl FolderView {
                     <b>{ "All files" }</b>
                     { format!(" holds the {} in the tree. ", counted(self.files.len(), "file", "files")) }
                     { "It is not a copy of your folder: it lacks what is hidden, ignored, vendored or unreadable, " }
-                    { "and what is not YAML, JSON, Markdown or Go." }
+                    { "and what is not YAML, JSON, Markdown or Go, unless a chart or an overlay may read it." }
                 </p>
                 <p class="muted">{ "Each file keeps its path, its encoding and its line ends." }</p>
             </Dialog>
         }
+    }
+
+    /// The name starts with the folder of the open file.
+    fn new_file_dialog(&self) -> Html {
+        let open_name = self.open.map_or("", |index| &self.files[index].name);
+        let folder = &open_name[..open_name.rfind('/').map_or(0, |slash| slash + 1)];
+        let on_name = self.send.reform(|name| {
+            let text = String::new();
+            Message::Output(OutputRequest::Add(File { name, text }))
+        });
+        let on_close = self.send.reform(|_| Message::Show(None));
+        let hint = "Give its path in the folder. It is in this page only, until you download it.";
+        let name = format!("{folder}new.yaml");
+        html! { <NameDialog key="new" title="New file" {hint} {name} {on_name} {on_close} /> }
     }
 
     fn close_dialog(&self, reply: Callback<bool>) -> Html {
@@ -121,7 +139,7 @@ impl FolderView {
 
 #[derive(PartialEq, Properties)]
 struct FileChangeProps {
-    files: Rc<[FolderFile]>,
+    files: FolderFiles,
     proposal: Rc<Proposal>,
     /// Among the files of the proposal.
     position: usize,
@@ -144,7 +162,7 @@ fn FileChange(props: &FileChangeProps) -> Html {
                 { fix_titles(&fixed.applied) }
                 <CodeView
                     label={format!("Changes to {}", file.name)}
-                    language={Syntax::of(file.input_type())}
+                    language={Syntax::of_file(&file.name)}
                     text={fixed.text.clone()}
                     original={String::from(file.text())}
                 />

@@ -6,14 +6,24 @@ use std::rc::Rc;
 use js_sys::{JsString, RegExp};
 use manifix_filetype::Language;
 use manifix_protocol::InputType;
+use wasm_bindgen::JsValue;
 use yew::AttrValue;
 
 use crate::Editor;
+
+pub(crate) type FolderFiles = Rc<[Rc<FolderFile>]>;
+
+/// The latest list, for those who outlive it. Files are only ever added, at its end.
+pub(crate) type SharedFiles = Rc<RefCell<FolderFiles>>;
 
 /// Its texts are JavaScript strings, so that a large folder is not copied into the wasm memory.
 pub(crate) struct FolderFile {
     /// Its path in the folder.
     pub(crate) name: AttrValue,
+    /// An `ArrayBuffer`, if it is not text. Its text is then empty.
+    pub(crate) bytes: Option<JsValue>,
+    /// Whether the user has added it, so that it is not on their disk.
+    is_new: bool,
     /// As it was read, with its own line ends.
     content: JsString,
     /// As it was read, with LF for each line end, as an editor would have it.
@@ -28,10 +38,26 @@ impl FolderFile {
     pub(super) fn new(name: String, content: JsString) -> Self {
         Self {
             name: name.into(),
+            bytes: None,
+            is_new: false,
             original: content.replace_by_pattern(&RegExp::new("\\r\\n?", "g"), "\n"),
             content,
             editor: OnceCell::new(),
             downloaded: RefCell::default(),
+        }
+    }
+
+    pub(super) fn binary(name: String, bytes: JsValue) -> Self {
+        Self {
+            bytes: Some(bytes),
+            ..Self::new(name, "".into())
+        }
+    }
+
+    pub(super) fn added(name: String, text: &str) -> Self {
+        Self {
+            is_new: true,
+            ..Self::new(name, text.into())
         }
     }
 
@@ -66,7 +92,7 @@ impl FolderFile {
     }
 
     pub(super) fn is_changed(&self) -> bool {
-        self.revision() > 0 && self.text() != self.original
+        self.is_new || (self.revision() > 0 && self.text() != self.original)
     }
 
     /// Whether its text is neither on the user's disk nor in the last zip.

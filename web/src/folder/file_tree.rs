@@ -79,7 +79,11 @@ impl Component for FileTree {
     fn changed(&mut self, ctx: &Context<Self>, old: &FileTreeProps) -> bool {
         let props = ctx.props();
         self.statuses = statuses(props);
-        if props.open != old.open
+        let has_new_files = props.tree.nodes.len() != old.tree.nodes.len();
+        if has_new_files {
+            *self = <Self as Component>::create(ctx);
+        }
+        if (props.open != old.open || has_new_files)
             && let Some(file) = props.open
         {
             let node = props.tree.node_of_file[file];

@@ -1,6 +1,6 @@
 //! What the view needs of the script that has read the folder. See `Host` in web/folder/folder-view.ts.
 
-use js_sys::{JsString, Promise};
+use js_sys::{ArrayBuffer, JsString, Promise};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -20,6 +20,8 @@ extern "C" {
     pub(super) fn unreadable(this: &Host) -> JsValue;
     #[wasm_bindgen(method, js_name = saveZip)]
     pub(super) fn save_zip(this: &Host, changes: JsValue, with_unchanged: bool) -> Promise;
+    #[wasm_bindgen(method, js_name = openAsTabs)]
+    pub(super) fn open_as_tabs(this: &Host, changes: JsValue);
     #[wasm_bindgen(method, js_name = scrollTo)]
     pub(super) fn scroll_to(this: &Host, id: &str);
     #[wasm_bindgen(method)]
@@ -33,4 +35,7 @@ extern "C" {
     /// With its own line ends.
     #[wasm_bindgen(method, getter)]
     pub(super) fn text(this: &SourceFile) -> JsString;
+    /// In place of a text.
+    #[wasm_bindgen(method, getter)]
+    pub(super) fn bytes(this: &SourceFile) -> Option<ArrayBuffer>;
 }

@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use manifix_diagnostic::Severity;
+use manifix_filetype::describes_its_folder;
 use manifix_protocol::FixScope;
 use manifix_protocol::folder::{Counts, ListedProblem};
 use yew::prelude::*;
 
-use super::FolderFile;
+use super::FolderFiles;
 use super::state::{Message, Place, SurveyStatus};
 use super::survey::Survey;
 use crate::components::controls::{TabList, button};
@@ -33,7 +34,7 @@ const LISTS: [(List, &str); 3] = [
 
 #[derive(PartialEq, Properties)]
 pub(super) struct OverviewProps {
-    pub(super) files: Rc<[FolderFile]>,
+    pub(super) files: FolderFiles,
     /// A sentence on each file that could not be read.
     pub(super) unreadable: Rc<[String]>,
     pub(super) survey: Option<Rc<Survey>>,
@@ -92,6 +93,7 @@ pub(super) fn Overview(props: &OverviewProps) -> Html {
             }
             if let Some(survey) = &props.survey {
                 <p class="coverage">{ coverage(survey, props.unreadable.len()) }</p>
+                { projects_note(props) }
                 <TabList
                     label="Lists"
                     class="tabs"
@@ -110,6 +112,26 @@ pub(super) fn Overview(props: &OverviewProps) -> Html {
                 </div>
             }
         </section>
+    }
+}
+
+/// Leads to the output of the first chart or overlay.
+fn projects_note(props: &OverviewProps) -> Html {
+    let with_project = props
+        .files
+        .iter()
+        .enumerate()
+        .filter(|(_, file)| describes_its_folder(&file.name));
+    // A base says less than its overlay, and a subchart lies deeper than its chart.
+    let rank = |name: &str| (name.contains("base/"), name.matches('/').count());
+    let Some((index, _)) = with_project.min_by_key(|(_, file)| rank(&file.name)) else {
+        return Html::default();
+    };
+    html! {
+        <div class="note coverage">
+            <p>{ "A file of a chart or an overlay opens with the output beside it." }</p>
+            { button("Show the output", props.send.reform(move |_| Message::Open(index, None))) }
+        </div>
     }
 }
 

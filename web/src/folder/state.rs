@@ -6,19 +6,22 @@ use futures::future::{AbortHandle, abortable};
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
 use js_sys::JsString;
-use manifix_diagnostic::report::{Fix, Range};
-use manifix_protocol::FixScope;
+use manifix_diagnostic::report::Range;
+use manifix_protocol::{FixScope, RenderOptions};
 use manifix_schema::Version;
+use wasm_bindgen::JsValue;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use super::changes::{AppliedChanges, Proposal};
 use super::dialogs::FolderDialog;
+use super::host::SourceFile;
 use super::survey::{Survey, Surveyor};
 use super::tree::Tree;
-use super::{FolderFile, Host};
+use super::{FolderFile, FolderFiles, Host, SharedFiles};
 use crate::WorkerClient;
 use crate::checker::Failure;
+use crate::components::OutputRequest;
 use crate::json::{from_js, to_js};
 use crate::site::files::OpenedFile;
 
@@ -32,12 +35,15 @@ pub struct FolderViewProps {
 
 pub struct FolderView {
     pub(super) host: Host,
-    pub(super) files: Rc<[FolderFile]>,
+    pub(super) files: FolderFiles,
+    /// The same, for the checker.
+    pub(super) shared_files: SharedFiles,
     /// A sentence on each file that could not be read.
     pub(super) unreadable: Rc<[String]>,
     pub(super) tree: Rc<Tree>,
     pub(super) checker: WorkerClient,
     pub(super) version: Version,
+    pub(super) render: RenderOptions,
     /// Stays up after a change until the next one replaces it, so that nothing flickers.
     pub(super) survey: Option<Rc<Survey>>,
     pub(super) status: SurveyStatus,
@@ -95,8 +101,10 @@ pub enum Message {
     SurveyProgressed(usize),
     Surveyed(Result<Survey, Failure>),
     FixAll(FixScope),
-    /// A fix of the open file edits others.
-    FixElsewhere(Fix),
+    /// A fix of the open file has changed others. These are the names of all that it has changed.
+    EditedElsewhere(Vec<String>),
+    Output(OutputRequest),
+    OpenAsTabs,
     Proposed(Result<Proposal, Failure>),
     Accept(Rc<Proposal>),
     Undo,
@@ -126,8 +134,12 @@ impl Component for FolderView {
 
     fn create(ctx: &Context<Self>) -> Self {
         let host = ctx.props().host.clone();
-        let sources = host.files().into_iter();
-        let files: Rc<[FolderFile]> = sources.map(|file| FolderFile::new(file.name(), file.text())).collect();
+        let file_of = |file: SourceFile| match file.bytes() {
+            Some(bytes) => FolderFile::binary(file.name(), bytes.into()),
+            None => FolderFile::new(file.name(), file.text()),
+        };
+        let files: FolderFiles = host.files().into_iter().map(file_of).map(Rc::new).collect();
+        let shared_files = SharedFiles::new(files.clone().into());
         let unreadable: Vec<OpenedFile> = from_js(&host.unreadable());
         let assets = host.assets();
         let url_of = Callback::from(move |name| format!("{assets}{name}"));
@@ -136,8 +148,9 @@ impl Component for FolderView {
         Self {
             unreadable: unreadable.iter().filter_map(OpenedFile::error_message).collect(),
             tree: Rc::new(Tree::new(files.iter().map(|file| file.name.as_str()))),
-            checker: WorkerClient::for_folder(url_of, files.clone()),
+            checker: WorkerClient::for_folder(url_of, shared_files.clone()),
             version: host.version().parse().unwrap_or(Version::NEWEST),
+            render: RenderOptions::default(),
             survey: None,
             status: SurveyStatus::Running(0),
             open: None,
@@ -150,7 +163,8 @@ impl Component for FolderView {
             came_from: None,
             survey_timer: None,
             running_survey: None,
-            _before_unload: guard_unsaved_changes(files.clone()),
+            _before_unload: guard_unsaved_changes(shared_files.clone()),
+            shared_files,
             files,
             host,
         }
@@ -160,7 +174,7 @@ impl Component for FolderView {
         match message {
             Message::Open(index, place) => self.open_file(index, place),
             Message::OpenByName(name, range) => {
-                if let Some(index) = self.files.iter().position(|file| file.name == name) {
+                if let Some(index) = self.index_of(&name) {
                     let revision = self.files[index].revision();
                     self.open_file(index, Some(Place { revision, range }));
                 }
@@ -195,11 +209,12 @@ impl Component for FolderView {
                 let _task = self.spawn(async { Message::Proposed(fixing.await.map(Proposal::of_fix_all)) });
                 self.dialog = Some(FolderDialog::Fixing { _task });
             }
-            Message::FixElsewhere(fix) => {
-                if let Some(open) = self.open {
-                    self.review(Proposal::of_fix(&self.files, open, &fix));
-                }
+            Message::EditedElsewhere(names) => {
+                let indexes = names.iter().filter_map(|name| self.index_of(name));
+                self.note_changes(AppliedChanges::of_files(&self.files, indexes));
             }
+            Message::Output(request) => self.handle_output_request(request),
+            Message::OpenAsTabs => self.host.open_as_tabs(self.changed_contents()),
             Message::Proposed(Ok(proposal)) => self.review(proposal),
             Message::Proposed(Err(failure)) => self.tell(format!("{failure} No file was changed.")),
             Message::Accept(proposal) => self.accept(&proposal),
@@ -212,7 +227,7 @@ impl Component for FolderView {
             }
             Message::Downloaded(None) => self.tell("The zip could not be made. Check your connection.".into()),
             Message::CloseRequested(reply) => {
-                if self.files.iter().any(FolderFile::has_unsaved_changes) {
+                if self.files.iter().any(|file| file.has_unsaved_changes()) {
                     self.dialog = Some(FolderDialog::Close(reply));
                 } else {
                     reply.emit(true);
@@ -238,7 +253,11 @@ impl Component for FolderView {
 }
 
 impl FolderView {
-    fn open_file(&mut self, index: usize, place: Option<Place>) {
+    pub(super) fn index_of(&self, name: &str) -> Option<usize> {
+        self.files.iter().position(|file| file.name == name)
+    }
+
+    pub(super) fn open_file(&mut self, index: usize, place: Option<Place>) {
         if self.open.is_none() {
             self.came_from = gloo::utils::document()
                 .active_element()
@@ -258,6 +277,7 @@ impl FolderView {
             checker: self.checker.clone(),
             files: self.files.clone(),
             version: self.version,
+            render: self.render.clone(),
         }
     }
 
@@ -273,7 +293,7 @@ impl FolderView {
         Task(handle)
     }
 
-    fn survey_soon(&mut self) {
+    pub(super) fn survey_soon(&mut self) {
         self.running_survey = None;
         self.status = SurveyStatus::Running(0);
         let send = self.send.clone();
@@ -296,7 +316,10 @@ impl FolderView {
     }
 
     fn accept(&mut self, proposal: &Proposal) {
-        let applied = proposal.apply(&self.files);
+        self.note_changes(proposal.apply(&self.files));
+    }
+
+    fn note_changes(&mut self, applied: AppliedChanges) {
         self.notice = Some(Notice {
             text: applied.describe(),
             undoable: Some(applied),
@@ -315,22 +338,23 @@ impl FolderView {
     }
 
     /// Shows a notice in place of any dialog.
-    fn tell(&mut self, text: String) {
+    pub(super) fn tell(&mut self, text: String) {
         self.dialog = None;
         self.notice = Some(Notice { text, undoable: None });
     }
 
+    /// The name and the content of each file that is changed or new.
+    fn changed_contents(&self) -> JsValue {
+        let changed = self.files.iter().filter(|file| file.is_changed());
+        let contents = changed.map(|file| (file.name.as_str(), file.editor().content()));
+        to_js(&contents.collect::<Vec<_>>())
+    }
+
     fn download(&mut self, with_unchanged: bool) {
         self.dialog = None;
-        let mut contents = Vec::new();
-        let mut texts = Vec::new();
-        for (index, file) in self.files.iter().enumerate() {
-            if file.is_changed() {
-                contents.push((index, file.editor().content()));
-                texts.push((index, file.text()));
-            }
-        }
-        let saving = self.host.save_zip(to_js(&contents), with_unchanged);
+        let changed = self.files.iter().enumerate().filter(|(_, file)| file.is_changed());
+        let texts = changed.map(|(index, file)| (index, file.text())).collect();
+        let saving = self.host.save_zip(self.changed_contents(), with_unchanged);
         let send = self.send.clone();
         spawn_local(async move {
             let was_saved = saving.await.is_ok();
@@ -340,10 +364,10 @@ impl FolderView {
 }
 
 /// Has the browser ask before it leaves the page with changes that have not been downloaded.
-fn guard_unsaved_changes(files: Rc<[FolderFile]>) -> EventListener {
+fn guard_unsaved_changes(files: SharedFiles) -> EventListener {
     let cancellable = EventListenerOptions::enable_prevent_default();
     EventListener::new_with_options(&gloo::utils::window(), "beforeunload", cancellable, move |event| {
-        if files.iter().any(FolderFile::has_unsaved_changes) {
+        if files.borrow().iter().any(|file| file.has_unsaved_changes()) {
             event.prevent_default();
         }
     })

@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use manifix_protocol::folder::{Counts, FileSummary, FolderFix, FolderQuery, FolderResult};
-use manifix_protocol::{FileContext, FixScope, InputType, Query, QueryResult};
+use manifix_protocol::{FileContext, FixScope, InputType, Query, QueryResult, RenderOptions};
 use manifix_schema::Version;
 use yew::Callback;
 
-use super::FolderFile;
+use super::FolderFiles;
 use crate::WorkerClient;
 use crate::checker::Failure;
 use crate::json::to_json;
@@ -39,8 +39,9 @@ pub(super) struct SurveyedFile {
 #[derive(Clone)]
 pub(super) struct Surveyor {
     pub(super) checker: WorkerClient,
-    pub(super) files: Rc<[FolderFile]>,
+    pub(super) files: FolderFiles,
     pub(super) version: Version,
+    pub(super) render: RenderOptions,
 }
 
 impl Surveyor {
@@ -99,6 +100,7 @@ impl Surveyor {
     async fn ask(&self, query: FolderQuery) -> Result<FolderResult, Failure> {
         let context = Rc::new(FileContext {
             is_in_folder: true,
+            render: self.render.clone(),
             ..FileContext::new(self.version, InputType::Manifest)
         });
         match self.checker.run(context, Query::Folder, to_json(&query).into()).await? {

@@ -10,8 +10,8 @@ use super::dialogs::FolderDialog;
 use super::file_tree::FileTree;
 use super::overview::Overview;
 use super::{FolderView, Message};
-use crate::components::Workbench;
 use crate::components::controls::{CopyButton, Icon, OptionGroup, Picker, button, icon_button};
+use crate::components::{Output, Workbench};
 use crate::site::theme;
 
 impl FolderView {
@@ -35,7 +35,15 @@ impl FolderView {
                             open={self.open}
                             on_open={&self.on_open}
                         />
-                        <p class="muted">{ "A folder is not kept in drafts or links. Download what you change." }</p>
+                        <div class="sidebar-actions">
+                            { button("New file", self.send.reform(|_| Message::Show(Some(FolderDialog::NewFile)))) }
+                            if self.fits_in_tabs() { { button("Open as tabs", self.send.reform(|_| Message::OpenAsTabs)) } }
+                        </div>
+                        <p class="muted">
+                            { "A folder is not kept in drafts or links" }
+                            if self.fits_in_tabs() { { ", but tabs are" } }
+                            { ". Download what you change." }
+                        </p>
                     </nav>
                     <div class="pane">
                         <Overview
@@ -48,6 +56,7 @@ impl FolderView {
                         />
                         if let Some(index) = self.open { { self.file_bar(index) }{ self.workbench(index) } }
                     </div>
+                    if let Some(index) = self.open.filter(|_| self.has_projects()) { { self.output(index) } }
                 </main>
                 <aside class="remarks" aria-label="Messages">{ self.notice() }</aside>
                 if let Some(dialog) = &self.dialog { { self.dialog(dialog) } }
@@ -122,12 +131,40 @@ impl FolderView {
         }
     }
 
-    fn workbench(&self, index: usize) -> Html {
+    fn context(&self, index: usize) -> Rc<FileContext> {
         let file = &self.files[index];
-        let context = Rc::new(FileContext {
+        Rc::new(FileContext {
             name: file.name.to_string(),
             is_in_folder: true,
+            render: self.render.clone(),
             ..FileContext::new(self.version, file.input_type())
+        })
+    }
+
+    fn output(&self, index: usize) -> Html {
+        let file = &self.files[index];
+        html! {
+            <Output
+                editor={file.editor()}
+                revision={file.revision() + self.generation}
+                checker={self.checker.clone()}
+                context={self.context(index)}
+                can_add=true
+                on_request={self.send.reform(Message::Output)}
+            />
+        }
+    }
+
+    fn workbench(&self, index: usize) -> Html {
+        let file = &self.files[index];
+        if file.bytes.is_some() {
+            return html! { <p class="waiting">{ "This file is not text. A chart or an overlay can still read it." }</p> };
+        }
+        let context = self.context(index);
+        let files = self.files.clone();
+        let editor_of = Callback::from(move |name: String| {
+            let file = files.iter().find(|file| file.name == name)?;
+            Some(file.editor().clone())
         });
         html! {
             <Workbench
@@ -137,7 +174,8 @@ impl FolderView {
                 {context}
                 on_edit={self.send.reform(|()| Message::Edited)}
                 on_show_elsewhere={self.send.reform(|(name, range)| Message::OpenByName(name, range))}
-                on_fix_elsewhere={self.send.reform(Message::FixElsewhere)}
+                {editor_of}
+                on_edit_elsewhere={self.send.reform(Message::EditedElsewhere)}
             />
         }
     }

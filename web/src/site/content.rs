@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use manifix_protocol::{FileContext, Options};
+use manifix_protocol::{FileContext, Options, RenderOptions};
 use manifix_schema::Version;
 
 use super::tab_set::TabSet;
 use crate::Editor;
-use crate::snapshot::{Document, Mode, Snapshot, is_go};
+use crate::snapshot::{Document, Mode, Snapshot, Tabs, is_go};
 
 /// A clone shares its editors.
 #[derive(Clone)]
@@ -19,6 +19,7 @@ pub(super) struct PageContent {
     sources: TabSet,
     pub(super) resource: Rc<Editor>,
     pub(super) options: Options,
+    pub(super) render: RenderOptions,
 }
 
 impl PageContent {
@@ -30,6 +31,7 @@ impl PageContent {
             sources,
             resource,
             options,
+            render,
         } = snapshot;
         Self {
             mode,
@@ -38,6 +40,7 @@ impl PageContent {
             sources: TabSet::new(Mode::Crd, sources),
             resource: Rc::new(Editor::new(&resource)),
             options,
+            render,
         }
     }
 
@@ -49,6 +52,7 @@ impl PageContent {
             sources: self.sources.to_stored(),
             resource: self.resource.text(),
             options: self.options.clone(),
+            render: self.render.clone(),
         }
     }
 
@@ -60,11 +64,17 @@ impl PageContent {
             Mode::Manifest => Snapshot {
                 k8s,
                 manifests: all.manifests,
+                render: if self.manifests.is_project() {
+                    all.render
+                } else {
+                    RenderOptions::default()
+                },
                 ..Snapshot::default()
             },
             Mode::Crd => Snapshot {
                 k8s,
                 manifests: Default::default(),
+                render: RenderOptions::default(),
                 ..all
             },
         }
@@ -124,6 +134,7 @@ impl PageContent {
             name: tab.name.to_string(),
             others: tab_set.others(),
             options: self.options.clone(),
+            render: self.render.clone(),
             is_in_folder: false,
         }
     }
@@ -134,9 +145,19 @@ impl PageContent {
         if self.mode == Mode::Crd {
             self.resource = Rc::new(Editor::new(""));
             self.options = Options::default();
+        } else {
+            self.render = RenderOptions::default();
         }
         let replaced = std::mem::replace(self.tab_set_mut(), TabSet::of_example(index));
         replaced.holds_work()
+    }
+
+    /// Puts the files of a chart or an overlay in place of the manifests. Returns whether that replaced work.
+    pub(super) fn show_project(&mut self, files: Vec<Document>) -> bool {
+        self.mode = Mode::Manifest;
+        self.render = RenderOptions::default();
+        let tab_set = TabSet::new(Mode::Manifest, Tabs { files, active: 0 });
+        std::mem::replace(&mut self.manifests, tab_set).holds_work()
     }
 
     /// Go files open in the CRD mode, and YAML beside them is taken for manifests. Returns how many did not fit.

@@ -1,6 +1,5 @@
 //! The site's dialogs, apart from the one for sharing.
 
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::Playground;
@@ -9,6 +8,7 @@ use super::playground::{Change, Message};
 use super::share::ShareDialog;
 use crate::components::controls::button;
 use crate::components::dialog::Dialog;
+use crate::components::name_dialog::NameDialog;
 
 /// `Mod` is Ctrl, or Command on a Mac.
 const SHORTCUTS: &[(&str, &str)] = &[
@@ -42,7 +42,8 @@ impl Playground {
             }
             SiteDialog::Rename => {
                 let name = self.content.tab_set().active().name.clone();
-                html! { <RenameDialog {name} on_rename={self.changing(Change::Rename)} {on_close} /> }
+                let hint = "A name may have folders, as in templates/service.yaml or api/v1/types.go.";
+                html! { <NameDialog title="Rename" {hint} {name} on_name={self.changing(Change::Rename)} {on_close} /> }
             }
             SiteDialog::Drafts => self.drafts_dialog(on_close),
             SiteDialog::About => about_dialog(on_close),
@@ -68,50 +69,6 @@ impl Playground {
     }
 }
 
-#[derive(PartialEq, Properties)]
-struct RenameDialogProps {
-    name: AttrValue,
-    on_rename: Callback<String>,
-    on_close: Callback<Option<usize>>,
-}
-
-#[component]
-fn RenameDialog(props: &RenameDialogProps) -> Html {
-    let RenameDialogProps {
-        name,
-        on_rename,
-        on_close,
-    } = props;
-    let input = use_node_ref();
-    use_effect_with((input.clone(), name.clone()), |(input, name)| {
-        if let Some(input) = input.cast::<HtmlInputElement>() {
-            input.set_value(name);
-            input.select();
-        }
-    });
-    let on_close = on_close.reform({
-        let input = input.clone();
-        let on_rename = on_rename.clone();
-        move |pressed: Option<usize>| {
-            if pressed.is_some()
-                && let Some(input) = input.cast::<HtmlInputElement>()
-            {
-                on_rename.emit(input.value());
-            }
-            pressed
-        }
-    });
-    html! {
-        <Dialog title="Rename" dismiss="Cancel" buttons={vec!["Save"]} focus="input" {on_close}>
-            <label class="field">
-                <span>{ "File name" }</span>
-                <input ref={input} required=true maxlength="200" spellcheck="false" autocapitalize="off" />
-            </label>
-            <p class="muted">{ "Go files make a package by their folder, as in api/v1/types.go." }</p>
-        </Dialog>
-    }
-}
-
 fn about_dialog(on_close: Callback<Option<usize>>) -> Html {
     let user_agent = gloo::utils::window().navigator().user_agent();
     let is_mac = user_agent.is_ok_and(|agent| agent.contains("Mac"));
@@ -121,7 +78,7 @@ fn about_dialog(on_close: Callback<Option<usize>>) -> Html {
                 { "Paste, open or drop a Kubernetes manifest to see what the API server would refuse, and mend it in " }
                 { "one click. A CRD in any tab makes its kind known. Or paste Go types, and get their CRD." }
             </p>
-            <p>{ "Open or drop a folder to check and mend a whole repository." }</p>
+            <p>{ "Open or drop a folder to check and mend a Helm chart, an overlay or a whole repository." }</p>
             <p>{ "Nothing leaves your browser. A share link carries its text in itself." }</p>
             <p>{ "The " }<a href="manual/" target="_blank">{ "manual" }</a>{ " has the rest." }</p>
             <h3>{ "Keys" }</h3>

@@ -4,7 +4,6 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use manifix_diagnostic::Severity;
-use manifix_filetype::CRD_KIND;
 use manifix_protocol::{FileContext, InputType, Query, QueryResult};
 use manifix_schema::Version;
 use yew::platform::spawn_local;
@@ -22,7 +21,7 @@ pub(super) struct FileTabsProps {
     pub(super) checker: WorkerClient,
     /// The context of the active tab.
     pub(super) context: Rc<FileContext>,
-    /// The latest report on the active tab. For Go, it covers the other files too.
+    /// The latest report on the active tab. For Go, a chart or an overlay, it covers the other files too.
     pub(super) report: Option<Rc<Report>>,
     pub(super) on_choose: Callback<usize>,
     pub(super) on_close: Callback<usize>,
@@ -87,9 +86,13 @@ impl BackgroundCheck {
     }
 }
 
+fn checks_each_by_itself(context: &FileContext) -> bool {
+    context.input_type == InputType::Manifest && !context.is_project()
+}
+
 /// One context for all tabs, with every CRD among them.
 fn shared_context(version: Version, tabs: &[Tab]) -> FileContext {
-    let with_crds = tabs.iter().filter(|tab| tab.editor.js_text().includes(CRD_KIND, 0));
+    let with_crds = tabs.iter().filter(|tab| tab.has_crds());
     FileContext {
         others: with_crds.map(Tab::to_file).collect(),
         ..FileContext::new(version, InputType::Manifest)
@@ -116,7 +119,7 @@ pub(super) fn FileTabs(props: &FileTabsProps) -> Html {
         let tabs = tabs.clone();
         let checker = checker.clone();
         move |(context, _)| {
-            let is_needless = context.input_type != InputType::Manifest || tabs.len() == 1;
+            let is_needless = !checks_each_by_itself(context) || tabs.len() == 1;
             let is_cancelled = Rc::new(Cell::new(is_needless));
             let context = Rc::new(shared_context(context.version, &tabs));
             let is_open = |editor: &Rc<Editor>| tabs.iter().any(|tab| tab.editor == *editor);
@@ -142,7 +145,7 @@ pub(super) fn FileTabs(props: &FileTabsProps) -> Html {
         {
             return report.findings.highest_severity();
         }
-        if context.input_type == InputType::Manifest {
+        if checks_each_by_itself(context) {
             let results = results.borrow();
             let result = results.iter().find(|result| result.editor == tab.editor)?;
             return result.highest_severity;

@@ -33,6 +33,8 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     fn open(this: &Opener, selection: JsValue, limits: JsValue, version: &str, wants_tabs: bool) -> js_sys::Promise;
+    #[wasm_bindgen(method, setter, js_name = onProject)]
+    fn set_on_project(this: &Opener, on_project: JsValue);
 }
 
 /// The files and folders that the user has chosen or dropped, not read yet.
@@ -48,6 +50,12 @@ pub enum Opened {
 }
 
 impl Opener {
+    /// `on_project` gets the files of a chart or an overlay that the user takes from the folder view into tabs.
+    pub(super) fn listen_for_projects(&self, on_project: Callback<Vec<OpenedFile>>) {
+        let on_project = Closure::<dyn Fn(JsValue)>::new(move |files| on_project.emit(from_js(&files)));
+        self.set_on_project(on_project.into_js_value());
+    }
+
     /// With `wants_tabs`, even a folder is read into tabs.
     pub(super) async fn read(self, selection: Selection, version: Version, wants_tabs: bool) -> Opened {
         let opening = self.open(selection.0, to_js(&LIMITS), &version.to_string(), wants_tabs);

@@ -8,6 +8,7 @@ pub(crate) mod files;
 mod masthead;
 mod notice;
 mod playground;
+mod project;
 mod redactor;
 mod saving;
 mod share;

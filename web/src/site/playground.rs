@@ -18,9 +18,10 @@ use super::dialogs::SiteDialog;
 use super::drafts::{self, DraftEvent, Drafts, LoadedDraft, Origin, SaveError};
 use super::files::{self, Opened, OpenedFile, Opener, Selection};
 use super::notice::Notice;
+use super::project::StartedChart;
 use super::saving::Checkpoint;
 use super::theme;
-use crate::components::counted;
+use crate::components::{OutputRequest, counted};
 use crate::snapshot::{Document, MAX_TABS, Mode, Snapshot, Unreadable, is_go};
 use crate::{Report, WorkerClient};
 
@@ -71,6 +72,11 @@ pub enum Message {
     Selected(Selection),
     Opened(Opened),
     Edited,
+    /// A fix has changed other tabs than the active one.
+    EditedElsewhere,
+    Output(OutputRequest),
+    /// The active tab is a template, and is to get a chart.
+    ChartWanted,
     Save,
     Drafts(DraftEvent),
     Reported(Option<Rc<Report>>),
@@ -84,6 +90,7 @@ pub enum Message {
     Focused,
     OpenDraft(String),
     DeleteDraft(String),
+    ZipFailed,
     BringBack,
     Dismiss,
     Show(Option<SiteDialog>),
@@ -104,6 +111,9 @@ pub enum Change {
     /// The active manifest is Go, and is to be opened as that.
     OpenAsGo,
     Example(usize),
+    Chart(StartedChart),
+    /// The files of a folder take the place of the manifests.
+    Project(Vec<OpenedFile>),
     /// `None` if another window has deleted it.
     EarlierDraft(Option<Box<LoadedDraft>>),
     Reset,
@@ -117,6 +127,8 @@ impl Component for Playground {
         let send = ctx.link().callback(|message| message);
         theme::restore();
         files::listen_for_drops(send.reform(Message::Selected));
+        let on_project = send.reform(|files| Message::Change(Change::Project(files)));
+        ctx.props().opener.listen_for_projects(on_project);
         ctx.link()
             .send_future(async { Message::Resumed(drafts::resume().await) });
 
@@ -162,7 +174,23 @@ impl Component for Playground {
             Message::Edited => self.save_soon(),
             Message::Save => self.save(),
             Message::Drafts(event) => self.handle_draft_event(event),
-            Message::Reported(report) => self.report = report,
+            Message::Reported(report) => {
+                self.report = report;
+                // What is being typed may be a slip, so only a paste needs no asking.
+                if self.shows_lone_template() && self.content.tab_set().active().editor.take_paste() {
+                    self.request_chart();
+                }
+            }
+            Message::ChartWanted => self.request_chart(),
+            Message::EditedElsewhere => {
+                self.refresh_context();
+                self.save_soon();
+            }
+            Message::Output(request) => {
+                self.handle_output_request(request);
+                self.refresh_context();
+                self.save_soon();
+            }
             Message::Change(change) => {
                 self.notice = self.apply_change(change);
                 self.refresh_context();
@@ -195,6 +223,9 @@ impl Component for Playground {
                 Message::Change(Change::EarlierDraft(draft.map(Box::new)))
             }),
             Message::DeleteDraft(id) => self.drafts.remove(id),
+            Message::ZipFailed => {
+                self.notice = Notice::warning(vec!["The zip could not be made. Check your connection.".into()]);
+            }
             Message::BringBack => {
                 let before = self.notice.take().and_then(|notice| notice.before);
                 self.notice = match before {
@@ -226,7 +257,7 @@ impl Playground {
             Change::Options(options) => self.content.options = options,
             Change::Tab(index) => tab_set.activate(index),
             Change::Place(name, range) => {
-                let index = tab_set.tabs().iter().position(|tab| tab.name == name)?;
+                let index = tab_set.index_of(&name)?;
                 tab_set.activate(index);
                 let editor = &tab_set.active().editor;
                 editor.select(editor.revision(), range.utf16_start, range.utf16_end);
@@ -257,6 +288,8 @@ impl Playground {
                     return Some(Notice::undoable("The example has replaced your text.".into(), before));
                 }
             }
+            Change::Chart(chart) => return self.start_chart(chart, before),
+            Change::Project(opened) => return self.open_project(&opened, before),
             Change::EarlierDraft(Some(draft)) => return self.open_draft(*draft),
             Change::EarlierDraft(None) => {
                 self.drafts.refresh();

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use manifix_filetype::{CRD_KIND, describes_its_folder};
+use manifix_filetype::{CRD_KIND, describes_its_folder, is_template};
 use manifix_protocol::{File, InputType};
 use yew::AttrValue;
 
@@ -27,9 +27,9 @@ pub(super) struct Tab {
 }
 
 impl Tab {
-    /// Whether it may define the kinds of other tabs, or say that they are patches or templates.
-    fn affects_other_tabs(&self) -> bool {
-        describes_its_folder(&self.name) || self.editor.js_text().includes(CRD_KIND, 0)
+    /// Whether it may define the kinds of other tabs.
+    pub(super) fn has_crds(&self) -> bool {
+        self.editor.js_text().includes(CRD_KIND, 0)
     }
 
     pub(super) fn to_file(&self) -> File {
@@ -123,16 +123,26 @@ impl TabSet {
         }
     }
 
+    /// Whether the tabs hold a chart or an overlay.
+    pub(super) fn is_project(&self) -> bool {
+        self.mode == Mode::Manifest && self.tabs.iter().any(|tab| describes_its_folder(&tab.name))
+    }
+
+    pub(super) fn index_of(&self, name: &str) -> Option<usize> {
+        self.tabs.iter().position(|tab| tab.name == name)
+    }
+
     /// The other tabs that the worker needs in order to check the active one.
     pub(super) fn others(&self) -> Vec<File> {
         let input_type = self.input_type(self.active());
+        let is_project = self.is_project();
         let mut others = Vec::new();
         for (index, tab) in self.tabs.iter().enumerate() {
             if index == self.active || self.input_type(tab) != input_type {
                 continue;
             }
-            // Go files and samples make their CRDs together, whereas a manifest is checked by itself.
-            if input_type != InputType::Manifest || tab.affects_other_tabs() {
+            // Go files and samples make their CRDs together, whereas a plain manifest is checked by itself.
+            if input_type != InputType::Manifest || is_project || tab.has_crds() {
                 others.push(tab.to_file());
             }
         }
@@ -148,7 +158,7 @@ impl TabSet {
     }
 
     /// Adds a tab and activates it.
-    fn add(&mut self, document: Document) {
+    pub(super) fn add(&mut self, document: Document) {
         let name = self.unused_name(&document.name);
         let editor = Rc::new(Editor::new(&document.content()));
         self.tabs.push(Tab {
@@ -173,7 +183,10 @@ impl TabSet {
         if documents.is_empty() {
             return 0;
         }
-        if !self.holds_work() {
+        // Values are opened to be tried on the chart that is shown, even if that is an example.
+        let are_values = documents.iter().all(|document| document.name.contains("values"));
+        let joins_project = are_values && self.is_project();
+        if !self.holds_work() && !joins_project {
             self.tabs.clear();
         }
         let first = self.tabs.len();
@@ -184,6 +197,21 @@ impl TabSet {
         }
         self.activate(first);
         left_out
+    }
+
+    /// Makes the active tab a template of the chart that has `files`. A tab that has the name of one takes its place.
+    pub(super) fn start_chart(&mut self, files: Vec<File>) {
+        let template = self.active;
+        let name = self.active().name.clone();
+        if !is_template(&name) {
+            self.rename(&format!("templates/{name}"));
+        }
+        for file in files {
+            if self.has_room() && self.index_of(&file.name).is_none() {
+                self.add(Document::new(&file.name, &file.text));
+            }
+        }
+        self.activate(template);
     }
 
     /// Returns the tab, unless it was blank.

@@ -3,16 +3,18 @@
 use std::rc::Rc;
 
 use manifix_protocol::InputType;
+use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use super::dialogs::SiteDialog;
 use super::file_tabs::FileTabs;
 use super::playground::{Change, Message};
+use super::tab_set::TabSet;
 use super::{Playground, files};
 use crate::components::controls::{CopyButton, Icon, button, icon_button};
-use crate::components::{Generated, Workbench};
+use crate::components::{Generated, Output, Workbench};
 use crate::json::to_js;
-use crate::transfer::save_marked;
+use crate::transfer::{save_marked, save_zip};
 
 impl Playground {
     /// A callback that sends the change that `change` makes of its input.
@@ -25,6 +27,11 @@ impl Playground {
             return Html::default();
         }
         let editor = &self.content.tab_set().active().editor;
+        let is_project = self.context.is_project();
+        let editor_of = is_project.then(|| {
+            let tab_set = self.content.tab_set().clone();
+            Callback::from(move |name: String| Some(tab_set.tabs()[tab_set.index_of(&name)?].editor.clone()))
+        });
         let workbench = html! {
             <Workbench
                 key={Rc::as_ptr(editor) as usize}
@@ -34,13 +41,27 @@ impl Playground {
                 on_edit={&self.on_edit}
                 on_report={&self.on_report}
                 on_show_elsewhere={&self.on_show_elsewhere}
+                {editor_of}
+                on_edit_elsewhere={self.send.reform(|_| Message::EditedElsewhere)}
             />
         };
         html! {
             <>
                 { self.masthead() }
-                <main class="split">
-                    <div class="pane">{ self.file_bar() }{ workbench }</div>
+                <main class={classes!("split", is_project.then_some("project"))}>
+                    // A chart has many tabs, so they get the width of both halves.
+                    if is_project { { self.file_bar() } }
+                    <div class="pane">if !is_project { { self.file_bar() } }{ workbench }</div>
+                    if is_project {
+                        <Output
+                            {editor}
+                            revision={editor.revision()}
+                            checker={self.checker.clone()}
+                            context={&self.context}
+                            can_add=true
+                            on_request={self.send.reform(Message::Output)}
+                        />
+                    }
                     if self.context.input_type != InputType::Manifest {
                         <Generated
                             {editor}
@@ -72,12 +93,15 @@ impl Playground {
             let editor = tab_set.active().editor.clone();
             move |()| editor.text()
         });
+        let download_label = if tab_set.is_project() {
+            "Download all tabs"
+        } else {
+            "Download"
+        };
         let on_download = Callback::from({
-            let tab = tab_set.active().clone();
-            move |_| {
-                let file_name = tab.name.rsplit('/').next().unwrap_or_default();
-                save_marked(file_name, &tab.editor.content(), to_js(&tab.mark));
-            }
+            let tab_set = tab_set.clone();
+            let on_failure = self.send.reform(|()| Message::ZipFailed);
+            move |_| download(&tab_set, on_failure.clone())
         });
         let editor = tab_set.active().editor.clone();
         let on_undo = editor.can_undo().then(|| {
@@ -105,7 +129,7 @@ impl Playground {
                     { icon_button(Icon::FOLDER, "Open a folder", Some(on_choose(files::choose_folder))) }
                     { icon_button(Icon::RENAME, "Rename", Some(on_rename)) }
                     <CopyButton label="Copy" text={text_to_copy} />
-                    { icon_button(Icon::DOWNLOAD, "Download", Some(on_download)) }
+                    { icon_button(Icon::DOWNLOAD, download_label, Some(on_download)) }
                 </div>
             </div>
         }
@@ -117,7 +141,15 @@ impl Playground {
                 if let Some(cause) = self.banners.not_saved { <p class="remark warning">{ cause.to_string() }</p> }
                 if self.banners.holds_secret {
                     <p class="remark info">
-                        { "Secrets are kept out of your draft, and so are private keys. They will be gone after a reload." }
+                        { "Secrets are kept out of your draft, and so are " }
+                        if self.context.is_project() { { "the values that may reach one, and " } }
+                        { "private keys. They will be gone after a reload." }
+                    </p>
+                }
+                if self.shows_lone_template() {
+                    <p class="remark info">
+                        { "This looks like a Helm template." }
+                        { button("Render it with values", self.send.reform(|_| Message::ChartWanted)) }
                     </p>
                 }
                 if self.banners.go_among_manifests {
@@ -129,4 +161,20 @@ impl Playground {
             </>
         }
     }
+}
+
+/// Saves the active tab or, of a chart or an overlay, all tabs as a zip.
+fn download(tab_set: &TabSet, on_failure: Callback<()>) {
+    if tab_set.is_project() {
+        let files = tab_set.to_stored().files;
+        spawn_local(async move {
+            if !save_zip("manifix", &files).await {
+                on_failure.emit(());
+            }
+        });
+        return;
+    }
+    let tab = tab_set.active();
+    let file_name = tab.name.rsplit('/').next().unwrap_or_default();
+    save_marked(file_name, &tab.editor.content(), to_js(&tab.mark));
 }

@@ -8,7 +8,7 @@ mod link;
 use std::fmt;
 
 use manifix_filetype::Language;
-use manifix_protocol::Options;
+use manifix_protocol::{Options, RenderOptions};
 use manifix_schema::Version;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -34,6 +34,8 @@ pub struct Snapshot {
     /// The custom resource that is checked against the generated CRD.
     pub resource: String,
     pub options: Options,
+    /// For a chart or an overlay among `manifests`.
+    pub render: RenderOptions,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -152,10 +154,14 @@ impl Snapshot {
         tabs.files.get(tabs.active).map_or("untitled", |file| &file.name)
     }
 
-    /// Whether the two differ only in the mode, the active tab and the version of Kubernetes.
+    /// Whether the two differ only in the mode, the active tab, the output that is shown and the version of Kubernetes.
     pub(crate) fn has_same_work_as(&self, other: &Self) -> bool {
         let has_same_files = self.manifests.files == other.manifests.files && self.sources.files == other.sources.files;
-        has_same_files && self.options == other.options && self.resource == other.resource
+        let render = RenderOptions {
+            project: other.render.project.clone(),
+            ..self.render.clone()
+        };
+        has_same_files && render == other.render && self.options == other.options && self.resource == other.resource
     }
 }
 

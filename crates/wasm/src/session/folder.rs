@@ -1,11 +1,16 @@
-//! The folder that the page has open. Its files are judged as the command judges those of a folder.
+//! The folder that the page has open, or the tabs of a chart or an overlay. The files are judged as the command judges
+//! those of a folder.
 
 use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
 
 use manifix_engine::report::problems;
-use manifix_engine::{Content, File, FileDiagnostic, FileId, Files, Language, Role, Severity, Workspace};
+use manifix_engine::{
+    ChartOptions, Content, File, FileDiagnostic, FileId, FileReport, Files, Language, Severity, Workspace,
+    is_checked_in_folders,
+};
 use manifix_protocol::folder::{Counts, FileSummary, FixedFile, FolderFix, FolderQuery, FolderResult, ListedProblem};
-use manifix_protocol::{FileContext, FixScope, Need, Problems, Query, QueryResult};
+use manifix_protocol::{FileContext, FixResult, FixScope, Need, Problems, Query, QueryResult};
 
 use super::{OpenFile, fix_options};
 
@@ -18,8 +23,8 @@ pub(super) struct Folder {
     /// It names the file that queries are about.
     pub(super) context: FileContext,
     /// In the order in which the files were first put.
-    ids: Vec<FileId>,
-    ids_by_name: HashMap<String, FileId>,
+    pub(super) ids: Vec<FileId>,
+    pub(super) ids_by_name: HashMap<String, FileId>,
     /// The files that may need a part of the catalogue that the workspace lacks.
     unprovided: BTreeSet<FileId>,
 }
@@ -35,23 +40,71 @@ impl Folder {
         }
     }
 
+    /// The open file is empty until its text comes with a query.
+    pub(super) fn of_tabs(workspace: Workspace, mut context: FileContext) -> Self {
+        let mut files = std::mem::take(&mut context.others);
+        files.push(manifix_protocol::File {
+            name: context.name.clone(),
+            text: String::new(),
+        });
+        // Which tab is open must make no difference to the results.
+        files.sort_by(|a, b| a.name.cmp(&b.name));
+        let mut folder = Self::new(workspace, context);
+        for file in files {
+            folder.put(file.name, &file.text);
+        }
+        folder
+    }
+
+    /// Comes before each query, with its attachment. Among tabs, that is the text of the open file.
+    pub(super) fn update(&mut self, attachment: &str) {
+        if !self.context.is_in_folder {
+            self.put(self.context.name.clone(), attachment);
+        }
+        self.workspace.set_chart_options(self.chart_options());
+    }
+
+    /// A values file that has been closed or renamed is not given.
+    fn chart_options(&self) -> ChartOptions {
+        let given = &self.context.render;
+        let present = given.values.iter().filter(|name| self.ids_by_name.contains_key(*name));
+        let mut options = ChartOptions {
+            values: present.map(PathBuf::from).collect(),
+            ..ChartOptions::default()
+        };
+        if !given.set.is_empty() {
+            options.set.push(given.set.clone());
+        }
+        if !given.release.is_empty() {
+            options.release.clone_from(&given.release);
+        }
+        if !given.namespace.is_empty() {
+            options.namespace.clone_from(&given.namespace);
+        }
+        options
+    }
+
+    pub(super) fn put_binary(&mut self, name: String, bytes: &[u8]) {
+        self.add(File::binary(name, bytes));
+    }
+
     pub(super) fn put(&mut self, name: String, text: &str) {
         let id = match self.ids_by_name.get(&name) {
             Some(&id) => {
                 self.workspace.change(id, text.to_owned());
                 id
             }
-            None => self.add(name, text),
+            None => self.add(File::found(name, text)),
         };
         if self.workspace.language(id) != Language::Go {
             self.unprovided.insert(id);
         }
     }
 
-    fn add(&mut self, name: String, text: &str) -> FileId {
-        let id = self.workspace.add(File::new(&name, text).with_role(Role::Found));
+    fn add(&mut self, file: File) -> FileId {
+        let id = self.workspace.add(file);
         self.ids.push(id);
-        self.ids_by_name.insert(name, id);
+        self.ids_by_name.insert(self.workspace.name(id).to_owned(), id);
         id
     }
 
@@ -76,28 +129,86 @@ impl Folder {
                 QueryResult::Folder(json.expect("a result is plain data"))
             }
             Query::Check => self.check_open_file(),
-            Query::Fix(scope) => self.open_file().fix(scope),
+            Query::Fix(scope) => QueryResult::Fixed(self.fix_open_file(scope)),
             Query::Assist(assist) => self.open_file().assist(assist),
-            Query::Rule(_) | Query::Redact(_) | Query::Generate | Query::Sample | Query::Scaffold => {
-                QueryResult::Nothing
-            }
+            Query::Render => match self.output() {
+                Some(output) => QueryResult::ForEditor(serde_json::to_string(&output).expect("it is plain data")),
+                None => QueryResult::Nothing,
+            },
+            _ => QueryResult::Nothing,
         }
+    }
+
+    pub(super) fn open_id(&self) -> FileId {
+        self.ids_by_name[&self.context.name]
     }
 
     fn open_file(&self) -> OpenFile {
         OpenFile {
             workspace: self.workspace.clone(),
-            id: self.ids_by_name[&self.context.name],
+            id: self.open_id(),
             context: self.context.clone(),
         }
     }
 
     fn check_open_file(&self) -> QueryResult {
-        let report = self.workspace.report(self.ids_by_name[&self.context.name]);
-        match report.skipped {
-            Some(content) => QueryResult::Refused(skip_note(content)),
-            None => QueryResult::Checked(Problems::new(&self.workspace, report.diagnostics)),
+        let report = self.workspace.report(self.open_id());
+        if let Some(note) = self.skip_note(self.open_id(), &report) {
+            return QueryResult::Refused(note);
         }
+        let mut problems = Problems::new(&self.workspace, report.diagnostics);
+        // A folder has its survey for this.
+        if !self.context.is_in_folder {
+            for &id in self.ids.iter().filter(|&&id| id != self.open_id()) {
+                // Errors sort first.
+                let highest = self.workspace.check(id).iter().map(|found| found.severity).min();
+                let name = self.workspace.name(id);
+                problems
+                    .other_files
+                    .extend(highest.map(|severity| (name.to_owned(), severity)));
+            }
+        }
+        QueryResult::Checked(problems)
+    }
+
+    /// Also mends the files that the open file's fixes edit, since a fault in a template may be mended in the values.
+    fn fix_open_file(&self, scope: FixScope) -> FixResult {
+        let open = self.open_id();
+        let diagnostics = self.workspace.check(open);
+        let best_fixes = diagnostics.iter().filter_map(|found| found.fixes.first());
+        let edits = best_fixes
+            .filter(|fix| fix.sure || scope.guess)
+            .flat_map(|fix| &fix.edits);
+        let files: BTreeSet<FileId> = edits.map(|edit| edit.span.file).chain([open]).collect();
+        let files = Vec::from_iter(files);
+
+        let mut mended = self.workspace.clone();
+        let fixed = mended.fix(&files, fix_options(scope));
+        let is_changed_other = |id: &&FileId| **id != open && mended.text(**id) != self.workspace.text(**id);
+        let others = files.iter().filter(is_changed_other).map(|&id| manifix_protocol::File {
+            name: mended.name(id).to_owned(),
+            text: mended.text(id).to_owned(),
+        });
+        FixResult {
+            text: mended.text(open).to_owned(),
+            applied: fixed.iter().flat_map(|fixed| fixed.titles()).collect(),
+            errors_left: mended.check(open).iter().filter(|found| found.is_error()).count(),
+            others: others.collect(),
+        }
+    }
+
+    /// Why the file was not checked, if it was not.
+    fn skip_note(&self, id: FileId, report: &FileReport) -> Option<String> {
+        let is_read = || self.workspace.projects_using(id).next().is_some();
+        let note = match report.skipped {
+            Some(Content::Nothing) => "It holds no Kubernetes object.",
+            Some(Content::Template) => "It is a template.",
+            Some(Content::Patch) => "It is a patch.",
+            Some(_) => "It is for another tool.",
+            None if is_checked_in_folders(self.workspace.name(id)) || is_read() => return None,
+            None => "No chart or overlay reads it.",
+        };
+        Some(note.to_owned())
     }
 
     fn answer(&self, query: FolderQuery) -> FolderResult {
@@ -137,7 +248,7 @@ impl Folder {
                 range: problem.range,
             });
         FileSummary {
-            skipped: report.skipped.map(skip_note),
+            skipped: self.skip_note(id, &report),
             counts: Counts {
                 errors: with_severity(Severity::Error).count(),
                 warnings: with_severity(Severity::Warning).count(),
@@ -178,14 +289,4 @@ impl Folder {
 
 fn has_sure_fix(diagnostic: &&FileDiagnostic) -> bool {
     diagnostic.fixes.first().is_some_and(|fix| fix.sure)
-}
-
-fn skip_note(content: Content) -> String {
-    let note = match content {
-        Content::Nothing => "It holds no Kubernetes object.",
-        Content::Template => "It is a template.",
-        Content::Patch => "It is a patch.",
-        _ => "It is for another tool.",
-    };
-    note.to_owned()
 }

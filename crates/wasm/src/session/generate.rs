@@ -39,9 +39,7 @@ impl OpenFile {
                 Ok(scaffold) => QueryResult::Scaffold(scaffold),
                 Err(error) => QueryResult::Refused(error.to_string()),
             },
-            Query::Fix(_) | Query::Rule(_) | Query::Assist(_) | Query::Redact(_) | Query::Folder => {
-                QueryResult::Nothing
-            }
+            _ => QueryResult::Nothing,
         }
     }
 

@@ -6,6 +6,10 @@ mod assist;
 mod folder;
 #[cfg(feature = "full")]
 mod generate;
+#[cfg(feature = "full")]
+mod output;
+#[cfg(feature = "full")]
+mod projects;
 mod rules;
 
 use std::sync::Arc;
@@ -27,7 +31,7 @@ pub struct WorkerSession {
     descriptions: Option<Arc<Descriptions>>,
     rules: Vec<RuleText>,
     open: Option<OpenFile>,
-    /// In place of `open`, while the context is in a folder.
+    /// In place of `open`, while the context is in a folder, a chart or an overlay.
     #[cfg(feature = "full")]
     folder: Option<folder::Folder>,
 }
@@ -82,12 +86,19 @@ impl WorkerSession {
             #[cfg(not(feature = "full"))]
             Request::LoadCatalogueFile(_) => return None,
             #[cfg(feature = "full")]
-            Request::SetContext(context) if context.is_in_folder => self.open_in_folder(context),
-            Request::SetContext(context) => self.open(context),
+            Request::SetContext(context) if context.is_in_folder => self.open_in_folder(*context),
+            #[cfg(feature = "full")]
+            Request::SetContext(context) if context.is_project() => {
+                self.open = None;
+                self.folder = Some(folder::Folder::of_tabs(self.empty_workspace(context.version), *context));
+            }
+            Request::SetContext(context) => self.open(*context),
             #[cfg(feature = "full")]
             Request::PutFile(name) => self.folder.as_mut()?.put(name, str::from_utf8(attachment).ok()?),
+            #[cfg(feature = "full")]
+            Request::PutBinaryFile(name) => self.folder.as_mut()?.put_binary(name, attachment),
             #[cfg(not(feature = "full"))]
-            Request::PutFile(_) => return None,
+            Request::PutFile(_) | Request::PutBinaryFile(_) => return None,
             Request::Ask(query) => {
                 let text = str::from_utf8(attachment).ok()?;
                 return Some(match self.need_for(&query, text) {
@@ -122,8 +133,12 @@ impl WorkerSession {
 
     /// What is lacking to run `query` on the custom resources in `text`, or in the folder.
     fn need_for(&mut self, query: &Query, text: &str) -> Option<Need> {
+        if !query.needs_context() {
+            return None;
+        }
         #[cfg(feature = "full")]
         if let (None, Some(folder)) = (&self.open, &mut self.folder) {
+            folder.update(text);
             return folder.need();
         }
         let open = self.open.as_ref()?;
@@ -186,17 +201,29 @@ impl WorkerSession {
         self.open = Some(OpenFile { workspace, id, context });
     }
 
-    fn run(&mut self, query: Query, text: &str) -> QueryResult {
-        if let Query::Redact(language) = query {
-            let workspace = self.empty_workspaces.first().expect("a pack comes first");
-            return match workspace.without_secrets(text, language) {
+    fn run_without_context(&self, query: Query, text: &str) -> QueryResult {
+        let workspace = self.empty_workspaces.first().expect("a pack comes first");
+        match query {
+            Query::Redact(language) => match workspace.without_secrets(text, language) {
                 Some(redacted) => QueryResult::Redacted(redacted),
                 None => QueryResult::Nothing,
-            };
+            },
+            #[cfg(feature = "full")]
+            Query::RedactProject => projects::redact(workspace, text),
+            #[cfg(feature = "full")]
+            Query::StartChart => projects::start_chart(text),
+            _ => QueryResult::Nothing,
+        }
+    }
+
+    fn run(&mut self, query: Query, text: &str) -> QueryResult {
+        if !query.needs_context() {
+            return self.run_without_context(query, text);
         }
 
         #[cfg(feature = "full")]
-        if let (None, Some(folder)) = (&self.open, &self.folder) {
+        if let (None, Some(folder)) = (&self.open, &mut self.folder) {
+            folder.update(text);
             return match query {
                 Query::Rule(code) => rules::explain(&self.rules, &code, folder.context.input_type.language()),
                 query => folder.run(query, text),
@@ -246,7 +273,7 @@ impl OpenFile {
         QueryResult::Checked(self.findings_of(diagnostics))
     }
 
-    /// Leaves out the fixes that edit another tab, because only a folder can change several files as one step.
+    /// Leaves out the fixes that edit another tab, because such a tab is only context here.
     fn findings_of(&self, mut diagnostics: Vec<FileDiagnostic>) -> Problems {
         for diagnostic in &mut diagnostics {
             let fixes = &mut diagnostic.fixes;
@@ -265,6 +292,7 @@ impl OpenFile {
             text: workspace.text(self.id).to_owned(),
             applied: fixed.titles(),
             errors_left: errors.count(),
+            others: Vec::new(),
         })
     }
 }

@@ -1,0 +1,4 @@
+replicas: 3
+resources:
+  limits:
+    memory: 1Gi

@@ -1,0 +1,6 @@
+resources:
+  - ../base
+namespace: prod
+namePrefix: prod-
+patches:
+  - path: memory.yaml
