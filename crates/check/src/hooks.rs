@@ -67,6 +67,7 @@ pub(crate) struct BoundHook {
 }
 
 /// The hooks of each type of one schema, so that the walk compares no names.
+#[derive(Default)]
 pub(crate) struct HookTable {
     by_type: Vec<Vec<BoundHook>>,
 }

@@ -30,7 +30,7 @@ pub mod wording;
 
 pub use cases::Case;
 pub use cause::Cause;
-pub use classify::{Classified, Content, is_encrypted, patch_paths};
+pub use classify::{Classified, Content, is_encrypted};
 pub use finding::{Caveat, Finding, FindingId};
 pub use quantity::Quantity;
 pub use rules::{
@@ -60,6 +60,15 @@ impl Checker {
     pub fn new(schema: Schema) -> Self {
         Self {
             hooks: Arc::new(HookTable::new(&schema)),
+            schema,
+            extension: None,
+        }
+    }
+
+    /// A checker of structure alone, for a schema with a [`Schema::document_type`].
+    pub fn without_rules(schema: Schema) -> Self {
+        Self {
+            hooks: Arc::default(),
             schema,
             extension: None,
         }

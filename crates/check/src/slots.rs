@@ -21,8 +21,11 @@ pub fn each_key(schema: &Schema, root: Node, visitor: &mut dyn FnMut(Node, Slot)
     }
 }
 
-/// The type that an object's `apiVersion` and `kind` name.
+/// The type that an object's `apiVersion` and `kind` name, unless the schema has one for all documents.
 pub fn type_of_object(schema: &Schema, object: Node) -> Option<TypeId> {
+    if schema.document_type.is_some() {
+        return schema.document_type;
+    }
     let api_version = object.get("apiVersion")?.as_str()?;
     let kind_name = object.get("kind")?.as_str()?;
     let Some(kind) = schema.kind(api_version, kind_name) else {

@@ -29,7 +29,9 @@ pub(crate) fn check<'a>(checker: &'a Checker, root: Node<'a>) -> Vec<Finding<'a>
         cx,
         ignores_unknown_fields: false,
     };
-    walk.visit_as(root, &Type::Resource, schema.any_kind, Mode::Validate);
+    let id = schema.document_type.unwrap_or(schema.any_kind);
+    let ty = schema.document_type.map_or(&Type::Resource, |id| &schema[id]);
+    walk.visit_as(root, ty, id, Mode::Validate);
     walk.run_hooks(schema.any_kind, Place::Document, root);
 
     let mut findings = walk.cx.findings;

@@ -10,14 +10,25 @@ use crate::args::FixArgs;
 use crate::config::Config;
 use crate::outcome::{Outcome, Tally, counted, skip_note};
 use crate::source::Source;
-use crate::terminal;
+use crate::{other_overlays, terminal};
 
 pub(crate) fn run(mut args: FixArgs) -> Result<Outcome> {
     let mut tally = Tally::new(false, args.input.verbose);
     let (mut workspace, inputs) = args.input.load(&Config::find()?, &mut tally)?;
     let mendable = inputs.iter().filter(|input| input.may_be_mended);
     let ids: Vec<FileId> = mendable.map(|input| input.id).collect();
-    let results = workspace.fix(&ids, FixOptions::default().guess(args.guess).warnings(args.warnings));
+    let options = FixOptions::default().guess(args.guess).warnings(args.warnings);
+    let results = match other_overlays::add_to(&workspace, &inputs)? {
+        None => workspace.fix(&ids, options),
+        // The other overlays have a say in the fixes, but their own faults are not reported.
+        Some(mut wider) => {
+            let results = wider.fix(&ids, options);
+            for &id in &ids {
+                workspace.change(id, wider.text(id).to_owned());
+            }
+            results
+        }
+    };
 
     let results: HashMap<FileId, Fixed> = results.into_iter().map(|fixed| (fixed.file, fixed)).collect();
 

@@ -8,6 +8,7 @@ mod fix;
 mod generate;
 mod github;
 mod inputs;
+mod other_overlays;
 mod outcome;
 mod render;
 mod replace;

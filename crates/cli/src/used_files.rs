@@ -150,7 +150,7 @@ impl UsedFiles {
         }
     }
 
-    fn add_kustomization(&mut self, workspace: &mut Workspace, folder: &Path) {
+    pub(crate) fn add_kustomization(&mut self, workspace: &mut Workspace, folder: &Path) {
         for name in KUSTOMIZATION_NAMES {
             self.add_file(workspace, &folder.join(name), folder);
         }

@@ -91,7 +91,7 @@ impl Workspace {
         if file.role == Role::Context {
             self.cache.clusters = Arc::default();
         }
-        let describes_folder = describes_its_folder(&file.name);
+        let describes_folder = describes_its_folder(&file.name) || crate::layout::may_name_patches(&file.text);
         if describes_folder {
             self.cache.layout = Arc::default();
             self.cache.projects = Arc::default();

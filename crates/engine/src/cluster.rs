@@ -22,9 +22,12 @@ pub(crate) struct Cluster {
     pub(crate) screened: Memo<Screened>,
     #[cfg(feature = "full")]
     installed: InstalledCrds,
-    /// The documents that charts and overlays have rendered.
+    /// The documents that charts have rendered.
     #[cfg(feature = "full")]
     pub(crate) rendered: SharedMemo<CheckedDocument>,
+    /// The objects that overlays have built.
+    #[cfg(feature = "full")]
+    pub(crate) built: SharedMemo<CheckedDocument>,
 }
 
 #[cfg(feature = "full")]
@@ -36,6 +39,7 @@ impl Cluster {
             checker,
             installed: InstalledCrds::default(),
             rendered: SharedMemo::default(),
+            built: SharedMemo::default(),
             screened: Memo::default(),
         }
     }
@@ -55,6 +59,7 @@ impl Cluster {
             checker,
             installed,
             rendered: SharedMemo::default(),
+            built: SharedMemo::default(),
             screened: Memo::default(),
         }
     }

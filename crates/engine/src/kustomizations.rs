@@ -1,14 +1,15 @@
 //! Which files the kustomizations of a workspace list, and what they add to the builds that those end up in.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use manifix_filetree::normalized;
-use manifix_yaml::{Document, Node, split_documents};
+use manifix_kustomize::{Kustomization, NamedPath, PathRole};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// All paths are normalized, and a kustomization is known by its folder.
 #[derive(Default)]
 pub(crate) struct Kustomizations {
+    named_paths: FxHashMap<PathBuf, Vec<NamedPath>>,
     /// For each file or folder that is a resource, the kustomizations that list it.
     listed_by: FxHashMap<PathBuf, Vec<PathBuf>>,
     /// Kustomizations and resources that are linked, however indirectly, make a group. One of them stands for it.
@@ -26,66 +27,83 @@ struct Additions {
     label_keys: FxHashSet<String>,
 }
 
-/// What one of them says.
-#[derive(Default)]
-struct Kustomization {
-    resources: Vec<PathBuf>,
-    additions: Additions,
-    has_replacements: bool,
-}
-
 impl Kustomizations {
-    /// From the folder and the text of each.
-    pub(crate) fn of(files: &[(PathBuf, &str)]) -> Self {
+    /// From the folder of each, and what it says.
+    pub(crate) fn of(kustomizations: &[(PathBuf, Arc<Kustomization>)]) -> Self {
         let mut all = Self::default();
-        let mut by_folder: FxHashMap<&Path, Kustomization> = FxHashMap::default();
-        for (folder, text) in files {
-            // A file may be there both as an input and as context.
-            by_folder
-                .entry(folder)
-                .or_insert_with(|| Kustomization::read(folder, text));
-        }
-        for (&folder, kustomization) in &by_folder {
-            for resource in &kustomization.resources {
+        for (folder, kustomization) in kustomizations {
+            let named_paths = kustomization.named_paths(folder);
+            for resource in resources_among(&named_paths) {
                 all.listed_by
-                    .entry(resource.clone())
+                    .entry(resource.to_owned())
                     .or_default()
-                    .push(folder.to_owned());
+                    .push(folder.clone());
             }
+            all.named_paths.insert(folder.clone(), named_paths);
         }
-        for (&folder, kustomization) in &by_folder {
-            all.add_group(folder, &by_folder);
-            if kustomization.has_replacements {
-                all.add_replaced(folder, &by_folder);
+        for (folder, kustomization) in kustomizations {
+            all.add_group(folder);
+            if !kustomization.replacements.is_empty() {
+                all.add_replaced(folder);
             }
-        }
-        for (folder, Kustomization { additions, .. }) in by_folder {
-            let of_group = all.additions.entry(all.groups[folder].clone()).or_default();
-            of_group.generated.extend(additions.generated);
-            of_group.label_keys.extend(additions.label_keys);
+            all.additions
+                .entry(all.groups[folder].clone())
+                .or_default()
+                .add(kustomization);
         }
         all
     }
 
     /// Puts all that is linked to `first` into its group, unless it has one.
-    fn add_group(&mut self, first: &Path, by_folder: &FxHashMap<&Path, Kustomization>) {
+    fn add_group(&mut self, first: &Path) {
         let mut pending = vec![first];
         while let Some(path) = pending.pop() {
             if !self.groups.contains_key(path) {
                 self.groups.insert(path.to_owned(), first.to_owned());
-                pending.extend(resources_of(path, by_folder));
+                pending.extend(
+                    self.named_paths
+                        .get(path)
+                        .into_iter()
+                        .flat_map(|named| resources_among(named)),
+                );
                 pending.extend(self.listed_by.get(path).into_iter().flatten().map(PathBuf::as_path));
             }
         }
     }
 
-    fn add_replaced(&mut self, first: &Path, by_folder: &FxHashMap<&Path, Kustomization>) {
+    fn add_replaced(&mut self, first: &Path) {
         let mut pending = vec![first];
         while let Some(path) = pending.pop() {
             if self.replaced_in.insert(path.to_owned()) {
-                pending.extend(resources_of(path, by_folder));
+                pending.extend(
+                    self.named_paths
+                        .get(path)
+                        .into_iter()
+                        .flat_map(|named| resources_among(named)),
+                );
             }
         }
+    }
+
+    pub(crate) fn paths_named_in(&self, folder: &Path) -> &[NamedPath] {
+        self.named_paths.get(folder).map_or(&[], Vec::as_slice)
+    }
+
+    /// The kustomizations whose builds read `file`, in order.
+    pub(crate) fn reading(&self, file: &Path) -> Vec<&Path> {
+        let is_direct_reader = |folder: &Path| {
+            let is_own_file = manifix_kustomize::is_kustomization_path(file) && file.parent() == Some(folder);
+            is_own_file || self.paths_named_in(folder).iter().any(|named| named.path == file)
+        };
+        let folders = self.named_paths.keys().map(PathBuf::as_path);
+        let mut pending: Vec<&Path> = folders.filter(|folder| is_direct_reader(folder)).collect();
+        let mut readers = std::collections::BTreeSet::new();
+        while let Some(folder) = pending.pop() {
+            if readers.insert(folder) {
+                pending.extend(self.listing(folder).iter().map(PathBuf::as_path));
+            }
+        }
+        readers.into_iter().collect()
     }
 
     /// The kustomizations that have `file` among their resources.
@@ -116,42 +134,23 @@ impl Kustomizations {
     }
 }
 
-fn resources_of<'k>(path: &Path, by_folder: &'k FxHashMap<&Path, Kustomization>) -> impl Iterator<Item = &'k Path> {
-    let resources = by_folder
-        .get(path)
-        .map_or(&[][..], |kustomization| &kustomization.resources);
-    resources.iter().map(PathBuf::as_path)
+fn resources_among(named_paths: &[NamedPath]) -> impl Iterator<Item = &Path> {
+    let is_resource = |named: &&NamedPath| matches!(named.role, PathRole::Resource | PathRole::Component);
+    named_paths.iter().filter(is_resource).map(|named| named.path.as_path())
 }
 
-impl Kustomization {
-    fn read(folder: &Path, text: &str) -> Self {
-        let mut kustomization = Self::default();
-        for span in split_documents(text) {
-            if let Ok(document) = Document::parse(text, span)
-                && let Some(root) = document.root()
-            {
-                kustomization.add(folder, root);
-            }
+impl Additions {
+    fn add(&mut self, kustomization: &Kustomization) {
+        for generator in kustomization
+            .config_map_generators
+            .iter()
+            .chain(&kustomization.secret_generators)
+        {
+            self.generated.extend(generator.name.as_deref().map(str::to_owned));
         }
-        kustomization
-    }
-
-    fn add(&mut self, folder: &Path, root: Node) {
-        let items = |list: &str| root.get(list).into_iter().flat_map(Node::items);
-        for resource in items("resources").chain(items("bases")).chain(items("components")) {
-            if let Some(path) = resource.as_str() {
-                self.resources.push(normalized(&folder.join(path)));
-            }
+        let pairs = kustomization.labels.iter().flat_map(|labels| &labels.pairs);
+        for label in pairs.chain(&kustomization.common_labels) {
+            self.label_keys.insert(label.name().to_owned());
         }
-        for generator in items("configMapGenerator").chain(items("secretGenerator")) {
-            if let Some(name) = generator.get("name").and_then(Node::as_str) {
-                self.additions.generated.insert(name.to_owned());
-            }
-        }
-        let pairs = items("labels").filter_map(|labels| labels.get("pairs"));
-        for label in pairs.chain(root.get("commonLabels")).flat_map(Node::entries) {
-            self.additions.label_keys.insert(label.name().to_owned());
-        }
-        self.has_replacements |= root.get("replacements").is_some();
     }
 }

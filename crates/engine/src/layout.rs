@@ -2,22 +2,27 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use manifix_check::{Content, patch_paths};
+use manifix_check::Content;
 use manifix_diagnostic::FileId;
 use manifix_filetree::normalized;
-use manifix_filetype::{CHART_NAME, KUSTOMIZATION_NAMES};
+use manifix_filetype::CHART_NAME;
+use manifix_kustomize::{PathRole, is_kustomization_path};
+use manifix_yaml::{Document, Node, split_documents};
 
 use crate::Workspace;
 use crate::kustomizations::Kustomizations;
+use crate::project::kustomization_as_meant;
 
 /// What the kustomizations and the charts of a workspace say of its folders.
 #[derive(Default)]
 pub(crate) struct Layout {
-    /// Each with the folders of the kustomizations that name it.
+    /// Each with the folders of the kustomizations that name it. One that only Argo CD applies has none.
     patches: HashMap<PathBuf, Vec<PathBuf>>,
     template_folders: HashSet<PathBuf>,
     pub(crate) kustomizations: Kustomizations,
+    lifts_load_restrictions: OnceLock<bool>,
 }
 
 impl Workspace {
@@ -35,6 +40,25 @@ impl Workspace {
         let is_in_chart = path.ancestors().any(|folder| layout.template_folders.contains(folder));
         is_in_chart.then_some(Content::Template)
     }
+
+    /// Whether a file shows that overlays are built with leave to load files from outside their folders.
+    pub(crate) fn lifts_load_restrictions(&self) -> bool {
+        const SIGNS: [&str; 2] = [".toolkit.fluxcd.io/", "LoadRestrictionsNone"];
+        *self.layout().lifts_load_restrictions.get_or_init(|| {
+            let mut entries = self.entries();
+            entries.any(|entry| SIGNS.iter().any(|sign| entry.file.text.contains(sign)))
+        })
+    }
+
+    /// The folders of the kustomizations that read `file`, by themselves or through their bases and components.
+    pub fn kustomizations_reading(&self, file: FileId) -> Vec<&Path> {
+        self.layout().kustomizations.reading(&normalized(&self.file(file).path))
+    }
+}
+
+/// Whether `text` may hold an Application of Argo CD that names patches.
+pub(crate) fn may_name_patches(text: &str) -> bool {
+    text.contains("argoproj.io/") && text.contains("patches:")
 }
 
 impl Layout {
@@ -50,21 +74,52 @@ impl Layout {
             let folder = path.parent().unwrap_or(Path::new(""));
             if path.ends_with(CHART_NAME) {
                 layout.template_folders.insert(folder.join("templates"));
-            } else if KUSTOMIZATION_NAMES.iter().any(|name| path.ends_with(name)) {
-                layout.add_patches(folder, &entry.file.text);
-                kustomizations.push((folder.to_owned(), &*entry.file.text));
+            } else if is_kustomization_path(&path) {
+                // A file may be there both as an input and as context.
+                if workspace.tree.file(&path).is_some_and(|file| file.id == entry.id) {
+                    kustomizations.push((folder.to_owned(), kustomization_as_meant(workspace, entry.id)));
+                }
+            } else if may_name_patches(&entry.file.text) {
+                layout.add_patches_of_applications(folder, &entry.file.text);
             }
         }
         layout.kustomizations = Kustomizations::of(&kustomizations);
+        for (folder, _) in &kustomizations {
+            for named in layout.kustomizations.paths_named_in(folder) {
+                // Kustomize loads a patch only from its own folder or below.
+                if named.role == PathRole::Patch && named.path.starts_with(folder) {
+                    layout
+                        .patches
+                        .entry(named.path.clone())
+                        .or_default()
+                        .push(folder.clone());
+                }
+            }
+        }
         layout
     }
 
-    fn add_patches(&mut self, folder: &Path, kustomization: &str) {
-        for patch in patch_paths(kustomization) {
-            let path = normalized(&folder.join(patch));
-            // Kustomize loads a patch only from its own folder or below.
-            if path.starts_with(folder) {
-                self.patches.entry(path).or_default().push(folder.to_owned());
+    /// An Application names its folder from the root of a repository, which may be any folder above its own `folder`.
+    fn add_patches_of_applications(&mut self, folder: &Path, text: &str) {
+        for span in split_documents(text) {
+            let Ok(document) = Document::parse(text, span) else {
+                continue;
+            };
+            let Some(root) = document.root() else { continue };
+            let Some(spec) = root.at("spec.template.spec").or_else(|| root.get("spec")) else {
+                continue;
+            };
+            let sources = spec.get("sources").into_iter().flat_map(Node::items);
+            for source in sources.chain(spec.get("source")) {
+                let source_folder = source.get("path").and_then(Node::as_str).unwrap_or_default();
+                let patches = source.at("kustomize.patches").into_iter().flat_map(Node::items);
+                for patch in patches.filter_map(|patch| patch.get("path")?.as_str()) {
+                    for root in folder.ancestors() {
+                        self.patches
+                            .entry(normalized(&root.join(source_folder).join(patch)))
+                            .or_default();
+                    }
+                }
             }
         }
     }

@@ -28,6 +28,8 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
     let rules = manifix_check::rules().chain(manifix_repair::RULES.iter().copied());
     #[cfg(feature = "full")]
     let rules = rules.chain(manifix_custom::RULES.iter().chain(manifix_update::RULES).copied());
+    #[cfg(feature = "full")]
+    let rules = rules.chain(crate::project::OVERLAY_RULES);
     rules.chain([&TOO_LARGE])
 }
 

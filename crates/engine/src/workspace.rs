@@ -48,6 +48,9 @@ pub(crate) struct Entry {
     pub(crate) documents: Arc<DocumentCache>,
     #[cfg(feature = "full")]
     pub(crate) definitions: crate::definitions::FileDefinitions,
+    /// The errors that it has as a kustomization without a folder, if it is one.
+    #[cfg(feature = "full")]
+    pub(crate) as_pasted_kustomization: std::sync::OnceLock<Option<crate::FileReport>>,
 }
 
 impl Workspace {
@@ -139,6 +142,10 @@ impl Workspace {
     /// Lends an assistant for hover, completion and explanations. It knows the kinds that `file` may use or, without a
     /// file, those that every input may use.
     pub fn assist<T>(&self, file: Option<FileId>, work: impl FnOnce(Assistant) -> T) -> T {
+        #[cfg(feature = "full")]
+        if let Some(schema) = file.and_then(|file| crate::project::HelpSchema::of(self, file)) {
+            return work(schema.assistant(self));
+        }
         let cluster = self.cluster_for_help(file.map(|file| self.entry(file)), None);
         work(cluster.assistant(self.descriptions.as_deref()))
     }
@@ -247,6 +254,8 @@ impl Entry {
             documents: Arc::default(),
             #[cfg(feature = "full")]
             definitions: Default::default(),
+            #[cfg(feature = "full")]
+            as_pasted_kustomization: Default::default(),
         }
     }
 

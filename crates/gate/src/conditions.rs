@@ -101,6 +101,10 @@ impl Review<'_> {
 
     /// Each object names a known kind, with an `apiVersion` and a `kind` that stood at the top level before.
     fn require_known_kind(&mut self) {
+        // A kustomization or a patch is known by its place in an overlay.
+        if self.schema.document_type.is_some() {
+            return;
+        }
         let Self {
             before, after, pairing, ..
         } = *self;

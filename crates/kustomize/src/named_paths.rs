@@ -52,6 +52,18 @@ pub fn named_paths(path: &Path, text: &str) -> Vec<NamedPath> {
     finder.found
 }
 
+impl Kustomization {
+    /// The paths that it names if it is in `folder`, whether or not they exist.
+    pub fn named_paths(&self, folder: &Path) -> Vec<NamedPath> {
+        let mut finder = PathFinder {
+            folder,
+            found: Vec::new(),
+        };
+        finder.add_kustomization(self);
+        finder.found
+    }
+}
+
 /// Whether Kustomize takes `entry` for a URL or a Git repository.
 pub fn is_remote(entry: &str) -> bool {
     let lowercase = entry.to_ascii_lowercase();

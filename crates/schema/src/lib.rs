@@ -30,6 +30,9 @@ pub struct Schema {
     pub any_kind: TypeId,
     /// The type of a `List`, whose `items` are whole objects.
     pub list_kind: TypeId,
+    /// The type of every document, in a schema for texts that are not whole objects, such as patches. No pack has one.
+    #[serde(skip)]
+    pub document_type: Option<TypeId>,
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -1,10 +1,7 @@
 //! The one place that decides what a document or a file is, and so whether it may be checked and edited.
 
 mod header;
-mod kustomization;
 mod other_tools;
-
-pub use kustomization::patch_paths;
 
 use manifix_diagnostic::Diagnostic;
 use manifix_yaml::outline::{self, Shape};

@@ -4,7 +4,7 @@ use std::fs;
 
 use tempfile::TempDir;
 
-use crate::{folder, manifix};
+use crate::{folder, json_lines, manifix};
 
 const ACCOUNT: &str = "apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: shop\n  labels: {app: shop}\n";
 
@@ -88,4 +88,56 @@ fn the_flags_of_charts_are_refused_where_there_is_none() {
     let run = manifix(overlay(ACCOUNT).path(), "check --set a=b prod", "");
     assert_eq!(run.status, 2);
     assert!(run.stderr.contains("are for charts"), "{}", run.stderr);
+}
+
+#[test]
+fn a_base_outside_the_named_folder_is_built_reported_on_and_mended() {
+    assert!(
+        manifix(overlay(ACCOUNT).path(), "render prod", "")
+            .stdout
+            .contains("name: prod-shop")
+    );
+
+    let folder = overlay(&ACCOUNT.replace("labels", "lables"));
+    let lines = json_lines(&manifix(folder.path().join("prod"), "check --format json .", ""));
+    let account = lines
+        .iter()
+        .find(|line| line["file"] == "../base/account.yaml")
+        .unwrap();
+    assert_eq!(account["diagnostics"][0]["line"], 5);
+
+    let text = || fs::read_to_string(folder.path().join("base/account.yaml")).unwrap();
+    manifix(&folder, "fix --exclude base prod", "");
+    assert_ne!(text(), ACCOUNT);
+    assert_eq!(manifix(&folder, "fix prod", "").status, 0);
+    assert_eq!(text(), ACCOUNT);
+}
+
+#[test]
+fn a_base_is_not_mended_where_that_breaks_an_overlay_which_was_not_named() {
+    let misspelt = ACCOUNT.replace("labels", "lables");
+    let folder = overlay(&misspelt);
+    let kustomization = "resources: [../base]
+patches:
+- target: {kind: ServiceAccount}
+  patch: '[{op: remove, path: /metadata/lables}]'
+";
+    fs::create_dir(folder.path().join("dev")).unwrap();
+    fs::write(folder.path().join("dev/kustomization.yaml"), kustomization).unwrap();
+    let text = || fs::read_to_string(folder.path().join("base/account.yaml")).unwrap();
+    assert_eq!(manifix(&folder, "fix prod", "").status, 1);
+    assert_eq!(text(), misspelt);
+
+    fs::write(folder.path().join("dev/kustomization.yaml"), "resources: [../base]").unwrap();
+    assert_eq!(manifix(&folder, "fix prod", "").status, 0);
+    assert_eq!(text(), ACCOUNT);
+}
+
+#[test]
+fn the_base_of_a_broken_kustomization_is_read_so_that_its_fix_can_be_tried() {
+    let folder = overlay(ACCOUNT);
+    let path = folder.path().join("prod/kustomization.yaml");
+    fs::write(&path, "resorces:\n- ../base\n").unwrap();
+    assert_eq!(manifix(&folder, "fix prod", "").status, 0);
+    assert_eq!(fs::read_to_string(path).unwrap(), "resources:\n- ../base\n");
 }

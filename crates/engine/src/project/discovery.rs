@@ -61,7 +61,7 @@ impl Workspace {
             let text = self.tree.file(path).and_then(|file| file.content.text());
             text.map_or(Vec::new(), |text| named_paths(&kustomization, text))
         };
-        let mut paths = named_by(&kustomization);
+        let mut paths = self.layout().kustomizations.paths_named_in(folder).to_vec();
         let plugins = paths.iter().filter(|named| named.role == PathRole::Plugin);
         let named_by_plugins: Vec<NamedPath> = plugins.flat_map(|plugin| named_by(&plugin.path)).collect();
         paths.extend(named_by_plugins);

@@ -23,4 +23,12 @@ impl Workspace {
         let checked = cluster.rendered.get(document, check);
         RenderedDocument { cluster, checked }
     }
+
+    /// As [`Self::check_rendered`], for an object of an overlay. Flux may yet fill in its placeholders.
+    pub(super) fn check_built(&self, project: &Project, crds: &RenderedCrds, document: &str) -> RenderedDocument {
+        let cluster = self.cluster_for_rendered(project.file, crds, document);
+        let check = |document: &str| check_document(&cluster.checker, document, Role::Found);
+        let checked = cluster.built.get(document, check);
+        RenderedDocument { cluster, checked }
+    }
 }

@@ -18,6 +18,7 @@ use manifix_diagnostic::{FileDiagnostic, FileId, FileSpan, SourceMap, Span};
 
 pub(crate) use discovery::Projects;
 pub use discovery::WantedPath;
+pub(crate) use overlay::{HelpSchema, RULES as OVERLAY_RULES, kustomization_as_meant};
 pub(crate) use results::ProjectResults;
 pub use verdicts::UsedFile;
 pub(crate) use verdicts::Verdicts;

@@ -17,6 +17,8 @@ pub(super) struct ProjectReport {
     pub(super) files: FxHashMap<FileId, FileVerdict>,
     /// Held so that a document that comes out the same after a change is not checked again.
     pub(super) documents: Vec<RenderedDocument>,
+    /// Held so that another project with the same CRDs does not compile them again.
+    pub(super) crds: crate::definitions::RenderedCrds,
 }
 
 /// What one project says of one of its files.
@@ -26,6 +28,8 @@ pub(super) struct FileVerdict {
     pub(super) diagnostics: Vec<FileDiagnostic>,
     /// The objects that begin in this file.
     pub(super) objects: ObjectCounts,
+    /// The selectors in this kustomization that match something. No other overlay's warning on one of them stands.
+    pub(super) matched_entries: Vec<manifix_diagnostic::Span>,
 }
 
 impl ProjectReport {

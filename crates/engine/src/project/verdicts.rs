@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 use std::sync::{Arc, OnceLock};
 
 use manifix_check::is_encrypted;
-use manifix_diagnostic::{Edit, FileDiagnostic, FileId, FileSpan, Files, Fix, Patch, Place};
+use manifix_diagnostic::{Edit, FileDiagnostic, FileId, FileSpan, Files, Fix, Patch, Place, RuleCode};
 use rustc_hash::FxHashMap;
 
 use super::Project;
@@ -70,7 +70,12 @@ impl Workspace {
 
     /// What the projects say of `file`. `None` if it is left to be judged by itself.
     pub(crate) fn report_of_projects(&self, file: FileId) -> Option<&FileReport> {
-        let users = self.verdicts().by_file.get(&file)?;
+        let Some(users) = self.verdicts().by_file.get(&file) else {
+            let pasted = &self.entry(file).as_pasted_kustomization;
+            return pasted
+                .get_or_init(|| super::overlay::report_on_pasted(self, file))
+                .as_ref();
+        };
         users.report.get_or_init(|| self.join_verdicts(file)).as_ref()
     }
 
@@ -99,6 +104,7 @@ impl Workspace {
                 }
             }
         }
+        diagnostics.retain(|found| found.code != RuleCode::UnmatchedEntry || !self.matches_in_any_overlay(found.span));
         for diagnostic in &mut diagnostics {
             self.withhold_harmful_fixes(diagnostic);
         }
@@ -108,6 +114,13 @@ impl Workspace {
             objects,
             ..FileReport::default()
         })
+    }
+
+    /// Whether the entry around `place` matches something, as that of a Component may in only one of its overlays.
+    fn matches_in_any_overlay(&self, place: FileSpan) -> bool {
+        let judges = self.verdicts().judges_of(place.file);
+        let mut matched = judges.flat_map(|judge| &judge.report.files[&place.file].matched_entries);
+        matched.any(|entry| entry.contains(place.span()))
     }
 
     fn withhold_harmful_fixes(&self, diagnostic: &mut FileDiagnostic) {

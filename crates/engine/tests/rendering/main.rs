@@ -2,5 +2,6 @@
 
 mod harness;
 mod pasted;
+mod overlays;
 mod projects;
 mod secrets;

@@ -317,7 +317,7 @@ impl FaultKind {
     }
 
     /// Whether it could go away if an object or a patch that was left out were there.
-    pub(crate) fn depends_on_other_entries(&self) -> bool {
+    pub fn depends_on_other_entries(&self) -> bool {
         match self {
             Self::JsonPatch { failure, .. } => !matches!(
                 failure,

@@ -28,19 +28,20 @@ pub(super) struct Destination<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct TypedObject<'a> {
     pub(super) root: Node<'a>,
-    pub(super) api_version: Node<'a>,
-    pub(super) kind: &'a Kind,
+    /// `None` in a schema that has one type for all documents.
+    pub(super) kind: Option<&'a Kind>,
     ty: TypeId,
 }
 
 impl<'a> TypedObject<'a> {
     fn new(schema: &'a Schema, root: Node<'a>) -> Option<Self> {
-        let api_version = root.get("apiVersion")?;
-        let kind = schema.kind(api_version.as_str()?, root.get("kind")?.as_str()?)?;
+        if let Some(ty) = schema.document_type {
+            return Some(Self { root, kind: None, ty });
+        }
+        let kind = schema.kind(root.get("apiVersion")?.as_str()?, root.get("kind")?.as_str()?)?;
         Some(Self {
             root,
-            api_version,
-            kind,
+            kind: Some(kind),
             ty: kind.root?,
         })
     }

@@ -53,12 +53,14 @@ pub(super) fn to_other_versions(cx: &Context, entry: Entry) -> Vec<Candidate> {
     let Some(object) = destinations::enclosing_object(cx.schema, entry.key) else {
         return Vec::new();
     };
-    let own = object.kind;
+    let (Some(own), Some(api_version)) = (object.kind, object.root.get("apiVersion")) else {
+        return Vec::new();
+    };
     let mut candidates = Vec::new();
     for other in cx.schema.served_kinds() {
         if other.name == own.name && other.group() == own.group() && other.api_version != own.api_version {
             let title = titles::change_to_version_with_field(&other.api_version);
-            let edit = cx.splicer.replace_string(object.api_version, &other.api_version);
+            let edit = cx.splicer.replace_string(api_version, &other.api_version);
             candidates.push(Candidate::new(title, vec![edit], costs::OTHER_VERSION).never_sure());
         }
     }

@@ -264,7 +264,7 @@ pub(super) fn closing_estimate(schema: &Schema, block: &Block) -> Cost {
     if matches!(block.content, Content::Empty | Content::Map(_))
         && let Type::Object(object) = type_as_map(schema, block.ty)
     {
-        estimate += count_missing_fields(block, object) as Cost * costs::ESTIMATED_MISSING_FIELD;
+        estimate += count_missing_fields(schema, block, object) as Cost * costs::ESTIMATED_MISSING_FIELD;
     }
     if matches!(block.content, Content::Empty | Content::BlockScalarHeader) {
         estimate += costs::EMPTY_VALUE;
@@ -272,9 +272,10 @@ pub(super) fn closing_estimate(schema: &Schema, block: &Block) -> Cost {
     estimate
 }
 
-fn count_missing_fields(block: &Block, object: &Object) -> usize {
+fn count_missing_fields(schema: &Schema, block: &Block, object: &Object) -> usize {
     // This runs for each open block of each state, so `is_expected` is asked only where it can be true.
-    let may_expect_more = block.is_root() || object.id.ends_with("Meta") || object.id.ends_with("Props");
+    let needs_header = block.is_root() && schema.document_type.is_none();
+    let may_expect_more = needs_header || object.id.ends_with("Meta") || object.id.ends_with("Props");
     let mut count = 0;
     for field in &object.fields {
         let is_needed = field.required || (may_expect_more && is_expected(block, object, &field.name));

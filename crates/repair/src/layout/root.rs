@@ -15,6 +15,9 @@ const MAX_HEADER_KEY_TYPO: usize = 1;
 
 /// The type of the object that takes up the lines in `range`.
 pub(super) fn guess_type(schema: &Schema, lines: &Lines, range: Range<usize>) -> TypeId {
+    if let Some(document_type) = schema.document_type {
+        return document_type;
+    }
     // kubectl prints a List with `items` right after `apiVersion`, and its own `kind` only after those of the items.
     let data_lines = range.clone().filter(|&line| lines[line].has_data());
     if data_lines.take(2).any(|line| lines[line].content == "items:") {

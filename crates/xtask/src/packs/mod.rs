@@ -30,6 +30,7 @@ pub(crate) fn generate(folder: &Path, merge_keys_file: &Path) -> Result<()> {
             types: types.finish(),
             any_kind,
             list_kind,
+            document_type: None,
         };
         fs::write(folder.join(format!("{}.json", schema.version)), render(&schema)?)?;
         if schema.version == merge_keys::KUSTOMIZE_VERSION {
@@ -53,6 +54,7 @@ fn render(schema: &Schema) -> Result<String> {
         types,
         any_kind,
         list_kind,
+        document_type: _,
     } = schema;
     Ok(format!(
         "{{\"version\":\"{version}\",\"any_kind\":{},\"list_kind\":{},\n\"kinds\":[\n{}\n],\n\"types\":[\n{}\n]}}\n",

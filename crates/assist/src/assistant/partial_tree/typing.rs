@@ -29,7 +29,9 @@ impl PartialTree<'_> {
         let resource = NodeRef::new(self, id);
         let name = resource.text_under("kind");
         let kind = find_kind(schema, resource.text_under("apiVersion"), name);
-        let ty = match kind.and_then(|kind| kind.root) {
+        // A kustomization need not name its kind, and a patch with a `target` may name any.
+        let kind = kind.or_else(|| schema.document_type.and(schema.kinds.first()));
+        let ty = match schema.document_type.or_else(|| kind?.root) {
             Some(root) => root,
             None if is_list_kind(name) => schema.list_kind,
             None => schema.any_kind,

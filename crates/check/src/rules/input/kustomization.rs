@@ -3,8 +3,8 @@ use crate::rules::prelude::*;
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::Kustomization,
     severity: Severity::Info,
-    explanation: "A Kustomization is input for Kustomize, and never reaches the server. Check the output of \
-        `kubectl kustomize` instead.",
+    explanation: "A kustomization has come without its folder, so the files that it lists are not checked. Check \
+        the folder to have the overlay built.",
     bad: "\
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
@@ -26,7 +26,7 @@ struct Fault;
 
 impl Violation for Fault {
     fn message(&self, _subject: Subject) -> String {
-        "Not checked: this is input for Kustomize. Check the output of `kubectl kustomize` instead.".into()
+        "Not checked: this is input for Kustomize. Check its folder to have it built.".into()
     }
 }
 

@@ -48,11 +48,11 @@ pub trait Surroundings {
 /// Whether two files of a folder are applied together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pairing {
-    /// A kustomization lists both.
+    /// They are one file.
     Together,
     /// Nothing tells.
     Unknown,
-    /// Their names show them to be variants, or a kustomization lists only one.
+    /// Their names show them to be variants, or a kustomization lists either, and so decides what goes together.
     Apart,
 }
 

@@ -1,6 +1,7 @@
 //! What kustomizations, patches and templates tell of the manifests around them.
 //!
-//! Overlays are not built. A word in one of these files is taken as a sign that it may supply what has that name.
+//! These references are those of the files as they are written. So a word in one of the other files is taken as a sign
+//! that it may supply what has that name.
 
 use std::cell::OnceCell;
 use std::path::PathBuf;
@@ -89,12 +90,9 @@ impl Surroundings for OtherFiles<'_> {
 
     fn pairing(&self, one: FileId, other: FileId) -> Pairing {
         let (one, other) = (self.path(one), self.path(other));
-        let listing_one = self.kustomizations.listing(&one);
-        let listing_other = self.kustomizations.listing(&other);
-        if listing_one.iter().any(|folder| listing_other.contains(folder)) {
-            return Pairing::Together;
-        }
-        let is_either_listed = !listing_one.is_empty() || !listing_other.is_empty();
+        // Kustomize itself refuses two copies in one build.
+        let is_listed = |path| !self.kustomizations.listing(path).is_empty();
+        let is_either_listed = is_listed(&one) || is_listed(&other);
         if is_either_listed || one.parent() != other.parent() || are_variants(&one, &other) {
             return Pairing::Apart;
         }

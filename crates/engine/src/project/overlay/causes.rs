@@ -1,0 +1,123 @@
+//! Puts symptoms down to the mistakes in kustomizations and patches whose fixes clear them up.
+//!
+//! A schema alone would condemn too much: Kustomize takes its own keys in any case, a patch may set an unknown key to
+//! null, and a later patch may undo what an earlier one did. So a mistake counts only if its fix makes a difference.
+
+use manifix_diagnostic::{FileDiagnostic, FileSpan, Fix, Place, RuleCode};
+
+use super::fragments;
+use super::symptoms::Symptom;
+use super::trial::{BRINGS_FAULT, Effect, Trials, withhold};
+
+/// The most fixes of one mistake that are built, to put the best first. The others keep their order.
+const MAX_ALTERNATIVES: usize = 4;
+
+/// The mistakes. Their symptoms are marked as explained.
+pub(super) fn find(trials: &mut Trials) -> Vec<FileDiagnostic> {
+    let mut causes = Vec::new();
+    let has_work = |trials: &Trials| trials.unexplained().any(Symptom::is_new_error);
+    if !has_work(trials) {
+        return causes;
+    }
+    for source in fragments::sources(trials.overlay) {
+        let mut mistakes = source.diagnose(trials.overlay, trials.examination);
+        mistakes.retain(|mistake| mistake.is_error() && !mistake.fixes.is_empty());
+        if !mistakes.is_empty() {
+            causes.extend(confirmed(trials, source.place, mistakes).unwrap_or_default());
+        }
+        if !has_work(trials) {
+            break;
+        }
+    }
+    causes
+}
+
+/// Those of the `mistakes` in the text at `source` that make a difference.
+fn confirmed(trials: &mut Trials, source: FileSpan, mut mistakes: Vec<FileDiagnostic>) -> Option<Vec<FileDiagnostic>> {
+    // A text with two mistakes parses only once both are fixed, so they are tried together first.
+    let mut effect = trials.run(best_fixes(&mistakes))?;
+    let mut index = 0;
+    while mistakes.len() > 1 && index < mistakes.len() {
+        let left_out = mistakes.remove(index);
+        match trials.run(best_fixes(&mistakes)) {
+            Some(without) if errors_left(trials, &without) <= errors_left(trials, &effect) => effect = without,
+            _ => {
+                mistakes.insert(index, left_out);
+                index += 1;
+            }
+        }
+    }
+    if let [only] = &mut mistakes[..] {
+        effect = put_best_fix_first(trials, &mut only.fixes, effect);
+    }
+
+    let is_in_source = |symptom: &Symptom| {
+        let place = symptom.diagnostic.span;
+        place.file == source.file && (source.start..=source.end).contains(&place.start)
+    };
+    let is_harmful = effect.new_errors.iter().any(|new| {
+        // Nothing under an unknown field was checked, and the gate has seen what is there.
+        let was_undecoded =
+            !new.is_fault() && matches!(new.diagnostic.code, RuleCode::UnknownField | RuleCode::WrongType);
+        if is_in_source(new) {
+            !was_undecoded && (new.is_fault() || !trials.is_build_cut_short())
+        } else {
+            !trials.is_build_cut_short()
+        }
+    });
+    // A fix that breaks the build does away with symptoms elsewhere merely by hiding them.
+    let symptoms = &trials.examination.symptoms;
+    effect
+        .resolved
+        .retain(|&index| !is_harmful || is_in_source(&symptoms[index]));
+    let is_open_error = |&index: &usize| symptoms[index].is_new_error() && !trials.is_explained(index);
+    if !effect.resolved.iter().any(is_open_error) {
+        return None;
+    }
+
+    for index in effect.resolved {
+        trials.explain(index);
+    }
+    if is_harmful {
+        for fix in mistakes.iter_mut().flat_map(|mistake| &mut mistake.fixes) {
+            withhold(fix, BRINGS_FAULT);
+        }
+    }
+    Some(mistakes)
+}
+
+/// `effect` is that of the first of `fixes`. Returns that of the one which is first afterwards.
+fn put_best_fix_first(trials: &mut Trials, fixes: &mut [Fix<FileSpan>], mut effect: Effect) -> Effect {
+    for index in 1..fixes.len().min(MAX_ALTERNATIVES) {
+        // Removing the line at fault clears up its symptoms, whatever it was meant for.
+        let is_removal = fixes[index]
+            .edits
+            .iter()
+            .all(|edit| edit.text.is_empty() && !edit.span.span().is_empty());
+        if errors_left(trials, &effect) == 0 || is_removal {
+            continue;
+        }
+        if let Some(other) = trials.run([&fixes[index]])
+            && errors_left(trials, &other) < errors_left(trials, &effect)
+        {
+            fixes[..=index].rotate_right(1);
+            effect = other;
+        }
+    }
+    effect
+}
+
+fn best_fixes(mistakes: &[FileDiagnostic]) -> impl Iterator<Item = &Fix<FileSpan>> {
+    mistakes.iter().filter_map(|mistake| mistake.fixes.first())
+}
+
+/// A fault counts for more than any number of findings, since it may hide them.
+fn errors_left(trials: &Trials, effect: &Effect) -> usize {
+    const FAULT_WEIGHT: usize = 1 << 16;
+    let symptoms = trials.examination.symptoms.iter().enumerate();
+    let staying = symptoms.filter(|(index, _)| effect.resolved.binary_search(index).is_err());
+    let left = staying.map(|(_, symptom)| symptom).chain(&effect.new_errors);
+    left.filter(|symptom| symptom.is_new_error())
+        .map(|symptom| if symptom.is_fault() { FAULT_WEIGHT } else { 1 })
+        .sum()
+}
