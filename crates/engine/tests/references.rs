@@ -409,7 +409,10 @@ fn a_duplicate_needs_evidence_that_both_are_applied() {
     let variants = Project::application().with("balancer.yaml", SERVICE);
     assert_eq!(variants.problems(), SILENCE);
     let listed = variants.with("kustomization.yaml", "resources: [service.yaml, balancer.yaml]\n");
-    assert_eq!(listed.problems(), ["balancer.yaml duplicate-object service.yaml"]);
+    assert_eq!(
+        listed.problems(),
+        ["kustomization.yaml duplicate-object service.yaml balancer.yaml"]
+    );
 
     let bundle = APPLICATION.map(|(_, text)| text).join("---\n");
     assert_eq!(Project::application().with("install.yaml", &bundle).problems(), SILENCE);

@@ -419,3 +419,16 @@ fn a_kustomization_and_its_patches_have_hover_and_completion() {
         "Deployment.spec.template.spec.containers.resources.limits"
     );
 }
+
+#[test]
+fn a_reference_that_a_patch_adds_is_compared_with_what_is_generated() {
+    let generator = "configMapGenerator:\n- {name: settings, literals: [mode=fast]}\nimages:";
+    let variable = "server\n        env:\n        - name: MODE\n          valueFrom:\n            \
+        configMapKeyRef: {name: settings, key: mode}\n";
+    let whole = shop()
+        .edit(KUSTOMIZATION, "images:", generator)
+        .edit(PATCH, "server\n", variable);
+    assert_eq!(whole.problems(), NONE);
+    let misspelt = whole.edit(PATCH, "key: mode", "key: mdoe");
+    assert_eq!(misspelt.problems(), ["prod/memory.yaml:13 key-miss"]);
+}

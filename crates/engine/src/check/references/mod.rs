@@ -49,7 +49,7 @@ impl Workspace {
                     error.fixes.insert(sure_count, fix);
                 }
                 error.labels.append(&mut diagnostic.labels);
-            } else if !diagnostic.is_error() {
+            } else if !diagnostic.is_error() && !is_among(&diagnostics[..own_count], &diagnostic) {
                 diagnostics.push(diagnostic);
             }
         }
@@ -119,6 +119,15 @@ fn sources_of(file: FileId, analysis: &Analysis, scopes: Scopes) -> impl Iterato
         file,
         scopes,
     })
+}
+
+/// An overlay may have found the same between the objects that it builds. `diagnostics` are in the order of the text.
+fn is_among(diagnostics: &[FileDiagnostic], other: &FileDiagnostic) -> bool {
+    let first = diagnostics.partition_point(|diagnostic| diagnostic.span.start < other.span.start);
+    let mut at_start = diagnostics[first..]
+        .iter()
+        .take_while(|found| found.span.start == other.span.start);
+    at_start.any(|found| found.code == other.code)
 }
 
 fn error_at(diagnostics: &mut [FileDiagnostic], span: FileSpan) -> Option<&mut FileDiagnostic> {

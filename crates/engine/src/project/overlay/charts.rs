@@ -101,17 +101,14 @@ impl Output<'_> {
     /// Adds the part `document` of a template's output.
     fn push(&mut self, text: &str, source_map: &SourceMap<FileSpan>, document: Span) {
         const SEPARATOR: &str = "\n---\n";
-        for (part, origin) in source_map.parts() {
-            let (start, end) = (part.start.max(document.start), part.end.min(document.end));
-            if start >= end {
-                continue;
-            }
-            let copied = source_map
-                .source(Span::new(start, end))
-                .map(|source| self.in_real_file(source));
-            match copied.filter(|source| source.span().len() == end - start) {
+        // Cut out first, so that each document costs only its own parts.
+        let mut own_map = SourceMap::default();
+        own_map.append(source_map, document);
+        for (part, origin) in own_map.parts().filter(|(part, _)| !part.is_empty()) {
+            let copied = own_map.source(part).map(|source| self.in_real_file(source));
+            match copied.filter(|source| source.span().len() == part.len()) {
                 Some(source) => self.source_map.push_copy(source),
-                None => self.source_map.push_generated(end - start, self.in_real_file(origin)),
+                None => self.source_map.push_generated(part.len(), self.in_real_file(origin)),
             }
         }
         self.text += document.of(text);

@@ -7,7 +7,7 @@
 //!    (`fragments`, `schema`), and builds again with the fixes (`trial`). A mistake whose fix clears up some symptoms
 //!    is reported in their place.
 //! 3. `resources` keeps those of a resource file's own diagnostics that still hold in the output.
-//! 4. The symptoms that are left are reported as they are.
+//! 4. The symptoms that are left are reported as they are, with the warnings of `unmatched` and `references`.
 
 mod added_items;
 mod blame;
@@ -18,6 +18,7 @@ mod fragments;
 mod help;
 mod output;
 mod pasted;
+mod references;
 mod resources;
 mod rules;
 mod schema;
@@ -91,6 +92,7 @@ pub(super) fn check(workspace: &Workspace, project: &Project) -> ProjectReport {
     added_items::explain(&overlay, &mut left);
     left.extend(faults::gaps(&overlay));
     left.extend(unmatched::warnings(&overlay));
+    left.extend(references::warnings(&overlay, &examination));
     for diagnostic in causes.into_iter().chain(left) {
         report.add(diagnostic);
     }
@@ -98,7 +100,7 @@ pub(super) fn check(workspace: &Workspace, project: &Project) -> ProjectReport {
         let verdict = report.files.entry(place.file).or_default();
         verdict.matched_entries.push(place.span());
     }
-    report.documents = examination.documents;
+    report.documents = examination.documents.into_iter().flatten().collect();
     report.crds = examination.crds;
     report
 }

@@ -116,11 +116,14 @@ impl OutputView {
         let build = &trials.overlay.build;
         let mut objects: BTreeMap<_, ObjectView> = BTreeMap::new();
         for (object, document) in build.objects.iter().zip(&trials.examination.documents) {
-            let checked = &document.checked;
             let view = objects
                 .entry((object.document.file, object.document.start))
                 .or_default();
             view.end = object.document.end;
+            let Some(checked) = document.as_ref().map(|document| &document.checked) else {
+                view.is_opaque = true;
+                continue;
+            };
             view.is_opaque |= checked.content != Content::Manifest;
             view.has_placeholder |= checked
                 .diagnostics

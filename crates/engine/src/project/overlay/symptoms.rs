@@ -6,7 +6,7 @@ use std::sync::Arc;
 use manifix_check::FindingId;
 use manifix_diagnostic::{FileDiagnostic, FileSpan};
 use manifix_filetype::CRD_KIND;
-use manifix_kustomize::FaultKind;
+use manifix_kustomize::{BuiltObject, FaultKind, FileRole};
 use rustc_hash::FxHashMap;
 
 use super::output::OutputCheck;
@@ -16,8 +16,8 @@ use crate::project::documents::RenderedDocument;
 
 pub(super) struct Examination {
     pub(super) symptoms: Vec<Symptom>,
-    /// One for each object of the build.
-    pub(super) documents: Vec<RenderedDocument>,
+    /// One for each object of the build. `None` for one that is left to the check of its own file.
+    pub(super) documents: Vec<Option<RenderedDocument>>,
     /// The findings of resource files that the output does not have, in objects that still have some other.
     pub(super) outgrown: Vec<FileSpan>,
     pub(super) crds: RenderedCrds,
@@ -50,19 +50,29 @@ impl Examination {
                 .map(|object| Arc::as_ptr(&object.yaml.text));
             known.extend(texts.zip(&examination.documents));
         }
-        let crd_objects = objects.iter().filter(|object| object.id.gvk.kind == CRD_KIND);
+        let is_untouched = Vec::from_iter(objects.iter().map(|object| is_untouched_crd(overlay, object)));
+        let changed = objects
+            .iter()
+            .zip(&is_untouched)
+            .filter(|(_, is_untouched)| !**is_untouched);
+        let changed_crds = changed
+            .map(|(object, _)| object)
+            .filter(|object| object.id.gvk.kind == CRD_KIND);
         let crds = overlay
             .workspace
-            .rendered_crds(crd_objects.map(|object| &*object.yaml.text));
+            .rendered_crds(changed_crds.map(|object| &*object.yaml.text));
 
         let mut output = OutputCheck::new(overlay);
         let mut documents = Vec::new();
-        for object in objects {
+        for (object, is_untouched) in objects.iter().zip(is_untouched) {
             let document = match known.get(&Arc::as_ptr(&object.yaml.text)) {
+                _ if is_untouched => None,
                 Some(&document) => document.clone(),
-                None => overlay.workspace.check_built(overlay.project, &crds, &object.yaml.text),
+                None => Some(overlay.workspace.check_built(overlay.project, &crds, &object.yaml.text)),
             };
-            output.add(object, &document);
+            if let Some(document) = &document {
+                output.add(object, document);
+            }
             documents.push(document);
         }
 
@@ -83,6 +93,29 @@ impl Examination {
             crds,
         }
     }
+}
+
+/// Whether `object` is a CRD whose `spec` is as its file has it. CRDs are by far the slowest objects to check, and most
+/// overlays only label them. Such a one is checked once, in its file, and the workspace knows its kind from there.
+fn is_untouched_crd(overlay: &Overlay, object: &BuiltObject) -> bool {
+    let written = object.document;
+    if object.id.gvk.kind != CRD_KIND || !overlay.has_role(written.file, FileRole::Resource) {
+        return false;
+    }
+    // What a patch removes leaves no trace in the source map.
+    let mut targets = overlay.build.patches.iter().flat_map(|patch| &patch.targets);
+    if targets.any(|target| target.name == object.id.name) {
+        return false;
+    }
+    let Some(spec_start) = object.yaml.text.find("\nspec:\n") else {
+        return false;
+    };
+    let mut parts = object
+        .yaml
+        .source_map
+        .parts()
+        .filter(|(part, _)| part.start > spec_start);
+    parts.all(|(_, origin)| origin.file == written.file)
 }
 
 impl Symptom {

@@ -1,7 +1,7 @@
 //! Warns of the entries that match nothing, which Kustomize passes over in silence.
 
 use manifix_check::spelling::is_within_distance;
-use manifix_diagnostic::{Diagnostic, FileDiagnostic, RuleCode, Severity};
+use manifix_diagnostic::{Diagnostic, FileDiagnostic, FileId, RuleCode, Severity};
 use manifix_kustomize::{Certainty, Warning, WarningKind};
 use rustc_hash::FxHashSet;
 
@@ -60,9 +60,22 @@ fn diagnostic(overlay: &Overlay, warning: &Warning) -> Option<FileDiagnostic> {
     if let Some(written) = written {
         suggestions::offer_names(overlay, &mut diagnostic, written, &names);
     }
+    if written.is_some_and(|written| is_renamed_later(overlay, place.file, written, &names)) {
+        diagnostic.message += " This kustomization's prefix and suffix are added after its patches.";
+    }
     // An entry may be left over from an object that is gone. Pointed at another, it would start to change that one.
     if !is_typo {
         diagnostic.fixes.clear();
     }
     Some(diagnostic)
+}
+
+/// Whether `written` is one of `names`, with the prefix and the suffix of the kustomization in `file`.
+fn is_renamed_later(overlay: &Overlay, file: FileId, written: &str, names: &[&str]) -> bool {
+    overlay.kustomization(file).is_some_and(|kustomization| {
+        let prefix = kustomization.name_prefix.as_deref().unwrap_or_default();
+        let suffix = kustomization.name_suffix.as_deref().unwrap_or_default();
+        let bare_name = written.strip_prefix(prefix).and_then(|rest| rest.strip_suffix(suffix));
+        bare_name.is_some_and(|name| names.contains(&name))
+    })
 }

@@ -32,7 +32,7 @@ pub(super) fn lines_of(overlay: &Overlay, patch: &PatchUse) -> Option<FileSpan> 
 /// `documents` are those of the overlay's objects, and `text` is that of `patch`.
 pub(super) fn diagnose(
     overlay: &Overlay,
-    documents: &[RenderedDocument],
+    documents: &[Option<RenderedDocument>],
     patch: &PatchUse,
     text: &str,
 ) -> Vec<Diagnostic> {
@@ -44,7 +44,7 @@ pub(super) fn diagnose(
         let mut objects = overlay.build.objects.iter().zip(documents);
         let is_target = |gvk| patch.targets.is_empty() || patch.targets.iter().any(|target| target.gvk == gvk);
         let found = objects.find(|(object, _)| object.id.gvk.kind == written.name && is_target(object.id.gvk.clone()));
-        let Some((object, document)) = found else {
+        let Some((object, Some(document))) = found else {
             return written.find_in(built_in);
         };
         let schema = document.cluster.checker.schema();
