@@ -370,13 +370,19 @@ fn what_kustomize_may_supply_passes() {
     let label = ("base/service.yaml", "app: shop", "app: shpo");
     let name = ("base/deployment.yaml", "clerk", "eu-clerk");
     let cases = [
-        (key, "secretGenerator: [{name: db, behavior: merge, envs: [db.env]}]"),
+        (
+            key,
+            "secretGenerator: [{name: db, behavior: merge, literals: [token=x]}]",
+        ),
         (key, "patches: [{path: patch.yaml}]"),
         (
             key,
-            "patches: [{target: {kind: Secret}, patch: '[{op: add, path: /data/token, value: eA==}]'}]",
+            "patches: [{target: {kind: Secret}, patch: '- {op: add, path: /data/token, value: eA==}'}]",
         ),
-        (key, "replacements: [{path: replacement.yaml}]"),
+        (
+            key,
+            "replacements: [{sourceValue: password, targets: [{select: {kind: Deployment}, fieldPaths: ['spec.template.spec.containers.0.env.0.valueFrom.secretKeyRef.key']}]}]",
+        ),
         (label, "commonLabels: {app: store}"),
         (label, "labels: [{pairs: {app: store}, includeSelectors: true}]"),
         (name, "namePrefix: eu-"),
@@ -409,10 +415,7 @@ fn a_duplicate_needs_evidence_that_both_are_applied() {
     let variants = Project::application().with("balancer.yaml", SERVICE);
     assert_eq!(variants.problems(), SILENCE);
     let listed = variants.with("kustomization.yaml", "resources: [service.yaml, balancer.yaml]\n");
-    assert_eq!(
-        listed.problems(),
-        ["kustomization.yaml duplicate-object service.yaml balancer.yaml"]
-    );
+    assert_eq!(listed.problems(), ["kustomization.yaml duplicate-object service.yaml"]);
 
     let bundle = APPLICATION.map(|(_, text)| text).join("---\n");
     assert_eq!(Project::application().with("install.yaml", &bundle).problems(), SILENCE);

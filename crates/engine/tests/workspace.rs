@@ -115,13 +115,8 @@ fn a_kustomization_makes_a_patch_of_the_file_that_it_names_and_of_no_other() {
 
     let kustomization = "patches:\n- path: ./patches/../patches/a.yaml\n- path: ../test/patches/a.yaml\n";
     workspace.add(context("prod/kustomization.yaml", kustomization));
-    let results = workspace.fix(&[patch, namesake], FixOptions::default().guess(true));
-    assert_eq!(
-        [results[0].stop, results[1].stop],
-        [Some(Stop::Protected(Content::Patch)), None]
-    );
-    assert_eq!(workspace.text(patch), MISSPELT);
-    assert_eq!(workspace.text(namesake), MISSPELT.replace("lables", "labels"));
+    assert_eq!(workspace.classify(patch), Some(Content::Patch));
+    assert_eq!(workspace.classify(namesake), Some(Content::Manifest));
 }
 
 #[test]

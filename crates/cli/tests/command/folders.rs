@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use crate::{folder, json_lines, manifix};
 
 const BROKEN: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata:\nname: app\n";
-const OTHERS: [(&str, &str); 6] = [
+const OTHERS: [(&str, &str); 5] = [
     (
         "chart/templates/a.yaml",
         "apiVersion: v1\nkind: Secret\nmetadata:\n  name: {{ .Release.Name }}\n",
@@ -16,12 +16,8 @@ const OTHERS: [(&str, &str); 6] = [
     ("chart/values.yaml", "kind: Deployment\nlabels: {}\n"),
     ("empty.yaml", "# later\n"),
     (
-        "overlay/kustomization.yaml",
-        "resources: [../base]\npatches:\n- path: scale/up.yaml\n",
-    ),
-    (
         "overlay/scale/up.yaml",
-        "apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: a\nspec:\n  replicas: 3\n",
+        "apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: a\nspec:\n  $patch: replace\n  replicas: 3\n",
     ),
     ("package.json", "{\"name\": \"a\"}"),
 ];
@@ -36,7 +32,7 @@ fn a_folders_other_files_are_skipped_counted_and_left_alone() {
     let repository = repository();
     let run = manifix(&repository, "fix --guess .", "");
     let summary = "applied 1 fix, leaving no errors in 1 file; \
-        skipped 6 files (3 of other tools, 1 template, 1 patch, 1 with no object).\n";
+        skipped 5 files (2 of other tools, 1 template, 1 patch, 1 with no object).\n";
     assert!(run.status == 0 && run.stderr.ends_with(summary), "{}", run.stderr);
     for (name, text) in OTHERS {
         assert_eq!(fs::read_to_string(repository.path().join(name)).unwrap(), text);
@@ -48,7 +44,7 @@ fn json_says_why_a_file_was_skipped() {
     let repository = repository();
     let lines = json_lines(&manifix(&repository, "check --format json overlay", ""));
     assert_eq!(
-        lines[1],
+        lines[0],
         json!({"file": "overlay/scale/up.yaml", "diagnostics": [], "skipped": "patch"})
     );
 }
@@ -105,16 +101,11 @@ fn the_log_gives_each_change_and_the_reason_for_stopping() {
 }
 
 #[test]
-fn a_patch_or_a_charts_template_is_not_written_even_if_it_is_named() {
+fn a_charts_template_is_not_written_even_if_it_is_named() {
     let template = format!("{BROKEN}data:\n  a: \"{{{{ .Values.a }}}}\"\n");
-    let files = [
-        ("Chart.yaml", "name: a"),
-        ("templates/a.yaml", &template),
-        ("kustomization.yaml", "patchesStrategicMerge: [b.yaml]"),
-        ("b.yaml", BROKEN),
-    ];
+    let files = [("Chart.yaml", "name: a"), ("templates/a.yaml", &template)];
     let repository = folder(&files.map(|(name, text)| (name, text.as_bytes())));
-    let run = manifix(&repository, "fix --guess templates/a.yaml b.yaml", "");
+    let run = manifix(&repository, "fix --guess templates/a.yaml", "");
     assert!(
         run.status == 1 && run.stderr.contains("applied 0 fixes"),
         "{}",

@@ -120,7 +120,7 @@ fn a_base_is_not_mended_where_that_breaks_an_overlay_which_was_not_named() {
     let kustomization = "resources: [../base]
 patches:
 - target: {kind: ServiceAccount}
-  patch: '[{op: remove, path: /metadata/lables}]'
+  patch: '- {op: remove, path: /metadata/lables}'
 ";
     fs::create_dir(folder.path().join("dev")).unwrap();
     fs::write(folder.path().join("dev/kustomization.yaml"), kustomization).unwrap();
@@ -136,7 +136,7 @@ patches:
 #[test]
 fn the_base_of_a_broken_kustomization_is_read_so_that_its_fix_can_be_tried() {
     let folder = overlay(ACCOUNT);
-    let path = folder.path().join("prod/kustomization.yaml");
+    let path = folder.path().join("prod/Kustomization");
     fs::write(&path, "resorces:\n- ../base\n").unwrap();
     assert_eq!(manifix(&folder, "fix prod", "").status, 0);
     assert_eq!(fs::read_to_string(path).unwrap(), "resources:\n- ../base\n");

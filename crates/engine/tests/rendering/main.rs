@@ -1,7 +1,7 @@
 //! Charts and overlays: rendered, checked and mended in their own files.
 
 mod harness;
-mod pasted;
 mod overlays;
+mod pasted;
 mod projects;
 mod secrets;

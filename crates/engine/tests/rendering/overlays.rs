@@ -131,13 +131,13 @@ fn a_kustomization_is_mended() {
 fn a_patch_is_mended_by_the_schema_of_its_target() {
     assert_mended(PATCH, "resources", "resorces", "10 unknown-field");
     assert_mended(PATCH, "          limits", "        limits", "11 under-indented");
-    assert_mended(PATCH, "        resources", "         resources", "10 over-indented");
+    assert_mended(PATCH, "  template", "template", "6 under-indented");
 }
 
 #[test]
 fn an_inline_patch_is_mended_where_it_stands() {
     assert_mended(KUSTOMIZATION, "runAsNonRoot", "runAsNonroot", "15 unknown-field");
-    assert_mended(KUSTOMIZATION, "        seccomp", "      seccomp", "16 under-indented");
+    assert_mended(KUSTOMIZATION, "          type", "        type", "17 under-indented");
     assert_mended(KUSTOMIZATION, "      replicas", "    replicas", "27 under-indented");
     assert_offered(KUSTOMIZATION, "    metadata", "  metadata", "23 under-indented");
 }
@@ -230,7 +230,7 @@ fn a_fix_to_a_base_is_not_sure_if_another_overlay_rests_on_the_mistake() {
 resources: [../base]
 patches:
 - target: {kind: Deployment}
-  patch: '[{op: remove, path: /spec/stratgy}]'",
+  patch: '- {op: remove, path: /spec/stratgy}'",
     );
     let diagnostic = only_diagnostic(&broken, BASE);
     assert!(!diagnostic.fixes[0].sure && diagnostic.fixes[0].caution.is_some());
@@ -254,9 +254,9 @@ kind: Component
 patches:
 - patch: '{apiVersion: apps/v1, kind: Deployment, metadata: {name: shop}, spec: {replicas: 2}}'
 - target: {kind: Deployment, name: shops}
-  patch: '[{op: add, path: /spec/paused, value: true}]'
+  patch: '- {op: add, path: /spec/paused, value: true}'
 - target: {kind: CronJob}
-  patch: '[{op: add, path: /spec/suspend, value: true}]'";
+  patch: '- {op: add, path: /spec/suspend, value: true}'";
     let lone = shop().with(component);
     assert_eq!(lone.problems(), NONE);
 

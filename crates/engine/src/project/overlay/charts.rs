@@ -60,7 +60,8 @@ impl Helm<'_> {
 
 /// Values may be written inside a kustomization, so each text of them is a file of its own while Helm runs.
 fn id_of_values(index: usize) -> FileId {
-    FileId(u32::MAX - index as u32)
+    // Above those of any workspace, and below the greatest, which Helm keeps for texts that are in no file.
+    FileId((1 << 30) + index as u32)
 }
 
 fn documents(rendering: &Rendering, request: &ChartRequest) -> MappedText {

@@ -1,7 +1,7 @@
 //! Turns the faults and the gaps of a build into diagnostics.
 
 use manifix_diagnostic::wording::backticked;
-use manifix_diagnostic::{Diagnostic, FileDiagnostic, FileSpan, Label, RuleCode, Severity};
+use manifix_diagnostic::{Diagnostic, FileDiagnostic, FileId, FileSpan, Label, RuleCode, Severity};
 use manifix_kustomize::{Certainty, Fault, FaultKind};
 
 use super::{Overlay, suggestions, unfilled};
@@ -77,9 +77,12 @@ fn code_of(kind: &FaultKind) -> RuleCode {
     match kind {
         Syntax(_) => RuleCode::Syntax,
         UnknownField { .. } => RuleCode::UnknownField,
-        WrongType { .. } | WrongShape { .. } | KeyNotString { .. } | Unprintable { .. } | NotAnObject => {
-            RuleCode::WrongType
-        }
+        WrongType { .. }
+        | WrongShape { .. }
+        | KeyNotString { .. }
+        | KeyLosesQuotes { .. }
+        | Unprintable { .. }
+        | NotAnObject => RuleCode::WrongType,
         UnknownValue { .. } => RuleCode::InvalidEnum,
         MissingField { .. } | MissingKind | MissingName => RuleCode::MissingField,
         MissingFile { .. } | NoKustomization { .. } => RuleCode::MissingFile,
@@ -87,6 +90,7 @@ fn code_of(kind: &FaultKind) -> RuleCode {
         ListedTwice { .. } | DuplicateObject { .. } | GeneratorClash { .. } => RuleCode::DuplicateObject,
         DuplicateKey { .. } | DuplicateDataKey { .. } => RuleCode::DuplicateKey,
         NotAPatch
+        | PatchNotJson
         | EmptyPatch
         | JsonPatchWithoutTarget
         | SeveralPatchesWithTarget
@@ -109,4 +113,14 @@ fn related_places(kind: &FaultKind) -> Vec<(FileSpan, &'static str)> {
         | DuplicateVar { first, .. } => vec![(first, "the first")],
         _ => Vec::new(),
     }
+}
+
+/// The files that were most likely meant by the paths of patches that lead nowhere. They are no whole objects either.
+pub(super) fn misnamed_patches<'o>(overlay: &'o Overlay) -> impl Iterator<Item = FileId> {
+    certain(overlay).filter_map(|fault| match &*fault.kind {
+        FaultKind::MissingFile { path, .. } if !overlay.workspace.layout().overlays_with_patch(path).is_empty() => {
+            suggestions::nearest_file(overlay, path)
+        }
+        _ => None,
+    })
 }

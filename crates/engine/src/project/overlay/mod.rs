@@ -79,13 +79,10 @@ pub(super) fn check(workspace: &Workspace, project: &Project) -> ProjectReport {
     resources::account_for_faults(&mut trials);
     let causes = causes::find(&mut trials);
     report.files = resources::verdicts(&mut trials);
-    for file in &overlay.build.files {
-        if matches!(
-            file.role,
-            FileRole::Kustomization | FileRole::StrategicPatch | FileRole::JsonPatch
-        ) {
-            report.files.entry(file.id).or_default();
-        }
+    let used_files = overlay.build.files.iter().map(|file| file.id);
+    let own_files = used_files.filter(|&file| overlay.is_kustomization_or_patch(file));
+    for file in own_files.chain(faults::misnamed_patches(&overlay)) {
+        report.files.entry(file).or_default();
     }
 
     let mut left: Vec<_> = trials.unexplained().map(|symptom| symptom.diagnostic.clone()).collect();
@@ -155,6 +152,11 @@ impl<'w> Overlay<'w> {
 
     fn has_role(&self, file: FileId, role: FileRole) -> bool {
         self.roles.get(&file) == Some(&role)
+    }
+
+    fn is_kustomization_or_patch(&self, file: FileId) -> bool {
+        let roles = [FileRole::Kustomization, FileRole::StrategicPatch, FileRole::JsonPatch];
+        roles.into_iter().any(|role| self.has_role(file, role))
     }
 
     /// `None` if `file` is not a kustomization of this build.

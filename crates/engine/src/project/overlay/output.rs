@@ -48,6 +48,9 @@ impl<'o> OutputCheck<'o> {
 
     pub(super) fn add(&mut self, object: &BuiltObject, document: &RenderedDocument) {
         let shown = &document.checked.diagnostics;
+        for note in shown.iter().filter(|found| found.code == RuleCode::Placeholder) {
+            self.add_placeholder(object, note);
+        }
         if document.checked.content != Content::Manifest || shown.iter().all(|found| found.severity == Severity::Info) {
             return;
         }
@@ -77,6 +80,18 @@ impl<'o> OutputCheck<'o> {
             });
         }
         self.outgrown.extend(unmatched.iter().map(|own| own.place));
+    }
+
+    /// A resource file notes its own placeholders.
+    fn add_placeholder(&mut self, object: &BuiltObject, note: &Diagnostic) {
+        let place = origin_of(self.overlay, object, note.span);
+        if self.overlay.is_kustomization_or_patch(place.file) {
+            self.symptoms.push(Symptom {
+                id: SymptomId::Placeholder,
+                diagnostic: Diagnostic::new(note.severity, note.code, place, note.message.clone()),
+                inherited_from: None,
+            });
+        }
     }
 
     fn own_findings(&mut self, object: &BuiltObject, cluster: &Arc<Cluster>) -> Vec<OwnFinding> {
@@ -158,7 +173,7 @@ impl<'o> OutputCheck<'o> {
 }
 
 /// The key or the value that `span` of the object's text starts with, where it was written.
-pub(super) fn origin_of(overlay: &Overlay, object: &BuiltObject, span: Span) -> FileSpan {
+fn origin_of(overlay: &Overlay, object: &BuiltObject, span: Span) -> FileSpan {
     let source_map = &object.yaml.source_map;
     let is_same_text = |&source: &FileSpan| overlay.text_at(source) == span.of(&object.yaml.text);
     let first_part = || {

@@ -4,7 +4,7 @@
 
 use manifix_check::{Pairing, Scopes, Source, Surroundings, check_references};
 use manifix_diagnostic::{FileDiagnostic, FileId};
-use manifix_kustomize::{FileRole, Outcome};
+use manifix_kustomize::Outcome;
 
 use super::Overlay;
 use super::symptoms::Examination;
@@ -26,20 +26,18 @@ pub(super) fn warnings(overlay: &Overlay, examination: &Examination) -> Vec<File
             scopes: Scopes::default(),
         });
     }
-    let is_overlays_own = |file: FileId| {
-        let roles = [FileRole::Kustomization, FileRole::StrategicPatch, FileRole::JsonPatch];
-        roles.into_iter().any(|role| overlay.has_role(file, role))
-    };
     let mut found = check_references(&sources, &OutsideBuild(overlay));
     found.retain(|warning| {
         let mut places = warning.labels.iter().map(|label| label.span).chain([warning.span]);
-        !warning.is_error() && places.any(|place| is_overlays_own(place.file))
+        !warning.is_error() && places.any(|place| overlay.is_kustomization_or_patch(place.file))
     });
     for warning in &mut found {
         // An edit of a resource would change every other overlay too.
-        warning
-            .fixes
-            .retain(|fix| fix.edits.iter().all(|edit| is_overlays_own(edit.span.file)));
+        warning.fixes.retain(|fix| {
+            fix.edits
+                .iter()
+                .all(|edit| overlay.is_kustomization_or_patch(edit.span.file))
+        });
     }
     found
 }

@@ -1,11 +1,11 @@
 //! Offers the name that may have been meant, where a path or a name leads to nothing. No such fix is sure.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use manifix_check::spelling::similar_names;
 use manifix_diagnostic::wording::{backticked, list};
-use manifix_diagnostic::{Edit, FileDiagnostic, FileSpan, Fix, Place, SourceMap, Span};
+use manifix_diagnostic::{Edit, FileDiagnostic, FileId, FileSpan, Fix, Place, SourceMap, Span};
 use manifix_kustomize::{Fault, FaultKind, ObjectId, OperationFailure};
 use manifix_yaml::{emit, outline};
 
@@ -145,6 +145,19 @@ fn near_paths(overlay: &Overlay, place: FileSpan, missing: &Path) -> Vec<Fix<Fil
         }
     }
     near_segments(overlay, place, written, names.into_iter())
+}
+
+/// The file beside `missing` that is nearest to it in name, and that the build does not have.
+pub(super) fn nearest_file(overlay: &Overlay, missing: &Path) -> Option<FileId> {
+    let folder = missing.parent()?;
+    let mut unused = BTreeMap::new();
+    for (path, file) in overlay.workspace.tree.files_under(folder) {
+        if path.parent() == Some(folder) && !overlay.roles.contains_key(&file.id) {
+            unused.insert(path.file_name()?.to_str()?, file.id);
+        }
+    }
+    let name = nearest(missing.file_name()?.to_str()?, unused.keys().copied()).next()?;
+    Some(unused[name])
 }
 
 /// Removes the line of the scalar at `place`, if it is a list item with a line to itself.

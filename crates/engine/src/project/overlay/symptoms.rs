@@ -35,6 +35,7 @@ pub(super) struct Symptom {
 pub(super) enum SymptomId {
     Fault(Discriminant<FaultKind>),
     Finding(FindingId),
+    Placeholder,
 }
 
 impl Examination {
