@@ -377,7 +377,7 @@ fn what_kustomize_may_supply_passes() {
         (key, "patches: [{path: patch.yaml}]"),
         (
             key,
-            "patches: [{target: {kind: Secret}, patch: '- {op: add, path: /data/token, value: eA==}'}]",
+            "patches: [{target: {kind: Secret}, patch: '- {op: add, path: /stringData/token, value: x}'}]",
         ),
         (
             key,

@@ -2,9 +2,7 @@
 
 use std::sync::LazyLock;
 
-use manifix_engine::{
-    Content, File, FileId, Files, FixOptions, ObjectCounts, Role, RuleCode, Stop, Version, Workspace,
-};
+use manifix_engine::{Content, File, FileId, Files, FixOptions, ObjectCounts, Role, RuleCode, Version, Workspace};
 
 static EMPTY: LazyLock<Workspace> = LazyLock::new(|| Workspace::bundled(Version::v1(34)));
 

@@ -88,8 +88,11 @@ pub(super) fn check(workspace: &Workspace, project: &Project) -> ProjectReport {
     let mut left: Vec<_> = trials.unexplained().map(|symptom| symptom.diagnostic.clone()).collect();
     added_items::explain(&overlay, &mut left);
     left.extend(faults::gaps(&overlay));
-    left.extend(unmatched::warnings(&overlay));
-    left.extend(references::warnings(&overlay, &examination));
+    // A broken patch may have taken away what an entry or a reference looks for.
+    if causes.is_empty() {
+        left.extend(unmatched::warnings(&overlay));
+        left.extend(references::warnings(&overlay, &examination));
+    }
     for diagnostic in causes.into_iter().chain(left) {
         report.add(diagnostic);
     }
