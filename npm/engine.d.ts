@@ -14,10 +14,12 @@ declare module "trunk:worker.js" {
     addCatalogueFile(name: string, bytes: Uint8Array): void;
     checkFiles(
       files: import("./index").Texts,
+      previous: import("./index").Texts | undefined,
       chart: import("./index").ChartOptions,
     ): import("./index").CheckFilesResult;
     fixFiles(
       files: import("./index").Texts,
+      previous: import("./index").Texts | undefined,
       chart: import("./index").ChartOptions,
       options: import("./index").FixOptions,
     ): import("./index").FixFilesResult;

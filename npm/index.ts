@@ -38,20 +38,31 @@ export async function fix(text: string, options: CheckOptions & FixOptions = {})
 /** Texts by their paths, such as `{ "app/service.yaml": "…" }`. */
 export type Texts = Readonly<Record<string, string>>;
 
+export interface FilesOptions extends CheckOptions, ChartOptions {
+  /**
+   * The files as they were last applied, or the output of `kubectl get -o yaml`, by their paths. Each object is then
+   * checked as an update too. A label in one of them has the `file` `previous:PATH`.
+   */
+  previous?: Texts;
+}
+
 /** Checks files together, as `manifix check` does a folder. */
-export async function checkFiles(files: Texts, options: CheckOptions & ChartOptions = {}): Promise<CheckFilesResult> {
-  return withWorkspace(checkedTexts(files), options, (workspace) => workspace.checkFiles(files, chartOptions(options)));
+export async function checkFiles(files: Texts, options: FilesOptions = {}): Promise<CheckFilesResult> {
+  return withWorkspace(allTexts(files, options), options, (workspace) =>
+    workspace.checkFiles(files, options.previous, chartOptions(options)),
+  );
 }
 
 /** Mends files together, as `manifix fix` does a folder. */
-export async function fixFiles(
-  files: Texts,
-  options: CheckOptions & ChartOptions & FixOptions = {},
-): Promise<FixFilesResult> {
+export async function fixFiles(files: Texts, options: FilesOptions & FixOptions = {}): Promise<FixFilesResult> {
   const { guess, warnings } = options;
-  return withWorkspace(checkedTexts(files), options, (workspace) =>
-    workspace.fixFiles(files, chartOptions(options), { guess, warnings }),
+  return withWorkspace(allTexts(files, options), options, (workspace) =>
+    workspace.fixFiles(files, options.previous, chartOptions(options), { guess, warnings }),
   );
+}
+
+function allTexts(files: Texts, { previous = {} }: FilesOptions): string[] {
+  return [...checkedTexts(files), ...checkedTexts(previous, "previous")];
 }
 
 export interface RenderOptions extends ChartOptions {

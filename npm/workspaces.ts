@@ -25,10 +25,10 @@ export function checkedText(text: unknown): string {
   return text;
 }
 
-export function checkedTexts(files: unknown): string[] {
+export function checkedTexts(files: unknown, name = "files"): string[] {
   const isRecord = typeof files === "object" && files !== null && !(Symbol.iterator in files);
   const texts: unknown[] = isRecord ? Object.values(files) : [];
-  if (!isRecord || !texts.every(isText)) throw new TypeError("files must be an object of texts by their paths");
+  if (!isRecord || !texts.every(isText)) throw new TypeError(`${name} must be an object of texts by their paths`);
   return texts as string[];
 }
 

@@ -162,6 +162,8 @@ pub(crate) struct Input {
     pub(crate) cluster: Cluster,
     #[command(flatten)]
     pub(crate) chart: ChartArgs,
+    #[command(flatten)]
+    pub(crate) earlier: PreviousArgs,
     /// Leave out the files and folders that match, written as in .gitignore
     #[arg(long = "exclude", value_name = "GLOB")]
     pub(crate) excludes: Vec<String>,
@@ -190,6 +192,16 @@ pub(crate) struct ChartArgs {
     /// The namespace of a chart's release [default: default]
     #[arg(long, value_name = "NAME")]
     pub(crate) namespace: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct PreviousArgs {
+    /// Check updates too: the earlier manifests or the output of `kubectl get -o yaml`, in a file, a folder or -
+    #[arg(long, value_name = "PATH")]
+    pub(crate) previous: Vec<PathBuf>,
+    /// Check updates too, against the same paths in this branch, tag or commit
+    #[arg(long, value_name = "GIT_REF", conflicts_with = "previous")]
+    pub(crate) since: Option<String>,
 }
 
 #[derive(Args)]

@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::args::{CheckArgs, Format};
 use crate::config::Config;
 use crate::inputs::InputFile;
-use crate::outcome::{Outcome, Tally, skip_note};
+use crate::outcome::{Outcome, Tally, skip_note, update_summary};
 use crate::terminal::{self, printable};
 use crate::{github, sarif};
 
@@ -48,6 +48,9 @@ pub(crate) fn run(mut args: CheckArgs) -> Result<Outcome> {
         Format::Text | Format::Github => {
             if let Some(coverage) = tally.coverage() {
                 writeln!(io::stdout(), "{coverage}")?;
+            }
+            if let Some(counts) = workspace.update_counts() {
+                writeln!(io::stdout(), "{}", update_summary(counts))?;
             }
             writeln!(io::stdout(), "Kubernetes {}: {}.", workspace.version(), tally.summary())?;
         }

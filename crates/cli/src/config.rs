@@ -21,6 +21,8 @@ pub(crate) struct Config {
     pub(crate) set: Vec<String>,
     pub(crate) release: Option<String>,
     pub(crate) namespace: Option<String>,
+    pub(crate) previous: Vec<PathBuf>,
+    pub(crate) since: Option<String>,
     pub(crate) exclude: Vec<String>,
     pub(crate) strict: bool,
     pub(crate) skip_others: bool,

@@ -8,7 +8,7 @@ use similar::TextDiff;
 
 use crate::args::FixArgs;
 use crate::config::Config;
-use crate::outcome::{Outcome, Tally, counted, skip_note};
+use crate::outcome::{Outcome, Tally, counted, skip_note, update_summary};
 use crate::source::Source;
 use crate::{other_overlays, terminal};
 
@@ -66,6 +66,9 @@ pub(crate) fn run(mut args: FixArgs) -> Result<Outcome> {
 
     if let Some(coverage) = tally.coverage() {
         terminal::note(&coverage)?;
+    }
+    if let Some(counts) = workspace.update_counts() {
+        terminal::note(&update_summary(counts))?;
     }
     let version = workspace.version();
     let verb = if args.diff { "would apply" } else { "applied" };

@@ -68,7 +68,9 @@ impl Input {
     /// `tally`, and does not stop the others.
     pub(crate) fn load(&mut self, config: &Config, tally: &mut Tally) -> Result<(Workspace, Vec<InputFile>)> {
         config.fill_in(&mut self.cluster)?;
-        let mut workspace = self.cluster.workspace()?;
+        self.earlier.fill_in(config)?;
+        let empty = self.cluster.workspace()?;
+        let mut workspace = empty.clone();
         let mut search = Search::for_checking();
         search.exclude(&config.folder, &config.exclude)?;
         search.exclude(Path::new(""), &self.excludes)?;
@@ -77,6 +79,7 @@ impl Input {
         let mut seen_names = HashSet::new();
         for path in &self.paths {
             let is_found = path.is_dir() || self.skip_others || config.skip_others;
+            let earlier_paths = self.earlier.paths_inside(path);
             for source in search.read(path) {
                 let source = match source {
                     Ok(source) => source,
@@ -85,6 +88,10 @@ impl Input {
                         continue;
                     }
                 };
+                let mut real_ancestors = source.real_path.iter().flat_map(|path| path.ancestors());
+                if real_ancestors.any(|ancestor| earlier_paths.iter().any(|earlier| earlier == ancestor)) {
+                    continue;
+                }
                 // A file that the arguments reach twice is still one file, and its objects are no duplicates.
                 if source.path.is_some() && !seen_names.insert(absolute(&source.name)?) {
                     continue;
@@ -111,6 +118,8 @@ impl Input {
         }
         used.add_wanted(&mut workspace);
         self.chart.apply(config, &mut workspace, &mut used)?;
+        let previous = self.load_previous(empty, &workspace, &search)?;
+        workspace.set_previous(previous);
 
         prepare_in_parallel(&workspace, &inputs);
         inputs.extend(files_to_report(&workspace, used, &search));

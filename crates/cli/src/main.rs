@@ -10,6 +10,7 @@ mod github;
 mod inputs;
 mod other_overlays;
 mod outcome;
+mod previous;
 mod render;
 mod replace;
 mod sarif;

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use manifix_engine::{Content, FileDiagnostic, FileReport, ObjectCounts, Role, Severity};
+use manifix_engine::{Content, FileDiagnostic, FileReport, ObjectCounts, Role, Severity, UpdateCounts};
 
 use crate::inputs::InputFile;
 use crate::terminal;
@@ -167,6 +167,12 @@ impl Tally {
 
 pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// Shows at a glance if the earlier files have none of the objects, say because of another namespace.
+pub(crate) fn update_summary(counts: UpdateCounts) -> String {
+    let existing = counted(counts.existing, "object", "objects");
+    format!("Updates: {existing} with an earlier version, {} without.", counts.new)
 }
 
 /// The line of `--verbose` for a file that was skipped because of its `content`.

@@ -116,6 +116,13 @@ impl Search {
         files
     }
 
+    /// Whether a search of `folder` would find a file at `path`, which is in it but need not exist.
+    pub(crate) fn would_find(&self, folder: &Path, path: &Path) -> bool {
+        let is_passed_over = |name: &OsStr| name.as_encoded_bytes().starts_with(b".") || is_vendor_folder(name);
+        let mut names = path.strip_prefix(folder).unwrap_or(path).iter();
+        !names.any(is_passed_over) && self.is_wanted(path) && !self.is_excluded(path)
+    }
+
     fn is_wanted(&self, path: &Path) -> bool {
         let ending = path.extension().unwrap_or_default();
         let is_kustomization = self.is_for_checking && KUSTOMIZATION_NAMES.iter().any(|name| path.ends_with(name));

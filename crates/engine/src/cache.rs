@@ -29,6 +29,8 @@ pub(crate) struct Cache {
 pub(crate) struct InputResults {
     pub(crate) references: OnceLock<crate::check::References>,
     pub(crate) verdicts: OnceLock<Verdicts>,
+    pub(crate) inventory: OnceLock<crate::update::Inventory>,
+    pub(crate) updates: OnceLock<crate::update::Updates>,
     pub(crate) go_diagnostics: OnceLock<Vec<crate::FileDiagnostic>>,
     pub(crate) go_lints: OnceLock<Vec<crate::FileDiagnostic>>,
     pub(crate) generated_crds: OnceLock<crate::Generated>,
@@ -46,6 +48,12 @@ impl Workspace {
             Some(NonText::Unread(reason)) if entry.file.path.starts_with(folder) => Some((entry.id, &**reason)),
             _ => None,
         })
+    }
+
+    /// The file at `path`, or all in the folder there.
+    pub fn files_under(&self, path: &std::path::Path) -> impl Iterator<Item = &File> {
+        let files = self.entries().map(|entry| &entry.file);
+        files.filter(move |file| file.path.starts_with(path))
     }
 
     pub(crate) fn note_added(&mut self, id: FileId, file: &File) {
@@ -91,7 +99,8 @@ impl Workspace {
         if file.role == Role::Context {
             self.cache.clusters = Arc::default();
         }
-        let describes_folder = describes_its_folder(&file.name) || crate::layout::may_name_patches(&file.text);
+        let describes_folder =
+            describes_its_folder(&file.path.to_string_lossy()) || crate::layout::may_name_patches(&file.text);
         if describes_folder {
             self.cache.layout = Arc::default();
             self.cache.projects = Arc::default();

@@ -21,7 +21,7 @@ pub(crate) struct Cluster {
     /// Which objects are Secrets, in the text that was searched for them last.
     pub(crate) screened: Memo<Screened>,
     #[cfg(feature = "full")]
-    installed: InstalledCrds,
+    pub(crate) installed: InstalledCrds,
     /// The documents that charts have rendered.
     #[cfg(feature = "full")]
     pub(crate) rendered: SharedMemo<CheckedDocument>,

@@ -70,10 +70,20 @@ impl File {
         }
     }
 
+    pub fn path(&self) -> &std::path::Path {
+        &self.path
+    }
+
     /// For a host whose names are not all from one folder, such as `../a.yaml` and `/tmp/b.yaml`.
     #[must_use]
     pub fn with_path(self, path: PathBuf) -> Self {
         Self { path, ..self }
+    }
+
+    /// Its path stays. For an earlier version of a file, which must not be taken for the present one.
+    #[must_use]
+    pub fn with_name(self, name: String) -> Self {
+        Self { name, ..self }
     }
 
     /// For a host in which the user has said what the file is.

@@ -38,6 +38,8 @@ mod memo;
 mod project;
 mod rules;
 mod secrets;
+#[cfg(feature = "full")]
+mod update;
 mod workspace;
 
 pub use check::{FileReport, ObjectCounts, skip_reason};
@@ -68,4 +70,5 @@ pub use {
     project::{ChartOptions, Project, ProjectKind, Rendered, UsedFile, WantedPath},
     rules::go_rules,
     secrets::{ProjectText, ProjectTexts},
+    update::UpdateCounts,
 };

@@ -34,6 +34,9 @@ pub struct Workspace {
     /// The same files by their paths, as renderers see them.
     #[cfg(feature = "full")]
     pub(crate) tree: Arc<manifix_filetree::FileTree>,
+    /// The earlier versions of the objects.
+    #[cfg(feature = "full")]
+    pub(crate) previous: Option<Arc<Workspace>>,
     #[cfg(feature = "full")]
     pub(crate) cache: Cache,
 }
@@ -69,6 +72,8 @@ impl Workspace {
             chart_options: Arc::default(),
             #[cfg(feature = "full")]
             tree: Arc::default(),
+            #[cfg(feature = "full")]
+            previous: None,
             #[cfg(feature = "full")]
             cache: Cache::default(),
         })
@@ -179,6 +184,10 @@ impl Workspace {
     }
 
     pub(crate) fn file(&self, id: FileId) -> &File {
+        #[cfg(feature = "full")]
+        if let Some(earlier) = self.earlier_file(id) {
+            return earlier;
+        }
         &self.entry(id).file
     }
 

@@ -68,6 +68,10 @@ pub(crate) const fn broken_rule(fixture: Fixture, before: &'static str, after: &
     Case::new(fixture, before, after, Expected::Refused(RuleCode::CelRule))
 }
 
+pub(crate) const fn unmergeable(fixture: Fixture, before: &'static str, after: &'static str) -> Case {
+    Case::new(fixture, before, after, Expected::Refused(RuleCode::MissingField))
+}
+
 pub(crate) const fn unknown(fixture: Fixture, before: &'static str, after: &'static str) -> Case {
     Case::new(fixture, before, after, Expected::Unknown)
 }

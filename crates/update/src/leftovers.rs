@@ -7,7 +7,7 @@ use manifix_diagnostic::Span;
 use manifix_yaml::Document;
 use serde_json::Value as Json;
 
-use crate::cases::{Case, accepted, leftover};
+use crate::cases::{Case, accepted, leftover, unmergeable};
 use crate::difference::differences;
 use crate::kinds::service::SERVICE;
 use crate::kinds::{DEPLOYMENT, STATEFUL_SET};
@@ -95,6 +95,16 @@ fn validate(server: Server, object: &Json) -> Vec<Complaint> {
 }
 
 pub(crate) static CASES: &[Case] = &[
+    unmergeable(
+        DEPLOYMENT,
+        "spec: {template: {spec: {imagePullSecrets: [{name: ''}]}}}",
+        "spec: {template: {spec: {imagePullSecrets: [{name: a}]}}}",
+    ),
+    accepted(
+        DEPLOYMENT,
+        "spec: {template: {spec: {imagePullSecrets: [{name: ''}]}}}",
+        "",
+    ),
     leftover(STATEFUL_SET, "", "spec: {updateStrategy: {type: OnDelete}}"),
     accepted(
         STATEFUL_SET,

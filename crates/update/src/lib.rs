@@ -96,6 +96,9 @@ fn check_built_in(
 ) -> Vec<UpdateDiagnostic> {
     let server = Server { checker, kind, root };
     let stored = server.stored(earlier);
+    if let Some(keyless) = merge::keyless_item(checker.schema(), root, manifest, &stored) {
+        return vec![rules::keyless_item::diagnostic(&keyless, update)];
+    }
     let merged = merge::strategic(checker.schema(), root, &earlier.last_applied, manifest, &stored);
     let updated = server.updated(merged, &stored);
 

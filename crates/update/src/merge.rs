@@ -7,13 +7,11 @@ use std::collections::HashMap;
 use manifix_schema::{Schema, Type, TypeId};
 use serde_json::{Map, Value as Json};
 
+use crate::path::Path;
+
 /// For a built-in kind of type `root`, some of whose lists are merged item by item.
 pub(crate) fn strategic(schema: &Schema, root: TypeId, last_applied: &Json, new: &Json, stored: &Json) -> Json {
-    let shape = Shape {
-        ty: Some((schema, root)),
-        ..Shape::default()
-    };
-    merge(shape, last_applied, new, stored)
+    merge(Shape::of(schema, root), last_applied, new, stored)
 }
 
 /// For a custom resource, whose lists are all replaced.
@@ -31,7 +29,14 @@ struct Shape<'a> {
     is_union: bool,
 }
 
-impl Shape<'_> {
+impl<'a> Shape<'a> {
+    fn of(schema: &'a Schema, root: TypeId) -> Self {
+        Self {
+            ty: Some((schema, root)),
+            ..Self::default()
+        }
+    }
+
     fn field(self, name: &str) -> Self {
         let Some((schema, id)) = self.ty else {
             return Self::default();
@@ -120,43 +125,89 @@ fn merge_items(shape: Shape, key: &str, last_applied: &[Json], new: &[Json], sto
     let last_positions = positions(last_applied, key);
     let new_positions = positions(new, key);
     let stored_positions = positions(stored, key);
-    // With a key twice, such as one port for TCP and for UDP, kubectl pairs the items by chance.
-    if new_positions.len() < new.len() || stored_positions.len() < stored.len() {
-        let is_unchanged = last_applied == new || last_applied.is_empty();
-        return if is_unchanged { stored } else { new }.to_vec();
-    }
 
-    let is_from_elsewhere = |(_, item): &(usize, &Json)| {
-        let id = id_of(item, key);
-        !new_positions.contains_key(id) && !last_positions.contains_key(id)
-    };
-    let mut from_elsewhere = stored.iter().enumerate().filter(is_from_elsewhere).peekable();
+    let mut from_elsewhere = Vec::new();
+    for (index, id) in ids(stored, key).into_iter().enumerate() {
+        if !new_positions.contains_key(&id) && !last_positions.contains_key(&id) {
+            from_elsewhere.push(index);
+        }
+    }
+    let mut from_elsewhere = from_elsewhere.into_iter().peekable();
     let mut merged = Vec::new();
-    for item in new {
-        let id = id_of(item, key);
-        let Some(&position) = stored_positions.get(id) else {
+    for (item, id) in new.iter().zip(ids(new, key)) {
+        let Some(&position) = stored_positions.get(&id) else {
             merged.push(item.clone());
             continue;
         };
         // An item that no manifest has stays ahead of those that it was ahead of.
-        while let Some((_, other)) = from_elsewhere.next_if(|&(index, _)| index < position) {
-            merged.push(other.clone());
+        while let Some(index) = from_elsewhere.next_if(|&index| index < position) {
+            merged.push(stored[index].clone());
         }
         let last_item = last_positions
-            .get(id)
+            .get(&id)
             .map_or(&Json::Null, |&index| &last_applied[index]);
         merged.push(merge(shape, last_item, item, &stored[position]));
     }
-    merged.extend(from_elsewhere.map(|(_, other)| other.clone()));
+    merged.extend(from_elsewhere.map(|index| stored[index].clone()));
     merged
 }
 
-fn id_of<'a>(item: &'a Json, key: &str) -> &'a Json {
-    if key.is_empty() { item } else { &item[key] }
+/// What identifies an item of a merged list.
+#[derive(PartialEq, Eq, Hash)]
+struct ItemId<'a> {
+    key: &'a Json,
+    /// How many items before it have the same key, as one port for TCP and for UDP has.
+    repetition: usize,
 }
 
-/// The index of each item, by what identifies it.
-fn positions<'a>(items: &'a [Json], key: &str) -> HashMap<&'a Json, usize> {
-    let indexed = items.iter().enumerate();
-    indexed.map(|(index, item)| (id_of(item, key), index)).collect()
+fn ids<'a>(items: &'a [Json], key: &str) -> Vec<ItemId<'a>> {
+    let mut counts: HashMap<&Json, usize> = HashMap::new();
+    let mut ids = Vec::new();
+    for item in items {
+        let key = if key.is_empty() { item } else { &item[key] };
+        let count = counts.entry(key).or_default();
+        ids.push(ItemId {
+            key,
+            repetition: *count,
+        });
+        *count += 1;
+    }
+    ids
+}
+
+fn positions<'a>(items: &'a [Json], key: &str) -> HashMap<ItemId<'a>, usize> {
+    ids(items, key).into_iter().zip(0..).collect()
+}
+
+/// An item that kubectl cannot merge, because it lacks the field that identifies it.
+pub(crate) struct KeylessItem {
+    pub(crate) list: Path,
+    pub(crate) key: &'static str,
+}
+
+/// The first in a list that both `new` and `stored` have.
+pub(crate) fn keyless_item(schema: &Schema, root: TypeId, new: &Json, stored: &Json) -> Option<KeylessItem> {
+    find_keyless(Shape::of(schema, root), &Path::default(), new, stored)
+}
+
+fn find_keyless(shape: Shape, path: &Path, new: &Json, stored: &Json) -> Option<KeylessItem> {
+    match (new, stored, shape.merge_key) {
+        (Json::Object(fields), Json::Object(_), _) if shape.ty.is_some() => fields
+            .iter()
+            .find_map(|(name, value)| find_keyless(shape.field(name), &path.key(name), value, &stored[name])),
+        (Json::Array(new), Json::Array(stored), Some(key)) if !key.is_empty() && !new.is_empty() => {
+            if new.iter().chain(stored).any(|item| item[key].is_null()) {
+                return Some(KeylessItem {
+                    list: path.clone(),
+                    key,
+                });
+            }
+            let stored_positions = positions(stored, key);
+            ids(new, key).into_iter().enumerate().find_map(|(index, id)| {
+                let stored_item = &stored[*stored_positions.get(&id)?];
+                find_keyless(shape.item(), &path.item(index, &new[index]), &new[index], stored_item)
+            })
+        }
+        _ => None,
+    }
 }

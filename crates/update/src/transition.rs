@@ -38,6 +38,8 @@ pub(crate) enum Doubt {
     AssignedValue,
     /// Whether a claim is bound, and its class allows expansion.
     Expansion,
+    /// Whether a claim's class of attributes has taken effect.
+    AppliedToVolume,
     /// What a placeholder or an encrypted value stands for.
     HiddenValue,
 }

@@ -88,6 +88,14 @@ test("a chart is rendered, checked and mended with its values", async () => {
   deepEqual([failed.text, failed.diagnostics[0].file], ["", "shop/templates/map.yaml"]);
 });
 
+test("files are checked as updates of their earlier versions", async () => {
+  const secret = (type) => ({ "a.yaml": `apiVersion: v1\nkind: Secret\nmetadata: {name: a}\ntype: ${type}\n` });
+  const { files } = await checkFiles(secret("example.com/token"), { previous: secret("Opaque") });
+  const [error] = files["a.yaml"].diagnostics;
+  deepEqual([error.code, error.labels[0].file], ["immutable-field", "previous:a.yaml"]);
+  await rejects(checkFiles({}, { previous: "a: 1" }), /previous must be an object/);
+});
+
 test("a well-known custom resource needs no CRD, even while other calls run", async () => {
   const issuer = "apiVersion: cert-manager.io/v1\nkind: Issuer\nmetadata: {name: a}\nspec:\n  selfSigned: {}\n";
   const misspelt = issuer.replace("spec", "spce");

@@ -8,6 +8,7 @@ mod manifests;
 #[cfg(unix)]
 mod manual;
 mod projects;
+mod updates;
 #[cfg(unix)]
 mod writing;
 

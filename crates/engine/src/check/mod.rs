@@ -2,7 +2,7 @@
 //!
 //! A file is cut into parts that are YAML (`part`), and those into documents. Each document is checked by itself
 //! (`document`), and the results are put together and moved to the file (`analysis`). Last, the objects of
-//! all files are compared with each other (`references`).
+//! all files are compared with each other (`references`), and with their earlier versions (`crate::update`).
 
 mod analysis;
 mod document;
@@ -96,6 +96,10 @@ impl Workspace {
         let has_references = self.language(file) == Language::Yaml && self.file(file).role != Role::Used;
         if extent == Extent::Workspace && has_references {
             self.add_references(file, &mut report.diagnostics);
+        }
+        #[cfg(feature = "full")]
+        if extent == Extent::Workspace {
+            self.add_updates(file, &mut report);
         }
         ignore::drop_ignored(self.text(file), &mut report.diagnostics);
         report

@@ -47,9 +47,12 @@ impl Workspace {
     }
 
     /// All that is wrong with the inputs as the source of an operator: the diagnostics of [`Self::generate_crds`], and
-    /// those of the RBAC markers and the controller code. In the order of the files and their texts.
+    /// those of the RBAC markers, the controller code and the changes since the earlier files. In the order of the files
+    /// and their texts.
     pub fn check_as_operator(&self) -> Vec<FileDiagnostic> {
-        sorted([&self.generate_crds().diagnostics, self.go_lints()].concat())
+        let mut diagnostics = [&self.generate_crds().diagnostics, self.go_lints()].concat();
+        diagnostics.extend(self.updates_in_go().cloned());
+        sorted(diagnostics)
     }
 
     fn crds_from_go(&self) -> Generated {

@@ -53,7 +53,7 @@ impl Workspace {
         let mut used = Vec::new();
         for entry in self.entries().filter(|entry| !entry.file.role.is_input()) {
             let judges: Vec<&CheckedProject> = verdicts.judges_of(entry.id).collect();
-            if !judges.is_empty() {
+            if !judges.is_empty() || self.has_updates_in(entry.id) {
                 used.push(UsedFile {
                     id: entry.id,
                     may_be_mended: judges.iter().any(|judge| judge.is_input),

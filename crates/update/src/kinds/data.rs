@@ -14,6 +14,7 @@ pub(super) fn check_config_map(update: &mut Transition) {
     update.refuse("immutable", Limit::OnceSet);
     update.refuse("data", Limit::MarkedImmutable);
     update.refuse("binaryData", Limit::MarkedImmutable);
+    refuse_empty_map(update, "binaryData");
 }
 
 pub(super) fn check_secret(update: &mut Transition) {
@@ -28,6 +29,21 @@ pub(super) fn check_secret(update: &mut Transition) {
         lead_to_string_data(difference, update.manifest);
     }
     update.refuse_these(data, Limit::MarkedImmutable, differences);
+}
+
+/// An empty map is stored as none, and here alone the server tells the two apart.
+fn refuse_empty_map(update: &mut Transition, field: &str) {
+    let is_written_empty = update.manifest[field]
+        .as_object()
+        .is_some_and(|entries| entries.is_empty());
+    if is_written_empty && update.before(field).is_null() {
+        let difference = Difference {
+            path: Path::of(field),
+            old: Json::Null,
+            new: update.manifest[field].clone(),
+        };
+        update.refuse_these(Path::of(field), Limit::MarkedImmutable, vec![difference]);
+    }
 }
 
 /// What is stored in `data` may be written in `stringData`.
@@ -46,7 +62,8 @@ pub(crate) static CASES: &[Case] = &[
     refused(CONFIG_MAP, "", "data: {a: c}"),
     refused(CONFIG_MAP, "", "immutable: null"),
     accepted(CONFIG_MAP, "immutable: false", "data: {a: c}"),
-    accepted(CONFIG_MAP, "", "metadata: {labels: {a: b}}, binaryData: {}"),
+    accepted(CONFIG_MAP, "", "metadata: {labels: {a: b}}"),
+    refused(CONFIG_MAP, "", "binaryData: {}"),
     refused(SECRET, "", "type: example.com/token"),
     accepted(SECRET, "", "type: Opaque, data: {a: Yw==}"),
     refused(SECRET, "immutable: true", "immutable: true, stringData: {a: c}"),

@@ -73,7 +73,7 @@ fn check_metadata(update: &mut Transition) {
 
 fn check_stateful_set(update: &mut Transition) {
     update.freeze("spec.selector spec.serviceName spec.podManagementPolicy spec.volumeClaimTemplates");
-    if !update.since(31) {
+    if !update.since(33) {
         update.freeze("spec.revisionHistoryLimit");
     }
 }
@@ -132,8 +132,8 @@ pub(crate) static CASES: &[Case] = &[
         "",
         "spec: {podManagementPolicy: OrderedReady, revisionHistoryLimit: 10}",
     ),
-    refused(STATEFUL_SET, "", "spec: {revisionHistoryLimit: 3}").until(30),
-    accepted(STATEFUL_SET, "", "spec: {revisionHistoryLimit: 3}").since(31),
+    refused(STATEFUL_SET, "", "spec: {revisionHistoryLimit: 3}").until(32),
+    accepted(STATEFUL_SET, "", "spec: {revisionHistoryLimit: 3}").since(33),
     refused(
         STATEFUL_SET,
         "",

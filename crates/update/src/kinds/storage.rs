@@ -16,6 +16,13 @@ pub(super) fn check_claim(update: &mut Transition) {
     check_class(update);
     if is_unbound(update) {
         update.refuse(ATTRIBUTES_CLASS, Limit::UntilBound);
+    } else if update.after(ATTRIBUTES_CLASS).is_null() {
+        // It may be taken back for as long as it has not been applied to the volume.
+        if !update.is_live {
+            update.refuse(ATTRIBUTES_CLASS, Limit::Unknown(Doubt::AppliedToVolume));
+        } else if !update.before("status.currentVolumeAttributesClassName").is_null() {
+            update.refuse(ATTRIBUTES_CLASS, Limit::CannotBeRemoved);
+        }
     }
     update.freeze_once_set("spec.volumeName");
     update.allow(

@@ -35,7 +35,12 @@ pub(crate) fn diagnostic(refusal: &Refusal, kind: &str, update: Update) -> Updat
         )
     });
     let first = differences[0];
-    let span = first.path.follow(update.new).node.primary_span();
+    let reached = first.path.follow(update.new);
+    let mut span = reached.node.primary_span();
+    // What is new is the key. In a chart, its value may come from far away.
+    if let Some(key) = reached.node.key().filter(|_| first.old.is_null() && reached.is_exact) {
+        span = key.span().cover(span);
+    }
 
     let is_secret = kind == "Secret" && refusal.limit == Limit::MarkedImmutable;
     let subject = if first.path == refusal.field {
@@ -95,16 +100,18 @@ fn requirement(refusal: &Refusal, kind: &str) -> String {
         backticked(&path)
     };
     let limit = match (refusal.limit, kind, path.as_str()) {
-        (_, "Pod", "spec") => return "Of an existing Pod's `spec`, little but the images can be changed".into(),
+        (_, "Pod", "spec") => {
+            return "An existing Pod's `spec` cannot be changed beyond its images and tolerations".into();
+        }
         (_, "PersistentVolumeClaim", "spec") => {
-            return "Of an existing claim's `spec`, little but the size can be changed".into();
+            return "An existing claim's `spec` cannot be changed beyond its size".into();
         }
         (_, "PersistentVolume", "spec") => {
             return "The source and the mode of an existing PersistentVolume cannot be changed".into();
         }
         (Limit::MarkedImmutable, ..) => return format!("{field} of an immutable {kind} cannot be changed"),
         (Limit::Headless, ..) => {
-            return "A headless Service keeps `clusterIP: None`, which needs the type `ClusterIP`".into();
+            return "A headless Service keeps `clusterIP: None`, so its `type` must stay `ClusterIP`".into();
         }
         (Limit::Immutable | Limit::Unknown(_), ..) => "cannot be changed",
         (Limit::OnceSet, ..) => "cannot be changed once it is set",
@@ -150,6 +157,7 @@ fn why_unknown(doubt: Doubt, subject: &str) -> String {
         Doubt::Expansion => {
             "a claim can grow only if it is bound, and its storage class has `allowVolumeExpansion: true`.".into()
         }
+        Doubt::AppliedToVolume => format!("{subject} cannot be removed once it has been applied to the volume."),
         Doubt::HiddenValue => {
             format!("{subject} cannot be changed, and a placeholder or an encrypted value hides whether it has been.")
         }

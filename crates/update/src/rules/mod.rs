@@ -2,6 +2,7 @@
 
 pub(crate) mod breaking_crd_change;
 pub(crate) mod immutable_field;
+pub(crate) mod keyless_item;
 pub(crate) mod leftover_field;
 pub(crate) mod stale_export;
 

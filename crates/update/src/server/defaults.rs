@@ -40,6 +40,7 @@ pub(super) fn apply(type_name: &str, object: &mut Json, version: Version) {
             fill(object, "selector", labels);
         }
         "ServiceSpec" if object["sessionAffinity"] == "None" => _ = remove(object, "sessionAffinityConfig"),
+        "PersistentVolume" => edit(object, "spec", |spec| fill(spec, "volumeMode", "Filesystem")),
         "Secret" => move_string_data(object),
         "NodeSpec" => pod_cidrs(object),
         "ExactDeviceRequest" | "DeviceSubRequest" if object["allocationMode"] == "ExactCount" => {
@@ -82,7 +83,7 @@ fn constants(type_name: &str) -> Json {
             json!({"cachingMode": "ReadWrite", "fsType": "ext4", "readOnly": false, "kind": "Shared"})
         }
 
-        "PersistentVolumeClaimSpec" | "PersistentVolumeSpec" => json!({"volumeMode": "Filesystem"}),
+        "PersistentVolumeClaimSpec" => json!({"volumeMode": "Filesystem"}),
         "PersistentVolumeClaimStatus" => json!({"phase": "Pending"}),
         "StorageClass" => json!({"reclaimPolicy": "Delete", "volumeBindingMode": "Immediate"}),
         "CSIDriverSpec" => json!({
@@ -131,6 +132,15 @@ fn pod_spec(spec: &mut Json, version: Version) {
     set(spec, "serviceAccount", account);
     if version.minor() < 28 {
         host_ports(spec);
+    }
+    // Until then only a sidecar has a restart policy of its own, and any other is dropped.
+    if version.minor() < 35 {
+        for container in items_mut(spec, "containers") {
+            remove(container, "restartPolicy");
+        }
+        for container in items_mut(spec, "initContainers").filter(|container| container["restartPolicy"] != "Always") {
+            remove(container, "restartPolicy");
+        }
     }
 }
 

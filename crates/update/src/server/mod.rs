@@ -52,6 +52,14 @@ impl Server<'_> {
     }
 
     fn decode(self, mut object: Json) -> Json {
+        // With its feature gate off, a source in another namespace is dropped as a whole.
+        if let Some(spec) = object.get_mut("spec")
+            && spec["dataSourceRef"]["namespace"]
+                .as_str()
+                .is_some_and(|namespace| !namespace.is_empty())
+        {
+            fields::remove(spec, "dataSourceRef");
+        }
         decode::decode(self.checker, self.root, &mut object);
         object
     }

@@ -66,10 +66,11 @@ pub(super) struct RenderResult {
 
 #[wasm_bindgen]
 impl Workspace {
-    /// Takes texts by their paths and `ChartOptions`, and returns a `CheckFilesResult`.
+    /// Takes texts by their paths, perhaps their earlier versions, and `ChartOptions`. Returns a `CheckFilesResult`.
     #[wasm_bindgen(js_name = checkFiles)]
-    pub fn check_files(&self, texts: JsValue, chart: JsValue) -> Result<JsValue, JsError> {
-        let (workspace, inputs) = self.with_files(&texts, &chart)?;
+    pub fn check_files(&self, texts: JsValue, previous: JsValue, chart: JsValue) -> Result<JsValue, JsError> {
+        let (mut workspace, inputs) = self.with_files(&texts, &chart)?;
+        self.add_previous(&mut workspace, &previous)?;
         let mut files = BTreeMap::new();
         for id in with_used_files(&workspace, inputs) {
             let report = workspace.report(id);
@@ -80,11 +81,18 @@ impl Workspace {
         Ok(JsValue::from_serde(&CheckFilesResult { files })?)
     }
 
-    /// Takes texts by their paths, `ChartOptions` and `FixOptions`, and returns a `FixFilesResult`.
+    /// Takes what `checkFiles` does and `FixOptions`, and returns a `FixFilesResult`.
     #[wasm_bindgen(js_name = fixFiles)]
-    pub fn fix_files(&self, texts: JsValue, chart: JsValue, options: JsValue) -> Result<JsValue, JsError> {
+    pub fn fix_files(
+        &self,
+        texts: JsValue,
+        previous: JsValue,
+        chart: JsValue,
+        options: JsValue,
+    ) -> Result<JsValue, JsError> {
         let options: Option<FixOptions> = options.into_serde()?;
         let (mut workspace, inputs) = self.with_files(&texts, &chart)?;
+        self.add_previous(&mut workspace, &previous)?;
         let ids = with_used_files(&workspace, inputs);
         let mut files = BTreeMap::new();
         for fixed in workspace.fix(&ids, options.unwrap_or_default().into()) {
@@ -134,6 +142,23 @@ impl Workspace {
         }
         workspace.set_chart_options(options);
         Ok((workspace, inputs))
+    }
+
+    /// Gives `workspace` the earlier `texts`, if there are any. Their charts get the same options.
+    fn add_previous(&self, workspace: &mut manifix_engine::Workspace, texts: &JsValue) -> Result<(), JsError> {
+        let Some(texts) = texts.into_serde::<Option<BTreeMap<String, String>>>()? else {
+            return Ok(());
+        };
+        let mut previous = self.empty.clone();
+        for (path, text) in texts {
+            let file = File::found(path.as_str(), text);
+            previous.add(file.with_name(format!("previous:{path}")));
+        }
+        let mut options = workspace.chart_options().clone();
+        options.values.retain(|path| previous.has_path(path));
+        previous.set_chart_options(options);
+        workspace.set_previous(Some(previous));
+        Ok(())
     }
 }
 

@@ -1,9 +1,10 @@
 //! A throwaway control plane: etcd and kube-apiserver on loopback, with no nodes and no controllers.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output};
 use std::sync::Mutex;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -36,6 +37,14 @@ pub(super) struct Cluster {
     proxy: String,
     /// Held while a sample is really in the cluster, since many have the same name.
     write_lock: Mutex<()>,
+}
+
+/// What kubectl has done with some objects.
+#[derive(Default)]
+pub(super) struct Sent {
+    /// Of those with which it succeeded.
+    pub(super) names: BTreeSet<String>,
+    pub(super) complaints: String,
 }
 
 impl Cluster {
@@ -144,6 +153,46 @@ impl Cluster {
         Ok(!second.verdict.is_accepted())
     }
 
+    /// What would be stored of `object`.
+    pub(super) fn stored_form(&self, collection: &str, object: &Value) -> Result<Value> {
+        let request = self.agent.post(format!("{}{collection}?dryRun=All", self.proxy));
+        let mut response = request.content_type("application/json").send(object.to_string())?;
+        Ok(serde_json::from_str(&response.body_mut().read_to_string()?)?)
+    }
+
+    /// Runs a `command` of kubectl once, on all of `objects`. It goes on after one that is refused.
+    pub(super) fn send<'a>(&self, command: &str, objects: impl Iterator<Item = &'a Value>) -> Result<Sent> {
+        let manifest = stream_of(objects);
+        if manifest.is_empty() {
+            return Ok(Sent::default());
+        }
+        // Validation in kubectl is slow, and is held against the checker elsewhere.
+        let validates = command.starts_with("apply") || command.starts_with("create");
+        let flags = if validates { " --validate=false" } else { "" };
+        let output = self.run_kubectl(&format!("{command} --output=name{flags}"), &manifest)?;
+        let printed = String::from_utf8_lossy(&output.stdout);
+        let names = printed.lines().filter_map(|line| line.split_once('/'));
+        Ok(Sent {
+            names: names.map(|(_, name)| name.to_owned()).collect(),
+            complaints: String::from_utf8_lossy(&output.stderr).into_owned(),
+        })
+    }
+
+    /// The live form of each of `objects` that exists.
+    pub(super) fn get_all<'a>(&self, objects: impl Iterator<Item = &'a Value>) -> Result<Vec<Value>> {
+        let manifest = stream_of(objects);
+        if manifest.is_empty() {
+            return Ok(Vec::new());
+        }
+        let output = self.run_kubectl("get --output=json", &manifest)?;
+        let mut printed: Value = serde_json::from_slice(&output.stdout)
+            .with_context(|| format!("kubectl get: {}", String::from_utf8_lossy(&output.stderr)))?;
+        Ok(match printed.get_mut("items").map(Value::take) {
+            Some(Value::Array(items)) => items,
+            _ => vec![printed],
+        })
+    }
+
     /// Really creates CRDs, and waits until their kinds are served.
     pub(super) fn install(&self, crds: &str) -> Result<Verdict> {
         match self.kubectl("create --validate=strict", crds)?.verdict {
@@ -177,18 +226,8 @@ impl Cluster {
     }
 
     fn kubectl(&self, arguments: &str, manifest: &str) -> Result<Answer> {
-        let mut input = tempfile::NamedTempFile::new_in(self.home.path())?;
-        input.write_all(manifest.as_bytes())?;
-        let output = Command::new(&self.kubectl)
-            .current_dir(self.home.path())
-            .args(["--kubeconfig=kubeconfig", "--cache-dir=cache"])
-            .args(arguments.split(' '))
-            .arg("--filename=-")
-            .stdin(input.reopen()?)
-            .stdout(Stdio::null())
-            .output()?;
+        let output = self.run_kubectl(arguments, manifest)?;
         let complaints = String::from_utf8_lossy(&output.stderr);
-        ensure!(output.status.code().is_some(), "kubectl was killed: {complaints}");
         let verdict = if output.status.success() {
             Verdict::Accepted
         } else {
@@ -200,6 +239,21 @@ impl Cluster {
             warnings: warnings.map(str::to_owned).collect(),
         })
     }
+
+    fn run_kubectl(&self, arguments: &str, manifest: &str) -> Result<Output> {
+        let mut input = tempfile::NamedTempFile::new_in(self.home.path())?;
+        input.write_all(manifest.as_bytes())?;
+        let output = Command::new(&self.kubectl)
+            .current_dir(self.home.path())
+            .args(["--kubeconfig=kubeconfig", "--cache-dir=cache"])
+            .args(arguments.split(' '))
+            .arg("--filename=-")
+            .stdin(input.reopen()?)
+            .output()?;
+        let complaints = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.code().is_some(), "kubectl was killed: {complaints}");
+        Ok(output)
+    }
 }
 
 /// The text of a header such as `299 - "spec.a is deprecated"`.
@@ -207,6 +261,10 @@ fn warning_text(header: &[u8]) -> String {
     let header = String::from_utf8_lossy(header);
     let quoted = header.trim_start_matches("299 - ");
     serde_json::from_str(quoted).unwrap_or_else(|_| quoted.to_owned())
+}
+
+fn stream_of<'a>(objects: impl Iterator<Item = &'a Value>) -> String {
+    objects.map(|object| format!("{object}\n")).collect()
 }
 
 /// Writes the files by which the server and kubectl know each other, and the key that signs service account tokens.

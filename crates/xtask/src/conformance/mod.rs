@@ -10,6 +10,7 @@ mod discovery;
 mod install;
 mod manifest;
 mod overlays;
+mod updates;
 mod verdict;
 mod warnings;
 
@@ -42,6 +43,8 @@ enum Mode {
     Overlays,
     /// Compare the rendering of the charts in tests/charts with Helm's
     Charts,
+    /// Compare verdicts on the cases of the update rules, which `rules` does too
+    Updates,
     /// Compare verdicts on files
     Files {
         #[arg(required = true)]
@@ -95,6 +98,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let disagreements = match options.mode.as_ref().unwrap_or(&Mode::Rules { codes: Vec::new() }) {
         Mode::Rules { codes } => compare_rules(k8s, codes)?,
         Mode::Overlays | Mode::Charts => return Ok(()),
+        Mode::Updates => updates::compare_cases(&Harness::start(k8s)?)?,
         Mode::Files { files } => {
             let samples = compare::samples_of_files(files)?;
             compare::run(&Harness::start(k8s)?, &samples)?
@@ -122,5 +126,11 @@ fn compare_rules(version: Version, codes: &[RuleCode]) -> Result<usize> {
     let harness = Harness::start(version)?;
     let on_kinds = discovery::compare(&harness.schema, &harness.resources);
     let on_samples = compare::run(&harness, &compare::samples_of_rules(version, codes))?;
-    Ok(on_kinds + on_samples)
+    // Last, because it leaves objects in the cluster.
+    let on_updates = if codes.is_empty() {
+        updates::compare_cases(&harness)?
+    } else {
+        0
+    };
+    Ok(on_kinds + on_samples + on_updates)
 }

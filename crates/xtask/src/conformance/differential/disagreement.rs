@@ -89,7 +89,7 @@ fn gist_of_warning(warning: &str) -> String {
 }
 
 /// The start of `text`, without the numbers, quotations and brackets that vary from case to case.
-fn gist(text: &str) -> String {
+pub(super) fn gist(text: &str) -> String {
     let mut prose = String::new();
     // The characters that will close the open quotations and brackets, innermost last.
     let mut closers = Vec::new();

@@ -52,6 +52,8 @@ pub(super) struct Exploration<'a> {
     pub(super) tally: Tally,
     /// The first object that showed each.
     pub(super) disagreements: BTreeMap<Disagreement, Value>,
+    /// It has the manifests that were accepted.
+    pub(super) mutator: Mutator<'a>,
 }
 
 impl Exploration<'_> {
@@ -86,23 +88,23 @@ struct Retry {
 /// Tests the samples of the tester's kind, and then `options.cases` mutations.
 pub(super) fn run<'a>(
     tester: Tester<'a>,
-    vocabulary: &Vocabulary,
+    vocabulary: &'a Vocabulary,
     samples: &[Value],
     options: &Options,
 ) -> Result<Exploration<'a>> {
     let resource = tester.resource;
-    let mut mutator = new_mutator(tester, vocabulary, options.seed)?;
     let mut exploration = Exploration {
         resource,
         tally: Tally::default(),
         disagreements: BTreeMap::new(),
+        mutator: new_mutator(tester, vocabulary, options.seed)?,
     };
 
     for sample in samples.iter().filter(|sample| resource.is_kind_of(sample)) {
         let verdicts = tester.test(sample)?;
         exploration.record(sample, &verdicts);
         if is_valid_for_both(&verdicts) {
-            mutator.keep_if_new(sample.clone());
+            exploration.mutator.keep_if_new(sample.clone());
         }
     }
 
@@ -112,22 +114,22 @@ pub(super) fn run<'a>(
             Some(retry) => {
                 let complaints = retry.verdicts.server.complaints();
                 (
-                    mutator.answer_complaint(retry.object, complaints),
+                    exploration.mutator.answer_complaint(retry.object, complaints),
                     retry.retries_so_far + 1,
                 )
             }
-            None => (mutator.next_object(resource), 0),
+            None => (exploration.mutator.next_object(resource), 0),
         };
         let verdicts = tester.test(&object)?;
         exploration.record(&object, &verdicts);
 
-        let max_retries = if mutator.has_corpus() {
+        let max_retries = if exploration.mutator.has_corpus() {
             MAX_RETRIES
         } else {
             MAX_RETRIES_AT_START
         };
         if is_valid_for_both(&verdicts) {
-            mutator.keep_if_new(object);
+            exploration.mutator.keep_if_new(object);
         } else if !verdicts.server.is_accepted() && retries_so_far < max_retries {
             pending = Some(Retry {
                 object,

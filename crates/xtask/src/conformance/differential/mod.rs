@@ -6,6 +6,7 @@ mod generator;
 mod mutator;
 mod slots;
 mod tester;
+mod updates;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -32,13 +33,17 @@ pub(super) struct Options {
     /// Only these kinds, such as `Pod,Service`
     #[arg(long, value_delimiter = ',')]
     kind: Vec<String>,
+    /// Try updates instead: apply one manifest, and dry-run a mutation of it
+    #[arg(long)]
+    updates: bool,
     /// Start from the manifests in these files, as well as from the rules' examples and cases
     files: Vec<PathBuf>,
 }
 
 /// Prints and counts the distinct disagreements.
 pub(super) fn run(harness: &Harness, options: &Options) -> Result<usize> {
-    let resources = chosen_resources(harness, &options.kind)?;
+    let mut resources = chosen_resources(harness, &options.kind)?;
+    resources.retain(|resource| !options.updates || updates::can_be_updated(&resource.kind));
     let samples = samples(&options.files)?;
     let vocabulary = Vocabulary::learn(&samples);
     let explorations = resources
@@ -46,6 +51,10 @@ pub(super) fn run(harness: &Harness, options: &Options) -> Result<usize> {
         .with_max_len(1)
         .map(|resource| exploration::run(Tester { harness, resource }, &vocabulary, &samples, options))
         .collect::<Result<Vec<_>>>()?;
+
+    if options.updates {
+        return updates::run(harness, explorations, options);
+    }
 
     let reports = reports(harness, &explorations)?;
     for report in &reports {
@@ -82,6 +91,9 @@ fn samples(files: &[PathBuf]) -> Result<Vec<Value>> {
     }
     for (_, case) in manifix_engine::cases() {
         samples.extend(manifest::objects(&case.manifest()));
+    }
+    for case in manifix_update::cases() {
+        samples.extend([case.earlier(), case.new_manifest()]);
     }
     for path in files {
         samples.extend(manifest::objects(&manifest::read(path)?));

@@ -95,6 +95,34 @@ impl<'a> Mutator<'a> {
         object
     }
 
+    /// Any object of the corpus.
+    pub(super) fn pick(&mut self) -> Option<Value> {
+        self.generator.rng.choice(&self.corpus).cloned()
+    }
+
+    /// Makes one or two mutations, half of them of a value that is there, as most edits are.
+    pub(super) fn change(&mut self, object: &mut Value) {
+        let count = if self.generator.one_in(4) { 2 } else { 1 };
+        for _ in 0..count {
+            let must_be_filled = self.generator.one_in(2);
+            let slots = self.shuffled_slots(object);
+            if let Some(slot) = slots.iter().find(|slot| slot.is_filled || !must_be_filled) {
+                self.mutate(object, slot, &[]);
+            }
+        }
+    }
+
+    /// Gives `object` one of the values that only its `stored` form has.
+    pub(super) fn copy_a_default(&mut self, object: &mut Value, stored: &Value) {
+        let slots = self.shuffled_slots(object);
+        let mut vacant = slots
+            .iter()
+            .filter(|slot| !slot.is_filled && slot.path[0] != "metadata");
+        if let Some((slot, value)) = vacant.find_map(|slot| Some((slot, slots::get(stored, &slot.path)?))) {
+            slots::insert(object, &slot.path, value.clone());
+        }
+    }
+
     /// Mutates a refused object at or near the field that one of the complaints names.
     pub(super) fn answer_complaint(&mut self, mut object: Value, complaints: &[Complaint]) -> Value {
         let Some(Complaint { field, message }) = self.generator.rng.choice(complaints) else {
