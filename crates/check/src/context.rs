@@ -28,6 +28,8 @@ pub(crate) struct Context<'a> {
     /// The objects around the node, outermost first. Below an alias, `Node::parent` gives the anchor's instead.
     pub(crate) ancestors: Vec<Ancestor<'a>>,
     pub(crate) findings: Vec<Finding<'a>>,
+    /// The parts of the object that the server throws away unvalidated.
+    pub(crate) discarded: Vec<Span>,
 }
 
 impl<'a> Context<'a> {

@@ -10,6 +10,7 @@ mod cause;
 mod classify;
 mod constraints;
 mod context;
+mod discarded;
 pub mod extension;
 mod finding;
 mod flaw;

@@ -21,6 +21,7 @@ pub(crate) fn check<'a>(checker: &'a Checker, root: Node<'a>) -> Vec<Finding<'a>
         rule: wrong_type::RULE.id(),
         ancestors: Vec::new(),
         findings: Vec::new(),
+        discarded: Vec::new(),
     };
     let mut walk = Walk {
         schema,
@@ -113,6 +114,7 @@ impl<'a> Walk<'a> {
         if resolution.ty != self.schema.list_kind {
             self.run_hooks(self.schema.any_kind, Place::Resource, node);
         }
+        self.cx.forget_discarded(first_finding);
         if let (Some(extension), Some(kind)) = (self.extension, kind) {
             for finding in extension.check(self.schema, node, kind, self.cx.is_error_free(node)) {
                 self.cx.push(finding);

@@ -1,7 +1,9 @@
 use manifix_schema::Version;
 
 use crate::hooks::disabled_before;
+use crate::rules::pod::spec::containers;
 use crate::rules::prelude::*;
+use crate::rules::workload::fixtures::DEPLOYMENT;
 
 pub(super) static RULE: Rule = Rule {
     code: RuleCode::DisabledField,
@@ -51,6 +53,24 @@ impl Violation for Fault {
     }
 }
 
+/// The server drops more than the field `image`.
+#[derive(Hash)]
+struct ImageVolume {
+    chosen: Version,
+}
+
+impl Violation for ImageVolume {
+    fn message(&self, _subject: Subject) -> String {
+        format!(
+            "Kubernetes {} drops an `image` volume and its mounts, unless its feature gate is on. \
+            It is on by default from 1.{IMAGE_VOLUMES_ENABLED_IN}.",
+            self.chosen
+        )
+    }
+}
+
+const IMAGE_VOLUMES_ENABLED_IN: u8 = 35;
+
 /// No supported release has the gate on by default.
 const NEVER: u8 = u8::MAX;
 
@@ -93,8 +113,10 @@ pub(super) static HOOKS: &[Hook] = &[
     ),
     gate::<35>(
         "CSIDriverSpec.nodeAllocatableUpdatePeriodSeconds Container.restartPolicyRules EnvVarSource.fileKeyRef \
-         HPAScalingRules.tolerance PodSpec.hostnameOverride Volume.image",
+         HPAScalingRules.tolerance PodSpec.hostnameOverride",
     ),
+    disabled_before(IMAGE_VOLUMES_ENABLED_IN, "Volume.image", warn_of_image_volume),
+    on("PodSpec", discard_image_volumes),
     gate::<36>(
         "Device.allNodes Device.allowMultipleAllocations Device.bindingConditions Device.bindingFailureConditions \
          Device.bindsToNode Device.consumesCounters Device.nodeName Device.nodeSelector Device.taints \
@@ -138,11 +160,62 @@ pub(crate) fn warn<'a>(cx: &mut Context<'a>, value: Node<'a>, enabled_in: u8) {
     cx.push(Finding::new(RULE.id(), value, Fault { chosen, enabled_in }).at(key_span));
 }
 
+fn warn_of_image_volume<'a>(cx: &mut Context<'a>, source: Node<'a>) {
+    if cx.is_error_free(source) {
+        let chosen = cx.schema.version;
+        cx.forbid(source, ImageVolume { chosen });
+    }
+}
+
+/// Each volume that has an `image` goes, whatever else it has, and so does each mount of its name.
+fn discard_image_volumes<'a>(cx: &mut Context<'a>, pod: Node<'a>) {
+    let has_the_field = cx.since(31);
+    if !has_the_field || cx.since(IMAGE_VOLUMES_ENABLED_IN) {
+        return;
+    }
+    let mut names = Vec::new();
+    for volume in items_at(pod, "volumes") {
+        if volume.get("image").is_some_and(|source| source.value() == Value::Map) {
+            names.push(string_at(volume, "name"));
+            cx.discard(volume);
+        }
+    }
+    names.sort();
+    for mount in containers(pod).flat_map(|container| items_at(container, "volumeMounts")) {
+        if names.binary_search(&string_at(mount, "name")).is_ok() {
+            cx.discard(mount);
+        }
+    }
+}
+
+/// The mounts of `v` have a bad path, the path of another mount, and no path.
+const BAD_IMAGE_MOUNTS: &str = "volumes: [{name: v, image: {}}, {name: w}], containers: [{name: c, image: i, \
+    volumeMounts: [{name: v, mountPath: /a, subPath: ../a}, {name: w, mountPath: /a}, {name: v}]}]";
+
 pub(super) static CASES: &[Case] = &[
     bad(POD, "hostUsers: false, hostPID: true").since(25).until(32),
     good(POD, "hostUsers: false").since(33),
     bad(POD, "volumes: [{name: v, image: {pullPolicy: sometimes}}]")
         .since(31)
         .until(34),
+    bad(POD, "volumes: [{name: A_, image: {reference: i}}]")
+        .since(31)
+        .until(34),
+    bad(POD, "volumes: [{name: A_, image: {reference: i}}]")
+        .reported_as(RuleCode::InvalidVolume)
+        .since(35),
+    bad(POD, "volumes: [{name: v, image: {}}, {name: v}]")
+        .since(31)
+        .until(34),
+    bad(POD, BAD_IMAGE_MOUNTS).since(31).until(34),
+    bad(
+        DEPLOYMENT.at("/spec/template/spec"),
+        "volumes: [{name: v, image: {}, csi: {driver: a/b}}]",
+    )
+    .since(31)
+    .until(34),
+    bad(POD, "volumes: [{name: v, image: {reference: 1}}]")
+        .reported_as(RuleCode::WrongType)
+        .since(31),
     good(CONTAINER, "securityContext: {procMount: Default}").until(32),
 ];

@@ -40,6 +40,7 @@ spec:
 
 pub(super) static HOOKS: &[Hook] = &[
     on("StatefulSetSpec", require_service_name),
+    on("StatefulSetSpec", discard_replaced_volumes),
     on("StatefulSetSpec.serviceName", check_service_name),
     on("StatefulSetSpec.volumeClaimTemplates[]", check_claim_template),
 ];
@@ -48,6 +49,18 @@ pub(super) static HOOKS: &[Hook] = &[
 fn require_service_name<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
     if !cx.since(25) && spec.get("serviceName").is_none() {
         cx.require(spec, "serviceName", &[string_at(cx.root, "metadata.name")]);
+    }
+}
+
+/// A claim template takes the place of a volume that has its name.
+fn discard_replaced_volumes<'a>(cx: &mut Context<'a>, spec: Node<'a>) {
+    let claims = items_at(spec, "volumeClaimTemplates");
+    let mut names: Vec<&str> = claims.filter_map(|claim| claim.at("metadata.name")?.as_str()).collect();
+    names.sort();
+    for volume in items_at(spec, "template.spec.volumes") {
+        if names.binary_search(&string_at(volume, "name")).is_ok() {
+            cx.discard(volume);
+        }
     }
 }
 
@@ -65,6 +78,12 @@ fn check_claim_template<'a>(cx: &mut Context<'a>, claim: Node<'a>) {
 }
 
 pub(super) static CASES: &[Case] = &[
+    good(
+        STATEFUL_SET,
+        "template: {spec: {volumes: [{name: v, persistentVolumeClaim: {claimName: ''}}]}}, \
+        volumeClaimTemplates: [{metadata: {name: v}, \
+        spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]",
+    ),
     good(STATEFUL_SET, "serviceName: A").until(32),
     bad(STATEFUL_SET, "serviceName: A").since(33),
     lacks(
