@@ -218,3 +218,22 @@ pub(crate) fn hooks() -> impl Iterator<Item = (RuleId, &'static Hook)> {
         .flatten()
         .flat_map(|&(rule, hooks)| hooks.iter().map(move |hook| (rule, hook)))
 }
+
+/// The findings of a manifest in the newest version, for a test whose text has to be computed and so cannot be a case.
+#[cfg(test)]
+fn findings_in(text: &str) -> Vec<manifix_diagnostic::Diagnostic> {
+    use manifix_schema::{Schema, Version, bundled_pack};
+
+    let checker = crate::Checker::new(Schema::from_pack(bundled_pack(Version::NEWEST)).unwrap());
+    let parsed = manifix_yaml::Document::parse(text, manifix_diagnostic::Span::new(0, text.len()));
+    checker
+        .check(&parsed)
+        .iter()
+        .map(crate::Finding::to_diagnostic)
+        .collect()
+}
+
+#[cfg(test)]
+fn codes_in(text: &str) -> Vec<manifix_diagnostic::RuleCode> {
+    findings_in(text).iter().map(|diagnostic| diagnostic.code).collect()
+}

@@ -55,19 +55,13 @@ pub(super) static CASES: &[Case] = &[];
 
 #[cfg(test)]
 mod tests {
-    use manifix_diagnostic::Span;
-    use manifix_schema::{Schema, Version, bundled_pack};
-    use manifix_yaml::Document;
-
     use super::*;
-    use crate::Checker;
+    use crate::rules::codes_in;
 
     fn codes(annotations: &str, data: &str) -> Vec<RuleCode> {
-        let checker = Checker::new(Schema::from_pack(bundled_pack(Version::NEWEST)).unwrap());
         let metadata = format!("{{name: a, namespace: default, annotations: {{{annotations}}}}}");
         let text = format!("{{apiVersion: v1, kind: ConfigMap, metadata: {metadata}, data: {{{data}}}}}");
-        let parsed = Document::parse(&text, Span::new(0, text.len()));
-        checker.check(&parsed).iter().map(|finding| finding.rule.code).collect()
+        codes_in(&text)
     }
 
     fn entry(character: &str, length: usize) -> String {

@@ -1,4 +1,5 @@
 use super::{CLAIM, MAX_REQUESTS, MAX_SUBREQUESTS};
+use crate::applied::json_size;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -36,6 +37,7 @@ spec:
 enum Fault<'a> {
     UnknownRequest { name: &'a str },
     ParametersNotMap,
+    ParametersTooLarge { size: usize },
 }
 
 impl Violation for Fault<'_> {
@@ -43,9 +45,15 @@ impl Violation for Fault<'_> {
         match self {
             Self::UnknownRequest { name } => format!("The claim has no request named {}.", backticked(name)),
             Self::ParametersNotMap => format!("{subject} must be a map."),
+            Self::ParametersTooLarge { size } => {
+                format!("{subject} takes {size} bytes as JSON, and the limit is {MAX_PARAMETER_BYTES}.")
+            }
         }
     }
 }
+
+/// The server refuses larger `parameters`.
+const MAX_PARAMETER_BYTES: usize = 10 * 1024;
 
 pub(super) static HOOKS: &[Hook] = &[
     on(
@@ -67,6 +75,7 @@ pub(super) static HOOKS: &[Hook] = &[
 ];
 
 fn check_request_references<'a>(cx: &mut Context<'a>, references: Node<'a>) {
+    cx.max_items(references, MAX_REQUESTS);
     cx.unique(references.items(), "request");
     let known = cx.enclosing("DeviceClaim").map(request_names).unwrap_or_default();
     for node in references.items() {
@@ -108,6 +117,11 @@ fn check_constraint<'a>(cx: &mut Context<'a>, constraint: Node<'a>) {
 fn check_parameters<'a>(cx: &mut Context<'a>, parameters: Node<'a>) {
     if parameters.value() != Value::Map {
         cx.report(parameters, Fault::ParametersNotMap);
+        return;
+    }
+    let size = json_size(&parameters.to_json());
+    if size > MAX_PARAMETER_BYTES {
+        cx.forbid(parameters, Fault::ParametersTooLarge { size });
     }
 }
 
@@ -136,3 +150,40 @@ pub(super) static CASES: &[Case] = &[
     .since(34),
     bad(CLAIM, "config: [{opaque: {driver: d, parameters: [a]}}]").since(34),
 ];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::codes_in;
+
+    fn class_with(parameter: &str) -> String {
+        format!(
+            "{{apiVersion: resource.k8s.io/v1, kind: DeviceClass, metadata: {{name: a}}, \
+            spec: {{config: [{{opaque: {{driver: d, parameters: {{a: {parameter}}}}}}}]}}}}"
+        )
+    }
+
+    #[test]
+    fn parameters_may_take_10_kib() {
+        let longest = "x".repeat(10 * 1024 - r#"{"a":""}"#.len());
+        assert_eq!(codes_in(&class_with(&longest)), []);
+        assert_eq!(codes_in(&class_with(&format!("{longest}x"))), [RULE.code]);
+    }
+
+    #[test]
+    fn a_constraint_may_name_32_requests() {
+        let alternatives = "[{name: a, deviceClassName: c}, {name: b, deviceClassName: c}]";
+        let requests: String = (0..17)
+            .map(|index| format!("{{name: r{index}, firstAvailable: {alternatives}}}, "))
+            .collect();
+        let claim_naming = |names: &str| {
+            format!(
+                "{{apiVersion: resource.k8s.io/v1, kind: ResourceClaim, metadata: {{name: a}}, spec: {{devices: \
+                {{requests: [{requests}], constraints: [{{matchAttribute: a.example/b, requests: [{names}]}}]}}}}}}"
+            )
+        };
+        let names: String = (0..16).map(|index| format!("r{index}/a, r{index}/b, ")).collect();
+        assert_eq!(codes_in(&claim_naming(&names)), []);
+        assert_eq!(codes_in(&claim_naming(&format!("{names}r16"))), [RULE.code]);
+    }
+}
