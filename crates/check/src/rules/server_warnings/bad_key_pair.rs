@@ -8,37 +8,28 @@ pub(super) static RULE: Rule = Rule {
     code: RuleCode::BadKeyPair,
     severity: Severity::Warning,
     explanation: "A Secret of the type `kubernetes.io/tls` does not hold a PEM certificate and its private key. \
-        The server stores it, but nothing can serve TLS with it. Whether the two belong together is checked for RSA \
-        and ECDSA keys.",
+        The server stores it, but nothing can serve TLS with it. `kubectl create secret tls` fills in both from \
+        their files. A Secret that needs no key can have the type `Opaque`. Whether a certificate and a key belong \
+        together is checked for RSA and ECDSA.",
     bad: "\
 apiVersion: v1
 kind: Secret
 metadata:
-  name: web
+  name: trusted
 type: kubernetes.io/tls
 stringData:
-  tls.crt: certs/web.crt
-  tls.key: certs/web.key
+  ca.crt: the certificate of an authority
+  tls.crt: unused
+  tls.key: unused
 ",
     good: "\
 apiVersion: v1
 kind: Secret
 metadata:
-  name: web
-type: kubernetes.io/tls
+  name: trusted
+type: Opaque
 stringData:
-  tls.crt: |
-    -----BEGIN CERTIFICATE-----
-    MIHAMHQCAQEwBQYDK2VwMAwxCjAIBgNVBAMMAWEwIBcNMjYxMjMwMTAzNDMzWhgP
-    MjEyNjEyMDYxMDM0MzNaMAwxCjAIBgNVBAMMAWEwKjAFBgMrZXADIQB91vmtzraK
-    iI9EukdI6gQCrtTBMuFft7yKxUAPviX2rTAFBgMrZXADQQCh4VsH+Nql1fGSXIY1
-    eDlrq/mQa4c+hSvLHHkiY7ycB/Bb3i9h4eFu+GQp++7rX9CTWCpBJBt0CDEGUwPB
-    mvIH
-    -----END CERTIFICATE-----
-  tls.key: |
-    -----BEGIN PRIVATE KEY-----
-    MC4CAQAwBQYDK2VwBCIEICIvSmnIK+f5mVlEIfPPG3tpdE48tIN++0SecrvXbd/i
-    -----END PRIVATE KEY-----
+  ca.crt: the certificate of an authority
 ",
 };
 
@@ -49,6 +40,9 @@ const MIN_BYTES_WITH_PUBLIC_KEY: usize = 100;
 
 /// These bytes of a public key lie in the modulus of RSA and in the first coordinate of ECDSA, however it is encoded.
 const TELLING_BYTES: std::ops::Range<usize> = 10..28;
+
+/// What manifix writes in a PEM block where a chart calls `genCA` or the like. Helm would put a real one there.
+const STAND_IN: &str = "FAKEFAKEFAKEFAKE";
 
 /// One of the Secret's two files.
 struct File<'a> {
@@ -72,7 +66,7 @@ fn check_secret<'a>(cx: &mut Context<'a>, secret: Node<'a>) {
         None => cx.warn_of_field(
             Some(key.node),
             27,
-            "does not hold a PEM private key without a password.",
+            "does not hold a PEM private key, or holds one that needs a password.",
         ),
         Some(private_key) if is_of_other_pair(&private_key, public_key) => {
             cx.warn_of_field(
@@ -98,7 +92,7 @@ fn file<'a>(secret: Node<'a>, name: &str) -> Option<File<'a>> {
         Some(_) => written.to_owned(),
         None => String::from_utf8_lossy(&decode_base64(written)?).into_owned(),
     };
-    Some(File { node, text })
+    (!text.contains(STAND_IN)).then_some(File { node, text })
 }
 
 fn is_of_other_pair(private_key: &[u8], public_key: &[u8]) -> bool {
@@ -109,60 +103,7 @@ fn is_of_other_pair(private_key: &[u8], public_key: &[u8]) -> bool {
     private_key.len() >= MIN_BYTES_WITH_PUBLIC_KEY && !holds_public_key
 }
 
-/// A Secret with an ECDSA certificate and this key. The keys of this file were made for it, and protect nothing.
-macro_rules! with_key {
-    ($key:literal) => {
-        concat!(
-            "\
-apiVersion: v1
-kind: Secret
-metadata:
-  name: web
-type: kubernetes.io/tls
-stringData:
-  tls.crt: |
-    -----BEGIN CERTIFICATE-----
-    MIIBADCBpgIBATAKBggqhkjOPQQDAjAMMQowCAYDVQQDDAFhMB4XDTI2MTIzMDEw
-    MzQzM1oXDTI3MDEyOTEwMzQzM1owDDEKMAgGA1UEAwwBYTBZMBMGByqGSM49AgEG
-    CCqGSM49AwEHA0IABLk0TxsHkI1FUl/QOEnFzprr4va7SqfeaYyrpHGejfugXMfb
-    p6+3IkrLG0ia5kXU+vwjSQWRVoKdRQRkpgpbhkEwCgYIKoZIzj0EAwIDSQAwRgIh
-    AMbrAzWqWAND9fU2lSTRnu3eGkzEqxp1gFecJOuzcy94AiEAyFYEoGxsV002snKt
-    57+LKq3AmTuN0ktSpv07tPjfGRM=
-    -----END CERTIFICATE-----
-  tls.key: |
-",
-            $key
-        )
-    };
-}
-
 pub(super) static CASES: &[Case] = &[
-    good(
-        FILE,
-        with_key!(
-            "
-    -----BEGIN PRIVATE KEY-----
-    MIGHAgEAMBMGByqGSM49AgEGCCqGSM49AwEHBG0wawIBAQQgrJPgmZ83BdsLfd7E
-    MlS92YDDXzfD2+r81BRCObroZ/mhRANCAAS5NE8bB5CNRVJf0DhJxc6a6+L2u0qn
-    3mmMq6Rxno37oFzH26evtyJKyxtImuZF1Pr8I0kFkVaCnUUEZKYKW4ZB
-    -----END PRIVATE KEY-----
-"
-        ),
-    ),
-    bad(
-        FILE,
-        with_key!(
-            "
-    -----BEGIN EC PRIVATE KEY-----
-    MHcCAQEEILfexVeXjb8ozQ1/91DqrKyAnRpnP7rIesPzac1bdw5IoAoGCCqGSM49
-    AwEHoUQDQgAEg2WXckOBlbwwoV1YcONj1fUbE/YElu9il504TZfLukDkz3Ggp75e
-    CC7NDPup9qnGnEtcE/owDgFFhOWSINYgCQ==
-    -----END EC PRIVATE KEY-----
-"
-        ),
-    )
-    .since(27),
-    bad(FILE, with_key!("    key")).since(27),
     bad(
         OBJECT,
         "kind: Secret, type: kubernetes.io/tls, data: {tls.crt: '', tls.key: ''}",
@@ -170,3 +111,86 @@ pub(super) static CASES: &[Case] = &[
     .since(27),
     good(OBJECT, "kind: Secret, stringData: {tls.crt: a, tls.key: b}"),
 ];
+
+/// The certificates and keys here have only the outline of real ones, around one repeated byte.
+#[cfg(test)]
+mod tests {
+    use base64::Engine;
+    use base64::engine::general_purpose::STANDARD;
+
+    use crate::rules::findings_in;
+
+    const PUBLIC_KEY: [u8; 65] = [1; 65];
+    const OTHER_PUBLIC_KEY: [u8; 65] = [2; 65];
+
+    /// A DER sequence. The rule passes over the tags inside a block, so this serves for every element.
+    fn sequence(content: &[u8]) -> Vec<u8> {
+        let length = u8::try_from(content.len()).unwrap();
+        [&[0x30, 0x81, length], content].concat()
+    }
+
+    fn block(label: &str, content: &[u8]) -> String {
+        let base64 = STANDARD.encode(sequence(content));
+        format!("-----BEGIN {label}-----\n{base64}\n-----END {label}-----\n")
+    }
+
+    fn certificate(public_key: &[u8]) -> String {
+        let empty = sequence(&[]);
+        let key_info = sequence(&[empty.clone(), sequence(public_key)].concat());
+        block("CERTIFICATE", &sequence(&[empty.repeat(5), key_info].concat()))
+    }
+
+    fn private_key(public_key: &[u8]) -> String {
+        block("EC PRIVATE KEY", &[&[0; 40], public_key].concat())
+    }
+
+    /// What is said of the two files, which must be the same in `stringData` and in `data`.
+    fn messages(certificate: &str, key: &str) -> Vec<String> {
+        let check = |files: String| -> Vec<String> {
+            let text =
+                format!("{{apiVersion: v1, kind: Secret, metadata: {{name: a}}, type: kubernetes.io/tls, {files}}}");
+            findings_in(&text).into_iter().map(|finding| finding.message).collect()
+        };
+        let plain = check(format!("stringData: {{tls.crt: {certificate:?}, tls.key: {key:?}}}"));
+        let [certificate, key] = [certificate, key].map(|file| STANDARD.encode(file));
+        assert_eq!(
+            check(format!("data: {{tls.crt: {certificate}, tls.key: {key}}}")),
+            plain
+        );
+        plain
+    }
+
+    #[test]
+    fn the_key_must_be_that_of_the_first_certificate() {
+        let chain = certificate(&PUBLIC_KEY) + &certificate(&OTHER_PUBLIC_KEY);
+        assert!(messages(&chain, &private_key(&PUBLIC_KEY)).is_empty());
+        assert_eq!(
+            messages(&chain, &private_key(&OTHER_PUBLIC_KEY)),
+            ["`tls.key` is not the key of the first certificate in `tls.crt`."]
+        );
+    }
+
+    #[test]
+    fn a_key_too_short_to_hold_its_public_half_passes() {
+        assert!(messages(&certificate(&PUBLIC_KEY), &private_key(&[])).is_empty());
+    }
+
+    #[test]
+    fn the_stand_ins_of_a_rendered_chart_pass() {
+        let stand_in = |label| {
+            format!(
+                "-----BEGIN {label}-----\n{}\n-----END {label}-----\n",
+                "FAKE".repeat(16)
+            )
+        };
+        assert!(messages(&stand_in("CERTIFICATE"), &stand_in("RSA PRIVATE KEY")).is_empty());
+    }
+
+    #[test]
+    fn a_path_is_no_key() {
+        assert_eq!(
+            messages(&certificate(&PUBLIC_KEY), "certs/web.key"),
+            ["`tls.key` does not hold a PEM private key, or holds one that needs a password."]
+        );
+    }
+}
