@@ -35,7 +35,10 @@ struct ExportedField {
 
 impl Violation for ExportedField {
     fn message(&self, subject: Subject) -> String {
-        format!("{subject} was set by one cluster, and {}. Remove it.", self.refusal)
+        format!(
+            "{subject} is left over from `kubectl get`, so remove it. {}.",
+            self.refusal
+        )
     }
 }
 
@@ -47,11 +50,11 @@ const FIELDS: [ExportedField; 3] = [
     },
     ExportedField {
         name: "uid",
-        refusal: "`kubectl apply --server-side` refuses it in any other. So does plain `apply`, from the second time on",
+        refusal: "Unless the cluster has that very object, `kubectl apply --server-side` fails, and so does a second plain `apply`",
     },
     ExportedField {
         name: "resourceVersion",
-        refusal: "both kinds of `kubectl apply` refuse it once the object has changed",
+        refusal: "Once the object has changed in the cluster, `kubectl apply` fails",
     },
 ];
 

@@ -42,8 +42,7 @@ struct Fault;
 
 impl Violation for Fault {
     fn message(&self, _subject: Subject) -> String {
-        "Without a `name`, both kinds of `kubectl apply` refuse this object. Give it one, or use `kubectl create`."
-            .into()
+        "`kubectl apply` refuses an object without a `name`. Give it one, or use `kubectl create`.".into()
     }
 }
 

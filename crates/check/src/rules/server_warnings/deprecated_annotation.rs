@@ -95,7 +95,7 @@ const ANNOTATIONS: &[Annotation] = &[
         ..annotation(
             "Ingress",
             "kubernetes.io/ingress.class",
-            28,
+            27,
             "is deprecated. Use `spec.ingressClassName`.",
         )
     },
@@ -217,10 +217,11 @@ pub(super) static CASES: &[Case] = &[
         "kind: ServiceAccount, metadata: {annotations: {kubernetes.io/enforce-mountable-secrets: 'true'}}",
     )
     .since(32),
-    bad(INGRESS.at("/metadata"), "annotations: {kubernetes.io/ingress.class: a}").since(28),
+    bad(INGRESS.at("/metadata"), "annotations: {kubernetes.io/ingress.class: a}").since(27),
+    good(INGRESS.at("/metadata"), "annotations: {kubernetes.io/ingress.class: a}").until(26),
     good(
         INGRESS.at(""),
         "metadata: {annotations: {kubernetes.io/ingress.class: a}}, spec: {ingressClassName: a}",
     )
-    .since(28),
+    .since(27),
 ];

@@ -76,7 +76,7 @@ pub(super) static HOOKS: &[Hook] = &[
         cx.warn_of_field(
             Some(source),
             22,
-            "volumes are deprecated. Clone into an `emptyDir` in an init container.",
+            "volumes are switched off from Kubernetes 1.33 on. Clone into an `emptyDir` in an init container.",
         );
     }),
     on("NodeSpec.externalID", |cx, id| {

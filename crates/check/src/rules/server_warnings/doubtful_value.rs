@@ -1,4 +1,4 @@
-use super::OBJECT;
+use super::{OBJECT, Remark};
 use crate::rules::admission::WEBHOOK;
 use crate::rules::crd::FIELD;
 use crate::rules::metadata::finalizers::lacks_domain;
@@ -53,7 +53,8 @@ pub(super) static HOOKS: &[Hook] = &[
     on("ResourceQuotaSpec.hard", check_quota),
     on("CSIDriverSpec.tokenRequests", |cx, requests| {
         if !requests.is_empty() && cx.owner().get("serviceAccountTokenInSecrets").is_none() {
-            let predicate = "passes tokens where they may be logged. Set `serviceAccountTokenInSecrets` to choose.";
+            let predicate = "gives the driver its tokens in a field that may be logged. \
+                Set `serviceAccountTokenInSecrets` to `true` if the driver supports that, or else to `false`.";
             cx.warn_of_field(Some(requests), 35, predicate);
         }
     }),
@@ -84,7 +85,7 @@ fn check_name<'a>(cx: &mut Context<'a>, object: Node<'a>) {
         cx.warn_of_value(
             node,
             27,
-            "becomes part of a Pod's host name, where a dot causes surprises.",
+            "becomes part of a Pod's host name, where a dot is read as the start of a domain. Use `-`.",
         );
     } else if names_pods && name.is_some() && written.len() > 63 {
         cx.warn_of_value(
@@ -98,16 +99,41 @@ fn check_name<'a>(cx: &mut Context<'a>, object: Node<'a>) {
     }
 }
 
+/// Argo CD's usual finalizer, and the spelling of it that the server does not warn of.
+const ARGO_FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
+const ARGO_FINALIZER_WITH_PATH: &str = "resources-finalizer.argocd.argoproj.io/foreground";
+
 /// On most built-in kinds, such a finalizer is an error.
 fn check_custom_finalizers<'a>(cx: &mut Context<'a>, object: Node<'a>) {
     for finalizer in items_at(object, "metadata.finalizers") {
         let is_custom = kind::of(cx.schema, object).is_some_and(|kind| kind.custom);
-        if is_custom && finalizer.as_str().is_some_and(lacks_domain) {
-            let predicate = "is not of the form `example.com/name`, so it may clash with another finalizer. \
-                Change it only if its controller takes that form.";
+        if !is_custom || !finalizer.as_str().is_some_and(lacks_domain) {
+            continue;
+        }
+        let is_application = string_at(object, "kind") == "Application";
+        if is_application && finalizer.as_str() == Some(ARGO_FINALIZER) {
+            warn_of_argo_finalizer(cx, finalizer);
+        } else {
+            let predicate = "is not of the form `example.com/name`, so the server warns that it may clash with \
+                another finalizer. Change it only \
+                if its controller knows the new name: an unknown one blocks deletion.";
             cx.warn_of_value(finalizer, 29, predicate);
         }
     }
+}
+
+fn warn_of_argo_finalizer<'a>(cx: &mut Context<'a>, finalizer: Node<'a>) {
+    if !cx.warns_of(finalizer, 29) {
+        return;
+    }
+    let remark = Remark {
+        value: Some(ARGO_FINALIZER),
+        predicate: "works, but the server warns that it has no `/`. \
+            To Argo CD, it means the same with `/foreground` at its end.",
+    };
+    let finding = cx.finding(finalizer, remark);
+    // Other tools may look for the usual name, so the change is not sure.
+    cx.push(finding.with_replacement(finalizer, ARGO_FINALIZER_WITH_PATH, Applicability::Maybe));
 }
 
 fn check_parallelism<'a>(cx: &mut Context<'a>, parallelism: Node<'a>) {
@@ -132,7 +158,7 @@ fn check_quota<'a>(cx: &mut Context<'a>, hard: Node<'a>) {
             cx.warn_of_field(
                 request,
                 35,
-                "is more than the quota on limits, so it can never be used up.",
+                "is above the quota on the limits of the same resource, so Pods can never request that much.",
             );
         }
     }
@@ -180,6 +206,16 @@ pub(super) static CASES: &[Case] = &[
         spec: {group: example.com, scope: Cluster, names: {kind: Pet, plural: pets}, \
         versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}\n---\n\
         {apiVersion: example.com/v1, kind: Pet, metadata: {name: a, finalizers: [feed, orphan, example.com/walk]}}",
+    )
+    .since(29),
+    bad(
+        FILE,
+        "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, \
+        metadata: {name: applications.example.com}, \
+        spec: {group: example.com, scope: Cluster, names: {kind: Application, plural: applications}, \
+        versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}\n---\n\
+        {apiVersion: example.com/v1, kind: Application, \
+        metadata: {name: a, finalizers: [resources-finalizer.argocd.argoproj.io]}}",
     )
     .since(29),
 ];
