@@ -7,7 +7,7 @@ use crate::context::Ancestor;
 use crate::extension::Extension;
 use crate::hooks::{BoundHook, HookTable, Place};
 use crate::rules::structure::{invalid_enum, kind, missing_field, not_checked, unknown_field, wrong_type};
-use crate::rules::warnings::ignored_field;
+use crate::rules::warnings::{duplicate_key, ignored_field};
 use crate::{Checker, Context, Finding, fits};
 
 /// The findings of the document that has this `root`, in the order of the text.
@@ -36,6 +36,9 @@ pub(crate) fn check<'a>(checker: &'a Checker, root: Node<'a>) -> Vec<Finding<'a>
     walk.run_hooks(schema.any_kind, Place::Document, root);
 
     let mut findings = walk.cx.findings;
+    if schema.document_type.is_some() {
+        findings.extend(duplicate_key::errors(root));
+    }
     findings.sort_by_key(|finding| finding.span);
     // An aliased node is walked once for each use, and so has its findings several times.
     findings.dedup_by(|later, earlier| later.repeats(earlier));

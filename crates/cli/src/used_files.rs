@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use ignore::WalkBuilder;
+use ignore::gitignore::Gitignore;
 use manifix_engine::{CHART_NAME, File, FileId, KUSTOMIZATION_NAMES, MAX_TEXT_BYTES, WantedPath, Workspace};
 
 use crate::source::{Source, read_bytes};
@@ -126,6 +127,8 @@ impl UsedFiles {
             self.add_kustomization(workspace, path);
         } else if path.exists() {
             self.add_file(workspace, path, root);
+        } else if let Some(reason) = why_absent_on_purpose(path) {
+            self.add_unread(workspace, path, reason);
         } else {
             self.add_neighbors(workspace, path, root);
         }
@@ -202,4 +205,23 @@ impl UsedFiles {
         }
         pathdiff::diff_paths(path, &self.working_folder).unwrap_or_else(|| path.to_owned())
     }
+}
+
+/// For a file that a checkout is not meant to have, such as one with passwords. The reason follows "because".
+fn why_absent_on_purpose(missing: &Path) -> Option<&'static str> {
+    let nearest_folder = missing.ancestors().find(|folder| folder.is_dir())?;
+    let is_empty = fs::read_dir(nearest_folder).is_ok_and(|mut entries| entries.next().is_none());
+    for folder in nearest_folder.ancestors() {
+        if is_empty && folder.join(".gitmodules").is_file() {
+            return Some("it seems to be in a submodule that is not checked out");
+        }
+        let (rules, _unreadable_rule) = Gitignore::new(folder.join(".gitignore"));
+        if rules.matched_path_or_any_parents(missing, false).is_ignore() {
+            return Some("it is absent and Git ignores it, so it may be made later");
+        }
+        if folder.join(".git").exists() {
+            break;
+        }
+    }
+    None
 }

@@ -89,6 +89,11 @@ impl Kustomizations {
         self.named_paths.get(folder).map_or(&[], Vec::as_slice)
     }
 
+    /// The nearest folder above `file` with a kustomization that names anything.
+    pub(crate) fn nearest_above<'p>(&self, file: &'p Path) -> Option<&'p Path> {
+        file.ancestors().find(|folder| !self.paths_named_in(folder).is_empty())
+    }
+
     /// The kustomizations whose builds read `file`, in order.
     pub(crate) fn reading(&self, file: &Path) -> Vec<&Path> {
         let is_direct_reader = |folder: &Path| {

@@ -141,3 +141,13 @@ fn the_base_of_a_broken_kustomization_is_read_so_that_its_fix_can_be_tried() {
     assert_eq!(manifix(&folder, "fix prod", "").status, 0);
     assert_eq!(fs::read_to_string(path).unwrap(), "resources:\n- ../base\n");
 }
+
+#[test]
+fn a_missing_file_that_git_ignores_is_only_not_checked() {
+    let kustomization = b"secretGenerator:\n- {name: db, envs: [db.env]}\n";
+    let folder = folder(&[("prod/kustomization.yaml", kustomization)]);
+    let code = || json_lines(&manifix(&folder, "check --format json prod", ""))[0]["diagnostics"][0]["code"].clone();
+    assert_eq!(code(), "missing-file");
+    fs::write(folder.path().join(".gitignore"), "*.env\n").unwrap();
+    assert_eq!(code(), "not-checked");
+}

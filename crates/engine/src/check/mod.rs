@@ -12,6 +12,8 @@ mod markdown;
 mod part;
 mod references;
 mod substitution;
+#[cfg(feature = "full")]
+mod unlisted;
 
 use std::ops::AddAssign;
 
@@ -94,7 +96,7 @@ impl Workspace {
             None => self.report_by_itself(file),
         };
         let has_references = self.language(file) == Language::Yaml && self.file(file).role != Role::Used;
-        if extent == Extent::Workspace && has_references {
+        if extent == Extent::Workspace && has_references && report.skipped.is_none() {
             self.add_references(file, &mut report.diagnostics);
         }
         #[cfg(feature = "full")]
@@ -115,6 +117,12 @@ impl Workspace {
                 diagnostics: self.check_go(file),
                 ..FileReport::default()
             },
+            #[cfg(feature = "full")]
+            Language::Yaml => {
+                let mut report = self.analysis(file).report.clone();
+                self.excuse_if_unlisted(file, &mut report);
+                report
+            }
             _ => self.analysis(file).report.clone(),
         }
     }

@@ -432,3 +432,32 @@ fn a_reference_that_a_patch_adds_is_compared_with_what_is_generated() {
     let misspelt = whole.edit(PATCH, "key: mode", "key: mdoe");
     assert_eq!(misspelt.problems(), ["prod/memory.yaml:13 key-miss"]);
 }
+
+#[test]
+fn a_file_that_no_kustomization_lists_is_no_error_of_the_overlay() {
+    let patch = shop().text(PATCH).to_owned();
+    let commented_out = shop().with(&format!("-- prod/webhook_patch.yaml --\n{patch}"));
+    assert_eq!(commented_out.problems(), NONE);
+
+    let severity_of = |name: &str| {
+        let folder = shop().with(&format!("-- {name} --\n{patch}"));
+        folder.workspace.check(folder.id(name))[0].severity
+    };
+    assert_eq!(severity_of("prod/old.yaml"), Severity::Warning);
+    assert_eq!(severity_of("prod/samples/shop.yaml"), Severity::Error);
+}
+
+#[test]
+fn keys_that_a_shifted_line_makes_duplicates_are_put_down_to_that_line() {
+    let whole = shop().edit(
+        PATCH,
+        "512Mi\n",
+        "512Mi\n          requests:\n            memory: 64Mi\n",
+    );
+    let broken = whole.clone().edit(PATCH, "requests", "  requests");
+    assert_eq!(broken.problems(), ["prod/memory.yaml:13 over-indented"]);
+    assert_eq!(
+        broken.fixed(FixOptions::default().guess(true)).text(PATCH),
+        whole.text(PATCH)
+    );
+}

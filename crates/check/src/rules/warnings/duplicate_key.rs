@@ -1,3 +1,5 @@
+use manifix_yaml::Entry;
+
 use super::missing_separator::has_joined_objects;
 use crate::rules::prelude::*;
 
@@ -50,11 +52,23 @@ fn check_document<'a>(cx: &mut Context<'a>, root: Node<'a>) {
         if lacks_separator && kept.key.parent() == Some(root) {
             continue;
         }
-        let finding = Finding::on_span(RULE.id(), kept.key.span(), Fault { key: kept.name() })
-            .label(lost.key.span(), "silently dropped")
-            .with_cause(Cause::DuplicateKey { lost, kept });
-        cx.push(finding);
+        cx.push(finding(lost, kept));
     }
+}
+
+/// Each duplicate key in the document of `root` as an error, which it is to Kustomize.
+pub(crate) fn errors(root: Node) -> impl Iterator<Item = Finding> {
+    root.document().overwritten().map(|(lost, kept)| {
+        let mut error = finding(lost, kept);
+        error.rule.severity = Severity::Error;
+        error
+    })
+}
+
+fn finding<'a>(lost: Entry<'a>, kept: Entry<'a>) -> Finding<'a> {
+    Finding::on_span(RULE.id(), kept.key.span(), Fault { key: kept.name() })
+        .label(lost.key.span(), "silently dropped")
+        .with_cause(Cause::DuplicateKey { lost, kept })
 }
 
 pub(super) static CASES: &[Case] = &[

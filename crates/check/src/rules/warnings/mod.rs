@@ -1,7 +1,7 @@
 //! What the server accepts, but is almost certainly a mistake.
 
 mod dropped_content;
-mod duplicate_key;
+pub(crate) mod duplicate_key;
 pub(crate) mod ignored_field;
 pub(super) mod millibytes;
 mod missing_separator;

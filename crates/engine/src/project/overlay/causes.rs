@@ -75,6 +75,17 @@ fn confirmed(trials: &mut Trials, source: FileSpan, mut mistakes: Vec<FileDiagno
         return None;
     }
 
+    // The checker words a duplicate key as kubectl takes it.
+    for mistake in mistakes
+        .iter_mut()
+        .filter(|mistake| mistake.code == RuleCode::DuplicateKey)
+    {
+        let mut faults = symptoms.iter().map(|symptom| &symptom.diagnostic);
+        if let Some(fault) = faults.find(|fault| (fault.span, fault.code) == (mistake.span, mistake.code)) {
+            mistake.message.clone_from(&fault.message);
+            mistake.labels.clone_from(&fault.labels);
+        }
+    }
     for index in effect.resolved {
         trials.explain(index);
     }

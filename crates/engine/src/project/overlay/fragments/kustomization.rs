@@ -6,9 +6,9 @@ use manifix_diagnostic::{Diagnostic, Edit, FileId, Fix, Patch, RuleCode, Severit
 use manifix_kustomize::Kustomization;
 use manifix_yaml::{Document, Node, Style, split_documents};
 
-use super::super::schema::KUSTOMIZATION;
 use super::{reviewed, search};
 use crate::Workspace;
+use crate::project::overlay::schema::KUSTOMIZATION;
 
 /// What `file` says once its mistakes are mended. Its patches are patches and its bases are bases even before that, and
 /// a fix can be tried only if the host has read them.

@@ -7,10 +7,10 @@ use manifix_schema::{Kind, Schema};
 use manifix_yaml::outline::{self, Line, Shape};
 use manifix_yaml::{Document, Value};
 
-use super::super::symptoms::{Symptom, SymptomId};
-use super::super::{Overlay, schema};
 use super::{reviewed, search};
 use crate::project::documents::RenderedDocument;
+use crate::project::overlay::symptoms::{Symptom, SymptomId};
+use crate::project::overlay::{Overlay, schema};
 
 /// One document of a strategic merge patch, or one operation of a JSON patch.
 struct Piece {
@@ -67,7 +67,7 @@ pub(super) fn diagnose(
 }
 
 /// What the server would refuse in the patches whose objects are not at hand, if those are of a built-in kind.
-pub(in super::super) fn symptoms_of_unapplied_patches(overlay: &Overlay) -> Vec<Symptom> {
+pub(in crate::project::overlay) fn symptoms_of_unapplied_patches(overlay: &Overlay) -> Vec<Symptom> {
     let mut symptoms = Vec::new();
     if overlay.build.gaps.is_empty() && !overlay.lacks_its_objects() {
         return symptoms;
@@ -158,7 +158,7 @@ impl WrittenKind {
 }
 
 /// The name of the kind that the `target` of `patch` selects.
-pub(in super::super) fn target_kind(overlay: &Overlay, patch: &PatchUse) -> Option<String> {
+pub(in crate::project::overlay) fn target_kind(overlay: &Overlay, patch: &PatchUse) -> Option<String> {
     WrittenKind::of_target(overlay, patch).map(|kind| kind.name)
 }
 
@@ -222,13 +222,13 @@ fn documents(text: &str) -> Vec<Span> {
     documents
 }
 
-pub(in super::super) fn is_list(text: &str) -> bool {
+pub(in crate::project::overlay) fn is_list(text: &str) -> bool {
     let first_line = outline::lines(text).find(|line| line.has_data() && line.content != "---");
     first_line.is_some_and(|line| line.content.starts_with(['-', '[']))
 }
 
 /// The lines of each item of a list. A list between brackets stays whole.
-pub(in super::super) fn operations(text: &str) -> Vec<Span> {
+pub(in crate::project::overlay) fn operations(text: &str) -> Vec<Span> {
     let mut starts = Vec::new();
     let mut margin = None;
     for line in outline::structural_lines(text) {
@@ -248,7 +248,7 @@ pub(in super::super) fn operations(text: &str) -> Vec<Span> {
 }
 
 /// The value of the least indented line that has this key.
-pub(in super::super) fn outermost_value<'t>(text: &'t str, key: &str) -> Option<&'t str> {
+pub(in crate::project::overlay) fn outermost_value<'t>(text: &'t str, key: &str) -> Option<&'t str> {
     let entries = outline::structural_lines(text).filter_map(|line| {
         let shape = Shape::read(line.content);
         let value = shape.value.of(line.content).trim_matches(['"', '\'']);

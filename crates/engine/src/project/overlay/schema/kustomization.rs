@@ -12,12 +12,12 @@ use super::{Types, choice, object, optional, required};
 
 const TABLE: &str = include_str!("kustomization_fields.yaml");
 
-pub(in super::super) struct KustomizationSchema {
-    pub(in super::super) checker: Checker,
-    pub(in super::super) descriptions: Descriptions,
+pub(in crate::project::overlay) struct KustomizationSchema {
+    pub(in crate::project::overlay) checker: Checker,
+    pub(in crate::project::overlay) descriptions: Descriptions,
 }
 
-pub(in super::super) static KUSTOMIZATION: LazyLock<KustomizationSchema> = LazyLock::new(|| {
+pub(in crate::project::overlay) static KUSTOMIZATION: LazyLock<KustomizationSchema> = LazyLock::new(|| {
     let document = Document::parse(TABLE, Span::new(0, TABLE.len())).expect("the table is valid YAML");
     let table = document.root().expect("the table is not empty");
 

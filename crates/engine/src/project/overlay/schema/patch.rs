@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use super::{Types, choice, object, optional, required};
 
 /// The kind that a patch is applied to, and a schema that has it. `None` if that is not known.
-pub(in super::super) type Target<'s> = Option<(&'s Schema, &'s Kind)>;
+pub(in crate::project::overlay) type Target<'s> = Option<(&'s Schema, &'s Kind)>;
 
 /// Part of an object: only its `kind` and its `metadata` are required, and every map may have a directive.
-pub(in super::super) fn of_strategic_patch(target: Target) -> Checker {
+pub(in crate::project::overlay) fn of_strategic_patch(target: Target) -> Checker {
     let mut types = Types::new();
     let root = match target.and_then(|(schema, kind)| Some((schema, kind.root?))) {
         Some((schema, root)) => copy(schema, root, &mut types),
@@ -33,7 +33,7 @@ pub(in super::super) fn of_strategic_patch(target: Target) -> Checker {
 }
 
 /// A list of operations, whose `value` has the type that the target has at the JSON pointer `path`.
-pub(in super::super) fn of_operations(target: Target, path: &str) -> Checker {
+pub(in crate::project::overlay) fn of_operations(target: Target, path: &str) -> Checker {
     let mut types = Types::new();
     let value = match target.and_then(|(schema, kind)| Some((schema, type_at(schema, kind.root?, path)?))) {
         Some((schema, ty)) => copy(schema, ty, &mut types),
