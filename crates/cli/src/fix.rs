@@ -10,6 +10,7 @@ use crate::args::FixArgs;
 use crate::config::Config;
 use crate::outcome::{Outcome, Tally, counted, skip_note, update_summary};
 use crate::source::Source;
+use crate::used_files::UsedFiles;
 use crate::{other_overlays, terminal};
 
 pub(crate) fn run(mut args: FixArgs) -> Result<Outcome> {
@@ -30,6 +31,10 @@ pub(crate) fn run(mut args: FixArgs) -> Result<Outcome> {
         }
     };
 
+    // A mended path may lead to a base whose files have not been read.
+    if results.iter().any(|fixed| !fixed.applied.is_empty()) {
+        UsedFiles::new(&args.input.paths)?.add_wanted(&mut workspace);
+    }
     let results: HashMap<FileId, Fixed> = results.into_iter().map(|fixed| (fixed.file, fixed)).collect();
 
     let mut applied = 0;
@@ -54,7 +59,8 @@ pub(crate) fn run(mut args: FixArgs) -> Result<Outcome> {
 
         log_changes(source, fixed)?;
         terminal::note_diagnostics(&workspace, &tally.worth_showing(input, &report))?;
-        if let Some(stop) = fixed.stop {
+        let has_errors = report.diagnostics.iter().any(|found| found.is_error());
+        if let Some(stop) = fixed.stop.filter(|_| has_errors) {
             terminal::note(&format!("{}: stopped, because {}.", source.name, reason(stop)))?;
         }
         if let Some(content) = report.skipped

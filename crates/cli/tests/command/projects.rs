@@ -139,7 +139,10 @@ fn the_base_of_a_broken_kustomization_is_read_so_that_its_fix_can_be_tried() {
     let path = folder.path().join("prod/Kustomization");
     fs::write(&path, "resorces:\n- ../base\n").unwrap();
     assert_eq!(manifix(&folder, "fix prod", "").status, 0);
-    assert_eq!(fs::read_to_string(path).unwrap(), "resources:\n- ../base\n");
+    assert_eq!(fs::read_to_string(&path).unwrap(), "resources:\n- ../base\n");
+
+    fs::write(&path, "resources:\n- ../bases\n").unwrap();
+    assert_eq!(manifix(&folder, "fix --guess prod", "").status, 0);
 }
 
 #[test]
