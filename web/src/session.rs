@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
 use manifix_diagnostic::report::Fix;
-use manifix_protocol::{File, FixResult, FixScope, Query, QueryResult};
+use manifix_protocol::{File, FixResult, FixScope, PREVIOUS_NAME, Query, QueryResult};
 use yew::prelude::*;
 
 use crate::checker::{Progress, QueryHandle, QueryTarget};
 use crate::components::{CardAction, WorkbenchProps, counted, severity_name};
 use crate::editor::{AssistRequest, Event};
-use crate::state::{Action, CheckStatus, Cursor, Modal, Proposal, State};
+use crate::state::{Action, CheckStatus, Cursor, Modal, Panel, Proposal, State};
 use crate::{Editor, Report};
 
 /// The pause in typing after which the text is checked, so that half a word is not underlined at every key.
@@ -271,6 +271,9 @@ impl Session {
             CardAction::Show(revision, range) => {
                 self.editor().select(revision, range.utf16_start, range.utf16_end);
                 self.editor().focus();
+            }
+            CardAction::ShowElsewhere(file, _) if file == PREVIOUS_NAME => {
+                self.dispatch(Action::PanelChosen(Panel::Compare))
             }
             CardAction::ShowElsewhere(file, range) => {
                 let on_show = self.props.borrow().on_show_elsewhere.clone();

@@ -61,6 +61,7 @@ pub(crate) enum Panel {
     Problems,
     Explain,
     Kubectl,
+    Compare,
 }
 
 /// How far the check of the text has come.

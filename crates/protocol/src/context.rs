@@ -4,6 +4,9 @@ use manifix_filetype::{Language, describes_its_folder};
 use manifix_schema::Version;
 use serde::{Deserialize, Serialize};
 
+/// The name of the file that a label is in, if it is in [`FileContext::previous`].
+pub const PREVIOUS_NAME: &str = "(earlier)";
+
 /// Everything besides the text that decides the result of a query.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileContext {
@@ -16,6 +19,8 @@ pub struct FileContext {
     pub others: Vec<File>,
     pub options: Options,
     pub render: RenderOptions,
+    /// What is running, or the earlier CRD of Go types. If it is empty, all objects are taken to be new.
+    pub previous: String,
     /// Whether `name` is a file of the worker's folder. The folder then has its text, and takes the place of `others`.
     pub is_in_folder: bool,
 }
@@ -35,6 +40,7 @@ impl FileContext {
             others: Vec::new(),
             options: Options::default(),
             render: RenderOptions::default(),
+            previous: String::new(),
             is_in_folder: false,
         }
     }

@@ -17,6 +17,8 @@ pub struct Problems {
     pub unchecked: usize,
     /// The name and the highest severity of each other file that was checked with this one and has problems.
     pub other_files: Vec<(String, Severity)>,
+    /// A sentence on what was compared with the earlier text. It is empty if there is none.
+    pub comparison: String,
 }
 
 impl Problems {

@@ -17,7 +17,7 @@ mod result;
 #[cfg(test)]
 mod typescript;
 
-pub use context::{File, FileContext, InputType, Options, RenderOptions};
+pub use context::{File, FileContext, InputType, Options, PREVIOUS_NAME, RenderOptions};
 pub use findings::Problems;
 pub use generated::{Assumptions, Crd, GeneratedOutput, GvkField, Scaffold};
 pub use manifix_assist::answer as assist;

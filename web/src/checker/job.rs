@@ -44,7 +44,7 @@ impl JobInput {
             return Build::Full;
         }
         let is_lone_manifest = self.context.input_type == InputType::Manifest && self.context.others.is_empty();
-        if is_lone_manifest && !self.text.includes(CRD_KIND, 0) {
+        if is_lone_manifest && self.context.previous.is_empty() && !self.text.includes(CRD_KIND, 0) {
             Build::BuiltInKinds
         } else {
             Build::Full

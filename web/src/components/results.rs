@@ -70,7 +70,12 @@ pub(super) fn Results(props: &ResultsProps) -> Html {
     html! {
         <section class="results" aria-label={label} aria-busy={busy.to_string()}>
             <header>
-                <div role="status">{ heading }</div>
+                <div role="status">
+                    { heading }
+                    if let Some(report) = report.filter(|report| !report.findings.comparison.is_empty()) {
+                        <p class="muted">{ &report.findings.comparison }</p>
+                    }
+                </div>
                 <button
                     class="button primary"
                     title="Apply every sure fix for an error"

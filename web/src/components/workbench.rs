@@ -8,7 +8,7 @@ use yew::prelude::*;
 
 use super::controls::TabList;
 use super::modals::modal;
-use super::panels::{Explain, Kubectl};
+use super::panels::{Explain, Kubectl, compare};
 use super::results::Results;
 use super::status_bar::status_bar;
 use super::{EditorConfig, EditorPane, Syntax};
@@ -19,11 +19,11 @@ use crate::{Editor, Report, WorkerClient};
 
 /// How long the cursor rests before the breadcrumbs follow. A held arrow key moves it faster than this.
 const CURSOR_PAUSE_MS: u32 = 80;
-/// In the order of [`Panel`].
-const PANELS: [(Panel, &str); 3] = [
+const PANELS: [(Panel, &str); 4] = [
     (Panel::Problems, "Problems"),
     (Panel::Explain, "Explain"),
     (Panel::Kubectl, "kubectl error"),
+    (Panel::Compare, "Compare"),
 ];
 
 #[derive(Clone, PartialEq, Properties)]
@@ -53,9 +53,20 @@ pub struct WorkbenchProps {
     /// checked again.
     #[prop_or_default]
     pub on_edit_elsewhere: Callback<Vec<String>>,
+    /// Gets the earlier text that the context is to have. Without it, there is no panel for one.
+    #[prop_or_default]
+    pub on_previous: Option<Callback<String>>,
 }
 
 impl WorkbenchProps {
+    fn has_panel(&self, panel: Panel) -> bool {
+        match panel {
+            Panel::Problems => true,
+            Panel::Explain | Panel::Kubectl => self.context.input_type == InputType::Manifest,
+            Panel::Compare => self.on_previous.is_some(),
+        }
+    }
+
     pub(crate) fn other_editor(&self, name: &str) -> Option<Rc<Editor>> {
         self.editor_of.as_ref()?.emit(name.to_owned())
     }
@@ -73,9 +84,7 @@ pub fn Workbench(props: &WorkbenchProps) -> Html {
     let on_error = use_handler(&session, |session, error| session.dispatch(Action::ErrorPasted(error)));
     let on_report = props.on_report.clone();
     use_effect_with(state.report(), move |report| on_report.emit(report.clone()));
-    let on_panel = use_handler(&session, |session, index: usize| {
-        session.dispatch(Action::PanelChosen(PANELS[index].0))
-    });
+    let on_panel = use_handler(&session, |session, panel| session.dispatch(Action::PanelChosen(panel)));
 
     let target = session.target();
     let is_manifest = props.context.input_type == InputType::Manifest;
@@ -100,16 +109,21 @@ pub fn Workbench(props: &WorkbenchProps) -> Html {
             Some(html! { <Explain {target} {path} {cursor} on_explain={&on_explain} /> })
         }
         Panel::Kubectl => Some(html! { <Kubectl {target} error={&state.kubectl_error} {on_error} /> }),
+        Panel::Compare => (props.on_previous.as_ref()).map(|on_previous| compare(&props.context, on_previous)),
         _ => None,
     };
+    let mut panels = PANELS.to_vec();
+    panels.retain(|&(panel, _)| props.has_panel(panel));
+    let titles: Vec<_> = panels.iter().map(|&(_, title)| AttrValue::Static(title)).collect();
+    let chosen = panels.iter().position(|&(panel, _)| panel == state.panel).unwrap_or(0);
     let tabs = html! {
-        if is_manifest {
+        if panels.len() > 1 {
             <TabList
                 label="Panels"
                 class="tabs"
-                tabs={PANELS.map(|(_, title)| AttrValue::Static(title)).to_vec()}
-                chosen={state.panel as usize}
-                on_choose={on_panel}
+                tabs={titles}
+                {chosen}
+                on_choose={on_panel.reform(move |index: usize| panels[index].0)}
             />
         }
     };

@@ -44,6 +44,8 @@ pub struct FolderView {
     pub(super) checker: WorkerClient,
     pub(super) version: Version,
     pub(super) render: RenderOptions,
+    /// The earlier text that all files are compared with.
+    pub(super) previous: String,
     /// Stays up after a change until the next one replaces it, so that nothing flickers.
     pub(super) survey: Option<Rc<Survey>>,
     pub(super) status: SurveyStatus,
@@ -104,6 +106,7 @@ pub enum Message {
     /// A fix of the open file has changed others. These are the names of all that it has changed.
     EditedElsewhere(Vec<String>),
     Output(OutputRequest),
+    Previous(String),
     OpenAsTabs,
     Proposed(Result<Proposal, Failure>),
     Accept(Rc<Proposal>),
@@ -151,6 +154,7 @@ impl Component for FolderView {
             checker: WorkerClient::for_folder(url_of, shared_files.clone()),
             version: host.version().parse().unwrap_or(Version::NEWEST),
             render: RenderOptions::default(),
+            previous: String::new(),
             survey: None,
             status: SurveyStatus::Running(0),
             open: None,
@@ -214,6 +218,10 @@ impl Component for FolderView {
                 self.note_changes(AppliedChanges::of_files(&self.files, indexes));
             }
             Message::Output(request) => self.handle_output_request(request),
+            Message::Previous(text) => {
+                self.previous = text;
+                self.survey_soon();
+            }
             Message::OpenAsTabs => self.host.open_as_tabs(self.changed_contents()),
             Message::Proposed(Ok(proposal)) => self.review(proposal),
             Message::Proposed(Err(failure)) => self.tell(format!("{failure} No file was changed.")),
@@ -278,6 +286,7 @@ impl FolderView {
             files: self.files.clone(),
             version: self.version,
             render: self.render.clone(),
+            previous: self.previous.clone(),
         }
     }
 

@@ -42,6 +42,7 @@ pub(super) struct Surveyor {
     pub(super) files: FolderFiles,
     pub(super) version: Version,
     pub(super) render: RenderOptions,
+    pub(super) previous: String,
 }
 
 impl Surveyor {
@@ -101,6 +102,7 @@ impl Surveyor {
         let context = Rc::new(FileContext {
             is_in_folder: true,
             render: self.render.clone(),
+            previous: self.previous.clone(),
             ..FileContext::new(self.version, InputType::Manifest)
         });
         match self.checker.run(context, Query::Folder, to_json(&query).into()).await? {

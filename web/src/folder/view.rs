@@ -137,6 +137,7 @@ impl FolderView {
             name: file.name.to_string(),
             is_in_folder: true,
             render: self.render.clone(),
+            previous: self.previous.clone(),
             ..FileContext::new(self.version, file.input_type())
         })
     }
@@ -175,6 +176,7 @@ impl FolderView {
                 on_edit={self.send.reform(|()| Message::Edited)}
                 on_show_elsewhere={self.send.reform(|(name, range)| Message::OpenByName(name, range))}
                 {editor_of}
+                on_previous={self.send.reform(Message::Previous)}
                 on_edit_elsewhere={self.send.reform(Message::EditedElsewhere)}
             />
         }

@@ -135,6 +135,7 @@ impl PageContent {
             others: tab_set.others(),
             options: self.options.clone(),
             render: self.render.clone(),
+            previous: tab_set.previous.clone(),
             is_in_folder: false,
         }
     }

@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use manifix_diagnostic::Severity;
 use manifix_protocol::{FileContext, InputType, Query, QueryResult};
-use manifix_schema::Version;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
@@ -91,11 +90,12 @@ fn checks_each_by_itself(context: &FileContext) -> bool {
 }
 
 /// One context for all tabs, with every CRD among them.
-fn shared_context(version: Version, tabs: &[Tab]) -> FileContext {
+fn shared_context(active: &FileContext, tabs: &[Tab]) -> FileContext {
     let with_crds = tabs.iter().filter(|tab| tab.has_crds());
     FileContext {
         others: with_crds.map(Tab::to_file).collect(),
-        ..FileContext::new(version, InputType::Manifest)
+        previous: active.previous.clone(),
+        ..FileContext::new(active.version, InputType::Manifest)
     }
 }
 
@@ -121,7 +121,7 @@ pub(super) fn FileTabs(props: &FileTabsProps) -> Html {
         move |(context, _)| {
             let is_needless = !checks_each_by_itself(context) || tabs.len() == 1;
             let is_cancelled = Rc::new(Cell::new(is_needless));
-            let context = Rc::new(shared_context(context.version, &tabs));
+            let context = Rc::new(shared_context(context, &tabs));
             let is_open = |editor: &Rc<Editor>| tabs.iter().any(|tab| tab.editor == *editor);
             results
                 .borrow_mut()

@@ -75,6 +75,8 @@ pub enum Message {
     /// A fix has changed other tabs than the active one.
     EditedElsewhere,
     Output(OutputRequest),
+    /// The user has changed the earlier text to compare with.
+    Previous(String),
     /// The active tab is a template, and is to get a chart.
     ChartWanted,
     Save,
@@ -180,6 +182,10 @@ impl Component for Playground {
                 if self.shows_lone_template() && self.content.tab_set().active().editor.take_paste() {
                     self.request_chart();
                 }
+            }
+            Message::Previous(text) => {
+                self.content.tab_set_mut().previous = text;
+                self.refresh_context();
             }
             Message::ChartWanted => self.request_chart(),
             Message::EditedElsewhere => {

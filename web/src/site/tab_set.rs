@@ -17,6 +17,8 @@ pub(super) struct TabSet {
     active: usize,
     /// The index of the example that the tabs were made from.
     example: Option<usize>,
+    /// The earlier text to compare with. It is never stored, since an export may hold anything.
+    pub(super) previous: String,
 }
 
 #[derive(Clone, PartialEq)]
@@ -56,6 +58,7 @@ impl TabSet {
             tabs: Vec::new(),
             active: 0,
             example: None,
+            previous: String::new(),
         };
         for file in files {
             tab_set.add(file);

@@ -32,6 +32,7 @@ impl Playground {
             let tab_set = self.content.tab_set().clone();
             Callback::from(move |name: String| Some(tab_set.tabs()[tab_set.index_of(&name)?].editor.clone()))
         });
+        let on_previous = (self.context.input_type != InputType::Sample).then(|| self.send.reform(Message::Previous));
         let workbench = html! {
             <Workbench
                 key={Rc::as_ptr(editor) as usize}
@@ -42,6 +43,7 @@ impl Playground {
                 on_report={&self.on_report}
                 on_show_elsewhere={&self.on_show_elsewhere}
                 {editor_of}
+                {on_previous}
                 on_edit_elsewhere={self.send.reform(|_| Message::EditedElsewhere)}
             />
         };

@@ -12,7 +12,7 @@ use manifix_engine::{
 use manifix_protocol::folder::{Counts, FileSummary, FixedFile, FolderFix, FolderQuery, FolderResult, ListedProblem};
 use manifix_protocol::{FileContext, FixResult, FixScope, Need, Problems, Query, QueryResult};
 
-use super::{OpenFile, fix_options};
+use super::{OpenFile, fix_options, previous};
 
 /// How many problems of each severity a file's summary lists, so that one file does not fill the overview. The rest
 /// are counted, and shown when the file is opened.
@@ -30,7 +30,8 @@ pub(super) struct Folder {
 }
 
 impl Folder {
-    pub(super) fn new(workspace: Workspace, context: FileContext) -> Self {
+    pub(super) fn new(mut workspace: Workspace, context: FileContext) -> Self {
+        workspace.set_previous(previous::workspace_of(&workspace, &context.previous));
         Self {
             workspace,
             context,
@@ -157,6 +158,7 @@ impl Folder {
             return QueryResult::Refused(note);
         }
         let mut problems = Problems::new(&self.workspace, report.diagnostics);
+        problems.comparison = previous::describe(&self.workspace, &self.context);
         // A folder has its survey for this.
         if !self.context.is_in_folder {
             for &id in self.ids.iter().filter(|&&id| id != self.open_id()) {

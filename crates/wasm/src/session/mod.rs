@@ -9,6 +9,8 @@ mod generate;
 #[cfg(feature = "full")]
 mod output;
 #[cfg(feature = "full")]
+mod previous;
+#[cfg(feature = "full")]
 mod projects;
 mod rules;
 
@@ -176,9 +178,16 @@ impl WorkerSession {
     #[cfg(feature = "full")]
     fn open_in_folder(&mut self, context: FileContext) {
         self.open = None;
+        let empty = self.empty_workspace(context.version);
         match &mut self.folder {
-            Some(folder) if folder.context.version == context.version => folder.context = context,
-            _ => self.folder = Some(folder::Folder::new(self.empty_workspace(context.version), context)),
+            Some(folder) if folder.context.version == context.version => {
+                if folder.context.previous != context.previous {
+                    let previous = previous::workspace_of(&empty, &context.previous);
+                    folder.workspace.set_previous(previous);
+                }
+                folder.context = context;
+            }
+            _ => self.folder = Some(folder::Folder::new(empty, context)),
         }
     }
 
@@ -186,6 +195,8 @@ impl WorkerSession {
         let mut workspace = self.empty_workspace(context.version);
         #[cfg(feature = "full")]
         workspace.set_crd_options(generate::crd_options(&context));
+        #[cfg(feature = "full")]
+        workspace.set_previous(previous::workspace_of(&workspace, &context.previous));
 
         let language = context.input_type.language();
         let id = workspace.add(File::new(&context.name, "").with_language(language));
@@ -279,7 +290,11 @@ impl OpenFile {
             let fixes = &mut diagnostic.fixes;
             fixes.retain(|fix| fix.edits.iter().all(|edit| edit.span.file == self.id));
         }
-        Problems::new(&self.workspace, diagnostics)
+        Problems {
+            #[cfg(feature = "full")]
+            comparison: previous::describe(&self.workspace, &self.context),
+            ..Problems::new(&self.workspace, diagnostics)
+        }
     }
 
     /// Works on a copy, because the page only previews the result until the user accepts it.
