@@ -8,8 +8,7 @@ test("the README's screenshot", async ({ page, playground }) => {
   await playground.examples.selectOption("Helm: nindent 10 for 12");
   const template = playground.at("Template");
   await expect(template.problems.getByRole("button", { name: /^Fix/ })).toBeVisible();
-  await template.editor.press("ControlOrMeta+End");
-  await template.editor.press("ArrowUp");
+  await template.editor.getByText(".Values.resources").click();
   await expect(new Output(page).litLines).toHaveCount(2);
   await page.screenshot({ path: fileURLToPath(new URL("../docs/screenshot.png", import.meta.url)) });
 });

@@ -131,16 +131,16 @@ test("every tab with a problem shows it, until it is mended", async ({ playgroun
   await expect(playground.tab("b.yaml")).toHaveAccessibleDescription("");
 });
 
-test("Fix all leaves a patch alone for as long as a kustomization in another tab names it", async ({ playground }) => {
-  await playground.openFiles({ "patch.yaml": OPENING, "kustomization.yaml": "patches:\n- path: patch.yaml\n" });
-  await expect(playground.tabs).toHaveText(["patch.yaml", "kustomization.yaml"]);
+test("a tab is a patch for as long as a kustomization in another tab names it", async ({ playground }) => {
+  const patch = OPENING_MENDED.replace(/^ +image: .*\n/m, "");
+  const kustomization = "resources: [pod.yaml]\npatches:\n- path: patch.yaml\n";
+  await playground.openFiles({ "patch.yaml": patch, "pod.yaml": OPENING_MENDED, "kustomization.yaml": kustomization });
+  await expect(playground.tabs).toHaveText(["patch.yaml", "pod.yaml", "kustomization.yaml"]);
   await playground.settled();
-  await expect(playground.status).toContainText("would refuse this");
-  await expect(playground.button("Fix all")).toBeDisabled();
+  await playground.expectAllClear();
 
   await playground.tab("kustomization.yaml").getByTitle("Close").click();
-  await playground.button("Fix all").click();
-  await playground.expectText(OPENING_MENDED);
+  await expect(playground.status).toContainText("would refuse this");
 });
 
 test("a broken marker in another Go tab is not hidden by the all-clear", async ({ playground }) => {

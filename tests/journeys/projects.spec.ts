@@ -79,7 +79,9 @@ test("a chart's fault is mended in its template, and each line leads to its coun
 
   await page.keyboard.press("Home");
   await page.keyboard.press("ArrowUp");
-  await expect(output.litSourceLines).toHaveText(/- name: shop/);
+  await expect(output.litSourceLines).toHaveText(/memory: 128Mi/);
+  await page.keyboard.press("ArrowDown");
+  await expect(output.litSourceLines).toHaveText(/.Values.image/);
   await page.keyboard.press("Enter");
   await expect(template.editor).toBeFocused();
 });
@@ -123,6 +125,30 @@ test("a pasted template gets values beside it, and a broken one says what is lef
   await playground.at("Template").paste(CONFIG_MAP.replace("  {{- end }}\n", ""));
   await expect(output.pane).toContainText("Helm would fail");
   await expect(output.pane.getByRole("button", { name: /^templates\/manifest.yaml:\d/ })).toBeVisible();
+});
+
+test("a label and a fix lead into another file, and values are completed", async ({ page, playground }) => {
+  const namespace = "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: {{ .Values.taem.name }}\n";
+  const files = { "values.yaml": "team:\n  name: shop\n", "templates/a.yaml": namespace, "Chart.yaml": CHART };
+  await playground.open(linkToTabs(files));
+  await playground.problems.getByRole("button", { name: /^templates\/a.yaml:4/ }).click();
+  const template = playground.at("Template");
+  await expect(template.editor).toBeFocused();
+
+  await playground.tab("values.yaml").click();
+  await playground.problems.getByRole("button", { name: /Change taem to team/ }).click();
+  await expect(playground.dialog.getByRole("textbox")).toHaveAccessibleName("Changes to templates/a.yaml");
+  await playground.button("Accept").click();
+  await playground.expectAllClear();
+  await expect(new Output(page).text).toContainText("name: shop");
+
+  await playground.tab("templates/a.yaml").click();
+  await template.editor.press("ControlOrMeta+End");
+  await template.typeWithCompletion("  namespace: {{ .Values.");
+  const completions = page.getByRole("listbox", { name: "Completions" });
+  await expect(completions).toContainText("team");
+  await page.keyboard.type("team.");
+  await expect(completions).toContainText("name");
 });
 
 test("what may reach a Secret is neither stored nor shared, and the template is", async ({ page, playground }) => {

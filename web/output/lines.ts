@@ -1,6 +1,6 @@
 // Tints whole lines of an editor.
 import { type Extension, StateEffect, StateField, type Transaction } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
+import { Decoration, type DecorationSet, EditorView, type ViewUpdate } from "@codemirror/view";
 
 /** How many lines stay in view above one that is scrolled to. */
 const LINES_OF_CONTEXT = 4;
@@ -32,10 +32,21 @@ class Tint {
 export const linked = new Tint("cm-linkedLine");
 export const faulty = new Tint("cm-faultyLine");
 
+/** The lines that each editor is to scroll to once it is on the screen. Until then it does not know where they are. */
+const postponed = new WeakMap<EditorView, number[]>();
+
+/** An editor that may be off the screen needs this for `reveal`. */
+export const revealing: Extension = EditorView.updateListener.of(({ view }: ViewUpdate) => {
+  const lines = postponed.get(view);
+  if (lines && view.inView) reveal(view, lines);
+});
+
 /** Scrolls to the first of `lines` unless any is in view. It scrolls only the editor, and never the page. */
 export function reveal(view: EditorView, lines: number[]): void {
+  postponed.delete(view);
   view.requestMeasure({
     read: (): number | undefined => {
+      if (!view.inView) postponed.set(view, lines);
       const { doc } = view.state;
       const { scrollTop, clientHeight } = view.scrollDOM;
       const present = lines.filter((line: number) => line <= doc.lines);

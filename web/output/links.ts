@@ -39,6 +39,12 @@ export class Links {
     return this.#links.filter((link: Link) => link.file === index && hasLine(link)).map((link: Link) => link.line);
   }
 
+  /** The lines of `file` that have an error and print something. */
+  errorsIn(file: string): number[] {
+    const index = this.#files.indexOf(file);
+    return this.#links.filter((link: Link) => link.file === index && link.has_error).map((link) => link.first_line);
+  }
+
   /** The lines of the output that come from a line with an error. */
   faultyLines(): number[] {
     return this.#links.filter((link: Link) => link.has_error).map((link: Link) => link.line);

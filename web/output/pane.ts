@@ -10,7 +10,7 @@ import type { OutputRequest, OutputState } from "../bridge/output";
 import { save } from "../bridge/save";
 import { Viewer } from "../bridge/viewer";
 import { Slot, button, element, iconButton, prose } from "./dom";
-import { faulty, linked, reveal } from "./lines";
+import { faulty, linked, reveal, revealing } from "./lines";
 import { Links, type Place } from "./links";
 import css from "./output.css";
 import { Settings } from "./settings";
@@ -47,6 +47,7 @@ export class OutputPane {
   #editor?: Editor;
   /** The name of the editor's file. */
   #file = "";
+  #askedFile?: string;
   #source?: Source;
   /** The side whose cursor moved last. The other side lights up. */
   #leader?: "source" | "output";
@@ -76,11 +77,17 @@ export class OutputPane {
     this.#settings.show(this.#output, state);
     if (this.#seeksFile && !state.is_pending) {
       this.#seeksFile = false;
-      const own = this.#links.outputOf(this.#file);
-      const faultyLines = new Set(this.#links.faultyLines());
-      const ownFaulty = own.filter((line: number) => faultyLines.has(line));
-      if (!this.#leader) reveal(this.#viewer.view, ownFaulty.length > 0 ? ownFaulty : own);
+      if (!this.#leader) this.#revealFile();
     }
+  }
+
+  /** Scrolls to the errors of the open file on both sides, or else to what it prints. */
+  #revealFile(): void {
+    const errors = this.#links.errorsIn(this.#file);
+    reveal(this.#viewer.view, this.#links.outputOf(this.#file, errors[0]));
+    const source = this.#source?.view;
+    // A reader who has been in this file keeps their place.
+    if (source?.state.selection.main.head === 0) reveal(source, errors);
   }
 
   destroy(): void {
@@ -100,7 +107,7 @@ export class OutputPane {
   }
 
   #follow(editor: Editor, file: string): void {
-    const wasAskedFor = this.#leader === "output" && this.#sourceAtCursor()?.file === file;
+    const wasAskedFor = this.#leader === "output" && this.#viewer.view.hasFocus;
     if (!wasAskedFor) this.#leader = undefined;
     this.#seeksFile = !wasAskedFor;
     this.#editor?.extend([]);
@@ -129,7 +136,7 @@ export class OutputPane {
         },
       };
     });
-    return [linked.extension, plugin];
+    return [linked.extension, revealing, plugin];
   }
 
   #outputExtension(): Extension {
@@ -142,7 +149,7 @@ export class OutputPane {
       if (!update.selectionSet) return;
       this.#leader = "output";
       const place = this.#sourceAtCursor();
-      if (place && place.file !== this.#file) this.#onRequest({ Open: place.file });
+      if (place) this.#open(place.file);
       queueMicrotask(this.#light.bind(this));
     };
     const keys = [
@@ -153,6 +160,7 @@ export class OutputPane {
     return [
       linked.extension,
       faulty.extension,
+      revealing,
       // The links count only LF as a line end.
       EditorState.lineSeparator.of("\n"),
       Prec.high(keymap.of(keys)),
@@ -193,10 +201,16 @@ export class OutputPane {
     this.#footer.show([this.#leader, places, count], () => this.#drawFooter(places, count));
   }
 
+  #open(file: string): void {
+    // The file that was asked for last may still be on its way.
+    if (file !== this.#file || file !== (this.#askedFile ?? file)) this.#onRequest({ Open: file });
+    this.#askedFile = file;
+  }
+
   #goTo(place: Place): void {
     this.#destination = place;
-    if (place.file === this.#file) this.#arrive();
-    else this.#onRequest({ Open: place.file });
+    this.#open(place.file);
+    this.#arrive();
   }
 
   #arrive(): void {

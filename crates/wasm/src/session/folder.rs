@@ -154,6 +154,9 @@ impl Folder {
 
     fn check_open_file(&self) -> QueryResult {
         let report = self.workspace.report(self.open_id());
+        if report.skipped.is_some() && self.offers_open_file() {
+            return QueryResult::Refused("To check it as values, tick it above the output.".to_owned());
+        }
         if let Some(note) = self.skip_note(self.open_id(), &report) {
             return QueryResult::Refused(note);
         }

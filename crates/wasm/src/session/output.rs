@@ -43,6 +43,12 @@ impl Folder {
         })
     }
 
+    /// Whether the open file is among those that the output pane offers as values.
+    pub(super) fn offers_open_file(&self) -> bool {
+        let offered = self.project_to_show().map(|project| self.values_files(project));
+        offered.is_some_and(|names| names.contains(&self.context.name))
+    }
+
     /// The chosen one for as long as the open file is a part of it.
     fn project_to_show(&self) -> Option<&Project> {
         let is_chosen =

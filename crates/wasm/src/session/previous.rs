@@ -15,12 +15,13 @@ pub(super) fn workspace_of(empty: &Workspace, text: &str) -> Option<Workspace> {
 
 /// An earlier text that matches nothing must not look like one that shows no problem.
 pub(super) fn describe(workspace: &Workspace, context: &FileContext) -> String {
-    let Some(counts) = workspace.update_counts() else {
+    if workspace.previous().is_none() {
         return String::new();
-    };
+    }
     if context.input_type == InputType::Go {
         return describe_crds(workspace, &context.previous);
     }
+    let counts = workspace.update_counts().unwrap_or_default();
     match (counts.existing, counts.new) {
         (0, _) => "Nothing was compared: no earlier object has the same kind and name.".to_owned(),
         (1, 0) => "Checked as an update of the earlier object.".to_owned(),

@@ -14,6 +14,6 @@ spec:
     spec:
       containers:
         - name: shop
-          image: {{ .Values.image }}
           resources:
             {{- toYaml .Values.resources | nindent 10 }}
+          image: {{ .Values.image }}

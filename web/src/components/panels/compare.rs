@@ -14,7 +14,7 @@ pub(crate) fn compare(context: &FileContext, on_previous: &Callback<String>) -> 
         <>
             <label class="field">
                 <span>{ label }</span>
-                <textarea rows="8" wrap="off" spellcheck="false" value={context.previous.clone()} {oninput} />
+                <textarea rows="5" wrap="off" spellcheck="false" value={context.previous.clone()} {oninput} />
             </label>
             <p class="muted">{ "What it shows is under Problems. It is not kept in drafts or links." }</p>
         </>
