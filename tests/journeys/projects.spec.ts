@@ -8,7 +8,7 @@ import { unzipSync } from "fflate";
 import { expectAccessible } from "./axe";
 import { expect, test } from "./fixtures";
 import { Output } from "./output";
-import { fragmentOf, pasteInto } from "./playground";
+import { fragmentOf, pasteInto, stored } from "./playground";
 import { inRepository } from "./server";
 
 const HELM = "Helm: nindent 10 for 12";
@@ -107,6 +107,11 @@ test("values are chosen, added and kept in the draft, and the files can be had b
   expect(Object.keys(unzipSync(zip))).toEqual(
     expect.arrayContaining(["manifix/templates/deployment.yaml", "manifix/values-mine.yaml"]),
   );
+});
+
+test("a chart's draft opens as the release that first held one wrote it", async ({ page, playground }) => {
+  await playground.visit(fragmentOf(stored("state-1-chart.json")));
+  await expect(new Output(page).text).toContainText("name: blue-prod-one-two");
 });
 
 test("a pasted template gets values beside it, and a broken one says what is left", async ({ page, playground }) => {
