@@ -461,3 +461,18 @@ fn keys_that_a_shifted_line_makes_duplicates_are_put_down_to_that_line() {
         whole.text(PATCH)
     );
 }
+
+#[test]
+fn a_target_that_has_slipped_into_the_patch_above_it_is_taken_out() {
+    for patch in [
+        "- op: add\n      path: /spec/paused\n      value: true",
+        "kind: Deployment\n    metadata: {name: any}\n    spec: {paused: true}",
+    ] {
+        let entry = format!("patches:\n- patch: |-\n    {patch}\n  target:\n    name: shop\n");
+        let whole = shop().edit(KUSTOMIZATION, "patches:\n", &entry);
+        let broken = whole.clone().edit(KUSTOMIZATION, "  target:", "    target:");
+        assert_eq!(broken.problems(), ["prod/kustomization.yaml:11 over-indented"]);
+        let mended = broken.fixed(FixOptions::default().guess(true));
+        assert_eq!(mended.text(KUSTOMIZATION), whole.text(KUSTOMIZATION));
+    }
+}

@@ -50,7 +50,7 @@ pub(super) fn diagnostic(overlay: &Overlay, fault: &Fault) -> FileDiagnostic {
     diagnostic
 }
 
-pub(super) fn gaps<'o>(overlay: &'o Overlay) -> impl Iterator<Item = FileDiagnostic> {
+pub(super) fn gaps(overlay: &Overlay) -> impl Iterator<Item = FileDiagnostic> {
     let gaps = overlay.build.gaps.iter();
     gaps.map(|gap| note(overlay, gap.place, gap.kind.to_string()))
 }
@@ -116,7 +116,7 @@ fn related_places(kind: &FaultKind) -> Vec<(FileSpan, &'static str)> {
 }
 
 /// The files that were most likely meant by the paths of patches that lead nowhere. They are no whole objects either.
-pub(super) fn misnamed_patches<'o>(overlay: &'o Overlay) -> impl Iterator<Item = FileId> {
+pub(super) fn misnamed_patches(overlay: &Overlay) -> impl Iterator<Item = FileId> {
     certain(overlay).filter_map(|fault| match &*fault.kind {
         FaultKind::MissingFile { path, .. } if !overlay.workspace.layout().overlays_with_patch(path).is_empty() => {
             suggestions::nearest_file(overlay, path)

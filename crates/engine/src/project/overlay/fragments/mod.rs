@@ -2,6 +2,7 @@
 
 mod kustomization;
 mod patch;
+mod swallowed;
 
 use manifix_check::Checker;
 use manifix_diagnostic::{Diagnostic, FileDiagnostic, FileSpan, Place, SourceMap, Span};
@@ -47,6 +48,13 @@ pub(super) fn sources<'o>(overlay: &'o Overlay) -> Vec<Source<'o>> {
 impl Source<'_> {
     /// What the schema finds in it, whether or not that matters to Kustomize.
     pub(super) fn diagnose(&self, overlay: &Overlay, examination: &Examination) -> Vec<FileDiagnostic> {
+        let may_hold_its_target = self
+            .patch
+            .is_some_and(|patch| patch.file.is_none() && !patch.has_target);
+        if may_hold_its_target && let Some(found) = swallowed::target(overlay.text(self.place.file), self.place.span())
+        {
+            return vec![found.in_file(self.place.file)];
+        }
         let text = overlay.text_at(self.place);
         let found = match self.patch {
             Some(patch) => patch::diagnose(overlay, &examination.documents, patch, text),
