@@ -117,8 +117,8 @@ pub struct Fix<P = Span> {
     pub edits: Vec<Edit<P>>,
 }
 
-impl Fix {
-    pub fn new(title: String, sure: bool, mut edits: Vec<Edit>) -> Self {
+impl<P: Copy + Ord> Fix<P> {
+    pub fn new(title: String, sure: bool, mut edits: Vec<Edit<P>>) -> Self {
         edits.sort_by_key(|edit| edit.span);
         Self {
             title,

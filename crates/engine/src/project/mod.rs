@@ -16,6 +16,7 @@ use std::sync::Arc;
 
 use manifix_diagnostic::{FileDiagnostic, FileId, FileSpan, SourceMap, Span};
 
+pub(crate) use chart::RULES as CHART_RULES;
 pub(crate) use discovery::Projects;
 pub use discovery::WantedPath;
 pub(crate) use overlay::{HelpSchema, RULES as OVERLAY_RULES, kustomization_as_meant};

@@ -1,5 +1,6 @@
 //! Charts and overlays: rendered, checked and mended in their own files.
 
+mod charts;
 mod harness;
 mod overlays;
 mod pasted;

@@ -1,15 +1,38 @@
 //! Renders a chart, checks what comes out, and places each fault in the template or the values to edit.
+//!
+//! 1. `run` renders the chart with one set of values, and checks each document. For a healthy chart that is all.
+//! 2. `search` looks for the edits of the source that take the errors away. Each one that it finds is a diagnostic.
+//! 3. `leftovers` reports what is still there after those edits, at the origin that `placement` finds for it. What
+//!    only follows from a value that the user is meant to set (`unset`) is `not checked`.
 
+mod document;
+mod draft;
+mod faults;
+mod leftovers;
 mod output;
+mod placement;
+mod references;
+mod rules;
+mod run;
+mod search;
+mod source_line;
+mod unset;
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 
-use manifix_helm::{Options, Rendering};
+use manifix_diagnostic::{FileDiagnostic, FileId, FileSpan, Files, Place, Span};
+use manifix_helm::{Options, Purpose, Rendering};
+use rustc_hash::FxHashSet;
+
+pub(crate) use rules::RULES;
 
 use super::results::ProjectReport;
 use super::{Project, Rendered};
 use crate::Workspace;
+use run::{Chart, Run};
+use search::Search;
 
 pub(super) fn render(workspace: &Workspace, project: &Project) -> Rendered {
     let rendering = run_helm(workspace, project, &helm_options(workspace));
@@ -17,10 +40,104 @@ pub(super) fn render(workspace: &Workspace, project: &Project) -> Rendered {
 }
 
 pub(super) fn check(workspace: &Workspace, project: &Project) -> ProjectReport {
-    ProjectReport {
-        rendered: Arc::new(render(workspace, project)),
-        ..ProjectReport::default()
+    let chart = Chart::new(workspace, project);
+    let mut runs = Vec::new();
+    for values in chart.values_sets() {
+        runs.push(Run::new(&chart, &workspace.tree, values));
     }
+
+    let mut report = ProjectReport {
+        rendered: Arc::new(output::rendered(workspace, project, &runs[0].rendering)),
+        ..ProjectReport::default()
+    };
+    for file in judged_files(&chart, &runs) {
+        report.files.entry(file).or_default();
+    }
+    count_objects(&runs[0], project, &mut report);
+
+    let mut diagnostics = faults::notes_on_unread_files(&chart);
+    let mut search = Search::new(&chart, &runs);
+    for run in &runs {
+        let mended = search.mend(run);
+        let mut found = mended.diagnostics;
+        let last_run = mended.run.as_ref().unwrap_or(run);
+        found.extend(leftovers::report(&chart, last_run, &mut search));
+        for diagnostic in &mut found {
+            run.values.name_in(diagnostic, &chart);
+        }
+        diagnostics.extend(found);
+        let documents = run.documents.iter().chain(&last_run.documents);
+        report
+            .documents
+            .extend(documents.map(|document| document.result.clone()));
+    }
+
+    let mut reported = FxHashSet::default();
+    for mut diagnostic in diagnostics {
+        keep_within_texts(&chart, &mut diagnostic);
+        if reported.insert((diagnostic.span, diagnostic.code, diagnostic.severity)) {
+            report.add(diagnostic);
+        }
+    }
+    report
+}
+
+/// The templates, the values and the `Chart.yaml` of the chart and its subcharts.
+fn judged_files(chart: &Chart, runs: &[Run]) -> Vec<FileId> {
+    let is_part_of_chart = |path: &Path| {
+        let inner = path.strip_prefix(&chart.project.folder).unwrap_or(path);
+        let parts: Vec<_> = inner.iter().filter_map(|part| part.to_str()).collect();
+        let mut in_own_chart = &parts[..];
+        while let ["charts", _, rest @ ..] = in_own_chart {
+            in_own_chart = rest;
+        }
+        matches!(in_own_chart, ["templates", _, ..] | ["Chart.yaml" | "values.yaml"])
+    };
+    let tree = &chart.workspace.tree;
+    let own = tree.files_under(&chart.project.folder);
+    let own = own.filter(|(path, _)| is_part_of_chart(path)).map(|(_, file)| file);
+    let values_paths = runs.iter().flat_map(|run| &run.values.options.values_files);
+    let values = values_paths.filter_map(|path| tree.file(path));
+    let texts = own.chain(values).filter(|file| file.content.text().is_some());
+    texts.map(|file| file.id).collect()
+}
+
+/// A template that stopped counts as one object that was not checked.
+fn count_objects(run: &Run, project: &Project, report: &mut ProjectReport) {
+    let templates = &run.rendering.templates;
+    let judged = |file: Option<FileId>, report: &ProjectReport| {
+        file.filter(|file| report.files.contains_key(file))
+            .unwrap_or(project.file)
+    };
+    for document in &run.documents {
+        let file = judged(templates[document.template].file, report);
+        report.files.entry(file).or_default().objects += document.result.checked.objects;
+    }
+    for template in templates {
+        if template.purpose == Purpose::Manifests && !template.is_complete {
+            let file = judged(template.file, report);
+            report.files.entry(file).or_default().objects.not_checked += 1;
+        }
+    }
+}
+
+/// Helm also renders files that are not UTF-8, which have no text to show. What is in one goes to `Chart.yaml`.
+fn keep_within_texts(chart: &Chart, diagnostic: &mut FileDiagnostic) {
+    let within_text = |place: FileSpan| {
+        let text = chart.workspace.text(place.file);
+        let has_text = !text.is_empty() && place.end <= text.len();
+        let span = || {
+            Span::new(
+                text.floor_char_boundary(place.start),
+                text.ceil_char_boundary(place.end),
+            )
+        };
+        has_text.then(|| place.with_span(span()))
+    };
+    diagnostic.span = within_text(diagnostic.span).unwrap_or(chart.start());
+    diagnostic
+        .labels
+        .retain(|label| within_text(label.span) == Some(label.span));
 }
 
 fn run_helm(workspace: &Workspace, project: &Project, options: &Options) -> Rendering {

@@ -1,6 +1,6 @@
 //! A rendering as hosts get it: the text that `helm template` prints, with its source map.
 
-use manifix_diagnostic::{Diagnostic, FileId, FileSpan, Files, RuleCode, Severity, Span};
+use manifix_diagnostic::{Diagnostic, FileId, FileSpan, Files, Severity, Span};
 use manifix_helm::Rendering;
 use rustc_hash::FxHashMap;
 
@@ -45,7 +45,7 @@ pub(super) fn rendered(workspace: &Workspace, project: &Project, rendering: &Ren
         .filter(|fault| fault.stops_helm() || fault.is_limit())
     {
         let place = fault.span.unwrap_or(start_of_chart);
-        let diagnostic = Diagnostic::new(Severity::Error, RuleCode::Syntax, place, fault.message());
+        let diagnostic = Diagnostic::new(Severity::Error, super::faults::code(fault), place, fault.message());
         if fault.follows_from.is_none() && !rendered.faults.contains(&diagnostic) {
             rendered.faults.push(diagnostic);
         }

@@ -1,0 +1,127 @@
+//! The files of a chart with some edits made, and the way back to the files as the user has them.
+
+use std::sync::Arc;
+
+use manifix_diagnostic::{Edit, FileDiagnostic, FileId, FileSpan, Files, Patch, Place, SourceMap, Span};
+use manifix_filetree::{FileContent, FileTree};
+
+use super::run::Chart;
+use crate::Workspace;
+
+#[derive(Clone)]
+pub(super) struct Draft<'w> {
+    workspace: &'w Workspace,
+    /// Only what the chart reads, so that a copy is cheap in a large workspace.
+    pub(super) tree: FileTree,
+    /// In the order in which they were made.
+    revisions: Vec<Revision>,
+}
+
+#[derive(Clone)]
+struct Revision {
+    file: FileId,
+    text: Arc<str>,
+    /// Leads to the text before.
+    source_map: SourceMap,
+}
+
+impl<'w> Draft<'w> {
+    pub(super) fn new(chart: &Chart<'w>) -> Self {
+        let workspace = chart.workspace;
+        let mut tree = FileTree::default();
+        for (path, file) in workspace.tree.files_under(&chart.project.folder) {
+            tree.insert(path, file.id, file.content.clone());
+        }
+        for path in &workspace.chart_options().values {
+            if let Some(file) = workspace.tree.file(path) {
+                tree.insert(path, file.id, file.content.clone());
+            }
+        }
+        Self {
+            workspace,
+            tree,
+            revisions: Vec::new(),
+        }
+    }
+
+    pub(super) fn text(&self, file: FileId) -> &str {
+        let latest = self.revisions.iter().rfind(|revision| revision.file == file);
+        latest.map_or_else(|| self.workspace.text(file), |revision| &revision.text)
+    }
+
+    /// Empty in a file that is not text.
+    pub(super) fn text_at(&self, place: FileSpan) -> &str {
+        self.text(place.file).get(place.span().range()).unwrap_or_default()
+    }
+
+    /// A copy with `edits` made, which are sorted. `None` if they overlap, or one is not within a text.
+    pub(super) fn with(&self, edits: &[Edit<FileSpan>]) -> Option<Self> {
+        let mut edited = self.clone();
+        for edits in edits.chunk_by(|a, b| a.span.file == b.span.file) {
+            let file = edits[0].span.file;
+            let before = self.text(file);
+            let mut patch = Patch::default();
+            for edit in edits {
+                let is_in_text = !before.is_empty() && before.get(edit.span.span().range()).is_some();
+                if !is_in_text || !patch.add(&[Edit::replace(edit.span.span(), &edit.text)]) {
+                    return None;
+                }
+            }
+            let text: Arc<str> = patch.apply(before).into();
+            let path = &self.workspace.file(file).path;
+            edited.tree.insert(path, file, FileContent::Text(text.clone()));
+            edited.revisions.push(Revision {
+                file,
+                text,
+                source_map: patch.source_map(),
+            });
+        }
+        Some(edited)
+    }
+
+    /// Moves `diagnostic` to the user's files. A fix that builds on an earlier edit is left for the next check.
+    pub(super) fn to_original(&self, mut diagnostic: FileDiagnostic) -> FileDiagnostic {
+        diagnostic.span = self.original_place(diagnostic.span);
+        for label in &mut diagnostic.labels {
+            label.span = self.original_place(label.span);
+        }
+        let fixes = std::mem::take(&mut diagnostic.fixes).into_iter();
+        let moved = fixes.map_while(|mut fix| {
+            fix.edits = self.original_edits(&fix.edits)?;
+            Some(fix)
+        });
+        diagnostic.fixes = moved.collect();
+        diagnostic
+    }
+
+    /// `None` if one of them touches what an earlier edit wrote.
+    pub(super) fn original_edits(&self, edits: &[Edit<FileSpan>]) -> Option<Vec<Edit<FileSpan>>> {
+        let mut moved = edits.to_vec();
+        for edit in &mut moved {
+            let mut span = edit.span.span();
+            for revision in self.revisions_of(edit.span.file) {
+                span = revision.source_map.source(span).filter(|it| it.len() == span.len())?;
+            }
+            edit.span = edit.span.with_span(span);
+        }
+        Some(moved)
+    }
+
+    fn original_place(&self, place: FileSpan) -> FileSpan {
+        let mut span = place.span();
+        for Revision { source_map, .. } in self.revisions_of(place.file) {
+            let around = || {
+                let start = source_map.nearest_source(span.start);
+                Span::cover(start, source_map.nearest_source(span.end))
+            };
+            span = source_map.source(span).unwrap_or_else(around);
+        }
+        place.with_span(span)
+    }
+
+    /// The latest first.
+    fn revisions_of(&self, file: FileId) -> impl Iterator<Item = &Revision> {
+        let latest_first = self.revisions.iter().rev();
+        latest_first.filter(move |revision| revision.file == file)
+    }
+}
