@@ -29,7 +29,9 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
     #[cfg(feature = "full")]
     let rules = rules.chain(manifix_custom::RULES.iter().chain(manifix_update::RULES).copied());
     #[cfg(feature = "full")]
-    let rules = rules.chain(crate::project::OVERLAY_RULES).chain(crate::project::CHART_RULES.iter().copied());
+    let rules = rules
+        .chain(crate::project::OVERLAY_RULES)
+        .chain(crate::project::CHART_RULES.iter().copied());
     rules.chain([&TOO_LARGE])
 }
 

@@ -202,6 +202,7 @@ fn lines_that_are_joined_are_parted_again() {
                 "25 bad-line-break",
             ),
             damage(DEPLOYMENT, "resources | nindent 12", "resources", "25 under-indented"),
+            damage(SERVICE, "nindent 4", "indent 4", "9 bad-line-break"),
             damage(SERVICE, " | nindent 4", "", "9 under-indented"),
             damage(SERVICE, "port }}\napi", "port -}}\napi", "2 bad-line-break"),
         ],
@@ -233,6 +234,7 @@ fn a_key_that_the_templates_miss_is_mended_in_the_values() {
         &[
             damage(VALUES, "metrics:", "metrcs:", "6 template-failure"),
             damage(VALUES, "  metrics:", "metrics:", "6 under-indented"),
+            damage(VALUES, "  limits:", "    limits:", "9 over-indented"),
             damage(VALUES, "    memory", "  memory", "10 under-indented"),
             damage(VALUES, "  tag:", "\ttag:", "3 bad-whitespace"),
         ],
@@ -266,6 +268,7 @@ fn faults_of_the_template_language_are_mended() {
                 "9 template-failure",
             ),
             damage(SERVICE, "{{ $port }}", "{{ $port }", "11 template-syntax"),
+            damage(SERVICE, "{{ $port }}", "{ { $port } }", "11 bad-punctuation"),
             damage(SERVICE, "{{ $port }}", "{{ $port | quote }}", "11 wrong-type"),
             damage(
                 DEPLOYMENT,
@@ -478,4 +481,22 @@ fn a_helper_that_never_ends_is_refused_and_the_rest_is_checked() {
             "templates/loop.yaml:1 template-failure"
         ]
     );
+}
+
+#[test]
+fn given_values_of_the_wrong_shape_are_blamed_and_not_the_template() {
+    for (values, line) in [
+        ("extraEnv:\n  MODE: dim", 2),
+        ("image: shop", 1),
+        ("service:\n  metrics: null", 2),
+    ] {
+        let folder = chart()
+            .with(&format!("-- mine.yaml --\n{values}"))
+            .with_values("mine.yaml");
+        let problems = folder.problems();
+        assert!(
+            problems.len() == 1 && problems[0].starts_with(&format!("mine.yaml:{line} ")),
+            "{problems:?}"
+        );
+    }
 }

@@ -2,7 +2,7 @@
 
 use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Diagnostic, FileDiagnostic, FileSpan, Files, Label, RuleCode, Severity};
-use manifix_helm::template::{Kind, Problem as TemplateProblem, ValuePath};
+use manifix_helm::template::{Kind, Problem as TemplateProblem, Segment, ValuePath};
 use manifix_helm::{Cause, Fault, Problem, Rendering, SchemaProblem};
 
 use super::draft::Draft;
@@ -72,9 +72,44 @@ pub(super) fn diagnostic(chart: &Chart, draft: &Draft, rendering: &Rendering, fa
         _ if !chart.has_given_values && asks_for_values(draft, rendering, fault) => {
             format!("the chart needs values. {} {GIVE_VALUES}", ended(&fault.message()))
         }
-        _ => return Some(error(chart, fault)),
+        _ => return Some(error_in_given_values(chart, rendering, fault).unwrap_or_else(|| error(chart, fault))),
     };
     Some(not_checked(fault.span.unwrap_or(chart.start()), &reason))
+}
+
+/// A template that stops at a value of the user's has most likely been given the wrong thing.
+fn error_in_given_values(chart: &Chart, rendering: &Rendering, fault: &Fault) -> Option<FileDiagnostic> {
+    let value = given_value(rendering, fault)?;
+    let mut diagnostic = error(chart, fault);
+    diagnostic.labels = vec![Label {
+        span: diagnostic.span,
+        message: "the template stops here".into(),
+    }];
+    diagnostic.span = value;
+    Some(diagnostic)
+}
+
+/// Where a file of the user's sets the value that stops a template, or takes it away with a null.
+pub(super) fn given_value(rendering: &Rendering, fault: &Fault) -> Option<FileSpan> {
+    fault.template?;
+    let mut given = rendering.values_files.iter().rev().filter(|values| values.is_users);
+    given.find_map(|values| {
+        let nulled_key = || {
+            let (Segment::Key(key), parent) = fault.absent.as_ref()?.0.split_last()? else {
+                return None;
+            };
+            values
+                .values
+                .at(&ValuePath(parent.to_vec()))?
+                .as_map()?
+                .entry(key)?
+                .key_span()
+        };
+        fault
+            .value
+            .filter(|value| value.file == values.file && value.start < value.end)
+            .or_else(nulled_key)
+    })
 }
 
 pub(super) fn not_checked(place: FileSpan, reason: &str) -> FileDiagnostic {

@@ -2,14 +2,13 @@
 
 use manifix_check::{Content, Finding};
 use manifix_diagnostic::wording::backticked;
-use manifix_diagnostic::{Diagnostic, FileDiagnostic, RuleCode, Severity};
-use manifix_helm::Problem;
+use manifix_diagnostic::{Diagnostic, FileDiagnostic, Severity};
+
 use manifix_yaml::Document as Tree;
 
-use super::document::DocumentView;
 use super::run::{Chart, Document, Run};
 use super::search::Search;
-use super::{faults, placement, references, unset};
+use super::{excuses, faults, placement, references, unset};
 
 /// `run` is of the search's draft. The diagnostics are in the user's files.
 pub(super) fn report(chart: &Chart, run: &Run, search: &mut Search) -> Vec<FileDiagnostic> {
@@ -55,7 +54,7 @@ fn report_document(chart: &Chart, run: &Run, document: &Document, search: &mut S
 
     let mut reported = Vec::new();
     for found in diagnostics {
-        if is_excused(view, found) {
+        if excuses::is_excused(view, found) {
             continue;
         }
         let same_fault = |finding: &&Finding| finding.span == found.span && finding.rule.code == found.code;
@@ -81,23 +80,6 @@ fn report_document(chart: &Chart, run: &Run, document: &Document, search: &mut S
         }
     }
     reported
-}
-
-/// Whether it says nothing that the chart's author could act on.
-fn is_excused(document: DocumentView, found: &Diagnostic) -> bool {
-    let mut problems = document.rendering.faults.iter().map(|fault| &fault.problem);
-    let is_for_other_version = problems.any(|problem| matches!(problem, Problem::KubeVersion { .. }));
-    let is_about_version = matches!(found.code, RuleCode::UnservedVersion | RuleCode::DeprecatedVersion);
-    let has_own_values = || {
-        document
-            .pieces_in(found.span)
-            .any(|piece| document.value_of(piece).is_some())
-    };
-    let is_remark_on_archive =
-        found.severity == Severity::Warning && document.template.file.is_none() && !has_own_values();
-    placement::shows_stand_in(document, found.span)
-        || (is_for_other_version && is_about_version)
-        || is_remark_on_archive
 }
 
 fn placed_with_fixes(run: &Run, document: &Document, found: &Diagnostic, search: &mut Search) -> FileDiagnostic {

@@ -7,6 +7,7 @@
 
 mod document;
 mod draft;
+mod excuses;
 mod faults;
 mod leftovers;
 mod output;
@@ -54,6 +55,7 @@ pub(super) fn check(workspace: &Workspace, project: &Project) -> ProjectReport {
         report.files.entry(file).or_default();
     }
     count_objects(&runs[0], project, &mut report);
+    judge_crds(workspace, &runs[0].rendering, &mut report);
 
     let mut diagnostics = faults::notes_on_unread_files(&chart);
     let mut search = Search::new(&chart, &runs);
@@ -79,10 +81,34 @@ pub(super) fn check(workspace: &Workspace, project: &Project) -> ProjectReport {
             report.add(diagnostic);
         }
     }
+    report.crds = runs.swap_remove(0).crds;
     report
 }
 
-/// The templates, the values and the `Chart.yaml` of the chart and its subcharts.
+/// A file under `crds/` is plain YAML, and keeps its own verdict, but for what holds only for `kubectl apply`.
+fn judge_crds(workspace: &Workspace, rendering: &Rendering, report: &mut ProjectReport) {
+    let crds = rendering
+        .templates
+        .iter()
+        .filter(|template| template.purpose == Purpose::Crds);
+    for file in crds.filter_map(|template| template.file) {
+        // No shorter text comes near the limit.
+        let is_large = workspace.text(file).len() > crate::APPLY_LIMIT / 2;
+        if !is_large || !workspace.file(file).role.is_input() || report.files.contains_key(&file) {
+            continue;
+        }
+        let own = &workspace.analysis(file).report;
+        let verdict = report.files.entry(file).or_default();
+        verdict.objects = own.objects;
+        let kept = own
+            .diagnostics
+            .iter()
+            .filter(|found| !excuses::is_about_kubectl_apply(found.code));
+        verdict.diagnostics.extend(kept.cloned());
+    }
+}
+
+/// The templates, the values and the `Chart.yaml` of the chart and its subcharts, and the files that templates read.
 fn judged_files(chart: &Chart, runs: &[Run]) -> Vec<FileId> {
     let is_part_of_chart = |path: &Path| {
         let inner = path.strip_prefix(&chart.project.folder).unwrap_or(path);
@@ -99,7 +125,15 @@ fn judged_files(chart: &Chart, runs: &[Run]) -> Vec<FileId> {
     let values_paths = runs.iter().flat_map(|run| &run.values.options.values_files);
     let values = values_paths.filter_map(|path| tree.file(path));
     let texts = own.chain(values).filter(|file| file.content.text().is_some());
-    texts.map(|file| file.id).collect()
+    let mut files: Vec<FileId> = texts.map(|file| file.id).collect();
+
+    // What `.Files` reads is often a template itself, or no manifest at all.
+    let templates = runs.iter().flat_map(|run| &run.rendering.templates);
+    let read = templates
+        .filter(|it| it.purpose != Purpose::Crds)
+        .flat_map(|it| &it.depends_on);
+    files.extend(read.filter(|&&file| !chart.workspace.text(file).is_empty()));
+    files
 }
 
 /// A template that stopped counts as one object that was not checked.

@@ -99,8 +99,3 @@ fn parting_of_ways(document: DocumentView, keys: [Span; 2]) -> [FileSpan; 2] {
         way.get(shared).copied().filter(|_| !is_value).unwrap_or(last)
     })
 }
-
-/// Whether `span` shows something random, for which the renderer has only a stand-in.
-pub(super) fn shows_stand_in(document: DocumentView, span: Span) -> bool {
-    document.pieces_in(span).any(Piece::is_stand_in)
-}

@@ -39,7 +39,8 @@ pub(super) fn check(run: &Run) -> Vec<Reference> {
         let mut places = found.labels.iter().map(|label| label.span).chain([found.span]);
         // Helm deletes a hook before it makes another with the same name.
         let is_hook_again = found.code == RuleCode::DuplicateObject && places.any(|place| document_of(place).is_hook);
-        if found.is_error() || is_hook_again {
+        // What seems to be missing from a document with errors may only be misspelt.
+        if found.is_error() || is_hook_again || document_of(found.span).has_errors() {
             continue;
         }
         let mut labels = std::mem::take(&mut found.labels);

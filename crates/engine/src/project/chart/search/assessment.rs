@@ -106,6 +106,17 @@ pub(super) fn is_mistake(finding: &Finding) -> bool {
     finding.is_error() && !finding.lacks_evidence()
 }
 
+/// Where each error of `text` starts.
+pub(super) fn error_offsets(checker: &Checker, text: &str) -> Vec<usize> {
+    let mut offsets = Vec::new();
+    for span in split_documents(text) {
+        let parsed = Document::parse(text, span);
+        let mistakes = checker.check(&parsed).into_iter().filter(is_mistake);
+        offsets.extend(mistakes.map(|finding| finding.span.start));
+    }
+    offsets
+}
+
 /// How much of `text` comes after the line of `offset`. White space does not count, so shifting a line changes nothing.
 pub(super) fn bytes_left(text: &str, offset: usize) -> Cost {
     let from_offset = text.as_bytes().iter().skip(offset);

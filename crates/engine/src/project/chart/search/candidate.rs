@@ -63,6 +63,8 @@ pub(super) enum Mistake {
     NeedlessQuote,
     MissingToYaml,
     MissingBase64,
+    /// `{ {` for `{{`.
+    SpacedBraces,
     /// `toYaml` prints `[]` or `{}` among other entries.
     PrintsEmpty {
         printed: String,

@@ -50,3 +50,5 @@ pub(super) const GUESS: Cost = 40;
 
 /// A fix is not sure if another that leads to other data costs at most this much more.
 pub(super) const RIVAL_MARGIN: Cost = 40;
+/// The same, where the source bears the winner out and not its rival.
+pub(super) const EVIDENT_RIVAL_MARGIN: Cost = 12;

@@ -140,7 +140,7 @@ impl<'w> Search<'w> {
             return None;
         }
         // One edit may only make up for another that is wrong.
-        if steps.len() > 1 && !steps.iter().all(is_evident) {
+        if steps.len() > 1 {
             let doubtful = steps.iter_mut().filter(|step| !is_evident(step));
             for fix in doubtful.flat_map(|step| &mut step.diagnostic.fixes) {
                 withhold(fix, Some(certainty::LEAVES_ERRORS));

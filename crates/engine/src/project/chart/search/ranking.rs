@@ -1,17 +1,19 @@
 //! Tries the candidates for one target, and ranks those that help.
 
-use manifix_diagnostic::Patch;
+use manifix_check::Checker;
+use manifix_diagnostic::{Edit, Patch};
 use manifix_helm::Fault;
 
 use super::Target;
-use super::assessment::Assessment;
-use super::candidate::Candidate;
+use super::assessment::{Assessment, error_offsets};
+use super::candidate::{Candidate, Support};
 use super::costs::{self, Cost};
 use super::effect::{Effect, Trials};
 use super::propose;
 use super::wording::Symptom;
 use crate::project::chart::draft::Draft;
 use crate::project::chart::run::{Document, Run};
+use crate::project::chart::source_line::SourceLine;
 use crate::project::chart::{faults, placement};
 
 /// In one step, the most faults and the most documents of the target that candidates are made for.
@@ -84,18 +86,44 @@ impl Ranking {
 
     /// The winner, and then each rival that leads to other data than those before it.
     pub(super) fn distinct(&self) -> impl Iterator<Item = &Trial> {
-        let limit = self.winner().cost + costs::RIVAL_MARGIN;
-        let close = self.trials.iter().take_while(move |trial| trial.cost <= limit);
+        let winner = self.winner();
+        let is_close =
+            |(_, trial): &(usize, &Trial)| trial.cost <= winner.cost + margin(&winner.candidate, &trial.candidate);
         let is_new = |(index, trial): &(usize, &Trial)| {
             let mut better = self.trials[..*index].iter();
             better.all(|better| better.effect.data != trial.effect.data)
         };
-        close.enumerate().filter(is_new).map(|(_, trial)| trial)
+        self.trials
+            .iter()
+            .enumerate()
+            .filter(is_close)
+            .filter(is_new)
+            .map(|(_, trial)| trial)
     }
 
     pub(super) fn has_clear_winner(&self) -> bool {
         self.is_complete && self.distinct().count() == 1
     }
+}
+
+/// By how much `rival` must cost more than `winner` in order to be no rival.
+fn margin(winner: &Candidate, rival: &Candidate) -> Cost {
+    if winner.support == Support::Evident && rival.support != Support::Evident {
+        costs::EVIDENT_RIVAL_MARGIN
+    } else {
+        costs::RIVAL_MARGIN
+    }
+}
+
+/// Whether an error of the patched text is on a line that `edits` change. Such an edit has only changed the error.
+fn leaves_error_on_own_lines(checker: &Checker, text: &str, patch: &Patch, edits: &[Edit]) -> bool {
+    let source_map = patch.source_map();
+    error_offsets(checker, &patch.apply(text)).into_iter().any(|offset| {
+        let line = SourceLine::at(text, source_map.nearest_source(offset).start);
+        edits
+            .iter()
+            .any(|edit| edit.span.start <= line.end && line.start <= edit.span.end)
+    })
 }
 
 struct Ranker<'a, 'w> {
@@ -167,7 +195,10 @@ impl Ranker<'_, '_> {
             }
             let after = Assessment::of_manifests(checker, &patch.apply(text));
             self.trials.charge(text.len());
-            if after.errors < before.errors {
+            let is_in_doubt = after.errors > 0 && candidate.support != Support::Evident;
+            let edits = candidate.preview.as_deref().unwrap_or_default();
+            let is_sham = || is_in_doubt && leaves_error_on_own_lines(checker, text, &patch, edits);
+            if after.errors < before.errors && !is_sham() {
                 previewed.push(Previewed {
                     cost: after.cost() + candidate.cost,
                     data: after.data,
@@ -182,7 +213,13 @@ impl Ranker<'_, '_> {
     fn try_blind(&mut self, mut candidates: Vec<Candidate>, symptom: Symptom) {
         candidates.sort_by_key(|candidate| candidate.cost);
         for candidate in candidates.into_iter().take(MAX_BLIND_TRIALS) {
-            self.try_one(candidate, symptom);
+            let outranks = |trial: &Trial| {
+                let is_far_likelier = trial.candidate.cost + margin(&trial.candidate, &candidate) < candidate.cost;
+                is_far_likelier && !trial.effect.leaves_errors()
+            };
+            if !self.helpful.iter().any(outranks) {
+                self.try_one(candidate, symptom);
+            }
         }
     }
 

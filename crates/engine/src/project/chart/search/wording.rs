@@ -59,6 +59,7 @@ impl Mistake {
             Self::Width { .. } | Self::Shift { .. } | Self::IndentedTwice { .. } => RuleCode::OverIndented,
             Self::IndentInMidLine { .. } | Self::Trim { .. } => RuleCode::BadLineBreak,
             Self::MissingToYaml => RuleCode::PrintedGoValue,
+            Self::SpacedBraces => RuleCode::BadPunctuation,
             _ => symptom.code,
         }
     }
@@ -116,6 +117,7 @@ impl Mistake {
             Self::LostTopLevel => {
                 "Inside `range` and `with`, `.` is not the top level, which this helper needs. `$` always is.".into()
             }
+            Self::SpacedBraces => "With a space between its braces, this is no action, and is printed as it is.".into(),
             Self::PipedTemplate => "What `template` prints cannot be piped. That of `include` can.".into(),
             Self::MisspeltKey { written, meant } => {
                 format!(
@@ -163,6 +165,7 @@ impl Mistake {
             Self::MissingToYaml => "Print it with `toYaml`".into(),
             Self::MissingBase64 => "Add `| b64enc`".into(),
             Self::PrintsEmpty { .. } => "Print it only if it is set, using `with`".into(),
+            Self::SpacedBraces => "Remove the spaces between the braces".into(),
             Self::LostTopLevel => "Change `.` to `$`".into(),
             Self::PipedTemplate => "Change `template` to `include`".into(),
             Self::MisspeltKey { written, meant } | Self::MisspeltField { written, meant } => change(written, meant),

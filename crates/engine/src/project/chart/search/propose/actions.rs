@@ -1,12 +1,12 @@
-//! Candidates that add a function to an action or take one away: `quote`, `toYaml` and `b64enc`.
+//! Candidates for what an action prints, such as a `quote` or a `toYaml` that it lacks.
 
 use manifix_check::{Cause, Finding};
 use manifix_diagnostic::{Edit, Place, Span};
-use manifix_helm::template::Misprint;
 use manifix_helm::template::syntax::{Command, Pipeline};
+use manifix_helm::template::{Misprint, Role, Source};
 use manifix_yaml::emit;
 
-use super::super::candidate::{Candidate, Mistake, Support};
+use super::super::candidate::{Candidate, Mistake, Support, replace};
 use super::super::costs;
 use super::Scene;
 use super::indentation::widths_by_source;
@@ -136,7 +136,8 @@ fn missing_to_yaml(scene: &Scene, print: &Print, pipeline: &Pipeline) -> Vec<Can
 /// For a `toYaml` that prints an empty list after the items of the template's own.
 fn unguarded(scene: &Scene, print: &Print, pipeline: &Pipeline) -> Option<Candidate> {
     let printed = print.stretches[0].of(scene.document.text).trim();
-    if !matches!(printed, "[]" | "{}" | "null") || print.line.content_span() != print.place.span() {
+    let is_on_own_line = print.indent.is_some() && print.line.content_span() == print.place.span();
+    if !matches!(printed, "[]" | "{}" | "null") || !is_on_own_line {
         return None;
     }
     let first = pipeline.commands.first()?;
@@ -157,4 +158,27 @@ fn unguarded(scene: &Scene, print: &Print, pipeline: &Pipeline) -> Option<Candid
     let candidate = Candidate::new(mistake, print.place, edits, costs::SLIP - costs::EVIDENCE);
     let removal = print.stretches.iter().map(|&stretch| Edit::delete(stretch)).collect();
     Some(candidate.with_support(Support::Guess).with_preview(removal))
+}
+
+/// For the line at `index`, if a formatter that took the template for YAML has made `{ { .Values.a } }` of an action.
+pub(super) fn spaced_braces(scene: &Scene, index: usize) -> Option<Candidate> {
+    let line = scene.lines[index];
+    let open = line.content.find("{ {")?;
+    let length = line.content[open..].find("} }")? + "} }".len();
+    let span = Span::new(open, open + length).shifted(line.content_span().start);
+    let pieces: Vec<_> = scene.document.pieces_in(span).map(|piece| piece.source()).collect();
+    let [
+        Source::Copied {
+            role: Role::Literal,
+            span: place,
+            ..
+        },
+    ] = pieces[..]
+    else {
+        return None;
+    };
+    let inside = span.of(scene.document.text).get("{ {".len()..length - "} }".len())?;
+    let edit = replace(place, format!("{{{{{inside}}}}}"));
+    let candidate = Candidate::new(Mistake::SpacedBraces, place, vec![edit], costs::HINT);
+    Some(candidate.with_support(Support::Guess))
 }

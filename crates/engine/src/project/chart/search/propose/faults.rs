@@ -9,6 +9,7 @@ use manifix_helm::{Fault, Problem, Rendering};
 use super::super::candidate::{Candidate, Mistake, Remedy, Support, replace};
 use super::super::costs::{self, Cost};
 use crate::project::chart::draft::Draft;
+use crate::project::chart::faults::given_value;
 use crate::project::chart::source_line::SourceLine;
 
 /// The fields of the top level, which `.` has lost inside `range` and `with`.
@@ -322,7 +323,8 @@ impl<'a> Site<'a> {
 
     /// `.Values.a.b` becomes `(.Values.a).b`, which is nothing if `a` is not set.
     fn allow_unset(&mut self, path: &str) {
-        let is_under_values = path.contains("Values.");
+        // A null in the given values is theirs to mend.
+        let is_under_values = path.contains("Values.") && given_value(self.rendering, self.fault).is_none();
         if let Some(meant) = path
             .strip_prefix('.')
             .and_then(|name| nearest_name(name, BUILT_IN_OBJECTS))

@@ -282,6 +282,16 @@ pub(super) fn trims_before_text(scene: &Scene, index: usize) -> Vec<Candidate> {
         }
         let start = scene.document.span_of(piece).start;
         let is_around = |print: &&Print| print.stretches.iter().any(|it| it.range().contains(&start));
+        // What stands before the start of a helper's text is up to its caller.
+        let opens = |stretch: &Span| {
+            stretch.range().contains(&start)
+                && scene.document.text.as_bytes()[stretch.start..start]
+                    .trim_ascii()
+                    .is_empty()
+        };
+        if scene.prints.iter().any(|print| print.stretches.iter().any(opens)) {
+            continue;
+        }
         let paddings = scene
             .prints
             .iter()

@@ -2,7 +2,7 @@
 
 use manifix_diagnostic::{Edit, FileId, FileSpan, Place, Span};
 use manifix_helm::template::{Role, Source};
-use manifix_yaml::outline::{Line, Shape};
+use manifix_yaml::outline::{Form, Line, Shape};
 
 use super::super::candidate::{Candidate, Mistake, Support, replace};
 use super::super::costs;
@@ -44,14 +44,41 @@ pub(super) fn shifts(scene: &Scene, index: usize, is_faulty: bool) -> Vec<Candid
             candidates.push(candidate);
         }
     }
+    if !origin.is_copied {
+        candidates.extend(emptied_parent(origin));
+    }
     candidates
+}
+
+/// A key that has slid in among its children has no value. Helm drops it, so no rendered line leads to it.
+fn emptied_parent(origin: Origin) -> Option<Candidate> {
+    let above = origin.line.above().find(|line| line.is_literal())?;
+    let shape = Shape::read(above.content());
+    if shape.form != Form::Absent || above.indent() != origin.line.indent() {
+        return None;
+    }
+    shift_in_file(origin.file, above, -2, parent_in_file(above, -2))
+}
+
+/// The key that `line` comes to stand under in its own file.
+fn parent_in_file(line: SourceLine, by: isize) -> Option<String> {
+    let indent = line.indent().saturating_add_signed(by);
+    let parent = line
+        .above()
+        .find(|above| above.is_literal() && above.indent() < indent)?;
+    Some(Shape::read(parent.content()).key?.of(parent.content()).to_owned())
 }
 
 /// Shifts the source of the rendered line at `index`.
 pub(super) fn shift(scene: &Scene, index: usize, by: isize) -> Option<Candidate> {
     let origin = origin_of(scene, index)?;
     let line = scene.lines[index];
-    let parent = suspects::parent_key(&scene.lines, index, line.indent.len().saturating_add_signed(by));
+    // `toYaml` sorts the keys, so the lines above it are other ones in the output.
+    let parent = if origin.is_copied {
+        suspects::parent_key(&scene.lines, index, line.indent.len().saturating_add_signed(by))
+    } else {
+        parent_in_file(origin.line, by)
+    };
     let mut candidate = shift_in_file(origin.file, origin.line, by, parent)?;
     let first_byte = scene
         .document

@@ -6,7 +6,7 @@ use manifix_helm::template::{Piece, Role, Source};
 use super::super::candidate::{Candidate, Mistake, Support, replace};
 use super::super::costs::{self, Cost};
 use super::{Scene, indentation, lines};
-use crate::project::chart::placement;
+use crate::project::chart::{excuses, placement};
 
 /// The most diagnostics of one document, and fixes of one diagnostic, that become candidates in one step.
 const MAX_DIAGNOSTICS: usize = 6;
@@ -20,7 +20,9 @@ pub(super) struct Lowered {
 
 pub(super) fn candidates(scene: &Scene, diagnostics: &[Diagnostic]) -> Vec<Candidate> {
     // What is missing from the output is mostly there in the source, in the wrong place or waiting for a value.
-    let is_worth_trying = |found: &&Diagnostic| found.is_error() && found.code != RuleCode::MissingField;
+    let is_worth_trying = |found: &&Diagnostic| {
+        found.is_error() && found.code != RuleCode::MissingField && !excuses::is_excused(scene.document, found)
+    };
     let mut candidates = Vec::new();
     for found in diagnostics.iter().filter(is_worth_trying).take(MAX_DIAGNOSTICS) {
         for (rank, fix) in found.fixes.iter().take(MAX_FIXES).enumerate() {
@@ -34,6 +36,7 @@ pub(super) fn candidates(scene: &Scene, diagnostics: &[Diagnostic]) -> Vec<Candi
             }
             let cost = match shifts.iter().map(|shift| shift.cost).max() {
                 Some(cost) if is_only_shifts => cost + costs::FURTHER_LINE * (shifts.len() as Cost - 1).min(3),
+                _ if fix.sure && found.code == RuleCode::UnknownField => costs::SLIP - costs::EVIDENCE,
                 _ if fix.sure => costs::SLIP - costs::HINT,
                 _ => costs::GUESS + costs::FURTHER_LINE * rank as Cost,
             };

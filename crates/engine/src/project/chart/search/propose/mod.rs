@@ -85,6 +85,7 @@ pub(super) fn for_document(draft: &Draft, view: DocumentView, document: &Documen
         let is_faulty = suspects.faulty.contains(&index);
         candidates.extend(lines::shifts(&scene, index, is_faulty));
         candidates.extend(indentation::trims_before_text(&scene, index));
+        candidates.extend(actions::spaced_braces(&scene, index));
         for (print, is_visited) in scene.prints.iter().zip(&mut is_visited) {
             if !*is_visited && print.touches(line) {
                 *is_visited = true;

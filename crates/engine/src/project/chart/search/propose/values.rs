@@ -339,6 +339,11 @@ fn unset_default(draft: &Draft, file: FileId, parent_path: &[String], name: &str
     let entry = format!("\n{}{name}: null", " ".repeat(sibling.column));
     let edit = replace(FileSpan::new(file, Span::empty_at(last_line.end)), entry);
     let mistake = Mistake::KeptDefault { key: name.to_owned() };
-    let candidate = Candidate::new(mistake, FileSpan::new(file, sibling.span), vec![edit], costs::SLIP);
+    let candidate = Candidate::new(
+        mistake,
+        FileSpan::new(file, sibling.span),
+        vec![edit],
+        costs::SLIP - costs::EVIDENCE,
+    );
     Some(candidate.with_support(Support::Guess))
 }
