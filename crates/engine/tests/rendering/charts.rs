@@ -495,8 +495,26 @@ fn given_values_of_the_wrong_shape_are_blamed_and_not_the_template() {
             .with_values("mine.yaml");
         let problems = folder.problems();
         assert!(
-            problems.len() == 1 && problems[0].starts_with(&format!("mine.yaml:{line} ")),
+            !problems.is_empty() && problems.iter().all(|it| it.starts_with(&format!("mine.yaml:{line} "))),
             "{problems:?}"
         );
     }
+}
+
+#[test]
+fn a_wrong_value_is_not_hidden_by_moving_it_out_of_what_is_printed() {
+    let folder = chart()
+        .with("-- mine.yaml --\nresources:\n  limits: 2Gi")
+        .with_values("mine.yaml");
+    assert_eq!(folder.problems(), ["mine.yaml:2 wrong-type"]);
+}
+
+#[test]
+fn the_fix_of_another_error_is_no_rival() {
+    let broken = chart()
+        .edit(DEPLOYMENT, "containerPort", "containerPrt")
+        .edit(DEPLOYMENT, "resources:", "resouces:");
+    let diagnostics = broken.workspace.check(broken.id(DEPLOYMENT));
+    let fixes = diagnostics.iter().flat_map(|diagnostic| &diagnostic.fixes);
+    assert_eq!(Vec::from_iter(fixes.map(|fix| fix.sure)), [true, true]);
 }

@@ -74,9 +74,10 @@ impl Ranking {
             }
         }
 
+        ranker.helpful.sort_by_key(|trial| trial.cost);
+        ranker.drop_cures_of_other_errors();
         let is_complete = ranker.is_complete && ranker.trials.has_budget();
-        let mut trials = ranker.helpful;
-        trials.sort_by_key(|trial| trial.cost);
+        let trials = ranker.helpful;
         (!trials.is_empty()).then_some(Self { trials, is_complete })
     }
 
@@ -219,6 +220,26 @@ impl Ranker<'_, '_> {
             };
             if !self.helpful.iter().any(outranks) {
                 self.try_one(candidate, symptom);
+            }
+        }
+    }
+
+    /// An edit that helps on top of the best one is no rival to it. It has its turn in a later step.
+    fn drop_cures_of_other_errors(&mut self) {
+        if !self.helpful.first().is_some_and(|best| best.effect.leaves_errors()) {
+            return;
+        }
+        for other in self.helpful.split_off(1) {
+            let best = &self.helpful[0];
+            if other.cost > best.cost + costs::RIVAL_MARGIN {
+                break;
+            }
+            let mut edits = [&best.candidate.edits[..], &other.candidate.edits].concat();
+            edits.sort_by_key(|edit| edit.span);
+            let errors_of_either = best.effect.added_errors().min(other.effect.added_errors());
+            let both = self.trials.effect_of(self.draft, self.run, &edits);
+            if both.is_none_or(|both| both.added_errors() >= errors_of_either) {
+                self.helpful.push(other);
             }
         }
     }

@@ -26,8 +26,11 @@ pub(super) fn shifts(scene: &Scene, index: usize, is_faulty: bool) -> Vec<Candid
     };
     let shifts = if origin.is_copied {
         suspects::shifts(&scene.lines, index)
-    } else {
+    } else if has_printed_parent(scene, index) {
         vec![2, -2]
+    } else {
+        // To the left it would leave what is printed, which hides the error and does not mend it.
+        vec![2]
     };
     let copies = copies_of(scene, origin, index);
     let mut candidates = Vec::new();
@@ -48,6 +51,13 @@ pub(super) fn shifts(scene: &Scene, index: usize, is_faulty: bool) -> Vec<Candid
         candidates.extend(emptied_parent(origin));
     }
     candidates
+}
+
+/// Whether the key that the line at `index` stands under is printed from the same file as the line itself.
+fn has_printed_parent(scene: &Scene, index: usize) -> bool {
+    let file_of = |index| origin_of(scene, index).map(|origin| origin.file);
+    let parent = suspects::ancestors(&scene.lines, index).next();
+    parent.is_some_and(|parent| file_of(parent) == file_of(index))
 }
 
 /// A key that has slid in among its children has no value. Helm drops it, so no rendered line leads to it.

@@ -85,7 +85,7 @@ fn data_lines_above<'a>(lines: &'a [Line], at: usize) -> impl Iterator<Item = us
 }
 
 /// The lines that the one at `at` is inside of, from the innermost outwards.
-fn ancestors<'a>(lines: &'a [Line], at: usize) -> impl Iterator<Item = usize> + 'a {
+pub(super) fn ancestors<'a>(lines: &'a [Line], at: usize) -> impl Iterator<Item = usize> + 'a {
     let parent = |&index: &usize| parent_at(lines, index, lines[index].indent.len());
     std::iter::successors(Some(at), parent).skip(1)
 }
