@@ -22,7 +22,7 @@ command_lint() {
   step "Linting shell and TypeScript"
   shellcheck dev scripts/*.sh .ci/run
   prettier --check --log-level warn index.html ./*.js bench/{*.ts,loading} crates/catalogue/facts/*.ts npm \
-    web/{boot,bridge,embed,folder,offline,release,style/*.css,*.js} tests/{*.ts,journeys,packaging}
+    web/{boot,bridge,embed,folder,offline,output,release,style/*.css,*.js} tests/{*.ts,journeys,packaging}
   eslint --max-warnings 0
   tsc
   tsc --project web/offline
