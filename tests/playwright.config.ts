@@ -39,7 +39,7 @@ export default defineConfig({
     {
       name: "screenshot",
       testMatch: "screenshot.ts",
-      use: { viewport: { width: 1280, height: 880 }, deviceScaleFactor: 1.5 },
+      use: { viewport: { width: 1280, height: 900 }, deviceScaleFactor: 1.5 },
     },
   ],
 });
