@@ -101,13 +101,18 @@ fn the_log_gives_each_change_and_the_reason_for_stopping() {
 }
 
 #[test]
-fn a_charts_template_is_not_written_even_if_it_is_named() {
-    let template = format!("{BROKEN}data:\n  a: \"{{{{ .Values.a }}}}\"\n");
-    let files = [("Chart.yaml", "name: a"), ("templates/a.yaml", &template)];
+fn a_named_template_is_mended_only_where_its_output_is_at_fault() {
+    // As plain YAML, the braces would be wrong too.
+    let template = format!("{BROKEN}data:\n  a: {{{{ .Values.a }}}}\n");
+    let files = [
+        ("Chart.yaml", "{apiVersion: v2, name: a, version: 1.0.0}"),
+        ("values.yaml", "a: b"),
+        ("templates/a.yaml", &template),
+    ];
     let repository = folder(&files.map(|(name, text)| (name, text.as_bytes())));
     let run = manifix(&repository, "fix --guess templates/a.yaml", "");
     assert!(
-        run.status == 1 && run.stderr.contains("applied 0 fixes"),
+        run.status == 0 && run.stderr.contains("applied 1 fix,"),
         "{}",
         run.stderr
     );

@@ -518,3 +518,45 @@ fn the_fix_of_another_error_is_no_rival() {
     let fixes = diagnostics.iter().flat_map(|diagnostic| &diagnostic.fixes);
     assert_eq!(Vec::from_iter(fixes.map(|fix| fix.sure)), [true, true]);
 }
+
+#[test]
+fn fixes_of_several_lines_are_made_at_the_indentation_of_the_values() {
+    let cases = [
+        (
+            "resources:\n  limits:\n  cpu: 1\n  memory: 1Gi",
+            "resources:\n  limits:\n    cpu: 1\n    memory: 1Gi\n",
+        ),
+        ("extraEnv:\n  MODE: dim", "extraEnv:\n  - name: MODE\n    value: dim\n"),
+    ];
+    for (written, meant) in cases {
+        let folder = chart().edit(
+            DEPLOYMENT,
+            "- name: METRICS\n              value: {{ .Values.service.metrics.enabled | quote }}\n            ",
+            "",
+        );
+        let folder = folder.edit(VALUES, "  limits:\n    memory: 128Mi\n", "");
+        let folder = folder
+            .with(&format!("-- mine.yaml --\n{written}"))
+            .with_values("mine.yaml");
+        assert_eq!(folder.fixed(guess()).text("mine.yaml"), meant);
+    }
+}
+
+#[test]
+fn a_separator_that_is_joined_to_the_line_above_is_parted_from_it() {
+    let account = "apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name:";
+    let whole = chart().with(&format!(
+        "-- templates/a.yaml --\n{{{{- if true }}}}\n{account} a\n{{{{- end }}}}\n---\n{account} b"
+    ));
+    let mended = whole
+        .clone()
+        .edit("templates/a.yaml", "end }}", "end -}}")
+        .fixed(guess().warnings(true));
+    assert_eq!(mended.text("templates/a.yaml"), whole.text("templates/a.yaml"));
+}
+
+#[test]
+fn a_value_that_no_file_has_gives_one_error() {
+    let broken = chart().edit(SERVICE, ".Values.service.port", ".Values.front.port");
+    assert_eq!(broken.problems(), ["templates/service.yaml:2 template-failure"]);
+}

@@ -27,6 +27,8 @@ pub(super) fn report(chart: &Chart, run: &Run, search: &mut Search) -> Vec<FileD
         for reference in references::check(run) {
             let document = &run.documents[reference.document];
             let mut diagnostic = placed_with_fixes(run, document, &reference.diagnostic, search);
+            diagnostic.span = placement::place_of_reference(run.view(document), reference.diagnostic.span);
+            diagnostic.labels.retain(|label| label.span != diagnostic.span);
             diagnostic.labels.extend(reference.labels);
             diagnostics.push(diagnostic);
         }

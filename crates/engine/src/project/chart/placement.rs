@@ -99,3 +99,18 @@ fn parting_of_ways(document: DocumentView, keys: [Span; 2]) -> [FileSpan; 2] {
         way.get(shared).copied().filter(|_| !is_value).unwrap_or(last)
     })
 }
+
+/// As [`place_of`], but for what a helper works out it is the action that calls the helper. Two objects that share a
+/// name, or miss each other, seldom do so by the fault of the helper that makes all names.
+pub(super) fn place_of_reference(document: DocumentView, span: Span) -> FileSpan {
+    let place = place_of(document, span);
+    let printers = written_pieces(document, span)
+        .first()
+        .map(|&first| printers(first))
+        .unwrap_or_default();
+    printers
+        .last()
+        .copied()
+        .filter(|_| printers.contains(&place))
+        .unwrap_or(place)
+}

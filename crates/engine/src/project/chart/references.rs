@@ -3,7 +3,7 @@
 use manifix_check::{Pairing, Scopes, Source, Surroundings, check_references};
 use manifix_diagnostic::{Diagnostic, FileId, FileSpan, Label, Place, RuleCode, SourceMap, Span};
 
-use super::placement::place_of;
+use super::placement::place_of_reference;
 use super::run::Run;
 
 /// A warning on the document at this index of [`Run::documents`].
@@ -45,7 +45,7 @@ pub(super) fn check(run: &Run) -> Vec<Reference> {
         }
         let mut labels = std::mem::take(&mut found.labels);
         for label in &mut labels {
-            label.span = place_of(run.view(document_of(label.span)), label.span.span());
+            label.span = place_of_reference(run.view(document_of(label.span)), label.span.span());
         }
         references.push(Reference {
             document: found.span.file.0 as usize,

@@ -43,6 +43,8 @@ pub(super) enum Mistake {
         key: Option<String>,
         by: isize,
         parent: Option<String>,
+        /// How many of the lines below move with it.
+        further_lines: usize,
     },
     /// `indent` where the text does not start a line.
     IndentInMidLine {
@@ -69,7 +71,7 @@ pub(super) enum Mistake {
     PrintsEmpty {
         printed: String,
     },
-    /// A helper is given `.` inside `range` or `with`, and wants the top level.
+    /// `.` inside `range` or `with`, where the top level is wanted.
     LostTopLevel,
     /// The output of `template` is piped, which only that of `include` can be.
     PipedTemplate,

@@ -242,14 +242,16 @@ impl<'w> Search<'w> {
         let meant_change = as_meant.data.wrapping_sub(as_it_is.data);
         let is_as_meant = change.after.data.wrapping_sub(change.before.data) == meant_change;
         // In a `range`, one edit of the source mends each round.
-        let is_better = change.after.errors <= change.before.errors && change.after.cost() < change.before.cost();
-        if !is_as_meant && !is_better {
+        let is_better = change.after.cost() < change.before.cost();
+        if change.after.errors > change.before.errors || !(is_as_meant || is_better) {
             return None;
         }
 
         let mut lowered = Fix::new(fix.title.clone(), fix.sure, edits.to_vec());
         lowered.caution = fix.caution;
-        if fix.sure {
+        if effect.leaves_errors() {
+            withhold(&mut lowered, Some(certainty::LEAVES_ERRORS));
+        } else if fix.sure {
             let is_harmful = !is_as_meant
                 || certainty::harms(&mut self.trials, run, &effect, 1)
                 || self.harms_other_values(run, edits, 1);

@@ -6,7 +6,7 @@ use manifix_helm::Fault;
 
 use super::Target;
 use super::assessment::{Assessment, error_offsets};
-use super::candidate::{Candidate, Support};
+use super::candidate::{Candidate, Mistake, Remedy, Support};
 use super::costs::{self, Cost};
 use super::effect::{Effect, Trials};
 use super::propose;
@@ -280,7 +280,8 @@ impl Ranker<'_, '_> {
         helps
     }
 
-    /// Whether an edit of the values switches the template off, or only prints more before the same fault.
+    /// Whether the edit only switches the template off, prints more before the same fault, or prints a blank in place
+    /// of stopping.
     fn only_evades(&self, candidate: &Candidate, effect: &Effect, name: &str) -> bool {
         let Some(index) = effect.change_of(name).map(|change| change.index) else {
             return false;
@@ -288,6 +289,13 @@ impl Ranker<'_, '_> {
         let (Some(before), Some(after)) = (index.before, index.after) else {
             return true;
         };
+        if let Mistake::Fault {
+            remedy: Remedy::AllowUnset(_),
+            ..
+        } = candidate.mistake
+        {
+            return effect.leaves_errors();
+        }
         if effect.rendering.syntax(candidate.place.file).is_some() {
             return false;
         }

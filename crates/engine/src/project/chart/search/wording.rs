@@ -78,7 +78,7 @@ impl Mistake {
                     "`{function} {written}` indents too {amount}. What this prints belongs {place}, which takes {wanted}."
                 )
             }
-            Self::Shift { key, by, parent } => {
+            Self::Shift { key, by, parent, .. } => {
                 let subject = key.as_deref().map_or("This line".to_owned(), backticked);
                 let amount = if *by > 0 { "little" } else { "much" };
                 let place = place_under(parent.as_deref());
@@ -115,7 +115,7 @@ impl Mistake {
                 backticked(printed)
             ),
             Self::LostTopLevel => {
-                "Inside `range` and `with`, `.` is not the top level, which this helper needs. `$` always is.".into()
+                "Inside `range` and `with`, `.` is not the top level, which is needed here. `$` always is.".into()
             }
             Self::SpacedBraces => "With a space between its braces, this is no action, and is printed as it is.".into(),
             Self::PipedTemplate => "What `template` prints cannot be piped. That of `include` can.".into(),
@@ -151,10 +151,17 @@ impl Mistake {
                 wanted,
                 ..
             } => format!("Change `{function} {written}` to `{function} {wanted}`"),
-            Self::Shift { key, by, .. } => {
+            Self::Shift {
+                key, by, further_lines, ..
+            } => {
+                let others = match further_lines {
+                    0 => String::new(),
+                    1 => " and the next line".to_owned(),
+                    count => format!(" and the next {count} lines"),
+                };
                 let subject = key.as_deref().map_or("the line".to_owned(), backticked);
                 let direction = if *by > 0 { "right" } else { "left" };
-                format!("Move {subject} {} to the {direction}", spaces(*by))
+                format!("Move {subject}{others} {} to the {direction}", spaces(*by))
             }
             Self::IndentInMidLine { width } => format!("Change `indent` to `nindent {width}`"),
             Self::IndentedTwice { width } => format!("Use `{{{{-` with `nindent {width}`"),
@@ -166,7 +173,7 @@ impl Mistake {
             Self::MissingBase64 => "Add `| b64enc`".into(),
             Self::PrintsEmpty { .. } => "Print it only if it is set, using `with`".into(),
             Self::SpacedBraces => "Remove the spaces between the braces".into(),
-            Self::LostTopLevel => "Change `.` to `$`".into(),
+            Self::LostTopLevel => "Start from `$`".into(),
             Self::PipedTemplate => "Change `template` to `include`".into(),
             Self::MisspeltKey { written, meant } | Self::MisspeltField { written, meant } => change(written, meant),
             Self::KeptDefault { key } => format!("Add {}", backticked(&format!("{key}: null"))),

@@ -298,12 +298,9 @@ impl<'a> Site<'a> {
         if edits.is_empty() {
             return;
         }
-        self.offer(
-            Remedy::Insert("$"),
-            edits,
-            costs::SLIP - costs::EVIDENCE,
-            Support::Plausible,
-        );
+        let cost = costs::SLIP - costs::EVIDENCE;
+        self.candidates
+            .push(Candidate::new(Mistake::LostTopLevel, self.place, edits, cost));
 
         for call in self.fault.calls.iter().filter_map(|call| call.span).take(2) {
             let operands = self.operands_at(call).into_iter().filter(is_from_dot);
@@ -311,12 +308,7 @@ impl<'a> Site<'a> {
             let Some(dot) = dots.next().map(|dot| call.with_span(dot.span)) else {
                 continue;
             };
-            let candidate = Candidate::new(
-                Mistake::LostTopLevel,
-                dot,
-                vec![replace(dot, "$")],
-                costs::SLIP - costs::EVIDENCE,
-            );
+            let candidate = Candidate::new(Mistake::LostTopLevel, dot, vec![replace(dot, "$")], cost);
             self.candidates.push(candidate);
         }
     }

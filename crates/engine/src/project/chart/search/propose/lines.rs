@@ -26,7 +26,7 @@ pub(super) fn shifts(scene: &Scene, index: usize, is_faulty: bool) -> Vec<Candid
     };
     let shifts = if origin.is_copied {
         suspects::shifts(&scene.lines, index)
-    } else if has_printed_parent(scene, index) {
+    } else if has_room_to_the_left(scene, index, origin) {
         vec![2, -2]
     } else {
         // To the left it would leave what is printed, which hides the error and does not mend it.
@@ -53,21 +53,41 @@ pub(super) fn shifts(scene: &Scene, index: usize, is_faulty: bool) -> Vec<Candid
     candidates
 }
 
-/// Whether the key that the line at `index` stands under is printed from the same file as the line itself.
-fn has_printed_parent(scene: &Scene, index: usize) -> bool {
-    let file_of = |index| origin_of(scene, index).map(|origin| origin.file);
-    let parent = suspects::ancestors(&scene.lines, index).next();
-    parent.is_some_and(|parent| file_of(parent) == file_of(index))
+/// Whether the line at `index` is still printed if its source moves a step to the left.
+fn has_room_to_the_left(scene: &Scene, index: usize, origin: Origin) -> bool {
+    let ancestors = suspects::ancestors(&scene.lines, index).map_while(|ancestor| origin_of(scene, ancestor));
+    let outermost = ancestors.take_while(|ancestor| ancestor.file == origin.file).last();
+    outermost.is_some_and(|Origin { line, .. }| {
+        let first_column = line.indent() + Shape::read(line.content()).body;
+        origin.line.indent() >= first_column + 2
+    })
 }
 
-/// A key that has slid in among its children has no value. Helm drops it, so no rendered line leads to it.
+/// For a key with no value among the siblings above: it has slid in among its children, or they out of it.
+/// `toYaml` sorts it away from them or Helm drops it, so the rendered lines do not show that.
 fn emptied_parent(origin: Origin) -> Option<Candidate> {
-    let above = origin.line.above().find(|line| line.is_literal())?;
-    let shape = Shape::read(above.content());
-    if shape.form != Form::Absent || above.indent() != origin.line.indent() {
-        return None;
+    let indent = origin.line.indent();
+    let has_no_value = |line: &SourceLine| Shape::read(line.content()).form == Form::Absent;
+    let above = origin.line.above().filter(|line| line.is_literal());
+    let parent = above.take_while(|line| line.indent() == indent).find(has_no_value)?;
+    let grandparent = parent.above().find(|line| line.is_literal() && line.indent() < indent);
+    if grandparent.is_some_and(|line| line.indent() + 2 < indent) {
+        return shift_in_file(origin.file, parent, -2, parent_in_file(parent, -2));
     }
-    shift_in_file(origin.file, above, -2, parent_in_file(above, -2))
+
+    let below = parent.below().filter(|line| line.is_literal());
+    let mut children = below.take_while(|line| line.indent() == indent && !has_no_value(line));
+    let first_child = children.next()?;
+    let mut candidate = shift_in_file(origin.file, first_child, 2, parent_in_file(first_child, 2))?;
+    for child in children {
+        candidate
+            .edits
+            .push(replace(FileSpan::new(origin.file, Span::empty_at(child.start)), "  "));
+    }
+    if let Mistake::Shift { further_lines, .. } = &mut candidate.mistake {
+        *further_lines = candidate.edits.len() - 1;
+    }
+    Some(candidate)
 }
 
 /// The key that `line` comes to stand under in its own file.
@@ -131,7 +151,17 @@ pub(super) fn shift_in_file(file: FileId, line: SourceLine, by: isize, parent: O
         .filter(|key| !key.of(line.content()).contains("{{"));
     let place = FileSpan::new(file, key.map_or(content, |key| key.shifted(content.start)));
     let key = key.map(|key| key.of(line.content()).to_owned());
-    let candidate = Candidate::new(Mistake::Shift { key, by, parent }, place, vec![edit], cost);
+    let candidate = Candidate::new(
+        Mistake::Shift {
+            key,
+            by,
+            parent,
+            further_lines: 0,
+        },
+        place,
+        vec![edit],
+        cost,
+    );
     Some(candidate.with_support(Support::evident_if(is_evident)))
 }
 

@@ -6,6 +6,7 @@ use manifix_helm::template::{Piece, Role, Source};
 use super::super::candidate::{Candidate, Mistake, Support, replace};
 use super::super::costs::{self, Cost};
 use super::{Scene, indentation, lines};
+use crate::project::chart::source_line::SourceLine;
 use crate::project::chart::{excuses, placement};
 
 /// The most diagnostics of one document, and fixes of one diagnostic, that become candidates in one step.
@@ -70,6 +71,12 @@ struct Shift {
 
 /// `None` if an edit is of text that no file has.
 pub(super) fn lower(scene: &Scene, edits: &[Edit]) -> Option<Lowered> {
+    if let Some(edits) = joined_separator(scene, edits) {
+        return Some(Lowered {
+            edits,
+            shifts: Vec::new(),
+        });
+    }
     let mut lowered = Vec::new();
     let mut shifts = Vec::new();
     for edit in edits {
@@ -80,13 +87,30 @@ pub(super) fn lower(scene: &Scene, edits: &[Edit]) -> Option<Lowered> {
         for part in smallest_parts(scene.document.text, edit) {
             match as_shift(scene, &part) {
                 Some(shift) => shifts.push(shift),
-                None => lowered.push(in_copied_text(scene, &part)?),
+                None => lowered.push(reindented(scene, &part, in_copied_text(scene, &part)?)),
             }
         }
     }
     let shifts = lower_shifts(scene, shifts)?;
     lowered.extend(shifts.iter().flat_map(|shift| shift.edits.clone()));
     (!lowered.is_empty()).then_some(Lowered { edits: lowered, shifts })
+}
+
+/// For a fix that adds a `---` where the template has one, but a `-}}` has joined it to the line above.
+fn joined_separator(scene: &Scene, edits: &[Edit]) -> Option<Vec<Edit<FileSpan>>> {
+    let edit = edits.first().filter(|edit| edit.text.starts_with("---"))?;
+    let above = scene.line_at(edit.span.start).checked_sub(1);
+    let above = above.filter(|&above| scene.lines[above].content.ends_with("---"))?;
+    Some(indentation::trims_before_text(scene, above).pop()?.edits)
+}
+
+/// New lines of `lowered` are indented as the output wants them. Its source may stand further to the left.
+fn reindented(scene: &Scene, rendered: &Edit, mut lowered: Edit<FileSpan>) -> Edit<FileSpan> {
+    let in_output = SourceLine::at(scene.document.text, rendered.span.start).indent();
+    let in_source = SourceLine::at(scene.draft.text(lowered.span.file), lowered.span.start).indent();
+    let padding = " ".repeat(in_output.saturating_sub(in_source));
+    lowered.text = lowered.text.replace(&format!("\n{padding}"), "\n");
+    lowered
 }
 
 /// For an edit of just what one key or value of a values file was printed as, which may be spelt differently there.
