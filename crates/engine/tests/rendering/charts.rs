@@ -560,3 +560,16 @@ fn a_value_that_no_file_has_gives_one_error() {
     let broken = chart().edit(SERVICE, ".Values.service.port", ".Values.front.port");
     assert_eq!(broken.problems(), ["templates/service.yaml:2 template-failure"]);
 }
+
+#[test]
+fn a_key_that_has_slid_among_the_entries_of_a_range_is_moved_back() {
+    let routes = "-- templates/routes.yaml --\n{{- range .Values.routes }}{{ if .enabled }}# on{{ end }}{{ end }}";
+    let whole = chart().with(routes).edit(
+        VALUES,
+        "sidecar:",
+        "routes:\n  main:\n    enabled: false\n    secure: true\nsidecar:",
+    );
+    let broken = whole.clone().edit(VALUES, "    secure", "  secure");
+    assert_eq!(broken.problems(), ["values.yaml:19 under-indented"]);
+    assert_eq!(texts(&broken.fixed(guess())), texts(&whole));
+}

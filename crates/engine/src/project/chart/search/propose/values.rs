@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::super::candidate::{Candidate, Mistake, Support, replace};
 use super::super::costs::{self, Cost};
 use super::Scene;
-use super::keys::{Keys, Mentions, cost_of_respelling};
+use super::keys::{Key, Keys, Mentions, cost_of_respelling};
 use super::lines::shift_in_file;
 use crate::project::chart::draft::Draft;
 use crate::project::chart::source_line::SourceLine;
@@ -37,6 +37,8 @@ struct Demands {
     absent: FxHashMap<Names, Vec<String>>,
     /// The key that the schema does not allow.
     refused: Option<Names>,
+    /// The value that a template stops at.
+    offending: Option<FileSpan>,
 }
 
 impl Demands {
@@ -49,6 +51,7 @@ impl Demands {
             }
         }
         let Some(fault) = fault else { return demands };
+        demands.offending = fault.value;
         match (&fault.problem, &fault.absent) {
             (Problem::Template(TemplateProblem::NilPointer { field, .. }), Some(path)) => {
                 demands.add_absent([names(path), vec![field.clone()]].concat());
@@ -116,6 +119,17 @@ impl StrayFinder<'_> {
                     candidates.extend(self.shift(previous, key.column.saturating_sub(2), key.parent, cost));
                 }
             }
+            // A `range` over a map meets a key that has slid out of one of its entries.
+            if let Some(previous) = key.previous.filter(|_| self.holds_offending_value(key)) {
+                let cost = costs::AGAINST_EVIDENCE;
+                let has_children = previous + 1 < index;
+                let shift = self.shift(index, self.child_column(previous), Some(previous), cost);
+                candidates.extend(
+                    shift
+                        .filter(|_| has_children)
+                        .map(|shift| shift.with_support(Support::Guess)),
+                );
+            }
             let path = self.path(Some(index));
             let is_refused = self.demands.refused.as_ref() == Some(&path);
             let is_read =
@@ -145,6 +159,12 @@ impl StrayFinder<'_> {
                 candidates.push(candidate);
             }
         }
+    }
+
+    fn holds_offending_value(&self, key: &Key) -> bool {
+        let value = self.demands.offending.filter(|value| value.file == self.values.file);
+        let line = || SourceLine::at(self.draft.text(self.values.file), key.span.start);
+        value.is_some_and(|value| (key.span.end..=line().end).contains(&value.start))
     }
 
     /// From the root chart's values.
