@@ -573,3 +573,16 @@ fn a_key_that_has_slid_among_the_entries_of_a_range_is_moved_back() {
     assert_eq!(broken.problems(), ["values.yaml:19 under-indented"]);
     assert_eq!(texts(&broken.fixed(guess())), texts(&whole));
 }
+
+#[test]
+fn an_action_in_a_value_that_tpl_runs_is_mended_there() {
+    let selector = "selector: |\n  matchLabels:\n    {{- include \"shop.labels\" . | nindent 2 }}\nsidecar:";
+    let written = "matchLabels:\n      {{- include \"shop.labels\" . | nindent 6 }}";
+    let whole = chart().edit(VALUES, "sidecar:", selector);
+    let whole = whole.edit(DEPLOYMENT, written, "{{- tpl .Values.selector . | nindent 4 }}");
+    for slip in [" | nindent 0", ""] {
+        let broken = whole.clone().edit(VALUES, " | nindent 2", slip);
+        assert_eq!(broken.problems(), ["values.yaml:18 under-indented"]);
+        assert_eq!(texts(&broken.fixed(guess())), texts(&whole));
+    }
+}

@@ -1,9 +1,11 @@
 //! The files of a chart with some edits made, and the way back to the files as the user has them.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use manifix_diagnostic::{Edit, FileDiagnostic, FileId, FileSpan, Files, Patch, Place, SourceMap, Span};
 use manifix_filetree::{FileContent, FileTree};
+use manifix_helm::template::syntax::Template;
 
 use super::run::Chart;
 use crate::Workspace;
@@ -15,6 +17,8 @@ pub(super) struct Draft<'w> {
     pub(super) tree: FileTree,
     /// In the order in which they were made.
     revisions: Vec<Revision>,
+    /// Each values file read as a template, for the actions in it that `tpl` runs.
+    values_syntax: OnceCell<Vec<(FileId, Arc<Template>)>>,
 }
 
 #[derive(Clone)]
@@ -41,12 +45,27 @@ impl<'w> Draft<'w> {
             workspace,
             tree,
             revisions: Vec::new(),
+            values_syntax: OnceCell::new(),
         }
     }
 
     pub(super) fn text(&self, file: FileId) -> &str {
         let latest = self.revisions.iter().rfind(|revision| revision.file == file);
         latest.map_or_else(|| self.workspace.text(file), |revision| &revision.text)
+    }
+
+    /// The actions of a values file.
+    pub(super) fn values_syntax(&self, file: FileId) -> Option<&Arc<Template>> {
+        let all = self.values_syntax.get_or_init(|| {
+            let given = &self.workspace.chart_options().values;
+            let files = self.tree.files_under("".as_ref());
+            let values = files.filter(|(path, _)| {
+                path.to_string_lossy().ends_with("values.yaml") || given.iter().any(|given| given == path)
+            });
+            let cache = &self.workspace.cache.renderers.helm;
+            values.map(|(_, file)| (file.id, cache.syntax(file))).collect()
+        });
+        all.iter().find(|(id, _)| *id == file).map(|(_, syntax)| syntax)
     }
 
     /// Empty in a file that is not text.
@@ -57,6 +76,7 @@ impl<'w> Draft<'w> {
     /// A copy with `edits` made, which are sorted. `None` if they overlap, or one is not within a text.
     pub(super) fn with(&self, edits: &[Edit<FileSpan>]) -> Option<Self> {
         let mut edited = self.clone();
+        edited.values_syntax.take();
         for edits in edits.chunk_by(|a, b| a.span.file == b.span.file) {
             let file = edits[0].span.file;
             let before = self.text(file);

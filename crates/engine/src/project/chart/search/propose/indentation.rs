@@ -100,7 +100,12 @@ fn cost_of_width(print: &Print, width: usize) -> Cost {
 
 /// The widths that the lines around the action suggest.
 pub(super) fn widths_by_source(print: &Print) -> Vec<usize> {
-    let mut widths = Vec::from_iter(print.column().filter(|&column| column > 0));
+    let mut widths = Vec::from_iter(
+        print
+            .column()
+            .filter(|&column| column > 0)
+            .map(|column| column + print.margin),
+    );
     let mut upwards = std::iter::once(print.line).chain(print.line.above());
     if let Some(above) = upwards.find(|line| line.is_literal()) {
         let shape = Shape::read(above.content());
@@ -116,7 +121,7 @@ pub(super) fn widths_by_source(print: &Print) -> Vec<usize> {
     widths.extend(below.map(SourceLine::indent));
 
     let mut distinct = Vec::new();
-    for width in widths {
+    for width in widths.into_iter().filter_map(|width| width.checked_sub(print.margin)) {
         if !distinct.contains(&width) {
             distinct.push(width);
         }
@@ -139,7 +144,7 @@ fn other_starts(scene: &Scene, print: &Print, indent: Indent) -> Option<Candidat
     let mut preview = Vec::new();
     let mistake = if is_after_spaces && !is_trimmed {
         edits.push(print.trim_left(scene.draft));
-        let own_spaces = print.line.indent();
+        let own_spaces = print.column().unwrap_or_default();
         let starts = print
             .stretches
             .iter()

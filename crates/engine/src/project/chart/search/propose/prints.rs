@@ -2,7 +2,7 @@
 
 use manifix_diagnostic::{Edit, FileId, FileSpan, Place, Span};
 use manifix_helm::template::syntax::{Action, Command};
-use manifix_yaml::outline::Line;
+use manifix_yaml::outline::{Form, Line, Shape};
 use rustc_hash::FxHashMap;
 
 use super::super::candidate::replace;
@@ -14,6 +14,8 @@ pub(super) struct Print<'a> {
     pub(super) place: FileSpan,
     pub(super) action: Action<'a>,
     pub(super) line: SourceLine<'a>,
+    /// In a values file, the indentation of the block of text that it is in, which is not printed.
+    pub(super) margin: usize,
     pub(super) indent: Option<Indent<'a>>,
     /// One for each time that it ran. Never empty.
     pub(super) stretches: Vec<Span>,
@@ -68,7 +70,8 @@ pub(super) fn all_in<'a>(draft: &'a Draft, document: DocumentView<'a>) -> Vec<Pr
         let mut caller = None;
         let mut start_of_helper = None;
         for place in printers(piece).into_iter().rev() {
-            let Some(syntax) = document.rendering.syntax(place.file) else {
+            let of_template = document.rendering.syntax(place.file);
+            let Some(syntax) = of_template.or_else(|| draft.values_syntax(place.file)) else {
                 continue;
             };
             let actions = actions_by_file.entry(place.file).or_insert_with(|| syntax.actions());
@@ -78,10 +81,16 @@ pub(super) fn all_in<'a>(draft: &'a Draft, document: DocumentView<'a>) -> Vec<Pr
             let position = *positions.entry(place).or_insert(prints.len());
             if position == prints.len() {
                 let before = start_of_helper.and_then(|start| document.text.get(start..span.start));
+                let line = SourceLine::at(draft.text(place.file), place.start);
                 prints.push(Print {
                     place,
                     action: actions[index],
-                    line: SourceLine::at(draft.text(place.file), place.start),
+                    line,
+                    margin: if of_template.is_some() {
+                        0
+                    } else {
+                        margin_of_block(line)
+                    },
                     indent: Indent::of(actions[index]),
                     stretches: Vec::new(),
                     outer_padding,
@@ -106,6 +115,13 @@ pub(super) fn all_in<'a>(draft: &'a Draft, document: DocumentView<'a>) -> Vec<Pr
     prints
 }
 
+fn margin_of_block(line: SourceLine) -> usize {
+    let opening = line
+        .above()
+        .find(|above| Shape::read(above.content()).form == Form::BlockScalar && above.indent() < line.indent());
+    opening.and_then(SourceLine::next).map_or(0, SourceLine::indent)
+}
+
 impl Print<'_> {
     fn add(&mut self, text: &str, span: Span) {
         // An outer `indent` pads the lines of this action, and those spaces are not its own.
@@ -128,7 +144,9 @@ impl Print<'_> {
 
     /// Its column, if only indentation stands before it.
     pub(super) fn column(&self) -> Option<usize> {
-        self.line.starts_at(self.place.start).then(|| self.line.indent())
+        self.line
+            .starts_at(self.place.start)
+            .then(|| self.line.indent().saturating_sub(self.margin))
     }
 
     pub(super) fn replace(&self, span: Span, text: impl Into<String>) -> Edit<FileSpan> {
