@@ -29,6 +29,7 @@ mod fix;
 mod generate;
 #[cfg(feature = "full")]
 mod go;
+mod help;
 #[cfg(feature = "full")]
 mod kustomizations;
 #[cfg(feature = "full")]

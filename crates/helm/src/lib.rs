@@ -28,4 +28,6 @@ pub use manifest::Manifest;
 pub use manifix_template as template;
 pub use options::Options;
 pub use render::render;
-pub use rendering::{ChartInfo, Helper, Purpose, RenderedTemplate, Rendering, ValuesFile};
+pub use rendering::{
+    ChartInfo, DependencyInfo, Helper, Purpose, RenderedTemplate, Rendering, TemplateSource, ValuesFile,
+};

@@ -24,6 +24,8 @@ pub struct Rendering {
     /// What the templates looked at in `values`. A subchart reads a global as `sub.global.key`.
     pub reads: Reads,
     pub helpers: Vec<Helper>,
+    /// Each file under the `templates/` of `charts`, in archives too. Of two helpers with one name, the later one wins.
+    pub sources: Vec<TemplateSource>,
     /// The functions, such as `genCA`, that gave a fixed stand-in for something random.
     pub stand_ins: Vec<&'static str>,
     pub(crate) syntax: FxHashMap<FileId, Arc<Template>>,
@@ -74,6 +76,30 @@ pub struct ChartInfo {
     pub is_library: bool,
     /// Its `.Chart`.
     pub metadata: Value,
+    /// Its `.Files`.
+    pub files: Value,
+    /// Its values before the user's are laid over them, nulls included. Its maps must not be changed.
+    pub defaults: Value,
+    /// All that it lists, also those that are missing or switched off.
+    pub dependencies: Vec<DependencyInfo>,
+}
+
+#[derive(Clone, Debug)]
+pub struct DependencyInfo {
+    /// Its alias, if it has one.
+    pub name: String,
+    /// Each is keys joined by dots, from the values of the chart that lists it.
+    pub conditions: Vec<String>,
+    pub tags: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TemplateSource {
+    /// `None` in an archive.
+    pub file: Option<FileId>,
+    /// An index into [`Rendering::charts`].
+    pub chart: usize,
+    pub syntax: Arc<Template>,
 }
 
 #[derive(Clone, Debug)]

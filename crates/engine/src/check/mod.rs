@@ -11,6 +11,7 @@ mod ignore;
 mod markdown;
 mod part;
 mod references;
+mod source_comment;
 mod substitution;
 #[cfg(feature = "full")]
 mod unlisted;
@@ -102,6 +103,9 @@ impl Workspace {
         #[cfg(feature = "full")]
         if extent == Extent::Workspace {
             self.add_updates(file, &mut report);
+        }
+        if self.language(file) == Language::Yaml {
+            source_comment::label_templates(self.text(file), &mut report.diagnostics);
         }
         ignore::drop_ignored(self.text(file), &mut report.diagnostics);
         report

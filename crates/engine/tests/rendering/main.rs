@@ -2,7 +2,10 @@
 
 mod charts;
 mod harness;
+mod help;
 mod overlays;
 mod pasted;
 mod projects;
 mod secrets;
+mod silent;
+mod source_comments;

@@ -26,7 +26,7 @@ static FILES: Type = Type {
     ],
 };
 
-pub(super) fn new(files: &[ChartFile]) -> Map {
+pub(crate) fn new(files: &[ChartFile]) -> Map {
     let entries = files
         .iter()
         .map(|file| Entry::new(&*file.name, file.source.as_bytes().clone()));

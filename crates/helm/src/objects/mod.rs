@@ -1,7 +1,7 @@
 //! The objects that Helm gives a template: `.Values`, `.Chart`, `.Release`, `.Capabilities` and the rest.
 
 mod capabilities;
-mod files;
+pub(crate) mod files;
 
 use manifix_template::Parameter::Str;
 use manifix_template::{Call, Entry, Function, Map, Origin, Result, Role, Shape, Site, Text, Type, Value, types};

@@ -26,6 +26,7 @@ pub fn render(tree: &FileTree, path: &Path, options: &Options, cache: &Cache) ->
         values_files: Vec::new(),
         reads: Reads::default(),
         helpers: Vec::new(),
+        sources: Vec::new(),
         stand_ins: Vec::new(),
         syntax: FxHashMap::default(),
     };

@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use manifix_template::{Segment, ValuePath};
 
 use crate::cache::Source;
-use crate::chart::Chart;
+use crate::chart::{Chart, Dependency};
 use crate::limits::MAX_TEMPLATES;
-use crate::{ChartInfo, Fault, Problem, Rendering, ValuesFile, objects};
+use crate::{ChartInfo, DependencyInfo, Fault, Problem, Rendering, ValuesFile, objects};
 
 pub(super) struct Plan<'a> {
     /// In the order of [`Rendering::charts`], in which a chart comes before its subcharts.
@@ -103,5 +103,22 @@ fn describe(chart: &Chart, parent: Option<&ChartInfo>) -> ChartInfo {
         place: chart.place,
         is_library: chart.files.metadata.is_library(),
         metadata: objects::chart(chart, parent.is_none()).into(),
+        files: objects::files::new(&chart.files.others).into(),
+        defaults: chart.defaults.clone().into(),
+        dependencies: chart
+            .files
+            .metadata
+            .dependencies
+            .iter()
+            .map(describe_dependency)
+            .collect(),
+    }
+}
+
+fn describe_dependency(dependency: &Dependency) -> DependencyInfo {
+    DependencyInfo {
+        name: dependency.name.to_string(),
+        conditions: dependency.conditions().map(str::to_owned).collect(),
+        tags: dependency.tags.clone(),
     }
 }

@@ -7,7 +7,10 @@ use manifix_template::syntax::Template;
 use manifix_template::{Data, Entry, Error, Evaluator, Execution, Map, Output, Trail, format};
 
 use super::plan::{Plan, Planned};
-use crate::{Cause, Fault, Helper, Options, Problem, Purpose, RenderedTemplate, Rendering, library, manifest, objects};
+use crate::{
+    Cause, Fault, Helper, Options, Problem, Purpose, RenderedTemplate, Rendering, TemplateSource, library, manifest,
+    objects,
+};
 
 struct Finished<'a> {
     planned: Planned<'a>,
@@ -20,6 +23,11 @@ pub(super) fn templates(plan: &Plan, values: Option<Map>, options: &Options, ren
     let mut evaluator = Evaluator::new(library());
     for planned in &plan.templates {
         evaluator.add(&planned.name, planned.source.template());
+        rendering.sources.push(TemplateSource {
+            file: planned.source.id,
+            chart: planned.chart,
+            syntax: planned.source.template().clone(),
+        });
     }
     for planned in plan.templates.iter().rev() {
         describe_syntax(planned, &evaluator, rendering);

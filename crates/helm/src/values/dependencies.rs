@@ -129,9 +129,13 @@ impl Dependency {
         self.names(chart) && semver::is_in_range(&self.version, &chart.files.metadata.text("Version"))
     }
 
+    pub(crate) fn conditions(&self) -> impl Iterator<Item = &str> {
+        self.condition.trim().split(',').filter(|path| !path.is_empty())
+    }
+
     /// The first condition that is a boolean decides. Without one, it is off only if its tags say so and none says on.
     fn is_enabled(&self, values: &Value, prefix: &str) -> bool {
-        let mut conditions = self.condition.trim().split(',').filter(|path| !path.is_empty());
+        let mut conditions = self.conditions();
         if let Some(decision) = conditions.find_map(|path| at(values, &format!("{prefix}{path}"))?.as_bool()) {
             return decision;
         }

@@ -14,20 +14,22 @@ const MAX_HITS: usize = 80;
 impl OpenFile {
     pub(super) fn assist(&self, query: AssistQuery) -> QueryResult {
         let text = self.text();
+        // Its offsets are those of `text` in bytes, but not in UTF-16.
+        let yaml = &*self.workspace.text_for_assistant(self.id);
         self.workspace.assist(Some(self.id), |assistant| match query {
-            AssistQuery::Hover(at) => hover(assistant, text, byte_offset(text, at)),
-            AssistQuery::Complete { at, .. } => complete(assistant, text, byte_offset(text, at)),
+            AssistQuery::Hover(at) => self.hover(byte_offset(text, at)),
+            AssistQuery::Complete { at, .. } => self.complete(byte_offset(text, at)),
             AssistQuery::Breadcrumbs(at) => {
-                let crumbs = assistant.breadcrumb(text, byte_offset(text, at));
+                let crumbs = assistant.breadcrumb(yaml, byte_offset(text, at));
                 QueryResult::Breadcrumbs(crumbs.into_iter().map(|crumb| (crumb.label, crumb.path)).collect())
             }
             AssistQuery::Locate(error) => self.locate(assistant, &error),
             AssistQuery::Explain(path) => explain(assistant, &path),
-            AssistQuery::ExplainAt(at) => match assistant.path_at(text, byte_offset(text, at)) {
+            AssistQuery::ExplainAt(at) => match assistant.path_at(yaml, byte_offset(text, at)) {
                 Some(path) => explain(assistant, &path),
                 None => QueryResult::Hits(assistant.kinds()),
             },
-            AssistQuery::Search { query, near } => search(assistant, text, &query, near.as_deref().map(kind_of)),
+            AssistQuery::Search { query, near } => search(assistant, yaml, &query, near.as_deref().map(kind_of)),
         })
     }
 
@@ -45,22 +47,22 @@ impl OpenFile {
         }
         QueryResult::Places(places)
     }
-}
 
-fn hover(assistant: Assistant, text: &str, offset: usize) -> QueryResult {
-    let mut hover = assistant.hover(text, offset);
-    if let Some(hover) = &mut hover {
-        hover.range = in_utf16(&LineIndex::new(text), hover.range);
+    fn hover(&self, offset: usize) -> QueryResult {
+        let mut hover = self.workspace.hover(self.id, offset);
+        if let Some(hover) = &mut hover {
+            hover.range = in_utf16(&LineIndex::new(self.text()), hover.range);
+        }
+        for_editor(hover)
     }
-    for_editor(hover)
-}
 
-fn complete(assistant: Assistant, text: &str, offset: usize) -> QueryResult {
-    let mut completions = assistant.complete(text, offset);
-    if let Some(completions) = &mut completions {
-        completions.range = in_utf16(&LineIndex::new(text), completions.range);
+    fn complete(&self, offset: usize) -> QueryResult {
+        let mut completions = self.workspace.complete(self.id, offset);
+        if let Some(completions) = &mut completions {
+            completions.range = in_utf16(&LineIndex::new(self.text()), completions.range);
+        }
+        for_editor(completions)
     }
-    for_editor(completions)
 }
 
 /// Matches in the kind `near` come first.

@@ -4,11 +4,13 @@
 //! 2. `search` looks for the edits of the source that take the errors away. Each one that it finds is a diagnostic.
 //! 3. `leftovers` reports what is still there after those edits, at the origin that `placement` finds for it. What
 //!    only follows from a value that the user is meant to set (`unset`) is `not checked`.
+//! 4. `silent` warns of what Helm accepts, but is probably not meant.
 
 mod document;
 mod draft;
 mod excuses;
 mod faults;
+mod help;
 mod leftovers;
 mod output;
 mod placement;
@@ -16,8 +18,10 @@ mod references;
 mod rules;
 mod run;
 mod search;
+mod silent;
 mod source_line;
 mod unset;
+mod usage;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -73,6 +77,8 @@ pub(super) fn check(workspace: &Workspace, project: &Project) -> ProjectReport {
             .documents
             .extend(documents.map(|document| document.result.clone()));
     }
+
+    silent::add_warnings(&chart, &runs, &mut diagnostics);
 
     let mut reported = FxHashSet::default();
     for mut diagnostic in diagnostics {

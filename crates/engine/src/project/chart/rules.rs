@@ -1,8 +1,17 @@
-//! The rules for what Helm itself refuses in a chart.
+//! The rules for what Helm itself refuses in a chart, and the list of all rules on charts.
 
 use manifix_diagnostic::{Rule, RuleCode, Severity};
 
-pub(crate) static RULES: &[&Rule] = &[&INVALID_CHART, &TEMPLATE_FAILURE, &TEMPLATE_SYNTAX, &VALUES_SCHEMA];
+use super::silent::{MISPRINTED_NUMBER, UNREAD_VALUE};
+
+pub(crate) static RULES: &[&Rule] = &[
+    &INVALID_CHART,
+    &MISPRINTED_NUMBER,
+    &TEMPLATE_FAILURE,
+    &TEMPLATE_SYNTAX,
+    &UNREAD_VALUE,
+    &VALUES_SCHEMA,
+];
 
 static INVALID_CHART: Rule = Rule {
     code: RuleCode::InvalidChart,
