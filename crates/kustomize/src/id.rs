@@ -52,14 +52,13 @@ impl Gvk {
         fits(&self.kind, &pattern.kind) && fits(&self.group, &pattern.group) && fits(&self.version, &pattern.version)
     }
 
-    /// Kustomize knows this only of the kinds of Kubernetes 1.21 and two later ones, and gives any other a namespace.
+    /// Kustomize knows this only of the kinds of Kubernetes 1.21, and gives any other a namespace.
     fn is_cluster_scoped(&self) -> bool {
         let (v1, v1beta1) = (self.version == "v1", self.version == "v1beta1");
         match (self.group.trim_end_matches(".k8s.io"), self.kind.as_str()) {
             ("", "ComponentStatus" | "Namespace" | "Node" | "NodeProxyOptions" | "PersistentVolume") => v1,
             ("policy", "PodSecurityPolicy") => v1beta1,
             _ if !self.group.ends_with(".k8s.io") => false,
-            ("admissionregistration", "ValidatingAdmissionPolicy" | "ValidatingAdmissionPolicyBinding") => v1,
             ("flowcontrol.apiserver", "FlowSchema" | "PriorityLevelConfiguration") => v1beta1,
             ("admissionregistration", "MutatingWebhookConfiguration" | "ValidatingWebhookConfiguration")
             | ("apiextensions", "CustomResourceDefinition")

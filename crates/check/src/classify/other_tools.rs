@@ -22,6 +22,7 @@ const TOOL_GROUPS: &[&str] = &[
     "kubeadm.k8s.io",
     "kuttl.dev",
     "score.dev",
+    "tanka.dev",
     "viaduct.ai",
 ];
 
