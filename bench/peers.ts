@@ -20,7 +20,17 @@ interface Documents {
   TextDocument: { create(uri: string, language: string, version: number, text: string): unknown };
 }
 
-const KINDS = ["Deployment", "Service", "Ingress", "CronJob"];
+const KINDS = [
+  "ConfigMap",
+  "CronJob",
+  "Deployment",
+  "HorizontalPodAutoscaler",
+  "Ingress",
+  "NetworkPolicy",
+  "PodDisruptionBudget",
+  "Service",
+  "ServiceAccount",
+];
 
 /** Both peers expect the older name for `$defs`. */
 export function readDefinitions(path: string): Record<string, Schema> {

@@ -17,3 +17,9 @@ export async function median<T>(runs: number, input: (run: number) => T, work: (
   await times(inputs.slice(0, runs), work);
   return percentile(await times(inputs.slice(runs), work), 0.5);
 }
+
+/** Prints one row of the table: two figures, their ratio, and what that should be. */
+export function row(what: string, first: number, second: number, unit: string, target: string): void {
+  const figures = `${first.toFixed(1)} / ${second.toFixed(1)} ${unit}`;
+  console.log(`| ${what} | ${figures} | ${(first / second).toFixed(1)} | ${target} |`);
+}
