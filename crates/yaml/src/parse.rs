@@ -186,6 +186,9 @@ mod tests {
     const SAMPLE: &str = "# head\nkind: Pod\n\"a b\": 'c\\d'  # note\nspec:\n  list:\n  - x: 1\n    y:\n  -\n  -   值 z#\n\n  - |-\n    \
         one\n\n     two\n\n  deep:\n    - [a, {b: \"c\", d: []}, e:f, ]\n    - -1.5\n  text: | # why\n    # kept\n # not\nurl: http://a?b\n";
 
+    const WRAPPED: &str = "- a: one\n    two  \n\n    - [three # note\n  b: 'it''s\n\n    so'\n  c:\n  - \"x\\\"\\\n    \\ y\\\\\"\n  \
+        - four\n   &five\n- six\n seven\n";
+
     /// Everything that a document holds, as text to compare.
     fn dump(document: &Document) -> String {
         let node = |id| {
@@ -204,12 +207,14 @@ mod tests {
         let pieces = "\n|\n |\n  |\r\n|\r| |  |\t|-|- |:|: |#| #|'|\"|[|]|{|}|,|?|\\|a|.|...|---|&a |*|>|<<|\u{85}|\u{2028}|\u{feff}|é";
         let pieces: Vec<_> = pieces.split('|').chain(["|", "", "", "", ""]).collect();
         let mut random = fastrand::Rng::with_seed(1);
+        assert!(parse_by_shortcut(WRAPPED, Span::new(0, WRAPPED.len())).is_some());
         let mut compared = 0;
-        for round in 0..20_000 {
+        for round in 0..30_000 {
+            let sample = if round % 3 == 0 { WRAPPED } else { SAMPLE };
             let mut text = if round % 4 == 0 {
-                SAMPLE.replace('\n', "\r\n")
+                sample.replace('\n', "\r\n")
             } else {
-                SAMPLE.to_owned()
+                sample.to_owned()
             };
             for _ in 0..round % 5 {
                 let start = text.floor_char_boundary(random.usize(..=text.len()));

@@ -1,7 +1,7 @@
 //! A fast parser for the plain block style of most manifests. It gives libyaml's events, several times as fast.
 //!
-//! It never reports an error. At anything unusual (an anchor, a tag, an escape, a scalar or a flow collection over
-//! several lines) a function returns `None`, and libyaml parses the whole document instead.
+//! It never reports an error. At anything unusual (an anchor, a tag, a folded block, a flow collection over several
+//! lines) a function returns `None`, and libyaml parses the whole document instead.
 //!
 //! It first makes sure that the only bytes below a space are line breaks. From then on, one comparison tests a byte:
 //! `byte < b' '` for the end of a line, and `byte <= b' '` for white space.
@@ -12,9 +12,10 @@ use manifix_diagnostic::Span;
 
 use crate::Style;
 use crate::event::{CollectionKind, Event, Scalar};
+use crate::libyaml;
 use crate::limits::MAX_SIMPLE_KEY_LENGTH;
 
-/// Hands each event of a document that is a block map to `sink`. `None` if the parser or `sink` gave up.
+/// Hands each event of a document that is a block map or list to `sink`. `None` if the parser or `sink` gave up.
 pub(crate) fn parse<'a>(text: &'a str, sink: &mut dyn FnMut(Event<'a>, Span) -> Option<()>) -> Option<()> {
     require(has_only_usual_characters(text.as_bytes()))?;
     let mut parser = Parser {
@@ -25,7 +26,11 @@ pub(crate) fn parse<'a>(text: &'a str, sink: &mut dyn FnMut(Event<'a>, Span) -> 
     };
     parser.skip_to_content();
     let root_column = parser.column()?;
-    parser.block_map(root_column)?;
+    if parser.is_at_indicator(b'-') {
+        parser.block_list(root_column)?;
+    } else {
+        parser.block_map(root_column)?;
+    }
     require(parser.is_at_end())
 }
 
@@ -122,20 +127,78 @@ impl Parser<'_, '_> {
         match self.peek() {
             b'|' => return self.literal_scalar(parent_column),
             b'[' | b'{' => self.flow_value()?,
-            _ => {
-                let scalar = self.scan_scalar(Style::Block)?;
-                if parent == CollectionKind::List && self.is_at_indicator(b':') {
+            first => {
+                let scalar = self.scan_scalar(Style::Block);
+                if parent == CollectionKind::List && scalar.is_some() && self.is_at_indicator(b':') {
                     // The scalar is the first key of a map, as in `- name: web`.
                     self.offset = start;
                     return self.block_map(start - self.line_start);
                 }
-                self.emit_scanned_scalar(scalar)?;
+                match (first, scalar) {
+                    (b'"' | b'\'', Some(scalar)) if self.peek() != first => self.emit_scanned_scalar(scalar)?,
+                    (b'"' | b'\'', _) => self.quoted_scalar_by_libyaml(start, first)?,
+                    _ => return self.plain_scalar(scalar?, parent_column),
+                }
             }
         }
         self.skip_spaces();
         require(self.is_at_comment_or_line_end())?;
         self.skip_to_content();
         Some(())
+    }
+
+    /// A plain scalar whose first line has been scanned. Each description in a CRD may go on over several.
+    fn plain_scalar(&mut self, mut span: Span, parent_column: usize) -> Option<()> {
+        let mut value = Cow::Borrowed(span.of(self.text));
+        loop {
+            self.skip_spaces();
+            require(self.is_at_comment_or_line_end())?;
+            self.skip_to_content();
+            if self.column().is_none_or(|column| column <= parent_column) {
+                return self.emit_scalar(value, Style::Plain, span);
+            }
+            // One line break is folded to a space. Of several, the first is dropped.
+            let joined = value.to_mut();
+            let length = joined.len();
+            for &byte in &self.text.as_bytes()[span.end..self.line_start - 1] {
+                require(byte != b'#')?;
+                if byte == b'\n' {
+                    joined.push('\n');
+                }
+            }
+            if joined.len() == length {
+                joined.push(' ');
+            }
+            let start = self.offset;
+            self.skip_plain_scalar(Style::Block)?;
+            joined.push_str(&self.text[start..self.offset]);
+            span.end = self.offset;
+        }
+    }
+
+    /// A scalar with escapes or line breaks. Its value does not depend on what is around it, so libyaml gets it alone.
+    fn quoted_scalar_by_libyaml(&mut self, start: usize, quote: u8) -> Option<()> {
+        let escape = if quote == b'"' { b'\\' } else { quote };
+        self.offset = start + 1;
+        loop {
+            require(!self.is_at_end())?;
+            let byte = self.peek();
+            self.offset += 1;
+            if byte == escape && (self.peek() == quote || self.peek() == escape) {
+                self.offset += 1;
+            } else if byte == quote {
+                break;
+            } else if byte == b'\n' {
+                self.line_start = self.offset;
+            }
+        }
+        let span = Span::new(start, self.offset);
+        let mut parser = libyaml::Parser::new(span.of(self.text));
+        loop {
+            if let (Event::Scalar(scalar), _) = parser.next_event().ok()? {
+                return self.emit_scalar(scalar.text, Style::Quoted, span);
+            }
+        }
     }
 
     /// The value of a colon or a dash that ends its line: a nested collection, or else null.
