@@ -93,6 +93,14 @@ impl<'a> Matcher<'a> {
             && self.matches_metadata(resource.tree())
     }
 
+    /// The one name that it can select, if its pattern has no special character.
+    pub(crate) fn exact_name(&self) -> Option<&'a str> {
+        match self.name {
+            Pattern::Name(name) if !name.contains('.') => Some(name),
+            _ => None,
+        }
+    }
+
     fn matches_kind(&self, id: &ObjectId) -> bool {
         self.kind.matches(&id.gvk.kind) && self.group.matches(&id.gvk.group) && self.version.matches(&id.gvk.version)
     }

@@ -6,6 +6,7 @@ mod finish;
 mod generate;
 mod load;
 mod log;
+mod names;
 mod patches;
 mod provenance;
 mod transform;
@@ -23,6 +24,7 @@ use crate::merge_schema::MergeSchema;
 use crate::resource::Resource;
 use crate::{Build, Cache, ChartRenderer, Fault, FaultKind, Kustomization, Text, Var};
 use log::Log;
+use names::NameIndex;
 
 /// What `kustomize build --enable-helm FOLDER` gives. `None` if `folder` has no kustomization.
 ///
@@ -38,6 +40,8 @@ pub fn build(files: &FileTree, folder: &Path, charts: &dyn ChartRenderer, cache:
         custom_schema: None,
         records_provenance: false,
         is_loading_plugins: false,
+        names: NameIndex::default(),
+        unmeasured_bytes: 0,
         visits: 0,
         steps: 0,
         is_stopped: false,
@@ -68,6 +72,10 @@ struct Builder<'a> {
     records_provenance: bool,
     /// Whether the resources being gathered configure plugins.
     is_loading_plugins: bool,
+    /// Of the objects that the present run of patches is applied to.
+    names: NameIndex,
+    /// The size of the objects that have been patched since all were last measured.
+    unmeasured_bytes: usize,
     visits: usize,
     steps: usize,
     /// Set at a limit, after which nothing more is loaded or transformed.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use manifix_diagnostic::FileSpan;
 
 use super::load::Source;
+use super::names::NameIndex;
 use super::{Builder, Scope};
 use crate::merge_schema;
 use crate::named_paths::is_inline;
@@ -111,13 +112,25 @@ impl Builder<'_> {
     /// The positions of the objects that a `target` selects.
     pub(super) fn select(&mut self, selector: &Selector, resources: &[Resource]) -> Result<Vec<usize>, Fault> {
         let matcher = Matcher::new(selector)?;
-        let selected = Vec::from_iter((0..resources.len()).filter(|&index| matcher.selects(&resources[index])));
+        let mut selected = self.positions_to_try(matcher.exact_name(), resources, selector.place);
+        selected.retain(|&index| matcher.selects(&resources[index]));
         self.log
             .note_match(selector.place, !selected.is_empty(), || WarningKind::PatchTarget {
                 selector: selector.clone(),
                 candidates: candidates(resources, selector.kind.as_deref(), selector.name.as_deref()),
             });
         Ok(selected)
+    }
+
+    fn positions_to_try(&mut self, name: Option<&str>, resources: &[Resource], place: FileSpan) -> Vec<usize> {
+        let positions = self.names.candidates(name, resources);
+        self.spend(positions.len(), place);
+        positions
+    }
+
+    fn note_patched(&mut self, position: usize, resource: &Resource) {
+        self.names.note_change(position, resource);
+        self.unmeasured_bytes = self.unmeasured_bytes.saturating_add(resource.tree().size());
     }
 
     fn apply_operations(
@@ -170,6 +183,7 @@ impl Builder<'_> {
                 resource.remember_id();
             }
             self.checked(run_operations(resource, operations));
+            self.note_patched(index, resource);
         }
         Ok(())
     }
@@ -191,14 +205,16 @@ impl Builder<'_> {
             let mut tree = document.tree().clone();
             let selected = match &patch.target {
                 Some(selector) => self.select(selector, resources),
-                None => find_target(document, resources).map(|index| vec![index]),
+                None => {
+                    let positions = self.positions_to_try(Some(&document.id().name), resources, patch.place);
+                    find_target(document, resources, positions).map(|index| vec![index])
+                }
             };
             // On these two ways, a label or an annotation that is null becomes the string "null".
             if patch.target.is_some() || list == PatchList::StrategicMerge {
                 tree = with_string_metadata(&with_string_metadata(&tree, "labels"), "annotations");
             }
-            let mut is_deleted = vec![false; resources.len()];
-            self.spend(resources.len(), patch.place);
+            let mut deleted = Vec::new();
             for index in self.checked(selected).unwrap_or_default() {
                 let id = resources[index].id().clone();
                 let mut merger = Merger {
@@ -206,12 +222,18 @@ impl Builder<'_> {
                     object: &id,
                     added_items: &mut usage.added_items,
                 };
-                is_deleted[index] = self.checked(merge_into(&mut resources[index], &tree, patch, &mut merger))
-                    == Some(Directive::Delete);
+                let directive = self.checked(merge_into(&mut resources[index], &tree, patch, &mut merger));
+                if directive == Some(Directive::Delete) {
+                    deleted.push(index);
+                }
+                self.note_patched(index, &resources[index]);
                 usage.targets.push(id);
             }
-            let mut is_deleted = is_deleted.into_iter();
-            resources.retain(|_| is_deleted.next() == Some(false));
+            if !deleted.is_empty() {
+                let mut is_kept = (0..).map(|index| deleted.binary_search(&index).is_err());
+                resources.retain(|_| is_kept.next() == Some(true));
+                self.names = NameIndex::default();
+            }
         }
     }
 }
@@ -224,9 +246,12 @@ fn as_patch_fault(fault: Fault) -> Fault {
     }
 }
 
-fn find_target(patch: &Resource, resources: &[Resource]) -> Result<usize, Fault> {
+/// Only the objects at `positions` can be it.
+fn find_target(patch: &Resource, resources: &[Resource], positions: Vec<usize>) -> Result<usize, Fault> {
     let id = patch.id();
-    let mut found = (0..resources.len()).filter(|&index| resources[index].ids().any(|other| other.is_same_object(id)));
+    let mut found = positions
+        .into_iter()
+        .filter(|&index| resources[index].ids().any(|other| other.is_same_object(id)));
     let kind = match (found.next(), found.next()) {
         (Some(index), None) => return Ok(index),
         (Some(_), Some(_)) => FaultKind::AmbiguousObject { id: id.clone() },

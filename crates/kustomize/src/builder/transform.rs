@@ -5,6 +5,7 @@ use std::sync::Arc;
 use manifix_diagnostic::FileSpan;
 
 use super::accumulate::drop_duplicates;
+use super::names::NameIndex;
 use super::patches::PatchList;
 use super::provenance::Configured;
 use super::{Accumulator, Builder, Scope};
@@ -21,20 +22,26 @@ use crate::transform::images::ImageChange;
 use crate::transform::{hash, replacement};
 use crate::{Fault, FaultKind, Gvk, Image, Labels, Node, Replacement, Replicas, Text, WarningKind};
 
+/// Measuring all objects after each patch would take longer than the patches. They may pass the limit by this much.
+const MAX_UNMEASURED_BYTES: usize = 1 << 20;
+
 impl Builder<'_> {
     pub(super) fn run_transformers(&mut self, scope: &Scope, accumulator: &mut Accumulator) {
         let Accumulator { resources, config, .. } = accumulator;
+        self.names = NameIndex::default();
         for (kind, transformer) in self.of_fields(scope, config.as_ref().unwrap_or(&config::DEFAULT)) {
             self.transform(scope, &transformer, resources);
             self.record_transformer(scope, Configured::ByField(kind), resources);
         }
         for configuration in self.plugin_configurations(scope, &scope.kustomization.transformers) {
+            self.names = NameIndex::default();
             if let Some(transformer) = self.read_plugin(&configuration, plugin::transformer) {
                 self.transform(scope, &transformer, resources);
                 self.record_transformer(scope, Configured::ByPlugin(&configuration), resources);
             }
         }
         for configuration in self.plugin_configurations(scope, &scope.kustomization.validators) {
+            self.names = NameIndex::default();
             if let Some(validator) = self.read_plugin(&configuration, plugin::transformer) {
                 let before = Vec::from_iter(resources.iter().map(|resource| resource.tree().clone()));
                 self.transform(scope, &validator, resources);
@@ -145,7 +152,9 @@ impl Builder<'_> {
     }
 
     fn transform(&mut self, scope: &Scope, transformer: &Transformer, resources: &mut Vec<Resource>) {
-        if !self.spend(resources.len(), scope.place()) {
+        // A patch counts the objects that it looks at by itself.
+        let is_patch = matches!(transformer, Transformer::Patch(_) | Transformer::Json6902(_));
+        if !self.spend(if is_patch { 1 } else { resources.len() }, scope.place()) {
             return;
         }
         match transformer {
@@ -187,11 +196,17 @@ impl Builder<'_> {
             Transformer::Hash => resources.iter_mut().for_each(hash::add_suffix),
             Transformer::ValueAdd(value_add) => self.add_value(scope, value_add, resources),
         }
-        self.check_size(resources, scope.place());
+        if !is_patch {
+            self.names = NameIndex::default();
+        }
+        if !is_patch || self.unmeasured_bytes > MAX_UNMEASURED_BYTES {
+            self.check_size(resources, scope.place());
+        }
     }
 
     /// One patch can put a large value into every object.
     fn check_size(&mut self, resources: &mut Vec<Resource>, place: FileSpan) {
+        self.unmeasured_bytes = 0;
         let size = resources
             .iter()
             .map(|resource| resource.tree().size())
