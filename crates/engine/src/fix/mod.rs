@@ -2,6 +2,7 @@
 //!
 //! It ends at a text that it would end at again, so a second run changes nothing.
 
+mod claims;
 mod round;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -12,6 +13,7 @@ use manifix_filetype::Language;
 
 use crate::check::{Extent, Protected};
 use crate::{File, Workspace};
+use claims::Claims;
 use round::{Round, next_fixes};
 
 /// Fixes that collide, or that one fault hides from view, wait for the next round. This many rounds in a row may pass
@@ -96,12 +98,7 @@ impl Workspace {
     pub fn fix(&mut self, files: &[FileId], options: FixOptions) -> Vec<Fixed> {
         let mut groups = self.groups_of(files);
         for _ in 0..MAX_PASSES {
-            let mut has_changed = false;
-            for group in groups.iter_mut().filter(|group| !group.is_taken_back) {
-                let rounds_before = group.rounds.len();
-                self.fix_group(group, options);
-                has_changed |= group.rounds.len() > rounds_before;
-            }
+            let mut has_changed = self.fix_groups(&mut groups, options);
             // No fix of a reference is sure.
             if options.guess {
                 has_changed |= self.fix_references(&mut groups, options);
@@ -165,44 +162,82 @@ impl Workspace {
         groups
     }
 
-    /// Applies rounds to the files of `group` until no fix is left.
-    fn fix_group(&mut self, group: &mut Group, options: FixOptions) {
+    /// Applies rounds to each group until it has no fix left, and tells whether any were kept.
+    ///
+    /// Groups that do not bear on each other take their steps together. What rests on all files is then worked out
+    /// once for a step of all groups, and not once for each.
+    fn fix_groups(&mut self, groups: &mut [Group], options: FixOptions) -> bool {
+        let count_rounds = |groups: &[Group]| groups.iter().map(|group| group.rounds.len()).sum::<usize>();
+        let rounds_before = count_rounds(groups);
+        for group in groups.iter_mut() {
+            group.is_finished = group.is_taken_back;
+            group.history = None;
+        }
+        while groups.iter().any(|group| !group.is_finished) {
+            let mut claims = Claims::default();
+            for group in groups.iter_mut().filter(|group| !group.is_finished) {
+                if claims.are_free(self, &group.files) {
+                    self.plan_step(group, options);
+                }
+                if !group.is_finished {
+                    claims.add(self, &group.files, group.step.is_some());
+                }
+            }
+            for group in groups.iter_mut() {
+                self.take_step(group);
+            }
+        }
+        count_rounds(groups) > rounds_before
+    }
+
+    /// Judges the state that `group` is in, and either gives it its next step or finishes it.
+    fn plan_step(&self, group: &mut Group, options: FixOptions) {
         let files = &group.files;
-        let mut checked = self.check_each(files, Extent::Objects);
-        if Round::plan(files, &checked, options).is_none() {
+        let checked = self.check_each(files, Extent::Objects);
+        let round = Round::plan(files, &checked, options);
+        if round.is_none() && group.history.is_none() {
+            group.is_finished = true;
             return;
         }
-        let mut seen_states = vec![self.fingerprint(files)];
-        let mut best = BestState {
-            faults: count_faults(&checked, options),
+        let faults = count_faults(&checked, options);
+        let present = || BestState {
+            faults,
             rounds: group.rounds.len(),
             texts: self.texts(files),
         };
+        let history = group.history.get_or_insert_with(|| History {
+            seen_states: Vec::new(),
+            best: present(),
+        });
+        if faults < history.best.faults {
+            history.best = present();
+        }
+        let state = self.fingerprint(files);
+        let goes_in_circles = history.seen_states.contains(&state);
+        history.seen_states.push(state);
+        if goes_in_circles || group.rounds.len() - history.best.rounds >= MAX_ROUNDS_WITHOUT_PROGRESS {
+            group.step = group.history.take().map(|history| Step::TakeBack(history.best));
+        } else {
+            group.is_finished = round.is_none();
+            group.step = round.map(Step::Apply);
+        }
+    }
 
-        while let Some(round) = Round::plan(files, &checked, options) {
-            round.apply(self, files);
-            group.rounds.push(round);
-            checked = self.check_each(files, Extent::Objects);
-
-            let faults = count_faults(&checked, options);
-            if faults < best.faults {
-                best = BestState {
-                    faults,
-                    rounds: group.rounds.len(),
-                    texts: self.texts(files),
-                };
+    fn take_step(&mut self, group: &mut Group) {
+        match group.step.take() {
+            None => {}
+            Some(Step::Apply(round)) => {
+                round.apply(self, &group.files);
+                group.rounds.push(round);
             }
-            let state = self.fingerprint(files);
-            let goes_in_circles = seen_states.contains(&state);
-            if goes_in_circles || group.rounds.len() - best.rounds >= MAX_ROUNDS_WITHOUT_PROGRESS {
+            Some(Step::TakeBack(best)) => {
                 group.rounds.truncate(best.rounds);
                 group.is_taken_back = true;
-                for (&file, text) in files.iter().zip(best.texts) {
+                group.is_finished = true;
+                for (&file, text) in group.files.iter().zip(best.texts) {
                     self.change(file, text);
                 }
-                return;
             }
-            seen_states.push(state);
         }
     }
 
@@ -255,20 +290,37 @@ impl Workspace {
 }
 
 /// Files that are mended together, and what has been done to them so far.
+#[derive(Default)]
 struct Group {
     files: Vec<FileId>,
     rounds: Vec<Round>,
     is_taken_back: bool,
+    /// This and the next two are of the present pass.
+    is_finished: bool,
+    /// `None` until it has a round.
+    history: Option<History>,
+    /// Planned, and not yet taken.
+    step: Option<Step>,
 }
 
 impl Group {
     fn of(files: Vec<FileId>) -> Self {
         Self {
             files,
-            rounds: Vec::new(),
-            is_taken_back: false,
+            ..Self::default()
         }
     }
+}
+
+enum Step {
+    Apply(Round),
+    TakeBack(BestState),
+}
+
+/// The states that a group has been through.
+struct History {
+    seen_states: Vec<u64>,
+    best: BestState,
 }
 
 /// What is wrong with a file, and where it may not be edited.
