@@ -88,7 +88,7 @@ pub(crate) fn run(mut args: FixArgs) -> Result<Outcome> {
 
 /// Standard input is printed even if it is unchanged, since the next program in the pipe needs it.
 fn write(source: &Source, mended: &str) -> Result<()> {
-    if mended == source.text && source.path.is_some() {
+    if mended == &*source.text && source.path.is_some() {
         return Ok(());
     }
     source
@@ -120,7 +120,7 @@ fn reason(stop: Stop) -> &'static str {
 
 fn diff(source: &Source, mended: &str) -> String {
     let name = name_for_patch(&source.name);
-    let diff = TextDiff::from_lines(source.text.as_str(), mended);
+    let diff = TextDiff::from_lines(&*source.text, mended);
     diff.unified_diff().header(&name, &name).to_string()
 }
 

@@ -1,22 +1,19 @@
 //! Fills a workspace with the files and the options that the arguments name.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::{Path, absolute};
 
 use anyhow::{Result, bail, ensure};
-use manifix_engine::{CRD_API_VERSION, ChartOptions, FileId, Language, ProjectKind, Role, Version, Workspace};
-use rayon::prelude::*;
+use manifix_engine::{CRD_API_VERSION, ChartOptions, FileId, Files, Language, ProjectKind, Role, Version, Workspace};
 
 use crate::args::{ChartArgs, Cluster, Input};
 use crate::config::Config;
 use crate::outcome::Tally;
 use crate::search::{self, Search};
 use crate::source::Source;
-use crate::terminal;
 use crate::used_files::UsedFiles;
-
-/// As much as the main thread has. The limits on nesting are chosen to fit in it.
-const THREAD_STACK_BYTES: usize = 8 << 20;
+use crate::{terminal, threads};
 
 /// A file that `check` or `fix` reports on: one that was asked about, or one that a chart or an overlay uses.
 pub(crate) struct InputFile {
@@ -93,7 +90,7 @@ impl Input {
                     continue;
                 }
                 // A file that the arguments reach twice is still one file, and its objects are no duplicates.
-                if source.path.is_some() && !seen_names.insert(absolute(&source.name)?) {
+                if self.paths.len() > 1 && source.path.is_some() && !seen_names.insert(absolute(&source.name)?) {
                     continue;
                 }
                 // Standard input is never skipped, or a failed `helm template` would pass.
@@ -116,12 +113,13 @@ impl Input {
         for path in inputs.iter().filter_map(|input| input.source.real_path.as_deref()) {
             used.add_surroundings(&mut workspace, path);
         }
+        threads::map(workspace.file_ids().collect(), |file| workspace.prepare_text(file));
         used.add_wanted(&mut workspace);
         self.chart.apply(config, &mut workspace, &mut used)?;
         let previous = self.load_previous(empty, &workspace, &search)?;
         workspace.set_previous(previous);
 
-        prepare_in_parallel(&workspace, &inputs);
+        prepare_in_parallel(&workspace);
         inputs.extend(files_to_report(&workspace, used, &search));
         inputs.sort_by_key(|input| workspace.language(input.id) == Language::Go);
         Ok((workspace, inputs))
@@ -182,12 +180,12 @@ fn files_to_report(workspace: &Workspace, mut used: UsedFiles, search: &Search) 
 }
 
 /// The results stay in the workspace, so the output does not depend on which thread is first.
-fn prepare_in_parallel(workspace: &Workspace, inputs: &[InputFile]) {
-    if inputs.len() < 2 {
-        return;
-    }
-    // Without threads, each file is simply checked when its turn comes.
-    if let Ok(threads) = rayon::ThreadPoolBuilder::new().stack_size(THREAD_STACK_BYTES).build() {
-        threads.install(|| inputs.par_iter().for_each(|input| workspace.prepare(input.id)));
-    }
+fn prepare_in_parallel(workspace: &Workspace) {
+    // What takes longest goes first, so that no thread is left to finish it alone.
+    let projects: HashSet<FileId> = workspace.outermost_projects().map(|project| project.file).collect();
+    let mut files: Vec<FileId> = workspace.file_ids().collect();
+    files.sort_by_cached_key(|&file| Reverse(workspace.text(file).len()));
+    threads::map(files.clone(), |file| workspace.prepare_text(file));
+    files.sort_by_cached_key(|file| !projects.contains(file));
+    threads::for_each(&files, |&file| workspace.prepare(file));
 }

@@ -18,6 +18,7 @@ mod scaffold;
 mod search;
 mod source;
 mod terminal;
+mod threads;
 mod used_files;
 
 use std::io::{self, Write};
@@ -28,6 +29,10 @@ use clap::Parser;
 
 use args::Command;
 use outcome::Outcome;
+
+/// A run makes millions of small allocations on several threads, which the system's allocator is slow at.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     match run() {

@@ -26,7 +26,7 @@ pub(crate) fn run(args: &ScaffoldArgs) -> Result<Outcome> {
     project.versions = args.versions.clone();
     project.kind = args.kind.clone();
     project.owns = args.owns.clone();
-    project.types = types.iter().map(|source| source.text.clone()).collect();
+    project.types = types.iter().map(|source| source.text.to_string()).collect();
 
     let mut workspace = Workspace::bundled(Version::NEWEST).with_bundled_descriptions();
     let scaffold = match workspace.scaffold(&project) {

@@ -5,11 +5,12 @@ use std::fs;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use ignore::WalkBuilder;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::{DirEntry, WalkBuilder};
 use manifix_engine::KUSTOMIZATION_NAMES;
 
 use crate::source::Source;
+use crate::threads;
 
 /// The endings of the files that are taken from a folder.
 pub(crate) const MANIFESTS: &[&str] = &["yaml", "yml", "json"];
@@ -61,23 +62,29 @@ impl Search {
     }
 
     /// Reads `path` or, if it is a folder, each file under it. One that cannot be read does not stop the others.
-    pub(crate) fn read(&self, path: &Path) -> impl Iterator<Item = Result<Source>> + use<> {
-        let files = if self.is_excluded(path) {
-            Vec::new()
-        } else if path.is_dir() {
-            self.files_in(path)
-        } else {
-            vec![Ok(path.to_owned())]
-        };
-        let read = if self.is_for_checking && path.is_dir() {
-            Source::read_found
-        } else {
-            Source::read
-        };
-        files.into_iter().map(move |file| read(&file?))
+    pub(crate) fn read(&self, path: &Path) -> Vec<Result<Source>> {
+        if self.is_excluded(path) {
+            return Vec::new();
+        } else if !path.is_dir() {
+            return vec![Source::read(path)];
+        }
+        let real_folder = fs::canonicalize(path).ok();
+        threads::map(self.files_in(path), |entry| {
+            let entry = entry?;
+            // The search follows no link to a folder, so only a file's own name can be one.
+            let real_path = match (&real_folder, entry.path().strip_prefix(path)) {
+                (Some(real_folder), Ok(relative)) if !entry.path_is_symlink() => Some(real_folder.join(relative)),
+                _ => fs::canonicalize(entry.path()).ok(),
+            };
+            if self.is_for_checking {
+                Source::read_found(entry.path(), real_path)
+            } else {
+                Source::read_known(entry.path(), real_path)
+            }
+        })
     }
 
-    fn files_in(&self, folder: &Path) -> Vec<Result<PathBuf>> {
+    fn files_in(&self, folder: &Path) -> Vec<Result<DirEntry>> {
         let search = self.clone();
         let walk = WalkBuilder::new(folder)
             .standard_filters(false)
@@ -94,7 +101,7 @@ impl Search {
         let mut files = Vec::new();
         for entry in walk {
             match entry {
-                Ok(entry) if self.is_wanted(entry.path()) => files.push(Ok(entry.into_path())),
+                Ok(entry) if self.has_wanted_name(entry.path()) && is_readable(&entry) => files.push(Ok(entry)),
                 Err(error) if error.is_io() => files.push(Err(error.into())),
                 // Git passes over a rule that it cannot read, too.
                 Ok(_) | Err(_) => {}
@@ -120,17 +127,13 @@ impl Search {
     pub(crate) fn would_find(&self, folder: &Path, path: &Path) -> bool {
         let is_passed_over = |name: &OsStr| name.as_encoded_bytes().starts_with(b".") || is_vendor_folder(name);
         let mut names = path.strip_prefix(folder).unwrap_or(path).iter();
-        !names.any(is_passed_over) && self.is_wanted(path) && !self.is_excluded(path)
+        !names.any(is_passed_over) && self.has_wanted_name(path) && is_file_or_absent(path) && !self.is_excluded(path)
     }
 
-    fn is_wanted(&self, path: &Path) -> bool {
+    fn has_wanted_name(&self, path: &Path) -> bool {
         let ending = path.extension().unwrap_or_default();
-        let is_kustomization = self.is_for_checking && KUSTOMIZATION_NAMES.iter().any(|name| path.ends_with(name));
-        if !is_kustomization && !self.endings.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
-            return false;
-        }
-        // Reading a FIFO or a device may never end. A broken link is kept, to be reported.
-        path.metadata().ok().is_none_or(|metadata| metadata.is_file())
+        let is_kustomization = || self.is_for_checking && KUSTOMIZATION_NAMES.iter().any(|name| path.ends_with(name));
+        self.endings.iter().any(|known| ending.eq_ignore_ascii_case(known)) || is_kustomization()
     }
 
     pub(crate) fn is_excluded(&self, path: &Path) -> bool {
@@ -148,6 +151,16 @@ impl Search {
             !relative.as_os_str().is_empty() && rules.matched_path_or_any_parents(relative, path.is_dir()).is_ignore()
         })
     }
+}
+
+/// A folder's listing tells which entries are plain files, which saves asking about each.
+fn is_readable(entry: &DirEntry) -> bool {
+    entry.file_type().is_some_and(|file_type| file_type.is_file()) || is_file_or_absent(entry.path())
+}
+
+/// Reading a FIFO or a device may never end. A broken link is kept, to be reported.
+fn is_file_or_absent(path: &Path) -> bool {
+    path.metadata().ok().is_none_or(|metadata| metadata.is_file())
 }
 
 /// From the root. A link keeps its own name, since that is what a glob speaks of.

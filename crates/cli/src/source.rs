@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
@@ -22,27 +23,33 @@ pub(crate) struct Source {
     /// From the root, and through every link. `None` where there is no such path, as for a pipe.
     pub(crate) real_path: Option<PathBuf>,
     /// With the byte order mark, if it has one.
-    pub(crate) text: String,
+    pub(crate) text: Arc<str>,
     encoding: &'static Encoding,
 }
 
 impl Source {
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        let source = read_bytes(path).and_then(|bytes| Self::decode(path, &bytes));
+        let real_path = (path != Path::new(STDIN)).then(|| fs::canonicalize(path).ok());
+        Self::read_known(path, real_path.flatten())
+    }
+
+    /// As [`Self::read`], for a file whose real path is known.
+    pub(crate) fn read_known(path: &Path, real_path: Option<PathBuf>) -> Result<Self> {
+        let source = read_bytes(path).and_then(|bytes| Self::decode(path, real_path, &bytes));
         source.with_context(|| format!("cannot read {}", path.display()))
     }
 
-    /// As [`Self::read`], for a file in a folder. A repository also holds huge data files and prose in old encodings.
-    /// Such a file reads as empty, and is then skipped, unless it may be a manifest.
-    pub(crate) fn read_found(path: &Path) -> Result<Self> {
-        let source = read_bytes(path).and_then(|bytes| match Self::decode(path, &bytes) {
-            Err(_) if !may_be_manifest_or_go(path, &bytes) => Self::decode(path, b""),
+    /// As [`Self::read_known`], for a file in a folder. A repository also holds huge data files and prose in old
+    /// encodings. Such a file reads as empty, and is then skipped, unless it may be a manifest.
+    pub(crate) fn read_found(path: &Path, real_path: Option<PathBuf>) -> Result<Self> {
+        let source = read_bytes(path).and_then(|bytes| match Self::decode(path, real_path.clone(), &bytes) {
+            Err(_) if !may_be_manifest_or_go(path, &bytes) => Self::decode(path, real_path, b""),
             decoded => decoded,
         });
         source.with_context(|| format!("cannot read {}", path.display()))
     }
 
-    pub(crate) fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
+    pub(crate) fn decode(path: &Path, real_path: Option<PathBuf>, bytes: &[u8]) -> Result<Self> {
         ensure!(
             bytes.len() <= MAX_TEXT_BYTES,
             "it is larger than the limit of {} MiB",
@@ -57,15 +64,15 @@ impl Source {
         Ok(Self {
             name: path.display().to_string(),
             path: (!is_stdin).then(|| path.to_owned()),
-            real_path: if is_stdin { None } else { fs::canonicalize(path).ok() },
-            text: text.into_owned(),
+            real_path,
+            text: text.into(),
             encoding,
         })
     }
 
     /// As an input for the engine.
     pub(crate) fn to_file(&self) -> manifix_engine::File {
-        let file = manifix_engine::File::new(&self.name, &self.text);
+        let file = manifix_engine::File::sharing(&self.name, self.text.clone());
         match &self.real_path {
             Some(path) => file.with_path(path.clone()),
             None => file,
@@ -92,12 +99,16 @@ impl Source {
 
 /// Stops one byte past the limit, so that a larger file is refused at once.
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
     let reader: Box<dyn Read> = if path == Path::new(STDIN) {
         Box::new(io::stdin())
     } else {
-        Box::new(File::open(path)?)
+        let file = File::open(path)?;
+        // With room for all of it, one call reads it.
+        let size = file.metadata().map_or(0, |metadata| metadata.len());
+        bytes.reserve(size.min(MAX_TEXT_BYTES as u64) as usize + 1);
+        Box::new(file)
     };
-    let mut bytes = Vec::new();
     reader.take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

@@ -24,6 +24,8 @@ pub(crate) struct UsedFiles {
     working_folder: PathBuf,
     visited: BTreeSet<WantedPath>,
     searched_folders: HashSet<PathBuf>,
+    /// Each folder that has been looked up, through every link. `None` if it is not there.
+    real_folders: HashMap<PathBuf, Option<PathBuf>>,
     /// Those that are text.
     pub(crate) sources: HashMap<FileId, Source>,
 }
@@ -39,6 +41,7 @@ impl UsedFiles {
             working_folder: fs::canonicalize(".").context("cannot find the working folder")?,
             visited: BTreeSet::new(),
             searched_folders: HashSet::new(),
+            real_folders: HashMap::new(),
             sources: HashMap::new(),
         })
     }
@@ -123,7 +126,9 @@ impl UsedFiles {
     }
 
     fn add_named_by_kustomization(&mut self, workspace: &mut Workspace, path: &Path, root: &Path) {
-        if path.is_dir() {
+        if workspace.has_path(path) || self.searched_folders.contains(path) {
+            // There is nothing more to read, and no need to ask the disk.
+        } else if path.is_dir() {
             self.add_kustomization(workspace, path);
         } else if path.exists() {
             self.add_file(workspace, path, root);
@@ -165,8 +170,9 @@ impl UsedFiles {
         if workspace.has_path(path) || !path.is_file() {
             return;
         }
-        let real_paths = fs::canonicalize(path).and_then(|real| Ok((real, fs::canonicalize(root)?)));
-        if !real_paths.is_ok_and(|(real, real_root)| real.starts_with(real_root)) {
+        let real_path = self.real_path(path);
+        let real_paths = real_path.as_ref().zip(self.real_folder(root));
+        if !real_paths.is_some_and(|(real, real_root)| real.starts_with(real_root)) {
             return self.add_unread(workspace, path, "it lies outside the folder of the file that names it");
         }
         let name = self.name_of(path);
@@ -176,7 +182,7 @@ impl UsedFiles {
                 let reason = format!("it is larger than the limit of {} MiB", MAX_TEXT_BYTES >> 20);
                 self.add_unread(workspace, path, &reason);
             }
-            Ok(bytes) => match Source::decode(&name, &bytes) {
+            Ok(bytes) => match Source::decode(&name, real_path, &bytes) {
                 Ok(source) => self.add_source(workspace, source, path),
                 Err(_) => {
                     let file = File::binary(name.display().to_string(), &bytes);
@@ -184,6 +190,23 @@ impl UsedFiles {
                 }
             },
         }
+    }
+
+    /// As [`fs::canonicalize`], which asks the disk about every folder on the way, each time.
+    fn real_path(&mut self, path: &Path) -> Option<PathBuf> {
+        let is_link = fs::symlink_metadata(path).ok()?.is_symlink();
+        match (path.parent(), path.file_name()) {
+            (Some(folder), Some(name)) if !is_link && path.is_absolute() => Some(self.real_folder(folder)?.join(name)),
+            _ => fs::canonicalize(path).ok(),
+        }
+    }
+
+    fn real_folder(&mut self, folder: &Path) -> Option<PathBuf> {
+        if !self.real_folders.contains_key(folder) {
+            let real_folder = self.real_path(folder);
+            self.real_folders.insert(folder.to_owned(), real_folder);
+        }
+        self.real_folders[folder].clone()
     }
 
     fn add_source(&mut self, workspace: &mut Workspace, source: Source, path: &Path) {

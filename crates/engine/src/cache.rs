@@ -69,7 +69,7 @@ impl Workspace {
     pub(crate) fn note_changed(&mut self, id: FileId, old: &File, new: &File) {
         self.forget_results_of(old);
         self.forget_results_of(new);
-        self.cache.project_results = Arc::new(self.cache.project_results.after_change_of(id));
+        Arc::make_mut(&mut self.cache.project_results).note_change_of(id);
         if self.is_in_tree(id, new) {
             self.put_in_tree(id, new);
         }
@@ -119,7 +119,7 @@ impl Workspace {
     pub(crate) fn forget_projects(&mut self) {
         self.forget_results_of_inputs();
         self.cache.projects = Arc::default();
-        self.cache.project_results = Arc::new(self.cache.project_results.outdated());
+        Arc::make_mut(&mut self.cache.project_results).outdate_all();
     }
 
     pub(crate) fn forget_results_of_inputs(&mut self) {

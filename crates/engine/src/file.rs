@@ -57,8 +57,12 @@ pub struct File {
 impl File {
     /// An input, in the language that its name or else its text suggests.
     pub fn new(name: impl Into<String>, text: impl AsRef<str>) -> Self {
+        Self::sharing(name, text.as_ref().into())
+    }
+
+    /// As [`Self::new`], for a host that keeps the text too.
+    pub fn sharing(name: impl Into<String>, text: Arc<str>) -> Self {
         let name = name.into();
-        let text: Arc<str> = text.as_ref().into();
         Self {
             path: PathBuf::from(&name),
             language: Language::of(&name, &text),

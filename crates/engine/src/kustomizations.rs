@@ -1,7 +1,7 @@
 //! Which files the kustomizations of a workspace list, and what they add to the builds that those end up in.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use manifix_kustomize::{Kustomization, NamedPath, PathRole};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,6 +12,8 @@ pub(crate) struct Kustomizations {
     named_paths: FxHashMap<PathBuf, Vec<NamedPath>>,
     /// For each file or folder that is a resource, the kustomizations that list it.
     listed_by: FxHashMap<PathBuf, Vec<PathBuf>>,
+    /// For each path, the kustomizations that name it in any role. Only `fix` needs it.
+    named_by: OnceLock<FxHashMap<PathBuf, Vec<PathBuf>>>,
     /// Kustomizations and resources that are linked, however indirectly, make a group. One of them stands for it.
     groups: FxHashMap<PathBuf, PathBuf>,
     /// By group.
@@ -96,12 +98,11 @@ impl Kustomizations {
 
     /// The kustomizations whose builds read `file`, in order.
     pub(crate) fn reading(&self, file: &Path) -> Vec<&Path> {
-        let is_direct_reader = |folder: &Path| {
-            let is_own_file = manifix_kustomize::is_kustomization_path(file) && file.parent() == Some(folder);
-            is_own_file || self.paths_named_in(folder).iter().any(|named| named.path == file)
-        };
-        let folders = self.named_paths.keys().map(PathBuf::as_path);
-        let mut pending: Vec<&Path> = folders.filter(|folder| is_direct_reader(folder)).collect();
+        let naming = self.named_by.get_or_init(|| self.index_named_paths()).get(file);
+        let mut pending: Vec<&Path> = naming.into_iter().flatten().map(PathBuf::as_path).collect();
+        if let Some(folder) = file.parent().filter(|_| manifix_kustomize::is_kustomization_path(file)) {
+            pending.extend(self.named_paths.get_key_value(folder).map(|(own, _)| own.as_path()));
+        }
         let mut readers = std::collections::BTreeSet::new();
         while let Some(folder) = pending.pop() {
             if readers.insert(folder) {
@@ -109,6 +110,16 @@ impl Kustomizations {
             }
         }
         readers.into_iter().collect()
+    }
+
+    fn index_named_paths(&self) -> FxHashMap<PathBuf, Vec<PathBuf>> {
+        let mut named_by: FxHashMap<PathBuf, Vec<PathBuf>> = FxHashMap::default();
+        for (folder, paths) in &self.named_paths {
+            for named in paths {
+                named_by.entry(named.path.clone()).or_default().push(folder.clone());
+            }
+        }
+        named_by
     }
 
     /// The kustomizations that have `file` among their resources.

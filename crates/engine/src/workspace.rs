@@ -199,6 +199,23 @@ impl Workspace {
 
 #[cfg(feature = "full")]
 impl Workspace {
+    /// In the order in which the files were added.
+    pub fn file_ids(&self) -> impl Iterator<Item = FileId> {
+        self.entries().map(|entry| entry.id)
+    }
+
+    /// Does the part of [`Self::prepare`] that needs no other file, and that all others may wait for: it reads the CRDs
+    /// or the kustomization in `file`. A host with threads calls it for all files first.
+    pub fn prepare_text(&self, file: FileId) {
+        let entry = self.entry(file);
+        if manifix_kustomize::is_kustomization_path(&entry.file.path) {
+            self.cache.renderers.kustomize.kustomization(file, &entry.file.text);
+        }
+        if entry.file.language == Language::Yaml {
+            crate::definitions::read_ahead(entry);
+        }
+    }
+
     pub(crate) fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.entries.iter().map(Arc::as_ref)
     }

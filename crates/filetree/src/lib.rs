@@ -1,16 +1,33 @@
 //! The files that a chart or an overlay is rendered from. A renderer sees only these, so it cannot reach the disk.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::ops::Bound;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 
 use manifix_diagnostic::FileId;
+use rustc_hash::FxHashMap;
 
 /// Files by their paths. There are no empty folders and no links. Paths are [`normalized`] on the way in.
+///
+/// A clone shares the files with the original, even after some of them are given another content. So trying a fix costs
+/// no more in a large repository than in a small one.
 #[derive(Clone, Debug, Default)]
 pub struct FileTree {
-    files: BTreeMap<PathBuf, TreeFile>,
+    shared: Arc<Listing>,
+    /// The files that are not as `shared` has them.
+    replaced: FilesByPath,
+}
+
+/// The text of a path is several times as quick to hash as its components are.
+type FilesByPath = FxHashMap<OsString, TreeFile>;
+
+#[derive(Clone, Debug, Default)]
+struct Listing {
+    files: FilesByPath,
+    paths: BTreeSet<PathBuf>,
 }
 
 /// One state of a file. A clone shares its content.
@@ -74,15 +91,36 @@ impl FileTree {
 
     /// Takes the place of a file that has the same path.
     pub fn insert(&mut self, path: &Path, id: FileId, content: FileContent) {
-        self.files.insert(normalized(path), TreeFile { id, content });
+        let path = normalized(path);
+        let file = TreeFile { id, content };
+        let is_shared = Arc::get_mut(&mut self.shared).is_none();
+        if is_shared && self.shared.files.contains_key(path.as_os_str()) {
+            self.replaced.insert(path.into(), file);
+            return;
+        }
+        let listing = self.own_listing();
+        listing.files.insert(path.clone().into(), file);
+        listing.paths.insert(path);
     }
 
     pub fn remove(&mut self, path: &Path) {
-        self.files.remove(&normalized(path));
+        let path = normalized(path);
+        let listing = self.own_listing();
+        listing.files.remove(path.as_os_str());
+        listing.paths.remove(&path);
+    }
+
+    /// The listing, shared with no other tree and with the replaced files in it.
+    fn own_listing(&mut self) -> &mut Listing {
+        let listing = Arc::make_mut(&mut self.shared);
+        listing.files.extend(std::mem::take(&mut self.replaced));
+        listing
     }
 
     pub fn file(&self, path: &Path) -> Option<&TreeFile> {
-        self.files.get(&normalized(path))
+        let path = as_normalized(path);
+        let replaced = self.replaced.get(path.as_os_str());
+        replaced.or_else(|| self.shared.files.get(path.as_os_str()))
     }
 
     pub fn is_folder(&self, path: &Path) -> bool {
@@ -93,16 +131,26 @@ impl FileTree {
     pub fn files_under<'a>(&'a self, folder: &Path) -> impl Iterator<Item = (&'a Path, &'a TreeFile)> + use<'a> {
         let folder = normalized(folder);
         // Paths sort by their components, so a folder's files stand together, right after the folder's own path.
-        let from_folder = self.files.range((Bound::Excluded(folder.clone()), Bound::Unbounded));
-        from_folder
-            .take_while(move |(path, _)| path.starts_with(&folder))
-            .map(|(path, file)| (path.as_path(), file))
+        let from_folder = (Bound::Excluded(folder.clone()), Bound::Unbounded);
+        (self.shared.paths.range(from_folder))
+            .take_while(move |path| path.starts_with(&folder))
+            .filter_map(|path| Some((path.as_path(), self.file(path)?)))
     }
 }
 
 /// `path` without `.`, and with each `..` resolved by name alone.
 pub fn normalized(path: &Path) -> PathBuf {
-    let mut normalized = PathBuf::new();
+    as_normalized(path).into_owned()
+}
+
+/// As [`normalized`], without a copy of a path that already is.
+pub fn as_normalized(path: &Path) -> Cow<'_, Path> {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let mut names = bytes.strip_prefix(b"/").unwrap_or(bytes).split(|&byte| byte == b'/');
+    if MAIN_SEPARATOR == '/' && names.all(|name| !matches!(name, b"" | b"." | b"..")) {
+        return Cow::Borrowed(path);
+    }
+    let mut normalized = PathBuf::with_capacity(bytes.len());
     for component in path.components() {
         match component {
             Component::CurDir => {}
@@ -110,7 +158,7 @@ pub fn normalized(path: &Path) -> PathBuf {
             _ => normalized.push(component),
         }
     }
-    normalized
+    Cow::Owned(normalized)
 }
 
 #[cfg(test)]
@@ -129,5 +177,21 @@ mod tests {
         assert_eq!(paths_under("z/../app/c/"), ["app/c/d"]);
         assert_eq!(paths_under(".").len(), 5);
         assert!(paths_under("app.yaml").is_empty());
+    }
+
+    #[test]
+    fn a_clone_changes_apart_from_its_original() {
+        let texts = |tree: &FileTree| -> String {
+            let files = tree.files_under(Path::new(""));
+            files.filter_map(|(_, file)| file.content.text()).collect()
+        };
+        let original = FileTree::of_texts([("a", "1"), ("b", "2")]);
+        let mut copy = original.clone();
+        copy.insert(Path::new("./a"), FileId(0), FileContent::Text("3".into()));
+        assert_eq!(texts(&copy), "32");
+        copy.insert(Path::new("c//d/"), FileId(2), FileContent::Text("4".into()));
+        copy.remove(Path::new("b"));
+        assert_eq!(texts(&copy), "34");
+        assert_eq!(texts(&original), "12");
     }
 }

@@ -164,7 +164,7 @@ impl Loader<'_> {
         };
         let relative = path.strip_prefix(&self.commit.root).unwrap_or(path);
         let name = format!("{}:{}", self.name, relative.display());
-        let file = match Source::decode(path, &bytes) {
+        let file = match Source::decode(path, None, &bytes) {
             Ok(source) => File::used(name, &source.text).with_role(role),
             Err(_) => File::binary(name, &bytes),
         };

@@ -204,6 +204,11 @@ fn mentions_of(entry: &Entry) -> &Mentions {
         .get_or_init(|| Mentions::of(&entry.file.text))
 }
 
+/// Finds the CRDs of a file, and keeps them for the index.
+pub(crate) fn read_ahead(entry: &Entry) {
+    definitions_of(entry);
+}
+
 /// The CRDs in a file that is no context file.
 fn definitions_of(entry: &Entry) -> Vec<Definition> {
     if entry.file.role == Role::Context {

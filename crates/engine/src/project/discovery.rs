@@ -7,7 +7,7 @@ use manifix_diagnostic::FileId;
 use manifix_filetree::normalized;
 use manifix_filetype::{CHART_NAME, KUSTOMIZATION_NAMES};
 use manifix_kustomize::{NamedPath, PathRole, named_paths};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Project, ProjectKind};
 use crate::Workspace;
@@ -16,6 +16,8 @@ use crate::Workspace;
 pub(crate) struct Projects {
     /// In the order of their folders.
     members: Vec<Member>,
+    /// For the `Chart.yaml` or the kustomization of each checked project, its index among the members.
+    checked_by_file: FxHashMap<FileId, usize>,
     wanted: BTreeSet<WantedPath>,
 }
 
@@ -83,8 +85,8 @@ impl Projects {
     }
 
     pub(super) fn checked_with_file(&self, file: FileId) -> Option<&Project> {
-        let member = self.checked().find(|member| member.project.file == file)?;
-        Some(&member.project)
+        let &index = self.checked_by_file.get(&file)?;
+        Some(&self.members[index].project)
     }
 
     fn of(workspace: &Workspace) -> Self {
@@ -98,6 +100,7 @@ impl Projects {
 
         let mut projects = Self {
             members: Vec::new(),
+            checked_by_file: FxHashMap::default(),
             wanted: BTreeSet::new(),
         };
         let is_part_of_chart = |folder: &Path| is_subchart_or_template(folder, &chart_folders);
@@ -119,6 +122,11 @@ impl Projects {
             }
         }
         projects.members.sort_by(|a, b| a.project.folder.cmp(&b.project.folder));
+        for (index, member) in projects.members.iter().enumerate() {
+            if member.is_checked {
+                projects.checked_by_file.insert(member.project.file, index);
+            }
+        }
         projects
     }
 

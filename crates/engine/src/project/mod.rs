@@ -24,7 +24,7 @@ pub(crate) use results::ProjectResults;
 pub use verdicts::UsedFile;
 pub(crate) use verdicts::Verdicts;
 
-use crate::Workspace;
+use crate::{File, Role, Workspace};
 
 /// A folder that Helm or Kustomize renders.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -98,7 +98,7 @@ impl Rendered {
 #[derive(Default)]
 pub(crate) struct RendererCaches {
     helm: manifix_helm::Cache,
-    kustomize: manifix_kustomize::Cache,
+    pub(crate) kustomize: manifix_kustomize::Cache,
 }
 
 impl RendererCaches {
@@ -150,10 +150,15 @@ impl Workspace {
         })
     }
 
-    /// Checks the project whose `Chart.yaml` or kustomization `file` is, if there is one, and keeps the result.
+    /// Checks the project whose `Chart.yaml` or kustomization `file` is, or else the resource that it is.
     pub(crate) fn prepare_project_of(&self, file: FileId) {
         if let Some(project) = self.discovered().checked_with_file(file) {
             self.project_report(project);
+        }
+        // An overlay starts from what each of its resources shows by itself.
+        let File { role, path, .. } = self.file(file);
+        if *role == Role::Used && !self.layout().kustomizations.listing(path).is_empty() {
+            self.analysis(file);
         }
     }
 }

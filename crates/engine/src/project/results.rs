@@ -1,9 +1,9 @@
 //! Keeps the output and the report of each project until a file that they rest on changes.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use manifix_diagnostic::{FileDiagnostic, FileId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::documents::RenderedDocument;
 use super::{Project, Rendered};
@@ -12,8 +12,11 @@ use crate::ObjectCounts;
 /// What one project shows.
 #[derive(Default)]
 pub(super) struct ProjectReport {
-    pub(super) rendered: Arc<Rendered>,
-    /// The files that it judges, even those without a fault. The report rests on these and on those of `rendered`.
+    /// `None` if the check had no need of the output as one text.
+    pub(super) rendered: Option<Arc<Rendered>>,
+    /// The files that it was rendered from, if there is no `rendered` to tell.
+    pub(super) sources: Vec<FileId>,
+    /// The files that it judges, even those without a fault.
     pub(super) files: FxHashMap<FileId, FileVerdict>,
     /// Held so that a document that comes out the same after a change is not checked again.
     pub(super) documents: Vec<RenderedDocument>,
@@ -39,14 +42,24 @@ impl ProjectReport {
         verdict.diagnostics.push(diagnostic);
     }
 
-    pub(super) fn rests_on(&self, file: FileId) -> bool {
-        self.files.contains_key(&file) || self.rendered.files.contains(&file)
+    /// The files that it rests on. One may come more than once.
+    pub(super) fn dependencies(&self) -> impl Iterator<Item = FileId> {
+        let rendered_from = self.rendered.iter().flat_map(|rendered| &rendered.files);
+        self.files.keys().chain(&self.sources).chain(rendered_from).copied()
     }
 }
 
-/// By the `Chart.yaml` or the kustomization of each project.
 #[derive(Default)]
-pub(crate) struct ProjectResults(Mutex<FxHashMap<FileId, Arc<Slot>>>);
+pub(crate) struct ProjectResults(Mutex<Slots>);
+
+/// Changes are only noted, and take effect at the next question. So a run of them goes over the projects once.
+#[derive(Clone, Default)]
+struct Slots {
+    /// By the `Chart.yaml` or the kustomization of each project.
+    by_project: FxHashMap<FileId, Arc<Slot>>,
+    changed_files: FxHashSet<FileId>,
+    are_all_outdated: bool,
+}
 
 #[derive(Default)]
 struct Slot {
@@ -59,8 +72,8 @@ struct Slot {
 impl ProjectResults {
     pub(super) fn rendered(&self, project: &Project, render: impl FnOnce() -> Rendered) -> Arc<Rendered> {
         let slot = self.slot(project);
-        match slot.report.get() {
-            Some(report) => report.rendered.clone(),
+        match slot.report.get().and_then(|report| report.rendered.as_ref()) {
+            Some(rendered) => rendered.clone(),
             None => slot.rendered.get_or_init(|| Arc::new(render())).clone(),
         }
     }
@@ -72,37 +85,56 @@ impl ProjectResults {
         report
     }
 
-    /// The results that still hold when `file` has another text.
-    pub(crate) fn after_change_of(&self, file: FileId) -> Self {
-        self.keeping(|slot| match (slot.report.get(), slot.rendered.get()) {
-            (Some(report), _) => !report.rests_on(file),
-            (None, Some(rendered)) => !rendered.files.contains(&file),
-            (None, None) => false,
-        })
+    /// Outdates the results that rest on `file`, which has another text.
+    pub(crate) fn note_change_of(&mut self, file: FileId) {
+        self.lock().changed_files.insert(file);
     }
 
-    /// No result holds any more.
-    pub(crate) fn outdated(&self) -> Self {
-        self.keeping(|_| false)
+    pub(crate) fn outdate_all(&mut self) {
+        self.lock().are_all_outdated = true;
     }
 
-    fn keeping(&self, still_holds: impl Fn(&Slot) -> bool) -> Self {
-        let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        for slot in slots.values_mut() {
-            if !still_holds(slot) {
-                *slot = Arc::new(slot.successor());
-            }
-        }
-        Self(Mutex::new(slots))
+    fn lock(&self) -> MutexGuard<'_, Slots> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn slot(&self, project: &Project) -> Arc<Slot> {
-        let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        slots.entry(project.file).or_default().clone()
+        let mut slots = self.lock();
+        slots.apply_changes();
+        slots.by_project.entry(project.file).or_default().clone()
+    }
+}
+
+impl Clone for ProjectResults {
+    fn clone(&self) -> Self {
+        Self(Mutex::new(self.lock().clone()))
+    }
+}
+
+impl Slots {
+    fn apply_changes(&mut self) {
+        let changed_files = std::mem::take(&mut self.changed_files);
+        let are_all_outdated = std::mem::take(&mut self.are_all_outdated);
+        if changed_files.is_empty() && !are_all_outdated {
+            return;
+        }
+        for slot in self.by_project.values_mut() {
+            if are_all_outdated || !slot.holds_after(&changed_files) {
+                *slot = Arc::new(slot.successor());
+            }
+        }
     }
 }
 
 impl Slot {
+    fn holds_after(&self, changed_files: &FxHashSet<FileId>) -> bool {
+        match (self.report.get(), self.rendered.get()) {
+            (Some(report), _) => !report.dependencies().any(|file| changed_files.contains(&file)),
+            (None, Some(rendered)) => !rendered.files.iter().any(|file| changed_files.contains(file)),
+            (None, None) => false,
+        }
+    }
+
     fn successor(&self) -> Self {
         let outdated = self.outdated.lock().unwrap_or_else(PoisonError::into_inner).clone();
         Self {

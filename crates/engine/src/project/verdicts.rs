@@ -151,7 +151,7 @@ impl Workspace {
         }
         let mended = self.with_fix(fix);
         others.iter().all(|other| {
-            let before = &other.report.rendered;
+            let before = self.render(&other.project);
             let after = mended.render(&other.project);
             after.text == before.text && after.faults.len() <= before.faults.len()
         })
@@ -178,7 +178,7 @@ impl Verdicts {
         let mut by_file: FxHashMap<FileId, Users> = FxHashMap::default();
         for (index, member) in workspace.discovered().checked().enumerate() {
             let report = workspace.project_report(&member.project);
-            for &file in report.files.keys().chain(&report.rendered.files) {
+            for file in report.dependencies() {
                 let projects = &mut by_file.entry(file).or_default().projects;
                 if projects.last() != Some(&index) {
                     projects.push(index);

@@ -52,7 +52,7 @@ pub(super) fn check(workspace: &Workspace, project: &Project) -> ProjectReport {
     }
 
     let mut report = ProjectReport {
-        rendered: Arc::new(output::rendered(workspace, project, &runs[0].rendering)),
+        rendered: Some(Arc::new(output::rendered(workspace, project, &runs[0].rendering))),
         ..ProjectReport::default()
     };
     for file in judged_files(&chart, &runs) {

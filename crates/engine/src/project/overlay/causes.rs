@@ -3,7 +3,8 @@
 //! A schema alone would condemn too much: Kustomize takes its own keys in any case, a patch may set an unknown key to
 //! null, and a later patch may undo what an earlier one did. So a mistake counts only if its fix makes a difference.
 
-use manifix_diagnostic::{FileDiagnostic, FileSpan, Fix, Place, RuleCode};
+use manifix_diagnostic::{FileDiagnostic, FileId, FileSpan, Fix, Place, RuleCode};
+use rustc_hash::FxHashMap;
 
 use super::fragments;
 use super::symptoms::Symptom;
@@ -12,6 +13,15 @@ use super::trial::{BRINGS_FAULT, Effect, Trials, withhold};
 /// The most fixes of one mistake that are built, to put the best first. The others keep their order.
 const MAX_ALTERNATIVES: usize = 4;
 
+/// After this many builds, the remaining texts are tried together, since an overlay may have thousands.
+const MAX_SEPARATE_TRIALS: usize = 24;
+
+/// The mistakes in the text at `place`, by its schema.
+struct Suspect {
+    place: FileSpan,
+    mistakes: Vec<FileDiagnostic>,
+}
+
 /// The mistakes. Their symptoms are marked as explained.
 pub(super) fn find(trials: &mut Trials) -> Vec<FileDiagnostic> {
     let mut causes = Vec::new();
@@ -19,17 +29,69 @@ pub(super) fn find(trials: &mut Trials) -> Vec<FileDiagnostic> {
     if !has_work(trials) {
         return causes;
     }
-    for source in fragments::sources(trials.overlay) {
-        let mut mistakes = source.diagnose(trials.overlay, trials.examination);
+    let (overlay, examination) = (trials.overlay, trials.examination);
+    let mut suspects = fragments::sources(overlay).into_iter().filter_map(|source| {
+        let mut mistakes = source.diagnose(overlay, examination);
         mistakes.retain(|mistake| mistake.is_error() && !mistake.fixes.is_empty());
-        if !mistakes.is_empty() {
-            causes.extend(confirmed(trials, source.place, mistakes).unwrap_or_default());
-        }
-        if !has_work(trials) {
-            break;
+        let place = source.place;
+        (!mistakes.is_empty()).then_some(Suspect { place, mistakes })
+    });
+    while has_work(trials)
+        && trials.count() < MAX_SEPARATE_TRIALS
+        && let Some(suspect) = suspects.next()
+    {
+        causes.extend(confirmed(trials, suspect.place, suspect.mistakes).unwrap_or_default());
+    }
+    if !has_work(trials) {
+        return causes;
+    }
+    let mut suspects = Vec::from_iter(suspects);
+    causes.extend(confirmed_together(trials, &mut suspects));
+    for suspect in suspects {
+        if has_work(trials) {
+            causes.extend(confirmed(trials, suspect.place, suspect.mistakes).unwrap_or_default());
         }
     }
     causes
+}
+
+/// Tries the texts that have one mistake each in a single build. If that brings no error, each whose own symptoms go is
+/// confirmed, and is taken out of `suspects`.
+fn confirmed_together(trials: &mut Trials, suspects: &mut Vec<Suspect>) -> Vec<FileDiagnostic> {
+    let is_simple = |suspect: &Suspect| matches!(&suspect.mistakes[..], [only] if only.code != RuleCode::DuplicateKey);
+    let simple = suspects.iter().filter(|suspect| is_simple(suspect));
+    let fixes = Vec::from_iter(simple.flat_map(|suspect| best_fixes(&suspect.mistakes)));
+    if fixes.len() < 2 {
+        return Vec::new();
+    }
+    let Some(effect) = trials.run(fixes).filter(|effect| effect.new_errors.is_empty()) else {
+        return Vec::new();
+    };
+    let symptoms = &trials.examination.symptoms;
+    let mut resolved_by_file: FxHashMap<FileId, Vec<usize>> = FxHashMap::default();
+    for index in effect.resolved {
+        let file = symptoms[index].diagnostic.span.file;
+        resolved_by_file.entry(file).or_default().push(index);
+    }
+
+    let mut causes = Vec::new();
+    for suspect in std::mem::take(suspects) {
+        let mut own = resolved_by_file.get(&suspect.place.file).cloned().unwrap_or_default();
+        own.retain(|&index| is_inside(&symptoms[index], suspect.place));
+        let is_open_error = |&index: &usize| symptoms[index].is_new_error() && !trials.is_explained(index);
+        if is_simple(&suspect) && own.iter().any(is_open_error) {
+            own.into_iter().for_each(|index| trials.explain(index));
+            causes.extend(suspect.mistakes);
+        } else {
+            suspects.push(suspect);
+        }
+    }
+    causes
+}
+
+fn is_inside(symptom: &Symptom, source: FileSpan) -> bool {
+    let place = symptom.diagnostic.span;
+    place.file == source.file && (source.start..=source.end).contains(&place.start)
 }
 
 /// Those of the `mistakes` in the text at `source` that make a difference.
@@ -51,10 +113,7 @@ fn confirmed(trials: &mut Trials, source: FileSpan, mut mistakes: Vec<FileDiagno
         effect = put_best_fix_first(trials, &mut only.fixes, effect);
     }
 
-    let is_in_source = |symptom: &Symptom| {
-        let place = symptom.diagnostic.span;
-        place.file == source.file && (source.start..=source.end).contains(&place.start)
-    };
+    let is_in_source = |symptom: &Symptom| is_inside(symptom, source);
     let is_harmful = effect.new_errors.iter().any(|new| {
         // Nothing under an unknown field was checked, and the gate has seen what is there.
         let was_undecoded =

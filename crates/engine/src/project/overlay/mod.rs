@@ -67,7 +67,7 @@ pub(super) fn render(workspace: &Workspace, project: &Project) -> Rendered {
 pub(super) fn check(workspace: &Workspace, project: &Project) -> ProjectReport {
     let overlay = Overlay::new(workspace, project, FxHashMap::default());
     let mut report = ProjectReport {
-        rendered: Arc::new(overlay.rendered()),
+        sources: overlay.sources(),
         ..ProjectReport::default()
     };
     if overlay.is_object_for_server() {
@@ -205,13 +205,13 @@ impl<'w> Overlay<'w> {
             .map(|fault| faults::diagnostic(self, fault))
             .collect();
         rendered.faults.extend(faults::gaps(self));
-        rendered.files = self.build.files.iter().map(|file| file.id).collect();
-        rendered.files.extend(self.files_of_charts());
+        rendered.files = self.sources();
         rendered
     }
 
-    fn files_of_charts(&self) -> Vec<FileId> {
-        let mut files = Vec::new();
+    /// The files that the build has read, and all those of its charts.
+    fn sources(&self) -> Vec<FileId> {
+        let mut files = Vec::from_iter(self.build.files.iter().map(|file| file.id));
         for file in self
             .build
             .files

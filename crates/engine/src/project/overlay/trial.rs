@@ -40,6 +40,11 @@ impl<'o> Trials<'o> {
         }
     }
 
+    /// How many builds have been tried.
+    pub(super) fn count(&self) -> usize {
+        self.count
+    }
+
     pub(super) fn explain(&mut self, symptom: usize) {
         self.is_explained[symptom] = true;
     }
