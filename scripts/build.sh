@@ -18,12 +18,15 @@ need_trunk() {
   cargo fetch --locked --manifest-path crates/catalogue/sources/Cargo.toml
 }
 
+# Once for each run of ./dev, since Trunk optimises every wasm file again even if nothing has changed.
 build_site() {
+  [[ ${site_is_built:-} ]] && return
   need_trunk
   # The rebuilt standard library depends on crates of its own.
   env "${FOR_SIZE[@]}" cargo fetch --locked --target "$WASM_TARGET"
   step "Building the site and its manual into dist/"
   env "${FOR_SIZE[@]}" trunk build
+  site_is_built=yes
 }
 
 ## serve [--port N]: Build the site, serve it on loopback, and rebuild it on changes

@@ -21,5 +21,5 @@ command_fuzz() {
   # Without a sanitizer it builds on stable Rust, and the code under test is safe. Linking it whole would take ages.
   CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_STRIP=false \
     cargo fuzz run --sanitizer none --codegen-units 16 --target-dir target/fuzz/build "$target" "$corpus" -- \
-    -max_total_time="${2:-60}" -max_len=2000 -dict=fuzz/$language.dict -timeout=10 -artifact_prefix=target/fuzz/ "${@:3}"
+    -max_total_time="${2:-60}" -max_len=2000 -dict="fuzz/$language.dict" -timeout=10 -artifact_prefix=target/fuzz/ "${@:3}"
 }
