@@ -77,6 +77,10 @@ fn could_reach_server(schema: &Schema, api_version: &str, kind: &str, header: &H
         return false;
     }
     let has_object_shape = header.has_object_shape();
+    // istioctl reads its settings from this kind, and needs no name for them.
+    if kind == "IstioOperator" && !header.has_metadata {
+        return false;
+    }
     if group.is_empty() {
         // Kubernetes has only `v1` without a group, but many programs number their files in this way.
         return resembles_known_kind(schema, kind) || (api_version == "v1" && has_object_shape);

@@ -422,6 +422,19 @@ fn a_chart_that_needs_values_is_not_checked_until_it_is_given_some() {
 }
 
 #[test]
+fn a_chart_with_no_defaults_needs_values() {
+    for demand in ["{{ .Values.host.name }}", "{{ index .Values \"host\" \"name\" }}"] {
+        let folder = Folder::new("-- Chart.yaml --\napiVersion: v2\nname: shop\nversion: 1.0.0");
+        let template = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name:";
+        let folder = folder.with(&format!("-- templates/hosts.yaml --\n{template} {demand}"));
+        assert_eq!(folder.problems(), ["templates/hosts.yaml:4 not-checked"]);
+
+        let folder = folder.with("-- values.yaml --\nreplicas: 1");
+        assert_eq!(folder.problems(), ["templates/hosts.yaml:4 template-failure"]);
+    }
+}
+
+#[test]
 fn what_follows_from_a_missing_dependency_or_another_version_is_not_checked() {
     let dependency = "version: 1.0.0\ndependencies:\n  - name: common\n    version: 2.x";
     let folder = chart().edit("Chart.yaml", "version: 1.0.0", dependency);

@@ -267,6 +267,40 @@ patches:
     assert_eq!(matched.problems(), NONE);
 }
 
+const BINDING_WITHOUT_NAMESPACE: &str = "
+-- access/binding.yaml --
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: shop}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}
+subjects:
+- {kind: ServiceAccount, name: shop}
+-- access/kustomization.yaml --
+resources: [binding.yaml]";
+
+#[test]
+fn a_component_that_nothing_takes_in_has_yet_to_get_its_namespace() {
+    let base = Folder::new(BINDING_WITHOUT_NAMESPACE);
+    assert_eq!(base.problems(), ["access/binding.yaml:6 missing-field"]);
+
+    let header = "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\nresources:";
+    let component = base.edit("access/kustomization.yaml", "resources:", header);
+    assert_eq!(component.problems(), NONE);
+}
+
+#[test]
+fn a_deleted_object_has_no_faults_even_beside_a_remote_resource() {
+    let overlay = "
+-- prod/kustomization.yaml --
+resources:
+- ../access
+- https://example.com/crds.yaml
+patches:
+- patch: '{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: shop}, $patch: delete}'";
+    let folder = Folder::new(BINDING_WITHOUT_NAMESPACE).with(overlay);
+    assert_eq!(folder.problems(), ["prod/kustomization.yaml:3 not-checked"]);
+}
+
 #[test]
 fn a_file_outside_the_folder_is_an_error_unless_flux_builds_it() {
     let outside = shop().edit(KUSTOMIZATION, "../base", "../base/deployment.yaml");

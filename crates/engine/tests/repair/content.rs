@@ -28,6 +28,7 @@ fn other_tools_files_are_told_apart_and_never_written() {
             "kind: StatefulSet\nreplicaCount: 2\nlabels: {}\n",
             "image: a\nextraDeploy:\n- apiVersion: v1\n  kind: Secret\n  metadata:\n    name: a\n",
             "apiVersion: v1\nkind: Config\npreferences: {}\n",
+            "apiVersion: install.istio.io/v1alpha1\nkind: IstioOperator\nspec:\n  profile: minimal\n",
             "apiVersion: v1\nkind: Template\nmetadata:\n  name: a\nobjects: []\n",
             "apiVersion: tool/v3\nkind: Pipeline\nmetadata:\n  name: a\n  owner: b\n",
             "apiVersion: backstage.io/v1alpha1\nkind: API\nmetadata:\n  name: a\n  description: b\n",

@@ -2,7 +2,7 @@
 
 use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Diagnostic, FileDiagnostic, FileSpan, Files, Label, RuleCode, Severity};
-use manifix_helm::template::{Kind, Problem as TemplateProblem, Segment, ValuePath};
+use manifix_helm::template::{Failure, Kind, Problem as TemplateProblem, Segment, ValuePath};
 use manifix_helm::{Cause, Fault, Problem, Rendering, SchemaProblem};
 
 use super::draft::Draft;
@@ -168,6 +168,7 @@ fn asks_for_values(draft: &Draft, rendering: &Rendering, fault: &Fault) -> bool 
     match &fault.problem {
         Problem::Template(TemplateProblem::Required(_) | TemplateProblem::Failed(_)) => true,
         Problem::Template(TemplateProblem::Syntax(_)) => false,
+        Problem::Template(problem) if stops_at_nil(problem) && !has_defaults(rendering) => true,
         Problem::Template(_) => {
             let is_value_blank = fault.value.is_some_and(|value| {
                 let is_in_values = rendering.values_files.iter().any(|values| values.file == value.file);
@@ -182,6 +183,19 @@ fn asks_for_values(draft: &Draft, rendering: &Rendering, fault: &Fault) -> bool 
             SchemaProblem::Keyword { .. } if rendering.values.at(path).is_some_and(|it| it.as_map().is_some()) => true,
             _ => is_blank(path),
         },
+        _ => false,
+    }
+}
+
+/// A chart with no `values.yaml` leaves all its values to its user.
+fn has_defaults(rendering: &Rendering) -> bool {
+    rendering.values_files.iter().any(|values| values.path.0.is_empty())
+}
+
+fn stops_at_nil(problem: &TemplateProblem) -> bool {
+    match problem {
+        TemplateProblem::NilPointer { path, .. } => path.contains("Values"),
+        TemplateProblem::Function { failure, .. } => matches!(failure, Failure::Unsupported { found: Kind::Nil, .. }),
         _ => false,
     }
 }

@@ -62,6 +62,10 @@ impl<'o> OutputCheck<'o> {
             let Some(severity) = severity_of(&finding, shown) else {
                 continue;
             };
+            // The overlay that takes a Component in gives it its namespace.
+            if self.overlay.lacks_its_objects() && is_missing_namespace(&finding) {
+                continue;
+            }
             let mut diagnostic = self.placed(object, &finding, severity);
             let inherited_from = take_match(&mut unmatched, &finding, diagnostic.span);
             if let (None, Some(root)) = (inherited_from, root) {
@@ -182,6 +186,10 @@ fn origin_of(overlay: &Overlay, object: &BuiltObject, span: Span) -> FileSpan {
         found.map_or(object.document, |(_, origin)| origin)
     };
     overlay.first_line(source_map.source(span).filter(is_same_text).unwrap_or_else(first_part))
+}
+
+fn is_missing_namespace(finding: &Finding) -> bool {
+    matches!(&finding.cause, Cause::MissingField { path, .. } if path == "namespace")
 }
 
 /// The severity that `finding` has among the diagnostics that are `shown` for its document. `None` if it is excused.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use manifix_check::Content;
 use manifix_diagnostic::{FileDiagnostic, FileId, FileSpan, Fix, RuleCode, Severity};
-use manifix_kustomize::{FileRole, Outcome};
+use manifix_kustomize::FileRole;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::symptoms::Symptom;
@@ -99,7 +99,8 @@ struct OutputView {
     objects: BTreeMap<(FileId, usize), ObjectView>,
     surviving: FxHashSet<FileSpan>,
     outgrown: FxHashSet<FileSpan>,
-    is_complete: bool,
+    /// A remote resource or a plugin adds to the build, and takes no local object out of it. A fault may.
+    has_all_local_objects: bool,
 }
 
 #[derive(Default)]
@@ -146,7 +147,7 @@ impl OutputView {
             objects,
             outgrown: inherited.chain(trials.examination.outgrown.iter().copied()).collect(),
             surviving,
-            is_complete: build.outcome() == Outcome::Builds,
+            has_all_local_objects: build.faults.is_empty(),
         }
     }
 
@@ -160,8 +161,8 @@ impl OutputView {
             .range((place.file, 0)..=(place.file, place.start))
             .next_back();
         let Some((_, object)) = before.filter(|(_, object)| place.start <= object.end) else {
-            // In a complete build, its object has been deleted or is only local configuration.
-            return !self.is_complete;
+            // Unless a fault has lost its object, that has been deleted or is only local configuration.
+            return !self.has_all_local_objects;
         };
         if own.code == RuleCode::Placeholder {
             return object.is_opaque || object.has_placeholder;
