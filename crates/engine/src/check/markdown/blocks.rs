@@ -21,12 +21,56 @@ pub(in crate::check) fn blocks(text: &str) -> Vec<Part<'static>> {
     };
     let without_mark = text.trim_start_matches('\u{feff}');
     let to_file = SourceMap::of_copy(Span::new(text.len() - without_mark.len(), text.len()));
-    let fences = fences(without_mark, MAX_INDENTED_LEVELS)
+    let fences = fences(up_to_last_manifest(without_mark), MAX_INDENTED_LEVELS)
         .into_iter()
         .filter_map(|fence| to_file.source(fence));
     let mut parts: Vec<Part> = fences.map(|fence| content(text, fence)).collect();
-    parts.retain(|part| part.text.contains("kind") || part.text.contains("apiVersion"));
+    parts.retain(|part| may_hold_object(&part.text));
     parts
+}
+
+fn may_hold_object(block: &str) -> bool {
+    block.contains("kind") || block.contains("apiVersion")
+}
+
+/// Leaves out an end of `text` that surely has no block with a manifest. A chart's README is mostly long tables, which
+/// take longer to parse than the chart takes to render.
+fn up_to_last_manifest(text: &str) -> &str {
+    if text.contains('\r') {
+        return text;
+    }
+    let mut end = 0;
+    // The last fence, if it may have opened a block of YAML: where its line starts, and that line without its info.
+    let mut opening: Option<(usize, &str)> = None;
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        let line_start = start;
+        start += line.len();
+        let Some((fence, info)) = split_after_fence(line) else {
+            continue;
+        };
+        if let Some((block_start, opening_fence)) = opening.take() {
+            // Only the parser can tell whether another sort of fence closes the block.
+            if line.trim_end_matches([' ', '\n']) != opening_fence {
+                return text;
+            }
+            if may_hold_object(&text[block_start..start]) {
+                end = start;
+            }
+        }
+        if info.contains(['&', '\\']) || holds_yaml(info, &text[line_start..]) {
+            opening = Some((line_start, fence));
+        }
+    }
+    if opening.is_some() { text } else { &text[..end] }
+}
+
+/// The line up to the end of its fence, and the rest, if only the markers of lists and quotes come before a fence.
+fn split_after_fence(line: &str) -> Option<(&str, &str)> {
+    let content = line.trim_start_matches(|c: char| c.is_ascii_digit() || " \t>-+*.)".contains(c));
+    let marker = ['`', '~'].into_iter().find(|&marker| content.starts_with(marker))?;
+    let info = content.trim_start_matches(marker);
+    (content.len() - info.len() >= 3).then(|| line.split_at(line.len() - info.len()))
 }
 
 /// Each block that is YAML or may be, from its opening fence to its closing one.
