@@ -7,7 +7,7 @@ use manifix_diagnostic::FileId;
 use manifix_filetype::{CRD_KIND, describes_its_folder};
 
 use crate::file::NonText;
-use crate::project::{ProjectResults, Projects, RendererCaches, Verdicts};
+use crate::project::{ProjectResults, Projects, RecentCharts, RendererCaches, Verdicts};
 use crate::{File, Role, Workspace};
 
 /// Each result is worked out on first use.
@@ -18,6 +18,7 @@ pub(crate) struct Cache {
     pub(crate) layout: Arc<OnceLock<crate::layout::Layout>>,
     pub(crate) projects: Arc<OnceLock<Projects>>,
     pub(crate) project_results: Arc<ProjectResults>,
+    pub(crate) recent_charts: Arc<RecentCharts>,
     pub(crate) of_inputs: Arc<InputResults>,
     /// These two keep their results by content, so nothing outdates them.
     pub(crate) renderers: Arc<RendererCaches>,
@@ -112,11 +113,13 @@ impl Workspace {
         // The layout has a say, because a patch or a template of a CRD defines nothing.
         if describes_folder || may_define_kinds {
             self.cache.crd_index = Arc::default();
+            self.cache.recent_charts = Arc::default();
         }
     }
 
     /// For a change that may bear on any project.
     pub(crate) fn forget_projects(&mut self) {
+        self.cache.recent_charts = Arc::default();
         self.forget_results_of_inputs();
         self.cache.projects = Arc::default();
         Arc::make_mut(&mut self.cache.project_results).outdate_all();

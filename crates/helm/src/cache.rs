@@ -37,7 +37,10 @@ impl Cache {
     pub(crate) fn source(&self, file: &TreeFile) -> Arc<Source> {
         let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
         let recent = files.entry(file.id).or_default();
-        let source = match recent.iter().position(|source| source.content == file.content) {
+        let source = match recent
+            .iter()
+            .position(|source| is_same_content(&source.content, &file.content))
+        {
             Some(index) => recent.remove(index),
             None => Arc::new(Source::new(Some(file.id), file.content.clone())),
         };
@@ -45,6 +48,11 @@ impl Cache {
         recent.truncate(MAX_CONTENTS_PER_FILE);
         source
     }
+}
+
+/// Clones are told at once, however large they are.
+pub(crate) fn is_same_content(one: &FileContent, other: &FileContent) -> bool {
+    std::ptr::eq(one.bytes(), other.bytes()) || one == other
 }
 
 impl std::fmt::Debug for Cache {

@@ -56,6 +56,12 @@ impl Glob {
 
 /// Follows all ways through the pattern at once, so that stars cannot make it slow.
 fn matches(tokens: &[Token], path: &str) -> bool {
+    // Most patterns of a `.helmignore` start or end with a letter that few paths have there.
+    let rules_out =
+        |token: Option<&Token>, c: Option<char>| matches!(token, Some(Token::Literal(literal)) if Some(*literal) != c);
+    if rules_out(tokens.first(), path.chars().next()) || rules_out(tokens.last(), path.chars().next_back()) {
+        return false;
+    }
     let mut reached = vec![false; tokens.len() + 1];
     let mut next = reached.clone();
     reached[0] = true;

@@ -27,7 +27,7 @@ pub use functions::library;
 pub use manifest::Manifest;
 pub use manifix_template as template;
 pub use options::Options;
-pub use render::render;
+pub use render::{render, render_after};
 pub use rendering::{
     ChartInfo, DependencyInfo, Helper, Purpose, RenderedTemplate, Rendering, TemplateSource, ValuesFile,
 };

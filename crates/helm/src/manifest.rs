@@ -138,11 +138,10 @@ fn read_header(document: &Document, manifest: &mut Manifest) -> Result<(), Wrong
         return Ok(());
     };
     for entry in annotations.entries() {
-        expect(
-            entry.value,
-            Expected::Text,
-            &format!("metadata.annotations.{}", entry.name()),
-        )?;
+        expect(entry.value, Expected::Text, "").map_err(|wrong| WrongType {
+            field: format!("metadata.annotations.{}", entry.name()),
+            ..wrong
+        })?;
     }
     if let Some(hook) = annotations.entry("helm.sh/hook") {
         let events = scalar_text(hook.value).split(',');

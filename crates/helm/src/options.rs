@@ -21,6 +21,20 @@ pub struct Options {
     pub only: Option<Vec<String>>,
 }
 
+impl Options {
+    /// Whether both are for the same release in the same cluster.
+    pub(crate) fn has_same_target(&self, other: &Self) -> bool {
+        self.release == other.release
+            && self.namespace == other.namespace
+            && self.kube_version == other.kube_version
+            && (Arc::ptr_eq(&self.api_versions, &other.api_versions) || self.api_versions == other.api_versions)
+    }
+
+    pub(crate) fn has_same_values(&self, other: &Self) -> bool {
+        self.values_files == other.values_files && self.set == other.set && self.set_string == other.set_string
+    }
+}
+
 /// Those of `helm template`, but for the API versions, which only the caller knows.
 impl Default for Options {
     fn default() -> Self {

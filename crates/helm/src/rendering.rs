@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use manifix_diagnostic::{FileId, FileSpan};
 use manifix_template::syntax::Template;
-use manifix_template::{Output, Reads, Value, ValuePath};
+use manifix_template::{Dependencies, Output, Read, Value, ValuePath};
 use rustc_hash::FxHashMap;
 
+use crate::render::Release;
 use crate::{Fault, Manifest, manifest};
 
 #[derive(Debug)]
@@ -21,14 +22,15 @@ pub struct Rendering {
     pub values: Value,
     /// Each chart's `values.yaml` and then each of the user's files, as it is written.
     pub values_files: Vec<ValuesFile>,
-    /// What the templates looked at in `values`. A subchart reads a global as `sub.global.key`.
-    pub reads: Reads,
     pub helpers: Vec<Helper>,
     /// Each file under the `templates/` of `charts`, in archives too. Of two helpers with one name, the later one wins.
     pub sources: Vec<TemplateSource>,
-    /// The functions, such as `genCA`, that gave a fixed stand-in for something random.
-    pub stand_ins: Vec<&'static str>,
     pub(crate) syntax: FxHashMap<FileId, Arc<Template>>,
+    /// Indexes into `templates`.
+    pub(crate) run_order: Vec<usize>,
+    /// False if only some templates were asked for.
+    pub(crate) is_whole: bool,
+    pub(crate) release: Arc<Release>,
 }
 
 #[derive(Clone, Debug)]
@@ -50,6 +52,9 @@ pub struct RenderedTemplate {
     pub depends_on: Vec<FileId>,
     /// Whether it changed the values that later templates see, as with `set .Values`.
     pub changes_values: bool,
+    pub(crate) is_faultless: bool,
+    pub(crate) stand_ins: Vec<&'static str>,
+    pub(crate) dependencies: Arc<Dependencies>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,6 +133,11 @@ pub struct Helper {
 }
 
 impl RenderedTemplate {
+    /// What it looked at in [`Rendering::values`]. A subchart reads a global as `sub.global.key`.
+    pub fn reads(&self) -> impl Iterator<Item = Read<'_>> {
+        self.dependencies.reads()
+    }
+
     /// Whether it ran to its end, and printed nothing but white space and comments.
     pub fn gave_no_document(&self) -> bool {
         let is_blank = self.manifests.iter().all(|manifest| manifest.is_blank);
@@ -139,6 +149,38 @@ impl Rendering {
     /// Whether `helm template` is known to fail on the same files.
     pub fn helm_fails(&self) -> bool {
         self.faults.iter().any(Fault::stops_helm)
+    }
+
+    pub fn template(&self, name: &str) -> Option<&RenderedTemplate> {
+        let index = self
+            .templates
+            .binary_search_by(|template| template.name.as_str().cmp(name));
+        Some(&self.templates[index.ok()?])
+    }
+
+    /// Whether `other` has the very same charts and values, and differs at most in the texts of templates.
+    pub fn has_same_release(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.release, &other.release)
+    }
+
+    /// Those of all templates, in the order in which they happened. A helper's come once for each template.
+    pub fn reads(&self) -> impl Iterator<Item = Read<'_>> {
+        self.as_they_ran().flat_map(RenderedTemplate::reads)
+    }
+
+    /// The functions, such as `genCA`, that gave a fixed stand-in for something random.
+    pub fn stand_ins(&self) -> Vec<&'static str> {
+        let mut functions = Vec::new();
+        for function in self.as_they_ran().flat_map(|template| &template.stand_ins) {
+            if !functions.contains(function) {
+                functions.push(*function);
+            }
+        }
+        functions
+    }
+
+    fn as_they_ran(&self) -> impl Iterator<Item = &RenderedTemplate> {
+        self.run_order.iter().map(|&index| &self.templates[index])
     }
 
     /// The syntax tree of a file under the `templates/` of a chart that is switched on.
@@ -157,7 +199,7 @@ impl Rendering {
             let kept = template.manifests.iter().filter(|manifest| !manifest.is_unknown_hook);
             manifests.extend(kept.map(|manifest| (template, manifest)));
         }
-        manifests.sort_by_key(|&(_, manifest)| manifest::install_order(manifest));
+        manifests.sort_by_cached_key(|&(_, manifest)| manifest::install_order(manifest));
         manifests
     }
 

@@ -108,7 +108,7 @@ fn what_is_computed_knows_its_inputs() {
         ["ada", "secret"]
     );
     assert!(rendered.piece("fake").is_stand_in());
-    assert_eq!(rendered.rendering.stand_ins, ["randAlpha"]);
+    assert_eq!(rendered.rendering.stand_ins(), ["randAlpha"]);
 }
 
 #[test]
@@ -121,9 +121,8 @@ fn misprints_and_reads_are_recorded() {
     let reads = Vec::from_iter(
         rendered
             .rendering
-            .reads
-            .iter()
-            .map(|read| (read.path.to_string(), read.kind)),
+            .reads()
+            .map(|read| (read.path().to_string(), read.kind)),
     );
     assert!(reads.contains(&("m".into(), ReadKind::Whole)) && reads.contains(&("m.none".into(), ReadKind::Absent)));
     assert!(reads.iter().all(|(path, _)| path != "unread"));

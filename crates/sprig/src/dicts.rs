@@ -74,6 +74,7 @@ fn values(call: &mut Call) -> Result<Value> {
 
 fn pick(call: &mut Call) -> Result<Value> {
     let map = call.map(0);
+    call.depend_on_entries(map);
     let mut entries = Vec::new();
     for index in 1..call.arguments.len() {
         if call.look_up(map, call.bytes(index)).is_ok() {
@@ -136,6 +137,8 @@ fn merge_into(call: &mut Call, target: &Map, source: &Map, winner: Winner, depth
     if target.is_same(source) {
         return Ok(());
     }
+    call.depend_on_entries(target);
+    call.depend_on_entries(source);
     for entry in source.entries().iter() {
         call.budget().visit(depth)?;
         let existing = target.get(entry.key.bytes()).unwrap_or(Value::NIL);

@@ -99,7 +99,7 @@ fn compact(call: &mut Call) -> Result<Value> {
 fn contains(call: &mut Call, items: &[Value], wanted: &Value) -> Result<bool> {
     call.budget().spend(1)?;
     for item in items {
-        if item.deep_equals(wanted, call.budget())? {
+        if call.are_equal(item, wanted)? {
             return Ok(true);
         }
     }

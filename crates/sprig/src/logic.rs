@@ -23,7 +23,7 @@ pub(crate) static FUNCTIONS: &[Function] = &[
         Ok((call.bytes(0) == kind_of(call.value(1)).as_bytes()).into())
     }),
     Function::new("deepEqual", &[Any, Any], |call| {
-        Ok(call.value(0).deep_equals(call.value(1), call.budget())?.into())
+        Ok(call.are_equal(call.value(0), call.value(1))?.into())
     }),
     Function::new("deepCopy", &[Any], deep_copy),
     Function::new("mustDeepCopy", &[Any], deep_copy),

@@ -70,7 +70,7 @@ impl FlowId {
     pub(crate) const NONE: Self = Self(u32::MAX);
 }
 
-/// An index into [`Reads`](crate::Reads).
+/// An index into the reads of one evaluator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ReadId(pub(crate) u32);
 

@@ -8,11 +8,11 @@ use manifix_diagnostic::{FileSpan, SourceMap, Span};
 use crate::text::{Mark, Run};
 use crate::{Misprint, Origin, Role, Step, Text, Trail, utf8};
 
-/// A text with the origin of every byte.
+/// A text with the origin of every byte. A clone shares its content.
 #[derive(Clone)]
 pub struct Output {
-    text: String,
-    runs: Vec<Run>,
+    text: Arc<str>,
+    runs: Arc<[Run]>,
     trail: Arc<Trail>,
     fallback: FileSpan,
 }
@@ -48,11 +48,11 @@ pub enum Source {
 impl Output {
     /// `fallback` is the place of what has neither a source nor a step in any file.
     pub fn new(text: &Text, trail: Arc<Trail>, fallback: FileSpan) -> Self {
-        let mut runs = text.runs().to_vec();
+        let mut runs: Arc<[Run]> = text.runs().into();
         if !text.bytes().is_ascii() {
             // Go cuts strings by bytes. A part of a character is no copy, so that no span starts or ends inside one.
             let mut start = 0;
-            for run in &mut runs {
+            for run in Arc::make_mut(&mut runs) {
                 if str::from_utf8(&text.bytes()[start..run.end as usize]).is_err() {
                     run.mark.origin = run.mark.origin.rewritten();
                 }
@@ -60,7 +60,7 @@ impl Output {
             }
         }
         Self {
-            text: utf8::same_length_string(text.bytes()),
+            text: utf8::same_length_string(text.bytes()).into(),
             runs,
             trail,
             fallback,
@@ -69,6 +69,15 @@ impl Output {
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Whether one is a clone of the other.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.text, &other.text)
+    }
+
+    pub fn has_misprints(&self) -> bool {
+        self.runs.iter().any(|run| run.mark.misprint.is_some())
     }
 
     pub fn pieces(&self) -> impl DoubleEndedIterator<Item = Piece<'_>> {

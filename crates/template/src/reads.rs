@@ -2,12 +2,15 @@
 
 use std::fmt;
 use std::hash::BuildHasher;
+use std::ops::Range;
+use std::sync::Arc;
 
 use manifix_diagnostic::FileSpan;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::origin::ReadId;
-use crate::{Data, Map, Site, Text, Value};
+use crate::tracked::{PathId, PathLink, Paths};
+use crate::{Changes, Map, Site, Tracked};
 
 /// The way from the root of the tracked data to a value. It displays as `a.b[0].c`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,12 +23,13 @@ pub enum Segment {
 }
 
 /// One look at the tracked data from one place in a template.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Read {
-    pub path: ValuePath,
+#[derive(Clone, Copy)]
+pub struct Read<'a> {
     pub kind: ReadKind,
     /// The field or the command that looked. `None` in an archive.
     pub span: Option<FileSpan>,
+    record: &'a Record,
+    reads: &'a Reads,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,87 +46,50 @@ pub enum ReadKind {
 
 /// Every [`Read`] of one evaluator, each once.
 #[derive(Debug, Default)]
-pub struct Reads {
-    paths: Vec<PathLink>,
+pub(crate) struct Reads {
+    paths: Arc<Paths>,
     records: Vec<Record>,
-    known: FxHashMap<RecordKey, ReadId>,
-}
-
-/// An index into [`Reads::paths`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct PathId(pub(crate) u32);
-
-#[derive(Debug)]
-enum PathLink {
-    Root,
-    Key(PathId, Text),
-    Index(PathId, usize),
+    /// The keys of all records, one after another.
+    keys: Vec<u8>,
 }
 
 #[derive(Debug)]
 struct Record {
     map: PathId,
-    key: Option<Box<[u8]>>,
+    /// Where it is in [`Reads::keys`].
+    key: Range<usize>,
     kind: ReadKind,
-    site: Site,
+    /// `None` if the output depends on the look, but it says nothing of which keys have an effect.
+    site: Option<Site>,
+    /// The number of the last template that looked.
+    reader: usize,
 }
 
-#[derive(Debug, PartialEq, Eq, Hash)]
+/// Records reads, and which template made them.
+#[derive(Default)]
+pub(crate) struct Recorder {
+    pub(crate) reads: Reads,
+    known: FxHashMap<RecordKey, ReadId>,
+    /// The number of the template that is running, and its reads.
+    reader: usize,
+    own: Vec<ReadId>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
 struct RecordKey {
     map: PathId,
     key_hash: u64,
     kind: ReadKind,
-    site: Site,
+    site: Option<Site>,
 }
 
-impl Reads {
-    /// In the order in which they first happened.
-    pub fn iter(&self) -> impl Iterator<Item = Read> {
-        self.records.iter().map(|record| Read {
-            path: self.path_of_record(record),
-            kind: record.kind,
-            span: record.site.span(),
-        })
-    }
-
-    /// Gives each map in `root` its path.
-    pub(crate) fn track(&mut self, root: &Map) {
-        self.track_map(root, PathLink::Root);
-    }
-
-    fn track_map(&mut self, map: &Map, link: PathLink) {
-        // A map that is in two places goes by the first.
-        if map.path().is_some() {
-            return;
-        }
-        let path = self.add_path(link);
-        map.set_path(path);
-        map.mark_shared();
-        for entry in map.entries().iter().filter(|entry| entry.value.is_collection()) {
-            self.track_value(&entry.value, PathLink::Key(path, entry.key.clone()));
-        }
-    }
-
-    fn track_value(&mut self, value: &Value, link: PathLink) {
-        match &value.data {
-            Data::Map(map) => self.track_map(map, link),
-            Data::List(list) => {
-                let path = self.add_path(link);
-                for (index, item) in list.items().iter().enumerate() {
-                    self.track_value(item, PathLink::Index(path, index));
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn add_path(&mut self, link: PathLink) -> PathId {
-        self.paths.push(link);
-        PathId(self.paths.len() as u32 - 1)
+impl Recorder {
+    pub(crate) fn track(&mut self, data: &Tracked) {
+        self.reads.paths = data.paths.clone();
     }
 
     /// Records a look at `map`, or at one key of it. `None` if the map is not tracked.
-    pub(crate) fn record(&mut self, map: &Map, key: Option<&[u8]>, kind: ReadKind, site: Site) -> Option<ReadId> {
+    pub(crate) fn record(&mut self, map: &Map, key: &[u8], kind: ReadKind, site: Option<Site>) -> Option<ReadId> {
         let map = map.path()?;
         let record_key = RecordKey {
             map,
@@ -130,42 +97,82 @@ impl Reads {
             kind,
             site,
         };
-        let id = self.known.entry(record_key).or_insert_with(|| {
-            let key = key.map(Box::from);
-            self.records.push(Record { map, key, kind, site });
-            ReadId(self.records.len() as u32 - 1)
+        let Reads { records, keys, .. } = &mut self.reads;
+        let id = *self.known.entry(record_key).or_insert_with(|| {
+            keys.extend_from_slice(key);
+            records.push(Record {
+                map,
+                key: keys.len() - key.len()..keys.len(),
+                kind,
+                site,
+                reader: usize::MAX,
+            });
+            ReadId(records.len() as u32 - 1)
         });
-        Some(*id)
+        let record = &mut records[id.0 as usize];
+        if record.reader != self.reader {
+            record.reader = self.reader;
+            self.own.push(id);
+        }
+        Some(id)
     }
 
-    /// Whether `inner` has its place somewhere in `outer`.
+    /// The reads of the template that has just run, in the order in which it first made them.
+    pub(crate) fn end_template(&mut self) -> Vec<ReadId> {
+        self.reader += 1;
+        std::mem::take(&mut self.own)
+    }
+}
+
+impl Reads {
+    /// `None` for a look that is only a dependency.
+    pub(crate) fn get(&self, id: ReadId) -> Option<Read<'_>> {
+        let record = &self.records[id.0 as usize];
+        Some(Read {
+            kind: record.kind,
+            span: record.site?.span(),
+            record,
+            reads: self,
+        })
+    }
+
+    pub(crate) fn are_affected(&self, ids: &[ReadId], changes: &Changes) -> bool {
+        let is_affected = |record: &Record| changes.affect(record.map, &self.keys[record.key.clone()], record.kind);
+        !changes.start_from(&self.paths) || ids.iter().map(|id| &self.records[id.0 as usize]).any(is_affected)
+    }
+
     pub(crate) fn is_within(&self, inner: PathId, outer: PathId) -> bool {
-        let parent = |id: &PathId| match self.paths[id.0 as usize] {
-            PathLink::Root => None,
-            PathLink::Key(parent, _) | PathLink::Index(parent, _) => Some(parent),
-        };
-        std::iter::successors(Some(inner), parent).any(|id| id == outer)
+        self.paths.is_within(inner, outer)
+    }
+}
+
+impl<'a> Read<'a> {
+    pub fn path(self) -> ValuePath {
+        let mut segments = self.reads.paths.segments(self.record.map);
+        segments.extend(self.key().map(|key| Segment::Key(String::from_utf8_lossy(key).into())));
+        ValuePath(segments)
     }
 
-    pub(crate) fn path_of(&self, read: ReadId) -> ValuePath {
-        self.path_of_record(&self.records[read.0 as usize])
-    }
-
-    fn path_of_record(&self, record: &Record) -> ValuePath {
-        let last_key = record.key.as_deref().map(String::from_utf8_lossy);
-        let mut segments = Vec::from_iter(last_key.map(|key| Segment::Key(key.into())));
-        let mut id = record.map;
+    /// Puts the keys of [`Self::path`] into `keys`, with `None` for an index. That copies no key.
+    pub fn write_keys(self, keys: &mut Vec<Option<&'a [u8]>>) {
+        keys.clear();
+        keys.extend(self.key().map(Some));
+        let mut id = self.record.map;
         loop {
-            let (parent, segment) = match &self.paths[id.0 as usize] {
+            let (parent, key) = match self.reads.paths.link(id) {
                 PathLink::Root => break,
-                PathLink::Key(parent, key) => (parent, Segment::Key(key.to_string())),
-                PathLink::Index(parent, index) => (parent, Segment::Index(*index)),
+                PathLink::Key(parent, key) => (parent, Some(key.bytes())),
+                PathLink::Index(parent, _) => (parent, None),
             };
-            segments.push(segment);
+            keys.push(key);
             id = *parent;
         }
-        segments.reverse();
-        ValuePath(segments)
+        keys.reverse();
+    }
+
+    fn key(self) -> Option<&'a [u8]> {
+        let is_lookup = matches!(self.kind, ReadKind::Found | ReadKind::Absent);
+        is_lookup.then(|| &self.reads.keys[self.record.key.clone()])
     }
 }
 

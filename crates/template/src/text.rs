@@ -2,8 +2,11 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
+
+use smallvec::SmallVec;
 
 use crate::limits::{BYTES_PER_STEP, MAX_RUNS, MAX_TEXT_BYTES};
 use crate::trail::StepId;
@@ -16,8 +19,9 @@ pub struct Text(Arc<TextBuilder>);
 /// Puts a [`Text`] together. Past the limit on its size it takes no more, and the evaluator then refuses it.
 #[derive(Clone, Debug, Default)]
 pub struct TextBuilder {
-    bytes: Vec<u8>,
-    runs: Vec<Run>,
+    // Most strings are keys and short constants, which then take one allocation and not three.
+    bytes: SmallVec<[u8; 24]>,
+    runs: SmallVec<[Run; 1]>,
 }
 
 /// A stretch of bytes with one origin. It starts where the one before it ends.
@@ -81,6 +85,10 @@ impl Text {
 
     pub fn is_empty(&self) -> bool {
         self.bytes().is_empty()
+    }
+
+    pub fn contains(&self, needle: &str) -> bool {
+        memchr::memmem::find(self.bytes(), needle.as_bytes()).is_some()
     }
 
     #[must_use]
@@ -180,8 +188,13 @@ impl Text {
         Arc::strong_count(&self.0) == 1
     }
 
+    /// Whether it has the same bytes as `other`, from the same places.
+    pub(crate) fn is_identical(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || (self == other && self.runs() == other.runs())
+    }
+
     /// Tells it from every other text that exists at the same time.
-    pub(crate) fn identity(&self) -> usize {
+    pub fn identity(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
     }
 
@@ -341,6 +354,12 @@ impl PartialEq for Text {
 }
 
 impl Eq for Text {}
+
+impl Hash for Text {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.bytes().hash(hasher);
+    }
+}
 
 impl fmt::Display for Text {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

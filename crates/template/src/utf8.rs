@@ -1,5 +1,7 @@
 //! Characters as Go sees them. Its strings are bytes, which need not be UTF-8.
 
+use std::borrow::Cow;
+
 use unicode_general_category::{GeneralCategory as Category, get_general_category};
 
 /// A character in a string of bytes.
@@ -71,15 +73,15 @@ pub fn is_printable(c: char) -> bool {
 }
 
 /// `bytes` as a string of the same length, with a control character for each byte that is not UTF-8.
-pub fn same_length_string(bytes: &[u8]) -> String {
+pub fn same_length_string(bytes: &[u8]) -> Cow<'_, str> {
     const SUBSTITUTE: char = '\u{1a}';
     if let Ok(text) = str::from_utf8(bytes) {
-        return text.to_owned();
+        return text.into();
     }
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
         text.extend(chunk.invalid().iter().map(|_| SUBSTITUTE));
     }
-    text
+    text.into()
 }

@@ -13,7 +13,7 @@ use crate::cluster::Cluster;
 use crate::memo::SharedMemo;
 
 /// The CRDs that one output holds.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct RenderedCrds(Vec<Definition>);
 
 /// So that a CRD that many overlays build is read and compiled once.

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use manifix_diagnostic::{FileDiagnostic, FileId, FileSpan, SourceMap, Span};
 
-pub(crate) use chart::RULES as CHART_RULES;
+pub(crate) use chart::{RULES as CHART_RULES, RecentCharts};
 pub(crate) use discovery::Projects;
 pub use discovery::WantedPath;
 pub(crate) use overlay::{HelpSchema, RULES as OVERLAY_RULES, kustomization_as_meant};
@@ -99,6 +99,8 @@ impl Rendered {
 pub(crate) struct RendererCaches {
     helm: manifix_helm::Cache,
     pub(crate) kustomize: manifix_kustomize::Cache,
+    /// What a chart finds in `.Capabilities.APIVersions`.
+    api_versions: std::sync::OnceLock<Arc<[String]>>,
 }
 
 impl RendererCaches {

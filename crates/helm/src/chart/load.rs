@@ -15,7 +15,7 @@ use crate::limits::{MAX_CHART_DEPTH, MAX_CHARTS, MAX_FILE_BYTES, MAX_UNPACKED_BY
 use crate::{ArchiveProblem, Cache, Fault, Problem};
 
 /// `None` if there is no chart at `path` at all.
-pub(crate) fn load(tree: &FileTree, path: &Path, cache: &Cache, faults: &mut Vec<Fault>) -> Option<Chart> {
+pub(super) fn load(tree: &FileTree, path: &Path, cache: &Cache, faults: &mut Vec<Fault>) -> Option<Chart> {
     let mut loader = Loader {
         faults,
         unpacked_bytes: 0,

@@ -3,6 +3,7 @@
 pub(crate) mod archive;
 mod ignore;
 mod load;
+mod loaded;
 mod metadata;
 
 use std::sync::Arc;
@@ -10,7 +11,7 @@ use std::sync::Arc;
 use manifix_diagnostic::{FileId, FileSpan};
 use manifix_template::{Map, Text};
 
-pub(crate) use load::load;
+pub(crate) use loaded::Loaded;
 pub(crate) use metadata::{Dependency, Metadata};
 
 use crate::cache::Source;

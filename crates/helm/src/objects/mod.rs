@@ -4,12 +4,14 @@ mod capabilities;
 pub(crate) mod files;
 
 use manifix_template::Parameter::Str;
-use manifix_template::{Call, Entry, Function, Map, Origin, Result, Role, Shape, Site, Text, Type, Value, types};
+use manifix_template::{
+    Budget, Call, Entry, Function, Map, Origin, Result, Role, Shape, Site, Text, Type, Value, format, types,
+};
 
 pub(crate) use capabilities::release_number;
 
 use crate::chart::{Chart, Dependency};
-use crate::{Options, yaml};
+use crate::{ChartInfo, Options, yaml};
 
 /// The type of `.`, of `.Values` and of `.Template`.
 static VALUES: Type = Type {
@@ -43,37 +45,43 @@ fn path_value(call: &mut Call) -> Result<Value> {
 }
 
 fn map_of<const N: usize>(go_type: &'static Type, entries: [(&str, Value); N]) -> Map {
-    let map = Map::new(go_type, entries.map(|(key, value)| Entry::new(key, value)).into());
-    map.mark_shared();
-    map
+    Map::new(go_type, entries.map(|(key, value)| Entry::new(key, value)).into())
 }
 
 /// The `.` of each chart's templates. A chart comes after its parent.
-pub(crate) fn contexts(charts: &[&Chart], parents: &[Option<usize>], values: &Map, options: &Options) -> Vec<Map> {
+pub(crate) fn contexts(charts: &[ChartInfo], parents: &[Option<usize>], values: &Map, options: &Options) -> Vec<Map> {
+    // These maps are few, and never nested deeply.
+    let mut unlimited = Budget::new(usize::MAX);
     let release = Value::from(release(options));
     let capabilities = Value::from(capabilities::new(options));
     let mut contexts: Vec<Map> = Vec::new();
-    for (&own, parent) in charts.iter().zip(parents) {
+    for (chart, parent) in charts.iter().zip(parents) {
         let parent = parent.map(|parent| &contexts[parent]);
         let own_values = match parent {
             Some(parent) => parent
                 .get("Values")
-                .and_then(|values| values.get(own.name.bytes())?.as_map().cloned()),
+                .and_then(|values| values.get(&chart.name)?.as_map().cloned()),
             None => Some(values.clone()),
         };
+        // A merge can change even these, and others must not see that.
+        let mut copy = |value: &Value| value.deep_copy(&mut unlimited).unwrap_or(Value::NIL);
         let fields = [
             ("Capabilities", capabilities.clone()),
-            ("Chart", chart(own, parent.is_none()).into()),
-            ("Files", files::new(&own.files.others).into()),
+            ("Chart", copy(&chart.metadata)),
+            ("Files", copy(&chart.files)),
             ("Release", release.clone()),
-            ("Subcharts", map_of(&types::MAP, []).into()),
+            ("Subcharts", Map::default().into()),
             ("Values", own_values.unwrap_or_default().with_type(&VALUES).into()),
         ];
         let context = map_of(&VALUES, fields);
         if let Some(siblings) = parent.and_then(|parent| parent.get("Subcharts")?.as_map().cloned()) {
-            siblings.insert(Entry::new(own.name.clone(), context.with_type(&types::MAP)));
+            let name = chart.metadata.get("Name").unwrap_or(Value::NIL);
+            siblings.insert(Entry::new(format::to_text(&name), context.with_type(&types::MAP)));
         }
         contexts.push(context);
+    }
+    for context in &contexts {
+        _ = Value::from(context.clone()).mark_shared(&mut unlimited);
     }
     contexts
 }
@@ -91,11 +99,11 @@ fn release(options: &Options) -> Map {
     map_of(&types::MAP, fields)
 }
 
-pub(crate) fn template(name: &str, chart_path: &str) -> Map {
+pub(crate) fn template(name: &Text, chart_path: &str) -> Map {
     let base_path = format!("{chart_path}/templates");
     Map::new(
         &VALUES,
-        vec![Entry::new("BasePath", &*base_path), Entry::new("Name", name)],
+        vec![Entry::new("BasePath", &*base_path), Entry::new("Name", name.clone())],
     )
 }
 
@@ -107,7 +115,6 @@ pub(crate) fn chart(chart: &Chart, is_root: bool) -> Map {
         "Dependencies",
         Vec::from_iter(chart.dependencies.iter().map(dependency)),
     ));
-    fields.mark_shared();
     fields
 }
 

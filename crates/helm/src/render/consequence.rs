@@ -3,7 +3,6 @@
 use manifix_template::Problem as Template;
 use manifix_template::{Segment, ValuePath};
 
-use super::plan::Plan;
 use crate::chart::Dependency;
 use crate::{Cause, Fault, Problem, Rendering, SchemaProblem};
 
@@ -15,10 +14,11 @@ struct Gap<'a> {
     parent_name: &'a str,
 }
 
-pub(super) fn mark(plan: &Plan, rendering: &mut Rendering) {
+/// `missing` has the missing dependencies of each chart.
+pub(super) fn mark(missing: &[Vec<Dependency>], rendering: &mut Rendering) {
     let mut gaps = Vec::new();
-    for (chart, info) in plan.charts.iter().zip(&rendering.charts) {
-        gaps.extend(chart.missing.iter().map(|dependency| Gap {
+    for (dependencies, info) in missing.iter().zip(&rendering.charts) {
+        gaps.extend(dependencies.iter().map(|dependency| Gap {
             dependency,
             parent: &info.values_path,
             parent_name: &info.name,

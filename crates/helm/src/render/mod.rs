@@ -2,87 +2,82 @@
 
 mod consequence;
 mod plan;
+mod release;
+mod reuse;
 mod run;
 
 use std::path::Path;
+use std::sync::Arc;
 
-use manifix_filetree::FileTree;
-use manifix_sprig::semver;
-use manifix_template::{Map, Reads};
+use manifix_filetree::{FileTree, TreeFile};
 use rustc_hash::FxHashMap;
 
-use crate::chart::{self, Chart};
-use crate::values::{Merger, schema, user_values};
-use crate::{Cache, Fault, Options, Problem, Rendering, objects};
-use plan::Plan;
+pub(crate) use release::Release;
+
+use crate::chart::Loaded;
+use crate::{Cache, Options, Rendering};
+use reuse::Reuse;
 
 /// Renders the chart at `path`, which is a folder or an archive in `tree`.
 pub fn render(tree: &FileTree, path: &Path, options: &Options, cache: &Cache) -> Rendering {
-    let mut rendering = Rendering {
-        templates: Vec::new(),
-        faults: Vec::new(),
-        charts: Vec::new(),
-        values: Map::default().into(),
-        values_files: Vec::new(),
-        reads: Reads::default(),
-        helpers: Vec::new(),
-        sources: Vec::new(),
-        stand_ins: Vec::new(),
-        syntax: FxHashMap::default(),
-    };
-    let Some(mut chart) = chart::load(tree, path, cache, &mut rendering.faults) else {
-        return rendering;
-    };
-    check_installable(&chart, options, &mut rendering.faults);
+    render_after(&[], tree, path, options, cache)
+}
 
-    let mut merger = Merger::default();
-    let user = user_values(tree, options, cache, &mut merger, &mut rendering.faults);
-    let merged = merger.merge(&mut chart, &user.values, &mut rendering.faults);
-    let plan = Plan::new(&chart, &mut rendering);
-    rendering.values_files.extend(user.files);
-    let is_too_large = rendering.faults.iter().any(|fault| fault.problem == Problem::TooLarge);
-
-    // With values that are not what the user wrote, the templates would give false faults.
-    let mut values = None;
-    if let Some(merged) = merged {
-        rendering.values = merged.snapshot;
-        if user.is_complete && chart.has_all_values() && !is_too_large {
-            schema::validate(
-                &plan.charts,
-                &rendering.charts,
-                &rendering.values,
-                &mut rendering.faults,
-            );
-            values = Some(merged.values);
+/// As [`render`], but takes over from `earlier` all that would come out the same. Any rendering may be given. It helps
+/// if it is of the same files but for the texts of templates, and most if it has the same options too.
+pub fn render_after(
+    earlier: &[&Rendering],
+    tree: &FileTree,
+    path: &Path,
+    options: &Options,
+    cache: &Cache,
+) -> Rendering {
+    let (release, edited) = release_of(earlier, tree, path, options, cache);
+    let edited: FxHashMap<_, _> = edited.iter().map(|file| (file.id, cache.source(file))).collect();
+    let mut templates = release.templates.clone();
+    for planned in &mut templates {
+        if let Some(source) = planned.source.id.and_then(|id| edited.get(&id)) {
+            planned.source = source.clone();
         }
     }
-    run::templates(&plan, values, options, &mut rendering);
-    consequence::mark(&plan, &mut rendering);
+
+    let mut rendering = Rendering {
+        templates: Vec::new(),
+        faults: release.faults.clone(),
+        charts: release.charts.clone(),
+        values: release.values.clone(),
+        values_files: release.values_files.clone(),
+        helpers: Vec::new(),
+        sources: Vec::new(),
+        syntax: FxHashMap::default(),
+        run_order: Vec::new(),
+        is_whole: options.only.is_none(),
+        release: release.clone(),
+    };
+    let reuse = Reuse::new(earlier, &release);
+    run::templates(&release, &templates, options, reuse, &mut rendering);
+    consequence::mark(&release.missing, &mut rendering);
     rendering
 }
 
-fn check_installable(chart: &Chart, options: &Options, faults: &mut Vec<Fault>) {
-    let metadata = &chart.files.metadata;
-    if metadata.is_library() {
-        faults.push(Fault::new(Problem::Library, metadata.span_of("Type")));
-    }
-    let constraint = metadata.text("KubeVersion");
-    let version = objects::release_number(&options.kube_version);
-    if !constraint.is_empty() && !semver::is_in_range(&constraint, version) {
-        let version = version.into();
-        let problem = Problem::KubeVersion { constraint, version };
-        faults.push(Fault::new(problem, metadata.span_of("KubeVersion")));
-    }
-    if !is_release_name(&options.release) {
-        faults.push(Fault::new(Problem::BadReleaseName(options.release.clone()), None));
-    }
-}
-
-fn is_release_name(name: &str) -> bool {
-    const MAX_LENGTH: usize = 53;
-    let is_label = |label: &str| {
-        let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
-        !label.is_empty() && label.chars().all(is_allowed) && label.trim_matches('-') == label
+/// With the templates that have been edited since its chart was loaded.
+fn release_of<'t>(
+    earlier: &[&Rendering],
+    tree: &'t FileTree,
+    path: &'t Path,
+    options: &Options,
+    cache: &Cache,
+) -> (Arc<Release>, Vec<&'t TreeFile>) {
+    let releases = earlier.iter().map(|rendering| &rendering.release);
+    let still_loaded = releases.clone().find_map(|release| {
+        let edited = release.loaded.edited_templates(tree, path)?;
+        Some((release.loaded.clone(), edited))
+    });
+    let (loaded, edited) = still_loaded.unwrap_or_else(|| (Arc::new(Loaded::new(tree, path, cache)), Vec::new()));
+    let mut of_same_chart = releases.filter(|release| Arc::ptr_eq(&release.loaded, &loaded));
+    let release = match of_same_chart.find(|release| release.is_for(tree, options)) {
+        Some(release) => release.clone(),
+        None => Arc::new(Release::new(loaded, tree, options, cache)),
     };
-    name.len() <= MAX_LENGTH && name.split('.').all(is_label)
+    (release, edited)
 }

@@ -1,86 +1,95 @@
 //! Lists the charts of a release and their templates, in the order in which Helm takes them.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
-use manifix_template::{Segment, ValuePath};
+use manifix_template::{Segment, Text, ValuePath};
 
 use crate::cache::Source;
-use crate::chart::{Chart, Dependency};
+use crate::chart::{Chart, ChartFile, Dependency};
 use crate::limits::MAX_TEMPLATES;
-use crate::{ChartInfo, DependencyInfo, Fault, Problem, Rendering, ValuesFile, objects};
+use crate::{ChartInfo, DependencyInfo, Fault, Problem, ValuesFile, objects};
 
+#[derive(Default)]
 pub(super) struct Plan<'a> {
-    /// In the order of [`Rendering::charts`], in which a chart comes before its subcharts.
+    /// A chart comes before its subcharts.
     pub(super) charts: Vec<&'a Chart>,
+    pub(super) infos: Vec<ChartInfo>,
     /// The index of each chart's parent.
     pub(super) parents: Vec<Option<usize>>,
     /// The deepest first, so that a parent's helpers take the place of its subcharts'.
-    pub(super) templates: Vec<Planned<'a>>,
+    pub(super) templates: Vec<Planned>,
+    pub(super) crds: Vec<Planned>,
+    pub(super) values_files: Vec<ValuesFile>,
 }
 
-pub(super) struct Planned<'a> {
-    pub(super) name: String,
+#[derive(Clone)]
+pub(super) struct Planned {
+    pub(super) name: Text,
     pub(super) chart: usize,
-    pub(super) source: &'a Source,
+    pub(super) source: Arc<Source>,
 }
 
-impl Planned<'_> {
+impl Planned {
     /// Whether it only defines helpers, and is not run by itself.
     pub(super) fn is_partial(&self) -> bool {
-        self.name.rsplit('/').next().is_some_and(|base| base.starts_with('_'))
+        let base = self.name.bytes().rsplit(|&byte| byte == b'/').next();
+        base.is_some_and(|base| base.starts_with(b"_"))
+    }
+
+    fn depth(&self) -> usize {
+        memchr::memchr_iter(b'/', self.name.bytes()).count()
     }
 }
 
 impl<'a> Plan<'a> {
-    /// Also fills in the charts and their values files in `rendering`.
-    pub(super) fn new(root: &'a Chart, rendering: &mut Rendering) -> Self {
-        let mut plan = Self {
-            charts: Vec::new(),
-            parents: Vec::new(),
-            templates: Vec::new(),
-        };
-        plan.add(root, None, rendering);
+    pub(super) fn new(root: &'a Chart, faults: &mut Vec<Fault>) -> Self {
+        let mut plan = Self::default();
+        plan.add(root, None);
         if plan.templates.len() > MAX_TEMPLATES {
             plan.templates.clear();
-            rendering.faults.push(Fault::new(Problem::TooLarge, Some(root.place)));
+            faults.push(Fault::new(Problem::TooLarge, Some(root.place)));
         }
         plan.templates
-            .sort_by_cached_key(|template| Reverse((template.name.matches('/').count(), template.name.clone())));
+            .sort_by_cached_key(|template| Reverse((template.depth(), template.name.bytes().to_vec())));
         plan.templates.dedup_by(|a, b| a.name == b.name);
         plan
     }
 
-    fn add(&mut self, chart: &'a Chart, parent: Option<usize>, rendering: &mut Rendering) {
-        let info = describe(chart, parent.map(|parent| &rendering.charts[parent]));
+    fn add(&mut self, chart: &'a Chart, parent: Option<usize>) {
+        let info = describe(chart, parent.map(|parent| &self.infos[parent]));
         let index = self.charts.len();
+        let planned = |file: &ChartFile| Planned {
+            name: [&*info.path, "/", &*file.name].concat().as_str().into(),
+            chart: index,
+            source: file.source.clone(),
+        };
         for file in &chart.files.templates {
             if self.templates.len() > MAX_TEMPLATES {
                 break;
             }
-            let template = Planned {
-                name: format!("{}/{}", info.path, file.name),
-                chart: index,
-                source: &file.source,
-            };
+            let template = planned(file);
             if !info.is_library || template.is_partial() {
                 self.templates.push(template);
             }
         }
+        let crds = chart.files.others.iter().filter(|file| file.is_crd());
+        self.crds.extend(crds.map(planned));
         if let Some(source) = &chart.files.values
             && let (Some(file), Ok(values)) = (source.id, source.data())
         {
-            rendering.values_files.push(ValuesFile {
+            self.values_files.push(ValuesFile {
                 file,
                 path: info.values_path.clone(),
                 is_users: false,
                 values: values.clone(),
             });
         }
-        rendering.charts.push(info);
+        self.infos.push(info);
         self.charts.push(chart);
         self.parents.push(parent);
         for subchart in &chart.subcharts {
-            self.add(subchart, Some(index), rendering);
+            self.add(subchart, Some(index));
         }
     }
 }

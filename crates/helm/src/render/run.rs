@@ -4,24 +4,34 @@ use std::sync::Arc;
 
 use manifix_diagnostic::{FileSpan, Span};
 use manifix_template::syntax::Template;
-use manifix_template::{Data, Entry, Error, Evaluator, Execution, Map, Output, Trail, format};
+use manifix_template::{Data, Entry, Error, Evaluator, Execution, Footprint, Map, Output, Records, Text, format};
+use rustc_hash::FxHashSet;
 
-use super::plan::{Plan, Planned};
+use super::Release;
+use super::plan::Planned;
+use super::reuse::Reuse;
 use crate::{
     Cause, Fault, Helper, Options, Problem, Purpose, RenderedTemplate, Rendering, TemplateSource, library, manifest,
     objects,
 };
 
-struct Finished<'a> {
-    planned: Planned<'a>,
-    purpose: Purpose,
-    execution: Execution,
+enum Outcome<'e> {
+    New(Purpose, Execution),
+    Kept(&'e RenderedTemplate),
 }
 
-/// Without `values`, it only reports what parsing finds.
-pub(super) fn templates(plan: &Plan, values: Option<Map>, options: &Options, rendering: &mut Rendering) {
+/// Without values to run them on, it only reports what parsing finds.
+pub(super) fn templates(
+    release: &Release,
+    templates: &[Planned],
+    options: &Options,
+    mut reuse: Reuse,
+    rendering: &mut Rendering,
+) {
+    // The lock has to outlast the evaluator, which undoes its changes to the data when it is dropped.
+    let data = release.lock_data();
     let mut evaluator = Evaluator::new(library());
-    for planned in &plan.templates {
+    for planned in templates {
         evaluator.add(&planned.name, planned.source.template());
         rendering.sources.push(TemplateSource {
             file: planned.source.id,
@@ -29,41 +39,100 @@ pub(super) fn templates(plan: &Plan, values: Option<Map>, options: &Options, ren
             syntax: planned.source.template().clone(),
         });
     }
-    for planned in plan.templates.iter().rev() {
+    for planned in templates.iter().rev() {
         describe_syntax(planned, &evaluator, rendering);
     }
-    let Some(values) = values else { return };
-    evaluator.track(&values);
-    let contexts = objects::contexts(&plan.charts, &plan.parents, &values, options);
-    let is_wanted = |name: &String| options.only.as_ref().is_none_or(|only| only.contains(name));
+    let Some(data) = &data else { return };
+    evaluator.track(&data.values);
+    for context in &data.contexts {
+        context.remove("Template");
+    }
+    let only: Option<FxHashSet<&[u8]>> = options
+        .only
+        .as_ref()
+        .map(|only| only.iter().map(String::as_bytes).collect());
+    let is_wanted = |planned: &Planned| only.as_ref().is_none_or(|only| only.contains(planned.name.bytes()));
 
-    let mut finished = crds(plan, rendering);
-    finished.retain(|crd| is_wanted(&crd.planned.name));
-    for planned in plan
-        .templates
-        .iter()
-        .filter(|planned| !planned.is_partial() && is_wanted(&planned.name))
-    {
-        let context = &contexts[planned.chart];
-        let template = objects::template(&planned.name, &rendering.charts[planned.chart].path);
+    let mut outcomes: Vec<(&Planned, Outcome)> = Vec::new();
+    for planned in release.crds.iter().filter(|planned| is_wanted(planned)) {
+        let kept = reuse.crd(&planned.name.as_str());
+        outcomes.push((planned, kept.map_or_else(|| copy_of_crd(planned), Outcome::Kept)));
+    }
+    let mut runner = Runner {
+        evaluator,
+        release,
+        contexts: &data.contexts,
+        passed: Vec::new(),
+    };
+    for planned in templates.iter().filter(|planned| !planned.is_partial()) {
+        if is_wanted(planned) {
+            outcomes.push((planned, runner.outcome(planned, &mut reuse)));
+        } else {
+            reuse.skip(&planned.name.as_str());
+        }
+    }
+    add_outcomes(outcomes, &runner.evaluator.finish(), rendering);
+}
+
+struct Runner<'a> {
+    evaluator: Evaluator,
+    release: &'a Release,
+    contexts: &'a [Map],
+    /// The templates since the last that ran. What they do to the values is only done once another has to see it.
+    passed: Vec<(&'a Planned, &'a RenderedTemplate)>,
+}
+
+impl<'a> Runner<'a> {
+    fn outcome<'e: 'a>(&mut self, planned: &'a Planned, reuse: &mut Reuse<'e>) -> Outcome<'e> {
+        let (outcome, changes_values) = match reuse.next(&planned.name.as_str(), &self.evaluator) {
+            Some(kept) => {
+                self.evaluator.pay_for(&kept.dependencies);
+                self.passed.push((planned, kept));
+                (Outcome::Kept(kept), kept.changes_values)
+            }
+            None => {
+                self.catch_up();
+                let execution = self.run(planned);
+                let is_notes = planned.name.bytes().ends_with(b"NOTES.txt");
+                let purpose = if is_notes { Purpose::Notes } else { Purpose::Manifests };
+                let changes_values = execution.changed_shared_data;
+                (Outcome::New(purpose, execution), changes_values)
+            }
+        };
+        if changes_values {
+            reuse.note_change_of_values();
+        }
+        outcome
+    }
+
+    fn catch_up(&mut self) {
+        let passed = std::mem::take(&mut self.passed);
+        for (index, &(planned, kept)) in passed.iter().enumerate() {
+            let is_followed_in_chart = passed
+                .get(index + 1)
+                .is_some_and(|(next, _)| next.chart == planned.chart);
+            if kept.changes_values {
+                self.evaluator.refund(&kept.dependencies);
+                self.run(planned);
+            } else if !is_followed_in_chart {
+                // A parent sees the last `.Template` of each of its `.Subcharts`.
+                self.enter(planned);
+            }
+        }
+    }
+
+    fn run(&mut self, planned: &Planned) -> Execution {
+        let context = self.enter(planned);
+        self.evaluator.run(&planned.name, context.clone().into())
+    }
+
+    /// Gives the dot for `planned`.
+    fn enter(&self, planned: &Planned) -> &'a Map {
+        let context = &self.contexts[planned.chart];
+        let template = objects::template(&planned.name, &self.release.charts[planned.chart].path);
         context.insert(Entry::new("Template", template));
-        let is_notes = planned.name.ends_with("NOTES.txt");
-        finished.push(Finished {
-            planned: Planned {
-                name: planned.name.clone(),
-                ..*planned
-            },
-            purpose: if is_notes { Purpose::Notes } else { Purpose::Manifests },
-            execution: evaluator.run(&planned.name, context.clone().into()),
-        });
+        context
     }
-    let records = evaluator.finish();
-    finished.sort_by(|a, b| a.planned.name.cmp(&b.planned.name));
-    for one in finished {
-        add_output(one, &records.trail, rendering);
-    }
-    rendering.reads = records.reads;
-    rendering.stand_ins = records.stand_ins;
 }
 
 /// Adds the tree, the helpers and the syntax errors of one template.
@@ -92,38 +161,37 @@ fn describe_syntax(planned: &Planned, evaluator: &Evaluator, rendering: &mut Ren
     }
 }
 
-fn crds<'a>(plan: &Plan<'a>, rendering: &Rendering) -> Vec<Finished<'a>> {
-    let mut crds = Vec::new();
-    for (index, chart) in plan.charts.iter().enumerate() {
-        for file in chart.files.others.iter().filter(|file| file.is_crd()) {
-            let Data::Bytes(text) = &file.source.as_bytes().data else {
-                continue;
-            };
-            crds.push(Finished {
-                planned: Planned {
-                    name: format!("{}/{}", rendering.charts[index].path, file.name),
-                    chart: index,
-                    source: &file.source,
-                },
-                purpose: Purpose::Crds,
-                execution: Execution {
-                    text: text.clone(),
-                    error: None,
-                    files: Vec::from_iter(file.source.id),
-                    changed_shared_data: false,
-                },
-            });
-        }
-    }
-    crds
+fn copy_of_crd<'e>(planned: &Planned) -> Outcome<'e> {
+    let text = match &planned.source.as_bytes().data {
+        Data::Bytes(text) => text,
+        _ => Text::empty(),
+    };
+    let execution = Execution {
+        text: text.clone(),
+        error: None,
+        files: Vec::from_iter(planned.source.id),
+        changed_shared_data: false,
+        stand_ins: Vec::new(),
+        footprint: Footprint::default(),
+    };
+    Outcome::New(Purpose::Crds, execution)
 }
 
-fn add_output(finished: Finished, trail: &Arc<Trail>, rendering: &mut Rendering) {
-    let Finished {
-        planned,
-        purpose,
-        execution,
-    } = finished;
+/// `outcomes` are in the order of the runs.
+fn add_outcomes(outcomes: Vec<(&Planned, Outcome)>, records: &Records, rendering: &mut Rendering) {
+    let mut by_name = Vec::from_iter(outcomes.into_iter().enumerate());
+    by_name.sort_by(|(_, (a, _)), (_, (b, _))| a.name.bytes().cmp(b.name.bytes()));
+    rendering.run_order = vec![0; by_name.len()];
+    for (turn, (planned, outcome)) in by_name {
+        rendering.run_order[turn] = rendering.templates.len();
+        match outcome {
+            Outcome::New(purpose, execution) => add_output(planned, purpose, execution, records, rendering),
+            Outcome::Kept(template) => rendering.templates.push(template.clone()),
+        }
+    }
+}
+
+fn add_output(planned: &Planned, purpose: Purpose, execution: Execution, records: &Records, rendering: &mut Rendering) {
     let fallback = planned
         .source
         .first_line()
@@ -134,7 +202,7 @@ fn add_output(finished: Finished, trail: &Arc<Trail>, rendering: &mut Rendering)
     } else {
         execution.text
     };
-    let output = Output::new(&text, trail.clone(), fallback);
+    let output = Output::new(&text, records.trail.clone(), fallback);
     let has_syntax_errors = is_template && !planned.source.template().errors.is_empty();
     let is_complete = execution.error.is_none() && !has_syntax_errors;
 
@@ -150,12 +218,13 @@ fn add_output(finished: Finished, trail: &Arc<Trail>, rendering: &mut Rendering)
         Purpose::Crds => manifest::of_crds(&output),
         _ => Vec::new(),
     };
+    let is_faultless = is_complete && faults.is_empty();
     let template = Some(rendering.templates.len());
     rendering
         .faults
         .extend(faults.into_iter().map(|fault| Fault { template, ..fault }));
     rendering.templates.push(RenderedTemplate {
-        name: planned.name,
+        name: planned.name.to_string(),
         file: planned.source.id,
         chart: planned.chart,
         purpose,
@@ -164,6 +233,9 @@ fn add_output(finished: Finished, trail: &Arc<Trail>, rendering: &mut Rendering)
         manifests,
         depends_on: execution.files,
         changes_values: execution.changed_shared_data,
+        is_faultless,
+        stand_ins: execution.stand_ins,
+        dependencies: Arc::new(records.dependencies(execution.footprint)),
     });
 }
 

@@ -43,10 +43,8 @@ fn is_equal(call: &mut Call, index: usize) -> Result<bool> {
             is_nil(left) == is_nil(right)
         }
         (Data::Map(a), Data::Map(b)) if a.go_type().is_pointer() && is_same_sort => a.is_same(b),
-        (Data::Map(map), _) if map.is_struct() && is_same_sort => left.deep_equals(right, call.budget())?,
-        (Data::Bool(_) | Data::Float(_) | Data::Complex(..), _) if is_same_sort => {
-            left.deep_equals(right, call.budget())?
-        }
+        (Data::Map(map), _) if map.is_struct() && is_same_sort => call.are_equal(left, right)?,
+        (Data::Bool(_) | Data::Float(_) | Data::Complex(..), _) if is_same_sort => call.are_equal(left, right)?,
         _ => return Err(incomparable(left, right)),
     })
 }

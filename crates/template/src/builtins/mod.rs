@@ -62,7 +62,10 @@ fn len(call: &mut Call) -> Result<Value> {
     let length = match &call.value(0).data {
         Data::Str(text) | Data::Bytes(text) => text.len(),
         Data::List(list) => list.items().len(),
-        Data::Map(map) if !map.is_struct() => map.len(),
+        Data::Map(map) if !map.is_struct() => {
+            call.depend_on_entries(map);
+            map.len()
+        }
         _ => return Err(call.unsupported("a list, a map or a string", call.value(0))),
     };
     Ok(Value::int(length as i64))

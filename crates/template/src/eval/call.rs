@@ -6,11 +6,11 @@ use std::sync::{Arc, LazyLock};
 use super::{Evaluator, Named};
 use crate::limits::{BYTES_PER_STEP, MAX_ITEMS};
 use crate::origin::FlowId;
-use crate::reads::PathId;
 use crate::syntax::Template;
+use crate::tracked::PathId;
 use crate::{
-    Budget, Data, Entry, Error, Failure, Limit, Map, Origin, Problem, ReadKind, Result, Site, Step, StepKind, Text,
-    TextBuilder, Value, format,
+    Budget, Data, Entry, Error, Failure, Limit, List, Map, Origin, Problem, ReadKind, Result, Site, Step, StepKind,
+    Text, TextBuilder, Value, format,
 };
 
 /// Moving this many entries of a map, or copying this many items of a list, costs as much as one step.
@@ -57,9 +57,20 @@ impl<'a> Call<'a> {
 
     /// The origin of what is computed from `values`.
     pub fn origin_from(&mut self, values: &[Value]) -> Origin {
+        self.depend_on_origins(values);
         let inputs = self.evaluator.trail.flow_from(values, false);
         let call = self.site;
         Origin::Computed { call, inputs }
+    }
+
+    /// A lookup that gives a map does not depend on where that is written, but what is computed from the map does.
+    fn depend_on_origins(&mut self, values: &[Value]) {
+        for value in values {
+            let items = value.as_list().map_or(std::slice::from_ref(value), List::items);
+            for map in items.iter().filter_map(Value::as_map) {
+                self.evaluator.recorder.record(map, b"", ReadKind::Whole, None);
+            }
+        }
     }
 
     /// The origin of what the function adds by itself, such as punctuation.
@@ -78,6 +89,7 @@ impl<'a> Call<'a> {
         if !self.evaluator.stand_ins.contains(&self.name) {
             self.evaluator.stand_ins.push(self.name);
         }
+        self.depend_on_origins(self.arguments);
         let inputs = self.evaluator.trail.flow_from(self.arguments, true);
         let call = self.site;
         Origin::Computed { call, inputs }
@@ -135,7 +147,20 @@ impl<'a> Call<'a> {
     }
 
     pub fn record_read(&mut self, map: &Map, kind: ReadKind) {
-        self.evaluator.reads.record(map, None, kind, self.site);
+        self.evaluator.recorder.record(map, b"", kind, Some(self.site));
+    }
+
+    /// Must come before a function uses the entries of `map`, or their number, in a way that is no read of the user's
+    /// values. Otherwise its result would be kept when they change.
+    pub fn depend_on_entries(&mut self, map: &Map) {
+        self.evaluator.recorder.record(map, b"", ReadKind::Keys, None);
+    }
+
+    /// Go's `reflect.DeepEqual`, for which values of different types always differ.
+    pub fn are_equal(&mut self, one: &Value, other: &Value) -> Result<bool> {
+        let Evaluator { budget, recorder, .. } = &mut *self.evaluator;
+        let mut look_at = |map: &Map| _ = recorder.record(map, b"", ReadKind::Keys, None);
+        Ok(one.equals_at(other, 0, budget, &mut look_at)?)
     }
 
     /// Records that the output depends on the file that `content` is from.
@@ -147,13 +172,13 @@ impl<'a> Call<'a> {
         if map.is_nil() {
             return Err(self.failure(Failure::NilMap));
         }
-        if entry.value.is_collection() && !map.may_be_cyclic() {
-            map.mark_may_be_cyclic();
-            self.evaluator.maybe_cyclic.push(map.clone());
-        }
         if map.is_shared() {
-            self.evaluator.changed_shared_data = true;
-            entry.value.as_map().inspect(|inserted| inserted.mark_shared());
+            self.note_change_of_shared(map);
+            entry.value.mark_shared(self.budget())?;
+        } else if entry.value.is_collection() && !map.is_noted() {
+            // Only so can a map come to hold itself.
+            map.set_noted(true);
+            self.evaluator.changed_maps.push((map.clone(), Arc::default()));
         }
         self.budget().spend(1 + map.len() / ITEMS_PER_STEP.pow(2))?;
         map.insert(entry);
@@ -162,9 +187,21 @@ impl<'a> Call<'a> {
 
     pub fn remove(&mut self, map: &Map, key: &[u8]) -> Result<()> {
         self.budget().spend(map.len() / ITEMS_PER_STEP.pow(2))?;
-        let was_there = map.remove(key).is_some();
-        self.evaluator.changed_shared_data |= was_there && map.is_shared();
+        // What is left decides whether the map is empty.
+        self.depend_on_entries(map);
+        if map.is_shared() && map.get(key).is_some() {
+            self.note_change_of_shared(map);
+        }
+        map.remove(key);
         Ok(())
+    }
+
+    fn note_change_of_shared(&mut self, map: &Map) {
+        self.evaluator.changed_shared_data = true;
+        if !map.is_noted() {
+            map.set_noted(true);
+            self.evaluator.changed_maps.push((map.clone(), map.entries()));
+        }
     }
 
     /// What the template with this name prints.
@@ -175,7 +212,7 @@ impl<'a> Call<'a> {
 
     /// What `source` prints when it is run as a template. Its definitions last for that long.
     pub fn run_string(&mut self, source: &Text, dot: &Value) -> Result<Text> {
-        if memchr::memmem::find(source.bytes(), b"{{").is_none() {
+        if !source.contains("{{") {
             return Ok(source.clone());
         }
         let template = self.parse(source)?;
@@ -187,8 +224,8 @@ impl<'a> Call<'a> {
         let result = self.execute(&named, dot, StepKind::Tpl);
         for (name, earlier) in replaced.into_iter().rev() {
             match earlier {
-                Some(earlier) => self.evaluator.named.insert(name.bytes().to_vec(), earlier),
-                None => self.evaluator.named.remove(name.bytes()),
+                Some(earlier) => self.evaluator.named.insert(name.clone(), earlier),
+                None => self.evaluator.named.remove(name),
             };
         }
         result
@@ -283,8 +320,8 @@ impl Evaluator {
             }
             Data::Map(map) => {
                 if let Some(path) = map.path() {
-                    if !recorded.is_some_and(|outer| self.reads.is_within(path, outer)) {
-                        self.reads.record(map, None, ReadKind::Whole, site);
+                    if !recorded.is_some_and(|outer| self.recorder.reads.is_within(path, outer)) {
+                        self.recorder.record(map, b"", ReadKind::Whole, Some(site));
                     }
                     recorded = Some(path);
                 }

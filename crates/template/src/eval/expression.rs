@@ -175,7 +175,9 @@ impl Evaluator {
         } else {
             ReadKind::Absent
         };
-        let read = map.path().and_then(|_| self.reads.record(map, Some(key), kind, site()));
+        let read = map
+            .path()
+            .and_then(|_| self.recorder.record(map, key, kind, Some(site())));
         found.ok_or_else(|| {
             let zero = match map.go_type().shape {
                 Shape::OfStrings => Data::Str(Text::empty().clone()),

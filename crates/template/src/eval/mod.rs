@@ -1,6 +1,7 @@
 //! Runs templates.
 
 mod call;
+mod dependencies;
 mod expression;
 mod statement;
 
@@ -11,31 +12,37 @@ use manifix_diagnostic::{FileId, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use call::Call;
+pub use dependencies::{Dependencies, Footprint};
 
 use crate::limits::{MAX_CALL_DEPTH, MAX_STEPS, MAX_TOTAL_STEPS};
+use crate::reads::{Reads, Recorder};
 use crate::syntax::{Node, Template};
+use crate::value::Entries;
 use crate::{
-    Budget, Error, Library, Limit, Map, Origin, Problem, Reads, Result, Site, Text, TextBuilder, Trail, Value,
+    Budget, Error, Library, Limit, Map, Origin, Problem, Result, Site, Text, TextBuilder, Tracked, Trail, Value,
     nearest_name,
 };
 
-/// A set of named templates, and the history of running them. When it is dropped, it empties the maps that templates
-/// have put collections into, since a map that holds itself would never be freed.
+/// A set of named templates, and the history of running them. When it is dropped, it undoes what they did to shared
+/// maps. It empties the others that they have put collections into, since a map that holds itself would never be freed.
 pub struct Evaluator {
     library: &'static Library,
-    named: FxHashMap<Vec<u8>, Named>,
+    named: FxHashMap<Text, Named>,
     /// The strings that were run as templates, by their identity.
     parsed_strings: FxHashMap<usize, Arc<Template>>,
     trail: Trail,
-    reads: Reads,
-    stand_ins: Vec<&'static str>,
-    maybe_cyclic: Vec<Map>,
+    recorder: Recorder,
+    /// Each map that templates have changed in such a way, with the entries to leave it with.
+    changed_maps: Vec<(Map, Arc<Entries>)>,
     total_steps_left: usize,
 
     // Of the template that is running.
     budget: Budget,
     depth: usize,
     files: FxHashSet<FileId>,
+    /// What each name that it called stood for.
+    called: FxHashMap<Text, Option<Named>>,
+    stand_ins: Vec<&'static str>,
     changed_shared_data: bool,
 }
 
@@ -47,6 +54,10 @@ struct Named {
 }
 
 impl Named {
+    fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.template, &other.template) && self.definition == other.definition
+    }
+
     fn body(&self) -> &[Node] {
         match self.definition {
             Some(index) => &self.template.definitions[index].body,
@@ -64,14 +75,15 @@ pub struct Execution {
     pub files: Vec<FileId>,
     /// Whether it changed a map that later templates see.
     pub changed_shared_data: bool,
+    /// The functions that gave a stand-in, each once.
+    pub stand_ins: Vec<&'static str>,
+    pub footprint: Footprint,
 }
 
 /// What an evaluator has learnt from all of its templates.
 pub struct Records {
     pub trail: Arc<Trail>,
-    pub reads: Reads,
-    /// The functions that gave a stand-in, each once.
-    pub stand_ins: Vec<&'static str>,
+    reads: Arc<Reads>,
 }
 
 /// The state of one call of a template.
@@ -144,24 +156,25 @@ impl Evaluator {
             named: FxHashMap::default(),
             parsed_strings: FxHashMap::default(),
             trail: Trail::default(),
-            reads: Reads::default(),
-            stand_ins: Vec::new(),
-            maybe_cyclic: Vec::new(),
+            recorder: Recorder::default(),
+            changed_maps: Vec::new(),
             total_steps_left: MAX_TOTAL_STEPS,
             budget: Budget::new(0),
             depth: 0,
             files: FxHashSet::default(),
+            called: FxHashMap::default(),
+            stand_ins: Vec::new(),
             changed_shared_data: false,
         }
     }
 
     /// Adds a template and its definitions. Each takes the place of an earlier one with its name, unless it is blank.
-    pub fn add(&mut self, name: &str, template: &Arc<Template>) {
+    pub fn add(&mut self, name: &Text, template: &Arc<Template>) {
         let whole = Named {
             template: template.clone(),
             definition: None,
         };
-        self.define(name.as_bytes(), whole);
+        self.define(name, whole);
         self.add_definitions(template);
     }
 
@@ -174,41 +187,42 @@ impl Evaluator {
                 definition: Some(index),
             };
             let name = &definition.name.text;
-            replaced.push((name, self.define(name.bytes(), named)));
+            replaced.push((name, self.define(name, named)));
         }
         replaced
     }
 
-    fn define(&mut self, name: &[u8], named: Named) -> Option<Named> {
+    fn define(&mut self, name: &Text, named: Named) -> Option<Named> {
         match self.named.get(name) {
             Some(earlier) if named.template.is_blank(named.body()) => Some(earlier.clone()),
-            _ => self.named.insert(name.to_vec(), named),
+            _ => self.named.insert(name.clone(), named),
         }
     }
 
     /// Whether the definition at `index` of `template` is the one that its name stands for.
     pub fn is_in_force(&self, template: &Arc<Template>, index: usize) -> bool {
-        let named = self.named.get(template.definitions[index].name.text.bytes());
+        let named = self.named.get(&template.definitions[index].name.text);
         named.is_some_and(|named| Arc::ptr_eq(&named.template, template) && named.definition == Some(index))
     }
 
-    /// Has each look at `data` recorded in [`Records::reads`]. It must not be nested deeper than a value may be.
-    pub fn track(&mut self, data: &Map) {
-        self.reads.track(data);
+    /// Has each look at `data` recorded. Templates must meet no other tracked data.
+    pub fn track(&mut self, data: &Tracked) {
+        self.recorder.track(data);
     }
 
-    pub fn run(&mut self, name: &str, dot: Value) -> Execution {
+    pub fn run(&mut self, name: &Text, dot: Value) -> Execution {
         let steps = MAX_STEPS.min(self.total_steps_left);
         self.budget = Budget::new(steps);
         self.depth = 0;
         let mut output = TextBuilder::default();
-        let named = self.find(&name.into());
+        let named = self.find(name);
         let mut error = named.and_then(|named| self.execute(&named, dot, &mut output)).err();
-        self.total_steps_left -= steps - self.budget.left();
+        let steps = steps - self.budget.left();
+        self.total_steps_left -= steps;
         if let Some(error) = &mut error
             && let Origin::Absent(read) = error.culprit
         {
-            error.absent = Some(self.reads.path_of(read));
+            error.absent = self.recorder.reads.get(read).map(|read| read.path());
         }
         let mut files = Vec::from_iter(self.files.drain());
         files.sort_unstable();
@@ -217,23 +231,34 @@ impl Evaluator {
             error,
             files,
             changed_shared_data: mem::take(&mut self.changed_shared_data),
+            stand_ins: mem::take(&mut self.stand_ins),
+            footprint: Footprint {
+                reads: self.recorder.end_template(),
+                called: self.called.drain().collect(),
+                steps,
+            },
         }
     }
 
     pub fn finish(mut self) -> Records {
         Records {
             trail: Arc::new(mem::take(&mut self.trail)),
-            reads: mem::take(&mut self.reads),
-            stand_ins: mem::take(&mut self.stand_ins),
+            reads: Arc::new(mem::take(&mut self.recorder.reads)),
         }
     }
 
-    fn find(&self, name: &Text) -> Result<Named> {
-        if let Some(named) = self.named.get(name.bytes()) {
+    fn find(&mut self, name: &Text) -> Result<Named> {
+        let found = self.named.get(name);
+        match self.called.get_mut(name) {
+            None => _ = self.called.insert(name.clone(), found.cloned()),
+            // A `tpl` may give a name a second meaning. The one that lasts is then not known, so none will match.
+            Some(first) => _ = first.take_if(|first| found.is_none_or(|found| !found.is_same(first))),
+        }
+        if let Some(named) = found {
             return Ok(named.clone());
         }
         let name = name.to_string();
-        let known = self.named.keys().filter_map(|known| str::from_utf8(known).ok());
+        let known = self.named.keys().filter_map(|known| str::from_utf8(known.bytes()).ok());
         let nearest = nearest_name(&name, known).map(String::from);
         Err(Problem::UnknownTemplate { name, nearest }.into())
     }
@@ -276,8 +301,9 @@ impl Evaluator {
 
 impl Drop for Evaluator {
     fn drop(&mut self) {
-        for map in &self.maybe_cyclic {
-            map.replace_entries(Vec::new());
+        for (map, entries) in self.changed_maps.drain(..) {
+            map.set_entries(entries);
+            map.set_noted(false);
         }
     }
 }

@@ -184,7 +184,8 @@ impl Evaluator {
             Data::Nil => Vec::new(),
             Data::List(list) => (0..).zip(list.items().iter().cloned()).map(numbered).collect(),
             Data::Map(map) if !map.is_struct() => {
-                self.reads.record(map, None, ReadKind::Keys, frame.site(pipeline.span));
+                let site = frame.site(pipeline.span);
+                self.recorder.record(map, b"", ReadKind::Keys, Some(site));
                 let entries = map.entries();
                 let turns = entries.iter().map(|entry| Turn {
                     key: entry.key.clone().into(),

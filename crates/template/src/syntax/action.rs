@@ -77,7 +77,9 @@ impl<'a> ActionParser<'a> {
     }
 
     fn word_end(&self, start: usize) -> usize {
-        let mut end = start;
+        let rest = self.source.bytes().get(start..).unwrap_or_default();
+        let is_in_ascii_word = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
+        let mut end = start + rest.iter().take_while(is_in_ascii_word).count();
         while let Some(rune) = utf8::rune_at(self.source.bytes(), end)
             && (rune.char == '_' || utf8::is_letter(rune.char) || utf8::is_digit(rune.char))
         {
@@ -258,7 +260,8 @@ impl<'a> ActionParser<'a> {
 
     fn is_at_field(&self) -> bool {
         let starts_with_digit = self.rest().get(1).is_some_and(u8::is_ascii_digit);
-        !starts_with_digit && self.word_end(self.offset + 1) > self.offset + 1
+        let starts_with_letter = self.rest().get(1).is_some_and(u8::is_ascii_alphabetic);
+        starts_with_letter || (!starts_with_digit && self.word_end(self.offset + 1) > self.offset + 1)
     }
 
     /// `None` only after a failure.

@@ -9,7 +9,7 @@ use manifix_diagnostic::FileSpan;
 
 use super::{Data, Shape, Type, Value, types};
 use crate::Text;
-use crate::reads::PathId;
+use crate::tracked::PathId;
 
 #[derive(Clone)]
 pub struct List {
@@ -35,8 +35,8 @@ struct Cell {
     path: AtomicU32,
     /// Whether other templates see it too.
     is_shared: AtomicBool,
-    /// Whether a collection was put into it, which is the only way to make a cycle.
-    may_be_cyclic: AtomicBool,
+    /// Whether the evaluator has it on its list of maps to put back as they were, or to empty.
+    is_noted: AtomicBool,
 }
 
 const UNTRACKED: u32 = u32::MAX;
@@ -124,7 +124,7 @@ impl Map {
             entries: Mutex::new(entries),
             path: AtomicU32::new(UNTRACKED),
             is_shared: AtomicBool::new(false),
-            may_be_cyclic: AtomicBool::new(false),
+            is_noted: AtomicBool::new(false),
         };
         Self {
             cell: Arc::new(cell),
@@ -136,7 +136,11 @@ impl Map {
     /// Another map with the same values, and the same place in the tracked data.
     #[must_use]
     pub fn shallow_copy(&self) -> Self {
-        let copy = Self::of_sorted(self.go_type, self.entries());
+        self.with_entries(self.entries())
+    }
+
+    fn with_entries(&self, entries: Arc<Entries>) -> Self {
+        let copy = Self::of_sorted(self.go_type, entries);
         copy.cell.path.store(self.cell.path.load(Relaxed), Relaxed);
         let is_nil = self.is_nil;
         Self { is_nil, ..copy }
@@ -206,13 +210,22 @@ impl Map {
         Some(Arc::make_mut(&mut shared).0.remove(index))
     }
 
-    /// Gives it other entries, which must be sorted.
-    pub(crate) fn replace_entries(&self, entries: Vec<Entry>) {
-        *self.lock() = Arc::new(Entries(entries));
+    /// Another map with the same keys and the same place in the tracked data, and what `copy` makes of each value.
+    pub(crate) fn copy_with<E>(&self, mut copy: impl FnMut(&Value) -> Result<Value, E>) -> Result<Self, E> {
+        let entries = self.entries();
+        let mut copied = Vec::with_capacity(entries.len());
+        for entry in entries.iter() {
+            copied.push(Entry::new(entry.key.clone(), copy(&entry.value)?));
+        }
+        Ok(self.with_entries(Arc::new(Entries(copied))))
+    }
+
+    pub(crate) fn set_entries(&self, entries: Arc<Entries>) {
+        *self.lock() = entries;
     }
 
     /// Makes a change to it count as one that other templates see.
-    pub fn mark_shared(&self) {
+    pub(crate) fn mark_shared(&self) {
         self.cell.is_shared.store(true, Relaxed);
     }
 
@@ -220,12 +233,12 @@ impl Map {
         self.cell.is_shared.load(Relaxed)
     }
 
-    pub(crate) fn may_be_cyclic(&self) -> bool {
-        self.cell.may_be_cyclic.load(Relaxed)
+    pub(crate) fn is_noted(&self) -> bool {
+        self.cell.is_noted.load(Relaxed)
     }
 
-    pub(crate) fn mark_may_be_cyclic(&self) {
-        self.cell.may_be_cyclic.store(true, Relaxed);
+    pub(crate) fn set_noted(&self, is_noted: bool) {
+        self.cell.is_noted.store(is_noted, Relaxed);
     }
 
     pub(crate) fn is_new(&self) -> bool {
@@ -272,13 +285,17 @@ impl Deref for Entries {
 
 impl Drop for Entries {
     fn drop(&mut self) {
-        drop_without_recursion(self.take_collections().collect());
+        if self.0.iter().any(|entry| entry.value.is_collection()) {
+            drop_without_recursion(self.take_collections().collect());
+        }
     }
 }
 
 impl Drop for Items {
     fn drop(&mut self) {
-        drop_without_recursion(self.take_collections().collect());
+        if self.0.iter().any(Value::is_collection) {
+            drop_without_recursion(self.take_collections().collect());
+        }
     }
 }
 

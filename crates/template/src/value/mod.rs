@@ -6,6 +6,7 @@ mod walk;
 
 use manifix_diagnostic::FileSpan;
 
+pub(crate) use collection::Entries;
 pub use collection::{Entry, List, Map};
 pub use types::{Field, Shape, Stringer, Type};
 

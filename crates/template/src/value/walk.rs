@@ -1,6 +1,6 @@
 //! Copies and compares whole values, within a budget.
 
-use super::{Data, Entry, List, Value};
+use super::{Data, List, Map, Value};
 use crate::limits::BYTES_PER_STEP;
 use crate::{Budget, Limit};
 
@@ -21,32 +21,51 @@ impl Value {
                 budget.spend(list.items().len())?;
                 self.data.clone()
             }
+            Data::Map(map) if map.entries().iter().any(|entry| entry.value.is_collection()) => {
+                Data::Map(map.copy_with(|value| value.copy_at(depth + 1, budget))?)
+            }
             Data::Map(map) => {
-                let copy = map.shallow_copy();
-                let entries = map.entries();
-                if entries.iter().any(|entry| entry.value.is_collection()) {
-                    let mut copied = Vec::with_capacity(entries.len());
-                    for entry in entries.iter() {
-                        copied.push(Entry::new(entry.key.clone(), entry.value.copy_at(depth + 1, budget)?));
-                    }
-                    copy.replace_entries(copied);
-                } else {
-                    budget.spend(entries.len())?;
-                }
-                Data::Map(copy)
+                budget.spend(map.len())?;
+                Data::Map(map.shallow_copy())
             }
             scalar => scalar.clone(),
         };
         Ok(Self::new(data, self.origin))
     }
 
-    /// Go's `reflect.DeepEqual`, for which values of different types always differ.
-    pub fn deep_equals(&self, other: &Self, budget: &mut Budget) -> Result<bool, Limit> {
-        self.equals_at(other, 0, budget)
+    /// Makes a change to any map in it count as one that other templates see.
+    pub fn mark_shared(&self, budget: &mut Budget) -> Result<(), Limit> {
+        let mut pending = vec![self.clone()];
+        while let Some(value) = pending.pop() {
+            match &value.data {
+                Data::List(list) => {
+                    budget.spend(1 + list.items().len() / 8)?;
+                    pending.extend(list.items().iter().filter(|item| item.is_collection()).cloned());
+                }
+                Data::Map(map) if !map.is_shared() => {
+                    map.mark_shared();
+                    let entries = map.entries();
+                    let inner = entries.iter().map(|entry| &entry.value);
+                    pending.extend(inner.filter(|inner| inner.is_collection()).cloned());
+                }
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
-    fn equals_at(&self, other: &Self, depth: usize, budget: &mut Budget) -> Result<bool, Limit> {
+    /// Go's `reflect.DeepEqual`, for which values of different types always differ. `look_at` is told of each map.
+    pub(crate) fn equals_at(
+        &self,
+        other: &Self,
+        depth: usize,
+        budget: &mut Budget,
+        look_at: &mut dyn FnMut(&Map),
+    ) -> Result<bool, Limit> {
         budget.visit(depth)?;
+        for map in [self, other].into_iter().filter_map(Self::as_map) {
+            look_at(map);
+        }
         if self.type_name() != other.type_name() {
             return Ok(false);
         }
@@ -62,7 +81,7 @@ impl Value {
             }
             (Data::List(a), Data::List(b)) if a.is_nil() == b.is_nil() && a.items().len() == b.items().len() => {
                 for (a, b) in a.items().iter().zip(b.items()) {
-                    if !a.equals_at(b, depth + 1, budget)? {
+                    if !a.equals_at(b, depth + 1, budget, look_at)? {
                         return Ok(false);
                     }
                 }
@@ -71,7 +90,7 @@ impl Value {
             (Data::Map(a), Data::Map(b)) if a.is_same(b) => true,
             (Data::Map(a), Data::Map(b)) if a.is_nil() == b.is_nil() && a.len() == b.len() => {
                 for (a, b) in a.entries().iter().zip(b.entries().iter()) {
-                    if a.key != b.key || !a.value.equals_at(&b.value, depth + 1, budget)? {
+                    if a.key != b.key || !a.value.equals_at(&b.value, depth + 1, budget, look_at)? {
                         return Ok(false);
                     }
                 }

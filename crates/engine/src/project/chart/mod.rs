@@ -5,6 +5,8 @@
 //! 3. `leftovers` reports what is still there after those edits, at the origin that `placement` finds for it. What
 //!    only follows from a value that the user is meant to set (`unset`) is `not checked`.
 //! 4. `silent` warns of what Helm accepts, but is probably not meant.
+//!
+//! Each run takes what it can from an earlier one: that of the last check (`recent`), or that with the default values.
 
 mod document;
 mod draft;
@@ -14,6 +16,7 @@ mod help;
 mod leftovers;
 mod output;
 mod placement;
+mod recent;
 mod references;
 mod rules;
 mod run;
@@ -31,24 +34,31 @@ use manifix_diagnostic::{FileDiagnostic, FileId, FileSpan, Files, Place, Span};
 use manifix_helm::{Options, Purpose, Rendering};
 use rustc_hash::FxHashSet;
 
+pub(crate) use recent::RecentCharts;
 pub(crate) use rules::RULES;
 
 use super::results::ProjectReport;
 use super::{Project, Rendered};
 use crate::Workspace;
+use recent::LastCheck;
 use run::{Chart, Run};
 use search::Search;
 
 pub(super) fn render(workspace: &Workspace, project: &Project) -> Rendered {
-    let rendering = run_helm(workspace, project, &helm_options(workspace));
+    let last = workspace.cache.recent_charts.get(project.file);
+    let earlier = Vec::from_iter(last.runs.first().map(|run| &*run.rendering));
+    let chart = Chart::new(workspace, project);
+    let rendering = chart.render(&earlier, &workspace.tree, &helm_options(workspace));
     output::rendered(workspace, project, &rendering)
 }
 
 pub(super) fn check(workspace: &Workspace, project: &Project) -> ProjectReport {
     let chart = Chart::new(workspace, project);
+    let last = workspace.cache.recent_charts.get(project.file);
     let mut runs = Vec::new();
     for values in chart.values_sets() {
-        runs.push(Run::new(&chart, &workspace.tree, values));
+        let earlier = Vec::from_iter(last.runs.get(runs.len()).into_iter().chain(runs.first()));
+        runs.push(Run::new(&chart, &earlier, &workspace.tree, values));
     }
 
     let mut report = ProjectReport {
@@ -78,7 +88,8 @@ pub(super) fn check(workspace: &Workspace, project: &Project) -> ProjectReport {
             .extend(documents.map(|document| document.result.clone()));
     }
 
-    silent::add_warnings(&chart, &runs, &mut diagnostics);
+    let mut findings = last.findings.clone();
+    silent::add_warnings(&chart, &runs, &mut findings, &mut diagnostics);
 
     let mut reported = FxHashSet::default();
     for mut diagnostic in diagnostics {
@@ -87,7 +98,11 @@ pub(super) fn check(workspace: &Workspace, project: &Project) -> ProjectReport {
             report.add(diagnostic);
         }
     }
-    report.crds = runs.swap_remove(0).crds;
+    report.crds = runs[0].crds.clone();
+    workspace
+        .cache
+        .recent_charts
+        .keep(project.file, LastCheck { runs, findings });
     report
 }
 
@@ -138,7 +153,8 @@ fn judged_files(chart: &Chart, runs: &[Run]) -> Vec<FileId> {
     let read = templates
         .filter(|it| it.purpose != Purpose::Crds)
         .flat_map(|it| &it.depends_on);
-    files.extend(read.filter(|&&file| !chart.workspace.text(file).is_empty()));
+    let read: FxHashSet<FileId> = read.copied().collect();
+    files.extend(read.into_iter().filter(|&file| !chart.workspace.text(file).is_empty()));
     files
 }
 
@@ -180,22 +196,16 @@ fn keep_within_texts(chart: &Chart, diagnostic: &mut FileDiagnostic) {
         .retain(|label| within_text(label.span) == Some(label.span));
 }
 
-fn run_helm(workspace: &Workspace, project: &Project, options: &Options) -> Rendering {
-    manifix_helm::render(
-        &workspace.tree,
-        &project.folder,
-        options,
-        &workspace.cache.renderers.helm,
-    )
-}
-
 /// The user's options, with `.Capabilities` as a server of the workspace's version would answer.
 pub(super) fn helm_options(workspace: &Workspace) -> Options {
-    let mut api_versions = BTreeSet::new();
-    for kind in workspace.built_in.checker.schema().served_kinds() {
-        api_versions.insert(kind.api_version.clone());
-        api_versions.insert(format!("{}/{}", kind.api_version, kind.name));
-    }
+    let api_versions = workspace.cache.renderers.api_versions.get_or_init(|| {
+        let mut api_versions = BTreeSet::new();
+        for kind in workspace.built_in.checker.schema().served_kinds() {
+            api_versions.insert(kind.api_version.clone());
+            api_versions.insert(format!("{}/{}", kind.api_version, kind.name));
+        }
+        api_versions.into_iter().collect()
+    });
     let given = workspace.chart_options();
     Options {
         values_files: given.values.clone(),
@@ -203,7 +213,7 @@ pub(super) fn helm_options(workspace: &Workspace) -> Options {
         release: given.release.clone(),
         namespace: given.namespace.clone(),
         kube_version: format!("{}.0", workspace.version()),
-        api_versions: api_versions.into_iter().collect(),
+        api_versions: api_versions.clone(),
         ..Options::default()
     }
 }

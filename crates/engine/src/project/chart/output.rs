@@ -50,8 +50,8 @@ pub(super) fn rendered(workspace: &Workspace, project: &Project, rendering: &Ren
             rendered.faults.push(diagnostic);
         }
     }
-    if !rendering.stand_ins.is_empty() {
-        let functions = rendering.stand_ins.join(", ");
+    let functions = rendering.stand_ins().join(", ");
+    if !functions.is_empty() {
         let notice =
             format!("The output holds fixed stand-ins for {functions}. They are not secret: do not deploy them.");
         rendered.notices.push(notice);

@@ -1,10 +1,13 @@
 //! Renders a chart with one set of values, and checks each document of the output.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{FileDiagnostic, FileId, FileSpan, Span};
 use manifix_filetree::FileTree;
+use manifix_filetype::CRD_KIND;
+use manifix_helm::template::Output;
 use manifix_helm::{Manifest, Options, Purpose, RenderedTemplate, Rendering};
 
 use super::document::DocumentView;
@@ -34,12 +37,15 @@ pub(super) struct ValuesSet {
 
 pub(super) struct Run {
     pub(super) values: ValuesSet,
-    pub(super) rendering: Rendering,
+    pub(super) rendering: Arc<Rendering>,
     pub(super) crds: RenderedCrds,
+    /// The outputs that `crds` were looked for in.
+    crd_outputs: Vec<Output>,
     /// By template, in the order of each one's output.
     pub(super) documents: Vec<Document>,
 }
 
+#[derive(Clone)]
 pub(super) struct Document {
     /// An index into [`Rendering::templates`].
     pub(super) template: usize,
@@ -91,9 +97,10 @@ impl<'w> Chart<'w> {
         sets
     }
 
-    pub(super) fn render(&self, tree: &FileTree, options: &Options) -> Rendering {
+    /// Runs only the templates whose output none of the `earlier` renderings has.
+    pub(super) fn render(&self, earlier: &[&Rendering], tree: &FileTree, options: &Options) -> Rendering {
         let cache = &self.workspace.cache.renderers.helm;
-        manifix_helm::render(tree, &self.project.folder, options, cache)
+        manifix_helm::render_after(earlier, tree, &self.project.folder, options, cache)
     }
 
     /// The files that the host has not read and that may bear on the output, each with the reason.
@@ -116,13 +123,33 @@ impl ValuesSet {
 }
 
 impl Run {
-    pub(super) fn new(chart: &Chart, tree: &FileTree, values: ValuesSet) -> Self {
-        let rendering = chart.render(tree, &values.options);
-        let printed = rendering.templates.iter().filter(|it| it.purpose != Purpose::Notes);
-        let crds = chart.workspace.rendered_crds(printed.map(|it| it.output.text()));
+    /// The `earlier` runs must be of a workspace in which the same CRDs apply.
+    pub(super) fn new(chart: &Chart, earlier: &[&Self], tree: &FileTree, values: ValuesSet) -> Self {
+        let renderings: Vec<&Rendering> = earlier.iter().map(|run| &*run.rendering).collect();
+        let rendering = chart.render(&renderings, tree, &values.options);
+
+        let printed = rendering.templates.iter().enumerate();
+        let may_hold_crds =
+            printed.filter(
+                |&(index, template)| match earlier.iter().find(|run| run.has_output_of(index, template)) {
+                    Some(run) => run.crd_outputs.iter().any(|output| output.is_same(&template.output)),
+                    None => template.purpose != Purpose::Notes && template.output.text().contains(CRD_KIND),
+                },
+            );
+        let crd_outputs: Vec<Output> = may_hold_crds.map(|(_, template)| template.output.clone()).collect();
+        let with_same_crds = earlier.iter().filter(|run| run.has_crd_outputs(&crd_outputs));
+        let with_same_crds: Vec<&Self> = with_same_crds.copied().collect();
+        let crds = match with_same_crds.first() {
+            Some(run) => run.crds.clone(),
+            None => chart.workspace.rendered_crds(crd_outputs.iter().map(Output::text)),
+        };
 
         let mut documents = Vec::new();
         for (index, template) in rendering.templates.iter().enumerate() {
+            if let Some(run) = with_same_crds.iter().find(|run| run.has_output_of(index, template)) {
+                documents.extend(run.documents_of(index).cloned());
+                continue;
+            }
             for manifest in installed(template) {
                 let text = manifest.span.of(template.output.text());
                 documents.push(Document {
@@ -135,10 +162,22 @@ impl Run {
         }
         Self {
             values,
-            rendering,
+            rendering: Arc::new(rendering),
             crds,
+            crd_outputs,
             documents,
         }
+    }
+
+    /// Whether `template`, at this index of another rendering, was taken over from this run.
+    fn has_output_of(&self, index: usize, template: &RenderedTemplate) -> bool {
+        let own = self.rendering.templates.get(index);
+        own.is_some_and(|own| own.output.is_same(&template.output))
+    }
+
+    fn has_crd_outputs(&self, outputs: &[Output]) -> bool {
+        let mut pairs = self.crd_outputs.iter().zip(outputs);
+        self.crd_outputs.len() == outputs.len() && pairs.all(|(own, other)| own.is_same(other))
     }
 
     pub(super) fn view<'r>(&'r self, document: &Document) -> DocumentView<'r> {
@@ -148,10 +187,13 @@ impl Run {
 
     /// The documents of the template at this index that have errors.
     pub(super) fn faulty_documents(&self, template: usize) -> impl Iterator<Item = &Document> {
+        self.documents_of(template).filter(|document| document.has_errors())
+    }
+
+    fn documents_of(&self, template: usize) -> impl Iterator<Item = &Document> {
         let first = self.documents.partition_point(|document| document.template < template);
         let own = self.documents[first..].iter();
         own.take_while(move |document| document.template == template)
-            .filter(|document| document.has_errors())
     }
 }
 

@@ -191,11 +191,11 @@ impl Finder<'_> {
                 let mut in_file = stretches.iter().filter(|stretch| stretch.file == place.file);
                 in_file.any(|stretch| stretch.span().contains(place.span()))
             };
-            for read in rendering.reads.iter() {
+            for read in rendering.reads() {
                 if let Some(place) = read.span.filter(|&place| is_within(place))
-                    && is_left_blank(self.draft, rendering, &read.path)
+                    && is_left_blank(self.draft, rendering, &read.path())
                 {
-                    let name = read.path.to_string();
+                    let name = read.path().to_string();
                     return Some(Blank { name, place });
                 }
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use manifix_diagnostic::{Edit, FileId, FileSpan};
 use manifix_helm::{Options, Problem, RenderedTemplate, Rendering};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::assessment::{Assessment, bytes_left};
 use super::costs::{self, Cost};
@@ -88,12 +88,13 @@ impl<'w> Trials<'w> {
             only: run.rendering.affected_by(&files),
             ..run.values.options.clone()
         };
-        let rendering = self.chart.render(&edited.tree, &options);
+        let rendering = self.chart.render(&[&run.rendering], &edited.tree, &options);
         self.charge_rendering(&edited, &rendering);
 
         let mut indexes: BTreeMap<&str, Pair<Option<usize>>> = BTreeMap::new();
+        let only: Option<FxHashSet<&String>> = options.only.as_ref().map(|only| only.iter().collect());
         for (index, template) in run.rendering.templates.iter().enumerate() {
-            if options.only.as_ref().is_none_or(|only| only.contains(&template.name)) {
+            if only.as_ref().is_none_or(|only| only.contains(&template.name)) {
                 indexes.entry(&template.name).or_default().before = Some(index);
             }
         }

@@ -130,7 +130,7 @@ impl<'w> Search<'w> {
                 break;
             };
             steps.push(step);
-            latest_run = Some(self.rerun(first_run));
+            latest_run = Some(self.rerun(run));
         }
 
         // Shifting line after line can push a syntax error ahead without ever reaching its cause.
@@ -208,7 +208,7 @@ impl<'w> Search<'w> {
 
     fn rerun(&mut self, earlier: &Run) -> Run {
         let draft = self.draft().clone();
-        let run = Run::new(self.trials.chart, &draft.tree, earlier.values.clone());
+        let run = Run::new(self.trials.chart, &[earlier], &draft.tree, earlier.values.clone());
         self.trials.charge_rendering(&draft, &run.rendering);
         run
     }
@@ -286,7 +286,7 @@ fn targets(run: &Run) -> impl Iterator<Item = Target> {
 fn with_output(target: &Target, run: &Run) -> (Target, String) {
     let output = match target {
         Target::File(_) => None,
-        Target::Template(name) => run.rendering.templates.iter().find(|template| template.name == *name),
+        Target::Template(name) => run.rendering.template(name),
     };
     let text = output.map(|template| template.output.text().to_owned());
     (target.clone(), text.unwrap_or_default())

@@ -4,6 +4,7 @@
 
 mod duplicates;
 mod edits;
+mod findings;
 mod near_miss;
 mod never_rendered;
 mod numbers;
@@ -12,23 +13,27 @@ mod rules;
 mod trial;
 mod unread;
 
-use manifix_diagnostic::{FileDiagnostic, FileId, FileSpan, Files, RuleCode};
-use manifix_helm::{Rendering, ValuesFile};
-use manifix_yaml::{Document, split_documents};
+use manifix_diagnostic::{FileDiagnostic, FileId, FileSpan, RuleCode};
+use manifix_helm::Rendering;
 
+pub(super) use findings::KeptFindings;
 pub(super) use rules::{MISPRINTED_NUMBER, UNREAD_VALUE};
 
 use super::run::{Chart, Run};
-use super::usage::Usage;
 use trial::Trials;
 
 /// How many warnings of one kind a file gets. The rest show when those are mended.
 const MAX_WARNINGS: usize = 100;
 
 /// The first of `runs` has the user's values, or only the defaults. `diagnostics` hold the chart's errors.
-pub(super) fn add_warnings(chart: &Chart, runs: &[Run], diagnostics: &mut Vec<FileDiagnostic>) {
-    let renderings: Vec<&Rendering> = runs.iter().map(|run| &run.rendering).collect();
-    let usage = Usage::of(&renderings);
+pub(super) fn add_warnings(
+    chart: &Chart,
+    runs: &[Run],
+    findings: &mut KeptFindings,
+    diagnostics: &mut Vec<FileDiagnostic>,
+) {
+    let renderings: Vec<&Rendering> = runs.iter().map(|run| &*run.rendering).collect();
+    let mut usage = None;
     let has_errors = diagnostics.iter().any(FileDiagnostic::is_error);
     let mut trials = Trials::new(chart);
     let mut warnings = Vec::new();
@@ -40,9 +45,15 @@ pub(super) fn add_warnings(chart: &Chart, runs: &[Run], diagnostics: &mut Vec<Fi
             }
             checked_files.push(file.file);
             // A subchart's defaults are its author's business. An error in a template may be why one is not read.
-            let is_compared = usage.is_complete && file.path.0.is_empty() && (file.is_users || !has_errors);
-            let usage = is_compared.then_some(&usage);
-            warnings.extend(check_values_file(chart, usage, run, file, &mut trials));
+            let is_compared = file.path.0.is_empty() && (file.is_users || !has_errors);
+            let usage = is_compared.then(|| usage.get_or_insert_with(|| findings.usage(runs)).clone());
+            for suspect in &findings.of_file(chart, file, usage.flatten()).suspects {
+                let mut diagnostic = trials.with_tried_fixes(run, file.file, suspect.diagnostic.clone());
+                if let Some(typo) = suspect.typo.as_ref().filter(|_| !file.is_users) {
+                    own_values::add_other_side(chart, &run.rendering, typo, &mut diagnostic);
+                }
+                warnings.push(diagnostic);
+            }
         }
     }
     warnings.extend(numbers::check(chart, runs, &mut trials));
@@ -58,35 +69,6 @@ pub(super) fn add_warnings(chart: &Chart, runs: &[Run], diagnostics: &mut Vec<Fi
         }
     }
     diagnostics.extend(never_rendered::check(&renderings));
-}
-
-/// Without `usage`, it looks only for duplicate keys.
-fn check_values_file(
-    chart: &Chart,
-    usage: Option<&Usage>,
-    run: &Run,
-    file: &ValuesFile,
-    trials: &mut Trials,
-) -> Vec<FileDiagnostic> {
-    let text = chart.workspace.text(file.file);
-    let mut diagnostics = Vec::new();
-    for span in split_documents(text) {
-        let Ok(document) = Document::parse(text, span) else {
-            continue;
-        };
-        for duplicate in duplicates::check(&document) {
-            diagnostics.push(trials.with_tried_fixes(run, file.file, duplicate));
-        }
-        let Some(usage) = usage else { continue };
-        for unread in unread::check(&document, &usage.keys, file.is_users) {
-            let mut diagnostic = trials.with_tried_fixes(run, file.file, unread.diagnostic);
-            if let Some(typo) = unread.typo.filter(|_| !file.is_users) {
-                own_values::add_other_side(chart, &run.rendering, &typo, &mut diagnostic);
-            }
-            diagnostics.push(diagnostic);
-        }
-    }
-    diagnostics
 }
 
 /// Whether `error` is at a place of `warning`, or is mended where that is.

@@ -23,8 +23,10 @@ pub(super) fn check(renderings: &[&Rendering]) -> Option<FileDiagnostic> {
     let first = *renderings.first()?;
     let root = first.charts.first()?;
     let is_silent_everywhere = |template: &&RenderedTemplate| {
-        let mut all = renderings.iter().flat_map(|rendering| &rendering.templates);
-        template.chart == 0 && all.all(|other| other.name != template.name || other.gave_no_document())
+        let mut all = renderings
+            .iter()
+            .filter_map(|rendering| rendering.template(&template.name));
+        template.chart == 0 && all.all(RenderedTemplate::gave_no_document)
     };
     let mut names = Vec::new();
     let mut labels = Vec::new();

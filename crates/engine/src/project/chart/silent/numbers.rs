@@ -6,8 +6,9 @@ use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Edit, FileDiagnostic, FileId, FileSpan, Files, Fix, Label, Place, Span};
 use manifix_helm::template::syntax::{Operand, Pipeline, Term};
 use manifix_helm::template::{Misprint, Output, Piece, Read, ReadKind, Source, StepKind};
-use manifix_helm::{Purpose, RenderedTemplate, Rendering};
+use manifix_helm::{Purpose, RenderedTemplate};
 use manifix_yaml::{Document, Node, Value};
+use rustc_hash::FxHashSet;
 
 use super::super::run::{Chart, Run};
 use super::MAX_WARNINGS;
@@ -43,7 +44,7 @@ pub(super) fn check(chart: &Chart, runs: &[Run], trials: &mut Trials) -> Vec<Fil
     let mut findings: BTreeMap<FileSpan, Finding> = BTreeMap::new();
     for run in runs {
         let templates = run.rendering.templates.iter();
-        for template in templates.filter(|template| template.purpose == Purpose::Manifests) {
+        for template in templates.filter(|it| it.purpose == Purpose::Manifests && it.output.has_misprints()) {
             for finding in findings_in(chart.workspace, run, template) {
                 findings.entry(finding.place()).or_insert(finding);
             }
@@ -207,10 +208,12 @@ impl Finding<'_> {
     /// The places that look the number up by its key.
     fn reads_of_value(&self) -> Vec<FileSpan> {
         let Some(written) = self.value else { return Vec::new() };
-        let Rendering { reads, values, .. } = &self.run.rendering;
-        let found = reads.iter().filter(|read| read.kind == ReadKind::Found);
-        let is_the_number = |read: &Read| values.at(&read.path).and_then(|value| value.span()) == Some(written);
-        found.filter(is_the_number).filter_map(|read| read.span).collect()
+        let rendering = &self.run.rendering;
+        let found = rendering.reads().filter(|read| read.kind == ReadKind::Found);
+        let place_of = |read: &Read| rendering.values.at(&read.path())?.span();
+        let mut seen = FxHashSet::default();
+        let of_number = found.filter(|read| place_of(read) == Some(written) && seen.insert((read.path(), read.span)));
+        of_number.filter_map(|read| read.span).collect()
     }
 
     /// Whether the edits take this misprint away, and change no line that has none. `None` if they cannot be tried.
@@ -219,7 +222,7 @@ impl Finding<'_> {
         let after = trials.render(self.run, file, edits, before.affected_by(&[file]))?;
         let mut is_mended = false;
         for new in &after.templates {
-            let old = before.templates.iter().find(|old| old.name == new.name)?;
+            let old = before.template(&new.name)?;
             let Some(changed) = changed_lines(&old.output, &new.output) else {
                 return Some(false);
             };

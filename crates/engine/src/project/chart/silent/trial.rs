@@ -1,8 +1,9 @@
 //! Renders the chart again with a fix applied.
 
-use manifix_diagnostic::{Diagnostic, Edit, FileDiagnostic, FileId, Files, Patch};
+use manifix_diagnostic::{Diagnostic, Edit, FileDiagnostic, FileId, FileSpan};
 use manifix_helm::{Options, Problem, Rendering};
 
+use super::super::draft::Draft;
 use super::super::run::{Chart, Run};
 
 /// How often one chart is rendered again. Further fixes are offered untried, which is safe since none is sure.
@@ -32,13 +33,18 @@ impl<'a> Trials<'a> {
             return None;
         }
         self.count += 1;
-        let mut mended = self.chart.workspace.clone();
-        mended.change(file, Patch::of(edits).apply(self.chart.workspace.text(file)));
+        let in_file = |edit: &Edit| Edit {
+            span: FileSpan::new(file, edit.span),
+            text: edit.text.clone(),
+        };
+        let mut edits: Vec<Edit<FileSpan>> = edits.iter().map(in_file).collect();
+        edits.sort_by_key(|edit| edit.span);
+        let mended = Draft::new(self.chart).with(&edits)?;
         let options = Options {
             only,
             ..run.values.options.clone()
         };
-        Some(self.chart.render(&mended.tree, &options))
+        Some(self.chart.render(&[&run.rendering], &mended.tree, &options))
     }
 
     /// Drops each fix after which `file` cannot be read, as when it moves an anchor below its alias.

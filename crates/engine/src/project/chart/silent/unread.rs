@@ -1,12 +1,13 @@
 //! Finds the keys of a values file that the chart never reads, and that nearly match one that it does.
 
+use manifix_diagnostic::Fix;
 use manifix_diagnostic::wording::{backticked, list};
-use manifix_diagnostic::{Diagnostic, Fix};
 use manifix_yaml::{Document, Entry, Node, Style, Value};
 
 use super::super::usage::{KeyPath, KeyTree, Reach};
 use super::MAX_WARNINGS;
 use super::edits::Editor;
+use super::findings::Suspect;
 use super::near_miss::{Level, Mistake, NearMiss, near_misses};
 use super::rules::UNREAD_VALUE;
 
@@ -14,11 +15,6 @@ use super::rules::UNREAD_VALUE;
 const MAX_COMPARED_KEYS: usize = 1000;
 
 const MAX_FIXES: usize = 3;
-
-pub(super) struct Unread {
-    pub(super) diagnostic: Diagnostic,
-    pub(super) typo: Option<Typo>,
-}
 
 pub(super) struct Typo {
     /// The key that it is directly under.
@@ -28,7 +24,7 @@ pub(super) struct Typo {
 }
 
 /// A chart's own `values.yaml` is not the user's. There, a key is not known merely because it is written.
-pub(super) fn check(document: &Document, keys: &KeyTree, is_users: bool) -> Vec<Unread> {
+pub(super) fn check(document: &Document, keys: &KeyTree, is_users: bool) -> Vec<Suspect> {
     let mut search = Search {
         editor: Editor::new(document.text()),
         is_users,
@@ -48,7 +44,7 @@ struct Search<'a> {
     /// The maps around the present key, from the root inwards.
     levels: Vec<Level<'a>>,
     compared_keys: usize,
-    found: Vec<Unread>,
+    found: Vec<Suspect>,
 }
 
 impl<'a> Search<'a> {
@@ -111,7 +107,7 @@ impl<'a> Search<'a> {
             written: entry.name().to_owned(),
             meant: best.keys[0].clone(),
         });
-        self.found.push(Unread { diagnostic, typo });
+        self.found.push(Suspect { diagnostic, typo });
     }
 
     fn target_of(&self, miss: &NearMiss) -> String {

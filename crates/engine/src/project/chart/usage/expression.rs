@@ -8,6 +8,8 @@ use super::{KeyPath, Reach, Scope, Step, Symbol, Walker};
 /// How many operands of one command are told apart. With more, all of them count as read.
 const MAX_OPERANDS: usize = 120;
 
+const VALUES_METHODS: [&str; 4] = ["AsMap", "Table", "PathValue", "YAML"];
+
 impl Walker<'_> {
     pub(crate) fn pipeline(&mut self, pipeline: &Pipeline, scope: &mut Scope) -> Symbol {
         let mut piped = None;
@@ -37,8 +39,17 @@ impl Walker<'_> {
             }
             Term::Nil | Term::Function(_) | Term::UnknownFunction(_) => Symbol::Unknown,
         };
-        for field in fields {
-            symbol = self.field(&symbol, &field.text);
+        let mut rest = fields;
+        while let Some((field, later)) = rest.split_first() {
+            match symbol {
+                // One read of the whole path also marks the keys on the way to it.
+                Symbol::Values(mut path) if !rest.iter().any(|field| VALUES_METHODS.contains(&&*field.text)) => {
+                    path.0.extend(rest.iter().map(|field| Step::Key((*field.text).into())));
+                    return self.read(path);
+                }
+                _ => symbol = self.field(&symbol, &field.text),
+            }
+            rest = later;
         }
         symbol
     }
@@ -51,7 +62,7 @@ impl Walker<'_> {
                 fields: vec![name.into()],
             },
             Symbol::Values(_) if name == "AsMap" => symbol.clone(),
-            Symbol::Values(_) if matches!(name, "Table" | "PathValue" | "YAML") => {
+            Symbol::Values(_) if VALUES_METHODS.contains(&name) => {
                 self.consume(symbol, Reach::Whole);
                 Symbol::Unknown
             }
@@ -80,7 +91,7 @@ impl Walker<'_> {
         match symbol {
             Symbol::Values(path) => self.read(path.each()),
             Symbol::AnyOf(alternatives) => Symbol::any_of(alternatives.iter().map(|one| self.item(one))),
-            _ => Symbol::any_of(symbol.parts().into_iter().cloned()),
+            _ => Symbol::any_of(symbol.parts().cloned()),
         }
     }
 

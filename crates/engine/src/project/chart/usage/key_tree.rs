@@ -1,7 +1,5 @@
 //! The keys of the values that a chart reads or has a default for.
 
-use std::collections::BTreeMap;
-
 use manifix_helm::template::{Data, Value};
 
 use super::{KeyPath, Step};
@@ -9,9 +7,10 @@ use super::{KeyPath, Step};
 /// How deep keys are told apart. Whatever lies deeper counts as read.
 pub(super) const MAX_DEPTH: usize = 24;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct KeyTree {
-    keys: BTreeMap<String, KeyTree>,
+    /// Sorted by name.
+    keys: Vec<(String, KeyTree)>,
     /// What holds for every item of a list, or for every entry of a map that is gone through.
     each: Option<Box<KeyTree>>,
     /// What may hold for any of `keys`, since a template computes which one it means.
@@ -51,7 +50,8 @@ pub(crate) enum Shape {
 
 impl KeyTree {
     pub(crate) fn key(&self, key: &str) -> Option<&Self> {
-        self.keys.get(key)
+        let index = self.search(key.as_bytes()).ok()?;
+        Some(&self.keys[index].1)
     }
 
     pub(crate) fn keys(&self) -> impl Iterator<Item = (&str, &Self)> {
@@ -89,6 +89,20 @@ impl KeyTree {
         tree
     }
 
+    /// As [`Self::add_read`], for keys as a rendering has them. `None` stands for any item or entry.
+    pub(super) fn add_actual_read(&mut self, path: &[Option<&[u8]>], reach: Reach) {
+        let mut tree = self;
+        for key in path.iter().take(MAX_DEPTH) {
+            tree = match key {
+                Some(key) => tree.key_mut(key),
+                None => tree.child_mut(&Step::Each),
+            };
+            tree.is_read = true;
+        }
+        let reach = if path.len() > MAX_DEPTH { Reach::Whole } else { reach };
+        tree.reach = tree.reach.max(reach);
+    }
+
     pub(super) fn at_mut(&mut self, path: &KeyPath) -> &mut Self {
         path.0.iter().fold(self, Self::child_mut)
     }
@@ -106,8 +120,7 @@ impl KeyTree {
             self.reach = Reach::Whole;
         } else if let Some(map) = value.as_map() {
             for entry in map.entries().iter() {
-                let child = self.keys.entry(entry.key.to_string()).or_default();
-                child.add_defaults(&entry.value, depth + 1);
+                self.key_mut(entry.key.bytes()).add_defaults(&entry.value, depth + 1);
             }
         } else if let Some(list) = value.as_list() {
             for item in list.items() {
@@ -122,16 +135,32 @@ impl KeyTree {
         self.default = self.default.or(other.default);
         self.reach = self.reach.max(other.reach);
         for (key, tree) in &other.keys {
-            self.keys.entry(key.clone()).or_default().merge(tree);
+            self.key_mut(key.as_bytes()).merge(tree);
         }
         if let Some(each) = &other.each {
             self.child_mut(&Step::Each).merge(each);
         }
     }
 
+    fn search(&self, key: &[u8]) -> Result<usize, usize> {
+        self.keys.binary_search_by(|(name, _)| name.as_bytes().cmp(key))
+    }
+
+    fn key_mut(&mut self, key: &[u8]) -> &mut Self {
+        let index = self.search(key).unwrap_or_else(|_| {
+            // Bytes that are not UTF-8 have another name here.
+            let name = String::from_utf8_lossy(key).into_owned();
+            self.search(name.as_bytes()).unwrap_or_else(|index| {
+                self.keys.insert(index, (name, Self::default()));
+                index
+            })
+        });
+        &mut self.keys[index].1
+    }
+
     fn child_mut(&mut self, step: &Step) -> &mut Self {
         match step {
-            Step::Key(key) => self.keys.entry(key.to_string()).or_default(),
+            Step::Key(key) => self.key_mut(key.as_bytes()),
             Step::Each => self.each.get_or_insert_default(),
             Step::Computed => self.computed.get_or_insert_default(),
         }

@@ -10,8 +10,10 @@ mod scope;
 mod symbol;
 mod walker;
 
+use std::sync::Arc;
+
 use manifix_helm::template::{ReadKind, Segment};
-use manifix_helm::{ChartInfo, Rendering};
+use manifix_helm::{ChartInfo, RenderedTemplate, Rendering};
 
 pub(super) use key_tree::{KeyTree, Reach, Shape};
 pub(super) use scope::Scope;
@@ -34,18 +36,26 @@ impl Usage {
         let mut keys = KeyTree::default();
         let mut is_complete = true;
         let mut charts: Vec<&ChartInfo> = Vec::new();
-        for &rendering in renderings {
-            let mut walker = Walker::new(rendering, keys);
-            for (index, chart) in rendering.charts.iter().enumerate() {
+        for group in by_charts(renderings) {
+            let first = renderings[group[0]];
+            let mut walker = Walker::new(first, keys);
+            for (index, chart) in first.charts.iter().enumerate() {
                 if !charts.iter().any(|known| known.path == chart.path) {
                     charts.push(chart);
                     walker.walk_chart(index);
                 }
             }
-            walker.walk_strings_in(&rendering.values);
+            walker.walk_strings_in_defaults();
+            for index in group {
+                walker.walk_strings_in(&renderings[index].values);
+            }
             is_complete &= walker.is_complete;
             keys = walker.keys;
-            add_actual_reads(&mut keys, rendering);
+        }
+        for (index, rendering) in renderings.iter().enumerate() {
+            for template in templates_not_in(renderings[..index].first().copied(), rendering) {
+                add_actual_reads(&mut keys, template);
+            }
         }
         for chart in &charts {
             keys.at_mut(&KeyPath::from(&chart.values_path))
@@ -58,17 +68,85 @@ impl Usage {
         }
         Self { keys, is_complete }
     }
+
+    /// Whether [`Self::of`] is sure to give the same for both. This walks only the templates that differ.
+    pub(super) fn is_same(earlier: &[&Rendering], later: &[&Rendering]) -> bool {
+        let mut pairs = earlier.iter().zip(later);
+        if earlier.len() != later.len() || !pairs.all(|(earlier, later)| earlier.has_same_release(later)) {
+            return false;
+        }
+        let of_earlier = keys_of_edited(earlier, later);
+        of_earlier.is_some() && of_earlier == keys_of_edited(later, earlier)
+    }
+}
+
+/// The indexes of the renderings, grouped by the subcharts that are switched on, and thus by the helpers that exist.
+fn by_charts(renderings: &[&Rendering]) -> Vec<Vec<usize>> {
+    let paths = |index: usize| renderings[index].charts.iter().map(|chart| &chart.path);
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for index in 0..renderings.len() {
+        match groups.iter_mut().find(|group| paths(group[0]).eq(paths(index))) {
+            Some(group) => group.push(index),
+            None => groups.push(vec![index]),
+        }
+    }
+    groups
+}
+
+/// The keys that are read by the templates which are not the same in `others`. `None` if that cannot be told.
+fn keys_of_edited(renderings: &[&Rendering], others: &[&Rendering]) -> Option<Vec<KeyTree>> {
+    let mut trees = Vec::new();
+    for group in by_charts(renderings) {
+        let rendering = renderings[group[0]];
+        let mut walker = Walker::new(rendering, KeyTree::default());
+        for (source, other) in rendering.sources.iter().zip(&others[group[0]].sources) {
+            if Arc::ptr_eq(&source.syntax, &other.syntax) {
+                continue;
+            }
+            // Any template may call a helper.
+            if !source.syntax.definitions.is_empty() {
+                return None;
+            }
+            walker.walk_source(source);
+        }
+        trees.push(walker.is_complete.then_some(walker.keys)?);
+    }
+    let mut actual = KeyTree::default();
+    for (rendering, other) in renderings.iter().zip(others) {
+        for template in templates_not_in(Some(other), rendering) {
+            add_actual_reads(&mut actual, template);
+        }
+    }
+    trees.push(actual);
+    Some(trees)
+}
+
+/// Leaves out the templates of `rendering` that one of the two has taken over from the other.
+fn templates_not_in<'r>(
+    other: Option<&'r Rendering>,
+    rendering: &'r Rendering,
+) -> impl Iterator<Item = &'r RenderedTemplate> {
+    let own = rendering.templates.iter().enumerate();
+    own.filter_map(move |(index, template)| {
+        let counterpart = other.and_then(|other| other.templates.get(index));
+        let is_shared = counterpart.is_some_and(|counterpart| counterpart.output.is_same(&template.output));
+        (!is_shared).then_some(template)
+    })
 }
 
 /// These also hold the keys whose names are computed.
-fn add_actual_reads(keys: &mut KeyTree, rendering: &Rendering) {
-    for read in rendering.reads.iter() {
-        let path = KeyPath::from(&read.path);
+fn add_actual_reads(keys: &mut KeyTree, template: &RenderedTemplate) {
+    let mut path = Vec::new();
+    for read in template.reads() {
+        read.write_keys(&mut path);
         match read.kind {
-            ReadKind::Found | ReadKind::Absent => keys.add_read(&path, Reach::Named),
-            ReadKind::Keys => keys.add_read(&path.each(), Reach::Named),
-            ReadKind::Whole => keys.add_read(&path, Reach::Whole),
-        };
+            ReadKind::Found | ReadKind::Absent => keys.add_actual_read(&path, Reach::Named),
+            ReadKind::Whole => keys.add_actual_read(&path, Reach::Whole),
+            ReadKind::Keys => {
+                path.push(None);
+                keys.add_actual_read(&path, Reach::Named);
+            }
+        }
     }
 }
 

@@ -117,16 +117,17 @@ impl Symbol {
     }
 
     /// The symbols that it is directly made of.
-    pub(super) fn parts(&self) -> Vec<&Self> {
-        match self {
-            Self::Dict(entries) => entries.iter().map(|(_, value)| value).collect(),
-            Self::List(parts) | Self::AnyOf(parts) => parts.iter().collect(),
-            _ => Vec::new(),
-        }
+    pub(super) fn parts(&self) -> impl Iterator<Item = &Self> {
+        let (entries, parts): (&[(Rc<str>, Self)], &[Self]) = match self {
+            Self::Dict(entries) => (entries, &[]),
+            Self::List(parts) | Self::AnyOf(parts) => (&[], parts),
+            _ => (&[], &[]),
+        };
+        entries.iter().map(|(_, value)| value).chain(parts)
     }
 
     /// How many symbols it holds, itself included.
     pub(super) fn size(&self) -> usize {
-        1 + self.parts().into_iter().map(Self::size).sum::<usize>()
+        1 + self.parts().map(Self::size).sum::<usize>()
     }
 }

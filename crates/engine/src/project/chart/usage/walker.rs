@@ -2,7 +2,7 @@
 
 use manifix_helm::template::syntax::{Definition, Node, Template};
 use manifix_helm::template::{Data, Text, Value};
-use manifix_helm::{Rendering, library};
+use manifix_helm::{Rendering, TemplateSource, library};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::key_tree::MAX_DEPTH;
@@ -26,6 +26,8 @@ pub(crate) struct Walker<'a> {
     pub(super) chart: KeyPath,
     /// Each helper with each argument that it has been walked for.
     calls: FxHashSet<(&'a [u8], KeyPath, Symbol)>,
+    /// Each string that has been walked, with the chart that it was walked for.
+    strings: FxHashSet<(KeyPath, Text)>,
     first_arguments: FxHashMap<&'a [u8], Symbol>,
     running: Vec<&'a [u8]>,
     steps: usize,
@@ -44,6 +46,7 @@ impl<'a> Walker<'a> {
             is_complete: true,
             chart: KeyPath::default(),
             calls: FxHashSet::default(),
+            strings: FxHashSet::default(),
             first_arguments: FxHashMap::default(),
             running: Vec::new(),
             steps: 0,
@@ -58,11 +61,10 @@ impl<'a> Walker<'a> {
     }
 
     pub(crate) fn walk_chart(&mut self, index: usize) {
-        let context = self.select_chart(index);
         for source in self.rendering.sources.iter().filter(|source| source.chart == index) {
-            self.is_complete &= source.syntax.errors.is_empty();
-            self.walk(&source.syntax.body, &mut Scope::new(context.clone()));
+            self.walk_source(source);
         }
+        self.select_chart(index);
         // The chart may hand any of its files to `tpl`. Its README only shows examples.
         let files = self.rendering.charts[index].files.as_map().cloned().unwrap_or_default();
         for file in files.entries().iter() {
@@ -73,11 +75,23 @@ impl<'a> Walker<'a> {
         }
     }
 
+    pub(super) fn walk_source(&mut self, source: &TemplateSource) {
+        let context = self.select_chart(source.chart);
+        self.is_complete &= source.syntax.errors.is_empty();
+        self.walk(&source.syntax.body, &mut Scope::new(context));
+    }
+
     /// Takes each string in the root chart's `values` for a template, since it may be handed to `tpl`.
     pub(super) fn walk_strings_in(&mut self, values: &Value) {
         for (index, chart) in self.rendering.charts.iter().enumerate() {
             self.select_chart(index);
             self.walk_strings(&values.at(&chart.values_path).unwrap_or(Value::NIL), 0);
+        }
+    }
+
+    pub(super) fn walk_strings_in_defaults(&mut self) {
+        for (index, chart) in self.rendering.charts.iter().enumerate() {
+            self.select_chart(index);
             self.walk_strings(&chart.defaults, 0);
         }
     }
@@ -89,8 +103,7 @@ impl<'a> Walker<'a> {
 
     fn walk_strings(&mut self, value: &Value, depth: usize) {
         match &value.data {
-            // It may be another program's template, whose dot is not the context.
-            Data::Str(text) | Data::Bytes(text) => self.walk_text(text, Symbol::Unknown),
+            Data::Str(text) | Data::Bytes(text) => self.walk_string(text),
             Data::List(list) if depth < MAX_DEPTH => {
                 for item in list.items() {
                     self.walk_strings(item, depth + 1);
@@ -98,7 +111,7 @@ impl<'a> Walker<'a> {
             }
             Data::Map(map) if depth < MAX_DEPTH => {
                 for entry in map.entries().iter() {
-                    self.walk_strings(&Value::from(entry.key.clone()), depth + 1);
+                    self.walk_string(&entry.key);
                     self.walk_strings(&entry.value, depth + 1);
                 }
             }
@@ -106,11 +119,17 @@ impl<'a> Walker<'a> {
         }
     }
 
+    fn walk_string(&mut self, text: &Text) {
+        if text.contains("{{") && self.strings.insert((self.chart.clone(), text.clone())) {
+            // It may be another program's template, whose dot is not the context.
+            self.walk_text(text, Symbol::Unknown);
+        }
+    }
+
     pub(super) fn walk_text(&mut self, text: &Text, dot: Symbol) {
-        let string = text.as_str();
         // Dashboards and alerts are full of actions that are meant for other programs.
-        let may_read_values = string.contains("Values") || string.contains("include") || string.contains("template");
-        if may_read_values && string.contains("{{") {
+        let may_read_values = || text.contains("Values") || text.contains("include") || text.contains("template");
+        if text.contains("{{") && may_read_values() {
             let template = Template::of_text(text, library());
             self.walk(&template.body, &mut Scope::new(dot));
         }

@@ -44,11 +44,11 @@ struct Demands {
 impl Demands {
     fn of(rendering: &Rendering, fault: Option<&Fault>) -> Self {
         let mut demands = Self::default();
-        for read in rendering.reads.iter() {
-            match read.kind {
-                ReadKind::Absent => demands.add_absent(names(&read.path)),
-                _ => _ = demands.found.insert(names(&read.path)),
-            }
+        for read in rendering.reads().filter(|read| read.kind != ReadKind::Absent) {
+            demands.found.insert(names(&read.path()));
+        }
+        for (path, _) in reads_in_vain(rendering) {
+            demands.add_absent(names(&path));
         }
         let Some(fault) = fault else { return demands };
         demands.offending = fault.value;
@@ -247,13 +247,13 @@ impl StrayFinder<'_> {
 /// For each field that `template` reads in vain, where the values have a key that is nearly the same.
 pub(super) fn misspelt_fields(draft: &Draft, rendering: &Rendering, template: &RenderedTemplate) -> Vec<Candidate> {
     let mut candidates = Vec::new();
-    for mut read in rendering.reads.iter().filter(|read| read.kind == ReadKind::Absent) {
+    for (mut path, span) in reads_in_vain(rendering) {
         let is_used = |place: &FileSpan| template.file == Some(place.file) || template.depends_on.contains(&place.file);
-        let (Some(place), Some(Segment::Key(written))) = (read.span.filter(is_used), read.path.0.pop()) else {
+        let (Some(place), Some(Segment::Key(written))) = (span.filter(is_used), path.0.pop()) else {
             continue;
         };
         // Helm drops a key that is null, but it is spelt right.
-        let siblings = keys_at(rendering, &read.path);
+        let siblings = keys_at(rendering, &path);
         let near = similar_names(&written, siblings.iter().map(String::as_str));
         let Some(&(distance, meant)) = near
             .first()
@@ -280,6 +280,15 @@ pub(super) fn misspelt_fields(draft: &Draft, rendering: &Rendering, template: &R
         }
     }
     candidates
+}
+
+/// Each key that is looked up and is not there, once for each place that does so.
+fn reads_in_vain(rendering: &Rendering) -> impl Iterator<Item = (ValuePath, Option<FileSpan>)> {
+    let mut seen = FxHashSet::default();
+    let absent = rendering.reads().filter(|read| read.kind == ReadKind::Absent);
+    absent
+        .map(|read| (read.path(), read.span))
+        .filter(move |read| seen.insert(read.clone()))
 }
 
 /// The keys that any values file has in the map at `path`.
