@@ -6,7 +6,7 @@ import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 
 import { chart, type ChartFiles } from "./chart-files.js";
-import { median } from "./timing.js";
+import { median, row } from "./timing.js";
 
 const PACKAGE = pathToFileURL(resolve("target/npm/package/index.js")).href;
 const FOLDER = "target/bench/charts";
@@ -18,11 +18,6 @@ interface Verdict {
 
 interface Package {
   checkFiles(files: ChartFiles): Promise<{ files: Record<string, Verdict> }>;
-}
-
-function row(what: string, first: number, second: number, unit: string, target: string): void {
-  const figures = `${first.toFixed(1)} / ${second.toFixed(1)} ${unit}`;
-  console.log(`| ${what} | ${figures} | ${(first / second).toFixed(1)} | ${target} |`);
 }
 
 /** Returns the chart's folder. */

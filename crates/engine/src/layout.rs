@@ -37,6 +37,11 @@ impl Workspace {
         if layout.patches.contains_key(&path) {
             return Some(Content::Patch);
         }
+        // These are long, and the chart has its own verdict on them.
+        let is_values = path.ends_with("values.yaml") || path.ends_with("values.schema.json");
+        if is_values && file.role.is_found() && layout.template_folders.contains(&path.with_file_name("templates")) {
+            return Some(Content::OtherTool);
+        }
         let is_in_chart = path.ancestors().any(|folder| layout.template_folders.contains(folder));
         is_in_chart.then_some(Content::Template)
     }

@@ -1,5 +1,6 @@
 //! Keeps what was made of each file for as long as its content stays the same.
 
+use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use manifix_diagnostic::{FileId, FileSpan, Span};
@@ -32,6 +33,15 @@ impl Cache {
     /// The syntax tree of a template file, whether or not it is in a chart.
     pub fn syntax(&self, file: &TreeFile) -> Arc<Template> {
         self.source(file).template().clone()
+    }
+
+    /// Parses a chart's values or compiles their schema, as a rendering would have to.
+    pub fn read_ahead(&self, path: &Path, file: &TreeFile) {
+        if path.ends_with("values.schema.json") {
+            self.source(file).schema();
+        } else {
+            _ = self.source(file).data();
+        }
     }
 
     pub(crate) fn source(&self, file: &TreeFile) -> Arc<Source> {

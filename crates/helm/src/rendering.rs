@@ -138,6 +138,11 @@ impl RenderedTemplate {
         self.dependencies.reads()
     }
 
+    /// Whether both are known to have looked at the same keys in the same order, from whichever places.
+    pub fn has_same_reads(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.dependencies, &other.dependencies) || self.dependencies.has_same_reads(&other.dependencies)
+    }
+
     /// Whether it ran to its end, and printed nothing but white space and comments.
     pub fn gave_no_document(&self) -> bool {
         let is_blank = self.manifests.iter().all(|manifest| manifest.is_blank);

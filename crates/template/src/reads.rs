@@ -141,6 +141,17 @@ impl Reads {
         !changes.start_from(&self.paths) || ids.iter().map(|id| &self.records[id.0 as usize]).any(is_affected)
     }
 
+    /// Whether `ids` here and `other_ids` in `other` look at the same things, wherever they do so from.
+    pub(crate) fn are_same(&self, ids: &[ReadId], other: &Self, other_ids: &[ReadId]) -> bool {
+        let own = ids.iter().map(|&id| self.target(id));
+        Arc::ptr_eq(&self.paths, &other.paths) && own.eq(other_ids.iter().map(|&id| other.target(id)))
+    }
+
+    fn target(&self, id: ReadId) -> (PathId, &[u8], ReadKind, bool) {
+        let record = &self.records[id.0 as usize];
+        (record.map, &self.keys[record.key.clone()], record.kind, record.site.is_some())
+    }
+
     pub(crate) fn is_within(&self, inner: PathId, outer: PathId) -> bool {
         self.paths.is_within(inner, outer)
     }

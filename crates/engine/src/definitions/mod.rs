@@ -56,6 +56,7 @@ pub(crate) type Crd = manifix_crd::CustomResourceDefinition;
 pub(crate) struct FileDefinitions {
     /// Of an input.
     documents: OnceLock<Vec<Arc<CrdDocument>>>,
+    has_only_crds: OnceLock<bool>,
     /// Of a context file.
     given: OnceLock<Vec<Arc<Crd>>>,
     mentions: OnceLock<Mentions>,
@@ -106,6 +107,14 @@ impl<'a> Manifests<'a> {
 impl Workspace {
     /// The cluster that the manifests of a file are judged by.
     pub(crate) fn cluster_for(&self, entry: &Entry) -> Arc<Cluster> {
+        // No CRD bears on the verdict on another, so such a file need not have its own compiled.
+        if has_only_crds(entry) {
+            return self.cluster_with(None, &[], Selection::default());
+        }
+        self.cluster_for_resources(entry)
+    }
+
+    fn cluster_for_resources(&self, entry: &Entry) -> Arc<Cluster> {
         let mentions = mentions_of(entry);
         let groups = mentions.groups_among(self.crd_index().groups.keys());
         let catalogued = self.select_for_mentions(mentions, Kinds::Mentioned);
@@ -211,22 +220,27 @@ pub(crate) fn read_ahead(entry: &Entry) {
 
 /// The CRDs in a file that is no context file.
 fn definitions_of(entry: &Entry) -> Vec<Definition> {
+    crd_documents_of(entry).iter().flat_map(CrdDocument::definitions).collect()
+}
+
+fn has_only_crds(entry: &Entry) -> bool {
+    let find_out = || entry.file.language == Language::Yaml && read::are_all_crds(&entry.file.text, crd_documents_of(entry));
+    *entry.definitions.has_only_crds.get_or_init(find_out)
+}
+
+fn crd_documents_of(entry: &Entry) -> &[Arc<CrdDocument>] {
     if entry.file.role == Role::Context {
-        return Vec::new();
+        return &[];
     }
-    let documents = entry.definitions.documents.get_or_init(|| {
+    entry.definitions.documents.get_or_init(|| {
+        // This spares Markdown from being parsed a second time.
+        if !entry.file.text.contains(manifix_filetype::CRD_KIND) {
+            return Vec::new();
+        }
         let parts = crate::check::parts_of(&entry.file);
         let texts = parts
             .iter()
             .flat_map(|part| read::candidates(&part.text).map(|span| span.of(&part.text)));
         entry.definitions.memo.get_all(texts, CrdDocument::read)
-    });
-    documents.iter().flat_map(CrdDocument::definitions).collect()
-}
-
-/// How many folders two paths have in common, from their start.
-fn shared_folders(one: &Path, other: &Path) -> usize {
-    let (one, other) = (normalized(one), normalized(other));
-    let pairs = one.components().zip(other.components());
-    pairs.take_while(|(ours, theirs)| ours == theirs).count()
+    })
 }

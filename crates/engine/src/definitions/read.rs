@@ -6,7 +6,7 @@ use manifix_check::{Cause, Checker, Finding, list};
 use manifix_custom::is_definition;
 use manifix_diagnostic::Span;
 use manifix_filetype::CRD_KIND;
-use manifix_yaml::{Document, Node, SyntaxError, split_documents};
+use manifix_yaml::{Document, Node, SyntaxError, outline, split_documents};
 
 use super::Crd;
 
@@ -14,6 +14,8 @@ use super::Crd;
 pub(super) struct CrdDocument {
     text: String,
     names: Vec<Names>,
+    /// False for a List, and for a document that only mentions CRDs.
+    is_one_crd: bool,
     /// For each of `names`, its CRD, unless that has faults.
     faultless: OnceLock<Vec<Option<Arc<Crd>>>>,
 }
@@ -33,11 +35,15 @@ pub(super) struct Definition {
 
 impl CrdDocument {
     pub(super) fn read(text: &str) -> Self {
-        let parsed = Document::parse(text, Span::new(0, text.len()));
-        let names = crds_in(&parsed).into_iter().map(Names::of).collect();
+        let outline = without_schemas(text);
+        let parse = |text| Document::parse(text, Span::new(0, str::len(text)));
+        // An alias may lead into a schema.
+        let parsed = parse(&outline).or_else(|_| parse(text));
+        let root = parsed.as_ref().ok().and_then(Document::root);
         Self {
             text: text.to_owned(),
-            names,
+            names: crds_in(&parsed).into_iter().map(Names::of).collect(),
+            is_one_crd: root.is_some_and(is_definition),
             faultless: OnceLock::new(),
         }
     }
@@ -57,6 +63,29 @@ impl CrdDocument {
         crds.map(|(crd, faults)| faults.is_none().then(|| read_crd(crd)))
             .collect()
     }
+}
+
+/// Nearly all of a CRD is its schemas, which its names do not depend on.
+fn without_schemas(text: &str) -> String {
+    let mut outline = String::new();
+    let mut schema_indent = None;
+    for line in text.split_inclusive('\n') {
+        let is_deeper = |indent: usize| line.as_bytes().iter().take(indent + 1).all(u8::is_ascii_whitespace);
+        if schema_indent.is_some_and(is_deeper) {
+            continue;
+        }
+        let content = line.trim_start_matches(' ');
+        schema_indent = (content.trim_ascii_end() == "openAPIV3Schema:").then_some(line.len() - content.len());
+        outline += line;
+    }
+    outline
+}
+
+/// Whether `documents`, which are the candidates of `text`, are CRDs, and it has no others.
+pub(super) fn are_all_crds(text: &str, documents: &[Arc<CrdDocument>]) -> bool {
+    let has_data = |span: &Span| outline::lines(span.of(text)).any(|line| line.has_data() && line.content != "---");
+    let count = || split_documents(text).into_iter().filter(has_data).count();
+    !documents.is_empty() && documents.iter().all(|document| document.is_one_crd) && count() == documents.len()
 }
 
 impl Names {
@@ -90,7 +119,8 @@ impl Definition {
 
     pub(super) fn faultless_crd(&self, checker: &Checker) -> Option<Arc<Crd>> {
         let crds = self.document.faultless.get_or_init(|| self.document.check(checker));
-        crds[self.index].clone()
+        // There are none if a schema does not parse.
+        crds.get(self.index)?.clone()
     }
 }
 

@@ -157,6 +157,7 @@ impl Workspace {
         if let Some(project) = self.discovered().checked_with_file(file) {
             self.project_report(project);
         }
+        chart::read_ahead(self, file);
         // An overlay starts from what each of its resources shows by itself.
         let File { role, path, .. } = self.file(file);
         if *role == Role::Used && !self.layout().kustomizations.listing(path).is_empty() {

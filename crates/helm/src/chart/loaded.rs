@@ -51,7 +51,7 @@ impl Loaded {
         let mut present = files_at(tree, path);
         for (old_path, old) in &self.files {
             let (new_path, new) = present.next()?;
-            if new_path != old_path || new.id != old.id {
+            if new_path.as_os_str() != old_path.as_os_str() || new.id != old.id {
                 return None;
             }
             if is_same_content(&old.content, &new.content) {

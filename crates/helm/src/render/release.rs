@@ -1,6 +1,6 @@
 //! All that comes before a template runs: the charts that are switched on, their values, and what templates see of them.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 use manifix_filetree::{FileTree, TreeFile};
 use manifix_sprig::semver;
@@ -32,6 +32,8 @@ pub(crate) struct Release {
     pub(super) values_files: Vec<ValuesFile>,
     /// `None` if the values are not what the user wrote, so that the templates would give false faults.
     data: Option<Mutex<TemplateData>>,
+    /// The release that it was first compared with, and the result. Every later check makes the same comparison.
+    first_comparison: OnceLock<(Weak<Self>, Option<Arc<Changes>>)>,
 }
 
 /// Templates may change it. The evaluator undoes that at its end, so only one may have it at a time.
@@ -56,6 +58,7 @@ impl Release {
             values: Map::default().into(),
             values_files: Vec::new(),
             data: None,
+            first_comparison: OnceLock::new(),
             loaded,
         };
         if let Some(chart) = release.loaded.chart.clone() {
@@ -110,7 +113,18 @@ impl Release {
     }
 
     /// How the values of `later`, which is another release, differ. `None` if templates see any other difference.
-    pub(super) fn changes_to(&self, later: &Self) -> Option<Changes> {
+    pub(super) fn changes_to(self: &Arc<Self>, later: &Self) -> Option<Arc<Changes>> {
+        if let Some((earlier, changes)) = later.first_comparison.get()
+            && earlier.as_ptr() == Arc::as_ptr(self)
+        {
+            return changes.clone();
+        }
+        let changes = self.compare(later).map(Arc::new);
+        _ = later.first_comparison.set((Arc::downgrade(self), changes.clone()));
+        changes
+    }
+
+    fn compare(&self, later: &Self) -> Option<Changes> {
         let paths = self.charts.iter().map(|chart| &chart.path);
         let has_same_charts = paths.eq(later.charts.iter().map(|chart| &chart.path)) && self.enabled == later.enabled;
         let is_same_chart = Arc::ptr_eq(&self.loaded, &later.loaded);

@@ -19,7 +19,7 @@ pub(super) struct Reuse<'e> {
 struct Earlier<'e> {
     rendering: &'e Rendering,
     /// `None` if it has the very same values.
-    changes: Option<Changes>,
+    changes: Option<Arc<Changes>>,
     /// Whether its result holds for the template that was asked about last.
     holds: bool,
 }
@@ -82,6 +82,6 @@ impl Earlier<'_> {
         // A fault may name a helper that is spelt nearly the same, or a place that the template never read.
         template.is_faultless
             && evaluator.would_call_the_same(dependencies)
-            && !self.changes.as_ref().is_some_and(is_affected)
+            && !self.changes.as_deref().is_some_and(is_affected)
     }
 }

@@ -1,12 +1,14 @@
 //! Fills in a chart's defaults under the user's values, and hands globals down to subcharts.
 
-use manifix_template::{Data, Entry, Map, Value};
+use manifix_template::{Data, Entry, Map, Text, Value};
 
-use super::{Merger, Result};
+use super::{Merger, Result, too_large};
 use crate::chart::Chart;
 use crate::{Fault, Problem};
 
-const GLOBAL: &str = "global";
+pub(super) const GLOBAL: &str = "global";
+
+type KeyFilter<'a> = &'a dyn Fn(&Text) -> bool;
 
 /// What a null does.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,12 +23,21 @@ impl Merger {
     /// A copy of `given`, with the defaults of `chart` and of its subcharts filled in.
     pub(super) fn coalesced(&mut self, chart: &Chart, given: &Map, nulls: Nulls) -> Result<Map> {
         let values = self.copy(given)?;
-        self.coalesce(chart, &values, nulls)?;
+        self.coalesce(chart, &values, nulls, &|_| true)?;
         Ok(values)
     }
 
-    fn coalesce(&mut self, chart: &Chart, values: &Map, nulls: Nulls) -> Result<()> {
-        for default in self.copy(&chart.defaults)?.entries().iter() {
+    /// As [`Self::coalesced`], with only those of each chart's defaults whose top keys are wanted.
+    pub(super) fn coalesced_in_part(&mut self, chart: &Chart, given: &Map, is_wanted: KeyFilter) -> Result<Map> {
+        let values = self.copy(given)?;
+        self.coalesce(chart, &values, Nulls::Delete, is_wanted)?;
+        Ok(values)
+    }
+
+    fn coalesce(&mut self, chart: &Chart, values: &Map, nulls: Nulls, is_wanted: KeyFilter) -> Result<()> {
+        for default in chart.defaults.entries().iter().filter(|default| is_wanted(&default.key)) {
+            let copy = default.value.deep_copy(&mut self.budget).map_err(|_| too_large())?;
+            let default = &Entry::new(default.key.clone(), copy);
             let is_for_subchart = chart.subcharts.iter().any(|subchart| subchart.name == default.key);
             fill_default(values, default, nulls, is_for_subchart);
         }
@@ -44,7 +55,7 @@ impl Merger {
                 )));
             };
             hand_down_globals(values, own_values);
-            self.coalesce(subchart, own_values, nulls)?;
+            self.coalesce(subchart, own_values, nulls, is_wanted)?;
         }
         Ok(())
     }

@@ -1,13 +1,36 @@
 //! Applies what `Chart.yaml` says of dependencies: aliases, tags, conditions and imports.
 
 use manifix_sprig::semver;
-use manifix_template::{Entry, Map, Value, types};
+use manifix_template::{Entry, Map, Text, Value, types};
+use rustc_hash::FxHashSet;
 
-use super::coalesce::{Nulls, fill};
+use super::coalesce::{GLOBAL, Nulls, fill};
 use super::{Merger, Result, too_large};
 use crate::chart::{Chart, Dependency};
 use crate::limits::{MAX_CHARTS, MAX_KEY_PARTS};
 use crate::{Fault, Problem};
+
+/// Each key that may be on the way to a condition or a tag. No other value bears on which subcharts are switched on.
+pub(super) struct SwitchKeys(FxHashSet<Text>);
+
+impl SwitchKeys {
+    pub(super) fn of(root: &Chart) -> Self {
+        let mut keys = FxHashSet::from_iter(["tags", GLOBAL].map(Text::from));
+        let mut pending = vec![root];
+        while let Some(chart) = pending.pop() {
+            let aliases = chart.dependencies.iter().map(|dependency| &dependency.name);
+            for name in aliases.chain([&chart.name]) {
+                keys.insert(name.clone());
+                keys.extend(name.as_str().split('.').map(Text::from));
+            }
+            for dependency in &chart.dependencies {
+                keys.extend(dependency.conditions().flat_map(|path| path.split('.')).map(Text::from));
+            }
+            pending.extend(&chart.subcharts);
+        }
+        Self(keys)
+    }
+}
 
 impl Merger {
     /// `prefix` is the path to the chart's values, with a dot after it. It is empty for the root.
@@ -16,6 +39,7 @@ impl Merger {
         chart: &mut Chart,
         given: &Map,
         prefix: &str,
+        switches: &SwitchKeys,
         faults: &mut Vec<Fault>,
     ) -> Result<()> {
         if chart.dependencies.is_empty() {
@@ -30,7 +54,7 @@ impl Merger {
             .collect();
         self.apply_aliases(chart)?;
 
-        let values = Value::from(self.coalesced(chart, given, Nulls::Delete)?);
+        let values = Value::from(self.coalesced_in_part(chart, given, &|key| switches.0.contains(key))?);
         for dependency in &chart.missing {
             let problem = Problem::MissingDependency {
                 name: dependency.chart_name.clone(),
@@ -50,7 +74,7 @@ impl Merger {
         let values = values.as_map().cloned().unwrap_or_default();
         for subchart in &mut chart.subcharts {
             let prefix = format!("{prefix}{}.", subchart.name);
-            self.choose_subcharts(subchart, &values, &prefix, faults)?;
+            self.choose_subcharts(subchart, &values, &prefix, switches, faults)?;
         }
         Ok(())
     }
@@ -97,7 +121,8 @@ impl Merger {
                 }
             }
         }
-        chart.defaults = self.copy(&values)?;
+        // Subcharts share some of their globals, and an import must reach only one of them.
+        chart.defaults = if imported.is_empty() { values } else { self.copy(&values)? };
         fill(&chart.defaults, &imported, Nulls::Keep);
         Ok(())
     }

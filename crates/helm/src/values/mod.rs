@@ -12,6 +12,7 @@ use crate::chart::Chart;
 use crate::limits::MAX_MERGED_VALUES;
 use crate::{Cache, Fault, Options, Problem, ValuesFile};
 use coalesce::Nulls;
+use dependencies::SwitchKeys;
 use set::Typing;
 
 /// The user's files and `--set` arguments, as one map.
@@ -58,7 +59,8 @@ impl Merger {
 
     fn try_merge(&mut self, root: &mut Chart, user: &Map, faults: &mut Vec<Fault>) -> Result<Merged> {
         self.chart_count = root.count();
-        self.choose_subcharts(root, user, "", faults)?;
+        let switches = SwitchKeys::of(root);
+        self.choose_subcharts(root, user, "", &switches, faults)?;
         self.import_values(root)?;
         let values = self.coalesced(root, user, Nulls::Delete)?;
         let snapshot = self.copy(&values)?.into();

@@ -37,6 +37,11 @@ impl Dependencies {
         self.footprint.reads.iter().filter_map(|&id| self.reads.get(id))
     }
 
+    /// False if they ran on different data.
+    pub fn has_same_reads(&self, other: &Self) -> bool {
+        self.reads.are_same(&self.footprint.reads, &other.reads, &other.footprint.reads)
+    }
+
     /// Also true if `changes` start from other data than the template ran on.
     pub fn are_affected_by(&self, changes: &Changes) -> bool {
         self.reads.are_affected(&self.footprint.reads, changes)

@@ -33,8 +33,7 @@ pub(super) fn report(chart: &Chart, run: &Run, search: &mut Search) -> Vec<FileD
             diagnostics.push(diagnostic);
         }
     }
-    let draft = search.draft();
-    diagnostics.into_iter().map(|found| draft.to_original(found)).collect()
+    diagnostics.into_iter().map(|found| search.to_original(found)).collect()
 }
 
 fn report_document(chart: &Chart, run: &Run, document: &Document, search: &mut Search) -> Vec<FileDiagnostic> {

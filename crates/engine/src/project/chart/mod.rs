@@ -28,9 +28,9 @@ mod usage;
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::Arc;
 
 use manifix_diagnostic::{FileDiagnostic, FileId, FileSpan, Files, Place, Span};
+use manifix_helm::limits::MAX_FILE_BYTES;
 use manifix_helm::{Options, Purpose, Rendering};
 use rustc_hash::FxHashSet;
 
@@ -39,7 +39,7 @@ pub(crate) use rules::RULES;
 
 use super::results::ProjectReport;
 use super::{Project, Rendered};
-use crate::Workspace;
+use crate::{Content, Workspace};
 use recent::LastCheck;
 use run::{Chart, Run};
 use search::Search;
@@ -62,7 +62,7 @@ pub(super) fn check(workspace: &Workspace, project: &Project) -> ProjectReport {
     }
 
     let mut report = ProjectReport {
-        rendered: Some(Arc::new(output::rendered(workspace, project, &runs[0].rendering))),
+        sources: output::files_of(workspace, project),
         ..ProjectReport::default()
     };
     for file in judged_files(&chart, &runs) {
@@ -104,6 +104,19 @@ pub(super) fn check(workspace: &Workspace, project: &Project) -> ProjectReport {
         .recent_charts
         .keep(project.file, LastCheck { runs, findings });
     report
+}
+
+/// Parses `file` if it is a template or the values of a chart, so that threads can share that work.
+pub(super) fn read_ahead(workspace: &Workspace, file: FileId) {
+    let path = &workspace.file(file).path;
+    let cache = &workspace.cache.renderers.helm;
+    let Some(in_tree) = workspace.tree.file(path) else { return };
+    match workspace.content_by_layout(file) {
+        _ if in_tree.content.bytes().len() > MAX_FILE_BYTES => {}
+        Some(Content::Template) => _ = cache.syntax(in_tree),
+        Some(Content::OtherTool) => cache.read_ahead(path, in_tree),
+        _ => {}
+    }
 }
 
 /// A file under `crds/` is plain YAML, and keeps its own verdict, but for what holds only for `kubectl apply`.

@@ -64,7 +64,7 @@ pub(super) fn rendered(workspace: &Workspace, project: &Project, rendering: &Ren
 }
 
 /// Any file of the chart may bear on it, since `.Files` and `.helmignore` reach them all.
-fn files_of(workspace: &Workspace, project: &Project) -> Vec<FileId> {
+pub(super) fn files_of(workspace: &Workspace, project: &Project) -> Vec<FileId> {
     let own = workspace.tree.files_under(&project.folder).map(|(_, file)| file);
     let values_paths = workspace.chart_options().values.iter();
     let values = values_paths.filter_map(|path| workspace.tree.file(path));

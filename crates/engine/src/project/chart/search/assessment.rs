@@ -27,6 +27,27 @@ impl Assessment {
         Self::new(Some(checker), text)
     }
 
+    /// `None` if the errors cost `limit` or more. That is so for most candidates, and takes less work to tell.
+    pub(super) fn with_errors_below(limit: Cost, checker: &Checker, text: &str) -> Option<Self> {
+        let mut findings_only = Self::default();
+        for span in split_documents(text) {
+            let parsed = Document::parse(text, span);
+            match &parsed {
+                Err(error) => findings_only.errors += costs::UNPARSED_DOCUMENT + bytes_left(text, error.span.start),
+                Ok(document) if document.root().is_none() => {}
+                Ok(_) => {
+                    for finding in checker.check(&parsed) {
+                        findings_only.add_finding(&finding);
+                    }
+                }
+            }
+            if findings_only.errors >= limit {
+                return None;
+            }
+        }
+        Some(Self::of_manifests(checker, text)).filter(|assessment| assessment.errors < limit)
+    }
+
     pub(super) fn of_values(text: &str) -> Self {
         Self::new(None, text)
     }

@@ -34,8 +34,6 @@ pub(super) struct Effect {
     pub(super) changes: Vec<Change>,
     /// The cost of the faults that belong to no one template's run.
     pub(super) chart_faults: Pair<Cost>,
-    /// Equal for two edits of one draft that lead to the same data.
-    pub(super) data: u64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -103,7 +101,6 @@ impl<'w> Trials<'w> {
         }
 
         let mut changes = Vec::new();
-        let mut data = 0_u64;
         for (name, index) in indexes {
             let before = index.before.map(|index| &run.rendering.templates[index]);
             let after = index.after.map(|index| &rendering.templates[index]);
@@ -114,18 +111,11 @@ impl<'w> Trials<'w> {
                 before: before.map(|it| self.assess_template(run, it)).unwrap_or_default(),
                 after: after.map(|it| self.assess_template(run, it)).unwrap_or_default(),
             };
-            data = data.wrapping_add(assessment.after.data.wrapping_sub(assessment.before.data));
             changes.push(Change {
                 name: name.to_owned(),
                 index,
                 assessment,
             });
-        }
-        // Values that no template prints yet are data too.
-        for &file in files.iter().filter(|&&file| rendering.syntax(file).is_none()) {
-            let before = Assessment::of_values(draft.text(file));
-            let after = Assessment::of_values(edited.text(file));
-            data = data.wrapping_add(after.data.wrapping_sub(before.data));
         }
         Some(Effect {
             chart_faults: Pair {
@@ -134,7 +124,6 @@ impl<'w> Trials<'w> {
             },
             rendering,
             changes,
-            data,
         })
     }
 
@@ -184,6 +173,25 @@ fn cost_of_chart_faults(draft: &Draft, rendering: &Rendering) -> Cost {
 }
 
 impl Effect {
+    /// Equal for two edits of one draft that lead to the same data. `edits` are those that have this effect.
+    pub(super) fn data(&self, draft: &Draft, edits: &[Edit<FileSpan>]) -> u64 {
+        let mut pairs: Vec<Pair<Assessment>> = self.changes.iter().map(|change| change.assessment).collect();
+        // Values that no template prints yet are data too.
+        for in_file in edits.chunk_by(|a, b| a.span.file == b.span.file) {
+            let file = in_file[0].span.file;
+            if self.rendering.syntax(file).is_none()
+                && let Some(edited) = draft.with(in_file)
+            {
+                pairs.push(Pair {
+                    before: Assessment::of_values(draft.text(file)),
+                    after: Assessment::of_values(edited.text(file)),
+                });
+            }
+        }
+        let differences = pairs.iter().map(|pair| pair.after.data.wrapping_sub(pair.before.data));
+        differences.fold(0, u64::wrapping_add)
+    }
+
     /// By how much the errors cost more than before.
     pub(super) fn added_errors(&self) -> Cost {
         let of_templates = self.changes.iter().map(|change| change.assessment);

@@ -21,6 +21,7 @@ mod wording;
 use std::cell::OnceCell;
 
 use manifix_diagnostic::{Diagnostic, Edit, FileDiagnostic, FileId, FileSpan, Fix, Patch};
+use manifix_helm::{Fault, Rendering};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::Draft;
@@ -44,6 +45,8 @@ pub(super) struct Search<'w> {
     edited: Option<Draft<'w>>,
     /// The targets that no edit helps, each with the output that it had then.
     given_up: FxHashSet<(Target, String)>,
+    /// The errors that were left with earlier values. Other values that only print more around them need no search.
+    left_earlier: FxHashSet<(Target, Symptoms)>,
     /// The fixes that were tried for leftovers, by their edits. A helper's fix comes up once for each of its uses.
     vetted: FxHashMap<Vec<Edit<FileSpan>>, Option<Fix<FileSpan>>>,
 }
@@ -56,6 +59,18 @@ enum Target {
     /// The fault that stops the template of this name, or the errors in its output.
     Template(String),
 }
+
+impl Target {
+    fn has(&self, fault: &Fault, rendering: &Rendering) -> bool {
+        match self {
+            Self::File(file) => fault.template.is_none() && fault.span.is_some_and(|span| span.file == *file),
+            Self::Template(name) => fault.template.is_some_and(|index| rendering.templates[index].name == *name),
+        }
+    }
+}
+
+/// What each error of a target says, and its place in the draft.
+type Symptoms = Vec<(String, Option<FileSpan>)>;
 
 pub(super) struct Mended {
     /// One for each edit, in the user's files.
@@ -79,12 +94,21 @@ impl<'w> Search<'w> {
             original: OnceCell::new(),
             edited: None,
             given_up: FxHashSet::default(),
+            left_earlier: FxHashSet::default(),
             vetted: FxHashMap::default(),
         }
     }
 
     pub(super) fn draft(&self) -> &Draft<'w> {
         self.edited.as_ref().unwrap_or_else(|| self.original())
+    }
+
+    /// Moves `diagnostic` from the draft to the user's files.
+    pub(super) fn to_original(&self, diagnostic: FileDiagnostic) -> FileDiagnostic {
+        match &self.edited {
+            Some(draft) => draft.to_original(diagnostic),
+            None => diagnostic,
+        }
     }
 
     fn original(&self) -> &Draft<'w> {
@@ -108,13 +132,16 @@ impl<'w> Search<'w> {
             let Some(target) = targets(run).find(is_open) else {
                 break;
             };
-            if let Some(Mended { diagnostics, run }) = self.mend_target(&target, run) {
+            let is_hopeless = self.left_earlier.contains(&with_symptoms(&target, run));
+            if !is_hopeless && let Some(Mended { diagnostics, run }) = self.mend_target(&target, run) {
                 mended.diagnostics.extend(diagnostics);
                 mended.run = run;
             }
             let run = mended.run.as_ref().unwrap_or(original);
             self.given_up.insert(with_output(&target, run));
         }
+        let run = mended.run.as_ref().unwrap_or(original);
+        self.left_earlier.extend(targets(run).map(|target| with_symptoms(&target, run)));
         mended
     }
 
@@ -279,7 +306,9 @@ fn targets(run: &Run) -> impl Iterator<Item = Target> {
 
     let stopped = mendable.filter_map(|fault| fault.template);
     let faulty = run.documents.iter().filter(|document| document.has_errors());
+    let mut seen = FxHashSet::default();
     let templates = stopped.chain(faulty.map(|document| document.template));
+    let templates = templates.filter(move |&index| seen.insert(index));
     files.chain(templates.map(|index| Target::Template(rendering.templates[index].name.clone())))
 }
 
@@ -290,4 +319,20 @@ fn with_output(target: &Target, run: &Run) -> (Target, String) {
     };
     let text = output.map(|template| template.output.text().to_owned());
     (target.clone(), text.unwrap_or_default())
+}
+
+fn with_symptoms(target: &Target, run: &Run) -> (Target, Symptoms) {
+    let rendering = &run.rendering;
+    let faults = rendering.faults.iter().filter(|fault| target.has(fault, rendering));
+    let mut symptoms: Symptoms = faults.map(|fault| (fault.message(), fault.span)).collect();
+    if let Target::Template(name) = target
+        && let Ok(index) = rendering.templates.binary_search_by(|template| template.name.cmp(name))
+    {
+        for document in run.faulty_documents(index) {
+            let view = run.view(document);
+            let errors = document.result.checked.diagnostics.iter().filter(|found| found.is_error());
+            symptoms.extend(errors.map(|error| (error.message.clone(), Some(view.place_at(error.span.start)))));
+        }
+    }
+    (target.clone(), symptoms)
 }

@@ -33,6 +33,8 @@ pub(super) struct Trial {
     pub(super) effect: Effect,
     /// Whether the target renders and parses with it.
     pub(super) is_readable: bool,
+    /// Equal for two edits of one draft that lead to the same data.
+    data: u64,
     /// That of the edit, less what it gains.
     cost: Cost,
 }
@@ -56,10 +58,7 @@ impl Ranking {
             is_complete: true,
         };
         let templates = &run.rendering.templates;
-        let is_of_target = |fault: &&Fault| match target {
-            Target::File(file) => fault.template.is_none() && fault.span.is_some_and(|span| span.file == *file),
-            Target::Template(name) => fault.template.is_some_and(|index| templates[index].name == *name),
-        };
+        let is_of_target = |fault: &&Fault| target.has(fault, &run.rendering);
         let mendable = run.rendering.faults.iter().filter(|fault| faults::may_be_mended(fault));
         for fault in mendable.filter(is_of_target).take(MAX_SYMPTOMS) {
             ranker.try_for_fault(fault);
@@ -92,7 +91,7 @@ impl Ranking {
             |(_, trial): &(usize, &Trial)| trial.cost <= winner.cost + margin(&winner.candidate, &trial.candidate);
         let is_new = |(index, trial): &(usize, &Trial)| {
             let mut better = self.trials[..*index].iter();
-            better.all(|better| better.effect.data != trial.effect.data)
+            better.all(|better| better.data != trial.data)
         };
         self.trials
             .iter()
@@ -194,12 +193,14 @@ impl Ranker<'_, '_> {
             for edit in candidate.preview.iter().flatten() {
                 patch.add(std::slice::from_ref(edit));
             }
-            let after = Assessment::of_manifests(checker, &patch.apply(text));
             self.trials.charge(text.len());
+            let Some(after) = Assessment::with_errors_below(before.errors, checker, &patch.apply(text)) else {
+                continue;
+            };
             let is_in_doubt = after.errors > 0 && candidate.support != Support::Evident;
             let edits = candidate.preview.as_deref().unwrap_or_default();
             let is_sham = || is_in_doubt && leaves_error_on_own_lines(checker, text, &patch, edits);
-            if after.errors < before.errors && !is_sham() {
+            if !is_sham() {
                 previewed.push(Previewed {
                     cost: after.cost() + candidate.cost,
                     data: after.data,
@@ -270,6 +271,7 @@ impl Ranker<'_, '_> {
         let helps = has_fewer_errors && effect.added_errors() < 0 && cost < 0;
         if helps {
             self.helpful.push(Trial {
+                data: effect.data(self.draft, &candidate.edits),
                 candidate,
                 symptom,
                 effect,

@@ -115,6 +115,10 @@ fn prefixes(path: &str, must_be_shorter: bool) -> impl Iterator<Item = &str> {
 
 fn misspelling(entry: Entry, meant: &str, candidate: &KeyTree, level: &Level, is_users: bool) -> Option<Mistake> {
     let written = entry.name();
+    let is_wanted = is_users || (candidate.is_read && candidate.reach != Reach::AbsentSubchart);
+    if !is_wanted {
+        return None;
+    }
     let mistake = match typo_distance(written, meant) {
         _ if written == meant => return None,
         Some(distance @ 0..=2) => Mistake::Typo(distance),
@@ -139,8 +143,7 @@ fn misspelling(entry: Entry, meant: &str, candidate: &KeyTree, level: &Level, is
         Reach::Named if is_users => is_slight || !is_taken,
         Reach::Named => is_slight && !is_taken,
     };
-    let is_wanted = is_users || (candidate.is_read && candidate.reach != Reach::AbsentSubchart);
-    (is_likely && is_wanted).then_some(mistake)
+    is_likely.then_some(mistake)
 }
 
 /// As `pullPolicy` and `imagePullPolicy` do.

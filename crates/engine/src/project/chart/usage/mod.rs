@@ -13,7 +13,7 @@ mod walker;
 use std::sync::Arc;
 
 use manifix_helm::template::{ReadKind, Segment};
-use manifix_helm::{ChartInfo, RenderedTemplate, Rendering};
+use manifix_helm::{ChartInfo, RenderedTemplate, Rendering, TemplateSource};
 
 pub(super) use key_tree::{KeyTree, Reach, Shape};
 pub(super) use scope::Scope;
@@ -53,8 +53,11 @@ impl Usage {
             keys = walker.keys;
         }
         for (index, rendering) in renderings.iter().enumerate() {
-            for template in templates_not_in(renderings[..index].first().copied(), rendering) {
-                add_actual_reads(&mut keys, template);
+            for template in &rendering.templates {
+                let in_first = renderings[..index].first().and_then(|first| first.template(&template.name));
+                if !in_first.is_some_and(|other| other.has_same_reads(template)) {
+                    add_actual_reads(&mut keys, template);
+                }
             }
         }
         for chart in &charts {
@@ -75,8 +78,19 @@ impl Usage {
         if earlier.len() != later.len() || !pairs.all(|(earlier, later)| earlier.has_same_release(later)) {
             return false;
         }
-        let of_earlier = keys_of_edited(earlier, later);
-        of_earlier.is_some() && of_earlier == keys_of_edited(later, earlier)
+        if !by_charts(later).iter().all(|group| have_same_walks(earlier[group[0]], later[group[0]])) {
+            return false;
+        }
+        let (mut old_reads, mut new_reads) = (KeyTree::default(), KeyTree::default());
+        for (&earlier, &later) in earlier.iter().zip(later) {
+            for (old, new) in earlier.templates.iter().zip(&later.templates) {
+                if !old.has_same_reads(new) {
+                    add_actual_reads(&mut old_reads, old);
+                    add_actual_reads(&mut new_reads, new);
+                }
+            }
+        }
+        old_reads == new_reads
     }
 }
 
@@ -93,45 +107,23 @@ fn by_charts(renderings: &[&Rendering]) -> Vec<Vec<usize>> {
     groups
 }
 
-/// The keys that are read by the templates which are not the same in `others`. `None` if that cannot be told.
-fn keys_of_edited(renderings: &[&Rendering], others: &[&Rendering]) -> Option<Vec<KeyTree>> {
-    let mut trees = Vec::new();
-    for group in by_charts(renderings) {
-        let rendering = renderings[group[0]];
-        let mut walker = Walker::new(rendering, KeyTree::default());
-        for (source, other) in rendering.sources.iter().zip(&others[group[0]].sources) {
-            if Arc::ptr_eq(&source.syntax, &other.syntax) {
-                continue;
-            }
-            // Any template may call a helper.
-            if !source.syntax.definitions.is_empty() {
-                return None;
-            }
-            walker.walk_source(source);
-        }
-        trees.push(walker.is_complete.then_some(walker.keys)?);
+/// Whether the templates that were edited still read the same keys, and hand the same to each helper.
+fn have_same_walks(earlier: &Rendering, later: &Rendering) -> bool {
+    let pairs = earlier.sources.iter().zip(&later.sources);
+    let edited = Vec::from_iter(pairs.filter(|(old, new)| !Arc::ptr_eq(&old.syntax, &new.syntax)));
+    // Any template may call a helper.
+    let has_helpers = |source: &TemplateSource| !source.syntax.definitions.is_empty();
+    if edited.iter().any(|(old, new)| has_helpers(old) || has_helpers(new)) {
+        return false;
     }
-    let mut actual = KeyTree::default();
-    for (rendering, other) in renderings.iter().zip(others) {
-        for template in templates_not_in(Some(other), rendering) {
-            add_actual_reads(&mut actual, template);
-        }
+    let [mut before, mut after] = [earlier, later].map(|rendering| Walker::new(rendering, KeyTree::default()));
+    before.enters_helpers = false;
+    after.enters_helpers = false;
+    for (old, new) in edited {
+        before.walk_source(old);
+        after.walk_source(new);
     }
-    trees.push(actual);
-    Some(trees)
-}
-
-/// Leaves out the templates of `rendering` that one of the two has taken over from the other.
-fn templates_not_in<'r>(
-    other: Option<&'r Rendering>,
-    rendering: &'r Rendering,
-) -> impl Iterator<Item = &'r RenderedTemplate> {
-    let own = rendering.templates.iter().enumerate();
-    own.filter_map(move |(index, template)| {
-        let counterpart = other.and_then(|other| other.templates.get(index));
-        let is_shared = counterpart.is_some_and(|counterpart| counterpart.output.is_same(&template.output));
-        (!is_shared).then_some(template)
-    })
+    before.is_complete && after.is_complete && before.keys == after.keys && before.calls == after.calls
 }
 
 /// These also hold the keys whose names are computed.

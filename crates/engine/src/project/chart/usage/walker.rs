@@ -24,8 +24,10 @@ pub(crate) struct Walker<'a> {
     pub(super) is_complete: bool,
     /// Where the values are of the chart whose template is being walked.
     pub(super) chart: KeyPath,
-    /// Each helper with each argument that it has been walked for.
-    calls: FxHashSet<(&'a [u8], KeyPath, Symbol)>,
+    /// Each helper with each argument that it has been called with.
+    pub(super) calls: FxHashSet<(&'a [u8], KeyPath, Symbol)>,
+    /// If false, a call is only noted.
+    pub(super) enters_helpers: bool,
     /// Each string that has been walked, with the chart that it was walked for.
     strings: FxHashSet<(KeyPath, Text)>,
     first_arguments: FxHashMap<&'a [u8], Symbol>,
@@ -46,6 +48,7 @@ impl<'a> Walker<'a> {
             is_complete: true,
             chart: KeyPath::default(),
             calls: FxHashSet::default(),
+            enters_helpers: true,
             strings: FxHashSet::default(),
             first_arguments: FxHashMap::default(),
             running: Vec::new(),
@@ -174,6 +177,9 @@ impl<'a> Walker<'a> {
             return self.consume(argument, Reach::MissingHelper);
         };
         if !self.calls.insert((name, self.chart.clone(), argument.clone())) {
+            return;
+        }
+        if !self.enters_helpers {
             return;
         }
         // A helper that calls itself goes to any depth.
