@@ -69,19 +69,39 @@ pub(crate) struct BoundHook {
 /// The hooks of each type of one schema, so that the walk compares no names.
 #[derive(Default)]
 pub(crate) struct HookTable {
-    by_type: Vec<Vec<BoundHook>>,
+    by_type: Vec<TypeHooks>,
+}
+
+#[derive(Default)]
+struct TypeHooks {
+    /// Those on a value of the type as a whole.
+    own: Vec<BoundHook>,
+    /// By the index of the field, up to the last that has any.
+    of_fields: Vec<Vec<BoundHook>>,
+}
+
+impl TypeHooks {
+    fn add(&mut self, hook: BoundHook) {
+        let (Place::Field(index) | Place::Members(index) | Place::DisabledField(index)) = hook.place else {
+            return self.own.push(hook);
+        };
+        while self.of_fields.len() <= index {
+            self.of_fields.push(Vec::new());
+        }
+        self.of_fields[index].push(hook);
+    }
 }
 
 impl HookTable {
     pub(crate) fn new(schema: &Schema) -> Self {
         let resolver = PlaceResolver::new(schema);
-        let mut by_type: Vec<Vec<BoundHook>> = schema.type_ids().map(|_| Vec::new()).collect();
+        let mut by_type: Vec<TypeHooks> = schema.type_ids().map(|_| TypeHooks::default()).collect();
         for (rule, hook) in crate::rules::hooks() {
             for name in hook.places.split_ascii_whitespace() {
                 for (id, place) in resolver.resolve(name) {
                     if let Some(place) = hook.place_in_release(place, schema.version.minor()) {
                         let run = hook.run;
-                        by_type[id.index()].push(BoundHook { place, rule, run });
+                        by_type[id.index()].add(BoundHook { place, rule, run });
                     }
                 }
             }
@@ -89,10 +109,23 @@ impl HookTable {
         Self { by_type }
     }
 
-    /// Empty for the types of custom kinds, which are added to a schema after the table is made.
+    /// The hooks on a whole value. Custom kinds have none, since their types are added after the table is made.
     pub(crate) fn of(&self, id: TypeId) -> &[BoundHook] {
-        self.by_type.get(id.index()).map_or(&[], Vec::as_slice)
+        self.by_type.get(id.index()).map_or(&[], |hooks| &hooks.own)
     }
+
+    /// The hooks on the field at this `index` of the type.
+    pub(crate) fn of_field(&self, id: TypeId, index: usize) -> &[BoundHook] {
+        match self.by_type.get(id.index()) {
+            Some(hooks) if index < hooks.of_fields.len() => &hooks.of_fields[index],
+            _ => &[],
+        }
+    }
+}
+
+/// Whether the `hooks` are those of a field whose feature gate is off.
+pub(crate) fn is_disabled(hooks: &[BoundHook]) -> bool {
+    hooks.iter().any(|hook| matches!(hook.place, Place::DisabledField(_)))
 }
 
 impl Hook {

@@ -48,7 +48,7 @@ use manifix_yaml::{Document, SyntaxError};
 
 use context::Context;
 use extension::Extension;
-use hooks::{HookTable, Place};
+use hooks::HookTable;
 
 /// Checks documents as the API server of one Kubernetes version would.
 pub struct Checker {
@@ -100,8 +100,7 @@ impl Checker {
 
     /// Whether the server drops the field at this index of the type `owner`, because its feature gate is off.
     pub fn is_disabled(&self, owner: TypeId, field_index: usize) -> bool {
-        let mut hooks = self.hooks.of(owner).iter();
-        hooks.any(|hook| hook.place == Place::DisabledField(field_index))
+        hooks::is_disabled(self.hooks.of_field(owner, field_index))
     }
 
     /// The findings of one document, checked by itself.

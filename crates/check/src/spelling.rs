@@ -1,5 +1,10 @@
 //! Whether one name is a typo of another.
 
+use manifix_schema::{Field, Object};
+
+/// The most names that a typo is compared with one by one. No built-in type has as many fields.
+const MAX_NAMES_COMPARED: usize = 256;
+
 /// The distance that is given to a name with a word left off or added. It is the largest that there is.
 const WORD_DISTANCE: usize = 3;
 
@@ -46,6 +51,60 @@ pub fn similar_names<'a>(written: &str, choices: impl IntoIterator<Item = &'a st
     similar.sort();
     similar.dedup();
     similar
+}
+
+/// Those of `sorted` that are worth comparing with `written`, in their order. `sorted` is in the order of `name`.
+///
+/// That is all of them, unless they are so many that comparing every typo with every name would take quadratic time.
+/// Then it is those that are one edit away.
+pub fn shortlist<'a, T>(written: &str, sorted: &'a [T], name: fn(&T) -> &str) -> Vec<&'a T> {
+    if sorted.len() <= MAX_NAMES_COMPARED {
+        return sorted.iter().collect();
+    }
+    let mut indices = Vec::new();
+    let first_from = |start: &str| sorted.partition_point(|other| name(other) < start);
+    let mut look_up = |pieces: [&str; 3]| {
+        let edited = pieces.concat();
+        let index = first_from(&edited);
+        if sorted.get(index).is_some_and(|other| name(other) == edited) {
+            indices.push(index);
+        }
+    };
+    for position in (0..=written.len()).filter(|&position| written.is_char_boundary(position)) {
+        let (head, tail) = written.split_at(position);
+        let rest_at = |index: usize| name(sorted.get(index)?).strip_prefix(head);
+        let mut index = first_from(head);
+        if rest_at(index).is_none() {
+            break;
+        }
+        let (first, after_first) = split_letter(tail);
+        let (second, after_second) = split_letter(after_first);
+        look_up([head, "", after_first]);
+        look_up([head, &[second, first].concat(), after_second]);
+        // Only a letter that follows `head` in some name is worth putting there.
+        while let Some(rest) = rest_at(index) {
+            let (letter, _) = split_letter(rest);
+            look_up([head, letter, tail]);
+            look_up([head, letter, after_first]);
+            index = match letter {
+                "" => index + 1,
+                _ => first_from(&[head, letter, "\u{10ffff}"].concat()).max(index + 1),
+            };
+        }
+    }
+    indices.sort();
+    indices.dedup();
+    indices.into_iter().map(|index| &sorted[index]).collect()
+}
+
+/// The first letter, if there is one, and the rest.
+fn split_letter(text: &str) -> (&str, &str) {
+    text.split_at(text.chars().next().map_or(0, char::len_utf8))
+}
+
+/// The fields of `object` that are worth comparing with the key `written`.
+pub fn fields_near<'a>(written: &str, object: &'a Object) -> Vec<&'a Field> {
+    shortlist(written, &object.fields, |field| &field.name)
 }
 
 /// A longer name is still recognisable after more edits.
@@ -105,5 +164,25 @@ mod tests {
             similar_names("volumeMount", ["volumes", "volumeMounts", "name"]),
             [(1, "volumeMounts")]
         );
+    }
+
+    #[test]
+    fn among_many_names_the_shortlist_has_each_that_is_one_edit_away() {
+        let mut names: Vec<String> = (0..400).map(|number| format!("größe{number}")).collect();
+        names.sort();
+        for written in [
+            "grßöe12",
+            "röße7",
+            "größe",
+            "größex399",
+            "größe40x",
+            "xgröße0",
+            "other",
+            "",
+        ] {
+            let mut expected: Vec<&String> = names.iter().collect();
+            expected.retain(|name| strsim::osa_distance(written, name) <= 1);
+            assert_eq!(shortlist(written, &names, String::as_str), expected, "{written}");
+        }
     }
 }

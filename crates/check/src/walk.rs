@@ -5,7 +5,7 @@ use manifix_yaml::{Entry, Node};
 
 use crate::context::Ancestor;
 use crate::extension::Extension;
-use crate::hooks::{BoundHook, HookTable, Place};
+use crate::hooks::{self, BoundHook, HookTable, Place};
 use crate::rules::structure::{invalid_enum, kind, missing_field, not_checked, unknown_field, wrong_type};
 use crate::rules::warnings::{duplicate_key, ignored_field};
 use crate::{Checker, Context, Finding, fits};
@@ -29,6 +29,7 @@ pub(crate) fn check<'a>(checker: &'a Checker, root: Node<'a>) -> Vec<Finding<'a>
         extension: checker.extension.as_deref(),
         cx,
         ignores_unknown_fields: false,
+        hooked_fields: Vec::new(),
     };
     let id = schema.document_type.unwrap_or(schema.any_kind);
     let ty = schema.document_type.map_or(&Type::Resource, |id| &schema[id]);
@@ -60,6 +61,15 @@ struct Walk<'a> {
     cx: Context<'a>,
     /// Set below a [`Type::Either`], whose decoder skips unknown fields even in strict mode.
     ignores_unknown_fields: bool,
+    /// The fields of the open objects whose hooks have yet to run. Those of the innermost come last.
+    hooked_fields: Vec<HookedField<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct HookedField<'a> {
+    value: Node<'a>,
+    ty: TypeId,
+    hooks: &'a [BoundHook],
 }
 
 impl<'a> Walk<'a> {
@@ -137,15 +147,21 @@ impl<'a> Walk<'a> {
     /// Checks a value of a Go struct: first what is in its fields, then each field, then the object as a whole.
     fn visit_object(&mut self, node: Node<'a>, object: &'a Object, id: TypeId, mode: Mode) {
         self.cx.ancestors.push(Ancestor { node, ty: object });
+        let first_hooked = self.hooked_fields.len();
         for entry in node.entries() {
             self.visit_entry(entry, object, id, mode);
         }
         if mode == Mode::Validate {
-            for field in object.fields.iter().filter(|field| field.required) {
-                self.cx.findings.extend(missing_field::check(self.schema, node, field));
+            for field in &object.fields {
+                if field.required {
+                    self.cx.findings.extend(missing_field::check(self.schema, node, field));
+                }
             }
-            self.run_field_hooks(node, object, id);
+            for index in first_hooked..self.hooked_fields.len() {
+                self.run_field_hooks(self.hooked_fields[index]);
+            }
         }
+        self.hooked_fields.truncate(first_hooked);
         self.cx.ancestors.pop();
 
         if mode == Mode::Validate {
@@ -165,7 +181,15 @@ impl<'a> Walk<'a> {
         if self.is_absent(entry.value, field) {
             return;
         }
-        let is_never_validated = field.unvalidated || self.is_disabled(id, index);
+        let hooks = self.hooks.of_field(id, index);
+        if !hooks.is_empty() && !field.unvalidated {
+            self.hooked_fields.push(HookedField {
+                value: entry.value,
+                ty: field.ty,
+                hooks,
+            });
+        }
+        let is_never_validated = field.unvalidated || hooks::is_disabled(hooks);
         let mode = if is_never_validated { Mode::DecodeOnly } else { mode };
         self.visit(entry.value, field.ty, mode);
     }
@@ -181,42 +205,20 @@ impl<'a> Walk<'a> {
 
     /// Null is absent. So is an empty string, unless the field is a pointer in Go.
     fn is_absent(&self, value: Node, field: &Field) -> bool {
-        if value.as_str() == Some("") && !field.keeps_empty {
+        if !field.keeps_empty && value.as_str().is_some_and(str::is_empty) {
             return matches!(self.schema[field.ty], Type::String | Type::Enum(_));
         }
         value.is_null()
     }
 
-    /// Whether the field's feature gate is off in this version.
-    fn is_disabled(&self, id: TypeId, field_index: usize) -> bool {
-        let place = Place::DisabledField(field_index);
-        self.hooks.of(id).iter().any(|hook| hook.place == place)
-    }
-
-    /// Runs the hooks of each field that `node` sets, in the order of the text.
-    fn run_field_hooks(&mut self, node: Node<'a>, object: &Object, id: TypeId) {
-        let hooks = self.hooks.of(id);
-        if hooks.is_empty() {
-            return;
-        }
-        for entry in node.entries() {
-            let Some(index) = object.field_index(entry.name()) else {
-                continue;
-            };
-            let field = &object.fields[index];
-            if field.unvalidated || self.is_absent(entry.value, field) {
-                continue;
-            }
-            if self.is_disabled(id, index) {
-                self.run_hooks(id, Place::DisabledField(index), entry.value);
-                continue;
-            }
-            for hook in hooks {
-                if hook.place == Place::Field(index) {
-                    self.run_if_decodes(hook, entry.value, field.ty);
-                } else if hook.place == Place::Members(index) {
-                    self.run_on_members(hook, entry.value, field.ty);
-                }
+    fn run_field_hooks(&mut self, field: HookedField<'a>) {
+        let is_disabled = hooks::is_disabled(field.hooks);
+        for hook in field.hooks {
+            match hook.place {
+                Place::DisabledField(_) => self.run(hook, field.value),
+                _ if is_disabled => {}
+                Place::Members(_) => self.run_on_members(hook, field.value, field.ty),
+                _ => self.run_if_decodes(hook, field.value, field.ty),
             }
         }
     }

@@ -25,6 +25,8 @@ pub(crate) struct Package<'a> {
     pub(crate) files: Vec<PackageFile<'a>>,
     /// Indexes into [`Index::types`]. Of two types with one name, the later is kept.
     pub(crate) types: HashMap<&'a str, usize>,
+    /// The keys of `types`, sorted.
+    pub(crate) type_names: Vec<&'a str>,
     /// The names of methods, by the name of their receiver's type.
     methods: HashMap<&'a str, Vec<&'a str>>,
     markers: Vec<ParsedMarker<'a>>,
@@ -57,6 +59,7 @@ impl<'a> Index<'a> {
                 name: parsed.name,
                 files: Vec::new(),
                 types: HashMap::new(),
+                type_names: Vec::new(),
                 methods: HashMap::new(),
                 markers: Vec::new(),
                 is_vendored: parsed.folder.contains(&"vendor"),
@@ -75,6 +78,8 @@ impl<'a> Index<'a> {
                     );
                 }
             }
+            package.type_names.extend(package.types.keys());
+            package.type_names.sort();
             packages.push(package);
         }
         Self {

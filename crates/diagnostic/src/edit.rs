@@ -69,6 +69,11 @@ impl Patch {
         self.edits.is_empty()
     }
 
+    /// Each span and the text that replaces it, in order.
+    pub fn edits(&self) -> impl Iterator<Item = (Span, &str)> {
+        self.edits.iter().map(|(&span, text)| (span, text.as_str()))
+    }
+
     pub fn apply(&self, text: &str) -> String {
         let mut result = String::with_capacity(text.len());
         let mut copied = 0;

@@ -10,6 +10,7 @@ use crate::analysis::{Analysis, is_scalar, parse};
 use crate::objection::Objection;
 use crate::pairing::Pairing;
 use crate::placement::Placement;
+use crate::sites::EditSites;
 use crate::tokens::{Token, TokenKind};
 
 /// What a patch sets out to do.
@@ -29,7 +30,7 @@ pub(crate) struct Refusal {
 }
 
 /// Every objection to applying `patch` to `text`.
-pub(crate) fn check(checker: &Checker, text: &str, patch: &Patch, purpose: Purpose) -> Vec<Refusal> {
+pub(crate) fn check(checker: &Checker, text: &str, patch: &Patch, sites: &EditSites, purpose: Purpose) -> Vec<Refusal> {
     let old_text = replace_bare_carriage_returns(text);
     let new_text = patch.apply(&old_text);
     let old_documents = parse(&old_text);
@@ -42,7 +43,9 @@ pub(crate) fn check(checker: &Checker, text: &str, patch: &Patch, purpose: Purpo
         purpose,
         before: &before,
         after: &after,
-        pairing: &Pairing::new(&before.tokens, &after.tokens, &source_map),
+        pairing: &Pairing::new(&before.tokens, &after.tokens, &source_map, sites),
+        sections: &sections(&after, &source_map),
+        sites,
         source_map,
         refusals: Vec::new(),
     };
@@ -75,6 +78,25 @@ fn replace_bare_carriage_returns(text: &str) -> String {
     parts.join("\r\n")
 }
 
+/// One object of a List, or else the whole text. What is wrong in one says nothing against the fixes of another.
+#[derive(Clone, Copy)]
+struct Section {
+    before: Span,
+    after: Span,
+}
+
+fn sections(after: &Analysis, source_map: &SourceMap) -> Vec<Section> {
+    let old_border = |offset: usize| match offset {
+        0 | usize::MAX => offset,
+        _ => source_map.nearest_source(offset).start,
+    };
+    let section = |after: Span| Section {
+        before: Span::new(old_border(after.start), old_border(after.end)),
+        after,
+    };
+    after.sections().into_iter().map(section).collect()
+}
+
 /// Each `require_*` method is one condition, and adds a refusal wherever that does not hold.
 struct Review<'a> {
     schema: &'a Schema,
@@ -82,6 +104,8 @@ struct Review<'a> {
     before: &'a Analysis<'a>,
     after: &'a Analysis<'a>,
     pairing: &'a Pairing,
+    sections: &'a [Section],
+    sites: &'a EditSites,
     /// Leads from the text after the patch to the text before.
     source_map: SourceMap,
     refusals: Vec<Refusal>,
@@ -90,12 +114,41 @@ struct Review<'a> {
 impl Review<'_> {
     /// The result parses, and loses no more to duplicate keys than the text did.
     fn require_result_is_read_in_full(&mut self) {
-        // An empty block scalar suggests that the lines after it were meant as its content.
-        let has_empty_scalar = self.after.tokens.iter().any(Token::lacks_its_content);
-        if !self.after.parses() || self.after.drops_text() || has_empty_scalar {
-            self.refuse_document(Objection::LeavesFault);
-        } else if self.after.count_duplicate_keys() > self.before.count_duplicate_keys() {
-            self.refuse_document(Objection::LosesValue);
+        // In a text that parsed, a syntax error is the doing of a fix near it.
+        if let Some(error) = self.after.syntax_error()
+            && self.before.parses()
+        {
+            return self.refuse_at(Objection::LeavesFault, self.source_map.nearest_source(error.span.start));
+        }
+        if !self.after.parses() || self.after.drops_text() {
+            return self.refuse_document(Objection::LeavesFault);
+        }
+        let mut tokens = self.after.tokens.iter().peekable();
+        for &section in self.sections {
+            // An empty block scalar suggests that the lines after it were meant as its content.
+            let mut has_empty_scalar = false;
+            while let Some(token) = tokens.next_if(|token| token.span.start < section.after.end) {
+                has_empty_scalar |= token.lacks_its_content();
+            }
+            let duplicates = self.after.duplicate_keys_in(section.after);
+            if has_empty_scalar {
+                self.refuse_section(Objection::LeavesFault, section);
+            } else if duplicates.len() > self.before.duplicate_keys_in(section.before).len() {
+                self.refuse_new_duplicates(duplicates, section);
+            }
+        }
+    }
+
+    /// Blames the fixes that wrote any of the `keys`, or else all those of the section.
+    fn refuse_new_duplicates(&mut self, keys: &[Span], section: Section) {
+        let refusals_before = self.refusals.len();
+        for &key in keys {
+            if self.source_map.source(key).is_none() {
+                self.refuse_at(Objection::LosesValue, self.source_map.nearest_source(key.start));
+            }
+        }
+        if self.refusals.len() == refusals_before {
+            self.refuse_section(Objection::LosesValue, section);
         }
     }
 
@@ -125,15 +178,18 @@ impl Review<'_> {
     /// The document is no Kustomize or kubectl patch, which is a well-formed part of an object. So the result has all
     /// its required fields, or lacks just one of an object that was plainly damaged.
     fn require_whole_object(&mut self) {
-        let may_be_patch = match self.purpose {
-            Purpose::Correction => {
-                let tolerated = if self.before.decodes() { 0 } else { 1 };
-                self.after.count_missing_fields() > tolerated
+        for &section in self.sections {
+            let missing = self.after.count_missing_fields(section.after);
+            let may_be_patch = match self.purpose {
+                Purpose::Correction => {
+                    let tolerated = if self.before.decodes(section.before) { 0 } else { 1 };
+                    missing > tolerated
+                }
+                Purpose::Migration => missing > 0 || self.before.roots().all(has_no_body),
+            };
+            if may_be_patch {
+                self.refuse_section(Objection::MayBePatch, section);
             }
-            Purpose::Migration => self.after.count_missing_fields() > 0 || self.before.roots().all(has_no_body),
-        };
-        if may_be_patch {
-            self.refuse_document(Objection::MayBePatch);
         }
     }
 
@@ -201,8 +257,11 @@ impl Review<'_> {
 
     /// Such a field may stand just where it was meant to, for another cluster.
     fn require_fields_of_other_releases_stay(&mut self) {
-        if self.after.count_fields_of_other_releases() < self.before.count_fields_of_other_releases() {
-            self.refuse_document(Objection::MovesFieldOfOtherRelease);
+        for &section in self.sections {
+            let count_before = self.before.count_fields_of_other_releases(section.before);
+            if self.after.count_fields_of_other_releases(section.after) < count_before {
+                self.refuse_section(Objection::MovesFieldOfOtherRelease, section);
+            }
         }
     }
 
@@ -267,7 +326,7 @@ impl Review<'_> {
             };
             if behaves_differently {
                 self.refuse_at(Objection::ChangesDefault, old.span());
-            } else if self.after.errors().any(is_in_new_object) {
+            } else if self.after.errors_in(new.span()).any(is_in_new_object) {
                 self.refuse_at(Objection::LeavesFault, old.span());
             }
         }
@@ -278,6 +337,15 @@ impl Review<'_> {
 
     fn refuse_document(&mut self, objection: Objection) {
         self.refusals.push(Refusal { objection, span: None });
+    }
+
+    fn refuse_section(&mut self, objection: Objection, section: Section) {
+        if self.sections.len() == 1 {
+            return self.refuse_document(objection);
+        }
+        for site in self.sites.touching(section.before) {
+            self.refuse_at(objection, site.span);
+        }
     }
 
     /// `span` is in the text before the patch.

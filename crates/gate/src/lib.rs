@@ -8,7 +8,7 @@
 //! 2. `analysis.rs` checks the text before and after the patch, and `tokens/` reads each as keys, values and comments.
 //! 3. `pairing.rs` finds what has become of each token, and `respelling.rs` lists how one may change.
 //! 4. `conditions.rs` and `placement.rs` state what must hold, and raise an [`Objection`] where it does not.
-//! 5. This file refuses the fix that is nearest to each objection, and tries the others again.
+//! 5. This file refuses the fix that is nearest to each objection (`sites.rs`), and tries the others again.
 
 mod analysis;
 mod conditions;
@@ -16,14 +16,16 @@ mod objection;
 mod pairing;
 mod placement;
 mod respelling;
+mod sites;
 mod tokens;
 
 pub use objection::Objection;
 
 use manifix_check::{Checker, Content};
-use manifix_diagnostic::{Diagnostic, Fix, Patch, RuleCode, Span};
+use manifix_diagnostic::{Diagnostic, Fix, Patch, RuleCode};
 
 use conditions::{Purpose, Refusal};
+use sites::EditSites;
 
 /// The most times that a document's fixes are tried together, each time without those that were just refused. It
 /// bounds the time of one check. Fixes that have not passed by then are not sure.
@@ -87,11 +89,12 @@ fn review_together(checker: &Checker, document: &str, purpose: Purpose, mut pend
                 colliding.push(fix);
             }
         }
-        let refusals = conditions::check(checker, document, &patch, purpose);
+        let sites = EditSites::of(&tried);
+        let refusals = conditions::check(checker, document, &patch, &sites, purpose);
         if refusals.is_empty() {
             pending = colliding;
         } else {
-            refuse_nearest(&refusals, &mut tried);
+            refuse_nearest(&refusals, &sites, &mut tried);
             tried.retain(|fix| fix.sure);
             tried.append(&mut colliding);
             pending = tried;
@@ -102,31 +105,14 @@ fn review_together(checker: &Checker, document: &str, purpose: Purpose, mut pend
     }
 }
 
-/// Where one edit of a fix falls.
-struct EditSite {
-    span: Span,
-    fix_index: usize,
-}
-
 /// Refuses the fix whose edit is nearest to each refusal. If no refusal has a span, the first falls on all the fixes.
-fn refuse_nearest(refusals: &[Refusal], fixes: &mut [&mut Fix]) {
-    let mut sites = Vec::new();
-    for (fix_index, fix) in fixes.iter().enumerate() {
-        for edit in &fix.edits {
-            sites.push(EditSite {
-                span: edit.span,
-                fix_index,
-            });
-        }
-    }
-    sites.sort_by_key(|site| site.span);
-
+fn refuse_nearest(refusals: &[Refusal], sites: &EditSites, fixes: &mut [&mut Fix]) {
     let mut is_any_located = false;
     for refusal in refusals {
         if let Some(span) = refusal.span
-            && let Some(site) = nearest_site(&sites, span)
+            && let Some(index) = sites.nearest_fix(span)
         {
-            refuse(fixes[site.fix_index], refusal.objection);
+            refuse(fixes[index], refusal.objection);
             is_any_located = true;
         }
     }
@@ -135,12 +121,4 @@ fn refuse_nearest(refusals: &[Refusal], fixes: &mut [&mut Fix]) {
             refuse(fix, refusals[0].objection);
         }
     }
-}
-
-/// `sites` are sorted.
-fn nearest_site(sites: &[EditSite], span: Span) -> Option<&EditSite> {
-    let next = sites.partition_point(|site| site.span.start <= span.start);
-    let previous_and_next = &sites[next.saturating_sub(1)..sites.len().min(next + 1)];
-    let gap = |site: &&EditSite| site.span.start.saturating_sub(span.end) + span.start.saturating_sub(site.span.end);
-    previous_and_next.iter().min_by_key(gap)
 }

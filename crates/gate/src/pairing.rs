@@ -6,6 +6,7 @@ use manifix_diagnostic::{SourceMap, Span};
 use rustc_hash::FxHashMap;
 
 use crate::respelling::is_respelling;
+use crate::sites::EditSites;
 use crate::tokens::Token;
 
 /// A token's new spelling is looked for among this many unpaired tokens, which keeps pairing from taking quadratic
@@ -20,8 +21,15 @@ pub(crate) struct Pairing {
     respelt: Vec<usize>,
 }
 
+/// Old and new tokens that may be paired with each other, in the order of the text.
+#[derive(Clone, Default)]
+struct Unpaired {
+    dropped: Vec<usize>,
+    added: VecDeque<usize>,
+}
+
 impl Pairing {
-    pub(crate) fn new(before: &[Token], after: &[Token], source_map: &SourceMap) -> Self {
+    pub(crate) fn new(before: &[Token], after: &[Token], source_map: &SourceMap, sites: &EditSites) -> Self {
         let mut pairing = Self {
             old_to_new: vec![None; before.len()],
             new_to_old: vec![None; after.len()],
@@ -29,8 +37,26 @@ impl Pairing {
         };
         // Each pass takes what the ones before it have left, and has weaker evidence.
         pairing.pair_unmoved(before, after, source_map);
-        pairing.pair_moved(before, after);
-        pairing.pair_respelt(before, after);
+        // Many fixes may drop and add the same word, so those of each fix are paired with each other first.
+        let mut by_fix = vec![Unpaired::default(); sites.fix_count];
+        for old in pairing.dropped() {
+            if let Some(fix) = sites.nearest_fix(before[old].span) {
+                by_fix[fix].dropped.push(old);
+            }
+        }
+        for new in pairing.added() {
+            if let Some(fix) = sites.nearest_fix(source_map.nearest_source(after[new].span.start)) {
+                by_fix[fix].added.push_back(new);
+            }
+        }
+        for unpaired in by_fix {
+            pairing.pair_changed(before, after, unpaired);
+        }
+        let rest = Unpaired {
+            dropped: pairing.dropped().collect(),
+            added: pairing.added().collect(),
+        };
+        pairing.pair_changed(before, after, rest);
         pairing
     }
 
@@ -100,15 +126,21 @@ impl Pairing {
         }
     }
 
+    fn pair_changed(&mut self, before: &[Token], after: &[Token], mut unpaired: Unpaired) {
+        self.pair_moved(before, after, &unpaired);
+        unpaired.dropped.retain(|&old| self.is_dropped(old));
+        unpaired.added.retain(|&new| self.is_added(new));
+        self.pair_respelt(before, after, unpaired);
+    }
+
     /// Pairs equal tokens wherever they are, in the order of the text.
-    fn pair_moved(&mut self, before: &[Token], after: &[Token]) {
-        let mut unpaired = FxHashMap::<_, VecDeque<usize>>::default();
-        for old in self.dropped() {
-            unpaired.entry(before[old].identity()).or_default().push_back(old);
+    fn pair_moved(&mut self, before: &[Token], after: &[Token], unpaired: &Unpaired) {
+        let mut by_identity = FxHashMap::<_, VecDeque<usize>>::default();
+        for &old in &unpaired.dropped {
+            by_identity.entry(before[old].identity()).or_default().push_back(old);
         }
-        let added: Vec<_> = self.added().collect();
-        for new in added {
-            let Some(equal_tokens) = unpaired.get_mut(&after[new].identity()) else {
+        for &new in &unpaired.added {
+            let Some(equal_tokens) = by_identity.get_mut(&after[new].identity()) else {
                 continue;
             };
             if let Some(old) = equal_tokens.pop_front() {
@@ -117,9 +149,7 @@ impl Pairing {
         }
     }
 
-    fn pair_respelt(&mut self, before: &[Token], after: &[Token]) {
-        let dropped: Vec<_> = self.dropped().collect();
-        let mut added: VecDeque<_> = self.added().collect();
+    fn pair_respelt(&mut self, before: &[Token], after: &[Token], Unpaired { dropped, mut added }: Unpaired) {
         for old in dropped {
             let is_its_spelling = |&new: &usize| {
                 let key = after[new].parent.map_or("", |parent| &after[parent].text);

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use manifix_check::{Cause, Finding, FindingId};
+use manifix_check::{Cause, Finding, FindingId, list};
 use manifix_diagnostic::{Patch, RuleCode, Severity, Span};
 use manifix_yaml::{Document, Node, SyntaxError, Value};
 
@@ -16,6 +16,8 @@ pub(crate) struct Assessment {
     /// The penalties for empty values, duplicate keys and dropped text.
     penalty: Cost,
     pub(crate) duplicate_keys: usize,
+    /// The keys beside the `items` of a List, where nothing is checked.
+    pub(crate) stray_list_keys: usize,
     pub(crate) parses: bool,
     /// Equal for texts that hold the same data, however it is written.
     pub(crate) data_hash: u64,
@@ -23,8 +25,8 @@ pub(crate) struct Assessment {
 
 /// What the search keeps of a [`Finding`] once the parsed tree is gone.
 pub(crate) struct PricedFinding {
-    id: FindingId,
-    span: Span,
+    pub(crate) id: FindingId,
+    pub(crate) span: Span,
     /// The cost of leaving it as it is.
     pub(crate) cost: Cost,
     /// How many lines the server cannot decode because of it.
@@ -45,6 +47,7 @@ impl Assessment {
     pub(crate) fn new(documents: &[Result<Document, SyntaxError>], findings: &[Finding]) -> Self {
         let mut penalty = 0;
         let mut duplicate_keys = 0;
+        let mut stray_list_keys = 0;
         let mut empty_values = 0;
         let mut data_hash = 0_u64;
         for document in documents.iter().flatten() {
@@ -53,6 +56,7 @@ impl Assessment {
                 penalty += costs::DROPPED_TEXT;
             }
             if let Some(root) = document.root() {
+                stray_list_keys += list::count_stray_keys(root);
                 data_hash = data_hash.rotate_left(1) ^ hash_data(root, &mut empty_values);
             }
         }
@@ -62,6 +66,7 @@ impl Assessment {
             findings: findings.iter().map(PricedFinding::new).collect(),
             penalty,
             duplicate_keys,
+            stray_list_keys,
             parses: documents.iter().all(Result::is_ok),
             data_hash,
         }

@@ -3,24 +3,29 @@
 use std::cell::Cell;
 
 use manifix_check::slots::{self, Slot};
-use manifix_check::{Checker, Finding};
+use manifix_check::{Checker, Finding, FindingId};
 use manifix_schema::Schema;
-use manifix_yaml::{Document, split_documents};
+use manifix_yaml::{Document, SyntaxError, split_documents};
+use rustc_hash::FxHashSet;
 
 use crate::assessment::Assessment;
 
 /// The search for one document's fixes may check this many times the document's length, so that a keystroke stays
-/// quick. Once the budget is spent, errors are still reported, but with fewer fixes or with uncertain ones.
+/// quick. Once the budget is spent, the document is searched part by part, and each part has a budget of its own.
 const BUDGET_FACTOR: usize = 40;
 /// The least budget in bytes, 1 MiB, so that a short document is searched in full.
 const MIN_BUDGET: usize = 1 << 20;
 /// The greatest budget in bytes, 16 MiB, which bounds the time spent on a huge document.
 const MAX_BUDGET: usize = 16 << 20;
 
+pub(crate) type FindingIds = FxHashSet<FindingId>;
+
 pub(crate) struct CandidateChecker<'a> {
     checker: &'a Checker,
     /// How many more bytes may be checked. Callers ask [`Self::has_budget`] before optional work.
     budget: Cell<usize>,
+    /// The findings that it passes over, because they are not those of the part that is being repaired.
+    ignored: FindingIds,
 }
 
 impl<'a> CandidateChecker<'a> {
@@ -29,7 +34,25 @@ impl<'a> CandidateChecker<'a> {
         Self {
             checker,
             budget: Cell::new(budget.clamp(MIN_BUDGET, MAX_BUDGET)),
+            ignored: FindingIds::default(),
         }
+    }
+
+    /// A checker with a new budget, for an excerpt of this one's document.
+    pub(crate) fn for_excerpt(&self, excerpt: &str) -> Self {
+        Self::new(self.checker, excerpt)
+    }
+
+    pub(crate) fn ignore(&mut self, ids: FindingIds) {
+        self.ignored = ids;
+    }
+
+    pub(crate) fn check<'d>(&'d self, parsed: &'d Result<Document<'d>, SyntaxError>) -> Vec<Finding<'d>> {
+        let mut findings = self.checker.check(parsed);
+        if !self.ignored.is_empty() {
+            findings.retain(|finding| !self.ignored.contains(&finding.id()));
+        }
+        findings
     }
 
     pub(crate) fn schema(&self) -> &'a Schema {
@@ -58,7 +81,7 @@ impl<'a> CandidateChecker<'a> {
         }
         let mut findings = Vec::new();
         for document in &documents {
-            findings.extend(self.checker.check(document));
+            findings.extend(self.check(document));
         }
         inspect(&findings, Assessment::new(&documents, &findings))
     }

@@ -16,7 +16,8 @@
 //! 4. `search.rs` runs these steps, adds up the cost of each repair, and picks the cheapest.
 //! 5. `rivals.rs` takes "sure" away from each fix that a repair of nearly the same cost disagrees with.
 //!
-//! A document that has only warnings takes step 3 alone. `manifix-gate` reviews the sure fixes afterwards.
+//! A document that has only warnings takes step 3 alone. One that has many faults takes steps 2 to 5 once for each of
+//! its parts (`parts/`). `manifix-gate` reviews the sure fixes afterwards.
 //!
 //! Every price is in `costs.rs`. Every sentence is in `rules/` or `wording/`, which know nothing of the search.
 //! `splice.rs` and `fragment.rs` make the edits that move or add whole entries.
@@ -45,6 +46,7 @@ mod conventions;
 mod costs;
 mod fragment;
 mod layout;
+mod parts;
 mod repair;
 mod rivals;
 mod rules;
@@ -54,21 +56,23 @@ mod wording;
 
 pub use rules::RULES;
 
-use manifix_check::{Cause, Checker, Finding};
+use manifix_check::{Checker, Finding};
 use manifix_diagnostic::Diagnostic;
 
 use checker::CandidateChecker;
 
 /// Turns the `findings` of one `document` into one diagnostic for each cause, with its fixes.
 pub fn diagnose(checker: &Checker, document: &str, findings: Vec<Finding>) -> Vec<Diagnostic> {
+    if !findings.iter().any(search::may_have_repair) {
+        return findings.iter().map(Finding::to_diagnostic).collect();
+    }
+    let has_mistakes = findings.iter().any(search::is_mistake);
+    // The search checks the text again, and a long document need not hold its findings twice.
+    drop(findings);
     let checker = CandidateChecker::new(checker, document);
-    let is_mistake = |finding: &Finding| finding.is_error() && !finding.lacks_evidence();
-    if findings.iter().any(is_mistake) {
-        return search::diagnose_errors(&checker, document);
+    if has_mistakes {
+        search::diagnose_errors(&checker, document)
+    } else {
+        search::diagnose_document(&checker, document)
     }
-    let may_have_candidates = findings.iter().any(|finding| !matches!(finding.cause, Cause::Other));
-    if may_have_candidates {
-        return candidates::rank(&checker, document).diagnostics;
-    }
-    findings.iter().map(Finding::to_diagnostic).collect()
 }

@@ -7,9 +7,13 @@ use manifix_yaml::split_documents;
 
 use crate::assessment::{Assessment, leaves_object_unchecked};
 use crate::checker::CandidateChecker;
+use crate::costs::{self, Cost};
 use crate::layout::{self, Layout};
 use crate::repair::{Repair, patch_of_best_fixes};
-use crate::{cleanup, costs, rivals};
+use crate::{candidates, cleanup, parts, rivals};
+
+/// An object with more faults than this is searched part by part.
+pub(crate) const MAX_FAULTS_AT_ONCE: usize = 32;
 
 /// A layout may turn this many known fields into something else, because a label may be named like a field. A layout
 /// that loses more is dropped: it silences errors by burying fields where any key is allowed.
@@ -38,20 +42,125 @@ pub(crate) fn diagnose_errors(checker: &CandidateChecker, text: &str) -> Vec<Dia
     diagnostics
 }
 
-fn diagnose_document(checker: &CandidateChecker, text: &str) -> Vec<Diagnostic> {
-    let schema = checker.schema();
-    let (error_offsets, original) = checker.with_findings(text, |findings, assessment| {
-        (possible_layout_errors(schema, text, findings, &assessment), assessment)
-    });
-    let layouts = if error_offsets.is_empty() {
-        Vec::new()
-    } else {
-        layout::search(schema, text, original.parses, &error_offsets)
+/// Whether the finding calls for the whole search, layouts included.
+pub(crate) fn is_mistake(finding: &Finding) -> bool {
+    finding.is_error() && !finding.lacks_evidence()
+}
+
+pub(crate) fn may_have_repair(finding: &Finding) -> bool {
+    is_mistake(finding) || !matches!(finding.cause, Cause::Other)
+}
+
+/// What a search has found.
+#[derive(Default)]
+pub(crate) struct Outcome {
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// Whether it ran to its end, within the budget.
+    pub(crate) is_complete: bool,
+}
+
+/// Searches the whole of `text` at once if it has few faults and the budget lasts, and otherwise part by part.
+pub(crate) fn diagnose_document(checker: &CandidateChecker, text: &str) -> Vec<Diagnostic> {
+    if parts::is_plain_list(text)
+        && let Some(diagnostics) = parts::diagnose(checker, text, &[])
+    {
+        return diagnostics;
+    }
+    let survey = Survey::new(checker, text);
+    let likeliest = survey.layouts.first().map(|layout| layout.diagnostics.clone());
+    let likeliest = likeliest.unwrap_or_default();
+    if survey.faults.max(likeliest.len()) > MAX_FAULTS_AT_ONCE {
+        let by_parts = by_parts(checker, text, &likeliest, survey.as_written);
+        return by_parts.unwrap_or_else(|| survey.repair(checker, text).diagnostics);
+    }
+    let as_written = survey.as_written;
+    let outcome = survey.repair(checker, text);
+    if outcome.is_complete {
+        return outcome.diagnostics;
+    }
+    by_parts(checker, text, &likeliest, as_written).unwrap_or(outcome.diagnostics)
+}
+
+/// Searches the whole of `text`, however many faults it has.
+pub(crate) fn at_once(checker: &CandidateChecker, text: &str) -> Outcome {
+    Survey::new(checker, text).repair(checker, text)
+}
+
+/// A layout is chosen by estimates. So the parts are cut from its result only if the checker finds that better too.
+/// `as_written` is the cost of leaving the text as it is, if it parses.
+fn by_parts(
+    checker: &CandidateChecker,
+    text: &str,
+    layout: &[Diagnostic],
+    as_written: Option<Cost>,
+) -> Option<Vec<Diagnostic>> {
+    let is_better_than = |as_written: Cost| {
+        let laid_out = patch_of_best_fixes(layout).apply(text);
+        let result = checker.assess(&laid_out);
+        let keeps_fields = checker.count_known_fields(&laid_out) + MAX_FIELDS_LOST >= checker.count_known_fields(text);
+        result.parses && result.remaining_cost(&result) < as_written && keeps_fields
     };
+    let is_usable = !layout.is_empty() && as_written.is_none_or(is_better_than);
+    parts::diagnose(checker, text, if is_usable { layout } else { &[] })
+}
+
+/// What is known of a text before any repair is priced. It takes time in proportion to the text.
+struct Survey {
+    original: Assessment,
+    /// The cost of leaving the text as it is. `None` if it does not parse.
+    as_written: Option<Cost>,
+    /// How many findings may have a repair.
+    faults: usize,
+    has_mistakes: bool,
+    layouts: Vec<Layout>,
+}
+
+impl Survey {
+    fn new(checker: &CandidateChecker, text: &str) -> Self {
+        let schema = checker.schema();
+        let mut error_offsets = Vec::new();
+        let mut survey = checker.with_findings(text, |findings, original| {
+            let has_mistakes = findings.iter().any(is_mistake);
+            if has_mistakes {
+                error_offsets = possible_layout_errors(schema, text, findings, &original);
+            }
+            Self {
+                as_written: original.parses.then(|| original.remaining_cost(&original)),
+                original,
+                faults: findings.iter().filter(|finding| may_have_repair(finding)).count(),
+                has_mistakes,
+                layouts: Vec::new(),
+            }
+        });
+        if !error_offsets.is_empty() {
+            survey.layouts = layout::search(schema, text, survey.original.parses, &error_offsets);
+        }
+        survey
+    }
+
+    fn repair(self, checker: &CandidateChecker, text: &str) -> Outcome {
+        let diagnostics = if self.has_mistakes {
+            cheapest_repair(checker, text, &self.original, self.layouts)
+        } else {
+            candidates::rank(checker, text).diagnostics
+        };
+        Outcome {
+            diagnostics,
+            is_complete: checker.has_budget(),
+        }
+    }
+}
+
+fn cheapest_repair(
+    checker: &CandidateChecker,
+    text: &str,
+    original: &Assessment,
+    layouts: Vec<Layout>,
+) -> Vec<Diagnostic> {
     let Shortlist {
         mut repairs,
         is_complete,
-    } = shortlist(checker, text, &original, layouts);
+    } = shortlist(checker, text, original, layouts);
     let duplicates_as_written = repairs[0].result.duplicate_keys;
 
     repairs.sort_by_key(|repair| repair.cost);
@@ -153,6 +262,7 @@ fn makes_text_worse(checker: &CandidateChecker, repair: &Repair, as_written: &Re
     !repair.result.parses
         || repair.result.undecodable_findings() > as_written.result.undecodable_findings()
         || repair.result.undecodable_lines() > as_written.result.undecodable_lines()
+        || repair.result.stray_list_keys > as_written.result.stray_list_keys
         || checker.count_known_fields(&repair.result_text) + MAX_FIELDS_LOST < known_fields
 }
 

@@ -51,12 +51,21 @@ impl<'a> Splicer<'a> {
     }
 
     /// Whether only indentation comes before `offset`. The first key of a list item has a dash before it.
-    fn starts_line(&self, offset: usize) -> bool {
+    pub(crate) fn starts_line(&self, offset: usize) -> bool {
         self.line_prefix(offset).trim_ascii().is_empty()
     }
 
+    /// Where the lines start of what is at `offset`, with the comments above it. After a dash, that is `offset` itself.
+    pub(crate) fn block_start(&self, offset: usize) -> usize {
+        if self.starts_line(offset) {
+            start_of_comments_above(self.text, offset)
+        } else {
+            offset
+        }
+    }
+
     /// The offset past the last line of `node`, and past the comments after it that are deeper than `column`.
-    fn block_end(&self, node: Node, column: usize) -> usize {
+    pub(crate) fn block_end(&self, node: Node, column: usize) -> usize {
         let content_end = self.text[..node.span().end].trim_ascii_end().len();
         let mut end = next_line(self.text, content_end);
         for _ in 0..trailing_blank_lines(node) {

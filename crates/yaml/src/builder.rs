@@ -11,7 +11,7 @@ use crate::limits::{
     MAX_ALIASED_BYTES, MAX_ALIASED_NODES, MAX_ALIASED_NODES_PER_WRITTEN_NODE, MAX_DEPTH, MIN_ALIASED_NODES_ALLOWED,
 };
 use crate::scalar::{resolve_plain, resolve_tagged};
-use crate::tree::{Content, DuplicateKey, EntryIds, NodeData, NodeId};
+use crate::tree::{Alias, Content, DuplicateKey, EntryIds, NodeData, NodeId};
 use crate::{Document, Problem, Style, SyntaxError, Value};
 
 const MERGE_KEY: &str = "<<";
@@ -80,6 +80,7 @@ impl<'a> Builder<'a> {
             nodes: Vec::with_capacity(capacity),
             children: Vec::with_capacity(capacity),
             duplicate_keys: Vec::new(),
+            aliases: Vec::new(),
             dropped: None,
         };
         Self {
@@ -126,6 +127,10 @@ impl<'a> Builder<'a> {
         if self.open.len() + target.size.depth > MAX_DEPTH {
             return Err(Problem::TooDeep.at(span));
         }
+        self.document.aliases.push(Alias {
+            offset: span.start,
+            target: target.id,
+        });
         let content = self.document.nodes[target.id].content.clone();
         let id = self.add_node(content, span, Style::Alias);
         self.finish_node(id, target.size, None);

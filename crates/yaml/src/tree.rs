@@ -20,7 +20,15 @@ pub struct Document<'a> {
     /// The items of every list, and the keys and values of every map in turn.
     pub(crate) children: Vec<NodeId>,
     pub(crate) duplicate_keys: Vec<DuplicateKey>,
+    /// In the order of the text.
+    pub(crate) aliases: Vec<Alias>,
     pub(crate) dropped: Option<Span>,
+}
+
+pub(crate) struct Alias {
+    pub(crate) offset: usize,
+    /// The anchored node.
+    pub(crate) target: NodeId,
 }
 
 pub(crate) struct NodeData<'a> {
@@ -99,10 +107,17 @@ impl<'a> Document<'a> {
     }
 
     /// Each entry that was silently lost to a later one with the same key, and that later one.
-    pub fn overwritten(&self) -> impl Iterator<Item = (Entry<'_>, Entry<'_>)> {
+    pub fn overwritten(&self) -> impl ExactSizeIterator<Item = (Entry<'_>, Entry<'_>)> {
         self.duplicate_keys
             .iter()
             .map(|duplicate| (self.entry(duplicate.lost), self.entry(duplicate.kept)))
+    }
+
+    /// The anchored node of each alias that is written in `span`.
+    pub fn targets_of_aliases_in(&self, span: Span) -> impl Iterator<Item = Node<'_>> {
+        let count_before = |offset: usize| self.aliases.partition_point(|alias| alias.offset < offset);
+        let aliases = &self.aliases[count_before(span.start)..count_before(span.end)];
+        aliases.iter().map(|alias| self.node(alias.target))
     }
 
     /// The first line of whatever follows the root node, which kubectl ignores.
@@ -201,7 +216,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn is_null(self) -> bool {
-        self.value() == Value::Null
+        matches!(self.data().content, Content::OtherScalar(Value::Null))
     }
 
     /// Whether it is null, or a string or collection with nothing in it.
@@ -214,8 +229,8 @@ impl<'a> Node<'a> {
     }
 
     pub fn as_str(self) -> Option<&'a str> {
-        match self.value() {
-            Value::Str(text) => Some(text),
+        match &self.data().content {
+            Content::Str(text) => Some(text),
             _ => None,
         }
     }
@@ -257,9 +272,36 @@ impl<'a> Node<'a> {
         })
     }
 
+    /// The items of a list, or the values of a map as they are written: with those of duplicate keys and of `<<`, and
+    /// without what that merges. An alias has none. It takes a pass over all that is inside the node.
+    pub fn written_values(self) -> impl Iterator<Item = Node<'a>> {
+        let later_nodes = (self.id + 1..self.document.nodes.len()).map(move |id| self.document.node(id));
+        let descendants = later_nodes.take_while(move |node| node.data().parent >= Some(self.id));
+        let is_list = self.value() == Value::List;
+        descendants.filter(move |node| node.data().parent == Some(self.id) && (is_list || node.data().key.is_some()))
+    }
+
     /// The entry with this key, even if its value is null.
     pub fn entry(self, name: &str) -> Option<Entry<'a>> {
-        self.entries().find(|entry| entry.name() == name)
+        // Rules spend much of their time here, and a build for size does not inline the iterator of `entries`.
+        let Document { nodes, children, .. } = self.document;
+        let Content::Map(range) = &nodes[self.id].content else {
+            return None;
+        };
+        let mut index = range.start;
+        while index < range.end {
+            if let Content::Str(key) = &nodes[children[index]].content
+                && key.len() == name.len()
+                && key == name
+            {
+                return Some(self.document.entry(EntryIds {
+                    key: children[index],
+                    value: children[index + 1],
+                }));
+            }
+            index += 2;
+        }
+        None
     }
 
     /// The value under a key. A null value counts as absent, as it does for the server.
@@ -270,7 +312,16 @@ impl<'a> Node<'a> {
 
     /// The value under keys joined by dots, such as `spec.template.spec`.
     pub fn at(self, path: &str) -> Option<Node<'a>> {
-        path.split('.').try_fold(self, Node::get)
+        // Paths are so short that `str::split` would take longer to start than this takes to finish.
+        let mut node = self;
+        let mut start = 0;
+        for (offset, &byte) in path.as_bytes().iter().enumerate() {
+            if byte == b'.' {
+                node = node.get(&path[start..offset])?;
+                start = offset + 1;
+            }
+        }
+        node.get(&path[start..])
     }
 
     pub fn to_json(self) -> serde_json::Value {

@@ -1,4 +1,4 @@
-use manifix_check::spelling::similar_names;
+use manifix_check::spelling::{shortlist, similar_names};
 use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Diagnostic, Fix, Rule, RuleCode, Severity, Span};
 use manifix_go::File;
@@ -91,7 +91,8 @@ pub(crate) fn undeclared(file: &File, span: Span, package: &Package) -> Diagnost
         suggestions.push(go_name);
     }
     suggestions.extend(near_names(name, PREDECLARED.iter().copied(), MAX_PREDECLARED_DISTANCE));
-    let declared = near_names(name, package.types.keys().copied(), MAX_DISTANCE);
+    let likely = shortlist(name, &package.type_names, |name| name);
+    let declared = near_names(name, likely.into_iter().copied(), MAX_DISTANCE);
     // A name that is exported, or near a declared one, may be that of another type in a file that was not given.
     let is_sure = suggestions.len() == 1 && declared.is_empty() && !name.starts_with(char::is_uppercase);
     suggestions.extend(declared);

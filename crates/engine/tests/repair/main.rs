@@ -7,6 +7,7 @@ mod gate_properties;
 mod generator;
 mod harness;
 mod indentation;
+mod many_faults;
 mod paste;
 mod placement;
 mod properties;

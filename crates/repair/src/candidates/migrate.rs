@@ -104,11 +104,12 @@ impl Migration<'_> {
         let old_span = self.root.document().span();
         let span = Span::new(old_span.start, old_span.end + text.len() - self.original.len());
         let document = Document::parse(text, span).ok()?;
-        let root = document.root()?;
-        let is_the_object = |node: &Node| node.span().start == self.root.span().start;
-        let list_item = root.get("items").and_then(|items| items.items().find(is_the_object));
-        let object = list_item.unwrap_or(root);
-        is_the_object(&object).then(|| inspect(object))
+        let start = self.root.span().start;
+        let mut object = document.root()?;
+        while object.span().start != start {
+            object = object.get("items")?.items().rfind(|item| item.span().start <= start)?;
+        }
+        Some(inspect(object))
     }
 
     /// Moves the fields that the new version has elsewhere. Once none is left, adds those that it requires.

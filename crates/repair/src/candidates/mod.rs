@@ -40,6 +40,8 @@ pub(crate) struct Round {
     pub(crate) patch: Patch,
     /// The cost of the candidates in `patch`.
     pub(crate) cost: Cost,
+    /// The highest cost of any one of them.
+    pub(crate) costliest: Cost,
     /// What is wrong with the text before `patch`.
     pub(crate) assessment: Assessment,
 }
@@ -66,6 +68,7 @@ pub(crate) fn rank(checker: &CandidateChecker, text: &str) -> Round {
             diagnostics: findings.iter().map(Finding::to_diagnostic).collect(),
             patch: Patch::default(),
             cost: 0,
+            costliest: 0,
             assessment,
         };
         if !findings.is_empty() && !cleanup::has_unusual_line_breaks(text) {
@@ -103,6 +106,7 @@ impl Round {
                 let was_added = self.patch.add(&best.candidate.edits);
                 if was_added {
                     self.cost += best.candidate.cost;
+                    self.costliest = self.costliest.max(best.candidate.cost);
                 }
             }
             attach_fixes(&mut self.diagnostics[index], ranked);

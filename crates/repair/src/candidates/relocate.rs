@@ -1,7 +1,7 @@
 //! Moves an entry, with its comments, to where the schema has a place for it.
 
 use manifix_check::fits;
-use manifix_check::spelling::typo_distance;
+use manifix_check::spelling::{fields_near, typo_distance};
 use manifix_diagnostic::{Edit, Span};
 use manifix_schema::{Object, Schema, Type, TypeId};
 use manifix_yaml::{Entry, Node, Value, resolve_plain};
@@ -113,7 +113,7 @@ fn is_free_form_map(schema: &Schema, map: Node) -> bool {
 /// Whether `key` is a field of `object`, or probably a typo of one.
 fn resembles_field(object: &Object, key: &str) -> bool {
     let is_close = |name: &str| typo_distance(key, name).is_some_and(|distance| distance <= MAX_LIKELY_TYPO);
-    object.field(key).is_some() || object.fields.iter().any(|field| is_close(&field.name))
+    object.field(key).is_some() || fields_near(key, object).iter().any(|field| is_close(&field.name))
 }
 
 fn entries_after<'a>(entry: Entry<'a>, map: Node<'a>) -> impl Iterator<Item = Entry<'a>> {

@@ -1,7 +1,7 @@
 //! Corrects a misspelt key, kind, API version, enum value or reference.
 
 use manifix_check::fits;
-use manifix_check::spelling::typo_distance;
+use manifix_check::spelling::{fields_near, typo_distance};
 use manifix_diagnostic::{Edit, Span};
 use manifix_schema::{Field, Type, TypeId};
 use manifix_yaml::{Entry, Node, Style, Value};
@@ -22,7 +22,7 @@ pub(super) fn correct_key(cx: &Context, entry: Entry, parent: TypeId) -> Vec<Can
         return Vec::new();
     };
     let mut candidates = Vec::new();
-    for field in &object.fields {
+    for field in fields_near(entry.name(), object) {
         let Some(distance) = typo_distance(entry.name(), &field.name) else {
             continue;
         };
@@ -96,7 +96,7 @@ pub(super) fn rename_to_related_field(
         return Vec::new();
     };
     let mut candidates = Vec::new();
-    for field in &object.fields {
+    for field in fields_near(entry.name(), object) {
         let is_possible = is_related(entry.name(), &field.name)
             && map.entry(&field.name).is_none()
             && fits(entry.value.value(), &cx.schema[field.ty]);

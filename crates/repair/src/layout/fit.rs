@@ -11,6 +11,10 @@ use super::state::Score;
 use crate::conventions;
 use crate::costs::{self, Cost};
 
+/// The search does not go through the fields of an object that has more than this, since it would do so on every line.
+/// It then misses a lost parent, which a move still finds, and a missing field, which the checker does.
+pub(super) const MAX_SCANNED_FIELDS: usize = 256;
+
 /// A misplaced key's children are tried against this many of the types that its name has elsewhere. Each is a state of
 /// its own, so the deeper ones are left out.
 const MAX_TYPES_OF_MISPLACED_KEY: usize = 3;
@@ -273,6 +277,9 @@ pub(super) fn closing_estimate(schema: &Schema, block: &Block) -> Cost {
 }
 
 fn count_missing_fields(schema: &Schema, block: &Block, object: &Object) -> usize {
+    if object.fields.len() > MAX_SCANNED_FIELDS {
+        return 0;
+    }
     // This runs for each open block of each state, so `is_expected` is asked only where it can be true.
     let needs_header = block.is_root() && schema.document_type.is_none();
     let may_expect_more = needs_header || object.id.ends_with("Meta") || object.id.ends_with("Props");

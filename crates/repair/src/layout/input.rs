@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
-use manifix_check::spelling::typo_distance;
+use manifix_check::spelling::{fields_near, typo_distance};
 use manifix_schema::{Field, Object, Schema, Type, TypeId};
 
 use super::lines::Lines;
@@ -47,7 +47,7 @@ impl<'a> LayoutInput<'a> {
         };
         let mut cache = self.typo_targets.borrow_mut();
         let cached = cache.entry((object, key));
-        Rc::clone(cached.or_insert_with(|| object.fields.iter().filter_map(as_target).collect()))
+        Rc::clone(cached.or_insert_with(|| fields_near(key, object).into_iter().filter_map(as_target).collect()))
     }
 
     /// The types that a field of this name has anywhere in the document's kind, the shallowest first.

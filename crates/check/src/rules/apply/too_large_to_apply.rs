@@ -34,8 +34,8 @@ const MAX_GROWTH: usize = 7;
 
 fn check_object<'a>(cx: &mut Context<'a>, object: Node<'a>) {
     // Measuring takes time, and without an alias a short text is sure to fit.
-    let source = object.source();
-    let is_short = source.len() < APPLY_LIMIT / MAX_GROWTH && !source.contains('*');
+    let has_alias = object.document().targets_of_aliases_in(object.span()).next().is_some();
+    let is_short = object.span().len() < APPLY_LIMIT / MAX_GROWTH && !has_alias;
     if is_short || cx.kind_name() == "CustomResourceDefinition" || asks_argo_for_no_copy(object) {
         return;
     }

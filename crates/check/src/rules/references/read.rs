@@ -73,8 +73,7 @@ impl Object {
             self.mistakable_labels = labels_at(node, "metadata.labels");
         }
         let Some(spec) = pod.get("spec") else { return };
-        let runs_of_digits = spec.source().split(|c: char| !c.is_ascii_digit());
-        self.mentioned_numbers = runs_of_digits.filter_map(|digits| digits.parse().ok()).collect();
+        self.mentioned_numbers = numbers_in(spec.source());
         self.link_to(Class::ServiceAccount, name_at(spec, "serviceAccountName"), None);
 
         for container in items_at(spec, "containers").chain(items_at(spec, "initContainers")) {
@@ -273,6 +272,24 @@ fn class_of(group: &str, kind: &str, node: Node) -> Class {
         _ if group.contains('.') && !group.ends_with(".k8s.io") => Class::Custom,
         _ => Class::Other,
     }
+}
+
+/// Each run of digits that is small enough to be a port. This reads most of a workload, so it goes by bytes.
+fn numbers_in(text: &str) -> Vec<u16> {
+    let bytes = text.as_bytes();
+    let mut numbers = Vec::new();
+    let mut end = 0;
+    while end < bytes.len() {
+        let start = end;
+        while end < bytes.len() && matches!(bytes[end], b'0'..=b'9') {
+            end += 1;
+        }
+        if start < end {
+            numbers.extend(text[start..end].parse::<u16>().ok());
+        }
+        end += 1;
+    }
+    numbers
 }
 
 fn pod_template(workload: Node) -> Option<Node> {

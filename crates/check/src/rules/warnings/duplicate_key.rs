@@ -29,17 +29,24 @@ data:
 ",
 };
 
+/// Only this many duplicates of one document are reported one by one. A million would take gigabytes.
+const MAX_REPORTED: usize = 10_000;
+
 #[derive(Hash)]
 struct Fault<'a> {
     key: &'a str,
+    /// How many further duplicates are not reported.
+    unreported: usize,
 }
 
 impl Violation for Fault<'_> {
     fn message(&self, _subject: Subject) -> String {
-        format!(
-            "{} is written twice here, and only the last one counts.",
-            backticked(self.key)
-        )
+        let key = backticked(self.key);
+        let mut message = format!("{key} is written twice here, and only the last one counts.");
+        if self.unreported > 0 {
+            message += &format!(" Further duplicates that are not shown: {}.", self.unreported);
+        }
+        message
     }
 }
 
@@ -47,26 +54,35 @@ pub(super) static HOOKS: &[Hook] = &[on(DOCUMENT, check_document)];
 
 fn check_document<'a>(cx: &mut Context<'a>, root: Node<'a>) {
     let lacks_separator = has_joined_objects(root);
-    for (lost, kept) in root.document().overwritten() {
+    for (lost, kept, unreported) in duplicates(root) {
         // `missing-separator` explains every duplicate at the top level.
         if lacks_separator && kept.key.parent() == Some(root) {
             continue;
         }
-        cx.push(finding(lost, kept));
+        cx.push(finding(lost, kept, unreported));
     }
 }
 
 /// Each duplicate key in the document of `root` as an error, which it is to Kustomize.
 pub(crate) fn errors(root: Node) -> impl Iterator<Item = Finding> {
-    root.document().overwritten().map(|(lost, kept)| {
-        let mut error = finding(lost, kept);
+    duplicates(root).map(|(lost, kept, unreported)| {
+        let mut error = finding(lost, kept, unreported);
         error.rule.severity = Severity::Error;
         error
     })
 }
 
-fn finding<'a>(lost: Entry<'a>, kept: Entry<'a>) -> Finding<'a> {
-    Finding::on_span(RULE.id(), kept.key.span(), Fault { key: kept.name() })
+/// The lost and the kept entry of each duplicate that is reported. The last has the number of those that are not.
+fn duplicates(root: Node) -> impl Iterator<Item = (Entry, Entry, usize)> {
+    let all = root.document().overwritten();
+    let unreported = all.len().saturating_sub(MAX_REPORTED);
+    let numbered = all.zip(1..=MAX_REPORTED);
+    numbered.map(move |((lost, kept), number)| (lost, kept, if number == MAX_REPORTED { unreported } else { 0 }))
+}
+
+fn finding<'a>(lost: Entry<'a>, kept: Entry<'a>, unreported: usize) -> Finding<'a> {
+    let key = kept.name();
+    Finding::on_span(RULE.id(), kept.key.span(), Fault { key, unreported })
         .label(lost.key.span(), "silently dropped")
         .with_cause(Cause::DuplicateKey { lost, kept })
 }

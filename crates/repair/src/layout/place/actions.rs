@@ -133,7 +133,7 @@ impl<'a> Placer<'a, '_> {
         let has_dash = self.reading.has_dash();
         let needs_no_parent = object.open || (!has_dash && object.field(key).is_some());
         let score = score + Score::from_cost(costs::ADD_PARENT);
-        if needs_no_parent || self.is_too_costly(score) {
+        if needs_no_parent || object.fields.len() > fit::MAX_SCANNED_FIELDS || self.is_too_costly(score) {
             return;
         }
         let indent = if has_dash {
@@ -142,12 +142,12 @@ impl<'a> Placer<'a, '_> {
             self.lines.step()
         };
         for field in &object.fields {
-            if field.unvalidated || block.has_key(&field.name) {
-                continue;
-            }
             let Some(parent_penalty) = self.new_parent_penalty(object, field, key) else {
                 continue;
             };
+            if field.unvalidated || block.has_key(&field.name) {
+                continue;
+            }
             // Either the parent's line was lost, or the level was never there and the line has to be indented.
             let as_written = [self.column - indent, self.column];
             for ChildColumn { column, penalty } in self.child_columns(block, Child::Key, &as_written) {
