@@ -6,6 +6,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 
+import { atTenTimes } from "./growth.js";
 import { bundle, longDocument, withOneFault } from "./manifests.js";
 import { kubeconformArguments, languageServer, readDefinitions } from "./peers.js";
 import { median, percentile, times } from "./timing.js";
@@ -68,36 +69,9 @@ async function asCommand(): Promise<void> {
   }
 }
 
-/** In a process of its own, because wasm's memory never shrinks. */
-function costOf(text: string): { milliseconds: number; megabytes: number } {
-  const program = `
-    const { check } = await import(process.argv[1]);
-    const text = (await import("node:fs")).readFileSync(process.argv[2], "utf8");
-    for (let run = 0; run < 20; run++) await check(text.slice(0, 2000 + run));
-    const [memory, start] = [process.memoryUsage.rss(), performance.now()];
-    await check(text);
-    const [milliseconds, megabytes] = [performance.now() - start, (process.memoryUsage.rss() - memory) / 1e6];
-    console.log(JSON.stringify({ milliseconds, megabytes }));`;
-  const args = ["--no-liftoff", "--input-type=module", "--eval", program, PACKAGE, saved("growing", text)];
-  return JSON.parse(execFileSync(process.execPath, args, { encoding: "utf8" })) as ReturnType<typeof costOf>;
-}
-
-function atTenTimes(): void {
-  const inputs: [string, number, (lines: number) => string][] = [
-    ["documents", 50_000, bundle],
-    ["lines in one document", 50_000, longDocument],
-    ["errors", 2_000, (lines: number): string => longDocument(lines, "7")],
-  ];
-  for (const [what, lines, input] of inputs) {
-    const [once, tenfold] = [costOf(input(lines)), costOf(input(10 * lines))];
-    row(`Ten times the ${what}: time`, tenfold.milliseconds, once.milliseconds, "ms", "≤ 12");
-    row(`Ten times the ${what}: memory`, tenfold.megabytes, once.megabytes, "MB", "≤ 12");
-  }
-}
-
 mkdirSync(FOLDER, { recursive: true });
 await checkThatBothJudge();
 console.log("| What | Measured | Ratio | Target |\n|---|---|---|---|");
 await inNode();
 await asCommand();
-atTenTimes();
+atTenTimes("target/release/manifix");
