@@ -30,7 +30,7 @@ pub fn json_size(value: &Json) -> usize {
     /// A backslash, `u` and four digits.
     const ESCAPE_BYTES: usize = 6;
     let json = value.to_string();
-    let escaped = json.matches(['<', '>', '&', '\u{2028}', '\u{2029}']);
-    let extra_bytes: usize = escaped.map(|character| ESCAPE_BYTES - character.len()).sum();
-    json.len() + extra_bytes
+    let markup = json.bytes().filter(|byte| matches!(byte, b'<' | b'>' | b'&')).count();
+    let separators = json.matches('\u{2028}').count() + json.matches('\u{2029}').count();
+    json.len() + markup * (ESCAPE_BYTES - 1) + separators * (ESCAPE_BYTES - '\u{2028}'.len_utf8())
 }

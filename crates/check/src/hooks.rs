@@ -1,7 +1,9 @@
 //! How a rule says where in an object it wants to run, and the table in which the walk looks that up.
 
+use std::sync::OnceLock;
+
 use manifix_diagnostic::RuleId;
-use manifix_schema::{Object, Schema, TypeId};
+use manifix_schema::{Schema, TypeId};
 use manifix_yaml::Node;
 use rustc_hash::FxHashMap;
 
@@ -66,10 +68,25 @@ pub(crate) struct BoundHook {
     pub(crate) run: HookFn,
 }
 
+/// A place as far as it is known without the fields of its type.
+#[derive(Clone, Copy)]
+enum Site {
+    Whole(Place),
+    /// It may end in `[]`.
+    Field(&'static str),
+}
+
 /// The hooks of each type of one schema, so that the walk compares no names.
 #[derive(Default)]
 pub(crate) struct HookTable {
-    by_type: Vec<TypeHooks>,
+    by_type: Vec<LazyHooks>,
+}
+
+#[derive(Default)]
+struct LazyHooks {
+    unbound: Vec<(RuleId, &'static Hook, Site)>,
+    /// Made when the type is first walked, since the schema may not have read it before.
+    bound: OnceLock<TypeHooks>,
 }
 
 #[derive(Default)]
@@ -95,30 +112,60 @@ impl TypeHooks {
 impl HookTable {
     pub(crate) fn new(schema: &Schema) -> Self {
         let resolver = PlaceResolver::new(schema);
-        let mut by_type: Vec<TypeHooks> = schema.type_ids().map(|_| TypeHooks::default()).collect();
+        let mut by_type: Vec<LazyHooks> = schema.type_ids().map(|_| LazyHooks::default()).collect();
         for (rule, hook) in crate::rules::hooks() {
             for name in hook.places.split_ascii_whitespace() {
-                for (id, place) in resolver.resolve(name) {
-                    if let Some(place) = hook.place_in_release(place, schema.version.minor()) {
-                        let run = hook.run;
-                        by_type[id.index()].add(BoundHook { place, rule, run });
-                    }
-                }
+                resolver.resolve(name, &mut |id, site| {
+                    by_type[id.index()].unbound.push((rule, hook, site))
+                });
             }
         }
         Self { by_type }
     }
 
-    /// The hooks on a whole value. Custom kinds have none, since their types are added after the table is made.
-    pub(crate) fn of(&self, id: TypeId) -> &[BoundHook] {
-        self.by_type.get(id.index()).map_or(&[], |hooks| &hooks.own)
+    /// The hooks on a whole value.
+    pub(crate) fn of(&self, schema: &Schema, id: TypeId) -> &[BoundHook] {
+        self.bound(schema, id).map_or(&[], |hooks| &hooks.own)
     }
 
     /// The hooks on the field at this `index` of the type.
-    pub(crate) fn of_field(&self, id: TypeId, index: usize) -> &[BoundHook] {
-        match self.by_type.get(id.index()) {
-            Some(hooks) if index < hooks.of_fields.len() => &hooks.of_fields[index],
-            _ => &[],
+    pub(crate) fn of_field(&self, schema: &Schema, id: TypeId, index: usize) -> &[BoundHook] {
+        let hooks = self.bound(schema, id).and_then(|hooks| hooks.of_fields.get(index));
+        hooks.map_or(&[], Vec::as_slice)
+    }
+
+    /// The types of custom kinds have none, since they are added to a schema after the table is made.
+    fn bound(&self, schema: &Schema, id: TypeId) -> Option<&TypeHooks> {
+        let hooks = self.by_type.get(id.index()).filter(|hooks| !hooks.unbound.is_empty())?;
+        Some(hooks.bound.get_or_init(|| hooks.bind(schema, id)))
+    }
+}
+
+impl LazyHooks {
+    fn bind(&self, schema: &Schema, id: TypeId) -> TypeHooks {
+        let mut bound = TypeHooks::default();
+        for &(rule, hook, site) in &self.unbound {
+            let place = site.place_in(schema, id);
+            if let Some(place) = place.and_then(|place| hook.place_in_release(place, schema.version.minor())) {
+                let run = hook.run;
+                bound.add(BoundHook { place, rule, run });
+            }
+        }
+        bound
+    }
+}
+
+impl Site {
+    /// `None` for a field that the type lacks in this version.
+    fn place_in(self, schema: &Schema, id: TypeId) -> Option<Place> {
+        let field = match self {
+            Self::Whole(place) => return Some(place),
+            Self::Field(field) => field,
+        };
+        let object = schema.object(id)?;
+        match field.strip_suffix("[]") {
+            Some(collection) => object.field_index(collection).map(Place::Members),
+            None => object.field_index(field).map(Place::Field),
         }
     }
 }
@@ -152,50 +199,37 @@ impl<'a> PlaceResolver<'a> {
     fn new(schema: &'a Schema) -> Self {
         let mut types_by_name = FxHashMap::<&str, Vec<TypeId>>::default();
         for id in schema.type_ids() {
-            if let Some(object) = schema.object(id) {
-                types_by_name.entry(object.name()).or_default().push(id);
+            if let Some(path) = schema.object_id(id) {
+                types_by_name.entry(without_package(path)).or_default().push(id);
             }
         }
         Self { schema, types_by_name }
     }
 
-    /// Empty for a type or a field that this version lacks.
-    fn resolve(&self, name: &str) -> Vec<(TypeId, Place)> {
+    /// Calls `found` for each type that `name` speaks of. This version may have none.
+    fn resolve(&self, name: &'static str, found: &mut dyn FnMut(TypeId, Site)) {
         match name {
-            DOCUMENT => return vec![(self.schema.any_kind, Place::Document)],
-            ANY_KIND => return vec![(self.schema.any_kind, Place::Resource)],
+            DOCUMENT => return found(self.schema.any_kind, Site::Whole(Place::Document)),
+            ANY_KIND => return found(self.schema.any_kind, Site::Whole(Place::Resource)),
             _ => {}
         }
         // In `core/v1.Probe.periodSeconds`, only its case tells a field from a type.
-        let (type_path, field) = match name.rsplit_once('.') {
-            Some((type_path, field)) if field.starts_with(char::is_lowercase) => (type_path, Some(field)),
-            _ => (name, None),
+        let (type_path, site) = match name.rsplit_once('.') {
+            Some((type_path, field)) if field.starts_with(char::is_lowercase) => (type_path, Site::Field(field)),
+            _ => (name, Site::Whole(Place::Object)),
         };
-        let type_name = type_path.rsplit('.').next().unwrap_or(type_path);
-        let names_package = type_path != type_name;
-
-        let mut places = Vec::new();
+        let type_name = without_package(type_path);
         for &id in self.types_by_name.get(type_name).into_iter().flatten() {
-            if let Some(object) = self.schema.object(id)
-                && (!names_package || object.id == type_path)
-                && let Some(place) = place_in(object, field)
-            {
-                places.push((id, place));
+            if type_path == type_name || self.schema.object_id(id) == Some(type_path) {
+                found(id, site);
             }
         }
-        places
     }
 }
 
-/// The place of `field`, which may end in `[]`, or else that of the object itself.
-fn place_in(object: &Object, field: Option<&str>) -> Option<Place> {
-    let Some(field) = field else {
-        return Some(Place::Object);
-    };
-    match field.strip_suffix("[]") {
-        Some(collection) => object.field_index(collection).map(Place::Members),
-        None => object.field_index(field).map(Place::Field),
-    }
+fn without_package(type_path: &str) -> &str {
+    let dot = type_path.bytes().rposition(|byte| byte == b'.');
+    &type_path[dot.map_or(0, |dot| dot + 1)..]
 }
 
 #[cfg(test)]
@@ -211,8 +245,15 @@ mod tests {
             .collect();
         let resolvers: Vec<_> = schemas.iter().map(PlaceResolver::new).collect();
         let places = crate::rules::hooks().flat_map(|(_, hook)| hook.places.split_whitespace());
+        let exists = |place, resolver: &PlaceResolver| {
+            let mut exists = false;
+            resolver.resolve(place, &mut |id, site| {
+                exists |= site.place_in(resolver.schema, id).is_some()
+            });
+            exists
+        };
         let unknown: Vec<_> = places
-            .filter(|place| resolvers.iter().all(|resolver| resolver.resolve(place).is_empty()))
+            .filter(|&place| !resolvers.iter().any(|resolver| exists(place, resolver)))
             .collect();
         assert!(unknown.is_empty(), "no version has {unknown:?}");
     }

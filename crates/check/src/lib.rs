@@ -100,7 +100,7 @@ impl Checker {
 
     /// Whether the server drops the field at this index of the type `owner`, because its feature gate is off.
     pub fn is_disabled(&self, owner: TypeId, field_index: usize) -> bool {
-        hooks::is_disabled(self.hooks.of_field(owner, field_index))
+        hooks::is_disabled(self.hooks.of_field(&self.schema, owner, field_index))
     }
 
     /// The findings of one document, checked by itself.

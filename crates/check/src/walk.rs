@@ -181,7 +181,7 @@ impl<'a> Walk<'a> {
         if self.is_absent(entry.value, field) {
             return;
         }
-        let hooks = self.hooks.of_field(id, index);
+        let hooks = self.hooks.of_field(self.schema, id, index);
         if !hooks.is_empty() && !field.unvalidated {
             self.hooked_fields.push(HookedField {
                 value: entry.value,
@@ -241,7 +241,7 @@ impl<'a> Walk<'a> {
 
     /// Runs each hook that the type `id` has at `place`.
     fn run_hooks(&mut self, id: TypeId, place: Place, node: Node<'a>) {
-        for hook in self.hooks.of(id) {
+        for hook in self.hooks.of(self.schema, id) {
             if hook.place == place {
                 self.run(hook, node);
             }

@@ -15,6 +15,12 @@ use crate::source::Source;
 use crate::used_files::UsedFiles;
 use crate::{terminal, threads};
 
+/// Less than this is checked before a second thread would be of use.
+const MIN_BYTES_FOR_THREADS: usize = 16 << 10;
+
+/// Such a file, mostly a CRD, takes longer than a usual project, and many projects may wait for it.
+const LARGE_FILE_BYTES: usize = 256 << 10;
+
 /// A file that `check` or `fix` reports on: one that was asked about, or one that a chart or an overlay uses.
 pub(crate) struct InputFile {
     pub(crate) id: FileId,
@@ -181,11 +187,31 @@ fn files_to_report(workspace: &Workspace, mut used: UsedFiles, search: &Search) 
 
 /// The results stay in the workspace, so the output does not depend on which thread is first.
 fn prepare_in_parallel(workspace: &Workspace) {
+    let size = |file: FileId| workspace.text(file).len();
+    if workspace.file_ids().map(size).sum::<usize>() < MIN_BYTES_FOR_THREADS {
+        return;
+    }
     // What takes longest goes first, so that no thread is left to finish it alone.
-    let projects: HashSet<FileId> = workspace.outermost_projects().map(|project| project.file).collect();
     let mut files: Vec<FileId> = workspace.file_ids().collect();
-    files.sort_by_cached_key(|&file| Reverse(workspace.text(file).len()));
-    threads::map(files.clone(), |file| workspace.prepare_text(file));
-    files.sort_by_cached_key(|file| !projects.contains(file));
-    threads::for_each(&files, |&file| workspace.prepare(file));
+    files.sort_by_cached_key(|&file| Reverse(size(file)));
+    threads::for_each(&files, |&file| workspace.prepare_text(file));
+
+    let projects: HashSet<FileId> = workspace.outermost_projects().map(|project| project.file).collect();
+    let first_go_file = files
+        .iter()
+        .copied()
+        .find(|&file| workspace.language(file) == Language::Go);
+    files.sort_by_cached_key(|&file| {
+        (
+            Some(file) != first_go_file,
+            size(file) < LARGE_FILE_BYTES,
+            !projects.contains(&file),
+        )
+    });
+    threads::for_each(&files, |&file| {
+        if Some(file) == first_go_file {
+            workspace.prepare_go();
+        }
+        workspace.prepare(file);
+    });
 }

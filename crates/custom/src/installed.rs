@@ -31,24 +31,27 @@ pub struct InstalledCrds {
 struct CustomKind {
     api_version: String,
     name: String,
-    version: CustomResourceDefinitionVersion,
+    crd: Arc<CustomResourceDefinition>,
+    /// An index into the versions of `crd`.
+    version: usize,
     /// Compiled when the first resource of the kind is checked.
     validator: OnceLock<Validator>,
 }
 
 impl InstalledCrds {
     /// Adds the kinds of `crd` here and to `schema`. They replace those of an earlier CRD with the same group and kind.
-    pub fn install(&mut self, schema: &mut Schema, crd: &CustomResourceDefinition) {
+    pub fn install(&mut self, schema: &mut Schema, crd: &Arc<CustomResourceDefinition>) {
         let spec = &crd.spec;
         if spec.group.is_empty() || spec.names.kind.is_empty() {
             return;
         }
         self.add_kinds(schema, spec, None);
-        for version in &spec.versions {
+        for (index, version) in spec.versions.iter().enumerate() {
             self.kinds.push(Arc::new(CustomKind {
                 api_version: spec.api_version_of(version),
                 name: spec.names.kind.clone(),
-                version: version.clone(),
+                crd: crd.clone(),
+                version: index,
                 validator: OnceLock::new(),
             }));
         }
@@ -110,7 +113,7 @@ impl InstalledCrds {
             .kinds
             .iter()
             .rfind(|custom| custom.name == kind.name && custom.api_version == kind.api_version)?;
-        let version = &installed.version;
+        let version = &installed.crd.spec.versions[installed.version];
         let validator = installed
             .validator
             .get_or_init(|| Validator::new(version.root_schema(), release));

@@ -178,8 +178,7 @@ impl Lowering<'_> {
         if ty == Type::Any {
             return TypeId::ANY;
         }
-        self.schema.types.push(ty);
-        TypeId::at(self.schema.types.len() - 1)
+        self.schema.add_type(ty)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The results that depend on several files, and which of them each change to the workspace outdates.
 
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use manifix_diagnostic::FileId;
 use manifix_filetype::{CRD_KIND, describes_its_folder};
@@ -20,21 +20,43 @@ pub(crate) struct Cache {
     pub(crate) project_results: Arc<ProjectResults>,
     pub(crate) recent_charts: Arc<RecentCharts>,
     pub(crate) of_inputs: Arc<InputResults>,
-    /// These two keep their results by content, so nothing outdates them.
+    /// These keep their results by content, so nothing outdates them.
     pub(crate) renderers: Arc<RendererCaches>,
     pub(crate) rendered_crds: Arc<crate::definitions::RenderedCrdMemo>,
+    pub(crate) contents: Arc<crate::memo::Memo<crate::update::Contents>>,
 }
 
 /// Results that depend on all inputs, on the options and on the descriptions.
 #[derive(Default)]
 pub(crate) struct InputResults {
     pub(crate) references: OnceLock<crate::check::References>,
+    pub(crate) words: crate::words::WordIndex,
     pub(crate) verdicts: OnceLock<Verdicts>,
     pub(crate) inventory: OnceLock<crate::update::Inventory>,
     pub(crate) updates: OnceLock<crate::update::Updates>,
     pub(crate) go_diagnostics: OnceLock<Vec<crate::FileDiagnostic>>,
     pub(crate) go_lints: OnceLock<Vec<crate::FileDiagnostic>>,
     pub(crate) generated_crds: OnceLock<crate::Generated>,
+}
+
+/// A result that holds until anything in the workspace changes. Each change makes new [`InputResults`].
+pub(crate) struct UntilChange<T>(Mutex<Option<(Weak<InputResults>, Arc<T>)>>);
+
+impl<T> Default for UntilChange<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T> UntilChange<T> {
+    pub(crate) fn get(&self, workspace: &Workspace, work: impl FnOnce() -> Arc<T>) -> Arc<T> {
+        let state = &workspace.cache.of_inputs;
+        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        match &*kept {
+            Some((then, result)) if then.as_ptr() == Arc::as_ptr(state) => result.clone(),
+            _ => kept.insert((Arc::downgrade(state), work())).1.clone(),
+        }
+    }
 }
 
 impl Workspace {

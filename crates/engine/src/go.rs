@@ -50,6 +50,13 @@ impl Workspace {
         all[start..end].to_vec()
     }
 
+    /// As [`Self::prepare`], for the Go files, which are checked all at once.
+    pub fn prepare_go(&self) {
+        if let Some(first) = self.inputs_in(Language::Go).next() {
+            self.check_go(first.id);
+        }
+    }
+
     fn check_all_go(&self) -> Vec<FileDiagnostic> {
         if let Err(refusals) = self.check_sizes(Language::Go) {
             return refusals;

@@ -41,6 +41,8 @@ mod rules;
 mod secrets;
 #[cfg(feature = "full")]
 mod update;
+#[cfg(feature = "full")]
+mod words;
 mod workspace;
 
 pub use check::{FileReport, ObjectCounts, skip_reason};

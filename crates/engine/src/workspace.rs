@@ -47,6 +47,8 @@ pub(crate) struct Entry {
     pub(crate) file: File,
     /// What the file shows by itself, and what that was worked out from.
     pub(crate) analysis: Mutex<Option<Arc<Analysis>>>,
+    #[cfg(feature = "full")]
+    pub(crate) latest_analysis: crate::cache::UntilChange<Analysis>,
     /// Handed on from one state of the file to the next.
     pub(crate) documents: Arc<DocumentCache>,
     #[cfg(feature = "full")]
@@ -59,10 +61,14 @@ pub(crate) struct Entry {
 impl Workspace {
     /// An empty workspace for the version of Kubernetes whose schema `pack` holds.
     pub fn new(pack: &[u8]) -> Result<Self, PackError> {
-        Ok(Self {
+        Ok(Self::of_schema(Schema::from_pack(pack)?))
+    }
+
+    fn of_schema(schema: Schema) -> Self {
+        Self {
             entries: Vec::new(),
             next_id: FileId(0),
-            built_in: Arc::new(Cluster::new(Schema::from_pack(pack)?)),
+            built_in: Arc::new(Cluster::new(schema)),
             descriptions: None,
             #[cfg(feature = "full")]
             crd_options: crate::CrdOptions::default(),
@@ -76,13 +82,13 @@ impl Workspace {
             previous: None,
             #[cfg(feature = "full")]
             cache: Cache::default(),
-        })
+        }
     }
 
     /// As [`Self::new`], with the pack and the catalogue that are compiled in.
     #[cfg(feature = "native")]
     pub fn bundled(version: Version) -> Self {
-        let workspace = Self::new(manifix_schema::bundled_pack(version)).expect("the bundled packs are valid");
+        let workspace = Self::of_schema(Schema::bundled(version));
         Self {
             #[cfg(feature = "full")]
             catalogue: CatalogueSource::Bundled,
@@ -277,6 +283,8 @@ impl Entry {
             id,
             file,
             analysis: Mutex::default(),
+            #[cfg(feature = "full")]
+            latest_analysis: Default::default(),
             documents: Arc::default(),
             #[cfg(feature = "full")]
             definitions: Default::default(),

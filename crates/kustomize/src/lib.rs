@@ -35,7 +35,7 @@ pub use kustomization::{
     is_kustomization_path,
 };
 pub use limits::Limit;
-pub use mapped_text::MappedText;
+pub use mapped_text::{LazySourceMap, MappedText};
 pub use named_paths::{NamedPath, PathRole, is_remote, named_paths};
 pub use output::{AddedItem, Build, BuiltObject, FileRole, Outcome, PatchKind, PatchUse, UsedFile};
 pub use scalar::{Data, Scalar};

@@ -1,15 +1,59 @@
 //! A text that knows where each of its bytes was written.
 
-use std::sync::Arc;
+use std::borrow::Borrow;
+use std::ops::Deref;
+use std::sync::{Arc, OnceLock};
 
 use manifix_diagnostic::{FileId, FileSpan, Place, SourceMap, Span};
+
+use crate::Node;
 
 /// A file, an inline patch, a rendered chart or a built object. A clone shares its content.
 #[derive(Clone, Debug)]
 pub struct MappedText {
     pub text: Arc<str>,
     /// Must have at least one part, even for an empty text.
-    pub source_map: Arc<SourceMap<FileSpan>>,
+    pub source_map: LazySourceMap,
+}
+
+/// The map of a built object is several times as large as its text, and only a finding needs it. So it is made on first
+/// use, by printing the object again.
+#[derive(Clone, Debug)]
+pub struct LazySourceMap(Arc<MapOrTree>);
+
+#[derive(Debug)]
+enum MapOrTree {
+    Map(SourceMap<FileSpan>),
+    Tree(Node, OnceLock<SourceMap<FileSpan>>),
+}
+
+impl LazySourceMap {
+    pub(crate) fn of_printed(tree: &Node) -> Self {
+        Self(Arc::new(MapOrTree::Tree(tree.clone(), OnceLock::new())))
+    }
+}
+
+impl From<SourceMap<FileSpan>> for LazySourceMap {
+    fn from(map: SourceMap<FileSpan>) -> Self {
+        Self(Arc::new(MapOrTree::Map(map)))
+    }
+}
+
+impl Deref for LazySourceMap {
+    type Target = SourceMap<FileSpan>;
+
+    fn deref(&self) -> &Self::Target {
+        match &*self.0 {
+            MapOrTree::Map(map) => map,
+            MapOrTree::Tree(tree, map) => map.get_or_init(|| crate::emit::source_map(tree)),
+        }
+    }
+}
+
+impl Borrow<SourceMap<FileSpan>> for LazySourceMap {
+    fn borrow(&self) -> &SourceMap<FileSpan> {
+        self
+    }
 }
 
 impl MappedText {
@@ -17,7 +61,7 @@ impl MappedText {
         let whole = FileSpan::new(file, Span::new(0, text.len()));
         Self {
             text: Arc::clone(text),
-            source_map: Arc::new(SourceMap::of_copy(whole)),
+            source_map: SourceMap::of_copy(whole).into(),
         }
     }
 
@@ -36,7 +80,7 @@ impl MappedText {
         }
         Self {
             text: value.into(),
-            source_map: Arc::new(aligner.source_map),
+            source_map: aligner.source_map.into(),
         }
     }
 

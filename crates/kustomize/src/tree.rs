@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use manifix_diagnostic::FileSpan;
+use manifix_diagnostic::{FileId, FileSpan};
 use manifix_yaml::MAX_DEPTH;
 use rustc_hash::FxHashMap;
 
@@ -204,6 +204,14 @@ impl Node {
             Value::List(list) => list.depth,
             Value::Map(map) => map.depth,
         }
+    }
+
+    /// Whether it and all that it holds were written in `file`.
+    pub fn is_all_from(&self, file: FileId) -> bool {
+        let is_entry_from_file = |entry: &Entry| entry.key.origin.file == file && entry.value.is_all_from(file);
+        self.origin.file == file
+            && self.items().iter().all(|item| item.is_all_from(file))
+            && self.entries().iter().all(is_entry_from_file)
     }
 
     pub(crate) fn check_limits(&self) -> Result<(), Limit> {

@@ -5,12 +5,14 @@
 #[cfg(feature = "bundled")]
 mod bundled;
 mod kind;
+mod packed;
 mod types;
 mod version;
 
 #[cfg(feature = "bundled")]
 pub use bundled::bundled_pack;
 pub use kind::{Availability, Kind};
+pub use packed::PackedTypes;
 pub use types::{Field, Format, Object, OtherVersionField, Type, TypeId};
 pub use version::{UnknownVersion, Version};
 
@@ -24,8 +26,12 @@ pub struct Schema {
     pub version: Version,
     /// Every built-in kind of every supported version, so that one that this version lacks can be named.
     pub kinds: Vec<Kind>,
-    /// Indexed by [`TypeId`]. The first is [`Type::Any`].
-    pub types: Vec<Type>,
+    /// The first types, in a schema from [`Schema::bundled`]. Any other has none here.
+    #[serde(skip)]
+    pub packed_types: PackedTypes,
+    /// A [`TypeId`] counts through `packed_types` and then these. The first of all is [`Type::Any`].
+    #[serde(rename = "types")]
+    pub unpacked_types: Vec<Type>,
     /// The type of an object of unknown kind: it has `apiVersion`, `kind` and `metadata`, and takes any other field.
     pub any_kind: TypeId,
     /// The type of a `List`, whose `items` are whole objects.
@@ -59,7 +65,24 @@ impl Schema {
     }
 
     pub fn type_ids(&self) -> impl Iterator<Item = TypeId> + use<> {
-        (0..self.types.len()).map(TypeId::at)
+        (0..self.type_count()).map(TypeId::at)
+    }
+
+    pub fn type_count(&self) -> usize {
+        self.packed_types.count() + self.unpacked_types.len()
+    }
+
+    pub fn add_type(&mut self, ty: Type) -> TypeId {
+        self.unpacked_types.push(ty);
+        TypeId::at(self.type_count() - 1)
+    }
+
+    /// The [`Object::id`] of the type, if it is an object. A packed type is not read for that.
+    pub fn object_id(&self, id: TypeId) -> Option<&str> {
+        if id.index() < self.packed_types.count() {
+            return self.packed_types.object_id(id.index());
+        }
+        self.object(id).map(|object| &*object.id)
     }
 
     /// The type, if it is an object.
@@ -92,6 +115,9 @@ impl Index<TypeId> for Schema {
     type Output = Type;
 
     fn index(&self, id: TypeId) -> &Type {
-        &self.types[id.index()]
+        match self.packed_types.get(id.index()) {
+            Some(ty) => ty,
+            None => &self.unpacked_types[id.index() - self.packed_types.count()],
+        }
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Version;
 
-/// An index into [`Schema::types`](crate::Schema::types).
+/// An index into the types of a [`Schema`](crate::Schema).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct TypeId(u32);
 

@@ -262,7 +262,19 @@ impl Parser<'_, '_> {
             b'-' | b'.' if start != self.line_start && !self.is_at_indicator(b'-') => {
                 self.skip_plain_scalar(context)?
             }
-            b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'/' | b'$' | b'_' | b'~' | b'(' | b'^' | 0x80.. => {
+            b':' if context == Style::Block && !self.is_at_indicator(b':') => self.skip_plain_scalar(context)?,
+            b'0'..=b'9'
+            | b'A'..=b'Z'
+            | b'a'..=b'z'
+            | b'/'
+            | b'$'
+            | b'_'
+            | b'~'
+            | b'('
+            | b'+'
+            | b'<'
+            | b'^'
+            | 0x80.. => {
                 self.skip_plain_scalar(context)?;
             }
             _ => return None,

@@ -22,7 +22,21 @@ pub(super) fn is_clear_typo(written: &str, meant: &str) -> bool {
 /// Whether the API group `written` is a clear typo of `meant`, and not just another project's.
 pub fn is_typo_of_group(written: &str, meant: &str) -> bool {
     // Kubernetes' own groups end in `k8s.io`, and its experiments in `x-k8s.io`.
-    written != meant && written.ends_with("x-k8s.io") == meant.ends_with("x-k8s.io") && is_clear_typo(written, meant)
+    let is_same_family = written.ends_with("x-k8s.io") == meant.ends_with("x-k8s.io");
+    written != meant && is_same_family && may_be_one_edit_apart(written, meant) && is_clear_typo(written, meant)
+}
+
+/// A quick test, since each unknown group is compared with hundreds. One edit changes at most two of a name's letters
+/// and digits in a row, so the rest must be a common start and a common end.
+fn may_be_one_edit_apart(one: &str, other: &str) -> bool {
+    fn letters(name: &str) -> impl DoubleEndedIterator<Item = u8> {
+        let letters = name.bytes().filter(u8::is_ascii_alphanumeric);
+        letters.map(|letter| letter.to_ascii_lowercase())
+    }
+    let is_same = |(a, b): &(u8, u8)| a == b;
+    let start = letters(one).zip(letters(other)).take_while(is_same).count();
+    let end = letters(one).rev().zip(letters(other).rev()).take_while(is_same).count();
+    letters(one).nth(start + end + 2).is_none() || !one.is_ascii()
 }
 
 /// For two names in ASCII that are one edit apart.

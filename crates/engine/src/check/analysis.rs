@@ -55,8 +55,20 @@ impl Protected {
 pub(super) type PlacedDocument = (Span, Arc<CheckedDocument>);
 
 impl Workspace {
+    #[cfg(feature = "full")]
     pub(crate) fn analysis(&self, file: FileId) -> Arc<Analysis> {
         let entry = self.entry(file);
+        entry.latest_analysis.get(self, || self.revalidated_analysis(entry))
+    }
+
+    #[cfg(not(feature = "full"))]
+    pub(crate) fn analysis(&self, file: FileId) -> Arc<Analysis> {
+        self.revalidated_analysis(self.entry(file))
+    }
+
+    /// The analysis that `entry` has, or a new one if its CRDs or its layout have changed.
+    fn revalidated_analysis(&self, entry: &Entry) -> Arc<Analysis> {
+        let file = entry.id;
         let content_by_layout = self.content_by_layout(file);
         let refusal = too_large(&entry.file.text);
         let is_skipped = entry.file.role.is_found() && content_by_layout.is_some();

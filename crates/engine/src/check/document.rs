@@ -35,17 +35,29 @@ impl DocumentCache {
     }
 }
 
+/// Whether the findings of a document are worth the search for their causes, which takes far longer than the check.
+type NeedsRepair = fn(&str, &[Finding]) -> bool;
+
 pub(crate) fn check_document(checker: &Checker, document: &str, role: Role) -> CheckedDocument {
+    check_document_with(checker, document, role, |_, _| true)
+}
+
+pub(crate) fn check_document_with(
+    checker: &Checker,
+    document: &str,
+    role: Role,
+    needs_repair: NeedsRepair,
+) -> CheckedDocument {
     if role != Role::Found {
-        return check_as_written(checker, document, role);
+        return check_as_written(checker, document, role, needs_repair);
     }
     let mut checked = match substitution::without_braces(document) {
         Some(copy) => {
-            let mut checked = check_as_written(checker, &copy, role);
+            let mut checked = check_as_written(checker, &copy, role, needs_repair);
             substitution::drop_fixes_that_copy_placeholders(&mut checked.diagnostics);
             checked
         }
-        None => check_as_written(checker, document, role),
+        None => check_as_written(checker, document, role, needs_repair),
     };
     let mut errors = checked.diagnostics.iter().filter(|found| found.is_error());
     if errors.any(|error| substitution::is_about_action(document, error)) {
@@ -59,7 +71,7 @@ pub(crate) fn check_document(checker: &Checker, document: &str, role: Role) -> C
     checked
 }
 
-fn check_as_written(checker: &Checker, document: &str, role: Role) -> CheckedDocument {
+fn check_as_written(checker: &Checker, document: &str, role: Role, needs_repair: NeedsRepair) -> CheckedDocument {
     let parsed = Document::parse(document, Span::new(0, document.len()));
     if role == Role::Found && parsed.is_err() && substitution::has_placeholder_line(document) {
         return CheckedDocument::empty(Content::Template);
@@ -76,7 +88,7 @@ fn check_as_written(checker: &Checker, document: &str, role: Role) -> CheckedDoc
         return checked;
     }
 
-    checked.diagnostics = if content == Content::Encrypted {
+    checked.diagnostics = if content == Content::Encrypted || !needs_repair(document, &findings) {
         findings.iter().map(Finding::to_diagnostic).collect()
     } else {
         manifix_repair::diagnose(checker, document, findings)

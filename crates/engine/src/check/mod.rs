@@ -25,7 +25,7 @@ use manifix_filetype::Language;
 pub(crate) use analysis::{Analysis, Protected};
 pub(crate) use document::DocumentCache;
 #[cfg(feature = "full")]
-pub(crate) use document::{CheckedDocument, check_document};
+pub(crate) use document::{CheckedDocument, check_document, check_document_with};
 #[cfg(feature = "full")]
 pub(crate) use part::parts_of;
 #[cfg(feature = "full")]

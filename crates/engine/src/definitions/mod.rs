@@ -24,9 +24,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use manifix_diagnostic::FileId;
+use manifix_check::Content;
+use manifix_diagnostic::{FileDiagnostic, FileId, RuleCode, Severity};
 use manifix_filetree::normalized;
-use manifix_filetype::Language;
+use manifix_filetype::{CRD_KIND, Language};
 
 pub(crate) use catalogue::{CatalogueSource, Selection};
 pub(crate) use clusters::Clusters;
@@ -155,7 +156,7 @@ impl Workspace {
         if let Some(manifests) = manifests {
             crds.extend(clusters.schemas.crds_for(self, manifests.mentions));
             for definition in manifests.own {
-                crds.extend(definition.faultless_crd(&self.built_in.checker));
+                crds.extend(definition.faultless_crd(&self.built_in.checker, &|| false));
             }
         }
         clusters.with(catalogued, crds)
@@ -172,9 +173,20 @@ impl Workspace {
                 Reverse((has_version, nearness))
             });
         }
-        others
-            .iter()
-            .find_map(|candidate| candidate.definition.faultless_crd(&self.built_in.checker))
+        others.iter().find_map(|Candidate { file, definition }| {
+            definition.faultless_crd(&self.built_in.checker, &|| self.has_only_valid_crds(*file))
+        })
+    }
+
+    /// Whether the check of `file` itself shows that. Such a file needs no CRD, so its check cannot lead back here.
+    fn has_only_valid_crds(&self, file: FileId) -> bool {
+        if !has_only_crds(self.entry(file)) {
+            return false;
+        }
+        let analysis = self.analysis(file);
+        let is_harmless =
+            |found: &FileDiagnostic| found.severity == Severity::Warning && found.code != RuleCode::Placeholder;
+        analysis.protected.content == Content::Manifest && analysis.report.diagnostics.iter().all(is_harmless)
     }
 
     fn crd_index(&self) -> &Index {
@@ -234,7 +246,7 @@ fn crd_documents_of(entry: &Entry) -> &[Arc<CrdDocument>] {
     }
     entry.definitions.documents.get_or_init(|| {
         // This spares Markdown from being parsed a second time.
-        if !entry.file.text.contains(manifix_filetype::CRD_KIND) {
+        if !entry.file.text.contains(CRD_KIND) {
             return Vec::new();
         }
         let parts = crate::check::parts_of(&entry.file);
@@ -243,4 +255,11 @@ fn crd_documents_of(entry: &Entry) -> &[Arc<CrdDocument>] {
             .flat_map(|part| read::candidates(&part.text).map(|span| span.of(&part.text)));
         entry.definitions.memo.get_all(texts, CrdDocument::read)
     })
+}
+
+/// How many folders two paths have in common, from their start.
+fn shared_folders(one: &Path, other: &Path) -> usize {
+    let (one, other) = (normalized(one), normalized(other));
+    let pairs = one.components().zip(other.components());
+    pairs.take_while(|(ours, theirs)| ours == theirs).count()
 }

@@ -14,7 +14,7 @@ use super::Crd;
 pub(super) struct CrdDocument {
     text: String,
     names: Vec<Names>,
-    /// False for a List, and for a document that only mentions CRDs.
+    /// False for a List, for a document that only mentions CRDs, and for two objects that lack the `---` between them.
     is_one_crd: bool,
     /// For each of `names`, its CRD, unless that has faults.
     faultless: OnceLock<Vec<Option<Arc<Crd>>>>,
@@ -39,11 +39,13 @@ impl CrdDocument {
         let parse = |text| Document::parse(text, Span::new(0, str::len(text)));
         // An alias may lead into a schema.
         let parsed = parse(&outline).or_else(|_| parse(text));
-        let root = parsed.as_ref().ok().and_then(Document::root);
+        let is_one_crd = parsed.as_ref().is_ok_and(|document| {
+            document.root().is_some_and(is_definition) && document.overwritten().next().is_none()
+        });
         Self {
+            is_one_crd,
             text: text.to_owned(),
             names: crds_in(&parsed).into_iter().map(Names::of).collect(),
-            is_one_crd: root.is_some_and(is_definition),
             faultless: OnceLock::new(),
         }
     }
@@ -57,8 +59,11 @@ impl CrdDocument {
             .collect()
     }
 
-    fn check(&self, checker: &Checker) -> Vec<Option<Arc<Crd>>> {
+    fn check(&self, checker: &Checker, is_known_to_pass: bool) -> Vec<Option<Arc<Crd>>> {
         let parsed = Document::parse(&self.text, Span::new(0, self.text.len()));
+        if is_known_to_pass {
+            return crds_in(&parsed).into_iter().map(|crd| Some(read_crd(crd))).collect();
+        }
         let crds = checked_crds(checker, &parsed).into_iter();
         crds.map(|(crd, faults)| faults.is_none().then(|| read_crd(crd)))
             .collect()
@@ -117,8 +122,10 @@ impl Definition {
         self.names().versions.iter().any(|name| name == version)
     }
 
-    pub(super) fn faultless_crd(&self, checker: &Checker) -> Option<Arc<Crd>> {
-        let crds = self.document.faultless.get_or_init(|| self.document.check(checker));
+    /// Checking a CRD takes long, so `is_known_to_pass` is asked first whether that has been done.
+    pub(super) fn faultless_crd(&self, checker: &Checker, is_known_to_pass: &dyn Fn() -> bool) -> Option<Arc<Crd>> {
+        let check = || self.document.check(checker, is_known_to_pass());
+        let crds = self.document.faultless.get_or_init(check);
         // There are none if a schema does not parse.
         crds.get(self.index)?.clone()
     }

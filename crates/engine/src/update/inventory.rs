@@ -59,6 +59,20 @@ pub(super) struct Identity {
     pub(super) name: String,
 }
 
+/// What one text holds. It is kept while the text stays the same, so that an edit has only its own file parsed again.
+#[derive(Default)]
+pub(crate) struct Contents {
+    documents: Vec<(Span, Vec<WrittenObject>)>,
+    syntax_errors: Vec<Span>,
+}
+
+struct WrittenObject {
+    identity: Identity,
+    namespace: Option<String>,
+    may_have_namespace: bool,
+    position: usize,
+}
+
 impl Workspace {
     /// Where the syntax errors are that keep objects out of a comparison. It is quicker than checking the files.
     pub fn unparsed_documents(&self) -> &[FileSpan] {
@@ -67,57 +81,88 @@ impl Workspace {
 
     pub(super) fn inventory(&self) -> &Inventory {
         self.cache.of_inputs.inventory.get_or_init(|| {
+            let streams = self.streams();
+            let texts = streams.iter().map(|stream| stream.text(self));
+            let all_contents = self.cache.contents.get_all(texts, |text| Contents::of(self, text));
             let mut inventory = Inventory::default();
-            let outputs = self.outputs();
-            let built = super::projects::files_of_overlays(&outputs);
-            for entry in self.inputs_in(Language::Yaml) {
-                let is_plain = !built.contains(&entry.id) && self.content_by_layout(entry.id).is_none();
-                if is_plain && too_large(&entry.file.text).is_none() {
-                    inventory.add(self, normalized(&entry.file.path), Source::File(entry.id));
-                }
-            }
-            for output in outputs {
-                inventory.add(self, output.project.folder.clone(), Source::Project(output));
+            for (stream, contents) in streams.into_iter().zip(all_contents) {
+                inventory.add(self, stream, &contents);
             }
             inventory
         })
     }
+
+    fn streams(&self) -> Vec<Stream> {
+        let outputs = self.outputs();
+        let built = super::projects::files_of_overlays(&outputs);
+        let mut streams = Vec::new();
+        for entry in self.inputs_in(Language::Yaml) {
+            let is_plain = !built.contains(&entry.id) && self.content_by_layout(entry.id).is_none();
+            if is_plain && too_large(&entry.file.text).is_none() {
+                streams.push(Stream {
+                    path: normalized(&entry.file.path),
+                    source: Source::File(entry.id),
+                });
+            }
+        }
+        streams.extend(outputs.into_iter().map(|output| Stream {
+            path: output.project.folder.clone(),
+            source: Source::Project(output),
+        }));
+        streams
+    }
 }
 
-impl Inventory {
-    fn add(&mut self, workspace: &Workspace, path: PathBuf, source: Source) {
-        let stream = Stream { path, source };
-        let text = stream.text(workspace);
-        let given_namespace = match &stream.source {
-            Source::File(_) => None,
-            Source::Project(output) => output.given_namespace(workspace),
-        };
+impl Contents {
+    fn of(workspace: &Workspace, text: &str) -> Self {
+        let mut contents = Self::default();
         for span in split_documents(text) {
             if !span.of(text).contains("apiVersion") {
                 continue;
             }
-            let document = match (Document::parse(text, span), &stream.source) {
-                (Ok(document), _) => document,
-                (Err(error), &Source::File(file)) => {
-                    self.syntax_errors.push(FileSpan::new(file, error.span));
-                    continue;
-                }
-                (Err(_), Source::Project(_)) => continue,
-            };
-            for (position, node) in list::objects(&document).into_iter().enumerate() {
-                let Some(identity) = identity_of(node) else { continue };
-                let namespace = text_at(node, "metadata.namespace").or(given_namespace);
+            match Document::parse(text, span) {
+                Ok(document) => contents.documents.push((span, written_objects(workspace, &document))),
+                Err(error) => contents.syntax_errors.push(error.span),
+            }
+        }
+        contents
+    }
+}
+
+fn written_objects(workspace: &Workspace, document: &Document) -> Vec<WrittenObject> {
+    let mut objects = Vec::new();
+    for (position, node) in list::objects(document).into_iter().enumerate() {
+        objects.extend(identity_of(node).map(|identity| WrittenObject {
+            identity,
+            namespace: text_at(node, "metadata.namespace").map(str::to_owned),
+            may_have_namespace: may_have_namespace(workspace, node),
+            position,
+        }));
+    }
+    objects
+}
+
+impl Inventory {
+    fn add(&mut self, workspace: &Workspace, stream: Stream, contents: &Contents) {
+        if let Source::File(file) = stream.source {
+            let places = contents.syntax_errors.iter().map(|&span| FileSpan::new(file, span));
+            self.syntax_errors.extend(places);
+        }
+        let given_namespace = stream.output().and_then(|output| output.given_namespace(workspace));
+        for (span, objects) in &contents.documents {
+            for written in objects {
+                let namespace = written.namespace.as_deref().or(given_namespace);
                 self.objects.push(Object {
-                    identity,
-                    namespace: namespace
-                        .filter(|_| may_have_namespace(workspace, node))
-                        .map(str::to_owned),
+                    identity: written.identity.clone(),
+                    namespace: namespace.filter(|_| written.may_have_namespace).map(str::to_owned),
                     document: self.documents.len(),
-                    position,
+                    position: written.position,
                 });
             }
-            let stream = self.streams.len();
-            self.documents.push(DocumentRef { stream, span });
+            self.documents.push(DocumentRef {
+                stream: self.streams.len(),
+                span: *span,
+            });
         }
         self.streams.push(stream);
     }

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use manifix_diagnostic::{FileDiagnostic, FileId, FileSpan, Place, RuleCode, Severity};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use inventory::Inventory;
+pub(crate) use inventory::{Contents, Inventory};
 
 use crate::{File, FileReport, Workspace};
 

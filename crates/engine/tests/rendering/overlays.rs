@@ -510,3 +510,21 @@ fn a_target_that_has_slipped_into_the_patch_above_it_is_taken_out() {
         assert_eq!(mended.text(KUSTOMIZATION), whole.text(KUSTOMIZATION));
     }
 }
+
+#[test]
+fn more_patches_have_sure_fixes_than_builds_are_tried() {
+    const COUNT: usize = 60;
+    let config_map = |index| format!("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: c{index}\n");
+    let mut files = String::from("-- kustomization.yaml --\nresources: [all.yaml]\npatches:\n");
+    files.extend((0..COUNT).map(|index| format!("- path: p{index}.yaml\n")));
+    files += "-- all.yaml --\n";
+    files.extend((0..COUNT).map(|index| format!("---\n{}", config_map(index))));
+    files.extend((0..COUNT).map(|index| format!("-- p{index}.yaml --\n{}immutalbe: true\n", config_map(index))));
+
+    let folder = Folder::new(&files);
+    for index in 0..COUNT {
+        let found = folder.workspace.check(folder.id(&format!("p{index}.yaml")));
+        assert!(found.len() == 1 && found[0].fixes[0].sure, "{found:?}");
+    }
+    assert_eq!(folder.fixed(FixOptions::default()).problems(), NONE);
+}

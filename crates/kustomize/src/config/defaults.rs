@@ -2,6 +2,10 @@
 //!
 //! A kind is written `Kind`, `version/Kind` or `group/version/Kind`, where a part may be empty.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
 use super::{Config, NameReferences};
 use crate::Gvk;
 use crate::field_spec::{FieldSpec, FieldSpecs};
@@ -16,8 +20,21 @@ fn gvk(kind: &str) -> Gvk {
 
 /// Each path, for each kind.
 fn specs(kinds: &[&str], paths: &[impl AsRef<str>]) -> Vec<FieldSpec> {
-    let for_kind = |kind| paths.iter().map(move |path| FieldSpec::new(gvk(kind), path.as_ref()));
-    kinds.iter().copied().flat_map(for_kind).collect()
+    let for_any_kind = Vec::from_iter(paths.iter().map(|path| FieldSpec::new(Gvk::default(), path.as_ref())));
+    let mut all = Vec::with_capacity(kinds.len() * paths.len());
+    for kind in kinds {
+        all.extend(for_kind(kind, &for_any_kind));
+    }
+    all
+}
+
+/// Copies of `specs` that share their paths. Every run makes hundreds of them before its first build.
+fn for_kind(kind: &str, specs: &[FieldSpec]) -> impl Iterator<Item = FieldSpec> {
+    let gvk = Arc::new(gvk(kind));
+    specs.iter().map(move |spec| FieldSpec {
+        gvk: Arc::clone(&gvk),
+        ..spec.clone()
+    })
 }
 
 fn created(kinds: &[&str], paths: &[&str]) -> Vec<FieldSpec> {
@@ -27,6 +44,7 @@ fn created(kinds: &[&str], paths: &[&str]) -> Vec<FieldSpec> {
 /// Each path, from the Pod spec of each kind.
 fn in_pods(kinds: &[&str], paths: &[impl AsRef<str>]) -> Vec<FieldSpec> {
     let mut all = Vec::new();
+    let mut by_pod_spec = FxHashMap::default();
     for &kind in kinds {
         let pod_spec = match kind {
             "Pod" | "v1/Pod" => "spec",
@@ -34,10 +52,11 @@ fn in_pods(kinds: &[&str], paths: &[impl AsRef<str>]) -> Vec<FieldSpec> {
             "CronJob" => "spec/jobTemplate/spec/template/spec",
             _ => "spec/template/spec",
         };
-        all.extend(specs(
-            &[kind],
-            &Vec::from_iter(paths.iter().map(|path| format!("{pod_spec}/{}", path.as_ref()))),
-        ));
+        let for_any_kind = by_pod_spec.entry(pod_spec).or_insert_with(|| {
+            let whole_paths = paths.iter().map(|path| [pod_spec, path.as_ref()].join("/"));
+            Vec::from_iter(whole_paths.map(|path| FieldSpec::new(Gvk::default(), &path)))
+        });
+        all.extend(for_kind(kind, for_any_kind));
     }
     all
 }

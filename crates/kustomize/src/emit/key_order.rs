@@ -24,6 +24,14 @@ pub(super) fn sorted(entries: &[Entry]) -> Vec<&Entry> {
 }
 
 fn compare(a: &str, b: &str) -> Ordering {
+    // Most keys differ in their first letters.
+    if let (Some(a), Some(b)) = (a.bytes().next(), b.bytes().next())
+        && a != b
+        && a.is_ascii_alphabetic()
+        && b.is_ascii_alphabetic()
+    {
+        return a.cmp(&b);
+    }
     let difference = a.char_indices().zip(b.chars()).find(|((_, a), b)| a != b);
     let Some(((offset, a_char), b_char)) = difference else {
         return a.len().cmp(&b.len());

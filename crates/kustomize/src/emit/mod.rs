@@ -4,8 +4,6 @@ mod json;
 mod key_order;
 mod string;
 
-use std::sync::Arc;
-
 use manifix_diagnostic::{FileSpan, SourceMap};
 
 pub(crate) use json::{JsonLayout, to_json};
@@ -13,7 +11,7 @@ pub(crate) use string::{can_be_block, needs_quotes};
 
 use crate::scalar::{Data, Scalar, Spelling, Tag};
 use crate::tree::{Entry, Node};
-use crate::{Fault, FaultKind, MappedText};
+use crate::{Fault, FaultKind, LazySourceMap, MappedText};
 use string::Position;
 
 const INDENT_STEP: usize = 2;
@@ -29,17 +27,10 @@ pub(crate) struct Printed {
 }
 
 pub(crate) fn print(root: &Node) -> Printed {
-    let mut printer = Printer {
-        out: String::with_capacity(root.size() / 2),
-        source_map: SourceMap::default(),
-        mapped: 0,
-        depth: 0,
-        faults: Vec::new(),
-    };
-    printer.node(root, 0);
+    let printer = Printer::run(root, None);
     let yaml = MappedText {
         text: printer.out.into(),
-        source_map: Arc::new(printer.source_map),
+        source_map: LazySourceMap::of_printed(root),
     };
     Printed {
         yaml,
@@ -47,9 +38,16 @@ pub(crate) fn print(root: &Node) -> Printed {
     }
 }
 
+/// Of the text that [`print`] gives.
+pub(crate) fn source_map(root: &Node) -> SourceMap<FileSpan> {
+    let printer = Printer::run(root, Some(SourceMap::default()));
+    printer.source_map.unwrap_or_default()
+}
+
 struct Printer {
     out: String,
-    source_map: SourceMap<FileSpan>,
+    /// `None` if only the text is wanted.
+    source_map: Option<SourceMap<FileSpan>>,
     /// How much of `out` the source map covers.
     mapped: usize,
     /// How many maps are open.
@@ -58,17 +56,31 @@ struct Printer {
 }
 
 impl Printer {
+    fn run(root: &Node, source_map: Option<SourceMap<FileSpan>>) -> Self {
+        let mut printer = Self {
+            out: String::with_capacity(root.size()),
+            source_map,
+            mapped: 0,
+            depth: 0,
+            faults: Vec::new(),
+        };
+        printer.node(root, 0);
+        printer
+    }
+
     /// Puts what was written since the last call down to `origin`.
     fn attribute(&mut self, origin: FileSpan) {
-        if self.out.len() > self.mapped {
-            self.source_map.push_generated(self.out.len() - self.mapped, origin);
+        if let Some(source_map) = &mut self.source_map
+            && self.out.len() > self.mapped
+        {
+            source_map.push_generated(self.out.len() - self.mapped, origin);
             self.mapped = self.out.len();
         }
     }
 
     fn indent(&mut self, indent: usize) {
         if self.out.ends_with('\n') {
-            self.out.extend(std::iter::repeat_n(' ', indent));
+            string::write_spaces(&mut self.out, indent);
         }
     }
 
@@ -161,6 +173,7 @@ impl Printer {
 
     /// Maps the scalar that was just written byte for byte, if it is spelt as it is at its origin.
     fn attribute_scalar(&mut self, scalar: Option<&Scalar>, origin: FileSpan) {
+        let Some(source_map) = &mut self.source_map else { return };
         let written = &self.out[self.mapped..];
         let unquoted = |quote| written.strip_prefix(quote)?.strip_suffix(quote);
         let is_copy = scalar.is_some_and(|scalar| {
@@ -173,7 +186,7 @@ impl Printer {
             text == Some(scalar.text())
         });
         if is_copy {
-            self.source_map.push_copy(origin);
+            source_map.push_copy(origin);
             self.mapped = self.out.len();
         } else {
             self.attribute(origin);
@@ -182,10 +195,10 @@ impl Printer {
 }
 
 fn key_fault(key: &Node) -> Option<Fault> {
-    let scalar = key.as_scalar()?;
+    let scalar = key.as_scalar().filter(|scalar| scalar.tag != Some(Tag::Str))?;
     let text = || key.text().to_owned();
     let kind = match (scalar.tag, scalar.data()) {
-        (Some(Tag::Str), _) | (None, Some(Data::Str(_))) => return None,
+        (None, Some(Data::Str(_))) => return None,
         (Some(_), _) => FaultKind::KeyNotString { key: text() },
         (None, _) => FaultKind::KeyLosesQuotes { key: text() },
     };

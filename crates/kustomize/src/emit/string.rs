@@ -22,7 +22,7 @@ enum Style {
 }
 
 pub(crate) fn needs_quotes(text: &str) -> bool {
-    style(text) != Style::Plain
+    !is_plain_word(text) && style(text) != Style::Plain
 }
 
 pub(crate) fn can_be_block(text: &str) -> bool {
@@ -31,6 +31,9 @@ pub(crate) fn can_be_block(text: &str) -> bool {
 
 /// Further lines start at `indent`.
 pub(super) fn write(out: &mut String, text: &str, position: Position, indent: usize) {
+    if is_plain_word(text) {
+        return out.push_str(text);
+    }
     let style = style(text);
     if style == Style::Literal {
         return write_literal(out, text, indent);
@@ -46,26 +49,48 @@ pub(super) fn write(out: &mut String, text: &str, position: Position, indent: us
     out.push_str(quote);
     let line_start = out.rfind('\n').map_or(0, |line_break| line_break + 1);
     let mut column = out[line_start..].chars().count();
-    for (offset, c) in text.char_indices() {
-        if c == ' ' && column > LINE_WIDTH && position == Position::Value && can_fold_at(text, offset, style) {
+    let mut offset = 0;
+    for word in text.split(' ') {
+        let follows_space = offset > 0;
+        let is_past_width = column > LINE_WIDTH && position == Position::Value;
+        if follows_space && is_past_width && can_fold_at(text, offset - 1, style) {
             out.push('\n');
-            out.extend(std::iter::repeat_n(' ', indent));
+            write_spaces(out, indent);
             column = indent;
-            if text[offset + 1..].starts_with(' ') {
+            if text[offset..].starts_with(' ') {
                 out.push('\\');
                 column += 1;
             }
-            continue;
+        } else if follows_space {
+            out.push(' ');
+            column += 1;
         }
         let start = out.len();
-        match (style, c) {
-            (Style::SingleQuoted, '\'') => out.push_str("''"),
-            (Style::DoubleQuoted, _) => write_escaped(out, c),
-            _ => out.push(c),
+        match style {
+            Style::SingleQuoted if word.contains('\'') => out.push_str(&word.replace('\'', "''")),
+            Style::DoubleQuoted => word.chars().for_each(|c| write_escaped(out, c)),
+            _ => out.push_str(word),
         }
         column += out[start..].chars().count();
+        offset += word.len() + 1;
     }
     out.push_str(quote);
+}
+
+pub(super) fn write_spaces(out: &mut String, count: usize) {
+    const SPACES: &str = "                                ";
+    for _ in 0..count / SPACES.len() {
+        out.push_str(SPACES);
+    }
+    out.push_str(&SPACES[..count % SPACES.len()]);
+}
+
+/// Most keys and values are such words, which need none of the other tests.
+fn is_plain_word(text: &str) -> bool {
+    let is_in_word = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'/' | b'_');
+    text.as_bytes().first().is_some_and(u8::is_ascii_alphabetic)
+        && text.bytes().all(is_in_word)
+        && matches!(resolve_plain(text), Value::Str(_))
 }
 
 fn can_fold_at(text: &str, space: usize, style: Style) -> bool {
@@ -75,7 +100,8 @@ fn can_fold_at(text: &str, space: usize, style: Style) -> bool {
 }
 
 fn style(text: &str) -> Style {
-    if text.chars().any(|c| !is_printable(c)) {
+    let is_visible_ascii = text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n'));
+    if !is_visible_ascii && !text.chars().all(is_printable) {
         Style::DoubleQuoted
     } else if text.contains('\n') {
         let has_trailing_space = text.ends_with(' ') || text.contains(" \n");
@@ -164,7 +190,7 @@ fn write_literal(out: &mut String, text: &str, indent: usize) {
     out.push('\n');
     for line in text.split_inclusive('\n') {
         if line != "\n" {
-            out.extend(std::iter::repeat_n(' ', indent));
+            write_spaces(out, indent);
         }
         out.push_str(line);
     }

@@ -96,3 +96,26 @@ fn a_damaged_file_gives_places_that_exist_and_the_same_with_a_cache_as_without()
         }
     }
 }
+
+#[test]
+fn a_long_run_of_patches_follows_a_renaming_and_a_deletion() {
+    let patch = |name: &str, rest: &str| {
+        format!("- patch: '{{apiVersion: v1, kind: ConfigMap, metadata: {{name: {name}}}, {rest}}}'\n")
+    };
+    let many = patch("a", "immutable: true").repeat(12);
+    let renaming =
+        "- {target: {name: b}, patch: '[{\"op\": \"replace\", \"path\": \"/metadata/name\", \"value\": \"c\"}]'}\n";
+    let by_new_name = patch("c", "data: {new: x}");
+    let deletion = patch("a", "$patch: delete");
+    let by_old_name = patch("b", "data: {old: x}").repeat(12);
+    let files = FileTree::of_archive(&format!(
+        "-- kustomization.yaml --\nresources: [all]\npatches:\n{many}{renaming}{by_new_name}{deletion}{by_old_name}-- all --
+{{apiVersion: v1, kind: ConfigMap, metadata: {{name: a}}}}\n---\n{{apiVersion: v1, kind: ConfigMap, metadata: {{name: b}}}}\n"
+    ));
+    let build = crate::built(&files, "");
+    assert_eq!(build.faults, []);
+    assert_eq!(
+        build.text(),
+        "apiVersion: v1\ndata:\n  new: x\n  old: x\nkind: ConfigMap\nmetadata:\n  name: c\n"
+    );
+}

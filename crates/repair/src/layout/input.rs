@@ -67,7 +67,7 @@ impl<'a> LayoutInput<'a> {
 /// Walks the types under `root` breadth first, and lists the types of their fields by name.
 fn index_fields(schema: &Schema, root: TypeId) -> HashMap<&str, Vec<TypeId>> {
     let mut by_name = HashMap::<_, Vec<_>>::new();
-    let mut is_visited = vec![false; schema.types.len()];
+    let mut is_visited = vec![false; schema.type_count()];
     let mut queue = VecDeque::from([root]);
     while let Some(ty) = queue.pop_front() {
         if is_visited[ty.index()] {

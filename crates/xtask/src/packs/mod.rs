@@ -27,7 +27,8 @@ pub(crate) fn generate(folder: &Path, merge_keys_file: &Path) -> Result<()> {
         let schema = Schema {
             version: release.version,
             kinds,
-            types: types.finish(),
+            packed_types: Default::default(),
+            unpacked_types: types.finish(),
             any_kind,
             list_kind,
             document_type: None,
@@ -40,20 +41,21 @@ pub(crate) fn generate(folder: &Path, merge_keys_file: &Path) -> Result<()> {
             "{}: {} kinds served, {} types",
             schema.version,
             schema.served_kinds().count(),
-            schema.types.len()
+            schema.type_count()
         );
     }
     Ok(())
 }
 
-/// JSON with a kind or a type to a line, so that a change can be reviewed.
+/// JSON with a kind or a type to a line, so that a change can be reviewed and a type read by itself.
 fn render(schema: &Schema) -> Result<String> {
     let Schema {
         version,
         kinds,
-        types,
+        unpacked_types: types,
         any_kind,
         list_kind,
+        packed_types: _,
         document_type: _,
     } = schema;
     Ok(format!(

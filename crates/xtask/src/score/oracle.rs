@@ -35,7 +35,7 @@ impl Oracle {
         for text in texts {
             for object in data(text).unwrap_or_default() {
                 if object["kind"] == CustomResourceDefinition::KIND {
-                    installed.install(&mut schema, &CustomResourceDefinition::from_json(&object));
+                    installed.install(&mut schema, &CustomResourceDefinition::from_json(&object).into());
                 }
             }
         }

@@ -13,7 +13,8 @@ use super::summary::{Class, Object, Scalar, Summary, is_literal};
 pub struct Source<'s> {
     pub summary: &'s Summary,
     /// Leads from the spans of the summary to the file.
-    pub source_map: &'s SourceMap<FileSpan>,
+    /// It is borrowed only for a finding, so it may be one that is made on first use.
+    pub source_map: &'s dyn std::borrow::Borrow<SourceMap<FileSpan>>,
     /// If so, what seems to be missing from it may only be in the wrong place.
     pub has_errors: bool,
     pub file: FileId,
@@ -141,8 +142,12 @@ impl<'s> Placed<'s> {
         self.referrers_of(from.class) > 0
     }
 
+    fn source_map(&self) -> &SourceMap<FileSpan> {
+        (*self.source.source_map).borrow()
+    }
+
     pub(super) fn locate(&self, span: Span) -> Option<FileSpan> {
-        self.source.source_map.source(span)
+        self.source_map().source(span)
     }
 
     /// A diagnostic on one of its scalars.
@@ -177,7 +182,7 @@ impl<'s> Placed<'s> {
 
     /// A fix is never sure, since the other end may be the wrong one.
     pub(super) fn fix(&self, title: String, edit: Edit) -> Option<Fix<FileSpan>> {
-        self.source.source_map.map_fix(Fix::new(title, false, vec![edit]))
+        self.source_map().map_fix(Fix::new(title, false, vec![edit]))
     }
 
     /// Such as "the Service `web`", or for a workload "the Pods of `web`".

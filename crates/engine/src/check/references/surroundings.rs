@@ -14,6 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::scopes::are_variants;
 use crate::Workspace;
 use crate::kustomizations::Kustomizations;
+use crate::words::words;
 use crate::workspace::Entry;
 
 /// It is asked only just before a warning, so it reads nothing until then.
@@ -98,10 +99,4 @@ impl Surroundings for OtherFiles<'_> {
         }
         Pairing::Unknown
     }
-}
-
-/// A slash parts words too, so that the path of a JSON patch shows the key that it adds.
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_' | '.'))
-        .filter(|word| !word.is_empty())
 }

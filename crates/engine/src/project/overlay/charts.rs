@@ -1,7 +1,6 @@
 //! Renders the entries of `helmCharts` whose charts are on disk.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use manifix_diagnostic::{FileId, FileSpan, Place, SourceMap, Span};
 use manifix_filetree::{FileContent, FileTree};
@@ -88,7 +87,7 @@ fn documents(rendering: &Rendering, request: &ChartRequest) -> MappedText {
     }
     MappedText {
         text: output.text.into(),
-        source_map: Arc::new(output.source_map),
+        source_map: output.source_map.into(),
     }
 }
 

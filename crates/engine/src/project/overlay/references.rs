@@ -47,19 +47,8 @@ struct OutsideBuild<'o>(&'o Overlay<'o>);
 
 impl Surroundings for OutsideBuild<'_> {
     fn mentions(&self, _file: FileId, text: &str) -> bool {
-        let is_in_word = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.');
-        let has_word = |other: &str| {
-            let mut starts = other.match_indices(text).map(|(start, _)| start);
-            starts.any(|start| {
-                !other[..start].ends_with(is_in_word) && !other[start + text.len()..].starts_with(is_in_word)
-            })
-        };
-        let mut others = self
-            .0
-            .workspace
-            .entries()
-            .filter(|entry| !self.0.roles.contains_key(&entry.id));
-        others.any(|entry| has_word(&entry.file.text))
+        let is_outside = |file| !self.0.roles.contains_key(&file);
+        self.0.workspace.has_file_with(text, is_outside)
     }
 
     fn generates(&self, _file: FileId, _name: &str) -> bool {

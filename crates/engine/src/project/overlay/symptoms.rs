@@ -103,20 +103,14 @@ fn is_untouched_crd(overlay: &Overlay, object: &BuiltObject) -> bool {
     if object.id.gvk.kind != CRD_KIND || !overlay.has_role(written.file, FileRole::Resource) {
         return false;
     }
-    // What a patch removes leaves no trace in the source map.
+    // What a patch removes leaves no trace in the origins.
     let mut targets = overlay.build.patches.iter().flat_map(|patch| &patch.targets);
     if targets.any(|target| target.name == object.id.name) {
         return false;
     }
-    let Some(spec_start) = object.yaml.text.find("\nspec:\n") else {
-        return false;
-    };
-    let mut parts = object
-        .yaml
-        .source_map
-        .parts()
-        .filter(|(part, _)| part.start > spec_start);
-    parts.all(|(_, origin)| origin.file == written.file)
+    let has_spec = object.tree.get("spec").is_some_and(|spec| !spec.entries().is_empty());
+    let mut from_spec_on = object.tree.entries().iter().filter(|entry| entry.name() >= "spec");
+    has_spec && from_spec_on.all(|entry| entry.key.is_all_from(written.file) && entry.value.is_all_from(written.file))
 }
 
 impl Symptom {

@@ -25,7 +25,8 @@ impl Types {
         Schema {
             version,
             kinds,
-            types: self.0,
+            packed_types: Default::default(),
+            unpacked_types: self.0,
             any_kind: TypeId::ANY,
             list_kind: TypeId::ANY,
             document_type: Some(document_type),
