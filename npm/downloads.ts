@@ -1,7 +1,9 @@
 // The wasm and the data, each loaded when it is first needed.
 import { locate } from "release:files";
 
-async function read(name: string): Promise<Uint8Array> {
+import { inflate } from "../web/bridge/inflate.js";
+
+async function read(name: string): Promise<Uint8Array<ArrayBuffer>> {
   const url = new URL(locate(name));
   // Not an import, which a bundler for the browser would try to follow.
   if (url.protocol === "file:") return process.getBuiltinModule("node:fs/promises").readFile(url);
@@ -13,7 +15,7 @@ async function read(name: string): Promise<Uint8Array> {
 const loaded = new Map<string, Promise<unknown>>();
 
 /** Remembers what `load` gives, unless it fails. */
-async function once<T>(name: string, load: (bytes: Promise<Uint8Array>) => Promise<T>): Promise<T> {
+async function once<T>(name: string, load: (bytes: ReturnType<typeof read>) => Promise<T>): Promise<T> {
   const pending = loaded.get(name) ?? load(read(name));
   loaded.set(name, pending);
   pending.catch(() => loaded.delete(name));
@@ -34,10 +36,10 @@ export async function pack(version: string): Promise<Uint8Array> {
 }
 
 export async function catalogueFile(name: string): Promise<Uint8Array> {
-  return once(`catalogue/${name}`, async (bytes) => bytes);
+  return once(`catalogue/${name}`, async (bytes) => new Uint8Array(await inflate(await bytes)));
 }
 
-/** All that built-in kinds need. */
+/** All that built-in kinds and those of the catalogue need. */
 export async function smallBuild(): Promise<SmallBuild> {
   return once("worker_bg.wasm", async (wasm) => start(import("trunk:worker.js"), wasm));
 }

@@ -6,12 +6,11 @@ declare module "trunk:worker.js" {
     constructor(pack: Uint8Array);
     check(text: string): import("./index").CheckResult;
     fix(text: string, options: import("./index").FixOptions): import("./index").FixResult;
-    needsFullBuild(text: string): boolean;
+    need(text: string): "FullBuild" | { CatalogueFiles: string[] } | null;
+    addCatalogueFile(name: string, bytes: Uint8Array): void;
     free(): void;
     /** This and the rest are only in the full build. */
     addCrds(texts: readonly string[]): void;
-    missingCatalogueFiles(texts: readonly string[]): string[];
-    addCatalogueFile(name: string, bytes: Uint8Array): void;
     checkFiles(
       files: import("./index").Texts,
       previous: import("./index").Texts | undefined,

@@ -39,8 +39,8 @@ export function mayHoldCrd(text: string): boolean {
 /** Making a workspace costs more than a check, and its memory is freed only on request, so just the last one is kept. */
 let kept: { inputs: unknown[]; workspace: Workspace } | undefined;
 
-/** Set by the first custom resource. From then on the full build, which can do all that the small one can, is used. */
-let hasMetCustomResource = false;
+/** Set by the first text with CEL. From then on the full build, which can do all that the small one can, is used. */
+let hasMetCel = false;
 
 /** The catalogue's files that have arrived, by name. */
 const catalogue = new Map<string, Uint8Array>();
@@ -55,25 +55,30 @@ export async function withWorkspace<T>(
   if (!Array.isArray(crds) || !crds.every(isText)) throw new TypeError("crds must be an array of strings");
   const version = versionOf(k8s);
   const texts = typeof input === "string" ? [input] : input;
-  const isFull = hasMetCustomResource || crds.length > 0 || typeof input !== "string" || mayHoldCrd(input);
+  const isFull = hasMetCel || crds.length > 0 || typeof input !== "string" || mayHoldCrd(input);
   const [build, pack] = await Promise.all([
     isFull ? downloads.fullBuild() : downloads.smallBuild(),
     downloads.pack(version),
   ]);
   const workspace = keptWorkspace(build, pack, crds as string[]);
+  const needs = texts.map((text: string) => workspace.need(text));
 
   // After each download the call starts over, because another may have freed the workspace meanwhile.
-  if (!isFull && workspace.needsFullBuild(input)) {
+  if (needs.includes("FullBuild")) {
     await downloads.fullBuild();
-    hasMetCustomResource = true;
+    hasMetCel = true;
     return withWorkspace(input, options, work);
   }
-  const missing = isFull ? addCatalogueFiles(workspace, texts) : [];
-  if (missing.length > 0) {
-    await Promise.all(missing.map(async (name) => catalogue.set(name, await downloads.catalogueFile(name))));
-    return withWorkspace(input, options, work);
+  const names = new Set(needs.flatMap((need) => (need && need !== "FullBuild" ? need.CatalogueFiles : [])));
+  if (names.size === 0) return work(workspace);
+  const downloaded: Promise<unknown>[] = [];
+  for (const name of names) {
+    const bytes = catalogue.get(name);
+    if (bytes) workspace.addCatalogueFile(name, bytes);
+    else downloaded.push(downloads.catalogueFile(name).then((file: Uint8Array) => catalogue.set(name, file)));
   }
-  return work(workspace);
+  await Promise.all(downloaded);
+  return withWorkspace(input, options, work);
 }
 
 function keptWorkspace(build: { Workspace: typeof Workspace }, pack: Uint8Array, crds: string[]): Workspace {
@@ -85,17 +90,4 @@ function keptWorkspace(build: { Workspace: typeof Workspace }, pack: Uint8Array,
     kept.inputs = inputs;
   }
   return kept.workspace;
-}
-
-/** Gives the workspace the files that `texts` need. Returns the names of those that have to be downloaded first. */
-function addCatalogueFiles(workspace: Workspace, texts: readonly string[]): string[] {
-  const needed = workspace.missingCatalogueFiles(texts);
-  const missing: string[] = [];
-  for (const name of needed) {
-    const bytes = catalogue.get(name);
-    if (bytes) workspace.addCatalogueFile(name, bytes);
-    else missing.push(name);
-  }
-  // The index comes by itself, and names further files.
-  return needed.length > 0 && missing.length === 0 ? addCatalogueFiles(workspace, texts) : missing;
 }

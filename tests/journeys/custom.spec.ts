@@ -39,17 +39,42 @@ test("a pasted Issuer with a misplaced field is mended in one click, by its grou
   await expect(playground.problems).toContainText(["solvers belongs inside acme"]);
   await playground.button("Fix all").click();
   await playground.expectAllClear();
-  const fetched = (await playground.fetched()).join(" ");
-  expect(fetched.match(/[\w.-]+\.bin\b/g)).toEqual(["cert-manager.io.bin"]);
+  const fetched = (await playground.fetched()).filter((name: string) => /full|catalogue/.test(name));
+  expect(fetched).toEqual(["catalogue/index.bin", "catalogue/cert-manager.io.bin"]);
 });
 
-for (const file of ["worker-full_bg.wasm", "catalogue/index.json", "catalogue/cert-manager.io.bin"]) {
+test("an Issuer has hover and completion without the full engine", async ({ page, playground }) => {
+  await playground.paste(ISSUER.slice(0, ISSUER.indexOf("  solvers")));
+  await playground.typeWithCompletion("    preferredC");
+  await expect(page.getByRole("listbox", { name: "Completions" })).toContainText("preferredChain");
+  await page.keyboard.press("Escape");
+  await playground.editor.getByText("server", { exact: true }).hover();
+  await expect(page.locator(".field-card")).toContainText("ACME server");
+  expect((await playground.fetched()).join(" ")).not.toMatch(/full/);
+});
+
+test("if a group's file is damaged, an Issuer is said to be not checked", async ({ context, playground }) => {
+  await context.route("**/cert-manager.io.bin", (route) => route.fulfill({ body: "<html>" }));
+  await playground.paste(ISSUER);
+  await expect(playground.status).toContainText("1 part not checked");
+});
+
+for (const file of ["catalogue/index.bin", "catalogue/cert-manager.io.bin"]) {
   test(`if ${file} does not arrive, an Issuer is said to be not checked`, async ({ context, playground }) => {
     await context.route(`**/${file}`, (route) => route.abort());
     await playground.paste(ISSUER);
     await expect(playground.status).toContainText("1 part not checked");
   });
 }
+
+test("if the full engine does not arrive, CEL is said to be not checked", async ({ context, playground }) => {
+  await context.route("**/worker-full_bg.wasm", (route) => route.abort());
+  const policy = "apiVersion: admissionregistration.k8s.io/v1\nkind: ValidatingAdmissionPolicy\nmetadata:\n  name: a\n";
+  const rule = "{apiGroups: [apps], apiVersions: [v1], operations: [CREATE], resources: [deployments]}";
+  const spec = `spec:\n  matchConstraints:\n    resourceRules:\n    - ${rule}\n  validations:\n  - expression: "true"\n`;
+  await playground.paste(policy + spec);
+  await expect(playground.status).toContainText("1 part not checked");
+});
 
 test("a CRD in the same text is used, once its tools have loaded in plain sight", async ({
   context,

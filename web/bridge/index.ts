@@ -3,6 +3,7 @@ export { compileWasm } from "./compile";
 export { listDrafts, readDraft, removeDraft, writeDraft } from "./drafts";
 export { Editor } from "./editor";
 export { chooseFiles, onFilesDropped } from "./files";
+export { inflate } from "./inflate";
 export { pack, unpack } from "./link";
 export { OutputView } from "./output";
 export { save, saveZip } from "./save";

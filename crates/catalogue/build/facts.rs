@@ -5,7 +5,7 @@ use std::fs;
 use serde::Deserialize;
 
 use crate::Result;
-use crate::format::{Group, Kind, Resource, Schemas, Type};
+use crate::model::{Group, Kind, Resource, Schemas, Type};
 
 /// Kinds of one API group.
 #[derive(Deserialize)]

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::format::{Group, Kind, Schemas};
 use crate::interner::Interner;
+use crate::model::{Group, Kind, Schemas};
 use crate::module::Module;
 use crate::{Result, resource};
 

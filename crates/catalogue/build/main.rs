@@ -6,7 +6,9 @@ mod facts;
 mod format;
 mod group;
 mod interner;
+mod model;
 mod module;
+mod pack;
 mod packages;
 mod resource;
 
@@ -17,7 +19,8 @@ use std::sync::Mutex;
 use std::{env, fs, thread};
 
 use facts::Facts;
-use format::{Group, INDEX_FILE, Index, Schemas, group_file};
+use format::{INDEX_FILE, Index, group_file};
+use model::{Group, Schemas};
 use packages::Package;
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
@@ -34,17 +37,18 @@ fn main() -> Result<()> {
     let folder = PathBuf::from(env::var("OUT_DIR")?);
     let packages = packages::download()?;
     let release = packages.iter().map(|package| &package.release).max();
-    let index = Index {
-        release: release.ok_or("the catalogue has no packages")?.clone(),
-        groups: write_groups(&packages, &facts::read_all()?, &folder)?,
-    };
-    fs::write(folder.join(INDEX_FILE), serde_json::to_vec(&index)?)?;
+    let release = release.ok_or("the catalogue has no packages")?;
+    let mut index = Index::new();
+    for group in write_groups(&packages, &facts::read_all()?, release, &folder)? {
+        index.push((group.name, group.kinds.into_iter().map(|kind| kind.name).collect()));
+    }
+    write_compressed(&folder.join(INDEX_FILE), &serde_json::to_string(&index)?)?;
     fs::write(folder.join("files.rs"), table_of_files(&index)?)?;
     Ok(())
 }
 
 /// Writes the file of each group, on as many threads as cargo allows.
-fn write_groups(packages: &[Package], facts: &[Facts], folder: &Path) -> Result<Vec<Group>> {
+fn write_groups(packages: &[Package], facts: &[Facts], release: &str, folder: &Path) -> Result<Vec<Group>> {
     let queue = Mutex::new(packages.iter());
     let next_package = || queue.lock().expect("no thread panics with the lock").next();
     let work = || -> Result<Vec<Group>> {
@@ -52,7 +56,7 @@ fn write_groups(packages: &[Package], facts: &[Facts], folder: &Path) -> Result<
         while let Some(package) = next_package() {
             let source = &package.source_folder;
             let (group, schemas) = group::read(source).map_err(|error| format!("{}: {error}", source.display()))?;
-            groups.push(write_group(group, schemas, facts, folder)?);
+            groups.push(write_group(group, schemas, facts, release, folder)?);
         }
         Ok(groups)
     };
@@ -70,7 +74,7 @@ fn write_groups(packages: &[Package], facts: &[Facts], folder: &Path) -> Result<
                     name: name.clone(),
                     kinds: Vec::new(),
                 };
-                groups.push(write_group(group, Schemas::default(), facts, folder)?);
+                groups.push(write_group(group, Schemas::default(), facts, release, folder)?);
             }
         }
         groups.sort_by(|a, b| a.name.cmp(&b.name));
@@ -78,19 +82,24 @@ fn write_groups(packages: &[Package], facts: &[Facts], folder: &Path) -> Result<
     })
 }
 
-fn write_group(mut group: Group, mut schemas: Schemas, facts: &[Facts], folder: &Path) -> Result<Group> {
+fn write_group(mut group: Group, mut schemas: Schemas, facts: &[Facts], release: &str, folder: &Path) -> Result<Group> {
     if let Some(facts) = facts.iter().find(|facts| facts.group == group.name) {
         facts.add_to(&mut group, &mut schemas);
     }
-    let compressed = miniz_oxide::deflate::compress_to_vec_zlib(&serde_json::to_vec(&schemas)?, COMPRESSION_LEVEL);
-    fs::write(folder.join(group_file(&group.name)), compressed)?;
+    let text = pack::of_group(&group, &schemas, release)?;
+    write_compressed(&folder.join(group_file(&group.name)), &text)?;
     Ok(group)
+}
+
+fn write_compressed(file: &Path, text: &str) -> Result<()> {
+    let compressed = miniz_oxide::deflate::compress_to_vec_zlib(text.as_bytes(), COMPRESSION_LEVEL);
+    Ok(fs::write(file, compressed)?)
 }
 
 /// A Rust expression for the name and the bytes of each file.
 fn table_of_files(index: &Index) -> Result<String> {
     let mut names = vec![INDEX_FILE.to_owned()];
-    names.extend(index.groups.iter().map(|group| group_file(&group.name)));
+    names.extend(index.iter().map(|(group, _)| group_file(group)));
     let mut table = String::from("&[\n");
     for name in names {
         writeln!(table, "    ({name:?}, include_bytes!({name:?})),")?;

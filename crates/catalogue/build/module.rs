@@ -7,8 +7,8 @@ use syn::ext::IdentExt;
 use syn::{Attribute, Expr, ExprLit, GenericArgument, Ident, Item, Lit, LitStr, PathArguments};
 
 use crate::Result;
-use crate::format::TextId;
 use crate::interner::Interner;
+use crate::model::TextId;
 
 pub(crate) struct Module {
     /// Absent if the CRD has no `spec` with fields.
@@ -21,7 +21,6 @@ pub(crate) struct Module {
 #[derive(Default)]
 pub(crate) struct Header {
     pub(crate) kind: String,
-    pub(crate) plural: String,
     pub(crate) version: String,
     pub(crate) is_namespaced: bool,
     /// The name of the struct that has these attributes.
@@ -115,7 +114,6 @@ fn read_header(spec: &syn::ItemStruct) -> Result<Header> {
     for (name, value) in arguments_of("kube", &spec.attrs)? {
         match name.as_str() {
             "kind" => header.kind = value,
-            "plural" => header.plural = value,
             "version" => header.version = value,
             "namespaced" => header.is_namespaced = true,
             "status" => header.status_type = Some(value),

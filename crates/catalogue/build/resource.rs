@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::format::{Field, Resource, TextId, Type, TypeId};
 use crate::interner::Interner;
+use crate::model::{Field, Resource, TextId, Type, TypeId};
 use crate::module::{Declaration, Header, Member, Module, RustType, Struct};
 
 /// kopium puts Kubernetes' own `ObjectReference` in the place of any object with exactly these fields.
@@ -31,7 +31,6 @@ pub(crate) fn convert(module: &Module, texts: &Interner<String>, types: &mut Int
     };
     Some(Resource {
         kind: header.kind.clone(),
-        plural: header.plural.clone(),
         version: header.version.clone(),
         is_namespaced: header.is_namespaced,
         has_status_subresource: header.status_type.is_some(),

@@ -1,4 +1,4 @@
-// Writes the facts of the kinds that no `kcr_*` crate has, in the shapes of ../src/format.rs. `./dev catalogue-facts`
+// Writes the facts of the kinds that no `kcr_*` crate has, in the shapes of ../build/model.rs. `./dev catalogue-facts`
 // runs it. The packages are read as text, and none of their code is run.
 
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -101,7 +101,6 @@ function factsOf(folder: string, group: string, release: string): string {
     const spec = schemaIn(join(folder, path)).properties?.spec ?? {};
     resources.push({
       kind,
-      plural: `${kind.toLowerCase()}s`,
       version,
       is_namespaced: !CLUSTER_KINDS.includes(kind),
       has_status_subresource: true,

@@ -1,147 +1,163 @@
-//! The CRDs of well-known projects, so that their resources can be checked without being given a CRD.
+//! The schemas of well-known projects, so that their resources can be checked without being given a CRD.
 //!
 //! The build makes them from the `kcr_*` crates (0BSD), which hold Rust types that were generated from the real CRDs.
 //! Fields, types, allowed values and descriptions survive that. CEL rules, defaults and limits on values do not.
 //! Knative and Argo Rollouts, which those crates lack, come from the files in `facts/`.
 //!
-//! The catalogue is a set of files: an index, and one for each API group, which is unpacked when it is first used.
+//! The catalogue is a set of files: an index, and one for each API group, which is read when it is first used.
 //! They are compiled in with the `bundled` feature. Otherwise the host hands them to [`Catalogue::add_file`].
+//!
+//! The build leaves each group in the form of `manifix_schema`, so the small worker needs no compiler of CRDs.
 
-mod expand;
-mod format;
-mod former_groups;
-
-pub use format::{Group, INDEX_FILE, Index, Kind, group_file};
-pub use former_groups::{FormerGroup, former_group};
-pub use manifix_crd::CustomResourceDefinition;
-
-use std::borrow::Cow;
-use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
-
-use format::Schemas;
-
-/// The name and the bytes of each file.
 #[cfg(feature = "bundled")]
-pub static BUNDLED_FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
+mod bundled;
+mod format;
 
-/// The most bytes that a group's file may unpack to, many times what the largest does. A larger one is damaged.
-const MAX_UNPACKED_BYTES: usize = 16 << 20;
+#[cfg(feature = "bundled")]
+pub use bundled::{BUNDLED_FILES, unpacked_file};
+pub use format::{INDEX_FILE, group_file};
 
-/// As much of the catalogue as is at hand. A clone shares what has been unpacked.
-#[derive(Clone, Default)]
+use std::sync::OnceLock;
+
+use manifix_descriptions::Descriptions;
+use manifix_schema::Schema;
+
+/// As much of the catalogue as is at hand. It only ever grows, so any number of workspaces can share one.
+#[derive(Default)]
 pub struct Catalogue {
-    index: Option<Arc<Index>>,
-    /// By the name of the group.
-    packs: BTreeMap<String, Arc<Pack>>,
+    groups: OnceLock<Vec<Group>>,
+    /// Whether its files are the ones that are compiled in.
+    #[cfg(feature = "bundled")]
+    is_bundled: bool,
 }
 
-/// The file of one group, and what has been made of it.
+/// An API group.
+pub struct Group {
+    pub name: String,
+    /// The names of its kinds, sorted.
+    pub kinds: Vec<String>,
+    /// Its place among the groups.
+    pub position: usize,
+    pack: OnceLock<Pack>,
+}
+
+/// The file of one group.
 struct Pack {
-    bytes: Cow<'static, [u8]>,
-    /// `None` if the bytes are damaged.
-    schemas: OnceLock<Option<Schemas>>,
-    /// One for each of the group's kinds.
-    crds: Vec<OnceLock<Arc<CustomResourceDefinition>>>,
+    schema: Schema,
+    /// Only help needs the descriptions, so they are left as JSON.
+    descriptions: String,
+}
+
+/// One kind, in all of its versions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct KindId {
+    group: usize,
+    kind: usize,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum FileError {
-    #[error("the catalogue's file {0} is damaged")]
-    Damaged(String),
-    #[error("the catalogue's index lists no file {0}")]
-    Unknown(String),
-}
+#[error("the catalogue's file {0} is damaged, or its index does not list it")]
+pub struct FileError(String);
 
 impl Catalogue {
-    /// The whole catalogue. Its index is read on the first call.
-    #[cfg(feature = "bundled")]
-    pub fn bundled() -> &'static Self {
-        static BUNDLED: OnceLock<Catalogue> = OnceLock::new();
-        BUNDLED.get_or_init(|| {
-            // The groups follow the index, in its order.
-            let (_, index) = BUNDLED_FILES[0];
-            let index: Index = serde_json::from_slice(index).expect("the bundled index is valid");
-            let mut packs = BTreeMap::new();
-            for (group, &(_, bytes)) in index.groups.iter().zip(&BUNDLED_FILES[1..]) {
-                packs.insert(group.name.clone(), Arc::new(Pack::new(group, Cow::Borrowed(bytes))));
-            }
-            Self {
-                index: Some(Arc::new(index)),
-                packs,
-            }
-        })
+    /// Takes [`INDEX_FILE`] or, after that, the [`group_file`] of a group in it. The host has unpacked the `bytes`.
+    pub fn add_file(&self, name: &str, bytes: &[u8]) -> Result<(), FileError> {
+        self.read_file(name, bytes).ok_or_else(|| FileError(name.to_owned()))
     }
 
-    /// Takes [`INDEX_FILE`] or, after that, the [`group_file`] of a group in it.
-    pub fn add_file(&mut self, name: &str, bytes: &[u8]) -> Result<(), FileError> {
-        let damaged = || FileError::Damaged(name.to_owned());
+    fn read_file(&self, name: &str, bytes: &[u8]) -> Option<()> {
         if name == INDEX_FILE {
-            self.index = Some(Arc::new(serde_json::from_slice(bytes).map_err(|_| damaged())?));
-            self.packs.clear();
-            return Ok(());
+            let groups = read_index(bytes)?;
+            self.groups.get_or_init(|| groups);
+        } else {
+            let group = self.groups().iter().find(|group| group_file(&group.name) == name)?;
+            let pack = Pack::read(bytes)?;
+            group.pack.get_or_init(|| pack);
         }
-        let group = self.groups().iter().find(|group| group_file(&group.name) == name);
-        let group = group.ok_or_else(|| FileError::Unknown(name.to_owned()))?;
-        let pack = Pack::new(group, Cow::Owned(bytes.to_vec()));
-        pack.schemas().ok_or_else(damaged)?;
-        self.packs.insert(group.name.clone(), Arc::new(pack));
-        Ok(())
-    }
-
-    /// The month of its newest package, such as `2026-06`. `None` until the index is at hand.
-    pub fn release(&self) -> Option<&str> {
-        Some(&self.index.as_ref()?.release)
-    }
-
-    /// The month of a kind's schema, which for some kinds is before [`Self::release`].
-    pub fn release_of(&self, group: &str, kind: &str) -> Option<&str> {
-        let kind = self.group(group)?.kinds.iter().find(|known| known.name == kind)?;
-        kind.release.as_deref().or(self.release())
+        Some(())
     }
 
     /// Sorted by name. Empty until the index is at hand.
     pub fn groups(&self) -> &[Group] {
-        self.index.as_ref().map_or(&[], |index| &index.groups)
+        #[cfg(feature = "bundled")]
+        if self.is_bundled {
+            return self.groups.get_or_init(bundled::groups);
+        }
+        self.groups.get().map_or(&[], Vec::as_slice)
     }
 
-    pub fn group(&self, name: &str) -> Option<&Group> {
-        let groups = self.groups();
-        let position = groups.binary_search_by(|group| group.name.as_str().cmp(name)).ok()?;
-        Some(&groups[position])
+    pub fn has_file_of(&self, group: &Group) -> bool {
+        #[cfg(feature = "bundled")]
+        if self.is_bundled {
+            return true;
+        }
+        group.pack.get().is_some()
     }
 
-    /// Whether the file of this group is at hand.
-    pub fn has_file_of(&self, group: &str) -> bool {
-        self.packs.contains_key(group)
-    }
-
-    /// The CRD of a kind, which is the very same one each time. A version that has no schema has an empty one.
-    pub fn crd(&self, group: &str, kind: &str) -> Option<Arc<CustomResourceDefinition>> {
-        let kinds = &self.group(group)?.kinds;
-        let position = kinds.iter().position(|known| known.name == kind)?;
-        let pack = self.packs.get(group)?;
-        let schemas = pack.schemas()?;
-        let crd = pack.crds[position].get_or_init(|| Arc::new(schemas.crd(group, &kinds[position])));
-        Some(crd.clone())
-    }
-}
-
-impl Pack {
-    fn new(group: &Group, bytes: Cow<'static, [u8]>) -> Self {
-        Self {
-            bytes,
-            schemas: OnceLock::new(),
-            crds: vec![OnceLock::new(); group.kinds.len()],
+    /// Adds each version of a kind to `schema`, if its file is at hand. One of which only the name is known has no root.
+    pub fn install(&self, id: KindId, schema: &mut Schema) {
+        let group = &self.groups()[id.group];
+        let Some(pack) = self.pack_of(group) else {
+            return;
+        };
+        for kind in &pack.schema.kinds {
+            if kind.name == group.kinds[id.kind] {
+                schema.import(&pack.schema, kind);
+            }
         }
     }
 
-    fn schemas(&self) -> Option<&Schemas> {
-        let unpack = || {
-            let json = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&self.bytes, MAX_UNPACKED_BYTES).ok()?;
-            serde_json::from_slice(&json).ok()
-        };
-        self.schemas.get_or_init(unpack).as_ref()
+    /// Adds the descriptions of the groups that `kinds` are in. The kinds of one group should be side by side.
+    pub fn describe(&self, kinds: &[KindId], descriptions: &mut Descriptions) {
+        for of_group in kinds.chunk_by(|one, next| one.group == next.group) {
+            if let Some(pack) = self.pack_of(&self.groups()[of_group[0].group])
+                && let Ok(table) = Descriptions::from_table(pack.descriptions.as_bytes())
+            {
+                descriptions.extend(table);
+            }
+        }
+    }
+
+    fn pack_of<'a>(&self, group: &'a Group) -> Option<&'a Pack> {
+        #[cfg(feature = "bundled")]
+        if self.is_bundled {
+            return Some(group.pack.get_or_init(|| bundled::pack(&group.name)));
+        }
+        group.pack.get()
+    }
+}
+
+impl Group {
+    /// The id of the kind at this place in [`Self::kinds`].
+    pub fn kind_id(&self, kind: usize) -> KindId {
+        KindId {
+            group: self.position,
+            kind,
+        }
+    }
+}
+
+fn read_index(bytes: &[u8]) -> Option<Vec<Group>> {
+    let index: format::Index = manifix_json::from_slice(bytes).ok()?;
+    let mut groups = Vec::new();
+    for (name, kinds) in index {
+        groups.push(Group {
+            name,
+            kinds,
+            position: groups.len(),
+            pack: OnceLock::new(),
+        });
+    }
+    Some(groups)
+}
+
+impl Pack {
+    fn read(bytes: &[u8]) -> Option<Self> {
+        let (schema, descriptions) = str::from_utf8(bytes).ok()?.split_once('\n')?;
+        Some(Self {
+            schema: Schema::from_pack(schema.as_bytes()).ok()?,
+            descriptions: descriptions.to_owned(),
+        })
     }
 }
 

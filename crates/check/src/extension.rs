@@ -12,9 +12,6 @@ pub trait Extension: Send + Sync {
     /// Runs on each object of a known kind. `is_error_free` says that this crate's rules found no error in it.
     /// A finding on a span that already has an error is dropped, unless it is a missing field or a broken CEL rule.
     fn check<'a>(&self, schema: &'a Schema, object: Node<'a>, kind: &'a Kind, is_error_free: bool) -> Vec<Finding<'a>>;
-
-    /// Runs last on each object, whether its kind is known or not, and may change the `findings` in it.
-    fn revise<'a>(&self, schema: &'a Schema, object: Node<'a>, findings: &mut [Finding<'a>]);
 }
 
 /// One of this crate's rules, for an extension to report under.

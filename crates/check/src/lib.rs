@@ -6,6 +6,7 @@
 
 pub mod applied;
 pub mod cases;
+pub mod catalogued;
 mod cause;
 mod classify;
 mod constraints;
@@ -86,11 +87,11 @@ impl Checker {
 
     /// A checker for `schema`, which is this one's with custom kinds added. No built-in rule hooks into their types.
     #[must_use]
-    pub fn extended(&self, schema: Schema, extension: Arc<dyn Extension>) -> Self {
+    pub fn extended(&self, schema: Schema) -> Self {
         Self {
             schema,
             hooks: self.hooks.clone(),
-            extension: Some(extension),
+            extension: self.extension.clone(),
         }
     }
 

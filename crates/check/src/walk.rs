@@ -8,7 +8,7 @@ use crate::extension::Extension;
 use crate::hooks::{self, BoundHook, HookTable, Place};
 use crate::rules::structure::{invalid_enum, kind, missing_field, not_checked, unknown_field, wrong_type};
 use crate::rules::warnings::{duplicate_key, ignored_field};
-use crate::{Checker, Context, Finding, fits};
+use crate::{Checker, Context, Finding, catalogued, fits};
 
 /// The findings of the document that has this `root`, in the order of the text.
 pub(crate) fn check<'a>(checker: &'a Checker, root: Node<'a>) -> Vec<Finding<'a>> {
@@ -132,12 +132,10 @@ impl<'a> Walk<'a> {
             for finding in extension.check(self.schema, node, kind, self.cx.is_error_free(node)) {
                 self.cx.push(finding);
             }
-        }
-        if let Some(extension) = self.extension {
-            extension.revise(self.schema, node, &mut self.cx.findings[first_finding..]);
         } else if let Some(kind) = kind {
             self.cx.findings.extend(not_checked::without_compiler(node, kind));
         }
+        catalogued::revise(self.schema, node, &mut self.cx.findings[first_finding..]);
 
         self.cx.root = outer_root;
         self.cx.kind = outer_kind;

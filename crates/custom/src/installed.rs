@@ -10,7 +10,7 @@ use manifix_schema::{Availability, Kind, Schema, Version};
 use manifix_yaml::Node;
 
 use crate::validator::Validator;
-use crate::{catalogued, expressions, lower, rules};
+use crate::{expressions, lower, rules};
 
 /// Whether `object` is a CRD in the one API version that has a schema for each of its versions.
 pub fn is_definition(object: Node) -> bool {
@@ -45,7 +45,7 @@ impl InstalledCrds {
         if spec.group.is_empty() || spec.names.kind.is_empty() {
             return;
         }
-        self.add_kinds(schema, spec, None);
+        self.add_kinds(schema, spec);
         for (index, version) in spec.versions.iter().enumerate() {
             self.kinds.push(Arc::new(CustomKind {
                 api_version: spec.api_version_of(version),
@@ -57,12 +57,7 @@ impl InstalledCrds {
         }
     }
 
-    /// As [`Self::install`], for a CRD from this `release` of the built-in catalogue. It has nothing for a validator.
-    pub fn install_from_catalogue(&mut self, schema: &mut Schema, crd: &CustomResourceDefinition, release: &str) {
-        self.add_kinds(schema, &crd.spec, Some(release));
-    }
-
-    fn add_kinds(&mut self, schema: &mut Schema, spec: &CustomResourceDefinitionSpec, catalogue_release: Option<&str>) {
+    fn add_kinds(&mut self, schema: &mut Schema, spec: &CustomResourceDefinitionSpec) {
         let name = &spec.names.kind;
         schema
             .kinds
@@ -81,19 +76,11 @@ impl InstalledCrds {
                 deprecated: None,
                 removed: None,
                 custom: true,
-                catalogue_release: catalogue_release.map(str::to_owned),
+                catalogue_release: None,
             };
             if version.served {
                 kind.availability = Availability::Served;
-            }
-            let is_only_named = catalogue_release.is_some() && version.root_schema().properties.is_empty();
-            if version.served && !is_only_named {
-                let root = lower::lower_kind(schema, &mut self.descriptions, &kind, version);
-                if let (Some(release), Some(object)) = (catalogue_release, schema.object(root)) {
-                    self.descriptions
-                        .insert(&object.id, None, &catalogued::description(release));
-                }
-                kind.root = Some(root);
+                kind.root = Some(lower::lower_kind(schema, &mut self.descriptions, &kind, version));
             }
             schema.kinds.push(kind);
         }
@@ -153,9 +140,5 @@ impl Extension for InstalledCrds {
             Some(_) => expressions::check_built_in(object, kind, schema.version),
             None => Vec::new(),
         }
-    }
-
-    fn revise<'a>(&self, schema: &'a Schema, object: Node<'a>, findings: &mut [Finding<'a>]) {
-        catalogued::revise(schema, object, findings);
     }
 }

@@ -9,10 +9,7 @@
 //! - `cel` makes a program of each CEL rule.
 //!
 //! [`Validator`] works on plain data and yields [`FieldError`]s. `rules` turns those into findings in the text.
-//!
-//! A kind from the built-in catalogue gets only the first of the three. `catalogued` softens what is found in it.
 
-mod catalogued;
 mod cel;
 mod constraints;
 mod correlation;
@@ -29,7 +26,6 @@ mod update;
 mod validator;
 mod wording;
 
-pub use catalogued::typo::is_typo_of_group;
 pub use description::first_sentence;
 pub use error::{FieldError, PathSegment};
 pub use expressions::{RuleFault, Written, faults_of_rules};

@@ -3,8 +3,7 @@
 
 use manifix_crd::{CustomResourceDefinitionVersion, HEADER_FIELDS, JsonSchemaProps};
 use manifix_descriptions::Descriptions;
-use manifix_diagnostic::wording::capitalized;
-use manifix_schema::{Field, Kind, Object, Schema, Type, TypeId};
+use manifix_schema::{Field, Kind, Object, Schema, Type, TypeId, type_names};
 
 /// The start of the pattern that generators give to a `resource.Quantity`.
 const QUANTITY_PATTERN: &str = r"^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|";
@@ -52,12 +51,9 @@ struct Position {
 
 impl Position {
     fn of_field(&self, name: &str, field: &JsonSchemaProps) -> Self {
-        let is_named_after_kind = self.is_resource && matches!(name, "spec" | "status");
-        let prefix = if is_named_after_kind { &self.name } else { "" };
-        let word = name.replace(|c: char| !c.is_alphanumeric(), "");
         Self {
             path: format!("{}/{name}", self.path),
-            name: format!("{prefix}{}", capitalized(&word)),
+            name: type_names::of_field(name, self.is_resource.then_some(&self.name)),
             is_resource: field.x_embedded_resource,
             is_dropped: self.is_dropped || (self.drops_status && name == "status"),
             ..Self::default()
@@ -67,7 +63,7 @@ impl Position {
     fn of_element(&self, element: &JsonSchemaProps) -> Self {
         Self {
             path: self.path.clone(),
-            name: singular(&self.name),
+            name: type_names::of_element(&self.name),
             is_resource: element.x_embedded_resource,
             is_element: true,
             is_dropped: self.is_dropped,
@@ -185,23 +181,4 @@ impl Lowering<'_> {
 /// A null is kept where it is allowed, and replaced where there is a default.
 fn accepts_null(props: &JsonSchemaProps) -> bool {
     props.nullable || props.default.is_some()
-}
-
-/// Good enough for a message: it shortens `Policies`, `Matches` and `Rules`, and leaves `Status` alone.
-fn singular(name: &str) -> String {
-    const ENDINGS: [(&str, &str); 7] = [
-        ("ies", "y"),
-        ("sses", "ss"),
-        ("ches", "ch"),
-        ("xes", "x"),
-        ("ss", "ss"),
-        ("us", "us"),
-        ("s", ""),
-    ];
-    for (plural_ending, singular_ending) in ENDINGS {
-        if let Some(stem) = name.strip_suffix(plural_ending) {
-            return format!("{stem}{singular_ending}");
-        }
-    }
-    name.to_owned()
 }

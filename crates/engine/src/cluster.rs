@@ -1,23 +1,29 @@
-//! The cluster that manifests are judged by: the built-in kinds of one version, and the kinds of some CRDs.
+//! The cluster that manifests are judged by: the built-in kinds of one version, some of the catalogue's, and the kinds
+//! of some CRDs.
+
+use std::sync::OnceLock;
 
 use manifix_assist::Assistant;
+use manifix_catalogue::Catalogue;
 use manifix_check::Checker;
 use manifix_descriptions::Descriptions;
 use manifix_schema::Schema;
 #[cfg(feature = "full")]
 use {
-    crate::check::CheckedDocument,
-    crate::definitions::{Crd, Selection},
-    crate::memo::SharedMemo,
-    manifix_custom::InstalledCrds,
+    crate::check::CheckedDocument, crate::definitions::Crd, crate::memo::SharedMemo, manifix_custom::InstalledCrds,
     std::sync::Arc,
 };
 
+use crate::Workspace;
+use crate::catalogue::Selection;
 use crate::memo::Memo;
 use crate::secrets::Screened;
 
 pub(crate) struct Cluster {
     pub(crate) checker: Checker,
+    pub(crate) catalogued: Selection,
+    /// Those of its custom kinds. They are gathered when help first needs them.
+    descriptions: OnceLock<Descriptions>,
     /// Which objects are Secrets, in the text that was searched for them last.
     pub(crate) screened: Memo<Screened>,
     #[cfg(feature = "full")]
@@ -30,55 +36,72 @@ pub(crate) struct Cluster {
     pub(crate) built: SharedMemo<CheckedDocument>,
 }
 
-#[cfg(feature = "full")]
 impl Cluster {
     pub(crate) fn new(schema: Schema) -> Self {
+        let checker = Checker::new(schema);
         // The extension is needed even without any CRD, because it also checks CRDs themselves.
-        let checker = Checker::new(schema).with_extension(Arc::new(InstalledCrds::default()));
+        #[cfg(feature = "full")]
+        let checker = checker.with_extension(Arc::new(InstalledCrds::default()));
+        Self::of(checker, Selection::new())
+    }
+
+    fn of(checker: Checker, catalogued: Selection) -> Self {
         Self {
             checker,
-            installed: InstalledCrds::default(),
-            rendered: SharedMemo::default(),
-            built: SharedMemo::default(),
+            catalogued,
+            descriptions: OnceLock::new(),
             screened: Memo::default(),
+            #[cfg(feature = "full")]
+            installed: InstalledCrds::default(),
+            #[cfg(feature = "full")]
+            rendered: SharedMemo::default(),
+            #[cfg(feature = "full")]
+            built: SharedMemo::default(),
         }
     }
 
-    /// A cluster that knows these kinds too. Of two CRDs for one kind, the later one wins.
-    pub(crate) fn with_crds(&self, catalogued: &Selection, crds: &[Arc<Crd>]) -> Self {
-        let mut schema = self.checker.schema().clone();
+    /// A cluster that knows these kinds of the catalogue too.
+    #[cfg(not(feature = "full"))]
+    pub(crate) fn with_catalogued(&self, catalogue: &Catalogue, catalogued: Selection) -> Self {
+        let schema = self.schema_with(catalogue, &catalogued);
+        Self::of(self.checker.extended(schema), catalogued)
+    }
+
+    /// A cluster that knows these kinds too. A CRD wins over the catalogue, and over an earlier CRD for its kind.
+    #[cfg(feature = "full")]
+    pub(crate) fn with_crds(&self, catalogue: &Catalogue, catalogued: Selection, crds: &[Arc<Crd>]) -> Self {
+        let mut schema = self.schema_with(catalogue, &catalogued);
         let mut installed = self.installed.clone();
-        for (crd, release) in &catalogued.crds {
-            installed.install_from_catalogue(&mut schema, crd, release);
-        }
         for crd in crds {
             installed.install(&mut schema, crd);
         }
-        let checker = self.checker.extended(schema, Arc::new(installed.clone()));
+        let checker = self
+            .checker
+            .extended(schema)
+            .with_extension(Arc::new(installed.clone()));
         Self {
-            checker,
             installed,
-            rendered: SharedMemo::default(),
-            built: SharedMemo::default(),
-            screened: Memo::default(),
+            ..Self::of(checker, catalogued)
         }
     }
 
-    pub(crate) fn assistant<'a>(&'a self, descriptions: Option<&'a Descriptions>) -> Assistant<'a> {
-        Assistant::new(self.checker.schema(), descriptions).with_custom(self.installed.descriptions())
-    }
-}
-
-#[cfg(not(feature = "full"))]
-impl Cluster {
-    pub(crate) fn new(schema: Schema) -> Self {
-        Self {
-            checker: Checker::new(schema),
-            screened: Memo::default(),
+    fn schema_with(&self, catalogue: &Catalogue, catalogued: &Selection) -> Schema {
+        let mut schema = self.checker.schema().clone();
+        for &kind in catalogued {
+            catalogue.install(kind, &mut schema);
         }
+        schema
     }
 
-    pub(crate) fn assistant<'a>(&'a self, descriptions: Option<&'a Descriptions>) -> Assistant<'a> {
-        Assistant::new(self.checker.schema(), descriptions)
+    pub(crate) fn assistant<'a>(&'a self, workspace: &'a Workspace) -> Assistant<'a> {
+        let custom = self.descriptions.get_or_init(|| {
+            #[cfg(feature = "full")]
+            let mut descriptions = self.installed.descriptions().clone();
+            #[cfg(not(feature = "full"))]
+            let mut descriptions = Descriptions::default();
+            workspace.catalogue.describe(&self.catalogued, &mut descriptions);
+            descriptions
+        });
+        Assistant::new(self.checker.schema(), workspace.descriptions.as_deref()).with_custom(custom)
     }
 }

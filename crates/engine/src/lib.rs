@@ -19,6 +19,7 @@
 mod actions;
 #[cfg(feature = "full")]
 mod cache;
+mod catalogue;
 mod check;
 mod cluster;
 #[cfg(feature = "full")]
@@ -49,6 +50,7 @@ pub use check::{FileReport, ObjectCounts, skip_reason};
 pub use file::{File, Role};
 pub use fix::{Applied, FixOptions, Fixed, FixedText, Stop};
 pub use manifix_assist::{Assistant, answer};
+pub use manifix_catalogue::FileError as CatalogueFileError;
 pub use manifix_check::{Case, Content};
 pub use manifix_descriptions::Descriptions;
 #[cfg(feature = "native")]
@@ -66,7 +68,6 @@ pub use workspace::Workspace;
 pub use {
     definitions::{CRD_API_VERSION, CrdReport},
     generate::{ChartFile, CrdName, Generated, GeneratedDocument, chart_for_template},
-    manifix_catalogue::FileError as CatalogueFileError,
     manifix_check::applied::APPLY_LIMIT,
     manifix_crdgen::{Assumption, Options as CrdOptions, SourceFile},
     manifix_operator::{DEFAULT_ROLE_NAME, Project as OperatorProject, Scaffold, ScaffoldError, ownable_kinds},

@@ -1,18 +1,20 @@
 //! The files and the options that every answer is drawn from, and the results that are kept for them.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use manifix_assist::Assistant;
+use manifix_catalogue::Catalogue;
 use manifix_descriptions::Descriptions;
 use manifix_diagnostic::{FileId, Files};
 use manifix_filetype::Language;
 use manifix_schema::{PackError, Schema, Version};
 
 use crate::File;
+#[cfg(feature = "full")]
+use crate::cache::Cache;
+use crate::catalogue::Mentions;
 use crate::check::{Analysis, DocumentCache};
 use crate::cluster::Cluster;
-#[cfg(feature = "full")]
-use crate::{cache::Cache, definitions::CatalogueSource};
 
 /// A set of files, judged for one version of Kubernetes.
 ///
@@ -25,10 +27,11 @@ pub struct Workspace {
     /// The cluster without any CRDs.
     pub(crate) built_in: Arc<Cluster>,
     pub(crate) descriptions: Option<Arc<Descriptions>>,
+    pub(crate) catalogue: Arc<Catalogue>,
+    #[cfg(not(feature = "full"))]
+    pub(crate) clusters: Arc<crate::catalogue::RecentClusters>,
     #[cfg(feature = "full")]
     pub(crate) crd_options: crate::CrdOptions,
-    #[cfg(feature = "full")]
-    pub(crate) catalogue: CatalogueSource,
     #[cfg(feature = "full")]
     pub(crate) chart_options: Arc<crate::ChartOptions>,
     /// The same files by their paths, as renderers see them.
@@ -49,6 +52,7 @@ pub(crate) struct Entry {
     pub(crate) analysis: Mutex<Option<Arc<Analysis>>>,
     #[cfg(feature = "full")]
     pub(crate) latest_analysis: crate::cache::UntilChange<Analysis>,
+    mentions: OnceLock<Mentions>,
     /// Handed on from one state of the file to the next.
     pub(crate) documents: Arc<DocumentCache>,
     #[cfg(feature = "full")]
@@ -70,10 +74,11 @@ impl Workspace {
             next_id: FileId(0),
             built_in: Arc::new(Cluster::new(schema)),
             descriptions: None,
+            catalogue: Arc::default(),
+            #[cfg(not(feature = "full"))]
+            clusters: Arc::default(),
             #[cfg(feature = "full")]
             crd_options: crate::CrdOptions::default(),
-            #[cfg(feature = "full")]
-            catalogue: CatalogueSource::Given(Arc::default()),
             #[cfg(feature = "full")]
             chart_options: Arc::default(),
             #[cfg(feature = "full")]
@@ -90,8 +95,7 @@ impl Workspace {
     pub fn bundled(version: Version) -> Self {
         let workspace = Self::of_schema(Schema::bundled(version));
         Self {
-            #[cfg(feature = "full")]
-            catalogue: CatalogueSource::Bundled,
+            catalogue: Catalogue::bundled(),
             ..workspace
         }
     }
@@ -158,28 +162,20 @@ impl Workspace {
             return work(schema.assistant(self));
         }
         let cluster = self.cluster_for_help(file.map(|file| self.entry(file)), None);
-        work(cluster.assistant(self.descriptions.as_deref()))
+        work(cluster.assistant(self))
     }
 
     /// As [`Self::assist`] without a file. If `path` starts with no known kind, the catalogue's is taken.
+    #[cfg(feature = "full")]
     pub fn assist_with_path<T>(&self, path: &str, work: impl FnOnce(Assistant) -> T) -> T {
         let is_known = self.assist(None, |assistant| assistant.knows_kind_of(path));
         let cluster = self.cluster_for_help(None, (!is_known).then_some(path));
-        work(cluster.assistant(self.descriptions.as_deref()))
+        work(cluster.assistant(self))
     }
 
-    /// Whether `text` seems to hold a custom resource or CEL. Without the `full` feature, those are `not checked`.
+    /// Whether `text` seems to hold CEL. Without the `full` feature, that is `not checked`.
     pub fn needs_full_build(&self, text: &str) -> bool {
-        manifix_check::mentions_cel(text) || self.mentions_custom_resource(text)
-    }
-
-    fn mentions_custom_resource(&self, text: &str) -> bool {
-        text.split("apiVersion").skip(1).any(|after_key| {
-            let value = after_key.trim_start_matches([':', ' ', '\t', '"', '\'']);
-            let is_in_group = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '-');
-            let group = value.split(|c| !is_in_group(c)).next().unwrap_or_default();
-            self.built_in.checker.may_be_custom_group(group)
-        })
+        manifix_check::mentions_cel(text)
     }
 
     /// # Panics
@@ -230,11 +226,6 @@ impl Workspace {
         self.entries()
             .filter(move |entry| entry.file.role.is_input() && entry.file.language == language)
     }
-
-    pub(crate) fn set_catalogue(&mut self, catalogue: CatalogueSource) {
-        self.catalogue = catalogue;
-        self.forget_projects();
-    }
 }
 
 /// In the small build each file is judged by itself, so no result depends on several.
@@ -254,16 +245,10 @@ impl Workspace {
 
     fn forget_results_of_inputs(&mut self) {}
 
-    pub(crate) fn cluster_for(&self, _entry: &Entry) -> Arc<Cluster> {
-        self.built_in.clone()
-    }
+    pub(crate) fn forget_projects(&mut self) {}
 
     pub(crate) fn content_by_layout(&self, _file: FileId) -> Option<crate::Content> {
         None
-    }
-
-    fn cluster_for_help(&self, _entry: Option<&Entry>, _path: Option<&str>) -> Arc<Cluster> {
-        self.built_in.clone()
     }
 }
 
@@ -285,12 +270,17 @@ impl Entry {
             analysis: Mutex::default(),
             #[cfg(feature = "full")]
             latest_analysis: Default::default(),
+            mentions: OnceLock::new(),
             documents: Arc::default(),
             #[cfg(feature = "full")]
             definitions: Default::default(),
             #[cfg(feature = "full")]
             as_pasted_kustomization: Default::default(),
         }
+    }
+
+    pub(crate) fn mentions(&self) -> &Mentions {
+        self.mentions.get_or_init(|| Mentions::of(&self.file.text))
     }
 
     fn with_text(&self, text: String) -> Self {

@@ -1,6 +1,7 @@
 //! The built-in catalogue: what it may call an error, where it ranks among CRDs, and how a host hands it over.
 
-use manifix_catalogue::BUNDLED_FILES;
+use manifix_catalogue::{Catalogue, unpacked_file};
+use manifix_check::catalogued::FORMER_GROUPS;
 use manifix_engine::{File, FileId, Files, FixOptions, Role, Version, Workspace};
 
 const ISSUER: &str = "\
@@ -189,8 +190,9 @@ spec:
 #[test]
 fn a_warning_names_the_release() {
     let diagnostics = bundled().check_text(&format!("{ISSUER}    renewalWindow: 3\n"));
-    let release = manifix_catalogue::Catalogue::bundled().release().unwrap();
-    assert!(diagnostics[0].message.contains(&format!("catalogue of {release}.")));
+    let (_, release) = diagnostics[0].message.split_once("catalogue of ").unwrap();
+    let form = release.replace(|c: char| c.is_ascii_digit(), "0");
+    assert!(form.starts_with("0000-00."), "{release}");
 }
 
 #[test]
@@ -222,6 +224,15 @@ fn a_former_group_is_named() {
     assert_left_alone(&former, "Error unknown-kind");
     let route = "apiVersion: traefik.containo.us/v1alpha1\nkind: Middleware\nmetadata: {name: a}\nspec: {}\n";
     assert_left_alone(route, "Warning unknown-kind");
+}
+
+#[test]
+fn the_successor_of_a_former_group_is_in_the_catalogue() {
+    let catalogue = Catalogue::bundled();
+    for former in &FORMER_GROUPS {
+        let mut groups = catalogue.groups().iter();
+        assert!(groups.any(|group| group.name == former.successor), "{}", former.name);
+    }
 }
 
 #[test]
@@ -268,23 +279,20 @@ fn help_knows_the_kinds_of_a_mentioned_group_and_the_kind_of_a_path() {
 fn a_host_is_asked_for_the_index_and_then_for_the_groups_of_a_text() {
     let mut workspace = Workspace::new(manifix_schema::bundled_pack(Version::NEWEST)).unwrap();
     for plain in ["networking.k8s.io/v1", "kustomize.config.k8s.io/v1beta1", "apps/v1"] {
-        let text = format!("apiVersion: {plain}\n");
-        assert!(!workspace.needs_full_build(&text));
-        assert_eq!(workspace.missing_catalogue_files(&text), [""; 0]);
+        let file = workspace.add(File::new("plain.yaml", format!("apiVersion: {plain}\n")));
+        assert_eq!(workspace.missing_catalogue_files(file), [""; 0]);
     }
 
     let file = workspace.add(File::new("a.yaml", ISSUER));
-    assert!(workspace.needs_full_build(ISSUER));
-    for expected in ["index.json", "cert-manager.io.bin"] {
+    assert!(!workspace.needs_full_build(ISSUER));
+    for expected in ["index.bin", "cert-manager.io.bin"] {
         assert_eq!(verdicts(&workspace, file), ["Info not-checked"]);
-        assert_eq!(workspace.missing_catalogue_files(ISSUER), [expected]);
-        let (name, bytes) = BUNDLED_FILES.iter().find(|(name, _)| *name == expected).unwrap();
-        workspace.add_catalogue_file(name, bytes).unwrap();
+        assert_eq!(workspace.missing_catalogue_files(file), [expected]);
+        let bytes = unpacked_file(expected).unwrap();
+        workspace.add_catalogue_file(expected, &bytes).unwrap();
     }
     assert_eq!(verdicts(&workspace, file), [""; 0]);
-    assert_eq!(workspace.missing_catalogue_files(ISSUER), [""; 0]);
-    assert_eq!(
-        workspace.missing_catalogue_files("apiVersion: example.com/v1\n"),
-        [""; 0]
-    );
+    assert_eq!(workspace.missing_catalogue_files(file), [""; 0]);
+    let unknown = workspace.add(File::new("b.yaml", "apiVersion: example.com/v1\n"));
+    assert_eq!(workspace.missing_catalogue_files(unknown), [""; 0]);
 }

@@ -35,7 +35,7 @@ pub enum Request {
     LoadDescriptions,
     /// The attachment is a JSON list of every [`RuleText`].
     LoadRules,
-    /// The attachment is the file of the catalogue that has this name.
+    /// The attachment is the file of the catalogue that has this name, unpacked.
     LoadCatalogueFile(String),
     /// Applies to the queries that follow. A context may be large and seldom changes, so it is not sent with each.
     SetContext(Box<FileContext>),
@@ -58,14 +58,14 @@ pub enum Response {
     Ready,
     /// The request's attachment could not be read.
     Damaged,
-    /// The text has a custom resource. The page should provide this, and ask again.
+    /// The text has a custom resource or CEL. The page should provide this, and ask again.
     Needs(Need),
     Result(QueryResult),
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Need {
-    /// The full build of the worker. The small one knows no custom resources.
+    /// The full build of the worker. The small one has no CEL.
     FullBuild,
     /// The files of the catalogue that have these names.
     CatalogueFiles(Vec<String>),

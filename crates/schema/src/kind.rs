@@ -24,10 +24,10 @@ pub struct Kind {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replacement: Option<String>,
     /// Whether it is defined by a CustomResourceDefinition.
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub custom: bool,
     /// The release of the built-in catalogue, if that is where its CRD is from. The cluster's own CRD may differ.
-    #[serde(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub catalogue_release: Option<String>,
 }
 

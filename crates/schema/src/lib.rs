@@ -6,6 +6,7 @@
 mod bundled;
 mod kind;
 mod packed;
+pub mod type_names;
 mod types;
 mod version;
 
@@ -98,6 +99,43 @@ impl Schema {
         self.type_ids()
             .filter_map(|id| self.object(id))
             .any(|object| object.field(name).is_some())
+    }
+
+    /// Adds a kind of `other` and the types that it is made of. Its `apiVersion`, `kind` and `metadata` become ours.
+    pub fn import(&mut self, other: &Self, kind: &Kind) {
+        let mut kind = kind.clone();
+        kind.root = kind.root.map(|root| self.import_type(other, root));
+        if let (Some(root), Some(header)) = (kind.root, self.object(self.any_kind).cloned())
+            && let Type::Object(object) = &mut self.types[root.index()]
+        {
+            for field in &mut object.fields {
+                if let Some(ours) = header.field(&field.name) {
+                    *field = ours.clone();
+                }
+            }
+        }
+        self.kinds.push(kind);
+    }
+
+    /// Each use of a type gets a copy of its own, as in a kind that is compiled from a CRD.
+    fn import_type(&mut self, other: &Self, id: TypeId) -> TypeId {
+        let mut ty = other[id].clone();
+        match &mut ty {
+            Type::Any => return TypeId::ANY,
+            Type::List(inner) | Type::Map(inner) => *inner = self.import_type(other, *inner),
+            Type::Either(first, second) => {
+                *first = self.import_type(other, *first);
+                *second = self.import_type(other, *second);
+            }
+            Type::Object(object) => {
+                for field in &mut object.fields {
+                    field.ty = self.import_type(other, field.ty);
+                }
+            }
+            _ => {}
+        }
+        self.types.push(ty);
+        TypeId::at(self.types.len() - 1)
     }
 
     /// Resolves a [`Type::Either`]: to its second alternative if that `fits`, or else to its first. Any other type

@@ -19,6 +19,9 @@ const CATALOGUE_TIMEOUT_MS: u32 = 15_000;
 extern "C" {
     #[wasm_bindgen(js_name = compileWasm)]
     fn compile_wasm(response: &Response) -> Promise;
+
+    /// From one `ArrayBuffer` to another. It rejects what is damaged.
+    pub(super) fn inflate(packed: &JsValue) -> Promise;
 }
 
 /// Something that is downloaded when it is first needed.
@@ -35,15 +38,16 @@ pub(crate) enum Asset {
 /// Which of the worker's two wasm files. A greater one can do all that a lesser one can.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Build {
-    BuiltInKinds,
-    /// With charts, overlays, custom resources and the Go tools too.
+    /// For built-in kinds and those of the catalogue.
+    Small,
+    /// With charts, overlays, CRDs, CEL and the Go tools too.
     Full,
 }
 
 impl Build {
     pub(super) fn file_stem(self) -> &'static str {
         match self {
-            Self::BuiltInKinds => "worker",
+            Self::Small => "worker",
             Self::Full => "worker-full",
         }
     }
@@ -95,7 +99,7 @@ impl Asset {
 impl fmt::Display for Asset {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Worker(Build::BuiltInKinds) => write!(f, "checker"),
+            Self::Worker(Build::Small) => write!(f, "checker"),
             Self::Worker(Build::Full) => write!(f, "tools for charts, CRDs and Go"),
             Self::Descriptions => write!(f, "descriptions of fields"),
             Self::Rules => write!(f, "explanations of rules"),

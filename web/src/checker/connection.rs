@@ -9,7 +9,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::RequestCache;
 use yew::Callback;
 
-use super::asset::{Build, DOWNLOAD_TIMEOUT_MS};
+use super::asset::{Build, DOWNLOAD_TIMEOUT_MS, inflate};
 use super::job::JobInput;
 use super::worker::Worker;
 use super::{Asset, Failure};
@@ -91,7 +91,7 @@ impl Connection {
                     self.load_catalogue_files(names).await?
                 }
                 Ok(Response::Ready | Response::Damaged) => return Err(Failure::Crashed),
-                // Only the catalogue called for the full build, and the small one is still running.
+                // Only CEL called for the full build, and the small one is still running.
                 Err(failure) if build > input.required_build() && !failure.is_lost_worker() => {
                     build = input.required_build();
                     false
@@ -108,9 +108,11 @@ impl Connection {
     async fn load_catalogue_files(&mut self, names: Vec<String>) -> Result<bool, Failure> {
         let running = self.running.as_mut().expect("a worker has asked for them");
         for name in names {
-            let Ok(bytes) = Asset::download_catalogue_file(&name, &self.url_of, self.cache).await else {
+            let Ok(packed) = Asset::download_catalogue_file(&name, &self.url_of, self.cache).await else {
                 return Ok(false);
             };
+            // What does not unpack is sent as nothing, which the worker finds damaged.
+            let bytes = inflate(&packed).await.unwrap_or(JsValue::UNDEFINED);
             let Response::Ready = running.send(&Request::LoadCatalogueFile(name), &bytes).await? else {
                 self.cache = RequestCache::Reload;
                 return Ok(false);

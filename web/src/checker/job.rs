@@ -38,14 +38,14 @@ impl JobInput {
     /// The smallest build of the worker that can run the query.
     pub(super) fn required_build(&self) -> Build {
         if matches!(self.query, Query::Redact(_)) {
-            return Build::BuiltInKinds;
+            return Build::Small;
         }
         if self.context.is_in_folder || self.context.is_project() || !self.query.needs_context() {
             return Build::Full;
         }
         let is_lone_manifest = self.context.input_type == InputType::Manifest && self.context.others.is_empty();
         if is_lone_manifest && self.context.previous.is_empty() && !self.text.includes(CRD_KIND, 0) {
-            Build::BuiltInKinds
+            Build::Small
         } else {
             Build::Full
         }

@@ -3,8 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
+use manifix_catalogue::Catalogue;
+
 use super::json_schema::Schemas;
-use super::{Crd, Selection, read};
+use super::{Crd, read};
+use crate::catalogue::Selection;
 use crate::cluster::Cluster;
 use crate::{Role, Workspace};
 
@@ -20,8 +23,9 @@ pub(crate) struct Clusters {
 
 #[derive(Default)]
 struct Compiled {
-    /// By the addresses of their CRDs. A cluster lives for as long as the results of some file rest on it.
-    by_crds: HashMap<Vec<usize>, Shared>,
+    /// By their kinds of the catalogue and the addresses of their CRDs. A cluster lives for as long as the results of
+    /// some file rest on it.
+    by_crds: HashMap<(Selection, Vec<usize>), Shared>,
     /// The one that was asked for last, in case no file's results keep it alive.
     latest: Option<Arc<Cluster>>,
     /// The one that help used last. It has more kinds than the one for checking, which is asked for in between.
@@ -31,11 +35,11 @@ struct Compiled {
 struct Shared {
     cluster: Weak<Cluster>,
     /// Held so that no other CRD can get one of their addresses.
-    _crds: (Selection, Vec<Arc<Crd>>),
+    _crds: Vec<Arc<Crd>>,
 }
 
 impl Workspace {
-    pub(super) fn clusters(&self) -> &Clusters {
+    pub(crate) fn clusters(&self) -> &Clusters {
         self.cache.clusters.get_or_init(|| {
             let mut crds = Vec::new();
             let mut schemas = Schemas::default();
@@ -47,7 +51,7 @@ impl Workspace {
             let base = if crds.is_empty() {
                 self.built_in.clone()
             } else {
-                Arc::new(self.built_in.with_crds(&Selection::default(), &crds))
+                Arc::new(self.built_in.with_crds(&self.catalogue, Selection::new(), &crds))
             };
             let kinds = base.checker.schema().kinds.iter().filter(|kind| kind.custom);
             let given = kinds.map(|kind| (kind.group().to_owned(), kind.name.clone())).collect();
@@ -63,7 +67,7 @@ impl Workspace {
 
 impl Clusters {
     /// Whether a CRD in a context file defines this kind.
-    pub(super) fn has_given(&self, group: &str, kind: &str) -> bool {
+    pub(crate) fn has_given(&self, group: &str, kind: &str) -> bool {
         self.given.contains(&(group.to_owned(), kind.to_owned()))
     }
 
@@ -72,25 +76,22 @@ impl Clusters {
     }
 
     /// The base cluster with these added. The same CRDs give the very same cluster, so results can be kept by it.
-    pub(super) fn with(&self, catalogued: Selection, crds: Vec<Arc<Crd>>) -> Arc<Cluster> {
-        if catalogued.crds.is_empty() && crds.is_empty() {
+    pub(super) fn with(&self, catalogue: &Catalogue, catalogued: Selection, crds: Vec<Arc<Crd>>) -> Arc<Cluster> {
+        if catalogued.is_empty() && crds.is_empty() {
             return self.base.clone();
         }
-        let mut addresses: Vec<usize> = catalogued.crds.iter().map(|(crd, _)| Arc::as_ptr(crd).addr()).collect();
-        addresses.extend(crds.iter().map(|crd| Arc::as_ptr(crd).addr()));
+        let addresses = crds.iter().map(|crd| Arc::as_ptr(crd).addr());
+        let key = (catalogued.clone(), addresses.collect());
         let mut compiled = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = compiled
-            .by_crds
-            .get(&addresses)
-            .and_then(|shared| shared.cluster.upgrade());
+        let known = compiled.by_crds.get(&key).and_then(|shared| shared.cluster.upgrade());
         let cluster = known.unwrap_or_else(|| {
-            let cluster = Arc::new(self.base.with_crds(&catalogued, &crds));
+            let cluster = Arc::new(self.base.with_crds(catalogue, catalogued, &crds));
             compiled.by_crds.retain(|_, shared| shared.cluster.strong_count() > 0);
             compiled.by_crds.insert(
-                addresses,
+                key,
                 Shared {
                     cluster: Arc::downgrade(&cluster),
-                    _crds: (catalogued, crds),
+                    _crds: crds,
                 },
             );
             cluster

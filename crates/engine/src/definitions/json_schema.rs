@@ -10,8 +10,8 @@ use manifix_diagnostic::{FileId, Files};
 use manifix_filetype::CRD_KIND;
 use serde_json::{Map, Value as Json, json};
 
-use super::mentions::Mentions;
 use super::{CRD_API_VERSION, Crd};
+use crate::catalogue::Mentions;
 use crate::workspace::Entry;
 use crate::{File, Workspace};
 

@@ -11,7 +11,6 @@
 //! A file gets only the groups that it mentions. So a repository's unused CRDs are never compiled, and an edit to a CRD
 //! has only the files of its group checked again.
 
-mod catalogue;
 mod clusters;
 mod json_schema;
 mod mentions;
@@ -29,18 +28,16 @@ use manifix_diagnostic::{FileDiagnostic, FileId, RuleCode, Severity};
 use manifix_filetree::normalized;
 use manifix_filetype::{CRD_KIND, Language};
 
-pub(crate) use catalogue::{CatalogueSource, Selection};
 pub(crate) use clusters::Clusters;
 pub(crate) use read::{crds_in, read_crd};
 pub(crate) use rendered::{RenderedCrdMemo, RenderedCrds};
 pub use report::CrdReport;
 
+use crate::catalogue::{Kinds, Mentions, Selection};
 use crate::cluster::Cluster;
 use crate::memo::Memo;
 use crate::workspace::Entry;
 use crate::{Role, Workspace};
-use catalogue::Kinds;
-use mentions::Mentions;
 use read::{CrdDocument, Definition};
 
 /// The only API version whose CRDs are read. Earlier ones need not have a schema for each of their versions.
@@ -52,7 +49,7 @@ const MAX_CRDS_FOR_HELP: usize = 50;
 
 pub(crate) type Crd = manifix_crd::CustomResourceDefinition;
 
-/// What one state of a file defines and mentions. Each is worked out on first use.
+/// What one state of a file defines. Each is worked out on first use.
 #[derive(Default)]
 pub(crate) struct FileDefinitions {
     /// Of an input.
@@ -60,7 +57,6 @@ pub(crate) struct FileDefinitions {
     has_only_crds: OnceLock<bool>,
     /// Of a context file.
     given: OnceLock<Vec<Arc<Crd>>>,
-    mentions: OnceLock<Mentions>,
     /// Handed on to the next state, so that typing in a resource does not compile the CRD beside it again.
     memo: Arc<Memo<CrdDocument>>,
 }
@@ -99,7 +95,7 @@ impl<'a> Manifests<'a> {
     fn of(entry: &'a Entry) -> Self {
         Self {
             entry,
-            mentions: mentions_of(entry),
+            mentions: entry.mentions(),
             own: definitions_of(entry),
         }
     }
@@ -116,7 +112,7 @@ impl Workspace {
     }
 
     fn cluster_for_resources(&self, entry: &Entry) -> Arc<Cluster> {
-        let mentions = mentions_of(entry);
+        let mentions = entry.mentions();
         let groups = mentions.groups_among(self.crd_index().groups.keys());
         let catalogued = self.select_for_mentions(mentions, Kinds::Mentioned);
         self.cluster_with(Some(Manifests::of(entry)), &groups, catalogued)
@@ -125,7 +121,7 @@ impl Workspace {
     /// As [`Self::cluster_for`], with the kinds that the file does not use yet, and the one that `path` starts with.
     pub(crate) fn cluster_for_help(&self, entry: Option<&Entry>, path: Option<&str>) -> Arc<Cluster> {
         let mut catalogued = match entry {
-            Some(entry) => self.select_for_mentions(mentions_of(entry), Kinds::All),
+            Some(entry) => self.select_for_mentions(entry.mentions(), Kinds::All),
             None => Selection::default(),
         };
         if let Some(path) = path {
@@ -133,7 +129,7 @@ impl Workspace {
         }
         let index = self.crd_index();
         let groups = match entry {
-            Some(entry) if index.count > MAX_CRDS_FOR_HELP => mentions_of(entry).groups_among(index.groups.keys()),
+            Some(entry) if index.count > MAX_CRDS_FOR_HELP => entry.mentions().groups_among(index.groups.keys()),
             _ => index.groups.keys().collect(),
         };
         let cluster = self.cluster_with(entry.map(Manifests::of), &groups, catalogued);
@@ -159,7 +155,7 @@ impl Workspace {
                 crds.extend(definition.faultless_crd(&self.built_in.checker, &|| false));
             }
         }
-        clusters.with(catalogued, crds)
+        clusters.with(&self.catalogue, catalogued, crds)
     }
 
     /// Of the CRDs for one kind in other files, the one to judge `manifests` by.
@@ -216,13 +212,6 @@ impl Index {
             self.count += 1;
         }
     }
-}
-
-fn mentions_of(entry: &Entry) -> &Mentions {
-    entry
-        .definitions
-        .mentions
-        .get_or_init(|| Mentions::of(&entry.file.text))
 }
 
 /// Finds the CRDs of a file, and keeps them for the index.

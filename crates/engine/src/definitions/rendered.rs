@@ -5,10 +5,9 @@ use std::sync::Arc;
 use manifix_diagnostic::FileId;
 
 use super::Manifests;
-use super::catalogue::Kinds;
-use super::mentions::Mentions;
 use super::read::{self, CrdDocument, Definition};
 use crate::Workspace;
+use crate::catalogue::{Kinds, Mentions};
 use crate::cluster::Cluster;
 use crate::memo::SharedMemo;
 

@@ -41,26 +41,6 @@ impl Workspace {
         Ok(())
     }
 
-    /// The names of the catalogue's files that `texts` need and the workspace lacks. Ask again once they are added.
-    #[wasm_bindgen(js_name = missingCatalogueFiles)]
-    pub fn missing_catalogue_files(&self, texts: Vec<String>) -> Vec<String> {
-        let mut names = Vec::new();
-        for text in texts {
-            names.extend(self.empty.missing_catalogue_files(&text));
-        }
-        names.sort();
-        names.dedup();
-        names
-    }
-
-    /// Takes the bytes of a file that `missingCatalogueFiles` has named, and throws if they are not that file.
-    #[wasm_bindgen(js_name = addCatalogueFile)]
-    pub fn add_catalogue_file(&mut self, name: &str, bytes: &[u8]) -> Result<(), JsError> {
-        self.empty.add_catalogue_file(name, bytes)?;
-        self.last = None;
-        Ok(())
-    }
-
     /// Takes the bytes of the table of descriptions, and throws if they are not one.
     #[wasm_bindgen(js_name = setDescriptions)]
     pub fn set_descriptions(&mut self, table: &[u8]) -> Result<(), JsError> {

@@ -15,6 +15,7 @@ use manifix_engine::report::problems;
 use manifix_engine::{File, FileId, Language};
 use wasm_bindgen::prelude::*;
 
+use crate::session::need_of;
 use types::{CheckResult, FixOptions, FixResult};
 
 /// Checks and mends manifests for one version of Kubernetes.
@@ -37,10 +38,18 @@ impl Workspace {
         })
     }
 
-    /// Whether `text` seems to hold a custom resource or CEL, which only the full build can check.
-    #[wasm_bindgen(js_name = needsFullBuild)]
-    pub fn needs_full_build(&self, text: &str) -> bool {
-        self.empty.needs_full_build(text)
+    /// What `text` needs and the workspace lacks, as a `Need` or `null`. Ask again once that is provided.
+    pub fn need(&mut self, text: String) -> Result<JsValue, JsError> {
+        let (workspace, file) = self.with_manifest(text);
+        Ok(JsValue::from_serde(&need_of(workspace, file))?)
+    }
+
+    /// Takes the unpacked bytes of a file that `need` has named, and throws if they are not that file.
+    #[wasm_bindgen(js_name = addCatalogueFile)]
+    pub fn add_catalogue_file(&mut self, name: &str, bytes: &[u8]) -> Result<(), JsError> {
+        self.empty.add_catalogue_file(name, bytes)?;
+        self.last = None;
+        Ok(())
     }
 
     /// Finds what the API server would refuse in `text`. Returns a `CheckResult`.

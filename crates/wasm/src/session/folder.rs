@@ -113,7 +113,7 @@ impl Folder {
     pub(super) fn need(&mut self) -> Option<Need> {
         let mut names = BTreeSet::new();
         for id in std::mem::take(&mut self.unprovided) {
-            let missing = self.workspace.missing_catalogue_files(self.workspace.text(id));
+            let missing = self.workspace.missing_catalogue_files(id);
             if !missing.is_empty() {
                 self.unprovided.insert(id);
                 names.extend(missing);

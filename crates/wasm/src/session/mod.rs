@@ -67,7 +67,6 @@ impl WorkerSession {
         match request {
             Request::LoadPack => {
                 self.empty_workspaces.push(Workspace::new(attachment).ok()?);
-                #[cfg(feature = "full")]
                 self.share_catalogue();
             }
             Request::LoadDescriptions => {
@@ -77,7 +76,6 @@ impl WorkerSession {
             Request::LoadRules => {
                 self.rules = manifix_json::from_slice(attachment).ok()?;
             }
-            #[cfg(feature = "full")]
             Request::LoadCatalogueFile(name) => {
                 self.empty_workspaces
                     .first_mut()?
@@ -85,8 +83,6 @@ impl WorkerSession {
                     .ok()?;
                 self.share_catalogue();
             }
-            #[cfg(not(feature = "full"))]
-            Request::LoadCatalogueFile(_) => return None,
             #[cfg(feature = "full")]
             Request::SetContext(context) if context.is_in_folder => self.open_in_folder(*context),
             #[cfg(feature = "full")]
@@ -117,7 +113,6 @@ impl WorkerSession {
     }
 
     /// The first of the empty workspaces is given the catalogue's files. This hands them on to all the others.
-    #[cfg(feature = "full")]
     fn share_catalogue(&mut self) {
         let Some((first, others)) = self.empty_workspaces.split_first_mut() else {
             return;
@@ -128,6 +123,7 @@ impl WorkerSession {
         if let Some(open) = &mut self.open {
             open.workspace.share_catalogue_of(first);
         }
+        #[cfg(feature = "full")]
         if let Some(folder) = &mut self.folder {
             folder.workspace.share_catalogue_of(first);
         }
@@ -143,12 +139,13 @@ impl WorkerSession {
             folder.update(text);
             return folder.need();
         }
-        let open = self.open.as_ref()?;
+        let open = self.open.as_mut()?;
         let reads_manifest = matches!(query, Query::Check | Query::Fix(_) | Query::Assist(_));
         if !reads_manifest || open.context.input_type != InputType::Manifest {
             return None;
         }
-        need_of(&open.workspace, text)
+        open.workspace.change(open.id, text.to_owned());
+        need_of(&open.workspace, open.id)
     }
 
     fn set_descriptions(&mut self, descriptions: Descriptions) {
@@ -256,15 +253,13 @@ impl WorkerSession {
     }
 }
 
-#[cfg(feature = "full")]
-fn need_of(workspace: &Workspace, text: &str) -> Option<Need> {
-    let names = workspace.missing_catalogue_files(text);
+/// What a host has yet to provide before `file` can be checked in full.
+pub(crate) fn need_of(workspace: &Workspace, file: FileId) -> Option<Need> {
+    if cfg!(not(feature = "full")) && workspace.needs_full_build(workspace.text(file)) {
+        return Some(Need::FullBuild);
+    }
+    let names = workspace.missing_catalogue_files(file);
     (!names.is_empty()).then_some(Need::CatalogueFiles(names))
-}
-
-#[cfg(not(feature = "full"))]
-fn need_of(workspace: &Workspace, text: &str) -> Option<Need> {
-    workspace.needs_full_build(text).then_some(Need::FullBuild)
 }
 
 impl OpenFile {

@@ -6,7 +6,7 @@ pub(crate) mod missing_field;
 pub(crate) mod not_checked;
 pub(crate) mod syntax;
 pub(crate) mod unknown_field;
-mod unknown_kind;
+pub(crate) mod unknown_kind;
 mod unserved_version;
 pub(crate) mod wrong_type;
 

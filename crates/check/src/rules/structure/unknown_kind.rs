@@ -3,7 +3,7 @@ use manifix_schema::{Kind, Schema};
 use crate::rules::prelude::*;
 use crate::spelling::is_within_distance;
 
-pub(super) static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     code: RuleCode::UnknownKind,
     severity: Severity::Error,
     explanation: "No Kubernetes version has this kind in this API version, and no custom resource could add it. \

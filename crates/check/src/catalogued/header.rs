@@ -1,13 +1,14 @@
 //! Explains an `apiVersion` and a `kind` that name no known kind, where the catalogue has one that was probably meant.
 
-use manifix_catalogue::{FormerGroup, former_group};
-use manifix_check::{Cause, Caveat, Finding, Subject, Violation, extension};
 use manifix_diagnostic::wording::{backticked, list};
 use manifix_diagnostic::{Edit, Fix, RuleCode};
 use manifix_schema::{Kind, Schema};
 use manifix_yaml::Node;
 
 use super::typo::{is_clear_typo, is_typo_of_group};
+use super::{FormerGroup, former_group};
+use crate::rules::structure::unknown_kind::RULE;
+use crate::{Cause, Caveat, Finding, Subject, Violation};
 
 pub(super) struct Header<'a> {
     pub(super) api_version: &'a str,
@@ -171,7 +172,7 @@ impl<'a> Header<'a> {
 }
 
 fn unknown_kind<'a>(node: Node<'a>, fault: Fault<'a>) -> Finding<'a> {
-    Finding::on_span(extension::rule(RuleCode::UnknownKind).id(), node.span(), fault)
+    Finding::on_span(RULE.id(), node.span(), fault)
 }
 
 fn caveat_for(kind: &Kind) -> Option<Caveat<'_>> {

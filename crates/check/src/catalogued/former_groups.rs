@@ -11,7 +11,7 @@ pub struct FormerGroup {
     pub is_still_in_use: bool,
 }
 
-pub(crate) const FORMER_GROUPS: [FormerGroup; 4] = [
+pub const FORMER_GROUPS: [FormerGroup; 4] = [
     FormerGroup {
         name: "ark.heptio.com",
         successor: "velero.io",

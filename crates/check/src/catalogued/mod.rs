@@ -4,18 +4,20 @@
 //! a value or a version that the catalogue does not know may be right, and a required field may be filled in. Such a
 //! finding gets a [`Caveat`], which makes it a warning, unless it is a clear typo.
 
+mod former_groups;
 mod header;
 mod placement;
-pub(crate) mod typo;
+mod typo;
 
-use std::collections::HashSet;
+pub use former_groups::{FORMER_GROUPS, FormerGroup, former_group};
+pub use typo::is_typo_of_group;
 
-use manifix_check::spelling::is_within_distance;
-use manifix_check::{Cause, Caveat, Finding, fits};
 use manifix_diagnostic::RuleCode;
 use manifix_schema::{Schema, Type, TypeId};
 use manifix_yaml::{Entry, Node, Value};
 
+use crate::spelling::is_within_distance;
+use crate::{Cause, Caveat, Finding, fits};
 use typo::is_clear_typo;
 
 /// How far the text shows that a finding is the author's mistake.
@@ -24,11 +26,6 @@ enum Evidence {
     /// It is one if `repair` can name its cause.
     Suggestive,
     None,
-}
-
-/// What hover and `explain` say of each kind. The packages have no description of a kind as a whole.
-pub(crate) fn description(release: &str) -> String {
-    format!("From the built-in catalogue of {release}. To check CEL rules and limits on values, give the real CRD.")
 }
 
 /// Revises the `findings` of an `object`, if its kind is in the catalogue or seems meant to be.
@@ -70,11 +67,13 @@ pub(crate) fn revise<'a>(schema: &'a Schema, object: Node<'a>, findings: &mut [F
     }
 }
 
-fn missing_fields(findings: &[Finding]) -> HashSet<String> {
-    let mut names = HashSet::new();
+fn missing_fields(findings: &[Finding]) -> Vec<String> {
+    let mut names = Vec::new();
     for finding in findings {
-        if let Cause::MissingField { path, .. } = &finding.cause {
-            names.insert(path.clone());
+        if let Cause::MissingField { path, .. } = &finding.cause
+            && !names.contains(path)
+        {
+            names.push(path.clone());
         }
     }
     names
@@ -85,8 +84,8 @@ struct Resource<'a> {
     schema: &'a Schema,
     root: Node<'a>,
     root_type: TypeId,
-    /// The names of the required fields that it lacks, anywhere.
-    missing_fields: HashSet<String>,
+    /// The names of the required fields that it lacks, anywhere. A kind has few such names.
+    missing_fields: Vec<String>,
 }
 
 impl<'a> Resource<'a> {
@@ -113,7 +112,7 @@ impl<'a> Resource<'a> {
     fn evidence_for_unknown_field(&self, entry: Entry<'a>, parent: TypeId) -> Evidence {
         if self.is_misspelt(entry, parent) {
             Evidence::Conclusive
-        } else if self.missing_fields.contains(entry.name()) || self.seems_misplaced(entry) {
+        } else if self.missing_fields.iter().any(|name| name == entry.name()) || self.seems_misplaced(entry) {
             Evidence::Suggestive
         } else {
             Evidence::None

@@ -3,7 +3,7 @@
 //! Real names are often one edit apart: `uid` and `gid`, `httpPort` and `httpsPort`, `apiKey` and `appKey`, `VMAgent`
 //! and `VLAgent`, `ipv4` and `ipv6`. Edits of these sorts are therefore never taken for a typo.
 
-use manifix_check::spelling::typo_distance;
+use crate::spelling::typo_distance;
 
 /// The fewest letters of a word in which a letter too many or too few is a typo, counting that letter.
 const MIN_WORD_FOR_INSERTION: usize = 4;
