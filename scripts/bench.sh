@@ -23,7 +23,7 @@ command_bench() {
   node target/bench/main.mjs "$CACHE"/schemas/*/*/v1.34.0-local-strict/_definitions.json "$CACHE/kubeconform/kubeconform"
 }
 
-## bench-page: Time typing and CRD generation in Chromium, and watch its memory
+## bench-page: Time typing, in one file and in a large folder, and CRD generation in Chromium, and watch its memory
 command_bench-page() {
   need_chromium
   build_site

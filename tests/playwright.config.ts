@@ -35,7 +35,7 @@ export default defineConfig({
       },
     },
     { name: "packaging", testDir: "packaging", testMatch: "*.spec.ts" },
-    { name: "benchmark", testMatch: "benchmark.ts", timeout: 600_000 },
+    { name: "benchmark", testMatch: "benchmark*.ts", timeout: 600_000 },
     {
       name: "screenshot",
       testMatch: "screenshot.ts",

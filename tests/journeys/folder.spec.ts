@@ -1,74 +1,15 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-
-import type { Locator } from "@playwright/test";
-import { unzipSync } from "fflate";
-
 import { expectAccessible } from "./axe";
 import { expect, test } from "./fixtures";
-import { OPENING, OPENING_MENDED, type Playground, SECRET, example } from "./playground";
+import { type Files, Folder, write } from "./folder";
+import { OPENING, OPENING_MENDED, SECRET, example } from "./playground";
 
 const CLEAN = example("clean");
 const GO = 'package v1\n\ntype ASpec struct {\n\tSize int32 `json:"size"`\n}\n';
 const UNKNOWN_KIND = "apiVersion: nobody.example/v1\nkind: Gadget\nmetadata:\n  name: gadget\n";
 
-type Files = Record<string, string | Buffer>;
-
 /** The same Pod under another name, so that it is no duplicate. */
 function named(name: string, pod = OPENING): string {
   return pod.replace(/^ {2}name: .*/m, `  name: ${name}`);
-}
-
-/** Writes a folder named `shop`, and gives its path. */
-function write(files: Files): string {
-  const root = test.info().outputPath("shop");
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, name)), { recursive: true });
-    writeFileSync(join(root, name), content);
-  }
-  return root;
-}
-
-/** The folder view, as a user finds things on it. */
-class Folder {
-  readonly overview: Locator;
-  readonly status: Locator;
-  readonly rows: Locator;
-
-  constructor(private readonly playground: Playground) {
-    this.overview = playground.page.getByRole("region", { name: "Folder results" });
-    this.status = this.overview.getByRole("status");
-    this.rows = playground.page.getByRole("treeitem");
-  }
-
-  static async drop(playground: Playground, files: Files): Promise<Folder> {
-    await playground.drop([write(files)]);
-    const folder = new Folder(playground);
-    await folder.settled();
-    return folder;
-  }
-
-  async settled(): Promise<void> {
-    await expect(this.overview).toHaveAttribute("aria-busy", "false", { timeout: 80_000 });
-  }
-
-  row(name: string): Locator {
-    return this.playground.page.getByRole("treeitem", { name, exact: true });
-  }
-
-  async fixAll(): Promise<void> {
-    await this.playground.button("Fix all files").click();
-    await this.playground.button("Accept").click();
-    await expect(this.playground.button("Undo the fixes")).toBeVisible();
-    await this.settled();
-  }
-
-  async zip(choice: "Changed files" | "All files"): Promise<Record<string, Buffer>> {
-    await this.playground.button("Download").click();
-    const [name, zip] = await this.playground.download(choice);
-    expect(name).toBe("shop.zip");
-    return Object.fromEntries(Object.entries(unzipSync(zip)).map(([path, bytes]) => [path, Buffer.from(bytes)]));
-  }
 }
 
 test.beforeEach(async ({ playground }) => {

@@ -10,12 +10,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::FixScope;
 
+/// A hash of the summaries of some files. It is signed, as every number that `manifix_json` reads is.
+pub type Digest = i64;
+
 #[derive(Debug, Serialize, Deserialize)]
 pub enum FolderQuery {
     /// Do the slow part of checking these files.
     Prepare(Range<usize>),
     /// A file's problems may depend on any other file, so this is quick only once all have been prepared.
-    Summarize(Range<usize>),
+    /// The digest is that of the summaries that the page has of these files.
+    Summarize(Range<usize>, Option<Digest>),
     /// Work out the fixes of all files. The folder stays as it is.
     Fix(FixScope),
 }
@@ -23,7 +27,9 @@ pub enum FolderQuery {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum FolderResult {
     Prepared,
-    Summaries(Vec<FileSummary>),
+    Summaries(Digest, Vec<FileSummary>),
+    /// They are those of the digest that was given.
+    SameSummaries,
     Fixed(FolderFix),
 }
 

@@ -13,7 +13,7 @@ use super::asset::{Build, DOWNLOAD_TIMEOUT_MS, inflate};
 use super::job::JobInput;
 use super::worker::Worker;
 use super::{Asset, Failure};
-use crate::folder::{FolderFile, SharedFiles};
+use crate::folder::SharedFiles;
 use crate::json::to_json;
 
 /// How long the worker may take over one request, so that an endless loop does not hang the checker. After that, a new
@@ -155,8 +155,7 @@ impl Connection {
             if running.context.as_ref() != Some(&input.context) {
                 running.set_context(&input.context).await?;
             }
-            let folder = self.folder.borrow().clone();
-            running.update_folder(&folder).await?;
+            running.update_folder(&self.folder).await?;
         }
 
         let request = if Date::now() < self.catalogue_retry_time {
@@ -217,8 +216,12 @@ impl RunningWorker {
     }
 
     /// Sends the files that the worker does not have as they are now.
-    async fn update_folder(&mut self, folder: &[Rc<FolderFile>]) -> Result<(), Failure> {
-        for (index, file) in folder.iter().enumerate() {
+    async fn update_folder(&mut self, folder: &SharedFiles) -> Result<(), Failure> {
+        let files = folder.all();
+        // New files come first, because the worker knows a file by the order in which they arrive.
+        let unsent = self.folder_revisions.len()..files.len();
+        for index in unsent.chain(folder.opened()) {
+            let file = &files[index];
             let revision = file.revision();
             if self.folder_revisions.get(index) == Some(&revision) {
                 continue;

@@ -68,7 +68,7 @@ pub(crate) struct QueryHandle {
 impl WorkerClient {
     /// `url_of` gives the absolute URL of a file of the release, such as `packs/1.34.json`.
     pub fn start(url_of: Callback<String, String>) -> Self {
-        Self::for_folder(url_of, Rc::default())
+        Self::for_folder(url_of, SharedFiles::default())
     }
 
     /// Its worker is given the files of `folder` once, and then their changes, before each query.

@@ -14,7 +14,36 @@ use crate::Editor;
 pub(crate) type FolderFiles = Rc<[Rc<FolderFile>]>;
 
 /// The latest list, for those who outlive it. Files are only ever added, at its end.
-pub(crate) type SharedFiles = Rc<RefCell<FolderFiles>>;
+#[derive(Clone, Default)]
+pub(crate) struct SharedFiles {
+    all: Rc<RefCell<FolderFiles>>,
+    opened: OpenedIndexes,
+}
+
+/// The indexes of the files that have an editor.
+type OpenedIndexes = Rc<RefCell<Vec<usize>>>;
+
+impl SharedFiles {
+    pub(crate) fn all(&self) -> FolderFiles {
+        self.all.borrow().clone()
+    }
+
+    /// The indexes of the only files that can have changed, so that a keystroke need not go over all of them.
+    pub(crate) fn opened(&self) -> Vec<usize> {
+        self.opened.borrow().clone()
+    }
+
+    /// Returns the new list.
+    pub(super) fn add(&self, added: impl IntoIterator<Item = FolderFile>) -> FolderFiles {
+        let mut files = self.all().to_vec();
+        for mut file in added {
+            file.listing = (files.len(), self.opened.clone());
+            files.push(Rc::new(file));
+        }
+        self.all.replace(files.into());
+        self.all()
+    }
+}
 
 /// Its texts are JavaScript strings, so that a large folder is not copied into the wasm memory.
 pub(crate) struct FolderFile {
@@ -30,6 +59,8 @@ pub(crate) struct FolderFile {
     original: JsString,
     /// Made when the file is first opened or changed. From then on it has the text.
     editor: OnceCell<Rc<Editor>>,
+    /// Its index, and the list that is to have that once there is an editor.
+    listing: (usize, OpenedIndexes),
     /// The text that the last zip held.
     downloaded: RefCell<Option<JsString>>,
 }
@@ -43,6 +74,7 @@ impl FolderFile {
             original: content.replace_by_pattern(&RegExp::new("\\r\\n?", "g"), "\n"),
             content,
             editor: OnceCell::new(),
+            listing: Default::default(),
             downloaded: RefCell::default(),
         }
     }
@@ -74,8 +106,11 @@ impl FolderFile {
     }
 
     pub(super) fn editor(&self) -> &Rc<Editor> {
-        self.editor
-            .get_or_init(|| Rc::new(Editor::new(&String::from(&self.content))))
+        self.editor.get_or_init(|| {
+            let (index, opened) = &self.listing;
+            opened.borrow_mut().push(*index);
+            Rc::new(Editor::new(&String::from(&self.content)))
+        })
     }
 
     /// The length that it was read with, in UTF-16.

@@ -2,18 +2,19 @@
 
 use std::rc::Rc;
 
-use manifix_protocol::folder::Counts;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::Host;
-use super::overview::describe_problems;
 use super::survey::Survey;
 use super::tree::Tree;
+use super::tree_rows::{Row, Rows, Status, row_id};
 
 /// A tree with no more nodes than this starts expanded, since it fits on the screen.
 const MAX_NODES_EXPANDED_AT_FIRST: usize = 30;
+/// How many neighbouring nodes are rendered as one. A change to a row then costs only the rows of its block.
+const NODES_PER_BLOCK: usize = 64;
 
 #[derive(PartialEq, Properties)]
 pub(super) struct FileTreeProps {
@@ -33,14 +34,8 @@ pub(super) struct FileTree {
     focused: usize,
     /// The node to bring into view after the next render.
     to_reveal: Option<usize>,
-}
-
-/// Of a file, or of all that is in a folder.
-#[derive(Clone, Copy, Default)]
-struct Status {
-    counts: Counts,
-    is_changed: bool,
-    is_skipped: bool,
+    /// The same for every render, so that a block of unchanged rows has equal properties.
+    send: Callback<Message>,
 }
 
 pub(super) enum Message {
@@ -73,6 +68,7 @@ impl Component for FileTree {
             statuses: statuses(ctx.props()),
             focused: 0,
             to_reveal: None,
+            send: ctx.link().callback(|message| message),
         }
     }
 
@@ -120,9 +116,14 @@ impl Component for FileTree {
             event.prevent_default();
             Some(message)
         });
+        let blocks = visible.chunk_by(|one, next| one / NODES_PER_BLOCK == next / NODES_PER_BLOCK);
+        let block = |nodes: &[usize]| {
+            let rows: Vec<Row> = nodes.iter().map(|&node| self.row(ctx.props(), node)).collect();
+            html! { <Rows key={nodes[0] / NODES_PER_BLOCK} {rows} send={&self.send} /> }
+        };
         html! {
             <ul class="tree" role="tree" aria-label="Files" {onkeydown}>
-                { for visible.into_iter().map(|node| self.row(ctx, node)) }
+                { for blocks.map(block) }
             </ul>
         }
     }
@@ -164,48 +165,17 @@ impl FileTree {
         }
     }
 
-    fn row(&self, ctx: &Context<Self>, index: usize) -> Html {
-        let node = &ctx.props().tree.nodes[index];
-        let status = self.statuses[index];
-        let Counts { errors, warnings, .. } = status.counts;
-        let is_open = node.file.is_some() && node.file == ctx.props().open;
-        let is_expanded = node.file.is_none().then(|| self.is_expanded[index].to_string());
-        html! {
-            <li
-                key={index}
-                id={row_id(index)}
-                role="treeitem"
-                class={classes!(status.is_skipped.then_some("skipped"), status.is_changed.then_some("changed"))}
-                style={format!("--depth: {}", node.depth)}
-                tabindex={if index == self.focused { "0" } else { "-1" }}
-                title={status.describe()}
-                aria-label={&node.label}
-                aria-level={(node.depth + 1).to_string()}
-                aria-expanded={is_expanded}
-                aria-selected={is_open.to_string()}
-                onfocus={ctx.link().callback(move |_| Message::Focused(index))}
-                onclick={ctx.link().callback(move |_| Message::Chosen(index))}
-            >
-                <span class="name">{ &node.label }</span>
-                if errors > 0 { <span class="count error">{ errors }</span> }
-                if warnings > 0 { <span class="count warning">{ warnings }</span> }
-            </li>
+    fn row(&self, props: &FileTreeProps, index: usize) -> Row {
+        let node = &props.tree.nodes[index];
+        Row {
+            index,
+            label: node.label.clone(),
+            depth: node.depth,
+            status: self.statuses[index],
+            is_focused: index == self.focused,
+            is_open: node.file.is_some() && node.file == props.open,
+            is_expanded: node.file.is_none().then(|| self.is_expanded[index]),
         }
-    }
-}
-
-impl Status {
-    /// Such as "2 errors, changed".
-    fn describe(self) -> Option<String> {
-        let mut parts = Vec::new();
-        parts.extend(describe_problems(self.counts));
-        if self.is_skipped {
-            parts.push("skipped".to_owned());
-        }
-        if self.is_changed {
-            parts.push("changed".to_owned());
-        }
-        (!parts.is_empty()).then(|| parts.join(", "))
     }
 }
 
@@ -239,8 +209,4 @@ fn message_of_key(event: &KeyboardEvent, focused: usize) -> Option<Message> {
         _ => return None,
     };
     Some(Message::Moved(direction))
-}
-
-fn row_id(node: usize) -> String {
-    format!("node-{node}")
 }

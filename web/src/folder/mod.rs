@@ -14,6 +14,7 @@ mod project;
 mod state;
 mod survey;
 mod tree;
+mod tree_rows;
 mod view;
 
 pub(crate) use file::{FolderFile, FolderFiles, SharedFiles};

@@ -32,7 +32,7 @@ const LISTS: [(List, &str); 3] = [
     (List::Skipped, "Skipped"),
 ];
 
-#[derive(PartialEq, Properties)]
+#[derive(Properties)]
 pub(super) struct OverviewProps {
     pub(super) files: FolderFiles,
     /// A sentence on each file that could not be read.
@@ -42,6 +42,13 @@ pub(super) struct OverviewProps {
     /// It stays mounted behind an open file, so that the user finds the list as they left it.
     pub(super) is_hidden: bool,
     pub(super) send: Callback<Message>,
+}
+
+/// While it is hidden, no change has it rendered again. Typing in a file would otherwise go over all files.
+impl PartialEq for OverviewProps {
+    fn eq(&self, other: &Self) -> bool {
+        self.is_hidden && other.is_hidden
+    }
 }
 
 #[component]
@@ -65,14 +72,8 @@ pub(super) fn Overview(props: &OverviewProps) -> Html {
     let current = props.survey.as_ref().filter(|_| *status == SurveyStatus::Done);
     let total = current.map(|survey| survey.total).unwrap_or_default();
     let fix_all = |warnings| send.reform(move |_| Message::FixAll(FixScope { guess: false, warnings }));
-    let is_busy = matches!(status, SurveyStatus::Running(_));
     html! {
-        <section
-            class="results overview"
-            aria-label="Folder results"
-            aria-busy={is_busy.to_string()}
-            hidden={props.is_hidden}
-        >
+        <>
             <header>
                 <div role="status">{ heading(props) }</div>
                 <button
@@ -111,7 +112,7 @@ pub(super) fn Overview(props: &OverviewProps) -> Html {
                     { Listing { props, survey, list: *list }.view(*limit, on_more) }
                 </div>
             }
-        </section>
+        </>
     }
 }
 

@@ -11,14 +11,10 @@ use crate::components::OutputRequest;
 use crate::snapshot::MAX_TABS;
 
 impl FolderView {
-    pub(super) fn has_projects(&self) -> bool {
-        self.files.iter().any(|file| describes_its_folder(&file.name))
-    }
-
     /// Whether tabs can hold all of it, so that it can be kept in a draft and shared.
     pub(super) fn fits_in_tabs(&self) -> bool {
-        let is_all_text = self.unreadable.is_empty() && self.files.iter().all(|file| file.bytes.is_none());
-        self.files.len() <= MAX_TABS && is_all_text && self.has_projects()
+        let is_all_text = || self.unreadable.is_empty() && self.files.iter().all(|file| file.bytes.is_none());
+        self.files.len() <= MAX_TABS && self.has_projects && is_all_text()
     }
 
     pub(super) fn handle_output_request(&mut self, request: OutputRequest) {
@@ -43,9 +39,8 @@ impl FolderView {
         }
         let index = self.index_of(name).unwrap_or(self.files.len());
         if index == self.files.len() {
-            let added = Rc::new(FolderFile::added(name.to_owned(), &text));
-            self.files = self.files.iter().cloned().chain([added]).collect();
-            self.shared_files.replace(self.files.clone());
+            self.files = self.shared_files.add([FolderFile::added(name.to_owned(), &text)]);
+            self.has_projects |= describes_its_folder(name);
             self.tree = Rc::new(Tree::new(self.files.iter().map(|file| file.name.as_str())));
             self.survey_soon();
         }

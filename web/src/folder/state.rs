@@ -7,6 +7,7 @@ use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
 use js_sys::JsString;
 use manifix_diagnostic::report::Range;
+use manifix_filetype::describes_its_folder;
 use manifix_protocol::{FixScope, RenderOptions};
 use manifix_schema::Version;
 use wasm_bindgen::JsValue;
@@ -38,6 +39,8 @@ pub struct FolderView {
     pub(super) files: FolderFiles,
     /// The same, for the checker.
     pub(super) shared_files: SharedFiles,
+    /// Whether there is a chart or an overlay among them.
+    pub(super) has_projects: bool,
     /// A sentence on each file that could not be read.
     pub(super) unreadable: Rc<[String]>,
     pub(super) tree: Rc<Tree>,
@@ -141,14 +144,15 @@ impl Component for FolderView {
             Some(bytes) => FolderFile::binary(file.name(), bytes.into()),
             None => FolderFile::new(file.name(), file.text()),
         };
-        let files: FolderFiles = host.files().into_iter().map(file_of).map(Rc::new).collect();
-        let shared_files = SharedFiles::new(files.clone().into());
+        let shared_files = SharedFiles::default();
+        let files = shared_files.add(host.files().into_iter().map(file_of));
         let unreadable: Vec<OpenedFile> = from_js(&host.unreadable());
         let assets = host.assets();
         let url_of = Callback::from(move |name| format!("{assets}{name}"));
         let send = ctx.link().callback(|message| message);
         send.emit(Message::Survey);
         Self {
+            has_projects: files.iter().any(|file| describes_its_folder(&file.name)),
             unreadable: unreadable.iter().filter_map(OpenedFile::error_message).collect(),
             tree: Rc::new(Tree::new(files.iter().map(|file| file.name.as_str()))),
             checker: WorkerClient::for_folder(url_of, shared_files.clone()),
@@ -312,7 +316,9 @@ impl FolderView {
     fn start_survey(&mut self) {
         self.survey_timer = None;
         self.status = SurveyStatus::Running(0);
-        let surveying = self.surveyor().survey(self.send.reform(Message::SurveyProgressed));
+        let surveying = self
+            .surveyor()
+            .survey(self.survey.clone(), self.send.reform(Message::SurveyProgressed));
         self.running_survey = Some(self.spawn(async { Message::Surveyed(surveying.await) }));
     }
 
@@ -376,7 +382,7 @@ impl FolderView {
 fn guard_unsaved_changes(files: SharedFiles) -> EventListener {
     let cancellable = EventListenerOptions::enable_prevent_default();
     EventListener::new_with_options(&gloo::utils::window(), "beforeunload", cancellable, move |event| {
-        if files.borrow().iter().any(|file| file.has_unsaved_changes()) {
+        if files.all().iter().any(|file| file.has_unsaved_changes()) {
             event.prevent_default();
         }
     })

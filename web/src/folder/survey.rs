@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use manifix_protocol::folder::{Counts, FileSummary, FolderFix, FolderQuery, FolderResult};
+use manifix_protocol::folder::{Counts, Digest, FileSummary, FolderFix, FolderQuery, FolderResult};
 use manifix_protocol::{FileContext, FixScope, InputType, Query, QueryResult, RenderOptions};
 use manifix_schema::Version;
 use yew::Callback;
@@ -25,6 +25,8 @@ pub struct Survey {
     /// One for each file of the folder.
     pub(super) files: Vec<SurveyedFile>,
     pub(super) total: Counts,
+    /// One for each slice. The worker does not send the same summaries again.
+    digests: Vec<Digest>,
 }
 
 #[derive(PartialEq, Eq)]
@@ -32,7 +34,7 @@ pub(super) struct SurveyedFile {
     /// The revision that was checked.
     pub(super) revision: u32,
     pub(super) is_changed: bool,
-    pub(super) summary: FileSummary,
+    pub(super) summary: Rc<FileSummary>,
 }
 
 /// Asks the worker about the whole folder.
@@ -47,7 +49,11 @@ pub(super) struct Surveyor {
 
 impl Surveyor {
     /// `on_progress` gets the number of files that have been checked. No file may change while this runs.
-    pub(super) async fn survey(self, on_progress: Callback<usize>) -> Result<Survey, Failure> {
+    pub(super) async fn survey(
+        self,
+        earlier: Option<Rc<Survey>>,
+        on_progress: Callback<usize>,
+    ) -> Result<Survey, Failure> {
         let slices = self.slices();
         for slice in &slices {
             self.ask(FolderQuery::Prepare(slice.clone())).await?;
@@ -58,11 +64,22 @@ impl Surveyor {
             version: self.version,
             files: Vec::new(),
             total: Counts::default(),
+            digests: Vec::new(),
         };
-        for slice in slices {
-            let FolderResult::Summaries(summaries) = self.ask(FolderQuery::Summarize(slice.clone())).await? else {
-                return Err(Failure::Crashed);
+        for (index, slice) in slices.into_iter().enumerate() {
+            let known = earlier.as_ref().and_then(|earlier| earlier.digests.get(index).copied());
+            let answer = self.ask(FolderQuery::Summarize(slice.clone(), known)).await?;
+            let (digest, summaries): (Digest, Vec<Rc<FileSummary>>) = match (answer, &earlier) {
+                (FolderResult::Summaries(digest, summaries), _) => {
+                    (digest, summaries.into_iter().map(Rc::new).collect())
+                }
+                (FolderResult::SameSummaries, Some(earlier)) => {
+                    let files = earlier.files[slice.clone()].iter();
+                    (earlier.digests[index], files.map(|file| file.summary.clone()).collect())
+                }
+                _ => return Err(Failure::Crashed),
             };
+            survey.digests.push(digest);
             for (file, summary) in self.files[slice].iter().zip(summaries) {
                 survey.total.add(summary.counts);
                 survey.files.push(SurveyedFile {

@@ -9,6 +9,7 @@ use yew::prelude::*;
 use super::dialogs::FolderDialog;
 use super::file_tree::FileTree;
 use super::overview::Overview;
+use super::state::SurveyStatus;
 use super::{FolderView, Message};
 use crate::components::controls::{CopyButton, Icon, OptionGroup, Picker, button, icon_button};
 use crate::components::{Output, Workbench};
@@ -17,6 +18,7 @@ use crate::site::theme;
 impl FolderView {
     pub(super) fn page(&self) -> Html {
         let is_overview = self.open.is_none();
+        let is_surveying = matches!(self.status, SurveyStatus::Running(_));
         html! {
             <>
                 { self.masthead() }
@@ -46,17 +48,24 @@ impl FolderView {
                         </p>
                     </nav>
                     <div class="pane">
-                        <Overview
-                            files={&self.files}
-                            unreadable={&self.unreadable}
-                            survey={self.survey.clone()}
-                            status={self.status}
-                            is_hidden={!is_overview}
-                            send={&self.send}
-                        />
+                        <section
+                            class="results overview"
+                            aria-label="Folder results"
+                            aria-busy={is_surveying.to_string()}
+                            hidden={!is_overview}
+                        >
+                            <Overview
+                                files={&self.files}
+                                unreadable={&self.unreadable}
+                                survey={self.survey.clone()}
+                                status={self.status}
+                                is_hidden={!is_overview}
+                                send={&self.send}
+                            />
+                        </section>
                         if let Some(index) = self.open { { self.file_bar(index) }{ self.workbench(index) } }
                     </div>
-                    if let Some(index) = self.open.filter(|_| self.has_projects()) { { self.output(index) } }
+                    if let Some(index) = self.open.filter(|_| self.has_projects) { { self.output(index) } }
                 </main>
                 <aside class="remarks" aria-label="Messages">{ self.notice() }</aside>
                 if let Some(dialog) = &self.dialog { { self.dialog(dialog) } }

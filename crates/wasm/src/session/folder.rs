@@ -2,6 +2,7 @@
 //! those of a folder.
 
 use std::collections::{BTreeSet, HashMap};
+use std::hash::{DefaultHasher, Hasher};
 use std::path::PathBuf;
 
 use manifix_engine::report::problems;
@@ -9,7 +10,9 @@ use manifix_engine::{
     ChartOptions, Content, File, FileDiagnostic, FileId, FileReport, Files, Language, Severity, Workspace,
     is_checked_in_folders,
 };
-use manifix_protocol::folder::{Counts, FileSummary, FixedFile, FolderFix, FolderQuery, FolderResult, ListedProblem};
+use manifix_protocol::folder::{
+    Counts, Digest, FileSummary, FixedFile, FolderFix, FolderQuery, FolderResult, ListedProblem,
+};
 use manifix_protocol::{FileContext, FixResult, FixScope, Need, Problems, Query, QueryResult};
 
 use super::{OpenFile, fix_options, previous};
@@ -224,9 +227,14 @@ impl Folder {
                 }
                 FolderResult::Prepared
             }
-            FolderQuery::Summarize(slice) => {
-                let summaries = self.ids[slice].iter().map(|&id| self.summarize(id));
-                FolderResult::Summaries(summaries.collect())
+            FolderQuery::Summarize(slice, known) => {
+                let summaries: Vec<_> = self.ids[slice].iter().map(|&id| self.summarize(id)).collect();
+                let digest = digest_of(&summaries);
+                if known == Some(digest) {
+                    FolderResult::SameSummaries
+                } else {
+                    FolderResult::Summaries(digest, summaries)
+                }
             }
             FolderQuery::Fix(scope) => FolderResult::Fixed(self.fix(scope)),
         }
@@ -290,6 +298,12 @@ impl Folder {
         }
         FolderFix { files, errors_left }
     }
+}
+
+fn digest_of(summaries: &[FileSummary]) -> Digest {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(&serde_json::to_vec(summaries).expect("a summary is plain data"));
+    hasher.finish().cast_signed()
 }
 
 fn has_sure_fix(diagnostic: &&FileDiagnostic) -> bool {
