@@ -1,7 +1,6 @@
 // Writes Helm charts of the sort that public repositories hold: helpers, `tpl`, `toYaml`, checksums and switches.
 
-/** Texts by their paths in the chart's folder. */
-export type ChartFiles = Record<string, string>;
+import type { Files } from "./processes.js";
 
 const COMPONENTS = ["api", "web", "worker", "search", "billing", "mailer", "gateway"];
 
@@ -134,7 +133,7 @@ ${name}:
 }
 
 /** The templates of one component, by their file names. */
-function templatesOf(name: string): ChartFiles {
+function templatesOf(name: string): Files {
   const own = `.Values.${name}`;
   const fullname = `{{ include "shop.fullname" . }}-${name}`;
   const component = `(dict "component" "${name}" "context" $)`;
@@ -267,11 +266,11 @@ ${body}
 }
 
 /** A chart with seven templates for each component, and a file of helpers. The first component is `api`. */
-export function chart(componentCount: number): ChartFiles {
+export function chart(componentCount: number): Files {
   const names = Array.from({ length: componentCount }, (_: unknown, index: number) => {
     return COMPONENTS[index] ?? `shard${String(index)}`;
   });
-  const files: ChartFiles = {
+  const files: Files = {
     "Chart.yaml": 'apiVersion: v2\nname: shop\nversion: 1.4.0\nappVersion: "2.7.1"\n',
     "values.yaml": SHARED_VALUES + names.map(valuesOf).join(""),
     "templates/_helpers.tpl": HELPERS,

@@ -1,7 +1,6 @@
 // The inputs of the growth benchmark, each of any size.
 import { bundle, longDocument } from "./manifests.js";
-
-export type Files = Record<string, string>;
+import type { Files } from "./processes.js";
 
 export interface GrowingInput {
   /** What is counted, in the plural. */
@@ -93,16 +92,6 @@ const chart = (count: number): Files => ({
   ...forEach(count, (at: string) => ({ [`templates/${at}.yaml`]: service(`{{ .Values.prefix }}${at}`, "selectr") })),
 });
 
-/** They share one base, and each adds a Service with a typo. */
-const overlays = (count: number): Files => ({
-  "base/kustomization.yaml": "resources:\n- app.yaml\n",
-  "base/app.yaml": bundle(100),
-  ...forEach(count, (at: string) => ({
-    [`overlays/${at}/kustomization.yaml`]: `namespace: team${at}\nresources:\n- ../../base\n- extra.yaml\n`,
-    [`overlays/${at}/extra.yaml`]: service("extra", "selectr"),
-  })),
-});
-
 /** Each Pod asks its ConfigMap for a key that is a typo of the one that it has. */
 const references = (count: number): Files =>
   forEach(count, (at: string) => {
@@ -173,6 +162,5 @@ export const GROWING_INPUTS: GrowingInput[] = [
     faults: each("missing-parent"),
   },
   { what: "templates with a typo in a chart", count: 50, files: chart, faults: each("unknown-field") },
-  { what: "overlays with a typo", count: 50, files: overlays, faults: each("unknown-field") },
   { what: "references with a typo", count: 300, files: references, faults: each("key-miss") },
 ];

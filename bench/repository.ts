@@ -1,7 +1,8 @@
 // The inputs of the overlay benchmark: a repository of applications, each with a base and an overlay for each cluster.
 
-/** Texts by their paths. */
-export type Files = Record<string, string>;
+import type { Files } from "./processes.js";
+
+export const range = (count: number): number[] => Array.from({ length: count }, (_: unknown, index: number) => index);
 
 export const CLUSTERS = ["dev", "staging", "prod-eu", "prod-us", "prod-asia"];
 

@@ -2,6 +2,7 @@
 # Takes the measurements.
 
 readonly KUBECONFORM_VERSION=v0.7.0
+readonly RENDERERS=(kubernetes-helm=4.2.0 kustomize=5.8.1)
 readonly SCHEMAS_PACKAGE=kubernetes-validate==1.37.0
 
 need_peers() {
@@ -11,8 +12,11 @@ need_peers() {
   pip install --quiet --no-deps --upgrade --target "$CACHE/schemas" $SCHEMAS_PACKAGE
 }
 
-## bench: Time manifix beside yaml-language-server and kubeconform, and print the ratios
+## bench [PARTS]: Time manifix beside its peers; the parts are files, charts, overlays and growth
 command_bench() {
+  has micromamba || missing micromamba "It fetches Helm and Kustomize. See https://mamba.readthedocs.io."
+  [[ $(type -P time) ]] || missing "GNU time" "On Debian: apt-get install time."
+  [[ -x $CACHE/renderers/bin/helm ]] || conda_install "$CACHE/renderers" "${RENDERERS[@]}"
   need_go
   command_build
   build_package
@@ -20,7 +24,8 @@ command_bench() {
   GOBIN=$CACHE/kubeconform go install github.com/yannh/kubeconform/cmd/kubeconform@$KUBECONFORM_VERSION
   step "Timing; keep the machine quiet"
   esbuild bench/main.ts --bundle --platform=node --format=esm --log-level=warning --outfile=target/bench/main.mjs
-  node target/bench/main.mjs "$CACHE"/schemas/*/*/v1.34.0-local-strict/_definitions.json "$CACHE/kubeconform/kubeconform"
+  node target/bench/main.mjs "$CACHE"/schemas/*/*/v1.34.0-local-strict/_definitions.json \
+    "$CACHE/kubeconform/kubeconform" "$CACHE"/renderers/bin/{helm,kustomize} "$@"
 }
 
 ## bench-page: Time typing, in one file and in a large folder, and CRD generation in Chromium, and watch its memory

@@ -32,7 +32,8 @@ pub(crate) fn of_group(group: &Group, schemas: &Schemas, release: &str) -> Resul
     let schema = Schema {
         version: Version::OLDEST,
         kinds,
-        types: builder.types.into_values(),
+        packed_types: Default::default(),
+        unpacked_types: builder.types.into_values(),
         any_kind: TypeId::ANY,
         list_kind: TypeId::ANY,
         document_type: None,

@@ -105,8 +105,10 @@ impl Schema {
     pub fn import(&mut self, other: &Self, kind: &Kind) {
         let mut kind = kind.clone();
         kind.root = kind.root.map(|root| self.import_type(other, root));
-        if let (Some(root), Some(header)) = (kind.root, self.object(self.any_kind).cloned())
-            && let Type::Object(object) = &mut self.types[root.index()]
+        // The root is added after its parts, so it is the last type.
+        if kind.root.is_some_and(|root| root != TypeId::ANY)
+            && let Some(header) = self.object(self.any_kind).cloned()
+            && let Some(Type::Object(object)) = self.unpacked_types.last_mut()
         {
             for field in &mut object.fields {
                 if let Some(ours) = header.field(&field.name) {
@@ -134,8 +136,7 @@ impl Schema {
             }
             _ => {}
         }
-        self.types.push(ty);
-        TypeId::at(self.types.len() - 1)
+        self.add_type(ty)
     }
 
     /// Resolves a [`Type::Either`]: to its second alternative if that `fits`, or else to its first. Any other type

@@ -149,7 +149,12 @@ impl Reads {
 
     fn target(&self, id: ReadId) -> (PathId, &[u8], ReadKind, bool) {
         let record = &self.records[id.0 as usize];
-        (record.map, &self.keys[record.key.clone()], record.kind, record.site.is_some())
+        (
+            record.map,
+            &self.keys[record.key.clone()],
+            record.kind,
+            record.site.is_some(),
+        )
     }
 
     pub(crate) fn is_within(&self, inner: PathId, outer: PathId) -> bool {

@@ -221,11 +221,15 @@ pub(crate) fn read_ahead(entry: &Entry) {
 
 /// The CRDs in a file that is no context file.
 fn definitions_of(entry: &Entry) -> Vec<Definition> {
-    crd_documents_of(entry).iter().flat_map(CrdDocument::definitions).collect()
+    crd_documents_of(entry)
+        .iter()
+        .flat_map(CrdDocument::definitions)
+        .collect()
 }
 
 fn has_only_crds(entry: &Entry) -> bool {
-    let find_out = || entry.file.language == Language::Yaml && read::are_all_crds(&entry.file.text, crd_documents_of(entry));
+    let find_out =
+        || entry.file.language == Language::Yaml && read::are_all_crds(&entry.file.text, crd_documents_of(entry));
     *entry.definitions.has_only_crds.get_or_init(find_out)
 }
 

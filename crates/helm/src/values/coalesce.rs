@@ -35,7 +35,12 @@ impl Merger {
     }
 
     fn coalesce(&mut self, chart: &Chart, values: &Map, nulls: Nulls, is_wanted: KeyFilter) -> Result<()> {
-        for default in chart.defaults.entries().iter().filter(|default| is_wanted(&default.key)) {
+        for default in chart
+            .defaults
+            .entries()
+            .iter()
+            .filter(|default| is_wanted(&default.key))
+        {
             let copy = default.value.deep_copy(&mut self.budget).map_err(|_| too_large())?;
             let default = &Entry::new(default.key.clone(), copy);
             let is_for_subchart = chart.subcharts.iter().any(|subchart| subchart.name == default.key);

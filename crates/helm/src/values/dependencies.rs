@@ -122,7 +122,11 @@ impl Merger {
             }
         }
         // Subcharts share some of their globals, and an import must reach only one of them.
-        chart.defaults = if imported.is_empty() { values } else { self.copy(&values)? };
+        chart.defaults = if imported.is_empty() {
+            values
+        } else {
+            self.copy(&values)?
+        };
         fill(&chart.defaults, &imported, Nulls::Keep);
         Ok(())
     }

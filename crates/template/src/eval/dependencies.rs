@@ -39,7 +39,8 @@ impl Dependencies {
 
     /// False if they ran on different data.
     pub fn has_same_reads(&self, other: &Self) -> bool {
-        self.reads.are_same(&self.footprint.reads, &other.reads, &other.footprint.reads)
+        self.reads
+            .are_same(&self.footprint.reads, &other.reads, &other.footprint.reads)
     }
 
     /// Also true if `changes` start from other data than the template ran on.

@@ -281,7 +281,7 @@ fn numbers_in(text: &str) -> Vec<u16> {
     let mut end = 0;
     while end < bytes.len() {
         let start = end;
-        while end < bytes.len() && matches!(bytes[end], b'0'..=b'9') {
+        while end < bytes.len() && bytes[end].is_ascii_digit() {
             end += 1;
         }
         if start < end {

@@ -110,7 +110,9 @@ pub(super) fn check(workspace: &Workspace, project: &Project) -> ProjectReport {
 pub(super) fn read_ahead(workspace: &Workspace, file: FileId) {
     let path = &workspace.file(file).path;
     let cache = &workspace.cache.renderers.helm;
-    let Some(in_tree) = workspace.tree.file(path) else { return };
+    let Some(in_tree) = workspace.tree.file(path) else {
+        return;
+    };
     match workspace.content_by_layout(file) {
         _ if in_tree.content.bytes().len() > MAX_FILE_BYTES => {}
         Some(Content::Template) => _ = cache.syntax(in_tree),

@@ -64,7 +64,9 @@ impl Target {
     fn has(&self, fault: &Fault, rendering: &Rendering) -> bool {
         match self {
             Self::File(file) => fault.template.is_none() && fault.span.is_some_and(|span| span.file == *file),
-            Self::Template(name) => fault.template.is_some_and(|index| rendering.templates[index].name == *name),
+            Self::Template(name) => fault
+                .template
+                .is_some_and(|index| rendering.templates[index].name == *name),
         }
     }
 }
@@ -141,7 +143,8 @@ impl<'w> Search<'w> {
             self.given_up.insert(with_output(&target, run));
         }
         let run = mended.run.as_ref().unwrap_or(original);
-        self.left_earlier.extend(targets(run).map(|target| with_symptoms(&target, run)));
+        self.left_earlier
+            .extend(targets(run).map(|target| with_symptoms(&target, run)));
         mended
     }
 
@@ -330,7 +333,12 @@ fn with_symptoms(target: &Target, run: &Run) -> (Target, Symptoms) {
     {
         for document in run.faulty_documents(index) {
             let view = run.view(document);
-            let errors = document.result.checked.diagnostics.iter().filter(|found| found.is_error());
+            let errors = document
+                .result
+                .checked
+                .diagnostics
+                .iter()
+                .filter(|found| found.is_error());
             symptoms.extend(errors.map(|error| (error.message.clone(), Some(view.place_at(error.span.start)))));
         }
     }

@@ -54,7 +54,9 @@ impl Usage {
         }
         for (index, rendering) in renderings.iter().enumerate() {
             for template in &rendering.templates {
-                let in_first = renderings[..index].first().and_then(|first| first.template(&template.name));
+                let in_first = renderings[..index]
+                    .first()
+                    .and_then(|first| first.template(&template.name));
                 if !in_first.is_some_and(|other| other.has_same_reads(template)) {
                     add_actual_reads(&mut keys, template);
                 }
@@ -78,7 +80,10 @@ impl Usage {
         if earlier.len() != later.len() || !pairs.all(|(earlier, later)| earlier.has_same_release(later)) {
             return false;
         }
-        if !by_charts(later).iter().all(|group| have_same_walks(earlier[group[0]], later[group[0]])) {
+        if !by_charts(later)
+            .iter()
+            .all(|group| have_same_walks(earlier[group[0]], later[group[0]]))
+        {
             return false;
         }
         let (mut old_reads, mut new_reads) = (KeyTree::default(), KeyTree::default());

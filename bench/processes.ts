@@ -1,0 +1,48 @@
+// Saves the input of a command, and measures a run of it.
+import { strict as assert } from "node:assert";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+import { median } from "./timing.js";
+
+/** Texts by their paths. */
+export type Files = Record<string, string>;
+
+export interface Cost {
+  milliseconds: number;
+  megabytes: number;
+}
+
+export const MANIFIX = "target/release/manifix";
+export const FOLDER = "target/bench";
+
+/** Returns the folder of this `name`, which then holds only `files`. */
+export function saved(name: string, files: Files): string {
+  const folder = join(FOLDER, name);
+  rmSync(folder, { recursive: true, force: true });
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text);
+  }
+  return folder;
+}
+
+/** Node itself takes longer to start a process than manifix runs, so a shell starts them, in batches. */
+export async function millisecondsOf(...command: string[]): Promise<number> {
+  const loop = ["-ec", 'for _ in 0 1 2 3 4 5 6 7 8 9; do "$@" >/dev/null 2>&1; done', "sh", ...command];
+  return (await median(3, () => loop, execFileSync.bind(null, "sh"))) / 10;
+}
+
+/** Runs the command once. GNU time gives the peak memory. */
+export function costOf(...command: string[]): Cost & { output: string } {
+  const report = join(FOLDER, "kilobytes");
+  const timed = ["--quiet", "--format=%M", `--output=${report}`, ...command];
+  const start = performance.now();
+  const result = spawnSync("time", timed, { encoding: "utf8", maxBuffer: Infinity });
+  const milliseconds = performance.now() - start;
+  assert.ifError(result.error);
+  // manifix exits with 1 if it finds errors.
+  assert.ok(result.status === 0 || result.status === 1, result.stderr);
+  return { milliseconds, megabytes: Number(readFileSync(report, "utf8")) / 1000, output: result.stdout };
+}
