@@ -102,7 +102,9 @@ const references = (count: number): Files =>
     };
   });
 
-const oneFile = (text: (count: number) => string) => (count: number) => ({ "input.yaml": text(count) });
+const oneFile =
+  (text: (count: number) => string) =>
+  (count: number): Files => ({ "input.yaml": text(count) });
 const each = (code: string): NonNullable<GrowingInput["faults"]> => ({
   code,
   count: (count: number) => count,

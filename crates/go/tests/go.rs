@@ -240,6 +240,7 @@ fn the_type_of_an_untyped_value_is_inferred() {
         ("=true", json!(true)),
         (":=-2", json!(-2)),
         ("=2.0", json!(2)),
+        ("=10s", json!("10s")),
         ("=two words", json!("two words")),
         ("=`\\d,`", json!("\\d,")),
         ("='a'", json!("'a'")),
@@ -259,7 +260,6 @@ fn the_type_of_an_untyped_value_is_inferred() {
         arguments(r#"+e=1;a;"";=~"#, Arguments::Single(Kind::List)),
         Ok(json!([1, "a", "", "=~"]))
     );
-    assert_eq!(arguments("+d=10s", Arguments::Single(Kind::Any)), Err("s".into()));
     assert_eq!(
         arguments("+p=a{1,2}", Arguments::Single(Kind::String)),
         Err(",2}".into())
