@@ -599,3 +599,59 @@ fn an_action_in_a_value_that_tpl_runs_is_mended_there() {
         assert_eq!(texts(&broken.fixed(guess())), texts(&whole));
     }
 }
+
+/// With a ConfigMap whose `data` is this text.
+fn with_data(data: &str) -> Folder {
+    let config = format!("-- {CONFIG} --\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n{data}");
+    chart().with(&config)
+}
+
+const CONFIG: &str = "templates/config.yaml";
+
+#[test]
+fn both_quotes_go_on_the_line_of_their_scalar() {
+    for data in [
+        "  {{- if true }}\n  a: VALUE\n  {{- end }}\n  b: c\n",
+        "  {{- if true }}\n  a: VALUE\n  {{- else }}\n  a: two\n  {{- end }}\n",
+        "  {{- range list \"a\" \"b\" }}\n  {{ . }}: VALUE\n  {{- end }}\n",
+        "  {{- define \"entry\" }}a: VALUE{{ end }}\n  {{ include \"entry\" . }}\n",
+    ] {
+        let fixed = with_data(&data.replace("VALUE", "1")).fixed(FixOptions::default());
+        assert_eq!(
+            fixed.text(CONFIG),
+            with_data(&data.replace("VALUE", "\"1\"")).text(CONFIG)
+        );
+    }
+}
+
+#[test]
+fn each_missing_quote_of_a_template_is_sure() {
+    let data = "  a: {{ .Values.service.port }}\n  b: {{ .Values.sidecar.enabled }}\n";
+    let fixed = with_data(data).fixed(FixOptions::default());
+    assert_eq!(
+        fixed.text(CONFIG),
+        with_data(&data.replace(" }}", " | quote }}")).text(CONFIG)
+    );
+}
+
+#[test]
+fn quote_does_not_keep_a_number_that_helm_has_respelt() {
+    let folder = with_data("  a: {{ .Values.version }}\n").edit(VALUES, "sidecar:", "version: 1.10\nsidecar:");
+    assert_eq!(
+        folder.clone().fixed(FixOptions::default()).text(CONFIG),
+        folder.text(CONFIG)
+    );
+    let guessed = folder.fixed(guess());
+    assert!(guessed.text(VALUES).contains("version: \"1.10\"\n"));
+    assert!(guessed.text(CONFIG).contains(".Values.version | quote"));
+}
+
+#[test]
+fn no_shift_leaves_a_switched_off_block_behind() {
+    let broken = chart().edit(DEPLOYMENT, "  template:", "template:").edit(
+        DEPLOYMENT,
+        "resources | nindent 12",
+        "resources | nindent 10",
+    );
+    assert_eq!(texts(&broken.fixed(guess())), texts(&chart()));
+}

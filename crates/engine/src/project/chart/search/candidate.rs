@@ -62,6 +62,10 @@ pub(super) enum Mistake {
         marker: &'static str,
     },
     MissingQuote,
+    /// The same, where Helm would also respell the value, which is `written` in a values file.
+    MissingQuoteOnBothSides {
+        written: String,
+    },
     NeedlessQuote,
     MissingToYaml,
     MissingBase64,

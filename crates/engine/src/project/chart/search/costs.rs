@@ -45,6 +45,8 @@ pub(super) const AGAINST_EVIDENCE: Cost = 18;
 pub(super) const ODD_COLUMN: Cost = 12;
 /// Added for each further line that one fix shifts.
 pub(super) const FURTHER_LINE: Cost = 6;
+/// Added for shifting the lines around a block that is switched off. With other values, that breaks the template.
+pub(super) const LINES_LEFT_BEHIND: Cost = 4 * UNDECODABLE;
 /// An edit that adds or drops what the author wrote.
 pub(super) const GUESS: Cost = 40;
 

@@ -103,6 +103,11 @@ impl Mistake {
                 format!("`{marker}` removes the white space beside it, and so joins text that must stay apart.")
             }
             Self::MissingQuote => "This prints its value without quotes, so YAML does not read it as a string.".into(),
+            Self::MissingQuoteOnBothSides { written } => format!(
+                "This prints its value without quotes, so YAML does not read it as a string. {} lacks them in the \
+                 values too, so Helm spells it another way.",
+                backticked(written)
+            ),
             Self::NeedlessQuote => "`quote` makes a string of this value, and the field does not take one.".into(),
             Self::MissingToYaml => {
                 "This prints a map or a list as Go writes it, which is not YAML. It needs `toYaml`.".into()
@@ -168,6 +173,7 @@ impl Mistake {
             Self::MissingIndent { width } => format!("Indent what it prints by {width}"),
             Self::Trim { marker } => format!("Remove the `-` of `{marker}`"),
             Self::MissingQuote => "Add `| quote`".into(),
+            Self::MissingQuoteOnBothSides { .. } => "Add `| quote`, and quote the value where it is written".into(),
             Self::NeedlessQuote => "Remove `| quote`".into(),
             Self::MissingToYaml => "Print it with `toYaml`".into(),
             Self::MissingBase64 => "Add `| b64enc`".into(),

@@ -1,19 +1,24 @@
 //! Candidates for what an action prints, such as a `quote` or a `toYaml` that it lacks.
 
 use manifix_check::{Cause, Finding};
-use manifix_diagnostic::{Edit, Place, Span};
+use manifix_diagnostic::{Diagnostic, Edit, FileSpan, Place, Span};
 use manifix_helm::template::syntax::{Command, Pipeline};
 use manifix_helm::template::{Misprint, Role, Source};
 use manifix_yaml::emit;
 
 use super::super::candidate::{Candidate, Mistake, Support, replace};
 use super::super::costs;
-use super::Scene;
 use super::indentation::widths_by_source;
 use super::prints::Print;
+use super::{Scene, quotes};
 use crate::project::chart::document::printers;
 
-pub(super) fn candidates(scene: &Scene, print: &Print, findings: &[Finding]) -> Vec<Candidate> {
+pub(super) fn candidates(
+    scene: &Scene,
+    print: &Print,
+    findings: &[Finding],
+    diagnostics: &[Diagnostic],
+) -> Vec<Candidate> {
     let Some(pipeline) = print.action.pipeline.filter(|_| print.action.prints()) else {
         return Vec::new();
     };
@@ -22,7 +27,7 @@ pub(super) fn candidates(scene: &Scene, print: &Print, findings: &[Finding]) -> 
         stretches.any(|stretch| stretch.start < finding.span.end && finding.span.start < stretch.end)
     };
     let mut candidates = missing_to_yaml(scene, print, pipeline);
-    candidates.extend(missing_quote(scene, print, pipeline));
+    candidates.extend(missing_quote(scene, print, pipeline, diagnostics));
     candidates.extend(unguarded(scene, print, pipeline));
     if let Some(finding) = findings.iter().find(is_on_action) {
         if matches!(finding.cause, Cause::WrongType { .. }) {
@@ -50,7 +55,7 @@ fn is_whole_scalar(scene: &Scene, stretch: Span) -> bool {
     is_value || is_in_flow_list || (before.trim().is_empty() && after.starts_with(':'))
 }
 
-fn missing_quote(scene: &Scene, print: &Print, pipeline: &Pipeline) -> Option<Candidate> {
+fn missing_quote(scene: &Scene, print: &Print, pipeline: &Pipeline, diagnostics: &[Diagnostic]) -> Option<Candidate> {
     let text = scene.document.text;
     let is_whole = print.stretches.iter().all(|&stretch| is_whole_scalar(scene, stretch));
     let has_other_form = |command: &Command| is_quote(command) || command.function() == Some("toYaml");
@@ -61,8 +66,45 @@ fn missing_quote(scene: &Scene, print: &Print, pipeline: &Pipeline) -> Option<Ca
     // A helper's other callers may put more text around what it gives.
     let cost = costs::SLIP - costs::EVIDENCE + if print.opens_helper { costs::AGAINST_EVIDENCE } else { 0 };
     let edit = print.insert(pipeline.span.end, " | quote");
+    let preview = print.stretches.iter().map(quoted).collect();
+
+    // By itself, `quote` would make "1.1" of `1.10`.
+    if let Some(value) = print
+        .stretches
+        .iter()
+        .find_map(|&stretch| respelt_value(scene, stretch))
+    {
+        let written = scene.draft.text_at(value).to_owned();
+        let edits = vec![edit, replace(value, emit::quoted(&written))];
+        let candidate = Candidate::new(Mistake::MissingQuoteOnBothSides { written }, print.place, edits, cost);
+        return Some(candidate.with_support(Support::Guess).with_preview(preview));
+    }
+    let is_evident = !print.opens_helper && surely_lacks_quotes(scene, print, diagnostics);
     let candidate = Candidate::new(Mistake::MissingQuote, print.place, vec![edit], cost);
-    Some(candidate.with_preview(print.stretches.iter().map(quoted).collect()))
+    Some(
+        candidate
+            .with_support(Support::evident_if(is_evident))
+            .with_preview(preview),
+    )
+}
+
+/// The number or the boolean of a values file that is printed at `stretch`, if Helm has spelt it anew.
+fn respelt_value(scene: &Scene, stretch: Span) -> Option<FileSpan> {
+    let piece = scene.document.pieces_in(stretch).next()?;
+    let value = scene.document.value_of(piece)?;
+    let written = scene.draft.text_at(value);
+    let is_plain = written.starts_with(|c: char| c.is_ascii_alphanumeric() || "+-.".contains(c));
+    let is_rewritten = matches!(piece.source(), Source::Rewritten { .. });
+    (is_plain && is_rewritten && written != piece.text()).then_some(value)
+}
+
+/// Whether the repair of the rendered document, which has weighed every layout, surely quotes what `print` printed.
+fn surely_lacks_quotes(scene: &Scene, print: &Print, diagnostics: &[Diagnostic]) -> bool {
+    let best_fixes = diagnostics.iter().filter_map(|found| found.fixes.first());
+    let mut sure_edits = best_fixes.filter(|fix| fix.sure).flat_map(|fix| &fix.edits);
+    sure_edits.any(|edit| {
+        print.stretches.contains(&edit.span) && quotes::is_quoted(&edit.text, edit.span.of(scene.document.text))
+    })
 }
 
 fn needless_quote(scene: &Scene, print: &Print, pipeline: &Pipeline) -> Option<Candidate> {

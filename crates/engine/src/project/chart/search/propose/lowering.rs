@@ -5,7 +5,7 @@ use manifix_helm::template::{Piece, Role, Source};
 
 use super::super::candidate::{Candidate, Mistake, Support, replace};
 use super::super::costs::{self, Cost};
-use super::{Scene, indentation, lines};
+use super::{Scene, indentation, lines, quotes, unprinted};
 use crate::project::chart::source_line::SourceLine;
 use crate::project::chart::{excuses, placement};
 
@@ -17,6 +17,8 @@ pub(super) struct Lowered {
     pub(super) edits: Vec<Edit<FileSpan>>,
     /// The shifts of lines and the changes of widths among them.
     shifts: Vec<Candidate>,
+    /// Whether switched-off lines would have to move with them.
+    pub(super) leaves_lines_behind: bool,
 }
 
 pub(super) fn candidates(scene: &Scene, diagnostics: &[Diagnostic]) -> Vec<Candidate> {
@@ -27,7 +29,12 @@ pub(super) fn candidates(scene: &Scene, diagnostics: &[Diagnostic]) -> Vec<Candi
     let mut candidates = Vec::new();
     for found in diagnostics.iter().filter(is_worth_trying).take(MAX_DIAGNOSTICS) {
         for (rank, fix) in found.fixes.iter().take(MAX_FIXES).enumerate() {
-            let Some(Lowered { edits, mut shifts }) = lower(scene, &fix.edits) else {
+            let Some(Lowered {
+                edits,
+                mut shifts,
+                leaves_lines_behind,
+            }) = lower(scene, &fix.edits)
+            else {
                 continue;
             };
             let is_only_shifts = shifts.len() == edits.len();
@@ -41,8 +48,16 @@ pub(super) fn candidates(scene: &Scene, diagnostics: &[Diagnostic]) -> Vec<Candi
                 _ if fix.sure => costs::SLIP - costs::HINT,
                 _ => costs::GUESS + costs::FURTHER_LINE * rank as Cost,
             };
-            let support = match (fix.sure, is_only_shifts) {
-                (true, false) if found.code == RuleCode::UnknownField => Support::Evident,
+            let cost = cost
+                + if leaves_lines_behind {
+                    costs::LINES_LEFT_BEHIND
+                } else {
+                    0
+                };
+            let adds_quotes = |edit: &Edit| quotes::is_quoted(&edit.text, edit.span.of(scene.document.text));
+            let is_on_its_own = found.code == RuleCode::UnknownField || fix.edits.iter().all(adds_quotes);
+            let support = match (fix.sure && !leaves_lines_behind, is_only_shifts) {
+                (true, false) if is_on_its_own => Support::Evident,
                 (true, _) => Support::Plausible,
                 (false, _) => Support::Guess,
             };
@@ -75,6 +90,7 @@ pub(super) fn lower(scene: &Scene, edits: &[Edit]) -> Option<Lowered> {
         return Some(Lowered {
             edits,
             shifts: Vec::new(),
+            leaves_lines_behind: false,
         });
     }
     let mut lowered = Vec::new();
@@ -85,6 +101,10 @@ pub(super) fn lower(scene: &Scene, edits: &[Edit]) -> Option<Lowered> {
             continue;
         }
         for part in smallest_parts(scene.document.text, edit) {
+            if quotes::is_quoted(&part.text, part.span.of(scene.document.text)) {
+                lowered.extend(quotes::around(scene, part.span, &part.text[..1])?);
+                continue;
+            }
             match as_shift(scene, &part) {
                 Some(shift) => shifts.push(shift),
                 None => lowered.push(reindented(scene, &part, in_copied_text(scene, &part)?)),
@@ -93,7 +113,11 @@ pub(super) fn lower(scene: &Scene, edits: &[Edit]) -> Option<Lowered> {
     }
     let shifts = lower_shifts(scene, shifts)?;
     lowered.extend(shifts.iter().flat_map(|shift| shift.edits.clone()));
-    (!lowered.is_empty()).then_some(Lowered { edits: lowered, shifts })
+    (!lowered.is_empty()).then(|| Lowered {
+        edits: lowered,
+        leaves_lines_behind: unprinted::are_left_behind(scene, &shifts),
+        shifts,
+    })
 }
 
 /// For a fix that adds a `---` where the template has one, but a `-}}` has joined it to the line above.
@@ -155,17 +179,10 @@ fn smallest_parts(text: &str, edit: &Edit) -> Vec<Edit> {
 /// The edits that make `new` of `old`, which is at `start`.
 fn without_common_ends(start: usize, old: &str, new: &str) -> Vec<Edit> {
     let end = start + old.len();
-    let is_quoted = |outer: &str, inner: &str| {
-        let inside = |quote| outer.strip_prefix(quote)?.strip_suffix(quote);
-        !inner.is_empty() && inside('"').or_else(|| inside('\'')) == Some(inner)
-    };
     if old == new {
         return Vec::new();
     }
-    if is_quoted(new, old) {
-        return vec![Edit::insert(start, &new[..1]), Edit::insert(end, &new[..1])];
-    }
-    if is_quoted(old, new) {
+    if quotes::is_quoted(old, new) {
         return vec![
             Edit::delete(Span::new(start, start + 1)),
             Edit::delete(Span::new(end - 1, end)),
@@ -238,7 +255,10 @@ fn in_copied_text(scene: &Scene, edit: &Edit) -> Option<Edit<FileSpan>> {
         // A letter belongs to the word before it. Anything else goes into the template's own text, if that is there.
         let continues_word =
             edit.text.starts_with(char::is_alphanumeric) && scene.text_before(offset).ends_with(char::is_alphanumeric);
-        let sides = if continues_word {
+        // What ends a line stays on it. A `{{-` may have taken away the source's line break, and the next is far off.
+        let rest = &scene.document.text[offset..];
+        let ends_line = !scene.text_before(offset).is_empty() && (rest.is_empty() || rest.starts_with(['\r', '\n']));
+        let sides = if continues_word || ends_line {
             [after_previous, before_next]
         } else {
             [before_next, after_previous]

@@ -7,7 +7,9 @@ mod keys;
 mod lines;
 mod lowering;
 mod prints;
+mod quotes;
 mod suspects;
+mod unprinted;
 mod values;
 mod values_syntax;
 
@@ -78,7 +80,8 @@ pub(super) fn for_document(draft: &Draft, view: DocumentView, document: &Documen
 
     let scene = Scene::new(draft, view);
     let suspects = suspects::of_findings(&scene.lines, &findings);
-    let mut candidates = lowering::candidates(&scene, &document.result.checked.diagnostics);
+    let diagnostics = &document.result.checked.diagnostics;
+    let mut candidates = lowering::candidates(&scene, diagnostics);
     let mut is_visited = vec![false; scene.prints.len()];
     for &index in &suspects.lines {
         let line = scene.lines[index];
@@ -90,7 +93,7 @@ pub(super) fn for_document(draft: &Draft, view: DocumentView, document: &Documen
             if !*is_visited && print.touches(line) {
                 *is_visited = true;
                 candidates.extend(indentation::candidates(&scene, print));
-                candidates.extend(actions::candidates(&scene, print, &findings));
+                candidates.extend(actions::candidates(&scene, print, &findings, diagnostics));
             }
         }
     }
@@ -126,9 +129,9 @@ pub(super) fn for_fault(trials: &mut Trials, draft: &Draft, run: &Run, fault: &F
 
 /// The edits of the source that come to `edits` of the rendered `document`, if there are such.
 pub(super) fn lower(draft: &Draft, document: DocumentView, edits: &[Edit]) -> Option<Vec<Edit<FileSpan>>> {
-    let mut lowered = lowering::lower(&Scene::new(draft, document), edits)?.edits;
-    tidy(draft, &mut lowered);
-    Some(lowered)
+    let mut lowered = lowering::lower(&Scene::new(draft, document), edits)?;
+    tidy(draft, &mut lowered.edits);
+    (!lowered.leaves_lines_behind).then_some(lowered.edits)
 }
 
 /// Of candidates with the same edits, the one with the lowest cost stays. At equal cost that is the later one.
