@@ -18,7 +18,7 @@ use crate::{github, sarif};
 pub(crate) fn run(mut args: CheckArgs) -> Result<Outcome> {
     let config = Config::find()?;
     let mut tally = Tally::new(args.strict || config.strict, args.input.verbose);
-    let (workspace, inputs) = args.input.load(&config, &mut tally)?;
+    let (workspace, inputs, _) = args.input.load(&config, &mut tally)?;
     // Freeing it would take as long as checking a small file.
     let workspace = ManuallyDrop::new(workspace);
 

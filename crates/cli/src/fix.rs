@@ -10,12 +10,12 @@ use crate::args::FixArgs;
 use crate::config::Config;
 use crate::outcome::{Outcome, Tally, counted, skip_note, update_summary};
 use crate::source::Source;
-use crate::used_files::UsedFiles;
 use crate::{other_overlays, terminal};
 
 pub(crate) fn run(mut args: FixArgs) -> Result<Outcome> {
     let mut tally = Tally::new(false, args.input.verbose);
-    let (mut workspace, inputs) = args.input.load(&Config::find()?, &mut tally)?;
+    let config = Config::find()?;
+    let (mut workspace, mut inputs, mut used) = args.input.load(&config, &mut tally)?;
     let mendable = inputs.iter().filter(|input| input.may_be_mended);
     let ids: Vec<FileId> = mendable.map(|input| input.id).collect();
     let options = FixOptions::default().guess(args.guess).warnings(args.warnings);
@@ -33,7 +33,7 @@ pub(crate) fn run(mut args: FixArgs) -> Result<Outcome> {
 
     // A mended path may lead to a base whose files have not been read.
     if results.iter().any(|fixed| !fixed.applied.is_empty()) {
-        UsedFiles::new(&args.input.paths)?.add_wanted(&mut workspace);
+        inputs.extend(args.input.load_newly_used(&config, &mut workspace, &mut used)?);
     }
     let results: HashMap<FileId, Fixed> = results.into_iter().map(|fixed| (fixed.file, fixed)).collect();
 

@@ -69,14 +69,16 @@ fn add_crds(workspace: &mut Workspace, source: &Source) -> Result<usize> {
 impl Input {
     /// A workspace with the inputs, and a list of them with the Go files last. One that cannot be read is counted in
     /// `tally`, and does not stop the others.
-    pub(crate) fn load(&mut self, config: &Config, tally: &mut Tally) -> Result<(Workspace, Vec<InputFile>)> {
+    pub(crate) fn load(
+        &mut self,
+        config: &Config,
+        tally: &mut Tally,
+    ) -> Result<(Workspace, Vec<InputFile>, UsedFiles)> {
         config.fill_in(&mut self.cluster)?;
         self.earlier.fill_in(config)?;
         let empty = self.cluster.workspace()?;
         let mut workspace = empty.clone();
-        let mut search = Search::for_checking();
-        search.exclude(&config.folder, &config.exclude)?;
-        search.exclude(Path::new(""), &self.excludes)?;
+        let search = self.search(config)?;
 
         let mut inputs = Vec::new();
         let mut seen_names = HashSet::new();
@@ -126,9 +128,27 @@ impl Input {
         workspace.set_previous(previous);
 
         prepare_in_parallel(&workspace);
-        inputs.extend(files_to_report(&workspace, used, &search));
+        inputs.extend(files_to_report(&workspace, &mut used, &search));
         inputs.sort_by_key(|input| workspace.language(input.id) == Language::Go);
-        Ok((workspace, inputs))
+        Ok((workspace, inputs, used))
+    }
+
+    /// Reads the files that mended paths now lead to, and returns the used files that had no verdict before.
+    pub(crate) fn load_newly_used(
+        &self,
+        config: &Config,
+        workspace: &mut Workspace,
+        used: &mut UsedFiles,
+    ) -> Result<Vec<InputFile>> {
+        used.add_wanted(workspace);
+        Ok(files_to_report(workspace, used, &self.search(config)?))
+    }
+
+    fn search(&self, config: &Config) -> Result<Search> {
+        let mut search = Search::for_checking();
+        search.exclude(&config.folder, &config.exclude)?;
+        search.exclude(Path::new(""), &self.excludes)?;
+        Ok(search)
     }
 }
 
@@ -162,7 +182,7 @@ impl ChartArgs {
 }
 
 /// The files that charts and overlays have a verdict on, though the arguments do not reach them.
-fn files_to_report(workspace: &Workspace, mut used: UsedFiles, search: &Search) -> Vec<InputFile> {
+fn files_to_report(workspace: &Workspace, used: &mut UsedFiles, search: &Search) -> Vec<InputFile> {
     let mut files = Vec::new();
     for file in workspace.used_files() {
         let Some(source) = used.sources.remove(&file.id) else {

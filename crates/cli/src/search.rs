@@ -7,7 +7,7 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use ignore::{DirEntry, WalkBuilder};
-use manifix_engine::KUSTOMIZATION_NAMES;
+use manifix_engine::{CHART_NAME, KUSTOMIZATION_NAMES};
 
 use crate::source::Source;
 use crate::threads;
@@ -101,6 +101,8 @@ impl Search {
         let mut files = Vec::new();
         for entry in walk {
             match entry {
+                // The chart's check says that it is not followed.
+                Ok(entry) if entry.path_is_symlink() && leads_out_of_chart(entry.path()) => {}
                 Ok(entry) if self.has_wanted_name(entry.path()) && is_readable(&entry) => files.push(Ok(entry)),
                 Err(error) if error.is_io() => files.push(Err(error.into())),
                 // Git passes over a rule that it cannot read, too.
@@ -151,6 +153,14 @@ impl Search {
             !relative.as_os_str().is_empty() && rules.matched_path_or_any_parents(relative, path.is_dir()).is_ignore()
         })
     }
+}
+
+fn leads_out_of_chart(link: &Path) -> bool {
+    let (Some(link), Ok(target)) = (absolute(link), fs::canonicalize(link)) else {
+        return false;
+    };
+    let mut charts = link.ancestors().filter(|folder| folder.join(CHART_NAME).is_file());
+    charts.next().is_some_and(|chart| !target.starts_with(chart))
 }
 
 /// A folder's listing tells which entries are plain files, which saves asking about each.

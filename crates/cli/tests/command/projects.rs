@@ -83,6 +83,41 @@ fn a_chart_cannot_read_outside_its_folder() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn fix_does_not_write_through_a_link_out_of_a_chart() {
+    let folder = chart();
+    let misspelt = ACCOUNT.replace("labels", "lables");
+    fs::write(folder.path().join("outside.yaml"), &misspelt).unwrap();
+    std::os::unix::fs::symlink("../../outside.yaml", folder.path().join("shop/templates/link.yaml")).unwrap();
+    manifix(&folder, "fix shop", "");
+    assert_eq!(
+        fs::read_to_string(folder.path().join("outside.yaml")).unwrap(),
+        misspelt
+    );
+}
+
+#[test]
+fn fix_reports_on_a_base_that_its_own_fix_brings_in() {
+    let folder = overlay(&ACCOUNT.replace("labels", "nonsense"));
+    fs::write(folder.path().join("prod/kustomization.yaml"), "resorces:\n- ../base\n").unwrap();
+    let run = manifix(&folder, "fix prod", "");
+    assert_eq!(run.status, 1);
+    assert!(run.stderr.contains("base/account.yaml"), "{}", run.stderr);
+}
+
+#[test]
+fn a_file_outside_the_root_is_an_error_though_it_is_not_read() {
+    let folder = overlay(ACCOUNT);
+    fs::write(
+        folder.path().join("prod/kustomization.yaml"),
+        "resources: [../base/account.yaml]\n",
+    )
+    .unwrap();
+    let run = manifix(&folder, "check prod", "");
+    assert!(run.stdout.contains("error[outside-root]"), "{}", run.stdout);
+}
+
 #[test]
 fn the_flags_of_charts_are_refused_where_there_is_none() {
     let run = manifix(overlay(ACCOUNT).path(), "check --set a=b prod", "");

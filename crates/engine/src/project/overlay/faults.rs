@@ -1,7 +1,10 @@
 //! Turns the faults and the gaps of a build into diagnostics.
 
+use std::path::Path;
+
 use manifix_diagnostic::wording::backticked;
 use manifix_diagnostic::{Diagnostic, FileDiagnostic, FileId, FileSpan, Label, RuleCode, Severity};
+use manifix_filetree::normalized;
 use manifix_kustomize::{Certainty, Fault, FaultKind};
 
 use super::{Overlay, suggestions, unfilled};
@@ -33,6 +36,19 @@ pub(super) fn reported(overlay: &Overlay, fault: &Fault) -> Option<FileDiagnosti
 }
 
 pub(super) fn diagnostic(overlay: &Overlay, fault: &Fault) -> FileDiagnostic {
+    // The host does not read such a file, but its path alone shows that Kustomize refuses it.
+    if let FaultKind::MissingFile { path, written } = &*fault.kind
+        && is_unread_outside_root(overlay, path, fault.place)
+    {
+        let written = written.clone();
+        let message = FaultKind::OutsideRoot { written }.to_string();
+        return Diagnostic::new(
+            Severity::Error,
+            RuleCode::OutsideRoot,
+            overlay.first_line(fault.place),
+            message,
+        );
+    }
     if let Some(message) = why_not_checked(overlay, &fault.kind) {
         return note(overlay, fault.place, message);
     }
@@ -48,6 +64,16 @@ pub(super) fn diagnostic(overlay: &Overlay, fault: &Fault) -> FileDiagnostic {
     }
     suggestions::add_for_fault(overlay, fault, &mut diagnostic);
     diagnostic
+}
+
+/// `place` is where a kustomization names the file at `path`.
+fn is_unread_outside_root(overlay: &Overlay, path: &Path, place: FileSpan) -> bool {
+    let workspace = overlay.workspace;
+    let kustomization = normalized(&workspace.file(place.file).path);
+    let is_outside = kustomization.parent().is_some_and(|root| !path.starts_with(root));
+    let mut unread = workspace.unread_files_under(path);
+    let is_unread_file = unread.any(|(file, _)| workspace.file(file).path == path);
+    is_outside && is_unread_file && !workspace.lifts_load_restrictions()
 }
 
 pub(super) fn gaps(overlay: &Overlay) -> impl Iterator<Item = FileDiagnostic> {
