@@ -322,6 +322,12 @@ fn changes_to_a_crd_that_break_it_and_those_that_do_not() {
         (field("type: string, enum: [a, b]"), field("type: string, enum: [a, c]")),
         (field("type: string"), field("type: string, enum: [a]")),
         (field("type: string"), field("type: string, pattern: ^a")),
+        (field("type: string"), field("type: string, allOf: [{maxLength: 3}]")),
+        (
+            field("type: string"),
+            field("type: string, oneOf: [{pattern: ^a}, {pattern: ^b}]"),
+        ),
+        (field("type: string"), field("type: string, not: {pattern: ^a}")),
         (field("type: string, default: a"), field("type: string, default: b")),
         (
             field("type: object, x-kubernetes-preserve-unknown-fields: true"),
@@ -470,5 +476,18 @@ fn a_chart_is_rendered_on_both_sides() {
     assert_eq!(
         found(&chart("role: view\n"), &chart("role: edit\n")),
         ["web/values.yaml: Error immutable-field: edit"]
+    );
+}
+
+#[test]
+fn the_two_names_of_an_ingress_class_may_differ_in_an_update() {
+    let earlier = "apiVersion: networking.k8s.io/v1\nkind: Ingress\n\
+        metadata: {name: a, annotations: {kubernetes.io/ingress.class: old}}\n\
+        spec:\n  defaultBackend: {service: {name: a, port: {number: 80}}}\n";
+    let new = format!("{earlier}  ingressClassName: new\n");
+    assert_eq!(found(&[], &[("a.yaml", &new)]), ["a.yaml: Error invalid-ingress: old"]);
+    assert_eq!(
+        found(&[("a.yaml", earlier)], &[("a.yaml", &new)]),
+        ["a.yaml: Warning invalid-ingress: old"]
     );
 }

@@ -55,7 +55,7 @@ pub struct Update<'a> {
 #[derive(Debug, Default)]
 pub struct Verdict {
     pub diagnostics: Vec<UpdateDiagnostic>,
-    /// The spans of the errors in a custom resource that the server lets pass in this update.
+    /// The spans of the errors in the new manifest that the server lets pass in this update.
     pub tolerated: Vec<Span>,
 }
 
@@ -79,6 +79,14 @@ pub fn check(checker: &Checker, crds: &InstalledCrds, update: Update) -> Verdict
         && earlier.last_applied != manifest
     {
         verdict.diagnostics = check_built_in(checker, kind, root, update, &earlier, &manifest);
+    }
+    // The server compares the two names of an Ingress's class only when it is created.
+    if kind.name == "Ingress" && !kind.custom {
+        let annotations = update.new.at("metadata.annotations");
+        let class = annotations.and_then(|annotations| annotations.get("kubernetes.io/ingress.class"));
+        verdict
+            .tolerated
+            .extend(class.filter(|class| class.as_str().is_some()).map(Node::span));
     }
     if earlier.is_live {
         verdict.diagnostics.extend(rules::stale_export::check(update));

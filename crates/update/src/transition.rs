@@ -15,6 +15,8 @@ pub(crate) enum Limit {
     /// The object has `immutable: true`.
     MarkedImmutable,
     CannotBeRemoved,
+    /// The server stores no empty map, and then takes one in a patch for a change.
+    CannotBeEmpty,
     CannotGrow,
     CannotShrink,
     OnlyAdditions,

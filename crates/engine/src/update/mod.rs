@@ -23,9 +23,10 @@ use crate::{File, FileReport, Workspace};
 const EARLIER_BIT: u32 = 1 << 31;
 
 /// The rules whose errors in a custom resource the server may overlook in an update.
-const RATCHETED: [RuleCode; 6] = [
+const RATCHETED: [RuleCode; 7] = [
     RuleCode::CelRule,
     RuleCode::InvalidEnum,
+    RuleCode::InvalidIngress,
     RuleCode::MissingField,
     RuleCode::RepeatedListKey,
     RuleCode::SchemaConstraint,

@@ -53,6 +53,8 @@ pub(crate) enum Break {
     ChoicesRemoved(Vec<String>),
     ChoicesIntroduced(Vec<String>),
     RuleAdded(String),
+    /// A condition under this keyword, such as `oneOf`.
+    ConditionAdded(&'static str),
 }
 
 impl BreakingChange {

@@ -29,6 +29,7 @@ impl Finder<'_> {
         self.compare_forms(old, new, path);
         self.compare_choices(old, new, path);
         self.compare_rules(old, new, path);
+        self.compare_conditions(old, new, path);
         if let Some(default) = &old.default
             && old.default != new.default
         {
@@ -169,6 +170,25 @@ impl Finder<'_> {
             self.report(path.key("enum"), Break::ChoicesIntroduced(choices));
         } else if !removed.is_empty() {
             self.report(path.key("enum"), Break::ChoicesRemoved(removed));
+        }
+    }
+
+    fn compare_conditions(&mut self, old: &JsonSchemaProps, new: &JsonSchemaProps, path: &Path) {
+        let has_more = |one: &[JsonSchemaProps], other: &[JsonSchemaProps]| one.iter().any(|it| !other.contains(it));
+        // A further alternative allows more, and generators write those of a quantity out.
+        let allows_less = |old: &[JsonSchemaProps], new: &[JsonSchemaProps]| {
+            !new.is_empty() && (old.is_empty() || has_more(old, new))
+        };
+        let conditions = [
+            ("allOf", has_more(&new.all_of, &old.all_of) && !new.x_int_or_string),
+            ("anyOf", allows_less(&old.any_of, &new.any_of) && !new.x_int_or_string),
+            ("oneOf", allows_less(&old.one_of, &new.one_of)),
+            ("not", new.not.is_some() && old.not != new.not),
+        ];
+        for (keyword, is_added) in conditions {
+            if is_added {
+                self.report(path.key(keyword), Break::ConditionAdded(keyword));
+            }
         }
     }
 

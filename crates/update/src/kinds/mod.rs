@@ -38,7 +38,7 @@ pub(crate) fn check(kind: &Kind, update: &mut Transition) {
         "PersistentVolume" => storage::check_volume(update),
         "CSIDriver" => storage::check_driver(update),
         "CSINode" => storage::check_node(update),
-        "StorageClass" => update.freeze("provisioner parameters reclaimPolicy volumeBindingMode"),
+        "StorageClass" => storage::check_storage_class(update),
         "VolumeAttributesClass" => update.freeze("driverName parameters"),
         "CSIStorageCapacity" => update.freeze("nodeTopology storageClassName"),
 

@@ -1,5 +1,7 @@
 //! Claims, volumes and CSI drivers.
 
+use serde_json::Value as Json;
+
 use crate::cases::{Case, Fixture, accepted, refused, unknown};
 use crate::difference::Difference;
 use crate::path::Path;
@@ -119,6 +121,20 @@ fn renames_beta_label(difference: &Difference) -> bool {
         .any(|&(old, new)| difference.old == old && difference.new == new)
 }
 
+pub(super) fn check_storage_class(update: &mut Transition) {
+    update.freeze("provisioner parameters reclaimPolicy volumeBindingMode");
+    let written = &update.manifest["parameters"];
+    if update.before("parameters").is_null() && written.as_object().is_some_and(|map| map.is_empty()) {
+        let path = Path::of("parameters");
+        let added = Difference {
+            path: path.clone(),
+            old: Json::Null,
+            new: written.clone(),
+        };
+        update.refuse_these(path, Limit::CannotBeEmpty, vec![added]);
+    }
+}
+
 pub(super) fn check_driver(update: &mut Transition) {
     update.freeze("spec.attachRequired spec.volumeLifecycleModes");
     if !update.since(29) {
@@ -176,6 +192,7 @@ pub(crate) static CASES: &[Case] = &[
         "spec: {capacity: {storage: 2Gi}, storageClassName: b, hostPath: {type: ''}}",
     ),
     refused(STORAGE_CLASS, "", "parameters: {type: gp3}"),
+    refused(STORAGE_CLASS, "", "parameters: {}"),
     refused(STORAGE_CLASS, "reclaimPolicy: Retain", ""),
     accepted(
         STORAGE_CLASS,

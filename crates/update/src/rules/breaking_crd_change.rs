@@ -95,6 +95,7 @@ impl BreakingChange {
                 backticked(old),
                 backticked(new)
             )),
+            Break::ConditionAdded(keyword) => narrowed(format!("gets a condition under `{keyword}`")),
             Break::ChoicesRemoved(choices) => narrowed(format!(
                 "stops allowing {}",
                 list(choices.iter().map(String::as_str), "and")

@@ -116,6 +116,7 @@ fn requirement(refusal: &Refusal, kind: &str) -> String {
         (Limit::Immutable | Limit::Unknown(_), ..) => "cannot be changed",
         (Limit::OnceSet, ..) => "cannot be changed once it is set",
         (Limit::CannotBeRemoved, ..) => "cannot be removed",
+        (Limit::CannotBeEmpty, ..) => "cannot be an empty map, since the server stores none",
         (Limit::CannotGrow, ..) => "can only be lowered",
         (Limit::CannotShrink, ..) => "cannot be lowered",
         (Limit::OnlyAdditions, ..) => "can only be added to",
