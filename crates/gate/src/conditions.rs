@@ -60,6 +60,7 @@ pub(crate) fn check(checker: &Checker, text: &str, patch: &Patch, sites: &EditSi
             review.require_dropped_keys_were_only_parents();
             review.require_no_token_added();
             review.require_only_names_become_items();
+            review.require_new_items_are_single();
             review.require_fields_of_other_releases_stay();
             review.require_unknown_fields_keep_their_values();
             review.require_keys_are_well_placed();
@@ -142,10 +143,19 @@ impl Review<'_> {
     /// Blames the fixes that wrote any of the `keys`, or else all those of the section.
     fn refuse_new_duplicates(&mut self, keys: &[Span], section: Section) {
         let refusals_before = self.refusals.len();
-        for &key in keys {
-            if self.source_map.source(key).is_none() {
-                self.refuse_at(Objection::LosesValue, self.source_map.nearest_source(key.start));
-            }
+        let mut written = keys.to_vec();
+        written.retain(|&key| self.source_map.source(key).is_none());
+        // A parent that one fix adds can wait for the next round, when another has corrected the one that is there.
+        let added: FxHashSet<usize> = self
+            .pairing
+            .added()
+            .map(|new| self.after.tokens[new].span.start)
+            .collect();
+        if written.iter().any(|key| added.contains(&key.start)) {
+            written.retain(|key| added.contains(&key.start));
+        }
+        for key in written {
+            self.refuse_at(Objection::LosesValue, self.source_map.nearest_source(key.start));
         }
         if self.refusals.len() == refusals_before {
             self.refuse_section(Objection::LosesValue, section);
@@ -251,6 +261,16 @@ impl Review<'_> {
             let is_name = matches!(resolve_plain(&old.text), Value::Str(_)) && !old.is_empty_collection();
             if !is_name {
                 self.refuse_at(Objection::MakesItem, old.span);
+            }
+        }
+    }
+
+    /// Where the first key of a new item comes again, a further item has lost its dash. One dash would merge them all.
+    fn require_new_items_are_single(&mut self) {
+        for (old, new) in self.pairing.pairs() {
+            let (old, new) = (&self.before.tokens[old], &self.after.tokens[new]);
+            if new.starts_item && !old.starts_item && !self.after.duplicate_keys_in(new.span).is_empty() {
+                self.refuse_at(Objection::LosesValue, old.span);
             }
         }
     }

@@ -26,6 +26,8 @@ pub(crate) struct CandidateChecker<'a> {
     budget: Cell<usize>,
     /// The findings that it passes over, because they are not those of the part that is being repaired.
     ignored: FindingIds,
+    /// Whether the checker's extension runs too.
+    is_extended: bool,
 }
 
 impl<'a> CandidateChecker<'a> {
@@ -35,6 +37,7 @@ impl<'a> CandidateChecker<'a> {
             checker,
             budget: Cell::new(budget.clamp(MIN_BUDGET, MAX_BUDGET)),
             ignored: FindingIds::default(),
+            is_extended: true,
         }
     }
 
@@ -43,12 +46,20 @@ impl<'a> CandidateChecker<'a> {
         Self::new(self.checker, excerpt)
     }
 
+    pub(crate) fn leave_out_extension(&mut self) {
+        self.is_extended = false;
+    }
+
     pub(crate) fn ignore(&mut self, ids: FindingIds) {
         self.ignored = ids;
     }
 
     pub(crate) fn check<'d>(&'d self, parsed: &'d Result<Document<'d>, SyntaxError>) -> Vec<Finding<'d>> {
-        let mut findings = self.checker.check(parsed);
+        let mut findings = if self.is_extended {
+            self.checker.check(parsed)
+        } else {
+            self.checker.check_without_extension(parsed)
+        };
         if !self.ignored.is_empty() {
             findings.retain(|finding| !self.ignored.contains(&finding.id()));
         }

@@ -237,6 +237,8 @@ pub(crate) const ROUTE_LEVEL: Cost = 4;
 pub(crate) const ROUTE_NEW_PARENT: Cost = 6;
 /// In a route: a destination that neither encloses the entry nor lies in the block right below it.
 pub(crate) const ROUTE_DETOUR: Cost = 2;
+/// In a route: a destination in another item of the same list, such as the next container.
+pub(crate) const ROUTE_OTHER_ITEM: Cost = 4;
 /// The least that is added to a move that creates a parent, even if its route is the best.
 pub(crate) const MIN_NEW_PARENT: Cost = 4;
 

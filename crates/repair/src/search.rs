@@ -1,7 +1,7 @@
 //! Finds the cheapest repair of a document that has errors.
 
 use manifix_check::{Cause, Finding};
-use manifix_diagnostic::{Diagnostic, SourceMap};
+use manifix_diagnostic::{Diagnostic, RuleCode, SourceMap};
 use manifix_schema::Schema;
 use manifix_yaml::split_documents;
 
@@ -63,6 +63,11 @@ pub(crate) struct Outcome {
 pub(crate) fn diagnose_document(checker: &CandidateChecker, text: &str) -> Vec<Diagnostic> {
     if parts::is_plain_list(text)
         && let Some(diagnostics) = parts::diagnose(checker, text, &[])
+    {
+        return diagnostics;
+    }
+    if text.contains("List")
+        && let Some(diagnostics) = parts::broken_list::diagnose(checker, text)
     {
         return diagnostics;
     }
@@ -233,7 +238,12 @@ fn shortlist(checker: &CandidateChecker, text: &str, original: &Assessment, mut 
             break;
         }
         let repair = Repair::new(checker, text, original, layout);
-        if original.parses && makes_text_worse(checker, &repair, &repairs[0], known_fields) {
+        let is_sham = || {
+            makes_text_worse(checker, &repair, &repairs[0], known_fields)
+                || removes_lines(text, &repair, &repairs[0])
+                || shifts_key_in_vain(&repair)
+        };
+        if original.parses && is_sham() {
             continue;
         }
         best_cost = best_cost.min(repair.cost);
@@ -264,6 +274,29 @@ fn makes_text_worse(checker: &CandidateChecker, repair: &Repair, as_written: &Re
         || repair.result.undecodable_lines() > as_written.result.undecodable_lines()
         || repair.result.stray_list_keys > as_written.result.stray_list_keys
         || checker.count_known_fields(&repair.result_text) + MAX_FIELDS_LOST < known_fields
+}
+
+/// Whether the layout puts lines where they cannot stay, so that removing them takes their faults away too.
+fn removes_lines(text: &str, repair: &Repair, as_written: &Repair) -> bool {
+    let count = |text: &str| text.lines().count();
+    // Each of the layout's own fixes may drop a parent.
+    let accounted_for = count(&repair.result_text) + repair.layout_diagnostics + MAX_FIELDS_LOST;
+    accounted_for < count(text).min(count(&as_written.result_text))
+}
+
+/// Whether the layout shifts a key to a place where it does not belong either, however it is spelt.
+fn shifts_key_in_vain(repair: &Repair) -> bool {
+    let (of_layout, left) = repair.diagnostics.split_at(repair.layout_diagnostics);
+    let is_astray = |found: &&Diagnostic| match found.code {
+        RuleCode::MisplacedField => true,
+        RuleCode::UnknownField => found
+            .fixes
+            .first()
+            .is_none_or(|fix| !found.span.contains(fix.edits[0].span)),
+        _ => false,
+    };
+    let is_shifted = |key: &Diagnostic| of_layout.iter().any(|mistake| mistake.span.start == key.span.start);
+    left.iter().filter(is_astray).any(is_shifted)
 }
 
 /// Of the texts that still do not parse, prefers those that parse further than the first, which is the user's.

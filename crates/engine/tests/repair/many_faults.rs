@@ -183,3 +183,75 @@ fn only_so_many_duplicate_keys_are_shown() {
     assert_eq!(diagnostics.len(), 10_000);
     assert!(diagnostics[9_999].message.ends_with("not shown: 3."));
 }
+
+#[test]
+fn every_lost_dash_is_put_back_however_many_there_are() {
+    for count in [17, MANY] {
+        let variables = |dash| repeated(count, |number| format!("    {dash} name: V{number}\n      value: a\n"));
+        let pod = |dash| containers(1, |_| format!("    env:\n{}", variables(dash)));
+        assert_sure(&pod(' '), &pod('-'));
+    }
+}
+
+#[test]
+fn a_list_that_does_not_parse_is_mended_item_by_item() {
+    let mended = "  selector:\n    app: a\n  ports:\n  - name: web\n    port: 80\n";
+    let faults = [
+        ("selector", "selectr"),
+        ("    port:", "      port:"),
+        ("  ports", " ports"),
+    ];
+    let broken = faults
+        .iter()
+        .enumerate()
+        .map(|(number, (old, new))| named_service(number, &mended.replace(old, new)));
+    let meant = |number| named_service(number, mended);
+    assert_all_sure(&list(broken), &list((0..faults.len()).map(meant)));
+}
+
+#[test]
+fn no_container_is_removed_to_be_rid_of_its_faults() {
+    let pod = |indent: &str| {
+        let amounts = format!("{indent}limits:\n{indent}  cpu: 1\n{indent}requests:\n{indent}  cpu: 2\n");
+        containers(3, |_| format!("    resources:\n{amounts}"))
+    };
+    assert_eq!(
+        WORKSPACE.fix_text(&pod("    "), FixOptions::default()).text,
+        pod("      ")
+    );
+}
+
+#[test]
+fn a_field_joins_a_misspelt_parent_and_gets_no_second_one() {
+    let broken = containers(1, |_| {
+        "    securityContxt:\n      runAsUser: 1\n    tty: true\n    privileged: true\n".into()
+    });
+    let mended = containers(1, |_| {
+        "    securityContext:\n      runAsUser: 1\n      privileged: true\n    tty: true\n".into()
+    });
+    assert_eq!(
+        WORKSPACE.fix_text(&broken, FixOptions::default().guess(true)).text,
+        mended
+    );
+}
+
+#[test]
+fn a_field_surely_stays_in_its_own_container_between_brackets_too() {
+    let pod = |field: &str| {
+        let items = format!("[{{name: a, image: i, {field}}}, {{name: b, image: i, {field}}}]");
+        object("v1", "Pod", &format!("spec:\n  containers: {items}\n"))
+    };
+    assert_sure(
+        &pod("privileged: true"),
+        &pod("\"securityContext\": {privileged: true}"),
+    );
+}
+
+#[test]
+fn a_wrong_value_on_the_last_line_is_not_blamed_on_its_indentation() {
+    let diagnostics = WORKSPACE.check_text(&containers(1, |_| "    ports: none\n".into()));
+    assert_eq!(
+        Vec::from_iter(diagnostics.iter().map(|found| found.code)),
+        [RuleCode::WrongType]
+    );
+}

@@ -1,11 +1,13 @@
 //! Finds the maps in an object that a misplaced entry could be moved to.
 
 use manifix_check::fits;
-use manifix_schema::{Kind, Object, Schema, Type, TypeId};
+use manifix_check::spelling::{fields_near, typo_distance};
+use manifix_schema::{Field, Kind, Object, Schema, Type, TypeId};
 use manifix_yaml::{Entry, Node, Value};
 
 use super::candidate::Context;
 use crate::fragment::NEW_ITEM;
+use crate::layout::MAX_SCANNED_FIELDS;
 use crate::rules::misplaced_field::{NamedItem, PathSegment};
 
 /// The most parents that one move may create. Deeper down, a field of the same name is a coincidence, and the move
@@ -129,12 +131,17 @@ impl<'a> Finder<'a, '_> {
                 }
             }
             (Type::Object(object), Value::Map | Value::Null) => {
+                let mut misspelt = Vec::new();
                 for entry in node.entries() {
                     if let Some(field) = object.field(entry.name()) {
                         self.visit(entry.value, field.ty, named_item);
+                    } else if let Some(field) = meant_parent(entry, node, object) {
+                        // Another fix renames it, so a new parent of that name would come to stand twice.
+                        misspelt.push(field.name.as_str());
+                        self.visit(entry.value, field.ty, named_item);
                     }
                 }
-                self.visit_absent_fields(&here, object);
+                self.visit_absent_fields(&here, object, &misspelt);
                 self.add_if_wanted(here);
             }
             _ => {}
@@ -142,16 +149,16 @@ impl<'a> Finder<'a, '_> {
     }
 
     /// Visits the objects that could be created below `parent`, whose type is `object`.
-    fn visit_absent_fields(&mut self, parent: &Destination<'a>, object: &'a Object) {
+    fn visit_absent_fields(&mut self, parent: &Destination<'a>, object: &'a Object, misspelt: &[&str]) {
         // A CRD's schema is recursive. It offers endless destinations, and none that anybody meant.
         if parent.new_parents.len() >= MAX_NEW_PARENTS || object.name() == "JSONSchemaProps" {
             return;
         }
-        for field in &object.fields {
+        for field in scanned_fields(object) {
             let Some(child_object) = self.schema.object(field.ty) else {
                 continue;
             };
-            let is_present = parent.entry(&field.name).is_some();
+            let is_present = parent.entry(&field.name).is_some() || misspelt.contains(&field.name.as_str());
             if is_present || field.unvalidated {
                 continue;
             }
@@ -160,7 +167,7 @@ impl<'a> Finder<'a, '_> {
                 ty: field.ty,
                 ..*parent
             };
-            self.visit_absent_fields(&child, child_object);
+            self.visit_absent_fields(&child, child_object, &[]);
             self.add_if_wanted(child);
         }
     }
@@ -169,6 +176,25 @@ impl<'a> Finder<'a, '_> {
         if (self.is_wanted)(&self.schema[destination.ty]) {
             self.found.push(destination);
         }
+    }
+}
+
+/// The field that `map` lacks, if `entry` holds a map under a slip of that field's name.
+fn meant_parent<'a>(entry: Entry, map: Node, object: &'a Object) -> Option<&'a Field> {
+    if entry.value.value() != Value::Map {
+        return None;
+    }
+    let is_slip = |field: &&Field| typo_distance(entry.name(), &field.name).is_some_and(|distance| distance <= 1);
+    let field = fields_near(entry.name(), object).into_iter().find(is_slip)?;
+    map.entry(&field.name).is_none().then_some(field)
+}
+
+/// The fields that may become a new parent. Going through those of a huge object for each fault would take quadratic time.
+pub(super) fn scanned_fields(object: &Object) -> &[Field] {
+    if object.fields.len() > MAX_SCANNED_FIELDS {
+        &[]
+    } else {
+        &object.fields
     }
 }
 

@@ -172,7 +172,7 @@ fn new_list_items<'a>(schema: &Schema, entry: Entry, map: Node<'a>, object: &'a 
     if entry.name() == "name" {
         return items;
     }
-    for field in &object.fields {
+    for field in destinations::scanned_fields(object) {
         if let Type::List(item_type) = schema[field.ty]
             && map.get(&field.name).is_none()
             && schema.object(item_type).is_some()
@@ -272,6 +272,9 @@ fn route_cost(schema: &Schema, entry: Entry, map: Node, next_block: Option<Entry
     if !is_in_next_block && !is_within(map, to.node) {
         cost += costs::ROUTE_DETOUR;
     }
+    if to.named_item.is_some_and(|item| is_in_sibling_of(map, item.node)) {
+        cost += costs::ROUTE_OTHER_ITEM;
+    }
     if is_free_form(&schema[to.ty]) {
         cost += costs::INTO_FREE_FORM;
     }
@@ -281,6 +284,11 @@ fn route_cost(schema: &Schema, entry: Entry, map: Node, next_block: Option<Entry
     }
     let map_name = to.node.key().and_then(Node::as_str).unwrap_or_default();
     cost + conventions::label_or_annotation_penalty(map_name, entry.name())
+}
+
+/// Whether `node` lies in another item of the list that `item` is in.
+fn is_in_sibling_of(node: Node, item: Node) -> bool {
+    item.parent().is_some_and(|list| is_within(node, list)) && !is_within(node, item)
 }
 
 /// `extra_route` is by how much this destination's route exceeds the best.

@@ -13,7 +13,7 @@ use crate::costs::{self, Cost};
 
 /// The search does not go through the fields of an object that has more than this, since it would do so on every line.
 /// It then misses a lost parent, which a move still finds, and a missing field, which the checker does.
-pub(super) const MAX_SCANNED_FIELDS: usize = 256;
+pub(crate) const MAX_SCANNED_FIELDS: usize = 256;
 
 /// A misplaced key's children are tried against this many of the types that its name has elsewhere. Each is a state of
 /// its own, so the deeper ones are left out.
@@ -118,6 +118,10 @@ pub(super) fn key_meanings<'a>(
             if let Some(field) = object.field(key) {
                 let penalty = rare_field_penalty(block, object, key);
                 vec![KeyMeaning::new(key, field.ty, Score::from_cost(penalty))]
+            } else if block.ty == schema.list_kind {
+                // kubectl passes over it, and over every fault under it.
+                let estimate = costs::UNDECODABLE + costs::MAX_UNCHECKED_LINES;
+                vec![KeyMeaning::new(key, TypeId::ANY, Score::from_estimate(estimate))]
             } else if object.open || is_only_in_other_release(input, object, key) {
                 vec![unchecked]
             } else {

@@ -1,11 +1,12 @@
 //! What the layout search works from: the lines, the schema, and cached answers about the document's kind.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use manifix_check::spelling::{fields_near, typo_distance};
 use manifix_schema::{Field, Object, Schema, Type, TypeId};
+use rustc_hash::FxHashMap;
 
 use super::lines::Lines;
 use super::root;
@@ -15,12 +16,12 @@ pub(super) struct LayoutInput<'a> {
     pub(super) lines: Lines<'a>,
     /// The type of the document's root.
     pub(super) root_type: TypeId,
-    field_types: OnceCell<HashMap<&'a str, Vec<TypeId>>>,
+    field_types: OnceCell<FxHashMap<&'a str, Vec<TypeId>>>,
     typo_targets: RefCell<TypoCache<'a>>,
 }
 
 /// By the address of an object, and a key that it does not have.
-type TypoCache<'a> = HashMap<(*const Object, &'a str), Rc<[TypoTarget<'a>]>>;
+type TypoCache<'a> = FxHashMap<(*const Object, &'a str), Rc<[TypoTarget<'a>]>>;
 
 /// A field that a key may be a typo of.
 pub(super) struct TypoTarget<'a> {
@@ -65,8 +66,8 @@ impl<'a> LayoutInput<'a> {
 }
 
 /// Walks the types under `root` breadth first, and lists the types of their fields by name.
-fn index_fields(schema: &Schema, root: TypeId) -> HashMap<&str, Vec<TypeId>> {
-    let mut by_name = HashMap::<_, Vec<_>>::new();
+fn index_fields(schema: &Schema, root: TypeId) -> FxHashMap<&str, Vec<TypeId>> {
+    let mut by_name = FxHashMap::<_, Vec<_>>::default();
     let mut is_visited = vec![false; schema.type_count()];
     let mut queue = VecDeque::from([root]);
     while let Some(ty) = queue.pop_front() {

@@ -77,6 +77,7 @@ use manifix_diagnostic::Diagnostic;
 use manifix_schema::Schema;
 
 use crate::costs::Cost;
+pub(crate) use fit::MAX_SCANNED_FIELDS;
 use input::LayoutInput;
 use lines::Lines;
 

@@ -1,7 +1,7 @@
 //! Searches the excerpt of one part, and moves what it finds to the document.
 
 use manifix_check::{Finding, FindingId};
-use manifix_diagnostic::{Diagnostic, Edit, Fix, Severity, SourceMap, Span};
+use manifix_diagnostic::{Diagnostic, Edit, Fix, RuleCode, Severity, SourceMap, Span};
 
 use super::excerpt;
 use super::members::Member;
@@ -10,6 +10,7 @@ use super::shifts::Shifts;
 use crate::assessment::Assessment;
 use crate::checker::{CandidateChecker, FindingIds};
 use crate::search::{self, Outcome};
+use crate::wording::titles;
 use crate::{candidates, costs};
 
 /// A document after its likeliest layout.
@@ -44,6 +45,10 @@ impl LaidOut<'_> {
         let spans = excerpt::spans(self.root, part);
         let mut excerpt = self.excerpt(&spans, &[]);
         let mut checker = self.checker.for_excerpt(&excerpt.text);
+        // A CRD's validator goes through every field of an object, however few of them the excerpt has.
+        if part.has_fault_in_huge_object(checker.schema()) {
+            checker.leave_out_extension();
+        }
         let seen = checker.assess(&excerpt.text);
         if !seen.parses {
             return self.without_search(part);
@@ -98,13 +103,35 @@ impl LaidOut<'_> {
         let is_error = |kind| matches!(kind, FaultKind::Finding(finding) if finding.severity() == Severity::Error);
         let has_errors = part.faults.iter().any(|fault| is_error(fault.kind));
         let loses_errors = has_errors && !diagnostics.iter().any(Diagnostic::is_error);
-        if loses_errors || (part.has_layout_faults() && diagnostics.is_empty()) {
+        if loses_errors {
             return self.without_search(part);
+        }
+        if part.has_layout_faults() && !diagnostics.iter().any(Diagnostic::is_error) {
+            return self.with_lost_dashes(part, &diagnostics);
         }
         Outcome {
             diagnostics,
             is_complete: outcome.is_complete,
         }
+    }
+
+    /// Between mended neighbours, an item without its dash shows only as `warnings` of duplicate keys. The layout's
+    /// error stands, and its fix is sure if one of those surely starts the same item.
+    fn with_lost_dashes(&self, part: &Part, warnings: &[Diagnostic]) -> Outcome {
+        let mut outcome = self.without_search(part);
+        for mistake in &mut outcome.diagnostics {
+            let starts_item = |warning: &Diagnostic| {
+                let fix = warning
+                    .fixes
+                    .first()
+                    .filter(|_| warning.span.start == mistake.span.start);
+                fix.is_some_and(|fix| fix.sure && fix.title == titles::START_NEW_ITEM)
+            };
+            if mistake.code == RuleCode::MissingDash && warnings.iter().any(starts_item) {
+                mistake.fixes[0].sure = true;
+            }
+        }
+        outcome
     }
 
     /// The faults of `part` as they were found. No layout is sure, because it has not been compared with any other.

@@ -10,8 +10,10 @@
 //! 5. `laid_out.rs` puts the part's lines back as they were written, runs the usual search on the excerpt, and moves
 //!    the diagnostics to the document.
 //!
-//! The gate still judges every fix in the whole document.
+//! A List that does not parse is first cut into its items (`broken_list.rs`). The gate still judges every fix in
+//! the whole document.
 
+pub(crate) mod broken_list;
 mod excerpt;
 mod laid_out;
 mod members;

@@ -1,9 +1,11 @@
 //! Shares the faults of a document out among parts.
 
-use manifix_check::Finding;
+use manifix_check::{Cause, Finding};
 use manifix_diagnostic::{Diagnostic, Span};
+use manifix_schema::{Schema, TypeId};
 
 use super::members::{Member, is_object};
+use crate::layout::MAX_SCANNED_FIELDS;
 use crate::search;
 
 /// Short members in a row make one part, up to this many bytes, so that they share the cost of their surroundings.
@@ -61,6 +63,20 @@ impl<'a> Part<'a> {
     pub(super) fn has_mistakes(&self) -> bool {
         let mut faults = self.faults.iter();
         faults.any(|fault| matches!(fault.kind, FaultKind::Finding(finding) if search::is_mistake(finding)))
+    }
+
+    pub(super) fn has_fault_in_huge_object(&self, schema: &Schema) -> bool {
+        let is_huge = |ty: TypeId| {
+            schema
+                .object(ty)
+                .is_some_and(|object| object.fields.len() > MAX_SCANNED_FIELDS)
+        };
+        self.faults.iter().any(|fault| match fault.kind {
+            FaultKind::Finding(finding) => {
+                matches!(finding.cause, Cause::UnknownField { parent, .. } if is_huge(parent))
+            }
+            FaultKind::Layout(_) => false,
+        })
     }
 
     /// Whether a fault at `offset` is this part's to report.

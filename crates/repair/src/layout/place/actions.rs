@@ -145,7 +145,8 @@ impl<'a> Placer<'a, '_> {
             let Some(parent_penalty) = self.new_parent_penalty(object, field, key) else {
                 continue;
             };
-            if field.unvalidated || block.has_key(&field.name) {
+            // No manifest may have ephemeral containers.
+            if field.unvalidated || field.name == "ephemeralContainers" || block.has_key(&field.name) {
                 continue;
             }
             // Either the parent's line was lost, or the level was never there and the line has to be indented.
