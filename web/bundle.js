@@ -35,6 +35,8 @@ async function bundleScripts(outdir) {
     outdir,
     entryNames: "[name]",
     splitting: true,
+    // With every part importing the bridge, all that they share makes one chunk, which compresses better than four.
+    inject: ["web/bridge/index.ts"],
     metafile: true,
     plugins: [wasmBindgenImports, styleText],
     // wasm-bindgen lists a module once for each function that is imported from it directly.

@@ -15,6 +15,12 @@ pub(crate) fn demand(holds: bool, requirement: &'static str) -> FormatResult {
     if holds { Ok(()) } else { Err(Flaw::Unmet(requirement)) }
 }
 
+/// Whether `text` is JSON that starts with this `bracket`, or is `null`, which Go reads as an empty map or list.
+pub(crate) fn is_json_or_null(text: &str, bracket: char) -> bool {
+    let is_json = serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok();
+    is_json && text.trim_ascii_start().starts_with([bracket, 'n'])
+}
+
 pub(crate) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -110,10 +110,10 @@ impl TypeHooks {
 }
 
 impl HookTable {
-    pub(crate) fn new(schema: &Schema) -> Self {
+    pub(crate) fn new(schema: &Schema, hooks: impl Iterator<Item = (RuleId, &'static Hook)>) -> Self {
         let resolver = PlaceResolver::new(schema);
         let mut by_type: Vec<LazyHooks> = schema.type_ids().map(|_| LazyHooks::default()).collect();
-        for (rule, hook) in crate::rules::hooks() {
+        for (rule, hook) in hooks {
             for name in hook.places.split_ascii_whitespace() {
                 resolver.resolve(name, &mut |id, site| {
                     by_type[id.index()].unbound.push((rule, hook, site))

@@ -37,7 +37,7 @@ pub use finding::{Caveat, Finding, FindingId};
 pub use quantity::Quantity;
 pub use rules::{
     Pairing, Scopes, Source, Summary, Surroundings, cases, check_references, excuse_placeholder, is_placeholder,
-    mentions_cel, no_object, rules,
+    mentions_cel_kind, no_object, rules,
 };
 pub use scalars::fits;
 pub use violation::{Subject, Violation};
@@ -61,9 +61,18 @@ pub struct Checker {
 impl Checker {
     pub fn new(schema: Schema) -> Self {
         Self {
-            hooks: Arc::new(HookTable::new(&schema)),
+            hooks: Arc::new(HookTable::new(&schema, rules::hooks())),
             schema,
             extension: None,
+        }
+    }
+
+    /// For a build that must be small. It has no rules for the kinds that may hold CEL, which need an extension anyway.
+    pub fn without_cel_kinds(schema: Schema) -> Self {
+        Self {
+            hooks: Arc::new(HookTable::new(&schema, rules::hooks_without_cel_kinds())),
+            schema,
+            extension: Some(Arc::new(rules::structure::not_checked::CelKindsLeftOut)),
         }
     }
 
@@ -106,9 +115,22 @@ impl Checker {
 
     /// The findings of one document, checked by itself.
     pub fn check<'a>(&'a self, parsed: &'a Result<Document<'a>, SyntaxError>) -> Vec<Finding<'a>> {
+        self.check_with(self.extension.as_deref(), parsed)
+    }
+
+    /// As [`Self::check`], without what the extension would add, such as a CRD's limits on values.
+    pub fn check_without_extension<'a>(&'a self, parsed: &'a Result<Document<'a>, SyntaxError>) -> Vec<Finding<'a>> {
+        self.check_with(None, parsed)
+    }
+
+    fn check_with<'a>(
+        &'a self,
+        extension: Option<&'a dyn Extension>,
+        parsed: &'a Result<Document<'a>, SyntaxError>,
+    ) -> Vec<Finding<'a>> {
         match parsed {
             Ok(document) => match document.root() {
-                Some(root) => walk::check(self, root),
+                Some(root) => walk::check(self, extension, root),
                 None => Vec::new(),
             },
             Err(error) => vec![rules::structure::syntax::finding(error)],

@@ -22,8 +22,8 @@ pub trait Fingerprint {
 
 impl<T: Hash> Fingerprint for T {
     fn fingerprint(&self, hasher: &mut DefaultHasher) {
-        // The first variants of two enums would otherwise hash alike.
-        type_name::<T>().hash(hasher);
+        // The first variants of two enums would otherwise hash alike. The names themselves would add to the first download.
+        type_name::<T>().len().hash(hasher);
         self.hash(hasher);
     }
 }

@@ -6,12 +6,16 @@ use manifix_yaml::{Entry, Node};
 use crate::context::Ancestor;
 use crate::extension::Extension;
 use crate::hooks::{self, BoundHook, HookTable, Place};
-use crate::rules::structure::{invalid_enum, kind, missing_field, not_checked, unknown_field, wrong_type};
+use crate::rules::structure::{invalid_enum, kind, missing_field, unknown_field, wrong_type};
 use crate::rules::warnings::{duplicate_key, ignored_field};
 use crate::{Checker, Context, Finding, catalogued, fits};
 
 /// The findings of the document that has this `root`, in the order of the text.
-pub(crate) fn check<'a>(checker: &'a Checker, root: Node<'a>) -> Vec<Finding<'a>> {
+pub(crate) fn check<'a>(
+    checker: &'a Checker,
+    extension: Option<&'a dyn Extension>,
+    root: Node<'a>,
+) -> Vec<Finding<'a>> {
     let schema = &checker.schema;
     let cx = Context {
         schema,
@@ -26,7 +30,7 @@ pub(crate) fn check<'a>(checker: &'a Checker, root: Node<'a>) -> Vec<Finding<'a>
     let mut walk = Walk {
         schema,
         hooks: &checker.hooks,
-        extension: checker.extension.as_deref(),
+        extension,
         cx,
         ignores_unknown_fields: false,
         hooked_fields: Vec::new(),
@@ -132,8 +136,6 @@ impl<'a> Walk<'a> {
             for finding in extension.check(self.schema, node, kind, self.cx.is_error_free(node)) {
                 self.cx.push(finding);
             }
-        } else if let Some(kind) = kind {
-            self.cx.findings.extend(not_checked::without_compiler(node, kind));
         }
         catalogued::revise(self.schema, node, &mut self.cx.findings[first_finding..]);
 

@@ -2,8 +2,7 @@
 //!
 //! The prose is the Kubernetes Authors', under the Apache License 2.0. The build takes it from the k8s-openapi crate.
 
-use std::collections::BTreeMap;
-
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 /// The table of every built-in type, for [`Descriptions::from_table`].
@@ -13,7 +12,7 @@ pub static BUNDLED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptio
 /// Descriptions by type id, such as `core/v1.Container`, and by a field's name in JSON.
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct Descriptions {
-    types: BTreeMap<String, TypeDescription>,
+    types: FxHashMap<String, TypeDescription>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -21,7 +20,7 @@ pub struct Descriptions {
 struct TypeDescription {
     /// The description of the type itself.
     text: Option<String>,
-    fields: BTreeMap<String, String>,
+    fields: FxHashMap<String, String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -64,16 +63,9 @@ impl Descriptions {
     /// The first type of the same group and name. It stands in for a type of an API version that the table lacks.
     fn find_in_any_version(&self, id: &str) -> Option<&TypeDescription> {
         let (group, name) = group_and_name(id)?;
-        // Ids start with their group, so those of one group are side by side.
-        for (other_id, description) in self.types.range(group.to_owned()..) {
-            if !other_id.starts_with(group) {
-                break;
-            }
-            if group_and_name(other_id) == Some((group, name)) {
-                return Some(description);
-            }
-        }
-        None
+        let is_namesake = |other: &str| other.ends_with(name) && group_and_name(other) == Some((group, name));
+        let namesakes = self.types.iter().filter(|(other, _)| is_namesake(other));
+        Some(namesakes.min_by_key(|(other, _)| *other)?.1)
     }
 }
 

@@ -38,10 +38,11 @@ pub(crate) struct Cluster {
 
 impl Cluster {
     pub(crate) fn new(schema: Schema) -> Self {
-        let checker = Checker::new(schema);
+        #[cfg(not(feature = "full"))]
+        let checker = Checker::without_cel_kinds(schema);
         // The extension is needed even without any CRD, because it also checks CRDs themselves.
         #[cfg(feature = "full")]
-        let checker = checker.with_extension(Arc::new(InstalledCrds::default()));
+        let checker = Checker::new(schema).with_extension(Arc::new(InstalledCrds::default()));
         Self::of(checker, Selection::new())
     }
 

@@ -173,9 +173,9 @@ impl Workspace {
         work(cluster.assistant(self))
     }
 
-    /// Whether `text` seems to hold CEL. Without the `full` feature, that is `not checked`.
+    /// Whether `text` seems to have a kind that may hold CEL. Without the `full` feature, that is `not checked`.
     pub fn needs_full_build(&self, text: &str) -> bool {
-        manifix_check::mentions_cel(text)
+        manifix_check::mentions_cel_kind(text)
     }
 
     /// # Panics

@@ -1,9 +1,9 @@
 //! Builds a document from a parser's events, following aliases and merge keys as go-yaml does.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
 use manifix_diagnostic::Span;
+use rustc_hash::FxHashMap;
 
 use crate::error::rest_of_line;
 use crate::event::{CollectionKind, Event, Scalar};
@@ -26,7 +26,7 @@ pub(crate) struct Builder<'a> {
     open: Vec<OpenCollection>,
     /// The children so far of all open collections. Those of the innermost come last.
     pending_children: Vec<NodeId>,
-    anchors: HashMap<String, AnchoredNode>,
+    anchors: FxHashMap<String, AnchoredNode>,
     /// What all aliases so far stand for.
     aliased: ExpandedSize,
 }
@@ -87,7 +87,7 @@ impl<'a> Builder<'a> {
             document,
             open: Vec::new(),
             pending_children: Vec::new(),
-            anchors: HashMap::new(),
+            anchors: FxHashMap::default(),
             aliased: ExpandedSize::default(),
         }
     }

@@ -332,10 +332,14 @@ impl<'a> Node<'a> {
             Value::Float(number) => number.into(),
             Value::Str(text) => text.into(),
             Value::List => self.items().map(Node::to_json).collect(),
-            Value::Map => self
-                .entries()
-                .map(|entry| (entry.name(), entry.value.to_json()))
-                .collect(),
+            Value::Map => {
+                // `collect` would add a sort to the first download.
+                let mut map = serde_json::Map::new();
+                for entry in self.entries() {
+                    map.insert(entry.name().to_owned(), entry.value.to_json());
+                }
+                map.into()
+            }
         }
     }
 }

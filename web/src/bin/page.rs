@@ -3,6 +3,11 @@
 use manifix_web::{Opener, Playground, PlaygroundProps};
 use wasm_bindgen::prelude::*;
 
+/// Smaller than the default one.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 /// `assets` is the URL of the release's folder, with its last slash.
 #[wasm_bindgen(js_name = mountPlayground)]
 pub fn mount_playground(assets: String, opener: Opener) {

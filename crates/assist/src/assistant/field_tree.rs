@@ -1,14 +1,13 @@
 //! Lists the fields of a kind at every depth, each with the path that leads to it.
 
-use std::collections::HashSet;
-
 use manifix_schema::{Field, Kind, Object, Schema};
+use rustc_hash::FxHashSet;
 
 use super::kinds;
 use super::summary::inner_object;
 
 /// The ids of the object types whose fields have been listed.
-pub(super) type ListedTypes<'a> = HashSet<&'a String>;
+pub(super) type ListedTypes<'a> = FxHashSet<&'a String>;
 
 pub(super) struct FieldTree<'a> {
     kind_path: String,

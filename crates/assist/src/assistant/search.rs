@@ -32,7 +32,7 @@ impl<'a> Assistant<'a> {
             return Vec::new();
         }
         let mut matches = Vec::new();
-        let mut listed_types = ListedTypes::new();
+        let mut listed_types = ListedTypes::default();
         for kind in kinds::served(self.schema) {
             let kind_hit = self.kind_hit(kind);
             if let Some(relevance) = relevance(&query, &kind.name, kind_hit.field.description.as_deref()) {

@@ -1,6 +1,6 @@
 //! Requirements on lists: their length, and that no two items are the same.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::hash::Hash;
 
 use manifix_diagnostic::wording::backticked;
@@ -83,7 +83,7 @@ impl<'a> Context<'a> {
         if keyed.peek().is_none() {
             return;
         }
-        let mut seen = HashMap::from([first]);
+        let mut seen = FxHashMap::from_iter([first]);
         for (key, node) in keyed {
             if let Some(first) = seen.get(&key) {
                 let finding = self.finding(node, violation(&key));

@@ -122,12 +122,13 @@ macro_rules! family {
 
 /// Registers the families, whose hooks run in this order where they share a place.
 ///
-/// It makes three lists and not one, so that the linker can leave out the prose and the cases if nothing reads them.
+/// It makes several lists and not one, so that the linker can leave out those that nothing reads.
 macro_rules! families {
-    ($($family:ident),* $(,)?) => {
-        static RULES: &[&[&Rule]] = &[structure::RULES, $($family::RULES),*];
-        static HOOKS: &[&[(RuleId, &[Hook])]] = &[$($family::HOOKS),*];
-        static CASES: &[&[(&Rule, &[Case])]] = &[$($family::CASES),*];
+    (cel_kinds: [$($of_cel_kinds:ident),*], others: [$($family:ident),* $(,)?]) => {
+        static RULES: &[&[&Rule]] = &[structure::RULES, $($family::RULES,)* $($of_cel_kinds::RULES),*];
+        static HOOKS_OF_CEL_KINDS: &[&[(RuleId, &[Hook])]] = &[$($of_cel_kinds::HOOKS),*];
+        static OTHER_HOOKS: &[&[(RuleId, &[Hook])]] = &[$($family::HOOKS),*];
+        static CASES: &[&[(&Rule, &[Case])]] = &[$($family::CASES,)* $($of_cel_kinds::CASES),*];
     };
 }
 
@@ -152,26 +153,13 @@ pub(crate) mod warnings;
 mod workload;
 
 // `input` comes last, because it replaces what the others have found.
-families![
-    metadata,
-    pod,
-    workload,
-    data,
-    network,
-    storage,
-    devices,
-    access,
-    capacity,
-    cluster,
-    admission,
-    crd,
-    versions,
-    warnings,
-    server_warnings,
-    apply,
-    references,
-    input
-];
+families! {
+    cel_kinds: [admission, crd, devices],
+    others: [
+        metadata, pod, workload, data, network, storage, access, capacity, cluster, versions, warnings,
+        server_warnings, apply, references, input,
+    ]
+}
 
 /// What nearly every rule's file needs.
 mod prelude {
@@ -194,7 +182,7 @@ use crate::hooks::Hook;
 pub use input::placeholder::excuse as excuse_placeholder;
 pub use input::{no_object::diagnostic as no_object, placeholder::is_placeholder};
 pub use references::{Pairing, Scopes, Source, Summary, Surroundings, check_references};
-pub use structure::not_checked::mentions_cel;
+pub use structure::not_checked::mentions_cel_kind;
 
 /// Every rule of this crate.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
@@ -212,11 +200,17 @@ pub fn cases() -> impl Iterator<Item = (&'static Rule, &'static Case)> {
 
 /// Every hook, with the rule that it belongs to.
 pub(crate) fn hooks() -> impl Iterator<Item = (RuleId, &'static Hook)> {
-    HOOKS
-        .iter()
-        .copied()
-        .flatten()
-        .flat_map(|&(rule, hooks)| hooks.iter().map(move |hook| (rule, hook)))
+    hooks_in(HOOKS_OF_CEL_KINDS).chain(hooks_without_cel_kinds())
+}
+
+/// As [`hooks`], without those of CRDs, admission and devices.
+pub(crate) fn hooks_without_cel_kinds() -> impl Iterator<Item = (RuleId, &'static Hook)> {
+    hooks_in(OTHER_HOOKS)
+}
+
+fn hooks_in(families: &'static [&[(RuleId, &[Hook])]]) -> impl Iterator<Item = (RuleId, &'static Hook)> {
+    let rules = families.iter().copied().flatten();
+    rules.flat_map(|&(rule, hooks)| hooks.iter().map(move |hook| (rule, hook)))
 }
 
 /// The findings of a manifest in the newest version, for a test whose text has to be computed and so cannot be a case.

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::METADATA;
 use crate::rules::prelude::*;
@@ -95,7 +95,7 @@ fn check_keys<'a>(cx: &mut Context<'a>, list: Node<'a>, keyed: &mut dyn Iterator
     if list.items().len() < 2 || is_in_claim_template || !cx.is_error_free(list) {
         return;
     }
-    let mut seen = HashMap::<ItemKey, Node>::new();
+    let mut seen = FxHashMap::<ItemKey, Node>::default();
     for (key, node) in keyed {
         match seen.get(&key) {
             Some(first) => {

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::quota::is_standard_resource;
 use crate::rules::pod::spec::cannot_be_overcommitted;
@@ -142,7 +142,7 @@ struct Amount<'a> {
 }
 
 /// The amounts in one field of a limit, by the name of the resource.
-type Amounts<'a> = BTreeMap<&'a str, Amount<'a>>;
+type Amounts<'a> = FxHashMap<&'a str, Amount<'a>>;
 
 fn amounts_in<'a>(limit: Node<'a>, field: &'static str) -> Amounts<'a> {
     let amounts = entries_at(limit, field).filter_map(|entry| {

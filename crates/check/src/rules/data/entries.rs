@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::SECRET;
 use crate::rules::prelude::*;
@@ -80,7 +80,7 @@ fn check_size<'a>(cx: &mut Context<'a>, object: Node<'a>, plain_field: &str, bas
         return;
     }
 
-    let mut sizes = HashMap::new();
+    let mut sizes = FxHashMap::default();
     for (key, value) in string_entries(object, base64_field) {
         let decoded = decode_base64(value).unwrap_or_default();
         sizes.insert(key, decoded.len());

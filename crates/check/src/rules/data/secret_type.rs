@@ -123,8 +123,7 @@ fn check_registry_credential<'a>(cx: &mut Context<'a>, secret_type: Node<'a>, ke
     } else {
         decode_base64(written).unwrap_or_default()
     };
-    let parsed = serde_json::from_str::<serde_json::Value>(&String::from_utf8_lossy(&bytes));
-    if !parsed.is_ok_and(|json| json.is_object() || json.is_null()) {
+    if !formats::is_json_or_null(&String::from_utf8_lossy(&bytes), '{') {
         cx.forbid(entry.value, Fault::NotJsonObject);
     }
 }

@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 use super::{METADATA, is_stored};
 use crate::rules::prelude::*;
@@ -67,7 +67,7 @@ fn check_owner<'a>(cx: &mut Context<'a>, owner: Node<'a>) {
 }
 
 fn check_single_controller<'a>(cx: &mut Context<'a>, object: Node<'a>) {
-    let mut seen = HashSet::new();
+    let mut seen = FxHashSet::default();
     let mut first_flag: Option<Node> = None;
     for owner in items_at(object, "metadata.ownerReferences") {
         let Some(flag) = non_zero_at(owner, "controller") else {

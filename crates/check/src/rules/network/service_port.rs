@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 use super::SERVICE;
 use crate::rules::prelude::*;
@@ -137,7 +137,7 @@ fn check_unique_for_protocol<'a>(cx: &mut Context<'a>, ports: Node<'a>, field: &
 
 /// A node port is allocated for every protocol at once, so only entries with the same `port` may share it.
 fn check_shared_node_ports<'a>(cx: &mut Context<'a>, ports: Node<'a>) {
-    let mut seen = HashSet::new();
+    let mut seen = FxHashSet::default();
     let mut allocations = Vec::new();
     for port in ports.items() {
         if let Some(port_number) = port.get("port").and_then(Node::as_int)

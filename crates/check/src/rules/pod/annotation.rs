@@ -134,8 +134,7 @@ fn deletion_cost(text: &str) -> formats::FormatResult {
 }
 
 fn json_list(text: &str) -> formats::FormatResult {
-    let parsed = serde_json::from_str::<serde_json::Value>(text);
-    let is_list = parsed.is_ok_and(|json| json.is_array() || json.is_null());
+    let is_list = formats::is_json_or_null(text, '[');
     formats::demand(text.is_empty() || is_list, "must be a JSON list")
 }
 

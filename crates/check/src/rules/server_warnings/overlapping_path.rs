@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::rules::prelude::*;
 
@@ -69,7 +69,7 @@ fn check_volume<'a>(cx: &mut Context<'a>, volume: Node<'a>) {
         return;
     }
 
-    let mut files = HashMap::<&str, Node>::new();
+    let mut files = FxHashMap::<&str, Node>::default();
     for &path in &paths {
         match files.get(file_name(path)) {
             Some(&first) => report(

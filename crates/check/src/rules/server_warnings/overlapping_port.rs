@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::rules::apply::duplicate_item::{ItemKey, port_key};
 use crate::rules::pod::spec::containers;
@@ -50,7 +50,7 @@ fn check_pod<'a>(cx: &mut Context<'a>, pod: Node<'a>) {
         return;
     }
     // The ports of the containers so far, both by number and by name.
-    let mut earlier = HashMap::<ItemKey, Node>::new();
+    let mut earlier = FxHashMap::<ItemKey, Node>::default();
     for container in containers(pod) {
         for port in items_at(container, "ports") {
             let same_port = port_key(port).and_then(|key| earlier.get(&key));

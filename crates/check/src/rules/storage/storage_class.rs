@@ -1,5 +1,3 @@
-use std::collections::{BTreeMap, BTreeSet};
-
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -103,12 +101,16 @@ fn check_unique_topologies<'a>(cx: &mut Context<'a>, terms: Node<'a>) {
 }
 
 /// What a term selects, in a form in which the order of its keys and values does not matter.
-fn values_by_key(term: Node<'_>) -> BTreeMap<&str, BTreeSet<&str>> {
-    let key_and_values = |expression| {
-        let values = items_at(expression, "values").filter_map(Node::as_str);
-        (string_at(expression, "key"), values.collect())
-    };
-    items_at(term, "matchLabelExpressions").map(key_and_values).collect()
+fn values_by_key(term: Node<'_>) -> Vec<(&str, &str)> {
+    let mut pairs = Vec::new();
+    for expression in items_at(term, "matchLabelExpressions") {
+        for value in items_at(expression, "values").filter_map(Node::as_str) {
+            pairs.push((string_at(expression, "key"), value));
+        }
+    }
+    pairs.sort_unstable();
+    pairs.dedup();
+    pairs
 }
 
 const CLASS: Fixture = Fixture(

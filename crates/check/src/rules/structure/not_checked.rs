@@ -1,6 +1,7 @@
 use manifix_diagnostic::Span;
-use manifix_schema::Kind;
+use manifix_schema::{Kind, Schema};
 
+use crate::extension::Extension;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -26,7 +27,6 @@ metadata:
 
 #[derive(Hash)]
 enum Fault<'a> {
-    Cel,
     NoRules { kind: &'a str },
     NoSchema { kind: &'a str, api_version: &'a str },
     SigningRequest,
@@ -35,7 +35,6 @@ enum Fault<'a> {
 impl Violation for Fault<'_> {
     fn message(&self, _subject: Subject) -> String {
         match self {
-            Self::Cel => "Not checked: the CEL in this object, which this build of manifix cannot compile.".into(),
             Self::NoRules { kind } => format!(
                 "Not checked: the server's rules for {}, beyond its structure and `metadata`.",
                 backticked(kind)
@@ -77,21 +76,27 @@ pub(super) fn without_rules(kind: &Kind, span: Span) -> Option<Finding<'_>> {
     Some(Finding::on_span(RULE.id(), span, Fault::NoRules { kind: &kind.name }))
 }
 
-/// Whether `text` seems to hold CEL: in a CRD, an admission policy, a webhook or a selector of devices.
-pub fn mentions_cel(text: &str) -> bool {
-    let has_group = text.contains("admissionregistration.k8s.io/") || text.contains("resource.k8s.io/");
-    let has_expression = text.contains("expression") || text.contains("valueExpression");
-    (has_group && has_expression) || text.contains("x-kubernetes-validations")
+/// The API groups whose kinds may hold CEL: CRDs, admission policies, webhooks and selectors of devices.
+const CEL_GROUPS: [&str; 3] = [
+    "admissionregistration.k8s.io",
+    "apiextensions.k8s.io",
+    "resource.k8s.io",
+];
+
+/// Whether `text` seems to have an object of a kind that may hold CEL.
+pub fn mentions_cel_kind(text: &str) -> bool {
+    CEL_GROUPS.iter().any(|group| text.contains(&format!("{group}/v")))
 }
 
-/// The note for an `object` with CEL, where the checker has no extension to compile it.
-pub(crate) fn without_compiler<'a>(object: Node<'a>, kind: &Kind) -> Option<Finding<'a>> {
-    let may_have_cel = matches!(
-        kind.group(),
-        "admissionregistration.k8s.io" | "apiextensions.k8s.io" | "resource.k8s.io"
-    );
-    let span = object.get("kind")?.span();
-    (may_have_cel && mentions_cel(object.source())).then(|| Finding::on_span(RULE.id(), span, Fault::Cel))
+/// Stands in for the rules of those kinds, so that none of them is called valid.
+pub(crate) struct CelKindsLeftOut;
+
+impl Extension for CelKindsLeftOut {
+    fn check<'a>(&self, _: &'a Schema, object: Node<'a>, kind: &'a Kind, _is_error_free: bool) -> Vec<Finding<'a>> {
+        let kind_node = object.get("kind").filter(|_| CEL_GROUPS.contains(&kind.group()));
+        let note = kind_node.map(|node| Finding::on_span(RULE.id(), node.span(), Fault::NoRules { kind: &kind.name }));
+        Vec::from_iter(note)
+    }
 }
 
 /// The note for what may be a custom resource, when its CRD is not given.
@@ -110,7 +115,7 @@ pub(crate) fn signing_request<'a>(span: Span) -> Finding<'a> {
 
 #[cfg(test)]
 mod tests {
-    use manifix_schema::{Schema, Version, bundled_pack};
+    use manifix_schema::{Version, bundled_pack};
     use manifix_yaml::Document;
 
     use super::*;
@@ -122,7 +127,7 @@ mod tests {
 
     #[test]
     fn a_kind_without_rules_is_never_called_valid() {
-        let checker = Checker::new(newest());
+        let checker = Checker::without_cel_kinds(newest());
         for (manifest, expected) in [
             (
                 "{apiVersion: v1, kind: Event, metadata: {name: a}}",
