@@ -61,40 +61,41 @@ pub fn shortlist<'a, T>(written: &str, sorted: &'a [T], name: fn(&T) -> &str) ->
     if sorted.len() <= MAX_NAMES_COMPARED {
         return sorted.iter().collect();
     }
-    let mut indices = Vec::new();
-    let first_from = |start: &str| sorted.partition_point(|other| name(other) < start);
-    let mut look_up = |pieces: [&str; 3]| {
-        let edited = pieces.concat();
-        let index = first_from(&edited);
-        if sorted.get(index).is_some_and(|other| name(other) == edited) {
-            indices.push(index);
-        }
-    };
-    for position in (0..=written.len()).filter(|&position| written.is_char_boundary(position)) {
-        let (head, tail) = written.split_at(position);
-        let rest_at = |index: usize| name(sorted.get(index)?).strip_prefix(head);
-        let mut index = first_from(head);
-        if rest_at(index).is_none() {
-            break;
-        }
+    let mut found = Vec::new();
+    // The names that start with the letters before the edit, of which there are `length` bytes.
+    let mut group = sorted;
+    let mut length = 0;
+    loop {
+        let mut look_up = |group: &'a [T], length: usize, rest: &str| {
+            let index = group.binary_search_by(|other| name(other)[length..].cmp(rest));
+            found.extend(index.ok().map(|index| &group[index]));
+        };
+        let tail = &written[length..];
         let (first, after_first) = split_letter(tail);
         let (second, after_second) = split_letter(after_first);
-        look_up([head, "", after_first]);
-        look_up([head, &[second, first].concat(), after_second]);
-        // Only a letter that follows `head` in some name is worth putting there.
-        while let Some(rest) = rest_at(index) {
-            let (letter, _) = split_letter(rest);
-            look_up([head, letter, tail]);
-            look_up([head, letter, after_first]);
-            index = match letter {
-                "" => index + 1,
-                _ => first_from(&[head, letter, "\u{10ffff}"].concat()).max(index + 1),
-            };
+        look_up(group, length, after_first);
+        look_up(group, length, &[second, first, after_second].concat());
+
+        // Only a letter that comes next in some name is worth putting there.
+        let mut next_group = None;
+        while let Some(leader) = group.first() {
+            let (letter, _) = split_letter(&name(leader)[length..]);
+            let count = group.partition_point(|other| split_letter(&name(other)[length..]).0 == letter);
+            let (with_letter, others) = group.split_at(count);
+            look_up(with_letter, length + letter.len(), tail);
+            look_up(with_letter, length + letter.len(), after_first);
+            if letter == first && !first.is_empty() {
+                next_group = Some(with_letter);
+            }
+            group = others;
         }
+        let Some(next_group) = next_group else { break };
+        group = next_group;
+        length += first.len();
     }
-    indices.sort();
-    indices.dedup();
-    indices.into_iter().map(|index| &sorted[index]).collect()
+    found.sort_unstable_by_key(|other| name(other));
+    found.dedup_by_key(|other| name(other));
+    found
 }
 
 /// The first letter, if there is one, and the rest.

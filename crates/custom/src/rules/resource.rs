@@ -52,7 +52,11 @@ pub(crate) fn findings(resource: Node, errors: Vec<FieldError>) -> Vec<Finding> 
 }
 
 fn to_finding(resource: Node, error: FieldError) -> Option<Finding> {
-    let (node, path_in_default) = nodes::follow(resource, &error.path);
+    let (node, path_in_default) = match error.problem {
+        // There may be thousands in one map, and looking each up would take quadratic time.
+        Problem::UnknownField => (resource, &[][..]),
+        _ => nodes::follow(resource, &error.path),
+    };
     let finding = match error.problem {
         // The structure walk reports these.
         Problem::UnknownField => return None,
