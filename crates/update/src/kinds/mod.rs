@@ -118,6 +118,10 @@ const BINDING: Fixture = Fixture(
      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: view}}",
 );
 const QUOTA: Fixture = Fixture("{apiVersion: v1, kind: ResourceQuota, spec: {scopes: [Terminating, NotBestEffort]}}");
+const DEVICE_CLAIM: Fixture = Fixture(
+    "{apiVersion: resource.k8s.io/v1, kind: ResourceClaim, \
+     spec: {devices: {requests: [{name: r, exactly: {deviceClassName: c}}]}}}",
+);
 const PRIORITY: Fixture = Fixture("{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, value: 10}");
 const NODE: Fixture = Fixture("{apiVersion: v1, kind: Node, spec: {}}");
 
@@ -154,6 +158,13 @@ pub(crate) static CASES: &[Case] = &[
     ),
     refused(QUOTA, "", "spec: {scopes: [Terminating]}"),
     accepted(QUOTA, "", "spec: {scopes: [NotBestEffort, Terminating]}"),
+    refused(
+        DEVICE_CLAIM,
+        "spec: {devices: {requests: [{name: r, exactly: {deviceClassName: c, tolerations: [{operator: Exists}]}}]}}",
+        "",
+    )
+    .since(34)
+    .until(34),
     refused(PRIORITY, "", "value: 11"),
     accepted(PRIORITY, "", "preemptionPolicy: PreemptLowerPriority"),
     accepted(NODE, "", "spec: {podCIDR: 10.1.0.0/24, providerID: a}"),

@@ -54,7 +54,9 @@ fn decode_fields(checker: &Checker, ty: TypeId, object: &Object, mut written: Ma
         if value.is_null() && !field.keeps_empty && matches!(field_type, Type::Object(_)) {
             value = Map::new().into();
         }
-        if value.is_null() || checker.is_disabled(ty, index) {
+        // Up to 1.34 the server stores a device request's tolerations even while their gate is off.
+        let is_stored_anyway = field.name == "tolerations" && checker.schema().version.minor() <= 34;
+        if value.is_null() || (checker.is_disabled(ty, index) && !is_stored_anyway) {
             continue;
         }
         decode(checker, field.ty, &mut value);
