@@ -5,8 +5,19 @@
 command_test() {
   # Before the slow steps, so that a missing browser is named at once.
   need_chromedriver
-  local suite
-  for suite in lint native wasm journeys packaging; do "command_$suite"; done
+  need_trunk
+  # Much of the site's build uses one core, so the suites that do not need it run meanwhile.
+  local log=target/site-build.log site_build suite
+  mkdir -p target
+  step "Building the site in the background, with its output in $log"
+  build_site >$log 2>&1 &
+  site_build=$!
+  for suite in lint native wasm; do "command_$suite"; done
+  step "Waiting for the site"
+  wait $site_build || { cat $log >&2 && exit 1; }
+  # shellcheck disable=SC2034 # build.sh reads it.
+  site_is_built=yes
+  for suite in journeys packaging; do "command_$suite"; done
   step "Everything passed"
 }
 
