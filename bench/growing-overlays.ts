@@ -35,7 +35,11 @@ function overlaysOfOneBase(count: number): Files {
 
 function patchedWorkers(count: number): Files {
   const patches = numbered(count, "patch", (index: number) => serverPatch(worker(index), 256 + index));
-  return oneOverlay(workers(count), patches);
+  // Under this name, the workers get no typo of their own for the patches to overwrite.
+  return oneOverlay(
+    numbered(count, "patched", (index: number) => deployment(APP, worker(index))),
+    patches,
+  );
 }
 
 function servedWorkers(count: number): Files {

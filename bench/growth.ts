@@ -7,7 +7,7 @@ import { type Cost, costOf, MANIFIX, saved } from "./processes.js";
 import { row } from "./timing.js";
 
 /** The quickest of this many runs counts. */
-const RUNS = 2;
+const RUNS = 3;
 
 interface Diagnostic {
   severity: string;
