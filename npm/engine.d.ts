@@ -4,7 +4,8 @@ declare module "trunk:worker.js" {
   export default function start(options: { module_or_path: Uint8Array }): Promise<unknown>;
   export class Workspace {
     constructor(pack: Uint8Array);
-    check(text: string): import("./index").CheckResult;
+    /** Checks the text that `need` has just taken. */
+    check(): import("./index").CheckResult;
     fix(text: string, options: import("./index").FixOptions): import("./index").FixResult;
     need(text: string): "FullBuild" | { CatalogueFiles: string[] } | null;
     addCatalogueFile(name: string, bytes: Uint8Array): void;

@@ -26,7 +26,7 @@ export interface CheckOptions {
 
 /** Finds what the API server would refuse in `text`. */
 export async function check(text: string, options: CheckOptions = {}): Promise<CheckResult> {
-  return withWorkspace(checkedText(text), options, (workspace) => workspace.check(text));
+  return withWorkspace(checkedText(text), options, (workspace) => workspace.check());
 }
 
 /** Applies the sure fixes for the errors in `text`, and more if `options` say so. */

@@ -23,9 +23,15 @@ fn fix(text: &str, options: Value) -> Result<JsValue, JsError> {
     workspace(Version::NEWEST).fix(text.into(), JsValue::from_serde(&options).unwrap())
 }
 
+fn check(version: Version, text: &str) -> Value {
+    let mut workspace = workspace(version);
+    to_json(workspace.need(text.into()));
+    to_json(workspace.check())
+}
+
 #[wasm_bindgen_test]
 fn check_places_a_fault_by_line_and_by_string_index() {
-    let result = to_json(workspace(Version::NEWEST).check(BROKEN.into()));
+    let result = check(Version::NEWEST, BROKEN);
     let [diagnostic] = result["diagnostics"].as_array().unwrap().as_slice() else {
         panic!("{result}")
     };
@@ -42,7 +48,7 @@ fn check_places_a_fault_by_line_and_by_string_index() {
 fn the_pack_decides_what_is_served() {
     let cron_job = include_str!("../../web/examples/removed-api.yaml");
     let refuses = |version| {
-        let result = to_json(workspace(version).check(cron_job.into()));
+        let result = check(version, cron_job);
         let diagnostics = result["diagnostics"].as_array().unwrap();
         diagnostics.iter().any(|diagnostic| diagnostic["severity"] == "error")
     };
@@ -76,6 +82,9 @@ fn bad_arguments_throw() {
 
 #[wasm_bindgen_test]
 fn deep_nesting_is_an_error_and_not_a_stack_overflow() {
-    let result = to_json(workspace(Version::NEWEST).check(format!("a: {}{}", "[".repeat(20_000), "]".repeat(20_000))));
+    let result = check(
+        Version::NEWEST,
+        &format!("a: {}{}", "[".repeat(20_000), "]".repeat(20_000)),
+    );
     assert_eq!(result["diagnostics"][0]["severity"], "error");
 }

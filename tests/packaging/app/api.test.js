@@ -67,6 +67,12 @@ test("files are checked and mended together", async () => {
   deepEqual(Object.keys(checked), ["app/cart.yaml", "app/values.yaml", "crds/cart.yaml"]);
   deepEqual([codes(checked["app/cart.yaml"]), checked["app/values.yaml"].skipped], [["unknown-field"], "other-tool"]);
   equal((await fixFiles(files)).files["app/cart.yaml"].text, `${sample}spec:\n  size: 1\n`);
+  // Each call is judged by its own texts, whatever the one before had or mended.
+  deepEqual(codes((await checkFiles(files)).files["app/cart.yaml"]), ["unknown-field"]);
+  deepEqual(
+    codes((await checkFiles({ ...files, "app/cart.yaml": `${sample}spec:\n  size: 1\n` })).files["app/cart.yaml"]),
+    [],
+  );
   await rejects(checkFiles(["a: 1"]), /files must be an object/);
 });
 

@@ -64,11 +64,17 @@ pub(super) struct RenderResult {
     notices: Vec<String>,
 }
 
+/// The files of the last call, so that a keystroke in one of them costs only what it bears on.
+pub(super) struct LastFiles {
+    workspace: manifix_engine::Workspace,
+    ids: BTreeMap<String, FileId>,
+}
+
 #[wasm_bindgen]
 impl Workspace {
     /// Takes texts by their paths, perhaps their earlier versions, and `ChartOptions`. Returns a `CheckFilesResult`.
     #[wasm_bindgen(js_name = checkFiles)]
-    pub fn check_files(&self, texts: JsValue, previous: JsValue, chart: JsValue) -> Result<JsValue, JsError> {
+    pub fn check_files(&mut self, texts: JsValue, previous: JsValue, chart: JsValue) -> Result<JsValue, JsError> {
         let (mut workspace, inputs) = self.with_files(&texts, &chart)?;
         self.add_previous(&mut workspace, &previous)?;
         let mut files = BTreeMap::new();
@@ -84,7 +90,7 @@ impl Workspace {
     /// Takes what `checkFiles` does and `FixOptions`, and returns a `FixFilesResult`.
     #[wasm_bindgen(js_name = fixFiles)]
     pub fn fix_files(
-        &self,
+        &mut self,
         texts: JsValue,
         previous: JsValue,
         chart: JsValue,
@@ -102,7 +108,7 @@ impl Workspace {
     }
 
     /// Takes texts by their paths, `ChartOptions` and perhaps a folder among them, and returns a `RenderResult`.
-    pub fn render(&self, texts: JsValue, chart: JsValue, folder: Option<String>) -> Result<JsValue, JsError> {
+    pub fn render(&mut self, texts: JsValue, chart: JsValue, folder: Option<String>) -> Result<JsValue, JsError> {
         let (workspace, _) = self.with_files(&texts, &chart)?;
         let rendered = workspace.render(project_to_render(&workspace, folder.as_deref())?);
         let is_whole = rendered.faults.is_empty();
@@ -118,20 +124,25 @@ impl Workspace {
 impl Workspace {
     /// A workspace with the files, and those of them that are checked by their names.
     fn with_files(
-        &self,
+        &mut self,
         texts: &JsValue,
         chart: &JsValue,
     ) -> Result<(manifix_engine::Workspace, Vec<FileId>), JsError> {
         let texts: BTreeMap<String, String> = texts.into_serde()?;
-        let mut workspace = self.empty.clone();
-        let mut inputs = Vec::new();
+        let last = self.last_files.take().filter(|last| last.ids.keys().eq(texts.keys()));
+        let (mut workspace, mut ids) = match last {
+            Some(last) => (last.workspace, last.ids),
+            None => (self.empty.clone(), BTreeMap::new()),
+        };
         for (path, text) in texts {
-            let is_input = is_checked_in_folders(&path);
-            let id = workspace.add(File::found(path, text));
-            if is_input {
-                inputs.push(id);
+            match ids.get(&path) {
+                Some(&id) => workspace.change(id, text),
+                None => _ = ids.insert(path.clone(), workspace.add(File::found(path, text))),
             }
         }
+        let checked = ids.iter().filter(|(path, _)| is_checked_in_folders(path));
+        let inputs = checked.map(|(_, &id)| id).collect();
+
         let chart: Option<ChartOptions> = chart.into_serde()?;
         let options = chart.unwrap_or_default().for_engine();
         if let Some(missing) = options.values.iter().find(|path| !workspace.has_path(path)) {
@@ -141,6 +152,10 @@ impl Workspace {
             )));
         }
         workspace.set_chart_options(options);
+        self.last_files = Some(LastFiles {
+            workspace: workspace.clone(),
+            ids,
+        });
         Ok((workspace, inputs))
     }
 

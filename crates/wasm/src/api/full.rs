@@ -34,10 +34,8 @@ impl Workspace {
                 "crds holds no CustomResourceDefinition of {CRD_API_VERSION}"
             )));
         }
-        *self = Self {
-            empty: workspace,
-            last: None,
-        };
+        self.empty = workspace;
+        self.forget_copies();
         Ok(())
     }
 

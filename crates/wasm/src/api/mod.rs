@@ -25,6 +25,8 @@ pub struct Workspace {
     empty: manifix_engine::Workspace,
     /// The copy for the last text, so that checking it again after a keystroke costs only one document.
     last: Option<(manifix_engine::Workspace, FileId)>,
+    #[cfg(feature = "full")]
+    last_files: Option<files::LastFiles>,
 }
 
 #[wasm_bindgen]
@@ -35,6 +37,8 @@ impl Workspace {
         Ok(Self {
             empty: manifix_engine::Workspace::new(pack)?,
             last: None,
+            #[cfg(feature = "full")]
+            last_files: None,
         })
     }
 
@@ -48,14 +52,16 @@ impl Workspace {
     #[wasm_bindgen(js_name = addCatalogueFile)]
     pub fn add_catalogue_file(&mut self, name: &str, bytes: &[u8]) -> Result<(), JsError> {
         self.empty.add_catalogue_file(name, bytes)?;
-        self.last = None;
+        self.forget_copies();
         Ok(())
     }
 
-    /// Finds what the API server would refuse in `text`. Returns a `CheckResult`.
-    pub fn check(&mut self, text: String) -> Result<JsValue, JsError> {
-        let (workspace, file) = self.with_manifest(text);
-        let diagnostics = problems(workspace, &workspace.check(file));
+    /// Finds what the API server would refuse in the text that `need` has just taken. Returns a `CheckResult`.
+    ///
+    /// It does not take the text again, because handing a long one over costs as much as the check of a keystroke.
+    pub fn check(&self) -> Result<JsValue, JsError> {
+        let (workspace, file) = self.last.as_ref().ok_or_else(|| JsError::new("there is no text"))?;
+        let diagnostics = problems(workspace, &workspace.check(*file));
         Ok(JsValue::from_serde(&CheckResult { diagnostics })?)
     }
 
@@ -69,6 +75,13 @@ impl Workspace {
 }
 
 impl Workspace {
+    /// For a change to `empty`.
+    fn forget_copies(&mut self) {
+        self.last = None;
+        #[cfg(feature = "full")]
+        self.last_files.take();
+    }
+
     fn with_manifest(&mut self, text: String) -> (&mut manifix_engine::Workspace, FileId) {
         let (workspace, file) = self.last.get_or_insert_with(|| {
             let mut workspace = self.empty.clone();

@@ -85,7 +85,9 @@ const CEL_GROUPS: [&str; 3] = [
 
 /// Whether `text` seems to have an object of a kind that may hold CEL.
 pub fn mentions_cel_kind(text: &str) -> bool {
-    CEL_GROUPS.iter().any(|group| text.contains(&format!("{group}/v")))
+    // This runs on every keystroke, and one character is the quickest thing to look for.
+    let mut before_slashes = text.match_indices('/').map(|(slash, _)| &text[..slash]);
+    before_slashes.any(|before| CEL_GROUPS.iter().any(|group| before.ends_with(group)))
 }
 
 /// Stands in for the rules of those kinds, so that none of them is called valid.
