@@ -61,24 +61,30 @@ export async function withWorkspace<T>(
     downloads.pack(version),
   ]);
   const workspace = keptWorkspace(build, pack, crds as string[]);
-  const needs = texts.map((text: string) => workspace.need(text));
-
+  const download = provide(workspace, texts);
+  if (download === undefined) return work(workspace);
   // After each download the call starts over, because another may have freed the workspace meanwhile.
-  if (needs.includes("FullBuild")) {
-    await downloads.fullBuild();
-    hasMetCel = true;
-    return withWorkspace(input, options, work);
-  }
+  await download;
+  return withWorkspace(input, options, work);
+}
+
+/**
+ * Gives `workspace` all that `texts` need, or else starts the download that is missing. It never waits for what is at
+ * hand, or two calls with different options would free each other's workspace for ever.
+ */
+function provide(workspace: Workspace, texts: readonly string[]): Promise<unknown> | undefined {
+  const needs = texts.map((text: string) => workspace.need(text));
+  if (needs.includes("FullBuild")) return downloads.fullBuild().then(() => (hasMetCel = true));
   const names = new Set(needs.flatMap((need) => (need && need !== "FullBuild" ? need.CatalogueFiles : [])));
-  if (names.size === 0) return work(workspace);
+  if (names.size === 0) return undefined;
+
   const downloaded: Promise<unknown>[] = [];
   for (const name of names) {
     const bytes = catalogue.get(name);
     if (bytes) workspace.addCatalogueFile(name, bytes);
     else downloaded.push(downloads.catalogueFile(name).then((file: Uint8Array) => catalogue.set(name, file)));
   }
-  await Promise.all(downloaded);
-  return withWorkspace(input, options, work);
+  return downloaded.length > 0 ? Promise.all(downloaded) : provide(workspace, texts);
 }
 
 function keptWorkspace(build: { Workspace: typeof Workspace }, pack: Uint8Array, crds: string[]): Workspace {
