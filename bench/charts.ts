@@ -1,14 +1,11 @@
 // Times manifix on Helm charts, beside `helm template`, which only renders them.
 import { strict as assert } from "node:assert";
 import { execFileSync, spawnSync } from "node:child_process";
-import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
 
 import { chart } from "./chart-files.js";
-import { type Files, MANIFIX, millisecondsOf, saved } from "./processes.js";
+import { type Files, MANIFIX, millisecondsOf, PACKAGE, saved } from "./processes.js";
 import { median, row } from "./timing.js";
 
-const PACKAGE = pathToFileURL(resolve("target/npm/package/index.js")).href;
 const TYPED_IN = "templates/api/deployment.yaml";
 
 interface Verdict {

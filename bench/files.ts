@@ -1,14 +1,11 @@
 // Times manifix on single files, beside yaml-language-server and kubeconform.
 import { strict as assert } from "node:assert";
-import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
 
 import { bundle, longDocument, withOneFault } from "./manifests.js";
-import { MANIFIX, millisecondsOf, saved } from "./processes.js";
+import { MANIFIX, millisecondsOf, PACKAGE, saved } from "./processes.js";
 import { median, percentile, row, times } from "./timing.js";
 
 const [SMALL, MEDIUM, LARGE] = [50, 990, 10_045];
-const PACKAGE = pathToFileURL(resolve("target/npm/package/index.js")).href;
 
 /** Counts the problems in a text. */
 type Judge = (text: string) => Promise<number>;

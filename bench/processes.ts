@@ -2,7 +2,8 @@
 import { strict as assert } from "node:assert";
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 
 import { median } from "./timing.js";
 
@@ -15,6 +16,7 @@ export interface Cost {
 }
 
 export const MANIFIX = "target/release/manifix";
+export const PACKAGE = pathToFileURL(resolve("target/npm/package/index.js")).href;
 export const FOLDER = "target/bench";
 
 /** Returns the folder of this `name`, which then holds only `files`. */

@@ -6,6 +6,7 @@ import type { Browser, Page } from "@playwright/test";
 import { expect, test } from "./journeys/fixtures";
 import { type Files, Folder } from "./journeys/folder";
 import { OPENING, OPENING_MENDED, type Playground } from "./journeys/playground";
+import { megabytesInUse, watchWasm } from "./memory";
 
 const LONG_TASK_MS = 50;
 const WORDS = 10;
@@ -120,10 +121,7 @@ for (const count of [500, 5000]) {
 
 test("memory over 600 edits in a folder of 5000 files", async ({ context, page, playground }) => {
   // The folder view's program is the last to start.
-  await page.addInitScript(`
-    const instantiate = WebAssembly.instantiateStreaming;
-    WebAssembly.instantiateStreaming = async (...args) => (window.wasm = await instantiate(...args));
-  `);
+  await watchWasm(page);
   await playground.open();
   const browser = await context.newCDPSession(page);
   const folder = await Folder.drop(playground, repository(5000));
@@ -138,16 +136,7 @@ test("memory over 600 edits in a folder of 5000 files", async ({ context, page, 
       await page.waitForTimeout(200);
       if (edit % 25 === 0) await folder.surveyed();
       if (edit % 50 !== 0) continue;
-      await browser.send("HeapProfiler.collectGarbage");
-      const sizes = [
-        (await browser.send("Runtime.getHeapUsage")).usedSize,
-        await page.evaluate("wasm.instance.exports.memory.buffer.byteLength"),
-        await page
-          .workers()
-          .at(-1)
-          ?.evaluate("import('./worker-full.js').then(async (it) => (await it.default()).memory.buffer.byteLength)"),
-      ];
-      const megabytes = sizes.map((bytes: unknown) => (Number(bytes) / 1e6).toFixed(1)).join(", ");
+      const megabytes = await megabytesInUse(page, browser, "worker-full.js");
       console.log(
         `After ${String(edits)} edits (${what}), MB of the heap, the view's wasm and the worker's: ${megabytes}`,
       );

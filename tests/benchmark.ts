@@ -1,6 +1,7 @@
 // Times the built site in Chromium. It prints figures and fails on none, because they depend on the machine.
 import { expect, test } from "./journeys/fixtures";
 import { OPENING, OPENING_MENDED } from "./journeys/playground";
+import { megabytesInUse, watchWasm } from "./memory";
 
 const ROUNDS = 21;
 
@@ -72,10 +73,7 @@ for (const [what, document] of Object.entries({ "no errors": OPENING_MENDED, "an
 }
 
 test("memory over 2,000 edits", async ({ context, page, playground }) => {
-  await page.addInitScript(`
-    const instantiate = WebAssembly.instantiateStreaming;
-    WebAssembly.instantiateStreaming = async (...args) => (window.wasm = await instantiate(...args));
-  `);
+  await watchWasm(page);
   await playground.open();
   const browser = await context.newCDPSession(page);
   await playground.paste(`${OPENING}# `);
@@ -84,15 +82,7 @@ test("memory over 2,000 edits", async ({ context, page, playground }) => {
     // Long enough for each edit to be checked.
     await page.waitForTimeout(200);
     if (edit % 250 !== 0) continue;
-    await browser.send("HeapProfiler.collectGarbage");
-    const sizes = [
-      (await browser.send("Runtime.getHeapUsage")).usedSize,
-      await page.evaluate("wasm.instance.exports.memory.buffer.byteLength"),
-      await page
-        .workers()[0]
-        ?.evaluate("import('./worker.js').then(async (it) => (await it.default()).memory.buffer.byteLength)"),
-    ];
-    const megabytes = sizes.map((bytes: unknown) => (Number(bytes) / 1e6).toFixed(1)).join(", ");
+    const megabytes = await megabytesInUse(page, browser, "worker.js");
     console.log(`After ${String(edit)} edits, MB of the page's heap, its wasm and the worker's wasm: ${megabytes}`);
   }
 });
