@@ -1,5 +1,7 @@
 //! The API versions and kinds that a text mentions. They are found without parsing, since the text may be broken.
 
+use memchr::memmem::find_iter;
+
 /// It may hold too much, such as the `apiVersion` of a reference. That only costs time.
 ///
 /// Both lists are sorted and have no repeats. Sets would add to the first download.
@@ -14,20 +16,19 @@ impl Mentions {
     pub(crate) fn of(text: &str) -> Self {
         let mut mentions = Self::default();
         // The key may be misspelt, or the value may lack its version, so each is looked for by itself.
-        for (start, key) in text.match_indices("apiVersion") {
-            mentions.add_api_version(value_after(&text[start + key.len()..]));
+        for value in values_of("apiVersion", text) {
+            mentions.add_api_version(value);
         }
-        for (slash, _) in text.match_indices("/v") {
-            let before_value = text[..slash].trim_end_matches(is_name_character);
+        for slash in find_iter(text.as_bytes(), "/v") {
+            let name_length = text[..slash].bytes().rev().take_while(is_in_name).count();
+            let before_value = &text[..slash - name_length];
             let follows_key = before_value.trim_end_matches([' ', '"', '\'']).ends_with([':', '：']);
             if follows_key && text[slash + 2..].starts_with(|c: char| c.is_ascii_digit()) {
                 mentions.add_api_version(value_after(&text[before_value.len()..]));
             }
         }
         if !mentions.api_versions.is_empty() {
-            for (start, key) in text.match_indices("kind") {
-                mentions.kinds.push(value_after(&text[start + key.len()..]).to_owned());
-            }
+            mentions.kinds.extend(values_of("kind", text).map(str::to_owned));
         }
         mentions.api_versions.sort_unstable();
         mentions.api_versions.dedup();
@@ -44,15 +45,23 @@ impl Mentions {
     }
 }
 
+/// All of the text is searched after each keystroke, and in wasm the standard library's search is slow.
+fn values_of<'t>(key: &'static str, text: &'t str) -> impl Iterator<Item = &'t str> {
+    find_iter(text.as_bytes(), key).map(|start| value_after(&text[start + key.len()..]))
+}
+
 /// The name that `text` starts with, after any colon, spaces and quotes.
 fn value_after(text: &str) -> &str {
     let value = text.trim_start_matches([':', '：', ' ', '\t', '"', '\'']);
-    let length = value.find(|c| !is_name_character(c) && c != '/').unwrap_or(value.len());
+    let length = value
+        .bytes()
+        .take_while(|byte| is_in_name(byte) || *byte == b'/')
+        .count();
     &value[..length]
 }
 
-fn is_name_character(c: char) -> bool {
-    c.is_ascii_alphanumeric() || matches!(c, '.' | '-')
+fn is_in_name(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-')
 }
 
 #[cfg(test)]

@@ -124,18 +124,21 @@ pub(super) struct UnmatchedProbe {
     pub(super) declared: Vec<Scalar>,
 }
 
-/// The characters with which a placeholder or an encrypted value starts. No name, key or label has them.
-const PLACEHOLDER_STARTS: [char; 7] = ['$', '<', '{', '[', '(', '%', '@'];
+/// Where a placeholder or an encrypted value starts. No name, key or label has one of these characters.
+fn placeholder_start(text: &str) -> Option<usize> {
+    text.bytes()
+        .position(|byte| matches!(byte, b'$' | b'<' | b'{' | b'[' | b'(' | b'%' | b'@'))
+}
 
 /// Whether `text` reaches the cluster as it is.
 pub(super) fn is_literal(text: &str) -> bool {
-    !text.contains(PLACEHOLDER_STARTS)
+    placeholder_start(text).is_none()
 }
 
 /// Whether `written` is `wanted`, or may be once its placeholders are filled in.
 pub(super) fn may_become(written: &str, wanted: &str) -> bool {
-    match written.split_once(PLACEHOLDER_STARTS) {
-        Some((before, _)) => wanted.starts_with(before) || before == "ENC",
+    match placeholder_start(written).map(|start| &written[..start]) {
+        Some(before) => wanted.starts_with(before) || before == "ENC",
         None => written == wanted,
     }
 }
