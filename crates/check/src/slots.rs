@@ -14,8 +14,9 @@ pub enum Slot {
     FreeForm,
 }
 
-/// Visits each key of the object `root` with its slot. An unknown field has none, nor has anything under it.
-pub fn each_key(schema: &Schema, root: Node, visitor: &mut dyn FnMut(Node, Slot)) {
+/// Visits each key of the object `root` with its slot and the type of its value. An unknown field has neither, nor has
+/// anything under it.
+pub fn each_key(schema: &Schema, root: Node, visitor: &mut dyn FnMut(Node, Slot, TypeId)) {
     if let Some(ty) = type_of_object(schema, root) {
         visit(schema, root, ty, visitor);
     }
@@ -41,7 +42,13 @@ pub fn type_of_object(schema: &Schema, object: Node) -> Option<TypeId> {
     schema.kind(replacement, kind_name)?.root
 }
 
-fn visit(schema: &Schema, node: Node, declared: TypeId, visitor: &mut dyn FnMut(Node, Slot)) {
+/// Whether the schema expects `key` in a value of the type `parent`, or in its items if that is a list.
+pub fn has_field(schema: &Schema, parent: TypeId, key: &str) -> bool {
+    let map = item_type(schema, parent).unwrap_or(parent);
+    matches!(slot_of_key(schema, map, key), Some((Slot::Field, _)))
+}
+
+fn visit(schema: &Schema, node: Node, declared: TypeId, visitor: &mut dyn FnMut(Node, Slot, TypeId)) {
     // An alias's keys are written at its anchor.
     if node.style() == Style::Alias {
         return;
@@ -61,7 +68,7 @@ fn visit(schema: &Schema, node: Node, declared: TypeId, visitor: &mut dyn FnMut(
         // A key that `<<` merges in is visited where it is written.
         let is_written_here = entry.key.parent() == Some(node);
         if is_written_here && let Some((slot, value_type)) = slot_of_key(schema, id, entry.name()) {
-            visitor(entry.key, slot);
+            visitor(entry.key, slot, value_type);
             visit(schema, entry.value, value_type, visitor);
         }
     }

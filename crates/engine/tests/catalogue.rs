@@ -133,6 +133,18 @@ fn a_field_that_is_a_level_off_is_an_error_with_a_sure_fix() {
 }
 
 #[test]
+fn a_field_that_a_newer_release_may_have_here_is_not_carried_off_for_sure() {
+    let outside_acme = ISSUER.replace("  acme:\n", "  email: ops@example.com\n  acme:\n");
+    assert_left_alone(&outside_acme, "Error misplaced-field");
+
+    // `acme` cannot do without this one.
+    let server = "  server: https://acme.example.com/directory\n";
+    let moved = ISSUER.replace(&format!("  acme:\n  {server}"), &format!("{server}  acme:\n"));
+    let (_, fixed) = check_and_fix(&moved);
+    assert_eq!(check_and_fix(&fixed).0, [""; 0]);
+}
+
+#[test]
 fn what_a_newer_release_may_have_added_is_a_warning_and_stays() {
     assert_left_alone(&format!("{ISSUER}    renewalWindow: 3\n"), "Warning unknown-field");
     // `metadata` has this field, and lacks it here.

@@ -1,5 +1,6 @@
 //! All that the conditions know about one text, before or after a patch: its documents, findings and tokens.
 
+use manifix_check::spelling::is_within_distance;
 use manifix_check::{Cause, Checker, Finding, list};
 use manifix_diagnostic::Span;
 use manifix_yaml::{Document, Entry, Node, SyntaxError, Value, split_documents};
@@ -150,10 +151,19 @@ impl<'a> Analysis<'a> {
         &self.duplicate_keys[count_before(section.start)..count_before(section.end)]
     }
 
+    /// A field that is there under a misspelt name is not missing.
     pub(crate) fn count_missing_fields(&self, section: Span) -> usize {
-        self.errors_in(section)
-            .filter(|error| matches!(error.cause, Cause::MissingField { .. }))
-            .count()
+        let is_missing = |error: &&Finding| match &error.cause {
+            Cause::MissingField { parent, path, .. } => !parent.entries().any(|entry| self.is_typo_of(entry, path)),
+            _ => false,
+        };
+        self.errors_in(section).filter(is_missing).count()
+    }
+
+    fn is_typo_of(&self, entry: Entry, name: &str) -> bool {
+        let mut errors = self.errors_in(entry.key.span());
+        errors.any(|error| matches!(error.cause, Cause::UnknownField { .. }))
+            && is_within_distance(entry.name(), name, 1)
     }
 
     pub(crate) fn count_fields_of_other_releases(&self, section: Span) -> usize {

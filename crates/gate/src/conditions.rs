@@ -259,7 +259,9 @@ impl Review<'_> {
                 continue;
             }
             let is_name = matches!(resolve_plain(&old.text), Value::Str(_)) && !old.is_empty_collection();
-            if !is_name {
+            // `-watch` may be an item already, that only lacks its space.
+            let may_have_dash = old.text.starts_with('-') && !old.text.starts_with("--");
+            if !is_name || may_have_dash {
                 self.refuse_at(Objection::MakesItem, old.span);
             }
         }

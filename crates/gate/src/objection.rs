@@ -19,11 +19,13 @@ pub enum Objection {
     ChangesAliases,
     ChangesDefault,
     MovesFieldOfOtherRelease,
+    MayBeNewerField,
     LeavesFault,
     HidesField,
     ChangesOwner,
     MakesItem,
     LosesValue,
+    AwaitsSyntax,
     TooManyAtOnce,
 }
 
@@ -70,11 +72,13 @@ impl Objection {
             Self::ChangesAliases => "It edits an anchor, so its aliases change too.",
             Self::ChangesDefault => "The object behaves differently in the new version.",
             Self::MovesFieldOfOtherRelease => "Another Kubernetes version has this field just where it stands.",
+            Self::MayBeNewerField => "A newer release of the CRD may have this field just where it stands.",
             Self::LeavesFault => "The text is still at fault afterwards.",
             Self::HidesField => "The new parent takes any key, so nothing shows that this one belongs there.",
             Self::ChangesOwner => "The field may have been meant for where it stands.",
             Self::MakesItem => "It makes a list item of something that may not be one.",
             Self::LosesValue => "A key comes to stand twice, and one of its values is lost.",
+            Self::AwaitsSyntax => "It can be verified only once the text parses.",
             Self::TooManyAtOnce => "There are too many fixes here to verify them all.",
         }
     }

@@ -6,7 +6,8 @@
 use manifix_check::Cause;
 use manifix_check::slots::{self, Slot};
 use manifix_diagnostic::Span;
-use manifix_schema::Schema;
+use manifix_schema::{Schema, TypeId};
+use manifix_yaml::Node;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::{Analysis, is_scalar};
@@ -17,28 +18,40 @@ use crate::tokens::{Token, TokenKind};
 /// Some selectors need this key around their entries, and others refuse it.
 const SELECTOR_WRAPPER: &str = "matchLabels";
 
+/// The key under which a CRD's schema names the fields of an object.
+const PROPERTIES: &str = "properties";
+
 /// In its methods, `old` and `new` are the same key before and after the patch.
 pub(crate) struct Placement<'a> {
+    schema: &'a Schema,
     before: &'a Analysis<'a>,
     after: &'a Analysis<'a>,
     pairing: &'a Pairing,
     /// What the schema makes of each key of the result, by the key's offset. A key that it has no place for is absent.
     slots: FxHashMap<usize, Slot>,
+    /// The type of each such key's value.
+    value_types: FxHashMap<usize, TypeId>,
     /// The indices of the result's keys whose maps take any key.
     free_form_maps: FxHashSet<usize>,
+    /// The offsets of the keys before the patch that a newer CRD than the catalogue's may have just where they stand.
+    newer_fields: FxHashSet<usize>,
+    /// Those of the keys in a CRD that may be properties of the object that they stand in.
+    bare_properties: FxHashSet<usize>,
 }
 
 impl<'a> Placement<'a> {
     pub(crate) fn new(
-        schema: &Schema,
+        schema: &'a Schema,
         before: &'a Analysis<'a>,
         after: &'a Analysis<'a>,
         pairing: &'a Pairing,
     ) -> Self {
         let mut slots = FxHashMap::default();
+        let mut value_types = FxHashMap::default();
         for root in after.roots() {
-            slots::each_key(schema, root, &mut |key, slot| {
+            slots::each_key(schema, root, &mut |key, slot, value_type| {
                 slots.insert(key.span().start, slot);
+                value_types.insert(key.span().start, value_type);
             });
         }
         // A field is no place for a list or a map that the server cannot decode there.
@@ -59,11 +72,15 @@ impl<'a> Placement<'a> {
             }
         }
         Self {
+            schema,
             before,
             after,
             pairing,
             slots,
+            value_types,
             free_form_maps,
+            newer_fields: newer_fields(before),
+            bare_properties: bare_properties(before),
         }
     }
 
@@ -72,6 +89,7 @@ impl<'a> Placement<'a> {
         let mut objections = Vec::new();
         let mut seen_parents = FxHashSet::default();
         let mut seen_keys = FxHashSet::default();
+        let mut maps_with_entries = FxHashSet::default();
         for (index, new) in self.after.tokens.iter().enumerate() {
             if new.kind != TokenKind::Key {
                 continue;
@@ -81,7 +99,17 @@ impl<'a> Placement<'a> {
             let is_first_of_its_name = seen_keys.insert((new.parent, &*new.text));
             let may_continue_item = new.starts_item && !is_first_under_parent && is_first_of_its_name;
 
-            let objection = match self.pairing.old_index(index).map(|old| &self.before.tokens[old]) {
+            // An item after the entries of a map may be all that is left of a list whose key was lost.
+            let old = self.pairing.old_index(index).map(|old| &self.before.tokens[old]);
+            let was_item = old.is_some_and(|old| old.starts_item);
+            if is_first_under_parent && !was_item {
+                maps_with_entries.insert(new.parent);
+            }
+            let may_be_field = new.text.chars().all(char::is_alphanumeric);
+            let joins_entries = was_item && may_be_field && maps_with_entries.contains(&new.parent);
+
+            let objection = match old {
+                Some(_) if joins_entries && self.slot(new) == Some(&Slot::FreeForm) => Some(Objection::HidesField),
                 None => self.objection_to_added(new),
                 Some(old) if self.has_moved(old, new) => self.objection_to_moved(old, new, may_continue_item),
                 Some(old) if old.text != new.text && self.slot(new).is_none() => self.objection_to_unknown(),
@@ -118,9 +146,11 @@ impl<'a> Placement<'a> {
             Some(Slot::FreeForm) => Some(Objection::HidesField),
             // As an item of its own, the `ports` of a NetworkPolicy's rule are open to everyone.
             Some(Slot::Field) if may_continue_item => Some(Objection::MakesItem),
+            Some(Slot::Field) if self.carries_off_newer_field(old, new) => Some(Objection::MayBeNewerField),
             Some(Slot::Field) if self.changes_branch(old, new) || self.leaves_plausible_map(old, new) => {
                 Some(Objection::ChangesOwner)
             }
+            Some(Slot::Field) if self.is_captured(old, new) => Some(Objection::ChangesOwner),
             Some(Slot::Field) => None,
         }
     }
@@ -178,6 +208,29 @@ impl<'a> Placement<'a> {
         !goes_down && !goes_up && !keeps_parent_name
     }
 
+    /// Whether the key was a field where it stood, and a block beside it has moved and taken it along.
+    fn is_captured(&self, old: &Token, new: &Token) -> bool {
+        let (Some(old_parent), Some(new_parent)) = (old.parent, new.parent) else {
+            return false;
+        };
+        let (Some(old_map), Some(block)) = (self.pairing.new_index(old_parent), self.pairing.old_index(new_parent))
+        else {
+            return false;
+        };
+        let block = &self.before.tokens[block];
+        let stood_beside = block.parent == old.parent && block.has_children;
+        let old_map_type = self.value_types.get(&self.after.tokens[old_map].span.start);
+        let was_field = old_map_type.is_some_and(|&map_type| slots::has_field(self.schema, map_type, &old.text));
+        stood_beside && was_field && self.has_moved(block, &self.after.tokens[new_parent])
+    }
+
+    /// A slip of indentation or a lost parent explains itself. A key that stands lines away from its place does not.
+    fn carries_off_newer_field(&self, old: &Token, new: &Token) -> bool {
+        let keeps_old_map = old.parent.is_some_and(|map| !self.pairing.is_dropped(map));
+        let had_new_map = new.parent.is_some_and(|map| self.pairing.old_index(map).is_some());
+        self.newer_fields.contains(&old.span.start) && keeps_old_map && had_new_map && !self.keeps_its_line(old, new)
+    }
+
     /// Whether the key leaves a map for which its author may well have meant it.
     fn leaves_plausible_map(&self, old: &Token, new: &Token) -> bool {
         let Some(old_parent) = old.parent else { return false };
@@ -198,8 +251,52 @@ impl<'a> Placement<'a> {
         };
         let was_in_free_form_map = old_map.is_some_and(|map| self.free_form_maps.contains(&map));
         let may_be_label = was_in_free_form_map && !old.opens_block && !looks_like_field(new);
-        (is_expected_there && self.before.parses()) || may_be_label
+        // In a CRD every level takes the same keywords, and any name as a property.
+        let was_among_properties = self.before.tokens[old_parent].text == PROPERTIES && !self.keeps_its_line(old, new);
+        let may_be_of_this_schema = was_among_properties || self.bare_properties.contains(&old.span.start);
+        (is_expected_there && self.before.parses()) || may_be_label || may_be_of_this_schema
     }
+}
+
+/// The offsets of the keys that only the catalogue refuses, but for those whose name is required elsewhere.
+fn newer_fields(analysis: &Analysis) -> FxHashSet<usize> {
+    let mut missing = FxHashSet::default();
+    for error in analysis.errors() {
+        if let Cause::MissingField { path, .. } = &error.cause {
+            missing.insert(path.as_str());
+        }
+    }
+    let mut offsets = FxHashSet::default();
+    for error in analysis.errors().filter(|error| error.caveat.is_some()) {
+        if let Cause::UnknownField { entry, .. } = error.cause
+            && !missing.contains(entry.name())
+        {
+            offsets.insert(entry.key.span().start);
+        }
+    }
+    offsets
+}
+
+/// The offsets of the unknown keys in a schema of `type: object` that says nothing else of what the object holds.
+fn bare_properties(analysis: &Analysis) -> FxHashSet<usize> {
+    const CONTENTS: [&str; 3] = [
+        PROPERTIES,
+        "additionalProperties",
+        "x-kubernetes-preserve-unknown-fields",
+    ];
+    let mut lacks_contents_by_map = FxHashMap::default();
+    let mut offsets = FxHashSet::default();
+    for entry in analysis.unknown_fields() {
+        let Some(map) = entry.key.parent() else { continue };
+        let lacks_contents = lacks_contents_by_map.entry(map.span().start).or_insert_with(|| {
+            let is_object = map.get("type").and_then(Node::as_str) == Some("object");
+            is_object && CONTENTS.iter().all(|key| map.get(key).is_none())
+        });
+        if *lacks_contents {
+            offsets.insert(entry.key.span().start);
+        }
+    }
+    offsets
 }
 
 /// Whether a key that follows `labels` may be an annotation whose own parent was lost, or the other way round.

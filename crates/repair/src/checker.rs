@@ -104,7 +104,7 @@ impl<'a> CandidateChecker<'a> {
             if let Ok(document) = Document::parse(text, span)
                 && let Some(root) = document.root()
             {
-                slots::each_key(self.schema(), root, &mut |_, slot| {
+                slots::each_key(self.schema(), root, &mut |_, slot, _| {
                     if slot == Slot::Field {
                         count += 1;
                     }

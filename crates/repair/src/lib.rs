@@ -57,7 +57,8 @@ mod wording;
 pub use rules::RULES;
 
 use manifix_check::{Checker, Finding};
-use manifix_diagnostic::Diagnostic;
+use manifix_diagnostic::{Diagnostic, Severity, Span};
+use manifix_yaml::Document;
 
 use checker::CandidateChecker;
 
@@ -67,12 +68,19 @@ pub fn diagnose(checker: &Checker, document: &str, findings: Vec<Finding>) -> Ve
         return findings.iter().map(Finding::to_diagnostic).collect();
     }
     let has_mistakes = findings.iter().any(search::is_mistake);
+    let is_refused = findings.iter().any(|finding| finding.severity() == Severity::Error);
     // The search checks the text again, and a long document need not hold its findings twice.
     drop(findings);
-    let checker = CandidateChecker::new(checker, document);
-    if has_mistakes {
-        search::diagnose_errors(&checker, document)
+    let candidate_checker = CandidateChecker::new(checker, document);
+    let diagnostics = if has_mistakes {
+        search::diagnose_errors(&candidate_checker, document)
     } else {
-        search::diagnose_document(&checker, document)
+        search::diagnose_document(&candidate_checker, document)
+    };
+    // The verdict is the checker's. A search that works on excerpts must not turn a refusal into a pass.
+    if is_refused && !diagnostics.iter().any(Diagnostic::is_error) {
+        let parsed = Document::parse(document, Span::new(0, document.len()));
+        return checker.check(&parsed).iter().map(Finding::to_diagnostic).collect();
     }
+    diagnostics
 }

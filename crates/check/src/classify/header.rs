@@ -23,9 +23,10 @@ impl<'a> Header<'a> {
     pub(super) fn read(document: &'a str, root: Option<Node<'a>>) -> Self {
         let mut header = Self::default();
         if let Some(root) = root
-            && root.value() == Value::Map
+            && (root.value() == Value::Map || root.style() == Style::Flow)
         {
-            for entry in root.entries() {
+            // A JSON list is data, unless its items are objects that lack their `List`.
+            for entry in root.entries().chain(root.items().flat_map(Node::entries)) {
                 header.add_entry(entry.name(), entry.value.as_str().unwrap_or_default());
             }
             let is_complete = header.has_metadata && header.kind.is_some();

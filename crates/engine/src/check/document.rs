@@ -6,7 +6,7 @@ use manifix_check::{Checker, Content, Finding, Summary, list};
 use manifix_diagnostic::{Diagnostic, RuleCode, Severity, Span};
 use manifix_yaml::{Document, Node};
 
-use super::{ObjectCounts, substitution};
+use super::{ObjectCounts, second_look, substitution};
 use crate::Role;
 use crate::cluster::Cluster;
 use crate::memo::Memo;
@@ -93,7 +93,7 @@ fn check_as_written(checker: &Checker, document: &str, role: Role, needs_repair:
     } else {
         manifix_repair::diagnose(checker, document, findings)
     };
-    manifix_gate::review(checker, document, content, &mut checked.diagnostics);
+    second_look::review(checker, document, content, &mut checked.diagnostics);
     match &parsed {
         Ok(parsed) => {
             checked.summary = Summary::of(parsed);

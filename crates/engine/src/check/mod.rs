@@ -11,6 +11,7 @@ mod ignore;
 mod markdown;
 mod part;
 mod references;
+pub(crate) mod second_look;
 mod source_comment;
 mod substitution;
 #[cfg(feature = "full")]

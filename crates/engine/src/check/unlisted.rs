@@ -27,7 +27,8 @@ impl Workspace {
             return;
         };
         let own_path = path.strip_prefix(folder).unwrap_or(&path);
-        let is_named_as_patch = own_path.to_string_lossy().to_lowercase().contains("patch");
+        let words = own_path.to_string_lossy().to_lowercase();
+        let is_named_as_patch = words.replace("dispatch", "").contains("patch");
         let is_beside_listed_file = kustomizations.paths_named_in(folder).iter().any(|named| {
             let is_file = self.tree.file(&named.path).is_some();
             is_file && named.path.parent() == path.parent()

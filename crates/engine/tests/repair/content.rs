@@ -37,6 +37,8 @@ fn other_tools_files_are_told_apart_and_never_written() {
             "kind: role\nversion: v7\nmetadata:\n  name: a\nspec: {}\n",
             "apiVersion: slo/v1\nkind: Service\nmetadata:\n  name: a\nspec: {}\n",
             "- hosts: all\n  tasks: []\n",
+            r#"[{"tag": "v5", "body": "Set apiVersion: v1 and kind: Pod in the metadata: block"}]"#,
+            "[\n  {\n    \"body\": \"apiVersion: v1\",\n    \"note\": \"kind: Pod\"\n  }\n]\n",
         ],
     );
 }
@@ -54,6 +56,7 @@ fn a_damaged_manifest_is_not_taken_for_another_tools_file() {
         &[
             &clean.replace("apiVersion", "qqapiVersion"),
             &clean.replace("kind: ConfigMap\n", ""),
+            r#"[{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}}]"#,
             &clean.replace("ConfigMap", "cm"),
             &clean.replace("v1", "core/v1"),
             &clean.replace(": ", "："),

@@ -216,3 +216,105 @@ fn a_key_that_may_have_lost_its_own_map_does_not_surely_join_the_one_above() {
         &namespace("  labels:\n    team: a\n    app.kubernetes.io/name: web"),
     );
 }
+
+#[test]
+fn the_items_of_a_list_that_has_lost_its_key_do_not_become_labels_for_sure() {
+    let head = "apiVersion: v1\nkind: Service\nmetadata:\n  name: db\nspec:\n  clusterIP: None\n  selector:\n";
+    let lost_ports = format!("{head}    app: db\n    - name: postgres\n      port: 5432\n");
+    assert_eq!(WORKSPACE.fix_text(&lost_ports, FixOptions::default()).text, lost_ports);
+    assert_sure(
+        &format!("{head}    - app: db\n    - tier: data\n"),
+        &format!("{head}    app: db\n    tier: data\n"),
+    );
+}
+
+#[test]
+fn a_key_in_a_crds_schema_does_not_leave_for_another_level_for_sure() {
+    let crd = |properties: &str| {
+        format!(
+            "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n  name: carts.example.com\n\
+            spec:\n  group: example.com\n  scope: Cluster\n  names: {{kind: Cart, plural: carts}}\n  versions:\n  \
+            - name: v1\n    served: true\n    storage: true\n    schema:\n      openAPIV3Schema:\n        type: object\n        \
+            properties:\n          {}\n",
+            properties.replace('\n', "\n          ")
+        )
+    };
+    for properties in [
+        "spec:\n  type: object\n  hours:\n    type: integer",
+        "minimum: 1\nhours:\n  type: integer",
+    ] {
+        let broken = crd(properties);
+        assert_eq!(WORKSPACE.fix_text(&broken, FixOptions::default()).text, broken);
+    }
+    assert_sure(
+        &crd("name:\n  type: string\n  hours:\n    type: integer"),
+        &crd("name:\n  type: string\nhours:\n  type: integer"),
+    );
+}
+
+#[test]
+fn an_item_that_lacks_its_space_gets_no_second_dash_for_sure() {
+    let role = " apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata:\n  name: a\nrules:\n\
+        - nonResourceURLs: [/a]\n  verbs:\n  - get\n  -post\n";
+    let fixed = WORKSPACE.fix_text(role, FixOptions::default()).text;
+    assert!(!fixed.contains("- -post"), "{fixed}");
+}
+
+#[test]
+fn a_syntax_error_elsewhere_makes_no_fix_sure() {
+    let with_stray_key = |text: String| text.replace("spec:", "  labels:\n    app: a\n  example.com/owner: me\nspec:");
+    let env = |value_indent: &str| container(&format!("env:\n- name: A\n{value_indent}value: b"));
+    assert_abstains(&with_stray_key(env("  ")));
+
+    let broken = with_stray_key(env("    "));
+    let cautions = Vec::from_iter(offers(&broken).into_iter().filter_map(|(_, caution)| caution));
+    assert!(cautions.contains(&"It can be verified only once the text parses."));
+    let fixed = WORKSPACE.fix_text(&broken, FixOptions::default());
+    assert_eq!(fixed.text, with_stray_key(env("  ")));
+}
+
+#[test]
+fn a_fix_that_would_be_sure_by_itself_is_sure_beside_a_syntax_error() {
+    let broken = container("workingdir: /a\ntty: \"true\"\nenv:\n- name: A\n    value: b");
+    let diagnostics = WORKSPACE.check_text(&broken);
+    let are_sure = Vec::from_iter(diagnostics.iter().map(|found| found.fixes[0].sure));
+    assert_eq!(are_sure, [true; 3]);
+}
+
+#[test]
+fn a_fault_that_is_no_error_once_the_text_parses_is_mended_with_the_syntax() {
+    let mended = service("type: ClusterIP\nsessionAffinity: None\npublishNotReadyAddresses: true");
+    let mended = mended.replace("spec:", "  labels:\n    name: app\nspec:");
+    // By itself, the label that has slipped is only a duplicate key.
+    let broken = mended
+        .replace("    name: app", "  name: app")
+        .replace("  sessionAffinity", "sessionAffinity");
+    assert_sure(&broken, &mended);
+}
+
+#[test]
+fn an_outdented_block_takes_along_no_field_of_the_map_that_it_leaves() {
+    // Outdenting `owner` would make `description` its own. The stray dash keeps the search from seeing a rival fix.
+    let spec = "spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Queue, plural: queues}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+      - type: object
+        properties:
+          size:
+            type: integer
+            owner:
+              type: string
+            description: How many it holds";
+    let crd = object("apiextensions.k8s.io/v1", "CustomResourceDefinition", spec);
+    let crd = crd.replace("name: app", "name: queues.example.com");
+    let fixed = WORKSPACE.fix_text(&crd, FixOptions::default());
+    assert_eq!(fixed.text, crd.replace("- type: object", "  type: object"));
+    assert_refused("meant for where it stands", &[fixed.text]);
+}

@@ -255,3 +255,19 @@ fn a_wrong_value_on_the_last_line_is_not_blamed_on_its_indentation() {
         [RuleCode::WrongType]
     );
 }
+
+#[test]
+fn a_line_that_slides_out_of_an_item_is_put_back_though_each_item_parses_by_itself() {
+    let class = |at: usize| {
+        format!(
+            "apiVersion: scheduling.k8s.io/v1\nkind: PriorityClass\nmetadata:\n  name: class{at}\nvalue: {at}\n\
+            description: Class {at}\n"
+        )
+    };
+    let whole = list((0..3).map(class));
+    for at in 0..2 {
+        let line = format!("description: Class {at}");
+        let broken = whole.replace(&format!("  {line}"), &line);
+        assert_all_sure(&broken, &whole);
+    }
+}

@@ -19,6 +19,12 @@ pub(crate) fn diagnose(checker: &CandidateChecker, text: &str) -> Option<Vec<Dia
     if items.len() < 2 || head.len() + tail.len() > MAX_FRAME_BYTES || has_anchors {
         return None;
     }
+    // At the end of an excerpt, a key at the top level would pass for the List's own. In the text it cuts the items off.
+    let is_top_level_key = |line: Line| line.has_data() && line.indent.is_empty() && !line.content.starts_with('-');
+    let before_last_item = Span::new(head.end, items.last()?.start);
+    if outline::lines(before_last_item.of(text)).any(is_top_level_key) {
+        return None;
+    }
 
     let mut diagnostics = Vec::new();
     for &item in &items {
