@@ -24,7 +24,7 @@ mod selector;
 mod transform;
 mod tree;
 
-pub use builder::build;
+pub use builder::{build, trial_build};
 pub use cache::Cache;
 pub use chart::{ChartFailure, ChartRenderer, ChartRequest, NoCharts};
 pub use fault::{Certainty, Fault, FaultKind, Gap, GapKind, OperationFailure, Warning, WarningKind};

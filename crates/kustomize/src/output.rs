@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use manifix_diagnostic::{FileId, FileSpan};
 
-use crate::{Certainty, Fault, FaultKind, Gap, MappedText, Node, ObjectId, Warning};
+use crate::{Certainty, Fault, FaultKind, Gap, LazySourceMap, MappedText, Node, ObjectId, Warning};
 
 /// The lists take in every base and component, and have each finding once.
 #[derive(Debug, Default)]
@@ -43,6 +43,15 @@ pub struct BuiltObject {
     pub yaml: MappedText,
     /// The document, the item of a List, or the generator's entry that it began as.
     pub document: FileSpan,
+}
+
+impl BuiltObject {
+    /// A copy whose source map, once made, is freed with it. That of a cached build stays as long as the cache.
+    pub fn with_own_source_map(&self) -> Self {
+        let mut copy = self.clone();
+        copy.yaml.source_map = LazySourceMap::of_printed(&self.tree);
+        copy
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

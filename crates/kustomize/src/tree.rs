@@ -30,7 +30,8 @@ pub(crate) enum Value {
 
 #[derive(Debug)]
 pub(crate) struct Collection<T> {
-    children: Vec<T>,
+    /// Not a `Vec`, whose spare room would be kept in every cached build.
+    children: Box<[T]>,
     size: usize,
     depth: usize,
 }
@@ -88,12 +89,14 @@ impl Node {
 
     pub(crate) fn list(children: Vec<Node>, origin: FileSpan) -> Self {
         let (size, depth) = measure(children.iter());
+        let children = children.into_boxed_slice();
         let value = Value::List(Arc::new(Collection { children, size, depth }));
         Self { origin, value }
     }
 
     pub(crate) fn map(children: Vec<Entry>, origin: FileSpan) -> Self {
         let (size, depth) = measure(children.iter().flat_map(|entry| [&entry.key, &entry.value]));
+        let children = children.into_boxed_slice();
         let value = Value::Map(Arc::new(Collection { children, size, depth }));
         Self { origin, value }
     }

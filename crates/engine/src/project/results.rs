@@ -42,6 +42,11 @@ impl ProjectReport {
         verdict.diagnostics.push(diagnostic);
     }
 
+    pub(super) fn has_errors(&self) -> bool {
+        let mut diagnostics = self.files.values().flat_map(|verdict| &verdict.diagnostics);
+        diagnostics.any(FileDiagnostic::is_error)
+    }
+
     /// The files that it rests on. One may come more than once.
     pub(super) fn dependencies(&self) -> impl Iterator<Item = FileId> {
         let rendered_from = self.rendered.iter().flat_map(|rendered| &rendered.files);

@@ -7,8 +7,8 @@ use manifix_check::is_encrypted;
 use manifix_diagnostic::{Edit, FileDiagnostic, FileId, FileSpan, Files, Fix, Patch, Place, RuleCode};
 use rustc_hash::FxHashMap;
 
-use super::Project;
 use super::results::ProjectReport;
+use super::{Project, ProjectKind};
 use crate::{FileReport, Workspace};
 
 /// The most projects that are rendered again to try one fix. A fix that would take more is not sure.
@@ -25,6 +25,7 @@ pub(crate) struct Verdicts {
 struct CheckedProject {
     project: Project,
     is_input: bool,
+    is_faulty_chart: bool,
     report: Arc<ProjectReport>,
 }
 
@@ -84,13 +85,17 @@ impl Workspace {
     }
 
     fn join_verdicts(&self, file: FileId) -> Option<FileReport> {
-        let mut judges = self.verdicts().judges_of(file).peekable();
+        let mut judges = Vec::from_iter(self.verdicts().judges_of(file));
+        // An overlay that inflates a faulty chart sees only the symptoms of what the chart's own check explains.
+        if judges.iter().any(|judge| judge.is_faulty_chart) {
+            judges.retain(|judge| judge.project.kind == ProjectKind::Chart);
+        }
         // A file's objects count once, however many overlays build them.
-        let objects = judges.peek()?.report.files[&file].objects;
+        let objects = judges.first()?.report.files[&file].objects;
 
         let mut diagnostics: Vec<FileDiagnostic> = Vec::new();
         let mut positions = FxHashMap::default();
-        for found in judges.flat_map(|judge| &judge.report.files[&file].diagnostics) {
+        for found in judges.iter().flat_map(|judge| &judge.report.files[&file].diagnostics) {
             match positions.entry((found.span, found.code)) {
                 Entry::Vacant(vacant) => {
                     vacant.insert(diagnostics.len());
@@ -138,10 +143,16 @@ impl Workspace {
 
     /// Whether each project that reads an edited file either is sure of `fix` itself, or comes out the same with it.
     fn spares_other_projects(&self, file: FileId, fix: &Fix<FileSpan>) -> bool {
+        // If a file has one judge, its fixes are all that judge's, and need not be looked up there.
+        let mut judges = self.verdicts().judges_of(file);
+        let only_judge = judges.next().filter(|_| judges.next().is_none());
+        let is_sure = |user: &CheckedProject| {
+            only_judge.is_some_and(|judge| judge.project.file == user.project.file) || user.is_sure_of(file, fix)
+        };
         let mut others: Vec<&CheckedProject> = Vec::new();
         for edited in edited_files(fix) {
             let users = self.verdicts().users_of(edited);
-            others.extend(users.filter(|user| !user.is_sure_of(file, fix)));
+            others.extend(users.filter(|user| !is_sure(user)));
         }
         if others.is_empty() {
             return true;
@@ -187,6 +198,7 @@ impl Verdicts {
             reports.push(CheckedProject {
                 project: member.project.clone(),
                 is_input: member.is_input,
+                is_faulty_chart: member.project.kind == ProjectKind::Chart && report.has_errors(),
                 report,
             });
         }

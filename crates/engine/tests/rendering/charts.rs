@@ -661,3 +661,87 @@ fn no_shift_leaves_a_switched_off_block_behind() {
             .contains("\n        - name: shop\n")
     );
 }
+
+#[test]
+fn a_key_that_a_switched_off_template_reads_is_not_respelt_for_sure() {
+    let broken = chart().edit(VALUES, "requests", "reqests");
+    for read in [
+        "{{ .Values.resources.reqests.cpu | quote }}",
+        "{{ with .Values.resources }}{{ .reqests.cpu | quote }}{{ end }}",
+        r#"{{ index .Values "resources" "reqests" "cpu" | quote }}"#,
+    ] {
+        let folder = broken.clone().edit(DEPLOYMENT, "/data", read);
+        let fixed = folder.clone().fixed(FixOptions::default());
+        assert_eq!(fixed.text(VALUES), folder.text(VALUES), "{read}");
+        assert_eq!(folder.fixed(guess()).text(VALUES), chart().text(VALUES), "{read}");
+    }
+}
+
+#[test]
+fn a_key_in_a_list_that_a_switched_off_template_reads_is_not_respelt_for_sure() {
+    let broken = chart().edit(VALUES, "value:", "valeu:");
+    let read = "/{{ range .Values.extraEnv }}{{ .valeu }}{{ end }}";
+    let folder = broken.clone().edit(DEPLOYMENT, "/data", read);
+    assert_eq!(folder.fixed(FixOptions::default()).text(VALUES), broken.text(VALUES));
+    assert_eq!(broken.fixed(FixOptions::default()).text(VALUES), chart().text(VALUES));
+}
+
+#[test]
+fn a_switched_off_template_keeps_a_key_in_braces_or_behind_an_alias() {
+    let requests = "  requests:\n    cpu: 50m\n";
+    for (values, path) in [
+        ("resources: {reqests: {cpu: 50m}}\nold:\n", "resources"),
+        ("resources: &all\n  reqests: {cpu: 50m}\ncopy: *all\nold:\n", "copy"),
+    ] {
+        let folder = chart().edit(VALUES, requests, "").edit(VALUES, "resources:\n", values);
+        let folder = folder.edit(DEPLOYMENT, "/data", &format!("/{{{{ .Values.{path}.reqests.cpu }}}}"));
+        assert_eq!(folder.problems().len(), 1);
+        assert_eq!(
+            folder.clone().fixed(FixOptions::default()).text(VALUES),
+            folder.text(VALUES)
+        );
+    }
+}
+
+#[test]
+fn quotes_do_not_switch_on_a_condition_that_is_not_reached() {
+    let broken = chart().edit(VALUES, "\"8\"", "false");
+    let read = "/{{ range .Values.extraEnv }}{{ if .value }}on{{ end }}{{ end }}";
+    let folder = broken.clone().edit(DEPLOYMENT, "/data", read);
+    assert_eq!(folder.fixed(FixOptions::default()).text(VALUES), broken.text(VALUES));
+    assert!(
+        broken
+            .fixed(FixOptions::default())
+            .text(VALUES)
+            .contains("value: \"false\"")
+    );
+}
+
+#[test]
+fn a_typo_that_hides_more_typos_is_mended_and_takes_in_no_other_lines() {
+    let mounts =
+        "          volumeMounts:\n            - {name: a, mountPath: /a}\n            - {name: a, mountPath: /b}\n";
+    let whole = chart()
+        .edit(DEPLOYMENT, "          ports:\n", &format!("{mounts}          ports:\n"))
+        .edit(
+            DEPLOYMENT,
+            "      containers:",
+            "      volumes: [{name: a}]\n      containers:",
+        );
+    assert_eq!(whole.problems(), [""; 0]);
+    let mut broken = whole.clone();
+    for (right, wrong) in [
+        ("volumeMounts", "volumeMouts"),
+        ("mountPath", "mountPth"),
+        ("mountPath", "mountPth"),
+        ("containerPort", "containerPrt"),
+    ] {
+        broken = broken.edit(DEPLOYMENT, right, wrong);
+    }
+    assert!(
+        broken.problems().iter().all(|it| it.ends_with("unknown-field")),
+        "{:?}",
+        broken.problems()
+    );
+    assert_eq!(broken.fixed(guess()).text(DEPLOYMENT), whole.text(DEPLOYMENT));
+}

@@ -72,6 +72,10 @@ impl Folder {
         self.workspace.text(self.id(name))
     }
 
+    pub(crate) fn texts(&self) -> Vec<&str> {
+        self.ids.iter().map(|&id| self.workspace.text(id)).collect()
+    }
+
     /// Each diagnostic, as `file:line code`.
     pub(crate) fn problems(&self) -> Vec<String> {
         let mut lines = Vec::new();

@@ -3,6 +3,8 @@
 mod charts;
 mod harness;
 mod help;
+mod many_faults;
+mod moves;
 mod overlays;
 mod pasted;
 mod projects;

@@ -528,3 +528,41 @@ fn more_patches_have_sure_fixes_than_builds_are_tried() {
     }
     assert_eq!(folder.fixed(FixOptions::default()).problems(), NONE);
 }
+
+#[test]
+fn a_fault_of_an_inflated_chart_is_reported_once() {
+    let folder = Folder::new(
+        "
+-- kustomization.yaml --
+helmCharts:
+- {name: app, releaseName: shop}
+-- charts/app/Chart.yaml --
+{apiVersion: v2, name: app, version: 1.0.0}
+-- charts/app/values.yaml --
+probe:
+  exec: {command: [ls]}
+-- charts/app/templates/pod.yaml --
+apiVersion: v1
+kind: Pod
+metadata: {name: app}
+spec:
+  containers:
+  - name: app
+    image: app
+    livenessProbe:
+      {{- toYaml .Values.probe | nindent 4 }}
+",
+    );
+    assert_eq!(folder.problems(), ["charts/app/templates/pod.yaml:9 under-indented"]);
+}
+
+#[test]
+fn an_unlisted_file_is_skipped_only_if_it_is_named_as_a_patch() {
+    let with_file = |name| {
+        shop().with(&format!(
+            "-- prod/{name} --\napiVersion: v1\nkind: Service\nmetadata: {{}}\n"
+        ))
+    };
+    assert_eq!(with_file("servicePatch.yaml").problems(), NONE);
+    assert_ne!(with_file("dispatcher.yaml").problems(), NONE);
+}

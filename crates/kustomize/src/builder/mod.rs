@@ -22,6 +22,7 @@ use crate::config::Config;
 use crate::limits::{Limit, MAX_NESTING};
 use crate::merge_schema::MergeSchema;
 use crate::resource::Resource;
+use crate::transform::images::Images;
 use crate::{Build, Cache, ChartRenderer, Fault, FaultKind, Kustomization, Text, Var};
 use log::Log;
 use names::NameIndex;
@@ -30,10 +31,27 @@ use names::NameIndex;
 ///
 /// While nothing that it read has changed, `cache` mostly gives the very same `Arc` again.
 pub fn build(files: &FileTree, folder: &Path, charts: &dyn ChartRenderer, cache: &Cache) -> Option<Arc<Build>> {
+    build_root(files, folder, charts, cache, true)
+}
+
+/// As [`build`], for files that are only being tried. `cache` keeps the bases, which other overlays may try too, but not
+/// the result.
+pub fn trial_build(files: &FileTree, folder: &Path, charts: &dyn ChartRenderer, cache: &Cache) -> Option<Arc<Build>> {
+    build_root(files, folder, charts, cache, false)
+}
+
+fn build_root(
+    files: &FileTree,
+    folder: &Path,
+    charts: &dyn ChartRenderer,
+    cache: &Cache,
+    keeps_root: bool,
+) -> Option<Arc<Build>> {
     let mut builder = Builder {
         files,
         charts,
         cache,
+        keeps_root,
         log: Log::default(),
         stack: Vec::new(),
         texts: FxHashMap::default(),
@@ -41,6 +59,7 @@ pub fn build(files: &FileTree, folder: &Path, charts: &dyn ChartRenderer, cache:
         records_provenance: false,
         is_loading_plugins: false,
         names: NameIndex::default(),
+        images: Vec::new(),
         unmeasured_bytes: 0,
         visits: 0,
         steps: 0,
@@ -61,6 +80,8 @@ struct Builder<'a> {
     files: &'a FileTree,
     charts: &'a dyn ChartRenderer,
     cache: &'a Cache,
+    /// Whether the root kustomization goes into the cache, as its bases do.
+    keeps_root: bool,
     /// That of the innermost base that is being built.
     log: Log,
     /// The folders that are being built, outermost first.
@@ -74,6 +95,8 @@ struct Builder<'a> {
     is_loading_plugins: bool,
     /// Of the objects that the present run of patches is applied to.
     names: NameIndex,
+    /// Those of each object that the present run of `images` entries is applied to. Empty before the first.
+    images: Vec<Images>,
     /// The size of the objects that have been patched since all were last measured.
     unmeasured_bytes: usize,
     visits: usize,
@@ -145,7 +168,8 @@ impl Builder<'_> {
             outer_namespace: outer_namespace.map(str::to_owned),
             finished: OnceLock::new(),
         });
-        if self.can_share_bases() && !base.log.has_cycle && !self.is_stopped {
+        let is_wanted_again = self.keeps_root || !self.stack.is_empty();
+        if is_wanted_again && self.can_share_bases() && !base.log.has_cycle && !self.is_stopped {
             self.cache.keep_base(&scope.folder, &base);
         }
         base

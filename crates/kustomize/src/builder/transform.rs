@@ -18,7 +18,7 @@ use crate::limits::{Limit, MAX_CANDIDATES, MAX_STEPS, MAX_TOTAL_BYTES};
 use crate::resource::Resource;
 use crate::selector::candidates;
 use crate::transform::fields::{self, Affix};
-use crate::transform::images::ImageChange;
+use crate::transform::images::{self, ImageChange, Images};
 use crate::transform::{hash, replacement};
 use crate::{Fault, FaultKind, Gvk, Image, Labels, Node, Replacement, Replicas, Text, WarningKind};
 
@@ -28,20 +28,20 @@ const MAX_UNMEASURED_BYTES: usize = 1 << 20;
 impl Builder<'_> {
     pub(super) fn run_transformers(&mut self, scope: &Scope, accumulator: &mut Accumulator) {
         let Accumulator { resources, config, .. } = accumulator;
-        self.names = NameIndex::default();
+        self.forget_indexes();
         for (kind, transformer) in self.of_fields(scope, config.as_ref().unwrap_or(&config::DEFAULT)) {
             self.transform(scope, &transformer, resources);
             self.record_transformer(scope, Configured::ByField(kind), resources);
         }
         for configuration in self.plugin_configurations(scope, &scope.kustomization.transformers) {
-            self.names = NameIndex::default();
+            self.forget_indexes();
             if let Some(transformer) = self.read_plugin(&configuration, plugin::transformer) {
                 self.transform(scope, &transformer, resources);
                 self.record_transformer(scope, Configured::ByPlugin(&configuration), resources);
             }
         }
         for configuration in self.plugin_configurations(scope, &scope.kustomization.validators) {
-            self.names = NameIndex::default();
+            self.forget_indexes();
             if let Some(validator) = self.read_plugin(&configuration, plugin::transformer) {
                 let before = Vec::from_iter(resources.iter().map(|resource| resource.tree().clone()));
                 self.transform(scope, &validator, resources);
@@ -55,6 +55,12 @@ impl Builder<'_> {
                 }
             }
         }
+    }
+
+    /// An index is of one list of objects. That of the images also holds only for one run of `images` entries.
+    fn forget_indexes(&mut self) {
+        self.names = NameIndex::default();
+        self.images.clear();
     }
 
     /// Each with the kind of the plugin that it stands for.
@@ -196,7 +202,7 @@ impl Builder<'_> {
             Transformer::Hash => resources.iter_mut().for_each(hash::add_suffix),
             Transformer::ValueAdd(value_add) => self.add_value(scope, value_add, resources),
         }
-        if !is_patch {
+        if !is_patch && !matches!(transformer, Transformer::Replicas(..)) {
             self.names = NameIndex::default();
         }
         if !is_patch || self.unmeasured_bytes > MAX_UNMEASURED_BYTES {
@@ -240,11 +246,13 @@ impl Builder<'_> {
             .clone()
             .unwrap_or_else(|| Node::untagged("0", replicas.place));
         let mut has_matched = false;
-        for resource in resources.iter_mut() {
+        for position in self.names.candidates(Some(name), resources) {
+            let resource = &mut resources[position];
             for spec in specs {
                 if resource.ids().any(|id| &*id.name == name && id.gvk.matches(&spec.gvk)) {
                     has_matched = true;
                     self.checked(fields::set_replicas(resource, &count, spec));
+                    self.names.note_change(position, resource);
                 }
             }
         }
@@ -269,14 +277,21 @@ impl Builder<'_> {
         let Some(mut change) = self.checked(ImageChange::new(image)) else {
             return;
         };
-        self.for_each(resources, |resource| change.apply(resource, specs));
+        let mut images = std::mem::take(&mut self.images);
+        if images.is_empty() {
+            images.extend(resources.iter_mut().map(|resource| Images::of(resource, specs)));
+        }
+        for (resource, images) in resources.iter_mut().zip(&mut images) {
+            self.checked(change.apply(resource, images, specs));
+        }
         if let Some(name) = &image.name {
             self.log
                 .note_match(name.place(), change.has_matched, || WarningKind::Image {
                     name: name.to_string(),
-                    candidates: change.others.into_iter().collect(),
+                    candidates: images::candidates(&images),
                 });
         }
+        self.images = images;
     }
 
     /// The entry itself, or those of the file that it names.

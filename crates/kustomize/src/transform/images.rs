@@ -16,8 +16,41 @@ pub(crate) struct ImageChange<'a> {
     /// `None` if the name has no special character.
     regex: Option<Regex>,
     pub(crate) has_matched: bool,
-    /// The names of the images that did not match.
-    pub(crate) others: BTreeSet<String>,
+}
+
+/// The images of one object. With these at hand, each further entry walks only the objects that it matches.
+pub(crate) struct Images {
+    references: Vec<String>,
+    /// False if the walk ends at a fault, which each entry must then run into.
+    is_complete: bool,
+}
+
+impl Images {
+    pub(crate) fn of(resource: &mut Resource, specs: &[FieldSpec]) -> Self {
+        let mut references = Vec::new();
+        let walk = change_each(resource, specs, &mut |image| {
+            references.push(reference_in(image)?.to_owned());
+            Ok(None)
+        });
+        references.sort_unstable();
+        references.dedup();
+        Self {
+            references,
+            is_complete: walk.is_ok(),
+        }
+    }
+}
+
+/// The names that an entry which matches nothing may have meant.
+pub(crate) fn candidates(images: &[Images]) -> Vec<String> {
+    let mut names = BTreeSet::new();
+    for reference in images.iter().flat_map(|images| &images.references) {
+        names.insert(Reference::parse(reference).name);
+        if names.len() == MAX_CANDIDATES {
+            break;
+        }
+    }
+    names.into_iter().map(str::to_owned).collect()
 }
 
 impl<'a> ImageChange<'a> {
@@ -30,41 +63,22 @@ impl<'a> ImageChange<'a> {
                 .map(|name| compile(name, "^", TAG_AND_DIGEST, name.place()))
                 .transpose()?,
             has_matched: false,
-            others: BTreeSet::new(),
         })
     }
 
-    /// Kustomize goes over every list of containers and then over the field specs, so a `tagSuffix` is added twice.
-    pub(crate) fn apply(&mut self, resource: &mut Resource, specs: &[FieldSpec]) -> Result<(), Fault> {
-        if resource.id().gvk.kind == "CustomResourceDefinition" {
+    /// `images` are those of `resource`, and are kept so.
+    pub(crate) fn apply(
+        &mut self,
+        resource: &mut Resource,
+        images: &mut Images,
+        specs: &[FieldSpec],
+    ) -> Result<(), Fault> {
+        if images.is_complete && !images.references.iter().any(|image| self.matches(image)) {
             return Ok(());
         }
-        resource.update(self.in_any_containers(resource.tree())?);
-        for spec in specs {
-            if resource.id().gvk.matches(&spec.gvk) {
-                resource.update(spec.apply(resource.tree(), None, &mut |image| self.change(image))?);
-            }
-        }
-        Ok(())
-    }
-
-    fn in_any_containers(&mut self, node: &Node) -> Change<Fault> {
-        node.change_children(|key, child| {
-            let inner = self.in_any_containers(child)?;
-            let Some(key @ ("containers" | "initContainers")) = key.filter(|_| child.is_list()) else {
-                return Ok(inner);
-            };
-            let changed = inner.as_ref().unwrap_or(child).change_children(|_, container| {
-                if !container.is_map() && !container.is_null() {
-                    return Err(Fault::wrong_shape(key, Shape::Map, container));
-                }
-                let Some(image) = container.get("image") else {
-                    return Ok(None);
-                };
-                Ok(self.change(image)?.map(|image| container.with("image", image)))
-            })?;
-            Ok(changed.or(inner))
-        })
+        let result = change_each(resource, specs, &mut |image| self.change(image));
+        *images = Images::of(resource, specs);
+        result
     }
 
     fn matches(&self, reference: &str) -> bool {
@@ -84,16 +98,10 @@ impl<'a> ImageChange<'a> {
     }
 
     fn change(&mut self, old: &Node) -> Change<Fault> {
-        if old.as_scalar().is_none() {
-            return Err(Fault::wrong_shape("image", Shape::String, old));
-        }
-        let mut reference = Reference::parse(old.text());
-        if !self.matches(old.text()) {
-            if self.others.len() < MAX_CANDIDATES && !self.others.contains(reference.name) {
-                self.others.insert(reference.name.to_owned());
-            }
+        if !self.matches(reference_in(old)?) {
             return Ok(None);
         }
+        let mut reference = Reference::parse(old.text());
         self.has_matched = true;
         let Image {
             new_name,
@@ -119,6 +127,48 @@ impl<'a> ImageChange<'a> {
         }
         let cause = [new_tag, digest, tag_suffix, new_name].into_iter().flatten().next();
         Ok(cause.map(|cause| Node::untagged(&text, cause.place()).styled_as(old)))
+    }
+}
+
+type ChangeImage<'a> = dyn FnMut(&Node) -> Change<Fault> + 'a;
+
+/// Kustomize goes over every list of containers and then over the field specs, so a `tagSuffix` is added twice.
+fn change_each(resource: &mut Resource, specs: &[FieldSpec], change: &mut ChangeImage) -> Result<(), Fault> {
+    if resource.id().gvk.kind == "CustomResourceDefinition" {
+        return Ok(());
+    }
+    resource.update(in_any_containers(resource.tree(), change)?);
+    for spec in specs {
+        if resource.id().gvk.matches(&spec.gvk) {
+            resource.update(spec.apply(resource.tree(), None, &mut |image| change(image))?);
+        }
+    }
+    Ok(())
+}
+
+fn in_any_containers(node: &Node, change: &mut ChangeImage) -> Change<Fault> {
+    node.change_children(|key, child| {
+        let inner = in_any_containers(child, change)?;
+        let Some(key @ ("containers" | "initContainers")) = key.filter(|_| child.is_list()) else {
+            return Ok(inner);
+        };
+        let changed = inner.as_ref().unwrap_or(child).change_children(|_, container| {
+            if !container.is_map() && !container.is_null() {
+                return Err(Fault::wrong_shape(key, Shape::Map, container));
+            }
+            let Some(image) = container.get("image") else {
+                return Ok(None);
+            };
+            Ok(change(image)?.map(|image| container.with("image", image)))
+        })?;
+        Ok(changed.or(inner))
+    })
+}
+
+fn reference_in(image: &Node) -> Result<&str, Fault> {
+    match image.as_scalar() {
+        Some(_) => Ok(image.text()),
+        None => Err(Fault::wrong_shape("image", Shape::String, image)),
     }
 }
 

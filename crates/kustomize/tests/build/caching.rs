@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use manifix_diagnostic::FileId;
 use manifix_filetree::{FileContent, FileTree};
-use manifix_kustomize::{Build, Cache, NoCharts, Outcome, build};
+use manifix_kustomize::{Build, Cache, NoCharts, Outcome, build, trial_build};
 
 use crate::overlay;
 
@@ -34,4 +34,13 @@ fn a_file_that_goes_or_comes_back_in_a_base_is_noticed() {
         FileContent::Text("{kind: A, metadata: {name: a}}".into()),
     );
     assert_eq!(cached(&files, "app", &cache).text(), "kind: A\nmetadata:\n  name: a\n");
+}
+
+#[test]
+fn a_trial_keeps_its_bases_and_not_itself() {
+    let (files, cache) = (overlay("resources: [../base]\n"), Cache::default());
+    let tried = trial_build(&files, Path::new("app"), &NoCharts, &cache).unwrap();
+    assert_eq!(Arc::strong_count(&tried), 1);
+    let base = cached(&files, "base", &cache);
+    assert!(Arc::ptr_eq(&tried.objects[0].yaml.text, &base.objects[0].yaml.text));
 }

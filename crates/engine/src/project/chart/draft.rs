@@ -1,13 +1,16 @@
 //! The files of a chart with some edits made, and the way back to the files as the user has them.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use manifix_diagnostic::{Edit, FileDiagnostic, FileId, FileSpan, Files, Patch, Place, SourceMap, Span};
 use manifix_filetree::{FileContent, FileTree};
 use manifix_helm::template::syntax::Template;
+use rustc_hash::FxHashMap;
 
 use super::run::Chart;
+use super::template_text::TemplateText;
 use crate::Workspace;
 
 #[derive(Clone)]
@@ -15,15 +18,16 @@ pub(super) struct Draft<'w> {
     workspace: &'w Workspace,
     /// Only what the chart reads, so that a copy is cheap in a large workspace.
     pub(super) tree: FileTree,
-    /// In the order in which they were made.
-    revisions: Vec<Revision>,
+    /// For each edited file, in the order in which they were made.
+    revisions: FxHashMap<FileId, Vec<Revision>>,
     /// Each values file read as a template, for the actions in it that `tpl` runs.
     values_syntax: OnceCell<Vec<(FileId, Arc<Template>)>>,
+    /// Kept because one template may print hundreds of faulty documents.
+    template_texts: RefCell<FxHashMap<FileId, Arc<TemplateText>>>,
 }
 
 #[derive(Clone)]
 struct Revision {
-    file: FileId,
     text: Arc<str>,
     /// Leads to the text before.
     source_map: SourceMap,
@@ -32,11 +36,15 @@ struct Revision {
 impl<'w> Draft<'w> {
     pub(super) fn new(chart: &Chart<'w>) -> Self {
         let workspace = chart.workspace;
+        let own = workspace.tree.files_under(&chart.project.folder);
+        let given = workspace.chart_options().values.iter().map(PathBuf::as_path);
+        Self::of_paths(workspace, own.map(|(path, _)| path).chain(given))
+    }
+
+    /// With only the files at `paths`.
+    pub(super) fn of_paths<'p>(workspace: &'w Workspace, paths: impl Iterator<Item = &'p Path>) -> Self {
         let mut tree = FileTree::default();
-        for (path, file) in workspace.tree.files_under(&chart.project.folder) {
-            tree.insert(path, file.id, file.content.clone());
-        }
-        for path in &workspace.chart_options().values {
+        for path in paths {
             if let Some(file) = workspace.tree.file(path) {
                 tree.insert(path, file.id, file.content.clone());
             }
@@ -44,14 +52,45 @@ impl<'w> Draft<'w> {
         Self {
             workspace,
             tree,
-            revisions: Vec::new(),
+            revisions: FxHashMap::default(),
             values_syntax: OnceCell::new(),
+            template_texts: RefCell::default(),
         }
     }
 
+    pub(super) fn edited_files(&self) -> impl Iterator<Item = FileId> {
+        self.revisions.keys().copied()
+    }
+
+    /// Makes the edits of `other` too. The two must have edited different files.
+    pub(super) fn adopt(&mut self, other: Draft) {
+        for (file, revisions) in other.revisions {
+            for revision in revisions {
+                self.add_revision(file, revision);
+            }
+        }
+    }
+
+    fn add_revision(&mut self, file: FileId, revision: Revision) {
+        let path = &self.workspace.file(file).path;
+        self.tree.insert(path, file, FileContent::Text(revision.text.clone()));
+        self.revisions.entry(file).or_default().push(revision);
+        self.values_syntax.take();
+        self.template_texts.get_mut().remove(&file);
+    }
+
     pub(super) fn text(&self, file: FileId) -> &str {
-        let latest = self.revisions.iter().rfind(|revision| revision.file == file);
+        let latest = self.revisions_of(file).next();
         latest.map_or_else(|| self.workspace.text(file), |revision| &revision.text)
+    }
+
+    pub(super) fn template_text(&self, file: FileId) -> Arc<TemplateText> {
+        let read = || Arc::new(TemplateText::new(self.text(file)));
+        self.template_texts
+            .borrow_mut()
+            .entry(file)
+            .or_insert_with(read)
+            .clone()
     }
 
     /// The actions of a values file.
@@ -76,7 +115,6 @@ impl<'w> Draft<'w> {
     /// A copy with `edits` made, which are sorted. `None` if they overlap, or one is not within a text.
     pub(super) fn with(&self, edits: &[Edit<FileSpan>]) -> Option<Self> {
         let mut edited = self.clone();
-        edited.values_syntax.take();
         for edits in edits.chunk_by(|a, b| a.span.file == b.span.file) {
             let file = edits[0].span.file;
             let before = self.text(file);
@@ -87,14 +125,11 @@ impl<'w> Draft<'w> {
                     return None;
                 }
             }
-            let text: Arc<str> = patch.apply(before).into();
-            let path = &self.workspace.file(file).path;
-            edited.tree.insert(path, file, FileContent::Text(text.clone()));
-            edited.revisions.push(Revision {
-                file,
-                text,
+            let revision = Revision {
+                text: patch.apply(before).into(),
                 source_map: patch.source_map(),
-            });
+            };
+            edited.add_revision(file, revision);
         }
         Some(edited)
     }
@@ -141,7 +176,6 @@ impl<'w> Draft<'w> {
 
     /// The latest first.
     fn revisions_of(&self, file: FileId) -> impl Iterator<Item = &Revision> {
-        let latest_first = self.revisions.iter().rev();
-        latest_first.filter(move |revision| revision.file == file)
+        self.revisions.get(&file).into_iter().flatten().rev()
     }
 }

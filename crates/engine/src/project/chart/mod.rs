@@ -23,6 +23,7 @@ mod run;
 mod search;
 mod silent;
 mod source_line;
+mod template_text;
 mod unset;
 mod usage;
 

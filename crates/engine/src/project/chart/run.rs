@@ -132,7 +132,7 @@ impl Run {
         let may_hold_crds =
             printed.filter(
                 |&(index, template)| match earlier.iter().find(|run| run.has_output_of(index, template)) {
-                    Some(run) => run.crd_outputs.iter().any(|output| output.is_same(&template.output)),
+                    Some(run) => run.may_hold_crds(template),
                     None => template.purpose != Purpose::Notes && template.output.text().contains(CRD_KIND),
                 },
             );
@@ -173,6 +173,10 @@ impl Run {
     fn has_output_of(&self, index: usize, template: &RenderedTemplate) -> bool {
         let own = self.rendering.templates.get(index);
         own.is_some_and(|own| own.output.is_same(&template.output))
+    }
+
+    pub(super) fn may_hold_crds(&self, template: &RenderedTemplate) -> bool {
+        self.crd_outputs.iter().any(|output| output.is_same(&template.output))
     }
 
     fn has_crd_outputs(&self, outputs: &[Output]) -> bool {

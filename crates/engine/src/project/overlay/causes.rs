@@ -4,7 +4,7 @@
 //! null, and a later patch may undo what an earlier one did. So a mistake counts only if its fix makes a difference.
 
 use manifix_diagnostic::{FileDiagnostic, FileId, FileSpan, Fix, Place, RuleCode};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fragments;
 use super::symptoms::Symptom;
@@ -13,8 +13,12 @@ use super::trial::{BRINGS_FAULT, Effect, Trials, withhold};
 /// The most fixes of one mistake that are built, to put the best first. The others keep their order.
 const MAX_ALTERNATIVES: usize = 4;
 
-/// After this many builds, the remaining texts are tried together, since an overlay may have thousands.
+/// Texts are tried together after this many builds, and at once if there are more errors than this. An overlay may have
+/// thousands.
 const MAX_SEPARATE_TRIALS: usize = 24;
+
+/// In a text with more mistakes than this, one that has a symptom in its own place is not tried by itself.
+const MAX_SEPARATE_MISTAKES: usize = 8;
 
 /// The mistakes in the text at `place`, by its schema.
 struct Suspect {
@@ -36,7 +40,9 @@ pub(super) fn find(trials: &mut Trials) -> Vec<FileDiagnostic> {
         let place = source.place;
         (!mistakes.is_empty()).then_some(Suspect { place, mistakes })
     });
-    while has_work(trials)
+    let errors = trials.unexplained().filter(|symptom| symptom.is_new_error()).count();
+    while errors <= MAX_SEPARATE_TRIALS
+        && has_work(trials)
         && trials.count() < MAX_SEPARATE_TRIALS
         && let Some(suspect) = suspects.next()
     {
@@ -55,12 +61,13 @@ pub(super) fn find(trials: &mut Trials) -> Vec<FileDiagnostic> {
     causes
 }
 
-/// Tries the texts that have one mistake each in a single build. If that brings no error, each whose own symptoms go is
-/// confirmed, and is taken out of `suspects`.
+/// Tries the texts in a single build. If that brings no error, each whose own symptoms go is confirmed, and is taken out
+/// of `suspects`.
 fn confirmed_together(trials: &mut Trials, suspects: &mut Vec<Suspect>) -> Vec<FileDiagnostic> {
-    let is_simple = |suspect: &Suspect| matches!(&suspect.mistakes[..], [only] if only.code != RuleCode::DuplicateKey);
-    let simple = suspects.iter().filter(|suspect| is_simple(suspect));
-    let fixes = Vec::from_iter(simple.flat_map(|suspect| best_fixes(&suspect.mistakes)));
+    // A duplicate key is left to `confirmed`, which words it as Kustomize does.
+    let takes_part = |suspect: &Suspect| suspect.mistakes.iter().all(|it| it.code != RuleCode::DuplicateKey);
+    let tried = suspects.iter().filter(|suspect| takes_part(suspect));
+    let fixes = Vec::from_iter(tried.flat_map(|suspect| best_fixes(&suspect.mistakes)));
     if fixes.len() < 2 {
         return Vec::new();
     }
@@ -79,7 +86,11 @@ fn confirmed_together(trials: &mut Trials, suspects: &mut Vec<Suspect>) -> Vec<F
         let mut own = resolved_by_file.get(&suspect.place.file).cloned().unwrap_or_default();
         own.retain(|&index| is_inside(&symptoms[index], suspect.place));
         let is_open_error = |&index: &usize| symptoms[index].is_new_error() && !trials.is_explained(index);
-        if is_simple(&suspect) && own.iter().any(is_open_error) {
+        // Of several mistakes, each must be seen to make a difference.
+        let cured_places = places_of(symptoms, &own);
+        let has_symptom = |mistake: &FileDiagnostic| cured_places.contains(&mistake.span);
+        let are_all_needed = suspect.mistakes.len() == 1 || suspect.mistakes.iter().all(has_symptom);
+        if takes_part(&suspect) && are_all_needed && own.iter().any(is_open_error) {
             own.into_iter().for_each(|index| trials.explain(index));
             causes.extend(suspect.mistakes);
         } else {
@@ -87,6 +98,10 @@ fn confirmed_together(trials: &mut Trials, suspects: &mut Vec<Suspect>) -> Vec<F
         }
     }
     causes
+}
+
+fn places_of(symptoms: &[Symptom], indexes: &[usize]) -> FxHashSet<FileSpan> {
+    indexes.iter().map(|&index| symptoms[index].diagnostic.span).collect()
 }
 
 fn is_inside(symptom: &Symptom, source: FileSpan) -> bool {
@@ -98,8 +113,17 @@ fn is_inside(symptom: &Symptom, source: FileSpan) -> bool {
 fn confirmed(trials: &mut Trials, source: FileSpan, mut mistakes: Vec<FileDiagnostic>) -> Option<Vec<FileDiagnostic>> {
     // A text with two mistakes parses only once both are fixed, so they are tried together first.
     let mut effect = trials.run(best_fixes(&mistakes))?;
+    let cured_places = if mistakes.len() > MAX_SEPARATE_MISTAKES {
+        places_of(&trials.examination.symptoms, &effect.resolved)
+    } else {
+        FxHashSet::default()
+    };
     let mut index = 0;
     while mistakes.len() > 1 && index < mistakes.len() {
+        if cured_places.contains(&mistakes[index].span) {
+            index += 1;
+            continue;
+        }
         let left_out = mistakes.remove(index);
         match trials.run(best_fixes(&mistakes)) {
             Some(without) if errors_left(trials, &without) <= errors_left(trials, &effect) => effect = without,

@@ -28,12 +28,15 @@ mod trial;
 mod unfilled;
 mod unmatched;
 
-use std::path::Path;
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use manifix_diagnostic::{FileId, FileSpan, Place, Span};
 use manifix_filetree::{FileContent, FileTree};
-use manifix_kustomize::{Build, FILE_NAMES, FileRole, Kustomization, PathRole, is_kustomization_path};
+use manifix_kustomize::{
+    Build, FILE_NAMES, FileRole, Kustomization, PathRole, build, is_kustomization_path, trial_build,
+};
 use rustc_hash::FxHashMap;
 
 pub(crate) use fragments::kustomization_as_meant;
@@ -58,6 +61,8 @@ struct Overlay<'w> {
     build: Arc<Build>,
     /// Of a file that has several roles, the first.
     roles: FxHashMap<FileId, FileRole>,
+    /// For each folder in which something is missing, the sorted names of what the build leaves unused there.
+    unused_names: RefCell<FxHashMap<PathBuf, Vec<String>>>,
 }
 
 pub(super) fn render(workspace: &Workspace, project: &Project) -> Rendered {
@@ -124,7 +129,8 @@ impl<'w> Overlay<'w> {
         }
         let cache = &workspace.cache.renderers.kustomize;
         let helm = charts::Helm(workspace.built_in.checker.schema());
-        let build = manifix_kustomize::build(&tree, &project.folder, &helm, cache).unwrap_or_default();
+        let build_with = if edited.is_empty() { build } else { trial_build };
+        let build = build_with(&tree, &project.folder, &helm, cache).unwrap_or_default();
         let roles = build.files.iter().rev().map(|file| (file.id, file.role)).collect();
         Self {
             workspace,
@@ -132,6 +138,7 @@ impl<'w> Overlay<'w> {
             edited,
             build,
             roles,
+            unused_names: RefCell::default(),
         }
     }
 

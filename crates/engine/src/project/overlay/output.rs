@@ -54,6 +54,8 @@ impl<'o> OutputCheck<'o> {
         if document.checked.content != Content::Manifest || shown.iter().all(|found| found.severity == Severity::Info) {
             return;
         }
+        // Thousands of objects may have findings, and their source maps would be a third of a check's memory.
+        let object = &object.with_own_source_map();
         let text = &*object.yaml.text;
         let parsed = Document::parse(text, Span::new(0, text.len()));
         let root = parsed.as_ref().ok().and_then(Document::root);

@@ -1,9 +1,9 @@
 //! Offers the name that may have been meant, where a path or a name leads to nothing. No such fix is sure.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use manifix_check::spelling::similar_names;
+use manifix_check::spelling::{shortlist, similar_names};
 use manifix_diagnostic::wording::{backticked, list};
 use manifix_diagnostic::{Edit, FileDiagnostic, FileId, FileSpan, Fix, Place, SourceMap, Span};
 use manifix_kustomize::{Fault, FaultKind, ObjectId, OperationFailure};
@@ -136,28 +136,38 @@ fn near_paths(overlay: &Overlay, place: FileSpan, missing: &Path) -> Vec<Fix<Fil
     let (Some(folder), Some(written)) = (wrong.parent(), wrong.file_name().and_then(|name| name.to_str())) else {
         return Vec::new();
     };
-    let mut names = BTreeSet::new();
-    for (path, file) in tree.files_under(folder) {
-        // What the build has already cannot be what is missing.
-        if !overlay.roles.contains_key(&file.id) {
-            let first_step = path.strip_prefix(folder).ok().and_then(|rest| rest.iter().next());
-            names.extend(first_step.and_then(|name| name.to_str()));
-        }
-    }
-    near_segments(overlay, place, written, names.into_iter())
+    let names = unused_names(overlay, folder, written);
+    near_segments(overlay, place, written, names.iter().map(String::as_str))
 }
 
 /// The file beside `missing` that is nearest to it in name, and that the build does not have.
 pub(super) fn nearest_file(overlay: &Overlay, missing: &Path) -> Option<FileId> {
-    let folder = missing.parent()?;
-    let mut unused = BTreeMap::new();
-    for (path, file) in overlay.workspace.tree.files_under(folder) {
-        if path.parent() == Some(folder) && !overlay.roles.contains_key(&file.id) {
-            unused.insert(path.file_name()?.to_str()?, file.id);
+    let (folder, written) = (missing.parent()?, missing.file_name()?.to_str()?);
+    let file_of = |name: &str| overlay.workspace.tree.file(&folder.join(name));
+    let mut names = unused_names(overlay, folder, written);
+    names.retain(|name| file_of(name).is_some());
+    let name = nearest(written, names.iter().map(String::as_str)).next()?;
+    Some(file_of(name)?.id)
+}
+
+/// The files and folders in `folder` that are worth comparing with `written`. What the build has cannot be missing.
+fn unused_names(overlay: &Overlay, folder: &Path, written: &str) -> Vec<String> {
+    let tree = &overlay.workspace.tree;
+    let mut by_folder = overlay.unused_names.borrow_mut();
+    let sorted = by_folder.entry(folder.to_owned()).or_insert_with(|| {
+        let mut names = BTreeSet::new();
+        for (path, file) in tree.files_under(folder) {
+            if !overlay.roles.contains_key(&file.id) {
+                let first_step = path.strip_prefix(folder).ok().and_then(|rest| rest.iter().next());
+                names.extend(first_step.and_then(|name| name.to_str()));
+            }
         }
-    }
-    let name = nearest(missing.file_name()?.to_str()?, unused.keys().copied()).next()?;
-    Some(unused[name])
+        names.into_iter().map(str::to_owned).collect()
+    });
+    shortlist(written, sorted, String::as_str)
+        .into_iter()
+        .cloned()
+        .collect()
 }
 
 /// Removes the line of the scalar at `place`, if it is a list item with a line to itself.

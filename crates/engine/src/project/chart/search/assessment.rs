@@ -85,7 +85,7 @@ impl Assessment {
             for finding in checker.check(&parsed) {
                 assessment.add_finding(&finding);
             }
-            slots::each_key(checker.schema(), root, &mut |_, slot| {
+            slots::each_key(checker.schema(), root, &mut |_, slot, _| {
                 if slot == Slot::Field {
                     assessment.doubts -= costs::KNOWN_FIELD;
                 }

@@ -1,6 +1,6 @@
 //! Decides whether an edit of a chart may be applied without review.
 
-use manifix_check::Content;
+use manifix_check::{Checker, Content};
 use manifix_diagnostic::{Diagnostic, Edit, FileSpan, Fix, RuleCode, Severity, Span};
 use manifix_helm::RenderedTemplate;
 
@@ -49,11 +49,23 @@ fn review(trials: &Trials, run: &Run, document: &DocumentChange) -> Option<&'sta
     let cluster = chart
         .workspace
         .cluster_for_rendered(chart.project.file, &run.crds, document.after);
-    let mut diagnostic = Diagnostic::new(Severity::Error, RuleCode::Syntax, Span::default(), String::new());
-    diagnostic.fixes.push(Fix::new(String::new(), true, edits));
-    let diagnostics = std::slice::from_mut(&mut diagnostic);
-    manifix_gate::review(&cluster.checker, document.before, Content::Manifest, diagnostics);
-    diagnostic.fixes[0].caution
+    objections(&cluster.checker, document.before, [edits])[0]
+}
+
+/// What the gate has against each of the `fixes` of one rendered document.
+pub(super) fn objections(
+    checker: &Checker,
+    document: &str,
+    fixes: impl IntoIterator<Item = Vec<Edit>>,
+) -> Vec<Option<&'static str>> {
+    let mut diagnostics = Vec::new();
+    for edits in fixes {
+        let mut diagnostic = Diagnostic::new(Severity::Error, RuleCode::Syntax, Span::default(), String::new());
+        diagnostic.fixes.push(Fix::new(String::new(), true, edits));
+        diagnostics.push(diagnostic);
+    }
+    manifix_gate::review(checker, document, Content::Manifest, &mut diagnostics);
+    diagnostics.iter().map(|found| found.fixes[0].caution).collect()
 }
 
 /// Whether `effect` changes the data of more than `allowed` documents that had no errors, or adds to any errors.

@@ -8,12 +8,18 @@
 //!    still wrong (`assessment`) and by how likely the edit is. Every price is in `costs`.
 //! 3. The winner becomes a diagnostic (`wording`), and `certainty` decides whether its fix is sure.
 //! 4. The winner goes into the draft, and the search goes on with the errors that are left.
+//!
+//! Each step takes time in the size of the chart, so a step for each of many errors would be quadratic. Many faulty
+//! templates are searched a few at a time (`groups`), and many evident faults in one step (`batch`).
 
 mod assessment;
+mod batch;
 mod candidate;
 mod certainty;
 mod costs;
 mod effect;
+mod groups;
+mod named_values;
 mod propose;
 mod ranking;
 mod wording;
@@ -27,6 +33,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::draft::Draft;
 use super::faults;
 use super::run::{Chart, Document, Run};
+use super::usage::Usage;
 use assessment::Assessment;
 use candidate::Support;
 use effect::Trials;
@@ -41,6 +48,8 @@ pub(super) struct Search<'w> {
     original_runs: &'w [Run],
     /// Made on first use, so that a healthy chart does not pay for it.
     original: OnceCell<Draft<'w>>,
+    /// What the templates of `original_runs` read. Made on first use too.
+    usage: OnceCell<Usage>,
     /// With the winners so far. `None` before the first.
     edited: Option<Draft<'w>>,
     /// The targets that no edit helps, each with the output that it had then.
@@ -81,6 +90,13 @@ pub(super) struct Mended {
     pub(super) run: Option<Run>,
 }
 
+impl Mended {
+    fn add(&mut self, later: Self) {
+        self.diagnostics.extend(later.diagnostics);
+        self.run = later.run;
+    }
+}
+
 struct Step {
     diagnostic: FileDiagnostic,
     support: Support,
@@ -94,6 +110,7 @@ impl<'w> Search<'w> {
             trials: Trials::new(chart),
             original_runs,
             original: OnceCell::new(),
+            usage: OnceCell::new(),
             edited: None,
             given_up: FxHashSet::default(),
             left_earlier: FxHashSet::default(),
@@ -128,6 +145,11 @@ impl<'w> Search<'w> {
         if is_at_limit || faults::lacks_own_values(self.trials.chart) {
             return mended;
         }
+        for shortcut in [Self::mend_in_groups, Self::mend_batch] {
+            if let Some(more) = shortcut(self, mended.run.as_ref().unwrap_or(original)) {
+                mended.add(more);
+            }
+        }
         while self.trials.has_budget() {
             let run = mended.run.as_ref().unwrap_or(original);
             let is_open = |target: &Target| !self.given_up.contains(&with_output(target, run));
@@ -135,9 +157,8 @@ impl<'w> Search<'w> {
                 break;
             };
             let is_hopeless = self.left_earlier.contains(&with_symptoms(&target, run));
-            if !is_hopeless && let Some(Mended { diagnostics, run }) = self.mend_target(&target, run) {
-                mended.diagnostics.extend(diagnostics);
-                mended.run = run;
+            if !is_hopeless && let Some(more) = self.mend_target(&target, run) {
+                mended.add(more);
             }
             let run = mended.run.as_ref().unwrap_or(original);
             self.given_up.insert(with_output(&target, run));
@@ -225,7 +246,12 @@ impl<'w> Search<'w> {
         is_harmful.then_some(certainty::MAY_HARM_OTHER_USES)
     }
 
+    /// Whether `edits` do harm with other values than those of `run`: with those of a file under `ci/`, or with any that
+    /// switch on a part of the chart.
     fn harms_other_values(&mut self, run: &Run, edits: &[Edit<FileSpan>], allowed: usize) -> bool {
+        if self.changes_named_value(run, edits) {
+            return true;
+        }
         let Some(edits) = self.draft().original_edits(edits) else {
             return true;
         };
@@ -273,7 +299,8 @@ impl<'w> Search<'w> {
         let is_as_meant = change.after.data.wrapping_sub(change.before.data) == meant_change;
         // In a `range`, one edit of the source mends each round.
         let is_better = change.after.cost() < change.before.cost();
-        if change.after.errors > change.before.errors || !(is_as_meant || is_better) {
+        // A fix that does what was meant may still bring faults to light, such as those under a misspelt key.
+        if !is_as_meant && (change.after.errors > change.before.errors || !is_better) {
             return None;
         }
 

@@ -74,6 +74,14 @@ impl KeyTree {
         named.into_iter().chain(computed).chain(self.each())
     }
 
+    pub(crate) fn at(&self, path: &KeyPath) -> Option<&Self> {
+        path.0.iter().try_fold(self, |tree, step| match step {
+            Step::Key(key) => tree.key(key),
+            Step::Each => tree.each(),
+            Step::Computed => tree.computed.as_deref(),
+        })
+    }
+
     /// Gives the tree at `path`.
     pub(super) fn add_read(&mut self, path: &KeyPath, reach: Reach) -> &mut Self {
         let mut tree = self;

@@ -15,6 +15,7 @@ pub(super) use patch::{is_list, operations, outermost_value, symptoms_of_unappli
 
 use super::Overlay;
 use super::symptoms::Examination;
+use crate::check::second_look;
 
 /// A kustomization, a patch file, or the lines of an inline patch with their indentation.
 pub(super) struct Source<'o> {
@@ -76,7 +77,7 @@ fn search(checker: &Checker, document: &str) -> Vec<Diagnostic> {
 
 /// Takes `diagnostics` of the part `span` of `text` through the gate, and gives them spans of `text`.
 fn reviewed(checker: &Checker, text: &str, span: Span, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    manifix_gate::review(
+    second_look::review(
         checker,
         span.of(text),
         manifix_check::Content::Manifest,

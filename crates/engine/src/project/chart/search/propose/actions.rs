@@ -41,6 +41,14 @@ pub(super) fn candidates(
     candidates
 }
 
+/// The candidate that adds `| quote` to `print`, for the error `found` in what it printed.
+pub(super) fn added_quote(scene: &Scene, print: &Print, found: &Diagnostic) -> Option<Candidate> {
+    let pipeline = print.action.pipeline.filter(|_| print.action.prints())?;
+    let mut candidate = missing_quote(scene, print, pipeline, std::slice::from_ref(found))?;
+    candidate.printer = print.caller;
+    Some(candidate)
+}
+
 fn is_quote(command: &Command) -> bool {
     matches!(command.function(), Some("quote" | "squote"))
 }

@@ -24,7 +24,7 @@ pub(super) fn shifts(scene: &Scene, index: usize, is_faulty: bool) -> Vec<Candid
     let Some(origin) = origin_of(scene, index).filter(|origin| origin.is_copied || is_faulty) else {
         return Vec::new();
     };
-    let shifts = if origin.is_copied {
+    let mut shifts = if origin.is_copied {
         suspects::shifts(&scene.lines, index)
     } else if has_room_to_the_left(scene, index, origin) {
         vec![2, -2]
@@ -32,6 +32,8 @@ pub(super) fn shifts(scene: &Scene, index: usize, is_faulty: bool) -> Vec<Candid
         // To the left it would leave what is printed, which hides the error and does not mend it.
         vec![2]
     };
+    // Helm drops a key that has lost its children, which hides the error too.
+    shifts.retain(|&by| origin.is_copied || !reaches_own_children(origin.line, by));
     let copies = copies_of(scene, origin, index);
     let mut candidates = Vec::new();
     for by in shifts {
@@ -61,6 +63,14 @@ fn has_room_to_the_left(scene: &Scene, index: usize, origin: Origin) -> bool {
         let first_column = line.indent() + Shape::read(line.content()).body;
         origin.line.indent() >= first_column + 2
     })
+}
+
+/// Whether the key on `line` comes to stand beside the keys that are now under it.
+fn reaches_own_children(line: SourceLine, by: isize) -> bool {
+    let columns = line.indent() + 1..=line.indent().saturating_add_signed(by);
+    let is_child = |next: SourceLine| columns.contains(&next.indent()) && !next.content().starts_with('-');
+    let next = line.below().find(|next| next.is_literal());
+    !line.content().starts_with('-') && next.is_some_and(is_child)
 }
 
 /// For a key with no value among the siblings above: it has slid in among its children, or they out of it.

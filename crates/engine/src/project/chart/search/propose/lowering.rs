@@ -5,6 +5,7 @@ use manifix_helm::template::{Piece, Role, Source};
 
 use super::super::candidate::{Candidate, Mistake, Support, replace};
 use super::super::costs::{self, Cost};
+use super::moves::{self, Move};
 use super::{Scene, indentation, lines, quotes, unprinted};
 use crate::project::chart::source_line::SourceLine;
 use crate::project::chart::{excuses, placement};
@@ -21,60 +22,71 @@ pub(super) struct Lowered {
     pub(super) leaves_lines_behind: bool,
 }
 
-pub(super) fn candidates(scene: &Scene, diagnostics: &[Diagnostic]) -> Vec<Candidate> {
-    // What is missing from the output is mostly there in the source, in the wrong place or waiting for a value.
-    let is_worth_trying = |found: &&Diagnostic| {
-        found.is_error() && found.code != RuleCode::MissingField && !excuses::is_excused(scene.document, found)
-    };
-    let mut candidates = Vec::new();
-    for found in diagnostics.iter().filter(is_worth_trying).take(MAX_DIAGNOSTICS) {
-        for (rank, fix) in found.fixes.iter().take(MAX_FIXES).enumerate() {
-            let Some(Lowered {
-                edits,
-                mut shifts,
-                leaves_lines_behind,
-            }) = lower(scene, &fix.edits)
-            else {
-                continue;
-            };
-            let is_only_shifts = shifts.len() == edits.len();
-            if is_only_shifts && shifts.len() == 1 {
-                candidates.push(shifts.remove(0).with_preview(fix.edits.clone()));
-                continue;
-            }
-            let cost = match shifts.iter().map(|shift| shift.cost).max() {
-                Some(cost) if is_only_shifts => cost + costs::FURTHER_LINE * (shifts.len() as Cost - 1).min(3),
-                _ if fix.sure && found.code == RuleCode::UnknownField => costs::SLIP - costs::EVIDENCE,
-                _ if fix.sure => costs::SLIP - costs::HINT,
-                _ => costs::GUESS + costs::FURTHER_LINE * rank as Cost,
-            };
-            let cost = cost
-                + if leaves_lines_behind {
-                    costs::LINES_LEFT_BEHIND
-                } else {
-                    0
-                };
-            let adds_quotes = |edit: &Edit| quotes::is_quoted(&edit.text, edit.span.of(scene.document.text));
-            let is_on_its_own = found.code == RuleCode::UnknownField || fix.edits.iter().all(adds_quotes);
-            let support = match (fix.sure && !leaves_lines_behind, is_only_shifts) {
-                (true, false) if is_on_its_own => Support::Evident,
-                (true, _) => Support::Plausible,
-                (false, _) => Support::Guess,
-            };
-            let mut diagnostic = placement::placed(scene.document, found);
-            if edits.iter().all(|edit| edit.span.file != diagnostic.span.file) {
-                diagnostic.span = edits[0].span;
-            }
-            let place = diagnostic.span;
-            let mistake = Mistake::Repaired {
-                diagnostic: Box::new(diagnostic),
-                title: fix.title.clone(),
-            };
-            let candidate = Candidate::new(mistake, place, edits, cost).with_support(support);
-            candidates.push(candidate.with_preview(fix.edits.clone()));
+impl Lowered {
+    fn without_shifts(edits: Vec<Edit<FileSpan>>) -> Self {
+        Self {
+            edits,
+            shifts: Vec::new(),
+            leaves_lines_behind: false,
         }
     }
+}
+
+pub(super) fn candidates(scene: &Scene, diagnostics: &[Diagnostic]) -> Vec<Candidate> {
+    let mut candidates = Vec::new();
+    for found in worth_trying(scene, diagnostics).take(MAX_DIAGNOSTICS) {
+        let ranks = 0..found.fixes.len().min(MAX_FIXES);
+        candidates.extend(ranks.filter_map(|rank| candidate(scene, found, rank)));
+    }
     candidates
+}
+
+/// What is missing from the output is mostly there in the source, in the wrong place or waiting for a value.
+pub(super) fn worth_trying<'d>(scene: &Scene, diagnostics: &'d [Diagnostic]) -> impl Iterator<Item = &'d Diagnostic> {
+    diagnostics.iter().filter(|found| {
+        found.is_error() && found.code != RuleCode::MissingField && !excuses::is_excused(scene.document, found)
+    })
+}
+
+/// For the fix of `found` that has this `rank`.
+pub(super) fn candidate(scene: &Scene, found: &Diagnostic, rank: usize) -> Option<Candidate> {
+    let fix = &found.fixes[rank];
+    let Lowered {
+        edits,
+        mut shifts,
+        leaves_lines_behind,
+    } = lower(scene, &fix.edits)?;
+    let is_only_shifts = shifts.len() == edits.len();
+    if is_only_shifts && shifts.len() == 1 {
+        return Some(shifts.remove(0).with_preview(fix.edits.clone()));
+    }
+    let mut cost = match shifts.iter().map(|shift| shift.cost).max() {
+        Some(cost) if is_only_shifts => cost + costs::FURTHER_LINE * (shifts.len() as Cost - 1).min(3),
+        _ if fix.sure && found.code == RuleCode::UnknownField => costs::SLIP - costs::EVIDENCE,
+        _ if fix.sure => costs::SLIP - costs::HINT,
+        _ => costs::GUESS + costs::FURTHER_LINE * rank as Cost,
+    };
+    if leaves_lines_behind {
+        cost += costs::LINES_LEFT_BEHIND;
+    }
+    let adds_quotes = |edit: &Edit| quotes::is_quoted(&edit.text, edit.span.of(scene.document.text));
+    let is_on_its_own = found.code == RuleCode::UnknownField || fix.edits.iter().all(adds_quotes);
+    let support = match (fix.sure && !leaves_lines_behind, is_only_shifts) {
+        (true, false) if is_on_its_own => Support::Evident,
+        (true, _) => Support::Plausible,
+        (false, _) => Support::Guess,
+    };
+    let mut diagnostic = placement::placed(scene.document, found);
+    if edits.iter().all(|edit| edit.span.file != diagnostic.span.file) {
+        diagnostic.span = edits[0].span;
+    }
+    let place = diagnostic.span;
+    let mistake = Mistake::Repaired {
+        diagnostic: Box::new(diagnostic),
+        title: fix.title.clone(),
+    };
+    let candidate = Candidate::new(mistake, place, edits, cost).with_support(support);
+    Some(candidate.with_preview(fix.edits.clone()))
 }
 
 /// A rendered line that an edit moves sideways.
@@ -87,12 +99,18 @@ struct Shift {
 /// `None` if an edit is of text that no file has.
 pub(super) fn lower(scene: &Scene, edits: &[Edit]) -> Option<Lowered> {
     if let Some(edits) = joined_separator(scene, edits) {
-        return Some(Lowered {
-            edits,
-            shifts: Vec::new(),
-            leaves_lines_behind: false,
-        });
+        return Some(Lowered::without_shifts(edits));
     }
+    let as_printed = lower_each(scene, edits).filter(|lowered| !moves::changes_conditions(scene, &lowered.edits));
+    match Move::of(scene, edits) {
+        Some(moved) if as_printed.is_none() || !moved.is_plain_text() => {
+            moved.edits(scene).map(Lowered::without_shifts)
+        }
+        _ => as_printed,
+    }
+}
+
+fn lower_each(scene: &Scene, edits: &[Edit]) -> Option<Lowered> {
     let mut lowered = Vec::new();
     let mut shifts = Vec::new();
     for edit in edits {

@@ -1,11 +1,13 @@
 //! Makes the candidates for a fault, or for the errors of one document.
 
 mod actions;
+mod evident;
 mod faults;
 mod indentation;
 mod keys;
 mod lines;
 mod lowering;
+mod moves;
 mod prints;
 mod quotes;
 mod suspects;
@@ -14,18 +16,19 @@ mod values;
 mod values_syntax;
 
 use manifix_check::Finding;
-use manifix_diagnostic::{Edit, FileSpan, RuleCode, Span};
+use manifix_diagnostic::{Diagnostic, Edit, FileSpan, RuleCode, Span};
 use manifix_helm::{Fault, Problem};
 use manifix_yaml::Document as Tree;
 use manifix_yaml::outline::{self, Line};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::assessment::is_mistake;
-use super::candidate::Candidate;
+use super::candidate::{Candidate, Mistake};
 use super::effect::Trials;
 use crate::project::chart::document::DocumentView;
 use crate::project::chart::draft::Draft;
 use crate::project::chart::run::{Document, Run};
+pub(super) use evident::evident_candidates;
 use prints::Print;
 
 /// The most errors of one document whose surroundings are searched in one step.
@@ -101,11 +104,36 @@ pub(super) fn for_document(draft: &Draft, view: DocumentView, document: &Documen
     candidates.extend(values::kept_defaults(&scene, &suspects.lines, &findings));
     candidates.extend(values::strays(draft, view.rendering, None));
     candidates.extend(values::misspelt_fields(draft, view.rendering, view.template));
+    let misspelt = misspelt_keys(view.text, diagnostics);
+    candidates.retain(|candidate| !hides_under(candidate, &misspelt));
     Some(Proposal {
         code: first.rule.code,
         span: first.span,
         candidates: tidied(draft, candidates),
     })
+}
+
+/// The unknown fields whose best fix is another spelling.
+fn misspelt_keys<'t>(text: &'t str, diagnostics: &[Diagnostic]) -> FxHashSet<&'t str> {
+    let is_renamed = |found: &&Diagnostic| {
+        let edits = found.fixes.first().map(|fix| &fix.edits[..]);
+        found.code == RuleCode::UnknownField && matches!(edits, Some([only]) if only.span == found.span)
+    };
+    diagnostics
+        .iter()
+        .filter(is_renamed)
+        .map(|found| found.span.of(text))
+        .collect()
+}
+
+/// Nothing under an unknown field is checked, so a line that is put there only seems mended.
+fn hides_under(candidate: &Candidate, misspelt: &FxHashSet<&str>) -> bool {
+    match &candidate.mistake {
+        Mistake::Shift { parent, .. } | Mistake::Width { parent, .. } => {
+            parent.as_deref().is_some_and(|parent| misspelt.contains(parent))
+        }
+        _ => false,
+    }
 }
 
 pub(super) fn for_fault(trials: &mut Trials, draft: &Draft, run: &Run, fault: &Fault) -> Vec<Candidate> {
