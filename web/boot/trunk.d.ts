@@ -8,6 +8,7 @@ declare module "trunk:page.js" {
 declare module "trunk:folder.js" {
   export default function start(options: { module_or_path: string }): Promise<unknown>;
   export function isCheckedInFolders(path: string): boolean;
+  export function isData(path: string): boolean;
   export class MountedFolder {
     constructor(root: Element, host: import("../folder/folder-view").Host);
     askToClose(reply: (mayClose: boolean) => void): void;

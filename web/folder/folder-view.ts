@@ -1,5 +1,5 @@
 // Reads a folder, and shows it with the program of web/src/folder/. All this is downloaded when one is first opened.
-import start, { MountedFolder, isCheckedInFolders } from "trunk:folder.js";
+import start, { MountedFolder, isCheckedInFolders, isData } from "trunk:folder.js";
 
 import { type Limits, type OpenedFile, type Selection, read } from "../bridge/files";
 import { type BinaryFile, type TextFile, saveZip } from "../bridge/save";
@@ -47,10 +47,15 @@ export async function readAsTabs(selection: Selection, limits: Limits): Promise<
   return findAmong(entriesOf(selection), search).then((found: FoundFile[]) => readAll(found, limits), cannotRead);
 }
 
-/** A file that is only there for a chart or an overlay to read need not be text. */
+/** A file that is only there for a chart or an overlay to read need not be text. Data in UTF-16 is copied as it is. */
+function needsItsBytes(file: OpenedFile): boolean {
+  if ("fault" in file) return file.fault === "NotText" && !isCheckedInFolders(file.name);
+  return (file.mark === "utf-16le" || file.mark === "utf-16be") && isData(file.name);
+}
+
 async function readTextOrBytes({ path, entry }: FoundFile, limits: Limits): Promise<OpenedFile | BinaryFile> {
   const opened = await read(path, entry.file(), limits);
-  if (!("fault" in opened) || opened.fault !== "NotText" || isCheckedInFolders(path)) return opened;
+  if (!needsItsBytes(opened)) return opened;
   return { name: path, bytes: await (await entry.file()).arrayBuffer() };
 }
 

@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 use std::mem::ManuallyDrop;
+use std::path::Path;
 
 use anyhow::Result;
 use manifix_engine::report::{Problem, problems};
-use manifix_engine::{FileReport, Files, Workspace, skip_reason};
+use manifix_engine::{CHART_NAME, Content, FileReport, Files, RuleCode, Workspace, skip_reason};
 use serde::Serialize;
 
 use crate::args::{CheckArgs, Format};
@@ -42,6 +43,17 @@ pub(crate) fn run(mut args: CheckArgs) -> Result<Outcome> {
                 printable(&skip_note(workspace.name(input.id), content))
             )?;
         }
+        let is_shown = if report.skipped.is_some() {
+            args.input.verbose
+        } else {
+            report
+                .diagnostics
+                .iter()
+                .any(|found| found.code == RuleCode::MissingField)
+        };
+        if is_shown && let Some(hint) = hint_on_values(&workspace, input) {
+            terminal::note(&hint)?;
+        }
     }
 
     match args.format {
@@ -61,6 +73,26 @@ pub(crate) fn run(mut args: CheckArgs) -> Result<Outcome> {
         }
     }
     Ok(tally.outcome)
+}
+
+/// For a file such as `values-prod.yaml`, which means nothing without its chart.
+fn hint_on_values(workspace: &Workspace, input: &InputFile) -> Option<String> {
+    let path = input.source.path.as_deref()?;
+    let name = path.file_name()?.to_str()?;
+    let is_further_values = name.contains("values") && name != "values.yaml";
+    if !is_further_values || workspace.classify(input.id) != Some(Content::OtherTool) {
+        return None;
+    }
+    let chart = path.ancestors().find(|folder| folder.join(CHART_NAME).is_file())?;
+    let chart = if chart.as_os_str().is_empty() {
+        Path::new(".")
+    } else {
+        chart
+    };
+    let (path, chart) = (path.display(), chart.display());
+    Some(format!(
+        "{path} seems to hold values. Check it with `manifix check --values {path} {chart}`."
+    ))
 }
 
 /// One line of `--format json`.

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use manifix_engine::Version;
 use serde::Deserialize;
 
@@ -62,7 +62,13 @@ impl Config {
     /// Adds its settings to those of the flags. A flag wins, and so does a CRD that a flag names.
     pub(crate) fn fill_in(&self, cluster: &mut Cluster) -> Result<()> {
         cluster.k8s = cluster.k8s.or(self.version()?);
-        let own_crds = self.crd.iter().map(|path| self.folder.join(path));
+        let own_crds = Vec::from_iter(self.crd.iter().map(|path| self.folder.join(path)));
+        if let Some(missing) = own_crds.iter().find(|path| !path.exists()) {
+            bail!(
+                "the `crd` of {FILE_NAME} names {}, which is not there",
+                missing.display()
+            );
+        }
         cluster.crds.splice(0..0, own_crds);
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
-use manifix_engine::{Content, FileId, Files, FixOptions, Fixed, LineIndex, Stop};
+use manifix_engine::{Content, FileDiagnostic, FileId, Files, FixOptions, Fixed, LineIndex, Stop};
 use similar::TextDiff;
 
 use crate::args::FixArgs;
@@ -38,11 +38,16 @@ pub(crate) fn run(mut args: FixArgs) -> Result<Outcome> {
     let results: HashMap<FileId, Fixed> = results.into_iter().map(|fixed| (fixed.file, fixed)).collect();
 
     let mut applied = 0;
+    let mut has_mendable_warnings = false;
     for input in &inputs {
         let Some(fixed) = results.get(&input.id) else {
             let report = workspace.report(input.id);
             tally.add(input, &report);
             terminal::note_diagnostics(&workspace, &tally.worth_showing(input, &report))?;
+            if report.diagnostics.iter().any(has_sure_fix) {
+                let name = &input.source.name;
+                terminal::note(&format!("{name}: not changed. Name it to have it mended."))?;
+            }
             continue;
         };
         let source = &input.source;
@@ -57,6 +62,9 @@ pub(crate) fn run(mut args: FixArgs) -> Result<Outcome> {
         let report = workspace.report(fixed.file);
         tally.add(input, &report);
 
+        let mut warnings = report.diagnostics.iter().filter(|found| !found.is_error());
+        has_mendable_warnings |= warnings.any(has_sure_fix);
+
         log_changes(source, fixed)?;
         terminal::note_diagnostics(&workspace, &tally.worth_showing(input, &report))?;
         let has_errors = report.diagnostics.iter().any(|found| found.is_error());
@@ -70,6 +78,9 @@ pub(crate) fn run(mut args: FixArgs) -> Result<Outcome> {
         }
     }
 
+    if has_mendable_warnings && !args.warnings {
+        terminal::note("Add --warnings to apply the sure fixes of warnings too.")?;
+    }
     if let Some(coverage) = tally.coverage() {
         terminal::note(&coverage)?;
     }
@@ -84,6 +95,10 @@ pub(crate) fn run(mut args: FixArgs) -> Result<Outcome> {
         tally.summary()
     ))?;
     Ok(tally.outcome)
+}
+
+fn has_sure_fix(diagnostic: &FileDiagnostic) -> bool {
+    diagnostic.fixes.first().is_some_and(|fix| fix.sure)
 }
 
 /// Standard input is printed even if it is unchanged, since the next program in the pipe needs it.

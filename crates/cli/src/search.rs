@@ -156,11 +156,14 @@ impl Search {
 }
 
 fn leads_out_of_chart(link: &Path) -> bool {
-    let (Some(link), Ok(target)) = (absolute(link), fs::canonicalize(link)) else {
-        return false;
-    };
+    let Some(link) = absolute(link) else { return false };
     let mut charts = link.ancestors().filter(|folder| folder.join(CHART_NAME).is_file());
-    charts.next().is_some_and(|chart| !target.starts_with(chart))
+    charts.next().is_some_and(|chart| leads_out_of(chart, &link))
+}
+
+/// `real_folder` has no link in its path. A broken link leads nowhere.
+pub(crate) fn leads_out_of(real_folder: &Path, link: &Path) -> bool {
+    fs::canonicalize(link).is_ok_and(|target| !target.starts_with(real_folder))
 }
 
 /// A folder's listing tells which entries are plain files, which saves asking about each.

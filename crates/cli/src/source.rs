@@ -7,12 +7,15 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use manifix_engine::{Language, MAX_TEXT_BYTES};
+use manifix_engine::{Language, MAX_TEXT_BYTES, is_data};
 
 use crate::{replace, terminal};
 
 /// The path that stands for standard input.
 const STDIN: &str = "-";
+
+/// How a packaged chart starts.
+const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 
 /// A file as it was read.
 pub(crate) struct Source {
@@ -55,6 +58,10 @@ impl Source {
             "it is larger than the limit of {} MiB",
             MAX_TEXT_BYTES >> 20
         );
+        ensure!(
+            !bytes.starts_with(GZIP_MAGIC),
+            "it is an archive; unpack it, and give its folder"
+        );
         let encoding = Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
         let text = encoding
             .decode_without_bom_handling_and_without_replacement(bytes)
@@ -68,6 +75,14 @@ impl Source {
             text: text.into(),
             encoding,
         })
+    }
+
+    /// As [`Self::decode`], for a file that a chart or an overlay uses. `None` if that needs its very bytes: it is not
+    /// text, or it is data in UTF-16, which Helm and Kustomize copy as it is.
+    pub(crate) fn decode_used(path: &Path, real_path: Option<PathBuf>, bytes: &[u8]) -> Option<Self> {
+        let source = Self::decode(path, real_path, bytes).ok()?;
+        let is_recoded_data = source.encoding != UTF_8 && is_data(&source.name);
+        (!is_recoded_data).then_some(source)
     }
 
     /// As an input for the engine.

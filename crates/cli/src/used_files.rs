@@ -1,6 +1,7 @@
 //! Reads the files that charts and overlays use, which the arguments need not reach: helpers, subcharts and bases.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -9,6 +10,7 @@ use ignore::WalkBuilder;
 use ignore::gitignore::Gitignore;
 use manifix_engine::{CHART_NAME, File, FileId, KUSTOMIZATION_NAMES, MAX_TEXT_BYTES, WantedPath, Workspace};
 
+use crate::search::leads_out_of;
 use crate::source::{Source, read_bytes};
 
 /// The most bytes that are read for one chart. Helm's own limit is 100 MiB. Further files count as unread.
@@ -24,6 +26,8 @@ pub(crate) struct UsedFiles {
     working_folder: PathBuf,
     visited: BTreeSet<WantedPath>,
     searched_folders: HashSet<PathBuf>,
+    /// Each folder whose files were read for one that is missing, with the ending of that and with its root.
+    neighborhoods: HashSet<(PathBuf, Option<OsString>, PathBuf)>,
     /// Each folder that has been looked up, through every link. `None` if it is not there.
     real_folders: HashMap<PathBuf, Option<PathBuf>>,
     /// Those that are text.
@@ -41,6 +45,7 @@ impl UsedFiles {
             working_folder: fs::canonicalize(".").context("cannot find the working folder")?,
             visited: BTreeSet::new(),
             searched_folders: HashSet::new(),
+            neighborhoods: HashSet::new(),
             real_folders: HashMap::new(),
             sources: HashMap::new(),
         })
@@ -90,8 +95,6 @@ impl UsedFiles {
         let Ok(real_folder) = fs::canonicalize(folder) else {
             return;
         };
-        let links_out = move |path: &Path| fs::canonicalize(path).is_ok_and(|real| !real.starts_with(&real_folder));
-
         let mut pending = vec![folder.to_owned()];
         let mut linked_folders = HashSet::new();
         let mut bytes = 0;
@@ -103,7 +106,7 @@ impl UsedFiles {
                 .build();
             for entry in walk.flatten().filter(|entry| entry.depth() > 0) {
                 let path = entry.path();
-                if entry.path_is_symlink() && links_out(path) {
+                if entry.path_is_symlink() && leads_out_of(&real_folder, path) {
                     self.add_unread(workspace, path, "it is a link that leads out of the chart's folder");
                 } else if entry.path_is_symlink() && path.is_dir() {
                     // Each link is followed once, since it may lead to a folder above itself.
@@ -144,6 +147,10 @@ impl UsedFiles {
         let Some(folder) = missing.ancestors().find(|folder| folder.is_dir()) else {
             return;
         };
+        let ending = missing.extension().map(OsStr::to_owned);
+        if !self.neighborhoods.insert((folder.to_owned(), ending, root.to_owned())) {
+            return;
+        }
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();
         let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
         paths.sort();
@@ -182,9 +189,9 @@ impl UsedFiles {
                 let reason = format!("it is larger than the limit of {} MiB", MAX_TEXT_BYTES >> 20);
                 self.add_unread(workspace, path, &reason);
             }
-            Ok(bytes) => match Source::decode(&name, real_path, &bytes) {
-                Ok(source) => self.add_source(workspace, source, path),
-                Err(_) => {
+            Ok(bytes) => match Source::decode_used(&name, real_path, &bytes) {
+                Some(source) => self.add_source(workspace, source, path),
+                None => {
                     let file = File::binary(name.display().to_string(), &bytes);
                     workspace.add(file.with_path(path.to_owned()));
                 }
@@ -233,9 +240,9 @@ impl UsedFiles {
 /// For a file that a checkout is not meant to have, such as one with passwords. The reason follows "because".
 fn why_absent_on_purpose(missing: &Path) -> Option<&'static str> {
     let nearest_folder = missing.ancestors().find(|folder| folder.is_dir())?;
-    let is_empty = fs::read_dir(nearest_folder).is_ok_and(|mut entries| entries.next().is_none());
+    let is_empty = || fs::read_dir(nearest_folder).is_ok_and(|mut entries| entries.next().is_none());
     for folder in nearest_folder.ancestors() {
-        if is_empty && folder.join(".gitmodules").is_file() {
+        if folder.join(".gitmodules").is_file() && is_empty() {
             return Some("it seems to be in a submodule that is not checked out");
         }
         let (rules, _unreadable_rule) = Gitignore::new(folder.join(".gitignore"));

@@ -59,7 +59,7 @@ pub use manifix_diagnostic::{
     Diagnostic, FileDiagnostic, FileId, FileSpan, Files, LineIndex, Place, Rule, RuleCode, Severity, report,
 };
 pub use manifix_filetype::{
-    CHART_NAME, KUSTOMIZATION_NAMES, Language, describes_its_folder, is_checked_in_folders, is_template,
+    CHART_NAME, KUSTOMIZATION_NAMES, Language, describes_its_folder, is_checked_in_folders, is_data, is_template,
 };
 pub use manifix_schema::{PackError, Version};
 pub use rules::{MAX_TEXT_BYTES, cases, rule, rules};

@@ -29,6 +29,11 @@ pub fn is_checked_in_folders(path: &str) -> bool {
     Language::of_name(path).is_some() || describes_its_folder(path)
 }
 
+/// Whether a chart or an overlay only copies the file at `path`, as it does a script for a ConfigMap.
+pub fn is_data(path: &str) -> bool {
+    !is_checked_in_folders(path) && !is_template(path)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Language {
     /// JSON too, since it is YAML.

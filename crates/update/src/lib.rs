@@ -80,14 +80,9 @@ pub fn check(checker: &Checker, crds: &InstalledCrds, update: Update) -> Verdict
     {
         verdict.diagnostics = check_built_in(checker, kind, root, update, &earlier, &manifest);
     }
-    // The server compares the two names of an Ingress's class only when it is created.
-    if kind.name == "Ingress" && !kind.custom {
-        let annotations = update.new.at("metadata.annotations");
-        let class = annotations.and_then(|annotations| annotations.get("kubernetes.io/ingress.class"));
-        verdict
-            .tolerated
-            .extend(class.filter(|class| class.as_str().is_some()).map(Node::span));
-    }
+    verdict
+        .tolerated
+        .extend(kinds::checked_only_on_create(kind, update.new));
     if earlier.is_live {
         verdict.diagnostics.extend(rules::stale_export::check(update));
     }

@@ -11,6 +11,11 @@ pub fn is_checked_in_folders(path: &str) -> bool {
     manifix_filetype::is_checked_in_folders(path)
 }
 
+#[wasm_bindgen(js_name = isData)]
+pub fn is_data(path: &str) -> bool {
+    manifix_filetype::is_data(path)
+}
+
 #[wasm_bindgen]
 pub struct MountedFolder(AppHandle<FolderView>);
 

@@ -98,7 +98,10 @@ impl Input {
             let (name, text) = (previous.name(id), previous.text(id));
             let is_plain = previous.language(id) == Language::Yaml && previous.projects().next().is_none();
             if is_plain && !text.contains("apiVersion") {
-                bail!("the earlier file {name} holds no Kubernetes object; `kubectl get` prints them with `-o yaml`");
+                bail!(
+                    "the earlier file {name} holds no Kubernetes object; `kubectl get` prints them with `-o yaml`. \
+                     If none exists yet, leave out --previous"
+                );
             }
             if let Some(error) = previous.unparsed_documents().iter().find(|error| error.file == id) {
                 let line = LineIndex::new(text).position(error.start).line;

@@ -164,9 +164,13 @@ impl Loader<'_> {
         };
         let relative = path.strip_prefix(&self.commit.root).unwrap_or(path);
         let name = format!("{}:{}", self.name, relative.display());
-        let file = match Source::decode(path, None, &bytes) {
-            Ok(source) => File::used(name, &source.text).with_role(role),
-            Err(_) => File::binary(name, &bytes),
+        let source = match role {
+            Role::Used => Source::decode_used(path, None, &bytes),
+            _ => Source::decode(path, None, &bytes).ok(),
+        };
+        let file = match source {
+            Some(source) => File::used(name, &source.text).with_role(role),
+            None => File::binary(name, &bytes),
         };
         self.previous.add(file.with_path(path.to_owned()));
         Ok(())

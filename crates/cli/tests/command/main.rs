@@ -36,6 +36,12 @@ fn folder(files: &[(&str, &[u8])]) -> TempDir {
     folder
 }
 
+/// With a byte order mark, as Windows saves it.
+fn utf_16(text: &str) -> Vec<u8> {
+    let marked = format!("\u{feff}{text}");
+    marked.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
 fn manifix(folder: impl AsRef<Path>, args: &str, stdin: &str) -> Run {
     let mut command = Command::new(env!("CARGO_BIN_EXE_manifix"));
     command

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::{folder, json_lines, manifix};
+use crate::{folder, json_lines, manifix, utf_16};
 
 const CLEAN: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: app # 应用\n";
 const BROKEN: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata:\nname: app # 应用\n";
@@ -81,15 +81,10 @@ fn a_file_past_the_limit_is_refused() {
 
 #[test]
 fn fix_keeps_the_encoding_and_the_line_ends() {
-    let utf16 = |text: &str| {
-        format!("\u{feff}{}", text.replace('\n', "\r\n"))
-            .encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect::<Vec<_>>()
-    };
-    let files = folder(&[("a.yaml", &utf16(BROKEN))]);
+    let saved = |text: &str| utf_16(&text.replace('\n', "\r\n"));
+    let files = folder(&[("a.yaml", &saved(BROKEN))]);
     assert_eq!(manifix(&files, "fix a.yaml", "").status, 0);
-    assert_eq!(fs::read(files.path().join("a.yaml")).unwrap(), utf16(CLEAN));
+    assert_eq!(fs::read(files.path().join("a.yaml")).unwrap(), saved(CLEAN));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::fs;
 
 use tempfile::TempDir;
 
-use crate::{folder, json_lines, manifix};
+use crate::{folder, json_lines, manifix, utf_16};
 
 const ACCOUNT: &str = "apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: shop\n  labels: {app: shop}\n";
 
@@ -188,4 +188,65 @@ fn a_missing_file_that_git_ignores_is_only_not_checked() {
     assert_eq!(code(), "missing-file");
     fs::write(folder.path().join(".gitignore"), "*.env\n").unwrap();
     assert_eq!(code(), "not-checked");
+}
+
+#[test]
+fn what_cannot_be_checked_by_itself_is_told_how_to_be() {
+    let folder = chart();
+    fs::write(folder.path().join("shop/values-prod.yaml"), "suffix: b\n").unwrap();
+    let hint = "`manifix check --values shop/values-prod.yaml shop`";
+    for (args, is_hinted) in [
+        ("check shop/values-prod.yaml", true),
+        ("check --verbose shop", true),
+        ("check shop", false),
+        ("check --verbose --values shop/values-prod.yaml shop", false),
+    ] {
+        assert_eq!(manifix(&folder, args, "").stderr.contains(hint), is_hinted, "{args}");
+    }
+    fs::write(folder.path().join("shop.tgz"), b"\x1f\x8b\x08\x00").unwrap();
+    assert!(manifix(&folder, "check shop.tgz", "").stderr.contains("unpack it"));
+}
+
+#[test]
+fn fix_says_why_it_leaves_a_sure_fix() {
+    let misspelt = ACCOUNT.replace("labels", "lables");
+    let page = format!("```yaml\n{misspelt}```\n");
+    let folder = folder(&[
+        ("docs/page.md", page.as_bytes()),
+        ("base/kustomization.yaml", b"resources: [account.yaml]"),
+        ("base/account.yaml", misspelt.as_bytes()),
+        (
+            "prod/kustomization.yaml",
+            b"resources: [../base]\npatches: [{path: patch.yaml}]\n",
+        ),
+        ("prod/patch.yaml", ACCOUNT.as_bytes()),
+    ]);
+    assert!(manifix(&folder, "fix docs", "").stderr.contains("Add --warnings"));
+    let log = manifix(&folder, "fix prod/patch.yaml", "").stderr;
+    assert!(log.contains("account.yaml: not changed. Name it"), "{log}");
+}
+
+#[test]
+fn data_in_utf_16_keeps_its_bytes_and_values_in_utf_16_are_read() {
+    let template = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n\
+        binaryData:\n  start.ps1: {{ .Files.Get .Values.file | b64enc }}\n";
+    let folder = folder(&[
+        ("shop/Chart.yaml", b"{apiVersion: v2, name: shop, version: 1.0.0}"),
+        ("shop/values.yaml", &utf_16("file: start.ps1\n")),
+        ("shop/start.ps1", &utf_16("ls")),
+        ("shop/templates/map.yaml", template.as_bytes()),
+        (
+            "base/kustomization.yaml",
+            b"configMapGenerator: [{name: a, files: [start.ps1]}]",
+        ),
+        ("base/start.ps1", &utf_16("ls")),
+    ]);
+    for args in ["render shop", "render base"] {
+        let run = manifix(&folder, args, "");
+        assert!(
+            run.stdout.contains("binaryData:\n  start.ps1: //5sAHMA\n"),
+            "{}",
+            run.stdout
+        );
+    }
 }

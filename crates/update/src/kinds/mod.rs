@@ -10,7 +10,9 @@ pub(crate) mod storage;
 
 use std::collections::HashSet;
 
+use manifix_diagnostic::Span;
 use manifix_schema::Kind;
+use manifix_yaml::Node;
 
 use crate::cases::{Case, Fixture, accepted, refused};
 use crate::path::Path;
@@ -170,3 +172,13 @@ pub(crate) static CASES: &[Case] = &[
     accepted(NODE, "", "spec: {podCIDR: 10.1.0.0/24, providerID: a}"),
     refused(NODE, "spec: {podCIDR: 10.1.0.0/24}", "spec: {podCIDR: 10.2.0.0/24}"),
 ];
+
+/// The value of `object` that the server does not validate again in an update.
+pub(crate) fn checked_only_on_create(kind: &Kind, object: Node) -> Option<Span> {
+    if kind.name != "Ingress" || kind.custom {
+        return None;
+    }
+    // An Ingress that exists may name one class here, and another in its `spec`.
+    let class = object.at("metadata.annotations")?.get("kubernetes.io/ingress.class")?;
+    class.as_str().is_some().then(|| class.span())
+}
