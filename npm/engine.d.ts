@@ -7,7 +7,7 @@ declare module "trunk:worker.js" {
     /** Checks the text that `need` has just taken. */
     check(): import("./index").CheckResult;
     fix(text: string, options: import("./index").FixOptions): import("./index").FixResult;
-    need(text: string): "FullBuild" | { CatalogueFiles: string[] } | null;
+    need(text: Uint8Array): "FullBuild" | { CatalogueFiles: string[] } | null;
     addCatalogueFile(name: string, bytes: Uint8Array): void;
     free(): void;
     /** This and the rest are only in the full build. */

@@ -5,6 +5,7 @@ import type { Workspace } from "trunk:worker.js";
 import * as downloads from "./downloads.js";
 import type { CheckOptions } from "./index.js";
 
+const encoder = new TextEncoder();
 const VERSIONS = names.flatMap((name: string) => /^packs\/(.*)\.json$/.exec(name)?.[1] ?? []).sort();
 
 /** Takes `1.34`, and also `v1.34.3` as `kubectl version` prints it. */
@@ -73,7 +74,7 @@ export async function withWorkspace<T>(
  * hand, or two calls with different options would free each other's workspace for ever.
  */
 function provide(workspace: Workspace, texts: readonly string[]): Promise<unknown> | undefined {
-  const needs = texts.map((text: string) => workspace.need(text));
+  const needs = texts.map((text: string) => workspace.need(encoder.encode(text)));
   if (needs.includes("FullBuild")) return downloads.fullBuild().then(() => (hasMetCel = true));
   const names = new Set(needs.flatMap((need) => (need && need !== "FullBuild" ? need.CatalogueFiles : [])));
   if (names.size === 0) return undefined;

@@ -66,7 +66,8 @@ command_journeys() {
   need_chromium
   build_site
   step "Running the journeys in Chromium"
-  playwright test --config tests --project=journeys "$@"
+  # A journey spends much of its time waiting, so there is one for each core, where Playwright would take half as many.
+  playwright test --config tests --project=journeys --workers=100% "$@"
 }
 
 ## firefox [ARGS]: Run the main journeys in Firefox

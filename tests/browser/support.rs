@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::time::Duration;
 
 use manifix_engine::{File, Workspace};
 use manifix_protocol::{FileContext, InputType, Problems};
@@ -65,8 +64,8 @@ impl<C: BaseComponent> Mounted<C> {
         let root = gloo::utils::document().create_element("div").unwrap();
         gloo::utils::body().prepend_with_node_1(&root).unwrap();
         let _app = Renderer::<C>::with_root_and_props(root.clone(), props).render();
-        // Yew renders in a microtask, so it is done by the next task.
-        yew::platform::time::sleep(Duration::ZERO).await;
+        // Yew spreads slow work over several tasks, so waiting for the next one is not enough.
+        yew::scheduler::flush().await;
         Self { root, _app }
     }
 

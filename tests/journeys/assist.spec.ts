@@ -88,6 +88,7 @@ test("a stalled download of descriptions holds up neither Fix all nor completion
   await playground.button("Fix all").click();
   await playground.expectAllClear();
   await playground.paste(`${POD}    `);
+  await expect(playground.editor).toHaveAttribute("aria-autocomplete", "list");
   await page.keyboard.press("Control+Space");
   await expect(page.getByRole("listbox", { name: "Completions" })).toContainText("args");
 });
@@ -108,12 +109,27 @@ test("Enter indents under a key, and keeps the indent after a value", async ({ p
     ["a:\n  - b: # note", "      "],
     ["a:\n  b: |", "    "],
     ["a:\n  b: c", "  "],
+    ["a:\n- b: c", "  "],
+    ["a:\n  - b", "  "],
+    ["a:\n  - |", "    "],
+    ["a: [", "  "],
     ["# note:", ""],
   ] as const) {
     await playground.paste(before);
     await page.keyboard.type("\n#");
     await playground.expectText(`${before}\n${indent}#`);
   }
+});
+
+test("keys, strings and comments are coloured, also after a mistake, but not inside a value", async ({
+  playground,
+}) => {
+  await playground.paste(
+    ['a: "open', "b: |", "  no: key # no comment", "c: it's http://d/#e # one", "f: {g: 'h', \"i\": j}"].join("\n"),
+  );
+  await expect(playground.editor.locator(".token-key")).toHaveText(["a", "b", "c", "f", "g", '"i"']);
+  await expect(playground.editor.locator(".token-comment")).toHaveText(["# one"]);
+  await expect(playground.editor.locator(".cm-line").last().locator(".token-string")).toHaveText(["'h'"]);
 });
 
 test("Explain takes a path without a kind", async ({ page, playground }) => {

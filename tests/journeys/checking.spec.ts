@@ -26,7 +26,7 @@ test("underlines stay aligned after Chinese text and emoji", async ({ playground
   await playground.paste(
     "# 配置 👩‍👩‍👧\napiVersion: v1\nkind: ConfigMap\nmetadata: {annotations: {a: 你好🚀}, nonsense: 1, name: a}\n",
   );
-  expect((await playground.underlines.allTextContents()).join("")).toBe("nonsense");
+  await expect.poll(async () => (await playground.underlines.allTextContents()).join("")).toBe("nonsense");
 });
 
 test("a paste arrives unaltered", async ({ playground }) => {

@@ -30,6 +30,7 @@ test("tabs are renamed, walked and closed by keyboard, and a closed one comes ba
   await playground.openFiles({ "a.yaml": OPENING, "b.yaml": CLEAN });
   await expect(playground.tabs).toHaveText(["a.yaml", "b.yaml"]);
   await playground.button("Rename").click();
+  await expect(page.getByRole("textbox", { name: "File name" })).toBeFocused();
   await page.keyboard.type("b.yaml\n");
   await expect(playground.tabs).toHaveText(["b-2.yaml", "b.yaml"]);
 

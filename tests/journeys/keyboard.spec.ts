@@ -21,6 +21,7 @@ test("Mod+Enter fixes all", async ({ playground }) => {
 
 test("F8 goes round the problems, showing and announcing each", async ({ page, playground }) => {
   await playground.paste(`${OPENING}---\n${example("misspelt-key")}`);
+  await expect(playground.underlines.filter({ hasText: "backofLimit" })).toHaveCount(1);
   for (const [key, words] of [
     ["F8", "belong inside"],
     ["F8", "backofLimit"],
@@ -38,6 +39,8 @@ test("Mod+. offers the fixes of the problem at the cursor", async ({ page, playg
   await expect(playground.dialog.getByRole("button", { name: /^Maybe/ }).first()).toBeFocused();
   await page.keyboard.press("Escape");
   await expect(playground.editor).toBeFocused();
+  // The page hears of the closing only with the next frame.
+  await expect(page.locator("dialog")).toHaveCount(0);
   await page.keyboard.press("ControlOrMeta+.");
   await expect(playground.dialog).toBeVisible();
   await page.keyboard.press("Enter");

@@ -21,10 +21,13 @@ export function fragmentOf(json: string | Buffer): string {
   return `#share=${deflateSync(json).toString("base64url")}`;
 }
 
+export function linkToTabs(files: Record<string, string>, k8s?: string): string {
+  const tabs = Object.entries(files).map(([name, text]) => ({ name, text }));
+  return fragmentOf(JSON.stringify({ version: 1, state: { k8s, manifests: { files: tabs } } }));
+}
+
 export function linkTo(text: string, k8s?: string): string {
-  return fragmentOf(
-    JSON.stringify({ version: 1, state: { k8s, manifests: { files: [{ name: "theirs.yaml", text }] } } }),
-  );
+  return linkToTabs({ "theirs.yaml": text }, k8s);
 }
 
 /** Replaces the text of `field` through the real clipboard. */

@@ -8,7 +8,7 @@ import { unzipSync } from "fflate";
 import { expectAccessible } from "./axe";
 import { expect, test } from "./fixtures";
 import { Output } from "./output";
-import { fragmentOf, pasteInto, stored } from "./playground";
+import { fragmentOf, linkToTabs, pasteInto, stored } from "./playground";
 import { inRepository } from "./server";
 
 const HELM = "Helm: nindent 10 for 12";
@@ -31,11 +31,6 @@ data:
   dsn: {{ .Values.db.dsn | b64enc }}
 {{- end }}
 `;
-
-function linkToTabs(files: Record<string, string>): string {
-  const tabs = Object.entries(files).map(([name, text]) => ({ name, text }));
-  return fragmentOf(JSON.stringify({ version: 1, state: { manifests: { files: tabs } } }));
-}
 
 /** A copy of a folder of web/examples/ with further files, named `shop`. Gives its path. */
 function copyOf(example: string, files: Record<string, string | Buffer> = {}): string {
@@ -202,11 +197,18 @@ test("a chart's archive opens with its subchart's archive and its binary files",
     "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: of-subchart\n",
   );
   const logo = Buffer.from([0xff, 0x00, 0xfe]);
+  const script = Buffer.from("\ufeffWrite-Host hello\r\n", "utf16le");
+  const template = `${CONFIG_MAP.split("  name")[0] ?? ""}  name: a
+binaryData:
+  a: {{ .Files.Get "logo.bin" | b64enc }}
+  b: {{ .Files.Get "start.ps1" | b64enc }}
+`;
   const chart = copyOf("chart", {
     ".gitignore": "*.tgz\n",
     "charts/cache-1.0.0.tgz": readFileSync(packed(subchart)),
     "logo.bin": logo,
-    "templates/a.yaml": `${CONFIG_MAP.split("  name")[0] ?? ""}  name: a\nbinaryData:\n  a: {{ .Files.Get "logo.bin" | b64enc }}\n`,
+    "start.ps1": script,
+    "templates/a.yaml": template,
   });
   await playground.open();
   await playground.drop([packed(chart)]);
@@ -214,6 +216,7 @@ test("a chart's archive opens with its subchart's archive and its binary files",
   const output = new Output(page);
   await expect(output.text).toContainText("name: of-subchart");
   await expect(output.text).toContainText(`a: ${logo.toString("base64")}`);
+  await expect(output.text).toContainText(`b: ${script.toString("base64")}`);
   await expectAccessible(page);
 
   await playground.button("New values file").click();

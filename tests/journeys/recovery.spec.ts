@@ -54,8 +54,10 @@ for (const [what, url, answer, message] of BROKEN_DOWNLOADS) {
 test("a page whose own wasm does not arrive offers a reload", async ({ context, page, playground }) => {
   await context.route("**/page*.wasm", (route) => route.abort());
   await playground.visit();
+  const retry = page.getByRole("link", { name: "try again" });
+  await expect(retry).toBeVisible();
   await context.unrouteAll();
-  await page.getByRole("link", { name: "try again" }).click();
+  await retry.click();
   await expect(playground.status).toContainText("1 error");
 });
 

@@ -16,7 +16,7 @@ const tokenClasses = HighlightStyle.define([
   { tag: tags.propertyName, class: "token-key" },
   { tag: tags.string, class: "token-string" },
   { tag: tags.comment, class: "token-comment" },
-  { tag: [tags.labelName, tags.typeName, tags.keyword, tags.atom], class: "token-keyword" },
+  { tag: [tags.typeName, tags.keyword, tags.atom], class: "token-keyword" },
   { tag: tags.annotation, class: "token-marker" },
   { tag: [tags.punctuation, tags.meta], class: "token-punctuation" },
 ]);

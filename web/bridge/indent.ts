@@ -2,12 +2,16 @@
 import { type IndentContext, indentService } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 
-/** A key with nothing after it but a block's header or a comment. The first group is what stands before the key. */
-const OPEN_KEY = /^( *(?:- +)*)[^\s#][^#]*:(?: +[|>][-+]?)?(?: +#.*)? *$/;
+/** A key with nothing after it but a block's header, an opening bracket or a comment. */
+const OPEN_KEY = /^[^\s#][^#]*:(?: +(?:[|>][-+]?|[[{]))?(?: +#.*)? *$/;
+const ENTRY = /^[^\s#[{][^#]*: /;
 
-/** Indents the line after `metadata:`. YAML's grammar cannot, because it takes that for a key with a null value. */
-export const indentUnderKey: Extension = indentService.of((context: IndentContext, position: number) => {
+/** The new line goes under a key that has no value yet, or beside one that has. Otherwise it goes as the line above. */
+export const indentation: Extension = indentService.of((context: IndentContext, position: number) => {
   if (context.simulatedBreak !== position) return undefined;
-  const before = OPEN_KEY.exec(context.lineAt(position, -1).text)?.[1];
-  return before === undefined ? undefined : before.length + context.unit;
+  const line = context.lineAt(position, -1).text;
+  const content = line.replace(/^ *(- +)*/, "");
+  const column = line.length - content.length;
+  if (OPEN_KEY.test(content) || /^[[{] *$/.test(content)) return column + context.unit;
+  return ENTRY.test(content) || /^[|>][-+]? *$/.test(content) ? column : undefined;
 });

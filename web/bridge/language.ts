@@ -1,16 +1,16 @@
 // The extensions for each language. See `Syntax` in web/src/editor/mod.rs.
-import { yaml } from "@codemirror/lang-yaml";
 import type { Extension } from "@codemirror/state";
 
 import { visibleTabs } from "./appearance";
-import { indentUnderKey } from "./indent";
+import { indentation } from "./indent";
 import { lazy } from "./lazy";
+import { yaml } from "./yaml";
 
 export type Language = "yaml" | "template" | "go" | "plain";
 
 export const languages: Record<Language, Extension> = {
-  yaml: [yaml(), visibleTabs, indentUnderKey],
-  template: [lazy(() => import("./template"), "when shown"), visibleTabs, indentUnderKey],
+  yaml: [yaml, visibleTabs, indentation],
+  template: [lazy(() => import("./template"), "when shown"), visibleTabs, indentation],
   go: lazy(() => import("./go"), "when shown"),
   plain: [],
 };

@@ -2,31 +2,29 @@
 import { StreamLanguage, type StringStream } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 
-interface State {
-  within: "text" | "action" | "action's comment" | "action's raw string";
-  /** The quote of the YAML string that is open, or `#` in a comment. An action may interrupt either. */
-  opener: string;
-}
+import { type YamlState, startLine, startState, yamlToken } from "./yaml";
 
-const KEY = /^[\w./-]+(?=:(\s|$))/;
+interface State extends YamlState {
+  part: "text" | "action" | "action's comment" | "action's raw string";
+}
 
 /** Reads up to and including `end`, or else the rest of the line. */
 function readUntil(end: string, stream: StringStream, state: State): void {
-  if (stream.skipTo(end) && stream.match(end)) state.within = "action";
+  if (stream.skipTo(end) && stream.match(end)) state.part = "action";
   else stream.skipToEnd();
 }
 
 function actionToken(stream: StringStream, state: State): string | null {
   if (stream.match(/^-?}}/)) {
-    state.within = "text";
+    state.part = "text";
     return "annotation";
   }
   if (stream.match("/*")) {
-    state.within = "action's comment";
+    state.part = "action's comment";
     return "comment";
   }
   if (stream.eat("`")) {
-    state.within = "action's raw string";
+    state.part = "action's raw string";
     return "string";
   }
   if (stream.match(/^"(\\.|[^"\\])*"?/)) return "string";
@@ -38,30 +36,16 @@ function actionToken(stream: StringStream, state: State): string | null {
 }
 
 function textToken(stream: StringStream, state: State): string | null {
-  if (stream.sol()) state.opener = "";
-  if (stream.match(/^{{-?/)) {
-    state.within = "action";
-    return "annotation";
-  }
-  const before = stream.string.slice(0, stream.pos);
-  if (state.opener === "") {
-    if (/^[\s-]*$/.test(before) && stream.match(/^(- |---)/)) return "punctuation";
-    if (/^[\s-]*$/.test(before) && stream.match(KEY)) return "propertyName";
-    if (stream.match(/^:(?=\s|$)/)) return "punctuation";
-    const character = stream.next() ?? "";
-    if (!/["'#]/.test(character) || !/(^|[\s[,])$/.test(before)) return null;
-    state.opener = character;
-  } else if (stream.next() === state.opener && state.opener !== "#") {
-    state.opener = "";
-    return "string";
-  }
-  return state.opener === "#" ? "comment" : "string";
+  if (stream.sol()) startLine(stream, state);
+  if (!stream.match(/^{{-?/)) return yamlToken(stream, state);
+  state.part = "action";
+  return "annotation";
 }
 
 export const extension: Extension = StreamLanguage.define<State>({
-  startState: () => ({ within: "text", opener: "" }),
+  startState: () => ({ ...startState(), part: "text" }),
   token(stream: StringStream, state: State): string | null {
-    switch (state.within) {
+    switch (state.part) {
       case "text":
         return textToken(stream, state);
       case "action":

@@ -5,6 +5,9 @@ import { Slot, button, element } from "./dom";
 
 const NEW_VALUES = "# These go over the chart's own values, as with --values.\n";
 
+/** What is given to one chart, and means nothing to the next. */
+type ChartValues = Pick<RenderOptions, "values" | "set">;
+
 /** With its last slash, unless it is empty. */
 function folderOf({ file }: ListedProject): string {
   return file.slice(0, file.lastIndexOf("/") + 1);
@@ -24,6 +27,10 @@ export class Settings {
   };
   readonly #more = element("details");
   readonly #onRequest: (request: OutputRequest) => void;
+  /** By the file of each chart that was shown before, so that a look at another one loses nothing. */
+  readonly #earlierValues = new Map<string, ChartValues>();
+  /** The `--set` that the output on the screen was rendered with. */
+  #renderedSet = "";
   #options?: RenderOptions;
 
   readonly title = this.#title.root;
@@ -47,6 +54,7 @@ export class Settings {
     const { project, projects, values_files } = output;
     // The output follows the open file. Noting that keeps it on this overlay when a file of its base is opened.
     if (!is_pending && projects.length > 1 && options.project !== project.file) this.#choose(project);
+    else if (!is_pending) this.#renderedSet = options.set;
 
     this.#title.show([project.is_chart, projects], () => this.#command(project, projects));
     const select = this.title.querySelector("select");
@@ -73,9 +81,18 @@ export class Settings {
     this.#onRequest({ Options: this.#options });
   }
 
-  /** The values that were given to one chart mean nothing to the next. */
   #choose({ file }: ListedProject): void {
-    this.#change(this.#options?.project ? { project: file, values: [], set: "" } : { project: file });
+    const options = this.#options;
+    if (!options?.project) {
+      this.#change({ project: file });
+      return;
+    }
+    // The next chart may come late, when the user is already typing for it.
+    const isTyping = this.#inputs.set.matches(":focus");
+    const leftSet = isTyping ? this.#renderedSet : options.set;
+    this.#earlierValues.set(options.project, { values: options.values, set: leftSet });
+    const { values, set } = this.#earlierValues.get(file) ?? { values: [], set: "" };
+    this.#change({ project: file, values, set: isTyping ? options.set : set });
   }
 
   #input(name: "release" | "namespace" | "set", placeholder: string): HTMLInputElement {

@@ -1,6 +1,7 @@
 //! The side effects of a workbench: when its text is checked, and how fixes reach its editor.
 
 use std::cell::{Cell, RefCell};
+use std::iter::successors;
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
@@ -37,6 +38,8 @@ pub(crate) struct Session {
     state: RefCell<UseReducerHandle<State>>,
     running_check: Cell<Option<QueryHandle>>,
     running_fix_all: Cell<Option<QueryHandle>>,
+    /// The Fix all that has had no answer yet, with the revision that it is for.
+    unanswered_fix_all: Cell<Option<(u32, FixAllMode)>>,
     running_assist: Cell<Option<RunningAssist>>,
     deferred: Cell<Option<DeferredAction>>,
 }
@@ -65,6 +68,7 @@ pub(crate) fn use_session(props: &WorkbenchProps) -> (Rc<Session>, UseReducerHan
         state: state.clone().into(),
         running_check: Cell::default(),
         running_fix_all: Cell::default(),
+        unanswered_fix_all: Cell::default(),
         running_assist: Cell::default(),
         deferred: Cell::default(),
     });
@@ -77,6 +81,7 @@ pub(crate) fn use_session(props: &WorkbenchProps) -> (Rc<Session>, UseReducerHan
     use_effect_with((state.revision, state.retries, props.context.clone()), {
         let session = session.clone();
         move |_| {
+            session.repeat_fix_all();
             let timer = Timeout::new(delay_ms, {
                 let session = session.clone();
                 move || session.check()
@@ -130,7 +135,12 @@ impl Session {
             match progress {
                 Progress::Downloading(_) if !is_check => {}
                 Progress::Downloading(asset) => session.set_status(revision, CheckStatus::Downloading(asset)),
-                Progress::Failed(failure) => session.set_status(revision, CheckStatus::Failed(failure)),
+                Progress::Failed(failure) => {
+                    if !is_check {
+                        session.unanswered_fix_all.set(None);
+                    }
+                    session.set_status(revision, CheckStatus::Failed(failure));
+                }
                 Progress::Done(result) => on_result(&session, revision, result),
             }
         };
@@ -180,12 +190,23 @@ impl Session {
             warnings: mode == FixAllMode::Warnings,
         });
         self.dispatch(Action::FixAllRequested);
+        self.unanswered_fix_all.set(Some((self.editor().revision(), mode)));
         let handle = self.submit(query, move |session, revision, result| {
+            session.unanswered_fix_all.set(None);
             if let QueryResult::Fixed(fixed) = result {
                 session.finish_fix_all(revision, fixed, mode);
             }
         });
         self.running_fix_all.set(Some(handle));
+    }
+
+    /// Runs Fix all again if a new context has cancelled it. One may come unasked, as when an overlay is first rendered.
+    fn repeat_fix_all(self: &Rc<Self>) {
+        if let Some((revision, mode)) = self.unanswered_fix_all.take()
+            && revision == self.editor().revision()
+        {
+            self.fix_all(mode);
+        }
     }
 
     /// Puts the fixed text in the editor, or opens it for review.
@@ -233,7 +254,10 @@ impl Session {
             return;
         }
         self.dispatch(Action::Applied(proposal.applied.clone()));
-        self.editor().focus();
+        // While Fix all ran, the user may have gone on to type elsewhere.
+        if !is_focus_in_field() {
+            self.editor().focus();
+        }
         if proposal.others.is_empty() {
             return;
         }
@@ -388,6 +412,13 @@ impl Session {
             }
         }
     }
+}
+
+fn is_focus_in_field() -> bool {
+    // For a field of the embed, the document names only the element whose shadow root holds it.
+    let outermost = gloo::utils::document().active_element();
+    let focused = successors(outermost, |host| host.shadow_root()?.active_element()).last();
+    focused.is_some_and(|element| element.matches("input, textarea, select, [contenteditable=true]") == Ok(true))
 }
 
 fn edits_other_files(fix: &Fix) -> bool {

@@ -26,8 +26,13 @@ pub(crate) fn NameDialog(props: &NameDialogProps) -> Html {
         on_close,
     } = props;
     let input = use_node_ref();
-    use_effect_with((input.clone(), name.clone()), |(input, name)| {
-        if let Some(input) = input.cast::<HtmlInputElement>() {
+    let last_name = use_mut_ref(AttrValue::default);
+    use_effect_with((input.clone(), name.clone()), move |(input, name)| {
+        // The file may get another name meanwhile, which must not replace one that the user has typed.
+        let untouched = last_name.replace(name.clone());
+        if let Some(input) = input.cast::<HtmlInputElement>()
+            && untouched == input.value()
+        {
             input.set_value(name);
             input.select();
         }

@@ -197,8 +197,15 @@ impl Component for Playground {
                 self.refresh_context();
                 self.save_soon();
             }
+            // The notice stays, since it may be the only way back to a text.
+            Message::Change(Change::Chart(chart)) if !self.still_wants(&chart) => {}
             Message::Change(change) => {
+                let editor = self.content.tab_set().active().editor.clone();
                 self.notice = self.apply_change(change);
+                // After files or a draft that took long to read, this dialog would rename another tab.
+                if self.content.tab_set().active().editor != editor {
+                    self.dialog.take_if(|dialog| matches!(dialog, SiteDialog::Rename));
+                }
                 self.refresh_context();
                 self.save_soon();
             }

@@ -66,14 +66,15 @@ impl Playground {
         });
     }
 
+    /// The user may have gone on to something else during the download.
+    pub(super) fn still_wants(&self, chart: &StartedChart) -> bool {
+        let tab_set = self.content.tab_set();
+        tab_set.active().editor == chart.editor && !tab_set.is_project()
+    }
+
     pub(super) fn start_chart(&mut self, chart: StartedChart, before: Checkpoint) -> Option<Notice> {
-        let tab_set = self.content.tab_set_mut();
-        // The user may have gone on to something else during the download.
-        if tab_set.active().editor != chart.editor || tab_set.is_project() {
-            return None;
-        }
         match chart.files {
-            Ok(files) => tab_set.start_chart(files),
+            Ok(files) => self.content.tab_set_mut().start_chart(files),
             Err(failure) => return Notice::warning(vec![failure.to_string()]),
         }
         let line = "Your text has become a template of a chart. Its values are in the tab values.yaml.";

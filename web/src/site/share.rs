@@ -42,6 +42,9 @@ pub(super) fn ShareDialog(props: &ShareProps) -> Html {
         checker,
         on_close,
     } = props;
+    // The page stays live during the search, and only what was searched may get into the link.
+    let snapshot = use_memo((), |()| snapshot.clone());
+    let snapshot = &*snapshot;
     // What the user chose to share, when asked about a Secret.
     let approved = use_state(|| None::<Snapshot>);
     let search = use_state(|| SecretSearch::Running);

@@ -43,8 +43,10 @@ impl Workspace {
     }
 
     /// What `text` needs and the workspace lacks, as a `Need` or `null`. Ask again once that is provided.
-    pub fn need(&mut self, text: String) -> Result<JsValue, JsError> {
-        let (workspace, file) = self.with_manifest(text);
+    ///
+    /// `text` is UTF-8, because wasm-bindgen copies a string in far more slowly than `TextEncoder` encodes it.
+    pub fn need(&mut self, text: Vec<u8>) -> Result<JsValue, JsError> {
+        let (workspace, file) = self.with_manifest(String::from_utf8(text)?);
         Ok(JsValue::from_serde(&need_of(workspace, file))?)
     }
 
@@ -58,7 +60,7 @@ impl Workspace {
 
     /// Finds what the API server would refuse in the text that `need` has just taken. Returns a `CheckResult`.
     ///
-    /// It does not take the text again, because handing a long one over costs as much as the check of a keystroke.
+    /// It does not take the text again, because handing a long one over takes time.
     pub fn check(&self) -> Result<JsValue, JsError> {
         let (workspace, file) = self.last.as_ref().ok_or_else(|| JsError::new("there is no text"))?;
         let diagnostics = problems(workspace, &workspace.check(*file));

@@ -2,7 +2,7 @@
 
 use manifix_protocol::assist::{Explanation, Hit, Summary};
 use manifix_protocol::{AssistQuery, Query, QueryResult, kind_of};
-use web_sys::HtmlInputElement;
+use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
 use crate::checker::{QueryTarget, use_query};
@@ -30,8 +30,23 @@ pub(crate) fn Explain(props: &ExplainProps) -> Html {
         on_explain,
     } = props;
     let search = use_state(String::new);
-    let set_search = search.setter();
-    use_effect_with(path.clone(), move |_| set_search.set(String::new()));
+    let input = use_node_ref();
+    // A search ends when the user goes elsewhere. The path at the cursor does not tell that, because it arrives from the
+    // worker, perhaps after they have begun to type.
+    let browsed_path = path.clone().filter(|_| cursor.is_none());
+    use_effect_with((*cursor, browsed_path), {
+        let set_search = search.setter();
+        let input = input.clone();
+        move |_| {
+            // A late fix moves the cursor too, while the user is still in the field.
+            let is_focused = input
+                .cast::<Element>()
+                .is_some_and(|input| input.matches(":focus") == Ok(true));
+            if !is_focused {
+                set_search.set(String::new());
+            }
+        }
+    });
 
     let query = match (search.trim(), cursor, path) {
         ("", Some(cursor), _) => AssistQuery::ExplainAt(*cursor),
@@ -76,7 +91,9 @@ pub(crate) fn Explain(props: &ExplainProps) -> Html {
         <>
             <label class="field">
                 <span>{ "Where may a field go? Search for it, or for a kind" }</span>
-                <input type="search" spellcheck="false" autocapitalize="off" value={(*search).clone()} {oninput} />
+                <input ref={input} type="search" spellcheck="false" autocapitalize="off"
+                    value={(*search).clone()} {oninput}
+                />
             </label>
             <div class="explanation" aria-busy={request.is_pending.to_string()}>{ content }</div>
         </>

@@ -56,6 +56,11 @@ pub(crate) fn Kubectl(props: &KubectlProps) -> Html {
         }
     });
 
+    // Someone who has gone on to the editor would type over what a late jump selects.
+    let onblur = {
+        let jump_is_due = jump_is_due.clone();
+        move |_| _ = jump_is_due.take()
+    };
     let on_error = on_error.clone();
     let oninput = move |event: InputEvent| {
         let typed = event.target_unchecked_into::<HtmlTextAreaElement>().value();
@@ -84,7 +89,7 @@ pub(crate) fn Kubectl(props: &KubectlProps) -> Html {
         <>
             <label class="field">
                 <span>{ "Paste an error from kubectl, to jump to the place that it means" }</span>
-                <textarea rows="5" spellcheck="false" value={error} {oninput} />
+                <textarea rows="5" spellcheck="false" value={error} {oninput} {onblur} />
             </label>
             <div aria-live="polite">{ content }</div>
         </>
