@@ -4,7 +4,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 
 import { chart } from "./chart-files.js";
 import { type Files, MANIFIX, millisecondsOf, PACKAGE, saved } from "./processes.js";
-import { median, row } from "./timing.js";
+import { inTurns, median, row } from "./timing.js";
 
 const TYPED_IN = "templates/api/deployment.yaml";
 
@@ -60,8 +60,10 @@ export async function benchmarkCharts(helm: string): Promise<void> {
     checkThatBothWork(helm, files);
     const count = Object.keys(files).filter((path: string) => path.startsWith("templates/")).length;
     const folder = saved("chart", files);
-    const peer = await millisecondsOf(helm, "template", folder);
-    const own = await millisecondsOf(MANIFIX, "check", folder);
+    const [own, peer] = await inTurns(
+      () => millisecondsOf(MANIFIX, "check", folder),
+      () => millisecondsOf(helm, "template", folder),
+    );
     const what = `chart of ${String(count)} templates`;
     row(`Whole process, a ${what}: helm template / manifix check`, peer, own, "ms", "≥ 5");
     if (count === 50)

@@ -3,7 +3,7 @@ import { strict as assert } from "node:assert";
 
 import { bundle, longDocument, withOneFault } from "./manifests.js";
 import { MANIFIX, millisecondsOf, PACKAGE, saved } from "./processes.js";
-import { median, percentile, row, times } from "./timing.js";
+import { inTurns, median, percentile, row, times } from "./timing.js";
 
 const [SMALL, MEDIUM, LARGE] = [50, 990, 10_045];
 
@@ -24,8 +24,11 @@ async function checkThatBothJudge(ours: Judge, theirs: Judge): Promise<void> {
 
 async function inNode(ours: Judge, theirs: Judge): Promise<void> {
   const compare = async (what: string, input: (run: number) => string, target: string): Promise<number> => {
-    const own = await median(30, input, ours);
-    row(`${what}: yaml-language-server / wasm`, await median(10, input, theirs), own, "ms", target);
+    const [own, peer] = await inTurns(
+      () => median(30, input, ours),
+      () => median(10, input, theirs),
+    );
+    row(`${what}: yaml-language-server / wasm`, peer, own, "ms", target);
     return own;
   };
   const medium = await compare("Full check, 990 lines", (run: number) => bundle(MEDIUM, run), "≥ 8");
@@ -42,8 +45,10 @@ async function inNode(ours: Judge, theirs: Judge): Promise<void> {
 async function asCommand(kubeconform: string[]): Promise<void> {
   for (const lines of [SMALL, MEDIUM, LARGE]) {
     const file = `${saved("file", { "input.yaml": bundle(lines) })}/input.yaml`;
-    const peer = await millisecondsOf(...kubeconform, file);
-    const own = await millisecondsOf(MANIFIX, "check", file);
+    const [own, peer] = await inTurns(
+      () => millisecondsOf(MANIFIX, "check", file),
+      () => millisecondsOf(...kubeconform, file),
+    );
     row(`Whole process, ${lines.toLocaleString("en")} lines: kubeconform / manifix`, peer, own, "ms", "≥ 10");
   }
 }

@@ -1,5 +1,5 @@
 // The inputs of the growth benchmark that are made of overlays, each of any size.
-import type { GrowingInput } from "./growing.js";
+import { container, each, type GrowingInput, pod, repeated } from "./growing.js";
 import type { Files } from "./processes.js";
 import {
   appName,
@@ -47,6 +47,13 @@ function servedWorkers(count: number): Files {
   return oneOverlay({ ...workers(count), ...services });
 }
 
+function misspeltImages(count: number): Files {
+  const images = repeated(count, (at: string) => `- name: app${at}\n  newTga: v2\n`);
+  const named = (at: string): string => pod(container("", "")).replaceAll("app", `app${at}`);
+  const pods = repeated(count, (at: string) => `---\n${named(at)}`);
+  return { "kustomization.yaml": `resources: [pods.yaml]\nimages:\n${images}`, "pods.yaml": pods };
+}
+
 /** Puts a typo in each worker, and in each patch of a Deployment's resources. */
 function withTypos(what: string, count: number, valid: (count: number) => Files): GrowingInput {
   const damaged = ([path, text]: [string, string]): [string, string] => {
@@ -65,4 +72,5 @@ export const GROWING_OVERLAYS: GrowingInput[] = [
   withTypos("resources in an overlay, with typos", 300, (count: number) => oneOverlay(workers(count))),
   withTypos("resources with a patch each, with typos", 300, patchedWorkers),
   withTypos("Services that refer to a Deployment each, with typos", 300, servedWorkers),
+  { what: "entries of `images` with a typo", count: 100, files: misspeltImages, faults: each("unknown-field") },
 ];

@@ -12,7 +12,7 @@ export interface GrowingInput {
   faults?: { code: string; count: (count: number) => number };
 }
 
-const repeated = (count: number, text: (at: string) => string): string =>
+export const repeated = (count: number, text: (at: string) => string): string =>
   Array.from({ length: count }, (_: unknown, at: number) => text(String(at))).join("");
 
 const object = (apiVersion: string, kind: string, name: string, body: string): string =>
@@ -22,11 +22,11 @@ const list = (count: number, item: (at: string) => string): string =>
   "apiVersion: v1\nkind: List\nitems:\n" +
   repeated(count, (at: string) => `- ${item(at).trimEnd().replaceAll("\n", "\n  ")}\n`);
 
-const pod = (containers: string): string => object("v1", "Pod", "app", `spec:\n  containers:\n${containers}`);
-const container = (at: string, rest: string): string => `  - name: app${at}\n    image: app:1\n${rest}`;
-const configMap = (name: string, data: string): string => object("v1", "ConfigMap", name, `data:\n${data}`);
+export const pod = (containers: string): string => object("v1", "Pod", "app", `spec:\n  containers:\n${containers}`);
+export const container = (at: string, rest: string): string => `  - name: app${at}\n    image: app:1\n${rest}`;
+export const configMap = (name: string, data: string): string => object("v1", "ConfigMap", name, `data:\n${data}`);
 
-const service = (name: string, selector: string): string =>
+export const service = (name: string, selector: string): string =>
   object("v1", "Service", name, `spec:\n  ${selector}:\n    app: ${name}\n  ports:\n  - port: 80\n`);
 
 const oldIngress = (at: string): string =>
@@ -63,6 +63,13 @@ function widget(count: number): Files {
   return { "crd.yaml": WIDGET_CRD, "widget.yaml": object("example.com/v1", "Widget", "app", `parts:\n${parts}`) };
 }
 
+/** The CRD has as many fields as the resource has typos. */
+function wideWidget(count: number): Files {
+  const properties = repeated(count, (at: string) => `          field${at}: {type: string}\n`);
+  const fields = repeated(count, (at: string) => `feild${at}: a\n`);
+  return { "crd.yaml": WIDGET_CRD + properties, "widget.yaml": object("example.com/v1", "Widget", "app", fields) };
+}
+
 function goTypes(count: number): Files {
   const fields = repeated(count, (at: string) => `\tPart${at} Part${at} \`json:"part${at}"\`\n`);
   const types = repeated(count, (at: string) => `\ntype Part${at} struct {\n\tName strng \`json:"name"\`\n}\n`);
@@ -81,16 +88,9 @@ ${types}`;
 }
 
 /** The files of `one` for each number below `count`. */
-function forEach(count: number, one: (at: string) => Files): Files {
+export function forEach(count: number, one: (at: string) => Files): Files {
   return Object.fromEntries(Array.from({ length: count }, (_: unknown, at) => Object.entries(one(String(at)))).flat());
 }
-
-/** Each template has a typo. */
-const chart = (count: number): Files => ({
-  "Chart.yaml": "apiVersion: v2\nname: app\nversion: 1.0.0\n",
-  "values.yaml": "prefix: app\n",
-  ...forEach(count, (at: string) => ({ [`templates/${at}.yaml`]: service(`{{ .Values.prefix }}${at}`, "selectr") })),
-});
 
 /** Each Pod asks its ConfigMap for a key that is a typo of the one that it has. */
 const references = (count: number): Files =>
@@ -105,7 +105,7 @@ const references = (count: number): Files =>
 const oneFile =
   (text: (count: number) => string) =>
   (count: number): Files => ({ "input.yaml": text(count) });
-const each = (code: string): NonNullable<GrowingInput["faults"]> => ({
+export const each = (code: string): NonNullable<GrowingInput["faults"]> => ({
   code,
   count: (count: number) => count,
 });
@@ -132,6 +132,7 @@ export const GROWING_INPUTS: GrowingInput[] = [
     faults: each("unknown-field"),
   },
   { what: "misspelt fields in a custom resource", count: 300, files: widget, faults: each("unknown-field") },
+  { what: "different misspelt fields in one map of it", count: 300, files: wideWidget, faults: each("unknown-field") },
   {
     what: "misspelt keys in one document",
     count: 100,
@@ -163,6 +164,5 @@ export const GROWING_INPUTS: GrowingInput[] = [
     files: oneFile((count: number) => pod(repeated(count, (at: string) => container(at, "    privileged: true\n")))),
     faults: each("missing-parent"),
   },
-  { what: "templates with a typo in a chart", count: 50, files: chart, faults: each("unknown-field") },
   { what: "references with a typo", count: 300, files: references, faults: each("key-miss") },
 ];

@@ -1,13 +1,14 @@
 // What ten times the input costs the command, in time and in peak memory. It needs GNU time.
 import { strict as assert } from "node:assert";
 
+import { GROWING_CHARTS } from "./growing-charts.js";
 import { GROWING_OVERLAYS } from "./growing-overlays.js";
 import { GROWING_INPUTS, type GrowingInput } from "./growing.js";
 import { type Cost, costOf, MANIFIX, saved } from "./processes.js";
-import { row } from "./timing.js";
+import { middle, row } from "./timing.js";
 
-/** The quickest of this many runs counts. */
-const RUNS = 3;
+/** The median of this many runs counts. The quickest would favour the small input, which fits into a quiet moment. */
+const RUNS = 5;
 
 interface Diagnostic {
   severity: string;
@@ -21,42 +22,43 @@ function diagnosticsIn(jsonLines: string): Diagnostic[] {
 
 const check = (path: string): Cost & { output: string } => costOf(MANIFIX, "check", "--format", "json", path);
 
-const least = (costs: Cost[]): Cost => ({
-  milliseconds: Math.min(...costs.map((cost: Cost) => cost.milliseconds)),
-  megabytes: Math.min(...costs.map((cost: Cost) => cost.megabytes)),
+const typical = (costs: Cost[]): Cost => ({
+  milliseconds: middle(costs.map((cost: Cost) => cost.milliseconds)),
+  megabytes: middle(costs.map((cost: Cost) => cost.megabytes)),
 });
 
+type Costs = Record<"check" | "fix", Cost>;
+
 /** A run that gave up early would be quick, so this also asserts that each fault is found, and that no error is left. */
-function measure(input: GrowingInput, count: number): { check: Cost; fix: Cost } {
+function measure(input: GrowingInput, count: number): Costs {
   const files = input.files(count);
-  const checks = [];
-  const fixes = [];
-  let path = "";
-  for (let attempt = 0; attempt < RUNS; attempt++) {
-    const folder = saved("growth", files);
-    // A search through a folder passes over Go files.
-    path = "types.go" in files ? `${folder}/types.go` : folder;
-    checks.push(check(path));
-    fixes.push(costOf(MANIFIX, "fix", path));
-  }
+  const folder = saved("growth", files);
+  // A search through a folder passes over Go files.
+  const path = "types.go" in files ? `${folder}/types.go` : folder;
+  const costs = { check: check(path), fix: costOf(MANIFIX, "fix", path) };
 
   const { faults } = input;
   const name = `${String(count)} ${input.what}`;
-  const found = diagnosticsIn(checks[0]?.output ?? "").filter(({ code }: Diagnostic) => code === faults?.code);
+  const found = diagnosticsIn(costs.check.output).filter(({ code }: Diagnostic) => code === faults?.code);
   assert.equal(found.length, faults?.count(count) ?? 0, `The faults that are found among ${name}`);
   const errors = diagnosticsIn(check(path).output).filter(({ severity }: Diagnostic) => severity === "error");
   assert.equal(errors.length, 0, `The errors that are left among ${name}`);
-  return { check: least(checks), fix: least(fixes) };
+  return costs;
 }
 
 export function benchmarkGrowth(): void {
-  for (const input of [...GROWING_INPUTS, ...GROWING_OVERLAYS]) {
-    const once = measure(input, input.count);
-    const tenfold = measure(input, 10 * input.count);
+  for (const input of [...GROWING_INPUTS, ...GROWING_CHARTS, ...GROWING_OVERLAYS]) {
+    // The sizes take turns, so that a slow spell of the machine does not fall on only one of them.
+    const runs = Array.from({ length: RUNS }, () => ({
+      once: measure(input, input.count),
+      tenfold: measure(input, 10 * input.count),
+    }));
     const what = `${(10 * input.count).toLocaleString("en")} / ${input.count.toLocaleString("en")} ${input.what}`;
     for (const command of ["check", "fix"] as const) {
-      row(`${what}: \`${command}\`, time`, tenfold[command].milliseconds, once[command].milliseconds, "ms", "≤ 12");
-      row(`${what}: \`${command}\`, memory`, tenfold[command].megabytes, once[command].megabytes, "MB", "≤ 12");
+      const once = typical(runs.map((run) => run.once[command]));
+      const tenfold = typical(runs.map((run) => run.tenfold[command]));
+      row(`${what}: \`${command}\`, time`, tenfold.milliseconds, once.milliseconds, "ms", "≤ 12");
+      row(`${what}: \`${command}\`, memory`, tenfold.megabytes, once.megabytes, "MB", "≤ 12");
     }
   }
 }

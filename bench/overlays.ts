@@ -6,7 +6,7 @@ import { join } from "node:path";
 
 import { MANIFIX, millisecondsOf, saved } from "./processes.js";
 import { appName, CLUSTERS, range, repository } from "./repository.js";
-import { row } from "./timing.js";
+import { inTurns, row } from "./timing.js";
 
 export interface Tools {
   kustomize: string;
@@ -54,8 +54,10 @@ export async function benchmarkOverlays(tools: Tools): Promise<void> {
   checkThatBothJudge(tools, root, overlays);
 
   const one = overlays.at(-1) ?? "";
-  const build = await millisecondsOf(tools.kustomize, "build", one);
-  const check = await millisecondsOf(MANIFIX, "check", one);
+  const [check, build] = await inTurns(
+    () => millisecondsOf(MANIFIX, "check", one),
+    () => millisecondsOf(tools.kustomize, "build", one),
+  );
   row("An overlay of 11 objects: `kustomize build` / `manifix check`", build, check, "ms", "≥ 5");
 
   // This takes many seconds, so once is enough.
