@@ -41,7 +41,7 @@ function checkThatBothWork(helm: string, files: Files): void {
 }
 
 /** Each call has one template with a text that no call has had, and all other files as they were. */
-async function keystroke(files: Files): Promise<number> {
+async function compareKeystroke(files: Files, render: () => number): Promise<void> {
   const manifix = (await import(PACKAGE)) as Package;
   const countProblems = async (texts: Files): Promise<number> => {
     const verdicts = Object.values((await manifix.checkFiles(texts)).files);
@@ -51,8 +51,10 @@ async function keystroke(files: Files): Promise<number> {
   assert.equal(await countProblems(withFault(files)), 1);
   assert.equal(await countProblems(files), 0);
 
-  const typed = (run: number): Files => edited(files, "HistoryLimit: 3", `HistoryLimit: 3${String(run)}`);
-  return median(30, typed, countProblems);
+  let keystrokes = 0;
+  const typed = (): Files => edited(files, "HistoryLimit: 3", `HistoryLimit: 3${String(keystrokes++)}`);
+  const [own, peer] = await inTurns(() => median(30, typed, countProblems), render);
+  row("One keystroke in that chart: helm template / wasm", peer, own, "ms", "≥ 10");
 }
 
 export async function benchmarkCharts(helm: string): Promise<void> {
@@ -60,13 +62,9 @@ export async function benchmarkCharts(helm: string): Promise<void> {
     checkThatBothWork(helm, files);
     const count = Object.keys(files).filter((path: string) => path.startsWith("templates/")).length;
     const folder = saved("chart", files);
-    const [own, peer] = await inTurns(
-      () => millisecondsOf(MANIFIX, "check", folder),
-      () => millisecondsOf(helm, "template", folder),
-    );
-    const what = `chart of ${String(count)} templates`;
-    row(`Whole process, a ${what}: helm template / manifix check`, peer, own, "ms", "≥ 5");
-    if (count === 50)
-      row(`One keystroke in a ${what}: helm template / wasm`, peer, await keystroke(files), "ms", "≥ 10");
+    const render = (): number => millisecondsOf(helm, "template", folder);
+    const [own, peer] = await inTurns(() => millisecondsOf(MANIFIX, "check", folder), render);
+    row(`Whole process, a chart of ${String(count)} templates: helm template / manifix check`, peer, own, "ms", "≥ 5");
+    if (count === 50) await compareKeystroke(files, render);
   }
 }

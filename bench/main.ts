@@ -4,7 +4,7 @@ import { strict as assert } from "node:assert";
 
 import { benchmarkCharts } from "./charts.js";
 import { benchmarkFiles } from "./files.js";
-import { benchmarkGrowth } from "./growth.js";
+import { benchmarkGrowth, countInstructions } from "./growth.js";
 import { benchmarkOverlays } from "./overlays.js";
 import { kubeconformArguments, languageServer, readDefinitions } from "./peers.js";
 import { FOLDER } from "./processes.js";
@@ -18,10 +18,14 @@ const PARTS: Record<string, () => unknown> = {
   charts: () => benchmarkCharts(helm),
   overlays: () => benchmarkOverlays({ kustomize, kubeconform }),
   growth: benchmarkGrowth,
+  instructions: countInstructions,
 };
 
+/** Counting instructions takes as long as all the rest, so it has to be asked for. */
+const USUAL_PARTS = ["files", "charts", "overlays", "growth"];
+
 console.log("| What | Measured | Ratio | Target |\n|---|---|---|---|");
-for (const name of chosen.length > 0 ? chosen : Object.keys(PARTS)) {
+for (const name of chosen.length > 0 ? chosen : USUAL_PARTS) {
   const part = PARTS[name];
   assert.ok(part, `There is no part "${name}". Choose from ${Object.keys(PARTS).join(", ")}.`);
   await part();

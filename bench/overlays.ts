@@ -64,7 +64,7 @@ export async function benchmarkOverlays(tools: Tools): Promise<void> {
   const start = performance.now();
   assert.equal(buildAndValidate(tools, overlays), 0);
   const peers = performance.now() - start;
-  const own = await millisecondsOf(MANIFIX, "check", root);
+  const own = millisecondsOf(MANIFIX, "check", root);
   const what = "3,000 files and 500 overlays: `kustomize build` into kubeconform for each / `manifix check`";
   row(what, peers, own, "ms", "≥ 30");
 }

@@ -5,8 +5,6 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 
-import { median } from "./timing.js";
-
 /** Texts by their paths. */
 export type Files = Record<string, string>;
 
@@ -30,10 +28,12 @@ export function saved(name: string, files: Files): string {
   return folder;
 }
 
-/** Node itself takes longer to start a process than manifix runs, so a shell starts them, in batches. */
-export async function millisecondsOf(...command: string[]): Promise<number> {
+/** Node itself takes longer to start a process than manifix runs, so a shell starts ten, and this is their mean. */
+export function millisecondsOf(...command: string[]): number {
   const loop = ["-ec", 'for _ in 0 1 2 3 4 5 6 7 8 9; do "$@" >/dev/null 2>&1; done', "sh", ...command];
-  return (await median(3, () => loop, execFileSync.bind(null, "sh"))) / 10;
+  const start = performance.now();
+  execFileSync("sh", loop);
+  return (performance.now() - start) / 10;
 }
 
 /** Runs the command once. GNU time gives the peak memory. */
@@ -47,4 +47,15 @@ export function costOf(...command: string[]): Cost & { output: string } {
   // manifix exits with 1 if it finds errors.
   assert.ok(result.status === 0 || result.status === 1, result.stderr);
   return { milliseconds, megabytes: Number(readFileSync(report, "utf8")) / 1000, output: result.stdout };
+}
+
+/** How many instructions a run takes, which the machine's speed does not change. Valgrind counts them. */
+export function instructionsOf(...command: string[]): number {
+  const report = join(FOLDER, "instructions");
+  const counted = ["valgrind", "--tool=cachegrind", "--cache-sim=no", `--cachegrind-out-file=${report}`, ...command];
+  // On one core, no idle thread spins while it waits for work.
+  const result = spawnSync("taskset", ["--cpu-list", "0", ...counted], { encoding: "utf8", maxBuffer: Infinity });
+  assert.ifError(result.error);
+  assert.ok(result.status === 0 || result.status === 1, result.stderr);
+  return Number(/^summary: (\d+)$/m.exec(readFileSync(report, "utf8"))?.[1]);
 }

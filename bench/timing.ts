@@ -23,15 +23,20 @@ export async function median<T>(runs: number, input: (run: number) => T, work: (
   return percentile(await times(inputs.slice(runs), work), 0.5);
 }
 
-/** The median of three figures of each. They take turns, so that a slow spell of the machine falls on both. */
-export async function inTurns(one: () => Promise<number>, other: () => Promise<number>): Promise<[number, number]> {
-  const ofOne = [];
-  const ofOther = [];
-  for (let turn = 0; turn < 3; turn++) {
-    ofOne.push(await one());
-    ofOther.push(await other());
-  }
-  return [middle(ofOne), middle(ofOther)];
+type Timing = () => number | Promise<number>;
+type Pair = [number, number];
+
+const TURNS = 11;
+
+/**
+ * Times the two in turns, and returns the turn with the median ratio. A virtual machine's speed changes by half every few
+ * seconds, so only figures that were taken one right after the other can be compared.
+ */
+export async function inTurns(one: Timing, other: Timing): Promise<Pair> {
+  const turns: Pair[] = [];
+  for (let turn = 0; turn < TURNS; turn++) turns.push([await one(), await other()]);
+  turns.sort((a: Pair, b: Pair) => a[0] / a[1] - b[0] / b[1]);
+  return turns[Math.floor(TURNS / 2)] ?? [NaN, NaN];
 }
 
 /** Prints one row of the table: two figures, their ratio, and what that should be. */

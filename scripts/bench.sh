@@ -12,8 +12,9 @@ need_peers() {
   pip install --quiet --no-deps --upgrade --target "$CACHE/schemas" $SCHEMAS_PACKAGE
 }
 
-## bench [PARTS]: Time manifix beside its peers; the parts are files, charts, overlays and growth
+## bench [PARTS]: Time manifix beside its peers; the parts are files, charts, overlays, growth and, if named, instructions
 command_bench() {
+  [[ $* != *instructions* ]] || has valgrind || missing Valgrind "On Debian: apt-get install valgrind."
   has micromamba || missing micromamba "It fetches Helm and Kustomize. See https://mamba.readthedocs.io."
   [[ $(type -P time) ]] || missing "GNU time" "On Debian: apt-get install time."
   [[ -x $CACHE/renderers/bin/helm ]] || conda_install "$CACHE/renderers" "${RENDERERS[@]}"
