@@ -18,6 +18,9 @@ use crate::{terminal, threads};
 /// Less than this is checked before a second thread would be of use.
 const MIN_BYTES_FOR_THREADS: usize = 16 << 10;
 
+/// One thread checks all of a chart, so a second is of use only for much other text, such as the chart's CRDs.
+const MIN_BYTES_FOR_THREADS_WITH_ONE_CHART: usize = 256 << 10;
+
 /// Such a file, mostly a CRD, takes longer than a usual project, and many projects may wait for it.
 const LARGE_FILE_BYTES: usize = 256 << 10;
 
@@ -205,10 +208,19 @@ fn files_to_report(workspace: &Workspace, used: &mut UsedFiles, search: &Search)
     files
 }
 
+fn min_bytes_for_threads(workspace: &Workspace) -> usize {
+    let kinds = Vec::from_iter(workspace.outermost_projects().map(|project| project.kind));
+    if kinds == [ProjectKind::Chart] {
+        MIN_BYTES_FOR_THREADS_WITH_ONE_CHART
+    } else {
+        MIN_BYTES_FOR_THREADS
+    }
+}
+
 /// The results stay in the workspace, so the output does not depend on which thread is first.
 fn prepare_in_parallel(workspace: &Workspace) {
     let size = |file: FileId| workspace.text(file).len();
-    if workspace.file_ids().map(size).sum::<usize>() < MIN_BYTES_FOR_THREADS {
+    if workspace.file_ids().map(size).sum::<usize>() < min_bytes_for_threads(workspace) {
         return;
     }
     // What takes longest goes first, so that no thread is left to finish it alone.
