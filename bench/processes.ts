@@ -36,17 +36,23 @@ export function millisecondsOf(...command: string[]): number {
   return (performance.now() - start) / 10;
 }
 
+/** Runs a program that runs manifix, and returns the output. */
+function outputOf(program: string, args: string[]): string {
+  const result = spawnSync(program, args, { encoding: "utf8", maxBuffer: Infinity });
+  assert.ifError(result.error);
+  // manifix exits with 1 if it finds errors.
+  assert.ok(result.status === 0 || result.status === 1, result.stderr);
+  return result.stdout;
+}
+
 /** Runs the command once. GNU time gives the peak memory. */
 export function costOf(...command: string[]): Cost & { output: string } {
   const report = join(FOLDER, "kilobytes");
   const timed = ["--quiet", "--format=%M", `--output=${report}`, ...command];
   const start = performance.now();
-  const result = spawnSync("time", timed, { encoding: "utf8", maxBuffer: Infinity });
+  const output = outputOf("time", timed);
   const milliseconds = performance.now() - start;
-  assert.ifError(result.error);
-  // manifix exits with 1 if it finds errors.
-  assert.ok(result.status === 0 || result.status === 1, result.stderr);
-  return { milliseconds, megabytes: Number(readFileSync(report, "utf8")) / 1000, output: result.stdout };
+  return { milliseconds, megabytes: Number(readFileSync(report, "utf8")) / 1000, output };
 }
 
 /** How many instructions a run takes, which the machine's speed does not change. Valgrind counts them. */
@@ -54,8 +60,6 @@ export function instructionsOf(...command: string[]): number {
   const report = join(FOLDER, "instructions");
   const counted = ["valgrind", "--tool=cachegrind", "--cache-sim=no", `--cachegrind-out-file=${report}`, ...command];
   // On one core, no idle thread spins while it waits for work.
-  const result = spawnSync("taskset", ["--cpu-list", "0", ...counted], { encoding: "utf8", maxBuffer: Infinity });
-  assert.ifError(result.error);
-  assert.ok(result.status === 0 || result.status === 1, result.stderr);
+  outputOf("taskset", ["--cpu-list", "0", ...counted]);
   return Number(/^summary: (\d+)$/m.exec(readFileSync(report, "utf8"))?.[1]);
 }
